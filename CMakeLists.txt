@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+project(tandem VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Real-time pictures of data that OpenCL computes and OpenGL draws")
+
+option(TANDEM_BUILD_SAMPLES "Build the samples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TANDEM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TANDEM_WARNINGS_AS_ERRORS "Fail the build on a compiler warning in the sources" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+include(cmake/targets.cmake)
+include(cmake/embed.cmake)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+add_subdirectory(core)
+add_subdirectory(compute)
+add_subdirectory(interop)
+add_subdirectory(io)
+add_subdirectory(engine)
+
+if(TANDEM_BUILD_SAMPLES)
+  add_subdirectory(samples)
+  add_subdirectory(bench)
+endif()
+if(TANDEM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

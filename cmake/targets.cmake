@@ -1,0 +1,43 @@
+# How Tandem declares its own libraries and programs.
+
+# Holds a target's sources to the project's compiler warnings.
+function(tandem_strict_warnings target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wold-style-cast -Wnon-virtual-dtor -Woverloaded-virtual
+    -Wimplicit-fallthrough -Wno-sign-conversion
+    # Options are structs with defaults, and leaving a field out is how they are meant to be used.
+    -Wno-missing-field-initializers
+    # GCC 12 sees overlapping copies in std::string's operator+ where there are none.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    $<$<BOOL:${TANDEM_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# tandem_add_module(NAME SOURCE...) makes tandem::NAME, with public headers in include/ and the rest in src/.
+function(tandem_add_module name)
+  set(target tandem_${name})
+  add_library(${target} STATIC ${ARGN})
+  add_library(tandem::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target}
+    PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>
+    PRIVATE src)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+  tandem_strict_warnings(${target})
+endfunction()
+
+# tandem_add_program(NAME SOURCE...) makes the executable tandem-NAME.
+function(tandem_add_program name)
+  add_executable(tandem-${name} ${ARGN})
+  target_compile_features(tandem-${name} PRIVATE cxx_std_20)
+  tandem_strict_warnings(tandem-${name})
+endfunction()
+
+# Adds each folder here that has a CMakeLists.txt.
+function(tandem_add_subdirectories)
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

@@ -1,0 +1,6 @@
+tandem_add_module(core
+  src/bytes.cpp
+  src/embedded_file.cpp
+  src/error.cpp
+  src/files_linux.cpp
+  src/paths_linux.cpp)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace tandem {
+
+/// A file compiled into the program by the CMake function `tandem_embed`.
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view contents;
+};
+
+/// The contents of the file called `name`, if `files` has one.
+std::optional<std::string_view> find_embedded(std::span<const EmbeddedFile> files, std::string_view name);
+
+}  // namespace tandem

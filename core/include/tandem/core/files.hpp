@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <tandem/core/error.hpp>
+
+namespace tandem {
+
+/// The error for a system call that failed with `error_number` while trying to `action` ("read", "write")
+/// `path`: `file_missing`, `disk_full` or `file_access`.
+Error file_error(std::string_view action, const std::filesystem::path& path, int error_number);
+
+/// The bytes of a small file.
+std::string read_file(const std::filesystem::path& path);
+
+/// A small text file as editors save it: without its byte order mark, and with every line ending as "\n".
+std::string read_text_file(const std::filesystem::path& path);
+
+/// Replaces `path` with `contents`, whole or not at all. A device or pipe is written to in place.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Throws now what `write_file(path, ...)` would throw later for want of a folder or a permission.
+void check_writable(const std::filesystem::path& path);
+
+/// A file that appears whole or not at all: write to `temporary_path()`, then `commit()`.
+class PendingFile {
+ public:
+  /// Creates an empty hidden file beside `path`, with the same extension.
+  explicit PendingFile(const std::filesystem::path& path);
+  /// Removes the temporary file unless it was committed.
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  const std::filesystem::path& temporary_path() const { return temporary_; }
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+};
+
+}  // namespace tandem

@@ -1,0 +1,39 @@
+#include <tandem/core/error.hpp>
+
+#include <utility>
+
+namespace tandem {
+
+Error::Error(ErrorCode code, std::string resource, const std::string& message)
+    : std::runtime_error(message), code_(code), resource_(std::move(resource)) {}
+
+std::string_view to_string(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::usage: return "usage";
+    case ErrorCode::invalid_argument: return "invalid_argument";
+    case ErrorCode::closed: return "closed";
+    case ErrorCode::wrong_thread: return "wrong_thread";
+    case ErrorCode::no_driver: return "no_driver";
+    case ErrorCode::no_device: return "no_device";
+    case ErrorCode::unsupported: return "unsupported";
+    case ErrorCode::build_failed: return "build_failed";
+    case ErrorCode::argument_mismatch: return "argument_mismatch";
+    case ErrorCode::access_violation: return "access_violation";
+    case ErrorCode::too_large: return "too_large";
+    case ErrorCode::over_budget: return "over_budget";
+    case ErrorCode::out_of_memory: return "out_of_memory";
+    case ErrorCode::device_lost: return "device_lost";
+    case ErrorCode::contents_lost: return "contents_lost";
+    case ErrorCode::driver: return "driver";
+    case ErrorCode::graphics: return "graphics";
+    case ErrorCode::transport: return "transport";
+    case ErrorCode::file_missing: return "file_missing";
+    case ErrorCode::file_access: return "file_access";
+    case ErrorCode::file_format: return "file_format";
+    case ErrorCode::disk_full: return "disk_full";
+    case ErrorCode::corrupt_spill: return "corrupt_spill";
+  }
+  return "unknown";
+}
+
+}  // namespace tandem

@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests spend their time in the drivers, so optimising them would only slow the build.
+add_compile_options(-O0)
+
+add_library(tandem_test_support INTERFACE)
+target_include_directories(tandem_test_support INTERFACE support/include)
+target_link_libraries(tandem_test_support INTERFACE tandem::core fmt::fmt GTest::gmock GTest::gtest_main)
+
+# tandem_add_test(NAME SOURCE...) makes the GoogleTest program test-NAME. CTest runs each of its tests in
+# a process of its own, with caches and settings kept inside the build folder.
+function(tandem_add_test name)
+  add_executable(test-${name} ${ARGN})
+  target_link_libraries(test-${name} PRIVATE tandem_test_support)
+  gtest_discover_tests(test-${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 300
+      ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
+      ENVIRONMENT_MODIFICATION "XDG_CONFIG_HOME=set:${PROJECT_BINARY_DIR}/test-config")
+endfunction()
+
+tandem_add_subdirectories()

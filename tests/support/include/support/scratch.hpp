@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <tandem/core/files.hpp>
+
+namespace tandem::test {
+
+/// A fresh folder, removed with its contents. Its name has a space, as users' folders do.
+class Scratch {
+ public:
+  Scratch() {
+    std::string pattern = (std::filesystem::temp_directory_path() / "tandem test-XXXXXX").string();
+    if (mkdtemp(pattern.data()) == nullptr) throw file_error("create", pattern, errno);
+    path_ = pattern;
+  }
+  ~Scratch() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+
+  /// Writes a file here and returns its path.
+  std::filesystem::path write(const std::filesystem::path& name, std::string_view contents) const {
+    std::filesystem::create_directories((path_ / name).parent_path());
+    write_file(path_ / name, contents);
+    return path_ / name;
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace tandem::test
