@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(PNG REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the drivers, so optimising them would only slow the build.
@@ -6,7 +7,7 @@ add_compile_options(-O0)
 
 add_library(tandem_test_support INTERFACE)
 target_include_directories(tandem_test_support INTERFACE support/include)
-target_link_libraries(tandem_test_support INTERFACE tandem::core fmt::fmt GTest::gmock GTest::gtest_main)
+target_link_libraries(tandem_test_support INTERFACE tandem::core fmt::fmt PNG::PNG GTest::gmock GTest::gtest_main)
 
 # tandem_add_test(NAME SOURCE...) makes the GoogleTest program test-NAME. CTest runs each of its tests in
 # a process of its own, with caches and settings kept inside the build folder.

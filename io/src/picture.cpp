@@ -1,0 +1,43 @@
+#include <tandem/io/picture.hpp>
+
+#include <fmt/core.h>
+#include <png.h>
+
+#include <string>
+
+#include <tandem/core/files.hpp>
+
+namespace tandem {
+
+void write_png(const std::filesystem::path& path, const Picture& picture) {
+  if (picture.width <= 0 || picture.height <= 0 ||
+      picture.pixels.size() != static_cast<std::size_t>(picture.width) * picture.height) {
+    throw Error(ErrorCode::invalid_argument, path.string(),
+                fmt::format("cannot write '{}': {} pixels do not make a picture of {}x{}.", path.string(),
+                            picture.pixels.size(), picture.width, picture.height));
+  }
+  // A framebuffer's alpha is whatever blending left there, and would punch holes in the picture.
+  std::vector<std::uint8_t> opaque;
+  opaque.reserve(picture.pixels.size() * 3);
+  for (const Pixel& pixel : picture.pixels) {
+    opaque.push_back(pixel.r);
+    opaque.push_back(pixel.g);
+    opaque.push_back(pixel.b);
+  }
+
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(picture.width),
+                  .height = static_cast<png_uint_32>(picture.height),
+                  .format = PNG_FORMAT_RGB,
+                  .flags = PNG_IMAGE_FLAG_FAST};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string encoded(size, '\0');
+  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, opaque.data(), 0, nullptr) == 0) {
+    throw Error(ErrorCode::file_access, path.string(),
+                fmt::format("cannot encode '{}' as PNG: {}.", path.string(), image.message));
+  }
+  encoded.resize(size);
+  write_file(path, encoded);
+}
+
+}  // namespace tandem

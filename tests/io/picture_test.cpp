@@ -1,0 +1,25 @@
+#include <tandem/io/picture.hpp>
+
+#include <support/errors.hpp>
+#include <support/pictures.hpp>
+#include <support/scratch.hpp>
+
+namespace tandem::test {
+namespace {
+
+TEST(Png, KeepsColoursAndRowOrderAndIsOpaque) {
+  const Scratch scratch;
+  write_png(scratch / "a.png", {1, 2, {{1, 2, 3, 0}, {250, 128, 7, 9}}});
+  EXPECT_TRUE(same_pixels(read_png(scratch / "a.png"), {1, 2, {{1, 2, 3, 255}, {250, 128, 7, 255}}}));
+}
+
+TEST(Png, NamesTheFileThatItCannotWrite) {
+  const Scratch scratch;
+  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"a.png"},
+                         [&] { write_png(scratch / "absent/a.png", {1, 1, {Pixel{}}}); }));
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"b.png", "2x2"},
+                         [&] { write_png(scratch / "b.png", {2, 2, {Pixel{}}}); }));
+}
+
+}  // namespace
+}  // namespace tandem::test
