@@ -1,0 +1,11 @@
+#include <tandem/core/descriptor.hpp>
+
+#include <unistd.h>
+
+namespace tandem {
+
+void Descriptor::reset() noexcept {
+  if (number_ >= 0) close(release());
+}
+
+}  // namespace tandem
