@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <tandem/core/bytes.hpp>
+
+namespace tandem::gl {
+
+/// Names a card alike in OpenGL, OpenCL and Vulkan.
+using Uuid = std::array<std::uint8_t, 16>;
+
+enum class WindowSystem { glx, egl };
+
+/// "GLX" or "EGL".
+std::string_view to_string(WindowSystem system);
+
+/// What a context runs on.
+struct ContextInfo {
+  WindowSystem window_system = WindowSystem::egl;
+  std::string vendor;
+  std::string renderer;
+  std::string version;
+  std::optional<Uuid> uuid;
+  /// Whether the CPU does the rendering.
+  bool is_software = false;
+};
+
+/// Makes the functions of <glad/gl.h> callable; `Bridge` and `HeadlessContext` do so themselves.
+/// Throws `graphics` unless a context of OpenGL 4.5 or later is current.
+void load();
+
+// The rest concern the current context, and need `load` to have been called.
+
+ContextInfo context_info();
+bool has_extension(std::string_view name);
+/// The free memory of the GL card, where its driver tells.
+std::optional<Bytes> free_memory();
+/// Clears GL's error flags, and throws `graphics` or `out_of_memory` if one was set.
+/// `action` completes "cannot ...", as in "allocate the depth buffer".
+void check_errors(std::string_view action);
+
+}  // namespace tandem::gl

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <utility>
+
+/// Owners of OpenGL objects. No header here includes a GL header: for the calls themselves, link
+/// `tandem::glad` and include <glad/gl.h>, or use a loader of your own.
+namespace tandem::gl {
+
+using Name = unsigned int;  ///< GLuint
+using Enum = unsigned int;  ///< GLenum
+
+enum class Kind {
+  buffer,
+  texture,
+  sampler,
+  vertex_array,
+  framebuffer,
+  renderbuffer,
+  query,
+  shader,
+  program,
+  memory
+};
+
+/// Deletes an object of the current context.
+void destroy(Kind kind, Name name) noexcept;
+
+/// Owns one object. Its context must be current when it is destroyed.
+template <Kind Which>
+class Object {
+ public:
+  Object() = default;
+  /// Takes ownership of `name`.
+  explicit Object(Name name) : name_(name) {}
+  ~Object() { reset(); }
+  Object(Object&& other) noexcept : name_(other.release()) {}
+  Object& operator=(Object&& other) noexcept {
+    const Name incoming = other.release();
+    reset();
+    name_ = incoming;
+    return *this;
+  }
+
+  explicit operator bool() const { return name_ != 0; }
+  Name get() const { return name_; }
+  /// Gives up ownership without deleting.
+  Name release() noexcept { return std::exchange(name_, 0); }
+  void reset() noexcept {
+    if (name_ != 0) destroy(Which, release());
+  }
+
+ private:
+  Name name_ = 0;
+};
+
+using Buffer = Object<Kind::buffer>;
+using Texture = Object<Kind::texture>;
+using Sampler = Object<Kind::sampler>;
+using VertexArray = Object<Kind::vertex_array>;
+using Framebuffer = Object<Kind::framebuffer>;
+using Renderbuffer = Object<Kind::renderbuffer>;
+using Query = Object<Kind::query>;
+using Shader = Object<Kind::shader>;
+using Program = Object<Kind::program>;
+using Memory = Object<Kind::memory>;
+
+// Each is ready for direct state access, and has no storage yet.
+Buffer create_buffer();
+Texture create_texture(Enum target);
+Sampler create_sampler();
+VertexArray create_vertex_array();
+Framebuffer create_framebuffer();
+Renderbuffer create_renderbuffer();
+Query create_query(Enum target);
+
+}  // namespace tandem::gl

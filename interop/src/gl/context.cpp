@@ -1,0 +1,101 @@
+#include <tandem/interop/gl/context.hpp>
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+
+#include <tandem/core/error.hpp>
+
+#include "gl/window_system.hpp"
+
+namespace tandem::gl {
+namespace {
+
+std::string text_of(const GLubyte* text) {
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+std::string gl_error_name(GLenum error) {
+  switch (error) {
+    case GL_INVALID_ENUM: return "GL_INVALID_ENUM";
+    case GL_INVALID_VALUE: return "GL_INVALID_VALUE";
+    case GL_INVALID_OPERATION: return "GL_INVALID_OPERATION";
+    case GL_INVALID_FRAMEBUFFER_OPERATION: return "GL_INVALID_FRAMEBUFFER_OPERATION";
+    case GL_CONTEXT_LOST: return "GL_CONTEXT_LOST";
+    default: return fmt::format("error {:#x}", error);
+  }
+}
+
+}  // namespace
+
+std::string_view to_string(WindowSystem system) { return system == WindowSystem::glx ? "GLX" : "EGL"; }
+
+void load() {
+  if (!current_context()) {
+    throw Error(ErrorCode::graphics, "",
+                "no OpenGL context is current on this thread. Create one and make it current first.");
+  }
+  const int version = tandem_gladLoadGL(find_function);
+  if (version < GLAD_MAKE_VERSION(4, 5)) {
+    throw Error(ErrorCode::graphics, "",
+                fmt::format("the current context has OpenGL {}.{}, and Tandem needs 4.5. Ask for a 4.5 core "
+                            "context, or update the graphics driver.",
+                            GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version)));
+  }
+}
+
+ContextInfo context_info() {
+  ContextInfo info{.window_system = current_context().value_or(NativeContext{}).system,
+                   .vendor = text_of(glGetString(GL_VENDOR)),
+                   .renderer = text_of(glGetString(GL_RENDERER)),
+                   .version = text_of(glGetString(GL_VERSION))};
+  info.is_software = std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SWR"}, [&](const char* name) {
+    return info.renderer.find(name) != std::string::npos;
+  });
+  if (!info.is_software && has_extension("GL_EXT_memory_object")) {
+    Uuid uuid{};
+    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
+    if (uuid != Uuid{}) info.uuid = uuid;
+  }
+  return info;
+}
+
+bool has_extension(std::string_view name) {
+  GLint count = 0;
+  glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+  for (GLint index = 0; index < count; ++index) {
+    if (text_of(glGetStringi(GL_EXTENSIONS, static_cast<GLuint>(index))) == name) return true;
+  }
+  return false;
+}
+
+std::optional<Bytes> free_memory() {
+  // GL_ATI_meminfo writes four integers, of which the first is the total.
+  std::array<GLint, 4> kibibytes{};
+  if (TANDEM_GLAD_GL_NVX_gpu_memory_info != 0) {
+    glGetIntegerv(GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX, kibibytes.data());
+  } else if (TANDEM_GLAD_GL_ATI_meminfo != 0) {
+    glGetIntegerv(GL_VBO_FREE_MEMORY_ATI, kibibytes.data());
+  }
+  if (kibibytes[0] <= 0) return std::nullopt;
+  return static_cast<Bytes>(kibibytes[0]) * kib;
+}
+
+void check_errors(std::string_view action) {
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR) return;
+  // A lost context may report an error for ever.
+  for (int flag = 0; flag < 8 && glGetError() != GL_NO_ERROR; ++flag) {
+  }
+  if (error == GL_OUT_OF_MEMORY) {
+    throw Error(ErrorCode::out_of_memory, "",
+                fmt::format("cannot {}: OpenGL is out of memory. Lower the budget, or close other programs "
+                            "that use the card.",
+                            action));
+  }
+  throw Error(ErrorCode::graphics, "",
+              fmt::format("cannot {}: OpenGL gave {}.", action, gl_error_name(error)));
+}
+
+}  // namespace tandem::gl

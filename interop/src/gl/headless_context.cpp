@@ -1,0 +1,120 @@
+#include <tandem/interop/gl/headless_context.hpp>
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include <tandem/core/error.hpp>
+
+namespace tandem::gl {
+namespace {
+
+// A place where EGL may give a context.
+struct EglPlatform {
+  EGLenum kind = 0;
+  void* device = nullptr;
+  bool is_software = false;
+};
+
+// GPUs first, then software renderers, then whatever Mesa picks for itself.
+std::vector<EglPlatform> egl_platforms() {
+  const auto query_devices =
+      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  const auto query_string =
+      reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
+  std::vector<EglPlatform> platforms;
+  std::array<EGLDeviceEXT, 64> devices{};
+  EGLint count = 0;
+  if (query_devices != nullptr && query_string != nullptr) {
+    query_devices(static_cast<EGLint>(devices.size()), devices.data(), &count);
+  }
+  for (EGLint index = 0; index < count; ++index) {
+    const char* const extensions = query_string(devices[index], EGL_EXTENSIONS);
+    const bool is_software =
+        extensions != nullptr &&
+        std::string_view(extensions).find("EGL_MESA_device_software") != std::string_view::npos;
+    platforms.push_back({EGL_PLATFORM_DEVICE_EXT, devices[index], is_software});
+  }
+  std::ranges::stable_sort(platforms, {}, &EglPlatform::is_software);
+  platforms.push_back({EGL_PLATFORM_SURFACELESS_MESA, nullptr, true});
+  return platforms;
+}
+
+}  // namespace
+
+// The display is never terminated: EGL gives every user in the process the same one, and does not count them.
+class HeadlessContext::Egl {
+ public:
+  explicit Egl(const EglPlatform& platform)
+      : display_(eglGetPlatformDisplay(platform.kind, platform.device, nullptr)) {
+    constexpr std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                                           EGL_OPENGL_BIT, EGL_NONE};
+    constexpr std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
+                                            4,
+                                            EGL_CONTEXT_MINOR_VERSION,
+                                            5,
+                                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                            EGL_NONE};
+    EGLConfig config = nullptr;
+    EGLint count = 0;
+    if (display_ != EGL_NO_DISPLAY && eglInitialize(display_, nullptr, nullptr) == EGL_TRUE &&
+        eglBindAPI(EGL_OPENGL_API) == EGL_TRUE &&
+        eglChooseConfig(display_, wanted.data(), &config, 1, &count) == EGL_TRUE) {
+      context_ = eglCreateContext(display_, config, EGL_NO_CONTEXT, version.data());
+    }
+  }
+  ~Egl() {
+    if (context_ == EGL_NO_CONTEXT) return;
+    if (eglGetCurrentContext() == context_)
+      eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(display_, context_);
+  }
+  Egl(const Egl&) = delete;
+  Egl& operator=(const Egl&) = delete;
+
+  bool make_current() const {
+    return context_ != EGL_NO_CONTEXT &&
+           eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
+  }
+
+ private:
+  EGLDisplay display_;
+  EGLContext context_ = EGL_NO_CONTEXT;
+};
+
+void HeadlessContext::Deleter::operator()(Egl* egl) const { delete egl; }
+
+HeadlessContext::HeadlessContext(const std::optional<Uuid>& card) {
+  for (const EglPlatform& platform : egl_platforms()) {
+    if (egl_ && (!card || platform.is_software)) break;
+    std::unique_ptr<Egl, Deleter> candidate(new Egl(platform));
+    if (!candidate->make_current()) continue;
+    load();
+    const bool is_the_card = card && context_info().uuid == card;
+    if (!egl_ || is_the_card) egl_ = std::move(candidate);
+    if (is_the_card) break;
+  }
+  if (!egl_) {
+    throw Error(ErrorCode::graphics, "EGL",
+                "no EGL driver gives an OpenGL 4.5 context. Install the graphics card's driver, or Mesa's "
+                "software renderer (Debian and Ubuntu: libegl-mesa0 and libgl1-mesa-dri).");
+  }
+  make_current();
+}
+
+void HeadlessContext::make_current() const {
+  if (!egl_->make_current()) {
+    throw Error(
+        ErrorCode::graphics, "EGL",
+        fmt::format("cannot make the OpenGL context current (EGL error {:#x}). Release it on the thread "
+                    "that holds it.",
+                    eglGetError()));
+  }
+  load();
+}
+
+}  // namespace tandem::gl

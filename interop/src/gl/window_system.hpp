@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include <tandem/interop/gl/context.hpp>
+
+namespace tandem::gl {
+
+/// A context as its window system knows it.
+struct NativeContext {
+  WindowSystem system = WindowSystem::egl;
+  void* display = nullptr;
+  void* context = nullptr;
+
+  bool operator==(const NativeContext&) const = default;
+};
+
+/// The context that is current on this thread, whoever made it.
+std::optional<NativeContext> current_context();
+
+using Function = void (*)();
+
+/// The address of a GL function, from the window system of the current context.
+Function find_function(const char* name);
+
+}  // namespace tandem::gl

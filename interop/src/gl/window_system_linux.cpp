@@ -1,0 +1,39 @@
+#include "gl/window_system.hpp"
+
+#include <EGL/egl.h>
+#include <dlfcn.h>
+
+namespace tandem::gl {
+namespace {
+
+// A program with a GLX context has loaded GLX already. Looking it up there keeps X11 out of the others.
+template <class Signature>
+Signature* glx_function(const char* name) {
+  for (const char* library : {"libGLX.so.0", "libGL.so.1"}) {
+    if (void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD)) {
+      void* const address = dlsym(handle, name);
+      dlclose(handle);
+      return reinterpret_cast<Signature*>(address);
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<NativeContext> current_context() {
+  if (void* const context = eglGetCurrentContext()) {
+    return NativeContext{WindowSystem::egl, eglGetCurrentDisplay(), context};
+  }
+  const auto get_context = glx_function<void*()>("glXGetCurrentContext");
+  if (get_context == nullptr || get_context() == nullptr) return std::nullopt;
+  return NativeContext{WindowSystem::glx, glx_function<void*()>("glXGetCurrentDisplay")(), get_context()};
+}
+
+Function find_function(const char* name) {
+  if (eglGetCurrentContext() != EGL_NO_CONTEXT) return eglGetProcAddress(name);
+  const auto get_address = glx_function<Function(const char*)>("glXGetProcAddressARB");
+  return get_address != nullptr ? get_address(name) : nullptr;
+}
+
+}  // namespace tandem::gl

@@ -1,0 +1,49 @@
+#include <glad/gl.h>
+#include <gtest/gtest.h>
+
+#include <support/errors.hpp>
+#include <tandem/interop/gl/headless_context.hpp>
+#include <tandem/interop/gl/program.hpp>
+
+namespace tandem {
+namespace {
+
+TEST(Gl, LoadingWithNoContextSaysSo) {
+  EXPECT_TRUE(test::fails_with(ErrorCode::graphics, {"no OpenGL context is current"}, gl::load));
+}
+
+TEST(Gl, AnOwnerDeletesItsObjectOnce) {
+  const gl::HeadlessContext context;
+  gl::Buffer first = gl::create_buffer();
+  const gl::Name name = first.get();
+  gl::Buffer second = std::move(first);
+  first = gl::Buffer();
+  EXPECT_TRUE(glIsBuffer(name));
+  second = gl::Buffer();
+  EXPECT_FALSE(glIsBuffer(name));
+}
+
+TEST(Gl, AnUnknownCardStillGivesAContext) {
+  const gl::HeadlessContext context(gl::Uuid{1, 2, 3});
+  EXPECT_EQ(gl::context_info().window_system, gl::WindowSystem::egl);
+  EXPECT_TRUE(gl::has_extension("GL_ARB_direct_state_access"));
+}
+
+TEST(Gl, AShaderErrorNamesFileAndLine) {
+  const gl::HeadlessContext context;
+  EXPECT_TRUE(test::fails_with(ErrorCode::build_failed, {"sky.vert:3: ", "missing"}, [] {
+    gl::build_program("sky",
+                      {.vertex = {"sky.vert", "#version 450\nvoid main() {\n  gl_Position = missing;\n}"}});
+  }));
+}
+
+TEST(Gl, AnErrorFlagBecomesAnError) {
+  const gl::HeadlessContext context;
+  glEnable(0);
+  EXPECT_TRUE(test::fails_with(ErrorCode::graphics, {"cannot draw", "GL_INVALID_ENUM"},
+                               [] { gl::check_errors("draw"); }));
+  EXPECT_NO_THROW(gl::check_errors("draw"));
+}
+
+}  // namespace
+}  // namespace tandem
