@@ -4,5 +4,6 @@ tandem_add_module(core
   src/descriptor_linux.cpp
   src/embedded_file.cpp
   src/error.cpp
+  src/text.cpp
   src/files_linux.cpp
   src/paths_linux.cpp)

@@ -7,26 +7,12 @@
 #include <cmath>
 
 #include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
 
 namespace tandem {
 namespace {
 
 constexpr std::string_view unit_letters = "kmgt";
-
-std::string_view trimmed(std::string_view text) {
-  const auto first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
-}
-
-// Not std::tolower, which depends on the locale.
-std::string lowered(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return result;
-}
 
 [[noreturn]] void reject_size(std::string_view text, std::string_view why) {
   throw Error(ErrorCode::usage, std::string(text), fmt::format("'{}' is not a size: {}", text, why));
@@ -38,7 +24,7 @@ struct Quantity {
 };
 
 Quantity split_quantity(std::string_view text) {
-  const std::string_view body = trimmed(text);
+  const std::string_view body = trim(text);
   if (body.find(',') != std::string_view::npos) {
     reject_size(text, "a comma is ambiguous; write decimals with a point, as in 1.5G");
   }
@@ -48,7 +34,7 @@ Quantity split_quantity(std::string_view text) {
     reject_size(text, "write a number and a unit, as in 512M or 1.5GiB");
   }
   if (number < 0) reject_size(text, "it is negative");
-  return {number, lowered(trimmed(body.substr(end - body.data())))};
+  return {number, to_lower(trim(body.substr(end - body.data())))};
 }
 
 }  // namespace
@@ -88,7 +74,7 @@ Budget Budget::share_of_whole(double share) {
 }
 
 Budget Budget::parse(std::string_view text) {
-  if (lowered(trimmed(text)) == "auto") return {};
+  if (to_lower(trim(text)) == "auto") return {};
   const Quantity quantity = split_quantity(text);
   return quantity.unit == "%" ? share_of_whole(quantity.number / 100) : Budget(parse_bytes(text));
 }

@@ -1,0 +1,52 @@
+#include "benchmark.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <string_view>
+
+namespace tandem::bench {
+namespace {
+
+std::vector<Benchmark>& registry() {
+  static std::vector<Benchmark> all;
+  return all;
+}
+
+}  // namespace
+
+Registration::Registration(Benchmark benchmark) noexcept { registry().push_back(benchmark); }
+
+std::vector<Benchmark> benchmarks() {
+  std::vector<Benchmark> all = registry();
+  std::ranges::sort(all, {}, [](const Benchmark& benchmark) { return std::string_view(benchmark.name); });
+  return all;
+}
+
+std::vector<Milliseconds> time_each(Repeats repeats, const std::function<void()>& work) {
+  for (int i = 0; i < repeats.warm_up; ++i) work();
+  std::vector<Milliseconds> times;
+  for (int i = 0; i < repeats.measured; ++i) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    times.emplace_back(std::chrono::steady_clock::now() - start);
+  }
+  return times;
+}
+
+Milliseconds percentile(std::vector<Milliseconds> samples, double share) {
+  require(!samples.empty(), "there are samples to rank");
+  std::ranges::sort(samples);
+  const auto rank = static_cast<std::size_t>(std::ceil(share * static_cast<double>(samples.size())));
+  return samples[std::clamp<std::size_t>(rank, 1, samples.size()) - 1];
+}
+
+Milliseconds median_time(Repeats repeats, const std::function<void()>& work) {
+  return percentile(time_each(repeats, work), 0.5);
+}
+
+void require(bool holds, const std::string& what) {
+  if (!holds) throw std::runtime_error("the benchmark's check failed: " + what);
+}
+
+}  // namespace tandem::bench

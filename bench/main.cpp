@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include <tandem/core/error.hpp>
+
+#include "benchmark.hpp"
+
+namespace tandem::bench {
+namespace {
+
+void print_json(const std::vector<Result>& results) {
+  auto list = nlohmann::ordered_json::array();
+  for (const Result& result : results) {
+    list.push_back({{"name", result.name},
+                    {"unit", result.unit},
+                    {"value", result.value},
+                    {"baseline", result.baseline},
+                    {"baseline_value", result.baseline_value}});
+  }
+  fmt::print("{}\n", list.dump(2));
+}
+
+// A Markdown table, as docs/performance.md holds them.
+void print_table(const std::vector<Result>& results) {
+  const auto figure = [](double value) {
+    return value < 1000 ? fmt::format("{:.4g}", value) : fmt::format("{:.0f}", value);
+  };
+  fmt::print("| Case | Tandem | Baseline | Its figure | Ratio |\n|---|---|---|---|---|\n");
+  for (const Result& result : results) {
+    const std::string ratio =
+        result.baseline_value == 0 ? "" : fmt::format("{:.3g}", result.value / result.baseline_value);
+    fmt::print("| {} | {} {} | {} | {} {} | {} |\n", result.name, figure(result.value), result.unit,
+               result.baseline, figure(result.baseline_value), result.unit, ratio);
+  }
+}
+
+int run_command(int argc, char** argv) {
+  CLI::App app("Tandem's benchmarks, each measured beside its baseline.", "tandem-bench");
+  app.require_subcommand(0, 1);
+  bool list = false;
+  app.add_flag("--list", list, "Print the benchmarks' names");
+
+  Settings settings;
+  bool json = false;
+  for (const Benchmark& benchmark : benchmarks()) {
+    CLI::App* command = app.add_subcommand(benchmark.name);
+    command->add_flag("--quick", settings.quick, "Small sizes: seconds on a CPU");
+    command->add_flag("--json", json, "Print JSON rather than a table");
+    command->add_option("--device", settings.device, "OpenCL device: an index or part of a name");
+    command->callback([&, benchmark] { (json ? print_json : print_table)(benchmark.run(settings)); });
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (list) {
+    for (const Benchmark& benchmark : benchmarks()) fmt::print("{}\n", benchmark.name);
+  } else if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return 2;
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace tandem::bench
+
+int main(int argc, char** argv) {
+  try {
+    return tandem::bench::run_command(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "tandem-bench: %s\n", error.what());
+    const auto* known = dynamic_cast<const tandem::Error*>(&error);
+    return known != nullptr && known->code() == tandem::ErrorCode::usage ? 2 : 1;
+  }
+}

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include <tandem/compute/external_memory.hpp>
+#include <tandem/compute/value_type.hpp>
+
+namespace tandem {
+
+namespace detail {
+class Anchor;
+}
+
+/// For a `local` pointer parameter: this much memory for each work-group.
+struct LocalMemory {
+  Bytes bytes = 0;
+};
+
+template <class T>
+LocalMemory local_memory(std::size_t count) {
+  return {count * sizeof(T)};
+}
+
+/// For a `sampler_t` parameter.
+struct Sampler {
+  enum class Filter { nearest, linear };
+  /// What lies outside the image. `repeat` and `mirror` need normalized coordinates.
+  enum class Edge { clamp, zero, repeat, mirror };
+
+  Filter filter = Filter::linear;
+  Edge edge = Edge::clamp;
+  bool normalized = false;  ///< Coordinates run over [0, 1] rather than counting texels.
+
+  bool operator==(const Sampler&) const = default;
+};
+
+/// One kernel argument. Buffers, images, numbers, vectors, structs, `LocalMemory`, `Sampler` and `nullptr`
+/// convert to it, and so does any type with a member `Arg as_arg() const`.
+class Arg {
+ public:
+  /// A copy of a value. An integer may go to any integer parameter that can hold it.
+  class Value {
+   public:
+    Value(ValueType type, const void* data);
+    ValueType type() const { return type_; }
+    std::span<const std::byte> bytes() const {
+      return {large_.empty() ? small_.data() : large_.data(), type_.bytes};
+    }
+
+   private:
+    ValueType type_;
+    std::array<std::byte, 64> small_;
+    std::vector<std::byte> large_;
+  };
+  struct Managed {
+    std::shared_ptr<detail::Anchor> buffer;
+    ValueType element;
+  };
+  struct External {
+    std::shared_ptr<ExternalMemory> memory;
+    ValueType element;
+    ByteRange range;  ///< The part that the kernel may touch.
+  };
+  using Content = std::variant<std::nullptr_t, Value, Managed, External, LocalMemory, Sampler>;
+
+  Arg(std::nullptr_t) {}
+  Arg(Value value) : content_(std::move(value)) {}
+  Arg(Managed managed) : content_(std::move(managed)) {}
+  Arg(External external) : content_(std::move(external)) {}
+  Arg(LocalMemory local) : content_(local) {}
+  Arg(Sampler sampler) : content_(sampler) {}
+
+  template <class T>
+    requires(!std::same_as<T, Arg>)
+  Arg(const T& object) : Arg(convert(object)) {}
+
+  const Content& content() const { return content_; }
+  /// Nothing if the kernel's signature decides: a `const` or `constant` pointer reads, any other also writes.
+  std::optional<Access> access() const { return access_; }
+  Arg&& with_access(Access access) && {
+    access_ = access;
+    return std::move(*this);
+  }
+
+ private:
+  template <class T>
+  static Arg convert(const T& object) {
+    if constexpr (requires { object.as_arg(); }) {
+      return object.as_arg();
+    } else {
+      return Value(value_type_of<T>(), &object);
+    }
+  }
+
+  Content content_;
+  std::optional<Access> access_;
+};
+
+/// Promises that the kernel writes every byte of `buffer` and reads none, which saves restoring it.
+inline Arg overwrite(Arg buffer) { return std::move(buffer).with_access(Access::overwrite); }
+
+/// Says that the kernel writes `buffer` although its signature says otherwise.
+inline Arg read_write(Arg buffer) { return std::move(buffer).with_access(Access::read_write); }
+
+}  // namespace tandem

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include <tandem/compute/managed_memory.hpp>
+#include <tandem/compute/readback.hpp>
+
+namespace tandem {
+
+/// Produces a buffer's whole contents, the same each time, so that eviction can simply drop them. It runs on
+/// the owner's thread when they are needed, and must not call the Device. Writing to the buffer detaches it.
+template <class T>
+using Source = std::function<void(std::span<T> contents)>;
+
+namespace detail {
+
+/// `count` elements in bytes, saturating, so that an absurd count fails a range check rather than wrapping.
+constexpr Bytes bytes_of(std::size_t count, std::size_t element_bytes) {
+  constexpr Bytes beyond_any = Bytes{1} << 62;
+  return count > beyond_any / element_bytes ? beyond_any : count * element_bytes;
+}
+
+template <class T>
+Source<std::byte> untyped_source(Source<T> source) {
+  if (!source) return {};
+  return [typed = std::move(source)](std::span<std::byte> bytes) {
+    typed({reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)});
+  };
+}
+
+}  // namespace detail
+
+/// A managed array of bytes. A new one reads as zeros and takes no memory until it is used. Operations take
+/// effect in the order of the calls, launches included. A range outside it throws `invalid_argument`.
+class UntypedBuffer : public ManagedMemory {
+ public:
+  UntypedBuffer() = default;
+
+  /// Returns once `data` has been copied, which waits for queued kernels that use the buffer.
+  void write(std::span<const std::byte> data, Bytes offset = 0) const;
+  /// Waits for the contents. It reads them where they are, and evicts nothing.
+  void read(std::span<std::byte> data, Bytes offset = 0) const;
+  UntypedReadback read_async(ByteRange range) const;
+  /// Repeats `pattern`, of any size that divides `range.size`.
+  void fill(std::span<const std::byte> pattern, ByteRange range) const;
+  /// Copies `range` of `from` to `offset`. Within one buffer the two must not overlap.
+  void copy_from(const UntypedBuffer& from, ByteRange range, Bytes offset) const;
+
+  /// Fits a pointer parameter of any type.
+  Arg as_arg() const { return typed_arg({}); }
+  Arg typed_arg(ValueType element) const { return Arg::Managed{anchor(), element}; }
+
+ private:
+  friend class Device;
+  using ManagedMemory::ManagedMemory;
+};
+
+/// `count` elements from `first`.
+struct ElementRange {
+  std::size_t first = 0;
+  std::size_t count = 0;
+};
+
+/// A managed array of T, with UntypedBuffer's contracts and ranges counted in elements.
+template <class T>
+class Buffer : public ManagedMemory {
+ public:
+  using Element = T;
+
+  Buffer() = default;
+  explicit Buffer(const UntypedBuffer& bytes) : ManagedMemory(bytes), untyped_(bytes) {}
+
+  std::size_t size() const { return bytes() / sizeof(T); }
+  /// The same memory; as a kernel argument, its element type is not checked.
+  const UntypedBuffer& untyped() const { return untyped_; }
+
+  void write(std::span<const T> data, std::size_t first = 0) const {
+    untyped_.write(std::as_bytes(data), to_bytes(first));
+  }
+
+  void read(std::span<T> data, std::size_t first = 0) const {
+    untyped_.read(std::as_writable_bytes(data), to_bytes(first));
+  }
+  std::vector<T> read() const {
+    std::vector<T> data(size());
+    read(data);
+    return data;
+  }
+
+  Readback<T> read_async(ElementRange range) const {
+    return Readback<T>(untyped_.read_async(to_bytes(range)));
+  }
+  Readback<T> read_async() const { return read_async({0, size()}); }
+
+  void fill(const T& value, ElementRange range) const {
+    untyped_.fill(std::as_bytes(std::span(&value, 1)), to_bytes(range));
+  }
+  void fill(const T& value) const { fill(value, {0, size()}); }
+
+  void copy_from(const Buffer& from, ElementRange range, std::size_t first = 0) const {
+    untyped_.copy_from(from.untyped_, to_bytes(range), to_bytes(first));
+  }
+  void copy_from(const Buffer& from) const { copy_from(from, {0, from.size()}); }
+
+  Arg as_arg() const { return untyped_.typed_arg(value_type_of<T>()); }
+
+ private:
+  static Bytes to_bytes(std::size_t count) { return detail::bytes_of(count, sizeof(T)); }
+  static ByteRange to_bytes(ElementRange range) { return {to_bytes(range.first), to_bytes(range.count)}; }
+
+  UntypedBuffer untyped_;
+};
+
+}  // namespace tandem

@@ -1,0 +1,13 @@
+#pragma once
+
+// OpenCL's handle types as <CL/cl.h> declares them, so that a program which makes no OpenCL call of its own
+// need not compile that header.
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are Khronos's.
+using cl_platform_id = struct _cl_platform_id*;
+using cl_device_id = struct _cl_device_id*;
+using cl_context = struct _cl_context*;
+using cl_command_queue = struct _cl_command_queue*;
+using cl_mem = struct _cl_mem*;
+using cl_event = struct _cl_event*;
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

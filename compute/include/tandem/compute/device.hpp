@@ -1,0 +1,161 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tandem/compute/buffer.hpp>
+#include <tandem/compute/chunked_buffer.hpp>
+#include <tandem/compute/device_info.hpp>
+#include <tandem/compute/image.hpp>
+#include <tandem/compute/journal.hpp>
+#include <tandem/compute/memory.hpp>
+#include <tandem/compute/program.hpp>
+#include <tandem/core/error.hpp>
+#include <tandem/core/log.hpp>
+
+namespace tandem {
+
+namespace detail {
+class Runtime;
+}
+
+struct DeviceOptions {
+  /// An index or part of a name, as `choose_device` takes it; empty for the best. Unused with a context.
+  std::string device;
+  MemoryOptions memory;
+  /// Check mode: slow, and throws `access_violation` for a kernel that breaks its declared access.
+  bool check = false;
+  /// Times kernels and transfers on the device for the journal, at a few microseconds a launch.
+  bool profile = false;
+  Logger log;
+};
+
+/// An OpenCL context that someone else made. The Device holds its own references.
+struct AdoptedContext {
+  cl_context context = nullptr;
+  cl_device_id device = nullptr;     ///< The context's first if null.
+  cl_command_queue queue = nullptr;  ///< An in-order queue for kernels; a new one if null.
+};
+
+/// One OpenCL device with its programs, its managed memory and the one budget that they share with rendering.
+///
+/// It belongs to the thread that made it: a call from another throws `wrong_thread`, though any thread may
+/// drop a handle. Destroying it frees every driver object, whatever handles remain.
+class Device {
+ public:
+  explicit Device(DeviceOptions options = {});
+  Device(const AdoptedContext& context, DeviceOptions options);
+  Device(Device&&) noexcept;
+  Device& operator=(Device&&) noexcept;
+  ~Device();
+
+  const DeviceInfo& info() const;
+  const Logger& log() const;
+
+  // Programs. A build error throws `build_failed` with the compiler's log, which names file and line.
+
+  /// Builds `file`, or if there is no such file, the one of that name in `options.embedded`.
+  Program program(const std::filesystem::path& file, ProgramOptions options = {});
+  Program program_from_text(SourceText source, ProgramOptions options = {});
+
+  // Managed memory. One allocation over the device's maximum throws `too_large`.
+
+  UntypedBuffer untyped_buffer(std::string name, Bytes bytes, Source<std::byte> source = {});
+  UntypedImage untyped_image(std::string name, const ImageLayout& layout, Source<std::byte> source = {});
+  /// Wraps a buffer of this context that the caller allocated. It is charged as compute and never evicted.
+  UntypedBuffer borrow_untyped(std::string name, cl_mem memory);
+
+  template <class T>
+  Buffer<T> buffer(std::string name, std::size_t count, Source<T> source = {}) {
+    return Buffer<T>(untyped_buffer(std::move(name), detail::bytes_of(count, sizeof(T)),
+                                    detail::untyped_source(std::move(source))));
+  }
+
+  template <class T>
+  Image<T> image(std::string name, Extent extent, Source<T> source = {}) {
+    return Image<T>(untyped_image(std::move(name), {extent, texel_format_of<T>()},
+                                  detail::untyped_source(std::move(source))));
+  }
+
+  template <class T>
+  Buffer<T> borrow(std::string name, cl_mem memory) {
+    return Buffer<T>(borrow_untyped(std::move(name), memory));
+  }
+
+  /// Chunks are named "name[0]" and so on. Without a `chunk_size`, in elements, each takes about 16 MiB.
+  template <class T>
+  ChunkedBuffer<T> chunked_buffer(const std::string& name, std::size_t count, std::size_t chunk_size = 0,
+                                  ChunkSource<T> source = {}) {
+    if (chunk_size == 0) chunk_size = std::max<std::size_t>(16 * mib / sizeof(T), 1);
+    check_chunk_count(name, count / chunk_size);
+    typename ChunkedBuffer<T>::State state{.name = name, .size = count, .chunk_size = chunk_size};
+    const auto shared_source = source ? std::make_shared<ChunkSource<T>>(std::move(source)) : nullptr;
+    for (std::size_t first = 0; first < count; first += chunk_size) {
+      Source<T> part;
+      if (shared_source) part = [shared_source, first](std::span<T> out) { (*shared_source)(first, out); };
+      state.chunks.push_back(buffer<T>(name + '[' + std::to_string(first / chunk_size) + ']',
+                                       std::min(chunk_size, count - first), std::move(part)));
+    }
+    return ChunkedBuffer<T>(std::move(state));
+  }
+
+  // The frame loop.
+
+  /// Marks the end of a frame: the planner learns the loop from it, and the budget follows other programs.
+  void end_frame();
+  /// Waits for every queued kernel and transfer.
+  void finish();
+
+  // The budget.
+
+  /// Charges memory that is about to be allocated elsewhere, evicting first to make room. Throws
+  /// `over_budget`.
+  Reservation reserve(std::string name, Bytes bytes, Charge charge = Charge::render);
+  /// Evicts down to the new budget now. Unlike the one in the options, it gives way at the floor.
+  void set_budget(Budget budget);
+  /// Spills down to the new host budget now.
+  void set_host_budget(Budget budget);
+  void set_policy(Policy policy);
+  /// The settings as last asked for, which is what to save.
+  const MemoryOptions& memory_options() const;
+  /// Lets the budget follow the card's free memory. It is read at once, and then by `end_frame` at most ten
+  /// times a second. An empty function ends that.
+  void set_free_memory_reader(FreeMemoryReader reader);
+
+  // Explaining.
+
+  MemoryStats stats() const;
+  /// Every managed buffer, image and reservation, oldest first. Its cost grows with their number.
+  std::vector<BufferInfo> buffers() const;
+  /// Pins or unpins a row of `buffers()`; does nothing for a reservation or a buffer that is gone.
+  void set_pinned(BufferId id, bool pinned);
+  Journal& journal();
+  const Journal& journal() const;
+  /// Pauses or resumes the timing that `DeviceOptions::profile` allows.
+  void set_profiling(bool on);
+  /// Sends each line of a trace of buffer uses, with its line end, to `write`; `replay` reads such a trace.
+  /// An empty function ends the recording.
+  void record_uses(std::function<void(std::string_view line)> write);
+
+  // For layers and programs that call OpenCL themselves.
+
+  cl_context context() const;
+  /// The in-order queue that kernels run on.
+  cl_command_queue queue() const;
+  /// Allocates zeroed memory that the driver has really committed, evicting and retrying if it refuses.
+  /// The caller has reserved the bytes already, and owns the result.
+  [[nodiscard]] cl_mem allocate_reserved(const std::string& name, Bytes bytes);
+  [[nodiscard]] cl_mem allocate_reserved(const std::string& name, const ImageLayout& layout);
+
+ private:
+  detail::Runtime& runtime() const;
+  static void check_chunk_count(const std::string& name, std::size_t chunks);
+
+  std::unique_ptr<detail::Runtime> runtime_;
+};
+
+}  // namespace tandem

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+#include <tandem/compute/cl_types.hpp>
+#include <tandem/compute/value_type.hpp>
+#include <tandem/core/bytes.hpp>
+
+namespace tandem {
+
+/// What one use does to a buffer's contents.
+enum class Access {
+  read,
+  read_write,
+  overwrite,  ///< Writes every byte and reads none, so the old contents need not be there.
+};
+
+struct ByteRange {
+  Bytes offset = 0;
+  Bytes size = 0;
+
+  Bytes end() const { return offset + size; }
+  bool operator==(const ByteRange&) const = default;
+};
+
+/// Kernel memory that another layer owns and charges, such as a buffer shared with GL. It is never evicted.
+///
+/// A launch calls `prepare` on all such arguments, then takes each `handle`, queues the kernel on
+/// `Device::queue()`, and calls `launched`. So `prepare` may replace the handle of any of them. A launch can
+/// still fail after `prepare`, and `launched` is then not called.
+class ExternalMemory {
+ public:
+  virtual ~ExternalMemory() = default;
+
+  virtual const std::string& name() const = 0;
+  virtual bool is_image() const = 0;
+  /// Makes `range` current for commands queued on `Device::queue()` from now on. Throws `closed` if the
+  /// memory's owner is gone.
+  virtual void prepare(Access access, ByteRange range) = 0;
+  virtual cl_mem handle() const = 0;
+  virtual void launched(Access access, ByteRange range) = 0;
+};
+
+}  // namespace tandem

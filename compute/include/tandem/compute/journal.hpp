@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include <tandem/core/bytes.hpp>
+
+namespace tandem {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+/// What a frame's time goes to.
+enum class Activity { kernel, restore, eviction, hand_over, wait, draw };
+inline constexpr std::size_t activity_count = 6;
+
+std::string_view to_string(Activity activity);
+
+/// One thing that happened, and why.
+struct JournalEntry {
+  Activity activity = Activity::wait;
+  std::string text;  ///< For people, with the cause: "evicted 'field' for 'vertices'".
+  Bytes bytes = 0;
+  std::uint64_t frame = 0;
+  Milliseconds start{};  ///< Since the journal began.
+  Milliseconds duration{};
+  bool on_device = false;  ///< Timed by the device, so it overlaps what the host did.
+};
+
+struct FrameTimes {
+  std::uint64_t frame = 0;
+  Milliseconds start{};
+  Milliseconds total{};
+  /// The owner thread's time, by Activity. Each moment counts once, so the sum is at most `total`.
+  std::array<Milliseconds, activity_count> host{};
+  /// The device's time in kernels and transfers, by Activity. Only while profiling, and a few frames late.
+  std::array<Milliseconds, activity_count> device{};
+};
+
+/// A bounded record of recent frames and of what happened in them. Every layer writes to it.
+class Journal {
+ public:
+  static constexpr std::size_t max_entries = 16384;
+  static constexpr std::size_t max_frames = 600;
+  using Listener = std::function<void(const JournalEntry&)>;
+
+  /// Counts the time until its end as one activity, less the time of the spans inside it.
+  class Span {
+   public:
+    /// With text, it also becomes an entry.
+    Span(Journal& journal, Activity activity, std::string text = {}, Bytes bytes = 0);
+    ~Span();
+    Span(const Span&) = delete;
+    Span& operator=(const Span&) = delete;
+
+   private:
+    Journal& journal_;
+    Span* outer_;
+    JournalEntry entry_;
+    Milliseconds inner_{};
+  };
+
+  Milliseconds now() const { return std::chrono::steady_clock::now() - origin_; }
+  /// The number of the frame in progress, from 0.
+  std::uint64_t frame() const { return current_.frame; }
+  /// Oldest first.
+  const std::deque<JournalEntry>& entries() const { return entries_; }
+  /// Finished frames, oldest first.
+  const std::deque<FrameTimes>& frames() const { return frames_; }
+
+  /// Records something that took no time worth measuring.
+  void note(Activity activity, std::string text, Bytes bytes = 0);
+  void add(JournalEntry entry);
+  /// `listener` sees every entry, also those that the bound later drops. It must not throw.
+  void set_listener(Listener listener) { listener_ = std::move(listener); }
+  /// Called by `Device::end_frame`.
+  void end_frame();
+
+ private:
+  std::chrono::steady_clock::time_point origin_ = std::chrono::steady_clock::now();
+  std::deque<JournalEntry> entries_;
+  std::deque<FrameTimes> frames_;
+  FrameTimes current_;
+  Span* innermost_ = nullptr;
+  Listener listener_;
+};
+
+}  // namespace tandem

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tandem/compute/arg.hpp>
+#include <tandem/core/embedded_file.hpp>
+
+namespace tandem {
+
+/// The work items of a launch, in 1 to 3 dimensions. Sizes are never rounded; an empty range runs nothing.
+class Range {
+ public:
+  using Sizes = std::array<std::size_t, 3>;
+
+  Range(std::size_t x) : dimensions_(1), size_{x, 1, 1} {}
+  Range(std::size_t x, std::size_t y) : dimensions_(2), size_{x, y, 1} {}
+  Range(std::size_t x, std::size_t y, std::size_t z) : dimensions_(3), size_{x, y, z} {}
+
+  /// With this work-group size, which must divide the range. Otherwise it is the kernel's
+  /// `reqd_work_group_size`, or the driver's choice.
+  Range in_groups_of(std::size_t x, std::size_t y = 1, std::size_t z = 1) const;
+  /// The same, with the range rounded up to whole groups: the kernel must check its bounds.
+  Range padded_to_groups_of(std::size_t x, std::size_t y = 1, std::size_t z = 1) const;
+  /// With global ids that start here.
+  Range offset_by(std::size_t x, std::size_t y = 0, std::size_t z = 0) const;
+
+  unsigned dimensions() const { return dimensions_; }
+  const Sizes& size() const { return size_; }
+  /// All zeros if none was given.
+  const Sizes& group() const { return group_; }
+  const Sizes& offset() const { return offset_; }
+
+ private:
+  unsigned dimensions_;
+  Sizes size_;
+  Sizes group_{};
+  Sizes offset_{};
+};
+
+/// One kernel of a program. It follows the program through rebuilds.
+class Kernel {
+ public:
+  Kernel() = default;
+
+  /// Queues the kernel behind all earlier ones, with every buffer in `args` on the device. It returns without
+  /// waiting for the kernel, but waits for any restore that it needs. If it throws, the kernel has not run.
+  void launch(const Range& range, std::span<const Arg> args) const;
+
+  template <class... Args>
+  void run(const Range& range, Args&&... args) const {
+    const std::array<Arg, sizeof...(Args)> converted{Arg(std::forward<Args>(args))...};
+    launch(range, converted);
+  }
+
+  const std::string& name() const;
+  /// The most work items that one group of this kernel can have.
+  std::size_t max_group_size() const;
+
+ private:
+  friend class Program;
+  Kernel(std::shared_ptr<detail::Anchor> program, std::size_t slot)
+      : program_(std::move(program)), slot_(slot) {}
+
+  std::shared_ptr<detail::Anchor> program_;
+  std::size_t slot_ = 0;
+};
+
+/// OpenCL C held in memory. `name` stands for it in the compiler's messages.
+struct SourceText {
+  std::string name;
+  std::string text;
+};
+
+struct ProgramOptions {
+  /// Names and values, as `#define` takes them.
+  std::vector<std::pair<std::string, std::string>> defines;
+  /// Where `#include` looks after the including file's own folder.
+  std::vector<std::filesystem::path> include_paths;
+  /// Where the program's file and its includes are looked for last. It must outlive the program.
+  std::span<const EmbeddedFile> embedded;
+  /// Passed to the compiler as they are, such as "-cl-fast-relaxed-math".
+  std::string compiler_options;
+};
+
+/// Built OpenCL C. Cheap to copy; copies share one program.
+class Program {
+ public:
+  Program() = default;
+
+  /// Throws `invalid_argument`, listing the kernels, if there is none of this name.
+  Kernel operator[](std::string_view kernel) const;
+
+  const std::string& name() const;
+  std::vector<std::string> kernel_names() const;
+  /// The files on disk that the last build read, includes too, whether or not it succeeded.
+  std::vector<std::filesystem::path> files() const;
+  /// Reads the files again and builds them. If that throws `build_failed`, the last good build stays in use.
+  /// A build that lacks a kernel which has been asked for by name counts as failed.
+  void rebuild() const;
+
+  explicit operator bool() const { return anchor_ != nullptr; }
+
+ private:
+  friend class Device;
+  explicit Program(std::shared_ptr<detail::Anchor> anchor) : anchor_(std::move(anchor)) {}
+
+  std::shared_ptr<detail::Anchor> anchor_;
+};
+
+}  // namespace tandem

@@ -1,0 +1,134 @@
+#include <tandem/compute/device_info.hpp>
+
+#include <CL/cl_ext.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
+
+#include "driver/query.hpp"
+
+namespace tandem {
+namespace {
+
+std::vector<cl_platform_id> platform_ids() {
+  cl_uint count = 0;
+  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<cl_platform_id> ids(count);
+  if (clGetPlatformIDs(count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  return ids;
+}
+
+std::vector<cl_device_id> device_ids(cl_platform_id platform) {
+  cl_uint count = 0;
+  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<cl_device_id> ids(count);
+  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  return ids;
+}
+
+[[noreturn]] void throw_no_driver(const std::vector<cl_platform_id>& platforms) {
+  std::string cause = "no OpenCL driver is installed";
+  std::string advice;
+  if (!platforms.empty()) {
+    const std::string name = detail::query_text(clGetPlatformInfo, platforms.front(), CL_PLATFORM_NAME);
+    cause = fmt::format("the OpenCL driver '{}' offers no device", name);
+    advice = " If PoCL is installed, it needs a writable cache folder: set POCL_CACHE_DIR to one.";
+  }
+  throw Error(ErrorCode::no_driver, "OpenCL",
+              fmt::format("{}. Install the one for your card (on Debian and Ubuntu: nvidia-opencl-icd, "
+                          "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run on the CPU.{}",
+                          cause, advice));
+}
+
+auto device_rank(const DeviceInfo& device) {
+  const bool gpu = device.kind == DeviceKind::gpu;
+  return std::tuple(gpu && !device.shares_host_memory, gpu, device.kind == DeviceKind::accelerator,
+                    std::uint64_t{device.compute_units} * device.clock_mhz, device.memory);
+}
+
+bool is_named_by(const DeviceInfo& device, const std::string& lower_case) {
+  return to_lower(device.name + '\n' + device.vendor + '\n' + device.platform).find(lower_case) !=
+         std::string::npos;
+}
+
+}  // namespace
+
+bool DeviceInfo::has_extension(std::string_view extension) const {
+  return std::ranges::find(extensions, extension) != extensions.end();
+}
+
+DeviceInfo describe_device(cl_device_id id) {
+  const auto text = [id](cl_device_info key) { return detail::query_text(clGetDeviceInfo, id, key); };
+  const auto number = [id]<class T>(T, cl_device_info key) {
+    return detail::query_value<T>(clGetDeviceInfo, id, key);
+  };
+  DeviceInfo info;
+  info.id = id;
+  info.platform_id = number(cl_platform_id{}, CL_DEVICE_PLATFORM);
+  const cl_device_type type = number(cl_device_type{}, CL_DEVICE_TYPE);
+  if ((type & CL_DEVICE_TYPE_GPU) != 0) {
+    info.kind = DeviceKind::gpu;
+  } else if ((type & CL_DEVICE_TYPE_CPU) == 0) {
+    info.kind = DeviceKind::accelerator;
+  }
+  info.name = text(CL_DEVICE_NAME);
+  info.vendor = text(CL_DEVICE_VENDOR);
+  info.platform = detail::query_text(clGetPlatformInfo, info.platform_id, CL_PLATFORM_NAME);
+  info.version = text(CL_DEVICE_VERSION);
+  info.driver = text(CL_DRIVER_VERSION);
+  const std::string extensions = text(CL_DEVICE_EXTENSIONS);
+  for (const std::string_view extension : split_words(extensions)) info.extensions.emplace_back(extension);
+  if (info.has_extension("cl_khr_device_uuid")) info.uuid = number(DeviceUuid{}, CL_DEVICE_UUID_KHR);
+  info.memory = number(cl_ulong{}, CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.max_allocation = number(cl_ulong{}, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  info.local_memory = number(cl_ulong{}, CL_DEVICE_LOCAL_MEM_SIZE);
+  info.compute_units = number(cl_uint{}, CL_DEVICE_MAX_COMPUTE_UNITS);
+  info.clock_mhz = number(cl_uint{}, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  info.max_group_size = number(std::size_t{}, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  info.shares_host_memory =
+      info.kind == DeviceKind::cpu || number(cl_bool{}, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+  info.has_images = number(cl_bool{}, CL_DEVICE_IMAGE_SUPPORT) != 0;
+  return info;
+}
+
+std::vector<DeviceInfo> list_devices() {
+  const std::vector<cl_platform_id> platforms = platform_ids();
+  std::vector<DeviceInfo> devices;
+  for (cl_platform_id platform : platforms) {
+    for (cl_device_id id : device_ids(platform)) {
+      if (detail::query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_AVAILABLE) == CL_FALSE ||
+          detail::query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
+        continue;
+      }
+      devices.push_back(describe_device(id));
+      devices.back().index = devices.size() - 1;
+    }
+  }
+  if (devices.empty()) throw_no_driver(platforms);
+  return devices;
+}
+
+DeviceInfo choose_device(std::span<const DeviceInfo> devices, std::string_view selector) {
+  const std::string wanted = to_lower(trim(selector));
+  // One or two digits are an index; more are part of a name, as in "4090".
+  const bool by_index =
+      !wanted.empty() && wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
+  const DeviceInfo* best = nullptr;
+  for (const DeviceInfo& device : devices) {
+    const bool matches = by_index ? device.index == std::stoul(wanted) : is_named_by(device, wanted);
+    if (matches && (best == nullptr || device_rank(device) > device_rank(*best))) best = &device;
+  }
+  if (best != nullptr) return *best;
+
+  std::string message = fmt::format("no OpenCL device matches '{}'. Choose one by index or name:", selector);
+  for (const DeviceInfo& device : devices) {
+    message += fmt::format("\n  {}  {} ({})", device.index, device.name, device.platform);
+  }
+  throw Error(ErrorCode::no_device, std::string(selector), message);
+}
+
+}  // namespace tandem
