@@ -25,5 +25,5 @@ tandem_add_module(interop
   src/gl/objects.cpp
   src/gl/program.cpp
   src/gl/window_system_linux.cpp)
-target_link_libraries(tandem_interop PUBLIC tandem::core PRIVATE tandem::glad OpenGL::EGL ${CMAKE_DL_LIBS})
+target_link_libraries(tandem_interop PUBLIC tandem::compute PRIVATE tandem::glad OpenGL::EGL ${CMAKE_DL_LIBS})
 target_compile_definitions(tandem_interop PRIVATE EGL_NO_X11)

@@ -1,0 +1,74 @@
+// What the device says of itself.
+
+#include <sstream>
+#include <string>
+
+#include "driver.hpp"
+
+namespace tandem::test::layer {
+namespace {
+
+cl_int answer_text(const std::string& text, std::size_t room, void* value, std::size_t* size) {
+  return answer(std::as_bytes(std::span(text.c_str(), text.size() + 1)), room, value, size);
+}
+
+std::string listed_extensions(cl_device_id device) {
+  std::string listed(16384, '\0');
+  real().clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, listed.size(), listed.data(), nullptr);
+  listed.resize(listed.find('\0'));
+  const SharingBehaviour& sharing = behaviour().sharing;
+  if (sharing.emulated && sharing.listed) listed += " cl_khr_gl_sharing";
+  if (sharing.needs_gl_finish) listed += " cl_khr_gl_event";
+  if (behaviour().memory.reports_free_memory) listed += " cl_amd_device_attribute_query";
+
+  std::istringstream names(listed);
+  std::string shown;
+  for (std::string name; names >> name;) {
+    if (behaviour().hidden_extensions.view().find(name) == std::string_view::npos) shown += name + ' ';
+  }
+  return shown;
+}
+
+cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, void* value,
+                   std::size_t* size) {
+  const std::scoped_lock lock(driver().mutex);
+  const MemoryBehaviour& memory = behaviour().memory;
+  const cl_ulong stated = memory.stated_size != 0 ? memory.stated_size : memory.capacity;
+  const cl_ulong largest = memory.largest_allocation != 0 ? memory.largest_allocation : stated;
+  const auto say = [&](const auto& result) { return answer_with(result, room, value, size); };
+
+  if (name == CL_DEVICE_EXTENSIONS) return answer_text(listed_extensions(device), room, value, size);
+  if (name == CL_DRIVER_VERSION && !behaviour().driver_version.view().empty()) {
+    return answer_text(std::string(behaviour().driver_version.view()), room, value, size);
+  }
+  if (name == CL_DEVICE_TYPE && behaviour().discrete) return say(cl_device_type{CL_DEVICE_TYPE_GPU});
+  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && behaviour().discrete) return say(cl_bool{CL_FALSE});
+  if (name == CL_DEVICE_GLOBAL_MEM_SIZE && stated != 0) return say(stated);
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && largest != 0) return say(largest);
+  if (name == CL_DEVICE_GLOBAL_FREE_MEMORY_AMD && memory.reports_free_memory) {
+    // The total, then the largest block.
+    const std::size_t kibibytes = free_reading() / kib;
+    return room == sizeof(kibibytes) ? say(kibibytes) : say(std::array{kibibytes, kibibytes});
+  }
+  return real().clGetDeviceInfo(device, name, room, value, size);
+}
+
+cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* devices,
+                  cl_uint* count) {
+  const std::scoped_lock lock(driver().mutex);
+  if (behaviour().blind_after_gl && !counters().enumerated && has_gl_context()) {
+    if (count != nullptr) *count = 0;
+    return CL_DEVICE_NOT_FOUND;
+  }
+  counters().enumerated = true;
+  return real().clGetDeviceIDs(platform, type, room, devices, count);
+}
+
+}  // namespace
+
+void install_device(cl_icd_dispatch& table) {
+  table.clGetDeviceInfo = device_info;
+  table.clGetDeviceIDs = device_ids;
+}
+
+}  // namespace tandem::test::layer
