@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include <tandem/compute/arg.hpp>
+#include <tandem/interop/gl/objects.hpp>
+
+namespace tandem {
+
+namespace detail {
+class Exchange;
+}
+
+/// A stretch of GL code that uses shared objects, and the only source of their GL names:
+///
+///     auto gl = bridge.gl();
+///     glVertexArrayVertexBuffer(vertex_array, 0, gl.read(positions), 0, sizeof(glm::vec4));
+///
+/// Its first use waits for the kernels and takes all shared objects from them. From then until it ends, no
+/// kernel may take one. Scopes may nest.
+///
+/// An object's name never changes, so a vertex array may keep it; but every scope must still declare each
+/// object that it uses, because that is what brings a copy up to date.
+class GlScope {
+ public:
+  GlScope(GlScope&&) noexcept = default;
+  GlScope& operator=(GlScope&&) = delete;
+  ~GlScope();
+
+  // Each takes a shared buffer or texture of this Bridge, and throws `invalid_argument` for anything else.
+
+  /// GL will only read it.
+  gl::Name read(const Arg& object) { return use(object, Access::read); }
+  /// GL may read it and change any of it.
+  gl::Name write(const Arg& object) { return use(object, Access::read_write); }
+  /// GL will write every byte before it reads any, so the old contents need not be there.
+  gl::Name overwrite(const Arg& object) { return use(object, Access::overwrite); }
+
+ private:
+  friend class Bridge;
+  explicit GlScope(std::shared_ptr<detail::Exchange> exchange) : exchange_(std::move(exchange)) {}
+  gl::Name use(const Arg& object, Access access);
+
+  std::shared_ptr<detail::Exchange> exchange_;
+  bool is_in_use_ = false;
+};
+
+}  // namespace tandem

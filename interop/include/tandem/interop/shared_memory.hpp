@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <tandem/compute/arg.hpp>
+
+namespace tandem {
+
+namespace detail {
+class SharedAnchor;
+}
+
+/// What shared buffers and textures have in common: a named handle to an object of fixed size that kernels
+/// and GL both see. Copies share the object, and the last one frees it. Once the Bridge has closed,
+/// everything but `name` and the sizes throws `closed`.
+///
+/// Its GL name comes from a `GlScope`. Everything else here counts as a use by OpenCL, which throws
+/// `invalid_argument` while a scope is in use.
+class SharedMemory {
+ public:
+  const std::string& name() const;
+  Bytes bytes() const { return bytes_; }
+
+  /// For OpenCL calls of your own, which must go to `Device::queue()`. The handle holds the current
+  /// contents, and is valid until the next use of any shared object by GL. Do not retain it.
+  cl_mem for_opencl(Access access = Access::read_write) const;
+
+  explicit operator bool() const { return anchor_ != nullptr; }
+  bool operator==(const SharedMemory&) const = default;
+
+ protected:
+  SharedMemory() = default;
+  SharedMemory(std::shared_ptr<detail::SharedAnchor> anchor, Bytes bytes)
+      : anchor_(std::move(anchor)), bytes_(bytes) {}
+
+  /// Throws `closed` for an empty handle.
+  const std::shared_ptr<detail::SharedAnchor>& anchor() const;
+  Arg external_arg(ValueType element) const;
+
+ private:
+  std::shared_ptr<detail::SharedAnchor> anchor_;
+  Bytes bytes_ = 0;
+};
+
+}  // namespace tandem

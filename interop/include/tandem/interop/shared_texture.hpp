@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include <tandem/compute/image_layout.hpp>
+#include <tandem/interop/shared_memory.hpp>
+
+namespace tandem {
+
+/// An `image2d_t` that is also a GL_TEXTURE_2D or, with a depth above 1, an `image3d_t` and a GL_TEXTURE_3D.
+/// A new one reads as zeros, has one level, clamps to its edges, and filters linearly unless it holds
+/// integers. A kernel that writes every texel of it should take it as `overwrite(texture)`.
+class SharedTexture : public SharedMemory {
+ public:
+  SharedTexture() = default;
+
+  const ImageLayout& layout() const { return layout_; }
+  const Extent& extent() const { return layout_.extent; }
+
+  /// All its texels, packed, x fastest. These two wait for queued kernels.
+  void write(std::span<const std::byte> texels) const;
+  void read(std::span<std::byte> texels) const;
+
+  Arg as_arg() const { return external_arg({}); }
+
+ private:
+  friend class Bridge;
+  SharedTexture(std::shared_ptr<detail::SharedAnchor> anchor, const ImageLayout& layout)
+      : SharedMemory(std::move(anchor), layout.bytes()), layout_(layout) {}
+
+  ImageLayout layout_;
+};
+
+}  // namespace tandem
