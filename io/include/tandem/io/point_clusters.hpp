@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <tandem/io/point_survey.hpp>
+
+namespace tandem {
+
+/// Neighbouring points that share a small box, so that each coordinate needs only 16 bits. Kernels read this
+/// very layout.
+///
+/// The points are three runs of `stride()` words each, so that a distant cluster is drawn from the first
+/// alone:
+///
+///     coarse   high bits of x (11), y (11) and z (10)
+///     fine     low bits of x (5), y (5) and z (6), then intensity (16)
+///     colour   red, green, blue and class (8 each)
+///
+/// Each word is listed from its lowest bit. A run is padded with repeats of its last point.
+struct PointCluster {
+  static constexpr std::uint32_t most_points = 1024;
+
+  glm::vec3 corner;          ///< Relative to the survey's origin.
+  std::uint32_t first_word;  ///< Where the coarse run starts.
+  glm::vec3 step;            ///< The distance between neighbouring 16-bit coordinates.
+  std::uint32_t count;
+
+  std::uint32_t stride() const { return (count + 3) / 4 * 4; }
+  std::uint32_t word_count() const { return stride() * 3; }
+};
+
+/// Points in spatial order, at 12 bytes each.
+struct ClusteredPoints {
+  std::vector<PointCluster> clusters;
+  std::vector<std::uint32_t> words;
+  PointSummary summary;
+};
+
+/// Sorts pieces of a cloud into clusters. It keeps its working memory, so give each thread its own.
+class PointClusterer {
+ public:
+  explicit PointClusterer(const PointSurvey& survey) : survey_(survey) {}
+
+  /// Replaces the contents of `result`, which depend on nothing but `points` and the survey.
+  void cluster(std::span<const PointRecord> points, ClusteredPoints& result);
+
+ private:
+  /// A point's cell on a Morton curve in the high half, and its index in the low half.
+  using Entry = std::uint64_t;
+
+  void sort_and_divide(std::span<Entry> entries);
+  void divide(std::span<Entry> entries);
+  void emit(std::span<const Entry> entries);
+  PointBounds bounds_of(std::span<const Entry> entries) const;
+
+  PointSurvey survey_;
+  std::vector<Entry> entries_;
+  std::vector<Entry> scratch_;
+  std::span<const PointRecord> points_;
+  ClusteredPoints* result_ = nullptr;
+};
+
+}  // namespace tandem

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <tandem/io/points.hpp>
+
+namespace tandem {
+
+/// What must be decided once for a whole set of points, from a sample taken all through it. It depends on the
+/// points alone, so a picture does not change with how far loading has come.
+struct PointSurvey {
+  std::uint64_t estimated_count = 0;
+  /// Amid the points. Positions are narrowed to floats only after it has been subtracted.
+  glm::dvec3 origin{};
+  /// Holds all but strays, such as a failed measurement at (0, 0, 0).
+  PointBounds bounds;
+  /// The typical distance between neighbours, were the points spread over a surface.
+  double spacing = 0;
+  /// 1 for y or 2 for z.
+  int up_axis = 2;
+  /// The heights between which most points lie, along each axis.
+  glm::dvec3 low{};
+  glm::dvec3 high{};
+
+  /// These are false also where the file has the field but leaves it constant.
+  bool has_color = false;
+  bool has_intensity = false;
+  bool has_classification = false;
+  /// 1, 255 or 65535. Many LAS files keep 8-bit colours in their 16-bit fields.
+  float full_color = 255;
+  float low_intensity = 0;
+  float high_intensity = 1;
+};
+
+/// Reads at most a few hundred thousand points. Throws `file_format` if the source has none.
+PointSurvey survey(const PointSource& source);
+
+}  // namespace tandem

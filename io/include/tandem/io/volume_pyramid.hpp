@@ -1,0 +1,80 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <tandem/core/bytes.hpp>
+#include <tandem/io/bricks.hpp>
+#include <tandem/io/histogram.hpp>
+#include <tandem/io/volume_file.hpp>
+
+namespace tandem {
+
+/// How a pyramid hands out voxels: as one of the three types that every GPU can filter. Signed integers are
+/// shifted to unsigned, wider numbers become floats, and infinities NaN.
+struct TexelCoding {
+  ScalarType type = ScalarType::uint8;  ///< `uint8`, `uint16` or `float32`.
+  /// A texel stands for the value `texel * scale + offset`.
+  double scale = 1;
+  double offset = 0;
+};
+
+/// Every `stride`th voxel of a volume, which takes moments to read however large the file.
+struct VolumePreview {
+  glm::ivec3 size{};
+  glm::ivec3 stride{1};
+  std::vector<std::byte> texels;
+  /// Of the values that the texels stand for.
+  Histogram histogram;
+};
+
+struct PyramidOptions {
+  /// Where pyramids are built and kept. By default "volumes" in the cache folder.
+  std::filesystem::path cache_directory;
+  /// What all the kept pyramids may take together. Those used longest ago make way.
+  Bytes cache_limit = 32 * gib;
+  /// The pyramid of a smaller volume is quick to build, and is not kept.
+  Bytes least_cached = 256 * mib;
+};
+
+/// A volume at its full size (level 0) and at each halving of it. The levels live on disk, so host memory
+/// does not grow with the file; level 0 is the file itself unless that is compressed.
+///
+/// A background thread builds the levels, or checks those in the cache and rebuilds them if they are stale or
+/// corrupt. The last four functions wait for it. Any thread may call any function.
+class VolumePyramid {
+ public:
+  explicit VolumePyramid(VolumeFile file, PyramidOptions options = {});
+  /// Stops the building, and leaves nothing of it behind.
+  ~VolumePyramid();
+
+  const VolumeInfo& info() const;
+  const TexelCoding& coding() const;
+  int level_count() const;
+  glm::ivec3 size(int level) const;
+
+  /// Throws what the building threw, if it failed.
+  bool ready() const;
+  /// Waits until it is ready, but no longer than `seconds`, and returns whether it is.
+  bool wait(double seconds) const;
+  /// From 0 to 1.
+  float progress() const;
+  /// Null at first. While a compressed file is unpacked, each new one shows more of it.
+  std::shared_ptr<const VolumePreview> preview() const;
+
+  bool came_from_cache() const;
+  /// Fills `texels` with `box` of a level, x fastest.
+  void read(int level, const VoxelBox& box, std::span<std::byte> texels) const;
+  /// Holds the value of every voxel in `box` of level 0, and perhaps of some around it.
+  ValueSpan values_in(const VoxelBox& box) const;
+  /// One voxel's value, with all the precision that the file has.
+  double value_at(glm::ivec3 voxel) const;
+
+ private:
+  class Builder;
+  std::unique_ptr<Builder> builder_;
+};
+
+}  // namespace tandem

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include <tandem/core/bytes.hpp>
+#include <tandem/core/descriptor.hpp>
+#include <tandem/core/error.hpp>
+
+namespace tandem::io {
+
+/// An open regular file. Reads and writes name their offset, so any number of threads may share it.
+class File {
+ public:
+  /// Opens for reading.
+  explicit File(const std::filesystem::path& path);
+  /// A new file in `folder` with no name, so that it vanishes however the program ends.
+  static File unnamed(const std::filesystem::path& folder);
+
+  const std::filesystem::path& path() const { return path_; }
+  /// As it was when the file was opened.
+  Bytes size() const { return size_; }
+  /// Text that changes whenever the file is changed or replaced.
+  std::string fingerprint() const;
+
+  /// Fills `into`, or throws that the file is cut.
+  void read(Bytes offset, std::span<std::byte> into) const;
+  /// Up to `most` bytes; fewer at the end of the file.
+  std::string read_some(Bytes offset, std::size_t most) const;
+  /// Throws that the file is cut unless it has `bytes` bytes after `offset`, which are to hold `what`.
+  void require(Bytes offset, Bytes bytes, std::string_view what) const;
+
+  void write(Bytes offset, std::span<const std::byte> from) const;
+  /// Gives an unnamed file a name in its file system, replacing any file of that name. It may fail silently.
+  void publish(const std::filesystem::path& path) const;
+
+ private:
+  File(int descriptor, const std::filesystem::path& path, std::string_view action);
+
+  Descriptor descriptor_;
+  std::filesystem::path path_;
+  Bytes size_ = 0;
+};
+
+}  // namespace tandem::io

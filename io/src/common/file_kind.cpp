@@ -1,0 +1,91 @@
+#include "common/file_kind.hpp"
+
+#include <algorithm>
+
+#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
+#include "common/text.hpp"
+
+namespace tandem::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct ForeignFormat {
+  std::size_t offset;
+  std::string_view signature;
+  std::string_view explanation;
+};
+
+constexpr std::string_view dicom_explanation =
+ "is a DICOM image, which Tandem does not read. Convert its series to NIfTI with `dcm2niix FOLDER`, or "
+ "to NRRD with 3D Slicer.";
+
+constexpr std::array<ForeignFormat, 6> foreign_formats = {{
+    {128, "DICM", dicom_explanation},
+    {0, "ASTM-E57", "is an E57 scan, which Tandem does not read. Convert it: `pdal translate IN.e57 OUT.las`."},
+    {0, "# .PCD", "is a PCD cloud, which Tandem does not read. Convert it: `pcl_pcd2ply IN.pcd OUT.ply`."},
+    {0, "\x89HDF", "is an HDF5 file, which Tandem does not read. Save the array with `numpy.save`."},
+    {0, "PK\x03\x04",
+     "is a ZIP archive, as .zip, .npz and .xlsx files are. Unzip it, or save the sheet as CSV."},
+    {0, "version https://git-lfs", "is a Git LFS pointer, not the data. Fetch that with `git lfs pull`."},
+}};
+
+bool has_nifti_size(std::string_view head) {
+  if (head.size() < sizeof(std::int32_t)) return false;
+  const auto size = load<std::int32_t>(head.data());
+  return size == 348 || size == 540 || byte_swapped(size) == 348 || byte_swapped(size) == 540;
+}
+
+bool has_metaimage_field(std::string_view head) {
+  while (!head.empty()) {
+    const std::string_view line = take_line(head);
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos &&
+        is_one_of(to_lower(trim(line.substr(0, equals))), "ndims|dimsize")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+FileKind identify(const File& file) {
+  if (file.size() == 0) throw format_error(file.path(), "is empty. Copy or export it again.");
+  const std::string bytes = file.read_some(0, 4096);
+  std::string_view head = bytes;
+  for (const ForeignFormat& format : foreign_formats) {
+    if (head.substr(std::min(format.offset, head.size())).starts_with(format.signature)) {
+      throw format_error(file.path(), format.explanation);
+    }
+  }
+  if (head.starts_with("LASF")) return FileKind::las;
+  if (head.starts_with("\x93NUMPY")) return FileKind::npy;
+  if (head.starts_with("\x1F\x8B")) return FileKind::gzip;
+  if (has_nifti_size(head)) return FileKind::nifti;
+  if (is_one_of(head.substr(0, 4), "II*\0|MM\0*|II+\0|MM\0+"sv)) return FileKind::tiff;
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return FileKind::text;
+
+  if (head.starts_with(utf8_mark)) head.remove_prefix(utf8_mark.size());
+  head = trim(head);
+  if (head.starts_with("NRRD")) return FileKind::nrrd;
+  if (std::string_view rest = head; to_lower(trim(take_line(rest))) == "ply") return FileKind::ply;
+  if (has_metaimage_field(head)) return FileKind::metaimage;
+  const bool binary = std::ranges::any_of(head, [](unsigned char c) { return c < '\t'; });
+  return binary ? FileKind::unknown : FileKind::text;
+}
+
+Error laz_error(const std::filesystem::path& path) {
+  return format_error(path,
+                      "is LAZ, the compressed form of LAS, which Tandem does not read. Convert it: "
+                      "`laszip -i IN.laz -o OUT.las`, or `pdal translate IN.laz OUT.las`.");
+}
+
+Error dicom_error(const std::filesystem::path& path) { return format_error(path, dicom_explanation); }
+
+std::string lower_extension(const std::filesystem::path& path) {
+  return to_lower(path.extension().string());
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,95 @@
+#include "common/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <tuple>
+
+#include <tandem/core/files.hpp>
+
+#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
+
+namespace tandem::io {
+
+// Without O_NONBLOCK, opening a pipe would wait for a writer before it could be refused.
+File::File(const std::filesystem::path& path)
+    : File(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "read") {}
+
+File::File(int descriptor, const std::filesystem::path& path, std::string_view action)
+    : descriptor_(descriptor) {
+  if (!descriptor_) throw file_error(action, path, errno);
+  struct stat status {};
+  if (fstat(descriptor_.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
+    if (S_ISDIR(status.st_mode)) throw file_error(action, path, EISDIR);
+    throw Error(ErrorCode::file_access, path.string(),
+                fmt::format("'{}' is a pipe or a device. Save its contents to a file first.", path.string()));
+  }
+  path_ = path;
+  size_ = static_cast<Bytes>(status.st_size);
+}
+
+File File::unnamed(const std::filesystem::path& folder) {
+  int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  if (descriptor < 0) {  // Not every file system has O_TMPFILE.
+    std::string pattern = (folder / ".tandem-XXXXXX").string();
+    descriptor = mkostemp(pattern.data(), O_CLOEXEC);
+    if (descriptor >= 0) unlink(pattern.c_str());
+  }
+  return {descriptor, folder, "write in"};
+}
+
+std::string File::fingerprint() const {
+  struct stat status {};
+  if (fstat(descriptor_.get(), &status) != 0) throw file_error("read", path_, errno);
+  // The change time catches an edit whose modification time was put back.
+  return fmt::format("{} {} {}.{} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+void File::read(Bytes offset, std::span<std::byte> into) const {
+  while (!into.empty()) {
+    const ssize_t count = pread(descriptor_.get(), into.data(), into.size(), static_cast<off_t>(offset));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw file_error("read", path_, errno);
+    if (count == 0) throw cut_file(path_, fmt::format("it ends before byte {}", offset + into.size()));
+    offset += count;
+    into = into.subspan(count);
+  }
+}
+
+std::string File::read_some(Bytes offset, std::size_t most) const {
+  std::string bytes(offset < size_ ? std::min<Bytes>(most, size_ - offset) : 0, '\0');
+  read(offset, std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
+void File::require(Bytes offset, Bytes bytes, std::string_view what) const {
+  const Bytes end = saturating_sum(offset, bytes);
+  if (end == impossible_size) throw damaged_file(path_, fmt::format("no file could hold {}", what));
+  if (end > size_) {
+    throw cut_file(path_, fmt::format("it would take {} bytes to hold {}, and it has {}", end, what, size_));
+  }
+}
+
+void File::write(Bytes offset, std::span<const std::byte> from) const {
+  while (!from.empty()) {
+    const ssize_t count = pwrite(descriptor_.get(), from.data(), from.size(), static_cast<off_t>(offset));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw file_error("write in", path_, errno);
+    offset += count;
+    from = from.subspan(count);
+  }
+}
+
+void File::publish(const std::filesystem::path& path) const {
+  unlink(path.c_str());
+  const std::string self = fmt::format("/proc/self/fd/{}", descriptor_.get());
+  std::ignore = linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <span>
+#include <type_traits>
+
+#include <tandem/io/scalar_type.hpp>
+
+namespace tandem::io {
+
+/// An IEEE half-precision number, which C++20 lacks.
+struct Half {
+  std::uint16_t bits;
+
+  operator float() const {
+    const std::uint32_t magnitude = bits & 0x7FFFU;
+    // Moved into a float's fields, the exponent is 112 too low, for subnormal numbers as well.
+    const float value = magnitude < 0x7C00U ? std::bit_cast<float>(magnitude << 13) * 0x1p112F
+                                            : std::bit_cast<float>(magnitude << 13 | 0x7F800000U);
+    return bits == magnitude ? value : -value;
+  }
+};
+
+/// Calls `action` with a zero of the C++ type that `type` names.
+template <class Action>
+decltype(auto) with_scalar(ScalarType type, Action action) {
+  switch (type) {
+    case ScalarType::int8: return action(std::int8_t{});
+    case ScalarType::uint8: return action(std::uint8_t{});
+    case ScalarType::int16: return action(std::int16_t{});
+    case ScalarType::uint16: return action(std::uint16_t{});
+    case ScalarType::int32: return action(std::int32_t{});
+    case ScalarType::uint32: return action(std::uint32_t{});
+    case ScalarType::int64: return action(std::int64_t{});
+    case ScalarType::uint64: return action(std::uint64_t{});
+    case ScalarType::float16: return action(Half{});
+    case ScalarType::float32: return action(float{});
+    case ScalarType::float64: break;
+  }
+  return action(double{});
+}
+
+/// The `T` at `bytes`, which need not be aligned.
+template <class T>
+T load(const void* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+template <class T>
+T byte_swapped(T value) {
+  auto bytes = std::bit_cast<std::array<char, sizeof(T)>>(value);
+  std::ranges::reverse(bytes);
+  return std::bit_cast<T>(bytes);
+}
+
+template <class T>
+T load(const void* bytes, std::endian order) {
+  return order == std::endian::native ? load<T>(bytes) : byte_swapped(load<T>(bytes));
+}
+
+double load_number(const void* bytes, ScalarType type, std::endian order);
+
+/// Turns values of `type` that are in `order` into this machine's order, in place.
+void to_native_order(std::span<std::byte> values, ScalarType type, std::endian order);
+
+/// Sizes in headers cannot be trusted, so arithmetic on them sticks at a value that no file reaches.
+inline constexpr std::uint64_t impossible_size = std::numeric_limits<std::uint64_t>::max();
+
+inline std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) {
+  return b != 0 && a > impossible_size / b ? impossible_size : a * b;
+}
+
+inline std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b) {
+  return a > impossible_size - b ? impossible_size : a + b;
+}
+
+template <class T>
+constexpr T divide_up(T amount, T step) {
+  return (amount + step - 1) / step;
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tandem/core/text.hpp>
+
+namespace tandem::io {
+
+inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+/// The non-empty runs between any of `separators`.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+/// Whether `word` is among `choices`, which are written "a|b|c".
+bool is_one_of(std::string_view word, std::string_view choices);
+
+/// Removes the first line and exactly one ending (LF, CRLF or CR) from `text`, and returns the line.
+std::string_view take_line(std::string_view& text);
+
+/// The number that is the whole of `text`, in any locale. Reads "+1", "1e3", "1D3", "nan" and "inf".
+std::optional<double> parse_number(std::string_view text);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// A piece of a file, made fit for a message: short, and without control characters.
+std::string excerpt(std::string_view text);
+
+/// Orders names as people do, with "slice2" before "Slice10".
+bool natural_less(std::string_view a, std::string_view b);
+
+}  // namespace tandem::io

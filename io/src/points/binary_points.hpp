@@ -1,0 +1,33 @@
+#pragma once
+
+#include <bit>
+
+#include <tandem/io/scalar_type.hpp>
+
+#include "common/file.hpp"
+#include "points/columns.hpp"
+
+namespace tandem::io {
+
+/// One number of each point in a binary file.
+struct BinaryField {
+  Role role;
+  ScalarType type;
+  Bytes offset;  ///< From the layout's start to the first point's value.
+  std::endian order = std::endian::little;
+  double scale = 1;
+  double shift = 0;
+};
+
+/// Fields that repeat at a fixed stride, side by side in records or each in an array of its own.
+struct BinaryLayout {
+  Bytes start = 0;
+  Bytes stride = 0;
+  std::vector<BinaryField> fields;
+  std::uint8_t classification_mask = 0xFF;
+};
+
+/// The caller has checked that `file` holds `info.length` points.
+std::shared_ptr<const PointSource> open_binary_points(File file, BinaryLayout layout, PointSourceInfo info);
+
+}  // namespace tandem::io

@@ -1,0 +1,150 @@
+#include "points/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/format_errors.hpp"
+#include "common/text.hpp"
+
+namespace tandem::io {
+namespace {
+
+using Table = std::vector<std::vector<double>>;
+
+// By Role, best name first, as `bare_name` leaves them.
+constexpr std::array<std::string_view, 8> role_names = {
+    "x|posx|positionx|xpos|xcoord|coordx|xcoordinate|pointx|points0|xyz0|position0|pos0|easting|east|"
+    "longitude|"
+    "lon|long|lng|xm",
+    "y|posy|positiony|ypos|ycoord|coordy|ycoordinate|pointy|points1|xyz1|position1|pos1|northing|north|"
+    "latitude|"
+    "lat|ym",
+    "z|posz|positionz|zpos|zcoord|coordz|zcoordinate|pointz|points2|xyz2|position2|pos2|elevation|elev|"
+    "height|"
+    "altitude|alt|zm|depth|h",
+    "red|r|diffusered|scalarred|colorr|rf|rgb0|color0",
+    "green|g|diffusegreen|scalargreen|colorg|gf|rgb1|color1",
+    "blue|b|diffuseblue|scalarblue|colorb|bf|rgb2|color2",
+    "intensity|scalarintensity|reflectance|amplitude|i|scalar|value",
+    "classification|scalarclassification|class|label"};
+
+// "//X (m)" becomes "x".
+std::string bare_name(std::string_view name) {
+  std::string bare = to_lower(name.substr(0, name.find_first_of("([", 1)));
+  std::erase_if(bare, [](char c) { return !is_digit(c) && (c < 'a' || c > 'z'); });
+  return bare;
+}
+
+bool supplies(const Columns& columns, Role role) {
+  return std::ranges::count(columns, role, &Column::role) > 0;
+}
+
+bool is_color(const Column& column) { return column.role >= Role::red && column.role <= Role::blue; }
+
+// Whole numbers up to 65535, or fractions up to 1 that are not a unit normal.
+bool looks_like_color(const Table& rows, std::span<const std::size_t, 3> at) {
+  bool whole = true;
+  bool unit_length = true;
+  double largest = 0;
+  for (const std::vector<double>& row : rows) {
+    for (const std::size_t index : at) {
+      if (row[index] < 0) return false;
+      whole = whole && !(row[index] > std::floor(row[index]));
+      largest = std::max(largest, row[index]);
+    }
+    unit_length = unit_length && std::abs(std::hypot(row[at[0]], row[at[1]], row[at[2]]) - 1) < 1e-2;
+  }
+  return !unit_length && largest <= (whole ? 65535 : 1);
+}
+
+bool counts_rows(const Table& rows, std::size_t index) {
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    if (rows[i][index] != rows[i - 1][index] + 1) return false;
+  }
+  return rows.size() >= 5 && rows[0][index] == std::floor(rows[0][index]);
+}
+
+}  // namespace
+
+std::optional<Columns> columns_by_name(std::span<const std::string> names) {
+  std::vector<std::string> bare(names.size());
+  std::ranges::transform(names, bare.begin(), bare_name);
+  Columns columns;
+  for (std::size_t role = 0; role < role_names.size(); ++role) {
+    for (const std::string_view name : split(role_names[role], "|")) {
+      const auto found = std::ranges::find(bare, name);
+      if (found == bare.end()) continue;
+      columns.push_back({static_cast<Role>(role), static_cast<std::size_t>(found - bare.begin())});
+      break;
+    }
+  }
+  if (!supplies(columns, Role::x) || !supplies(columns, Role::y)) return std::nullopt;
+  if (std::ranges::count_if(columns, is_color) != 3) std::erase_if(columns, is_color);
+  return columns;
+}
+
+Columns columns_from_option(std::string_view list, std::size_t width) {
+  std::vector<std::string> names(1);
+  for (const char c : list) {
+    if (c == ',') {
+      names.emplace_back();
+    } else {
+      names.back() += c;
+    }
+  }
+  const std::optional<Columns> columns = columns_by_name(names);
+  if (!columns || names.size() > width) {
+    throw Error(ErrorCode::usage, "--columns",
+                fmt::format("--columns '{}' does not suit a table of {} columns. Name them in order, with x "
+                            "and y among them, as in id,x,y,z,intensity.",
+                            list, width));
+  }
+  return *columns;
+}
+
+Columns columns_by_value(const std::filesystem::path& path, const Table& rows) {
+  std::vector<std::size_t> numeric;
+  for (std::size_t index = 0; index < rows.front().size(); ++index) {
+    if (std::ranges::any_of(rows, [&](const auto& row) { return !std::isnan(row[index]); })) {
+      numeric.push_back(index);
+    }
+  }
+  if (numeric.size() < 2) {
+    throw format_error(path, "has fewer than two columns of numbers. Give each point its x, y and z.");
+  }
+  if (numeric.size() > 3 && counts_rows(rows, numeric[0])) {
+    throw format_error(path,
+                       "is ambiguous: its first column counts up by one, so it may be x or a point's number. "
+                       "Add a header row, or pass --columns id,x,y,z or --columns x,y,z.");
+  }
+  Columns columns;
+  for (std::size_t axis = 0; axis < std::min<std::size_t>(numeric.size(), 3); ++axis) {
+    columns.push_back({static_cast<Role>(axis), numeric[axis]});
+  }
+  // Seven columns are PTS (x y z intensity r g b), unless the last is an opaque alpha.
+  const bool pts = numeric.size() == 7 &&
+                   !std::ranges::all_of(rows, [&](const auto& row) { return row[numeric[6]] == 255; });
+  bool fourth_is_free = numeric.size() == 4 || numeric.size() == 5;
+  for (const std::size_t first : {pts ? 4 : 3, pts ? 3 : 6, 4}) {
+    if (first + 3 > numeric.size() || !looks_like_color(rows, std::span(numeric).subspan(first).first<3>())) {
+      continue;
+    }
+    columns.insert(
+        columns.end(),
+        {{Role::red, numeric[first]}, {Role::green, numeric[first + 1]}, {Role::blue, numeric[first + 2]}});
+    fourth_is_free = first == 4;
+    break;
+  }
+  if (fourth_is_free) columns.push_back({Role::intensity, numeric[3]});
+  return columns;
+}
+
+void note_role(Role role, PointSourceInfo& info) {
+  info.has_color = info.has_color || role == Role::red;
+  info.has_intensity = info.has_intensity || role == Role::intensity;
+  info.has_classification = info.has_classification || role == Role::classification;
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tandem/io/points.hpp>
+
+namespace tandem::io {
+
+/// The parts of a PointRecord that a file can supply.
+enum class Role { x, y, z, red, green, blue, intensity, classification };
+
+struct Column {
+  Role role;
+  std::size_t index;
+};
+
+/// The columns that are used, each role at most once. Colour is whole or absent.
+using Columns = std::vector<Column>;
+
+/// By their names in a header, in any letter case and with any unit: "X", "easting (m)", "diffuse_red".
+/// Nothing unless x and y are found.
+std::optional<Columns> columns_by_name(std::span<const std::string> names);
+
+/// By the user's list, as in PointFileOptions. Throws `usage` unless it suits a table `width` wide.
+Columns columns_from_option(std::string_view list, std::size_t width);
+
+/// By the values in the first rows of a table with no names, where NaN stands for any other text. Throws
+/// if there are two likely readings.
+Columns columns_by_value(const std::filesystem::path& path, const std::vector<std::vector<double>>& rows);
+
+/// Records in `info` that the file supplies `role`.
+void note_role(Role role, PointSourceInfo& info);
+
+inline void assign(PointRecord& point, Role role, double value) {
+  switch (role) {
+    case Role::x: point.position.x = value; break;
+    case Role::y: point.position.y = value; break;
+    case Role::z: point.position.z = value; break;
+    case Role::red: point.color.r = static_cast<float>(value); break;
+    case Role::green: point.color.g = static_cast<float>(value); break;
+    case Role::blue: point.color.b = static_cast<float>(value); break;
+    case Role::intensity: point.intensity = static_cast<float>(value); break;
+    case Role::classification:
+      point.classification = value >= 0 && value < 256 ? static_cast<std::uint8_t>(value) : 0;
+      break;
+  }
+}
+
+}  // namespace tandem::io

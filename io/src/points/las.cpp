@@ -1,0 +1,121 @@
+// ASPRS LAS 1.0 to 1.4, point formats 0 to 10.
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "common/file_kind.hpp"
+#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
+#include "points/binary_points.hpp"
+#include "points/readers.hpp"
+
+namespace tandem::io {
+namespace {
+
+struct LasPointFormat {
+  Bytes length;
+  Bytes color_offset;  // Zero for none.
+};
+
+constexpr std::array<LasPointFormat, 11> las_point_formats = {
+    {{20, 0}, {28, 0}, {26, 20}, {34, 28}, {57, 0}, {63, 28}, {30, 0}, {36, 30}, {38, 30}, {59, 0}, {67, 30}}};
+
+struct LasHeader {
+  Bytes size;
+  Bytes points_offset;
+  unsigned format;
+  Bytes record_length;
+  std::uint64_t count;
+  glm::dvec3 scale;
+  glm::dvec3 shift;
+  Bytes extended_records_offset = 0;
+};
+
+LasHeader read_las_header(const File& file) {
+  constexpr Bytes first_size = 227;
+  constexpr Bytes size_since_1_4 = 375;
+  file.require(0, first_size, "a LAS header");
+  const std::string bytes = file.read_some(0, size_since_1_4);
+  const auto at = [&]<class T>(std::size_t offset, T) { return load<T>(&bytes[offset], std::endian::little); };
+  const unsigned major_version = at(24, std::uint8_t{});
+  const unsigned minor_version = at(25, std::uint8_t{});
+  if (major_version != 1) {
+    throw damaged_file(file.path(), fmt::format("there is no LAS {}.{}", major_version, minor_version));
+  }
+  LasHeader header{.size = at(94, std::uint16_t{}),
+                   .points_offset = at(96, std::uint32_t{}),
+                   .format = at(104, std::uint8_t{}),
+                   .record_length = at(105, std::uint16_t{}),
+                   .count = at(107, std::uint32_t{}),
+                   .scale = {at(131, double{}), at(139, double{}), at(147, double{})},
+                   .shift = {at(155, double{}), at(163, double{}), at(171, double{})}};
+  if (header.size < first_size || header.points_offset < header.size) {
+    throw damaged_file(file.path(), fmt::format("its points start at byte {}, and its header is {} bytes long",
+                                                header.points_offset, header.size));
+  }
+  if (minor_version >= 4 && header.size >= size_since_1_4) {
+    file.require(0, size_since_1_4, "a LAS 1.4 header");
+    // The old 32-bit count is zero for the newer point formats, and for more points than it can hold.
+    const std::uint64_t count = at(247, std::uint64_t{});
+    if (count != 0 && header.count != 0 && count != header.count && count >> 32 == 0) {
+      throw damaged_file(file.path(), fmt::format("it counts both {} and {} points", header.count, count));
+    }
+    header.count = std::max(header.count, count);
+    if (at(243, std::uint32_t{}) > 0) header.extended_records_offset = at(235, std::uint64_t{});
+  }
+  return header;
+}
+
+void check_las_header(const File& file, const LasHeader& header) {
+  constexpr unsigned compression_bits = 0xC0;
+  if ((header.format & compression_bits) != 0) throw laz_error(file.path());
+  if (header.format >= las_point_formats.size()) {
+    throw damaged_file(file.path(), fmt::format("LAS has no point format {}", header.format));
+  }
+  if (const Bytes needed = las_point_formats[header.format].length; header.record_length < needed) {
+    throw damaged_file(file.path(), fmt::format("its records are {} bytes long, and point format {} needs {}",
+                                                header.record_length, header.format, needed));
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (header.scale[axis] == 0 || !std::isfinite(header.scale[axis] + header.shift[axis])) {
+      throw damaged_file(file.path(), fmt::format("its {} scale is {} and its offset {}", "xyz"[axis],
+                                                  header.scale[axis], header.shift[axis]));
+    }
+  }
+  if (header.count == 0) throw no_points_error(file.path());
+  const Bytes bytes = saturating_product(header.count, header.record_length);
+  file.require(header.points_offset, bytes, fmt::format("{} points", header.count));
+  if (header.extended_records_offset != 0 && header.extended_records_offset < header.points_offset + bytes) {
+    throw damaged_file(file.path(), fmt::format("its {} points run into the records after them", header.count));
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const PointSource> open_las(File file) {
+  const LasHeader header = read_las_header(file);
+  check_las_header(file, header);
+
+  // Before format 6, the class shares its byte with three flags.
+  const bool legacy = header.format < 6;
+  BinaryLayout layout{.start = header.points_offset,
+                      .stride = header.record_length,
+                      .fields = {{Role::intensity, ScalarType::uint16, 12},
+                                 {Role::classification, ScalarType::uint8, legacy ? 15U : 16U}},
+                      .classification_mask = static_cast<std::uint8_t>(legacy ? 0x1F : 0xFF)};
+  const Bytes color_offset = las_point_formats[header.format].color_offset;
+  for (int i = 0; i < 3; ++i) {
+    layout.fields.push_back({.role = static_cast<Role>(i),
+                             .type = ScalarType::int32,
+                             .offset = Bytes{4} * i,
+                             .scale = header.scale[i],
+                             .shift = header.shift[i]});
+    if (color_offset == 0) continue;
+    const auto channel = static_cast<Role>(static_cast<int>(Role::red) + i);
+    layout.fields.push_back({channel, ScalarType::uint16, color_offset + Bytes{2} * i});
+  }
+  return open_binary_points(std::move(file), std::move(layout), {.length = header.count, .z_is_up = true});
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <bit>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tandem/io/scalar_type.hpp>
+
+#include "common/file.hpp"
+
+namespace tandem::io {
+
+struct PlyProperty {
+  std::string name;
+  ScalarType type;
+  std::optional<ScalarType> length_type;  ///< Set for a list.
+};
+
+struct PlyElement {
+  std::string name;
+  std::uint64_t count;
+  std::vector<PlyProperty> properties;
+
+  bool has_lists() const;
+  /// The size of a binary record, if all its lists are empty.
+  Bytes least_record_size() const;
+};
+
+struct PlyHeader {
+  std::optional<std::endian> order;  ///< Nothing for text.
+  std::vector<PlyElement> elements;
+  Bytes data_offset = 0;
+};
+
+PlyHeader read_ply_header(const File& file);
+
+}  // namespace tandem::io

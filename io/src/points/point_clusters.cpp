@@ -1,0 +1,143 @@
+#include <tandem/io/point_clusters.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+namespace tandem {
+namespace {
+
+constexpr int bits_per_axis = 10;
+constexpr std::uint32_t cells_per_axis = 1U << bits_per_axis;
+// Fewer points than this are not worth a cluster's header, however far apart they lie.
+constexpr std::size_t least_points_to_split = 32;
+
+// Each number with two zero bits put after each of its own.
+constexpr auto spread_bits = [] {
+  std::array<std::uint32_t, cells_per_axis> table{};
+  for (std::uint32_t value = 0; value < cells_per_axis; ++value) {
+    for (int bit = 0; bit < bits_per_axis; ++bit) table[value] |= (value >> bit & 1U) << (3 * bit);
+  }
+  return table;
+}();
+
+// A stable radix sort by cell, in three passes.
+void sort_by_cell(std::span<std::uint64_t> entries, std::span<std::uint64_t> scratch) {
+  const auto digit = [](std::uint64_t entry, int pass) {
+    return entry >> (32 + pass * bits_per_axis) & (cells_per_axis - 1);
+  };
+  std::array<std::array<std::uint32_t, cells_per_axis>, 3> starts{};
+  for (const std::uint64_t entry : entries) {
+    for (int pass = 0; pass < 3; ++pass) ++starts[pass][digit(entry, pass)];
+  }
+  std::ranges::copy(entries, scratch.begin());
+  std::swap(entries, scratch);
+  for (int pass = 0; pass < 3; ++pass) {
+    std::exclusive_scan(starts[pass].begin(), starts[pass].end(), starts[pass].begin(), 0U);
+    for (const std::uint64_t entry : entries) scratch[starts[pass][digit(entry, pass)]++] = entry;
+    std::swap(entries, scratch);
+  }
+}
+
+// How many low bits of their cells sorted entries differ in. Three more mean a box twice as wide.
+int differing_bits(std::span<const std::uint64_t> entries) {
+  return static_cast<int>(std::bit_width((entries.front() ^ entries.back()) >> 32));
+}
+
+// Rounds to a whole number in [0, largest]. NaN gives 0.
+std::uint32_t quantize(float value, float largest) {
+  return static_cast<std::int32_t>(std::min(std::max(0.0F, value + 0.5F), largest));
+}
+
+}  // namespace
+
+void PointClusterer::cluster(std::span<const PointRecord> points, ClusteredPoints& result) {
+  result.clusters.clear();
+  result.words.clear();
+  result.summary = {.count = points.size()};
+  if (points.empty()) return;
+  points_ = points;
+  result_ = &result;
+  entries_.resize(points.size());
+  scratch_.resize(points.size());
+  std::iota(entries_.begin(), entries_.end(), Entry{0});
+  sort_and_divide(entries_);
+}
+
+PointBounds PointClusterer::bounds_of(std::span<const Entry> entries) const {
+  PointBounds bounds;
+  for (const Entry entry : entries) bounds.include(points_[static_cast<std::uint32_t>(entry)].position);
+  return bounds;
+}
+
+void PointClusterer::sort_and_divide(std::span<Entry> entries) {
+  const PointBounds bounds = bounds_of(entries);
+  const glm::dvec3 size = bounds.max - bounds.min;
+  const double cells_per_unit = (cells_per_axis - 0.5) / std::max({size.x, size.y, size.z});
+  if (!std::isnormal(cells_per_unit)) {  // The points coincide, so any order will do.
+    for (std::size_t first = 0; first < entries.size(); first += PointCluster::most_points) {
+      emit(entries.subspan(first, std::min<std::size_t>(PointCluster::most_points, entries.size() - first)));
+    }
+    return;
+  }
+  for (Entry& entry : entries) {
+    const auto index = static_cast<std::uint32_t>(entry);
+    const glm::ivec3 cell((points_[index].position - bounds.min) * cells_per_unit);
+    entry = Entry{spread_bits[cell.x] | spread_bits[cell.y] << 1 | spread_bits[cell.z] << 2} << 32 | index;
+  }
+  sort_by_cell(entries, std::span(scratch_).first(entries.size()));
+  divide(entries);
+}
+
+// Cutting only where an octree would keeps a cluster from straddling a jump of the curve.
+void PointClusterer::divide(std::span<Entry> entries) {
+  if (entries.size() < least_points_to_split) return emit(entries);
+  const int bits = differing_bits(entries);
+  if (bits == 0) return sort_and_divide(entries);  // One cell: look closer.
+
+  const Entry deciding_bit = Entry{1} << (31 + bits);
+  const auto cut =
+      std::ranges::partition_point(entries, [=](Entry entry) { return (entry & deciding_bit) == 0; });
+  const std::span<Entry> lower(entries.begin(), cut);
+  const std::span<Entry> upper(cut, entries.end());
+  // A stray point would stretch the box of all the others, and cost them their precision.
+  constexpr int eight_times_narrower = 9;
+  const bool far_apart =
+      differing_bits(lower.size() > upper.size() ? lower : upper) + eight_times_narrower <= bits;
+  if (entries.size() <= PointCluster::most_points && !far_apart) return emit(entries);
+  divide(lower);
+  divide(upper);
+}
+
+void PointClusterer::emit(std::span<const Entry> entries) {
+  constexpr float largest = 65535;
+  const PointBounds bounds = bounds_of(entries);
+  result_->summary.bounds.include(bounds);
+  const glm::dvec3 step = (bounds.max - bounds.min) / double{largest};
+  const PointCluster cluster{.corner = bounds.min - survey_.origin,
+                             .first_word = static_cast<std::uint32_t>(result_->words.size()),
+                             .step = step,
+                             .count = static_cast<std::uint32_t>(entries.size())};
+  result_->clusters.push_back(cluster);
+  result_->words.resize(result_->words.size() + cluster.word_count());
+
+  const glm::dvec3 steps_per_unit = 1.0 / glm::max(step, std::numeric_limits<double>::min());
+  const float color_scale = 255 / survey_.full_color;
+  const float intensity_scale = largest / (survey_.high_intensity - survey_.low_intensity);
+  const std::size_t stride = cluster.stride();
+  std::uint32_t* const words = &result_->words[cluster.first_word];
+  for (std::size_t i = 0; i < stride; ++i) {
+    const PointRecord& point = points_[static_cast<std::uint32_t>(entries[std::min(i, entries.size() - 1)])];
+    const glm::uvec3 at(glm::ivec3((point.position - bounds.min) * steps_per_unit + 0.5));
+    const glm::vec3 color = point.color * color_scale;
+    const std::uint32_t intensity =
+        quantize((point.intensity - survey_.low_intensity) * intensity_scale, largest);
+    words[i] = at.x >> 5 | (at.y >> 5) << 11 | (at.z >> 6) << 22;
+    words[stride + i] = (at.x & 31) | (at.y & 31) << 5 | (at.z & 63) << 10 | intensity << 16;
+    words[2 * stride + i] = quantize(color.r, 255) | quantize(color.g, 255) << 8 |
+                            quantize(color.b, 255) << 16 | std::uint32_t{point.classification} << 24;
+  }
+}
+
+}  // namespace tandem

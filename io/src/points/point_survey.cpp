@@ -1,0 +1,120 @@
+#include <tandem/io/point_survey.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <tandem/io/parallel.hpp>
+
+#include "common/scalars.hpp"
+#include "points/readers.hpp"
+
+namespace tandem {
+namespace {
+
+struct PointSample {
+  std::vector<PointRecord> points;
+  double share = 1;  // Of the source's length.
+};
+
+PointSample take_sample(const PointSource& source) {
+  constexpr std::uint64_t spots = 256;
+  const std::uint64_t length = source.info().length;
+  const std::uint64_t step = io::divide_up(length, spots);
+  const std::uint64_t spot_length = std::min(step, io::divide_up(source.info().piece_length, spots));
+  std::vector<std::vector<PointRecord>> parts(spots);
+  run_in_parallel(spots, [&](std::size_t spot) {
+    // Scanners and tiles repeat, so evenly spaced spots could all fall on one line.
+    const double jitter = std::fmod(static_cast<double>(spot) * 0.618033988749895, 1.0);
+    const auto begin = spot * step + static_cast<std::uint64_t>(jitter * static_cast<double>(step - spot_length));
+    source.read(begin, begin + spot_length, parts[spot]);
+  });
+  PointSample sample{.share = step == 0 ? 1 : static_cast<double>(spot_length) / static_cast<double>(step)};
+  for (const std::vector<PointRecord>& part : parts) {
+    sample.points.insert(sample.points.end(), part.begin(), part.end());
+  }
+  // Nearly all of an organised cloud can be missing values.
+  for (std::uint64_t piece = 0; sample.points.empty() && piece < source.piece_count(); ++piece) {
+    source.read_piece(piece, sample.points);
+    sample.share = 1;
+  }
+  if (sample.points.empty()) throw io::no_points_error(source.info().name);
+  return sample;
+}
+
+// One quantity of the sampled points, in rising order.
+class Ranking {
+ public:
+  template <class Quantity>
+  Ranking(const std::vector<PointRecord>& points, Quantity quantity) {
+    for (const PointRecord& point : points) {
+      if (const double value = quantity(point); std::isfinite(value)) values_.push_back(value);
+    }
+    if (values_.empty()) values_.push_back(0);
+    std::ranges::sort(values_);
+  }
+
+  double at(double share) const { return values_[std::lround(share * static_cast<double>(values_.size() - 1))]; }
+  // The least and greatest of the values in [low, high].
+  std::pair<double, double> within(double low, double high) const {
+    return {*std::ranges::lower_bound(values_, low), *(std::ranges::upper_bound(values_, high) - 1)};
+  }
+
+ private:
+  std::vector<double> values_;
+};
+
+void survey_positions(const std::vector<PointRecord>& points, PointSurvey& result) {
+  std::vector<Ranking> axes;
+  double reach = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Ranking& ranking = axes.emplace_back(points, [=](const PointRecord& p) { return p.position[axis]; });
+    result.origin[axis] = ranking.at(0.5);
+    result.low[axis] = ranking.at(0.01);
+    result.high[axis] = ranking.at(0.99);
+    reach = std::max(reach, (result.high[axis] - result.low[axis]) / 2);
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    std::tie(result.bounds.min[axis], result.bounds.max[axis]) =
+        axes[axis].within(result.low[axis] - reach, result.high[axis] + reach);
+  }
+  const glm::dvec3 size = result.high - result.low;
+  std::array sides = {size.x, size.y, size.z};
+  std::ranges::sort(sides);
+  const auto count = static_cast<double>(result.estimated_count);
+  result.spacing = std::max(std::sqrt(sides[2] * sides[1] / count), sides[2] / count);
+  // Modelling and photogrammetry tools often have y up, which shows in a scene that is flattest that way.
+  if (size.y < 0.6 * std::min(size.x, size.z)) result.up_axis = 1;
+}
+
+void survey_attributes(const std::vector<PointRecord>& points, const PointSourceInfo& info, PointSurvey& result) {
+  float brightest = 0;
+  for (const PointRecord& point : points) {
+    brightest = std::max({brightest, point.color.r, point.color.g, point.color.b});
+    result.has_classification = result.has_classification || point.classification != points[0].classification;
+  }
+  result.has_color = brightest > 0;
+  result.full_color = info.full_color.value_or(brightest > 255 || brightest == 0 ? 65535 : brightest > 1 ? 255 : 1);
+
+  const Ranking intensities(points, [](const PointRecord& point) { return point.intensity; });
+  const double tail = intensities.at(0.01) < intensities.at(0.99) ? 0.01 : 0;
+  result.has_intensity = intensities.at(0) < intensities.at(1);
+  if (result.has_intensity) {
+    result.low_intensity = static_cast<float>(intensities.at(tail));
+    result.high_intensity = static_cast<float>(intensities.at(1 - tail));
+  }
+}
+
+}  // namespace
+
+PointSurvey survey(const PointSource& source) {
+  const PointSample sample = take_sample(source);
+  PointSurvey result;
+  result.estimated_count = std::llround(static_cast<double>(sample.points.size()) / sample.share);
+  survey_positions(sample.points, result);
+  survey_attributes(sample.points, source.info(), result);
+  if (source.info().z_is_up) result.up_axis = 2;
+  return result;
+}
+
+}  // namespace tandem

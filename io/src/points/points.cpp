@@ -1,0 +1,85 @@
+#include <tandem/io/points.hpp>
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <mutex>
+
+#include <tandem/io/parallel.hpp>
+
+#include "common/file_kind.hpp"
+#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
+#include "points/readers.hpp"
+
+namespace tandem {
+
+void PointSource::read(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const {
+  points.clear();
+  end = std::min(end, info_.length);
+  if (begin < end) append(begin, end, points);
+  std::erase_if(points, [](const PointRecord& point) {
+    return !std::isfinite(point.position.x + point.position.y + point.position.z);
+  });
+}
+
+void PointSource::read_piece(std::uint64_t piece, std::vector<PointRecord>& points) const {
+  read(piece * info_.piece_length, (piece + 1) * info_.piece_length, points);
+}
+
+Error io::no_points_error(const std::filesystem::path& path) {
+  return format_error(path, "holds no points. Check that the export selected some.");
+}
+
+std::shared_ptr<const PointSource> open_points(const std::filesystem::path& path,
+                                               const PointFileOptions& options) {
+  io::File file(path);
+  switch (io::identify(file)) {
+    case io::FileKind::las: return io::open_las(std::move(file));
+    case io::FileKind::ply: return io::open_ply(std::move(file));
+    case io::FileKind::npy: return io::open_npy_points(std::move(file), options);
+    case io::FileKind::text: return io::open_text_points(std::move(file), options);
+    case io::FileKind::gzip:
+      throw io::format_error(path,
+                             "is compressed with gzip. Unpack it with `gunzip`, or open it with "
+                             "tandem-volume if it is a volume.");
+    case io::FileKind::nrrd:
+    case io::FileKind::nifti:
+    case io::FileKind::metaimage:
+    case io::FileKind::tiff:
+      throw io::format_error(path, "holds a volume, not points. Open it with tandem-volume.");
+    case io::FileKind::unknown: break;
+  }
+  if (io::lower_extension(path) == ".laz") throw io::laz_error(path);
+  throw io::format_error(path, "is in no point format that Tandem knows. Convert it to LAS, PLY, XYZ, CSV or .npy.");
+}
+
+PointSummary summarize(const PointSource& source) {
+  // Short reads stay in the processor's cache, and a task of several pieces reuses their memory.
+  const std::uint64_t read_length = io::divide_up<std::uint64_t>(source.info().piece_length, 32);
+  const std::uint64_t task_length = read_length * 256;
+  PointSummary whole;
+  std::mutex mutex;
+  run_in_parallel(io::divide_up(source.info().length, task_length), [&](std::size_t task) {
+    PointSummary part;
+    std::vector<PointRecord> points;
+    for (std::uint64_t at = task * task_length; at < (task + 1) * task_length; at += read_length) {
+      source.read(at, at + read_length, points);
+      part.count += points.size();
+      for (const PointRecord& point : points) part.bounds.include(point.position);
+    }
+    const std::scoped_lock lock(mutex);
+    whole.count += part.count;
+    whole.bounds.include(part.bounds);
+  });
+  if (whole.count == 0) throw io::no_points_error(source.info().name);
+  return whole;
+}
+
+std::string to_json(const PointSummary& summary) {
+  const auto& [min, max] = summary.bounds;
+  return fmt::format(R"({{"count": {}, "min": [{}, {}, {}], "max": [{}, {}, {}]}})", summary.count, min.x, min.y,
+                     min.z, max.x, max.y, max.z);
+}
+
+}  // namespace tandem

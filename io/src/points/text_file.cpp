@@ -1,0 +1,66 @@
+#include "points/text_file.hpp"
+
+#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
+#include "common/text.hpp"
+
+namespace tandem::io {
+
+TextFile::TextFile(File file) : file_(std::move(file)) {
+  const std::string mark = file_.read_some(0, utf8_mark.size());
+  if (mark == utf8_mark) {
+    begin_ = utf8_mark.size();
+  } else if (mark.starts_with("\xFF\xFE") || mark.starts_with("\xFE\xFF")) {
+    character_size_ = 2;
+    order_ = mark.starts_with('\xFF') ? std::endian::little : std::endian::big;
+    begin_ = 1;
+  }
+}
+
+std::string TextFile::characters(std::uint64_t position, std::size_t most) const {
+  std::string text = file_.read_some(position * character_size_, most * character_size_);
+  if (character_size_ == 1) return text;
+  constexpr char16_t minus_sign = u'\u2212';
+  for (std::size_t i = 0; i < text.size() / 2; ++i) {
+    const auto wide = load<char16_t>(&text[i * 2], order_);
+    text[i] = wide < 0x80 ? static_cast<char>(wide) : wide == minus_sign ? '-' : '?';
+  }
+  text.resize(text.size() / 2);
+  return text;
+}
+
+TextFile::Lines TextFile::lines(std::uint64_t from, std::uint64_t to) const {
+  constexpr std::size_t longest_line = 4 * mib;
+  // The character before tells whether a line starts at `from`.
+  Lines result{.position = from > begin_ ? from - 1 : from};
+  std::string& text = result.text;
+  text = characters(result.position, to - result.position);
+  if (from > begin_) {
+    const std::size_t previous_end = text.find_first_of("\r\n");
+    const std::size_t skipped = previous_end == std::string::npos ? text.size() : previous_end + 1;
+    text.erase(0, skipped);
+    result.position += skipped;
+  }
+  for (std::size_t step = 256; !text.empty() && !is_line_end(text.back()); step *= 2) {
+    if (step > longest_line) throw format_error(path(), "has a line of megabytes. Put each point on its own line.");
+    const std::string more = characters(result.position + text.size(), step);
+    const std::size_t line_end = more.find_first_of("\r\n");
+    text.append(more, 0, line_end);
+    if (more.empty() || line_end != std::string::npos) break;
+  }
+  return result;
+}
+
+std::uint64_t TextFile::line_number(std::uint64_t position) const {
+  std::uint64_t number = 1;
+  char previous = '\0';
+  for (std::uint64_t at = 0; at < position; at += mib) {
+    for (const char c : characters(at, std::min(mib, position - at))) {
+      if (c == '\r' || (c == '\n' && previous != '\r')) ++number;
+      previous = c;
+    }
+  }
+  return number;
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,214 @@
+// Works out from its first lines how a table of points is written.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "common/format_errors.hpp"
+#include "common/text.hpp"
+#include "points/readers.hpp"
+#include "points/text_rows.hpp"
+
+namespace tandem::io {
+namespace {
+
+using LineList = std::span<const std::string_view>;
+
+bool holds_number(std::string_view cell, char decimal_mark) {
+  return std::ranges::any_of(cell, is_digit) && parse_cell(cell, decimal_mark);
+}
+
+bool holds_any_number(std::string_view cell) { return holds_number(cell, '.') || holds_number(cell, ','); }
+
+Cells cells_of(std::string_view line, char separator) {
+  Cells cells;
+  split_row(line, separator, cells);
+  return cells;
+}
+
+// Excel's "sep=;" line, or else the separator that yields the most numbers and the fewest scraps.
+char detect_separator(LineList lines) {
+  std::string first = to_lower(lines.front());
+  std::erase(first, '"');
+  if (first.starts_with("sep=") && first.size() > 4) return first[4];
+
+  char best = ' ';
+  std::ptrdiff_t best_score = std::numeric_limits<std::ptrdiff_t>::min();
+  for (const char separator : {';', '\t', '|', ',', ' '}) {
+    std::ptrdiff_t score = 0;
+    for (const std::string_view line : lines) {
+      const Cells cells = cells_of(line, separator);
+      const std::ptrdiff_t numbers = std::ranges::count_if(cells, holds_any_number);
+      // Spaces also stand beside other separators, and within "1 234,5", so those win where they will do.
+      const bool will_do =
+          numbers >= 3 && (separator == ';' || (separator == '\t' && numbers == std::ssize(cells)));
+      const std::ptrdiff_t bonus = will_do ? 3 * numbers : 0;
+      if (numbers >= 2) score += 4 * numbers + bonus - (std::ssize(cells) - numbers);
+    }
+    if (score > best_score) {
+      best = separator;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+char detect_decimal_mark(const TextFile& file, LineList rows, char separator) {
+  std::size_t point_only = 0;
+  std::size_t comma_only = 0;
+  std::string_view either;
+  for (const std::string_view row : rows) {
+    for (const std::string_view cell : cells_of(row, separator)) {
+      const bool with_point = holds_number(cell, '.');
+      const bool with_comma = holds_number(cell, ',');
+      if (with_point != with_comma) ++(with_point ? point_only : comma_only);
+      if (with_point && with_comma && cell.find(',') != std::string_view::npos) either = cell;
+    }
+  }
+  if (point_only + comma_only > 0) return comma_only > point_only ? ',' : '.';
+  if (either.empty()) return '.';
+  if (separator == ';') return ',';  // Spreadsheets choose semicolons for just that reason.
+  throw format_error(file.path(),
+                     fmt::format("is ambiguous: the comma in '{}' may mark decimals or thousands. "
+                                 "Pass --decimal comma or --decimal point.",
+                                 either));
+}
+
+// The first line that is shaped like most rows of numbers. Titles, counts and headers come before it.
+std::size_t find_first_row(LineList lines, char separator) {
+  struct Shape {
+    std::size_t cells;
+    std::size_t numbers;
+    auto operator<=>(const Shape&) const = default;
+  };
+  std::vector<Shape> shapes;
+  std::map<Shape, std::size_t> votes;
+  for (const std::string_view line : lines) {
+    const Cells cells = cells_of(line, separator);
+    shapes.push_back(
+        {cells.size(), static_cast<std::size_t>(std::ranges::count_if(cells, holds_any_number))});
+    if (shapes.back().numbers >= 2) ++votes[shapes.back()];
+  }
+  if (votes.empty()) return lines.size();
+  const Shape usual = std::ranges::max_element(votes, {}, [](const auto& vote) {
+                        return std::pair(vote.second, vote.first.numbers);
+                      })->first;
+  // A faulty first row must count as a row, to be reported rather than taken for a title.
+  return std::ranges::find_if(shapes,
+                              [&](const Shape& shape) {
+                                if (shape.numbers < 2) return false;
+                                return shape.numbers == shape.cells || shape.numbers >= usual.numbers + 1 ||
+                                       (shape.cells == usual.cells && shape.numbers * 2 > usual.numbers);
+                              }) -
+         shapes.begin();
+}
+
+struct TextHeader {
+  Columns columns;
+  std::size_t width;
+};
+
+// The last line before the points that names x and y. It may be a comment, as CloudCompare's is.
+std::optional<TextHeader> find_header(LineList preamble, char separator, std::size_t row_width) {
+  for (std::size_t i = preamble.size(); i-- > 0;) {
+    std::string_view line = preamble[i];
+    const std::size_t marks = std::min(line.find_first_not_of("#/% "), line.size());
+    const bool is_comment = !trim(line.substr(0, marks)).empty();
+    line.remove_prefix(marks);
+    for (const char between : {separator, ',', ' '}) {
+      Cells cells = cells_of(line, between);
+      // In "x (m) y (m)", a unit is not a column.
+      std::erase_if(cells,
+                    [](std::string_view cell) { return cell.starts_with('(') || cell.starts_with('['); });
+      if (!cells.empty() && cells.front().ends_with(':')) cells.erase(cells.begin());  // "Columns: x y z"
+      // Prose may speak of x and y too, and only its length gives it away.
+      if ((is_comment || between == ' ') && cells.size() != row_width) continue;
+      const std::vector<std::string> names(cells.begin(), cells.end());
+      if (const std::optional<Columns> columns = columns_by_name(names)) return {{*columns, names.size()}};
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::vector<double>> sample_values(LineList rows, const Dialect& dialect, std::size_t width) {
+  std::vector<std::vector<double>> table;
+  for (const std::string_view row : rows) {
+    const Cells cells = cells_of(row, dialect.separator);
+    if (cells.size() != width) continue;
+    table.emplace_back(width);
+    std::ranges::transform(cells, table.back().begin(), [&](std::string_view cell) {
+      return parse_cell(cell, dialect.decimal_mark).value_or(std::numeric_limits<double>::quiet_NaN());
+    });
+  }
+  return table;
+}
+
+std::size_t usual_width(LineList rows, char separator) {
+  std::map<std::size_t, std::size_t> votes;
+  for (const std::string_view row : rows) ++votes[cells_of(row, separator).size()];
+  votes.erase(0);
+  return std::ranges::max_element(votes, {},
+                                  [](const auto& vote) { return std::pair(vote.second, vote.first); })
+      ->first;
+}
+
+// A third axis under a name that is not known would otherwise be dropped, and the cloud drawn flat.
+void check_for_unnamed_z(const TextFile& file, const TextHeader& header) {
+  if (header.columns.size() < header.width &&
+      std::ranges::count(header.columns, Role::z, &Column::role) == 0) {
+    throw format_error(file.path(),
+                       "is ambiguous: its header names x and y, but none of its other columns as z. Rename "
+                       "one, or list them in order, as in --columns x,y,z.");
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOptions& options) {
+  TextFile text(std::move(file));
+  const TextFile::Lines head = text.lines(text.begin(), text.begin() + 64 * kib);
+  std::vector<std::string_view> lines;
+  for (std::string_view rest = head.text; !rest.empty();) {
+    if (const std::string_view line = take_line(rest); !trim(line).empty()) lines.push_back(line);
+  }
+  if (lines.empty()) throw no_points_error(text.path());
+
+  const char separator = detect_separator(lines);
+  const std::size_t first_row = find_first_row(lines, separator);
+  if (first_row == lines.size()) {
+    throw format_error(text.path(),
+                       "holds no points: it is text, but no line of it has coordinates such as '1.5 2 3'. "
+                       "Tandem reads LAS, PLY, XYZ, CSV and .npy.");
+  }
+  const LineList preamble = LineList(lines).first(first_row);
+  const LineList rows = LineList(lines).subspan(first_row);
+  const std::size_t width = usual_width(rows, separator);
+  TextLayout layout{.begin = head.position + (rows.front().data() - head.text.data()),
+                    .end = text.end(),
+                    .dialect = {separator, options.decimal_mark ? *options.decimal_mark
+                                                                : detect_decimal_mark(text, rows, separator)},
+                    .least_cells = width,
+                    .most_cells = width};
+  for (const std::string_view line : preamble) layout.ignored_lines.emplace_back(trim(line));
+
+  const std::optional<TextHeader> header = find_header(preamble, separator, width);
+  if (header) layout.most_cells = header->width;
+  if (!options.columns.empty()) {
+    layout.most_cells = std::max(layout.most_cells, width);
+    layout.columns = columns_from_option(options.columns, layout.most_cells);
+  } else if (header) {
+    check_for_unnamed_z(text, *header);
+    layout.columns = header->columns;
+  } else {
+    layout.columns = columns_by_value(text.path(), sample_values(rows, layout.dialect, width));
+  }
+  // Where an empty cell shows, rows may leave out a last column that is not needed, such as a remark.
+  const std::size_t needed = std::ranges::max(layout.columns, {}, &Column::index).index + 1;
+  layout.least_cells = separator == ' ' ? std::max(needed, width) : needed;
+  return open_text_rows(std::move(text), std::move(layout), {});
+}
+
+}  // namespace tandem::io

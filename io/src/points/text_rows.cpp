@@ -1,0 +1,163 @@
+#include "points/text_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "common/format_errors.hpp"
+#include "common/text.hpp"
+
+namespace tandem::io {
+namespace {
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+// Removes the marks from "1,234,567.8". False unless they stand exactly between groups of three digits.
+bool remove_grouping(std::string& number, char decimal_mark) {
+  const std::string marks = decimal_mark == '.' ? ", '" : ". '";
+  const std::size_t first = number.find_first_of(marks);
+  if (first == std::string::npos) return true;
+  const std::size_t start = number.find_first_not_of("+-");
+  const std::size_t end = std::min(number.find(decimal_mark), number.size());
+  if (first == start || first > start + 3 || first > end || (end - first) % 4 != 0 || number[start] == '0') {
+    return false;
+  }
+  const char mark = number[first];
+  for (std::size_t i = first; i < number.size(); ++i) {
+    if ((number[i] == mark) != (i < end && (i - first) % 4 == 0)) return false;
+  }
+  std::erase(number, mark);
+  return true;
+}
+
+class TextRows final : public PointSource {
+ public:
+  TextRows(TextFile file, TextLayout layout, PointSourceInfo info)
+      : PointSource(std::move(info)), file_(std::move(file)), layout_(std::move(layout)) {}
+
+ private:
+  void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const override {
+    const TextFile::Lines lines = file_.lines(layout_.begin + begin, layout_.begin + end);
+    Cells cells;
+    for (std::string_view rest = lines.text; !rest.empty();) {
+      const std::uint64_t position = lines.position + (lines.text.size() - rest.size());
+      const std::string_view line = take_line(rest);
+      split_row(line, layout_.dialect.separator, cells);
+      if (cells.empty()) continue;
+      const std::optional<std::string> fault = parse_row(line, cells, points.emplace_back());
+      if (!fault) continue;
+      points.pop_back();
+      if (!is_ignored(line, cells)) {
+        throw format_error(file_.path(),
+                           fmt::format("cannot be read at line {} ('{}'): {}. Mend that line, or "
+                                       "start it with # to leave it out.",
+                                       file_.line_number(position), excerpt(line), *fault));
+      }
+    }
+  }
+
+  // Returns what is wrong with the row, if anything.
+  std::optional<std::string> parse_row(std::string_view line, Cells& cells, PointRecord& point) const {
+    const char separator = layout_.dialect.separator;
+    if (cells.size() < layout_.least_cells && separator != ' ' &&
+        static_cast<std::size_t>(std::ranges::count(line, separator)) + 1 >= layout_.least_cells) {
+      cells.resize(layout_.least_cells);  // The last values are missing, but their cells are there.
+    }
+    if (cells.size() < layout_.least_cells || cells.size() > layout_.most_cells) {
+      return fmt::format("it has {} values where {} are expected", cells.size(),
+                         std::clamp(cells.size(), layout_.least_cells, layout_.most_cells));
+    }
+    for (const auto& [role, index] : layout_.columns) {
+      const std::optional<double> value = parse_cell(cells[index], layout_.dialect.decimal_mark);
+      if (value) {
+        constexpr std::ptrdiff_t float_digits = 7;
+        const bool narrow =
+            layout_.single_precision && std::ranges::count_if(cells[index], is_digit) <= float_digits;
+        assign(point, role, narrow ? static_cast<float>(*value) : *value);
+      } else if (role != Role::classification) {  // A class may be a word.
+        return fmt::format("'{}' is not a number with '{}' as its decimal mark", excerpt(cells[index]),
+                           layout_.dialect.decimal_mark);
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool is_ignored(std::string_view line, const Cells& cells) const {
+    if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
+    // A PTS file of several scans counts the points of each, so any count stands for the first.
+    const auto is_count = [](std::string_view text) { return parse_integer(trim(text)).has_value(); };
+    return std::ranges::any_of(layout_.ignored_lines, [&](const std::string& ignored) {
+      return ignored == trim(line) || (cells.size() == 1 && is_count(line) && is_count(ignored));
+    });
+  }
+
+  TextFile file_;
+  TextLayout layout_;
+};
+
+}  // namespace
+
+void split_row(std::string_view line, char separator, Cells& cells) {
+  constexpr char dos_end_of_file = '\x1A';
+  cells.clear();
+  const std::string_view content = trim(line);
+  if (content.starts_with("//") || content.starts_with('%') || content.starts_with(dos_end_of_file)) return;
+  const auto separates = [&](char c) { return separator == ' ' ? is_space(c) : c == separator; };
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    while (at < line.size() && is_space(line[at]) && line[at] != separator) ++at;
+    if (at == line.size()) break;
+    if (separator == ' ' && line[at] == ' ') continue;
+    // "#N/A" and "#ff0000" are values; a comment opens the line, or follows a space.
+    if (line[at] == '#' && (at == 0 || is_space(line[at - 1])) && !line.substr(at).starts_with("#N/A")) break;
+
+    const std::size_t start = at;
+    bool quoted = false;
+    for (; at < line.size() && (quoted || !separates(line[at])); ++at) {
+      if (line[at] == '"' && line[start] == '"') quoted = !quoted;
+    }
+    std::string_view cell = trim(line.substr(start, at - start));
+    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') {
+      cell = trim(cell.substr(1, cell.size() - 2));
+    } else if (at == line.size()) {
+      cell = trim(cell.substr(0, cell.find(" #")));
+    }
+    cells.push_back(cell);
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+std::optional<double> parse_cell(std::string_view cell, char decimal_mark) {
+  if (decimal_mark == '.') {
+    if (const std::optional<double> value = parse_number(cell)) return value;
+  }
+  std::string number(cell);
+  if (std::ranges::any_of(number, [](unsigned char c) { return c >= 0x80; })) {
+    replace_all(number, "\u2212", "-");
+    replace_all(number, "\u2019", "'");
+    for (const std::string_view space : {"\u00A0", "\u202F", "\xA0"}) replace_all(number, space, " ");
+    number = std::string(trim(number));
+  }
+  if (remove_grouping(number, decimal_mark)) {
+    std::ranges::replace(number, decimal_mark, '.');
+    if (const std::optional<double> value = parse_number(number)) return value;
+  }
+  if (cell.empty() || is_one_of(to_lower(cell), "na|n/a|#n/a|null|none|-")) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  return std::nullopt;
+}
+
+std::shared_ptr<const PointSource> open_text_rows(TextFile file, TextLayout layout, PointSourceInfo info) {
+  info.name = file.path().string();
+  info.length = layout.end - layout.begin;
+  info.piece_length = 4 * mib;
+  for (const Column& column : layout.columns) note_role(column.role, info);
+  return std::make_shared<TextRows>(std::move(file), std::move(layout), std::move(info));
+}
+
+}  // namespace tandem::io

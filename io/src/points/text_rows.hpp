@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "points/columns.hpp"
+#include "points/text_file.hpp"
+
+namespace tandem::io {
+
+/// How a table is written.
+struct Dialect {
+  char separator = ' ';  ///< A space stands for any run of white space.
+  char decimal_mark = '.';
+};
+
+using Cells = std::vector<std::string_view>;
+
+/// Replaces `cells` with those of `line`, without quotes, padding, a closing comment or trailing empty
+/// cells. So a blank line, a comment and a spreadsheet's empty row all give none.
+void split_row(std::string_view line, char separator, Cells& cells);
+
+/// The number in a cell, which may group its thousands. NaN for a missing value such as "" or "NA".
+std::optional<double> parse_cell(std::string_view cell, char decimal_mark);
+
+/// A stretch of a text file with one point on each row.
+struct TextLayout {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  Dialect dialect;
+  Columns columns;
+  std::size_t least_cells = 0;
+  std::size_t most_cells = 0;
+  /// The file declares its coordinates to be floats. One with more digits than a float has keeps them.
+  bool single_precision = false;
+  /// Lines that may come again among the points, as the header does in files that were joined.
+  std::vector<std::string> ignored_lines;
+};
+
+std::shared_ptr<const PointSource> open_text_rows(TextFile file, TextLayout layout, PointSourceInfo info);
+
+}  // namespace tandem::io

@@ -1,0 +1,69 @@
+#include "pyramid/block_spans.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "pyramid/voxel_array.hpp"
+
+namespace tandem::io {
+
+BlockSpans::BlockSpans(glm::ivec3 volume_size)
+    : volume_size_(volume_size),
+      block_size_(glm::max((volume_size + 31) / 32, 8)),
+      counts_((volume_size + block_size_ - 1) / block_size_),
+      spans_(voxel_count(counts_)) {}
+
+std::size_t BlockSpans::index_of(glm::ivec3 block) const {
+  return (static_cast<std::size_t>(block.z) * counts_.y + block.y) * counts_.x + block.x;
+}
+
+void BlockSpans::add_rows(int y, int z, ScalarType type, std::span<const std::byte> texels) {
+  with_texel(type, [&]<class T>(T) {
+    add_typed_rows(y, z, std::span(reinterpret_cast<const T*>(texels.data()), texels.size() / sizeof(T)));
+  });
+}
+
+// Rows are first folded onto one another, which vectorises, and only that one row is reduced by block.
+template <class T>
+void BlockSpans::add_typed_rows(int y, int z, std::span<const T> texels) {
+  const std::size_t width = volume_size_.x;
+  std::vector<T> lows;
+  std::vector<T> highs;
+  while (!texels.empty()) {
+    const glm::ivec3 first_block = glm::ivec3(0, y, z) / block_size_;
+    lows.assign(width, std::numeric_limits<T>::max());
+    highs.assign(width, std::numeric_limits<T>::lowest());
+    for (; !texels.empty() && y / block_size_.y == first_block.y; ++y, texels = texels.subspan(width)) {
+      const T* const row = texels.data();
+      T* const low = lows.data();
+      T* const high = highs.data();
+      for (std::size_t x = 0; x < width; ++x) {  // NaN fails both comparisons.
+        low[x] = row[x] < low[x] ? row[x] : low[x];
+        high[x] = row[x] > high[x] ? row[x] : high[x];
+      }
+    }
+    std::vector<ValueSpan> spans(counts_.x);
+    for (int block = 0; block < counts_.x; ++block) {
+      const int begin = block * block_size_.x;
+      const int end = std::min(begin + block_size_.x, volume_size_.x);
+      spans[block] = {static_cast<float>(*std::min_element(lows.begin() + begin, lows.begin() + end)),
+                      static_cast<float>(*std::max_element(highs.begin() + begin, highs.begin() + end))};
+    }
+    const std::scoped_lock lock(mutex_);
+    for (std::size_t block = 0; block < spans.size(); ++block) spans_[index_of(first_block) + block].include(spans[block]);
+  }
+}
+
+ValueSpan BlockSpans::within(const VoxelBox& box) const {
+  const glm::ivec3 first = glm::max(box.min, 0) / block_size_;
+  const glm::ivec3 last = (glm::min(box.max, volume_size_) - 1) / block_size_;
+  ValueSpan span;
+  for (int z = first.z; z <= last.z; ++z) {
+    for (int y = first.y; y <= last.y; ++y) {
+      for (int x = first.x; x <= last.x; ++x) span.include(spans_[index_of({x, y, z})]);
+    }
+  }
+  return span;
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,55 @@
+#include <tandem/io/bricks.hpp>
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <numeric>
+
+#include <tandem/io/volume_file.hpp>
+
+namespace tandem {
+
+Bytes brick_bytes_for(Bytes volume_bytes) { return std::clamp(volume_bytes / 16, 32 * kib, 64 * mib); }
+
+BrickGrid::BrickGrid(glm::ivec3 volume_size, std::size_t most_voxels)
+    : volume_size_(volume_size), core_size_(volume_size) {
+  constexpr int longest_image = 2048;  // What OpenCL promises of a 3D image.
+  const auto halve = [&](int axis) { core_size_[axis] = (core_size_[axis] + 1) / 2; };
+  for (int axis = 0; axis < 3; ++axis) {
+    while (core_size_[axis] + 2 * apron > longest_image) halve(axis);
+  }
+  // Files are read along x, so bricks are left longer that way.
+  while (voxel_count(core_size_) > std::max<std::size_t>(most_voxels, 64)) {
+    const int across = core_size_.z >= core_size_.y ? 2 : 1;
+    halve(core_size_.x > 2 * core_size_[across] ? 0 : across);
+  }
+  counts_ = (volume_size + core_size_ - 1) / core_size_;
+}
+
+glm::ivec3 BrickGrid::position_of(std::size_t brick) const {
+  return {brick % counts_.x, brick / counts_.x % counts_.y, brick / counts_.x / counts_.y};
+}
+
+VoxelBox BrickGrid::core(std::size_t brick) const {
+  const glm::ivec3 min = position_of(brick) * core_size_;
+  return {min, glm::min(min + core_size_, volume_size_)};
+}
+
+VoxelBox BrickGrid::stored(std::size_t brick) const {
+  const glm::ivec3 size = glm::min(core_size_ + 2 * apron, volume_size_);
+  const glm::ivec3 min = glm::clamp(core(brick).min - apron, glm::ivec3(0), volume_size_ - size);
+  return {min, min + size};
+}
+
+// With each brick that a ray enters, it gets one step further from the eye's own brick.
+std::vector<std::size_t> BrickGrid::front_to_back(glm::dvec3 eye) const {
+  const glm::ivec3 start(glm::clamp(eye / glm::dvec3(core_size_), glm::dvec3(0), glm::dvec3(counts_ - 1)));
+  std::vector<std::size_t> order(count());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::ranges::stable_sort(order, {}, [&](std::size_t brick) {
+    const glm::ivec3 steps = glm::abs(position_of(brick) - start);
+    return steps.x + steps.y + steps.z;
+  });
+  return order;
+}
+
+}  // namespace tandem

@@ -1,0 +1,210 @@
+#include <tandem/io/volume_pyramid.hpp>
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <glm/common.hpp>
+#include <mutex>
+
+#include <tandem/io/parallel.hpp>
+
+#include "common/scalars.hpp"
+#include "pyramid/block_spans.hpp"
+#include "pyramid/downsample.hpp"
+#include "pyramid/pyramid_cache.hpp"
+#include "volumes/voxel_data.hpp"
+
+namespace tandem {
+
+// The store is one file: the block spans, then level 0 if it had to be unpacked, then the coarser levels.
+class VolumePyramid::Builder {
+ public:
+  Builder(VolumeFile volume, PyramidOptions options)
+      : file(std::move(volume)), coding(io::texel_coding(file.info())), spans(file.info().size), options_(std::move(options)) {
+    constexpr int longest_top_side = 32;
+    const io::VoxelData& data = file.data();
+    store_size_ = spans.bytes().size();
+    levels.push_back({data.file, data.file ? data.offset : store_size_, file.info().size, file.info().type, data.order});
+    if (!data.file) store_size_ += levels[0].bytes();
+    for (glm::ivec3 size = file.info().size; levels.size() < 2 || std::max({size.x, size.y, size.z}) > longest_top_side;) {
+      size = (size + 1) / 2;
+      levels.push_back({.offset = store_size_, .size = size, .type = coding.type});
+      store_size_ += levels.back().bytes();
+    }
+    done = std::async(std::launch::async, [this] { load_or_build(); }).share();
+  }
+
+  ~Builder() {
+    stopping_ = true;
+    done.wait();
+  }
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+
+  float progress() const { return std::min(static_cast<float>(work_done_) / static_cast<float>(work_), 1.0F); }
+
+  std::shared_ptr<const VolumePreview> preview() const {
+    const std::scoped_lock lock(preview_mutex_);
+    return preview_;
+  }
+
+  // What the building writes may be read once `done` is ready.
+  const VolumeFile file;
+  const TexelCoding coding;
+  std::vector<io::VoxelArray> levels;
+  io::BlockSpans spans;
+  bool came_from_cache = false;
+  std::shared_future<void> done;
+
+ private:
+  struct Stopped : std::exception {};
+
+  void load_or_build() {
+    const VolumeInfo& info = file.info();
+    const bool in_place = file.data().file != nullptr;
+    if (in_place) publish_preview(info.size.z);
+
+    const io::CacheEntry entry(options_, info.name,
+                               fmt::format("layout 1 {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z,
+                                           to_string(info.type), file.data().order == std::endian::big,
+                                           file.data().fingerprint),
+                               store_size_);
+    const auto advance = [this](Bytes bytes) { note_work(bytes); };
+    const bool worth_caching = levels[0].bytes() >= options_.least_cached;
+    begin_work(store_size_);
+    if (const io::SharedFile cached = worth_caching ? entry.find(advance) : nullptr) {
+      attach(cached);
+      cached->read(0, spans.bytes());
+      if (!in_place) publish_preview(info.size.z);
+      came_from_cache = true;
+      return;
+    }
+
+    const io::SharedFile store = entry.create();
+    attach(store);
+    begin_work(levels[0].bytes() * (in_place ? 1 : unpacking_cost + 1) + store_size_);
+    if (!in_place) unpack();
+    for (std::size_t level = 1; level < levels.size(); ++level) {
+      io::downsample(levels[level - 1], levels[level], [&](int y, int z, std::span<const std::byte> texels) {
+        if (level == 1) spans.add_rows(y, z, coding.type, texels);
+        note_work(texels.size());
+      });
+    }
+    store->write(0, spans.bytes());
+    if (worth_caching) entry.keep(*store, advance);
+  }
+
+  void attach(const io::SharedFile& store) {
+    for (std::size_t level = file.data().file ? 1 : 0; level < levels.size(); ++level) levels[level].file = store;
+  }
+
+  void unpack() {
+    using Clock = std::chrono::steady_clock;
+    const io::VoxelArray& whole = levels[0];
+    const io::Stream stream = file.data().open();
+    std::vector<std::byte> block;
+    auto next_preview = Clock::now() + std::chrono::milliseconds(300);
+    for (Bytes at = 0; at < whole.bytes(); at += block.size()) {
+      block.resize(std::min(mib, whole.bytes() - at));
+      stream->read(block);
+      whole.file->write(whole.offset + at, block);
+      note_work(block.size() * unpacking_cost);
+      if (Clock::now() < next_preview) continue;
+      publish_preview(static_cast<int>(at / (whole.bytes() / whole.size.z)));
+      next_preview = Clock::now() + std::chrono::seconds(1);
+    }
+    publish_preview(whole.size.z);
+  }
+
+  void publish_preview(int slices) {
+    auto sampled = std::make_shared<const VolumePreview>(io::sample_preview(levels[0], coding, slices));
+    const std::scoped_lock lock(preview_mutex_);
+    preview_ = std::move(sampled);
+  }
+
+  void begin_work(Bytes work) {
+    work_done_ = 0;
+    work_ = work;
+  }
+
+  void note_work(Bytes work) {
+    if (stopping_) throw Stopped();
+    work_done_ += work;
+  }
+
+  // Roughly how much longer a byte takes to unpack than to read, which keeps the progress even.
+  static constexpr Bytes unpacking_cost = 8;
+
+  PyramidOptions options_;
+  Bytes store_size_ = 0;
+  std::atomic<Bytes> work_ = 1;
+  std::atomic<Bytes> work_done_ = 0;
+  std::atomic<bool> stopping_ = false;
+  mutable std::mutex preview_mutex_;
+  std::shared_ptr<const VolumePreview> preview_;
+};
+
+VolumePyramid::VolumePyramid(VolumeFile file, PyramidOptions options)
+    : builder_(std::make_unique<Builder>(std::move(file), std::move(options))) {}
+
+VolumePyramid::~VolumePyramid() = default;
+
+const VolumeInfo& VolumePyramid::info() const { return builder_->file.info(); }
+const TexelCoding& VolumePyramid::coding() const { return builder_->coding; }
+int VolumePyramid::level_count() const { return static_cast<int>(builder_->levels.size()); }
+glm::ivec3 VolumePyramid::size(int level) const { return builder_->levels.at(level).size; }
+bool VolumePyramid::ready() const { return wait(0); }
+float VolumePyramid::progress() const { return ready() ? 1 : builder_->progress(); }
+std::shared_ptr<const VolumePreview> VolumePyramid::preview() const { return builder_->preview(); }
+
+bool VolumePyramid::wait(double seconds) const {
+  if (builder_->done.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready) return false;
+  builder_->done.get();
+  return true;
+}
+
+bool VolumePyramid::came_from_cache() const {
+  builder_->done.get();
+  return builder_->came_from_cache;
+}
+
+void VolumePyramid::read(int level, const VoxelBox& box, std::span<std::byte> texels) const {
+  builder_->done.get();
+  const io::VoxelArray& voxels = builder_->levels.at(level);
+  const glm::ivec3 extent = box.size();
+  if (box.empty() || glm::max(box.min, 0) != box.min || glm::min(box.max, voxels.size) != box.max ||
+      texels.size() != voxel_count(extent) * size_of(coding().type)) {
+    throw Error(ErrorCode::invalid_argument, info().name,
+                fmt::format("the voxels asked of '{}' lie outside it, or do not fill the memory given.", info().name));
+  }
+  const std::size_t slice_size = texels.size() / extent.z;
+  run_in_parallel(
+      extent.z,
+      [&](std::size_t z) { voxels.read_rows(box.min + glm::ivec3(0, 0, z), extent.x, extent.y, &texels[z * slice_size]); },
+      std::min<std::size_t>(reading_threads(), texels.size() / mib + 1));
+}
+
+ValueSpan VolumePyramid::values_in(const VoxelBox& box) const {
+  builder_->done.get();
+  const ValueSpan texels = builder_->spans.within(box);
+  if (texels.empty()) return {};
+  ValueSpan values;
+  for (const float texel : {texels.min, texels.max}) {
+    const auto value = static_cast<float>(texel * coding().scale + coding().offset);
+    values.include({value, value});
+  }
+  return values;
+}
+
+double VolumePyramid::value_at(glm::ivec3 voxel) const {
+  builder_->done.get();
+  const io::VoxelArray& voxels = builder_->levels[0];
+  std::array<std::byte, sizeof(double)> bytes{};
+  voxels.file->read(voxels.offset_of(glm::clamp(voxel, glm::ivec3(0), voxels.size - 1)),
+                    std::span(bytes).first(size_of(voxels.type)));
+  return io::load_number(bytes.data(), voxels.type, voxels.order) * info().slope + info().intercept;
+}
+
+}  // namespace tandem

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include <tandem/io/scalar_type.hpp>
+
+#include "common/file.hpp"
+
+namespace tandem::io {
+
+/// Bytes that can only be read from first to last.
+class ByteStream {
+ public:
+  explicit ByteStream(std::filesystem::path path) : path_(std::move(path)) {}
+  virtual ~ByteStream() = default;
+
+  /// Reads at least one byte, or none at the end. `into` is not empty.
+  virtual std::size_t read_some(std::span<std::byte> into) = 0;
+  /// Called after the last voxel, to check what can only be checked then, such as a checksum.
+  virtual void finish() {}
+
+  /// Fills `into` as far as the stream goes, and returns how far that was.
+  std::size_t read_up_to(std::span<std::byte> into);
+  /// Fills `into`, or throws that the file is cut.
+  void read(std::span<std::byte> into);
+  void skip(Bytes count);
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+using Stream = std::unique_ptr<ByteStream>;
+using SharedFile = std::shared_ptr<const File>;
+
+Stream file_stream(SharedFile file, Bytes offset);
+/// Unpacks gzip, of one member or several, or zlib.
+Stream inflated(Stream packed);
+/// Turns numbers in text into values of `type` in this machine's byte order.
+Stream parsed_numbers(Stream text, ScalarType type);
+Stream parsed_hex(Stream text);
+/// The first `value_size` bytes of every `channels` values.
+Stream first_channel(Stream values, std::size_t value_size, std::size_t channels);
+/// `part_size` bytes from each of `count` streams, which are opened one at a time.
+Stream joined(const std::filesystem::path& path, std::size_t count, Bytes part_size,
+              std::function<Stream(std::size_t)> open_part);
+
+}  // namespace tandem::io

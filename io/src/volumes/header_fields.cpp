@@ -1,0 +1,68 @@
+#include "volumes/header_fields.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "common/format_errors.hpp"
+#include "common/text.hpp"
+
+namespace tandem::io {
+namespace {
+
+std::string field_key(std::string_view name) {
+  std::string key = to_lower(name);
+  std::erase_if(key, is_space);
+  return key;
+}
+
+}  // namespace
+
+void HeaderFields::add(std::string_view name, std::string_view value) {
+  const auto [field, is_new] = fields_.emplace(field_key(name), trim(value));
+  if (!is_new && field->second != trim(value) && field->first != "comment") {
+    throw bad_field(trim(name), fmt::format("is given again as '{}'", excerpt(trim(value))));
+  }
+}
+
+std::optional<std::string_view> HeaderFields::find(std::string_view name) const {
+  const auto field = fields_.find(field_key(name));
+  return field == fields_.end() ? std::nullopt : std::optional<std::string_view>(field->second);
+}
+
+std::string_view HeaderFields::text(std::string_view name) const {
+  if (const std::optional<std::string_view> value = find(name)) return *value;
+  throw format_error(path_, fmt::format("has no '{}' in its header. It may be cut short; export it again.", name));
+}
+
+std::vector<double> HeaderFields::numbers(std::string_view name, std::size_t count) const {
+  std::vector<double> values;
+  const std::optional<std::string_view> value = find(name);
+  if (!value) return values;
+  for (const std::string_view word : split(*value, " \t(,)")) {
+    const std::optional<double> number = parse_number(word);
+    if (!number) throw bad_field(name, "is not a list of numbers");
+    values.push_back(*number);
+  }
+  if (values.size() != count) throw bad_field(name, fmt::format("should have {} numbers", count));
+  return values;
+}
+
+std::vector<std::int64_t> HeaderFields::integers(std::string_view name, std::size_t count) const {
+  std::vector<std::int64_t> values;
+  for (const double number : numbers(name, count)) {
+    if (number != std::floor(number) || std::abs(number) > 0x1p53) throw bad_field(name, "is not a usable whole number");
+    values.push_back(static_cast<std::int64_t>(number));
+  }
+  return values;
+}
+
+std::int64_t HeaderFields::integer(std::string_view name, std::int64_t absent) const {
+  return find(name) ? integers(name, 1).front() : absent;
+}
+
+Error HeaderFields::bad_field(std::string_view name, std::string_view problem) const {
+  return damaged_file(path_, fmt::format("its '{}', '{}', {}", excerpt(name), excerpt(text(name)), problem));
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/file.hpp"
+
+namespace tandem::io {
+
+/// The "name: value" or "name = value" lines of a NRRD or MetaImage header. Names are matched without their
+/// letter case and spaces, and an error names the field as the caller spells it.
+class HeaderFields {
+ public:
+  explicit HeaderFields(std::filesystem::path path) : path_(std::move(path)) {}
+
+  /// Throws if the field has already been given another value.
+  void add(std::string_view name, std::string_view value);
+
+  std::optional<std::string_view> find(std::string_view name) const;
+  std::string_view text(std::string_view name) const;
+  /// Empty if the field is absent. Throws unless it has `count` of them.
+  std::vector<double> numbers(std::string_view name, std::size_t count) const;
+  std::vector<std::int64_t> integers(std::string_view name, std::size_t count) const;
+  std::int64_t integer(std::string_view name, std::int64_t absent) const;
+
+  /// `problem` goes on from the field's value: "is not a number".
+  Error bad_field(std::string_view name, std::string_view problem) const;
+
+ private:
+  std::filesystem::path path_;
+  std::map<std::string, std::string, std::less<>> fields_;
+};
+
+}  // namespace tandem::io

@@ -1,0 +1,118 @@
+// MetaImage: .mha with its data, and .mhd with its data in other files.
+
+#include <fmt/core.h>
+
+#include "common/format_errors.hpp"
+#include "common/text.hpp"
+#include "volumes/header_fields.hpp"
+#include "volumes/voxel_data.hpp"
+
+namespace tandem::io {
+namespace {
+
+// The first of these names that the header uses, or the last if it uses none.
+std::string_view meta_name(const HeaderFields& fields, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    if (fields.find(name)) return name;
+  }
+  return *std::prev(names.end());
+}
+
+bool meta_flag(const HeaderFields& fields, std::string_view name, bool absent) {
+  const std::optional<std::string_view> value = fields.find(name);
+  return value ? is_one_of(to_lower(*value), "true|t|1") : absent;
+}
+
+ScalarType meta_type(const HeaderFields& fields) {
+  std::string name = to_lower(fields.text("ElementType"));
+  if (name.starts_with("met_")) name.erase(0, 4);
+  if (name.ends_with("_array")) name.erase(name.size() - 6);
+  std::erase(name, '_');
+  // MET_LONG has 32 bits on every platform.
+  if (name == "long") return ScalarType::int32;
+  if (name == "ulong") return ScalarType::uint32;
+  if (const std::optional<ScalarType> type = parse_scalar_type(name)) return *type;
+  throw fields.bad_field("ElementType", "is not a type of number");
+}
+
+void read_meta_geometry(const HeaderFields& fields, std::size_t dimension, VolumeInfo& info) {
+  const auto spacing = fields.numbers(meta_name(fields, {"ElementSpacing", "ElementSize"}), dimension);
+  const auto origin = fields.numbers(meta_name(fields, {"Offset", "Position", "Origin"}), dimension);
+  const auto matrix =
+      fields.numbers(meta_name(fields, {"TransformMatrix", "Rotation", "Orientation"}), dimension * dimension);
+  const int axes = static_cast<int>(std::min<std::size_t>(dimension, 3));
+  const glm::dvec3 from_left_posterior(-1, -1, 1);
+  glm::dmat3 steps(1);
+  for (int axis = 0; axis < axes; ++axis) {
+    for (int row = 0; row < axes && !matrix.empty(); ++row) steps[axis][row] = matrix[axis * dimension + row];
+    steps[axis] *= from_left_posterior;
+    if (!origin.empty()) info.origin[axis] = origin[axis] * from_left_posterior[axis];
+    if (spacing.empty()) continue;
+    info.spacing[axis] = spacing_or_one(spacing[axis]);
+    if (spacing[axis] < 0) steps[axis] *= -1;
+  }
+  set_directions(info, steps);
+}
+
+// `rest` is what follows the ElementDataFile line, from byte `rest_offset`.
+Storage meta_storage(const File& file, const HeaderFields& fields, std::string_view rest, Bytes rest_offset) {
+  Storage storage;
+  if (meta_flag(fields, "CompressedData", false)) storage.encoding = Encoding::deflate;
+  if (!meta_flag(fields, "BinaryData", true)) storage.encoding = Encoding::text;
+  if (meta_flag(fields, meta_name(fields, {"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}), false)) {
+    storage.order = std::endian::big;
+  }
+  const std::int64_t header_size = fields.integer("HeaderSize", 0);
+  if (header_size < -1) throw fields.bad_field("HeaderSize", "is below -1");
+  storage.is_tail = header_size == -1;
+  storage.offset = std::max<std::int64_t>(header_size, 0);
+  const std::int64_t channels = fields.integer("ElementNumberOfChannels", 1);
+  if (channels < 1) throw fields.bad_field("ElementNumberOfChannels", "is not positive");
+  storage.channels = channels;
+
+  const std::string_view data_file = fields.text("ElementDataFile");
+  const std::vector<std::string_view> words = split_words(data_file);
+  if (words.empty()) throw fields.bad_field("ElementDataFile", "names no file");
+  if (to_lower(data_file) == "local") {
+    storage.files = {file.path()};
+    storage.offset = std::max(storage.offset, rest_offset);
+  } else if (to_lower(words[0]) == "list") {
+    while (!rest.empty()) {
+      const std::string_view name = trim(take_line(rest));
+      if (!name.empty()) storage.files.push_back(find_data_file(file.path(), name));
+    }
+  } else if (words.size() == 4 && words[0].find('%') != std::string_view::npos) {
+    storage.files = numbered_files(file.path(), words);
+  } else {
+    storage.files = {find_data_file(file.path(), data_file)};
+  }
+  return storage;
+}
+
+}  // namespace
+
+OpenedVolume open_metaimage(const File& file) {
+  const std::string head = file.read_some(0, 4 * mib);
+  std::string_view rest = head;
+  if (rest.starts_with(utf8_mark)) rest.remove_prefix(utf8_mark.size());
+  HeaderFields fields(file.path());
+  while (!rest.empty() && !fields.find("ElementDataFile")) {
+    const std::string_view line = trim(take_line(rest));
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos && !line.starts_with('#')) {
+      fields.add(line.substr(0, equals), line.substr(equals + 1));
+    }
+  }
+  const std::size_t dimension = split_words(fields.text("DimSize")).size();
+  if (dimension == 0 || fields.integer("NDims", 0) != static_cast<std::int64_t>(dimension)) {
+    throw fields.bad_field("DimSize", fmt::format("does not suit its NDims of {}", excerpt(fields.text("NDims"))));
+  }
+  const std::vector<std::int64_t> sizes = fields.integers("DimSize", dimension);
+  VolumeInfo info{.name = file.path().string(), .size = checked_size(file.path(), sizes), .type = meta_type(fields)};
+  read_meta_geometry(fields, dimension, info);
+  Storage storage = meta_storage(file, fields, rest, head.size() - rest.size());
+  storage.frames = checked_frames(file.path(), sizes);
+  return locate_voxels(std::move(info), storage);
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,149 @@
+// NIfTI-1 and NIfTI-2, as one file or a .hdr and .img pair, and the Analyze files that they grew from.
+
+#include <fmt/core.h>
+#include <nifti/nifti1.h>
+#include <nifti/nifti2.h>
+
+#include <cmath>
+
+#include "common/file_kind.hpp"
+#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
+#include "volumes/voxel_data.hpp"
+
+namespace tandem::io {
+namespace {
+
+struct NiftiType {
+  int code;
+  ScalarType type;
+  std::uint64_t channels = 1;
+};
+
+constexpr std::array<NiftiType, 14> nifti_types = {{{DT_UINT8, ScalarType::uint8},
+                                                    {DT_INT8, ScalarType::int8},
+                                                    {DT_UINT16, ScalarType::uint16},
+                                                    {DT_INT16, ScalarType::int16},
+                                                    {DT_UINT32, ScalarType::uint32},
+                                                    {DT_INT32, ScalarType::int32},
+                                                    {DT_UINT64, ScalarType::uint64},
+                                                    {DT_INT64, ScalarType::int64},
+                                                    {DT_FLOAT32, ScalarType::float32},
+                                                    {DT_FLOAT64, ScalarType::float64},
+                                                    {DT_COMPLEX64, ScalarType::float32, 2},
+                                                    {DT_COMPLEX128, ScalarType::float64, 2},
+                                                    {DT_RGB24, ScalarType::uint8, 3},
+                                                    {DT_RGBA32, ScalarType::uint8, 4}}};
+
+// Reads a header's numbers in the file's byte order. The two versions give them the same names.
+struct NiftiNumbers {
+  std::endian order;
+
+  template <class T>
+  auto operator()(T value) const {
+    using Wide = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
+    return Wide{load<T>(&value, order)};
+  }
+};
+
+// The rotation of the unit quaternion (a, b, c, d), of which the file keeps the last three.
+glm::dmat3 quaternion_matrix(double b, double c, double d) {
+  const double a = std::sqrt(std::max(0.0, 1 - b * b - c * c - d * d));
+  return {a * a + b * b - c * c - d * d, 2 * (b * c + a * d),           2 * (b * d - a * c),
+          2 * (b * c - a * d),           a * a + c * c - b * b - d * d, 2 * (c * d + a * b),
+          2 * (b * d + a * c),           2 * (c * d - a * b),           a * a + d * d - b * b - c * c};
+}
+
+template <class Header>
+void read_nifti_placement(const Header& header, NiftiNumbers number, VolumeInfo& info) {
+  if (number(header.sform_code) > 0) {
+    const auto column = [&](int i) {
+      return glm::dvec3(number(header.srow_x[i]), number(header.srow_y[i]), number(header.srow_z[i]));
+    };
+    set_directions(info, {column(0), column(1), column(2)});
+    info.origin = column(3);
+  } else if (number(header.qform_code) > 0) {
+    glm::dmat3 steps =
+        quaternion_matrix(number(header.quatern_b), number(header.quatern_c), number(header.quatern_d));
+    if (number(header.pixdim[0]) < 0) steps[2] *= -1;
+    set_directions(info, steps);
+    info.origin = {number(header.qoffset_x), number(header.qoffset_y), number(header.qoffset_z)};
+  }
+}
+
+// "brain.hdr" keeps its voxels in "brain.img" or "brain.img.gz".
+void locate_nifti_image(const File& file, Storage& storage) {
+  const std::filesystem::path plain =
+      lower_extension(file.path()) == ".gz" ? file.path().stem() : file.path();
+  const std::string name = plain.stem().string() + ".img";
+  std::error_code absent;
+  const bool compressed = std::filesystem::exists(file.path().parent_path() / (name + ".gz"), absent);
+  storage.files = {find_data_file(file.path(), compressed ? name + ".gz" : name)};
+  storage.encoding = compressed ? Encoding::deflate : Encoding::raw;
+}
+
+template <class Header>
+OpenedVolume open_nifti_version(const File& file, bool compressed, const Header& header,
+                                NiftiNumbers number) {
+  const std::int64_t dimension = number(header.dim[0]);
+  if (dimension < 1 || dimension > 7)
+    throw damaged_file(file.path(), fmt::format("it has {} dimensions", dimension));
+  std::vector<std::int64_t> lengths;
+  for (int axis = 1; axis <= dimension; ++axis) lengths.push_back(number(header.dim[axis]));
+  const auto type = std::ranges::find(nifti_types, number(header.datatype), &NiftiType::code);
+  if (type == nifti_types.end()) {
+    throw format_error(file.path(),
+                       fmt::format("has the NIfTI data type {}, which Tandem does not read. Save it "
+                                   "with integers, float32 or float64.",
+                                   number(header.datatype)));
+  }
+  VolumeInfo info{
+      .name = file.path().string(), .size = checked_size(file.path(), lengths), .type = type->type};
+  for (int axis = 0; axis < 3 && axis < dimension; ++axis) {
+    info.spacing[axis] = spacing_or_one(number(header.pixdim[axis + 1]));
+  }
+  // A slope of zero or NaN means that the values are not scaled.
+  if (const double slope = number(header.scl_slope); std::isnormal(slope) && type->channels < 3) {
+    info.slope = slope;
+    info.intercept = std::isfinite(number(header.scl_inter)) ? number(header.scl_inter) : 0;
+  }
+  const bool is_nifti = header.magic[0] == 'n' && (header.magic[1] == '+' || header.magic[1] == 'i');
+  if (is_nifti) read_nifti_placement(header, number, info);
+
+  const auto offset = static_cast<double>(number(header.vox_offset));
+  if (!(offset >= 0 && offset < 0x1p53))
+    throw damaged_file(file.path(), fmt::format("its voxels start at {}", offset));
+  Storage storage{.files = {file.path()},
+                  .encoding = compressed ? Encoding::deflate : Encoding::raw,
+                  .order = number.order,
+                  .skipped_bytes = static_cast<Bytes>(offset),
+                  .channels = type->channels,
+                  .frames = checked_frames(file.path(), lengths)};
+  if (is_nifti && header.magic[1] == '+') {
+    constexpr Bytes extension_flag = 4;
+    if (storage.skipped_bytes < sizeof header) storage.skipped_bytes = sizeof header + extension_flag;
+  } else {
+    locate_nifti_image(file, storage);
+  }
+  return locate_voxels(std::move(info), storage);
+}
+
+}  // namespace
+
+OpenedVolume open_nifti(const File& file, bool compressed) {
+  Stream stream = file_stream(std::make_shared<const File>(file.path()), 0);
+  if (compressed) stream = inflated(std::move(stream));
+  std::array<std::byte, sizeof(nifti_2_header)> bytes{};
+  const std::size_t count = stream->read_up_to(bytes);
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    const std::size_t size = load<std::uint32_t>(bytes.data(), order);
+    if (size != sizeof(nifti_1_header) && size != sizeof(nifti_2_header)) continue;
+    if (count < size) throw cut_file(file.path(), "it ends within its header");
+    return size == sizeof(nifti_1_header)
+               ? open_nifti_version(file, compressed, load<nifti_1_header>(bytes.data()), {order})
+               : open_nifti_version(file, compressed, load<nifti_2_header>(bytes.data()), {order});
+  }
+  throw format_error(file.path(), "is compressed with gzip, and is not NIfTI. Unpack it with `gunzip`.");
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/format_errors.hpp"
+#include "common/npy_header.hpp"
+#include "volumes/voxel_data.hpp"
+
+namespace tandem::io {
+
+OpenedVolume open_npy_volume(const File& file) {
+  const NpyHeader header = read_npy_header(file);
+  std::vector<std::int64_t> lengths(header.shape.begin(), header.shape.end());
+  if (header.is_structured() || lengths.size() < 2 || (lengths.size() == 2 && lengths[1] == 3)) {
+    throw format_error(file.path(), fmt::format("holds a list of shape {}, and a volume needs three axes. Reshape "
+                                                "it, or open it with tandem-points if it holds points.",
+                                                header.shape_text()));
+  }
+  if (!header.fortran_order) std::ranges::reverse(lengths);
+  Storage storage{.files = {file.path()}, .order = header.fields.front().order, .offset = header.data_offset};
+  // Of four axes, a short fastest one holds colours or vectors.
+  if (lengths.size() > 3 && lengths.front() <= 4) {
+    storage.channels = lengths.front();
+    lengths.erase(lengths.begin());
+  }
+  storage.frames = checked_frames(file.path(), lengths);
+  return locate_voxels(
+      {.name = file.path().string(), .size = checked_size(file.path(), lengths), .type = header.fields.front().type},
+      storage);
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,182 @@
+// NRRD versions 1 to 5, with the data attached or in other files.
+
+#include <fmt/core.h>
+
+#include <glm/geometric.hpp>
+
+#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
+#include "common/text.hpp"
+#include "volumes/header_fields.hpp"
+#include "volumes/voxel_data.hpp"
+
+namespace tandem::io {
+namespace {
+
+struct NrrdHeader {
+  HeaderFields fields;
+  std::vector<std::string> listed_files;
+  Bytes end = 0;
+};
+
+NrrdHeader read_nrrd_header(const File& file) {
+  const std::string head = file.read_some(0, 4 * mib);
+  std::string_view rest = std::string_view(head).substr(head.find("NRRD"));
+  take_line(rest);
+  NrrdHeader header{HeaderFields(file.path())};
+  bool listing = false;
+  while (!rest.empty()) {
+    const std::string_view line = trim(take_line(rest));
+    const std::size_t colon = line.find(':');
+    if (line.empty()) break;
+    if (line.starts_with('#')) continue;
+    if (listing) {
+      header.listed_files.emplace_back(line);
+    } else if (colon == std::string_view::npos) {
+      if (rest.empty()) throw cut_file(file.path(), "it ends within its header");
+      throw damaged_file(file.path(), fmt::format("'{}' is not a line of a NRRD header", excerpt(line)));
+    } else if (!line.substr(colon).starts_with(":=")) {
+      header.fields.add(line.substr(0, colon), line.substr(colon + 1));
+      listing = is_one_of(header.fields.find("data file").value_or("").substr(0, 5), "LIST|LIST ");
+    }
+  }
+  header.end = head.size() - rest.size();
+  return header;
+}
+
+// One vector for each axis, or nothing for "none". Spaces may stand inside the brackets.
+std::vector<std::optional<glm::dvec3>> nrrd_vectors(const HeaderFields& fields, std::string_view name) {
+  std::vector<std::optional<glm::dvec3>> vectors;
+  for (std::string_view rest = fields.find(name).value_or(""); !rest.empty(); rest = trim(rest)) {
+    if (to_lower(rest.substr(0, 4)) == "none") {
+      vectors.emplace_back();
+      rest.remove_prefix(4);
+      continue;
+    }
+    const std::size_t close = rest.find(')');
+    if (!rest.starts_with('(') || close == std::string_view::npos) throw fields.bad_field(name, "is not a list of vectors");
+    glm::dvec3 vector{};
+    int component = 0;
+    for (const std::string_view word : split(rest.substr(0, close), "(, \t")) {
+      const std::optional<double> number = parse_number(word);
+      if (!number) throw fields.bad_field(name, "is not a list of vectors");
+      if (component < 3) vector[component++] = *number;
+    }
+    vectors.push_back(std::isnan(vector.x) ? std::nullopt : std::optional(vector));
+    rest.remove_prefix(close + 1);
+  }
+  return vectors;
+}
+
+// The signs that turn the file's space into right, anterior, superior.
+glm::dvec3 nrrd_space_signs(const HeaderFields& fields) {
+  const std::string space = to_lower(fields.find("space").value_or(""));
+  if (space.starts_with("left-posterior") || space.starts_with("lps")) return {-1, -1, 1};
+  if (space.starts_with("left-anterior") || space.starts_with("las") || space.starts_with("3d-left")) {
+    return {-1, 1, 1};
+  }
+  return glm::dvec3(1);
+}
+
+void read_nrrd_geometry(const HeaderFields& fields, std::size_t dimension, std::size_t first_axis, VolumeInfo& info) {
+  const std::vector<double> spacings = fields.numbers("spacings", dimension);
+  const auto vectors = nrrd_vectors(fields, "space directions");
+  if (!vectors.empty() && vectors.size() != dimension) {
+    throw fields.bad_field("space directions", fmt::format("should have {} entries", dimension));
+  }
+  const glm::dvec3 signs = nrrd_space_signs(fields);
+  glm::dmat3 steps(1);
+  for (int axis = 0; axis < 3 && first_axis + axis < dimension; ++axis) {
+    const std::size_t index = first_axis + axis;
+    if (!vectors.empty() && vectors[index]) {
+      steps[axis] = *vectors[index] * signs;
+    } else if (!spacings.empty() && std::isnormal(spacings[index])) {
+      steps[axis] *= spacings[index];
+    }
+    info.spacing[axis] = spacing_or_one(glm::length(steps[axis]));
+  }
+  set_directions(info, steps);
+  if (const auto origin = nrrd_vectors(fields, "space origin"); !origin.empty() && origin[0]) {
+    info.origin = *origin[0] * signs;
+  }
+}
+
+// Colours, vectors and lists come on the fastest axis, and are told by their kind or lack of a direction.
+bool nrrd_starts_with_channels(const HeaderFields& fields, std::span<const std::int64_t> sizes) {
+  if (sizes.size() < 3) return false;
+  const std::string kinds = to_lower(fields.find("kinds").value_or(""));
+  if (const auto words = split_words(kinds); !words.empty() && !is_one_of(words[0], "???|none")) {
+    return !is_one_of(words[0], "domain|space");
+  }
+  const auto vectors = nrrd_vectors(fields, "space directions");
+  if (vectors.size() > 1) return !vectors[0] && vectors[1];
+  return sizes.size() > 3 && sizes[0] <= 4;
+}
+
+Encoding nrrd_encoding(const std::filesystem::path& path, const HeaderFields& fields) {
+  const std::string encoding = to_lower(fields.text("encoding"));
+  if (encoding == "raw") return Encoding::raw;
+  if (encoding == "hex") return Encoding::hex;
+  if (is_one_of(encoding, "gz|gzip")) return Encoding::deflate;
+  if (is_one_of(encoding, "txt|text|ascii")) return Encoding::text;
+  throw format_error(path, fmt::format("has the encoding '{}', which Tandem does not read. Convert it: `unu save "
+                                       "-f nrrd -e gzip -i IN.nrrd -o OUT.nrrd`.",
+                                       excerpt(encoding)));
+}
+
+Storage nrrd_storage(const File& file, const NrrdHeader& header, ScalarType type) {
+  const HeaderFields& fields = header.fields;
+  Storage storage{.encoding = nrrd_encoding(file.path(), fields)};
+  if (size_of(type) > 1 && storage.encoding != Encoding::text) {
+    const std::string order = to_lower(fields.text("endian"));
+    if (!is_one_of(order, "little|big")) throw fields.bad_field("endian", "is neither little nor big");
+    if (order == "big") storage.order = std::endian::big;
+  }
+  const std::int64_t lines = fields.integer("line skip", 0);
+  const std::int64_t bytes = fields.integer("byte skip", 0);
+  if (lines < 0) throw fields.bad_field("line skip", "is negative");
+  if (bytes < -1) throw fields.bad_field("byte skip", "is below -1");
+  storage.skipped_lines = lines;
+  storage.skipped_bytes = std::max<std::int64_t>(bytes, 0);
+  storage.is_tail = bytes == -1;
+
+  const std::optional<std::string_view> data_file = fields.find("data file");
+  const std::vector<std::string_view> words = split_words(data_file.value_or(""));
+  if (!data_file) {
+    storage.files = {file.path()};
+    storage.offset = header.end;
+  } else if (!header.listed_files.empty()) {
+    for (const std::string& name : header.listed_files) storage.files.push_back(find_data_file(file.path(), name));
+  } else if (words.size() >= 4 && words[0].find('%') != std::string_view::npos) {
+    storage.files = numbered_files(file.path(), words);
+  } else {
+    storage.files = {find_data_file(file.path(), *data_file)};
+  }
+  return storage;
+}
+
+}  // namespace
+
+OpenedVolume open_nrrd(const File& file) {
+  const NrrdHeader header = read_nrrd_header(file);
+  const HeaderFields& fields = header.fields;
+  const std::optional<ScalarType> type = parse_scalar_type(fields.text("type"));
+  if (!type) throw fields.bad_field("type", "is not a type of number");
+  const std::size_t dimension = split_words(fields.text("sizes")).size();
+  if (dimension == 0 || fields.integer("dimension", 0) != static_cast<std::int64_t>(dimension)) {
+    throw fields.bad_field("sizes", fmt::format("does not suit its dimension of {}", excerpt(fields.text("dimension"))));
+  }
+  const std::vector<std::int64_t> sizes = fields.integers("sizes", dimension);
+  const std::size_t first_axis = nrrd_starts_with_channels(fields, sizes) ? 1 : 0;
+  if (sizes[0] < 1) throw fields.bad_field("sizes", "leaves it without voxels");
+
+  const auto lengths = std::span(sizes).subspan(first_axis);
+  VolumeInfo info{.name = file.path().string(), .size = checked_size(file.path(), lengths), .type = *type};
+  read_nrrd_geometry(fields, dimension, first_axis, info);
+  Storage storage = nrrd_storage(file, header, *type);
+  storage.channels = first_axis == 1 ? sizes[0] : 1;
+  storage.frames = checked_frames(file.path(), lengths);
+  return locate_voxels(std::move(info), storage);
+}
+
+}  // namespace tandem::io

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <tandem/io/scalar_type.hpp>
+
+#include "volumes/byte_stream.hpp"
+
+struct tiff;
+
+namespace tandem::io {
+
+struct TiffPage {
+  Bytes directory_offset = 0;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  ScalarType type = ScalarType::uint8;
+  unsigned channels = 1;
+  Bytes data_offset = 0;
+  /// Pixels per unit; 0 if not given.
+  float x_resolution = 0;
+  float y_resolution = 0;
+  std::string description;
+};
+
+/// One TIFF file, through libtiff, whose complaints become exceptions.
+class TiffFile {
+ public:
+  explicit TiffFile(const std::filesystem::path& path);
+  TiffFile(const TiffFile&) = delete;
+  TiffFile& operator=(const TiffFile&) = delete;
+
+  const File& file() const { return file_; }
+  bool is_big_endian() const;
+  /// Every page but thumbnails, each checked to lie within the file.
+  std::vector<TiffPage> pages();
+
+  /// The first channel of a page, top row first, in this machine's byte order. One page is read at a time.
+  static Stream read_page(std::shared_ptr<TiffFile> file, Bytes directory_offset);
+
+ private:
+  class PageStream;
+  struct Closer {
+    void operator()(tiff* handle) const;
+  };
+
+  TiffPage current_page() const;
+  Error failure() const;
+
+  File file_;
+  std::string complaint_;
+  std::unique_ptr<tiff, Closer> handle_;
+};
+
+}  // namespace tandem::io

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include <tandem/io/parallel.hpp>
+#include <tandem/io/volume_file.hpp>
+
+#include "common/scalars.hpp"
+#include "volumes/voxel_data.hpp"
+
+namespace tandem {
+namespace {
+
+constexpr Bytes summary_block = 256 * kib;
+
+struct Tally {
+  double min = std::numeric_limits<double>::infinity();
+  double max = -std::numeric_limits<double>::infinity();
+  long double sum = 0;
+  std::uint64_t count = 0;
+
+  void add(const Tally& other) {
+    min = std::min(min, other.min);
+    max = std::max(max, other.max);
+    sum += other.sum;
+    count += other.count;
+  }
+};
+
+template <class T>
+Tally tally_values(std::span<const std::byte> bytes) {
+  const std::size_t count = bytes.size() / sizeof(T);
+  // Small integers are summed exactly, in a loop that compilers turn into vector instructions.
+  if constexpr (std::is_integral_v<T> && sizeof(T) <= 4) {
+    T min = std::numeric_limits<T>::max();
+    T max = std::numeric_limits<T>::min();
+    std::int64_t sum = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const T value = io::load<T>(&bytes[i * sizeof(T)]);
+      min = std::min(min, value);
+      max = std::max(max, value);
+      sum += value;
+    }
+    return {static_cast<double>(min), static_cast<double>(max), static_cast<long double>(sum), count};
+  } else {
+    Tally tally;
+    std::conditional_t<sizeof(T) == 8, long double, double> sum = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto value = static_cast<double>(io::load<T>(&bytes[i * sizeof(T)]));
+      if (!std::isfinite(value)) continue;
+      tally.min = std::min(tally.min, value);
+      tally.max = std::max(tally.max, value);
+      sum += value;
+      ++tally.count;
+    }
+    tally.sum = sum;
+    return tally;
+  }
+}
+
+// Tallies `size` bytes of voxels from `stream`.
+Tally tally_stream(io::ByteStream& stream, Bytes size, ScalarType type, std::endian order) {
+  Tally tally;
+  std::vector<std::byte> block;
+  for (Bytes left = size; left > 0; left -= block.size()) {
+    block.resize(std::min(left, summary_block));
+    stream.read(block);
+    io::to_native_order(block, type, order);
+    tally.add(io::with_scalar(type, [&]<class T>(T) { return tally_values<T>(block); }));
+  }
+  return tally;
+}
+
+std::string json_number(double value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; }
+
+}  // namespace
+
+VolumeSummary summarize(const VolumeFile& file) {
+  const VolumeInfo& info = file.info();
+  const io::VoxelData& data = file.data();
+  const Bytes size = voxel_count(info.size) * size_of(info.type);
+  const Bytes part_size = data.file ? 16 * mib : size;
+  std::vector<Tally> parts(io::divide_up(size, part_size));
+  run_in_parallel(parts.size(), [&](std::size_t part) {
+    const Bytes start = part * part_size;
+    const io::Stream stream = data.file ? io::file_stream(data.file, data.offset + start) : data.open();
+    parts[part] = tally_stream(*stream, std::min(part_size, size - start), info.type, data.order);
+  });
+  Tally whole;
+  for (const Tally& part : parts) whole.add(part);
+
+  const auto scaled = [&](double value) {
+    return whole.count > 0 ? value * info.slope + info.intercept : std::numeric_limits<double>::quiet_NaN();
+  };
+  return {.min = scaled(info.slope > 0 ? whole.min : whole.max),
+          .max = scaled(info.slope > 0 ? whole.max : whole.min),
+          .mean = scaled(static_cast<double>(whole.sum / static_cast<long double>(whole.count)))};
+}
+
+std::string to_json(const VolumeInfo& info, const VolumeSummary& summary) {
+  return fmt::format(
+      R"({{"size": [{}, {}, {}], "type": "{}", "spacing": [{}, {}, {}], "min": {}, "max": {}, "mean": {}}})",
+      info.size.x, info.size.y, info.size.z, to_string(info.type), info.spacing.x, info.spacing.y, info.spacing.z,
+      json_number(summary.min), json_number(summary.max), json_number(summary.mean));
+}
+
+}  // namespace tandem

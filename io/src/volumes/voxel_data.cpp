@@ -1,0 +1,175 @@
+#include "volumes/voxel_data.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
+#include "common/text.hpp"
+
+namespace tandem::io {
+namespace {
+
+constexpr std::int64_t longest_axis = 1 << 20;
+
+Bytes offset_after_lines(const File& file, Bytes offset, std::uint64_t lines) {
+  while (lines > 0) {
+    const std::string block = file.read_some(offset, 64 * kib);
+    if (block.empty()) throw cut_file(file.path(), "it ends within the lines that its header says to skip");
+    std::size_t used = 0;
+    while (lines > 0 && used < block.size()) lines -= block[used++] == '\n' ? 1 : 0;
+    offset += used;
+  }
+  return offset;
+}
+
+// Where the encoded voxels of one part start, once it is certain that the file is long enough for them.
+Bytes locate_part(const File& file, const Storage& storage, const VolumeInfo& info, Bytes part_size) {
+  const std::string what = fmt::format("{}x{}x{} voxels of type {}{}", info.size.x, info.size.y, info.size.z,
+                                       to_string(info.type), storage.frames > 1 ? " in every time step" : "");
+  Bytes offset = offset_after_lines(file, storage.offset, storage.skipped_lines);
+  if (storage.encoding != Encoding::deflate) offset = saturating_sum(offset, storage.skipped_bytes);
+  constexpr Bytes best_deflate_ratio = 1032;
+  switch (storage.encoding) {
+    case Encoding::raw: file.require(offset, part_size, what); break;
+    case Encoding::deflate: file.require(offset, part_size / best_deflate_ratio, what + ", even compressed"); break;
+    case Encoding::text:
+    case Encoding::hex: file.require(offset, part_size / size_of(info.type), what + ", as text"); break;
+  }
+  return storage.is_tail && storage.encoding == Encoding::raw ? file.size() - part_size : offset;
+}
+
+// The length of a compressed tail shows only once all of it has been unpacked.
+Bytes bytes_before_tail(const SharedFile& file, Bytes offset, Bytes part_size) {
+  const Stream stream = inflated(file_stream(file, offset));
+  std::vector<std::byte> block(mib);
+  Bytes total = 0;
+  while (const std::size_t count = stream->read_some(block)) total += count;
+  return total - std::min(total, part_size);
+}
+
+Stream open_part(const Storage& storage, std::size_t part, Bytes offset, ScalarType type, Bytes part_size) {
+  const auto file = std::make_shared<const File>(storage.files[part]);
+  Stream stream = file_stream(file, offset);
+  switch (storage.encoding) {
+    case Encoding::raw: break;
+    case Encoding::text: return parsed_numbers(std::move(stream), type);
+    case Encoding::hex: return parsed_hex(std::move(stream));
+    case Encoding::deflate:
+      stream = inflated(std::move(stream));
+      stream->skip(storage.is_tail ? bytes_before_tail(file, offset, part_size) : storage.skipped_bytes);
+      break;
+  }
+  return stream;
+}
+
+}  // namespace
+
+OpenedVolume locate_voxels(VolumeInfo info, const Storage& storage) {
+  const Bytes frame_size = saturating_product(voxel_count(info.size) * size_of(info.type), storage.channels);
+  const Bytes whole_size = saturating_product(frame_size, storage.frames);
+  if (whole_size == impossible_size) throw damaged_file(info.name, "no file could hold so many voxels");
+  const std::size_t parts = storage.files.size();
+  if (parts == 0 || (static_cast<std::uint64_t>(info.size.y) * info.size.z * storage.frames) % parts != 0) {
+    throw damaged_file(info.name, fmt::format("its voxels cannot be shared among {} data files", parts));
+  }
+  const Bytes part_size = whole_size / parts;
+
+  VoxelData data{.order = storage.encoding == Encoding::text ? std::endian::native : storage.order};
+  std::vector<Bytes> offsets;
+  for (const std::filesystem::path& path : storage.files) {
+    const auto file = std::make_shared<const File>(path);
+    offsets.push_back(locate_part(*file, storage, info, part_size));
+    data.fingerprint += fmt::format("{} {} {}\n", file->fingerprint(), offsets.back(), storage.skipped_bytes);
+    if (parts == 1 && storage.encoding == Encoding::raw && storage.channels == 1) data.file = file;
+  }
+  data.offset = offsets.front();
+  data.fingerprint += fmt::format("{} {} {}", storage.channels, storage.is_tail, static_cast<int>(storage.encoding));
+  data.open = [=, type = info.type, name = info.name] {
+    // Only a part that is read to its end gets its closing checks, which would take later time steps for excess.
+    Stream stream = joined(name, parts, part_size,
+                           [=](std::size_t part) { return open_part(storage, part, offsets[part], type, part_size); });
+    return storage.channels > 1 ? first_channel(std::move(stream), size_of(type), storage.channels)
+                                : std::move(stream);
+  };
+  note_unread(storage.channels, storage.frames, info);
+  return {std::move(info), std::move(data)};
+}
+
+void note_unread(std::uint64_t channels, std::uint64_t frames, VolumeInfo& info) {
+  if (channels > 1) info.notes.push_back(fmt::format("Showing the first of {} channels.", channels));
+  if (frames > 1) info.notes.push_back(fmt::format("Showing the first of {} time steps.", frames));
+}
+
+glm::ivec3 checked_size(const std::filesystem::path& path, std::span<const std::int64_t> lengths) {
+  glm::ivec3 size(1);
+  for (int axis = 0; axis < 3 && axis < std::ssize(lengths); ++axis) {
+    if (lengths[axis] < 1 || lengths[axis] > longest_axis) {
+      throw damaged_file(path, fmt::format("its {} axis has {} voxels, where 1 to {} are possible", "xyz"[axis],
+                                           lengths[axis], longest_axis));
+    }
+    size[axis] = static_cast<int>(lengths[axis]);
+  }
+  return size;
+}
+
+std::uint64_t checked_frames(const std::filesystem::path& path, std::span<const std::int64_t> lengths) {
+  std::uint64_t frames = 1;
+  for (std::size_t axis = 3; axis < lengths.size(); ++axis) {
+    if (lengths[axis] < 1) throw damaged_file(path, fmt::format("it has {} time steps", lengths[axis]));
+    frames = saturating_product(frames, lengths[axis]);
+  }
+  return frames;
+}
+
+void set_directions(VolumeInfo& info, const glm::dmat3& steps) {
+  const glm::dmat3 directions(glm::normalize(steps[0]), glm::normalize(steps[1]), glm::normalize(steps[2]));
+  if (std::abs(glm::determinant(directions)) > 1e-3) info.directions = directions;
+}
+
+double spacing_or_one(double step) { return std::isnormal(step) ? std::abs(step) : 1; }
+
+std::vector<std::filesystem::path> numbered_files(const std::filesystem::path& header,
+                                                  std::span<const std::string_view> pattern_first_last_step) {
+  const std::string_view pattern = pattern_first_last_step[0];
+  const std::int64_t first = parse_integer(pattern_first_last_step[1]).value_or(-1);
+  const std::int64_t last = parse_integer(pattern_first_last_step[2]).value_or(-1);
+  const std::int64_t step = parse_integer(pattern_first_last_step[3]).value_or(0);
+  // The pattern is the file's text, so it is taken apart here and never handed to printf.
+  const std::size_t percent = pattern.find('%');
+  const std::size_t letter = pattern.find_first_not_of("0123456789", percent + 1);
+  if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 || (last - first) / step >= longest_axis ||
+      letter == std::string_view::npos || letter > percent + 3 || !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
+    throw damaged_file(header, fmt::format("'{}' and its numbers do not name a series of files", excerpt(pattern)));
+  }
+  const std::int64_t width = parse_integer(pattern.substr(percent + 1, letter - percent - 1)).value_or(0);
+  std::vector<std::filesystem::path> files;
+  for (std::int64_t i = 0; i <= (last - first) / step; ++i) {
+    std::string number = std::to_string(first + i * step);
+    number.insert(0, std::max<std::int64_t>(width - std::ssize(number), 0), pattern[percent + 1] == '0' ? '0' : ' ');
+    files.push_back(
+        find_data_file(header, fmt::format("{}{}{}", pattern.substr(0, percent), number, pattern.substr(letter + 1))));
+  }
+  return files;
+}
+
+std::filesystem::path find_data_file(const std::filesystem::path& header, std::string_view name) {
+  std::string portable(name);
+  std::ranges::replace(portable, '\\', '/');
+  const std::filesystem::path folder = header.has_parent_path() ? header.parent_path() : ".";
+  std::filesystem::path named = folder / portable;
+  std::error_code absent;
+  if (std::filesystem::exists(named, absent)) return named;
+  const std::string wanted = to_lower(named.filename().string());
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    if (to_lower(entry.path().filename().string()) == wanted) return entry.path();
+  }
+  throw Error(ErrorCode::file_missing, header.string(),
+              fmt::format("'{}' keeps its voxels in '{}', which is missing. Put that file beside it.",
+                          header.string(), excerpt(name)));
+}
+
+}  // namespace tandem::io

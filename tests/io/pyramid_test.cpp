@@ -1,0 +1,152 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <glm/common.hpp>
+#include <support/errors.hpp>
+#include <support/volume_files.hpp>
+
+#include <tandem/io/volume_pyramid.hpp>
+
+namespace tandem::test {
+namespace {
+
+class Pyramid : public testing::Test {
+ protected:
+  // 71x40x9 voxels of `base + 2x + 4y + 8z`, compressed, so that level 0 is cached too.
+  std::filesystem::path write_ramp(const std::string& name, int base) {
+    Voxels voxels{71, 40, 9, {}};
+    for (int i = 0; i < 71 * 40 * 9; ++i)
+      voxels.values.push_back(base + i % 71 * 2 + i / 71 % 40 * 4 + i / (71 * 40) * 8);
+    return scratch.write(name, deflated(nifti1_header(voxels) + packed<std::uint16_t>(voxels.values)));
+  }
+  VolumePyramid open(const std::filesystem::path& path) const {
+    return VolumePyramid(VolumeFile(path), options);
+  }
+  static int texel(const VolumePyramid& pyramid, int level, glm::ivec3 at) {
+    std::uint16_t value = 0;
+    pyramid.read(level, {at, at + 1}, std::as_writable_bytes(std::span(&value, 1)));
+    return value;
+  }
+  std::vector<std::filesystem::path> kept() const {
+    return {std::filesystem::directory_iterator(options.cache_directory), {}};
+  }
+
+  Scratch scratch;
+  PyramidOptions options{.cache_directory = scratch / "cache", .least_cached = 0};
+};
+
+TEST_F(Pyramid, EachLevelAveragesTheOneBelow) {
+  const VolumePyramid pyramid = open(write_ramp("a.nii.gz", 100));
+  ASSERT_EQ(pyramid.level_count(), 3);
+  EXPECT_TRUE(pyramid.size(1) == glm::ivec3(36, 20, 5));
+  EXPECT_EQ(texel(pyramid, 0, {3, 2, 1}), 122);
+  EXPECT_EQ(texel(pyramid, 1, {3, 2, 1}), 100 + 13 + 18 + 20);
+  EXPECT_EQ(texel(pyramid, 1, {35, 0, 4}), 100 + 140 + 2 + 64);
+  EXPECT_EQ(texel(pyramid, 2, {1, 1, 1}), 100 + 11 + 22 + 44);
+  EXPECT_EQ(pyramid.values_in({{8, 8, 0}, {16, 16, 8}}).min, 100 + 16 + 32);
+  EXPECT_EQ(pyramid.values_in({{8, 8, 0}, {16, 16, 8}}).max, 100 + 30 + 60 + 56);
+  EXPECT_EQ(pyramid.preview()->histogram.span().min, 100);
+  EXPECT_EQ(pyramid.progress(), 1);
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"a.nii.gz"}, [&] { texel(pyramid, 1, {36, 0, 0}); }));
+}
+
+TEST_F(Pyramid, AveragingLeavesOutNaN) {
+  const VolumePyramid pyramid =
+      open(scratch.write("a_4x1x1_float32.raw", packed<float>(std::array{NAN, 6.0F, NAN, NAN})));
+  std::array<float, 2> texels{};
+  pyramid.read(1, {{}, {2, 1, 1}}, std::as_writable_bytes(std::span(texels)));
+  EXPECT_EQ(texels[0], 6);
+  EXPECT_TRUE(std::isnan(texels[1]));
+}
+
+TEST_F(Pyramid, IsRebuiltWhenStaleOrCorrupt) {
+  const std::filesystem::path path = write_ramp("a.nii.gz", 100);
+  EXPECT_FALSE(open(path).came_from_cache());
+  EXPECT_TRUE(open(path).came_from_cache());
+  EXPECT_EQ(texel(open(path), 0, {}), 100);
+  EXPECT_EQ(open(path).values_in({{}, {1, 1, 1}}).min, 100);
+
+  const auto modified = std::filesystem::last_write_time(path);
+  std::filesystem::last_write_time(write_ramp("a.nii.gz", 101), modified);
+  EXPECT_EQ(texel(open(path), 0, {}), 101);
+  ASSERT_EQ(kept().size(), 1);
+
+  const std::string good = read_file(kept()[0]);
+  std::string flipped = good;
+  flipped[good.size() / 2] ^= 1;
+  for (const std::string& bad : {flipped, good.substr(0, 100), std::string()}) {
+    write_file(kept()[0], bad);
+    EXPECT_FALSE(open(path).came_from_cache());
+    EXPECT_EQ(read_file(kept()[0]), good);
+  }
+}
+
+TEST_F(Pyramid, TheCacheKeepsWithinItsLimit) {
+  const std::array paths = {write_ramp("a.nii.gz", 1), write_ramp("b.nii.gz", 2), write_ramp("c.nii.gz", 3)};
+  EXPECT_FALSE(open(paths[0]).came_from_cache());
+  options.cache_limit = std::filesystem::file_size(kept().at(0)) * 5 / 2;
+  std::filesystem::last_write_time(kept()[0],
+                                   std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));
+  EXPECT_FALSE(open(paths[1]).came_from_cache());
+  EXPECT_FALSE(open(paths[2]).came_from_cache());
+  EXPECT_EQ(kept().size(), 2);
+  EXPECT_TRUE(open(paths[1]).came_from_cache());
+
+  options.cache_limit = 100;
+  EXPECT_EQ(texel(open(paths[0]), 0, {}), 1);
+  EXPECT_FALSE(open(paths[0]).came_from_cache());
+}
+
+TEST_F(Pyramid, WorksWithoutAUsableCacheAndKeepsNoSmallVolume) {
+  const std::filesystem::path path = write_ramp("a.nii.gz", 100);
+  options.least_cached = mib;
+  EXPECT_EQ(texel(open(path), 0, {}), 100);
+  EXPECT_TRUE(kept().empty());
+  options = {.cache_directory = path / "below a file", .least_cached = 0};
+  EXPECT_EQ(texel(open(path), 0, {}), 100);
+}
+
+TEST_F(Pyramid, PassesOnWhatWentWrongInTheBackground) {
+  const std::filesystem::path path = write_ramp("a.nii.gz", 100);
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) - 20);
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"a.nii.gz", "cut short"}, [&] { open(path).wait(60); }));
+  EXPECT_TRUE(kept().empty());
+}
+
+TEST(Bricks, CoverTheVolumeOnceAndStoreTheirAprons) {
+  const glm::ivec3 size(5000, 37, 9);
+  const BrickGrid grid(size, 20000);
+  std::uint64_t covered = 0;
+  for (std::size_t brick = 0; brick < grid.count(); ++brick) {
+    const VoxelBox core = grid.core(brick);
+    const VoxelBox stored = grid.stored(brick);
+    covered += voxel_count(core.size());
+    EXPECT_LE(voxel_count(core.size()), 20000);
+    EXPECT_TRUE(stored.size() == grid.stored(0).size());
+    EXPECT_TRUE(glm::clamp(stored.min, glm::ivec3(0), glm::max(core.min - 2, 0)) == stored.min);
+    EXPECT_TRUE(glm::clamp(stored.max, glm::min(core.max + 2, size), size) == stored.max);
+  }
+  EXPECT_EQ(covered, voxel_count(size));
+}
+
+TEST(Bricks, AreOrderedAwayFromTheEye) {
+  const BrickGrid row({64, 4, 4}, 256);
+  EXPECT_EQ(row.front_to_back({1000, -5, 2}), (std::vector<std::size_t>{3, 2, 1, 0}));
+  EXPECT_EQ(row.front_to_back({20, 2, 2}), (std::vector<std::size_t>{1, 0, 2, 3}));
+}
+
+TEST(Histogram, FindsQuantilesAndTheValleyBetweenTwoGroups) {
+  std::vector<float> values(90, 10);
+  values.insert(values.end(), 9, 30);
+  values.insert(values.end(), {32, NAN});
+  const Histogram histogram(values, 1);
+  EXPECT_EQ(histogram.bins().size(), 23);
+  EXPECT_EQ(histogram.count_between(11, 100), 10);
+  EXPECT_EQ(histogram.quantile(0.5), 10);
+  EXPECT_EQ(histogram.quantile(0.5, 11), 30);
+  EXPECT_EQ(histogram.quantile(1), 32);
+  EXPECT_EQ(histogram.threshold(10, 32), 20);
+}
+
+}  // namespace
+}  // namespace tandem::test
