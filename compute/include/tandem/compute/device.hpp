@@ -47,8 +47,8 @@ struct AdoptedContext {
 /// drop a handle. Destroying it frees every driver object, whatever handles remain.
 class Device {
  public:
-  explicit Device(DeviceOptions options = {});
-  Device(const AdoptedContext& context, DeviceOptions options);
+  explicit Device(const DeviceOptions& options = {});
+  Device(const AdoptedContext& context, const DeviceOptions& options);
   Device(Device&&) noexcept;
   Device& operator=(Device&&) noexcept;
   ~Device();
@@ -152,6 +152,8 @@ class Device {
   [[nodiscard]] cl_mem allocate_reserved(const std::string& name, const ImageLayout& layout);
 
  private:
+  detail::Runtime& state() const;
+  /// The same, at the start of a call that may change it.
   detail::Runtime& runtime() const;
   static void check_chunk_count(const std::string& name, std::size_t chunks);
 

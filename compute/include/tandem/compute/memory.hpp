@@ -31,8 +31,12 @@ enum class Place { zeros, device, host, disk, source };
 
 std::string_view to_string(Place place);
 
-/// What a reservation is charged as. Neither is ever evicted.
-enum class Charge { render, shared };
+/// What a reservation is charged as. None is ever evicted.
+enum class Charge {
+  render,
+  shared,
+  other_card,  ///< GL memory on a card other than the Device's: shown, but not counted against the budget.
+};
 
 /// A buffer is evicted only when no buffer of lower priority can be.
 enum class Priority { low, normal, high };
@@ -71,7 +75,8 @@ struct MemoryStats {
   Bytes render = 0;
   Bytes shared = 0;
   Bytes compute = 0;
-  Bytes pool = 0;  ///< Allocations kept for reuse.
+  Bytes pool = 0;        ///< Allocations kept for reuse.
+  Bytes other_card = 0;  ///< Not part of `used()`.
 
   Bytes host = 0;
   Bytes host_budget = 0;

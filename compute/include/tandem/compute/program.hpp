@@ -103,7 +103,8 @@ class Program {
   /// The files on disk that the last build read, includes too, whether or not it succeeded.
   std::vector<std::filesystem::path> files() const;
   /// Reads the files again and builds them. If that throws `build_failed`, the last good build stays in use.
-  /// A build that lacks a kernel which has been asked for by name counts as failed.
+  /// A build also fails if it drops a kernel that is in use or changes the types of its parameters, since the
+  /// running program could not launch it.
   void rebuild() const;
 
   explicit operator bool() const { return anchor_ != nullptr; }

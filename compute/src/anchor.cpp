@@ -1,0 +1,60 @@
+#include "anchor.hpp"
+
+#include <fmt/core.h>
+
+#include "runtime.hpp"
+
+namespace tandem::detail {
+
+Runtime& Lifeline::runtime(const std::string& user) const {
+  if (std::this_thread::get_id() != owner_) {
+    throw Error(
+        ErrorCode::wrong_thread, user,
+        fmt::format("'{}' was used on a thread other than the one that made its Device. Only dropping a "
+                    "handle is allowed there.",
+                    user));
+  }
+  if (runtime_ == nullptr) {
+    throw Error(
+        ErrorCode::closed, user,
+        fmt::format("'{}' was used after its Device had closed. Keep the Device, or its owner, alive.",
+                    user));
+  }
+  return *runtime_;
+}
+
+void Lifeline::drop(BufferId id) noexcept {
+  const std::scoped_lock lock(mutex_);
+  dropped_.push_back(id);
+  has_dropped_.store(true, std::memory_order_release);
+}
+
+std::vector<BufferId> Lifeline::take_dropped() {
+  const std::scoped_lock lock(mutex_);
+  has_dropped_.store(false, std::memory_order_relaxed);
+  return std::exchange(dropped_, {});
+}
+
+Anchor::Anchor(std::shared_ptr<Lifeline> lifeline, Resource& resource, std::string name)
+    : lifeline_(std::move(lifeline)), resource_(&resource), id_(resource.id), name_(std::move(name)) {}
+
+Anchor& Anchor::of(const std::shared_ptr<Anchor>& handle) {
+  if (!handle) {
+    throw Error(ErrorCode::closed, {}, "an empty handle was used: it was default-constructed or moved from.");
+  }
+  return *handle;
+}
+
+Runtime& Anchor::enter() const {
+  Runtime& runtime = lifeline_->runtime(name_);
+  runtime.begin_call(name_);
+  return runtime;
+}
+
+void Anchor::require_owner(const Runtime& runtime) const {
+  if (&lifeline_->runtime(name_) != &runtime) {
+    throw Error(ErrorCode::invalid_argument, name_, fmt::format("'{}' belongs to another Device.", name_));
+  }
+}
+
+}  // namespace tandem::detail

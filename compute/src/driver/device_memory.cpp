@@ -1,0 +1,132 @@
+#include "driver/device_memory.hpp"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace tandem::detail {
+namespace {
+
+using Triple = std::array<std::size_t, 3>;
+
+Triple origin_of(const TexelBox& box) { return {box.x, box.y, box.z}; }
+Triple region_of(const TexelBox& box) { return {box.extent.width, box.extent.height, box.extent.depth}; }
+
+cl_uint wait_count(const Order& order) { return order.after != nullptr ? 1 : 0; }
+const cl_event* wait_list(const Order& order) { return order.after != nullptr ? &order.after : nullptr; }
+
+float from_half(std::uint16_t bits) {
+  const int exponent = bits >> 10 & 31;
+  const auto fraction = static_cast<float>(bits & 1023);
+  float size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
+  return (bits & 0x8000) != 0 ? -size : size;
+}
+
+// An image is filled with a colour, not with bytes: this is the one that is stored as `texel`.
+std::array<float, 4> fill_color(TexelFormat format, std::span<const std::byte> texel) {
+  std::array<float, 4> color{};
+  std::array<std::uint16_t, 4> words{};
+  std::memcpy(words.data(), texel.data(), std::min(texel.size(), sizeof words));
+  switch (format) {
+    case TexelFormat::r8:
+    case TexelFormat::rgba8:
+      for (std::size_t i = 0; i < texel.size(); ++i) color[i] = static_cast<float>(texel[i]) / 255;
+      break;
+    case TexelFormat::r16: color[0] = static_cast<float>(words[0]) / 65535; break;
+    case TexelFormat::rgba16f:
+      for (std::size_t i = 0; i < color.size(); ++i) color[i] = from_half(words[i]);
+      break;
+    case TexelFormat::r32f:
+    case TexelFormat::r32ui:
+    case TexelFormat::rgba32f: std::memcpy(color.data(), texel.data(), texel.size()); break;
+  }
+  return color;
+}
+
+cl_mem create_image(cl_context context, const ImageLayout& layout, cl_int& status) {
+  const cl_image_format format = to_cl(layout.format);
+  cl_image_desc description{};
+  description.image_type = layout.extent.depth > 1 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D;
+  description.image_width = layout.extent.width;
+  description.image_height = layout.extent.height;
+  description.image_depth = layout.extent.depth;
+  return clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, &status);
+}
+
+}  // namespace
+
+Part Part::whole(const Shape& shape) {
+  Part part{.range = {0, shape.bytes}};
+  if (shape.image) part.box = TexelBox{.extent = shape.image->extent};
+  return part;
+}
+
+cl_int create_committed(Driver& driver, const Shape& shape, ClMemory& memory) {
+  cl_int status = CL_SUCCESS;
+  ClMemory created(shape.image
+                       ? create_image(driver.context(), *shape.image, status)
+                       : clCreateBuffer(driver.context(), CL_MEM_READ_WRITE, shape.bytes, nullptr, &status));
+  Command fill;
+  if (status == CL_SUCCESS) {
+    status = enqueue_zeros({driver.service_queue(), nullptr, fill.event.put()}, created.get(), shape);
+  }
+  if (status == CL_SUCCESS) status = driver.await(fill);
+  if (status == CL_SUCCESS) memory = std::move(created);
+  return status;
+}
+
+cl_int enqueue_write(const Order& order, cl_mem memory, const Part& part, const std::byte* from) {
+  if (part.box) {
+    return clEnqueueWriteImage(order.queue, memory, CL_FALSE, origin_of(*part.box).data(),
+                               region_of(*part.box).data(), 0, 0, from, wait_count(order), wait_list(order),
+                               order.done);
+  }
+  return clEnqueueWriteBuffer(order.queue, memory, CL_FALSE, part.range.offset, part.range.size, from,
+                              wait_count(order), wait_list(order), order.done);
+}
+
+cl_int enqueue_read(const Order& order, cl_mem memory, const Part& part, std::byte* to) {
+  if (part.box) {
+    return clEnqueueReadImage(order.queue, memory, CL_FALSE, origin_of(*part.box).data(),
+                              region_of(*part.box).data(), 0, 0, to, wait_count(order), wait_list(order),
+                              order.done);
+  }
+  return clEnqueueReadBuffer(order.queue, memory, CL_FALSE, part.range.offset, part.range.size, to,
+                             wait_count(order), wait_list(order), order.done);
+}
+
+cl_int enqueue_copy(const Order& order, cl_mem from, const Part& from_part, cl_mem to, const Part& to_part) {
+  if (from_part.box) {
+    return clEnqueueCopyImage(order.queue, from, to, origin_of(*from_part.box).data(),
+                              origin_of(*to_part.box).data(), region_of(*from_part.box).data(),
+                              wait_count(order), wait_list(order), order.done);
+  }
+  return clEnqueueCopyBuffer(order.queue, from, to, from_part.range.offset, to_part.range.offset,
+                             from_part.range.size, wait_count(order), wait_list(order), order.done);
+}
+
+cl_int enqueue_zeros(const Order& order, cl_mem memory, const Shape& shape) {
+  constexpr std::array<std::byte, 16> zeros{};
+  // Drivers fill fastest with a wide pattern.
+  const std::size_t width = shape.image ? texel_bytes(shape.image->format)
+                                        : std::size_t{1} << std::countr_zero(shape.bytes | zeros.size());
+  return enqueue_fill(order, memory, shape, Part::whole(shape), std::span(zeros).first(width));
+}
+
+cl_int enqueue_fill(const Order& order, cl_mem memory, const Shape& shape, const Part& part,
+                    std::span<const std::byte> pattern) {
+  if (shape.image) {
+    return clEnqueueFillImage(order.queue, memory, fill_color(shape.image->format, pattern).data(),
+                              origin_of(*part.box).data(), region_of(*part.box).data(), wait_count(order),
+                              wait_list(order), order.done);
+  }
+  return clEnqueueFillBuffer(order.queue, memory, pattern.data(), pattern.size(), part.range.offset,
+                             part.range.size, wait_count(order), wait_list(order), order.done);
+}
+
+bool is_native_fill(std::size_t pattern_bytes, ByteRange range) {
+  return std::has_single_bit(pattern_bytes) && pattern_bytes <= 128 && range.offset % pattern_bytes == 0;
+}
+
+}  // namespace tandem::detail

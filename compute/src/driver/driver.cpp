@@ -1,0 +1,175 @@
+#include "driver/driver.hpp"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "driver/query.hpp"
+
+namespace tandem::detail {
+namespace {
+
+constexpr std::chrono::seconds answer_deadline{5};
+
+DeviceInfo describe_adopted(const AdoptedContext& adopted) {
+  cl_device_id id = adopted.device;
+  if (id == nullptr) {
+    std::vector<cl_device_id> ids(
+        query_value<cl_uint>(clGetContextInfo, adopted.context, CL_CONTEXT_NUM_DEVICES) + 1);
+    check_cl(clGetContextInfo(adopted.context, CL_CONTEXT_DEVICES, std::span(ids).size_bytes(), ids.data(),
+                              nullptr),
+             "clGetContextInfo", "the adopted context");
+    id = ids.front();
+  }
+  // A sub-device is in no list.
+  for (DeviceInfo& listed : list_devices()) {
+    if (listed.id == id) return std::move(listed);
+  }
+  return describe_device(id);
+}
+
+ClContext create_plain_context(const DeviceInfo& info) {
+  const std::array<cl_context_properties, 3> properties = {
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(info.platform_id), 0};
+  cl_int status = CL_SUCCESS;
+  ClContext context(clCreateContext(properties.data(), 1, &info.id, nullptr, nullptr, &status));
+  check_cl(status, "clCreateContext", info.name);
+  return context;
+}
+
+ClQueue adopt_queue(cl_command_queue queue, cl_context context, cl_device_id device) {
+  const auto properties =
+      query_value<cl_command_queue_properties>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES);
+  if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0 ||
+      query_value<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT) != context ||
+      query_value<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) != device) {
+    throw Error(
+        ErrorCode::invalid_argument, "queue",
+        "the adopted queue must be in-order, and of the adopted context and device. Pass none to have "
+        "one made.");
+  }
+  return ClQueue::retain(queue);
+}
+
+}  // namespace
+
+bool may_mean_full(cl_int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+         status == CL_OUT_OF_HOST_MEMORY;
+}
+
+Driver::Driver(const AdoptedContext& adopted, const DeviceOptions& options)
+    : log_(options.log),
+      info_(adopted.context != nullptr ? describe_adopted(adopted)
+                                       : choose_device(list_devices(), options.device)),
+      context_(adopted.context != nullptr ? ClContext::retain(adopted.context) : create_plain_context(info_)),
+      kernel_queue_(adopted.queue != nullptr ? adopt_queue(adopted.queue, context(), info_.id)
+                                             : create_queue(options.profile)),
+      upload_queue_(create_queue(options.profile)),
+      download_queue_(create_queue(options.profile)),
+      service_queue_(create_queue(false)),
+      can_profile_(options.profile),
+      profiling_(options.profile) {}
+
+ClQueue Driver::create_queue(bool timed) const {
+  cl_int status = CL_SUCCESS;
+  ClQueue queue(clCreateCommandQueue(context(), info_.id, timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
+  check_cl(status, "clCreateCommandQueue", info_.name);
+  return queue;
+}
+
+Command Driver::begin_command(Activity activity, std::string_view text, Bytes bytes) {
+  if (!profiling_) return {};
+  return {.timing = JournalEntry{.activity = activity,
+                                 .text = std::string(text),
+                                 .bytes = bytes,
+                                 .frame = journal_.frame(),
+                                 .start = journal_.now(),
+                                 .on_device = true}};
+}
+
+std::optional<cl_int> Driver::poll(Command& command) {
+  cl_int status = CL_QUEUED;
+  cl_event event = command.event.get();
+  if (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) !=
+          CL_SUCCESS ||
+      status > CL_COMPLETE) {
+    return std::nullopt;
+  }
+  if (command.timing && status == CL_COMPLETE) {
+    const auto moment = [event](cl_profiling_info key) {
+      return std::chrono::nanoseconds(query_value<cl_ulong>(clGetEventProfilingInfo, event, key));
+    };
+    const auto queued = moment(CL_PROFILING_COMMAND_QUEUED);
+    const auto start = moment(CL_PROFILING_COMMAND_START);
+    const auto end = moment(CL_PROFILING_COMMAND_END);
+    if (start.count() != 0 && start <= end) {
+      // The device has a clock of its own; the moment of queueing ties it to the host's.
+      if (queued.count() != 0 && queued <= start) command.timing->start += start - queued;
+      command.timing->duration = end - start;
+      journal_.add(std::move(*command.timing));
+    }
+  }
+  command = {};
+  return status;
+}
+
+std::optional<cl_int> Driver::poll_patiently(Command& command) {
+  const auto deadline = std::chrono::steady_clock::now() + answer_deadline;
+  while (true) {
+    if (const std::optional<cl_int> status = poll(command)) return status;
+    if (std::chrono::steady_clock::now() > deadline) return std::nullopt;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+cl_int Driver::await(Command& command) {
+  require_alive();
+  // The result of the wait proves nothing either way: only the event's own status tells.
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    cl_event event = command.event.get();
+    clWaitForEvents(1, &event);
+    if (const std::optional<cl_int> status = poll(command)) return *status;
+  }
+  confirm_alive("a command could not be waited for");
+  if (const std::optional<cl_int> status = poll_patiently(command)) return *status;
+  lose(Error(ErrorCode::device_lost, info_.name,
+             fmt::format("'{}' no longer completes its commands. Restart the program.", info_.name)));
+}
+
+void Driver::drain() noexcept {
+  if (is_lost()) return;
+  for (cl_command_queue queue : {kernel_queue(), upload_queue(), download_queue(), service_queue()}) {
+    if (clFinish(queue) != CL_SUCCESS) clFinish(queue);
+  }
+}
+
+void Driver::require_alive() const {
+  if (loss_) throw Error(*loss_);
+}
+
+void Driver::confirm_alive(const std::string& failure) {
+  require_alive();
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    Command marker;
+    if (clEnqueueMarkerWithWaitList(service_queue(), 0, nullptr, marker.event.put()) != CL_SUCCESS ||
+        clFlush(service_queue()) != CL_SUCCESS) {
+      continue;
+    }
+    const std::optional<cl_int> status = poll_patiently(marker);
+    if (status == CL_COMPLETE) return;
+    if (!status) break;
+  }
+  lose(Error(
+      ErrorCode::device_lost, info_.name,
+      fmt::format("{}, and '{}' has not answered since: the device is lost, and with it the buffers that "
+                  "had no other copy. Restart the program; if it happens again, lower the budget.",
+                  failure, info_.name)));
+}
+
+void Driver::lose(const Error& error) {
+  if (!loss_) loss_ = error;
+  throw Error(*loss_);
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/device.hpp>
+
+namespace tandem::detail {
+
+/// A queued command: its event, and what the journal will say of it if it is being timed.
+struct Command {
+  ClEvent event;
+  std::optional<JournalEntry> timing;
+};
+
+/// Whether a status may mean "the device is full". Drivers use all three of -4, -5 and -6 for that.
+bool may_mean_full(cl_int status);
+
+/// The context and queues of one device, and the knowledge of whether it still answers.
+class Driver {
+ public:
+  /// Creates a context if `adopted` has none.
+  Driver(const AdoptedContext& adopted, const DeviceOptions& options);
+
+  const DeviceInfo& info() const { return info_; }
+  const Logger& log() const { return log_; }
+  Journal& journal() { return journal_; }
+
+  cl_context context() const { return context_.get(); }
+  cl_command_queue kernel_queue() const { return kernel_queue_.get(); }
+  cl_command_queue upload_queue() const { return upload_queue_.get(); }
+  cl_command_queue download_queue() const { return download_queue_.get(); }
+  /// For short commands that must not wait behind kernels or transfers.
+  cl_command_queue service_queue() const { return service_queue_.get(); }
+
+  bool is_profiling() const { return profiling_; }
+  void set_profiling(bool on) { profiling_ = on && can_profile_; }
+  /// A command about to be queued, to be timed under this text if profiling is on.
+  Command begin_command(Activity activity, std::string_view text, Bytes bytes = 0);
+  /// How the command ended; nothing if it has not. One that has ended lets go of its event, since some
+  /// drivers keep a released buffer's memory while an event that used it lives.
+  std::optional<cl_int> poll(Command& command);
+  cl_int await(Command& command);
+  /// Waits for every queue, and ignores failure. For closing.
+  void drain() noexcept;
+
+  bool is_lost() const { return loss_.has_value(); }
+  /// Throws the error that lost the device, if one has.
+  void require_alive() const;
+  /// After a failed call: throws `device_lost` unless the device still completes a trivial command.
+  void confirm_alive(const std::string& failure);
+  /// From now on nothing on the device can be trusted.
+  [[noreturn]] void lose(const Error& error);
+
+ private:
+  ClQueue create_queue(bool timed) const;
+  /// Polls for a few seconds, since waiting on a lost device may never return.
+  std::optional<cl_int> poll_patiently(Command& command);
+
+  Logger log_;
+  Journal journal_;
+  DeviceInfo info_;
+  ClContext context_;
+  ClQueue kernel_queue_;
+  ClQueue upload_queue_;
+  ClQueue download_queue_;
+  ClQueue service_queue_;
+  bool can_profile_;
+  bool profiling_;
+  std::optional<Error> loss_;
+};
+
+}  // namespace tandem::detail

@@ -1,0 +1,151 @@
+#include "memory/backing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "memory/host_limits.hpp"
+
+namespace tandem::detail {
+namespace {
+
+constexpr std::uint64_t frames_between_trims = 1024;
+
+// Pinning gains nothing where the device reads host memory anyway. Elsewhere it is capped, as the system
+// cannot page it out.
+Bytes pinned_cap(const DeviceInfo& info, Bytes wanted) { return info.shares_host_memory ? 0 : wanted; }
+
+}  // namespace
+
+Backing::Backing(Driver& driver, const Planner& planner, MemoryStats& counts, const MemoryOptions& options)
+    : driver_(driver),
+      planner_(planner),
+      counts_(counts),
+      capacity_(read_host_limits().total),
+      automatic_budget_(driver.info().shares_host_memory ? 0 : read_host_limits().available / 2),
+      budget_(0),
+      heap_(driver, pinned_cap(driver.info(), capacity_ / 2)),
+      staging_(driver, pinned_cap(driver.info(), std::min(capacity_ / 8, gib))),
+      spill_file_(options.spill_directory, driver.log()) {
+  set_budget(options.host_budget);
+}
+
+void Backing::set_budget(Budget budget) {
+  // The process needs some memory besides, and passing a cgroup's limit is fatal.
+  const Bytes most = capacity_ / 8 * 7;
+  budget_ = budget.resolve(capacity_).value_or(automatic_budget_);
+  if (budget_ <= most) return;
+  driver_.log().warning(fmt::format("the host budget of {} is lowered to {}, as this process may use only {}",
+                                    format_bytes(budget_), format_bytes(most), format_bytes(capacity_)));
+  budget_ = most;
+}
+
+HostBlock Backing::room_for(Bytes size) {
+  if (size > budget_) return {};
+  while (true) {
+    if (HostBlock block = spare_room_for(size)) return block;
+    if (!redundant_.empty()) {
+      give_up_host_copy(*redundant_.front());
+    } else if (!sole_.empty() && planner_.is_forsaken(sole_.front()->slot)) {
+      give_up_host_copy(*sole_.front());
+    } else {
+      return {};
+    }
+  }
+}
+
+HostBlock Backing::stage(Bytes size, const std::string& buffer) {
+  staging_.trim_to((driver_.info().shares_host_memory ? 16 * mib : 256 * mib) + size);
+  HostBlock block = staging_.try_allocate(size, std::numeric_limits<Bytes>::max());
+  if (block) return block;
+  throw Error(
+      ErrorCode::out_of_memory, buffer,
+      fmt::format("the host has no {} free to move '{}' through. Lower the host budget, or use smaller "
+                  "buffers.",
+                  format_bytes(size), buffer));
+}
+
+SpillRecord Backing::spill(std::span<const std::byte> contents, const std::string& buffer) {
+  const Journal::Span span(driver_.journal(), Activity::eviction,
+                           fmt::format("spilled '{}' to the disk for the host budget", buffer),
+                           contents.size());
+  SpillRecord record = spill_file_.allocate(contents.size());
+  spill_file_.append(record, contents, buffer);
+  ++counts_.spills;
+  return record;
+}
+
+void Backing::give_up_host_copy(Entry& entry) {
+  if (entry.host_list == &sole_) entry.disk = spill(entry.host.bytes(), entry.name);
+  entry.host.reset();
+  refile(entry);
+}
+
+void Backing::read(const Entry& entry, ByteRange range, std::byte* to) {
+  if (entry.is_zeros) {
+    std::memset(to, 0, range.size);
+  } else if (entry.host) {
+    std::memcpy(to, entry.host.bytes().data() + range.offset, range.size);
+  } else if (entry.disk) {
+    spill_file_.read(entry.disk, range.offset, {to, range.size}, entry.name);
+  } else {
+    // Staged even when whole, since the source may rely on its elements' alignment.
+    const HostBlock whole = stage(entry.bytes(), entry.name);
+    produce(entry, whole.bytes());
+    std::memcpy(to, whole.bytes().data() + range.offset, range.size);
+  }
+}
+
+void Backing::produce(const Entry& entry, std::span<std::byte> contents) {
+  producing_ = &entry;
+  try {
+    entry.source(contents);
+  } catch (...) {
+    producing_ = nullptr;
+    throw;
+  }
+  producing_ = nullptr;
+}
+
+void Backing::refile(Entry& entry) {
+  std::list<Entry*>* list = nullptr;
+  if (entry.host && entry.motion == Motion::none && (entry.on_device || entry.holds == 0)) {
+    list = entry.on_device || entry.disk || entry.source ? &redundant_ : &sole_;
+  }
+  if (list == entry.host_list) return;
+  if (entry.host_list != nullptr) entry.host_list->erase(entry.host_position);
+  if (list != nullptr) entry.host_position = list->insert(list->end(), &entry);
+  entry.host_list = list;
+}
+
+void Backing::drop_copies(Entry& entry) {
+  entry.is_zeros = false;
+  entry.host.reset();
+  entry.disk.reset();
+  entry.source = nullptr;
+  refile(entry);
+}
+
+void Backing::fit() {
+  for (heap_.trim_to(budget_); heap_.footprint() > budget_; heap_.trim_to(budget_)) {
+    if (redundant_.empty() && sole_.empty()) return;
+    give_up_host_copy(redundant_.empty() ? *sole_.front() : *redundant_.front());
+  }
+}
+
+void Backing::end_frame() {
+  if (driver_.journal().frame() % frames_between_trims != 0) return;
+  heap_.trim_idle();
+  staging_.trim_idle();
+}
+
+void Backing::report(MemoryStats& stats) const {
+  stats.host = heap_.in_use();
+  stats.host_budget = budget_;
+  stats.host_capacity = capacity_;
+  stats.disk = spill_file_.in_use();
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,121 @@
+#include "memory/host_heap.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace tandem::detail {
+namespace {
+
+constexpr Bytes block_alignment = 128;  // that of OpenCL's widest type
+constexpr std::align_val_t slab_alignment{4096};
+
+}  // namespace
+
+HostBlock& HostBlock::operator=(HostBlock&& other) noexcept {
+  reset();
+  heap_ = std::exchange(other.heap_, nullptr);
+  address_ = other.address_;
+  bytes_ = std::exchange(other.bytes_, {});
+  return *this;
+}
+
+void HostBlock::reset() noexcept {
+  if (heap_ != nullptr) std::exchange(heap_, nullptr)->give_back(*this);
+  bytes_ = {};
+}
+
+HostHeap::~HostHeap() {
+  for (auto& [address, slab] : slabs_) free_memory(slab);
+}
+
+HostBlock HostHeap::try_allocate(Bytes size, Bytes limit) {
+  const Bytes padded = round_up(std::max<Bytes>(size, 1), block_alignment);
+  std::optional<Bytes> address = free_.take(padded);
+  if (!address) {
+    if (padded > limit) return {};
+    trim_to(limit - padded);
+    if (footprint_ + padded > limit) return {};
+    // Slabs grow with the heap, and hold a whole number of this size, as the next are likely the same.
+    const Bytes usual =
+        std::min({std::clamp(footprint_, 256 * kib, 64 * mib), limit / 8, limit - footprint_});
+    if (!add_slab(std::max(usual / padded, Bytes{1}) * padded)) return {};
+    address = free_.take(padded);
+  }
+  auto& [slab_address, slab] = *std::prev(slabs_.upper_bound(*address));
+  if (slab.blocks++ == 0) --empty_slabs_;
+  slab.was_used = true;
+  in_use_ += size;
+
+  HostBlock block;
+  block.heap_ = this;
+  block.address_ = *address;
+  block.bytes_ = {slab.data + (*address - slab_address), size};
+  return block;
+}
+
+void HostHeap::give_back(const HostBlock& block) {
+  in_use_ -= block.bytes_.size();
+  free_.give({block.address_, round_up(std::max<Bytes>(block.bytes_.size(), 1), block_alignment)});
+  if (--std::prev(slabs_.upper_bound(block.address_))->second.blocks == 0) ++empty_slabs_;
+}
+
+bool HostHeap::add_slab(Bytes size) {
+  Slab slab{.size = size};
+  if (pinned_ + size <= pinned_cap_ && size <= driver_.info().max_allocation && !driver_.is_lost()) pin(slab);
+  if (!slab.pinned) slab.data = static_cast<std::byte*>(operator new(size, slab_alignment, std::nothrow));
+  if (slab.data == nullptr) return false;
+  slabs_.emplace(next_address_, std::move(slab));
+  free_.give({next_address_, size});
+  next_address_ += size + block_alignment;  // the gap keeps free ranges from joining across slabs
+  footprint_ += size;
+  ++empty_slabs_;
+  return true;
+}
+
+// OpenCL has no call to pin memory, but mapping a buffer that the driver allocated on the host gives some.
+void HostHeap::pin(Slab& slab) {
+  cl_int status = CL_SUCCESS;
+  ClMemory buffer(clCreateBuffer(driver_.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, slab.size,
+                                 nullptr, &status));
+  if (status != CL_SUCCESS) return;
+  void* data = clEnqueueMapBuffer(driver_.service_queue(), buffer.get(), CL_TRUE,
+                                  CL_MAP_WRITE_INVALIDATE_REGION, 0, slab.size, 0, nullptr, nullptr, &status);
+  if (status != CL_SUCCESS) return;
+  slab.data = static_cast<std::byte*>(data);
+  slab.pinned = std::move(buffer);
+  pinned_ += slab.size;
+}
+
+void HostHeap::free_memory(Slab& slab) {
+  if (!slab.pinned) {
+    operator delete(slab.data, slab_alignment);
+    return;
+  }
+  pinned_ -= slab.size;
+  if (driver_.is_lost()) return;
+  clEnqueueUnmapMemObject(driver_.service_queue(), slab.pinned.get(), slab.data, 0, nullptr, nullptr);
+  clFinish(driver_.service_queue());
+}
+
+HostHeap::Slabs::iterator HostHeap::free_slab(Slabs::iterator slab) {
+  free_.forget(slab->first);
+  free_memory(slab->second);
+  footprint_ -= slab->second.size;
+  --empty_slabs_;
+  return slabs_.erase(slab);
+}
+
+void HostHeap::trim_to(Bytes limit) {
+  for (auto slab = slabs_.begin(); slab != slabs_.end() && footprint_ > limit && empty_slabs_ != 0;) {
+    slab = slab->second.blocks == 0 ? free_slab(slab) : std::next(slab);
+  }
+}
+
+void HostHeap::trim_idle() {
+  for (auto slab = slabs_.begin(); slab != slabs_.end();) {
+    const bool was_used = std::exchange(slab->second.was_used, slab->second.blocks != 0);
+    slab = was_used || slab->second.blocks != 0 ? std::next(slab) : free_slab(slab);
+  }
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+
+#include "driver/driver.hpp"
+#include "memory/extents.hpp"
+
+namespace tandem::detail {
+
+class HostHeap;
+
+/// Memory from a HostHeap, which must outlive it. Its contents are undefined at first.
+class HostBlock {
+ public:
+  HostBlock() = default;
+  HostBlock(HostBlock&& other) noexcept { *this = std::move(other); }
+  HostBlock& operator=(HostBlock&& other) noexcept;
+  ~HostBlock() { reset(); }
+
+  void reset() noexcept;
+  std::span<std::byte> bytes() const { return bytes_; }
+  explicit operator bool() const { return heap_ != nullptr; }
+
+ private:
+  friend class HostHeap;
+  HostHeap* heap_ = nullptr;
+  Bytes address_ = 0;
+  std::span<std::byte> bytes_;
+};
+
+/// Host memory that transfers reach at the speed of the link. Pinning costs far more than a transfer, so it
+/// is done in slabs that are kept for reuse. Past the cap, or if the driver refuses, slabs are ordinary
+/// memory.
+class HostHeap {
+ public:
+  HostHeap(Driver& driver, Bytes pinned_cap) : driver_(driver), pinned_cap_(pinned_cap) {}
+  HostHeap(const HostHeap&) = delete;
+  HostHeap& operator=(const HostHeap&) = delete;
+  ~HostHeap();
+
+  /// Empty if the slabs would then take more than `limit`, or the host has no more.
+  HostBlock try_allocate(Bytes size, Bytes limit);
+  /// Frees empty slabs until the rest take at most `limit`.
+  void trim_to(Bytes limit);
+  /// Frees the slabs that have been empty ever since the last call.
+  void trim_idle();
+
+  Bytes in_use() const { return in_use_; }
+  Bytes footprint() const { return footprint_; }
+
+ private:
+  friend class HostBlock;
+  struct Slab {
+    Bytes size = 0;
+    std::byte* data = nullptr;
+    ClMemory pinned;  // empty for ordinary memory
+    std::size_t blocks = 0;
+    bool was_used = true;
+  };
+  using Slabs = std::map<Bytes, Slab>;  // by an address in a space of this heap's own
+
+  bool add_slab(Bytes size);
+  void pin(Slab& slab);
+  Slabs::iterator free_slab(Slabs::iterator slab);
+  void free_memory(Slab& slab);
+  void give_back(const HostBlock& block);
+
+  Driver& driver_;
+  Bytes pinned_cap_;
+  Slabs slabs_;
+  Extents free_;
+  Bytes next_address_ = 0;
+  Bytes in_use_ = 0;
+  Bytes footprint_ = 0;
+  Bytes pinned_ = 0;
+  std::size_t empty_slabs_ = 0;
+};
+
+}  // namespace tandem::detail

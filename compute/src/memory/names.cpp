@@ -1,0 +1,41 @@
+#include <fmt/core.h>
+
+#include <tandem/compute/memory.hpp>
+#include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
+
+namespace tandem {
+
+std::string_view to_string(Policy policy) { return policy == Policy::lru ? "lru" : "forecast"; }
+
+Policy parse_policy(std::string_view name) {
+  for (const Policy policy : {Policy::forecast, Policy::lru}) {
+    if (to_lower(trim(name)) == to_string(policy)) return policy;
+  }
+  throw Error(ErrorCode::usage, std::string(name),
+              fmt::format("'{}' is not an eviction policy: choose forecast or lru", name));
+}
+
+std::string_view to_string(Place place) {
+  switch (place) {
+    case Place::zeros: return "zeros";
+    case Place::device: return "device";
+    case Place::host: return "host";
+    case Place::disk: return "disk";
+    case Place::source: return "source";
+  }
+  return "unknown";
+}
+
+std::string_view to_string(BudgetCause cause) {
+  switch (cause) {
+    case BudgetCause::requested: return "as requested";
+    case BudgetCause::device_share: return "three quarters of the device";
+    case BudgetCause::free_reading: return "what other programs leave free";
+    case BudgetCause::driver_refusal: return "the driver refused more";
+    case BudgetCause::floor: return "held at the floor";
+  }
+  return "unknown";
+}
+
+}  // namespace tandem

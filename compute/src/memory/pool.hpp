@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <list>
+#include <map>
+#include <tuple>
+
+#include "driver/device_memory.hpp"
+#include "driver/timeline.hpp"
+
+namespace tandem::detail {
+
+/// One allocation on the device.
+struct DeviceBlock {
+  ClMemory memory;
+  Shape shape;
+  Ticket last_use = 0;  ///< Of the kernel queue. Transfers are waited for before a block changes hands.
+
+  explicit operator bool() const { return static_cast<bool>(memory); }
+};
+
+/// Allocations that hold nothing now. Allocating and freeing stall most drivers, so a restore takes over the
+/// block of an evicted buffer of the same shape.
+class Pool {
+ public:
+  struct Idle {
+    DeviceBlock block;
+    std::uint64_t since_frame = 0;
+  };
+
+  bool empty() const { return by_age_.empty(); }
+  const Idle& oldest() const { return by_age_.front(); }
+  bool has(const Shape& shape) const { return by_shape_.contains(key_of(shape)); }
+
+  void put(DeviceBlock block, std::uint64_t frame) {
+    const Key key = key_of(block.shape);
+    by_shape_[key].push_back(by_age_.insert(by_age_.end(), {std::move(block), frame}));
+  }
+
+  /// The oldest of this shape, whose kernels are the likeliest to have finished. There must be one.
+  DeviceBlock take(const Shape& shape) {
+    const auto alike = by_shape_.find(key_of(shape));
+    DeviceBlock block = std::move(alike->second.front()->block);
+    by_age_.erase(alike->second.front());
+    alike->second.pop_front();
+    if (alike->second.empty()) by_shape_.erase(alike);
+    return block;
+  }
+
+ private:
+  using Key = std::tuple<Bytes, std::size_t, std::size_t, std::size_t, TexelFormat>;
+
+  static Key key_of(const Shape& shape) {
+    const ImageLayout layout = shape.image.value_or(ImageLayout{.extent = {0, 0, 0}});
+    return {shape.bytes, layout.extent.width, layout.extent.height, layout.extent.depth, layout.format};
+  }
+
+  std::list<Idle> by_age_;
+  std::map<Key, std::deque<std::list<Idle>::iterator>> by_shape_;
+};
+
+}  // namespace tandem::detail

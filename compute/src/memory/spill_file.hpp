@@ -1,0 +1,71 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tandem/core/descriptor.hpp>
+#include <tandem/core/log.hpp>
+
+#include "memory/extents.hpp"
+
+namespace tandem::detail {
+
+class SpillFile;
+
+/// One buffer's room in a SpillFile, which must outlive it.
+class SpillRecord {
+ public:
+  SpillRecord() = default;
+  SpillRecord(SpillRecord&& other) noexcept { *this = std::move(other); }
+  SpillRecord& operator=(SpillRecord&& other) noexcept;
+  ~SpillRecord() { reset(); }
+
+  void reset() noexcept;
+  explicit operator bool() const { return file_ != nullptr; }
+
+ private:
+  friend class SpillFile;
+  SpillFile* file_ = nullptr;
+  ByteRange range_;
+  std::vector<std::uint64_t> checksums_;  // one for each page written so far
+};
+
+/// The disk tier: one file that has no name, so that nothing is left behind however the process ends.
+class SpillFile {
+ public:
+  /// The unit of checksums.
+  static constexpr Bytes page_bytes = mib;
+
+  /// A given `directory` is opened at once, so that a wrong one is an error at the start. Without one, the
+  /// first spill picks a folder that is not itself in memory.
+  SpillFile(const std::filesystem::path& directory, Logger log);
+  SpillFile(const SpillFile&) = delete;
+  SpillFile& operator=(const SpillFile&) = delete;
+
+  /// Room for `size` bytes, to be filled by `append`.
+  SpillRecord allocate(Bytes size);
+  /// Every call but a record's last adds whole pages. Throws `disk_full` or `file_access`, naming `buffer`.
+  void append(SpillRecord& record, std::span<const std::byte> data, const std::string& buffer);
+  /// Throws `corrupt_spill`, naming `buffer`, unless the bytes are those that were written.
+  void read(const SpillRecord& record, Bytes offset, std::span<std::byte> data, const std::string& buffer);
+  /// Asks the system to start reading, and returns at once.
+  void read_ahead(const SpillRecord& record) const;
+
+  Bytes in_use() const { return in_use_; }
+
+ private:
+  friend class SpillRecord;
+  void open_default();
+  void read_page(const SpillRecord& record, Bytes page, std::span<std::byte> data, const std::string& buffer);
+  void give_back(ByteRange range);
+
+  Logger log_;
+  std::filesystem::path directory_;
+  Descriptor file_;
+  Extents free_;
+  Bytes in_use_ = 0;
+};
+
+}  // namespace tandem::detail

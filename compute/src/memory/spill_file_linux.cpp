@@ -1,0 +1,161 @@
+#include "memory/spill_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include <tandem/core/files.hpp>
+#include <tandem/core/paths.hpp>
+
+namespace tandem::detail {
+namespace {
+
+constexpr Bytes record_alignment = 512;
+
+// Leaves the cause in errno if it fails.
+Descriptor open_unnamed(const std::filesystem::path& directory) {
+  Descriptor file(open(directory.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
+  if (file || (errno != EOPNOTSUPP && errno != EISDIR)) return file;
+  // This file system has no unnamed files, so the name lasts for a moment.
+  std::string name = (directory / "tandem-spill-XXXXXX").string();
+  file = Descriptor(mkostemp(name.data(), O_CLOEXEC));
+  if (file) unlink(name.c_str());
+  return file;
+}
+
+bool is_in_memory(const Descriptor& file) {
+  struct statfs system{};
+  return fstatfs(file.get(), &system) == 0 && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
+}
+
+}  // namespace
+
+SpillRecord& SpillRecord::operator=(SpillRecord&& other) noexcept {
+  reset();
+  file_ = std::exchange(other.file_, nullptr);
+  range_ = other.range_;
+  checksums_ = std::move(other.checksums_);
+  return *this;
+}
+
+void SpillRecord::reset() noexcept {
+  if (file_ != nullptr) std::exchange(file_, nullptr)->give_back(range_);
+}
+
+SpillFile::SpillFile(const std::filesystem::path& directory, Logger log)
+    : log_(std::move(log)), directory_(directory) {
+  free_.give({0, Bytes{1} << 62});
+  if (directory.empty()) return;
+  file_ = open_unnamed(directory);
+  if (!file_) throw file_error("spill into", directory, errno);
+  if (is_in_memory(file_)) {
+    log_.warning(
+        fmt::format("the spill folder '{}' is itself in memory, so spilling frees none", directory.string()));
+  }
+}
+
+void SpillFile::open_default() {
+  std::error_code unwritable;
+  std::filesystem::create_directories(cache_directory(), unwritable);
+  const std::filesystem::path temporary = std::filesystem::temp_directory_path(unwritable);
+  for (const std::filesystem::path& directory :
+       {cache_directory(), std::filesystem::path("/var/tmp"), temporary}) {
+    if (Descriptor file = open_unnamed(directory); file && !is_in_memory(file)) {
+      file_ = std::move(file);
+      directory_ = directory;
+      return;
+    }
+  }
+  throw Error(
+      ErrorCode::file_access, cache_directory().string(),
+      fmt::format("there is nowhere to spill evicted data: '{}', /var/tmp and the temporary folder are "
+                  "unwritable or in memory. Name a spill folder on a disk, or raise the host budget.",
+                  cache_directory().string()));
+}
+
+SpillRecord SpillFile::allocate(Bytes size) {
+  if (!file_) open_default();
+  SpillRecord record;
+  record.range_ = {free_.take(round_up(size, record_alignment)).value(), size};
+  record.file_ = this;
+  in_use_ += size;
+  return record;
+}
+
+void SpillFile::give_back(ByteRange range) {
+  in_use_ -= range.size;
+  free_.give({range.offset, round_up(range.size, record_alignment)});
+}
+
+void SpillFile::append(SpillRecord& record, std::span<const std::byte> data, const std::string& buffer) {
+  const Bytes start = record.range_.offset + record.checksums_.size() * page_bytes;
+  for (Bytes done = 0; done < data.size();) {
+    const ssize_t count =
+        pwrite(file_.get(), data.data() + done, data.size() - done, static_cast<off_t>(start + done));
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) {
+      const int cause = count < 0 ? errno : ENOSPC;
+      const Error error = file_error(
+          fmt::format("spill '{}' ({}) into", buffer, format_bytes(record.range_.size)), directory_, cause);
+      throw Error(error.code(), buffer, fmt::format("{} Nothing was lost.", error.what()));
+    }
+    done += static_cast<Bytes>(count);
+  }
+  for (Bytes done = 0; done < data.size(); done += page_bytes) {
+    record.checksums_.push_back(XXH3_64bits(data.data() + done, std::min(page_bytes, data.size() - done)));
+  }
+}
+
+void SpillFile::read(const SpillRecord& record, Bytes offset, std::span<std::byte> data,
+                     const std::string& buffer) {
+  std::vector<std::byte> whole_page;
+  while (!data.empty()) {
+    const Bytes page = offset / page_bytes;
+    const Bytes size = std::min(page_bytes, record.range_.size - page * page_bytes);
+    const Bytes skipped = offset % page_bytes;
+    const Bytes wanted = std::min<Bytes>(size - skipped, data.size());
+    if (wanted == size) {
+      read_page(record, page, data.first(size), buffer);
+    } else {
+      whole_page.resize(size);
+      read_page(record, page, whole_page, buffer);
+      std::ranges::copy(std::span(whole_page).subspan(skipped, wanted), data.begin());
+    }
+    offset += wanted;
+    data = data.subspan(wanted);
+  }
+}
+
+void SpillFile::read_page(const SpillRecord& record, Bytes page, std::span<std::byte> data,
+                          const std::string& buffer) {
+  const auto corrupt = [&](const std::string& how) {
+    return Error(
+        ErrorCode::corrupt_spill, buffer,
+        fmt::format(
+            "the contents of '{}' are lost: its spill in '{}' {}. Check that disk, or spill to another.",
+            buffer, directory_.string(), how));
+  };
+  const Bytes start = record.range_.offset + page * page_bytes;
+  for (Bytes done = 0; done < data.size();) {
+    const ssize_t count =
+        pread(file_.get(), data.data() + done, data.size() - done, static_cast<off_t>(start + done));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw corrupt(fmt::format("cannot be read ({})", std::generic_category().message(errno)));
+    if (count == 0) throw corrupt("is cut short");
+    done += static_cast<Bytes>(count);
+  }
+  if (XXH3_64bits(data.data(), data.size()) != record.checksums_[page]) throw corrupt("fails its checksum");
+}
+
+void SpillFile::read_ahead(const SpillRecord& record) const {
+  posix_fadvise(file_.get(), static_cast<off_t>(record.range_.offset), static_cast<off_t>(record.range_.size),
+                POSIX_FADV_WILLNEED);
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,132 @@
+#include "planner/planner.hpp"
+
+namespace tandem::detail {
+
+void Planner::set_policy(Policy policy) {
+  policy_ = policy;
+  for (Slot slot = 0; slot < buffers_.size(); ++slot) file(slot);
+}
+
+Slot Planner::add() {
+  if (free_slots_.empty()) {
+    buffers_.emplace_back();
+    return static_cast<Slot>(buffers_.size() - 1);
+  }
+  const Slot slot = free_slots_.back();
+  free_slots_.pop_back();
+  return slot;
+}
+
+void Planner::remove(Slot slot) {
+  buffers_[slot] = {};
+  file(slot);
+  free_slots_.push_back(slot);
+}
+
+void Planner::set_resident(Slot slot, bool resident) {
+  buffers_[slot].resident = resident;
+  file(slot);
+}
+
+void Planner::set_held(Slot slot, bool held) {
+  buffers_[slot].held = held;
+  file(slot);
+}
+
+void Planner::set_priority(Slot slot, Priority priority) {
+  buffers_[slot].priority = priority;
+  file(slot);
+}
+
+void Planner::record_launch(std::span<const SlotUse> uses) {
+  if (uses.empty()) return;
+  ++now_;
+  for (const auto [slot, overwrites] : uses) {
+    Tracked& buffer = buffers_[slot];
+    UseHistory& history = buffer.history;
+    bool is_going_back = false;
+    if (history.ever_used() && !history.ever_reused()) {
+      // Buffers that return in the reverse of the order in which they came are no loop: this gap will not
+      // repeat.
+      is_going_back = history.last_use() < first_reuse_came_at_ && first_reuse_at_ != now_;
+      first_reuse_came_at_ = history.last_use();
+      first_reuse_at_ = now_;
+    }
+    history.record(now_, overwrites, buffer.missed || !is_expected(slot));
+    buffer.forecast = is_going_back ? Forecast{} : history.forecast(first_reuse_at_ - first_reuse_came_at_);
+    buffer.missed = false;
+    file(slot);
+  }
+}
+
+void Planner::expect_now(Slot slot) {
+  buffers_[slot].forecast = {.due = now_ + 1, .expires = now_ + 1 + buffers_.size(), .abandoned = false};
+  file(slot);
+}
+
+std::optional<Slot> Planner::victim() {
+  revise_expired();
+  if (victims_.empty()) return std::nullopt;
+  return victims_.top().id;
+}
+
+std::optional<Slot> Planner::victim_for_prefetch(Slot wanted) {
+  const std::optional<Slot> slot = victim();
+  if (!slot) return std::nullopt;
+  const Tracked& leaving = buffers_[*slot];
+  const Tracked& arriving = buffers_[wanted];
+  const bool is_needed_later = !is_expected(*slot) || leaving.forecast.due > arriving.forecast.due;
+  return is_needed_later && leaving.priority <= arriving.priority ? slot : std::nullopt;
+}
+
+std::span<const Slot> Planner::upcoming(std::size_t count) {
+  while (!arrivals_.empty() && !is_expected(arrivals_.top().id)) arrivals_.erase(arrivals_.top().id);
+  arrivals_.peek(count, peeked_);
+  upcoming_.clear();
+  for (const IndexedHeap::Item& item : peeked_) {
+    if (is_expected(item.id)) upcoming_.push_back(item.id);
+  }
+  return upcoming_;
+}
+
+bool Planner::is_expected(Slot slot) const {
+  const Forecast& forecast = buffers_[slot].forecast;
+  return !forecast.abandoned && now_ < forecast.expires;
+}
+
+void Planner::file(Slot slot) {
+  const Tracked& buffer = buffers_[slot];
+  const auto list_in = [slot](IndexedHeap& heap, bool belongs, std::uint64_t key) {
+    belongs ? heap.set(slot, key) : heap.erase(slot);
+  };
+  const bool has_forecast = policy_ == Policy::forecast && !buffer.forecast.abandoned;
+  list_in(victims_, buffer.resident && !buffer.held, eviction_key(buffer));
+  list_in(expiries_, buffer.resident && has_forecast, buffer.forecast.expires);
+  list_in(arrivals_, !buffer.resident && has_forecast && buffer.forecast.reliable, buffer.forecast.due);
+}
+
+// The least key goes first. Priority counts most, then the kind of outlook, then the time.
+std::uint64_t Planner::eviction_key(const Tracked& buffer) const {
+  constexpr std::uint64_t end_of_time = (std::uint64_t{1} << 60) - 1;
+  const auto key = [&](std::uint64_t outlook, std::uint64_t order) {
+    return static_cast<std::uint64_t>(buffer.priority) << 62 | outlook << 60 | order;
+  };
+  const Tick last_use = buffer.history.last_use();
+  if (policy_ == Policy::lru) return key(0, last_use);
+  if (!buffer.forecast.abandoned) return key(2, end_of_time - buffer.forecast.due);
+  if (buffer.history.ever_reused()) return key(0, last_use);
+  // Used once: this may be a loop's first pass, where the newest is the last to be needed again.
+  return key(1, end_of_time - last_use);
+}
+
+void Planner::revise_expired() {
+  while (!expiries_.empty() && expiries_.top().key <= now_) {
+    const Slot slot = expiries_.top().id;
+    Tracked& buffer = buffers_[slot];
+    buffer.forecast = buffer.history.revise(now_);
+    buffer.missed = true;
+    file(slot);
+  }
+}
+
+}  // namespace tandem::detail

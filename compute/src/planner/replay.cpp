@@ -1,0 +1,157 @@
+#include <tandem/compute/replay.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
+
+#include "planner/planner.hpp"
+
+namespace tandem {
+namespace {
+
+using detail::Slot;
+
+// A device that only counts: each statement of the trace is applied as it is read.
+class TracePlayer {
+ public:
+  explicit TracePlayer(Policy policy) : planner_(policy) {}
+
+  const ReplayTotals& totals() const { return totals_; }
+  bool has_budget() const { return budget_.has_value(); }
+
+  void play(const std::vector<std::string_view>& words) {
+    const std::string statement = to_lower(words[0]);
+    if (statement == "budget" && words.size() == 2) {
+      budget_ = parse_bytes(words[1]);
+      make_room(0);
+    } else if (statement == "buffer" && words.size() == 3) {
+      declare(words[1], parse_bytes(words[2]));
+    } else if (statement == "drop" && words.size() == 2) {
+      drop(words[1]);
+    } else if (statement == "use" && words.size() > 1) {
+      use(std::span(words).subspan(1));
+    } else if (statement != "frame" || words.size() != 1) {
+      reject("expected 'budget BYTES', 'buffer NAME BYTES', 'drop NAME', 'frame' or 'use MODE:NAME ...'");
+    }
+  }
+
+ private:
+  struct Modelled {
+    Bytes bytes = 0;
+    bool resident = false;
+    bool dirty = false;
+  };
+
+  [[noreturn]] static void reject(const std::string& why) { throw Error(ErrorCode::file_format, {}, why); }
+
+  void declare(std::string_view name, Bytes bytes) {
+    if (slots_.contains(name)) reject(fmt::format("the buffer '{}' is declared twice", name));
+    const Slot slot = slots_.emplace(name, planner_.add()).first->second;
+    if (slot >= buffers_.size()) buffers_.resize(slot + 1);
+    buffers_[slot] = {.bytes = bytes};
+  }
+
+  Slot find(std::string_view name) const {
+    const auto found = slots_.find(name);
+    if (found == slots_.end()) reject(fmt::format("no 'buffer' line declares '{}'", name));
+    return found->second;
+  }
+
+  void drop(std::string_view name) {
+    const Slot slot = find(name);
+    if (buffers_[slot].resident) used_ -= buffers_[slot].bytes;
+    planner_.remove(slot);
+    slots_.erase(slots_.find(name));
+  }
+
+  void use(std::span<const std::string_view> words) {
+    if (!budget_) reject("a 'budget' line must come before the first use");
+    std::vector<detail::SlotUse> uses;
+    std::vector<Slot> written;
+    for (const std::string_view word : words) {
+      const auto colon = word.find(':');
+      const std::string mode = to_lower(word.substr(0, colon));
+      if (colon == std::string_view::npos || (mode != "r" && mode != "rw" && mode != "w")) {
+        reject(fmt::format("'{}' is not r:NAME, rw:NAME or w:NAME", word));
+      }
+      const Slot slot = find(word.substr(colon + 1));
+      if (const auto twin = std::ranges::find(uses, slot, &detail::SlotUse::slot); twin != uses.end()) {
+        twin->overwrites = twin->overwrites && mode == "w";
+      } else {
+        uses.push_back({slot, mode == "w"});
+      }
+      if (mode != "r") written.push_back(slot);
+    }
+    planner_.record_launch(uses);
+    for (const detail::SlotUse& one : uses) planner_.set_held(one.slot, true);
+    for (const detail::SlotUse& one : uses) restore(one);
+    for (const detail::SlotUse& one : uses) planner_.set_held(one.slot, false);
+    for (const Slot slot : written) buffers_[slot].dirty = true;
+  }
+
+  void restore(detail::SlotUse use) {
+    Modelled& buffer = buffers_[use.slot];
+    if (buffer.resident) return;
+    make_room(buffer.bytes);
+    used_ += buffer.bytes;
+    buffer.resident = true;
+    planner_.set_resident(use.slot, true);
+    if (!use.overwrites) totals_.uploaded += buffer.bytes;
+  }
+
+  void make_room(Bytes bytes) {
+    while (used_ + bytes > *budget_) {
+      const std::optional<Slot> slot = planner_.victim();
+      if (!slot) {
+        throw Error(
+            ErrorCode::over_budget, {},
+            fmt::format("these buffers together need more than the budget of {}", format_bytes(*budget_)));
+      }
+      Modelled& victim = buffers_[*slot];
+      if (victim.dirty) totals_.downloaded += victim.bytes;
+      ++totals_.evictions;
+      used_ -= victim.bytes;
+      victim = {.bytes = victim.bytes};
+      planner_.set_resident(*slot, false);
+    }
+  }
+
+  detail::Planner planner_;
+  std::map<std::string, Slot, std::less<>> slots_;
+  std::vector<Modelled> buffers_;
+  std::optional<Bytes> budget_;
+  Bytes used_ = 0;
+  ReplayTotals totals_;
+};
+
+}  // namespace
+
+ReplayTotals replay(std::string_view trace, const std::string& name, Policy policy) {
+  TracePlayer player(policy);
+  for (std::size_t line = 1; !trace.empty(); ++line) {
+    const std::size_t end = std::min(trace.find('\n'), trace.size() - 1);
+    std::vector<std::string_view> words = split_words(trace.substr(0, end + 1));
+    trace.remove_prefix(end + 1);
+    words.erase(std::ranges::find_if(words, [](std::string_view word) { return word.starts_with('#'); }),
+                words.end());
+    try {
+      if (!words.empty()) player.play(words);
+    } catch (const Error& error) {
+      throw Error(error.code() == ErrorCode::over_budget ? error.code() : ErrorCode::file_format, name,
+                  fmt::format("{}:{}: {}", name, line, error.what()));
+    }
+  }
+  if (!player.has_budget()) {
+    throw Error(
+        ErrorCode::file_format, name,
+        fmt::format("'{}' has no 'budget' line, so it is no trace. Record one with --trace FILE.trace.",
+                    name));
+  }
+  return player.totals();
+}
+
+}  // namespace tandem

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace tandem::detail {
+
+/// The planner's clock. It counts the launches that use managed memory.
+using Tick = std::uint64_t;
+
+/// When a buffer's next use is expected.
+struct Forecast {
+  Tick due = 0;
+  Tick expires = 0;       ///< With no use by then, the forecast was wrong and must be revised.
+  bool reliable = false;  ///< It repeats a pattern, so it is worth a prefetch.
+  bool abandoned = true;  ///< Nothing in the history suggests another use.
+};
+
+/// The gaps between one buffer's recent uses, and what they say about the next.
+///
+/// Frame loops repeat, so the gaps do too: all equal in a plain loop, alternating in a ping-pong or a scrub,
+/// short-short-long under a stencil. The forecast continues the cycle that fits the latest gaps. Where none
+/// fits it falls back on the mean gap, which ranks buffers by how often they are used.
+class UseHistory {
+ public:
+  bool ever_used() const { return last_use_ != 0; }
+  bool ever_reused() const { return count_ != 0; }
+  Tick last_use() const { return last_use_; }
+
+  /// `was_missed` says that the forecast had expired, so the gap that ends now was an absence.
+  void record(Tick now, bool overwrites, bool was_missed);
+  /// Whether the next use is expected to overwrite the buffer, so that restoring it would be wasted.
+  bool expects_overwrite() const;
+  /// Just after a use. `first_gap` is how long other buffers have lately taken to be used a second time.
+  Forecast forecast(Tick first_gap) const;
+  /// After a forecast has expired at `now`.
+  Forecast revise(Tick now) const;
+
+ private:
+  static constexpr std::size_t remembered = 12;
+
+  /// The length of the shortest cycle that the latest gaps follow; 0 if there is none.
+  std::size_t cycle_length() const;
+
+  Tick last_use_ = 0;
+  std::array<std::uint32_t, remembered> gaps_{};  // newest first
+  std::uint32_t count_ = 0;
+  std::uint32_t absence_ = 0;     // the last gap that broke the pattern, as when a brick leaves the view
+  std::uint32_t overwrites_ = 0;  // a bit for each use, the newest lowest
+  float mean_gap_ = 0;
+  bool absence_repeats_ = false;
+};
+
+}  // namespace tandem::detail

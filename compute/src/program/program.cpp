@@ -1,0 +1,71 @@
+#include <tandem/compute/program.hpp>
+
+#include <cstring>
+
+#include "memory/extents.hpp"
+#include "program/launch.hpp"
+
+namespace tandem {
+
+using detail::Entered;
+using detail::ProgramState;
+
+Arg::Value::Value(ValueType type, const void* data) : type_(type) {
+  if (type.bytes > small_.size()) large_.resize(type.bytes);
+  std::memcpy(large_.empty() ? small_.data() : large_.data(), data, type.bytes);
+}
+
+Range Range::in_groups_of(std::size_t x, std::size_t y, std::size_t z) const {
+  if (x == 0 || y == 0 || z == 0 || (dimensions_ < 2 && y != 1) || (dimensions_ < 3 && z != 1)) {
+    throw Error(ErrorCode::invalid_argument, "group size",
+                "a work-group needs at least 1 item a side, and no more dimensions than its range.");
+  }
+  Range range = *this;
+  range.group_ = {x, y, z};
+  return range;
+}
+
+Range Range::padded_to_groups_of(std::size_t x, std::size_t y, std::size_t z) const {
+  Range range = in_groups_of(x, y, z);
+  for (std::size_t axis = 0; axis < size_.size(); ++axis) {
+    range.size_[axis] = detail::round_up(size_[axis], range.group_[axis]);
+  }
+  return range;
+}
+
+Range Range::offset_by(std::size_t x, std::size_t y, std::size_t z) const {
+  Range range = *this;
+  range.offset_ = {x, y, z};
+  return range;
+}
+
+void Kernel::launch(const Range& range, std::span<const Arg> args) const {
+  const auto [runtime, program] = Entered<ProgramState>(program_);
+  launch_kernel(runtime, program.kernel_to_launch(slot_), range, args);
+}
+
+const std::string& Kernel::name() const {
+  return Entered<ProgramState>(program_).resource.kernel(slot_).name;
+}
+
+std::size_t Kernel::max_group_size() const {
+  return Entered<ProgramState>(program_).resource.kernel(slot_).max_group_size;
+}
+
+Kernel Program::operator[](std::string_view kernel) const {
+  return {anchor_, Entered<ProgramState>(anchor_).resource.slot_of(kernel)};
+}
+
+const std::string& Program::name() const { return detail::Anchor::of(anchor_).name(); }
+
+std::vector<std::string> Program::kernel_names() const {
+  return Entered<ProgramState>(anchor_).resource.kernel_names();
+}
+
+std::vector<std::filesystem::path> Program::files() const {
+  return Entered<ProgramState>(anchor_).resource.files();
+}
+
+void Program::rebuild() const { Entered<ProgramState>(anchor_).resource.build(); }
+
+}  // namespace tandem

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+
+#include "anchor.hpp"
+#include "driver/driver.hpp"
+#include "program/signature.hpp"
+#include "program/source_expander.hpp"
+
+namespace tandem::detail {
+
+struct KernelState {
+  std::string name;
+  ClKernel kernel;  ///< Empty if the latest build no longer has it.
+  std::vector<KernelParameter> parameters;
+  Range::Sizes required_group{};  ///< Zeros unless the kernel has `reqd_work_group_size`.
+  std::size_t max_group_size = 0;
+  Bytes own_local_memory = 0;
+  bool has_unmeasured_types = false;
+  bool is_in_use = false;  ///< A Kernel handle has been made for it.
+};
+
+/// The state behind a Program and its Kernels. A kernel keeps its slot through rebuilds.
+class ProgramState final : public Resource {
+ public:
+  ProgramState(Driver& driver, ProgramOrigin origin, ProgramOptions options);
+
+  /// Changes nothing but `files` if it throws.
+  void build();
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+  std::vector<std::string> kernel_names() const;
+  std::size_t slot_of(std::string_view kernel);
+  KernelState& kernel(std::size_t slot) { return kernels_[slot]; }
+  KernelState& kernel_to_launch(std::size_t slot);
+
+ private:
+  /// Finds the size on the device of each parameter type that is not built in. It costs one more build.
+  template <class Kernels>
+  void measure_types(Kernels& kernels, const std::string& text) const;
+  void require_compatible(std::vector<KernelState>& built, const std::string& text);
+  ClProgram compile(const std::string& text) const;
+  std::vector<KernelState> load_kernels(cl_program program) const;
+
+  Driver& driver_;
+  std::string name_;
+  ProgramOrigin origin_;
+  ProgramOptions options_;
+  std::vector<std::filesystem::path> files_;
+  std::string text_;
+  std::deque<KernelState> kernels_;
+};
+
+}  // namespace tandem::detail

@@ -1,0 +1,204 @@
+#include "runtime.hpp"
+
+#include <CL/cl_ext.h>
+#include <fmt/core.h>
+
+#include "driver/query.hpp"
+#include "memory/host_limits.hpp"
+#include "memory/working_set.hpp"
+
+namespace tandem::detail {
+namespace {
+
+constexpr std::chrono::milliseconds reading_interval{100};
+
+Governor make_governor(const DeviceInfo& info, Budget budget) {
+  // The headroom on a card is for the driver's own allocations; on the host, for the rest of this process
+  // too.
+  if (!info.shares_host_memory) return {info.memory, std::clamp(info.memory / 16, mib, 512 * mib), budget};
+  const Bytes capacity = std::min(info.memory, read_host_limits().total);
+  return {capacity, std::min(capacity / 4, 2 * gib), budget};
+}
+
+// On a device that shares host memory, reading the host's makes both tiers draw on one allowance.
+FreeMemoryReader own_free_memory_reader(const DeviceInfo& info) {
+  if (info.shares_host_memory) return [] { return read_host_limits().available; };
+  if (!info.has_extension("cl_amd_device_attribute_query")) return {};
+  return [id = info.id]() -> std::optional<Bytes> {
+    std::array<std::size_t, 4> free_kib{};
+    if (clGetDeviceInfo(id, CL_DEVICE_GLOBAL_FREE_MEMORY_AMD, sizeof free_kib, free_kib.data(), nullptr) !=
+        CL_SUCCESS) {
+      return std::nullopt;
+    }
+    return free_kib[0] * kib;
+  };
+}
+
+}  // namespace
+
+void Entry::retire(Runtime& runtime) { runtime.forget(*this); }
+
+Runtime::Runtime(const AdoptedContext& context, const DeviceOptions& options)
+    : memory_options(options.memory),
+      check_mode(options.check),
+      driver(context, options),
+      timeline(driver),
+      residency(driver, timeline, options.memory, make_governor(driver.info(), options.memory.budget)),
+      prefetcher(residency),
+      lifeline_(std::make_shared<Lifeline>(*this)),
+      own_reader_(own_free_memory_reader(driver.info())) {
+  take_reading();
+}
+
+Runtime::~Runtime() {
+  lifeline_->cut();
+  driver.drain();
+  timeline.clear();
+}
+
+Runtime& Runtime::enter() {
+  lifeline_->runtime(driver.info().name).begin_call(driver.info().name);
+  return *this;
+}
+
+void Runtime::begin_call(const std::string& user) {
+  if (const Entry* producing = residency.backing().producing()) {
+    throw Error(ErrorCode::invalid_argument, producing->name,
+                fmt::format("the source of '{}' used '{}'. A source must not call its Device.",
+                            producing->name, user));
+  }
+  if (!lifeline_->has_dropped()) return;
+  // Retiring one resource may drop the last handle to another.
+  while (lifeline_->has_dropped()) {
+    for (const BufferId id : lifeline_->take_dropped()) resources_.extract(id).mapped()->retire(*this);
+  }
+  residency.trim_idle_pool();
+}
+
+std::shared_ptr<Anchor> Runtime::add(std::unique_ptr<Resource> resource, std::string name) {
+  Resource& added = *resource;
+  added.id = BufferId{++last_id_};
+  resources_.emplace_hint(resources_.end(), added.id, std::move(resource));
+  return std::make_shared<Anchor>(lifeline_, added, std::move(name));
+}
+
+Resource* Runtime::find(BufferId id) const {
+  const auto found = resources_.find(id);
+  return found == resources_.end() ? nullptr : found->second.get();
+}
+
+std::vector<BufferInfo> Runtime::table() const {
+  std::vector<BufferInfo> rows;
+  rows.reserve(resources_.size());
+  for (const auto& [id, resource] : resources_) {
+    if (std::optional<BufferInfo> row = resource->describe()) rows.push_back(std::move(*row));
+  }
+  return rows;
+}
+
+void Runtime::record_uses(std::span<const Use> uses) {
+  slot_uses_.clear();
+  Bytes evictable = 0;
+  for (const auto [entry, access] : uses) {
+    slot_uses_.push_back({entry->slot, access == Access::overwrite});
+    prefetcher.forget(*entry);
+    if (!entry->is_fixed()) evictable += entry->bytes();
+  }
+  residency.planner().record_launch(slot_uses_);
+  if (recorder) recorder->use(uses, std::max(room_for_buffers(), evictable));
+}
+
+void Runtime::copy(Entry& from, const Part& from_part, Entry& to, const Part& to_part) {
+  std::vector<Use> uses;
+  add_use(uses, from, Access::read);
+  add_use(uses, to, to_part.bytes() == to.bytes() ? Access::overwrite : Access::read_write);
+  record_uses(uses);
+  {
+    WorkingSet working_set(residency, uses, to.name);
+    residency.persist({"copy into", to.name, uses}, [&] {
+      return enqueue_copy({driver.kernel_queue()}, from.block.memory.get(), from_part, to.block.memory.get(),
+                          to_part);
+    });
+    working_set.commit(timeline.issue());
+  }
+  prefetcher.run();
+}
+
+Bytes Runtime::room_for_buffers() {
+  const Ledger& ledger = residency.ledger();
+  return ledger.budget() - std::min(ledger.budget(), ledger.fixed());
+}
+
+void Runtime::forget(Entry& entry) {
+  if (recorder) recorder->drop(entry);
+  prefetcher.forget(entry);
+  residency.remove(entry);
+}
+
+void Runtime::set_pinned(Entry& entry, bool pinned) {
+  std::vector<Use> uses;
+  if (pinned) add_use(uses, entry, Access::read);
+  const WorkingSet working_set(residency, uses, entry.name, WorkingSet::Lasting::yes);
+  entry.pinned = pinned;
+  residency.refile_fixed(entry);
+}
+
+cl_sampler Runtime::sampler(Sampler description) {
+  for (const auto& [known, handle] : samplers_) {
+    if (known == description) return handle.get();
+  }
+  constexpr std::array<cl_addressing_mode, 4> edges = {CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP,
+                                                       CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT};
+  if (description.edge >= Sampler::Edge::repeat && !description.normalized) {
+    throw Error(ErrorCode::invalid_argument, "sampler",
+                "a sampler that repeats or mirrors needs normalized coordinates.");
+  }
+  cl_int status = CL_SUCCESS;
+  ClSampler created(clCreateSampler(
+      driver.context(), description.normalized ? CL_TRUE : CL_FALSE,
+      edges[static_cast<std::size_t>(description.edge)],
+      description.filter == Sampler::Filter::linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status));
+  check_cl(status, "clCreateSampler", driver.info().name);
+  return samplers_.emplace_back(description, std::move(created)).second.get();
+}
+
+void Runtime::set_free_memory_reader(FreeMemoryReader reader) {
+  given_reader_ = std::move(reader);
+  take_reading();
+}
+
+void Runtime::take_reading() {
+  const FreeMemoryReader& reader = own_reader_ ? own_reader_ : given_reader_;
+  last_reading_ = std::chrono::steady_clock::now();
+  if (const std::optional<Bytes> free = reader ? reader() : std::nullopt) {
+    residency.ledger().governor().observe(*free, residency.ledger().used());
+  }
+}
+
+void Runtime::enforce_budgets(const std::string& cause) {
+  try {
+    if (residency.ledger().used() > residency.ledger().budget()) residency.make_room(0, cause);
+    residency.backing().fit();
+    warned_of_disk_ = false;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::disk_full) throw;
+    if (!std::exchange(warned_of_disk_, true)) driver.log().warning(error.what());
+  }
+}
+
+void Runtime::end_frame() {
+  driver.require_alive();
+  // A mark each frame lets later questions about older kernels be answered without waiting for newer ones.
+  timeline.has_passed(timeline.last_issued());
+  residency.poll_write_backs();
+  residency.ledger().end_frame();
+  if (std::chrono::steady_clock::now() - last_reading_ >= reading_interval) take_reading();
+  const bool is_from_outside = residency.ledger().governor().target().cause == BudgetCause::free_reading;
+  enforce_budgets(is_from_outside ? "as other programs took memory" : "to fit the budget");
+  residency.trim_idle_pool();
+  if (recorder) recorder->end_frame(room_for_buffers());
+  driver.journal().end_frame();
+  residency.backing().end_frame();
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+
+#include "memory/prefetcher.hpp"
+#include "memory/use_recorder.hpp"
+
+namespace tandem::detail {
+
+/// Everything behind a Device. Members are in the order in which they depend on each other, so destruction
+/// frees driver objects in the order that drivers need.
+class Runtime {
+ public:
+  Runtime(const AdoptedContext& context, const DeviceOptions& options);
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+  /// Begins a call on the Device itself.
+  Runtime& enter();
+  /// Begins any call: rejects one from inside a source, and retires what has been dropped.
+  void begin_call(const std::string& user);
+
+  /// Takes ownership, and returns the handle whose last copy retires `resource`.
+  std::shared_ptr<Anchor> add(std::unique_ptr<Resource> resource, std::string name);
+  Resource* find(BufferId id) const;
+  std::vector<BufferInfo> table() const;
+
+  /// Tells the planner and the trace of an operation that is about to use these. Call it before placing them.
+  void record_uses(std::span<const Use> uses);
+  /// A copy on the device. Like a launch, it counts as a use and is followed by prefetch.
+  void copy(Entry& from, const Part& from_part, Entry& to, const Part& to_part);
+  void forget(Entry& entry);
+  void set_pinned(Entry& entry, bool pinned);
+  cl_sampler sampler(Sampler description);
+
+  void set_free_memory_reader(FreeMemoryReader reader);
+  /// Evicts and spills down to the budgets. A full disk only postpones that: a slider must not end the
+  /// program.
+  void enforce_budgets(const std::string& cause);
+  void end_frame();
+
+  MemoryOptions memory_options;
+  const bool check_mode;
+  Driver driver;
+  Timeline timeline;
+  Residency residency;
+  Prefetcher prefetcher;
+  std::optional<UseRecorder> recorder;
+
+ private:
+  void take_reading();
+  Bytes room_for_buffers();
+
+  std::shared_ptr<Lifeline> lifeline_;
+  FreeMemoryReader own_reader_;
+  FreeMemoryReader given_reader_;
+  std::chrono::steady_clock::time_point last_reading_;
+  bool warned_of_disk_ = false;
+  std::vector<SlotUse> slot_uses_;
+  std::vector<std::pair<Sampler, ClSampler>> samplers_;
+  std::uint64_t last_id_ = 0;
+  std::map<BufferId, std::unique_ptr<Resource>> resources_;
+};
+
+}  // namespace tandem::detail

@@ -1,0 +1,93 @@
+#include <support/scratch.hpp>
+
+#include "fixture.hpp"
+
+namespace tandem::test {
+namespace {
+
+class Building : public testing::Test {
+ protected:
+  Cell result_of(const Kernel& kernel) {
+    const auto out = device.buffer<Cell>("out", 1);
+    kernel.run(1, out);
+    return out.read()[0];
+  }
+
+  const std::string body = "kernel void put(global uint* out) { out[0] = VALUE; }\n";
+  Scratch scratch;
+  Device device;
+};
+
+}  // namespace
+
+TEST_F(Building, AnErrorNamesTheFileAndLineThroughIncludes) {
+  scratch.write("good.h", "// one\n// two\n");
+  scratch.write("lib/bad.h", "\n\nint broken(void) { return unknown_a; }\n");
+  const auto main = scratch.write("main.cl",
+                                  "#if 0\n#include \"good.h\"\n#include \"absent.h\"\n#endif\n"
+                                  "int f(void) { return unknown_b; }\n#include \"lib/bad.h\"\n"
+                                  "int g(void) { return unknown_c; }\n");
+  EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"main.cl:5:", "lib/bad.h:3:", "main.cl:7:", "unknown_a"},
+                         [&] { device.program(main, {.defines = {{"A", "1"}}}); }));
+}
+
+TEST_F(Building, TakesDefinesAndIncludesFromEverywhere) {
+  static constexpr std::array<EmbeddedFile, 1> embedded = {{{"inside.h", "#define C 300\n"}}};
+  scratch.write("src/beside.h",
+                "\xEF\xBB\xBF#pragma once\r\n#include \"main.cl\"\r\nuint a(void) { return 1; }\r\n");
+  scratch.write("far away/other.h", "#define B 20");
+  const auto main = scratch.write("src/main.cl",
+                                  "#include \"beside.h\"\n # include <other.h>\n#include \"beside.h\"\n"
+                                  "/*\n#include \"beside.h\"\n*/\n#include \"inside.h\" /* a\n b */\n" +
+                                      body);
+  const Program program = device.program(main, {.defines = {{"VALUE", "a() + B + C + 4000"}},
+                                                .include_paths = {scratch / "far away"},
+                                                .embedded = embedded});
+  EXPECT_EQ(result_of(program["put"]), 4321U);
+  EXPECT_THAT(program.files(),
+              testing::ElementsAre(main, scratch / "src/beside.h", scratch / "far away/other.h"));
+}
+
+TEST_F(Building, ARebuildReachesKernelsAndAFailedOneKeepsTheLastGood) {
+  scratch.write("value.h", "#define VALUE 1\n");
+  const Program program = device.program(scratch.write("main.cl", "#include \"value.h\"\n" + body));
+  const Kernel put = program["put"];
+  scratch.write("value.h", "#define VALUE 2\n");
+  program.rebuild();
+  EXPECT_EQ(result_of(put), 2U);
+
+  const auto fails = [&](const char* text, const char* why) {
+    scratch.write("main.cl", text);
+    return fails_with(ErrorCode::build_failed, {why}, [&] { program.rebuild(); });
+  };
+  EXPECT_TRUE(fails("oops", "main.cl:1:"));
+  EXPECT_TRUE(fails("kernel void other(void) {}", "no longer has the kernel 'put'"));
+  EXPECT_TRUE(fails("kernel void put(global uint* out, float more) {}", "parameters of the kernel 'put'"));
+  EXPECT_EQ(result_of(put), 2U);
+}
+
+TEST_F(Building, AMissingFileOrKernelIsNamed) {
+  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent.cl"}, [&] { device.program("absent.cl"); }));
+  const Program program = device.program_from_text({"text", body}, {.defines = {{"VALUE", "1"}}});
+  EXPECT_TRUE(
+      fails_with(ErrorCode::invalid_argument, {"no kernel 'pot'", "It has: put"}, [&] { program["pot"]; }));
+}
+
+TEST(Devices, TheBestIsACardWithItsOwnMemory) {
+  const std::vector<DeviceInfo> devices = {
+      {.index = 0, .kind = DeviceKind::cpu, .name = "Big CPU", .compute_units = 256, .clock_mhz = 5000},
+      {.index = 1,
+       .kind = DeviceKind::gpu,
+       .name = "Iris",
+       .compute_units = 96,
+       .clock_mhz = 900,
+       .shares_host_memory = true},
+      {.index = 2, .kind = DeviceKind::gpu, .name = "RTX 4060", .compute_units = 24, .clock_mhz = 900}};
+  EXPECT_EQ(choose_device(devices).index, 2U);
+  EXPECT_EQ(choose_device(devices, "0").index, 0U);
+  EXPECT_EQ(choose_device(devices, "iRIS").index, 1U);
+  EXPECT_EQ(choose_device(devices, "4060").index, 2U);
+  EXPECT_TRUE(fails_with(ErrorCode::no_device, {"'7'", "1  Iris"}, [&] { choose_device(devices, "7"); }));
+}
+
+}  // namespace tandem::test
