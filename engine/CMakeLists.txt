@@ -1,0 +1,32 @@
+find_package(CLI11 REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
+find_file(TANDEM_FONT DejaVuSans.ttf REQUIRED DOC "The TrueType font to compile in (Debian: fonts-dejavu-core)"
+  PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/dejavu-sans-fonts share/fonts/dejavu share/fonts/TTF
+    share/fonts/truetype fonts)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+tandem_add_module(engine ${sources})
+set_target_properties(tandem_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
+# Programs get ImGui and the GL loader too, for widgets and GL calls of their own.
+target_link_libraries(tandem_engine
+  PUBLIC tandem::interop tandem::io tandem::glad glm::glm PkgConfig::imgui
+  PRIVATE glfw PkgConfig::tomlplusplus $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_compile_definitions(tandem_engine PRIVATE GLFW_INCLUDE_NONE)
+
+# These run once, and their libraries are slow to optimise.
+set_source_files_properties(src/app/command_line.cpp src/app/settings.cpp src/output/report.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+set_source_files_properties(src/no_shipped_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/shaders" "${PROJECT_SOURCE_DIR}/shaders/*.cl"
+  "${PROJECT_SOURCE_DIR}/shaders/*.glsl")
+tandem_embed(tandem_engine FUNCTION tandem::engine::shader_files BASE ../shaders FILES ${shaders})
+cmake_path(GET TANDEM_FONT PARENT_PATH font_folder)
+cmake_path(GET TANDEM_FONT FILENAME font_name)
+tandem_embed(tandem_engine FUNCTION tandem::engine::font_files BASE "${font_folder}" FILES "${font_name}")
+
+include(../cmake/ship.cmake)

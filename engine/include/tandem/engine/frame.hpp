@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tandem/engine/camera.hpp>
+#include <tandem/engine/color.hpp>
+#include <tandem/engine/input.hpp>
+
+namespace tandem {
+
+namespace engine {
+class Drawing;
+class Session;
+struct ViewportState;
+}  // namespace engine
+
+/// What lies under a pixel.
+struct Pick {
+  /// Which view, counting the viewport's `draw` calls of this frame from 0.
+  std::size_t view = 0;
+  /// Which point, triangle or cell, where the view can tell.
+  std::optional<std::size_t> index;
+  /// A point's centre, or the place where the pixel's ray meets the surface.
+  glm::vec3 position{0.0f};
+  /// The value that is mapped to its colour, if one is.
+  std::optional<float> value;
+};
+
+struct LegendEntry {
+  std::string text;
+  /// Of the swatch before the text, if it has one.
+  std::optional<Color> color;
+};
+
+/// A part of the window with its own views and camera. It is valid for the frame that gave it.
+class Viewport {
+ public:
+  /// Adds a view to the frame. All views are drawn when the frame ends, with one hand-over to GL, and show their
+  /// buffers as they are by then.
+  template <class View>
+  void draw(const View& view) {
+    add(make_drawing(view));
+  }
+
+  /// Adds a line to the text in the top left corner. Like all annotations, it appears in screenshots.
+  void text(std::string line);
+  /// Adds lines with swatches to that text.
+  void legend(const std::vector<LegendEntry>& entries);
+
+  Camera& camera();
+  /// In pixels.
+  glm::ivec2 size() const;
+  Pointer pointer() const;
+  /// Keeps the present drag, until its button comes up, from moving the camera.
+  void claim_drag();
+  /// The nearest thing at `pixel` among the views added so far. It waits for the device.
+  std::optional<Pick> pick(glm::vec2 pixel);
+  /// The same under the pointer, if that is active.
+  std::optional<Pick> pick();
+
+ protected:
+  Viewport(engine::Session& session, engine::ViewportState& state) : session_(&session), state_(&state) {}
+  engine::Session& session() const { return *session_; }
+
+ private:
+  friend class Frame;
+  void add(std::shared_ptr<engine::Drawing> drawing);
+
+  engine::Session* session_;
+  engine::ViewportState* state_;
+};
+
+struct ViewportOptions {
+  /// Tells it from the others, from one frame to the next.
+  std::string name;
+  Area area;
+  /// Viewports that name the same camera move together. By default each has its own.
+  std::optional<std::string> camera;
+};
+
+/// One turn of the frame loop, and the viewport that fills the window. Dear ImGui may be called during it.
+class Frame : public Viewport {
+ public:
+  /// Counts from 0.
+  std::uint64_t index() const;
+  /// False while the user has paused, but for single steps. Drawing goes on, so skip only the simulation.
+  bool advancing() const;
+  /// The seconds to simulate in this frame: zero unless advancing, and 1/fps in a run that must repeat exactly.
+  float dt() const;
+  /// The sum of `dt` so far, this frame's included.
+  double time() const;
+
+  /// A further viewport, which covers the frame's own and those asked for earlier.
+  Viewport viewport(const ViewportOptions& options);
+  /// Adds a sample, at `time()`, to the plot of this name. While paused it replaces the last one.
+  void plot(std::string_view name, double value);
+
+  /// A key, by the character on it or by name. No key is down while the overlay takes text.
+  ButtonState key(char character) const;
+  ButtonState key(Key named) const;
+
+ private:
+  friend class engine::Session;
+  using Viewport::Viewport;
+};
+
+}  // namespace tandem

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <tandem/engine/app.hpp>
+
+namespace tandem {
+
+/// An argument or flag of the program's own, which `App::argument` returns.
+struct Argument {
+  /// "file" for an optional positional argument, or "--describe" for a flag.
+  std::string name;
+  std::string help;
+  /// What `--help` calls a flag's value, such as "X,Y,Z". A flag without one takes no value.
+  std::string value;
+};
+
+struct ProgramInfo {
+  std::string name;
+  /// The first lines of `--help`.
+  std::string summary;
+  std::vector<Argument> arguments;
+};
+
+/// A whole `main`: reads the command line and the settings, gives `body` an App, and finishes the outputs.
+///
+/// An exception becomes one message on standard error. Returns the exit status: 0, 1 after a failure, 2 for wrong
+/// usage, or 130 or 143 after SIGINT or SIGTERM. For `--help`, `body` runs up to its first frame, which is how
+/// its parameters are learnt.
+int run(const ProgramInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body);
+
+inline int run(const char* name, int argc, const char* const* argv, const std::function<void(App&)>& body) {
+  return run(ProgramInfo{.name = name}, argc, argv, body);
+}
+
+}  // namespace tandem

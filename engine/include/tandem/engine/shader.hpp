@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <glm/mat4x4.hpp>
+
+#include <tandem/engine/camera.hpp>
+#include <tandem/engine/views.hpp>
+
+// Views for a program's own GLSL and GL calls. They are drawn in order with the other opaque views, into the
+// same colour and depth targets, and write linear light.
+
+namespace tandem {
+
+class GlScope;
+namespace engine {
+class ShaderProgram;
+}
+
+/// Built GLSL, from `App::shader`. It is built again when one of its files is saved. Copies share it.
+class Shader {
+ public:
+  Shader() = default;
+
+  /// Throws `closed` if it is empty or its App has closed.
+  engine::ShaderProgram& program() const;
+
+ private:
+  friend class App;
+  explicit Shader(std::weak_ptr<engine::ShaderProgram> program) : program_(std::move(program)) {}
+
+  std::weak_ptr<engine::ShaderProgram> program_;
+};
+
+/// A Color arrives as a `vec4` of linear light.
+using Uniform = std::variant<int, unsigned, float, glm::vec2, glm::vec3, glm::vec4, glm::ivec2, glm::ivec3,
+                             glm::mat4, Color>;
+
+enum class Primitive { points, lines, line_strip, triangles, triangle_strip };
+
+/// One draw call with a shader of the program's own.
+struct Shaded {
+  Shader shader;
+  Primitive primitive = Primitive::triangles;
+  /// Of vertices. By default, as many as the shortest attribute has.
+  Count count;
+  std::size_t instances = 1;
+  /// The vertex inputs at locations 0, 1 and so on, as floats.
+  std::vector<Array> attributes;
+  /// Shared buffers for the storage blocks at bindings 0, 1 and so on.
+  std::vector<Array> buffers;
+  /// Shared textures for the samplers at bindings 0, 1 and so on.
+  std::vector<Array> textures;
+  std::vector<std::pair<std::string, Uniform>> uniforms;
+  /// Whether alpha blends it over what is already there.
+  bool blend = false;
+  /// What the camera should show at first. By default, the extent of attribute 0.
+  std::optional<Bounds> bounds;
+};
+
+/// Any GL calls. Link `tandem::glad` and include <glad/gl.h>, or use a loader of your own.
+struct GlCalls {
+  /// Runs when the frame is drawn, after the loop's body has ended, and perhaps more than once: capture that
+  /// body's variables by value. The target, the viewport and the block of <tandem/view.glsl> are bound, and the
+  /// depth test is on. The engine sets afresh all the state that it needs.
+  std::function<void(GlScope& gl, const Projection& projection)> draw;
+  /// What the camera should show at first.
+  std::optional<Bounds> bounds;
+};
+
+std::shared_ptr<engine::Drawing> make_drawing(const Shaded& view);
+std::shared_ptr<engine::Drawing> make_drawing(const GlCalls& view);
+
+}  // namespace tandem

@@ -1,0 +1,8 @@
+#pragma once
+
+// All that a program built on the engine needs.
+
+#include <tandem/engine/app.hpp>
+#include <tandem/engine/run.hpp>
+#include <tandem/engine/shader.hpp>
+#include <tandem/engine/views.hpp>

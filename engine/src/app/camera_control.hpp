@@ -1,0 +1,14 @@
+#pragma once
+
+#include <tandem/engine/camera.hpp>
+#include <tandem/engine/input.hpp>
+
+namespace tandem::engine {
+
+/// Turns, pans and zooms `camera` as the pointer asks. `prefer_pan` makes the left button pan.
+void steer(Camera& camera, const Pointer& pointer, glm::ivec2 viewport_size, bool prefer_pan);
+
+/// Where a pixel's ray meets the plane through the target that faces the camera.
+glm::vec3 point_at_target_depth(const Camera& camera, const Projection& projection, glm::vec2 pixel);
+
+}  // namespace tandem::engine

@@ -1,0 +1,41 @@
+#include "app/cameras.hpp"
+
+#include <algorithm>
+
+namespace tandem::engine {
+
+void Cameras::aim(const std::string& name, float aspect, const std::function<std::optional<Bounds>()>& bounds) {
+  Camera& camera = get(name);
+  homes_.try_emplace(name, camera);
+  const CameraSettings settings = settings_[name];
+  camera.mode = settings.mode.value_or(camera.mode);
+  camera.yaw = settings.yaw.value_or(camera.yaw);
+  camera.pitch = settings.pitch.value_or(camera.pitch);
+  camera.field_of_view = settings.field_of_view.value_or(camera.field_of_view);
+
+  if (camera.distance <= 0.0f) {
+    const std::optional<Bounds> box = bounds();
+    if (!box) return;
+    camera.frame(*box, aspect);
+    // On a turntable the data must fit from every side.
+    for (int degrees = 0; turntable_ && degrees < 360; degrees += 10) {
+      Camera turned = camera;
+      turned.yaw += static_cast<float>(degrees);
+      turned.frame(*box, aspect);
+      camera.distance = std::max(camera.distance, turned.distance);
+    }
+  }
+  camera.target = settings.target.value_or(camera.target);
+  camera.distance = settings.distance.value_or(camera.distance);
+  settings_.erase(name);
+}
+
+void Cameras::go_home() {
+  for (const auto& [name, home] : homes_) cameras_[name] = home;
+}
+
+void Cameras::turn(float degrees) {
+  for (auto& [name, camera] : cameras_) camera.yaw += degrees;
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,52 @@
+#include <tandem/engine/frame.hpp>
+
+#include <cctype>
+
+#include "app/session.hpp"
+
+namespace tandem {
+
+void Viewport::add(std::shared_ptr<engine::Drawing> drawing) { state_->add(std::move(drawing)); }
+
+void Viewport::text(std::string line) { state_->corner_text.push_back({std::move(line)}); }
+
+void Viewport::legend(const std::vector<LegendEntry>& entries) {
+  state_->corner_text.insert(state_->corner_text.end(), entries.begin(), entries.end());
+}
+
+Camera& Viewport::camera() { return session_->cameras().get(state_->camera); }
+
+glm::ivec2 Viewport::size() const { return state_->rect.size; }
+
+Pointer Viewport::pointer() const {
+  return session_->graphics().viewports.pointer(*state_, session_->cameras().get(state_->camera));
+}
+
+void Viewport::claim_drag() { session_->graphics().viewports.claim_drag(*state_); }
+
+std::optional<Pick> Viewport::pick(glm::vec2 pixel) { return session_->pick(*state_, pixel); }
+
+std::optional<Pick> Viewport::pick() {
+  const Pointer mouse = pointer();
+  return mouse.active ? pick(mouse.pixel) : std::nullopt;
+}
+
+std::uint64_t Frame::index() const { return session().playback().frame; }
+
+bool Frame::advancing() const { return session().playback().advancing; }
+
+float Frame::dt() const { return session().playback().dt; }
+
+double Frame::time() const { return session().playback().time; }
+
+Viewport Frame::viewport(const ViewportOptions& options) { return {session(), session().graphics().viewports.open(options)}; }
+
+void Frame::plot(std::string_view name, double value) { session().plots().add(name, time(), value); }
+
+ButtonState Frame::key(char character) const {
+  return session().input().key(static_cast<char>(std::tolower(static_cast<unsigned char>(character))));
+}
+
+ButtonState Frame::key(Key named) const { return session().input().key(named); }
+
+}  // namespace tandem

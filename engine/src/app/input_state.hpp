@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <variant>
+
+#include <glm/vec2.hpp>
+
+#include <tandem/engine/input.hpp>
+
+namespace tandem::engine {
+
+/// A key by the character on it, in lower case, or by its name.
+using KeyId = std::variant<char, Key>;
+
+/// The mouse and keys over one frame. Positions are in pixels from the framebuffer's top left corner.
+struct InputState {
+  bool inside = false;
+  glm::vec2 position{0.0f};
+  glm::vec2 motion{0.0f};
+  /// Where the present drag began.
+  glm::vec2 press_position{0.0f};
+  float scroll = 0.0f;
+  /// Left, right and middle.
+  std::array<ButtonState, 3> buttons;
+  std::map<KeyId, ButtonState> keys;
+
+  bool dragging() const { return buttons[0].down || buttons[1].down || buttons[2].down; }
+  ButtonState key(KeyId id) const {
+    const auto found = keys.find(id);
+    return found != keys.end() ? found->second : ButtonState{};
+  }
+};
+
+}  // namespace tandem::engine

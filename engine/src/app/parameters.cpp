@@ -1,0 +1,153 @@
+#include "app/parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <tandem/core/bytes.hpp>
+#include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
+
+#include "app/parsing.hpp"
+#include "app/overloaded.hpp"
+
+namespace tandem::engine {
+namespace {
+
+std::string accepted_values(const Control& control) {
+  return std::visit(
+      Overloaded{
+          [](const SliderControl<float>& c) { return fmt::format("a number from {} to {}", c.min, c.max); },
+          [](const SliderControl<int>& c) { return fmt::format("a whole number from {} to {}", c.min, c.max); },
+          [](const CheckboxControl&) { return std::string("on or off"); },
+          [](const ChoiceControl& c) { return fmt::format("one of: {}", fmt::join(c.choices, ", ")); },
+          [](const ColorControl&) { return std::string("a colour such as #ff8800"); },
+          [](const ButtonControl&) { return std::string("on, to press it in the first frame, or off"); },
+          [](const Constant& c) {
+            return std::string(c.is_size ? "a size such as 512M" : "a count from 1, such as 5000, 2e6 or 64k");
+          }},
+      control);
+}
+
+// Each reader returns false, and changes nothing, if the text does not suit the control.
+
+template <class T>
+bool read_value(std::string_view text, SliderControl<T>& slider) {
+  const std::optional<T> value = parse_number<T>(text);
+  if (!value || *value < slider.min || *value > slider.max) return false;
+  slider.state->value = *value;
+  return true;
+}
+
+template <class T>
+bool store(const std::optional<T>& parsed, T& value) {
+  value = parsed.value_or(value);
+  return parsed.has_value();
+}
+
+bool read_value(std::string_view text, CheckboxControl& box) { return store(parse_switch(text), box.state->value); }
+bool read_value(std::string_view text, ButtonControl& button) { return store(parse_switch(text), button.state->value); }
+bool read_value(std::string_view text, ColorControl& color) { return store(parse_color(text), color.state->value); }
+
+bool read_value(std::string_view text, ChoiceControl& choice) {
+  auto found = std::ranges::find(choice.choices, text);
+  if (found == choice.choices.end()) {
+    found = std::ranges::find_if(choice.choices, [&](const std::string& name) { return to_lower(name) == to_lower(text); });
+  }
+  if (found == choice.choices.end()) return false;
+  choice.state->value = static_cast<int>(found - choice.choices.begin());
+  return true;
+}
+
+bool read_value(std::string_view text, Constant& constant) {
+  std::uint64_t value = 0;
+  try {
+    value = constant.is_size ? parse_bytes(text) : parse_count(text).value_or(0);
+  } catch (const Error&) {
+    return false;
+  }
+  if (value != 0) constant.value = value;
+  return value != 0;
+}
+
+std::string color_text(Color color) {
+  const std::uint32_t bytes = color.packed();
+  const std::string rgb = fmt::format("#{:02x}{:02x}{:02x}", bytes & 0xFF, (bytes >> 8) & 0xFF, (bytes >> 16) & 0xFF);
+  return bytes >> 24 == 0xFF ? rgb : fmt::format("{}{:02x}", rgb, bytes >> 24);
+}
+
+/// A value left over from an earlier version of the program must not stop it from starting.
+void refuse(const Assignment& assignment, const std::string& problem, const Logger& logger) {
+  const std::string message = fmt::format("{}: {}", assignment.origin, problem);
+  if (!assignment.is_optional) throw Error(ErrorCode::usage, assignment.name, message);
+  logger.warning(message + " The saved value is ignored.");
+}
+
+}  // namespace
+
+std::string to_text(const SettingValue& value) {
+  return std::visit(Overloaded{[](bool on) { return std::string(on ? "on" : "off"); },
+                               [](const auto& other) { return fmt::format("{}", other); }},
+                    value);
+}
+
+SettingValue DeclaredParameter::value() const {
+  return std::visit(
+      Overloaded{[](const SliderControl<int>& c) -> SettingValue { return std::int64_t{c.state->value}; },
+                 [](const ChoiceControl& c) -> SettingValue {
+                   return c.choices.at(static_cast<std::size_t>(c.state->value));
+                 },
+                 [](const ColorControl& c) -> SettingValue { return color_text(c.state->value); },
+                 [](const Constant& c) -> SettingValue {
+                   if (c.is_size) return Budget(c.value).to_string();
+                   return static_cast<std::int64_t>(c.value);
+                 },
+                 [](const auto& c) -> SettingValue { return c.state->value; }},
+      control);
+}
+
+const DeclaredParameter& Parameters::declare(std::string name, Control control, const Logger& logger) {
+  if (name.empty() || name.find('=') != std::string::npos ||
+      std::ranges::find(declared_, name, &DeclaredParameter::name) != declared_.end()) {
+    throw Error(ErrorCode::invalid_argument, name,
+                fmt::format("cannot declare a parameter called '{}'. Give each a name of its own, without '=', "
+                            "and declare it once, before the frame loop.",
+                            name));
+  }
+  DeclaredParameter parameter{.name = std::move(name), .control = std::move(control)};
+  const std::string accepted = accepted_values(parameter.control);
+  parameter.usage = fmt::format("{} (default: {})", accepted, to_text(parameter.value()));
+  for (const Assignment& assignment : assignments_) {
+    if (assignment.name != parameter.name) continue;
+    const std::string_view text = trim(assignment.value);
+    if (std::visit([&](auto& c) { return read_value(text, c); }, parameter.control)) {
+      parameter.assigned = true;
+    } else {
+      refuse(assignment, fmt::format("'{}' cannot be '{}'. It takes {}.", parameter.name, text, accepted), logger);
+    }
+  }
+  return declared_.emplace_back(std::move(parameter));
+}
+
+void Parameters::check_assignments(const Logger& logger) const {
+  std::vector<std::string_view> names;
+  names.reserve(declared_.size());
+  for (const DeclaredParameter& parameter : declared_) names.push_back(parameter.name);
+  for (const Assignment& assignment : assignments_) {
+    if (std::ranges::find(names, assignment.name) != names.end()) continue;
+    refuse(assignment,
+           fmt::format("there is no parameter '{}'. This program has {}.", assignment.name,
+                       names.empty() ? "none" : fmt::format("these: {}", fmt::join(names, ", "))),
+           logger);
+  }
+}
+
+void Parameters::settle() {
+  for (DeclaredParameter& parameter : declared_) {
+    std::visit(Overloaded{[](Constant&) {}, [](ButtonControl& button) { *button.state = {false}; },
+                          [](auto& other) { other.state->changed = false; }},
+               parameter.control);
+  }
+}
+
+}  // namespace tandem::engine

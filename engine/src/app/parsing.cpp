@@ -1,0 +1,55 @@
+#include "app/parsing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
+
+namespace tandem::engine {
+
+std::optional<std::uint64_t> parse_count(std::string_view text) {
+  if (const auto exact = parse_number<std::uint64_t>(text)) return exact;
+  int shift = 0;
+  for (const auto& [suffix, bits] : {std::pair{"k", 10}, {"m", 20}, {"g", 30}}) {
+    if (to_lower(text).ends_with(suffix)) shift = bits;
+  }
+  if (shift != 0) text.remove_suffix(1);
+  const double value = std::ldexp(parse_number<double>(trim(text)).value_or(-1.0), shift);
+  if (value < 0.0 || value > 0x1p53 || value != std::floor(value)) return std::nullopt;
+  return static_cast<std::uint64_t>(value);
+}
+
+glm::ivec2 parse_picture_size(std::string_view text) {
+  constexpr int largest = 16384;
+  if (const std::size_t cross = text.find_first_of("xX"); cross != std::string_view::npos) {
+    const int width = parse_number<int>(trim(text.substr(0, cross))).value_or(0);
+    const int height = parse_number<int>(trim(text.substr(cross + 1))).value_or(0);
+    if (std::min(width, height) >= 1 && std::max(width, height) <= largest) return {width, height};
+  }
+  throw Error(ErrorCode::usage, std::string(text),
+              fmt::format("'{}' is not a picture size. Give a width and a height from 1 to {}, as in 1280x720.",
+                          text, largest));
+}
+
+std::optional<bool> parse_switch(std::string_view text) {
+  const std::string word = to_lower(text);
+  for (const auto& [yes, no] : {std::pair{"on", "off"}, {"true", "false"}, {"yes", "no"}, {"1", "0"}}) {
+    if (word == yes || word == no) return word == yes;
+  }
+  return std::nullopt;
+}
+
+std::optional<Color> parse_color(std::string_view text) {
+  if (text.starts_with('#')) text.remove_prefix(1);
+  std::uint32_t digits = 0;
+  const char* const end = text.data() + text.size();
+  if ((text.size() != 6 && text.size() != 8) || std::from_chars(text.data(), end, digits, 16).ptr != end) return std::nullopt;
+  if (text.size() == 6) return Color::hex(digits);
+  Color color = Color::hex(digits >> 8);
+  color.alpha = static_cast<float>(digits & 0xFFU) / 255.0f;
+  return color;
+}
+
+}  // namespace tandem::engine

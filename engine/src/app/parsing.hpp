@@ -1,0 +1,37 @@
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <glm/vec2.hpp>
+
+#include <tandem/engine/color.hpp>
+
+namespace tandem::engine {
+
+/// A finite number that fills all of `text`, in any locale.
+template <class T>
+std::optional<T> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+/// A whole number, also as "2e6", or as "64k" or "1.5M" in powers of 1024.
+std::optional<std::uint64_t> parse_count(std::string_view text);
+
+/// "1280x720". Throws `usage` for anything else, or for a side outside 1 to 16384.
+glm::ivec2 parse_picture_size(std::string_view text);
+
+/// "on", "true", "yes" or "1", or their opposites, in any letter case.
+std::optional<bool> parse_switch(std::string_view text);
+
+/// "#ff8800", or "#ff880080" with an alpha. The '#' may be left out.
+std::optional<Color> parse_color(std::string_view text);
+
+}  // namespace tandem::engine

@@ -1,0 +1,79 @@
+#include <tandem/engine/run.hpp>
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <new>
+
+#include "app/command_line.hpp"
+#include "app/session.hpp"
+#include "app/signals.hpp"
+
+namespace tandem {
+namespace {
+
+struct Failure {
+  std::string message;
+  int status = 1;
+};
+
+std::optional<Failure> attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return Failure{error.what(), error.code() == ErrorCode::usage ? 2 : 1};
+  } catch (const std::bad_alloc&) {
+    return Failure{"the host is out of memory. Use less data, or a lower --host-budget."};
+  } catch (const std::exception& error) {
+    return Failure{error.what()};
+  }
+}
+
+/// Unlike fmt::print, this does not throw when the stream is closed.
+void put(std::FILE* stream, const std::string& text) { std::fputs(text.c_str(), stream); }
+
+/// Parameters are declared by running code, so the program runs, without a window, until its first frame.
+std::string describe_parameters(const std::string& name, const std::function<void(App&)>& body) {
+  App app({.name = name, .headless = true, .bridge = {.transport = TransportKind::host_copy}});
+  app.session().rehearse();
+  std::optional<Failure> failure;
+  try {
+    failure = attempt([&] { body(app); });
+  } catch (const engine::RehearsalEnded&) {
+    failure.reset();
+  }
+  std::string text;
+  for (const engine::DeclaredParameter& parameter : app.session().parameters().all()) {
+    text += fmt::format("  {:<24} {}\n", parameter.name, parameter.usage);
+  }
+  if (failure) text += fmt::format("  There may be more, but the program cannot start here: {}\n", failure->message);
+  return text.empty() ? text : "Parameters, for --set:\n" + text;
+}
+
+}  // namespace
+
+int run(const ProgramInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body) {
+  const Logger log([&program](LogLevel level, std::string_view message) {
+    if (level == LogLevel::debug) return;
+    put(stderr, fmt::format("{}: {}{}\n", program.name, level == LogLevel::warning ? "warning: " : "", message));
+  });
+  const engine::StopSignals signals;
+  std::optional<App> app;
+  const std::optional<Failure> failure = attempt([&] {
+    engine::CommandLine command_line = engine::parse_command_line(program, argc, argv, log);
+    if (command_line.help) return put(stdout, *command_line.help + describe_parameters(program.name, body));
+    command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
+    body(app.emplace(std::move(command_line.options)));
+    app->close();
+  });
+  if (!failure) return signals.poll() != 0 ? 128 + signals.poll() : 0;
+
+  put(stderr, fmt::format("{}: {}\n", program.name, failure->message));
+  if (app) {
+    if (const std::optional<Failure> later = attempt([&] { app->close(failure->message); })) log.warning(later->message);
+  }
+  return failure->status;
+}
+
+}  // namespace tandem

@@ -1,0 +1,290 @@
+#include "app/session.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/camera_control.hpp"
+#include "app/settings.hpp"
+
+namespace tandem::engine {
+namespace {
+
+constexpr glm::ivec2 default_size{1280, 720};
+
+Options checked(Options options) {
+  if (options.turntable && !options.frames) {
+    throw Error(ErrorCode::usage, "--turntable", "--turntable circles once over a run of known length. Add --frames N.");
+  }
+  if (options.fps < 1 || options.frames == 0U || (options.size && std::min(options.size->x, options.size->y) < 1)) {
+    throw Error(ErrorCode::usage, "", "the frames, their rate and their size must each be at least 1.");
+  }
+  if (options.headless && !options.frames) options.frames = 1;
+  if (options.settings.empty()) options.settings = saved_settings_path(options.name);
+  DeviceOptions& device = options.bridge.device;
+  device.profile = device.profile || !options.headless || options.overlay || !options.trace.empty();
+  return options;
+}
+
+/// In steps of a quarter, so that resizing a window seldom builds the font again.
+float interface_scale(const Options& options, const std::optional<Window>& window, glm::ivec2 size) {
+  const float by_height = std::floor(static_cast<float>(size.y) / 1080.0f * 4.0f) / 4.0f;
+  return options.scale.value_or(std::clamp(std::max(by_height, window ? window->content_scale() : 1.0f), 1.0f, 8.0f));
+}
+
+}  // namespace
+
+Surface::Surface(const Options& options) {
+  // Devices come first, as some drivers find none once there is a GL context.
+  const DeviceInfo device = choose_device(list_devices(), options.bridge.device.device);
+  if (options.headless) {
+    headless.emplace(device.uuid);
+  } else {
+    window.emplace(WindowOptions{.title = options.name,
+                                 .size = options.size.value_or(default_size),
+                                 .scale_to_monitor = !options.size,
+                                 .resizable = options.record.empty(),
+                                 .vsync = options.vsync});
+  }
+}
+
+Graphics::Graphics(const Options& options)
+    : surface(options),
+      bridge(options.bridge),
+      renderer(bridge),
+      interface(bridge, renderer.toolkit(), surface.window ? &*surface.window : nullptr) {
+  if (surface.window) window_charge = bridge.reserve("window", 0);
+}
+
+Session::Session(Options options)
+    : options_(checked(std::move(options))),
+      parameters_(options_.parameters),
+      cameras_(options_.cameras, options_.turntable),
+      outputs_(options_) {
+  overlay_.visible = !options_.headless || options_.overlay;
+  options_.bridge.device.log = Logger([this, outer = options_.bridge.device.log](LogLevel level, std::string_view text) {
+    if (level == LogLevel::debug) return outer.debug(text);
+    if (level == LogLevel::info) return outer.info(text);
+    overlay_.add_warning(text);
+    outer.warning(text);
+  });
+}
+
+Graphics& Session::graphics() {
+  if (closed_) throw Error(ErrorCode::closed, options_.name, "the App has been closed.");
+  if (!graphics_) {
+    graphics_ = std::make_unique<Graphics>(options_);
+    outputs_.attach(graphics_->bridge.device());
+  }
+  return *graphics_;
+}
+
+const DeclaredParameter& Session::declare(std::string name, Control control) {
+  return parameters_.declare(std::move(name), std::move(control), log());
+}
+
+bool Session::stop_requested() const {
+  return (options_.should_stop && options_.should_stop()) ||
+         (graphics_ && graphics_->surface.window && graphics_->surface.window->close_requested());
+}
+
+Frame* Session::next_frame() {
+  if (rehearsing_) throw RehearsalEnded{};
+  if (frame_) end_frame();
+  if (is_last_) return nullptr;
+  if (playback_.frame == 0) parameters_.check_assignments(log());
+  begin_frame();
+  return &*frame_;
+}
+
+void Session::begin_frame() {
+  Graphics& gpu = graphics();
+  std::optional<Window>& window = gpu.surface.window;
+  glm::ivec2 size = options_.size.value_or(default_size);
+  if (window) {
+    const Journal::Span span(gpu.bridge.device().journal(), Activity::wait);
+    while (options_.is_interactive() && window->is_minimised() && !stop_requested()) window->wait_for_events(0.25);
+    input_ = window->poll();
+    // However many resize events came, only the size after the last of them is seen.
+    size = options_.record.empty() || playback_.frame == 0 ? window->size() : gpu.renderer.setup().size;
+    gpu.window_charge.resize(Bytes{8} * size.x * size.y);
+  }
+  if (options_.is_interactive()) gpu.reloader.poll(log());
+
+  // A stall, such as a rebuild, must not reach the simulation as one huge step.
+  const Clock::time_point now = Clock::now();
+  const double fixed_step = 1.0 / options_.fps;
+  const double elapsed = playback_.frame == 0 ? fixed_step : std::chrono::duration<double>(now - frame_start_).count();
+  frame_start_ = now;
+  const float scale = interface_scale(options_, window, size);
+  gpu.interface.begin_frame(size, scale);
+  if (ImGui::GetIO().WantTextInput) input_.keys.clear();
+  handle_keys();
+  playback_.begin_frame(options_.is_interactive() && !playback_.paused ? std::min(elapsed, 0.05) : fixed_step);
+
+  gpu.bridge.device().set_profiling(overlay_.visible || !options_.trace.empty());
+  gpu.renderer.begin_frame({.size = size, .scale = scale, .time = playback_.time, .background = options_.background});
+  frame_ = Frame(*this, gpu.viewports.begin_frame(size, input_, ImGui::GetIO().WantCaptureMouse));
+}
+
+void Session::handle_keys() {
+  const auto pressed = [&](char key) { return input_.key(key).pressed; };
+  if (input_.key(Key::control).down) {
+    if (pressed('s')) save_settings();
+    if (pressed('q')) quit();
+    return;
+  }
+  if (pressed(' ')) playback_.paused = !playback_.paused;
+  if (pressed('.')) playback_.step();
+  if (pressed('f')) cameras_.go_home();
+  if (pressed('h')) overlay_.visible = !overlay_.visible;
+}
+
+void Session::end_frame() {
+  Graphics& gpu = *graphics_;
+  frame_.reset();
+  is_last_ = is_last_ || playback_.frame + 1 == options_.frames || stop_requested();
+  FrameSetup setup = gpu.renderer.setup();
+  setup.exact = outputs_.wants_picture(is_last_);
+  gpu.renderer.begin_frame(setup);
+
+  gpu.viewports.drop_unused();
+  aim_cameras();
+  gpu.renderer.draw(gpu.viewports.in_order());
+  describe_frame();
+  present();
+
+  gpu.viewports.end_frame();
+  gpu.bridge.end_frame();
+  outputs_.end_frame(Clock::now() - frame_start_);
+  if (options_.turntable) cameras_.turn(360.0f / static_cast<float>(*options_.frames));
+  ++playback_.frame;
+}
+
+void Session::aim_cameras() {
+  Graphics& gpu = *graphics_;
+  for (ViewportState* viewport : gpu.viewports.in_order()) {
+    Camera& camera = cameras_.get(viewport->camera);
+    const glm::vec2 size(viewport->rect.size);
+    if (viewport->views.empty()) continue;
+    cameras_.aim(viewport->camera, size.x / size.y, [&] {
+      std::optional<Bounds> all;
+      for (const ViewportState* other : gpu.viewports.in_order()) {
+        if (other->camera == viewport->camera) all = united(all, gpu.renderer.bounds(*other));
+      }
+      return all;
+    });
+    if (!gpu.viewports.is_drag_claimed()) {
+      steer(camera, gpu.viewports.pointer(*viewport, camera), viewport->rect.size, input_.key(Key::shift).down);
+    }
+  }
+  for (ViewportState* viewport : gpu.viewports.in_order()) viewport->look_through(cameras_.get(viewport->camera));
+}
+
+std::optional<Pick> Session::pick(ViewportState& viewport, glm::vec2 pixel) {
+  Renderer& renderer = graphics().renderer;
+  // A copy is aimed, since views that are still to come may widen the true camera's first look.
+  Cameras preview = cameras_;
+  const glm::vec2 size(viewport.rect.size);
+  preview.aim(viewport.camera, size.x / size.y, [&] { return renderer.bounds(viewport); });
+  viewport.look_through(preview.get(viewport.camera));
+  return renderer.pick(viewport, pixel);
+}
+
+void Session::describe_frame() {
+  Graphics& gpu = *graphics_;
+  const Journal::Span span(gpu.bridge.device().journal(), Activity::draw);
+  const FrameSetup& setup = gpu.renderer.setup();
+  const bool shows_overlay = overlay_.visible && (!setup.exact || options_.overlay);
+  const float covered = shows_overlay ? Overlay::width(setup.scale) : 0.0f;
+  for (const ViewportState* viewport : gpu.viewports.in_order()) {
+    Canvas canvas(Interface::annotations(), viewport->rect, setup.background, setup.scale, covered);
+    gpu.renderer.annotate(*viewport, canvas);
+  }
+  {
+    Canvas canvas(Interface::annotations(), {.size = setup.size}, setup.background, setup.scale, covered);
+    plots_.draw(canvas);
+  }
+
+  parameters_.settle();
+  overlay_.draw({.name = options_.name,
+                 .bridge = gpu.bridge,
+                 .parameters = parameters_,
+                 .playback = playback_,
+                 .scale = setup.scale,
+                 .build_failures = gpu.reloader.failures(),
+                 .view_controls =
+                     [&] {
+                       for (const ViewportState* viewport : gpu.viewports.in_order()) gpu.renderer.controls(*viewport);
+                     },
+                 .save = [this] { save_settings(); }});
+}
+
+void Session::present() {
+  Graphics& gpu = *graphics_;
+  Journal& journal = gpu.bridge.device().journal();
+  std::optional<Window>& window = gpu.surface.window;
+  std::optional<Picture> picture;
+  {
+    const Journal::Span span(journal, Activity::draw);
+    const bool captures = gpu.renderer.setup().exact;
+    gpu.interface.end_frame();
+    gpu.interface.draw(Interface::Part::annotations);
+    if (captures && !options_.overlay) picture = gpu.renderer.read_picture();
+    if (window || options_.overlay) gpu.interface.draw(Interface::Part::windows);
+    if (captures && options_.overlay) picture = gpu.renderer.read_picture();
+    // With no window to pace it, GL would fall behind, and frame times would leave drawing out.
+    window ? gpu.renderer.show_picture() : glFinish();
+  }
+  const Journal::Span span(journal, Activity::wait);
+  if (window) window->present();
+  if (picture) outputs_.add_picture(*picture, is_last_);
+}
+
+void Session::save_settings() {
+  Options current = options_;
+  current.bridge.device.memory = graphics_->bridge.device().memory_options();
+  if (graphics_->surface.window) current.size = graphics_->surface.window->size();
+  try {
+    write_settings(current, cameras_.all(), parameters_);
+    overlay_.save_result = fmt::format("Saved to {}", current.settings.string());
+    log().info(fmt::format("saved the settings to '{}'", current.settings.string()));
+  } catch (const Error& error) {
+    overlay_.save_result.clear();
+    log().warning(error.what());
+  }
+}
+
+void Session::leave_loop(bool is_whole) noexcept {
+  is_last_ = true;
+  try {
+    if (frame_ && is_whole) end_frame();
+  } catch (...) {
+    deferred_error_ = std::current_exception();
+  }
+  frame_.reset();
+}
+
+void Session::close(const std::optional<std::string>& failure) {
+  if (closed_) return;
+  leave_loop(!failure);
+  std::exception_ptr error = failure ? nullptr : deferred_error_;
+  std::optional<std::string> reported = failure;
+  try {
+    if (error) std::rethrow_exception(error);
+    if (!failure && playback_.frame == 0 && graphics_) parameters_.check_assignments(log());
+  } catch (const std::exception& late) {
+    error = std::current_exception();
+    reported = late.what();
+  }
+
+  closed_ = true;
+  const std::unique_ptr<Graphics> graphics = std::move(graphics_);
+  outputs_.finish(graphics ? &graphics->bridge : nullptr, reported);
+  if (error) std::rethrow_exception(error);
+}
+
+}  // namespace tandem::engine

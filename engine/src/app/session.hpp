@@ -1,0 +1,110 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <tandem/engine/frame.hpp>
+#include <tandem/engine/options.hpp>
+#include <tandem/interop/gl/headless_context.hpp>
+
+#include "app/cameras.hpp"
+#include "app/parameters.hpp"
+#include "app/playback.hpp"
+#include "app/reloader.hpp"
+#include "app/viewports.hpp"
+#include "app/window.hpp"
+#include "output/outputs.hpp"
+#include "overlay/interface.hpp"
+#include "overlay/overlay.hpp"
+#include "render/renderer.hpp"
+#include "views/plots.hpp"
+
+namespace tandem::engine {
+
+/// A GL context of either kind.
+struct Surface {
+  explicit Surface(const Options& options);
+
+  std::optional<gl::HeadlessContext> headless;
+  std::optional<Window> window;
+};
+
+/// All that needs the GL context. Each member may use those above it, and is destroyed before them.
+struct Graphics {
+  explicit Graphics(const Options& options);
+
+  Surface surface;
+  Bridge bridge;
+  Reservation window_charge;
+  Renderer renderer;
+  Interface interface;
+  Reloader reloader;
+  Viewports viewports;
+};
+
+/// Thrown in place of the first frame while `--help` learns a program's parameters.
+struct RehearsalEnded {};
+
+/// The frame loop behind an App.
+class Session {
+ public:
+  explicit Session(Options options);
+
+  /// Opens it on first use. Throws `closed` after `close`.
+  Graphics& graphics();
+  const DeclaredParameter& declare(std::string name, Control control);
+
+  Frame* next_frame();
+  /// Ends the loop from a destructor: the frame in progress is drawn as the last if it `is_whole`, and any error
+  /// waits for `close`.
+  void leave_loop(bool is_whole) noexcept;
+  void quit() { is_last_ = true; }
+  bool stop_requested() const;
+  void close(const std::optional<std::string>& failure);
+  /// Makes `next_frame` throw RehearsalEnded.
+  void rehearse() { rehearsing_ = true; }
+
+  std::optional<Pick> pick(ViewportState& viewport, glm::vec2 pixel);
+
+  const Options& options() const { return options_; }
+  const Parameters& parameters() const { return parameters_; }
+  const Playback& playback() const { return playback_; }
+  const InputState& input() const { return input_; }
+  Cameras& cameras() { return cameras_; }
+  Plots& plots() { return plots_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const Logger& log() const { return options_.bridge.device.log; }
+  void begin_frame();
+  void handle_keys();
+  void end_frame();
+  void aim_cameras();
+  void describe_frame();
+  void present();
+  void save_settings();
+
+  Options options_;
+  Overlay overlay_;
+  Parameters parameters_;
+  Cameras cameras_;
+  Playback playback_;
+  Plots plots_;
+  InputState input_;
+  Outputs outputs_;
+  std::unique_ptr<Graphics> graphics_;
+
+  std::optional<Frame> frame_;
+  Clock::time_point frame_start_;
+  std::exception_ptr deferred_error_;
+  bool is_last_ = false;
+  bool closed_ = false;
+  bool rehearsing_ = false;
+};
+
+}  // namespace tandem::engine

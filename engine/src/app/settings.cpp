@@ -1,0 +1,197 @@
+#include "app/settings.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include <tandem/core/files.hpp>
+#include <tandem/core/paths.hpp>
+
+#include "app/parsing.hpp"
+#include "app/overloaded.hpp"
+#include "app/machine_settings.hpp"
+
+namespace tandem::engine {
+namespace {
+
+Error settings_problem(const std::string& problem) { return {ErrorCode::usage, "", problem}; }
+
+/// A value as it would be typed after a flag, so that both are read by one parser.
+std::string node_text(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  if (const auto* on = node.as_boolean()) return on->get() ? "on" : "off";
+  throw settings_problem("the value should be a number, true, false or text in quotes.");
+}
+
+float node_number(const toml::node& node, float min, float max) {
+  const std::optional<float> value = parse_number<float>(node_text(node));
+  if (value && *value >= min && *value <= max) return *value;
+  throw settings_problem(fmt::format("'{}' is not a number from {} to {}.", node_text(node), min, max));
+}
+
+class SettingsReader {
+ public:
+  SettingsReader(const std::filesystem::path& file, bool was_asked_for, Options& options)
+      : file_(file.string()), was_asked_for_(was_asked_for), options_(options) {}
+
+  void read(const toml::table& root) {
+    each(root, [&](std::string_view section, const toml::node& node) {
+      if (section == "machine") {
+        each(table_of(node), [&](std::string_view key, const toml::node& value) { read_machine(key, value); });
+      } else if (section == "view") {
+        each(table_of(node), [&](std::string_view key, const toml::node& value) { read_view(key, value); });
+      } else if (section == "parameters") {
+        each(table_of(node), [&](std::string_view key, const toml::node& value) {
+          options_.parameters.push_back({std::string(key), node_text(value), place_of(value), !was_asked_for_});
+        });
+      } else {
+        throw settings_problem(fmt::format("there is no section '{}'. There are [machine], [view] and [parameters].", section));
+      }
+    });
+  }
+
+ private:
+  std::string place_of(const toml::node& node) const { return fmt::format("{}:{}", file_, node.source().begin.line); }
+
+  static const toml::table& table_of(const toml::node& node) {
+    if (const toml::table* table = node.as_table()) return *table;
+    throw settings_problem("this should be a section, with its name in square brackets.");
+  }
+
+  /// Puts the place of the innermost entry before the message of any error.
+  template <class Visit>
+  void each(const toml::table& table, Visit visit) const {
+    for (const auto& [key, node] : table) {
+      try {
+        visit(key.str(), node);
+      } catch (const Error& error) {
+        if (error.resource() == file_) throw;
+        throw Error(ErrorCode::usage, file_, fmt::format("{}: {}", place_of(node), error.what()));
+      }
+    }
+  }
+
+  void read_machine(std::string_view key, const toml::node& value) {
+    std::vector<std::string_view> keys;
+    for (const MachineSetting& setting : machine_settings()) {
+      if (key == setting.key) return setting.set(options_, node_text(value));
+      keys.push_back(setting.key);
+    }
+    throw settings_problem(fmt::format("[machine] has no '{}'. It has {}.", key, fmt::join(keys, ", ")));
+  }
+
+  void read_view(std::string_view key, const toml::node& value) {
+    if (key == "size") {
+      options_.size = parse_picture_size(node_text(value));
+    } else if (key == "cameras") {
+      each(table_of(value), [&](std::string_view name, const toml::node& camera) {
+        each(table_of(camera), [&](std::string_view field, const toml::node& given) {
+          read_camera(field, given, options_.cameras[std::string(name)]);
+        });
+      });
+    } else {
+      read_camera(key, value, options_.cameras[""]);
+    }
+  }
+
+  static void read_camera(std::string_view key, const toml::node& value, CameraSettings& camera) {
+    constexpr float huge = 1e30f;
+    if (key == "mode") {
+      const std::string mode = node_text(value);
+      if (mode != "orbit" && mode != "flat") throw settings_problem("a camera's mode is \"orbit\" or \"flat\".");
+      camera.mode = mode == "flat" ? CameraMode::flat : CameraMode::orbit;
+    } else if (key == "target") {
+      const toml::array* point = value.as_array();
+      if (point == nullptr || point->size() != 3) throw settings_problem("a target is three numbers, as in [0, 1.5, 0].");
+      camera.target.emplace();
+      for (int axis = 0; axis < 3; ++axis) (*camera.target)[axis] = node_number((*point)[axis], -huge, huge);
+    } else if (key == "distance") {
+      camera.distance = node_number(value, 1.0f / huge, huge);
+    } else if (key == "yaw") {
+      camera.yaw = node_number(value, -huge, huge);
+    } else if (key == "pitch") {
+      camera.pitch = node_number(value, -360.0f, 360.0f);
+    } else if (key == "field_of_view") {
+      camera.field_of_view = node_number(value, 1.0f, 170.0f);
+    } else {
+      throw settings_problem(fmt::format(
+          "there is no '{}' here. [view] has size, and a camera has mode, target, distance, yaw, pitch and field_of_view.", key));
+    }
+  }
+
+  std::string file_;
+  bool was_asked_for_;
+  Options& options_;
+};
+
+std::string toml_string(const std::string& text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return out.str();
+}
+
+std::string toml_key(const std::string& name) {
+  const bool is_bare = !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
+  return is_bare ? name : toml_string(name);
+}
+
+std::string camera_lines(const Camera& camera) {
+  if (camera.distance <= 0.0f) return {};
+  return fmt::format("mode = \"{}\"\ntarget = [{}, {}, {}]\ndistance = {}\nyaw = {}\npitch = {}\nfield_of_view = {}\n",
+                     camera.mode == CameraMode::flat ? "flat" : "orbit", camera.target.x, camera.target.y, camera.target.z,
+                     camera.distance, camera.yaw, camera.pitch, camera.field_of_view);
+}
+
+}  // namespace
+
+std::filesystem::path saved_settings_path(const std::string& program) {
+  std::string name = program;
+  std::ranges::replace(name, '/', '-');
+  return config_directory() / (name + ".toml");
+}
+
+void read_settings(const std::filesystem::path& file, bool was_asked_for, Options& options) {
+  try {
+    SettingsReader(file, was_asked_for, options).read(toml::parse(read_text_file(file)));
+  } catch (const toml::parse_error& error) {
+    throw Error(ErrorCode::usage, file.string(),
+                fmt::format("{}:{}: this is not TOML ({}). Mend the line, or remove the file.", file.string(),
+                            error.source().begin.line, error.description()));
+  }
+}
+
+// The file is laid out here rather than by toml++, which would sort the keys and print a float to 17 digits.
+void write_settings(const Options& options, const std::map<std::string, Camera>& cameras, const Parameters& parameters) {
+  std::string text = "[machine]\n";
+  for (const MachineSetting& setting : machine_settings()) {
+    if (const std::string value = setting.get(options); !value.empty()) text += fmt::format("{} = {}\n", setting.key, toml_string(value));
+  }
+  text += "\n[view]\n";
+  if (options.size) text += fmt::format("size = \"{}x{}\"\n", options.size->x, options.size->y);
+  for (const auto& [name, camera] : cameras) {
+    if (!name.empty()) text += fmt::format("\n[view.cameras.{}]\n", toml_key(name));
+    text += camera_lines(camera);
+  }
+  text += "\n[parameters]\n";
+  for (const DeclaredParameter& parameter : parameters.all()) {
+    // A default that depends on the device should go on doing so.
+    if (std::holds_alternative<ButtonControl>(parameter.control) ||
+        (std::holds_alternative<Constant>(parameter.control) && !parameter.assigned)) {
+      continue;
+    }
+    const std::string value = std::visit(Overloaded{[](const std::string& words) { return toml_string(words); },
+                                                    [](const auto& other) { return fmt::format("{}", other); }},
+                                         parameter.value());
+    text += fmt::format("{} = {}\n", toml_key(parameter.name), value);
+  }
+
+  std::error_code reported_by_the_write;
+  std::filesystem::create_directories(options.settings.parent_path(), reported_by_the_write);
+  write_file(options.settings, text);
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,17 @@
+#pragma once
+
+namespace tandem::engine {
+
+/// While it lives, the first SIGINT or SIGTERM asks the program to stop, and a later one ends it at once.
+class StopSignals {
+ public:
+  StopSignals();
+  ~StopSignals();
+  StopSignals(const StopSignals&) = delete;
+  StopSignals& operator=(const StopSignals&) = delete;
+
+  /// The signal that has come, or 0. It also takes the handlers back from an OpenCL driver that replaced them.
+  int poll() const;
+};
+
+}  // namespace tandem::engine

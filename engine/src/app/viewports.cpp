@@ -1,0 +1,98 @@
+#include "app/viewports.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <glm/common.hpp>
+
+#include "app/camera_control.hpp"
+
+namespace tandem::engine {
+
+void ViewportState::add(std::shared_ptr<Drawing> drawing) {
+  const Drawing& object = *drawing;
+  std::vector<std::unique_ptr<ViewMemory>>& kept = memories[typeid(object)];
+  const std::size_t index = memories_in_use[typeid(object)]++;
+  if (index == kept.size()) kept.push_back(std::make_unique<ViewMemory>());
+  views.push_back({std::move(drawing), kept[index].get()});
+}
+
+std::optional<std::string> Viewports::name_at(glm::vec2 pixel) const {
+  for (auto viewport = order_.rbegin(); viewport != order_.rend(); ++viewport) {
+    const glm::vec2 inside = (pixel - glm::vec2((*viewport)->rect.corner)) / glm::vec2((*viewport)->rect.size);
+    if (glm::floor(inside) == glm::vec2(0.0f)) return (*viewport)->name;
+  }
+  return std::nullopt;
+}
+
+ViewportState& Viewports::begin_frame(glm::ivec2 size, const InputState& input, bool overlay_has_mouse) {
+  // The layout is that of the frame before, which is the one that the user pointed at.
+  if (!was_dragging_) {
+    drag_claimed_ = false;
+    pointer_owner_.reset();
+    if (input.inside && !overlay_has_mouse) pointer_owner_ = name_at(input.dragging() ? input.press_position : input.position);
+  }
+  was_dragging_ = input.dragging();
+  input_ = &input;
+  size_ = size;
+  order_.clear();
+  return open({});
+}
+
+ViewportState& Viewports::open(const ViewportOptions& options) {
+  const Area& area = options.area;
+  if (!(area.x >= 0.0f && area.y >= 0.0f && area.width > 0.0f && area.height > 0.0f && area.x + area.width <= 1.001f &&
+        area.y + area.height <= 1.001f)) {
+    throw Error(ErrorCode::invalid_argument, options.name,
+                fmt::format("the viewport '{}' does not lie within the window. Its area is in fractions from 0 to 1.", options.name));
+  }
+  ViewportState& viewport = by_name_[options.name];
+  if (std::ranges::find(order_, &viewport) != order_.end()) {
+    throw Error(ErrorCode::invalid_argument, options.name,
+                fmt::format("this frame already has a viewport called '{}'. Give each a name of its own.", options.name));
+  }
+  const glm::ivec2 low = glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(size_))), size_ - 1);
+  const glm::ivec2 high(glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(size_)));
+  viewport.name = options.name;
+  viewport.camera = options.camera.value_or(options.name);
+  viewport.rect = {low, glm::max(glm::min(high, size_) - low, 1)};
+  order_.push_back(&viewport);
+  return viewport;
+}
+
+void Viewports::drop_unused() {
+  std::erase_if(by_name_, [&](auto& entry) { return std::ranges::find(order_, &entry.second) == order_.end(); });
+  for (ViewportState* viewport : order_) {
+    for (auto& [type, kept] : viewport->memories) kept.resize(viewport->memories_in_use[type]);
+  }
+}
+
+void Viewports::end_frame() {
+  for (ViewportState* viewport : order_) {
+    viewport->views.clear();
+    viewport->corner_text.clear();
+    viewport->memories_in_use.clear();
+  }
+}
+
+Pointer Viewports::pointer(const ViewportState& viewport, const Camera& camera) const {
+  if (pointer_owner_ != viewport.name) return {};
+  const Projection projection(camera, viewport.rect.size);
+  const glm::vec2 pixel = input_->position - glm::vec2(viewport.rect.corner);
+  return {.active = true,
+          .pixel = pixel,
+          .motion = input_->motion,
+          .scroll = input_->scroll,
+          .left = input_->buttons[0],
+          .right = input_->buttons[1],
+          .middle = input_->buttons[2],
+          .ray = projection.ray(pixel),
+          .position = point_at_target_depth(camera, projection, pixel)};
+}
+
+void Viewports::claim_drag(const ViewportState& viewport) {
+  if (pointer_owner_ == viewport.name && input_->dragging()) drag_claimed_ = true;
+}
+
+}  // namespace tandem::engine

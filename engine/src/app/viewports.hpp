@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <typeindex>
+#include <vector>
+
+#include "app/input_state.hpp"
+#include "views/canvas.hpp"
+#include "views/drawing.hpp"
+
+namespace tandem::engine {
+
+struct ViewportState {
+  struct View {
+    std::shared_ptr<Drawing> drawing;
+    ViewMemory* memory = nullptr;
+  };
+
+  void add(std::shared_ptr<Drawing> drawing);
+  void look_through(const Camera& aimed) {
+    projection = Projection(aimed, rect.size);
+    up = aimed.up;
+  }
+
+  std::string name;
+  std::string camera;
+  PixelRect rect;
+  Projection projection;
+  UpAxis up = UpAxis::y;
+  std::vector<View> views;
+  std::vector<LegendEntry> corner_text;
+  /// For each type of Drawing, in the order of the calls.
+  std::map<std::type_index, std::vector<std::unique_ptr<ViewMemory>>> memories;
+  std::map<std::type_index, std::size_t> memories_in_use;
+};
+
+/// The viewports of the frame in progress, and which of them the mouse belongs to.
+class Viewports {
+ public:
+  /// Starts with the one that fills the picture. `input` must live until `end_frame`.
+  ViewportState& begin_frame(glm::ivec2 size, const InputState& input, bool overlay_has_mouse);
+  ViewportState& open(const ViewportOptions& options);
+  /// Frees what was kept for viewports and views that this frame lacks.
+  void drop_unused();
+  /// Lets go of the frame's views, and so of their buffers.
+  void end_frame();
+
+  /// Later ones cover earlier ones.
+  std::span<ViewportState* const> in_order() const { return order_; }
+
+  Pointer pointer(const ViewportState& viewport, const Camera& camera) const;
+  void claim_drag(const ViewportState& viewport);
+  bool is_drag_claimed() const { return drag_claimed_; }
+
+ private:
+  std::optional<std::string> name_at(glm::vec2 pixel) const;
+
+  std::map<std::string, ViewportState> by_name_;
+  std::vector<ViewportState*> order_;
+  glm::ivec2 size_{1};
+  const InputState* input_ = nullptr;
+  std::optional<std::string> pointer_owner_;
+  bool was_dragging_ = false;
+  bool drag_claimed_ = false;
+};
+
+}  // namespace tandem::engine

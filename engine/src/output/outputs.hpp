@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include <tandem/engine/options.hpp>
+#include <tandem/interop/bridge.hpp>
+#include <tandem/io/video.hpp>
+
+#include "output/frame_statistics.hpp"
+#include "output/trace.hpp"
+
+namespace tandem::engine {
+
+/// The files that a run writes, and its progress messages.
+class Outputs {
+ public:
+  /// Throws now for a file that could not be written later. `options` must outlive it.
+  explicit Outputs(const Options& options);
+
+  /// Starts the trace.
+  void attach(Device& device);
+  bool wants_picture(bool is_last) const { return video_ || (is_last && !options_.screenshot.empty()); }
+  void add_picture(const Picture& picture, bool is_last);
+  void end_frame(Milliseconds duration);
+  /// Finishes each file even if another fails, and then throws the first error. There is no `bridge` if the
+  /// device was never opened.
+  void finish(Bridge* bridge, const std::optional<std::string>& failure);
+
+ private:
+  const Options& options_;
+  std::optional<VideoWriter> video_;
+  std::optional<Trace> trace_;
+  FrameStatistics frames_;
+  Milliseconds since_progress_{};
+};
+
+}  // namespace tandem::engine

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <tandem/interop/bridge.hpp>
+
+#include "output/frame_statistics.hpp"
+
+namespace tandem::engine {
+
+/// The JSON of `--report`. Without a bridge, its transport is "none" and its counters are zero.
+std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const std::optional<std::string>& failure);
+
+/// Any text as a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
+std::string json_string(std::string_view text);
+
+/// Where a row of the buffer table is: a Place, or what a reservation is charged as.
+std::string_view whereabouts(const BufferInfo& buffer);
+
+}  // namespace tandem::engine

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tandem/interop/bridge.hpp>
+
+#include "app/parameters.hpp"
+#include "app/playback.hpp"
+#include "overlay/buffer_table.hpp"
+#include "overlay/frames_panel.hpp"
+#include "overlay/memory_panel.hpp"
+
+namespace tandem::engine {
+
+/// What the overlay shows and changes in one frame.
+struct OverlaySubject {
+  std::string_view name;
+  Bridge& bridge;
+  const Parameters& parameters;
+  Playback& playback;
+  float scale = 1.0f;
+  std::vector<std::string> build_failures;
+  std::function<void()> view_controls;
+  std::function<void()> save;
+};
+
+/// The panel at the left of the window, and the windows that it opens.
+class Overlay {
+ public:
+  /// How much of the picture's left side the panel takes, in pixels.
+  static float width(float scale) { return 330.0f * scale; }
+
+  /// A failed build is shown even while the overlay is not.
+  void draw(const OverlaySubject& subject);
+  /// The last few stay in the panel until they are clicked.
+  void add_warning(std::string_view text);
+
+  bool visible = true;
+  std::string save_result;
+
+ private:
+  void draw_panel(const OverlaySubject& subject);
+  void draw_heading(const OverlaySubject& subject, const RecentFrames& recent);
+
+  MemoryPanel memory_;
+  FramesPanel frames_;
+  BufferTable buffers_;
+  std::deque<std::string> warnings_;
+  float content_height_ = 0.0f;
+};
+
+}  // namespace tandem::engine

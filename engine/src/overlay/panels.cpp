@@ -1,0 +1,98 @@
+#include "overlay/panels.hpp"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/overloaded.hpp"
+#include "overlay/explanations.hpp"
+#include "overlay/widgets.hpp"
+
+namespace tandem::engine {
+namespace {
+
+// Each returns whether the user changed the value.
+
+bool edit(const SliderControl<float>& slider) {
+  const bool is_wide = slider.min > 0.0f && slider.max >= 100.0f * slider.min;
+  // ImGui takes the least magnitude of a logarithmic slider from the format's decimals.
+  const std::string format = fmt::format("%.{}f", std::clamp(2 - static_cast<int>(std::floor(std::log10(is_wide ? slider.min * 10.0f : std::max(slider.max - slider.min, 1e-9f)))), 0, 10));
+  return ImGui::SliderFloat("##value", &slider.state->value, slider.min, slider.max, format.c_str(),
+                            ImGuiSliderFlags_AlwaysClamp | (is_wide ? ImGuiSliderFlags_Logarithmic : 0));
+}
+
+bool edit(const SliderControl<int>& slider) {
+  return ImGui::SliderInt("##value", &slider.state->value, slider.min, slider.max, "%d", ImGuiSliderFlags_AlwaysClamp);
+}
+
+bool edit(const CheckboxControl& box) { return ImGui::Checkbox("##value", &box.state->value); }
+
+bool edit(const ChoiceControl& choice) { return widgets::choice(choice.choices, choice.state->value); }
+
+bool edit(const ColorControl& color) {
+  Color& value = color.state->value;
+  std::array channels{value.red, value.green, value.blue, value.alpha};
+  if (!ImGui::ColorEdit4("##value", channels.data(), ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_AlphaBar)) return false;
+  value = {channels[0], channels[1], channels[2], channels[3]};
+  return true;
+}
+
+void draw_verdict(const Verdict& verdict) {
+  widgets::text(to_string(verdict.transport), verdict.works ? palette::good : palette::bad);
+  std::string detail = verdict.reason;
+  if (verdict.hand_over > Milliseconds{}) detail += fmt::format(" ({} a hand-over)", format_time(verdict.hand_over));
+  for (const CopiedTexture& texture : verdict.copied_textures) {
+    detail += fmt::format("\n{} {} textures are copied: {}", texture.is_3d ? "3D" : "2D", to_string(texture.format), texture.reason);
+  }
+  if (!verdict.advice.empty()) detail += '\n' + verdict.advice;
+  ImGui::Indent();
+  widgets::paragraph(detail, palette::dim);
+  ImGui::Unindent();
+}
+
+}  // namespace
+
+void draw_parameters(const Parameters& parameters) {
+  for (const DeclaredParameter& parameter : parameters.all()) {
+    ImGui::PushID(&parameter);
+    widgets::row(std::holds_alternative<ButtonControl>(parameter.control) ? "" : parameter.name);
+    std::visit(Overloaded{[&](const ButtonControl& button) {
+                            if (widgets::button(parameter.name, ImGui::GetContentRegionAvail().x)) *button.state = {true, true};
+                          },
+                          [&](const Constant&) {
+                            widgets::text(to_text(parameter.value()));
+                            widgets::tooltip(fmt::format("Settled at the start, by --set {}=VALUE", parameter.name));
+                          },
+                          [](const auto& control) { control.state->changed = edit(control); }},
+               parameter.control);
+    ImGui::PopID();
+  }
+}
+
+void draw_transport(Bridge& bridge) {
+  const TransportStatus& status = bridge.status();
+  const bool copies = status.active == TransportKind::host_copy;
+  widgets::text(to_string(status.active), copies ? palette::caution : palette::good);
+  ImGui::SameLine();
+  widgets::text(copies ? "copies through the host" : "shares in place", palette::dim);
+  widgets::paragraph(status.reason, palette::dim);
+
+  if ((!copies || status.is_forced) &&
+      widgets::button(status.is_forced ? "Go back to sharing" : "Force host-copy to compare", ImGui::GetContentRegionAvail().x)) {
+    try {
+      bridge.force_host_copy(!status.is_forced);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::over_budget) throw;
+      bridge.device().log().warning(error.what());
+    }
+  }
+  if (!ImGui::TreeNodeEx("Devices and verdicts", ImGuiTreeNodeFlags_NoTreePushOnOpen)) return;
+  widgets::paragraph("OpenCL: " + bridge.device().info().name, palette::dim);
+  widgets::paragraph(fmt::format("OpenGL: {}, under {}", bridge.gl_info().renderer, to_string(bridge.gl_info().window_system)), palette::dim);
+  for (const Verdict& verdict : bridge.verdicts()) draw_verdict(verdict);
+}
+
+}  // namespace tandem::engine

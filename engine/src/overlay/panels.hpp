@@ -1,0 +1,16 @@
+#pragma once
+
+// The overlay's panels that keep nothing from frame to frame.
+
+#include <tandem/interop/bridge.hpp>
+
+#include "app/parameters.hpp"
+
+namespace tandem::engine {
+
+void draw_parameters(const Parameters& parameters);
+
+/// The transport, why it is that one, each verdict, and the switch to host-copy.
+void draw_transport(Bridge& bridge);
+
+}  // namespace tandem::engine

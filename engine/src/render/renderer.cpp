@@ -1,0 +1,308 @@
+#include "render/renderer.hpp"
+
+#include <glad/gl.h>
+#include <imgui.h>
+
+#include <algorithm>
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include <tandem/interop/gl/context.hpp>
+
+#include "render/gl_state.hpp"
+#include "views/staging.hpp"
+
+namespace tandem::engine {
+namespace {
+
+/// The block in view.glsl.
+struct ViewBlock {
+  glm::mat4 world_to_eye;
+  glm::mat4 eye_to_clip;
+  glm::mat4 world_to_clip;
+  glm::mat4 clip_to_eye;
+  glm::vec4 origin_and_size;
+  float time;
+  float scale;
+  std::uint32_t perspective;
+  std::uint32_t padding;
+};
+
+bool has_pass(const ViewportState& viewport, Drawing::Pass pass) {
+  return std::ranges::any_of(viewport.views, [pass](const ViewportState::View& view) { return view.drawing->pass() == pass; });
+}
+
+bool wants_multisampling(const ViewportState& viewport) {
+  return std::ranges::any_of(viewport.views, [&](const ViewportState::View& view) {
+    return view.drawing->pass() == Drawing::Pass::opaque && view.drawing->has_edges(viewport.projection);
+  });
+}
+
+void cover_viewport() { glDrawArrays(GL_TRIANGLES, 0, 3); }
+
+}  // namespace
+
+std::optional<Bounds> united(const std::optional<Bounds>& a, const std::optional<Bounds>& b) {
+  if (!a || !b) return a ? a : b;
+  return Bounds{glm::min(a->min, b->min), glm::max(a->max, b->max)};
+}
+
+Renderer::Renderer(Bridge& bridge)
+    : bridge_(bridge),
+      toolkit_(bridge),
+      view_block_charge_(bridge.reserve("view uniforms", sizeof(ViewBlock))),
+      view_block_(gl::create_buffer()) {
+  glNamedBufferStorage(view_block_.get(), sizeof(ViewBlock), nullptr, GL_DYNAMIC_STORAGE_BIT);
+}
+
+ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportState::View& view) {
+  return {.bridge = bridge_,
+          .device = bridge_.device(),
+          .toolkit = toolkit_,
+          .memory = *view.memory,
+          .projection = viewport.projection,
+          .up = viewport.up,
+          .scale = setup_.scale,
+          .exact = setup_.exact,
+          .unrefined = unrefined_,
+          .scene_bounds = [this, &viewport] { return bounds(viewport); }};
+}
+
+std::optional<Bounds> Renderer::bounds(const ViewportState& viewport) {
+  std::optional<Bounds> all;
+  for (const ViewportState::View& view : viewport.views) all = united(all, view.drawing->bounds(context_for(viewport, view)));
+  return all;
+}
+
+std::optional<Pick> Renderer::pick(const ViewportState& viewport, glm::vec2 pixel) {
+  if (glm::floor(pixel / glm::vec2(viewport.rect.size)) != glm::vec2(0.0f)) return std::nullopt;
+  const Ray ray = viewport.projection.ray(pixel);
+  const auto distance = [&](const Pick& pick) { return glm::dot(pick.position - ray.origin, ray.direction); };
+  std::optional<Pick> nearest;
+  for (std::size_t i = 0; i < viewport.views.size(); ++i) {
+    std::optional<Pick> pick = viewport.views[i].drawing->pick(context_for(viewport, viewport.views[i]), pixel);
+    if (!pick || (nearest && distance(*pick) > distance(*nearest))) continue;
+    pick->view = i;
+    nearest = pick;
+  }
+  return nearest;
+}
+
+void Renderer::annotate(const ViewportState& viewport, Canvas& canvas) {
+  for (const LegendEntry& entry : viewport.corner_text) canvas.corner_text(entry);
+  for (const ViewportState::View& view : viewport.views) view.drawing->annotate(context_for(viewport, view), canvas);
+}
+
+void Renderer::controls(const ViewportState& viewport) {
+  for (const ViewportState::View& view : viewport.views) {
+    ImGui::PushID(view.memory);
+    view.drawing->controls(context_for(viewport, view));
+    ImGui::PopID();
+  }
+}
+
+Targets::Needs Renderer::needs_of(ViewportList viewports) const {
+  Targets::Needs needs{.size = setup_.size};
+  for (const ViewportState* viewport : viewports) {
+    needs.multisampling = needs.multisampling || wants_multisampling(*viewport);
+    needs.glow = needs.glow || has_pass(*viewport, Drawing::Pass::glow);
+  }
+  return needs;
+}
+
+void Renderer::draw(ViewportList viewports) {
+  const bool needs_depth = std::ranges::any_of(viewports, [](const ViewportState* v) { return has_pass(*v, Drawing::Pass::over_scene); });
+  const std::size_t pixels = static_cast<std::size_t>(setup_.size.x) * setup_.size.y;
+  if (!needs_depth || scene_depth_.size() != pixels) scene_depth_ = {};
+  reset_gl_state();
+  targets_.provide(bridge_, needs_of(viewports));
+  if (needs_depth && !scene_depth_) scene_depth_ = bridge_.shared_buffer<float>("scene depth", pixels);
+
+  do {
+    unrefined_ = false;
+    draw_once(viewports);
+  } while (setup_.exact && unrefined_);
+  develop();
+  gl::check_errors("draw the frame");
+}
+
+void Renderer::draw_once(ViewportList viewports) {
+  std::vector<std::vector<Layer>> layers(viewports.size());
+  for (std::size_t i = 0; i < viewports.size(); ++i) {
+    for (const ViewportState::View& view : viewports[i]->views) {
+      if (std::optional<Layer> layer = view.drawing->compute(context_for(*viewports[i], view))) layers[i].push_back(std::move(*layer));
+    }
+  }
+  for (std::size_t i = 0; i < viewports.size(); ++i) {
+    draw_viewport(*viewports[i], layers[i]);
+    if (has_pass(*viewports[i], Drawing::Pass::over_scene)) draw_over_scene(*viewports[i]);
+  }
+}
+
+glm::ivec4 Renderer::gl_rect(const ViewportState& viewport) const {
+  const PixelRect& rect = viewport.rect;
+  return {rect.corner.x, setup_.size.y - rect.corner.y - rect.size.y, rect.size};
+}
+
+void Renderer::set_view_block(const ViewportState& viewport) {
+  const Projection& projection = viewport.projection;
+  const ViewBlock block{projection.view,
+                        projection.projection,
+                        projection.view_projection,
+                        glm::inverse(projection.projection),
+                        gl_rect(viewport),
+                        static_cast<float>(setup_.time),
+                        setup_.scale,
+                        projection.perspective ? 1U : 0U,
+                        0};
+  glNamedBufferSubData(view_block_.get(), 0, sizeof(block), &block);
+}
+
+void Renderer::enter(const ViewportState& viewport, const Target& target) {
+  const glm::ivec4 rect = gl_rect(viewport);
+  reset_gl_state();
+  target.bind();
+  glViewport(rect.x, rect.y, rect.z, rect.w);
+  glScissor(rect.x, rect.y, rect.z, rect.w);
+  glEnable(GL_SCISSOR_TEST);
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_LEQUAL);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, view_block_.get());
+  glBindVertexArray(toolkit_.empty_vertex_array());
+}
+
+void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers) {
+  const Journal::Span span(bridge_.device().journal(), Activity::draw);
+  GlScope gl = bridge_.gl();
+  const Target& scene = *targets_.scene;
+  const Target& opaque = wants_multisampling(viewport) ? *targets_.multisampled : scene;
+  set_view_block(viewport);
+
+  const glm::vec4 background = setup_.background.linear();
+  const float far_depth = 1.0f;
+  enter(viewport, opaque);
+  glClearBufferfv(GL_COLOR, 0, &background.x);
+  glClearBufferfv(GL_DEPTH, 0, &far_depth);
+  draw_pass(viewport, Drawing::Pass::opaque, opaque, gl);
+  if (&opaque != &scene) {
+    const glm::ivec4 r = gl_rect(viewport);
+    enter(viewport, scene);
+    glBlitNamedFramebuffer(opaque.framebuffer(), scene.framebuffer(), r.x, r.y, r.x + r.z, r.y + r.w, r.x, r.y, r.x + r.z,
+                           r.y + r.w, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+  }
+
+  for (const Layer& layer : layers) composite(viewport, layer, gl);
+  draw_pass(viewport, Drawing::Pass::blended, scene, gl);
+  if (targets_.glow) {
+    const glm::vec4 dark(0.0f);
+    enter(viewport, *targets_.glow);
+    glClearBufferfv(GL_COLOR, 0, &dark.x);
+    draw_pass(viewport, Drawing::Pass::glow, *targets_.glow, gl);
+  }
+}
+
+void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl) {
+  for (const ViewportState::View& view : viewport.views) {
+    if (view.drawing->pass() != pass) continue;
+    enter(viewport, target);
+    if (pass != Drawing::Pass::opaque) {
+      glEnable(GL_BLEND);
+      glBlendFunc(GL_ONE, pass == Drawing::Pass::glow ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+      glDepthMask(GL_FALSE);
+    }
+    view.drawing->draw(context_for(viewport, view), gl);
+  }
+}
+
+void Renderer::draw_over_scene(const ViewportState& viewport) {
+  // Depth textures cannot be shared, so the depth goes through a buffer.
+  Journal& journal = bridge_.device().journal();
+  const glm::ivec4 rect = gl_rect(viewport);
+  const SharedBuffer<float> depth = scene_depth_.first(static_cast<std::size_t>(rect.z) * rect.w);
+  {
+    const Journal::Span span(journal, Activity::draw);
+    GlScope gl = bridge_.gl();
+    enter(viewport, *targets_.scene);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, gl.overwrite(depth));
+    glReadPixels(rect.x, rect.y, rect.z, rect.w, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  }
+  std::vector<Layer> layers;
+  for (const ViewportState::View& view : viewport.views) {
+    if (view.drawing->pass() != Drawing::Pass::over_scene) continue;
+    if (std::optional<Layer> layer = view.drawing->compute_over_scene(context_for(viewport, view), depth)) layers.push_back(std::move(*layer));
+  }
+  const Journal::Span span(journal, Activity::draw);
+  GlScope gl = bridge_.gl();
+  for (const Layer& layer : layers) composite(viewport, layer, gl);
+}
+
+void Renderer::composite(const ViewportState& viewport, const Layer& layer, GlScope& gl) {
+  const bool is_split = layer.form == Layer::Form::split;
+  const GLenum format = is_split ? GL_R32UI : GL_RG32UI;
+  enter(viewport, *targets_.scene);
+  const gl::Texture colors = bind_texels(gl, layer.color, format, 1);
+  const gl::Texture depths = bind_texels(gl, is_split ? layer.depth : layer.color, format, 2);
+  const ShaderProgram& shader = toolkit_.shader("composite.glsl");
+  shader.use();
+  shader.set("form", static_cast<int>(layer.form));
+  shader.set("eye_dome", layer.eye_dome);
+  if (layer.form == Layer::Form::translucent) {
+    glDisable(GL_DEPTH_TEST);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  }
+  cover_viewport();
+}
+
+void Renderer::develop() {
+  const Journal::Span span(bridge_.device().journal(), Activity::draw);
+  reset_gl_state();
+  glBindVertexArray(toolkit_.empty_vertex_array());
+  const std::vector<Target>& halo = targets_.halo;
+  if (targets_.glow) {
+    // Blur down the pyramid, then add each level to the one above: a sum of ever wider halos.
+    toolkit_.shader("bloom.glsl").use();
+    const auto blur = [](const Target& from, const Target& to) {
+      to.bind();
+      glBindTextureUnit(1, from.color());
+      cover_viewport();
+    };
+    for (std::size_t i = 0; i < halo.size(); ++i) blur(i == 0 ? *targets_.glow : halo[i - 1], halo[i]);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    for (std::size_t i = halo.size() - 1; i > 0; --i) blur(halo[i], halo[i - 1]);
+    glDisable(GL_BLEND);
+    glBindTextureUnit(2, targets_.glow->color());
+    glBindTextureUnit(3, halo.front().color());
+  }
+  const ShaderProgram& shader = toolkit_.shader("develop.glsl");
+  shader.use();
+  shader.set("glowing", targets_.glow ? 1 : 0);
+  shader.set("halo_share", 0.3f / static_cast<float>(std::max<std::size_t>(halo.size(), 1)));
+  targets_.picture->bind();
+  glBindTextureUnit(1, targets_.scene->color());
+  cover_viewport();
+  // A texture that stays bound would outlive its charge.
+  glBindTextures(0, 4, nullptr);
+}
+
+Picture Renderer::read_picture() const {
+  const glm::ivec2 size = targets_.picture->size();
+  Picture picture{size.x, size.y, std::vector<Pixel>(static_cast<std::size_t>(size.x) * size.y)};
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, targets_.picture->framebuffer());
+  glReadPixels(0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels.data());
+  gl::check_errors("read the picture");
+  const auto row = [&](std::ptrdiff_t y) { return picture.pixels.begin() + y * size.x; };
+  for (int y = 0; y < size.y / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(size.y - 1 - y));
+  return picture;
+}
+
+void Renderer::show_picture() const {
+  const glm::ivec2 size = targets_.picture->size();
+  glBlitNamedFramebuffer(targets_.picture->framebuffer(), 0, 0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include <tandem/io/picture.hpp>
+
+#include "app/viewports.hpp"
+#include "render/targets.hpp"
+#include "views/toolkit.hpp"
+
+namespace tandem::engine {
+
+/// What is the same for all of a frame's views.
+struct FrameSetup {
+  glm::ivec2 size{1};
+  float scale = 1.0f;
+  double time = 0.0;
+  Color background;
+  bool exact = false;
+};
+
+/// The box around both.
+std::optional<Bounds> united(const std::optional<Bounds>& a, const std::optional<Bounds>& b);
+
+/// Turns viewports of Drawings into a picture, and is the one caller of their hooks.
+class Renderer {
+ public:
+  using ViewportList = std::span<ViewportState* const>;
+
+  explicit Renderer(Bridge& bridge);
+
+  void begin_frame(const FrameSetup& setup) { setup_ = setup; }
+  const FrameSetup& setup() const { return setup_; }
+
+  std::optional<Bounds> bounds(const ViewportState& viewport);
+  std::optional<Pick> pick(const ViewportState& viewport, glm::vec2 pixel);
+  /// Draws into the picture, again and again until it is refined if the frame is exact, and leaves that bound.
+  void draw(ViewportList viewports);
+  void annotate(const ViewportState& viewport, Canvas& canvas);
+  void controls(const ViewportState& viewport);
+
+  Picture read_picture() const;
+  /// Copies the picture to the window's back buffer.
+  void show_picture() const;
+
+  Toolkit& toolkit() { return toolkit_; }
+
+ private:
+  ViewContext context_for(const ViewportState& viewport, const ViewportState::View& view);
+  Targets::Needs needs_of(ViewportList viewports) const;
+  void draw_once(ViewportList viewports);
+  void draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers);
+  void draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl);
+  void draw_over_scene(const ViewportState& viewport);
+  void composite(const ViewportState& viewport, const Layer& layer, GlScope& gl);
+  void develop();
+
+  /// The viewport as GL counts it, from the bottom left: x, y, width and height.
+  glm::ivec4 gl_rect(const ViewportState& viewport) const;
+  void set_view_block(const ViewportState& viewport);
+  /// Sets all the state that a view may have changed, for drawing opaquely into a viewport of `target`.
+  void enter(const ViewportState& viewport, const Target& target);
+
+  Bridge& bridge_;
+  Toolkit toolkit_;
+  Targets targets_;
+  Reservation view_block_charge_;
+  gl::Buffer view_block_;
+  SharedBuffer<float> scene_depth_;
+  FrameSetup setup_;
+  bool unrefined_ = false;
+};
+
+}  // namespace tandem::engine

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tandem/core/embedded_file.hpp>
+#include <tandem/engine/shader.hpp>
+#include <tandem/interop/gl/objects.hpp>
+
+namespace tandem::engine {
+
+struct GlslFile {
+  std::filesystem::path path;
+  bool on_disk = false;
+  /// Where the file is if not on disk, and where its includes are looked for last.
+  std::span<const EmbeddedFile> embedded;
+};
+
+/// A GL program from files. Each stage gets a #version line if it has none, and a macro such as VERTEX_STAGE.
+/// `#include` takes each file once, and finds the engine's as <tandem/view.glsl>.
+class ShaderProgram {
+ public:
+  /// The two may be one file. `vertex` is also the geometry stage if it mentions GEOMETRY_STAGE. Throws
+  /// `build_failed` with the driver's log.
+  ShaderProgram(GlslFile vertex, GlslFile fragment);
+
+  /// Reads the files again and builds them. If that throws, the last good build stays in use.
+  void rebuild();
+  /// The files on disk that the last build read, whether or not it succeeded.
+  const std::vector<std::filesystem::path>& files() const { return read_; }
+
+  void use() const;
+  /// Does nothing if the shader has no use for a uniform of this name.
+  void set(const char* name, const Uniform& value) const;
+
+ private:
+  GlslFile vertex_;
+  GlslFile fragment_;
+  std::vector<std::filesystem::path> read_;
+  gl::Program program_;
+};
+
+}  // namespace tandem::engine

@@ -1,0 +1,92 @@
+#include "render/targets.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+
+#include <glm/common.hpp>
+
+#include <tandem/interop/gl/context.hpp>
+
+namespace tandem::engine {
+namespace {
+
+gl::Texture allocate_attachment(const Target::Description& description, GLenum format) {
+  const glm::ivec2 size = description.size;
+  gl::Texture texture = gl::create_texture(description.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D);
+  if (description.samples > 1) {
+    glTextureStorage2DMultisample(texture.get(), description.samples, format, size.x, size.y, GL_TRUE);
+  } else {
+    glTextureStorage2D(texture.get(), 1, format, size.x, size.y);
+    glTextureParameteri(texture.get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTextureParameteri(texture.get(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(texture.get(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  }
+  return texture;
+}
+
+/// Four samples, or as many as the driver has for both colour and depth.
+int sample_count() {
+  GLint colors = 1;
+  GLint depths = 1;
+  glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &colors);
+  glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &depths);
+  return std::min({4, colors, depths});
+}
+
+}  // namespace
+
+Target::Target(Bridge& bridge, const Description& description) : size_(description.size) {
+  const Bytes sample_bytes = (description.linear ? 8 : 4) + (description.has_depth ? 4 : 0);
+  charge_ = bridge.reserve(description.name, sample_bytes * size_.x * size_.y * description.samples);
+  framebuffer_ = gl::create_framebuffer();
+  color_ = allocate_attachment(description, description.linear ? GL_RGBA16F : GL_RGBA8);
+  glNamedFramebufferTexture(framebuffer(), GL_COLOR_ATTACHMENT0, color_.get(), 0);
+  if (description.has_depth) {
+    depth_ = allocate_attachment(description, GL_DEPTH_COMPONENT32F);
+    share_depth(*this);
+  }
+  gl::check_errors(fmt::format("allocate the {} at {}x{}", description.name, size_.x, size_.y));
+}
+
+void Target::share_depth(const Target& owner) const {
+  glNamedFramebufferTexture(framebuffer(), GL_DEPTH_ATTACHMENT, owner.depth_.get(), 0);
+}
+
+void Target::bind() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
+  glViewport(0, 0, size_.x, size_.y);
+}
+
+void Targets::provide(Bridge& bridge, const Needs& needs) {
+  const bool resized = scene && scene->size() != needs.size;
+  if (resized || !needs.glow) {
+    halo.clear();
+    glow.reset();
+  }
+  if (resized || !needs.multisampling) multisampled.reset();
+  if (resized) {
+    scene.reset();
+    picture.reset();
+  }
+
+  using Description = Target::Description;
+  if (!scene) scene.emplace(bridge, Description{.name = "scene target", .size = needs.size, .has_depth = true});
+  if (!picture) picture.emplace(bridge, Description{.name = "picture target", .size = needs.size, .linear = false});
+  if (needs.multisampling && !multisampled) {
+    multisampled.emplace(bridge, Description{.name = "multisampled target", .size = needs.size, .has_depth = true, .samples = sample_count()});
+  }
+  if (needs.glow && !glow) {
+    glow.emplace(bridge, Description{.name = "glow target", .size = needs.size});
+    glow->share_depth(*scene);
+    // Down to about the same few rows at any size, so that the halo reaches as far across the picture.
+    glm::ivec2 size = needs.size;
+    do {
+      size = (size + 1) / 2;
+      halo.emplace_back(bridge, Description{.name = "halo target", .size = size});
+    } while (size.y > 32);
+  }
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <glm/vec2.hpp>
+
+#include <tandem/interop/bridge.hpp>
+#include <tandem/interop/gl/objects.hpp>
+
+namespace tandem::engine {
+
+/// A framebuffer with its textures, charged to the ledger before they are allocated.
+class Target {
+ public:
+  struct Description {
+    std::string name;
+    glm::ivec2 size{1};
+    /// Half floats, or else bytes.
+    bool linear = true;
+    bool has_depth = false;
+    int samples = 1;
+  };
+
+  Target(Bridge& bridge, const Description& description);
+
+  /// Makes it test against another target's depth, which must outlive it.
+  void share_depth(const Target& owner) const;
+  /// Binds it for drawing, with a viewport over all of it.
+  void bind() const;
+
+  glm::ivec2 size() const { return size_; }
+  gl::Name framebuffer() const { return framebuffer_.get(); }
+  gl::Name color() const { return color_.get(); }
+
+ private:
+  glm::ivec2 size_;
+  Reservation charge_;
+  gl::Texture color_;
+  gl::Texture depth_;
+  gl::Framebuffer framebuffer_;
+};
+
+/// The targets that a frame needs, and no others.
+struct Targets {
+  struct Needs {
+    glm::ivec2 size{1};
+    bool multisampling = false;
+    bool glow = false;
+  };
+
+  /// Frees what is no longer needed, and then allocates what is.
+  void provide(Bridge& bridge, const Needs& needs);
+
+  /// Linear light and depth.
+  std::optional<Target> scene;
+  /// The same with several samples a pixel, for opaque views.
+  std::optional<Target> multisampled;
+  std::optional<Target> glow;
+  /// The glow at half the size, a quarter, and so on.
+  std::vector<Target> halo;
+  /// The finished sRGB picture.
+  std::optional<Target> picture;
+};
+
+}  // namespace tandem::engine

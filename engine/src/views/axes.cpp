@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <vector>
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "views/canvas.hpp"
+#include "views/drawing.hpp"
+#include "views/ticks.hpp"
+
+namespace tandem {
+namespace engine {
+namespace {
+
+struct BoxEdge {
+  glm::vec3 from;
+  glm::vec3 to;
+};
+
+/// The four edges of a box that run along `axis`, each from low to high.
+std::array<BoxEdge, 4> edges_along(const Bounds& box, int axis) {
+  std::array<BoxEdge, 4> edges{};
+  for (int i = 0; i < 4; ++i) {
+    glm::vec3 from = box.min;
+    if ((i & 1) != 0) from[(axis + 1) % 3] = box.max[(axis + 1) % 3];
+    if ((i & 2) != 0) from[(axis + 2) % 3] = box.max[(axis + 2) % 3];
+    glm::vec3 to = from;
+    to[axis] = box.max[axis];
+    edges.at(i) = {from, to};
+  }
+  return edges;
+}
+
+/// The anchor that puts text on the side of a point that `outward` faces.
+glm::vec2 anchor_facing(glm::vec2 outward) { return 0.5f - 0.5f * glm::clamp(1.5f * outward, -1.0f, 1.0f); }
+
+class AxesDrawing : public Drawing {
+ public:
+  explicit AxesDrawing(Axes view) : view_(std::move(view)) {}
+
+  Pass pass() const override { return Pass::blended; }
+  std::optional<Bounds> bounds(const ViewContext&) override { return view_.bounds; }
+
+  std::optional<Layer> compute(const ViewContext& context) override {
+    box_ = view_.bounds ? view_.bounds : context.scene_bounds();
+    if (!box_ || !context.projection.perspective) return std::nullopt;
+
+    // In perspective the box is made of true lines, which the data can hide.
+    std::vector<glm::vec4> ends;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (const BoxEdge& edge : edges_along(*box_, axis)) ends.insert(ends.end(), {{edge.from, 1.0f}, {edge.to, 1.0f}});
+    }
+    const SharedBuffer<glm::vec4> buffer = context.memory.shared_buffer<glm::vec4>(context.bridge, "Axes box", ends.size());
+    if (auto& written = context.memory.get<std::optional<Bounds>>(); written != box_) {
+      buffer.write(ends);
+      written = box_;
+    }
+    lines_ = make_drawing(Lines{.positions = buffer, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
+    return lines_->compute(context);
+  }
+
+  void draw(const ViewContext& context, GlScope& gl) override {
+    if (lines_) lines_->draw(context, gl);
+  }
+
+  void annotate(const ViewContext& context, Canvas& canvas) override {
+    if (!box_) return;
+    if (context.projection.perspective) {
+      for (int axis = 0; axis < 3; ++axis) number_outer_edge(context.projection, canvas, axis);
+    } else {
+      frame_visible_part(context.projection, canvas);
+    }
+  }
+
+ private:
+  /// Of the edges on the box's outline, numbers the lowest one, or the leftmost of upright ones.
+  void number_outer_edge(const Projection& projection, Canvas& canvas, int axis) const {
+    const std::optional<glm::vec3> centre = projection.project((box_->min + box_->max) / 2.0f);
+    std::optional<BoxEdge> best;
+    glm::vec2 best_outward{};
+    float best_distance = std::numeric_limits<float>::lowest();
+    for (const BoxEdge& edge : edges_along(*box_, axis)) {
+      const std::optional<glm::vec3> from = projection.project(edge.from);
+      const std::optional<glm::vec3> to = projection.project(edge.to);
+      if (!centre || !from || !to || glm::distance(glm::vec2(*from), glm::vec2(*to)) < 40.0f * canvas.scale()) continue;
+      const glm::vec2 along = glm::normalize(glm::vec2(*to - *from));
+      glm::vec2 outward(-along.y, along.x);
+      if (std::abs(along.x) > 0.35f ? outward.y < 0.0f : outward.x > 0.0f) outward = -outward;
+      const float distance = glm::dot(glm::vec2(*from - *centre), outward);
+      if (distance <= best_distance) continue;
+      best = edge;
+      best_outward = outward;
+      best_distance = distance;
+    }
+    if (best) number_edge(projection, canvas, axis, *best, best_outward);
+  }
+
+  /// Keeps the frame, and so its numbers, in sight however far the camera zooms in.
+  void frame_visible_part(const Projection& projection, Canvas& canvas) const {
+    const glm::vec2 margin = glm::vec2(72.0f, 48.0f) * canvas.scale();
+    const glm::vec2 low = glm::max(glm::vec2(box_->min), glm::vec2(projection.ray({canvas.left() + margin.x, canvas.size().y - margin.y}).origin));
+    const glm::vec2 high = glm::min(glm::vec2(box_->max), glm::vec2(projection.ray({canvas.size().x, 0.0f}).origin));
+    if (low.x >= high.x || low.y >= high.y) return;
+    const Bounds visible{{low, projection.eye.z}, {high, projection.eye.z}};
+    for (int axis = 0; axis < 2; ++axis) {
+      for (const BoxEdge& edge : edges_along(visible, axis)) {
+        canvas.line(projection.project(edge.from).value(), projection.project(edge.to).value(), canvas.ink(0.25f));
+      }
+      number_edge(projection, canvas, axis, edges_along(visible, axis).front(), axis == 0 ? glm::vec2(0, 1) : glm::vec2(-1, 0));
+    }
+  }
+
+  /// Both ends of the edge must be in front of the camera.
+  void number_edge(const Projection& projection, Canvas& canvas, int axis, const BoxEdge& edge, glm::vec2 outward) const {
+    const auto pixel_at = [&](float share) {
+      return glm::vec2(projection.project(glm::mix(edge.from, edge.to, std::clamp(share, 0.0f, 1.0f))).value_or(glm::vec3(0.0f)));
+    };
+    const float unit = canvas.scale();
+    const float steps = std::min(glm::distance(pixel_at(0.0f), pixel_at(1.0f)) / (70.0f * unit), 12.0f);
+    float numbers_reach = 0.0f;
+    for (const Tick& tick : ticks_within({edge.from[axis], edge.to[axis]}, static_cast<int>(steps))) {
+      const glm::vec2 at = pixel_at(tick.share);
+      canvas.line(at, at + 5.0f * unit * outward, canvas.ink(0.6f));
+      canvas.text(tick.text, at + 8.0f * unit * outward, anchor_facing(outward), canvas.ink(0.75f));
+      numbers_reach = std::max(numbers_reach, glm::dot(canvas.measure(tick.text), glm::abs(outward)));
+    }
+    const std::array<const std::string*, 3> titles{&view_.x, &view_.y, &view_.z};
+    canvas.text(*titles.at(axis), pixel_at(0.5f) + (14.0f * unit + numbers_reach) * outward, anchor_facing(outward), canvas.ink());
+  }
+
+  Axes view_;
+  std::optional<Bounds> box_;
+  std::shared_ptr<Drawing> lines_;
+};
+
+}  // namespace
+}  // namespace engine
+
+std::shared_ptr<engine::Drawing> make_drawing(const Axes& view) { return std::make_shared<engine::AxesDrawing>(view); }
+
+}  // namespace tandem

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <glm/vec2.hpp>
+
+#include <tandem/engine/color.hpp>
+#include <tandem/engine/frame.hpp>
+
+struct ImDrawList;
+
+namespace tandem::engine {
+
+struct ColorBar {
+  std::string label;
+  Colormap map = Colormap::viridis;
+  ValueRange range;
+
+  bool operator==(const ColorBar&) const = default;
+};
+
+/// A rectangle in pixels from the picture's top left corner.
+struct PixelRect {
+  glm::ivec2 corner{0};
+  glm::ivec2 size{1};
+};
+
+/// Draws one viewport's annotations, in pixels from its top left corner. Text is drawn as it is given.
+class Canvas {
+ public:
+  /// `covered_width` is how much of the picture's left side the overlay hides.
+  Canvas(ImDrawList& list, PixelRect rect, Color background, float scale, float covered_width);
+  ~Canvas();
+  Canvas(const Canvas&) = delete;
+  Canvas& operator=(const Canvas&) = delete;
+
+  /// Bars stand side by side at the right edge. One without a label, or equal to an earlier one, is left out.
+  void color_bar(const ColorBar& bar);
+  /// Adds a line to those in the top left corner.
+  void corner_text(const LegendEntry& entry);
+
+  /// `anchor` is the point of the text, from (0, 0) at its top left to (1, 1), that goes at `position`.
+  void text(std::string_view text, glm::vec2 position, glm::vec2 anchor, Color color);
+  void line(glm::vec2 from, glm::vec2 to, Color color);
+  void polyline(const std::vector<glm::vec2>& points, Color color);
+  /// A patch of translucent background that keeps what is drawn on it legible.
+  void panel(glm::vec2 min, glm::vec2 max);
+
+  glm::vec2 measure(std::string_view text) const;
+  glm::vec2 size() const { return size_; }
+  /// The left edge of what the overlay leaves in sight.
+  float left() const { return left_; }
+  float scale() const { return scale_; }
+  /// A colour that stands out from the background.
+  Color ink(float opacity = 1.0f) const;
+
+ private:
+  ImDrawList& list_;
+  glm::vec2 corner_;
+  glm::vec2 size_;
+  Color background_;
+  float scale_;
+  float left_;
+  float text_top_;
+  float bars_right_;
+  std::vector<ColorBar> bars_;
+};
+
+/// Pale on a dark background, and dark on a pale one.
+Color ink_on(Color background);
+
+}  // namespace tandem::engine

@@ -1,0 +1,113 @@
+#include "views/elements.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include <tandem/core/error.hpp>
+
+namespace tandem::engine {
+namespace {
+
+std::optional<ScalarFormat> scalar_format(ValueType type) {
+  const bool is_signed = type.kind == ScalarKind::signed_integer;
+  if (type.kind == ScalarKind::floating) {
+    if (type.scalar_bytes == 4) return ScalarFormat::f32;
+    if (type.scalar_bytes == 8) return ScalarFormat::f64;
+  } else if (is_signed || type.kind == ScalarKind::unsigned_integer) {
+    if (type.scalar_bytes == 1) return is_signed ? ScalarFormat::i8 : ScalarFormat::u8;
+    if (type.scalar_bytes == 2) return is_signed ? ScalarFormat::i16 : ScalarFormat::u16;
+    if (type.scalar_bytes == 4) return is_signed ? ScalarFormat::i32 : ScalarFormat::u32;
+  }
+  return std::nullopt;
+}
+
+Error unsuitable(const Array& array, std::string_view field, std::string_view problem) {
+  return {ErrorCode::invalid_argument, array.name(), fmt::format("'{}' cannot be {}: {}", array.name(), field, problem)};
+}
+
+}  // namespace
+
+ElementLayout layout_of(const Array& array) {
+  const std::optional<ScalarFormat> format = scalar_format(array.element());
+  if (!format) return {};
+  return {static_cast<std::uint32_t>(array.stride()), static_cast<std::uint32_t>(array.offset()), *format,
+          array.element().bytes / array.element().scalar_bytes};
+}
+
+void check_elements(const Array& array, std::string_view field, unsigned fewest, unsigned most) {
+  if (!array) {
+    throw Error(ErrorCode::invalid_argument, std::string(field), fmt::format("{} is not set. Give it a buffer.", field));
+  }
+  if (array.image()) throw unsuitable(array, field, "it is an image. Give a buffer.");
+  if (!scalar_format(array.element())) {
+    throw unsuitable(array, field,
+                     "its elements are not floats, doubles, integers of up to 32 bits, or vectors of those. For "
+                     "structs, give tandem::member(buffer, &Struct::member).");
+  }
+  if (const unsigned components = layout_of(array).components; components < fewest || components > most) {
+    throw unsuitable(array, field,
+                     fmt::format("its elements have {} components, where {} to {} are needed. For one of a "
+                                 "vector's, give tandem::component(buffer, index).",
+                                 components, fewest, most));
+  }
+}
+
+void check_companion(const Array& array, std::string_view field, unsigned fewest, unsigned most, std::size_t needed) {
+  if (!array) return;
+  check_elements(array, field, fewest, most);
+  if (array.size() < needed) {
+    throw unsuitable(array, field, fmt::format("it has {} elements, and the view needs {}.", array.size(), needed));
+  }
+}
+
+void check_paint(const Paint& paint, std::string_view field, std::size_t needed) {
+  if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) {
+    check_elements(mapped->values, field, 1, 4);
+    check_companion(mapped->values, field, 1, 4, needed);
+    if (mapped->range && !(std::isfinite(mapped->range->min) && std::isfinite(mapped->range->max))) {
+      throw unsuitable(mapped->values, field, "its range is not finite. Leave it out to have one found.");
+    }
+  } else if (const auto* colors = std::get_if<Array>(&paint.content())) {
+    check_elements(*colors, field, 1, 4);
+    check_companion(*colors, field, 1, 4, needed);
+    const ElementLayout layout = layout_of(*colors);
+    const bool floats = layout.format == ScalarFormat::f32 && layout.components >= 3;
+    const bool bytes = (layout.format == ScalarFormat::u32 && layout.components == 1) ||
+                       (layout.format == ScalarFormat::u8 && layout.components == 4);
+    if (!floats && !bytes) {
+      throw unsuitable(*colors, field,
+                       "a colour is three or four floats, four bytes, or a uint32_t. To map numbers to colours, "
+                       "give tandem::ColorBy{.values = ...}.");
+    }
+  }
+}
+
+std::size_t check_indices(const Array& indices, std::string_view field) {
+  check_elements(indices, field, 1, 4);
+  const ElementLayout layout = layout_of(indices);
+  if (layout.format != ScalarFormat::u32 && layout.format != ScalarFormat::i32) {
+    throw unsuitable(indices, field, "indices are 32-bit integers.");
+  }
+  return indices.size() * layout.components;
+}
+
+std::size_t check_count(const Count& count, std::size_t capacity, const Array& array, std::string_view field) {
+  if (count.on_device() && count.on_device().size() == 0) {
+    throw unsuitable(count.on_device(), field, "it is empty.");
+  }
+  if (count.on_host().value_or(0) > capacity) {
+    throw Error(ErrorCode::invalid_argument, array.name(),
+                fmt::format("{} is {}, but '{}' holds {}. Leave the count out to draw them all.", field,
+                            static_cast<std::int64_t>(*count.on_host()), array.name(), capacity));
+  }
+  return count.on_host().value_or(capacity);
+}
+
+Arg device_count_arg(const Count& count) {
+  return count.on_device() ? count.on_device().parts().front().data : Arg(nullptr);
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,31 @@
+#include "views/canvas.hpp"
+#include "views/drawing.hpp"
+
+namespace tandem {
+namespace engine {
+namespace {
+
+class LabelDrawing : public Drawing {
+ public:
+  explicit LabelDrawing(Label view) : view_(std::move(view)) {}
+
+  void annotate(const ViewContext& context, Canvas& canvas) override {
+    const std::optional<glm::vec3> point = context.projection.project(view_.position);
+    if (!point || view_.text.empty()) return;
+    const glm::vec2 padding = glm::vec2(4.0f, 2.0f) * canvas.scale();
+    const glm::vec2 half = canvas.measure(view_.text) / 2.0f + padding;
+    const glm::vec2 middle = glm::vec2(*point) - glm::vec2(0.0f, half.y + 2.0f * padding.y);
+    canvas.panel(middle - half, middle + half);
+    canvas.text(view_.text, middle, {0.5f, 0.5f}, view_.color.value_or(canvas.ink()));
+  }
+
+ private:
+  Label view_;
+};
+
+}  // namespace
+}  // namespace engine
+
+std::shared_ptr<engine::Drawing> make_drawing(const Label& view) { return std::make_shared<engine::LabelDrawing>(view); }
+
+}  // namespace tandem

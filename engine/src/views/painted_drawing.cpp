@@ -1,0 +1,98 @@
+#include "views/painted_drawing.hpp"
+
+#include "views/canvas.hpp"
+#include "views/toolkit.hpp"
+
+namespace tandem::engine {
+namespace {
+
+std::size_t capacity_of(const PaintedDrawing::Inputs& inputs) {
+  return inputs.indices ? check_indices(inputs.indices, inputs.view + "::indices") : inputs.positions.size();
+}
+
+VertexStream::Attribute paint_attribute(const Paint& paint) {
+  if (const auto* colors = std::get_if<Array>(&paint.content())) return {*colors, StageAs::colors};
+  if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) return {mapped->values};
+  return {};
+}
+
+}  // namespace
+
+std::size_t PaintedDrawing::check(const Inputs& inputs) {
+  check_elements(inputs.positions, inputs.view + "::positions", 2, 4);
+  const std::size_t count = check_count(inputs.count, capacity_of(inputs), inputs.indices ? inputs.indices : inputs.positions,
+                                        inputs.view + "::count");
+  const std::size_t needed = inputs.indices ? inputs.positions.size() : count;
+  check_paint(inputs.paint, inputs.view + "::color", needed);
+  return needed;
+}
+
+PaintedDrawing::PaintedDrawing(Inputs inputs)
+    : inputs_(std::move(inputs)),
+      stream_({.view = inputs_.view,
+               .attributes = {{inputs_.positions}, paint_attribute(inputs_.paint), inputs_.extra},
+               .indices = inputs_.indices,
+               .count = inputs_.count,
+               .capacity = capacity_of(inputs_),
+               .instance_vertices = inputs_.instance_vertices}) {}
+
+std::optional<Bounds> PaintedDrawing::bounds(const ViewContext& context) {
+  return context.toolkit.bounds_of(inputs_.positions, position_count());
+}
+
+std::optional<Layer> PaintedDrawing::compute(const ViewContext& context) {
+  stream_.prepare(context);
+  if (const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content())) {
+    range_ = context.toolkit.range_of(*mapped, position_count());
+  }
+  return std::nullopt;
+}
+
+void PaintedDrawing::annotate(const ViewContext& context, Canvas& canvas) {
+  stream_.report_overflow(context);
+  if (const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content())) {
+    canvas.color_bar({mapped->label, mapped->map, range_});
+  }
+}
+
+const ShaderProgram& PaintedDrawing::use_shader(const ViewContext& context, std::string_view file) const {
+  const ShaderProgram& shader = context.toolkit.shader(file);
+  shader.use();
+  bind_paint(context, shader, inputs_.paint, stream_.attribute(1), range_);
+  return shader;
+}
+
+std::optional<float> PaintedDrawing::value_at(const ViewContext& context, std::size_t index) const {
+  const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content());
+  if (mapped == nullptr) return std::nullopt;
+  return fetch_element(context, mapped->values, index).w;
+}
+
+std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std::string_view kernel, std::size_t elements,
+                               std::vector<Arg> arguments) {
+  if (elements == 0) return std::nullopt;
+  struct alignas(16) PickRay {
+    glm::vec4 origin;
+    glm::vec4 direction;
+    glm::vec4 pixel;
+  };
+  const Projection& projection = context.projection;
+  const Ray ray = projection.ray(pixel);
+  const float width = 2.0f * context.scale / (projection.projection[1][1] * static_cast<float>(projection.size.y));
+  const PickRay pick_ray{{ray.origin, 0.0f}, {ray.direction, 0.0f},
+                         projection.perspective ? glm::vec4(0, width, 0, 0) : glm::vec4(width, 0, 0, 0)};
+
+  constexpr std::uint32_t none = ~0U;
+  const Buffer<std::uint32_t> nearest = context.device.buffer<std::uint32_t>("nearest pick", 2);
+  nearest.fill(none);
+  arguments.insert(arguments.end(), {pick_ray, 0, nearest});
+  for (const int pass : {0, 1}) {
+    arguments[arguments.size() - 2] = pass;
+    context.toolkit.kernel("pick.cl", kernel).launch(Range(elements).padded_to_groups_of(64), arguments);
+  }
+  const std::vector<std::uint32_t> found = nearest.read();
+  if (found[1] == none) return std::nullopt;
+  return RayHit{found[1], ray.origin + from_ordered_bits(found[0]) * ray.direction};
+}
+
+}  // namespace tandem::engine

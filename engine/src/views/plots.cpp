@@ -1,0 +1,85 @@
+#include "views/plots.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include <glm/common.hpp>
+
+#include "views/ticks.hpp"
+
+namespace tandem::engine {
+
+void Plots::add(std::string_view name, double time, double value) {
+  constexpr std::size_t most_samples = 1200;
+  auto series = std::ranges::find(series_, name, &Series::name);
+  if (series == series_.end()) series = series_.insert(series, {std::string(name)});
+  std::deque<Sample>& samples = series->samples;
+  if (!samples.empty() && samples.back().time == time) samples.pop_back();
+  if (samples.size() == most_samples) samples.pop_front();
+  samples.push_back({time, value});
+}
+
+void Plots::draw(Canvas& canvas) const {
+  constexpr std::array<std::uint32_t, 4> colors{0xF2A33C, 0x4FA8E8, 0x4CC38A, 0xD879C8};
+  const glm::vec2 size = glm::min(glm::vec2(270.0f, 140.0f) * canvas.scale(), canvas.size() * glm::vec2(0.5f, 0.4f));
+  const float gap = 14.0f * canvas.scale();
+  glm::vec2 corner = canvas.size() - gap;
+  for (std::size_t i = 0; i < series_.size(); ++i) {
+    draw_series(series_[i], canvas, corner - size, corner, Color::hex(colors.at(i % colors.size())));
+    // The upper half of the right side belongs to colour bars.
+    corner.y -= size.y + gap / 2.0f;
+    if (corner.y - size.y < canvas.size().y / 2.0f) corner = {corner.x - size.x - gap / 2.0f, canvas.size().y - gap};
+  }
+}
+
+void Plots::draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm::vec2 max, Color color) {
+  const float padding = 7.0f * canvas.scale();
+  const float font = canvas.measure("").y;
+  canvas.panel(min, max);
+  canvas.text(series.name, min + padding, {0.0f, 0.0f}, canvas.ink());
+  canvas.text(fmt::format("{:.5g}", series.samples.back().value), {max.x - padding, min.y + padding}, {1.0f, 0.0f}, color);
+
+  double low = std::numeric_limits<double>::infinity();
+  double high = -low;
+  for (const Sample& sample : series.samples) {
+    if (!std::isfinite(sample.value)) continue;
+    low = std::min(low, sample.value);
+    high = std::max(high, sample.value);
+  }
+  const std::vector<Tick> levels = ticks_between(low, high, 4);
+  float numbers = 0.0f;
+  for (const Tick& level : levels) numbers = std::max(numbers, canvas.measure(level.text).x);
+  const glm::vec2 origin(min.x + 2.0f * padding + numbers, max.y - 1.5f * padding - font);
+  const glm::vec2 span = glm::vec2(max.x - 2.0f * padding, min.y + padding + 1.7f * font) - origin;
+  if (span.x <= 0.0f || span.y >= 0.0f) return;
+
+  for (const Tick& level : levels) {
+    const glm::vec2 start = origin + glm::vec2(0.0f, level.share * span.y);
+    canvas.line(start, start + glm::vec2(span.x, 0.0f), canvas.ink(0.14f));
+    canvas.text(level.text, start - glm::vec2(padding, 0.0f), {1.0f, 0.5f}, canvas.ink(0.65f));
+  }
+  const double first = series.samples.front().time;
+  const double last = series.samples.back().time;
+  for (const Tick& moment : ticks_between(first, last, 4)) {
+    canvas.text(moment.text + " s", origin + glm::vec2(moment.share * span.x, padding), {0.5f + 0.3f * moment.share, 0.0f}, canvas.ink(0.65f));
+  }
+
+  // A sample that is not finite leaves a gap.
+  std::vector<glm::vec2> points;
+  for (const Sample& sample : series.samples) {
+    if (std::isfinite(sample.value)) {
+      const glm::dvec2 share(last > first ? (sample.time - first) / (last - first) : 0.5, high > low ? (sample.value - low) / (high - low) : 0.5);
+      points.push_back(origin + glm::vec2(share) * span);
+    } else {
+      canvas.polyline(points, color);
+      points.clear();
+    }
+  }
+  canvas.polyline(points, color);
+}
+
+}  // namespace tandem::engine

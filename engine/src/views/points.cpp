@@ -1,0 +1,71 @@
+#include <glad/gl.h>
+
+#include "views/painted_drawing.hpp"
+#include "views/toolkit.hpp"
+
+namespace tandem {
+namespace engine {
+namespace {
+
+class PointsDrawing : public PaintedDrawing {
+ public:
+  PointsDrawing(Inputs inputs, const Points& view)
+      : PaintedDrawing(std::move(inputs)),
+        radius_(view.radius == 0.0f && view.radii ? 1.0f : view.radius),
+        brightness_(view.brightness),
+        glows_(view.style == PointStyle::glow) {}
+
+  Pass pass() const override { return glows_ ? Pass::glow : Pass::opaque; }
+
+  std::optional<Bounds> bounds(const ViewContext& context) override {
+    std::optional<Bounds> box = PaintedDrawing::bounds(context);
+    if (!box) return std::nullopt;
+    const std::optional<Bounds> radii = context.toolkit.bounds_of(inputs().extra.array, inputs().count);
+    // Points in a plane stay flat, so that they get a flat camera.
+    const bool is_flat = box->min.z == box->max.z && box->min != box->max;
+    const glm::vec3 reach = glm::vec3(1, 1, is_flat ? 0 : 1) * radius_ * (radii ? radii->max.x : 1.0f);
+    return Bounds{box->min - reach, box->max + reach};
+  }
+
+  void draw(const ViewContext& context, GlScope& gl) override {
+    const ShaderProgram& shader = use_shader(context, glows_ ? "glow.glsl" : "spheres.glsl");
+    shader.set("radius", radius_);
+    shader.set("default_radius", glows_ ? 2.0f : 3.0f);
+    shader.set("brightness", brightness_);
+    glEnable(glows_ ? GL_PROGRAM_POINT_SIZE : GL_SAMPLE_ALPHA_TO_COVERAGE);
+    stream().draw(gl, GL_POINTS);
+  }
+
+  std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
+    stream().prepare(context);
+    const StagedArray& positions = stream().attribute(0);
+    const StagedArray& radii = stream().attribute(2);
+    const std::optional<RayHit> hit = cast_ray(context, pixel, "pick_point", stream().length(),
+                                               {positions.data, positions.layout, radii.data, radii.layout, radius_,
+                                                stream().length(), device_count_arg(inputs().count)});
+    if (!hit) return std::nullopt;
+    return Pick{.index = hit->index,
+                .position = fetch_element(context, inputs().positions, hit->index),
+                .value = value_at(context, hit->index)};
+  }
+
+ private:
+  float radius_;
+  float brightness_;
+  bool glows_;
+};
+
+}  // namespace
+}  // namespace engine
+
+std::shared_ptr<engine::Drawing> make_drawing(const Points& view) {
+  engine::PaintedDrawing::Inputs inputs{.view = "Points",
+                                        .positions = view.positions,
+                                        .paint = view.color,
+                                        .extra = {.array = view.radii, .fallback = 1.0f},
+                                        .count = view.count};
+  engine::check_companion(view.radii, "Points::radii", 1, 1, engine::PaintedDrawing::check(inputs));
+  return std::make_shared<engine::PointsDrawing>(std::move(inputs), view);
+}
+
+}  // namespace tandem

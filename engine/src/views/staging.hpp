@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "views/drawing.hpp"
+#include "views/elements.hpp"
+
+namespace tandem::engine {
+
+/// An array in one shared buffer, in a form that GL reads.
+struct StagedArray {
+  Arg data = nullptr;
+  ElementLayout layout;
+  std::size_t size = 0;
+
+  explicit operator bool() const { return size != 0; }
+  /// Whether each element is four bytes of colour rather than floats.
+  bool is_packed_color() const { return layout.format != ScalarFormat::f32; }
+};
+
+enum class StageAs {
+  floats,
+  colors,   ///< Floats, or four bytes.
+  indices,  ///< With nothing between the elements.
+};
+
+/// `array` itself where GL can read it, and otherwise a copy of its first `needed` elements, which the view
+/// keeps under the name `role`. An array that was not given stays empty.
+StagedArray stage(const ViewContext& context, const Array& array, StageAs form, const std::string& role,
+                  std::size_t needed);
+
+/// The first three components of an element, and in `w` what a colour map shows of it. It waits for the
+/// device.
+glm::vec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index);
+
+/// Sets the uniforms of paint.glsl. `range` matters only for a ColorBy.
+void bind_paint(const ViewContext& context, const ShaderProgram& shader, const Paint& paint,
+                const StagedArray& staged, ValueRange range);
+
+/// Lets shaders fetch from a shared buffer through the texture unit `unit`, for as long as the result lives.
+[[nodiscard]] gl::Texture bind_texels(GlScope& gl, const Arg& buffer, gl::Enum format, unsigned unit);
+
+}  // namespace tandem::engine

@@ -1,0 +1,120 @@
+#include "views/toolkit.hpp"
+
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "views/elements.hpp"
+
+namespace tandem::engine {
+namespace {
+
+std::vector<std::uint32_t> colormap_table(Colormap map) {
+  std::vector<std::uint32_t> table(Toolkit::colormap_size);
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    table[i] = sample(map, static_cast<float>(i) / static_cast<float>(table.size() - 1)).packed();
+  }
+  return table;
+}
+
+}  // namespace
+
+float from_ordered_bits(std::uint32_t bits) {
+  return std::bit_cast<float>((bits & 0x80000000U) != 0 ? bits & 0x7FFFFFFFU : ~bits);
+}
+
+Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defines& defines) {
+  Program& program = programs_[{std::string(file), defines}];
+  if (!program) {
+    // From text, so that a file of the same name in the working directory is not taken for it.
+    program = device_.program_from_text({std::string(file), std::string(find_embedded(shader_files(), file).value())},
+                                        {.defines = defines, .embedded = shader_files()});
+  }
+  return program[name];
+}
+
+ShaderProgram& Toolkit::shader(std::string_view file) {
+  const auto found = shaders_.find(file);
+  if (found != shaders_.end()) return found->second;
+  const GlslFile source{.path = file, .embedded = shader_files()};
+  return shaders_.try_emplace(std::string(file), source, source).first->second;
+}
+
+std::optional<Bounds> Toolkit::extremes(const Array& array, const Count& count, bool as_values) {
+  constexpr std::size_t group = 64;
+  constexpr std::size_t per_item = 64;
+  constexpr std::uint32_t none = ~0U;
+  if (!extremes_) extremes_ = device_.buffer<std::uint32_t>("view extremes", 6);
+  extremes_.fill(none);
+  const Kernel find = kernel("arrays.cl", "find_extremes");
+  const std::size_t end = count.on_host().value_or(array.size());
+  for (const Array::Part& part : array.parts()) {
+    if (part.first >= end) break;
+    const std::size_t length = std::min(part.size, end - part.first);
+    find.run(Range((length + per_item - 1) / per_item).padded_to_groups_of(group), part.data, layout_of(array),
+             length, part.first, device_count_arg(count), as_values ? 1 : 0, extremes_);
+  }
+  const std::vector<std::uint32_t> bits = extremes_.read();
+  if (bits[0] == none) return std::nullopt;
+  Bounds found;
+  for (int axis = 0; axis < 3; ++axis) {
+    found.min[axis] = from_ordered_bits(bits[axis]);
+    found.max[axis] = from_ordered_bits(~bits[axis + 3]);
+  }
+  return found;
+}
+
+std::optional<Bounds> Toolkit::bounds_of(const Array& positions, const Count& count) {
+  return extremes(positions, count, false);
+}
+
+ValueRange Toolkit::range_of(const ColorBy& mapped, const Count& count) {
+  ValueRange range;
+  if (mapped.range) {
+    range = *mapped.range;
+  } else if (const std::optional<Bounds> found = extremes(mapped.values, count, true)) {
+    const float reach = std::max(std::abs(found->min.x), std::abs(found->max.x));
+    range = is_diverging(mapped.map) ? ValueRange{-reach, reach} : ValueRange{found->min.x, found->max.x};
+  }
+  if (!std::isnormal(range.max - range.min) && std::isfinite(range.max - range.min)) {
+    const float margin = std::max(std::abs(range.min), 1.0f) / 2.0f;
+    range = {range.min - margin, range.max + margin};
+  }
+  return range;
+}
+
+Buffer<std::uint32_t> Toolkit::colormap_buffer(Colormap map) {
+  Buffer<std::uint32_t>& buffer = colormap_buffers_[map];
+  if (!buffer) {
+    buffer = device_.buffer<std::uint32_t>("colour map", colormap_size, [map](std::span<std::uint32_t> colors) {
+      std::ranges::copy(colormap_table(map), colors.begin());
+    });
+  }
+  return buffer;
+}
+
+gl::Name Toolkit::colormap_texture() {
+  if (!colormap_texture_) {
+    const auto rows = static_cast<GLsizei>(colormap_names().size());
+    colormap_charge_ = bridge_.reserve("colour maps", colormap_size * sizeof(std::uint32_t) * rows);
+    colormap_texture_ = gl::create_texture(GL_TEXTURE_2D);
+    const gl::Name name = colormap_texture_.get();
+    glTextureStorage2D(name, 1, GL_SRGB8_ALPHA8, colormap_size, rows);
+    glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    for (GLsizei row = 0; row < rows; ++row) {
+      glTextureSubImage2D(name, 0, 0, row, colormap_size, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                          colormap_table(static_cast<Colormap>(row)).data());
+    }
+  }
+  return colormap_texture_.get();
+}
+
+gl::Name Toolkit::empty_vertex_array() {
+  if (!empty_vertex_array_) empty_vertex_array_ = gl::create_vertex_array();
+  return empty_vertex_array_.get();
+}
+
+}  // namespace tandem::engine

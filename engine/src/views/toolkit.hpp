@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tandem/interop/bridge.hpp>
+#include <tandem/engine/views.hpp>
+#include <tandem/interop/gl/objects.hpp>
+
+#include "render/shader_program.hpp"
+
+namespace tandem::engine {
+
+/// The files in shaders/, by their names there.
+std::span<const EmbeddedFile> shader_files();
+
+/// The inverse of `ordered_bits` in array.cl.
+float from_ordered_bits(std::uint32_t bits);
+
+/// The engine's own kernels and shaders, each built when first needed, and the work that views share.
+class Toolkit {
+ public:
+  using Defines = std::vector<std::pair<std::string, std::string>>;
+  static constexpr std::size_t colormap_size = 256;
+
+  explicit Toolkit(Bridge& bridge) : bridge_(bridge), device_(bridge.device()) {}
+
+  /// A kernel of a file in shaders/, which may include the others.
+  Kernel kernel(std::string_view file, std::string_view name, const Defines& defines = {});
+  /// A file in shaders/ that holds all its stages.
+  ShaderProgram& shader(std::string_view file);
+
+  /// The extent of the finite positions among those counted. It waits for the device.
+  std::optional<Bounds> bounds_of(const Array& positions, const Count& count);
+  /// The range that `mapped` asks for, or else that of its values, which waits for the device. Never empty.
+  ValueRange range_of(const ColorBy& mapped, const Count& count);
+
+  /// `colormap_size` packed sRGB colours, for kernels.
+  Buffer<std::uint32_t> colormap_buffer(Colormap map);
+  /// Every map as a row of an sRGB texture, in the order of the enumerators.
+  gl::Name colormap_texture();
+  /// For draw calls that read no attributes.
+  gl::Name empty_vertex_array();
+
+ private:
+  std::optional<Bounds> extremes(const Array& array, const Count& count, bool as_values);
+
+  Bridge& bridge_;
+  Device& device_;
+  std::map<std::pair<std::string, Defines>, Program> programs_;
+  std::map<std::string, ShaderProgram, std::less<>> shaders_;
+  std::map<Colormap, Buffer<std::uint32_t>> colormap_buffers_;
+  Buffer<std::uint32_t> extremes_;
+  Reservation colormap_charge_;
+  gl::Texture colormap_texture_;
+  gl::VertexArray empty_vertex_array_;
+};
+
+}  // namespace tandem::engine

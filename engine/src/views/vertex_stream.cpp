@@ -1,0 +1,104 @@
+#include "views/vertex_stream.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <limits>
+
+#include "views/toolkit.hpp"
+
+namespace tandem::engine {
+namespace {
+
+struct OverflowWatch {
+  Buffer<std::uint32_t> highest;
+  Readback<std::uint32_t> pending;
+  std::size_t reported = 0;
+};
+
+}  // namespace
+
+VertexStream::VertexStream(Description description) : description_(std::move(description)) {
+  if (length() > static_cast<std::size_t>(std::numeric_limits<GLsizei>::max())) {
+    throw Error(ErrorCode::too_large, description_.view,
+                fmt::format("{} has {} elements, more than GL draws at once. Draw it in parts.",
+                            description_.view, length()));
+  }
+}
+
+void VertexStream::prepare(const ViewContext& context) {
+  const Description& given = description_;
+  attributes_.clear();
+  for (const Attribute& attribute : given.attributes) {
+    attributes_.push_back(stage(context, attribute.array, attribute.form,
+                                fmt::format("{} input {}", given.view, attributes_.size()),
+                                given.indices ? attribute.array.size() : length()));
+  }
+  indices_ = stage(context, given.indices, StageAs::indices, given.view + " indices", given.indices.size());
+  if (!given.count.on_device()) return;
+
+  auto& watch = context.memory.get<OverflowWatch>();
+  if (!watch.highest) watch.highest = context.device.buffer<std::uint32_t>(given.view + " highest count", 1);
+  command_ = context.memory.shared_buffer<std::uint32_t>(context.bridge, given.view + " draw command", 5);
+  context.toolkit.kernel("arrays.cl", "write_draw_command")
+      .run(1, device_count_arg(given.count), given.capacity, given.instance_vertices, given.instances,
+           overwrite(command_), watch.highest);
+  if (!watch.pending || context.exact) watch.pending = watch.highest.read_async();
+}
+
+void VertexStream::report_overflow(const ViewContext& context) const {
+  if (!description_.count.on_device()) return;
+  auto& watch = context.memory.get<OverflowWatch>();
+  if (!watch.pending || !(context.exact || watch.pending.ready())) return;
+  const std::size_t highest = watch.pending.get().front();
+  watch.pending = {};
+  if (highest <= description_.capacity || highest < 2 * watch.reported) return;
+  watch.reported = highest;
+  context.device.log().warning(
+      fmt::format("the count in '{}' reached {}, but the buffers of its {} hold {}, so the rest is not "
+                  "drawn. Make them larger.",
+                  description_.count.on_device().name(), highest, description_.view, description_.capacity));
+}
+
+void VertexStream::draw(GlScope& gl, gl::Enum primitive) const {
+  if (length() == 0) return;
+  const gl::VertexArray vertex_array = gl::create_vertex_array();
+  const gl::Name name = vertex_array.get();
+  for (GLuint location = 0; location < attributes_.size(); ++location) {
+    const StagedArray& array = attributes_[location];
+    if (!array) {
+      glVertexAttrib4f(location, description_.attributes[location].fallback, 0.0f, 0.0f, 1.0f);
+      continue;
+    }
+    glEnableVertexArrayAttrib(name, location);
+    glVertexArrayVertexBuffer(name, location, gl.read(array.data), array.layout.offset,
+                              static_cast<GLsizei>(array.layout.stride));
+    if (array.is_packed_color()) {
+      glVertexArrayAttribFormat(name, location, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0);
+    } else {
+      glVertexArrayAttribFormat(name, location, static_cast<GLint>(array.layout.components), GL_FLOAT,
+                                GL_FALSE, 0);
+    }
+    glVertexArrayBindingDivisor(name, location, description_.instance_vertices != 0 ? 1 : 0);
+  }
+  if (indices_) glVertexArrayElementBuffer(name, gl.read(indices_.data));
+  if (command_) glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl.read(command_));
+  glBindVertexArray(name);
+
+  const auto count = static_cast<GLsizei>(length());
+  const auto instances = static_cast<GLsizei>(description_.instances);
+  if (command_ && indices_) {
+    glDrawElementsIndirect(primitive, GL_UNSIGNED_INT, nullptr);
+  } else if (command_) {
+    glDrawArraysIndirect(primitive, nullptr);
+  } else if (indices_) {
+    glDrawElementsInstanced(primitive, count, GL_UNSIGNED_INT, nullptr, instances);
+  } else if (description_.instance_vertices != 0) {
+    glDrawArraysInstanced(primitive, 0, static_cast<GLsizei>(description_.instance_vertices), count);
+  } else {
+    glDrawArraysInstanced(primitive, 0, count, instances);
+  }
+  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, 0);
+}
+
+}  // namespace tandem::engine

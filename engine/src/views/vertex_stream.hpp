@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "views/staging.hpp"
+
+namespace tandem::engine {
+
+/// The inputs of one draw call, from the user's arrays to GL's.
+class VertexStream {
+ public:
+  struct Attribute {
+    /// If it was not given, the shader reads (0, 0, 0, 1), or `fallback` in x.
+    Array array;
+    StageAs form = StageAs::floats;
+    float fallback = 0.0f;
+  };
+  struct Description {
+    /// The view's type, for messages and for the names of its buffers.
+    std::string view;
+    /// By location.
+    std::vector<Attribute> attributes;
+    Array indices;
+    Count count;
+    /// The most that the count may be.
+    std::size_t capacity = 0;
+    /// If not zero, each element is an instance of this many vertices.
+    unsigned instance_vertices = 0;
+    /// Otherwise, how many times the elements are drawn.
+    std::size_t instances = 1;
+  };
+
+  explicit VertexStream(Description description);
+
+  /// Runs the kernels that drawing or picking needs first.
+  void prepare(const ViewContext& context);
+  /// Draws with the program in use.
+  void draw(GlScope& gl, gl::Enum primitive) const;
+  /// Warns when a count on the device has passed the capacity, and again each time that it doubles.
+  void report_overflow(const ViewContext& context) const;
+
+  const StagedArray& attribute(std::size_t location) const { return attributes_.at(location); }
+  const StagedArray& indices() const { return indices_; }
+  /// The count on the host, or else the capacity.
+  std::size_t length() const { return description_.count.on_host().value_or(description_.capacity); }
+
+ private:
+  Description description_;
+  std::vector<StagedArray> attributes_;
+  StagedArray indices_;
+  SharedBuffer<std::uint32_t> command_;
+};
+
+}  // namespace tandem::engine

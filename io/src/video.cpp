@@ -1,0 +1,139 @@
+#include <tandem/io/video.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tandem/core/child_process.hpp>
+#include <tandem/core/files.hpp>
+
+namespace tandem {
+namespace {
+
+/// What ffmpeg is told about the output; nothing for an extension that is no video.
+std::optional<std::vector<std::string>> encoder_arguments(std::string_view extension) {
+  if (extension == ".gif") {
+    return {{"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse", "-f", "gif"}};
+  }
+  // Players want 4:2:0, which needs even sizes, and they guess the colours unless the stream names them.
+  std::vector<std::string> arguments{
+      "-vf",         "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
+      "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-crf", "18"};
+  if (extension == ".mp4" || extension == ".mov") {
+    arguments.insert(arguments.end(), {"-movflags", "+faststart", "-f", std::string(extension.substr(1))});
+  } else if (extension == ".mkv") {
+    arguments.insert(arguments.end(), {"-f", "matroska"});
+  } else if (extension == ".webm") {
+    arguments.insert(arguments.end(), {"-b:v", "0", "-f", "webm"});
+  } else {
+    return std::nullopt;
+  }
+  return arguments;
+}
+
+}  // namespace
+
+struct VideoWriter::State {
+  std::filesystem::path numbered_path() const {
+    return path.parent_path() /
+           fmt::format("{}-{:05}{}", path.stem().string(), count, path.extension().string());
+  }
+
+  void start_encoder() {
+    ChildOptions child{.program = ffmpeg,
+                       .arguments = {"-nostdin", "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format",
+                                     "rgba", "-video_size", fmt::format("{}x{}", width, height), "-framerate",
+                                     std::to_string(frames_per_second), "-i", "pipe:0"},
+                       .piped_input = true};
+    child.arguments.insert(child.arguments.end(), arguments->begin(), arguments->end());
+    // The prefix keeps a name with a colon or a leading dash from being read as a protocol or a flag.
+    child.arguments.push_back("file:" + file->temporary_path().string());
+    encoder.emplace(child);
+  }
+
+  Error encoder_error(const ExitStatus& status) const {
+    const std::string log = encoder->errors();
+    const bool full = log.find("No space left") != std::string::npos;
+    return {full ? ErrorCode::disk_full : ErrorCode::file_access, path.string(),
+            fmt::format("cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
+                        path.string(), status.describe(), log)};
+  }
+
+  std::filesystem::path path;
+  int frames_per_second = 0;
+  std::optional<std::vector<std::string>> arguments;
+  std::filesystem::path ffmpeg;
+  std::optional<PendingFile> file;
+  std::optional<ChildProcess> encoder;
+  int width = 0;
+  int height = 0;
+  std::size_t count = 0;
+};
+
+VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_second)
+    : state_(std::make_unique<State>()) {
+  state_->path = path;
+  state_->frames_per_second = frames_per_second;
+  std::string extension = path.extension().string();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (extension == ".png") {
+    check_writable(state_->numbered_path());
+    return;
+  }
+  state_->arguments = encoder_arguments(extension);
+  if (!state_->arguments) {
+    throw Error(ErrorCode::usage, path.string(),
+                fmt::format("cannot record '{}': its extension names no video format. End it in .mp4, .mov, "
+                            ".mkv, .webm or .gif, or in .png for numbered pictures.",
+                            path.string()));
+  }
+  const std::optional<std::filesystem::path> ffmpeg = find_program("ffmpeg");
+  if (!ffmpeg) {
+    throw Error(ErrorCode::file_missing, "ffmpeg",
+                fmt::format("cannot record '{}': ffmpeg is not in PATH. Install it, or record to a name that "
+                            "ends in .png for numbered pictures.",
+                            path.string()));
+  }
+  state_->ffmpeg = *ffmpeg;
+  state_->file.emplace(path);
+}
+
+VideoWriter::~VideoWriter() = default;
+VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
+VideoWriter& VideoWriter::operator=(VideoWriter&&) noexcept = default;
+
+void VideoWriter::add(const Picture& picture) {
+  State& state = *state_;
+  if (state.count == 0) {
+    state.width = picture.width;
+    state.height = picture.height;
+  } else if (picture.width != state.width || picture.height != state.height) {
+    throw Error(ErrorCode::invalid_argument, state.path.string(),
+                fmt::format("cannot add a {}x{} picture to '{}', which is {}x{}. Keep the size while recording.",
+                            picture.width, picture.height, state.path.string(), state.width, state.height));
+  }
+  if (!state.arguments) {
+    write_png(state.numbered_path(), picture);
+  } else {
+    if (!state.encoder) state.start_encoder();
+    if (!state.encoder->write(std::as_bytes(std::span(picture.pixels)))) {
+      throw state.encoder_error(state.encoder->wait());
+    }
+  }
+  ++state.count;
+}
+
+void VideoWriter::finish() {
+  if (!state_->encoder) return;
+  const ExitStatus status = state_->encoder->wait();
+  if (!status.succeeded()) throw state_->encoder_error(status);
+  state_->encoder.reset();
+  state_->file->commit();
+}
+
+}  // namespace tandem
