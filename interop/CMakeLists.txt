@@ -1,4 +1,11 @@
+include(GNUInstallDirs)
+include(locate_probe.cmake)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_package(CLI11 REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_path(TANDEM_VULKAN_HEADERS vulkan/vulkan_core.h DOC "Needed only for the transport external-memory")
+option(TANDEM_WITH_VULKAN "Build the transport external-memory if Vulkan's headers are found" ON)
 find_program(TANDEM_GLAD glad REQUIRED DOC "The generator of glad 2 (Debian: python3-glad)")
 
 # tandem::glad: OpenGL 4.5 core, as <glad/gl.h>.
@@ -19,11 +26,40 @@ target_compile_options(tandem_glad PRIVATE -O0)
 target_include_directories(tandem_glad SYSTEM
   PUBLIC "$<BUILD_INTERFACE:${glad_folder}/include>" $<INSTALL_INTERFACE:include/tandem/generated>)
 
-tandem_add_module(interop
-  src/gl/context.cpp
-  src/gl/headless_context.cpp
-  src/gl/objects.cpp
-  src/gl/program.cpp
-  src/gl/window_system_linux.cpp)
-target_link_libraries(tandem_interop PUBLIC tandem::compute PRIVATE tandem::glad OpenGL::EGL ${CMAKE_DL_LIBS})
-target_compile_definitions(tandem_interop PRIVATE EGL_NO_X11)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/exporter_[a-z]+\\.cpp$")
+tandem_add_module(interop ${sources})
+if(TANDEM_WITH_VULKAN AND TANDEM_VULKAN_HEADERS)
+  target_sources(tandem_interop PRIVATE src/transports/exporter_vulkan.cpp)
+  target_include_directories(tandem_interop SYSTEM PRIVATE "${TANDEM_VULKAN_HEADERS}")
+else()
+  target_sources(tandem_interop PRIVATE src/transports/exporter_absent.cpp)
+endif()
+tandem_embed(tandem_interop FUNCTION tandem::detail::probe_kernels BASE kernels FILES probe.cl)
+set_target_properties(tandem_interop PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+target_link_libraries(tandem_interop PUBLIC tandem::compute
+  PRIVATE tandem::glad OpenGL::EGL Threads::Threads ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_compile_definitions(tandem_interop PRIVATE EGL_NO_X11
+  "TANDEM_INSTALLED_PROBE=\"${CMAKE_INSTALL_FULL_BINDIR}/tandem-probe\"")
+
+# A context with or without a hidden window. The tests and the benchmarks need one too.
+add_library(tandem_probe_context STATIC probe/context/probe_context.cpp)
+target_include_directories(tandem_probe_context PUBLIC probe/context)
+target_link_libraries(tandem_probe_context PUBLIC tandem::interop PRIVATE glfw)
+tandem_strict_warnings(tandem_probe_context)
+
+tandem_add_program(probe probe/job.cpp probe/main.cpp probe/survey.cpp)
+add_executable(tandem::probe ALIAS tandem-probe)
+set_target_properties(tandem-probe PROPERTIES EXPORT_NAME probe)
+target_include_directories(tandem-probe PRIVATE src)
+target_compile_definitions(tandem-probe PRIVATE "TANDEM_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(tandem-probe PRIVATE tandem_probe_context fmt::fmt CLI11::CLI11)
+
+# CLI11 and nlohmann-json are slow to optimise, and neither is used where speed matters.
+set_source_files_properties(probe/main.cpp src/probe/protocol.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+
+# Tandem's own programs lie beside the probe; those of a project that includes it may lie anywhere.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  tandem_locate_probe(tandem_interop tandem-probe)
+endif()

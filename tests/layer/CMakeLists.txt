@@ -5,6 +5,7 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 add_library(tandem_test_driver MODULE
   src/commands.cpp
   src/device.cpp
+  src/external_memory.cpp
   src/layer.cpp
   src/memory.cpp
   src/objects.cpp

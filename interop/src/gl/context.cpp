@@ -53,7 +53,7 @@ ContextInfo context_info() {
   info.is_software = std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SWR"}, [&](const char* name) {
     return info.renderer.find(name) != std::string::npos;
   });
-  if (!info.is_software && has_extension("GL_EXT_memory_object")) {
+  if (has_extension("GL_EXT_memory_object")) {
     Uuid uuid{};
     glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
     if (uuid != Uuid{}) info.uuid = uuid;

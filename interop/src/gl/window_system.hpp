@@ -11,8 +11,9 @@ struct NativeContext {
   WindowSystem system = WindowSystem::egl;
   void* display = nullptr;
   void* context = nullptr;
+  void* (*get_current)() = nullptr;
 
-  bool operator==(const NativeContext&) const = default;
+  bool is_current() const { return get_current() == context; }
 };
 
 /// The context that is current on this thread, whoever made it.

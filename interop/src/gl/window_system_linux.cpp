@@ -23,11 +23,12 @@ Signature* glx_function(const char* name) {
 
 std::optional<NativeContext> current_context() {
   if (void* const context = eglGetCurrentContext()) {
-    return NativeContext{WindowSystem::egl, eglGetCurrentDisplay(), context};
+    return NativeContext{WindowSystem::egl, eglGetCurrentDisplay(), context, eglGetCurrentContext};
   }
   const auto get_context = glx_function<void*()>("glXGetCurrentContext");
   if (get_context == nullptr || get_context() == nullptr) return std::nullopt;
-  return NativeContext{WindowSystem::glx, glx_function<void*()>("glXGetCurrentDisplay")(), get_context()};
+  return NativeContext{WindowSystem::glx, glx_function<void*()>("glXGetCurrentDisplay")(), get_context(),
+                       get_context};
 }
 
 Function find_function(const char* name) {

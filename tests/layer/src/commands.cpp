@@ -21,7 +21,7 @@ cl_int prepare(cl_mem memory) {
     breach("a command used a memory object that had been released");
     return CL_INVALID_MEM_OBJECT;
   }
-  if (object->import && object->import->side != Import::Side::cl) {
+  if ((object->import && object->import->side != Import::Side::cl) || object->is_acquired == false) {
     breach("OpenCL used a shared object outside acquire and release");
   }
   return object->allocation ? commit(*object->allocation) : CL_SUCCESS;
@@ -110,7 +110,9 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const voi
     if (size == sizeof(void*) && value != nullptr) std::memcpy(&memory, value, size);
     const Object* const argument = find(memory);
     object->arguments.erase(index);
-    if (argument != nullptr && (argument->allocation || argument->import)) object->arguments[index] = memory;
+    if (argument != nullptr &&
+        (argument->allocation || argument->import || argument->is_acquired.has_value()))
+      object->arguments[index] = memory;
   }
   return real().clSetKernelArg(kernel, index, size, value);
 }

@@ -18,7 +18,8 @@ std::string listed_extensions(cl_device_id device) {
   listed.resize(listed.find('\0'));
   const SharingBehaviour& sharing = behaviour().sharing;
   if (sharing.emulated && sharing.listed) listed += " cl_khr_gl_sharing";
-  if (sharing.needs_gl_finish) listed += " cl_khr_gl_event";
+  if (emulates_external_memory()) listed += " cl_khr_device_uuid cl_khr_external_memory_opaque_fd";
+  if (sharing.lists_gl_event) listed += " cl_khr_gl_event";
   if (behaviour().memory.reports_free_memory) listed += " cl_amd_device_attribute_query";
 
   std::istringstream names(listed);
@@ -41,6 +42,7 @@ cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, v
   if (name == CL_DRIVER_VERSION && !behaviour().driver_version.view().empty()) {
     return answer_text(std::string(behaviour().driver_version.view()), room, value, size);
   }
+  if (name == CL_DEVICE_UUID_KHR && emulates_external_memory()) return say(behaviour().external_memory_uuid);
   if (name == CL_DEVICE_TYPE && behaviour().discrete) return say(cl_device_type{CL_DEVICE_TYPE_GPU});
   if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && behaviour().discrete) return say(cl_bool{CL_FALSE});
   if (name == CL_DEVICE_GLOBAL_MEM_SIZE && stated != 0) return say(stated);
@@ -69,6 +71,11 @@ cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl
 void install_device(cl_icd_dispatch& table) {
   table.clGetDeviceInfo = device_info;
   table.clGetDeviceIDs = device_ids;
+  table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
+    if (void* const function = sharing_function(name)) return function;
+    if (void* const function = external_memory_function(name)) return function;
+    return real().clGetExtensionFunctionAddressForPlatform(platform, name);
+  };
 }
 
 }  // namespace tandem::test::layer

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -51,7 +52,8 @@ struct Object {
   std::map<cl_uint, cl_mem> arguments;               // kernels
   std::vector<std::shared_ptr<Allocation>> holding;  // events
   cl_int failure = CL_SUCCESS;                       // events
-  bool shares_with_gl = false;                       // contexts
+  cl_context_properties gl_context = 0;              // contexts that share
+  std::optional<bool> is_acquired;                   // external memory
 };
 
 struct Driver {
@@ -105,12 +107,21 @@ void check_last_release(const Object& object);
 /// Gives GL what was released, now that the program has waited for it.
 void finish_releases();
 
+// The extension function of this name, if it is emulated.
+void* sharing_function(std::string_view name);
+void* external_memory_function(std::string_view name);
+
 // Each puts its entry points into the table.
 void install_objects(cl_icd_dispatch& table);
 void install_memory(cl_icd_dispatch& table);
 void install_commands(cl_icd_dispatch& table);
 void install_device(cl_icd_dispatch& table);
 void install_sharing(cl_icd_dispatch& table);
+void install_external_memory(cl_icd_dispatch& table);
+
+inline bool emulates_external_memory() {
+  return behaviour().external_memory_uuid != std::array<std::uint8_t, 16>{};
+}
 
 /// Answers a clGet...Info call.
 inline cl_int answer(std::span<const std::byte> bytes, std::size_t room, void* value, std::size_t* size) {

@@ -149,6 +149,7 @@ extern "C" {
   install_commands(table);
   install_device(table);
   install_sharing(table);
+  install_external_memory(table);
   install_gates(table);
   *layer_dispatch_ret = &table;
   *num_entries_ret = entries;

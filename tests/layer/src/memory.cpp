@@ -105,12 +105,6 @@ void install_memory(cl_icd_dispatch& table) {
   table.clCreateBuffer = create_memory<&cl_icd_dispatch::clCreateBuffer>;
   table.clCreateImage = create_memory<&cl_icd_dispatch::clCreateImage>;
   table.clCreateSubBuffer = create_sub_buffer;
-  table.clCreateBufferWithProperties = [](cl_context context, const cl_mem_properties* properties,
-                                          cl_mem_flags flags, std::size_t size, void* host, cl_int* status) {
-    const cl_mem handle = real().clCreateBufferWithProperties(context, properties, flags, size, host, status);
-    track(handle);
-    return handle;
-  };
 }
 
 }  // namespace tandem::test::layer

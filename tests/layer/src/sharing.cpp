@@ -152,7 +152,7 @@ cl_context create_context(const cl_context_properties* properties, Rest... rest)
     if (is_egl ? sharing.refuses_egl : sharing.refuses_glx) return refuse(CL_INVALID_OPERATION, status);
   }
   const cl_context context = real().clCreateContext(shares ? plain.data() : properties, rest...);
-  if (context != nullptr) track(context)->shares_with_gl = shares;
+  if (context != nullptr) track(context)->gl_context = shares ? given[CL_GL_CONTEXT_KHR] : 0;
   return context;
 }
 
@@ -172,7 +172,7 @@ cl_mem tracked(cl_mem memory) {
 cl_mem import_buffer(cl_context context, cl_mem_flags flags, GLuint name, cl_int* status) {
   if (!behaviour().sharing.emulated)
     return tracked(real().clCreateFromGLBuffer(context, flags, name, status));
-  if (!find(context)->shares_with_gl) return refuse(CL_INVALID_CONTEXT, status);
+  if (find(context)->gl_context == 0) return refuse(CL_INVALID_CONTEXT, status);
   if (glIsBuffer(name) == GL_FALSE) return refuse(CL_INVALID_GL_OBJECT, status);
   const Import import{.name = name, .extent = gl_extent(name, false)};
   return register_import(real().clCreateBuffer(context, flags, import.extent[0], nullptr, status), import);
@@ -183,7 +183,7 @@ cl_mem import_texture(cl_context context, cl_mem_flags flags, GLenum target, GLi
   const SharingBehaviour& sharing = behaviour().sharing;
   if (!sharing.emulated)
     return tracked(real().clCreateFromGLTexture(context, flags, target, level, name, status));
-  if (!find(context)->shares_with_gl) return refuse(CL_INVALID_CONTEXT, status);
+  if (find(context)->gl_context == 0) return refuse(CL_INVALID_CONTEXT, status);
   if (glIsTexture(name) == GL_FALSE) return refuse(CL_INVALID_GL_OBJECT, status);
   const GLint sized = level_value(name, 0, GL_TEXTURE_INTERNAL_FORMAT);
   if (sharing.odd_format != 0 ? sized == static_cast<GLint>(sharing.odd_format) : sized != GL_RGBA8) {
@@ -264,7 +264,7 @@ cl_int hand_over(cl_command_queue queue, cl_uint count, const cl_mem* objects, c
 bool has_gl_context() { return glGetString(GL_VERSION) != nullptr; }
 
 void check_last_release(const Object& object) {
-  if ((object.shares_with_gl || object.import) && !has_gl_context()) {
+  if ((object.gl_context != 0 || object.import) && !has_gl_context()) {
     if (behaviour().sharing.crashes_without_gl) suffer(Mishap::crash, 0);
     return breach("a sharing context or an import outlived the GL context");
   }
@@ -276,6 +276,7 @@ void check_last_release(const Object& object) {
   // A program whose release was refused has no other way out.
   if (import.side != Side::gl && counters().faults == 0 && !counters().lost)
     breach("an import was dropped while it was acquired");
+  if (import.side != Side::gl) write_gl(import, import.gl_contents);
 }
 
 void finish_releases() {
@@ -287,11 +288,22 @@ void finish_releases() {
   }
 }
 
+void* sharing_function(std::string_view name) {
+  return behaviour().sharing.emulated && name == "clGetGLContextInfoKHR"
+             ? reinterpret_cast<void*>(context_info)
+             : nullptr;
+}
+
 void install_sharing(cl_icd_dispatch& table) {
-  table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
-    const bool is_ours = behaviour().sharing.emulated && std::string_view(name) == "clGetGLContextInfoKHR";
-    return is_ours ? reinterpret_cast<void*>(context_info)
-                   : real().clGetExtensionFunctionAddressForPlatform(platform, name);
+  table.clGetContextInfo = [](cl_context context, cl_context_info name, std::size_t room, void* value,
+                              std::size_t* size) {
+    const std::scoped_lock lock(driver().mutex);
+    const Object* const object = find(context);
+    if (name != CL_CONTEXT_PROPERTIES || object == nullptr || object->gl_context == 0) {
+      return real().clGetContextInfo(context, name, room, value, size);
+    }
+    return answer_with(std::array<cl_context_properties, 3>{CL_GL_CONTEXT_KHR, object->gl_context, 0}, room,
+                       value, size);
   };
   table.clCreateContext = create_context;
   table.clCreateFromGLBuffer = import_buffer;

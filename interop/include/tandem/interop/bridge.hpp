@@ -25,7 +25,7 @@ class Bridge {
  public:
   /// Probes, or takes cached verdicts, then checks the chosen transport with real data. Throws `transport`
   /// if one that was asked for by name does not work.
-  explicit Bridge(BridgeOptions options = {});
+  explicit Bridge(const BridgeOptions& options = {});
   Bridge(Bridge&&) noexcept;
   Bridge& operator=(Bridge&&) noexcept;
   ~Bridge();

@@ -41,6 +41,7 @@ enum class Mishap {
 struct Fault {
   /// How the entry point's name starts: "clEnqueueNDRangeKernel", "clCreateFromGL", or "cl" for any.
   /// "transfer" is any read or write, and "shared context" is clCreateContext with GL properties.
+  /// "clEnqueueAcquire" and "clEnqueueRelease" cover both kinds of sharing.
   /// Empty for no fault. Retains and releases never fail.
   ShortText call;
   /// The first matching call that goes wrong, counted from 1 in each process, and how many in a row do.
@@ -105,7 +106,8 @@ struct SharingBehaviour {
   bool takes_size_of_bound_texture = false;
   bool mipmaps_read_as_zeros = false;
   bool rgba8_is_bgra = false;
-  /// Lists cl_khr_gl_event, yet acquires stale data unless `Counters::gl_finishes` has grown.
+  bool lists_gl_event = false;
+  /// Acquires stale data unless `Counters::gl_finishes` has grown.
   bool needs_gl_finish = false;
   /// Releasing a sharing context crashes once its GL context is gone.
   bool crashes_without_gl = false;
@@ -120,6 +122,8 @@ struct Behaviour {
   bool blind_after_gl = false;
   /// Replaces CL_DRIVER_VERSION.
   ShortText driver_version;
+  /// Unless it is all zeros, the device claims this UUID and imports the memory that Mesa's lavapipe exports.
+  std::array<std::uint8_t, 16> external_memory_uuid{};
   MemoryBehaviour memory;
   SharingBehaviour sharing;
   Fault fault;

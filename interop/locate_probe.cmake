@@ -1,0 +1,11 @@
+# tandem_locate_probe(INTEROP PROBE)
+#
+# Compiles the path of the target PROBE into every executable that links the target INTEROP, so that a
+# program finds tandem-probe wherever Tandem was built or installed.
+function(tandem_locate_probe interop probe)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/generated/tandem_probe_path_$<CONFIG>.cpp")
+  file(GENERATE OUTPUT "${source}"
+    CONTENT "extern \"C\" const char tandem_probe_path[] = R\"path($<TARGET_FILE:${probe}>)path\";\n")
+  set_property(TARGET ${interop} APPEND PROPERTY INTERFACE_SOURCES
+    "$<BUILD_INTERFACE:$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${source}>>")
+endfunction()

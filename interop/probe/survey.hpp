@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+namespace tandem::probe {
+
+struct SurveyOptions {
+  bool headless = false;
+  bool json = false;
+  /// As `choose_device` takes it; empty for the one that a Bridge would take.
+  std::string device;
+};
+
+/// Probes every transport afresh, each in a child of its own, and prints what it found.
+void survey(const SurveyOptions& options);
+
+}  // namespace tandem::probe

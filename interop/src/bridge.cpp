@@ -1,0 +1,245 @@
+#include <tandem/interop/bridge.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "probe/pattern_check.hpp"
+#include "probe/prober.hpp"
+#include "sharing/shared_anchor.hpp"
+#include "transports/gl_sharing.hpp"
+
+namespace tandem {
+namespace {
+
+std::vector<DeviceInfo> list_devices_after_gl() {
+  try {
+    return list_devices();
+  } catch (const Error& error) {
+    throw Error(
+        error.code(), error.resource(),
+        fmt::format("{} If one is installed, call tandem::list_devices() before creating the OpenGL context: "
+                    "some drivers find no device if first asked afterwards.",
+                    error.what()));
+  }
+}
+
+DeviceInfo pick_device(const BridgeOptions& options, detail::Prober& prober) {
+  const std::vector<DeviceInfo> devices = list_devices_after_gl();
+  if (!options.context) {
+    if (!options.device.device.empty()) return choose_device(devices, options.device.device);
+    return prober.pair(devices, options.transport != TransportKind::host_copy);
+  }
+  std::array<cl_device_id, 64> ids{options.context->device};
+  if (ids[0] == nullptr) {
+    check_cl(clGetContextInfo(options.context->context, CL_CONTEXT_DEVICES, sizeof ids, ids.data(), nullptr),
+             "clGetContextInfo", "the adopted context");
+  }
+  const auto listed = std::ranges::find(devices, ids[0], &DeviceInfo::id);
+  return listed != devices.end() ? *listed : describe_device(ids[0]);
+}
+
+}  // namespace
+
+struct Bridge::State {
+  explicit State(const BridgeOptions& options);
+  ~State();
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  Verdict try_sharing(TransportKind kind, const BridgeOptions& options, const DeviceInfo& info,
+                      detail::Prober& prober);
+  void open_device(TransportKind kind, const BridgeOptions& options, const DeviceInfo& info);
+  detail::ClSide cl_side();
+  std::string explain_choice(const Verdict& chosen, bool was_named) const;
+
+  gl::ContextInfo gl;
+  detail::WorkaroundSet workarounds;
+  std::vector<Verdict> verdicts;
+  bool is_one_card = true;
+  std::optional<Device> device;
+  std::unique_ptr<detail::Transport> sharing;
+  std::shared_ptr<detail::Exchange> exchange;
+};
+
+Bridge::State::State(const BridgeOptions& options) : workarounds(options.disabled_workarounds) {
+  gl::load();
+  gl = gl::context_info();
+  detail::Prober prober(options.probe, gl, workarounds);
+  const DeviceInfo info = pick_device(options, prober);
+
+  for (const TransportKind kind : all_transports) {
+    if (kind == TransportKind::host_copy) {
+      verdicts.push_back({.transport = kind, .works = true, .reason = "it needs no sharing"});
+    } else if (sharing || options.transport.value_or(kind) != kind) {
+      verdicts.push_back({.transport = kind, .reason = "not tried"});
+    } else {
+      verdicts.push_back(try_sharing(kind, options, info, prober));
+    }
+    if (const Verdict& verdict = verdicts.back(); options.transport == kind && !verdict.works) {
+      throw Error(
+          ErrorCode::transport, std::string(to_string(kind)),
+          fmt::format(
+              "{} was asked for, but does not work on '{}': {}. {}{}The transport auto takes one that works.",
+              to_string(kind), info.name, verdict.reason, verdict.advice, verdict.advice.empty() ? "" : " "));
+    }
+  }
+  const Verdict& chosen = *std::ranges::find(verdicts, true, &Verdict::works);
+  is_one_card = sharing || detail::seem_one_card(info, gl);
+  if (!sharing) {
+    try {
+      open_device(TransportKind::host_copy, options, info);
+    } catch (const detail::TransportFailure& failure) {
+      throw Error(
+          ErrorCode::driver, info.name,
+          fmt::format("cannot open '{}': {}. Close other programs that use it, or choose another device.",
+                      info.name, failure.what()));
+    }
+  }
+  if (is_one_card && gl::free_memory()) {
+    device->set_free_memory_reader([context = *gl::current_context()] {
+      return context.is_current() ? gl::free_memory() : std::nullopt;
+    });
+  }
+  const std::string reason = explain_choice(chosen, options.transport.has_value());
+  device->log().info(fmt::format("transport {}: {}", to_string(chosen.transport), reason));
+  exchange = std::make_shared<detail::Exchange>(
+      *device, cl_side(), std::move(sharing),
+      detail::ExchangeSettings{chosen, reason, workarounds, options.host_copy, is_one_card});
+}
+
+Bridge::State::~State() {
+  if (exchange->close()) return;
+  device->log().warning(
+      "a Bridge was destroyed while its OpenGL context was not current, so its shared objects "
+      "could not be freed. Destroy the Bridge before the context.");
+}
+
+// Leaves `device` and `sharing` set if, and only if, the verdict is good.
+Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& options, const DeviceInfo& info,
+                                   detail::Prober& prober) {
+  if (kind == TransportKind::gl_sharing && options.context &&
+      !detail::shares_with_current_gl(options.context->context)) {
+    return {.transport = kind,
+            .reason = "the adopted OpenCL context was not created to share with this OpenGL context",
+            .advice = "Create it with CL_GL_CONTEXT_KHR and the display, or let the Bridge create it."};
+  }
+  const detail::CacheRecord record = prober.judge(kind, info);
+  if (!record.verdict.works) return record.verdict;
+  try {
+    open_device(kind, options, info);
+    sharing = make_transport(kind, cl_side(), workarounds);
+    detail::PatternCheck(*sharing, cl_side()).check(detail::plan_buffer("start check", 4 * kib), 2);
+  } catch (const detail::TransportFailure& failure) {
+    sharing.reset();
+    device.reset();
+    Verdict verdict{.transport = kind,
+                    .stage = failure.stage(),
+                    .code = failure.code(),
+                    .reason = fmt::format("{} in the check at start", failure.what())};
+    verdict.advice = detail::advice_for(verdict, info, gl);
+    return verdict;
+  } catch (const Error&) {
+    // The program's own options may be at fault, which says nothing against the verdict.
+    prober.confirm(record);
+    throw;
+  }
+  prober.confirm(record);
+  return record.verdict;
+}
+
+void Bridge::State::open_device(TransportKind kind, const BridgeOptions& options, const DeviceInfo& info) {
+  const ClContext own = options.context ? ClContext() : detail::create_context(kind, info);
+  device.emplace(options.context.value_or(AdoptedContext{own.get(), info.id}), options.device);
+}
+
+detail::ClSide Bridge::State::cl_side() {
+  return {device->info(), device->context(), device->queue(), [this](const detail::GlObject& object) {
+            return ClMemory(object.layout ? device->allocate_reserved(object.label, *object.layout)
+                                          : device->allocate_reserved(object.label, object.bytes));
+          }};
+}
+
+std::string Bridge::State::explain_choice(const Verdict& chosen, bool was_named) const {
+  if (was_named) return "asked for by name";
+  std::string reason;
+  for (const Verdict& verdict : verdicts) {
+    if (verdict.works) break;
+    reason +=
+        fmt::format("{}{}: {}", reason.empty() ? "" : "; ", to_string(verdict.transport), verdict.reason);
+  }
+  if (reason.empty()) reason = chosen.reason;
+  if (const std::vector<CopiedTexture>& copied = chosen.copied_textures; !copied.empty()) {
+    reason += fmt::format("; {} kinds of texture are copied, such as {}: {}", copied.size(),
+                          to_string(copied[0].format), copied[0].reason);
+  }
+  return reason;
+}
+
+Bridge::Bridge(const BridgeOptions& options) : state_(std::make_unique<State>(options)) {}
+Bridge::Bridge(Bridge&&) noexcept = default;
+Bridge& Bridge::operator=(Bridge&&) noexcept = default;
+Bridge::~Bridge() = default;
+
+Bridge::State& Bridge::state() const {
+  if (!state_) throw Error(ErrorCode::closed, "Bridge", "a Bridge was used after it had been moved from.");
+  state_->exchange->check_usable("Bridge");
+  return *state_;
+}
+
+Device& Bridge::device() { return *state().device; }
+const Device& Bridge::device() const { return *state().device; }
+
+UntypedSharedBuffer Bridge::untyped_shared_buffer(std::string name, Bytes bytes) {
+  // Neither API has empty buffers.
+  const Bytes storage = bytes != 0 ? bytes : 4;
+  return {
+      std::make_shared<detail::SharedAnchor>(state().exchange, detail::plan_buffer(std::move(name), storage)),
+      bytes};
+}
+
+SharedTexture Bridge::shared_texture(std::string name, const ImageLayout& layout) {
+  if (const auto [width, height, depth] = layout.extent; width == 0 || height == 0 || depth == 0) {
+    throw Error(ErrorCode::invalid_argument, name,
+                fmt::format("the texture '{}' is {}x{}x{}. Each side needs at least one texel.", name, width,
+                            height, depth));
+  }
+  return {
+      std::make_shared<detail::SharedAnchor>(state().exchange, detail::plan_texture(std::move(name), layout)),
+      layout};
+}
+
+UntypedSharedBuffer Bridge::import_untyped_buffer(std::string name, gl::Name buffer) {
+  const std::shared_ptr<detail::Exchange>& exchange = state().exchange;
+  exchange->check_gl_is_current(name);
+  detail::GlObject object = detail::inspect_buffer(std::move(name), buffer);
+  const Bytes bytes = object.bytes;
+  return {std::make_shared<detail::SharedAnchor>(exchange, std::move(object)), bytes};
+}
+
+SharedTexture Bridge::import_texture(std::string name, gl::Name texture) {
+  const std::shared_ptr<detail::Exchange>& exchange = state().exchange;
+  exchange->check_gl_is_current(name);
+  detail::GlObject object = detail::inspect_texture(std::move(name), texture);
+  const ImageLayout layout = *object.layout;
+  return {std::make_shared<detail::SharedAnchor>(exchange, std::move(object)), layout};
+}
+
+GlScope Bridge::gl() { return GlScope(state().exchange); }
+
+Reservation Bridge::reserve(std::string name, Bytes bytes) {
+  return device().reserve(std::move(name), bytes, is_one_card() ? Charge::render : Charge::other_card);
+}
+
+void Bridge::end_frame() {
+  state().exchange->collect();
+  device().end_frame();
+}
+
+const TransportStatus& Bridge::status() const { return state().exchange->status(); }
+std::span<const Verdict> Bridge::verdicts() const { return state().verdicts; }
+const gl::ContextInfo& Bridge::gl_info() const { return state().gl; }
+bool Bridge::is_one_card() const { return state().is_one_card; }
+void Bridge::force_host_copy(bool forced) { state().exchange->force_host_copy(forced); }
+
+}  // namespace tandem

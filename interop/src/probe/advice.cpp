@@ -1,0 +1,51 @@
+#include <CL/cl_gl.h>
+
+#include <tandem/core/text.hpp>
+
+#include "probe/prober.hpp"
+
+namespace tandem::detail {
+namespace {
+
+std::string_view maker(const std::string& description) {
+  const std::string text = to_lower(description);
+  const auto says = [&](const char* word) { return text.find(word) != std::string::npos; };
+  if (says("nvidia")) return "NVIDIA";
+  if (says("amd") || says("radeon") || says("advanced micro")) return "AMD";
+  return says("intel") ? "Intel" : "";
+}
+
+}  // namespace
+
+bool seem_one_card(const DeviceInfo& device, const gl::ContextInfo& gl) {
+  if (device.kind == DeviceKind::cpu || gl.is_software)
+    return device.kind == DeviceKind::cpu && gl.is_software;
+  if (device.uuid && gl.uuid) return device.uuid == gl.uuid;
+  // In doubt they are one, since charging too much only costs speed.
+  const std::string_view cl_maker = maker(device.vendor + ' ' + device.name);
+  const std::string_view gl_maker = maker(gl.vendor + ' ' + gl.renderer);
+  return cl_maker.empty() || gl_maker.empty() || cl_maker == gl_maker;
+}
+
+std::string advice_for(const Verdict& verdict, const DeviceInfo& device, const gl::ContextInfo& gl) {
+  const bool is_context = verdict.stage == "context creation";
+  if (verdict.stage == "the probe")
+    return "Keep the tandem-probe that was built with this program beside it, or in PATH.";
+  if (verdict.stage == "Vulkan")
+    return "Install the Vulkan loader (Debian and Ubuntu: libvulkan1) and the card's Vulkan driver.";
+  if (verdict.is_provisional) return "The card may be busy or full. It is tried again at the next start.";
+  if (verdict.code == CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR ||
+      (device.kind != DeviceKind::cpu && !seem_one_card(device, gl))) {
+    return "OpenGL runs on another card than OpenCL. Choose the device on OpenGL's card, or move OpenGL with "
+           "DRI_PRIME=1 or, on NVIDIA, __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.";
+  }
+  if (is_context && verdict.code == CL_INVALID_OPERATION) {
+    return gl.window_system == gl::WindowSystem::egl
+               ? "This driver may share only under GLX, in an X11 window."
+               : "This driver may share only under EGL: headless, or in a Wayland window.";
+  }
+  if (device.kind == DeviceKind::cpu) return "Nothing needs mending: a CPU device works through copies.";
+  return "Update the driver. If that does not help, send its maker what tandem-probe prints.";
+}
+
+}  // namespace tandem::detail

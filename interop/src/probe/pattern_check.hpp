@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "transports/transport.hpp"
+
+namespace tandem::detail {
+
+/// Sends patterns through a transport in both directions, and compares what arrives. They change each round,
+/// so neither a stale copy nor untouched memory passes. Whatever goes wrong is a TransportFailure.
+class PatternCheck {
+ public:
+  /// Is told of each step before it starts. A step that is not `a sharing call` may rightly take long.
+  using Progress = std::function<void(std::string_view stage, bool is_sharing_call)>;
+
+  PatternCheck(Transport& transport, ClSide cl, Progress progress = {});
+
+  /// From now on the patterns pass through kernels, as users' data does, and not just through transfers.
+  void use_kernels();
+  /// Allocates the planned object, checks it, and frees it.
+  void check(GlObject object, int rounds);
+  /// The median time to take a buffer of this size from GL, change it, and give it back.
+  Milliseconds time_hand_over(Bytes bytes);
+
+ private:
+  class Subject;
+
+  void begin(std::string_view stage, bool is_sharing_call = true) const;
+  cl_kernel copy_kernel(const GlObject& object);
+  void copy_by_kernel(const GlObject& object, cl_mem from, cl_mem to);
+  void exchange_in_cl(const Subject& subject, std::span<std::byte> found, std::span<const std::byte> reply);
+
+  Transport& transport_;
+  ClSide cl_;
+  Progress progress_;
+  ClProgram program_;
+  std::map<std::string, ClKernel> kernels_;
+};
+
+}  // namespace tandem::detail

@@ -1,0 +1,107 @@
+// Changing transport mid-run. Both ways of doing it first bring every object's contents to its GL half, which
+// stays, and then drop the OpenCL half, which is made anew.
+
+#include <fmt/core.h>
+
+#include "sharing/exchange.hpp"
+
+namespace tandem::detail {
+namespace {
+
+// Bytes that only OpenCL had.
+struct Rescued {
+  const GlObject* object;
+  Piece piece;
+  std::vector<std::byte> bytes;
+};
+
+// Reads what kernels have written, with no call of the transport's. False if that fails too.
+bool rescue(cl_command_queue queue, const SharedEntry& entry, std::vector<Rescued>& rescued) {
+  for (const ByteRange range : entry.newer_in_cl.ranges()) {
+    Rescued part{&entry.object, {range, whole_piece(entry.object).box}, std::vector<std::byte>(range.size)};
+    if (read_cl(queue, entry.link->memory(), entry.object, part.piece, part.bytes) != CL_SUCCESS)
+      return false;
+    rescued.push_back(std::move(part));
+  }
+  return true;
+}
+
+bool try_to_release(Transport& transport, std::span<const cl_mem> objects) {
+  try {
+    if (!objects.empty()) transport.release(objects);
+    return true;
+  } catch (const TransportFailure&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+void Exchange::downgrade(const TransportFailure& failure) {
+  const Journal::Span span(device_->journal(), Activity::hand_over,
+                           fmt::format("moved to host-copy: {}", failure.what()));
+  std::vector<Rescued> rescued;
+  std::vector<SharedEntry*> unread;
+  std::vector<cl_mem> acquired;
+  for (SharedEntry& entry : entries_) {
+    if (entry.carrier != sharing_.get()) continue;
+    if (!rescue(device_->queue(), entry, rescued)) unread.push_back(&entry);
+    if (entry.is_acquired) acquired.push_back(entry.link->memory());
+  }
+
+  // A second release is the only other way out for what could not be read.
+  const bool is_released = try_to_release(*sharing_, acquired);
+  std::erase_if(unread, [&](const SharedEntry* entry) { return is_released && entry->is_acquired; });
+  for (SharedEntry& entry : entries_) {
+    if (entry.carrier == sharing_.get()) unlink(entry);
+  }
+  sharing_.reset();
+  for (const Rescued& part : rescued) write_gl(part.bytes, *part.object, part.piece);
+
+  status_.active = TransportKind::host_copy;
+  status_.is_forced = false;
+  status_.reason = fmt::format("{}: {}", to_string(settings_.verdict.transport), failure.what());
+  ++status_.downgrades;
+  if (unread.empty()) {
+    device_->log().warning(fmt::format("{}. Going on with host-copy; nothing was lost.", status_.reason));
+    return;
+  }
+  std::string names;
+  for (SharedEntry* entry : unread) {
+    entry->is_lost = true;
+    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", entry->object.label);
+  }
+  throw Error(
+      ErrorCode::contents_lost, unread.front()->object.label,
+      fmt::format("{}, and the driver lost what kernels had written to {}. Restart the program; if it "
+                  "happens again, use the transport host-copy.",
+                  status_.reason, names));
+}
+
+void Exchange::force_host_copy(bool forced) {
+  if (!sharing_ || forced == status_.is_forced) return;
+  check_gl_is_current("Bridge");
+  try {
+    try {
+      relink_all(forced);
+    } catch (const Error&) {
+      relink_all(!forced);
+      throw;
+    }
+  } catch (const TransportFailure& failure) {
+    downgrade(failure);
+  }
+}
+
+void Exchange::relink_all(bool forced) {
+  hand_to_gl();
+  for (SharedEntry& entry : entries_) refresh_gl(entry, entry.object.whole());
+  for (SharedEntry& entry : entries_) unlink(entry);
+  status_.is_forced = forced;
+  status_.active = forced ? TransportKind::host_copy : settings_.verdict.transport;
+  status_.reason = forced ? fmt::format("forced, in place of {}", to_string(settings_.verdict.transport))
+                          : settings_.reason;
+  for (SharedEntry& entry : entries_) link(entry);
+}
+
+}  // namespace tandem::detail

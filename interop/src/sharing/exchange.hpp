@@ -1,0 +1,118 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include <tandem/compute/device.hpp>
+
+#include "gl/window_system.hpp"
+#include "sharing/range_set.hpp"
+#include "transports/transport.hpp"
+
+namespace tandem::detail {
+
+/// One shared object. The members are in the order in which they must be made, and end in reverse.
+struct SharedEntry {
+  Reservation charge;
+  /// Its GL half, where that is on another card.
+  Reservation listing;
+  GlObject object;
+  /// Missing only if a change of transport found no room; GL then has the contents.
+  std::unique_ptr<Link> link;
+  /// The transport that made the link.
+  Transport* carrier = nullptr;
+  bool is_acquired = false;
+  /// What each API has written and the other has yet to be given.
+  RangeSet newer_in_cl;
+  RangeSet newer_in_gl;
+  bool is_lost = false;
+};
+
+struct ExchangeSettings {
+  Verdict verdict;
+  /// Why the transports before it were passed over.
+  std::string reason;
+  WorkaroundSet workarounds;
+  HostCopyOptions host_copy;
+  bool is_one_card = true;
+};
+
+/// Keeps all shared objects on one side at a time, and knows which side has each one's newer contents.
+///
+/// Handles keep it alive past its Bridge, which closes it: from then on it only throws.
+class Exchange {
+ public:
+  using Slot = std::list<SharedEntry>::iterator;
+
+  /// `cl` is the Device's. `sharing` is the verdict's transport, or null for host-copy.
+  Exchange(Device& device, const ClSide& cl, std::unique_ptr<Transport> sharing, ExchangeSettings settings);
+
+  /// Frees every object. False if the GL context is not current, and they had to be abandoned instead.
+  bool close() noexcept;
+  /// Throws `closed` or `wrong_thread`, naming `resource`.
+  void check_usable(const std::string& resource) const;
+  /// Throws `graphics`.
+  void check_gl_is_current(const std::string& resource) const;
+
+  /// Takes a planned object, or one of the user's.
+  Slot add(GlObject object);
+  /// May be called from any thread, at any time.
+  void drop(Slot slot) noexcept;
+  /// Frees what was dropped when it could not be freed.
+  void collect();
+
+  /// Makes `range` current for OpenCL. It may replace any entry's link.
+  void prepare_for_cl(SharedEntry& entry, Access access, ByteRange range);
+  void note_cl_use(SharedEntry& entry, Access access, ByteRange range);
+  void use_in_gl(SharedEntry& entry, Access access, ByteRange range);
+  /// Between these two, kernels may not take shared objects.
+  void enter_scope() { ++scopes_in_use_; }
+  void leave_scope() { --scopes_in_use_; }
+
+  void force_host_copy(bool forced);
+  const TransportStatus& status() const { return status_; }
+  Device& device() const { return *device_; }
+
+ private:
+  enum class Side { gl, cl };
+
+  void check_fits_device(const GlObject& object) const;
+  Transport& carrier_for(const GlObject& object) const;
+  void charge_for(SharedEntry& entry, Bytes link_bytes);
+  void establish(SharedEntry& entry);
+  void link(SharedEntry& entry);
+  void unlink(SharedEntry& entry);
+  void retire(Slot slot);
+  void check_not_imported(const GlObject& object) const;
+
+  void hand_to_cl();
+  void hand_to_gl();
+  void refresh_cl(SharedEntry& entry, ByteRange range);
+  void refresh_gl(SharedEntry& entry, ByteRange range);
+  void wait_for_kernels();
+
+  void relink_all(bool forced);
+  void downgrade(const TransportFailure& failure);
+
+  Device* device_;
+  ExchangeSettings settings_;
+  const std::thread::id owner_ = std::this_thread::get_id();
+  gl::NativeContext gl_context_;
+  TransportStatus status_;
+
+  std::unique_ptr<Transport> sharing_;
+  std::unique_ptr<Transport> host_copy_;
+  std::list<SharedEntry> entries_;
+
+  Side side_ = Side::gl;
+  /// Whether every entry is linked and, if in place, acquired: a kernel then has nothing to wait for.
+  bool is_all_with_cl_ = false;
+  bool gl_has_written_ = false;
+  int scopes_in_use_ = 0;
+
+  std::mutex dropped_mutex_;
+  std::vector<Slot> dropped_;
+};
+
+}  // namespace tandem::detail

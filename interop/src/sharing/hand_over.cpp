@@ -1,0 +1,140 @@
+// Moving the shared objects between the two sides.
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include "sharing/exchange.hpp"
+
+namespace tandem::detail {
+namespace {
+
+void check_not_lost(const SharedEntry& entry) {
+  if (!entry.is_lost) return;
+  throw Error(ErrorCode::contents_lost, entry.object.label,
+              fmt::format("the driver lost the contents of '{}' when sharing failed. Create it anew.",
+                          entry.object.label));
+}
+
+}  // namespace
+
+void Exchange::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range) {
+  check_not_lost(entry);
+  if (scopes_in_use_ != 0) {
+    throw Error(ErrorCode::invalid_argument, entry.object.label,
+                fmt::format("OpenCL cannot use '{}' while a GL scope is in use. End the scope first.",
+                            entry.object.label));
+  }
+  if (is_all_with_cl_ && entry.newer_in_gl.empty()) return;
+  check_gl_is_current(entry.object.label);
+  try {
+    hand_to_cl();
+    if (access != Access::overwrite) refresh_cl(entry, range);
+  } catch (const TransportFailure& failure) {
+    downgrade(failure);
+    // The launch will not prepare its earlier arguments again, and their memory has just been replaced.
+    hand_to_cl();
+    for (SharedEntry& each : entries_) refresh_cl(each, each.object.whole());
+  }
+}
+
+void Exchange::note_cl_use(SharedEntry& entry, Access access, ByteRange range) {
+  if (access == Access::read) return;
+  entry.newer_in_cl.add(range);
+  entry.newer_in_gl.remove(range);
+}
+
+void Exchange::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
+  check_not_lost(entry);
+  check_gl_is_current(entry.object.label);
+  try {
+    hand_to_gl();
+    if (access != Access::overwrite) refresh_gl(entry, range);
+  } catch (const TransportFailure& failure) {
+    downgrade(failure);
+    hand_to_gl();
+    if (access != Access::overwrite) refresh_gl(entry, range);
+  }
+  if (access == Access::read) return;
+  entry.newer_in_cl.remove(range);
+  if (entry.link && !entry.link->is_in_place()) entry.newer_in_gl.add(range);
+  gl_has_written_ = true;
+}
+
+void Exchange::hand_to_cl() {
+  if (is_all_with_cl_) return;
+  collect();
+  std::vector<cl_mem> objects;
+  objects.reserve(entries_.size());
+  for (SharedEntry& entry : entries_) {
+    if (entry.object.is_users()) check_storage_unchanged(entry.object);
+    if (!entry.link) link(entry);
+    if (entry.link->is_in_place() && !entry.is_acquired) objects.push_back(entry.link->memory());
+  }
+  // What shaders have stored is not otherwise ordered before a copy, or before another API's reads.
+  if (std::exchange(gl_has_written_, false)) glMemoryBarrier(GL_ALL_BARRIER_BITS);
+  if (!objects.empty()) {
+    {
+      const Journal::Span waiting(device_->journal(), Activity::wait);
+      sharing_->wait_for_gl();
+    }
+    const Journal::Span span(device_->journal(), Activity::hand_over,
+                             "acquired the shared objects for kernels");
+    sharing_->acquire(objects);
+    for (SharedEntry& entry : entries_) entry.is_acquired = entry.link->is_in_place();
+  }
+  side_ = Side::cl;
+  is_all_with_cl_ = true;
+}
+
+void Exchange::hand_to_gl() {
+  if (side_ == Side::gl) return;
+  std::vector<cl_mem> objects;
+  objects.reserve(entries_.size());
+  for (const SharedEntry& entry : entries_) {
+    if (entry.is_acquired) objects.push_back(entry.link->memory());
+  }
+  if (!objects.empty()) {
+    wait_for_kernels();
+    const Journal::Span span(device_->journal(), Activity::hand_over, "released the shared objects to GL");
+    sharing_->release(objects);
+    for (SharedEntry& entry : entries_) {
+      if (std::exchange(entry.is_acquired, false)) entry.newer_in_cl.clear();
+    }
+  }
+  side_ = Side::gl;
+  is_all_with_cl_ = false;
+  ++status_.hand_overs;
+}
+
+void Exchange::refresh_cl(SharedEntry& entry, ByteRange range) {
+  for (const ByteRange part : entry.newer_in_gl.within(range)) {
+    const Journal::Span span(device_->journal(), Activity::hand_over,
+                             fmt::format("copied '{}' to OpenCL", entry.object.label), part.size);
+    entry.link->copy_to_cl(part);
+    entry.newer_in_gl.remove(part);
+    status_.copied_to_cl += part.size;
+  }
+}
+
+void Exchange::refresh_gl(SharedEntry& entry, ByteRange range) {
+  const std::vector<ByteRange> parts = entry.newer_in_cl.within(range);
+  if (parts.empty()) return;
+  if (entry.object.is_users()) check_storage_unchanged(entry.object);
+  wait_for_kernels();
+  for (const ByteRange part : parts) {
+    const Journal::Span span(device_->journal(), Activity::hand_over,
+                             fmt::format("copied '{}' to GL", entry.object.label), part.size);
+    entry.link->copy_to_gl(part);
+    entry.newer_in_cl.remove(part);
+    status_.copied_to_gl += part.size;
+  }
+}
+
+// What follows would wait for them anyway, and report any failure. Waiting here keeps a slow kernel from
+// showing in the journal as a slow hand-over.
+void Exchange::wait_for_kernels() {
+  const Journal::Span waiting(device_->journal(), Activity::wait);
+  clFinish(device_->queue());
+}
+
+}  // namespace tandem::detail

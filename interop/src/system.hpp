@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+/// What this module asks of the operating system, window systems apart.
+namespace tandem::detail {
+
+/// A function of any library that the program has loaded, or null.
+void* find_loaded_function(const char* name);
+
+/// `vkGetInstanceProcAddr`, or null if Vulkan's loader is not installed. The loader stays loaded.
+void* find_vulkan_entry();
+
+/// `OPENCL_LAYERS` as it is now, or with `as_started`, before the OpenCL loader cut it short.
+std::optional<std::string> opencl_layers(bool as_started);
+
+/// tandem-probe, in the places that ProbeOptions::program lists.
+std::optional<std::filesystem::path> find_probe_program();
+
+}  // namespace tandem::detail

@@ -1,0 +1,30 @@
+#include <tandem/interop/transport.hpp>
+
+#include <fmt/core.h>
+
+#include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
+
+namespace tandem {
+
+std::string_view to_string(TransportKind transport) {
+  switch (transport) {
+    case TransportKind::gl_sharing: return "gl-sharing";
+    case TransportKind::external_memory: return "external-memory";
+    case TransportKind::host_copy: return "host-copy";
+  }
+  return "unknown";
+}
+
+std::optional<TransportKind> parse_transport(std::string_view name) {
+  const std::string wanted = to_lower(trim(name));
+  if (wanted == "auto") return std::nullopt;
+  for (const TransportKind transport : all_transports) {
+    if (wanted == to_string(transport)) return transport;
+  }
+  throw Error(
+      ErrorCode::usage, std::string(name),
+      fmt::format("'{}' is not a transport. Use auto, gl-sharing, external-memory or host-copy.", name));
+}
+
+}  // namespace tandem

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include <tandem/core/bytes.hpp>
+#include <tandem/core/descriptor.hpp>
+#include <tandem/interop/gl/context.hpp>
+
+/// Device memory that other APIs can import. Vulkan provides it; failures are TransportFailures.
+namespace tandem::detail {
+
+class ExportedMemory {
+ public:
+  virtual ~ExportedMemory() = default;
+
+  /// At least what was asked for.
+  virtual Bytes size() const = 0;
+  /// A new descriptor of it, for one import.
+  virtual Descriptor open() const = 0;
+};
+
+class Exporter {
+ public:
+  virtual ~Exporter() = default;
+
+  /// The memory keeps its Exporter alive.
+  virtual std::shared_ptr<ExportedMemory> allocate(Bytes bytes) = 0;
+};
+
+/// Whether this build has Vulkan's headers. Its loader is only looked for by `open_exporter`.
+bool can_export();
+
+std::shared_ptr<Exporter> open_exporter(const gl::Uuid& card);
+
+}  // namespace tandem::detail

@@ -1,0 +1,153 @@
+// Vulkan allocates a buffer's memory, and GL and OpenCL each import it from a file descriptor.
+// Textures and the user's own objects lie in other memory, so they cross through such a buffer, on the GPU.
+
+#include "transports/external_memory.hpp"
+
+#include <CL/cl_ext.h>
+#include <glad/gl.h>
+
+#include "system.hpp"
+#include "transports/acquiring_transport.hpp"
+#include "transports/exporter.hpp"
+
+namespace tandem::detail {
+namespace {
+
+AcquiringTransport::HandOver external_hand_over(const DeviceInfo& device, const char* name) {
+  void* const address = clGetExtensionFunctionAddressForPlatform(device.platform_id, name);
+  if (address == nullptr) throw TransportFailure(name, "is missing from the driver");
+  return reinterpret_cast<AcquiringTransport::HandOver>(address);
+}
+
+class BridgedLink final : public Link {
+ public:
+  BridgedLink(AcquiringTransport& transport, const GlObject& object)
+      : Link(transport.cl().allocate(object)),
+        transport_(transport),
+        object_(object),
+        crossing_(plan_buffer(object.label, object.bytes)) {
+    transport.allocate(crossing_);
+    crossing_link_ = transport.link(crossing_);
+  }
+
+  bool is_in_place() const override { return false; }
+
+  void copy_to_cl(ByteRange range) override {
+    copy_to_gl_buffer(object_, piece_of(range), crossing_.name);
+    copy_in_opencl(range, true);
+  }
+
+  void copy_to_gl(ByteRange range) override {
+    copy_in_opencl(range, false);
+    copy_from_gl_buffer(crossing_.name, object_, piece_of(range));
+  }
+
+ private:
+  Piece piece_of(ByteRange range) const { return object_.layout ? whole_piece(object_) : Piece{range, {}}; }
+
+  void copy_in_opencl(ByteRange range, bool inwards) {
+    const std::array crossing{crossing_link_->memory()};
+    transport_.wait_for_gl();
+    transport_.acquire(crossing);
+    ClEvent done;
+    const cl_int status = enqueue_copy(range, inwards, done);
+    transport_.release(crossing);
+    check_stage("the copy on the device", status != CL_SUCCESS ? status : wait_for_status(done.get()));
+  }
+
+  cl_int enqueue_copy(ByteRange range, bool inwards, ClEvent& done) const {
+    const cl_command_queue queue = transport_.cl().queue;
+    const cl_mem crossing = crossing_link_->memory();
+    if (!object_.layout) {
+      return inwards ? clEnqueueCopyBuffer(queue, crossing, memory(), 0, range.offset, range.size, 0, nullptr,
+                                           done.put())
+                     : clEnqueueCopyBuffer(queue, memory(), crossing, range.offset, 0, range.size, 0, nullptr,
+                                           done.put());
+    }
+    const Extent& extent = object_.layout->extent;
+    const std::array<std::size_t, 3> origin{};
+    const std::array region{extent.width, extent.height, extent.depth};
+    return inwards ? clEnqueueCopyBufferToImage(queue, crossing, memory(), 0, origin.data(), region.data(), 0,
+                                                nullptr, done.put())
+                   : clEnqueueCopyImageToBuffer(queue, memory(), crossing, origin.data(), region.data(), 0, 0,
+                                                nullptr, done.put());
+  }
+
+  AcquiringTransport& transport_;
+  const GlObject& object_;
+  GlObject crossing_;
+  std::unique_ptr<Link> crossing_link_;
+};
+
+class ExternalMemoryTransport final : public AcquiringTransport {
+ public:
+  ExternalMemoryTransport(const ClSide& cl, const WorkaroundSet& workarounds)
+      : AcquiringTransport(cl, workarounds,
+                           external_hand_over(cl.device, "clEnqueueAcquireExternalMemObjectsKHR"),
+                           external_hand_over(cl.device, "clEnqueueReleaseExternalMemObjectsKHR")),
+        // Linking to this call of OpenCL 3.0 would stop the program from starting on an older loader.
+        create_buffer_(reinterpret_cast<CreateBuffer>(find_loaded_function("clCreateBufferWithProperties"))),
+        exporter_(open_exporter(cl.device.uuid.value_or(gl::Uuid{}))) {
+    if (create_buffer_ == nullptr) throw TransportFailure("import", "needs a loader for OpenCL 3.0");
+  }
+
+  void allocate(GlObject& object) override {
+    if (object.layout) return allocate_plainly(object);
+    object.exported = exporter_->allocate(object.bytes);
+    gl::Name memory = 0;
+    glCreateMemoryObjectsEXT(1, &memory);
+    object.memory = gl::Memory(memory);
+    // An import takes the descriptor over.
+    glImportMemoryFdEXT(memory, object.exported->size(), GL_HANDLE_TYPE_OPAQUE_FD_EXT,
+                        object.exported->open().release());
+    object.buffer = gl::create_buffer();
+    object.name = object.buffer.get();
+    glNamedBufferStorageMemEXT(object.name, static_cast<GLsizeiptr>(object.bytes), memory, 0);
+    try {
+      clear_new_buffer(object);
+    } catch (const Error&) {
+      throw TransportFailure("import", "was refused by OpenGL");
+    }
+  }
+
+  Bytes link_bytes(const GlObject& object) const override {
+    return object.layout || (object.name != 0 && !object.exported) ? 2 * object.bytes : 0;
+  }
+
+  std::unique_ptr<Link> link(const GlObject& object) override {
+    if (!object.exported) return std::make_unique<BridgedLink>(*this, object);
+    Descriptor file = object.exported->open();
+    const std::array<cl_mem_properties, 3> properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+                                                      static_cast<cl_mem_properties>(file.get()), 0};
+    cl_int status = CL_SUCCESS;
+    ClMemory memory(create_buffer_(cl().context, properties.data(), CL_MEM_READ_WRITE,
+                                   object.exported->size(), nullptr, &status));
+    check_stage("import", status);
+    file.release();
+    return std::make_unique<Link>(std::move(memory));
+  }
+
+ private:
+  using CreateBuffer = decltype(&clCreateBufferWithProperties);
+
+  CreateBuffer create_buffer_;
+  std::shared_ptr<Exporter> exporter_;
+};
+
+}  // namespace
+
+std::optional<std::string> why_no_external_memory(const DeviceInfo& device, const gl::ContextInfo& gl) {
+  if (!device.has_extension("cl_khr_external_memory_opaque_fd")) {
+    return "the OpenCL driver lacks cl_khr_external_memory_opaque_fd";
+  }
+  if (!gl::has_extension("GL_EXT_memory_object_fd")) return "the OpenGL driver lacks GL_EXT_memory_object_fd";
+  if (!device.uuid || device.uuid != gl.uuid) return "OpenGL and OpenCL run on different cards";
+  if (!can_export()) return "this build of Tandem has no Vulkan";
+  return std::nullopt;
+}
+
+std::unique_ptr<Transport> make_external_memory(const ClSide& cl, const WorkaroundSet& workarounds) {
+  return std::make_unique<ExternalMemoryTransport>(cl, workarounds);
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include <tandem/compute/external_memory.hpp>
+#include <tandem/compute/image_layout.hpp>
+#include <tandem/interop/gl/objects.hpp>
+
+namespace tandem::detail {
+
+class ExportedMemory;
+
+/// The GL half of a shared object. It stays the same whatever the transport.
+struct GlObject {
+  std::string label;
+  Bytes bytes = 0;
+  /// Set for a texture.
+  std::optional<ImageLayout> layout;
+  gl::Name name = 0;
+  /// Whether sampling it involves levels beyond the first.
+  bool has_mipmaps = false;
+
+  /// What lies behind a buffer that external-memory allocated.
+  std::shared_ptr<ExportedMemory> exported;
+  gl::Memory memory;
+  /// Both are empty for an object that the user owns.
+  gl::Buffer buffer;
+  gl::Texture texture;
+
+  bool is_users() const { return !buffer && !texture; }
+  bool is_3d() const { return layout && layout->extent.depth > 1; }
+  ByteRange whole() const { return {0, bytes}; }
+};
+
+// Objects with no storage yet.
+GlObject plan_buffer(std::string label, Bytes bytes);
+GlObject plan_texture(std::string label, const ImageLayout& layout);
+/// Gives a planned object ordinary storage, filled with zeros. Throws `too_large` or `out_of_memory`.
+void allocate_plainly(GlObject& object);
+/// Fills a new buffer with zeros, having checked that GL granted it.
+void clear_new_buffer(const GlObject& object);
+
+// The user's objects. These throw `invalid_argument` or `unsupported`.
+GlObject inspect_buffer(std::string label, gl::Name buffer);
+GlObject inspect_texture(std::string label, gl::Name texture);
+/// Throws `invalid_argument` if the object was deleted, or no longer has its size and format.
+void check_storage_unchanged(const GlObject& object);
+
+/// A contiguous part of an object's packed bytes; for a texture, whole rows or whole slices.
+struct Piece {
+  ByteRange range;
+  TexelBox box;
+};
+
+Piece whole_piece(const GlObject& object);
+
+// Copies that GL queues between a piece of an object and the start of another buffer.
+void copy_to_gl_buffer(const GlObject& from, const Piece& piece, gl::Name to);
+void copy_from_gl_buffer(gl::Name from, const GlObject& to, const Piece& piece);
+
+// The same with host memory: simple and slow. They see what draws see, by going through a second buffer.
+void read_gl(const GlObject& from, const Piece& piece, std::span<std::byte> to);
+void write_gl(std::span<const std::byte> from, const GlObject& to, const Piece& piece);
+
+}  // namespace tandem::detail

@@ -1,0 +1,97 @@
+#include "transports/gl_sharing.hpp"
+
+#include <CL/cl_gl.h>
+#include <glad/gl.h>
+
+#include "gl/window_system.hpp"
+#include "transports/acquiring_transport.hpp"
+
+namespace tandem::detail {
+namespace {
+
+class GlSharing final : public AcquiringTransport {
+ public:
+  GlSharing(const ClSide& cl, const WorkaroundSet& workarounds)
+      : AcquiringTransport(cl, workarounds, clEnqueueAcquireGLObjects, clEnqueueReleaseGLObjects),
+        flush_suffices_(!uses(WorkaroundId::finish_before_acquire) &&
+                        cl.device.has_extension("cl_khr_gl_event")) {}
+
+  Bytes link_bytes(const GlObject& /*object*/) const override { return 0; }
+
+  std::unique_ptr<Link> link(const GlObject& object) override {
+    // The driver must find the storage really there.
+    glFinish();
+    if (object.layout) return std::make_unique<Link>(import_texture(object));
+    cl_int status = CL_SUCCESS;
+    ClMemory memory(clCreateFromGLBuffer(cl().context, CL_MEM_READ_WRITE, object.name, &status));
+    check_stage("import", status);
+    return std::make_unique<Link>(std::move(memory));
+  }
+
+  void wait_for_gl() override { flush_suffices_ ? glFlush() : glFinish(); }
+
+ private:
+  ClMemory import_texture(const GlObject& object) const {
+    const GLenum target = object.is_3d() ? GL_TEXTURE_3D : GL_TEXTURE_2D;
+    GLint bound = 0;
+    glGetIntegerv(object.is_3d() ? GL_TEXTURE_BINDING_3D : GL_TEXTURE_BINDING_2D, &bound);
+    if (uses(WorkaroundId::bind_before_import)) glBindTexture(target, object.name);
+    cl_int status = CL_SUCCESS;
+    ClMemory image(clCreateFromGLTexture(cl().context, CL_MEM_READ_WRITE, target, 0, object.name, &status));
+    glBindTexture(target, static_cast<GLuint>(bound));
+    check_stage("import", status);
+
+    Extent extent;
+    clGetImageInfo(image.get(), CL_IMAGE_WIDTH, sizeof extent.width, &extent.width, nullptr);
+    clGetImageInfo(image.get(), CL_IMAGE_HEIGHT, sizeof extent.height, &extent.height, nullptr);
+    if (object.is_3d())
+      clGetImageInfo(image.get(), CL_IMAGE_DEPTH, sizeof extent.depth, &extent.depth, nullptr);
+    if (extent != object.layout->extent) throw TransportFailure("import", "gave an image of the wrong size");
+    return image;
+  }
+
+  bool flush_suffices_;
+};
+
+}  // namespace
+
+std::vector<cl_context_properties> sharing_properties(cl_platform_id platform) {
+  const gl::NativeContext gl = gl::current_context().value_or(gl::NativeContext{});
+  const auto property = [](void* handle) { return reinterpret_cast<cl_context_properties>(handle); };
+  return {CL_CONTEXT_PLATFORM,
+          property(platform),
+          CL_GL_CONTEXT_KHR,
+          property(gl.context),
+          gl.system == gl::WindowSystem::egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,
+          property(gl.display),
+          0};
+}
+
+bool shares_with_current_gl(cl_context context) {
+  std::array<cl_context_properties, 64> properties{};
+  clGetContextInfo(context, CL_CONTEXT_PROPERTIES, sizeof properties, properties.data(), nullptr);
+  const void* const current = gl::current_context().value_or(gl::NativeContext{}).context;
+  for (std::size_t i = 0; i < properties.size() && properties[i] != 0; i += 2) {
+    if (properties[i] == CL_GL_CONTEXT_KHR) return reinterpret_cast<void*>(properties[i + 1]) == current;
+  }
+  return false;
+}
+
+cl_device_id device_running_gl(cl_platform_id platform) {
+  const auto query = reinterpret_cast<decltype(&clGetGLContextInfoKHR)>(
+      clGetExtensionFunctionAddressForPlatform(platform, "clGetGLContextInfoKHR"));
+  cl_device_id device = nullptr;
+  std::size_t size = 0;
+  // "None" is a success of size 0.
+  const bool answered = query != nullptr &&
+                        query(sharing_properties(platform).data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,
+                              sizeof(cl_device_id), &device, &size) == CL_SUCCESS &&
+                        size != 0;
+  return answered ? device : nullptr;
+}
+
+std::unique_ptr<Transport> make_gl_sharing(const ClSide& cl, const WorkaroundSet& workarounds) {
+  return std::make_unique<GlSharing>(cl, workarounds);
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,170 @@
+// A copy has three steps: over the link into one API's host memory, across to the other's, and over the link
+// again. Cut into pieces, the three run at once, and the whole takes about as long as the slowest.
+
+#include "transports/host_copy.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "transports/parallel_copier.hpp"
+#include "transports/staging.hpp"
+
+namespace tandem::detail {
+namespace {
+
+std::vector<Piece> cut_into_pieces(const GlObject& object, ByteRange range, Bytes limit) {
+  std::vector<Piece> pieces;
+  if (!object.layout) {
+    for (Bytes at = range.offset; at < range.end(); at += limit)
+      pieces.push_back({{at, std::min(limit, range.end() - at)}, {}});
+    return pieces;
+  }
+  const auto [width, height, depth] = object.layout->extent;
+  const Bytes row = width * texel_bytes(object.layout->format);
+  const std::size_t rows = std::clamp<std::size_t>(limit / row, 1, height);
+  const std::size_t slices = std::max<std::size_t>(limit / (row * height), 1);
+  for (std::size_t z = 0; z < depth; z += slices) {
+    for (std::size_t y = 0; y < height; y += rows) {
+      const Extent extent{width, std::min(rows, height - y), std::min(slices, depth - z)};
+      pieces.push_back({{(z * height + y) * row, extent.height * extent.depth * row}, {0, y, z, extent}});
+    }
+  }
+  return pieces;
+}
+
+class HostCopy final : public Transport {
+ public:
+  HostCopy(ClSide cl, const HostCopyOptions& options)
+      : cl_(std::move(cl)),
+        piece_limit_(std::max<Bytes>(options.piece, 1)),
+        copier_(options.threads != 0 ? options.threads
+                                     : std::min(std::thread::hardware_concurrency() / 2, 8U)) {}
+
+  Bytes link_bytes(const GlObject& object) const override { return object.bytes; }
+  std::unique_ptr<Link> link(const GlObject& object) override {
+    return std::make_unique<Copy>(*this, object);
+  }
+
+ private:
+  class Copy final : public Link {
+   public:
+    Copy(HostCopy& transport, const GlObject& object)
+        : Link(transport.cl_.allocate(object)), transport_(transport), object_(object) {}
+
+    bool is_in_place() const override { return false; }
+    void copy_to_cl(ByteRange range) override {
+      transport_.run(*this, range, &HostCopy::start_to_cl, &HostCopy::end_to_cl);
+    }
+    void copy_to_gl(ByteRange range) override {
+      transport_.run(*this, range, &HostCopy::start_to_gl, &HostCopy::end_to_gl);
+    }
+    const GlObject& object() const { return object_; }
+
+   private:
+    HostCopy& transport_;
+    const GlObject& object_;
+  };
+
+  // What one piece passes through.
+  struct Lane {
+    ClStage pinned;
+    GlStage to_gl;
+    GlStage from_gl;
+    ClEvent transfer;
+    bool writes_from_pinned = false;
+  };
+
+  using Step = void (HostCopy::*)(const Copy&, const Piece&, Lane&);
+
+  // Keeps every lane's first step in flight while it ends the oldest piece.
+  void run(const Copy& copy, ByteRange range, Step start, Step end) {
+    const std::vector<Piece> pieces = cut_into_pieces(copy.object(), range, piece_limit_);
+    const auto lane = [&](std::size_t piece) -> Lane& {
+      return lanes_[(first_lane_ + piece) % lanes_.size()];
+    };
+    try {
+      for (std::size_t started = 0, ended = 0; ended < pieces.size(); ++ended) {
+        for (; started < std::min(pieces.size(), ended + lanes_.size()); ++started)
+          (this->*start)(copy, pieces[started], lane(started));
+        (this->*end)(copy, pieces[ended], lane(ended));
+      }
+      // The copy counts as made only when it is known to have succeeded.
+      for (Lane& each : lanes_) await_transfer(copy, each);
+    } catch (...) {
+      clFinish(cl_.queue);
+      for (Lane& each : lanes_) each.transfer.reset();
+      throw;
+    }
+    // Small objects take turns, so that none waits for GL to finish with the one before.
+    first_lane_ = (first_lane_ + pieces.size()) % lanes_.size();
+  }
+
+  // Pinning pays only where a link is crossed, and for more than a little.
+  bool pins(const Piece& piece) const {
+    return !cl_.device.shares_host_memory && piece.range.size > 64 * kib;
+  }
+
+  static void await_transfer(const Copy& copy, Lane& lane) {
+    if (const ClEvent transfer = std::move(lane.transfer))
+      check_cl(wait_for_status(transfer.get()), "host-copy's transfer", copy.object().label);
+  }
+
+  void start_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
+    if (pins(piece)) {
+      lane.pinned.prepare(cl_, piece.range.size);
+    } else {
+      lane.to_gl.prepare(piece.range.size, GlStage::Direction::to_gl);
+    }
+    std::byte* const landing = pins(piece) ? lane.pinned.data() : lane.to_gl.data();
+    check_cl(enqueue_read(cl_.queue, copy.memory(), copy.object(), piece, landing, lane.transfer),
+             "host-copy's read", copy.object().label);
+    clFlush(cl_.queue);
+  }
+
+  void end_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
+    await_transfer(copy, lane);
+    if (pins(piece)) {
+      lane.to_gl.prepare(piece.range.size, GlStage::Direction::to_gl);
+      copier_.copy({lane.pinned.data(), piece.range.size}, lane.to_gl.data());
+    }
+    copy_from_gl_buffer(lane.to_gl.name(), copy.object(), piece);
+    lane.to_gl.mark_used();
+  }
+
+  void start_to_cl(const Copy& copy, const Piece& piece, Lane& lane) {
+    // With no pinned memory between, OpenCL may still be reading the lane's last piece from here.
+    if (!lane.writes_from_pinned) await_transfer(copy, lane);
+    lane.from_gl.prepare(piece.range.size, GlStage::Direction::from_gl);
+    copy_to_gl_buffer(copy.object(), piece, lane.from_gl.name());
+    lane.from_gl.mark_used();
+  }
+
+  void end_to_cl(const Copy& copy, const Piece& piece, Lane& lane) {
+    lane.from_gl.wait();
+    await_transfer(copy, lane);
+    const std::byte* source = lane.from_gl.data();
+    lane.writes_from_pinned = pins(piece);
+    if (lane.writes_from_pinned) {
+      lane.pinned.prepare(cl_, piece.range.size);
+      copier_.copy({source, piece.range.size}, lane.pinned.data());
+      source = lane.pinned.data();
+    }
+    check_cl(enqueue_write(cl_.queue, copy.memory(), copy.object(), piece, source, lane.transfer),
+             "host-copy's write", copy.object().label);
+    clFlush(cl_.queue);
+  }
+
+  ClSide cl_;
+  Bytes piece_limit_;
+  ParallelCopier copier_;
+  std::array<Lane, 3> lanes_;
+  std::size_t first_lane_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> make_host_copy(const ClSide& cl, const HostCopyOptions& options) {
+  return std::make_unique<HostCopy>(cl, options);
+}
+
+}  // namespace tandem::detail

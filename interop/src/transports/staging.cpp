@@ -1,0 +1,78 @@
+#include "transports/staging.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <bit>
+
+#include <tandem/core/error.hpp>
+
+namespace tandem::detail {
+
+void GlStage::FenceDeleter::operator()(void* fence) const { glDeleteSync(static_cast<GLsync>(fence)); }
+
+void GlStage::prepare(Bytes bytes, Direction direction) {
+  wait();
+  if (bytes <= size_) return;
+  const GLbitfield access = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
+                            (direction == Direction::to_gl ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
+  const auto size = static_cast<GLsizeiptr>(std::bit_ceil(bytes));
+  size_ = 0;
+  buffer_ = gl::create_buffer();
+  glNamedBufferStorage(name(), size, nullptr, access | GL_CLIENT_STORAGE_BIT);
+  data_ = static_cast<std::byte*>(glMapNamedBufferRange(name(), 0, size, access));
+  if (data_ == nullptr) {
+    throw Error(ErrorCode::out_of_memory, "host-copy",
+                fmt::format("OpenGL refused {} of host memory to copy through. Free some memory.",
+                            format_bytes(bytes)));
+  }
+  size_ = static_cast<Bytes>(size);
+}
+
+void GlStage::mark_used() {
+  fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+  glFlush();
+}
+
+void GlStage::wait() {
+  constexpr GLuint64 one_second = 1'000'000'000;
+  while (fence_) {
+    const GLenum outcome =
+        glClientWaitSync(static_cast<GLsync>(fence_.get()), GL_SYNC_FLUSH_COMMANDS_BIT, one_second);
+    if (outcome != GL_TIMEOUT_EXPIRED) fence_.reset();
+    if (outcome == GL_WAIT_FAILED) {
+      throw Error(ErrorCode::device_lost, "host-copy", "OpenGL no longer answers. Restart the program.");
+    }
+  }
+}
+
+void ClStage::prepare(const ClSide& cl, Bytes bytes) {
+  if (bytes <= size_) return;
+  unmap();
+  const Bytes size = std::bit_ceil(bytes);
+  queue_ = cl.queue;
+  pinned_.reset(
+      clCreateBuffer(cl.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr, nullptr));
+  if (pinned_) {
+    data_ = static_cast<std::byte*>(clEnqueueMapBuffer(
+        queue_, pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, nullptr, nullptr, nullptr));
+  }
+  if (data_ == nullptr) {
+    pinned_.reset();
+    pageable_.resize(size);
+    data_ = pageable_.data();
+  }
+  size_ = size;
+}
+
+void ClStage::unmap() {
+  if (pinned_) {
+    clEnqueueUnmapMemObject(queue_, pinned_.get(), data_, 0, nullptr, nullptr);
+    clFinish(queue_);
+    pinned_.reset();
+  }
+  data_ = nullptr;
+  size_ = 0;
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "transports/cl_side.hpp"
+
+/// Host memory that each API reaches at the full speed of the link. Neither can use the other's so.
+namespace tandem::detail {
+
+/// A GL buffer in host memory that stays mapped.
+class GlStage {
+ public:
+  enum class Direction { to_gl, from_gl };
+
+  /// Waits for GL's last use of it, and makes it at least this large. Throws `out_of_memory`.
+  void prepare(Bytes bytes, Direction direction);
+  /// Says that the GL commands so far use it.
+  void mark_used();
+  /// Waits for those commands.
+  void wait();
+
+  gl::Name name() const { return buffer_.get(); }
+  std::byte* data() const { return data_; }
+
+ private:
+  struct FenceDeleter {
+    void operator()(void* fence) const;
+  };
+
+  gl::Buffer buffer_;
+  std::byte* data_ = nullptr;
+  Bytes size_ = 0;
+  std::unique_ptr<void, FenceDeleter> fence_;
+};
+
+/// Pinned memory from OpenCL, or ordinary memory if the driver has none to give.
+class ClStage {
+ public:
+  ClStage() = default;
+  ~ClStage() { unmap(); }
+  ClStage(const ClStage&) = delete;
+  ClStage& operator=(const ClStage&) = delete;
+
+  /// Makes it at least this large. No command may be using it.
+  void prepare(const ClSide& cl, Bytes bytes);
+  std::byte* data() const { return data_; }
+
+ private:
+  void unmap();
+
+  cl_command_queue queue_ = nullptr;
+  ClMemory pinned_;
+  std::vector<std::byte> pageable_;
+  std::byte* data_ = nullptr;
+  Bytes size_ = 0;
+};
+
+}  // namespace tandem::detail

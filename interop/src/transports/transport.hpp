@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/options.hpp>
+
+#include "transports/cl_side.hpp"
+#include "transports/gl_object.hpp"
+#include "workaround_set.hpp"
+
+namespace tandem::detail {
+
+/// The OpenCL half of a shared object: either the GL object's own memory, or a copy of it.
+/// It must end before its GlObject and its Transport.
+class Link {
+ public:
+  explicit Link(ClMemory memory) : memory_(std::move(memory)) {}
+  virtual ~Link() = default;
+
+  cl_mem memory() const { return memory_.get(); }
+  /// A link in place must be acquired and released. Any other needs the two copies instead.
+  virtual bool is_in_place() const { return true; }
+  /// Makes `range` of one half equal to the other's, for commands issued from now on. A texture goes whole.
+  virtual void copy_to_cl(ByteRange /*range*/) {}
+  virtual void copy_to_gl(ByteRange /*range*/) {}
+
+ private:
+  ClMemory memory_;
+};
+
+/// One way to share. It knows nothing of which side has the newer contents; the Exchange does.
+/// A failed sharing call throws TransportFailure.
+class Transport {
+ public:
+  virtual ~Transport() = default;
+
+  /// Gives a planned object its GL storage, filled with zeros.
+  virtual void allocate(GlObject& object) { allocate_plainly(object); }
+  /// The device memory that linking `object` takes beyond the object's own.
+  virtual Bytes link_bytes(const GlObject& object) const = 0;
+  virtual std::unique_ptr<Link> link(const GlObject& object) = 0;
+
+  /// Must come before `acquire`: lets GL's commands on the objects end.
+  virtual void wait_for_gl();
+  /// Gives these links in place to OpenCL, in one call.
+  virtual void acquire(std::span<const cl_mem> /*objects*/) {}
+  /// Gives them back, and waits until GL may use them.
+  virtual void release(std::span<const cl_mem> /*objects*/) {}
+};
+
+/// Why `kind` is not worth a probe here, if that can be told without any call that might crash.
+std::optional<std::string> why_unavailable(TransportKind kind, const DeviceInfo& device,
+                                           const gl::ContextInfo& gl, const WorkaroundSet& workarounds);
+
+/// A context that suits `kind` and the current GL context. Throws TransportFailure.
+ClContext create_context(TransportKind kind, const DeviceInfo& device);
+
+std::unique_ptr<Transport> make_transport(TransportKind kind, const ClSide& cl,
+                                          const WorkaroundSet& workarounds,
+                                          const HostCopyOptions& host_copy = {});
+
+}  // namespace tandem::detail

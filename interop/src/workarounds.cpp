@@ -1,0 +1,55 @@
+#include <tandem/interop/workarounds.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
+
+#include "workaround_set.hpp"
+
+namespace tandem {
+
+std::span<const Workaround> workarounds() {
+  static constexpr std::array<Workaround, 7> all{{
+      {"ignore-extension-list", "NVIDIA 580 under GLX", "cl_khr_gl_sharing works although it is not listed"},
+      {"finish-before-acquire", "any with cl_khr_gl_event",
+       "a busy GPU gives kernels stale data if GL was only flushed before the acquire"},
+      {"await-acquire", "PoCL, and any that the specification allows",
+       "a command's failure shows only in its event, by when kernels would have run without their data"},
+      {"bind-before-import", "Intel compute runtime",
+       "an import takes the size of whichever texture is bound"},
+      {"copy-mipmapped-textures", "AMD ROCm", "a texture with mip levels imports, and then reads as zeros"},
+      {"leak-without-gl", "several", "releasing a sharing context after its GL context has gone crashes"},
+      {"restore-layer-list", "ocl-icd 2.3",
+       "the loader cuts OPENCL_LAYERS short in place, so the probe would run under the first layer only"},
+  }};
+  return all;
+}
+
+namespace detail {
+
+WorkaroundSet::WorkaroundSet(std::span<const std::string> disabled)
+    : disabled_(disabled.begin(), disabled.end()) {
+  if (const char* const variable = std::getenv("TANDEM_DISABLE_WORKAROUNDS")) {
+    std::string list = variable;
+    std::ranges::replace(list, ',', ' ');
+    for (const std::string_view name : split_words(list)) disabled_.emplace_back(name);
+  }
+  for (const std::string& name : disabled_) {
+    if (std::ranges::count(workarounds(), name, &Workaround::name) != 0) continue;
+    std::string message = fmt::format("there is no workaround called '{}'. These can be switched off:", name);
+    for (const Workaround& workaround : workarounds()) message += fmt::format(" {}", workaround.name);
+    throw Error(ErrorCode::usage, name, message);
+  }
+}
+
+bool WorkaroundSet::has(WorkaroundId workaround) const {
+  return std::ranges::count(disabled_, workarounds()[static_cast<std::size_t>(workaround)].name) == 0;
+}
+
+}  // namespace detail
+}  // namespace tandem
