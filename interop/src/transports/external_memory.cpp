@@ -93,7 +93,9 @@ class ExternalMemoryTransport final : public AcquiringTransport {
 
   void allocate(GlObject& object) override {
     if (object.layout) return allocate_plainly(object);
-    object.exported = exporter_->allocate(object.bytes);
+    // GL cannot be asked how much memory a buffer needs, and Mesa needs a little more than its size.
+    constexpr Bytes padding = 256;
+    object.exported = exporter_->allocate(object.bytes + padding);
     gl::Name memory = 0;
     glCreateMemoryObjectsEXT(1, &memory);
     object.memory = gl::Memory(memory);

@@ -68,10 +68,14 @@ std::vector<cl_context_properties> sharing_properties(cl_platform_id platform) {
 }
 
 bool shares_with_current_gl(cl_context context) {
-  std::array<cl_context_properties, 64> properties{};
-  clGetContextInfo(context, CL_CONTEXT_PROPERTIES, sizeof properties, properties.data(), nullptr);
+  // PoCL crashes when asked for the properties of a context that has none, but tells their size.
+  std::size_t size = 0;
+  clGetContextInfo(context, CL_CONTEXT_PROPERTIES, 0, nullptr, &size);
+  std::vector<cl_context_properties> properties(size / sizeof(cl_context_properties));
+  if (properties.size() < 3) return false;
+  clGetContextInfo(context, CL_CONTEXT_PROPERTIES, size, properties.data(), nullptr);
   const void* const current = gl::current_context().value_or(gl::NativeContext{}).context;
-  for (std::size_t i = 0; i < properties.size() && properties[i] != 0; i += 2) {
+  for (std::size_t i = 0; i + 1 < properties.size(); i += 2) {
     if (properties[i] == CL_GL_CONTEXT_KHR) return reinterpret_cast<void*>(properties[i + 1]) == current;
   }
   return false;

@@ -68,6 +68,7 @@ struct Driver {
   /// Set by a fault for the command that is being enqueued.
   cl_int doomed = CL_SUCCESS;
   std::uint64_t gl_finishes_seen = 0;
+  bool is_in_call = false;
 };
 
 Driver& driver();

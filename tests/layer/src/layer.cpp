@@ -31,7 +31,12 @@ struct Gate<Entry> {
     const std::scoped_lock lock(driver().mutex);
     driver().doomed = CL_SUCCESS;
     const cl_int code = counters().lost ? CL_OUT_OF_RESOURCES : play_fault(name);
-    if (code == CL_SUCCESS) return behind(arguments...);
+    if (code == CL_SUCCESS) {
+      driver().is_in_call = true;
+      const Result result = behind(arguments...);
+      driver().is_in_call = false;
+      return result;
+    }
     if constexpr (std::is_pointer_v<Result>) {
       return refuse(code, std::get<sizeof...(Parameters) - 1>(std::tie(arguments...)));
     } else {
@@ -73,8 +78,8 @@ ProcessRecord& claim_record(DriverScript& script) {
 }
 
 [[gnu::destructor]] void check_for_leaks_at_exit() {
-  if (driver().script != nullptr && !driver().objects.empty())
-    breach("a program ended with objects unreleased");
+  // If the real driver ends the process, that is no fault of the program's.
+  if (!driver().objects.empty() && !driver().is_in_call) breach("a program ended with objects unreleased");
 }
 
 }  // namespace

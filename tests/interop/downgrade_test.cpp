@@ -1,0 +1,118 @@
+// Sharing that fails after it has been trusted.
+
+#include "rig.hpp"
+
+namespace tandem::test {
+namespace {
+
+class FailureMidRun : public SharingDriver {
+ protected:
+  // Fails the first matching call of a short run, then the second, and so on until there is none left.
+  void fail_each_call_in_turn(const Fault& first, std::uint64_t expected_calls) {
+    for (Fault fault = first;; ++fault.nth) {
+      SCOPED_TRACE(testing::Message()
+                   << fault.call.view() << " number " << fault.nth << ", " << fault.times << " times");
+      driver.inject({});
+      warnings.clear();
+      Bridge bridge(options);
+      driver.inject(fault);
+      ASSERT_EQ(Scene(bridge).run(3), Scene::expected(3));
+      if (driver.counters().faults == 0) {
+        EXPECT_EQ(fault.nth - 1, expected_calls);
+        return;
+      }
+      EXPECT_EQ(bridge.status().active, TransportKind::host_copy);
+      EXPECT_EQ(bridge.status().downgrades, 1U);
+      EXPECT_THAT(bridge.status().reason, HasSubstr(" returned " + cl_status_name(fault.code)));
+      EXPECT_EQ(warnings.size(), 1U);
+      EXPECT_EQ(bridge.device().stats().evictions, 0U);
+      EXPECT_EQ(bridge.device().stats().allocation_failures, 0U);
+    }
+  }
+
+  bool use_external_memory() {
+    driver.behaviour().external_memory_uuid = gl::context_info().uuid.value_or(gl::Uuid{});
+    sharing().refuses_egl = true;
+    return Bridge(options).status().active == TransportKind::external_memory;
+  }
+};
+
+TEST_F(FailureMidRun, OfAnyAcquireLeavesThePictureAlone) {
+  fail_each_call_in_turn({.call = "clEnqueueAcquire", .code = CL_OUT_OF_HOST_MEMORY}, 3);
+  fail_each_call_in_turn({.call = "clEnqueueAcquire", .mishap = Mishap::fail_event}, 3);
+}
+
+TEST_F(FailureMidRun, OfAnyReleaseLeavesThePictureAlone) {
+  fail_each_call_in_turn({.call = "clEnqueueRelease"}, 3);
+  fail_each_call_in_turn({.call = "clEnqueueRelease", .times = always}, 3);
+  fail_each_call_in_turn({.call = "clEnqueueRelease", .times = always, .mishap = Mishap::fail_event}, 3);
+}
+
+TEST_F(FailureMidRun, OfAnyImportEvictsNothing) {
+  fail_each_call_in_turn(
+      {.call = "clCreateFromGL", .times = always, .code = CL_MEM_OBJECT_ALLOCATION_FAILURE}, 4);
+}
+
+TEST_F(FailureMidRun, OfAnyStepOfExternalMemoryLeavesThePictureAlone) {
+  if (!use_external_memory()) GTEST_SKIP() << "Mesa's Vulkan driver lavapipe is not installed";
+  // Each frame hands the buffer over and copies two textures out; all but the first copy one in.
+  fail_each_call_in_turn({.call = "clEnqueueAcquire", .times = always}, 11);
+  fail_each_call_in_turn({.call = "clEnqueueRelease", .times = always}, 11);
+  fail_each_call_in_turn({.call = "clCreateBufferWithProperties", .code = CL_INVALID_VALUE}, 4);
+}
+
+TEST_F(FailureMidRun, WhileAnObjectIsDroppedKeepsTheOthers) {
+  Bridge bridge(options);
+  const auto kept = bridge.shared_buffer<std::uint32_t>("kept", 2);
+  auto dropped = bridge.shared_buffer<std::uint32_t>("dropped", 2);
+  kept.fill(7);
+  driver.inject({.call = "clEnqueueRelease", .times = always});
+  dropped = {};
+  EXPECT_EQ(bridge.status().downgrades, 1U);
+  EXPECT_EQ(gl_words(bridge.gl().read(kept), 2), (Words{7, 7}));
+}
+
+TEST_F(FailureMidRun, ThatLosesContentsNamesThemAndNeverDrawsThem) {
+  Bridge bridge(options);
+  const auto written = bridge.shared_buffer<std::uint32_t>("written", 2);
+  const auto untouched = bridge.shared_buffer<std::uint32_t>("untouched", 2);
+  untouched.fill(3);
+  bridge.gl().read(untouched);
+  written.fill(7);
+  driver.inject({.call = "clEnqueue", .times = always});
+  EXPECT_TRUE(fails_with(ErrorCode::contents_lost,
+                         {"release returned CL_OUT_OF_RESOURCES", "written to 'written'. "},
+                         [&] { bridge.gl().read(untouched); }));
+  EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"'written'"}, [&] { bridge.gl().read(written); }));
+  EXPECT_EQ(gl_words(bridge.gl().read(untouched), 2), (Words{3, 3}));
+}
+
+TEST_F(FailureMidRun, OfHostCopyItselfIsAnErrorAndLosesNothing) {
+  options.transport = TransportKind::host_copy;
+  options.host_copy.piece = 8;
+  Bridge bridge(options);
+  const auto words = bridge.shared_buffer<std::uint32_t>("words", 8);
+  for (std::uint32_t nth = 1; nth <= 4; ++nth) {
+    words.fill(nth);
+    driver.inject({.call = "transfer", .nth = nth, .mishap = Mishap::fail_event});
+    EXPECT_TRUE(fails_with(ErrorCode::driver, {"'words'"}, [&] { bridge.gl().read(words); }));
+    EXPECT_EQ(gl_words(bridge.gl().read(words), 8), Words(8, nth));
+  }
+}
+
+TEST_F(FailureMidRun, WithNoRoomForCopiesIsAnErrorAndLosesNothing) {
+  options.device.memory.budget = 3 * mib;
+  Bridge bridge(options);
+  const auto words = bridge.shared_buffer<std::uint32_t>("words", 2 * mib / 4);
+  words.fill(5);
+  EXPECT_TRUE(fails_with(ErrorCode::over_budget, {"'words'"}, [&] { bridge.force_host_copy(true); }));
+  EXPECT_EQ(bridge.status().active, TransportKind::gl_sharing);
+
+  driver.inject({.call = "clEnqueueAcquire"});
+  EXPECT_TRUE(fails_with(ErrorCode::over_budget, {"'words'"}, [&] { words.read(); }));
+  bridge.device().set_budget(5 * mib);
+  EXPECT_EQ(words.first(2).read(), (Words{5, 5}));
+}
+
+}  // namespace
+}  // namespace tandem::test

@@ -1,0 +1,26 @@
+// start-bridge CACHE [careless]
+//
+// Starts a Bridge in a process that may die, and prints its device and transport. With a second argument it
+// destroys the GL context before the Bridge.
+
+#include <iostream>
+
+#include <tandem/interop/bridge.hpp>
+#include <tandem/interop/gl/headless_context.hpp>
+
+int main(int argc, char** argv) {
+  using namespace tandem;
+  try {
+    const Logger log([](LogLevel /*level*/, std::string_view text) { std::cerr << text << '\n'; });
+    std::optional<gl::HeadlessContext> context(std::in_place);
+    Bridge bridge({.device = {.log = log}, .probe = {.cache = argv[1]}});
+    const auto words = bridge.shared_buffer<int>("words", 4);
+    std::cout << "device " << bridge.device().info().index << ", " << to_string(bridge.status().active)
+              << ": " << bridge.status().reason << '\n';
+    if (argc > 2) context.reset();
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

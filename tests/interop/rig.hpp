@@ -1,0 +1,85 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <support/errors.hpp>
+#include <support/scratch.hpp>
+#include <support/test_driver.hpp>
+#include <tandem/compute/cl_handle.hpp>
+#include <tandem/core/child_process.hpp>
+#include <tandem/core/paths.hpp>
+#include <tandem/interop/bridge.hpp>
+
+#include "probe_context.hpp"
+#include "scene.hpp"
+
+namespace tandem {
+
+inline void PrintTo(TransportKind transport, std::ostream* out) { *out << to_string(transport); }
+
+namespace test {
+
+using testing::HasSubstr;
+
+/// A driver that shares, a headless context, and a verdict cache that starts empty.
+class SharingDriver : public testing::Test {
+ protected:
+  SharingDriver() {
+    options.probe.cache = cache.path();
+    options.device.log = Logger([this](LogLevel level, std::string_view text) {
+      if (level == LogLevel::warning) warnings.emplace_back(text);
+    });
+  }
+
+  SharingBehaviour& sharing() { return driver.behaviour().sharing; }
+  /// From now on this call always goes wrong, in the probe too.
+  void break_call(const char* call, int code, Mishap mishap = Mishap::refuse) {
+    driver.inject({.call = call, .times = always, .code = code, .mishap = mishap, .in_probe = true});
+  }
+  std::uint64_t probes_started() { return driver.child("tandem-probe").starts; }
+
+  /// Starts, and expects the right picture by `transport` for a reason that holds `reason`.
+  Verdict expect_right_picture(TransportKind transport, const std::string& reason) {
+    Bridge bridge(options);
+    EXPECT_EQ(Scene(bridge).run(3), Scene::expected(3));
+    EXPECT_EQ(bridge.status().active, transport);
+    EXPECT_THAT(bridge.status().reason, HasSubstr(reason));
+    EXPECT_EQ(bridge.device().stats().evictions, 0U);
+    EXPECT_EQ(bridge.device().stats().allocation_failures, 0U);
+    return bridge.verdicts()[0];
+  }
+
+  TestDriver driver{{.sharing = {.emulated = true}}};
+  std::optional<probe::ProbeContext> context = probe::ProbeContext::headless(std::nullopt);
+  Scratch cache;
+  BridgeOptions options;
+  std::vector<std::string> warnings;
+};
+
+/// What a program beside this one printed, and how it ended.
+struct Outcome {
+  ExitStatus status;
+  std::string output;
+  std::string errors;
+};
+
+inline Outcome run_beside(ChildOptions options) {
+  options.program = executable_directory() / options.program;
+  ChildProcess child(options);
+  const ExitStatus status = child.wait();
+  return {status, child.output(), child.errors()};
+}
+
+/// What GL itself finds in a buffer.
+inline Words gl_words(gl::Name buffer, std::size_t count) {
+  Words words(count);
+  glGetNamedBufferSubData(buffer, 0, static_cast<GLsizeiptr>(count * 4), words.data());
+  return words;
+}
+
+}  // namespace test
+}  // namespace tandem

@@ -1,0 +1,296 @@
+// One suite for every transport. On a GPU it runs on the real driver, in a window if there is a display;
+// elsewhere the test driver provides the sharing.
+
+#include <numeric>
+
+#include "rig.hpp"
+
+namespace tandem::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+
+Words counting(std::size_t count, std::uint32_t from) {
+  Words words(count);
+  std::iota(words.begin(), words.end(), from);
+  return words;
+}
+
+// Valid texels in every format.
+std::vector<std::byte> texel_pattern(Bytes bytes, unsigned seed) {
+  std::vector<std::byte> texels(bytes);
+  for (Bytes i = 0; i < bytes; ++i)
+    texels[i] = static_cast<std::byte>(i % 2 == 0 ? i * 7 + i / 251 + seed : 0x30 + seed);
+  return texels;
+}
+
+void gl_fill(gl::Name buffer, std::size_t first, std::size_t count, std::uint32_t value) {
+  glClearNamedBufferSubData(buffer, GL_R32UI, first * 4, count * 4, GL_RED_INTEGER, GL_UNSIGNED_INT, &value);
+}
+
+class EachTransport : public testing::TestWithParam<TransportKind> {
+ protected:
+  void SetUp() override {
+    const DeviceInfo device = choose_device(list_devices());
+    context = probe::ProbeContext::any(device.uuid);
+    const bool is_real = device.kind == DeviceKind::gpu;
+    if (!is_real) {
+      driver.behaviour().sharing.emulated = true;
+      driver.behaviour().external_memory_uuid = gl::context_info().uuid.value_or(gl::Uuid{});
+    }
+    // Small pieces, so that modest objects fill the pipeline of host-copy.
+    options = {.transport = GetParam(), .host_copy = {.piece = 1100 * kib, .threads = 3}};
+    try {
+      bridge.emplace(options);
+    } catch (const Error& error) {
+      // Emulated, only the lack of a Vulkan driver is an excuse.
+      const bool lacks_vulkan = std::string_view(error.what()).find("Vulkan") != std::string_view::npos;
+      if (error.code() != ErrorCode::transport || !(is_real || lacks_vulkan)) throw;
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  void TearDown() override {
+    if (!bridge) return;
+    EXPECT_EQ(bridge->status().downgrades, expected_downgrades) << bridge->status().reason;
+    EXPECT_NO_THROW(gl::check_errors("end the test"));
+  }
+
+  void add(const SharedBuffer<std::uint32_t>& words, std::uint32_t amount) {
+    if (!program) {
+      program = bridge->device().program_from_text(
+          {"add.cl", "kernel void add(global uint* words, uint n) { words[get_global_id(0)] += n; }"});
+    }
+    program["add"].run(words.size(), words, amount);
+  }
+
+  Words drawn(const SharedBuffer<std::uint32_t>& words) {
+    return gl_words(bridge->gl().read(words), words.size());
+  }
+
+  TestDriver driver;
+  std::optional<probe::ProbeContext> context;
+  BridgeOptions options;
+  std::optional<Bridge> bridge;
+  Program program;
+  std::uint64_t expected_downgrades = 0;
+};
+
+TEST_P(EachTransport, DrawsTheRightPictureWithOneHandOverAFrame) {
+  EXPECT_EQ(Scene(*bridge).run(5), Scene::expected(5));
+  EXPECT_EQ(bridge->status().active, GetParam());
+  EXPECT_EQ(bridge->status().hand_overs, 5U);
+  EXPECT_EQ(bridge->device().stats().shared, 0U);
+}
+
+TEST_P(EachTransport, ALargeBufferCrossesBothWaysEveryTime) {
+  const auto words = bridge->shared_buffer<std::uint32_t>("words", 1'400'003);
+  EXPECT_TRUE(drawn(words) == Words(words.size()));
+  Words expected = counting(words.size(), 0);
+  words.write(expected);
+  for (std::uint32_t round = 1; round <= 3; ++round) {
+    gl_fill(bridge->gl().write(words), round * 300'000, 1000, round);
+    std::fill_n(expected.begin() + round * 300'000, 1000, round);
+    add(words, round);
+    for (std::uint32_t& word : expected) word += round;
+    EXPECT_TRUE(drawn(words) == expected) << "round " << round;
+  }
+  EXPECT_TRUE(words.read() == expected);
+}
+
+TEST_P(EachTransport, EveryTextureFormatCrossesBothWays) {
+  struct Format {
+    TexelFormat format;
+    GLenum channels;
+    GLenum type;
+  };
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  for (const Format& format : {Format{TexelFormat::r8, GL_RED, GL_UNSIGNED_BYTE},
+                               {TexelFormat::r16, GL_RED, GL_UNSIGNED_SHORT},
+                               {TexelFormat::r32f, GL_RED, GL_FLOAT},
+                               {TexelFormat::r32ui, GL_RED_INTEGER, GL_UNSIGNED_INT},
+                               {TexelFormat::rgba8, GL_RGBA, GL_UNSIGNED_BYTE},
+                               {TexelFormat::rgba16f, GL_RGBA, GL_HALF_FLOAT},
+                               {TexelFormat::rgba32f, GL_RGBA, GL_FLOAT}}) {
+    // In the widest format the last two are cut into runs of slices, and into rows within a slice.
+    for (const Extent& extent : {Extent{301, 7}, Extent{33, 31, 71}, Extent{301, 233, 2}}) {
+      if (extent.height > 200 && format.format != TexelFormat::rgba32f) continue;
+      SCOPED_TRACE(std::string(to_string(format.format)) + " of depth " + std::to_string(extent.depth));
+      const SharedTexture texture = bridge->shared_texture("texture", {extent, format.format});
+      std::vector<std::byte> found(texture.bytes(), std::byte{1});
+      texture.read(found);
+      EXPECT_TRUE(found == std::vector<std::byte>(found.size()));
+
+      const std::vector<std::byte> from_cl = texel_pattern(found.size(), 1);
+      texture.write(from_cl);
+      glGetTextureImage(bridge->gl().read(texture), 0, format.channels, format.type, found.size(),
+                        found.data());
+      EXPECT_TRUE(found == from_cl);
+
+      const std::vector<std::byte> from_gl = texel_pattern(found.size(), 2);
+      const gl::Name name = bridge->gl().overwrite(texture);
+      if (extent.depth > 1) {
+        glTextureSubImage3D(name, 0, 0, 0, 0, extent.width, extent.height, extent.depth, format.channels,
+                            format.type, from_gl.data());
+      } else {
+        glTextureSubImage2D(name, 0, 0, 0, extent.width, extent.height, format.channels, format.type,
+                            from_gl.data());
+      }
+      texture.read(found);
+      EXPECT_TRUE(found == from_gl);
+    }
+  }
+}
+
+TEST_P(EachTransport, NarrowedUsesLeaveTheRestAlone) {
+  const auto words = bridge->shared_buffer<std::uint32_t>("words", 6);
+  gl_fill(bridge->gl().overwrite(words), 0, 6, 10);
+  add(words.first(2), 1);
+  words.write(Words{7}, 4);
+  gl_fill(bridge->gl().overwrite(words.first(1)), 0, 1, 99);
+  EXPECT_THAT(drawn(words), ElementsAre(99, 11, 10, 10, 7, 10));
+  EXPECT_THAT(words.read(), ElementsAre(99, 11, 10, 10, 7, 10));
+}
+
+TEST_P(EachTransport, FillsAndCopiesOnTheDevice) {
+  using Triple = std::array<std::uint32_t, 3>;
+  const auto triples = bridge->shared_buffer<Triple>("triples", 7);
+  triples.fill({1, 2, 3}, {1, 5});
+  const Triple set{1, 2, 3};
+  EXPECT_THAT(triples.read(), ElementsAre(Triple{}, set, set, set, set, set, Triple{}));
+
+  const auto managed = bridge->device().buffer<std::uint32_t>("managed", 4);
+  const auto words = bridge->shared_buffer<std::uint32_t>("words", 4);
+  managed.write(counting(4, 1));
+  words.fill(9);
+  words.copy_from(managed, {2, 2}, 1);
+  EXPECT_THAT(drawn(words), ElementsAre(9, 3, 4, 9));
+  words.copy_to(managed, {0, 2}, 2);
+  EXPECT_THAT(managed.read(), ElementsAre(1, 2, 9, 3));
+
+  const std::uint32_t five = 5;
+  clEnqueueFillBuffer(bridge->device().queue(), words.for_opencl(), &five, 4, 0, 8, 0, nullptr, nullptr);
+  EXPECT_THAT(drawn(words), ElementsAre(5, 5, 4, 9));
+  EXPECT_TRUE(bridge->shared_buffer<float>("empty", 0).read().empty());
+}
+
+TEST_P(EachTransport, ObjectsComeAndGoWhileKernelsHoldOthers) {
+  const auto kept = bridge->shared_buffer<std::uint32_t>("kept", 4);
+  add(kept, 1);
+  const auto open_files = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+  };
+  std::ptrdiff_t files_at_first = 0;
+  for (std::uint32_t round = 0; round < 20; ++round) {
+    add(bridge->shared_buffer<std::uint32_t>("passing", 4), 1);
+    add(kept, 1);
+    if (round == 2) files_at_first = open_files();
+  }
+  EXPECT_THAT(drawn(kept), Each(21));
+  EXPECT_EQ(bridge->status().hand_overs, 1U);
+  // llvmpipe keeps the descriptor of each import.
+  if (!bridge->gl_info().is_software) EXPECT_LE(open_files(), files_at_first);
+}
+
+TEST_P(EachTransport, ImportsTheUsersObjectsAndGivesThemBack) {
+  const gl::Buffer buffer = gl::create_buffer();
+  glNamedBufferStorage(buffer.get(), 16, counting(4, 1).data(), 0);
+  const gl::Texture texture = gl::create_texture(GL_TEXTURE_2D);
+  glTextureStorage2D(texture.get(), 1, GL_RGBA8, 2, 2);
+  glTextureSubImage2D(texture.get(), 0, 0, 0, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, counting(4, 50).data());
+  {
+    const auto words = bridge->import_buffer<std::uint32_t>("mine", buffer.get());
+    const SharedTexture image = bridge->import_texture("my picture", texture.get());
+    Words texels(4);
+    image.read(std::as_writable_bytes(std::span(texels)));
+    EXPECT_EQ(texels, counting(4, 50));
+    add(words, 10);
+    EXPECT_EQ(bridge->gl().read(words), buffer.get());
+    EXPECT_EQ(gl_words(buffer.get(), 4), counting(4, 11));
+    add(words, 10);
+  }
+  EXPECT_EQ(gl_words(buffer.get(), 4), counting(4, 21));
+  EXPECT_TRUE(glIsTexture(texture.get()));
+}
+
+TEST_P(EachTransport, LeavesGlStateAsItFoundIt) {
+  const gl::Buffer mine = gl::create_buffer();
+  const gl::Texture bound = gl::create_texture(GL_TEXTURE_2D);
+  glNamedBufferStorage(mine.get(), 4, nullptr, 0);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, mine.get());
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, mine.get());
+  glBindTexture(GL_TEXTURE_2D, bound.get());
+  const std::vector<std::pair<GLenum, GLint>> settings{
+      {GL_PACK_ALIGNMENT, 8}, {GL_UNPACK_ROW_LENGTH, 50}, {GL_PACK_SKIP_ROWS, 2}};
+  for (const auto& [name, value] : settings) glPixelStorei(name, value);
+  // An error that the user has yet to read.
+  glEnable(0);
+
+  bridge.reset();
+  bridge.emplace(options);
+  const SharedTexture texture = bridge->shared_texture("texture", {{3, 3}, TexelFormat::r8});
+  const std::vector<std::byte> texels = texel_pattern(9, 1);
+  std::vector<std::byte> found(9);
+  texture.write(texels);
+  bridge->gl().write(texture);
+  texture.read(found);
+  EXPECT_EQ(found, texels);
+
+  const auto value_of = [](GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+  };
+  for (const auto& [name, value] : settings) EXPECT_EQ(value_of(name), value);
+  EXPECT_EQ(value_of(GL_PIXEL_PACK_BUFFER_BINDING), mine.get());
+  EXPECT_EQ(value_of(GL_PIXEL_UNPACK_BUFFER_BINDING), mine.get());
+  EXPECT_EQ(value_of(GL_TEXTURE_BINDING_2D), bound.get());
+  EXPECT_EQ(glGetError(), GL_INVALID_ENUM);
+}
+
+TEST_P(EachTransport, HostCopyCanBeForcedAndLeftWithNothingLost) {
+  Scene scene(*bridge);
+  const auto words = bridge->shared_buffer<std::uint32_t>("words", 4);
+  const gl::Name name = bridge->gl().read(words);
+  for (const bool forced : {true, false, true, false}) {
+    add(words, 1);
+    bridge->force_host_copy(forced);
+    EXPECT_EQ(bridge->status().active, forced ? TransportKind::host_copy : GetParam());
+    scene.run(1);
+  }
+  EXPECT_EQ(scene.run(1), Scene::expected(5));
+  EXPECT_THAT(drawn(words), Each(4));
+  EXPECT_EQ(bridge->gl().read(words), name);
+}
+
+TEST_P(EachTransport, AFailedReleaseMovesToHostCopyWithTheContents) {
+  Scene scene(*bridge);
+  scene.run(2);
+  driver.inject({.call = "clEnqueueRelease", .times = always});
+  EXPECT_EQ(scene.run(2), Scene::expected(4));
+  // The test driver cannot come between a program and a real driver's extension functions.
+  expected_downgrades = driver.counters().faults != 0 ? 1 : 0;
+  if (GetParam() == TransportKind::gl_sharing) EXPECT_EQ(expected_downgrades, 1U);
+}
+
+TEST_P(EachTransport, AHandleThatOutlivesTheBridgeThrowsAndEndsHarmlessly) {
+  const auto words = bridge->shared_buffer<std::uint32_t>("words", 4);
+  add(words, 1);
+  GlScope scope = bridge->gl();
+  bridge.reset();
+  EXPECT_EQ(driver.counters().live_objects, 0U);
+  EXPECT_EQ(words.name(), "words");
+  EXPECT_TRUE(fails_with(ErrorCode::closed, {"'words'"}, [&] { words.read(); }));
+  EXPECT_TRUE(fails_with(ErrorCode::closed, {"'words'"}, [&] { scope.read(words); }));
+}
+
+INSTANTIATE_TEST_SUITE_P(Interop, EachTransport, testing::ValuesIn(all_transports), [](const auto& instance) {
+  std::string name(to_string(instance.param));
+  std::ranges::replace(name, '-', '_');
+  return name;
+});
+
+}  // namespace
+}  // namespace tandem::test
