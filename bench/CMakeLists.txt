@@ -5,9 +5,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 tandem_add_program(bench ${sources})
 # Parsing flags is never what is measured, and CLI11 is slow to optimise.
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
-target_link_libraries(tandem-bench PRIVATE tandem::compute fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(tandem-bench PRIVATE tandem_probe_context tandem::glad fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/kernels" kernels/*)
 if(kernels)
   tandem_embed(tandem-bench FUNCTION tandem::bench::kernel_files BASE kernels FILES ${kernels})
 endif()
+add_dependencies(tandem-bench tandem-probe)

@@ -1,0 +1,105 @@
+// What it costs to pass objects between the APIs, by each transport that works here.
+
+#include <CL/cl_gl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sharing_rig.hpp"
+
+namespace tandem::bench {
+namespace {
+
+constexpr std::size_t small_count = 4096;
+
+// Shared buffers as a program without Tandem has them.
+struct RawImports {
+  RawImports(SharingRig& rig, std::size_t objects) {
+    for (std::size_t i = 0; i < objects; ++i) {
+      buffers.push_back(gl::create_buffer());
+      glNamedBufferStorage(buffers.back().get(), small_count * sizeof(SharingRig::Element), nullptr,
+                           GL_DYNAMIC_STORAGE_BIT);
+      glFinish();
+      cl_int status = CL_SUCCESS;
+      imports.emplace_back(clCreateFromGLBuffer(rig.bridge().device().context(), CL_MEM_READ_WRITE,
+                                                buffers.back().get(), &status));
+      check_cl(status, "clCreateFromGLBuffer");
+    }
+  }
+
+  std::vector<gl::Buffer> buffers;
+  std::vector<ClMemory> imports;
+};
+
+// A frame of one kernel an object, through the Bridge and by hand with an acquire for each. The two take
+// turns, so that a drifting clock favours neither.
+Result compare_with_raw_calls(SharingRig& rig, std::size_t objects, int rounds) {
+  const RawImports raw(rig, objects);
+  std::vector<SharedBuffer<SharingRig::Element>> shared(objects);
+  for (auto& buffer : shared) buffer = rig.bridge().shared_buffer<SharingRig::Element>("object", small_count);
+
+  const auto through_bridge = [&] {
+    for (const auto& buffer : shared) rig.stamp(buffer);
+    GlScope gl = rig.bridge().gl();
+    for (const auto& buffer : shared) rig.consume(gl.read(buffer), small_count);
+  };
+  const auto by_hand = [&] {
+    glFinish();
+    for (const ClMemory& import : raw.imports) {
+      const cl_mem memory = import.get();
+      check_cl(clEnqueueAcquireGLObjects(rig.queue(), 1, &memory, 0, nullptr, nullptr), "acquire");
+      rig.stamp_raw(memory, small_count);
+      check_cl(clEnqueueReleaseGLObjects(rig.queue(), 1, &memory, 0, nullptr, nullptr), "release");
+    }
+    clFinish(rig.queue());
+    for (const gl::Buffer& buffer : raw.buffers) rig.consume(buffer.get(), small_count);
+  };
+
+  std::vector<Milliseconds> ours;
+  std::vector<Milliseconds> theirs;
+  const auto sample = [&](std::vector<Milliseconds>& times, const std::function<void()>& frame) {
+    std::ranges::copy(time_each({2, 10}, frame), std::back_inserter(times));
+    rig.verify();
+  };
+  for (int round = 0; round < rounds; ++round) {
+    sample(ours, through_bridge);
+    sample(theirs, by_hand);
+  }
+  return {objects == 1 ? "gl-sharing: one hand-over"
+                       : fmt::format("gl-sharing: {0} objects, {0} kernels", objects),
+          "ms", percentile(ours, 0.5).count(), objects == 1 ? "hand-written calls" : "acquiring each",
+          percentile(theirs, 0.5).count()};
+}
+
+std::vector<Result> run_hand_over(const Settings& settings) {
+  const probe::ProbeContext context = open_gl(settings);
+  const Bytes large = settings.quick ? 8 * mib : 256 * mib;
+  const Repeats repeats{3, settings.quick ? 5 : 21};
+  std::vector<Result> results;
+  for (const TransportKind transport : all_transports) {
+    std::optional<SharingRig> rig;
+    try {
+      rig.emplace(settings, transport);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::transport) throw;
+      continue;
+    }
+    if (transport == TransportKind::gl_sharing) {
+      results.push_back(compare_with_raw_calls(*rig, 1, settings.quick ? 1 : 30));
+      results.push_back(compare_with_raw_calls(*rig, 64, settings.quick ? 1 : 4));
+    }
+    // The benchmark host-copy has that transport's large frames.
+    for (const Bytes bytes : {small_count * sizeof(SharingRig::Element), large}) {
+      if (bytes == large && transport == TransportKind::host_copy) continue;
+      results.push_back({fmt::format("{}: {} a frame", to_string(transport), format_bytes(bytes)), "ms",
+                         rig->time_frame(repeats, bytes).count(), read_and_upload,
+                         rig->time_read_and_upload(repeats, bytes).count()});
+    }
+  }
+  return results;
+}
+
+const Registration hand_over_registration({"hand-over", run_hand_over});
+
+}  // namespace
+}  // namespace tandem::bench

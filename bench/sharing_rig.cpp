@@ -1,0 +1,75 @@
+#include "sharing_rig.hpp"
+
+namespace tandem::bench {
+
+probe::ProbeContext open_gl(const Settings& settings) {
+  return probe::ProbeContext::any(choose_device(list_devices(), settings.device).uuid);
+}
+
+SharingRig::SharingRig(const Settings& settings, TransportKind transport)
+    : bridge_({.device = {.device = settings.device}, .transport = transport}),
+      kernel_(bridge_.device().program("stamp.cl", {.embedded = kernel_files()})["stamp"]) {
+  const std::string source(*find_embedded(kernel_files(), "stamp.cl"));
+  const char* text = source.c_str();
+  raw_program_.reset(clCreateProgramWithSource(bridge_.device().context(), 1, &text, nullptr, nullptr));
+  check_cl(clBuildProgram(raw_program_.get(), 0, nullptr, "", nullptr, nullptr), "clBuildProgram");
+  raw_kernel_.reset(clCreateKernel(raw_program_.get(), "stamp", nullptr));
+  glNamedBufferStorage(sink_.get(), sizeof(Element), nullptr, 0);
+}
+
+void SharingRig::stamp(const SharedBuffer<Element>& buffer) {
+  kernel_.run(buffer.size(), overwrite(buffer), ++frame_);
+}
+
+void SharingRig::stamp_raw(cl_mem buffer, std::size_t count) {
+  ++frame_;
+  clSetKernelArg(raw_kernel_.get(), 0, sizeof(cl_mem), &buffer);
+  clSetKernelArg(raw_kernel_.get(), 1, sizeof frame_, &frame_);
+  check_cl(
+      clEnqueueNDRangeKernel(queue(), raw_kernel_.get(), 1, nullptr, &count, nullptr, 0, nullptr, nullptr),
+      "clEnqueueNDRangeKernel");
+}
+
+void SharingRig::consume(gl::Name buffer, std::size_t count) {
+  glCopyNamedBufferSubData(buffer, sink_.get(), static_cast<GLintptr>((count - 1) * sizeof(Element)), 0,
+                           sizeof(Element));
+  expected_ = frame_ + static_cast<std::uint32_t>(count - 1);
+}
+
+void SharingRig::verify() {
+  Element found{};
+  glGetNamedBufferSubData(sink_.get(), 0, sizeof found, found.data());
+  require(found[3] == expected_, "GL saw what the last kernel wrote");
+  require(bridge_.status().downgrades == 0, "the transport held");
+}
+
+Milliseconds SharingRig::time_frame(Repeats repeats, Bytes bytes) {
+  const auto buffer = bridge_.shared_buffer<Element>("frame", bytes / sizeof(Element));
+  const Milliseconds time = median_time(repeats, [&] {
+    stamp(buffer);
+    consume(bridge_.gl().read(buffer), buffer.size());
+    glFinish();
+  });
+  verify();
+  return time;
+}
+
+Milliseconds SharingRig::time_read_and_upload(Repeats repeats, Bytes bytes) {
+  const ClMemory memory(
+      clCreateBuffer(bridge_.device().context(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr));
+  const gl::Buffer buffer = gl::create_buffer();
+  glNamedBufferStorage(buffer.get(), static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_STORAGE_BIT);
+  std::vector<Element> host(bytes / sizeof(Element));
+  const Milliseconds time = median_time(repeats, [&] {
+    stamp_raw(memory.get(), host.size());
+    check_cl(clEnqueueReadBuffer(queue(), memory.get(), CL_TRUE, 0, bytes, host.data(), 0, nullptr, nullptr),
+             "clEnqueueReadBuffer");
+    glNamedBufferSubData(buffer.get(), 0, static_cast<GLsizeiptr>(bytes), host.data());
+    consume(buffer.get(), host.size());
+    glFinish();
+  });
+  verify();
+  return time;
+}
+
+}  // namespace tandem::bench

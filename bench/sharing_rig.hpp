@@ -1,0 +1,55 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <array>
+#include <optional>
+
+#include <tandem/compute/cl_handle.hpp>
+#include <tandem/interop/bridge.hpp>
+
+#include "benchmark.hpp"
+#include "probe_context.hpp"
+
+namespace tandem::bench {
+
+/// A GL context for the benchmark's device: a hidden window's where there is a display.
+probe::ProbeContext open_gl(const Settings& settings);
+
+/// A Bridge, and the frame that the sharing benchmarks time through it and through raw calls: a kernel
+/// writes a buffer, and GL then reads its end, as a draw would.
+class SharingRig {
+ public:
+  using Element = std::array<std::uint32_t, 4>;
+
+  /// Throws `transport` if it does not work here.
+  SharingRig(const Settings& settings, TransportKind transport);
+
+  Bridge& bridge() { return bridge_; }
+  cl_command_queue queue() { return bridge_.device().queue(); }
+
+  void stamp(const SharedBuffer<Element>& buffer);
+  void stamp_raw(cl_mem buffer, std::size_t count);
+  void consume(gl::Name buffer, std::size_t count);
+  /// Throws unless GL last consumed what was last stamped.
+  void verify();
+
+  /// A frame through the Bridge, until GL has finished it.
+  Milliseconds time_frame(Repeats repeats, Bytes bytes);
+  /// The same by a blocking read into the program's memory, then glBufferSubData.
+  Milliseconds time_read_and_upload(Repeats repeats, Bytes bytes);
+
+ private:
+  Bridge bridge_;
+  Kernel kernel_;
+  ClProgram raw_program_;
+  ClKernel raw_kernel_;
+  gl::Buffer sink_ = gl::create_buffer();
+  std::uint32_t frame_ = 0;
+  std::uint32_t expected_ = 0;
+};
+
+/// The name of the baseline that `time_read_and_upload` measures.
+inline constexpr const char* read_and_upload = "read plus glBufferSubData";
+
+}  // namespace tandem::bench
