@@ -3,7 +3,6 @@
 #include "fixture.hpp"
 
 namespace tandem::test {
-namespace {
 
 struct alignas(16) PaddedBody {
   std::array<float, 4> position;
@@ -34,8 +33,6 @@ class CheckMode : public Launching {
  protected:
   CheckMode() : Launching(true) {}
 };
-
-}  // namespace
 
 TEST_F(Launching, CoversThreeDimensionsWithAGroupAndAnOffset) {
   program["mark_cell"].run(Range(2, 1, 1).in_groups_of(2).offset_by(1, 2, 1), cells);

@@ -3,7 +3,6 @@
 #include "fixture.hpp"
 
 namespace tandem::test {
-namespace {
 
 class Building : public testing::Test {
  protected:
@@ -17,8 +16,6 @@ class Building : public testing::Test {
   Scratch scratch;
   Device device;
 };
-
-}  // namespace
 
 TEST_F(Building, AnErrorNamesTheFileAndLineThroughIncludes) {
   scratch.write("good.h", "// one\n// two\n");

@@ -60,7 +60,7 @@ void Planner::record_launch(std::span<const SlotUse> uses) {
 }
 
 void Planner::expect_now(Slot slot) {
-  buffers_[slot].forecast = {.due = now_ + 1, .expires = now_ + 1 + buffers_.size(), .abandoned = false};
+  buffers_[slot].forecast = {.due = 0, .expires = now_ + 1 + buffers_.size(), .abandoned = false};
   file(slot);
 }
 

@@ -1,0 +1,138 @@
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include <support/scratch.hpp>
+#include <tandem/core/descriptor.hpp>
+
+#include "fixture.hpp"
+
+namespace tandem::test {
+
+class Spilling : public testing::Test {
+ protected:
+  DeviceOptions options(Bytes on_device, Budget host_budget) const {
+    return {.memory = {.budget = on_device * Rig::unit,
+                       .host_budget = host_budget,
+                       .spill_directory = scratch.path()}};
+  }
+
+  // The file has no name, but this process's list of descriptors leads to it.
+  Descriptor open_spill_file() const {
+    for (const auto& link : std::filesystem::directory_iterator("/proc/self/fd")) {
+      std::error_code gone;
+      if (std::filesystem::read_symlink(link, gone).parent_path() ==
+          std::filesystem::canonical(scratch.path())) {
+        return Descriptor(open(link.path().c_str(), O_RDWR));
+      }
+    }
+    return {};
+  }
+
+  Scratch scratch;
+};
+
+// While it lives, no file can grow past `bytes`.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(Bytes bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, handler_);
+  }
+
+ private:
+  rlimit before_{};
+  void (*handler_)(int);
+};
+
+TEST_F(Spilling, ADeviceThatSharesHostMemoryGoesStraightToAFileWithNoName) {
+  Rig rig(options(2, {}));
+  if (!rig.device.info().shares_host_memory) GTEST_SKIP() << "this device has memory of its own";
+  const auto buffers = rig.make(5);
+  EXPECT_EQ(rig.device.stats().host, 0U);
+  EXPECT_EQ(rig.device.stats().disk, 3 * Rig::unit);
+  EXPECT_TRUE(open_spill_file());
+  EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
+  rig.loop(buffers, 3);
+  EXPECT_TRUE(Rig::hold(buffers, 3));
+}
+
+TEST_F(Spilling, TheHostTakesItsBudgetAndTheDiskTheRest) {
+  Rig rig(options(2, 3 * Rig::unit));
+  auto buffers = rig.make(9);
+  rig.device.finish();
+  EXPECT_EQ(rig.device.stats().host, 3 * Rig::unit);
+  EXPECT_EQ(rig.device.stats().disk, 4 * Rig::unit);
+  rig.loop(buffers, 4);
+  rig.device.set_host_budget(Rig::unit);
+  EXPECT_LE(rig.device.stats().host, Rig::unit);
+  EXPECT_TRUE(Rig::hold(buffers, 4));
+  buffers.clear();
+  EXPECT_EQ(rig.device.stats().disk, 0U);
+}
+
+TEST_F(Spilling, ABufferOfManyPagesReadsByAnyRange) {
+  Device device(options(200, 0));
+  const std::size_t count = 9 * mib / sizeof(Cell) + 5;
+  const auto buffer = device.buffer<Cell>("long", count);
+  buffer.write(counting(count));
+  buffer.evict();
+  Cells middle(600000);
+  buffer.read(middle, 262140);
+  EXPECT_TRUE(middle == counting(middle.size(), 262140));
+  buffer.pin();
+  EXPECT_TRUE(buffer.read() == counting(count));
+}
+
+TEST_F(Spilling, AFullDiskIsNamedAndLosesNothing) {
+  Rig rig(options(2, 0));
+  const auto buffers = rig.make(2);
+  {
+    const FileSizeLimit full(Rig::unit / 2);
+    EXPECT_TRUE(fails_with(ErrorCode::disk_full, {"spill 'b0'", scratch.path().string(), "Nothing was lost"},
+                           [&] { rig.device.reserve("target", Rig::unit); }));
+    // The slider must not end the program.
+    rig.device.set_budget(0);
+    rig.device.end_frame();
+    EXPECT_EQ(rig.device.stats().compute, 2 * Rig::unit);
+    EXPECT_EQ(rig.device.stats().disk, 0U);
+  }
+  rig.device.end_frame();
+  EXPECT_LT(rig.device.stats().compute, 2 * Rig::unit);
+  EXPECT_TRUE(Rig::hold(buffers, 0));
+}
+
+TEST_F(Spilling, AFailedWriteKeepsTheOldContents) {
+  Rig rig(options(1, 0));
+  const auto buffers = rig.make(2);
+  const FileSizeLimit full(Rig::unit + 100);
+  EXPECT_TRUE(fails_with(ErrorCode::disk_full, {"'b0'"}, [&] { buffers[0].write(Cells(Rig::cells, 1)); }));
+  EXPECT_TRUE(Rig::hold(buffers, 0));
+}
+
+TEST_F(Spilling, ACorruptSpillIsNamedAndNeverUsed) {
+  Rig rig(options(2, 0));
+  const auto buffer = rig.make(1)[0];
+  buffer.evict();
+  ASSERT_EQ(pwrite(open_spill_file().get(), "x", 1, 1000), 1);
+  EXPECT_TRUE(fails_with(ErrorCode::corrupt_spill, {"'b0'", scratch.path().string(), "checksum"},
+                         [&] { rig.program["add"].run(1, buffer, 1); }));
+  ASSERT_EQ(ftruncate(open_spill_file().get(), 10), 0);
+  EXPECT_TRUE(fails_with(ErrorCode::corrupt_spill, {"'b0'", "cut short"}, [&] { buffer.read(); }));
+  buffer.fill(4);
+  EXPECT_EQ(buffer.read(), Cells(Rig::cells, 4));
+}
+
+TEST_F(Spilling, AWrongFolderIsAnErrorAtTheStart) {
+  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent"},
+                         [&] { const Device device({.memory = {.spill_directory = scratch / "absent"}}); }));
+}
+
+}  // namespace tandem::test
