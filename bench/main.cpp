@@ -3,7 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include <tandem/compute/replay.hpp>
 #include <tandem/core/error.hpp>
+#include <tandem/core/files.hpp>
 
 #include "benchmark.hpp"
 
@@ -51,6 +53,19 @@ int run_command(int argc, char** argv) {
     command->add_option("--device", settings.device, "OpenCL device: an index or part of a name");
     command->callback([&, benchmark] { (json ? print_json : print_table)(benchmark.run(settings)); });
   }
+
+  std::string trace;
+  std::string policy = "forecast";
+  CLI::App* replaying =
+      app.add_subcommand("replay", "Play a trace of buffer uses through the planner; needs no GPU");
+  replaying->add_option("file", trace, "A trace, as --trace FILE.trace writes it")->required();
+  replaying->add_option("--policy", policy, "forecast or lru");
+  replaying->callback([&] {
+    const Policy chosen = parse_policy(policy);
+    const ReplayTotals totals = replay(read_text_file(trace), trace, chosen);
+    fmt::print("{{\"uploaded\": {}, \"downloaded\": {}, \"evictions\": {}}}\n", totals.uploaded,
+               totals.downloaded, totals.evictions);
+  });
 
   try {
     app.parse(argc, argv);

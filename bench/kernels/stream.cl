@@ -1,0 +1,13 @@
+// The lightest kernels that really touch a whole buffer, so that moving it is what a frame costs.
+
+kernel void add_one(global uint4* cells) { cells[get_global_id(0)] += 1; }
+
+// Counts the cells that are not `expected`, which keeps the reads from being optimised away.
+kernel void count_others(const global uint4* cells, uint expected, global uint* others) {
+  if (any(cells[get_global_id(0)] != expected)) atomic_inc(others);
+}
+
+kernel void sum_three(const global uint* a, const global uint* b, const global uint* c, global uint* sum) {
+  const size_t i = get_global_id(0);
+  sum[i] += a[i] + b[i] + c[i];
+}

@@ -1,0 +1,113 @@
+// What management costs when nothing has to move.
+
+#include "benchmark.hpp"
+#include "plain_opencl.hpp"
+#include "planner/planner.hpp"
+
+namespace tandem::bench {
+namespace {
+
+double microseconds_each(Milliseconds total, int count) { return total.count() * 1000 / count; }
+
+Result launch_resident(const Settings& settings) {
+  constexpr std::size_t words = 256;
+  const int launches = settings.quick ? 200 : 5000;
+  const int rounds = settings.quick ? 3 : 21;
+  Device device({.device = settings.device});
+
+  const Kernel managed_kernel = device.program("stream.cl", {.embedded = kernel_files()})["sum_three"];
+  const auto managed = device.chunked_buffer<cl_uint>("operand", 4 * words, words);
+  managed.fill(1);
+  const PlainOpenCl cl(device, "stream.cl");
+  const ClQueue queue = cl.queue();
+  const ClKernel plain_kernel = cl.kernel("sum_three");
+  std::vector<cl_uint> contents(words, 1);
+  std::array<ClMemory, 4> plain;
+  for (ClMemory& memory : plain) {
+    memory = cl.buffer(words * sizeof(cl_uint));
+    check_cl(clEnqueueWriteBuffer(queue.get(), memory.get(), CL_TRUE, 0, words * sizeof(cl_uint),
+                                  contents.data(), 0, nullptr, nullptr),
+             "clEnqueueWriteBuffer");
+  }
+
+  const std::vector<Buffer<cl_uint>> operands(managed.begin(), managed.end());
+  const auto by_tandem = [&] {
+    for (int i = 0; i < launches; ++i)
+      managed_kernel.run(words, operands[0], operands[1], operands[2], operands[3]);
+    device.finish();
+  };
+  const auto by_plain_calls = [&] {
+    for (int i = 0; i < launches; ++i) {
+      PlainOpenCl::set_arguments(plain_kernel, plain[0].get(), plain[1].get(), plain[2].get(),
+                                 plain[3].get());
+      check_cl(clEnqueueNDRangeKernel(queue.get(), plain_kernel.get(), 1, nullptr, &words, nullptr, 0,
+                                      nullptr, nullptr),
+               "clEnqueueNDRangeKernel");
+    }
+    check_cl(clFinish(queue.get()), "clFinish");
+  };
+
+  // In turns, so that a change of clock speed falls on both.
+  const MemoryStats before = device.stats();
+  std::vector<Milliseconds> tandem_times;
+  std::vector<Milliseconds> plain_times;
+  for (int round = 0; round < rounds; ++round) {
+    tandem_times.push_back(median_time({0, 1}, by_tandem));
+    plain_times.push_back(median_time({0, 1}, by_plain_calls));
+  }
+  const MemoryStats after = device.stats();
+  require(after.uploaded == before.uploaded && after.downloaded == before.downloaded,
+          "nothing was transferred");
+  require(after.allocations == before.allocations, "nothing was allocated");
+  check_cl(clEnqueueReadBuffer(queue.get(), plain[3].get(), CL_TRUE, 0, words * sizeof(cl_uint),
+                               contents.data(), 0, nullptr, nullptr),
+           "clEnqueueReadBuffer");
+  require(
+      contents == std::vector<cl_uint>(words, 1 + 3 * launches * rounds) && operands[3].read() == contents,
+      "every launch ran once");
+  return {"A launch on four resident buffers", "us",
+          microseconds_each(percentile(tandem_times, 0.5), launches), "plain calls",
+          microseconds_each(percentile(plain_times, 0.5), launches)};
+}
+
+// A loop over twice what fits. A decision is the use, the victim if one is needed, and the look ahead.
+double time_decision(detail::Slot buffers, int rounds) {
+  detail::Planner planner(Policy::forecast);
+  std::vector<bool> resident(buffers);
+  for (detail::Slot i = 0; i < buffers; ++i) planner.add();
+  detail::Slot next = 0;
+  std::size_t held = 0;
+  std::size_t misses = 0;
+  constexpr int decisions = 200000;
+  const Milliseconds time = median_time({2, rounds}, [&] {
+    misses = 0;
+    for (int i = 0; i < decisions; ++i, next = (next + 1) % buffers) {
+      planner.record_launch(std::array{detail::SlotUse{next}});
+      if (!resident[next]) {
+        ++misses;
+        if (held == buffers / 2) {
+          const detail::Slot victim = planner.victim().value();
+          planner.set_resident(victim, resident[victim] = false);
+          --held;
+        }
+        planner.set_resident(next, resident[next] = true);
+        ++held;
+      }
+      planner.upcoming(4);
+    }
+  });
+  require(100 * misses < 51 * std::size_t{decisions}, "only the half that does not fit is restored");
+  return microseconds_each(time, decisions);
+}
+
+std::vector<Result> run_launch(const Settings& settings) {
+  const int rounds = settings.quick ? 1 : 9;
+  return {launch_resident(settings),
+          {"A planner decision among 100,000 buffers", "us", time_decision(100000, rounds), "among 1,000",
+           time_decision(1000, rounds)}};
+}
+
+const Registration launch({"launch", run_launch});
+
+}  // namespace
+}  // namespace tandem::bench
