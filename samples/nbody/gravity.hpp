@@ -1,0 +1,45 @@
+#pragma once
+
+#include <glm/vec4.hpp>
+
+#include <tandem/compute/device.hpp>
+
+namespace nbody {
+
+/// gravity.cl, for programs that do not ship it themselves.
+std::span<const tandem::EmbeddedFile> kernel_files();
+
+/// Bodies under their own gravity, with G = 1. It steps by leapfrog, which is symplectic: the energy wobbles
+/// but does not drift.
+class Gravity {
+ public:
+  /// What gravity.cl must be built with.
+  static tandem::ProgramOptions program_options();
+
+  /// `bodies` is any buffer of `count` times (x, y, z, mass). Forces level off within `softening`, which must
+  /// be more than zero.
+  Gravity(tandem::Device& device, tandem::Program program, tandem::Arg bodies, std::size_t count,
+          float softening);
+
+  const tandem::Buffer<glm::vec4>& velocities() const { return velocities_; }
+
+  /// Drift, kick, drift: positions and velocities are in step afterwards, so `dt` may change between calls.
+  void step(float dt) const;
+  /// Starts to measure each body's energy, which costs as much as a step. Pass the result to `total`.
+  tandem::Readback<float> measure_energies() const;
+  static double total(const tandem::Readback<float>& energies);
+
+ private:
+  tandem::Range pair_range() const;
+
+  tandem::Program program_;
+  tandem::Arg bodies_;
+  std::size_t count_;
+  std::size_t shares_;
+  float softening_;
+  tandem::Buffer<glm::vec4> velocities_;
+  tandem::Buffer<glm::vec4> pulls_;
+  tandem::Buffer<float> energies_;
+};
+
+}  // namespace nbody

@@ -1,0 +1,93 @@
+// The residency manager at a glance. Every tile is a buffer that a kernel changes each frame. A render target
+// swells and shrinks beside them under the same budget, so tiles make way and come back; at the end, every
+// byte is checked.
+
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <numbers>
+
+#include <tandem/interop/gl/objects.hpp>
+
+#include "board.hpp"
+
+namespace pressure {
+namespace {
+
+using tandem::Bytes;
+using tandem::mib;
+
+constexpr tandem::ByDevice default_data{.gpu = 384 * mib, .cpu = 96 * mib};
+constexpr Bytes largest_target = 128 * mib;
+constexpr double seconds_per_swell = 6;
+
+// A GL texture of the program's own, charged to the ledger before it is allocated.
+class RenderTarget {
+ public:
+  explicit RenderTarget(tandem::App& app) : charge_(app.bridge().reserve("render target", 0)) {}
+
+  Bytes bytes() const { return charge_.bytes(); }
+
+  void resize(Bytes bytes) {
+    constexpr Bytes row_bytes = 4096 * sizeof(glm::vec4);
+    const Bytes rows = bytes / row_bytes;
+    if (rows * row_bytes == charge_.bytes()) return;
+    texture_ = {};
+    charge_.resize(rows * row_bytes);
+    if (rows == 0) return;
+    texture_ = tandem::gl::create_texture(GL_TEXTURE_2D);
+    glTextureStorage2D(texture_.get(), 1, GL_RGBA32F, 4096, static_cast<GLsizei>(rows));
+    glClearTexImage(texture_.get(), 0, GL_RGBA, GL_FLOAT,
+                    nullptr);  // so that the driver really takes the memory
+  }
+
+ private:
+  tandem::Reservation charge_;
+  tandem::gl::Texture texture_;
+};
+
+// With nothing asked for, most devices would hold everything and there would be nothing to see.
+void tighten_default_budgets(tandem::Device& device, Bytes data) {
+  if (data != default_data.gpu && data != default_data.cpu) return;
+  const tandem::MemoryOptions asked = device.memory_options();
+  if (!asked.budget.is_automatic()) return;
+  device.set_budget(data / 6 * 7);
+  if (asked.host_budget.is_automatic()) device.set_host_budget(data / 3);
+}
+
+void run(tandem::App& app) {
+  const Bytes data = app.size("data", default_data);
+  const auto swell = app.checkbox("swell", true);
+  Tiles tiles(app, data);
+  Board board(app, tiles);
+  RenderTarget target(app);
+  tighten_default_budgets(app.device(), data);
+
+  for (tandem::Frame& frame : app.frames()) {
+    // It takes up to two thirds of what the rest of the picture leaves, in sixteen steps.
+    const tandem::MemoryStats memory = app.device().stats();
+    const Bytes room =
+        memory.budget - std::min(memory.budget, memory.floor - std::min(memory.floor, target.bytes()));
+    const double wave = 0.5 - 0.5 * std::cos(2 * std::numbers::pi * frame.time() / seconds_per_swell);
+    const bool grows =
+        swell && frame.index() != 0;  // the picture's own targets are charged at the first frame's end
+    target.resize(
+        grows ? std::min(largest_target, room / 3 * 2) / 16 * static_cast<Bytes>(std::lround(16 * wave)) : 0);
+
+    if (frame.advancing()) tiles.step();
+    board.draw(frame, app.device().stats());
+  }
+  tiles.verify();
+  std::puts("verified");
+}
+
+}  // namespace
+}  // namespace pressure
+
+int main(int argc, char** argv) {
+  return tandem::run({.name = "pressure",
+                      .summary = "Buffers make way for render targets and come back, with nothing lost."},
+                     argc, argv, pressure::run);
+}
