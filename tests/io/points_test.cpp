@@ -188,6 +188,7 @@ TEST_F(PointFiles, TextReadsAsPeopleSaveIt) {
            "1\n1.5 -2 3\n1\n5648340.499471 5 6.25\n",
            "x,y,z\n1.5,-2,3\n7,NA,8\nnan,1,1\n9,9,\nx,y,z\n5648340.499471,5,6.25\n",
            ",x,y,z,remark\n0,1.5,-2,3\n1,5648340.499471,5,6.25,tall\n",
+           "name,x,y,z\na,1.5,-2,3\nb,5648340.499471,5,6.25\nTotal,5648341.999471,3,9.25\n",
            "C 1.5 -2 3\nH 5648340.499471 5 6.25\n",
        }) {
     EXPECT_EQ(positions(file), two) << file;
@@ -224,6 +225,7 @@ TEST_F(PointFiles, AFaultyRowIsNamedByItsLine) {
   EXPECT_TRUE(refuses("1 2 3\r\n\r\n4 5 6\r\n7 8", "line 4"));
   EXPECT_TRUE(refuses("1 2 3O\n4 5 6\n7 8 9\n", "'3O' is not a number"));
   EXPECT_TRUE(refuses("x,y,z\n1,5,2,5,3,5\n", "6 values"));
+  EXPECT_TRUE(refuses("id,name,x,y,z\n1,\"oak\ntree\",1,2,0\n2,ash,3,4,0\n3,elm,5,6,0\n", "line 2"));
 }
 
 TEST_F(PointFiles, TextPiecesMeetWhereverTheyAreCut) {

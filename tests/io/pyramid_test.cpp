@@ -129,12 +129,6 @@ TEST(Bricks, CoverTheVolumeOnceAndStoreTheirAprons) {
   EXPECT_EQ(covered, voxel_count(size));
 }
 
-TEST(Bricks, AreOrderedAwayFromTheEye) {
-  const BrickGrid row({64, 4, 4}, 256);
-  EXPECT_EQ(row.front_to_back({1000, -5, 2}), (std::vector<std::size_t>{3, 2, 1, 0}));
-  EXPECT_EQ(row.front_to_back({20, 2, 2}), (std::vector<std::size_t>{1, 0, 2, 3}));
-}
-
 TEST(Histogram, FindsQuantilesAndTheValleyBetweenTwoGroups) {
   std::vector<float> values(90, 10);
   values.insert(values.end(), 9, 30);

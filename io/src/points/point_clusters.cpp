@@ -55,6 +55,7 @@ std::uint32_t quantize(float value, float largest) {
 void PointClusterer::cluster(std::span<const PointRecord> points, ClusteredPoints& result) {
   result.clusters.clear();
   result.words.clear();
+  result.classes.reset();
   result.summary = {.count = points.size()};
   if (points.empty()) return;
   points_ = points;
@@ -137,6 +138,7 @@ void PointClusterer::emit(std::span<const Entry> entries) {
     words[stride + i] = (at.x & 31) | (at.y & 31) << 5 | (at.z & 63) << 10 | intensity << 16;
     words[2 * stride + i] = quantize(color.r, 255) | quantize(color.g, 255) << 8 |
                             quantize(color.b, 255) << 16 | std::uint32_t{point.classification} << 24;
+    if (!result_->classes[point.classification]) result_->classes[point.classification] = true;
   }
 }
 

@@ -82,14 +82,16 @@ std::size_t find_first_row(LineList lines, char separator) {
   struct Shape {
     std::size_t cells;
     std::size_t numbers;
+    bool is_closed;
     auto operator<=>(const Shape&) const = default;
   };
   std::vector<Shape> shapes;
   std::map<Shape, std::size_t> votes;
   for (const std::string_view line : lines) {
-    const Cells cells = cells_of(line, separator);
+    Cells cells;
+    const bool is_closed = split_row(line, separator, cells);
     shapes.push_back(
-        {cells.size(), static_cast<std::size_t>(std::ranges::count_if(cells, holds_any_number))});
+        {cells.size(), static_cast<std::size_t>(std::ranges::count_if(cells, holds_any_number)), is_closed});
     if (shapes.back().numbers >= 2) ++votes[shapes.back()];
   }
   if (votes.empty()) return lines.size();
@@ -99,7 +101,7 @@ std::size_t find_first_row(LineList lines, char separator) {
   // A faulty first row must count as a row, to be reported rather than taken for a title.
   return std::ranges::find_if(shapes,
                               [&](const Shape& shape) {
-                                if (shape.numbers < 2) return false;
+                                if (shape.numbers < 2) return !shape.is_closed;
                                 return shape.numbers == shape.cells || shape.numbers >= usual.numbers + 1 ||
                                        (shape.cells == usual.cells && shape.numbers * 2 > usual.numbers);
                               }) -

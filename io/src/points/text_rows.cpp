@@ -35,6 +35,12 @@ bool remove_grouping(std::string& number, char decimal_mark) {
   return true;
 }
 
+// A spreadsheet's closing row of sums would be drawn as a point far from all others.
+bool is_total(std::string_view cell) {
+  return !cell.empty() && cell.front() >= 'A' &&
+         is_one_of(to_lower(cell), "total|totals|total:|grand total|sum");
+}
+
 class TextRows final : public PointSource {
  public:
   TextRows(TextFile file, TextLayout layout, PointSourceInfo info)
@@ -47,12 +53,14 @@ class TextRows final : public PointSource {
     for (std::string_view rest = lines.text; !rest.empty();) {
       const std::uint64_t position = lines.position + (lines.text.size() - rest.size());
       const std::string_view line = take_line(rest);
-      split_row(line, layout_.dialect.separator, cells);
-      if (cells.empty()) continue;
-      const std::optional<std::string> fault = parse_row(line, cells, points.emplace_back());
-      if (!fault) continue;
-      points.pop_back();
-      if (!is_ignored(line, cells)) {
+      const bool is_closed = split_row(line, layout_.dialect.separator, cells);
+      if (cells.empty() || std::ranges::any_of(cells, is_total)) continue;
+      PointRecord point;
+      const std::optional<std::string> fault =
+          is_closed ? parse_row(line, cells, point) : "a quoted cell runs on past the end of the line";
+      if (!fault) {
+        points.push_back(point);
+      } else if (!is_ignored(line, cells)) {
         throw format_error(file_.path(),
                            fmt::format("cannot be read at line {} ('{}'): {}. Mend that line, or "
                                        "start it with # to leave it out.",
@@ -102,11 +110,13 @@ class TextRows final : public PointSource {
 
 }  // namespace
 
-void split_row(std::string_view line, char separator, Cells& cells) {
+bool split_row(std::string_view line, char separator, Cells& cells) {
   constexpr char dos_end_of_file = '\x1A';
   cells.clear();
   const std::string_view content = trim(line);
-  if (content.starts_with("//") || content.starts_with('%') || content.starts_with(dos_end_of_file)) return;
+  if (content.starts_with("//") || content.starts_with('%') || content.starts_with(dos_end_of_file))
+    return true;
+  bool quoted = false;
   const auto separates = [&](char c) { return separator == ' ' ? is_space(c) : c == separator; };
   for (std::size_t at = 0; at < line.size(); ++at) {
     while (at < line.size() && is_space(line[at]) && line[at] != separator) ++at;
@@ -116,7 +126,6 @@ void split_row(std::string_view line, char separator, Cells& cells) {
     if (line[at] == '#' && (at == 0 || is_space(line[at - 1])) && !line.substr(at).starts_with("#N/A")) break;
 
     const std::size_t start = at;
-    bool quoted = false;
     for (; at < line.size() && (quoted || !separates(line[at])); ++at) {
       if (line[at] == '"' && line[start] == '"') quoted = !quoted;
     }
@@ -129,6 +138,7 @@ void split_row(std::string_view line, char separator, Cells& cells) {
     cells.push_back(cell);
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return !quoted;
 }
 
 std::optional<double> parse_cell(std::string_view cell, char decimal_mark) {

@@ -18,8 +18,9 @@ struct Dialect {
 using Cells = std::vector<std::string_view>;
 
 /// Replaces `cells` with those of `line`, without quotes, padding, a closing comment or trailing empty
-/// cells. So a blank line, a comment and a spreadsheet's empty row all give none.
-void split_row(std::string_view line, char separator, Cells& cells);
+/// cells. So a blank line, a comment and a spreadsheet's empty row all give none. False if a quote is left
+/// open.
+bool split_row(std::string_view line, char separator, Cells& cells);
 
 /// The number in a cell, which may group its thousands. NaN for a missing value such as "" or "NA".
 std::optional<double> parse_cell(std::string_view cell, char decimal_mark);

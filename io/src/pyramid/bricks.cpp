@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
-#include <numeric>
 
 #include <tandem/io/volume_file.hpp>
 
@@ -38,18 +37,6 @@ VoxelBox BrickGrid::stored(std::size_t brick) const {
   const glm::ivec3 size = glm::min(core_size_ + 2 * apron, volume_size_);
   const glm::ivec3 min = glm::clamp(core(brick).min - apron, glm::ivec3(0), volume_size_ - size);
   return {min, min + size};
-}
-
-// With each brick that a ray enters, it gets one step further from the eye's own brick.
-std::vector<std::size_t> BrickGrid::front_to_back(glm::dvec3 eye) const {
-  const glm::ivec3 start(glm::clamp(eye / glm::dvec3(core_size_), glm::dvec3(0), glm::dvec3(counts_ - 1)));
-  std::vector<std::size_t> order(count());
-  std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, {}, [&](std::size_t brick) {
-    const glm::ivec3 steps = glm::abs(position_of(brick) - start);
-    return steps.x + steps.y + steps.z;
-  });
-  return order;
 }
 
 }  // namespace tandem

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <glm/vec3.hpp>
-#include <vector>
 
 #include <tandem/core/bytes.hpp>
 
@@ -35,8 +34,6 @@ class BrickGrid {
   VoxelBox core(std::size_t brick) const;
   /// The voxels that it holds. This has one size for all, so that one's memory can serve for another.
   VoxelBox stored(std::size_t brick) const;
-  /// Every brick, such that none hides one before it from `eye`, a position in voxels.
-  std::vector<std::size_t> front_to_back(glm::dvec3 eye) const;
 
  private:
   glm::ivec3 position_of(std::size_t brick) const;

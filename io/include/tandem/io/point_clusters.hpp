@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -36,6 +37,8 @@ struct ClusteredPoints {
   std::vector<PointCluster> clusters;
   std::vector<std::uint32_t> words;
   PointSummary summary;
+  /// Which classes occur.
+  std::bitset<256> classes;
 };
 
 /// Sorts pieces of a cloud into clusters. It keeps its working memory, so give each thread its own.
