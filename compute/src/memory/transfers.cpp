@@ -93,7 +93,9 @@ void Residency::begin_restore(Entry& entry, bool block_is_zeros, const std::stri
     HostBlock produced;
     if (from == Place::source) {
       // What has had to come back once will likely come back again, so the host keeps it if it has room.
-      if (entry.restores != 0) produced = backing_.spare_room_for(entry.bytes());
+      // Not so what has a low priority: pinning memory for it would cost more than producing it does.
+      if (entry.restores != 0 && entry.priority != Priority::low)
+        produced = backing_.spare_room_for(entry.bytes());
       const bool keep = static_cast<bool>(produced);
       if (!keep) produced = backing_.stage(entry.bytes(), entry.name);
       backing_.produce(entry, produced.bytes());

@@ -3,6 +3,8 @@
 // All that a program built on the engine needs.
 
 #include <tandem/engine/app.hpp>
+#include <tandem/engine/point_cloud.hpp>
 #include <tandem/engine/run.hpp>
 #include <tandem/engine/shader.hpp>
 #include <tandem/engine/views.hpp>
+#include <tandem/engine/volume.hpp>

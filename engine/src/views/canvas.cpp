@@ -57,7 +57,8 @@ void Canvas::text(std::string_view text, glm::vec2 position, glm::vec2 anchor, C
 }
 
 void Canvas::line(glm::vec2 from, glm::vec2 to, Color color) {
-  list_.AddLine(to_imgui(glm::floor(corner_ + from)), to_imgui(glm::floor(corner_ + to)), color.packed(), scale_);
+  list_.AddLine(to_imgui(glm::floor(corner_ + from)), to_imgui(glm::floor(corner_ + to)), color.packed(),
+                scale_);
 }
 
 void Canvas::polyline(const std::vector<glm::vec2>& points, Color color) {
@@ -68,7 +69,8 @@ void Canvas::polyline(const std::vector<glm::vec2>& points, Color color) {
 void Canvas::panel(glm::vec2 min, glm::vec2 max) {
   Color color = background_;
   color.alpha = 0.72f;
-  list_.AddRectFilled(to_imgui(glm::round(corner_ + min)), to_imgui(glm::round(corner_ + max)), color.packed(), 4.0f * scale_);
+  list_.AddRectFilled(to_imgui(glm::round(corner_ + min)), to_imgui(glm::round(corner_ + max)),
+                      color.packed(), 4.0f * scale_);
 }
 
 void Canvas::corner_text(const LegendEntry& entry) {
@@ -80,7 +82,8 @@ void Canvas::corner_text(const LegendEntry& entry) {
   if (extent.x > 0.0f) panel(start - padding, start + extent + padding);
   if (entry.color) {
     const glm::vec2 swatch = glm::round(corner_ + start + glm::vec2(0.0f, 0.1f * height));
-    list_.AddRectFilled(to_imgui(swatch), to_imgui(swatch + std::round(0.8f * height)), entry.color->packed(), 2.0f * scale_);
+    list_.AddRectFilled(to_imgui(swatch), to_imgui(swatch + std::round(0.8f * height)), entry.color->packed(),
+                        2.0f * scale_);
   }
   text(entry.text, start + glm::vec2(indent, 0.0f), {0.0f, 0.0f}, ink());
   text_top_ += extent.y + 2.0f * padding.y;
@@ -103,13 +106,19 @@ void Canvas::color_bar(const ColorBar& bar) {
 
   panel({top.x - padding, title_top - padding}, {bars_right_, top.y + height + font / 2.0f + padding});
   text(bar.label, {top.x, title_top}, {0.0f, 0.0f}, ink());
-  constexpr int bands = 40;
+  const int bands = bar.colors.empty() ? 40 : static_cast<int>(bar.colors.size()) - 1;
+  const auto color_at = [&](int band) {
+    const float position = 1.0f - static_cast<float>(band) / static_cast<float>(bands);
+    return (bar.colors.empty() ? sample(bar.map, position) : bar.colors[bands - band]).packed() |
+           IM_COL32_A_MASK;
+  };
   for (int band = 0; band < bands; ++band) {
     const glm::vec2 share = glm::vec2(band, band + 1) / static_cast<float>(bands);
-    const ImU32 upper = sample(bar.map, 1.0f - share[0]).packed();
-    const ImU32 lower = sample(bar.map, 1.0f - share[1]).packed();
+    const ImU32 upper = color_at(band);
+    const ImU32 lower = color_at(band + 1);
     list_.AddRectFilledMultiColor(to_imgui(corner_ + top + glm::vec2(0.0f, share[0] * height)),
-                                  to_imgui(corner_ + top + glm::vec2(width, share[1] * height)), upper, upper, lower, lower);
+                                  to_imgui(corner_ + top + glm::vec2(width, share[1] * height)), upper, upper,
+                                  lower, lower);
   }
   for (const Tick& tick : ticks) {
     const glm::vec2 edge = top + glm::vec2(width, (1.0f - tick.share) * (height - 1.0f));

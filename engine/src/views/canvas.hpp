@@ -17,6 +17,8 @@ struct ColorBar {
   std::string label;
   Colormap map = Colormap::viridis;
   ValueRange range;
+  /// Evenly spaced from the bottom of the range. If there are any, they replace the map.
+  std::vector<Color> colors;
 
   bool operator==(const ColorBar&) const = default;
 };

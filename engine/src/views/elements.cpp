@@ -25,7 +25,8 @@ std::optional<ScalarFormat> scalar_format(ValueType type) {
 }
 
 Error unsuitable(const Array& array, std::string_view field, std::string_view problem) {
-  return {ErrorCode::invalid_argument, array.name(), fmt::format("'{}' cannot be {}: {}", array.name(), field, problem)};
+  return {ErrorCode::invalid_argument, array.name(),
+          fmt::format("'{}' cannot be {}: {}", array.name(), field, problem)};
 }
 
 }  // namespace
@@ -37,15 +38,22 @@ ElementLayout layout_of(const Array& array) {
           array.element().bytes / array.element().scalar_bytes};
 }
 
+std::string layout_literal(const ElementLayout& layout) {
+  return fmt::format("{{{},{},{},{}}}", layout.stride, layout.offset,
+                     static_cast<std::uint32_t>(layout.format), layout.components);
+}
+
 void check_elements(const Array& array, std::string_view field, unsigned fewest, unsigned most) {
   if (!array) {
-    throw Error(ErrorCode::invalid_argument, std::string(field), fmt::format("{} is not set. Give it a buffer.", field));
+    throw Error(ErrorCode::invalid_argument, std::string(field),
+                fmt::format("{} is not set. Give it a buffer.", field));
   }
   if (array.image()) throw unsuitable(array, field, "it is an image. Give a buffer.");
   if (!scalar_format(array.element())) {
-    throw unsuitable(array, field,
-                     "its elements are not floats, doubles, integers of up to 32 bits, or vectors of those. For "
-                     "structs, give tandem::member(buffer, &Struct::member).");
+    throw unsuitable(
+        array, field,
+        "its elements are not floats, doubles, integers of up to 32 bits, or vectors of those. For "
+        "structs, give tandem::member(buffer, &Struct::member).");
   }
   if (const unsigned components = layout_of(array).components; components < fewest || components > most) {
     throw unsuitable(array, field,
@@ -55,11 +63,13 @@ void check_elements(const Array& array, std::string_view field, unsigned fewest,
   }
 }
 
-void check_companion(const Array& array, std::string_view field, unsigned fewest, unsigned most, std::size_t needed) {
+void check_companion(const Array& array, std::string_view field, unsigned fewest, unsigned most,
+                     std::size_t needed) {
   if (!array) return;
   check_elements(array, field, fewest, most);
   if (array.size() < needed) {
-    throw unsuitable(array, field, fmt::format("it has {} elements, and the view needs {}.", array.size(), needed));
+    throw unsuitable(array, field,
+                     fmt::format("it has {} elements, and the view needs {}.", array.size(), needed));
   }
 }
 
@@ -78,9 +88,10 @@ void check_paint(const Paint& paint, std::string_view field, std::size_t needed)
     const bool bytes = (layout.format == ScalarFormat::u32 && layout.components == 1) ||
                        (layout.format == ScalarFormat::u8 && layout.components == 4);
     if (!floats && !bytes) {
-      throw unsuitable(*colors, field,
-                       "a colour is three or four floats, four bytes, or a uint32_t. To map numbers to colours, "
-                       "give tandem::ColorBy{.values = ...}.");
+      throw unsuitable(
+          *colors, field,
+          "a colour is three or four floats, four bytes, or a uint32_t. To map numbers to colours, "
+          "give tandem::ColorBy{.values = ...}.");
     }
   }
 }
@@ -94,7 +105,8 @@ std::size_t check_indices(const Array& indices, std::string_view field) {
   return indices.size() * layout.components;
 }
 
-std::size_t check_count(const Count& count, std::size_t capacity, const Array& array, std::string_view field) {
+std::size_t check_count(const Count& count, std::size_t capacity, const Array& array,
+                        std::string_view field) {
   if (count.on_device() && count.on_device().size() == 0) {
     throw unsuitable(count.on_device(), field, "it is empty.");
   }

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include <tandem/engine/views.hpp>
@@ -21,13 +22,17 @@ struct ElementLayout {
 
 /// Of an array that has passed one of the checks below; any layout for one that was not given.
 ElementLayout layout_of(const Array& array);
+/// As an initializer in OpenCL C, for a kernel that is built for one layout.
+std::string layout_literal(const ElementLayout& layout);
 
-// Each throws `invalid_argument`, naming the array and the `field` of the view that holds it, as in "Mesh::normals".
+// Each throws `invalid_argument`, naming the array and the `field` of the view that holds it, as in
+// "Mesh::normals".
 
 /// For an array that was given and holds numbers with `fewest` to `most` components.
 void check_elements(const Array& array, std::string_view field, unsigned fewest, unsigned most);
 /// The same for an optional array that must have at least `needed` elements.
-void check_companion(const Array& array, std::string_view field, unsigned fewest, unsigned most, std::size_t needed);
+void check_companion(const Array& array, std::string_view field, unsigned fewest, unsigned most,
+                     std::size_t needed);
 void check_paint(const Paint& paint, std::string_view field, std::size_t needed);
 /// Returns how many indices there are, counting each component.
 std::size_t check_indices(const Array& indices, std::string_view field);

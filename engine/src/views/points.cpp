@@ -1,5 +1,6 @@
 #include <glad/gl.h>
 
+#include "views/dots.hpp"
 #include "views/painted_drawing.hpp"
 #include "views/toolkit.hpp"
 
@@ -40,9 +41,10 @@ class PointsDrawing : public PaintedDrawing {
     stream().prepare(context);
     const StagedArray& positions = stream().attribute(0);
     const StagedArray& radii = stream().attribute(2);
-    const std::optional<RayHit> hit = cast_ray(context, pixel, "pick_point", stream().length(),
-                                               {positions.data, positions.layout, radii.data, radii.layout, radius_,
-                                                stream().length(), device_count_arg(inputs().count)});
+    const std::optional<RayHit> hit =
+        cast_ray(context, pixel, "pick_point", stream().length(),
+                 {positions.data, positions.layout, radii.data, radii.layout, radius_, stream().length(),
+                  device_count_arg(inputs().count)});
     if (!hit) return std::nullopt;
     return Pick{.index = hit->index,
                 .position = fetch_element(context, inputs().positions, hit->index),
@@ -65,6 +67,10 @@ std::shared_ptr<engine::Drawing> make_drawing(const Points& view) {
                                         .extra = {.array = view.radii, .fallback = 1.0f},
                                         .count = view.count};
   engine::check_companion(view.radii, "Points::radii", 1, 1, engine::PaintedDrawing::check(inputs));
+  if (view.style == PointStyle::dots ||
+      (view.style == PointStyle::automatic && !view.positions.is_shared())) {
+    return engine::make_dots_drawing(view);
+  }
   return std::make_shared<engine::PointsDrawing>(std::move(inputs), view);
 }
 

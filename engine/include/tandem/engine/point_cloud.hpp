@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <tandem/engine/color.hpp>
+#include <tandem/engine/geometry.hpp>
+#include <tandem/io/point_survey.hpp>
+
+namespace tandem {
+
+namespace engine {
+class CloudStore;
+class Drawing;
+}  // namespace engine
+
+/// The points of a file or generator, however many, as a Cloud view draws them: sorted in space, at 12 bytes
+/// each, in managed buffers that make way when the budget is short.
+///
+/// They load in the background while a window shows those that have arrived; a screenshot waits for all.
+/// World coordinates are the file's less `survey().origin`. Copies share the points, which belong to the App
+/// that first draws them.
+class PointCloud {
+ public:
+  /// Surveys the source, and starts to load it.
+  explicit PointCloud(std::shared_ptr<const PointSource> source);
+
+  const PointSurvey& survey() const;
+  /// How many points have been loaded.
+  std::uint64_t size() const;
+  /// From 0 to 1, which it is only once all have been loaded.
+  float progress() const;
+  /// The loaded point nearest to a position in the world, such as a Pick's, read again from the source.
+  std::optional<PointRecord> nearest(glm::vec3 position) const;
+
+  /// For the engine.
+  engine::CloudStore& store() const { return *store_; }
+
+ private:
+  std::shared_ptr<engine::CloudStore> store_;
+};
+
+enum class CloudColor {
+  automatic,  ///< `rgb` if the points have colours, otherwise `height`.
+  rgb,
+  height,  ///< Along the camera's up axis.
+  intensity,
+  classification,  ///< In the customary colours of the ASPRS classes.
+};
+
+/// A view of a PointCloud.
+struct Cloud {
+  PointCloud points;
+  CloudColor color = CloudColor::automatic;
+  /// For height and intensity.
+  Colormap map = Colormap::viridis;
+  /// At 1, neighbours just close the gaps between them. A point is never smaller than a pixel.
+  float point_size = 1.0f;
+  /// The strength of eye-dome lighting, which shows shape by darkening what lies behind its neighbours.
+  float eye_dome = 1.0f;
+};
+
+/// Throws `invalid_argument` for a size or strength that is negative or not finite.
+std::shared_ptr<engine::Drawing> make_drawing(const Cloud& view);
+
+/// The name that LAS gives a class, such as "ground", or "class 40".
+std::string class_name(std::uint8_t classification);
+
+}  // namespace tandem

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tandem/engine/color.hpp>
+#include <tandem/engine/geometry.hpp>
+#include <tandem/io/histogram.hpp>
+
+namespace tandem {
+
+struct TransferStop {
+  float value = 0.0f;
+  /// Its alpha is the opacity.
+  Color color;
+
+  bool operator==(const TransferStop&) const = default;
+};
+
+/// A transfer function: the colour and opacity of each value of a volume. It is linear between its stops,
+/// which are in rising order, and constant beyond them.
+struct Transfer {
+  std::vector<TransferStop> stops;
+
+  /// A colour map over `range`. Each of `opacity` is a position in the range, from 0 to 1, and an opacity.
+  /// Without any, opacity rises from the bottom of the range, or both ways from the middle of a diverging
+  /// map.
+  static Transfer from_colormap(Colormap map, ValueRange range, std::span<const glm::vec2> opacity = {});
+  /// Reads "100:#b03020:0,400:#fff0e0:0.8": a value, a colour and an opacity for each of two or more stops.
+  /// Throws `usage`.
+  static Transfer parse(std::string_view text);
+
+  /// These three need at least one stop.
+  Color at(float value) const;
+  ValueRange range() const { return {stops.front().value, stops.back().value}; }
+  /// The same stops, moved and stretched to span `range`.
+  Transfer over(ValueRange range) const;
+  /// Text that `parse` reads.
+  std::string to_string() const;
+
+  bool operator==(const Transfer&) const = default;
+};
+
+/// Looks that fit themselves to a histogram. Each leaves out the background, which is taken to be the lowest
+/// values.
+enum class TransferPreset {
+  automatic,  ///< `diverging` for values around zero, otherwise `tissue`.
+  tissue,     ///< Translucent red through amber to solid ivory.
+  bone,       ///< Only the densest matter.
+  x_ray,      ///< All of it, faint and blue.
+  fire,       ///< Glowing, for simulations and fluorescence.
+  diverging,  ///< Blue below zero and red above.
+};
+
+/// In the order of the enumerators.
+std::span<const std::string_view> transfer_preset_names();
+Transfer make_transfer(TransferPreset preset, const Histogram& histogram);
+
+}  // namespace tandem

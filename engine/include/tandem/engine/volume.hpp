@@ -1,0 +1,107 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <tandem/engine/array.hpp>
+#include <tandem/engine/transfer.hpp>
+#include <tandem/io/volume_pyramid.hpp>
+
+namespace tandem {
+
+namespace engine {
+class Drawing;
+class ScanStore;
+}  // namespace engine
+
+/// Voxels on the device, x fastest, which may change every frame.
+struct Grid {
+  /// A buffer, a 3D image of one channel, or a chunked buffer whose chunks hold two or more whole slices
+  /// each. Vectors are shown by their length, and NaN is empty.
+  Array values;
+  /// In voxels. An image knows its own.
+  glm::ivec3 size{0};
+  /// A voxel's edges, and the first voxel's outer corner.
+  glm::vec3 spacing{1.0f};
+  glm::vec3 origin{0.0f};
+};
+
+/// A volume file of any size, placed where its header says. Its bricks are managed buffers whose source is
+/// the file's pyramid, so eviction simply drops them.
+///
+/// A window shows a coarse picture while the pyramid is built or the view moves, and the exact one at rest. A
+/// screenshot is always exact. Copies share the bricks, which belong to the App that first draws them.
+class Scan {
+ public:
+  /// Starts to build the pyramid.
+  explicit Scan(VolumeFile file, PyramidOptions options = {});
+
+  const VolumePyramid& pyramid() const;
+  /// The voxel nearest to a position in the world, such as a Pick's.
+  glm::ivec3 voxel_at(glm::vec3 position) const;
+
+  /// For the engine.
+  engine::ScanStore& store() const { return *store_; }
+
+ private:
+  std::shared_ptr<engine::ScanStore> store_;
+};
+
+using VoxelSource = std::variant<Grid, Scan>;
+
+enum class VolumeMode {
+  blend,    ///< Each sample adds its colour, and hides what lies behind it by its opacity.
+  maximum,  ///< The highest value along each ray.
+  surface,  ///< The first place where the values reach `level`.
+};
+
+/// Voxels seen through, in front of and around the viewport's other views. The overlay has an editor for its
+/// transfer function, whose changes hold until the program gives another.
+struct Volume {
+  VoxelSource data;
+  VolumeMode mode = VolumeMode::blend;
+  /// As in `Transfer::from_colormap`. Left out, the range follows the data.
+  Colormap map = Colormap::inferno;
+  std::optional<ValueRange> range;
+  std::vector<glm::vec2> opacity;
+  /// If it has stops, it replaces those three.
+  Transfer transfer;
+  /// Opacity `a` over a distance `d`, in lengths of the volume's longest side, lets `exp(-density * a * d)`
+  /// through.
+  float density = 100.0f;
+  /// For a surface. By default the middle of the range.
+  std::optional<float> level;
+  /// From 0, where colours are as the transfer function has them, to 1, where gradients are lit like
+  /// surfaces.
+  float shading = 1.0f;
+  /// The part that is drawn, in shares of the volume's own axes.
+  Bounds clip{glm::vec3(0.0f), glm::vec3(1.0f)};
+  /// The title of the colour bar. Without one there is no bar.
+  std::string label;
+};
+
+/// An opaque plane through voxels.
+struct Slice {
+  VoxelSource data;
+  /// In the volume's own axes: (0, 0, 1) gives its xy plane.
+  glm::vec3 normal{0.0f, 0.0f, 1.0f};
+  /// Along the normal, from 0 at the first voxel that the plane can meet to 1 at the last.
+  float position = 0.5f;
+  Colormap map = Colormap::viridis;
+  /// Left out, it follows the data.
+  std::optional<ValueRange> range;
+  /// Whether values blend from one voxel's middle to the next.
+  bool interpolate = true;
+  Bounds clip{glm::vec3(0.0f), glm::vec3(1.0f)};
+  std::string label;
+};
+
+// Each throws `invalid_argument` for a Grid whose size does not suit its values, or a number that makes no
+// sense. A Pick of either view has the voxel's index and value.
+std::shared_ptr<engine::Drawing> make_drawing(const Volume& view);
+std::shared_ptr<engine::Drawing> make_drawing(const Slice& view);
+
+}  // namespace tandem

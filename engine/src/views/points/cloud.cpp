@@ -1,0 +1,171 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include <tandem/engine/point_cloud.hpp>
+
+#include "views/canvas.hpp"
+#include "views/points/cloud_store.hpp"
+#include "views/points/rasterizer.hpp"
+#include "views/screen_box.hpp"
+
+namespace tandem {
+namespace engine {
+namespace {
+
+struct LasClass {
+  std::string_view name;
+  std::uint32_t rgb;
+};
+
+constexpr std::array<LasClass, 19> las_classes = {{{"never classified", 0x9A9A9A},
+                                                   {"unclassified", 0xC4C8CC},
+                                                   {"ground", 0xB08454},
+                                                   {"low vegetation", 0xB5D96A},
+                                                   {"medium vegetation", 0x6DBB4F},
+                                                   {"high vegetation", 0x2F8F4A},
+                                                   {"building", 0xE8604A},
+                                                   {"low noise", 0xE040C8},
+                                                   {"key point", 0xF2E04A},
+                                                   {"water", 0x3F8FE0},
+                                                   {"rail", 0x9060C0},
+                                                   {"road", 0x62666E},
+                                                   {"overlap", 0xE0C8A0},
+                                                   {"guard wire", 0xF0D060},
+                                                   {"conductor", 0xF0B030},
+                                                   {"tower", 0xC87820},
+                                                   {"insulator", 0xF0F0A0},
+                                                   {"bridge deck", 0x70C8C8},
+                                                   {"high noise", 0xF060A0}}};
+
+Color class_color(std::size_t classification) {
+  if (classification < las_classes.size()) return Color::hex(las_classes[classification].rgb);
+  // Steps of the golden ratio keep neighbouring numbers apart.
+  return sample(Colormap::plasma,
+                0.2f + 0.8f * std::fmod(static_cast<float>(classification) * 0.618034f, 1.0f));
+}
+
+/// cloud.cl's CloudPaint.
+struct alignas(16) CloudPaint {
+  glm::vec4 height{0.0f};
+  CloudColor source = CloudColor::rgb;
+  std::array<int, 3> unused{};
+};
+
+class CloudDrawing : public Drawing {
+ public:
+  explicit CloudDrawing(Cloud view)
+      : view_(std::move(view)), store_(view_.points.store()), survey_(store_.survey()) {
+    if (view_.color == CloudColor::automatic)
+      view_.color = survey_.has_color ? CloudColor::rgb : CloudColor::height;
+  }
+
+  std::optional<Bounds> bounds(const ViewContext& /*context*/) override {
+    return Bounds{survey_.bounds.min - survey_.origin, survey_.bounds.max - survey_.origin};
+  }
+
+  std::optional<Layer> compute(const ViewContext& context) override {
+    store_.load(context.device, std::chrono::milliseconds(context.exact ? 1000 : 25));
+    if (!store_.is_loaded()) context.unrefined = true;
+    const Rasterizer rasterizer(context, size(context));
+    return rasterizer.picture([&](const Sweep& sweep) { launch(context, rasterizer, sweep); },
+                              view_.eye_dome);
+  }
+
+  void annotate(const ViewContext& context, Canvas& canvas) override {
+    if (!store_.is_loaded())
+      canvas.corner_text({fmt::format("Loading points: {:.0f}%", std::floor(store_.progress() * 100))});
+    if (view_.color == CloudColor::height) {
+      const auto [low, high] = heights(context);
+      canvas.color_bar({"height", view_.map, {static_cast<float>(low), static_cast<float>(high)}});
+    } else if (view_.color == CloudColor::intensity) {
+      canvas.color_bar({"intensity", view_.map, {survey_.low_intensity, survey_.high_intensity}});
+    } else if (view_.color == CloudColor::classification) {
+      for (std::size_t i = 0; i < store_.classes().size(); ++i) {
+        if (store_.classes()[i])
+          canvas.corner_text({class_name(static_cast<std::uint8_t>(i)), class_color(i)});
+      }
+    }
+  }
+
+  std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
+    const Rasterizer rasterizer(context, size(context));
+    const std::optional<RasterHit> hit =
+        rasterizer.probe(pixel, [&](const Sweep& sweep) { launch(context, rasterizer, sweep); });
+    return hit ? std::optional(Pick{.position = hit->position}) : std::nullopt;
+  }
+
+ private:
+  static int up_axis(const ViewContext& context) {
+    return context.up == UpAxis::y && context.projection.perspective ? 1 : 2;
+  }
+
+  std::pair<double, double> heights(const ViewContext& context) const {
+    const double low = survey_.low[up_axis(context)];
+    const double high = survey_.high[up_axis(context)];
+    return low < high ? std::pair(low, high) : std::pair(low - 1, high + 1);
+  }
+
+  // A few far-flung points would be drawn as boulders if only their spacing counted.
+  PointSize size(const ViewContext& context) const {
+    const glm::dvec3 extent = survey_.bounds.max - survey_.bounds.min;
+    const double radius = std::min(0.75 * survey_.spacing, std::max({extent.x, extent.y, extent.z}) / 150);
+    return {.radius = static_cast<float>(radius) * view_.point_size,
+            .least = radius > 0 ? 0.0f : 4.0f * view_.point_size,
+            .most = 12.0f * std::max(view_.point_size, 1.0f) * context.scale};
+  }
+
+  Buffer<std::uint32_t> palette(const ViewContext& context) const {
+    if (view_.color != CloudColor::classification) return context.toolkit.colormap_buffer(view_.map);
+    auto& colors = context.memory.get<Buffer<std::uint32_t>>("class colours");
+    if (!colors) {
+      colors = context.device.buffer<std::uint32_t>("class colours", 256, [](std::span<std::uint32_t> table) {
+        for (std::size_t i = 0; i < table.size(); ++i) table[i] = class_color(i).packed();
+      });
+    }
+    return colors;
+  }
+
+  void launch(const ViewContext& context, const Rasterizer& rasterizer, const Sweep& sweep) const {
+    constexpr std::size_t group = 128;
+    const auto [low, high] = heights(context);
+    CloudPaint paint{.source = view_.color};
+    paint.height[up_axis(context)] = static_cast<float>(1 / (high - low));
+    paint.height.w = static_cast<float>((survey_.origin[up_axis(context)] - low) / (high - low));
+    const Kernel draw = rasterizer.kernel("cloud.cl", "draw_clusters");
+    const Buffer<std::uint32_t> map = palette(context);
+    for (const CloudChunk& chunk : store_.chunks()) {
+      if (screen_box(sweep.view.to_window, chunk.bounds.min, chunk.bounds.max, sweep.view.size,
+                     sweep.view.most_radius + 1)
+              .empty()) {
+        continue;
+      }
+      draw.run(chunk.cluster_count * group, sweep.view, sweep.colors, sweep.depths, paint, chunk.words,
+               chunk.headers_begin, map);
+    }
+  }
+
+  Cloud view_;
+  CloudStore& store_;
+  const PointSurvey& survey_;
+};
+
+}  // namespace
+}  // namespace engine
+
+std::shared_ptr<engine::Drawing> make_drawing(const Cloud& view) {
+  if (!(view.point_size >= 0.0f && view.eye_dome >= 0.0f && std::isfinite(view.point_size + view.eye_dome))) {
+    throw Error(ErrorCode::invalid_argument, "Cloud",
+                fmt::format("Cloud::point_size is {} and Cloud::eye_dome {}. Each must be zero or more.",
+                            view.point_size, view.eye_dome));
+  }
+  return std::make_shared<engine::CloudDrawing>(view);
+}
+
+std::string class_name(std::uint8_t classification) {
+  return classification < engine::las_classes.size() ? std::string(engine::las_classes[classification].name)
+                                                     : fmt::format("class {}", classification);
+}
+
+}  // namespace tandem

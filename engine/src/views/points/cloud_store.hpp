@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bitset>
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <tandem/compute/device.hpp>
+#include <tandem/io/point_loader.hpp>
+
+namespace tandem::engine {
+
+/// Clusters in one managed buffer. Their points grow from its front, and their headers from its back.
+struct CloudChunk {
+  Buffer<std::uint32_t> words;
+  std::size_t points_end = 0;
+  std::size_t headers_begin = 0;
+  std::size_t cluster_count = 0;
+  /// In world coordinates.
+  PointBounds bounds;
+};
+
+/// What a PointCloud's handles share.
+///
+/// Chunks are written, not given a source: an evicted one comes back from the host at the speed of the link,
+/// where the file would have to be parsed and sorted again.
+class CloudStore {
+ public:
+  explicit CloudStore(std::shared_ptr<const PointSource> source);
+
+  const PointSurvey& survey() const { return survey_; }
+  const std::vector<CloudChunk>& chunks() const { return chunks_; }
+  std::uint64_t size() const { return size_; }
+  bool is_loaded() const { return loader_ == nullptr; }
+  float progress() const;
+  /// The classes that the loaded points have.
+  const std::bitset<256>& classes() const { return classes_; }
+
+  /// Moves pieces from the loader into chunks for about so long.
+  void load(Device& device, std::chrono::milliseconds duration);
+  std::optional<PointRecord> nearest(glm::dvec3 position_in_file) const;
+
+ private:
+  void add_chunk(Device& device, std::size_t words_in_hand);
+  /// Returns how many of `clusters`, whose points are in `words`, the last chunk had room for.
+  std::size_t append(std::span<const PointCluster> clusters, std::span<const std::uint32_t> words);
+
+  std::shared_ptr<const PointSource> source_;
+  PointSurvey survey_;
+  std::unique_ptr<PointLoader> loader_;
+  ClusteredPoints piece_;
+  std::vector<CloudChunk> chunks_;
+  std::vector<PointBounds> piece_bounds_;
+  std::uint64_t size_ = 0;
+  std::bitset<256> classes_;
+};
+
+}  // namespace tandem::engine

@@ -1,0 +1,120 @@
+#include "views/dots.hpp"
+
+#include <algorithm>
+
+#include "views/canvas.hpp"
+#include "views/elements.hpp"
+#include "views/points/rasterizer.hpp"
+#include "views/staging.hpp"
+
+namespace tandem::engine {
+namespace {
+
+enum class DotPaint : std::uint32_t { uniform, colors, mapped, index };
+
+/// dots.cl's DotRun.
+struct DotRun {
+  std::uint64_t first = 0;
+  std::uint32_t length = 0;
+  std::uint32_t position_start = 0;
+  std::uint32_t paint_start = 0;
+  std::uint32_t radius_start = 0;
+  ElementLayout paint_layout;
+  ElementLayout radius_layout;
+  DotPaint paint = DotPaint::uniform;
+  std::uint32_t color = 0;
+  float map_start = 0.0f;
+  float map_scale = 1.0f;
+};
+
+// The chunk of `array` in which `run` starts, and where. It shortens the run to end within that chunk, since
+// arrays of different types are cut in different places.
+Arg chunk_for(const Array& array, DotRun& run, std::uint32_t& start) {
+  if (!array) return nullptr;
+  const Array::Part& part =
+      *std::prev(std::ranges::upper_bound(array.parts(), run.first, {}, &Array::Part::first));
+  start = static_cast<std::uint32_t>(run.first - part.first);
+  run.length = static_cast<std::uint32_t>(std::min<std::size_t>(run.length, part.size - start));
+  return part.data;
+}
+
+class DotsDrawing : public Drawing {
+ public:
+  explicit DotsDrawing(Points view)
+      : view_(std::move(view)), mapped_(std::get_if<ColorBy>(&view_.color.content())) {}
+
+  std::optional<Bounds> bounds(const ViewContext& context) override {
+    return context.toolkit.bounds_of(view_.positions, view_.count);
+  }
+
+  std::optional<Layer> compute(const ViewContext& context) override {
+    DotRun run;
+    Array paint;
+    if (mapped_ != nullptr) {
+      range_ = context.toolkit.range_of(*mapped_, view_.count);
+      run = {
+          .paint = DotPaint::mapped, .map_start = range_.min, .map_scale = 1.0f / (range_.max - range_.min)};
+      paint = mapped_->values;
+    } else if (const auto* colors = std::get_if<Array>(&view_.color.content())) {
+      run.paint = DotPaint::colors;
+      paint = *colors;
+    } else {
+      run.color = std::get<Color>(view_.color.content()).packed();
+    }
+    constexpr float eye_dome = 0.6f;
+    const Rasterizer rasterizer(context, size(context));
+    return rasterizer.picture([&](const Sweep& sweep) { launch(context, rasterizer, sweep, run, paint); },
+                              eye_dome);
+  }
+
+  void annotate(const ViewContext& /*context*/, Canvas& canvas) override {
+    if (mapped_ != nullptr) canvas.color_bar({mapped_->label, mapped_->map, range_});
+  }
+
+  std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
+    const Rasterizer rasterizer(context, size(context));
+    const std::optional<RasterHit> hit = rasterizer.probe(pixel, [&](const Sweep& sweep) {
+      launch(context, rasterizer, sweep, {.paint = DotPaint::index}, {});
+    });
+    if (!hit) return std::nullopt;
+    Pick found{.index = hit->color, .position = fetch_element(context, view_.positions, hit->color)};
+    if (mapped_ != nullptr) found.value = fetch_element(context, mapped_->values, hit->color).w;
+    return found;
+  }
+
+ private:
+  PointSize size(const ViewContext& context) const {
+    const float radius = view_.radius == 0.0f && view_.radii ? 1.0f : view_.radius;
+    return {.radius = radius,
+            .least = radius == 0.0f ? 1.2f * context.scale : 0.0f,
+            .most = 128.0f * context.scale};
+  }
+
+  void launch(const ViewContext& context, const Rasterizer& rasterizer, const Sweep& sweep, DotRun run,
+              const Array& paint) const {
+    const Kernel draw = rasterizer.kernel("dots.cl", "draw_dots",
+                                          {{"POSITION_LAYOUT", layout_literal(layout_of(view_.positions))}});
+    const Arg map = mapped_ != nullptr ? Arg(context.toolkit.colormap_buffer(mapped_->map)) : Arg(nullptr);
+    run.paint_layout = layout_of(paint);
+    run.radius_layout = layout_of(view_.radii);
+    const std::size_t count = view_.count.on_host().value_or(view_.positions.size());
+    for (; run.first < count; run.first += run.length) {
+      run.length = static_cast<std::uint32_t>(std::min<std::size_t>(count - run.first, 1U << 30));
+      const Arg positions = chunk_for(view_.positions, run, run.position_start);
+      const Arg colors = chunk_for(paint, run, run.paint_start);
+      const Arg radii = chunk_for(view_.radii, run, run.radius_start);
+      draw.run(Range(run.length).padded_to_groups_of(256), sweep.view, sweep.colors, sweep.depths, run,
+               positions, colors, radii, map, device_count_arg(view_.count));
+    }
+  }
+
+  Points view_;
+  const ColorBy* mapped_;
+  ValueRange range_;
+};
+
+}  // namespace
+
+std::shared_ptr<Drawing> make_dots_drawing(const Points& view) { return std::make_shared<DotsDrawing>(view); }
+
+}  // namespace tandem::engine

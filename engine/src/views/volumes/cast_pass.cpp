@@ -1,0 +1,165 @@
+#include "views/volumes/cast_pass.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+namespace tandem::engine {
+namespace {
+
+/// cast.cl's CastBrick.
+struct alignas(16) CastBrick {
+  glm::vec4 core_min;
+  glm::vec4 core_max;
+  glm::vec4 corner;
+  glm::ivec2 first_ray;
+  glm::ivec2 end_ray;
+};
+
+std::array<glm::vec4, 3> columns_of(const glm::dmat3& matrix) {
+  return {glm::vec4(matrix[0], 0), glm::vec4(matrix[1], 0), glm::vec4(matrix[2], 0)};
+}
+
+// Fills in how rays run through voxels that `to_eye` takes to eye space.
+void aim_rays(const Projection& projection, const glm::dmat4& to_eye, CastView& view) {
+  const glm::dmat4 from_eye = glm::inverse(to_eye);
+  const glm::dmat4 lens = projection.projection;
+  // A pixel's place across the view: at unit distance in perspective, and at any without.
+  const glm::dvec2 half(1 / lens[0][0], 1 / lens[1][1]);
+  const glm::dvec2 pixel = 2.0 * half / glm::dvec2(projection.size);
+  const glm::dmat3 across = glm::dmat3(from_eye) * glm::dmat3({-half, 0}, {pixel.x, 0, 0}, {0, pixel.y, 0});
+  glm::dmat3 origin = projection.perspective ? glm::dmat3(0) : across;
+  glm::dmat3 direction = projection.perspective ? across : glm::dmat3(0);
+  origin[0] += glm::dvec3(from_eye[3]);
+  direction[0] -= glm::dvec3(from_eye[2]);
+  view.origin = columns_of(origin);
+  view.direction = columns_of(direction);
+
+  const glm::dmat4 from_clip = glm::inverse(lens);
+  const glm::dvec4 front = from_clip[3] - from_clip[2];
+  view.linearize = {-front.z, -2 * from_clip[2].z, front.w, 2 * from_clip[2].w};
+  view.front = static_cast<float>(-front.z / front.w);
+}
+
+}  // namespace
+
+// The middles of the first and last entries are at the first and last stops.
+void TransferTable::set(Device& device, const Transfer& transfer) {
+  if (transfer == transfer_) return;
+  const ValueRange range = transfer.range();
+  const double width =
+      range.max > range.min ? double{range.max} - range.min : std::max(std::abs(range.min), 1.0f) / 1e3;
+  entries_per_unit_ = (size - 1) / width;
+  start_ = range.min - 0.5 / entries_per_unit_;
+  std::vector<glm::vec4> entries(size);
+  next_visible_on_host_.resize(size);
+  std::size_t next = size;
+  for (std::size_t i = size; i-- > 0;) {
+    const auto value = static_cast<float>(range.min + static_cast<double>(i) / entries_per_unit_);
+    entries[i] = (i == 0 ? transfer.stops.front().color : transfer.at(value)).linear();
+    if (entries[i].w > 0.0f) next = i;
+    next_visible_on_host_[i] = static_cast<std::uint16_t>(next);
+  }
+  if (!entries_) {
+    entries_ = device.buffer<glm::vec4>("transfer function", size);
+    next_visible_ = device.buffer<std::uint16_t>("visible values", size);
+  }
+  entries_.write(entries);
+  next_visible_.write(next_visible_on_host_);
+  transfer_ = transfer;
+}
+
+bool TransferTable::shows_any(ValueSpan values) const {
+  const auto entry = [&](float value, double slack) {
+    return static_cast<std::size_t>(std::clamp(position_of(value) + slack, 0.0, size - 1.0));
+  };
+  return next_visible_on_host_[entry(values.min, -0.25)] <= entry(values.max, 0.25);
+}
+
+CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& settings,
+                   const TransferTable& table, int pixel_stride)
+    : level_(&level), table_(&table), mode_(settings.mode) {
+  const glm::dvec3 stride = level.stride;
+  glm::dmat4 to_world = voxels.to_world();
+  double longest_side = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    longest_side = std::max(longest_side, glm::length(to_world[axis]) * voxels.size()[axis]);
+    to_world[axis] *= stride[axis];
+  }
+  const glm::dmat4 to_eye = glm::dmat4(settings.projection.view) * to_world;
+  const glm::dmat3 step_to_eye = glm::dmat3(to_eye) / longest_side;
+  const glm::dvec3 size = glm::dvec3(voxels.size()) / stride;
+  view_ = {.to_eye = columns_of(step_to_eye),
+           .normal_to_eye = columns_of(glm::transpose(glm::inverse(step_to_eye))),
+           .clip_min = {glm::dvec3(glm::clamp(settings.clip.min, 0.0f, 1.0f)) * size, 0},
+           .clip_max = {glm::dvec3(glm::clamp(settings.clip.max, 0.0f, 1.0f)) * size, 0},
+           .plane = settings.plane * glm::vec4(stride, 1),
+           .size = settings.projection.size,
+           .pixel_stride = pixel_stride,
+           .interpolate = settings.interpolate ? 1 : 0,
+           .step = pixel_stride > 1 ? 1.0f : 0.5f,
+           .table_scale = static_cast<float>(level.scale * table.entries_per_unit()),
+           .table_offset = static_cast<float>(table.position_of(level.offset)),
+           .density = settings.density,
+           .shading = settings.shading,
+           .level = static_cast<float>(table.position_of(settings.level))};
+  aim_rays(settings.projection, to_eye, view_);
+
+  const glm::dmat4 to_window = window_matrix(settings.projection) * to_world;
+  for (Brick& brick : level.bricks) {
+    const glm::vec3 min = glm::max(glm::vec3(brick.core.min), glm::vec3(view_.clip_min));
+    const glm::vec3 max = glm::min(glm::vec3(brick.core.max), glm::vec3(view_.clip_max));
+    if (min.x >= max.x || min.y >= max.y || min.z >= max.z || !can_show(brick, settings)) continue;
+    const ScreenBox pixels = screen_box(to_window, min, max, view_.size, pixel_stride);
+    if (!pixels.empty())
+      steps_.push_back({&brick, {pixels.min / pixel_stride, (pixels.max - 1) / pixel_stride + 1}});
+  }
+
+  // From each brick that a ray enters, the way to the eye is longer along one axis, and no shorter along any.
+  const glm::dvec3 eye =
+      glm::inverse(to_eye) *
+      (settings.projection.perspective ? glm::dvec4(0, 0, 0, 1) : glm::dvec4(0, 0, 1e6 * longest_side, 1));
+  std::ranges::stable_sort(steps_, {}, [&](const Step& step) {
+    const glm::dvec3 gap = glm::max(
+        glm::max(glm::dvec3(step.brick->core.min) - eye, eye - glm::dvec3(step.brick->core.max)), 0.0);
+    return gap.x + gap.y + gap.z;
+  });
+}
+
+bool CastPass::can_show(const Brick& brick, const CastSettings& settings) const {
+  if (mode_ == CastMode::slice) {
+    const glm::vec3 half = glm::vec3(brick.core.size()) / 2.0f;
+    const float distance = glm::dot(view_.plane, glm::vec4(glm::vec3(brick.core.min) + half, 1));
+    return std::abs(distance) <= glm::dot(glm::abs(glm::vec3(view_.plane)), half + 0.01f);
+  }
+  if (!brick.values) return true;
+  if (brick.values->empty()) return false;
+  if (mode_ == CastMode::maximum) return table_->position_of(brick.values->max) > 0;
+  return mode_ == CastMode::surface ? brick.values->max >= settings.level : table_->shows_any(*brick.values);
+}
+
+void CastPass::cast(const ViewContext& context, std::size_t step, const Arg& scene_depth,
+                    const Buffer<RayState>& states) const {
+  Brick& brick = *steps_[step].brick;
+  const ScreenBox& rays = steps_[step].rays;
+  if (mode_ != CastMode::slice) measure_cells(context, *level_, brick);
+  const CastBrick placed{{brick.core.min, 0}, {brick.core.max, 0}, {brick.corner, 0}, rays.min, rays.max};
+  Toolkit::Defines defines = level_->defines;
+  defines.emplace_back("MODE", std::to_string(static_cast<int>(mode_)));
+  const glm::ivec2 count = rays.max - rays.min;
+  context.toolkit.kernel("cast.cl", "cast_rays", defines)
+      .launch(Range(count.x, count.y).padded_to_groups_of(8, 8),
+              brick.arguments({view_, placed, mode_ == CastMode::slice ? Arg(nullptr) : Arg(brick.cells),
+                               table_->entries(), table_->next_visible(), scene_depth, states}));
+}
+
+void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
+  if (brick.is_measured) return;
+  context.toolkit.kernel("voxels.cl", "measure_cells", level.defines)
+      .launch(Range(brick.cells.size()).padded_to_groups_of(64), brick.arguments({overwrite(brick.cells)}));
+  brick.is_measured = true;
+}
+
+}  // namespace tandem::engine

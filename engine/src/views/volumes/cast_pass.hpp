@@ -1,0 +1,114 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "views/screen_box.hpp"
+#include "views/volumes/voxels.hpp"
+
+namespace tandem::engine {
+
+/// The MODE_ constants of rays.cl.
+enum class CastMode { blend, maximum, surface, slice };
+
+/// Everything but the voxels that a picture of them depends on.
+struct CastSettings {
+  CastMode mode = CastMode::blend;
+  Projection projection;
+  Transfer transfer;
+  Bounds clip;
+  float density = 0.0f;
+  float shading = 0.0f;
+  float level = 0.0f;
+  /// A slice is where the dot product of this and (x, y, z, 1) is zero, in the volume's own voxels.
+  glm::vec4 plane{0.0f};
+  bool interpolate = true;
+
+  bool operator==(const CastSettings&) const = default;
+};
+
+/// A transfer function as kernels read it.
+class TransferTable {
+ public:
+  static constexpr std::size_t size = 2048;
+
+  /// Does nothing if it holds `transfer` already.
+  void set(Device& device, const Transfer& transfer);
+
+  double position_of(double value) const { return (value - start_) * entries_per_unit_; }
+  double entries_per_unit() const { return entries_per_unit_; }
+  bool shows_any(ValueSpan values) const;
+  const Buffer<glm::vec4>& entries() const { return entries_; }
+  const Buffer<std::uint16_t>& next_visible() const { return next_visible_; }
+
+ private:
+  Transfer transfer_;
+  double start_ = 0;
+  double entries_per_unit_ = 1;
+  std::vector<std::uint16_t> next_visible_on_host_;
+  Buffer<glm::vec4> entries_;
+  Buffer<std::uint16_t> next_visible_;
+};
+
+/// cast.cl's CastView.
+struct alignas(16) CastView {
+  std::array<glm::vec4, 3> origin;
+  std::array<glm::vec4, 3> direction;
+  std::array<glm::vec4, 3> to_eye;
+  std::array<glm::vec4, 3> normal_to_eye;
+  glm::vec4 clip_min;
+  glm::vec4 clip_max;
+  glm::vec4 plane;
+  glm::vec4 linearize;
+  glm::ivec2 size;
+  int pixel_stride;
+  int interpolate;
+  float front;
+  float step;
+  float table_scale;
+  float table_offset;
+  float density;
+  float shading;
+  float level;
+  float unused;
+};
+
+/// rays.cl's RayState.
+struct RayState {
+  std::array<std::uint32_t, 2> light;
+  float depth;
+};
+
+/// The bricks of one level that can show, from front to back, and the launches that cast rays through them.
+class CastPass {
+ public:
+  /// `level` and `table` must outlive it. One ray stands for `pixel_stride` pixels each way.
+  CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& settings, const TransferTable& table,
+           int pixel_stride);
+
+  std::size_t size() const { return steps_.size(); }
+  const Brick& brick(std::size_t step) const { return *steps_[step].brick; }
+  const CastView& view() const { return view_; }
+
+  /// Takes the rays in `states` through one brick. `scene_depth` may be null.
+  void cast(const ViewContext& context, std::size_t step, const Arg& scene_depth,
+            const Buffer<RayState>& states) const;
+
+ private:
+  struct Step {
+    Brick* brick;
+    ScreenBox rays;
+  };
+  bool can_show(const Brick& brick, const CastSettings& settings) const;
+
+  const VoxelLevel* level_;
+  const TransferTable* table_;
+  CastMode mode_;
+  CastView view_;
+  std::vector<Step> steps_;
+};
+
+/// Fills in a brick's cells, unless that has been done.
+void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick);
+
+}  // namespace tandem::engine

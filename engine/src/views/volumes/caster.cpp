@@ -1,0 +1,185 @@
+#include "views/volumes/caster.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+namespace tandem::engine {
+namespace {
+
+using CastClock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+struct Haste {
+  int pixel_stride;
+  std::size_t finest_level;
+};
+
+// Each takes a half to a quarter of the time of the one before.
+constexpr std::array<Haste, 7> hastes = {{{1, 0}, {1, 1}, {2, 1}, {3, 1}, {4, 2}, {6, 2}, {8, 3}}};
+
+bool is_cpu(const ViewContext& context) { return context.device.info().kind == DeviceKind::cpu; }
+
+Bytes bytes_of(const CastPass& pass) {
+  Bytes bytes = 0;
+  for (std::size_t i = 0; i < pass.size(); ++i) {
+    if (const Brick& brick = pass.brick(i); brick.streamed)
+      bytes += brick.streamed->bytes() + brick.cells.bytes();
+  }
+  return bytes;
+}
+
+// Restores bricks until `deadline`, and returns whether all of them are on the device.
+bool restore_until(const CastPass& pass, CastClock::time_point deadline) {
+  for (std::size_t i = 0; i < pass.size(); ++i) {
+    const std::optional<ManagedMemory>& memory = pass.brick(i).streamed;
+    if (!memory || memory->place() == Place::device) continue;
+    if (CastClock::now() >= deadline || !memory->prefetch()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, std::span<VoxelLevel> levels,
+                                  const CastSettings& settings, const SharedBuffer<float>* scene_depth) {
+  const Call call{context, voxels, levels, scene_depth != nullptr ? Arg(*scene_depth) : Arg(nullptr)};
+  const bool is_complete = voxels.progress() == 1.0f;
+  context.unrefined = context.unrefined || !is_complete;
+  if (call.levels.empty() || (context.exact && !is_complete)) return std::nullopt;
+
+  pixels_ = {};
+  pixels_ = context.target<glm::uvec2>("volume pixels");
+  if (!states_ || states_.size() != pixels_.size())
+    states_ = context.device.buffer<RayState>("volume rays", pixels_.size());
+  table_.set(context.device, settings.transfer);
+
+  // A GPU redraws a grid in less time than it would take to find out whether it must.
+  const bool always_redraws =
+      !voxels.version() && (!is_cpu(context) || context.exact || settings.mode == CastMode::slice);
+  Inputs inputs{settings, voxels.to_world(), voxels.version().value_or(0),
+                always_redraws ? 0 : checksum(call, scene_depth)};
+  const bool has_changed = always_redraws || inputs != inputs_;
+  if (has_changed) {
+    inputs_ = std::move(inputs);
+    is_exact_ = false;
+    bricks_done_ = 0;
+  }
+  if (has_changed && !always_redraws && !context.exact) {
+    draw_quickly(call);
+  } else if (!is_exact_) {
+    refine(call, always_redraws ? 1h : context.exact ? 1s : 24ms);
+  }
+  context.unrefined = context.unrefined || !is_exact_;
+  return Layer{.form = settings.mode == CastMode::slice ? Layer::Form::packed : Layer::Form::translucent,
+               .color = pixels_};
+}
+
+// Of the scene's depth, and of a grid's cells, which change whenever the look of the grid does.
+std::uint32_t Caster::checksum(const Call& call, const SharedBuffer<float>* scene_depth) {
+  if (scene_depth == nullptr) return 0;
+  if (!checksum_) checksum_ = call.context.device.buffer<std::uint32_t>("volume checksum", 1);
+  checksum_.fill(0);
+  const Kernel add = call.context.toolkit.kernel("show_rays.cl", "add_to_checksum");
+  const Range items = Range(is_cpu(call.context) ? 256 : 32768).in_groups_of(64);
+  add.run(items, scene_depth->untyped(), scene_depth->size(), checksum_);
+  if (!call.voxels.version()) {
+    for (Brick& brick : call.levels[0].bricks) {
+      measure_cells(call.context, call.levels[0], brick);
+      add.run(items, brick.cells.untyped(), 2 * brick.cells.size(), checksum_);
+    }
+  }
+  return checksum_.read().front();
+}
+
+CastPass Caster::pass_over(const Call& call, std::size_t level, int pixel_stride) const {
+  return {call.voxels, call.levels[level], inputs_.settings, table_, pixel_stride};
+}
+
+void Caster::draw_quickly(const Call& call) {
+  Device& device = call.context.device;
+  const bool is_slice = inputs_.settings.mode == CastMode::slice;
+  if (!haste_) haste_ = is_cpu(call.context) && !is_slice ? 3 : 0;
+  const Haste haste = hastes[*haste_];
+
+  // The finest level that fits is restored a little each frame, and the next that is all there stands in for
+  // it. A coarse level leaves half the room for the finest to stream through.
+  const MemoryStats memory = device.stats();
+  const Bytes room = memory.budget - std::min(memory.budget, memory.render + memory.shared + states_.bytes());
+  const CastClock::time_point deadline = CastClock::now() + 5ms;
+  std::size_t level = std::min(haste.finest_level, call.levels.size() - 1);
+  for (; level + 1 < call.levels.size(); ++level) {
+    const CastPass pass = pass_over(call, level, haste.pixel_stride);
+    if (bytes_of(pass) <= (level == 0 ? room / 10 * 9 : room / 2) && restore_until(pass, deadline)) break;
+  }
+
+  device.finish();
+  const CastClock::time_point start = CastClock::now();
+  const CastPass pass = pass_over(call, level, haste.pixel_stride);
+  states_.fill({});
+  for (std::size_t step = 0; step < pass.size(); ++step)
+    pass.cast(call.context, step, call.scene_depth, states_);
+  show(call, pass.view());
+  is_exact_ = level == 0 && haste.pixel_stride == 1;
+  device.finish();
+
+  const CastClock::duration taken = CastClock::now() - start;
+  const std::chrono::milliseconds allowed = is_cpu(call.context) ? 80ms : 13ms;
+  if (taken > allowed && *haste_ + 1 < hastes.size() && !is_slice) ++*haste_;
+  if (taken < allowed / 4 && *haste_ > 0) --*haste_;
+}
+
+void Caster::refine(const Call& call, std::chrono::milliseconds duration) {
+  const CastClock::time_point deadline = CastClock::now() + duration;
+  const CastPass pass = pass_over(call, 0, 1);
+  brick_count_ = pass.size();
+  if (bricks_done_ == 0) states_.fill({});
+  pixel_stride_ = 1;
+  while (bricks_done_ < pass.size()) {
+    // The next brick is read from its file while this one crosses the link.
+    for (std::size_t step = bricks_done_; step < std::min(bricks_done_ + 2, pass.size()); ++step) {
+      if (const std::optional<ManagedMemory>& memory = pass.brick(step).streamed) memory->prefetch();
+    }
+    pass.cast(call.context, bricks_done_++, call.scene_depth, states_);
+    if (is_cpu(call.context)) call.context.device.finish();  // There, a launch takes long enough to count.
+    if (bricks_done_ < pass.size() && CastClock::now() >= deadline) return;
+  }
+  show(call, pass.view());
+  is_exact_ = true;
+}
+
+void Caster::show(const Call& call, const CastView& view) {
+  pixel_stride_ = view.pixel_stride;
+  const Range range = Range(view.size.x, view.size.y).padded_to_groups_of(16, 4);
+  Toolkit& toolkit = call.context.toolkit;
+  if (inputs_.settings.mode == CastMode::slice) {
+    toolkit.kernel("show_rays.cl", "show_opaque")
+        .run(range, states_, view.size, view.pixel_stride, view.linearize, overwrite(pixels_));
+  } else {
+    toolkit.kernel("show_rays.cl", "show_translucent")
+        .run(range, states_, view.size, view.pixel_stride, inputs_.settings.mode, table_.entries(),
+             overwrite(pixels_.untyped()));
+  }
+}
+
+std::optional<glm::vec3> Caster::position_at(glm::vec2 pixel) const {
+  const Projection& projection = inputs_.settings.projection;
+  const glm::ivec2 at(pixel.x, static_cast<float>(projection.size.y - 1) - std::floor(pixel.y));
+  if (!states_ || at.x < 0 || at.y < 0 || at.x >= projection.size.x || at.y >= projection.size.y)
+    return std::nullopt;
+  RayState state{};
+  states_.read({&state, 1},
+               static_cast<std::size_t>(at.y / pixel_stride_) * projection.size.x + at.x / pixel_stride_);
+  constexpr std::uint32_t faintest = 0xFFFFU / 20;
+  if (inputs_.settings.mode == CastMode::maximum ? state.light[0] == 0 : state.light[1] >> 16 < faintest)
+    return std::nullopt;
+  const Ray ray = projection.ray(glm::floor(pixel) + 0.5f);
+  return ray.origin + ray.direction * (state.depth / -(glm::mat3(projection.view) * ray.direction).z);
+}
+
+std::optional<float> Caster::refinement() const {
+  if (is_exact_ || bricks_done_ == 0) return std::nullopt;
+  return static_cast<float>(bricks_done_) / static_cast<float>(brick_count_);
+}
+
+}  // namespace tandem::engine

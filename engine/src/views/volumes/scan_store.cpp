@@ -1,0 +1,144 @@
+#include "views/volumes/scan_store.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "views/elements.hpp"
+
+namespace tandem {
+namespace engine {
+
+ScanStore::ScanStore(VolumeFile file, PyramidOptions options)
+    : pyramid_(std::make_shared<const VolumePyramid>(std::move(file), std::move(options))) {}
+
+glm::dmat4 ScanStore::to_world() const {
+  const VolumeInfo& info = pyramid_->info();
+  glm::dmat4 matrix(info.directions);
+  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= info.spacing[axis];
+  matrix[3] = glm::dvec4(info.origin, 1) - (matrix[0] + matrix[1] + matrix[2]) / 2.0;
+  return matrix;
+}
+
+std::span<VoxelLevel> ScanStore::levels(const ViewContext& context) {
+  if (is_complete_) return levels_;
+  if (pyramid_->wait(context.exact ? 0.5 : 0)) {
+    show_pyramid(context.device);
+  } else if (pyramid_->preview() != preview_) {
+    show_preview(context.device);
+  }
+  return levels_;
+}
+
+float ScanStore::progress() const { return is_complete_ ? 1.0f : std::min(pyramid_->progress(), 0.999f); }
+
+void ScanStore::show_preview(Device& device) {
+  preview_ = pyramid_->preview();
+  const std::size_t texel = size_of(pyramid_->coding().type);
+  levels_ = {make_level(device, "preview", preview_->size, preview_->stride,
+                        [preview = preview_, texel](const VoxelBox& box, std::span<std::byte> texels) {
+                          const std::size_t row = box.size().x * texel;
+                          for (int i = 0; i < box.size().y * box.size().z; ++i) {
+                            const glm::ivec3 at = box.min + glm::ivec3(0, i % box.size().y, i / box.size().y);
+                            const std::size_t first =
+                                (at.z * preview->size.y + at.y) * preview->size.x + at.x;
+                            std::memcpy(&texels[i * row], &preview->texels[first * texel], row);
+                          }
+                        })};
+  version_ = static_cast<std::uint64_t>(levels_[0].bricks[0].streamed->id());
+}
+
+void ScanStore::show_pyramid(Device& device) {
+  preview_ = pyramid_->preview();
+  levels_.clear();
+  for (int index = 0; index < pyramid_->level_count(); ++index) {
+    const int stride = 1 << index;
+    VoxelLevel& level = levels_.emplace_back(
+        make_level(device, fmt::format("level {}", index), pyramid_->size(index), glm::ivec3(stride),
+                   [pyramid = pyramid_, index](const VoxelBox& box, std::span<std::byte> texels) {
+                     pyramid->read(index, box, texels);
+                   }));
+    for (Brick& brick : level.bricks) {
+      brick.values = pyramid_->values_in({(brick.core.min - 1) * stride, (brick.core.max + 1) * stride});
+      // Streaming the finest level through must not push out the coarse ones, which the next move needs at
+      // once.
+      if (index == 0) brick.streamed->set_priority(Priority::low);
+    }
+  }
+  is_complete_ = true;
+  version_ = static_cast<std::uint64_t>(levels_[0].bricks[0].streamed->id());
+}
+
+VoxelLevel ScanStore::make_level(Device& device, const std::string& name, glm::ivec3 level_size,
+                                 glm::ivec3 stride, const Reader& read) const {
+  const TexelCoding& coding = pyramid_->coding();
+  const std::size_t texel = size_of(coding.type);
+  const BrickGrid grid(level_size, brick_bytes_for(voxel_count(size()) * texel) / texel);
+  const glm::ivec3 stored = grid.stored(0).size();
+  // A GPU filters images in hardware. A CPU is faster with buffers, and an image one slice deep is not 3D.
+  const bool as_images = device.info().has_images && device.info().kind != DeviceKind::cpu && stored.z > 1;
+  const ImageLayout image{{static_cast<std::size_t>(stored.x), static_cast<std::size_t>(stored.y),
+                           static_cast<std::size_t>(stored.z)},
+                          texel == 1   ? TexelFormat::r8
+                          : texel == 2 ? TexelFormat::r16
+                                       : TexelFormat::r32f};
+  const ElementLayout element{.stride = static_cast<std::uint32_t>(texel),
+                              .format = texel == 1   ? ScalarFormat::u8
+                                        : texel == 2 ? ScalarFormat::u16
+                                                     : ScalarFormat::f32};
+  VoxelLevel level{.stride = stride,
+                   .defines = as_images ? image_defines() : buffer_defines(layout_literal(element)),
+                   .scale = coding.scale * (as_images ? full_texel(image.format) : 1),
+                   .offset = coding.offset};
+  for (std::size_t i = 0; i < grid.count(); ++i) {
+    const std::string brick_name = fmt::format("{} brick {}", name, i);
+    const Source<std::byte> source = [read, box = grid.stored(i)](std::span<std::byte> texels) {
+      read(box, texels);
+    };
+    Brick brick{.core = grid.core(i),
+                .corner = grid.stored(i).min,
+                .shape = {.size = {stored, 0}, .own_end = stored.z}};
+    if (as_images) {
+      const UntypedImage memory = device.untyped_image(brick_name, image, source);
+      brick.data = {memory};
+      brick.streamed = memory;
+    } else {
+      const UntypedBuffer memory = device.untyped_buffer(brick_name, image.bytes(), source);
+      brick.data = {nullptr, memory, nullptr};
+      brick.streamed = memory;
+    }
+    brick.cells = device.buffer<glm::vec2>(brick_name + " cells", cell_count(brick.shape));
+    level.bricks.push_back(std::move(brick));
+  }
+  return level;
+}
+
+// A few hot voxels should not leave all the others dark.
+ValueRange ScanStore::automatic_range(const ViewContext& context, Colormap map) const {
+  const std::shared_ptr<const Histogram> values = histogram(context);
+  ValueRange range{values->quantile(0.0005), values->quantile(0.9995)};
+  if (range.min >= range.max && !values->span().empty()) range = {values->span().min, values->span().max};
+  const float reach = std::max(std::abs(range.min), std::abs(range.max));
+  return context.toolkit.range_of({.range = is_diverging(map) ? ValueRange{-reach, reach} : range}, {});
+}
+
+std::shared_ptr<const Histogram> ScanStore::histogram(const ViewContext& /*context*/) const {
+  if (!preview_) return std::make_shared<const Histogram>();
+  return {preview_, &preview_->histogram};
+}
+
+std::optional<float> ScanStore::value_at(const ViewContext& /*context*/, glm::ivec3 voxel) const {
+  return is_complete_ ? std::optional(static_cast<float>(pyramid_->value_at(voxel))) : std::nullopt;
+}
+
+}  // namespace engine
+
+Scan::Scan(VolumeFile file, PyramidOptions options)
+    : store_(std::make_shared<engine::ScanStore>(std::move(file), std::move(options))) {}
+
+const VolumePyramid& Scan::pyramid() const { return store_->pyramid(); }
+
+glm::ivec3 Scan::voxel_at(glm::vec3 position) const { return store_->voxel_at(position); }
+
+}  // namespace tandem

@@ -1,0 +1,189 @@
+#include <tandem/engine/volume.hpp>
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <numeric>
+
+#include "views/canvas.hpp"
+#include "views/volumes/caster.hpp"
+#include "views/volumes/transfer_editor.hpp"
+
+namespace tandem {
+namespace engine {
+namespace {
+
+// What Volume and Slice have in common.
+class VoxelDrawing : public Drawing {
+ public:
+  std::optional<Bounds> bounds(const ViewContext& /*context*/) override { return voxels_->bounds(); }
+
+  std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
+    const std::optional<glm::vec3> position = context.memory.get<Caster>().position_at(pixel);
+    if (!position) return std::nullopt;
+    const glm::ivec3 voxel = voxels_->voxel_at(*position);
+    const glm::ivec3 size = voxels_->size();
+    return Pick{.index = (static_cast<std::size_t>(voxel.z) * size.y + voxel.y) * size.x + voxel.x,
+                .position = *position,
+                .value = voxels_->value_at(context, voxel)};
+  }
+
+ protected:
+  VoxelDrawing(const VoxelSource& source, std::string_view view) : voxels_(voxels_of(source, view)) {}
+
+  Voxels& voxels() const { return *voxels_; }
+
+  ValueRange range_for(const ViewContext& context, Colormap map,
+                       const std::optional<ValueRange>& given) const {
+    return given ? context.toolkit.range_of({.range = given}, {}) : voxels_->automatic_range(context, map);
+  }
+
+  void note_progress(const ViewContext& context, Canvas& canvas) const {
+    if (const float progress = voxels_->progress(); progress < 1.0f) {
+      canvas.corner_text({fmt::format("Reading the volume: {:.0f}%", std::floor(progress * 100))});
+    } else if (const std::optional<float> refined = context.memory.get<Caster>().refinement()) {
+      canvas.corner_text({fmt::format("Refining: {:.0f}%", std::floor(*refined * 100))});
+    }
+  }
+
+ private:
+  std::shared_ptr<Voxels> voxels_;
+};
+
+class VolumeDrawing : public VoxelDrawing {
+ public:
+  explicit VolumeDrawing(Volume view) : VoxelDrawing(view.data, "Volume"), view_(std::move(view)) {}
+
+  Pass pass() const override { return Pass::over_scene; }
+
+  std::optional<Layer> compute_over_scene(const ViewContext& context,
+                                          const SharedBuffer<float>& scene_depth) override {
+    const std::span<VoxelLevel> levels = voxels().levels(context);
+    auto& editor = context.memory.get<TransferEditor>();
+    transfer_ =
+        view_.transfer.stops.empty()
+            ? editor.resolve(
+                  Transfer::from_colormap(view_.map, range_for(context, view_.map, view_.range),
+                                          view_.opacity),
+                  Transfer::from_colormap(view_.map, view_.range.value_or(ValueRange{}), view_.opacity))
+            : editor.resolve(view_.transfer, view_.transfer);
+    const CastSettings settings{
+        .mode = static_cast<CastMode>(view_.mode),
+        .projection = context.projection,
+        .transfer = transfer_,
+        .clip = view_.clip,
+        .density = view_.density,
+        .shading = std::clamp(view_.shading, 0.0f, 1.0f),
+        .level = view_.level.value_or(std::midpoint(transfer_.range().min, transfer_.range().max))};
+    return context.memory.get<Caster>().draw(context, voxels(), levels, settings, &scene_depth);
+  }
+
+  void annotate(const ViewContext& context, Canvas& canvas) override {
+    note_progress(context, canvas);
+    if (transfer_.stops.empty()) return;
+    ColorBar bar{.label = view_.label, .range = transfer_.range()};
+    constexpr int steps = 32;
+    for (int i = 0; i <= steps; ++i)
+      bar.colors.push_back(
+          transfer_.at(std::lerp(bar.range.min, bar.range.max, static_cast<float>(i) / steps)));
+    canvas.color_bar(bar);
+  }
+
+  void controls(const ViewContext& context) override {
+    // A grid's histogram costs a wait for the device in every frame, so its editor starts closed.
+    const bool is_scan = std::holds_alternative<Scan>(view_.data);
+    if (!ImGui::CollapsingHeader("Transfer function", is_scan ? ImGuiTreeNodeFlags_DefaultOpen : 0)) return;
+    context.memory.get<TransferEditor>().show(*voxels().histogram(context), context.scale);
+  }
+
+ private:
+  Volume view_;
+  Transfer transfer_;
+};
+
+class SliceDrawing : public VoxelDrawing {
+ public:
+  explicit SliceDrawing(Slice view) : VoxelDrawing(view.data, "Slice"), view_(std::move(view)) {}
+
+  std::optional<Layer> compute(const ViewContext& context) override {
+    const std::span<VoxelLevel> levels = voxels().levels(context);
+    range_ = range_for(context, view_.map, view_.range);
+    CastSettings settings{.mode = CastMode::slice,
+                          .projection = context.projection,
+                          .clip = view_.clip,
+                          .plane = plane(),
+                          .interpolate = view_.interpolate};
+    constexpr int steps = 64;
+    for (int i = 0; i <= steps; ++i) {
+      const float position = static_cast<float>(i) / steps;
+      settings.transfer.stops.push_back(
+          {std::lerp(range_.min, range_.max, position), sample(view_.map, position)});
+    }
+    std::ranges::stable_sort(settings.transfer.stops, {}, &TransferStop::value);
+    return context.memory.get<Caster>().draw(context, voxels(), levels, settings, nullptr);
+  }
+
+  void annotate(const ViewContext& context, Canvas& canvas) override {
+    note_progress(context, canvas);
+    canvas.color_bar({view_.label, view_.map, range_});
+  }
+
+ private:
+  glm::vec4 plane() const {
+    const glm::vec3 normal = glm::normalize(view_.normal);
+    const glm::vec3 middle = glm::vec3(voxels().size()) / 2.0f;
+    const float reach = glm::dot(glm::abs(normal), middle - 0.5f);
+    return {normal, -glm::dot(normal, middle) - reach * (2.0f * view_.position - 1.0f)};
+  }
+
+  Slice view_;
+  ValueRange range_;
+};
+
+void require_sense(bool holds, std::string_view field, std::string_view rule) {
+  if (!holds)
+    throw Error(ErrorCode::invalid_argument, std::string(field), fmt::format("{} must {}.", field, rule));
+}
+
+bool is_finite(const std::optional<ValueRange>& range) {
+  return !range || std::isfinite(range->max - range->min);
+}
+
+bool is_finite(const Bounds& box) { return std::isfinite(glm::length(box.max - box.min)); }
+
+}  // namespace
+}  // namespace engine
+
+std::shared_ptr<engine::Drawing> make_drawing(const Volume& view) {
+  using engine::require_sense;
+  const std::vector<TransferStop>& stops = view.transfer.stops;
+  require_sense(view.density >= 0.0f && std::isfinite(view.density), "Volume::density", "be zero or more");
+  require_sense(std::isfinite(view.shading + view.level.value_or(0.0f)), "Volume::shading and Volume::level",
+                "be finite");
+  require_sense(engine::is_finite(view.range) && engine::is_finite(view.clip),
+                "Volume::range and Volume::clip", "be finite");
+  require_sense(std::ranges::all_of(
+                    view.opacity, [](glm::vec2 point) { return std::isfinite(point.x) && point.y >= 0.0f; }),
+                "Volume::opacity", "have finite positions, and opacities of zero or more");
+  require_sense(std::ranges::all_of(stops,
+                                    [](const TransferStop& stop) {
+                                      return std::isfinite(stop.value) && stop.color.alpha >= 0.0f;
+                                    }) &&
+                    std::ranges::is_sorted(stops, {}, &TransferStop::value),
+                "Volume::transfer", "have finite values in rising order, and opacities of zero or more");
+  return std::make_shared<engine::VolumeDrawing>(view);
+}
+
+std::shared_ptr<engine::Drawing> make_drawing(const Slice& view) {
+  using engine::require_sense;
+  require_sense(std::isnormal(glm::length(view.normal)), "Slice::normal", "have a length");
+  require_sense(std::isfinite(view.position) && engine::is_finite(view.range) && engine::is_finite(view.clip),
+                "Slice::position, Slice::range and Slice::clip", "be finite");
+  return std::make_shared<engine::SliceDrawing>(view);
+}
+
+}  // namespace tandem

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <tandem/engine/volume.hpp>
+
+#include "views/drawing.hpp"
+#include "views/toolkit.hpp"
+
+namespace tandem::engine {
+
+/// voxels.cl's BrickShape.
+struct alignas(16) BrickShape {
+  glm::ivec4 size{0};
+  int own_begin = 0;
+  int own_end = 0;
+  int slices_before = 0;
+  int unused = 0;
+};
+
+/// A part of a volume that one launch can sample.
+struct Brick {
+  /// In voxels of its level: what it answers for, and where what it holds begins.
+  VoxelBox core;
+  glm::ivec3 corner{0};
+  BrickShape shape;
+  /// The kernel's arguments after the shape: an image, or three buffers.
+  std::vector<Arg> data;
+  /// Set if it is restored from a source, which takes time.
+  std::optional<ManagedMemory> streamed;
+  /// Holds all its values, if they are known without reading it.
+  std::optional<ValueSpan> values;
+  /// What `measure_cells` found, once `is_measured`.
+  Buffer<glm::vec2> cells;
+  bool is_measured = false;
+
+  /// For a kernel whose first parameters are BRICK_PARAMETERS.
+  std::vector<Arg> arguments(std::initializer_list<Arg> others) const;
+};
+
+/// A volume at one resolution.
+struct VoxelLevel {
+  /// How many of the volume's own voxels one of this level's spans.
+  glm::ivec3 stride{1};
+  std::vector<Brick> bricks;
+  /// How kernels read the bricks, and what a sample then stands for: `sample * scale + offset`.
+  Toolkit::Defines defines;
+  double scale = 1;
+  double offset = 0;
+};
+
+/// A Grid or a Scan, as Volume and Slice draw it.
+class Voxels {
+ public:
+  virtual ~Voxels() = default;
+
+  virtual glm::ivec3 size() const = 0;
+  /// From voxels, counted from the outer corner of the first, to the world.
+  virtual glm::dmat4 to_world() const = 0;
+
+  /// The levels that can be drawn now, finest first, each with its bricks in no order. There may be none yet.
+  virtual std::span<VoxelLevel> levels(const ViewContext& context) = 0;
+  /// From 0 to 1. Below 1, the finest level is not the volume itself.
+  virtual float progress() const { return 1.0f; }
+  /// Changes whenever the voxels do. Nothing if that cannot be known.
+  virtual std::optional<std::uint64_t> version() const { return std::nullopt; }
+
+  /// What a colour map should span.
+  virtual ValueRange automatic_range(const ViewContext& context, Colormap map) const = 0;
+  virtual std::shared_ptr<const Histogram> histogram(const ViewContext& context) const = 0;
+  virtual std::optional<float> value_at(const ViewContext& context, glm::ivec3 voxel) const = 0;
+
+  Bounds bounds() const;
+  glm::ivec3 voxel_at(glm::vec3 position) const;
+};
+
+/// Throws `invalid_argument`, naming `view`, for a Grid that does not hold together.
+std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view view);
+
+/// How kernels read elements from buffers.
+Toolkit::Defines buffer_defines(const std::string& layout_literal);
+/// How kernels read an image, whose 8- and 16-bit texels come as fractions of the number returned.
+Toolkit::Defines image_defines();
+double full_texel(TexelFormat format);
+
+std::size_t cell_count(const BrickShape& shape);
+
+}  // namespace tandem::engine

@@ -1,0 +1,89 @@
+// A viewer for point clouds of any size.
+
+#include <fmt/core.h>
+
+#include <tandem/tandem.hpp>
+
+#include "landscape.hpp"
+
+namespace {
+
+std::shared_ptr<const tandem::PointSource> open_source(tandem::App& app) {
+  const std::optional<std::string> file = app.argument("file");
+  if (!file && app.argument("--describe")) {
+    throw tandem::Error(tandem::ErrorCode::usage, "--describe",
+                        "--describe needs a file. Name one before it.");
+  }
+  if (!file) return make_landscape(app.count("count", {.gpu = 200'000'000, .cpu = 3'000'000}));
+
+  tandem::PointFileOptions options{.columns = app.argument("--columns").value_or("")};
+  if (const std::optional<std::string> mark = app.argument("--decimal")) {
+    if (mark != "point" && mark != "comma") {
+      throw tandem::Error(tandem::ErrorCode::usage, "--decimal",
+                          fmt::format("--decimal is point or comma, not '{}'.", *mark));
+    }
+    options.decimal_mark = mark == "point" ? '.' : ',';
+  }
+  return tandem::open_points(*file, options);
+}
+
+std::string describe_point(const tandem::PointRecord& point, const tandem::PointSourceInfo& info) {
+  std::string text =
+      fmt::format("x {:.13g}   y {:.13g}   z {:.13g}", point.position.x, point.position.y, point.position.z);
+  if (info.has_intensity) text += fmt::format("   intensity {:g}", point.intensity);
+  if (info.has_classification) text += "   " + tandem::class_name(point.classification);
+  return text;
+}
+
+void view_points(tandem::App& app) {
+  const std::shared_ptr<const tandem::PointSource> source = open_source(app);
+  if (app.argument("--describe")) {
+    fmt::print("{}\n", to_json(summarize(*source)));
+    return;
+  }
+  const tandem::PointCloud cloud(source);
+  const auto color = app.choice("color", {"automatic", "rgb", "height", "intensity", "class"});
+  const auto map = app.choice("map", {tandem::colormap_names().begin(), tandem::colormap_names().end()});
+  const auto point_size = app.slider("point_size", 1.0f, 0.0f, 6.0f);
+  const auto eye_dome = app.slider("eye_dome", 1.0f, 0.0f, 4.0f);
+  const auto up = app.choice("up", {"automatic", "y", "z"});
+  app.camera().pitch = 32.0f;
+
+  std::optional<tandem::PointRecord> picked;
+  glm::vec2 pressed_at{};
+  for (tandem::Frame& frame : app.frames()) {
+    frame.camera().up =
+        (up == 0 ? cloud.survey().up_axis : up.value()) == 1 ? tandem::UpAxis::y : tandem::UpAxis::z;
+    frame.draw(tandem::Cloud{.points = cloud,
+                             .color = static_cast<tandem::CloudColor>(color.value()),
+                             .map = static_cast<tandem::Colormap>(map.value()),
+                             .point_size = point_size,
+                             .eye_dome = eye_dome});
+
+    // A click picks a point; a drag is the camera's.
+    const tandem::Pointer pointer = frame.pointer();
+    if (pointer.left.pressed) pressed_at = pointer.pixel;
+    if (pointer.left.released && pointer.pixel == pressed_at) {
+      const std::optional<tandem::Pick> pick = frame.pick(pointer.pixel);
+      picked = pick ? cloud.nearest(pick->position) : std::nullopt;
+      if (picked) fmt::print("{}\n", describe_point(*picked, source->info()));
+    }
+    if (picked) {
+      frame.draw(tandem::Label{.text = "+", .position = picked->position - cloud.survey().origin});
+      frame.text(describe_point(*picked, source->info()));
+    }
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const tandem::ProgramInfo program{
+      .name = "points",
+      .summary = "Shows a point cloud of any size. Click a point to see its coordinates.",
+      .arguments = {{"file", "A LAS, PLY, XYZ, CSV or .npy file. Without one, a generated landscape"},
+                    {"--describe", "Print the number of points and their extent as JSON, and stop"},
+                    {"--columns", "What the columns of a text or .npy file mean, as in id,x,y,z", "NAMES"},
+                    {"--decimal", "The decimal mark of a text file", "point|comma"}}};
+  return tandem::run(program, argc, argv, view_points);
+}

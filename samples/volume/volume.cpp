@@ -1,0 +1,154 @@
+// A viewer for volumes of any size.
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include <tandem/tandem.hpp>
+
+namespace {
+
+tandem::VolumeFile open_file(const tandem::App& app) {
+  const std::optional<std::string> file = app.argument("file");
+  if (!file)
+    throw tandem::Error(tandem::ErrorCode::usage, "--describe",
+                        "--describe needs a file. Name one before it.");
+  tandem::VolumeFileOptions options{.raw = app.argument("--raw").value_or("")};
+  if (const std::optional<std::string> spacing = app.argument("--spacing"))
+    options.spacing = tandem::parse_spacing(*spacing);
+  tandem::VolumeFile opened(*file, options);
+  for (const std::string& note : opened.info().notes) fmt::print(stderr, "{}\n", note);
+  return opened;
+}
+
+tandem::Scan open_scan(const tandem::App& app) {
+  tandem::PyramidOptions options;
+  if (const std::optional<std::string> limit = app.argument("--cache-limit"))
+    options.cache_limit = tandem::parse_bytes(*limit);
+  tandem::Scan scan(open_file(app), options);
+  // A look is fitted to the histogram, so a run that must repeat waits until that is final.
+  while (!app.options().is_interactive() && !app.stop_requested() && !scan.pyramid().wait(0.1)) continue;
+  return scan;
+}
+
+tandem::Grid make_orbital(tandem::App& app) {
+  const std::size_t side = app.count("side", {.gpu = 400, .cpu = 144});
+  if (side > 2048) throw tandem::Error(tandem::ErrorCode::usage, "side", "side can be at most 2048.");
+  const auto values = app.buffer<float>("orbital", side * side * side);
+  app.program("orbital.cl")["orbital"].run({side, side, side}, overwrite(values), side);
+  return {.values = values, .size = glm::ivec3(static_cast<int>(side))};
+}
+
+// A scan's histogram grows while its file is read. The orbital's values are spread from -1 to 1.
+tandem::Transfer fitted_transfer(const tandem::Scan* scan, tandem::TransferPreset preset) {
+  if (scan == nullptr && preset == tandem::TransferPreset::automatic) {
+    return tandem::Transfer::parse(
+        "-0.6:#e8f4ff:1,-0.3:#58a8ff:0.5,-0.2:#3070e8:0.02,-0.1:#3070e8:0.02,-0.085:#48b0f0:0.2,-0.07:#"
+        "48b0f0:0,"
+        "0.07:#ff9040:0,0.085:#ff9040:0.2,0.1:#e84828:0.02,0.2:#e84828:0.02,0.3:#ffb050:0.5,0.6:#fff4d8:1");
+  }
+  if (scan == nullptr) return make_transfer(preset, tandem::Histogram(std::array{0.0f, 0.0f, 0.2f, 0.6f}));
+  const std::shared_ptr<const tandem::VolumePreview> preview = scan->pyramid().preview();
+  return make_transfer(preset, preview ? preview->histogram : tandem::Histogram());
+}
+
+// Sliders for the low and high end of each axis.
+class ClipBox {
+ public:
+  explicit ClipBox(tandem::App& app) {
+    for (const std::string axis : {"x", "y", "z"}) {
+      ends_.push_back(app.slider(axis + "_from", 0.0f, 0.0f, 1.0f));
+      ends_.push_back(app.slider(axis + "_to", 1.0f, 0.0f, 1.0f));
+    }
+  }
+  tandem::Bounds value() const { return {{ends_[0], ends_[2], ends_[4]}, {ends_[1], ends_[3], ends_[5]}}; }
+
+ private:
+  std::vector<tandem::Parameter<float>> ends_;
+};
+
+void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
+  const std::optional<tandem::Pick> pick = frame.pointer().left.down ? std::nullopt : frame.pick();
+  if (!pick || !pick->value) return;
+  if (scan == nullptr) return frame.text(fmt::format("{:.4g}", *pick->value));
+  const glm::ivec3 voxel = scan->voxel_at(pick->position);
+  frame.text(
+      fmt::format("voxel {}, {}, {}:  {:.10g}", voxel.x, voxel.y, voxel.z, scan->pyramid().value_at(voxel)));
+}
+
+void view_volume(tandem::App& app) {
+  if (app.argument("--describe")) {
+    const tandem::VolumeFile file = open_file(app);
+    fmt::print("{}\n", to_json(file.info(), summarize(file)));
+    return;
+  }
+  const std::optional<std::string> transfer_text = app.argument("--transfer");
+  const tandem::Transfer given = transfer_text ? tandem::Transfer::parse(*transfer_text) : tandem::Transfer();
+  const tandem::VoxelSource data =
+      app.argument("file") ? tandem::VoxelSource(open_scan(app)) : make_orbital(app);
+  const auto* scan = std::get_if<tandem::Scan>(&data);
+
+  const auto mode = app.choice("mode", {"blend", "maximum", "surface", "none"});
+  const auto preset =
+      app.choice("preset", {tandem::transfer_preset_names().begin(), tandem::transfer_preset_names().end()});
+  const auto density = app.slider("density", 150.0f, 1.0f, 2000.0f);
+  const auto shading = app.slider("shading", 1.0f, 0.0f, 1.0f);
+  const auto level = app.slider("level", scan != nullptr ? 0.3f : 0.6f, 0.0f, 1.0f);
+  const auto slices = app.choice("slices", {"none", "x", "y", "z", "all"});
+  const std::array slice_at = {app.slider("slice_x", 0.5f, 0.0f, 1.0f),
+                               app.slider("slice_y", 0.5f, 0.0f, 1.0f),
+                               app.slider("slice_z", 0.5f, 0.0f, 1.0f)};
+  const ClipBox clip(app);
+  const auto up = app.choice("up", {"y", "z"}, 1);
+  app.camera() = {.yaw = 205.0f, .pitch = 15.0f, .field_of_view = 28.0f};  // A patient's front.
+
+  for (tandem::Frame& frame : app.frames()) {
+    frame.camera().up = static_cast<tandem::UpAxis>(up.value());
+    const tandem::Transfer transfer =
+        transfer_text ? given : fitted_transfer(scan, static_cast<tandem::TransferPreset>(preset.value()));
+    const float surface = std::lerp(transfer.range().min, transfer.range().max, level.value());
+    if (mode == 2) frame.text(fmt::format("Surface at {:.5g}", surface));
+    if (mode != 3) {
+      frame.draw(tandem::Volume{.data = data,
+                                .mode = static_cast<tandem::VolumeMode>(mode.value()),
+                                .transfer = transfer,
+                                .density = density,
+                                .level = surface,
+                                .shading = shading,
+                                .clip = clip.value(),
+                                .label = "value"});
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      if (slices != axis + 1 && slices != 4) continue;
+      frame.draw(tandem::Slice{.data = data,
+                               .normal = glm::mat3(1.0f)[axis],
+                               .position = slice_at[axis],
+                               .map = scan != nullptr ? tandem::Colormap::gray : tandem::Colormap::icefire,
+                               .label = "slice"});
+    }
+    if (scan != nullptr) {
+      for (const std::string& note : scan->pyramid().info().notes) frame.text(note);
+    }
+    show_value_under_pointer(frame, scan);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const tandem::ProgramInfo program{
+      .name = "volume",
+      .summary = "Shows a volume of any size, and the value under the pointer.",
+      .arguments = {
+          {"file",
+           "A NRRD, NIfTI, MetaImage, .npy, TIFF or raw file, or a folder of TIFF slices. Without one, an "
+           "orbital of hydrogen"},
+          {"--describe", "Print the size, type, spacing and values as JSON, and stop"},
+          {"--raw", "Read the file as bare voxels, as in 256x256x128_uint16 or 64x64x64_float32_be_skip512",
+           "SIZE_TYPE"},
+          {"--spacing", "The distance between voxels, in place of the file's", "X,Y,Z"},
+          {"--transfer", "A transfer function, as the overlay's editor copies it", "STOPS"},
+          {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"}}};
+  return tandem::run(program, argc, argv, view_volume);
+}

@@ -1,0 +1,54 @@
+// Draws points from the user's own arrays. POSITION_LAYOUT is a constant, so that reading one is a plain
+// load.
+
+#include "array.cl"
+#include "raster.cl"
+
+enum { PAINT_UNIFORM, PAINT_COLORS, PAINT_MAPPED, PAINT_INDEX };
+
+// The host's DotRun: points that lie within one chunk of each array.
+typedef struct {
+  ulong first;  // Among all the view's points.
+  uint length;
+  uint position_start;  // Within their chunks.
+  uint paint_start;
+  uint radius_start;
+  ElementLayout paint_layout;
+  ElementLayout radius_layout;
+  uint paint;
+  uint color;
+  float map_start;
+  float map_scale;
+} DotRun;
+
+uint dot_color(const DotRun* run, global const uchar* paint, global const uint* map, uint i) {
+  if (run->paint == PAINT_UNIFORM) return run->color;
+  if (run->paint == PAINT_INDEX) return (uint)run->first + i;
+  if (run->paint == PAINT_COLORS) return load_color(paint, run->paint_layout, run->paint_start + i);
+  const float value = load_value(paint, run->paint_layout, run->paint_start + i);
+  const uint magenta = 0xFFFF00FFu;
+  return isnan(value) ? magenta : mapped_color(map, (value - run->map_start) * run->map_scale);
+}
+
+kernel void draw_dots(RasterView view, global uint* colors, global uint* depths, DotRun run,
+                      global const uchar* positions, global const uchar* paint, global const uchar* radii,
+                      global const uint* map, global const uint* count) {
+  const uint i = get_global_id(0);
+  if (i >= counted_length(count, run.first, run.length)) return;
+  const Target target = {colors, depths};
+  const ElementLayout layout = POSITION_LAYOUT;
+  const float3 position = load_vector(positions, layout, run.position_start + i);
+  const float4 point = project(
+      transform(view.to_window[0], view.to_window[1], view.to_window[2], view.to_window[3], position));
+  const float factor = radii ? load_value(radii, run.radius_layout, run.radius_start + i) : 1.0f;
+  if (!has_depth(point) || !(factor > 0.0f)) return;
+
+  const float radius = radius_in_pixels(&view, factor, point.w);
+  if (radius > ONE_PIXEL_RADIUS) {
+    draw_disc(&view, target, point, radius, dot_color(&run, paint, map, i));
+  } else if (is_on_screen(&view, point)) {
+    const uint pixel = (int)point.y * view.size.x + (int)point.x;
+    const uint depth = as_uint(point.z);
+    if (may_show(target, pixel, depth)) deposit(&view, target, pixel, depth, dot_color(&run, paint, map, i));
+  }
+}

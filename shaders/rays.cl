@@ -1,0 +1,33 @@
+// What the kernels that cast rays and those that show the result agree on.
+
+#ifndef TANDEM_RAYS_CL
+#define TANDEM_RAYS_CL
+
+// The host's CastMode.
+#define MODE_BLEND 0
+#define MODE_MAXIMUM 1
+#define MODE_SURFACE 2
+#define MODE_SLICE 3
+
+// A transfer function's entries: linear light, and opacity.
+#define TABLE_SIZE 2048
+
+// What a ray has gathered in the bricks so far. All zeros is a ray that has met nothing.
+typedef struct {
+  uint light[2];  // Premultiplied colour and opacity in 16 bits each; or, for a maximum, its table position.
+  float depth;    // Along the view axis, of what the pixel mostly shows.
+} RayState;
+
+float4 light_of(RayState state) {
+  return convert_float4(as_ushort4((uint2)(state.light[0], state.light[1]))) / 65535.0f;
+}
+
+RayState ray_state(float4 light, float depth) {
+  const uint2 packed = as_uint2(convert_ushort4_sat_rte(light * 65535.0f));
+  const RayState state = {{packed.x, packed.y}, depth};
+  return state;
+}
+
+int table_index(float position) { return (int)clamp(position, 0.0f, TABLE_SIZE - 1.0f); }
+
+#endif

@@ -1,0 +1,121 @@
+// Sampling one brick of a volume, from a 3D image (FROM_IMAGE) or from buffers whose elements have
+// VOXEL_LAYOUT. Positions are in voxels from the brick's corner, so the middle of its first voxel is (0.5,
+// 0.5, 0.5).
+
+#ifndef TANDEM_VOXELS_CL
+#define TANDEM_VOXELS_CL
+
+#include "array.cl"
+
+// The host's BrickShape.
+typedef struct {
+  int4 size;  // Of what can be sampled.
+  // A chunk of a grid holds the slices from `own_begin` up to `own_end`, and its neighbours the others.
+  int own_begin;
+  int own_end;
+  int slices_before;  // In the whole of the chunk before.
+  int unused;
+} BrickShape;
+
+#if FROM_IMAGE
+
+// Images cannot be put in a struct, so the arguments that make up a brick are passed on by these two names.
+#define BRICK_PARAMETERS BrickShape shape, read_only image3d_t image
+#define BRICK shape, image
+
+constant sampler_t nearest_voxel =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+constant sampler_t between_voxels =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+
+float voxel_at(BRICK_PARAMETERS, int3 at) { return read_imagef(image, nearest_voxel, (int4)(at, 0)).x; }
+
+float sample_at(BRICK_PARAMETERS, float3 at) {
+  return read_imagef(image, between_voxels, (float4)(at, 0.0f)).x;
+}
+
+#else
+
+#define BRICK_PARAMETERS \
+  BrickShape shape, global const uchar *before, global const uchar *own, global const uchar *after
+#define BRICK shape, before, own, after
+
+global const uchar* slice_at(BRICK_PARAMETERS, int z) {
+  const ElementLayout layout = VOXEL_LAYOUT;
+  const size_t slice = (size_t)shape.size.x * shape.size.y * layout.stride;
+  if (z < shape.own_begin) return before + (z - shape.own_begin + shape.slices_before) * slice;
+  return z < shape.own_end ? own + (z - shape.own_begin) * slice : after + (z - shape.own_end) * slice;
+}
+
+float load_voxel(global const uchar* slice, int index) {
+  const ElementLayout layout = VOXEL_LAYOUT;
+  return load_value(slice, layout, index);
+}
+
+float voxel_at(BRICK_PARAMETERS, int3 at) {
+  return load_voxel(slice_at(BRICK, at.z), at.y * shape.size.x + at.x);
+}
+
+float sample_at(BRICK_PARAMETERS, float3 at) {
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape.size.xyz - 1));
+  const int3 low = convert_int3(centered);
+  const int3 high = min(low + 1, shape.size.xyz - 1);
+  const float3 weight = centered - convert_float3(low);
+  const int4 index = (int4)(low.yy, high.yy) * shape.size.x + (int4)(low.x, high.x, low.x, high.x);
+  global const uchar* const front = slice_at(BRICK, low.z);
+  global const uchar* const back = slice_at(BRICK, high.z);
+  const float4 square = mix((float4)(load_voxel(front, index.x), load_voxel(front, index.y),
+                                     load_voxel(front, index.z), load_voxel(front, index.w)),
+                            (float4)(load_voxel(back, index.x), load_voxel(back, index.y),
+                                     load_voxel(back, index.z), load_voxel(back, index.w)),
+                            weight.z);
+  const float2 edge = mix(square.xy, square.zw, weight.y);
+  return mix(edge.x, edge.y, weight.x);
+}
+
+#endif
+
+// Per voxel. Beside NaN it is NaN.
+float3 gradient_at(BRICK_PARAMETERS, float3 at) {
+  const float2 step = (float2)(1.0f, 0.0f);
+  return 0.5f * (float3)(sample_at(BRICK, at + step.xyy) - sample_at(BRICK, at - step.xyy),
+                         sample_at(BRICK, at + step.yxy) - sample_at(BRICK, at - step.yxy),
+                         sample_at(BRICK, at + step.yyx) - sample_at(BRICK, at - step.yyx));
+}
+
+// Rays leap over cubes of this many voxels a side, in which they can tell that there is nothing to see.
+#define CELL 8
+
+int3 cell_counts(BrickShape shape) { return (shape.size.xyz + CELL - 1) / CELL; }
+
+// The least and greatest value that a sample within each cell can have. NaN is left out.
+kernel void measure_cells(BRICK_PARAMETERS, global float2* cells) {
+  const int3 counts = cell_counts(shape);
+  const int index = get_global_id(0);
+  const int3 cell = (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
+  if (cell.z >= counts.z) return;
+  const int3 low = max(cell * CELL - 1, 0);
+  const int3 high = min(cell * CELL + CELL, shape.size.xyz - 1);
+  float2 span = (float2)(INFINITY, -INFINITY);
+  for (int z = low.z; z <= high.z; ++z) {
+    for (int y = low.y; y <= high.y; ++y) {
+#pragma unroll
+      for (int x = 0; x < CELL + 2; ++x) {
+        const float value = voxel_at(BRICK, (int3)(min(low.x + x, high.x), y, z));
+        span = (float2)(value < span.x ? value : span.x, value > span.y ? value : span.y);
+      }
+    }
+  }
+  cells[index] = span;
+}
+
+// Copies the voxels at `first + stride * (x, y, z)`, for all (x, y, z) below `counts`, that are the brick's
+// own.
+kernel void gather_voxels(BRICK_PARAMETERS, int4 first, int4 stride, int4 counts, global float* values) {
+  const int index = get_global_id(0);
+  const int3 id = (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
+  const int3 at = first.xyz + stride.xyz * id;
+  if (id.z < counts.z && at.z >= shape.own_begin && at.z < shape.own_end) values[index] = voxel_at(BRICK, at);
+}
+
+#endif
