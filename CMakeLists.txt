@@ -4,6 +4,7 @@ project(tandem VERSION 0.1.0 LANGUAGES C CXX
 
 option(TANDEM_BUILD_SAMPLES "Build the samples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TANDEM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TANDEM_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(TANDEM_WARNINGS_AS_ERRORS "Fail the build on a compiler warning in the sources" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -27,6 +28,9 @@ add_subdirectory(compute)
 add_subdirectory(interop)
 add_subdirectory(io)
 add_subdirectory(engine)
+if(TANDEM_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(TANDEM_BUILD_SAMPLES)
   add_subdirectory(samples)

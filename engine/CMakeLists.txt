@@ -29,4 +29,9 @@ cmake_path(GET TANDEM_FONT PARENT_PATH font_folder)
 cmake_path(GET TANDEM_FONT FILENAME font_name)
 tandem_embed(tandem_engine FUNCTION tandem::engine::font_files BASE "${font_folder}" FILES "${font_name}")
 
+# A project that includes Tandem may build its own program alone, and should still get the probe.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_dependencies(tandem_engine tandem-probe)
+endif()
+
 include(../cmake/ship.cmake)

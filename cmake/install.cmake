@@ -1,0 +1,44 @@
+# What `cmake --install` and CPack deliver: the libraries and headers, the probe, and the package that
+# find_package(tandem) reads.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/tandem")
+foreach(module core compute interop io engine)
+  install(TARGETS tandem_${module} EXPORT tandem)
+  install(DIRECTORY ${module}/include/ DESTINATION include)
+endforeach()
+install(TARGETS tandem_glad tandem-probe EXPORT tandem)
+get_target_property(glad_headers tandem_glad TANDEM_GENERATED_HEADERS)
+install(DIRECTORY "${glad_headers}/" DESTINATION include/tandem/generated)
+install(FILES LICENSE TYPE DOC)
+# The engine holds a copy of the font, whose licence asks that its notice go with it.
+find_file(TANDEM_FONT_NOTICE NAMES copyright LICENSE DOC "The licence of TANDEM_FONT"
+  NO_DEFAULT_PATH PATHS /usr/share/doc/fonts-dejavu-core /usr/share/licenses/dejavu-sans-fonts /usr/share/licenses/ttf-dejavu)
+if(TANDEM_FONT_NOTICE)
+  install(FILES "${TANDEM_FONT_NOTICE}" TYPE DOC RENAME font-notice)
+endif()
+
+install(EXPORT tandem NAMESPACE tandem:: FILE tandem-targets.cmake DESTINATION "${package_folder}")
+write_basic_package_version_file(tandem-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES
+  "${PROJECT_BINARY_DIR}/tandem-config-version.cmake"
+  cmake/embed.cmake cmake/embed_files.cmake cmake/link_file.cmake cmake/ship.cmake cmake/tandem-config.cmake
+  interop/locate_probe.cmake
+  DESTINATION "${package_folder}")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Tandem authors" CACHE STRING "The maintainer of the .deb")
+  set(CPACK_DEBIAN_PACKAGE_NAME libtandem-dev)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # The libraries are static, so a program that links them needs the development files of what they use.
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
+    libegl-dev libfmt-dev libglfw3-dev libglm-dev libimgui-dev libopengl-dev libpng-dev libstb-dev libtiff-dev
+    libtomlplusplus-dev libxxhash-dev ocl-icd-opencl-dev pkg-config zlib1g-dev)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libvulkan1")
+  include(CPack)
+endif()
