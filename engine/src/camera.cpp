@@ -43,7 +43,7 @@ void Camera::frame(const Bounds& bounds, float aspect) {
   target = bounds.min + half;
 
   // The least distance from which every corner is inside the picture, with a margin for axes and labels.
-  const float margin = mode == CameraMode::flat ? 1.2f : 1.08f;
+  const float margin = mode == CameraMode::flat ? 1.2f : 1.12f;
   const glm::vec2 slope = glm::vec2(aspect, 1.0f) * half_height_per_distance(*this) / margin;
   const glm::mat3 to_eye = glm::transpose(camera_axes(*this));
   distance = 0.0f;

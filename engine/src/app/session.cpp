@@ -17,9 +17,11 @@ constexpr glm::ivec2 default_size{1280, 720};
 
 Options checked(Options options) {
   if (options.turntable && !options.frames) {
-    throw Error(ErrorCode::usage, "--turntable", "--turntable circles once over a run of known length. Add --frames N.");
+    throw Error(ErrorCode::usage, "--turntable",
+                "--turntable circles once over a run of known length. Add --frames N.");
   }
-  if (options.fps < 1 || options.frames == 0U || (options.size && std::min(options.size->x, options.size->y) < 1)) {
+  if (options.fps < 1 || options.frames == 0U ||
+      (options.size && std::min(options.size->x, options.size->y) < 1)) {
     throw Error(ErrorCode::usage, "", "the frames, their rate and their size must each be at least 1.");
   }
   if (options.headless && !options.frames) options.frames = 1;
@@ -32,7 +34,8 @@ Options checked(Options options) {
 /// In steps of a quarter, so that resizing a window seldom builds the font again.
 float interface_scale(const Options& options, const std::optional<Window>& window, glm::ivec2 size) {
   const float by_height = std::floor(static_cast<float>(size.y) / 1080.0f * 4.0f) / 4.0f;
-  return options.scale.value_or(std::clamp(std::max(by_height, window ? window->content_scale() : 1.0f), 1.0f, 8.0f));
+  return options.scale.value_or(
+      std::clamp(std::max(by_height, window ? window->content_scale() : 1.0f), 1.0f, 8.0f));
 }
 
 }  // namespace
@@ -65,12 +68,14 @@ Session::Session(Options options)
       cameras_(options_.cameras, options_.turntable),
       outputs_(options_) {
   overlay_.visible = !options_.headless || options_.overlay;
-  options_.bridge.device.log = Logger([this, outer = options_.bridge.device.log](LogLevel level, std::string_view text) {
-    if (level == LogLevel::debug) return outer.debug(text);
-    if (level == LogLevel::info) return outer.info(text);
-    overlay_.add_warning(text);
-    outer.warning(text);
-  });
+  options_.bridge.device.log =
+      Logger([this, outer = options_.bridge.device.log](LogLevel level, std::string_view text) {
+        // How the device was opened is for the overlay and the report to tell.
+        if (level == LogLevel::debug || (level == LogLevel::info && !graphics_)) return outer.debug(text);
+        if (level == LogLevel::info) return outer.info(text);
+        overlay_.add_warning(text);
+        outer.warning(text);
+      });
 }
 
 Graphics& Session::graphics() {
@@ -78,6 +83,12 @@ Graphics& Session::graphics() {
   if (!graphics_) {
     graphics_ = std::make_unique<Graphics>(options_);
     outputs_.attach(graphics_->bridge.device());
+    const TransportStatus& transport = graphics_->bridge.status();
+    if (transport.active == TransportKind::host_copy && !options_.bridge.transport &&
+        graphics_->bridge.device().info().kind != DeviceKind::cpu) {
+      log().info(
+          fmt::format("copying through the host, which is slower than sharing ({})", transport.reason));
+    }
   }
   return *graphics_;
 }
@@ -106,7 +117,8 @@ void Session::begin_frame() {
   glm::ivec2 size = options_.size.value_or(default_size);
   if (window) {
     const Journal::Span span(gpu.bridge.device().journal(), Activity::wait);
-    while (options_.is_interactive() && window->is_minimised() && !stop_requested()) window->wait_for_events(0.25);
+    while (options_.is_interactive() && window->is_minimised() && !stop_requested())
+      window->wait_for_events(0.25);
     input_ = window->poll();
     // However many resize events came, only the size after the last of them is seen.
     size = options_.record.empty() || playback_.frame == 0 ? window->size() : gpu.renderer.setup().size;
@@ -117,17 +129,29 @@ void Session::begin_frame() {
   // A stall, such as a rebuild, must not reach the simulation as one huge step.
   const Clock::time_point now = Clock::now();
   const double fixed_step = 1.0 / options_.fps;
-  const double elapsed = playback_.frame == 0 ? fixed_step : std::chrono::duration<double>(now - frame_start_).count();
+  const double elapsed =
+      playback_.frame == 0 ? fixed_step : std::chrono::duration<double>(now - frame_start_).count();
   frame_start_ = now;
   const float scale = interface_scale(options_, window, size);
   gpu.interface.begin_frame(size, scale);
   if (ImGui::GetIO().WantTextInput) input_.keys.clear();
   handle_keys();
-  playback_.begin_frame(options_.is_interactive() && !playback_.paused ? std::min(elapsed, 0.05) : fixed_step);
+  playback_.begin_frame(options_.is_interactive() && !playback_.paused ? std::min(elapsed, 0.05)
+                                                                       : fixed_step);
 
   gpu.bridge.device().set_profiling(overlay_.visible || !options_.trace.empty());
-  gpu.renderer.begin_frame({.size = size, .scale = scale, .time = playback_.time, .background = options_.background});
-  frame_ = Frame(*this, gpu.viewports.begin_frame(size, input_, ImGui::GetIO().WantCaptureMouse));
+  gpu.renderer.begin_frame(
+      {.size = size, .scale = scale, .time = playback_.time, .background = options_.background});
+  frame_ =
+      Frame(*this, gpu.viewports.begin_frame(stage(size, scale), input_, ImGui::GetIO().WantCaptureMouse));
+}
+
+PixelRect Session::stage(glm::ivec2 size, float scale) const {
+  // Views stand beside the overlay, unless that leaves them little room or would leave a gap in a file.
+  const auto width = static_cast<int>(Overlay::width(scale));
+  const bool leaves_gap = !options_.overlay && !(options_.screenshot.empty() && options_.record.empty());
+  const int left = overlay_.visible && !leaves_gap && size.x > 2 * width ? width : 0;
+  return {{left, 0}, {size.x - left, size.y}};
 }
 
 void Session::handle_keys() {
@@ -157,8 +181,9 @@ void Session::end_frame() {
   describe_frame();
   present();
 
-  gpu.viewports.end_frame();
   gpu.bridge.end_frame();
+  if (is_last_) outputs_.keep_ledger(gpu.bridge.device());
+  gpu.viewports.end_frame();
   outputs_.end_frame(Clock::now() - frame_start_);
   if (options_.turntable) cameras_.turn(360.0f / static_cast<float>(*options_.frames));
   ++playback_.frame;
@@ -178,10 +203,12 @@ void Session::aim_cameras() {
       return all;
     });
     if (!gpu.viewports.is_drag_claimed()) {
-      steer(camera, gpu.viewports.pointer(*viewport, camera), viewport->rect.size, input_.key(Key::shift).down);
+      steer(camera, gpu.viewports.pointer(*viewport, camera), viewport->rect.size,
+            input_.key(Key::shift).down);
     }
   }
-  for (ViewportState* viewport : gpu.viewports.in_order()) viewport->look_through(cameras_.get(viewport->camera));
+  for (ViewportState* viewport : gpu.viewports.in_order())
+    viewport->look_through(cameras_.get(viewport->camera));
 }
 
 std::optional<Pick> Session::pick(ViewportState& viewport, glm::vec2 pixel) {
@@ -218,7 +245,8 @@ void Session::describe_frame() {
                  .build_failures = gpu.reloader.failures(),
                  .view_controls =
                      [&] {
-                       for (const ViewportState* viewport : gpu.viewports.in_order()) gpu.renderer.controls(*viewport);
+                       for (const ViewportState* viewport : gpu.viewports.in_order())
+                         gpu.renderer.controls(*viewport);
                      },
                  .save = [this] { save_settings(); }});
 }
@@ -262,6 +290,7 @@ void Session::leave_loop(bool is_whole) noexcept {
   is_last_ = true;
   try {
     if (frame_ && is_whole) end_frame();
+    if (graphics_) outputs_.keep_ledger(graphics_->bridge.device());
   } catch (...) {
     deferred_error_ = std::current_exception();
   }

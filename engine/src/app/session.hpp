@@ -82,6 +82,7 @@ class Session {
 
   const Logger& log() const { return options_.bridge.device.log; }
   void begin_frame();
+  PixelRect stage(glm::ivec2 size, float scale) const;
   void handle_keys();
   void end_frame();
   void aim_cameras();

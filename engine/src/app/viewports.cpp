@@ -26,7 +26,7 @@ std::optional<std::string> Viewports::name_at(glm::vec2 pixel) const {
   return std::nullopt;
 }
 
-ViewportState& Viewports::begin_frame(glm::ivec2 size, const InputState& input, bool overlay_has_mouse) {
+ViewportState& Viewports::begin_frame(PixelRect stage, const InputState& input, bool overlay_has_mouse) {
   // The layout is that of the frame before, which is the one that the user pointed at.
   if (!was_dragging_) {
     drag_claimed_ = false;
@@ -35,7 +35,7 @@ ViewportState& Viewports::begin_frame(glm::ivec2 size, const InputState& input, 
   }
   was_dragging_ = input.dragging();
   input_ = &input;
-  size_ = size;
+  stage_ = stage;
   order_.clear();
   return open({});
 }
@@ -52,11 +52,11 @@ ViewportState& Viewports::open(const ViewportOptions& options) {
     throw Error(ErrorCode::invalid_argument, options.name,
                 fmt::format("this frame already has a viewport called '{}'. Give each a name of its own.", options.name));
   }
-  const glm::ivec2 low = glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(size_))), size_ - 1);
-  const glm::ivec2 high(glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(size_)));
+  const glm::ivec2 low = glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(stage_.size))), stage_.size - 1);
+  const glm::ivec2 high(glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(stage_.size)));
   viewport.name = options.name;
   viewport.camera = options.camera.value_or(options.name);
-  viewport.rect = {low, glm::max(glm::min(high, size_) - low, 1)};
+  viewport.rect = {stage_.corner + low, glm::max(glm::min(high, stage_.size) - low, 1)};
   order_.push_back(&viewport);
   return viewport;
 }

@@ -8,8 +8,6 @@
 #include <tandem/core/files.hpp>
 #include <tandem/core/text.hpp>
 
-#include "output/report.hpp"
-
 namespace tandem::engine {
 
 Outputs::Outputs(const Options& options) : options_(options) {
@@ -18,13 +16,15 @@ Outputs::Outputs(const Options& options) : options_(options) {
     if (path.empty()) continue;
     check_writable(path);
     if (!taken.insert(std::filesystem::absolute(path).lexically_normal()).second) {
-      throw Error(ErrorCode::usage, path.string(),
-                  fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string()));
+      throw Error(
+          ErrorCode::usage, path.string(),
+          fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string()));
     }
   }
   if (options.screenshot.has_extension() && to_lower(options.screenshot.extension().string()) != ".png") {
     throw Error(ErrorCode::usage, options.screenshot.string(),
-                fmt::format("a screenshot is a PNG, and '{}' is named as something else. End it in .png.", options.screenshot.string()));
+                fmt::format("a screenshot is a PNG, and '{}' is named as something else. End it in .png.",
+                            options.screenshot.string()));
   }
   if (!options.record.empty()) video_.emplace(options.record, options.fps);
   if (!options.trace.empty()) trace_.emplace(options.trace);
@@ -44,14 +44,21 @@ void Outputs::end_frame(Milliseconds duration) {
   if (trace_) trace_->end_frame();
 
   since_progress_ += duration;
-  if (options_.is_interactive() || since_progress_ < std::chrono::seconds(5) || frames_.count() == options_.frames) return;
+  if (options_.is_interactive() || since_progress_ < std::chrono::seconds(5) ||
+      frames_.count() == options_.frames)
+    return;
   since_progress_ = {};
   std::string progress = fmt::format("frame {}", frames_.count());
   if (options_.frames) {
-    const Milliseconds left = frames_.percentile(0.5) * static_cast<double>(*options_.frames - frames_.count());
+    const Milliseconds left =
+        frames_.percentile(0.5) * static_cast<double>(*options_.frames - frames_.count());
     progress += fmt::format(" of {}, about {:.0f} s to go", *options_.frames, left.count() / 1000.0);
   }
   options_.bridge.device.log.info(progress);
+}
+
+void Outputs::keep_ledger(const Device& device) {
+  if (!ledger_ && !options_.report.empty()) ledger_ = {device.stats(), device.buffers()};
 }
 
 void Outputs::finish(Bridge* bridge, const std::optional<std::string>& failure) {
@@ -68,7 +75,10 @@ void Outputs::finish(Bridge* bridge, const std::optional<std::string>& failure) 
   // What was recorded up to a failure is worth keeping.
   if (video_) complete([&] { video_->finish(); });
   if (trace_) complete([&] { trace_->finish(); });
-  if (!options_.report.empty()) complete([&] { write_file(options_.report, make_report(frames_, bridge, reported)); });
+  if (!options_.report.empty())
+    complete([&] {
+      write_file(options_.report, make_report(frames_, bridge, ledger_.value_or(LedgerSnapshot{}), reported));
+    });
   if (first_error) std::rethrow_exception(first_error);
 }
 

@@ -9,6 +9,7 @@
 #include <tandem/io/video.hpp>
 
 #include "output/frame_statistics.hpp"
+#include "output/report.hpp"
 #include "output/trace.hpp"
 
 namespace tandem::engine {
@@ -24,6 +25,9 @@ class Outputs {
   bool wants_picture(bool is_last) const { return video_ || (is_last && !options_.screenshot.empty()); }
   void add_picture(const Picture& picture, bool is_last);
   void end_frame(Milliseconds duration);
+  /// Keeps the ledger for the report, the first time that it is called: by exit the program's buffers are
+  /// gone.
+  void keep_ledger(const Device& device);
   /// Finishes each file even if another fails, and then throws the first error. There is no `bridge` if the
   /// device was never opened.
   void finish(Bridge* bridge, const std::optional<std::string>& failure);
@@ -33,6 +37,7 @@ class Outputs {
   std::optional<VideoWriter> video_;
   std::optional<Trace> trace_;
   FrameStatistics frames_;
+  std::optional<LedgerSnapshot> ledger_;
   Milliseconds since_progress_{};
 };
 

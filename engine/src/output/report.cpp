@@ -9,12 +9,15 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 double to_microsecond(Milliseconds time) { return std::round(time.count() * 1000.0) / 1000.0; }
 
 Json transport_report(const Bridge* bridge) {
-  const TransportStatus status = bridge != nullptr ? bridge->status() : TransportStatus{.reason = "the device was not opened"};
+  const TransportStatus status =
+      bridge != nullptr ? bridge->status() : TransportStatus{.reason = "the device was not opened"};
   Json report{{"active", bridge != nullptr ? to_string(status.active) : "none"},
               {"reason", status.reason},
               {"downgrades", status.downgrades},
@@ -23,34 +26,36 @@ Json transport_report(const Bridge* bridge) {
               {"copied_to_cl", status.copied_to_cl},
               {"verdicts", Json::object()}};
   for (const Verdict& verdict : bridge != nullptr ? bridge->verdicts() : std::span<const Verdict>()) {
-    report["verdicts"][std::string(to_string(verdict.transport))] = {{"works", verdict.works}, {"reason", verdict.reason}};
+    report["verdicts"][std::string(to_string(verdict.transport))] = {{"works", verdict.works},
+                                                                     {"reason", verdict.reason}};
   }
   return report;
 }
 
-Json memory_report(const MemoryStats& m) {
-  return {{"budget", m.budget},
-          {"peak", m.peak},
-          {"render", m.render},
-          {"shared", m.shared},
-          {"compute", m.compute},
-          {"pool", m.pool},
-          {"host", m.host},
-          {"disk", m.disk},
-          {"evictions", m.evictions},
-          {"uploaded", m.uploaded},
-          {"downloaded", m.downloaded},
-          {"allocation_failures", m.allocation_failures},
-          {"budget_cause", to_string(m.budget_cause)},
-          {"floor", m.floor},
-          {"needed", m.needed},
-          {"host_budget", m.host_budget},
-          {"policy", to_string(m.policy)},
-          {"restores", m.restores},
-          {"prefetches", m.prefetches},
-          {"spills", m.spills},
-          {"allocations", m.allocations},
-          {"launches", m.launches}};
+Json memory_report(const MemoryStats& held, const MemoryStats& counted) {
+  return {{"budget", held.budget},
+          {"peak", counted.peak},
+          {"render", held.render},
+          {"shared", held.shared},
+          {"compute", held.compute},
+          {"pool", held.pool},
+          {"host", held.host},
+          {"disk", held.disk},
+          {"evictions", counted.evictions},
+          {"uploaded", counted.uploaded},
+          {"downloaded", counted.downloaded},
+          {"allocation_failures", counted.allocation_failures},
+          {"other_card", held.other_card},
+          {"budget_cause", to_string(held.budget_cause)},
+          {"floor", held.floor},
+          {"needed", held.needed},
+          {"host_budget", counted.host_budget},
+          {"policy", to_string(counted.policy)},
+          {"restores", counted.restores},
+          {"prefetches", counted.prefetches},
+          {"spills", counted.spills},
+          {"allocations", counted.allocations},
+          {"launches", counted.launches}};
 }
 
 }  // namespace
@@ -59,24 +64,29 @@ std::string json_string(std::string_view text) { return dump(text, -1); }
 
 std::string_view whereabouts(const BufferInfo& buffer) {
   if (!buffer.charge) return to_string(buffer.place);
+  if (*buffer.charge == Charge::other_card) return "GL card";
   return *buffer.charge == Charge::render ? "render" : "shared";
 }
 
-std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const std::optional<std::string>& failure) {
-  Json report{{"version", 1},
-              {"frames", frames.count()},
-              {"frame_ms",
-               {{"median", to_microsecond(frames.percentile(0.5))},
-                {"p99", to_microsecond(frames.percentile(0.99))},
-                {"max", to_microsecond(frames.percentile(1.0))}}},
-              {"transport", transport_report(bridge)},
-              {"memory", memory_report(bridge != nullptr ? bridge->device().stats() : MemoryStats{})},
-              {"buffers", Json::array()}};
+std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
+                        const std::optional<std::string>& failure) {
+  Json report{
+      {"version", 1},
+      {"frames", frames.count()},
+      {"frame_ms",
+       {{"median", to_microsecond(frames.percentile(0.5))},
+        {"p99", to_microsecond(frames.percentile(0.99))},
+        {"max", to_microsecond(frames.percentile(1.0))}}},
+      {"transport", transport_report(bridge)},
+      {"memory", memory_report(ledger.memory, bridge != nullptr ? bridge->device().stats() : MemoryStats{})},
+      {"buffers", Json::array()}};
   if (failure) report["error"] = *failure;
   if (bridge != nullptr) {
     report["device"] = {{"opencl", bridge->device().info().name}, {"opengl", bridge->gl_info().renderer}};
-    for (const BufferInfo& buffer : bridge->device().buffers()) {
-      Json row{{"name", buffer.name}, {"bytes", buffer.bytes}, {"where", to_string(buffer.charge ? Place::device : buffer.place)}};
+    for (const BufferInfo& buffer : ledger.buffers) {
+      Json row{{"name", buffer.name},
+               {"bytes", buffer.bytes},
+               {"where", to_string(buffer.charge ? Place::device : buffer.place)}};
       if (buffer.charge) {
         row["charge"] = whereabouts(buffer);
       } else {

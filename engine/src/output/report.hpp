@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <tandem/interop/bridge.hpp>
 
@@ -10,8 +11,16 @@
 
 namespace tandem::engine {
 
-/// The JSON of `--report`. Without a bridge, its transport is "none" and its counters are zero.
-std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const std::optional<std::string>& failure);
+/// What was on the device at one moment.
+struct LedgerSnapshot {
+  MemoryStats memory;
+  std::vector<BufferInfo> buffers;
+};
+
+/// The JSON of `--report`: what `ledger` holds, with the counters as they are now. Without a bridge, its
+/// transport is "none".
+std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
+                        const std::optional<std::string>& failure);
 
 /// Any text as a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);

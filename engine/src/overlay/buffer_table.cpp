@@ -37,7 +37,7 @@ bool row_precedes(const BufferInfo& a, const BufferInfo& b, BufferColumn column)
 }
 
 std::uint32_t place_color(const BufferInfo& row) {
-  if (row.charge) return *row.charge == Charge::render ? palette::purple : palette::green;
+  if (row.charge) return *row.charge == Charge::shared ? palette::green : palette::purple;
   if (row.place == Place::device) return palette::blue;
   return row.place == Place::host ? palette::orange : row.place == Place::disk ? palette::red : palette::dim;
 }

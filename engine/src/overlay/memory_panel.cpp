@@ -29,7 +29,7 @@ float share_of(Bytes part, Bytes whole) { return static_cast<float>(part) / stat
 /// The top of a chart: the budget, unless that is so ample that what is used would not show beside it.
 Bytes chart_top(const MemoryStats& memory) {
   const Bytes used = std::max(memory.used(), memory.needed);
-  return std::max(used, std::min(memory.budget, 4 * used));
+  return std::max(used, std::min(memory.budget, 2 * used));
 }
 
 void draw_ledger_bar(const MemoryStats& memory) {
@@ -107,6 +107,7 @@ void MemoryPanel::draw(Device& device, const RecentFrames& recent) {
   for (const LedgerPart& part : ledger_parts) legend.push_back({part.color, part.name, format_bytes(memory.*part.bytes)});
   legend.push_back({palette::orange, "on host", format_bytes(memory.host)});
   legend.push_back({palette::red, "on disk", format_bytes(memory.disk)});
+  if (memory.other_card != 0) legend.push_back({palette::silver, "GL card", format_bytes(memory.other_card)});
   widgets::swatches(legend);
   draw_history();
   const bool is_tight = memory.needed > memory.budget || memory.budget_cause == BudgetCause::floor;

@@ -135,6 +135,9 @@ void Renderer::draw_once(ViewportList viewports) {
       if (std::optional<Layer> layer = view.drawing->compute(context_for(*viewports[i], view))) layers[i].push_back(std::move(*layer));
     }
   }
+  if (const int margin = viewports.front()->rect.corner.x; margin > 0) {
+    draw_viewport({.rect = {.size = {margin, setup_.size.y}}}, {});
+  }
   for (std::size_t i = 0; i < viewports.size(); ++i) {
     draw_viewport(*viewports[i], layers[i]);
     if (has_pass(*viewports[i], Drawing::Pass::over_scene)) draw_over_scene(*viewports[i]);

@@ -47,15 +47,24 @@ class AxesDrawing : public Drawing {
     box_ = view_.bounds ? view_.bounds : context.scene_bounds();
     if (!box_ || !context.projection.perspective) return std::nullopt;
 
-    // In perspective the box is made of true lines, which the data can hide.
-    std::vector<glm::vec4> ends;
+    // In perspective the box is made of true lines, which the data can hide. Those in front of it are left out.
+    std::vector<glm::vec3> ends;
     for (int axis = 0; axis < 3; ++axis) {
-      for (const BoxEdge& edge : edges_along(*box_, axis)) ends.insert(ends.end(), {{edge.from, 1.0f}, {edge.to, 1.0f}});
+      for (const BoxEdge& edge : edges_along(*box_, axis)) {
+        const auto is_seen_from_outside = [&](int across) {
+          const float eye = context.projection.eye[across];
+          if (box_->min[across] == box_->max[across]) return false;
+          return edge.from[across] == box_->max[across] ? eye > box_->max[across] : eye < box_->min[across];
+        };
+        if (is_seen_from_outside((axis + 1) % 3) && is_seen_from_outside((axis + 2) % 3)) continue;
+        ends.insert(ends.end(), {edge.from, edge.to});
+      }
     }
-    const SharedBuffer<glm::vec4> buffer = context.memory.shared_buffer<glm::vec4>(context.bridge, "Axes box", ends.size());
-    if (auto& written = context.memory.get<std::optional<Bounds>>(); written != box_) {
+    const SharedBuffer<glm::vec3> buffer =
+        context.memory.shared_buffer<glm::vec3>(context.bridge, "Axes box", 24).first(ends.size());
+    if (auto& written = context.memory.get<std::vector<glm::vec3>>(); written != ends) {
       buffer.write(ends);
-      written = box_;
+      written = ends;
     }
     lines_ = make_drawing(Lines{.positions = buffer, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
     return lines_->compute(context);

@@ -41,7 +41,7 @@ void Plots::draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm
   const float font = canvas.measure("").y;
   canvas.panel(min, max);
   canvas.text(series.name, min + padding, {0.0f, 0.0f}, canvas.ink());
-  canvas.text(fmt::format("{:.5g}", series.samples.back().value), {max.x - padding, min.y + padding}, {1.0f, 0.0f}, color);
+  canvas.text(fmt::format("{:.6g}", series.samples.back().value), {max.x - padding, min.y + padding}, {1.0f, 0.0f}, color);
 
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
@@ -64,7 +64,7 @@ void Plots::draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm
   }
   const double first = series.samples.front().time;
   const double last = series.samples.back().time;
-  for (const Tick& moment : ticks_between(first, last, 4)) {
+  for (const Tick& moment : ticks_between(first, last, 3)) {
     canvas.text(moment.text + " s", origin + glm::vec2(moment.share * span.x, padding), {0.5f + 0.3f * moment.share, 0.0f}, canvas.ink(0.65f));
   }
 

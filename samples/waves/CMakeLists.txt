@@ -1,0 +1,3 @@
+tandem_add_program(waves waves.cpp)
+target_link_libraries(tandem-waves PRIVATE tandem::engine)
+tandem_ship(tandem-waves waves.cl)

@@ -1,0 +1,11 @@
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+tandem_add_test(engine ${sources})
+set_target_properties(test-engine PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(test-engine PRIVATE "${PROJECT_SOURCE_DIR}/engine/src")
+target_link_libraries(test-engine PRIVATE tandem::engine nlohmann_json::nlohmann_json)
+add_dependencies(test-engine tandem-probe)
+if(TANDEM_BUILD_SAMPLES)
+  add_dependencies(test-engine tandem-bench tandem-hello tandem-isosurface tandem-waves)
+endif()

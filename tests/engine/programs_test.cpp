@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <csignal>
+
+#include "programs.hpp"
+#include "studio.hpp"
+
+namespace tandem::test {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+/// Runs the samples as a user does, in a folder of their own.
+class Programs : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(sample_path("hello"))) GTEST_SKIP() << "the samples are not built";
+  }
+
+  ChildOptions hello(const std::vector<std::string>& flags) const {
+    ChildOptions options{.program = sample_path("hello"),
+                         .arguments = {"--headless", "--size", "161x121", "--set", "count=2048"},
+                         .directory = scratch.path()};
+    options.arguments.insert(options.arguments.end(), flags.begin(), flags.end());
+    return options;
+  }
+
+  std::vector<std::string> files() const {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(scratch.path())) names.push_back(entry.path().filename().string());
+    std::ranges::sort(names);
+    return names;
+  }
+
+  /// "width,height,frames".
+  std::string measure_video(const std::string& name) const {
+    return run_to_end({.program = "ffprobe",
+                       .arguments = {"-v", "error", "-count_frames", "-show_entries", "stream=width,height,nb_read_frames", "-of", "csv=p=0",
+                                     "file:" + (scratch / name).string()}})
+        .output;
+  }
+
+  static void expect_one_message(const Outcome& outcome, int status, const std::vector<std::string>& parts) {
+    EXPECT_EQ(outcome.status, status) << outcome.errors;
+    EXPECT_EQ(outcome.output, "");
+    const std::string prefix = outcome.errors.substr(0, outcome.errors.find(' ') + 1);
+    EXPECT_EQ(outcome.errors.find('\n' + prefix), std::string::npos) << outcome.errors;
+    for (const std::string& part : parts) EXPECT_THAT(outcome.errors, HasSubstr(part));
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Programs, ACopyOfHelloRunsAloneAndRepeatsExactly) {
+  ASSERT_EQ(run_to_end(hello({"--frames", "3", "--screenshot", "here.png", "--report", "report.json"})).status, 0);
+  ChildOptions copy = hello({"--frames", "3", "--screenshot", "copy.png", "--policy", "lru", "--check"});
+  copy.program = scratch / "hello";
+  std::filesystem::copy_file(sample_path("hello"), copy.program);
+  const Outcome outcome = run_to_end(copy);
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  const Picture picture = read_png(scratch / "here.png");
+  EXPECT_TRUE(same_pixels(picture, read_png(scratch / "copy.png")));
+  EXPECT_GT(std::ranges::count_if(picture.pixels, [](Pixel pixel) { return pixel.r > 100; }), 300);
+
+  const nlohmann::json report = read_json(scratch / "report.json");
+  EXPECT_EQ(report["version"], 1);
+  EXPECT_EQ(report["frames"], 3);
+  EXPECT_GT(report["frame_ms"]["median"], 0.0);
+  EXPECT_GE(report["frame_ms"]["max"], report["frame_ms"]["p99"]);
+  EXPECT_EQ(report["transport"]["hand_overs"], 3);
+  EXPECT_NE(report["transport"]["reason"], "");
+  EXPECT_GE(report["memory"]["shared"], 2048 * 16);
+  for (const char* key : {"budget", "peak", "render", "compute", "pool", "host", "disk", "evictions", "uploaded", "downloaded", "allocation_failures"}) {
+    EXPECT_TRUE(report["memory"].at(key).is_number_unsigned()) << key;
+  }
+  EXPECT_TRUE(std::ranges::any_of(report["buffers"], [](const auto& row) { return row["name"] == "points" && row["where"] == "device"; }));
+}
+
+TEST_F(Programs, HelpListsTheFlagsAndParameters) {
+  const Outcome outcome = run_to_end({.program = sample_path("waves"), .arguments = {"--help"}});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.output, AllOf(HasSubstr("--budget"), HasSubstr("wavelength"), HasSubstr("from 10 to 60 (default: 24)")));
+}
+
+TEST_F(Programs, AMissingDriverSaysWhatToInstallAndIsReported) {
+  ChildOptions options = hello({"--report", "report.json"});
+  options.environment = {{"OCL_ICD_VENDORS", scratch.path().string()}, {"OCL_ICD_FILENAMES", std::nullopt}};
+  expect_one_message(run_to_end(options), 1, {"OpenCL", "nstall"});
+  EXPECT_THAT(read_json(scratch / "report.json")["error"].get<std::string>(), HasSubstr("OpenCL"));
+
+  options.arguments = {"--help"};
+  EXPECT_THAT(run_to_end(options).output, HasSubstr("--screenshot"));
+}
+
+TEST_F(Programs, ABudgetTooSmallSaysWhatIsNeeded) {
+  expect_one_message(run_to_end(hello({"--budget", "1M", "--size", "640x480", "--screenshot", "a.png", "--report", "report.json"})), 1, {"budget", "1 MiB", "target"});
+  EXPECT_THAT(files(), testing::ElementsAre("report.json"));
+  EXPECT_EQ(read_json(scratch / "report.json")["memory"]["budget"], mib);
+}
+
+TEST_F(Programs, NoDisplaySuggestsHeadless) {
+  expect_one_message(run_to_end({.program = sample_path("hello"), .environment = {{"DISPLAY", std::nullopt}, {"WAYLAND_DISPLAY", std::nullopt}}}), 1,
+                     {"cannot open a window", "--headless"});
+}
+
+TEST_F(Programs, WrongUsageAndUnwritableOutputsAreRefusedAtTheStart) {
+  expect_one_message(run_to_end(hello({"--set", "twits=1"})), 2, {"'twits'", "count, twist"});
+  expect_one_message(run_to_end(hello({"--turntable"})), 2, {"--frames"});
+  expect_one_message(run_to_end(hello({"--record", "a.xyz"})), 2, {"a.xyz", ".mp4"});
+  expect_one_message(run_to_end(hello({"--trace", "a.txt"})), 2, {"a.txt", ".trace"});
+  expect_one_message(run_to_end(hello({"--screenshot", "a.jpg"})), 2, {"a.jpg", ".png"});
+  expect_one_message(run_to_end(hello({"--trace", "a.json", "--report", "./a.json"})), 2, {"a.json"});
+  for (const char* flag : {"--screenshot", "--record", "--report"}) {
+    expect_one_message(run_to_end(hello({"--frames", "1000000", flag, "no/folder.png"})), 1, {"no/folder"});
+  }
+  ChildOptions without_ffmpeg = hello({"--record", "a.mp4"});
+  without_ffmpeg.environment = {{"PATH", scratch.path().string()}};
+  expect_one_message(run_to_end(without_ffmpeg), 1, {"ffmpeg", ".png"});
+  EXPECT_THAT(files(), testing::IsEmpty());
+}
+
+TEST_F(Programs, ATurntableIsRecordedAsNumberedPictures) {
+  ASSERT_EQ(run_to_end(hello({"--frames", "2", "--fps", "1000", "--turntable", "--record", "%d.png", "--screenshot", "last.png"})).status, 0);
+  ASSERT_THAT(files(), testing::ElementsAre("%d-00000.png", "%d-00001.png", "last.png"));
+  EXPECT_TRUE(same_pixels(read_png(scratch / "%d-00001.png"), read_png(scratch / "last.png")));
+  EXPECT_FALSE(same_pixels(read_png(scratch / "%d-00000.png"), read_png(scratch / "last.png")));
+}
+
+TEST_F(Programs, AVideoMayHaveAnyNameAndAnOddSize) {
+  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  for (const std::string name : {"-y a:b $(c) 'd' %03d.MP4", "a.webm"}) {
+    const Outcome outcome = run_to_end(hello({"--frames", "5", "--record=" + name}));
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_THAT(measure_video(name), testing::StartsWith("162,122,5"));
+  }
+  EXPECT_EQ(files().size(), 2U);
+}
+
+TEST_F(Programs, ASignalFinishesEveryOutput) {
+  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  for (const int signal : {SIGINT, SIGTERM}) {
+    ChildProcess child(hello({"--frames", "1000000", "--record", "a.mkv", "--screenshot", "a.png", "--report", "a.json", "--trace", "t.json"}));
+    // The trace grows under a hidden name once frames are being drawn.
+    ASSERT_TRUE(eventually([&] {
+      return std::ranges::any_of(files(), [&](const std::string& name) {
+        std::error_code gone;
+        return name.starts_with('.') && name.ends_with(".json") && std::filesystem::file_size(scratch / name, gone) > 4096 && !gone;
+      });
+    }));
+    kill(child.id(), signal);
+    EXPECT_EQ(finish(child).status, 128 + signal);
+    ASSERT_THAT(files(), testing::ElementsAre("a.json", "a.mkv", "a.png", "t.json"));
+    const int frames = read_json(scratch / "a.json")["frames"];
+    EXPECT_THAT(measure_video("a.mkv"), testing::StartsWith("162,122," + std::to_string(frames)));
+    const nlohmann::json events = read_json(scratch / "t.json")["traceEvents"];
+    EXPECT_EQ(std::ranges::count_if(events, [](const auto& event) { return event.value("cat", "") == "frame"; }), frames);
+  }
+}
+
+TEST_F(Programs, TheIsosurfaceIsTheSameUnderPressureAndItsTracesTellWhy) {
+  const auto run = [&](std::vector<std::string> flags) {
+    flags.insert(flags.end(), {"--headless", "--size", "160x120", "--frames", "3", "--set", "cells=24", "--report", "report.json"});
+    const Outcome outcome = run_to_end({.program = sample_path("isosurface"), .arguments = flags, .directory = scratch.path()});
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_EQ(outcome.errors, "");
+    return read_json(scratch / "report.json");
+  };
+  EXPECT_EQ(run({"--screenshot", "ample.png", "--trace", "uses.trace"})["memory"]["evictions"], 0);
+  EXPECT_GT(run({"--screenshot", "checked.png", "--check", "--trace", "timeline.json"})["memory"]["evictions"], 0);
+  EXPECT_TRUE(same_pixels(read_png(scratch / "ample.png"), read_png(scratch / "checked.png")));
+  EXPECT_THAT(read_file(scratch / "timeline.json"), AllOf(HasSubstr("evicted 'samples'"), HasSubstr("emit_rows")));
+  const Outcome replay = run_to_end({.program = sample_path("bench"), .arguments = {"replay", "uses.trace"}, .directory = scratch.path()});
+  EXPECT_EQ(replay.status, 0) << replay.errors;
+}
+
+}  // namespace tandem::test

@@ -1,0 +1,130 @@
+#include "app/command_line.hpp"
+#include "app/session.hpp"
+#include "app/settings.hpp"
+#include "studio.hpp"
+
+namespace tandem::test {
+
+/// Flags, settings files and parameters, none of which needs a device.
+class Settings : public testing::Test {
+ protected:
+  Settings() { setenv("XDG_CONFIG_HOME", scratch.path().c_str(), 1); }
+
+  Options parse(std::vector<const char*> words) {
+    words.insert(words.begin(), "demo");
+    const ProgramInfo program{.name = "demo", .arguments = {{"file"}, {"--describe"}, {"--raw", "", "WxHxD"}}};
+    const Logger log([this](LogLevel level, std::string_view text) {
+      if (level == LogLevel::warning) warnings.emplace_back(text);
+    });
+    return engine::parse_command_line(program, static_cast<int>(words.size()), words.data(), log).options;
+  }
+
+  Scratch scratch;
+  std::vector<std::string> warnings;
+};
+
+TEST_F(Settings, FlagsFillTheOptions) {
+  const Options options = parse({"--set", "a=1", "scan 1.las", "--headless", "--frames", "3", "--size=64X32", "--budget", "2 gb", "--policy", "lru",
+                                 "--transport", "host-copy", "--vsync", "off", "--set", "b=x=y", "--describe", "--raw", "1x2x3", "--frames", "4"});
+  EXPECT_TRUE(options.headless);
+  EXPECT_EQ(options.frames, 4U);
+  EXPECT_EQ(options.size, glm::ivec2(64, 32));
+  EXPECT_EQ(options.bridge.device.memory.budget, Budget(2 * gib));
+  EXPECT_EQ(options.bridge.device.memory.policy, Policy::lru);
+  EXPECT_EQ(options.bridge.transport, TransportKind::host_copy);
+  EXPECT_FALSE(options.vsync);
+  ASSERT_EQ(options.parameters.size(), 2U);
+  EXPECT_EQ(options.parameters[1].value, "x=y");
+  using testing::Pair;
+  EXPECT_THAT(options.arguments, testing::ElementsAre(Pair("--describe", ""), Pair("--raw", "1x2x3"), Pair("file", "scan 1.las")));
+}
+
+TEST_F(Settings, AWrongFlagIsNamedWithItsValue) {
+  const std::vector<std::pair<const char*, const char*>> wrong{
+      {"--frames", "-1"}, {"--frames", "0"},  {"--frames", "99999999999999999999"}, {"--size", "0x10"}, {"--size", "640"}, {"--fps", "nan"},
+      {"--scale", "inf"}, {"--vsync", "maybe"}, {"--budget", "lots"}, {"--policy", "fifo"}, {"--transport", "pigeon"}, {"--set", "novalue"}, {"--background", "#12"}};
+  for (const auto& entry : wrong) {
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {entry.first, entry.second}, [&] { parse({entry.first, entry.second}); }));
+  }
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"--nonsense", "--help"}, [&] { parse({"--nonsense"}); }));
+}
+
+TEST_F(Settings, EveryKindOfParameterIsReachedBySet) {
+  App app(parse({"--set", "f=2.5e-1", "--set", "i=-3", "--set", "on=Yes", "--set", "map=Two words", "--set", "tint=#ff800040", "--set", "go=on",
+                 "--set", "n=2e6", "--set", "k=64k", "--set", "data=1.5G"}));
+  EXPECT_EQ(app.slider("f", 0.0f, 0.0f, 1.0f).value(), 0.25f);
+  EXPECT_EQ(app.slider("i", 0, -5, 5).value(), -3);
+  EXPECT_TRUE(app.checkbox("on").value());
+  EXPECT_EQ(app.choice("map", {"one", "two words"}).value(), 1);
+  EXPECT_EQ(app.color("tint", white).value().packed(), 0x400080FFU);
+  EXPECT_TRUE(app.button("go").value());
+  EXPECT_EQ(app.count("n", 1), 2'000'000U);
+  EXPECT_EQ(app.count("k", 1), 65536U);
+  EXPECT_EQ(app.size("data", 1), 3 * gib / 2);
+  EXPECT_EQ(app.count("unset", 7), 7U);
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'f'"}, [&] { app.checkbox("f"); }));
+}
+
+TEST_F(Settings, AWrongParameterSaysWhatWouldBeRight) {
+  App app(parse({"--set", "f=2", "--set", "g=0,5", "--set", "map=three", "--set", "n=-4", "--set", "darg=1"}));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"'f'", "from 0 to 1"}, [&] { app.slider("f", 0.0f, 0.0f, 1.0f); }));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"'0,5'"}, [&] { app.slider("g", 0.0f, 0.0f, 1.0f); }));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"'three'", "one, two"}, [&] { app.choice("map", {"one", "two"}); }));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"'-4'"}, [&] { app.count("n", 1); }));
+
+  App misspelt(parse({"--set", "darg=1"}));
+  misspelt.slider("drag", 0, 0, 1);
+  misspelt.checkbox("lift");
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"'darg'", "drag, lift"}, [&] { misspelt.next_frame(); }));
+}
+
+TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
+  const std::string odd_name = "a \"b\" ## 100% é.";
+  const Camera camera{.mode = CameraMode::flat, .target = {0.1f, -2e20f, 3}, .distance = 1e-7f, .yaw = 12.5f};
+  {
+    App app(parse({"--budget", "60%", "--device", "a \"card\"\\", "--size", "30x20", "--set", "n=5"}));
+    app.slider(odd_name, 0.1f, 0.0f, 1.0f).set(0.3f);
+    app.color("tint", Color::hex(0x123456));
+    app.count("n", 1);
+    engine::write_settings(app.options(), {{"", camera}, {"side view", camera}}, app.session().parameters());
+  }
+  App app(parse({"--size", "50x40", "--set", "n=6"}));
+  EXPECT_EQ(app.options().bridge.device.memory.budget, Budget::parse("60%"));
+  EXPECT_EQ(app.options().bridge.device.device, "a \"card\"\\");
+  EXPECT_EQ(app.options().size, glm::ivec2(50, 40));
+  EXPECT_EQ(app.slider(odd_name, 0.1f, 0.0f, 1.0f).value(), 0.3f);
+  EXPECT_EQ(app.color("tint", white).value(), Color::hex(0x123456));
+  EXPECT_EQ(app.count("n", 1), 6U);
+  for (const char* name : {"", "side view"}) {
+    EXPECT_EQ(app.options().cameras.at(name).target, camera.target);
+    EXPECT_EQ(app.options().cameras.at(name).distance, camera.distance);
+    EXPECT_EQ(app.options().cameras.at(name).mode, CameraMode::flat);
+  }
+  EXPECT_FALSE(parse({"--headless"}).size) << "only an interactive run loads saved settings";
+  EXPECT_FALSE(parse({"--frames", "2"}).size);
+}
+
+TEST_F(Settings, AStaleSavedParameterIsOnlyAWarning) {
+  const std::filesystem::path file = scratch.write("tandem/demo.toml", "\xEF\xBB\xBF[parameters]\r\ndrag = 7\r\n");
+  App saved(parse({}));
+  EXPECT_EQ(saved.slider("drag", 1, 0, 2).value(), 1);
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("demo.toml:2")));
+  App asked(parse({"--config", file.c_str()}));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"demo.toml:2"}, [&] { asked.slider("drag", 1, 0, 2); }));
+}
+
+TEST_F(Settings, AFaultInTheFileIsNamedWithItsLine) {
+  const std::vector<std::pair<std::string, std::string>> faults{{"[machine]\nbudget = 512M", "not TOML"},
+                                                                {"[machine]\nbudgte = 1", "host_budget"},
+                                                                {"[machine]\nbudget = -1", "-1"},
+                                                                {"[view]\ndistance = nan", "nan"},
+                                                                {"[view]\ntarget = [1, 2]", "three numbers"},
+                                                                {"\n[veiw]", "[view]"}};
+  for (const auto& [text, hint] : faults) {
+    const std::filesystem::path file = scratch.write("my.toml", text);
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {"my.toml:2:", hint}, [&] { parse({"--config", file.c_str()}); }));
+  }
+  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent.toml"}, [&] { parse({"--config", "absent.toml"}); }));
+}
+
+}  // namespace tandem::test

@@ -1,0 +1,270 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include <support/virtual_display.hpp>
+#include <tandem/core/text.hpp>
+
+#include "programs.hpp"
+#include "studio.hpp"
+
+namespace tandem::test {
+
+/// A real window on a virtual X server of the test's own, worked by xdotool. Most tests turn the frame loop
+/// themselves, so that no step depends on timing.
+class Windows : public Studio {
+ protected:
+  void SetUp() override {
+    if (!find_program("Xvfb") || !find_program("xdotool")) GTEST_SKIP() << "Xvfb or xdotool is not installed";
+    display_.emplace("1000x700");
+    setenv("XDG_CONFIG_HOME", scratch.path().c_str(), 1);
+    options.name = "tested";
+    options.headless = false;
+    options.size = {640, 400};
+    options.vsync = false;
+  }
+
+  static void xdotool(const std::string& command) {
+    const std::vector<std::string_view> words = split_words(command);
+    const Outcome outcome = run_to_end({.program = "xdotool", .arguments = {words.begin(), words.end()}});
+    EXPECT_EQ(outcome.status, 0) << command << ": " << outcome.errors;
+  }
+
+  /// Runs each command, with frames after it in which to take effect.
+  void act(App& app, std::initializer_list<std::string> commands) {
+    for (const std::string& command : commands) {
+      xdotool(command);
+      turn(app, 3);
+    }
+  }
+
+  void turn(App& app, int frames) {
+    for (int i = 0; i < frames; ++i) each_frame(*app.next_frame());
+  }
+
+  /// Starts the frames, with the window focused at the screen's corner.
+  void start(App& app) {
+    turn(app, 1);
+    act(app, {"search --name ^tested$ windowmove 0 0 windowfocus --sync"});
+  }
+
+  std::function<void(Frame&)> each_frame = [](Frame&) {};
+
+ private:
+  std::optional<VirtualDisplay> display_;
+};
+
+// Where the overlay has its controls, for a program with no parameters.
+constexpr int budget_slider_y = 98;
+constexpr int buttons_y = 46;
+
+TEST_F(Windows, DraggingTheBudgetSliderEvictsAndStopsAtTheFloor) {
+  const auto run = [&](bool drags) {
+    App app(options);
+    const auto tiles = app.chunked_buffer<float>("tiles", 4 * mib, mib / 4);
+    float turns = 0.0f;
+    const Program program =
+        app.program(scratch.write("k.cl", "kernel void k(global float* t) { t[get_global_id(0)] += 1; }"));
+    each_frame = [&](Frame&) {
+      for (const Buffer<float>& tile : tiles) program["k"].run(1024, tile);
+      ++turns;
+    };
+    start(app);
+    if (drags)
+      act(app,
+          {fmt::format("mousemove 240 {}", budget_slider_y), "mousedown 1", "mousemove 0 300", "mouseup 1"});
+    EXPECT_EQ(tiles.chunk(5).read().front(), turns);
+    app.close();
+    return report()["memory"];
+  };
+  const nlohmann::json untouched = run(false);
+  EXPECT_EQ(untouched["evictions"], 0);
+  const nlohmann::json dragged = run(true);
+  EXPECT_GT(dragged["evictions"], 16);
+  EXPECT_LT(dragged["budget"], untouched["peak"]);
+  EXPECT_EQ(dragged["budget_cause"], to_string(BudgetCause::floor));
+}
+
+TEST_F(Windows, TheMouseMovesTheCameraUnlessTheOverlayOrTheProgramHasIt) {
+  App app(options);
+  const auto points = shared<glm::vec3>(app, {{0, 0, 0}, {1, 1, 1}});
+  bool claims = false;
+  int frames_down = 0;
+  each_frame = [&](Frame& frame) {
+    frame.draw(Points{.positions = points, .style = PointStyle::glow});
+    frames_down += frame.pointer().left.down ? 1 : 0;
+    if (claims && frame.pointer().left.pressed) frame.claim_drag();
+  };
+  start(app);
+  const Camera home = app.camera();
+
+  act(app,
+      {"mousemove 200 22", "mousedown 1", "mousemove 500 100", "mouseup 1", "mousemove 200 22", "click 4"});
+  EXPECT_EQ(app.camera(), home);
+  EXPECT_EQ(frames_down, 0);
+
+  claims = true;
+  act(app, {"mousemove 400 200", "mousedown 1", "mousemove 500 200", "mouseup 1"});
+  EXPECT_EQ(app.camera(), home);
+  EXPECT_EQ(frames_down, 6);
+
+  claims = false;
+  act(app, {"mousemove 400 200", "mousedown 1", "mousemove 300 200", "mouseup 1"});
+  EXPECT_FLOAT_EQ(app.camera().yaw, home.yaw + 50.0f) << "a drag goes on over the overlay";
+  act(app, {"mousemove 400 200", "click 4"});
+  EXPECT_LT(app.camera().distance, home.distance);
+  act(app, {"key f"});
+  EXPECT_EQ(app.camera(), home);
+}
+
+TEST_F(Windows, PauseStopsTimeAndAStepTakesOneFrame) {
+  App app(options);
+  int advanced = 0;
+  int presses = 0;
+  double time = 0.0;
+  each_frame = [&](Frame& frame) {
+    advanced += frame.advancing() ? 1 : 0;
+    presses += frame.key('G').pressed ? 1 : 0;
+    time = frame.time();
+  };
+  start(app);
+  act(app, {"key space"});
+  const double paused_at = time;
+  advanced = 0;
+  act(app, {"key g", "key period", fmt::format("mousemove 120 {}", buttons_y), "click 1"});
+  EXPECT_EQ(advanced, 2);
+  EXPECT_EQ(presses, 1);
+  EXPECT_NEAR(time - paused_at, 2.0 / 60.0, 1e-9);
+}
+
+TEST_F(Windows, ABrokenKernelKeepsTheLastGoodOneAndShowsItsLog) {
+  options.overlay = true;
+  scratch.write("value.h", "#define VALUE 1\n");
+  const std::filesystem::path file =
+      scratch.write("k.cl", "#include \"value.h\"\nkernel void k(global int* out) { *out = VALUE; }\n");
+  std::vector<std::string> said;
+  options.bridge.device.log = Logger([&](LogLevel, std::string_view text) { said.emplace_back(text); });
+  // The log's window is the only thing with this much dark red.
+  const auto shows_log = [&] { return read_png(options.screenshot).at(620, 12) == Pixel{0x3A, 0x14, 0x16}; };
+
+  for (const bool mends : {false, true}) {
+    scratch.write("value.h", "#define VALUE 1\n");
+    App app(options);
+    const Program program = app.program(file);
+    const auto out = app.buffer<int>("out", 1);
+    each_frame = [&](Frame&) { program["k"].run(1, out); };
+    const auto edit = [&](const std::string& text, const std::string& answer) {
+      said.clear();
+      scratch.write("value.h", text);
+      EXPECT_TRUE(eventually([&] {
+        turn(app, 2);
+        return std::ranges::any_of(
+            said, [&](const std::string& line) { return line.find(answer) != std::string::npos; });
+      }));
+      return out.read().front();
+    };
+    turn(app, 1);
+    EXPECT_EQ(edit("#define VALUE 2\nnonsense here;\n", "value.h:2"), 1);
+    if (mends) EXPECT_EQ(edit("#define VALUE 3\n", "reloaded"), 3);
+    app.close();
+    EXPECT_EQ(shows_log(), !mends);
+  }
+}
+
+TEST_F(Windows, ASavedShaderIsReloaded) {
+  const auto write_shader = [&](const std::string& color) {
+    return scratch.write(
+        "s.glsl", "#include <tandem/screen.glsl>\n#ifdef FRAGMENT_STAGE\nvoid main() { color = " + color +
+                      "; }\n#endif\n");
+  };
+  bool reloaded = false;
+  options.bridge.device.log =
+      Logger([&](LogLevel, std::string_view text) { reloaded = reloaded || text.starts_with("reloaded"); });
+  App app(options);
+  const Shader shader = app.shader(write_shader("vec4(1, 0, 0, 1)"));
+  each_frame = [&](Frame& frame) { frame.draw(Shaded{.shader = shader, .count = 3}); };
+  turn(app, 2);
+  write_shader("vec4(0, 1.0, 0, 1)");
+  ASSERT_TRUE(eventually([&] {
+    turn(app, 1);
+    return reloaded;
+  }));
+  app.close();
+  EXPECT_THAT(read_png(options.screenshot).at(100, 100), Shows(green)) << "and the overlay is left out";
+}
+
+TEST_F(Windows, AResizeStormIsOneNewSize) {
+  App app(options);
+  std::vector<int> widths;
+  each_frame = [&](Frame& frame) { widths.push_back(frame.size().x); };
+  start(app);
+  std::string storm = "search --name ^tested$";
+  for (int width = 650; width <= 900; width += 10) storm += fmt::format(" windowsize {} 500", width);
+  act(app, {storm});
+  app.close();
+  widths.erase(std::unique(widths.begin(), widths.end()), widths.end());
+  EXPECT_THAT(widths, testing::ElementsAre(640, 900));
+  EXPECT_EQ(read_png(options.screenshot).width, 900);
+  EXPECT_EQ(read_png(options.screenshot).height, 500);
+}
+
+TEST_F(Windows, SavedSettingsComeBackInTheNextRun) {
+  struct Seen {
+    float drag = 0.0f;
+    Camera camera;
+  };
+  const auto run_with = [&](const std::function<void(App&)>& actions) {
+    const std::array argv{"tested", "--size", "640x400", "--vsync", "off"};
+    Seen seen;
+    const int status = run("tested", static_cast<int>(argv.size()), argv.data(), [&](App& app) {
+      const auto drag = app.slider("drag", 0.1f, 0.0f, 1.0f);
+      const auto points = shared<glm::vec3>(app, {{0, 0, 0}, {1, 1, 1}});
+      each_frame = [&](Frame& frame) { frame.draw(Lines{.positions = points}); };
+      start(app);
+      actions(app);
+      seen = {drag, app.camera()};
+    });
+    EXPECT_EQ(status, 0);
+    return seen;
+  };
+  const Seen saved = run_with([&](App& app) {
+    act(app, {"mousemove 280 72", "mousedown 1", "mouseup 1", "mousemove 400 200", "mousedown 1",
+              "mousemove 450 220", "mouseup 1", fmt::format("mousemove 255 {}", buttons_y), "click 1"});
+  });
+  EXPECT_GT(saved.drag, 0.7f);
+  EXPECT_NE(saved.camera.yaw, Camera().yaw);
+  ASSERT_TRUE(std::filesystem::exists(scratch / "tandem/tested.toml"));
+  const Seen restored = run_with([](App&) {});
+  EXPECT_EQ(restored.drag, saved.drag);
+  EXPECT_EQ(restored.camera, saved.camera);
+}
+
+TEST_F(Windows, PokingTheWavesRaisesTheWaterUnderThePointer) {
+  if (!std::filesystem::exists(sample_path("waves"))) GTEST_SKIP() << "the samples are not built";
+  ChildProcess waves({.program = sample_path("waves"),
+                      .arguments = {"--size", "640x400", "--set", "emitters=0", "--set", "steps=1",
+                                    "--record", "w.png", "--screenshot", "last.png"},
+                      .directory = scratch.path()});
+  int next = 0;
+  const auto recorded = [&](int index) { return scratch / fmt::format("w-{:05}.png", index); };
+  const auto await_frames = [&] {
+    while (std::filesystem::exists(recorded(next))) ++next;
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recorded(next + 2)); })) << waves.errors();
+  };
+  await_frames();
+  xdotool("search --name ^waves$ windowmove 0 0 windowfocus --sync mousemove 420 120");
+  await_frames();
+  xdotool("mousedown 1");
+  await_frames();
+  xdotool("key ctrl+q");
+  EXPECT_EQ(finish(waves).status, 0);
+
+  const Color calm = sample(Colormap::icefire, 0.5f);
+  EXPECT_THAT(read_png(recorded(0)).at(420, 120), Shows(calm));
+  const Picture last = read_png(scratch / "last.png");
+  EXPECT_THAT(last.at(420, 120), Shows(sample(Colormap::icefire, 1.0f)));
+  EXPECT_THAT(last.at(160, 300), Shows(calm));
+}
+
+}  // namespace tandem::test
