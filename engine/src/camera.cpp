@@ -53,6 +53,7 @@ void Camera::frame(const Bounds& bounds, float aspect) {
     const float depth = mode == CameraMode::flat ? 0.0f : point.z;
     distance = std::max({distance, depth + std::abs(point.x) / slope.x, depth + std::abs(point.y) / slope.y});
   }
+  if (mode != CameraMode::flat) distance /= fill;
   if (!std::isnormal(distance)) distance = 1.0f;
 }
 

@@ -33,13 +33,17 @@ std::optional<Pick> Viewport::pick() {
 
 std::uint64_t Frame::index() const { return session().playback().frame; }
 
+bool Frame::was_refined() const { return index() > 0 && session().graphics().renderer.is_refined(); }
+
 bool Frame::advancing() const { return session().playback().advancing; }
 
 float Frame::dt() const { return session().playback().dt; }
 
 double Frame::time() const { return session().playback().time; }
 
-Viewport Frame::viewport(const ViewportOptions& options) { return {session(), session().graphics().viewports.open(options)}; }
+Viewport Frame::viewport(const ViewportOptions& options) {
+  return {session(), session().graphics().viewports.open(options)};
+}
 
 void Frame::plot(std::string_view name, double value) { session().plots().add(name, time(), value); }
 

@@ -32,10 +32,13 @@ class Renderer {
 
   void begin_frame(const FrameSetup& setup) { setup_ = setup; }
   const FrameSetup& setup() const { return setup_; }
+  /// Whether every view of the last picture was final.
+  bool is_refined() const { return !unrefined_; }
 
   std::optional<Bounds> bounds(const ViewportState& viewport);
   std::optional<Pick> pick(const ViewportState& viewport, glm::vec2 pixel);
-  /// Draws into the picture, again and again until it is refined if the frame is exact, and leaves that bound.
+  /// Draws into the picture, again and again until it is refined if the frame is exact, and leaves that
+  /// bound.
   void draw(ViewportList viewports);
   void annotate(const ViewportState& viewport, Canvas& canvas);
   void controls(const ViewportState& viewport);

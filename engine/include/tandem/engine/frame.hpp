@@ -41,8 +41,8 @@ struct LegendEntry {
 /// A part of the window with its own views and camera. It is valid for the frame that gave it.
 class Viewport {
  public:
-  /// Adds a view to the frame. All views are drawn when the frame ends, with one hand-over to GL, and show their
-  /// buffers as they are by then.
+  /// Adds a view to the frame. All views are drawn when the frame ends, with one hand-over to GL, and show
+  /// their buffers as they are by then.
   template <class View>
   void draw(const View& view) {
     add(make_drawing(view));
@@ -91,10 +91,13 @@ class Frame : public Viewport {
   std::uint64_t index() const;
   /// False while the user has paused, but for single steps. Drawing goes on, so skip only the simulation.
   bool advancing() const;
-  /// The seconds to simulate in this frame: zero unless advancing, and 1/fps in a run that must repeat exactly.
+  /// The seconds to simulate in this frame: zero unless advancing, and 1/fps in a run that must repeat
+  /// exactly.
   float dt() const;
   /// The sum of `dt` so far, this frame's included.
   double time() const;
+  /// Whether the frame before was final: no view was still loading, or drawing coarsely to keep up.
+  bool was_refined() const;
 
   /// A further viewport, which covers the frame's own and those asked for earlier.
   Viewport viewport(const ViewportOptions& options);

@@ -54,7 +54,7 @@ Landmarks landmarks_of(const Histogram& histogram) {
   const float background =
       histogram.quantile(0.5 * static_cast<double>(histogram.count_between(bottom, cut)) /
                          static_cast<double>(histogram.count_between(bottom, highest)));
-  const float floor = std::lerp(background, cut, 0.55f);
+  const float floor = std::lerp(background, cut, 0.4f);
   const float top = histogram.quantile(0.995, cut);
   return {floor, std::clamp(histogram.threshold(cut, top), floor, top), top};
 }

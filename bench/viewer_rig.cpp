@@ -1,0 +1,90 @@
+#include "viewer_rig.hpp"
+
+#include <glad/gl.h>
+#include <png.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+
+#include <tandem/core/files.hpp>
+
+namespace tandem::bench {
+namespace {
+
+Options viewer_options(const Settings& settings, Budget budget, const std::filesystem::path& screenshot) {
+  Options options{.name = "bench",
+                  .headless = true,
+                  .frames = std::numeric_limits<std::uint64_t>::max(),
+                  .size = settings.quick ? glm::ivec2(160, 90) : glm::ivec2(1920, 1080),
+                  .background = Color::hex(0x000000),
+                  .screenshot = screenshot};
+  options.bridge.device.device = settings.device;
+  options.bridge.device.memory.budget = budget;
+  return options;
+}
+
+}  // namespace
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = (std::filesystem::temp_directory_path() / "tandem-bench-XXXXXX").string();
+  if (mkdtemp(pattern.data()) == nullptr) throw file_error("create", pattern, errno);
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+ViewerRig::ViewerRig(const Settings& settings, Budget budget)
+    : app_(viewer_options(settings, budget, folder_ / "last.png")), frame_(app_.next_frame()) {}
+
+bool ViewerRig::draw(const Body& body) {
+  body(*frame_);
+  frame_ = app_.next_frame();
+  glFinish();
+  return frame_->was_refined();
+}
+
+Milliseconds ViewerRig::settle(const Body& body) {
+  return time_once([&] {
+    while (!draw(body)) continue;
+  });
+}
+
+Picture ViewerRig::last_picture(const Body& body) {
+  body(*frame_);
+  Picture picture{size().x, size().y, std::vector<Pixel>(static_cast<std::size_t>(size().x) * size().y)};
+  app_.close();
+  png_image image{.version = PNG_IMAGE_VERSION};
+  require(png_image_begin_read_from_file(&image, (folder_ / "last.png").c_str()) != 0,
+          "the screenshot opens");
+  image.format = PNG_FORMAT_RGBA;
+  require(png_image_finish_read(&image, nullptr, picture.pixels.data(), 0, nullptr) != 0,
+          "the screenshot reads");
+  return picture;
+}
+
+Milliseconds time_once(const std::function<void()>& work) {
+  return median_time({.warm_up = 0, .measured = 1}, work);
+}
+
+Milliseconds time_to_read(const std::filesystem::path& path) {
+  std::vector<char> block(128 * kib);
+  return median_time({.warm_up = 1, .measured = 1}, [&] {
+    std::ifstream file(path, std::ios::binary);
+    while (file.read(block.data(), std::ssize(block))) continue;
+  });
+}
+
+double gigabytes_per_second(Bytes bytes, Milliseconds time) {
+  return static_cast<double>(bytes) / 1e6 / time.count();
+}
+
+std::size_t count_covered(std::span<const Pixel> pixels) {
+  return std::ranges::count_if(pixels, [](Pixel pixel) { return pixel.r + pixel.g + pixel.b > 0; });
+}
+
+}  // namespace tandem::bench

@@ -1,0 +1,60 @@
+#pragma once
+
+// What the benchmarks of whole frames and of opening files share.
+
+#include <filesystem>
+#include <functional>
+#include <span>
+
+#include <tandem/io/picture.hpp>
+#include <tandem/tandem.hpp>
+
+#include "benchmark.hpp"
+
+namespace tandem::bench {
+
+/// A fresh folder among the temporary files, removed with its contents.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// A headless App at 1920x1080 on black, whose frames are drawn as a window's are, and waited for.
+class ViewerRig {
+ public:
+  using Body = std::function<void(Frame&)>;
+
+  explicit ViewerRig(const Settings& settings, Budget budget = {});
+
+  App& app() { return app_; }
+  glm::ivec2 size() const { return *app_.options().size; }
+
+  /// Draws one frame, and returns whether its picture was final.
+  bool draw(const Body& body);
+  /// Draws until a picture is final, and returns how long that took.
+  Milliseconds settle(const Body& body);
+  /// Ends the App with one exact frame.
+  Picture last_picture(const Body& body);
+
+ private:
+  TemporaryFolder folder_;
+  App app_;
+  Frame* frame_;
+};
+
+Milliseconds time_once(const std::function<void()>& work);
+/// How long reading a file takes the way `cat` does it, at the second try.
+Milliseconds time_to_read(const std::filesystem::path& path);
+double gigabytes_per_second(Bytes bytes, Milliseconds time);
+/// How many pixels are not black.
+std::size_t count_covered(std::span<const Pixel> pixels);
+
+}  // namespace tandem::bench
