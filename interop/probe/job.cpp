@@ -80,7 +80,7 @@ void check_transport(const ProbeJob& job, const DeviceInfo& device) {
 
   begin("opening the transport", false);
   const std::unique_ptr<detail::Transport> transport =
-      make_transport(*job.transport, cl, detail::WorkaroundSet(job.disabled_workarounds));
+      start_transport(*job.transport, device, detail::WorkaroundSet(job.disabled_workarounds))(cl);
   detail::PatternCheck check(*transport, cl, begin);
   // Most drivers that fail do so here, before the time for a kernel build has been spent.
   check.check(detail::plan_buffer("pattern", 4 * kib), 2);

@@ -127,8 +127,9 @@ Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& opti
   const detail::CacheRecord record = prober.judge(kind, info);
   if (!record.verdict.works) return record.verdict;
   try {
+    const detail::TransportMaker make_transport = start_transport(kind, info, workarounds);
     open_device(kind, options, info);
-    sharing = make_transport(kind, cl_side(), workarounds);
+    sharing = make_transport(cl_side());
     detail::PatternCheck(*sharing, cl_side()).check(detail::plan_buffer("start check", 4 * kib), 2);
   } catch (const detail::TransportFailure& failure) {
     sharing.reset();

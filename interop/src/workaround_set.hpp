@@ -10,10 +10,12 @@ namespace tandem::detail {
 enum class WorkaroundId {
   ignore_extension_list,
   finish_before_acquire,
-  await_acquire,
+
   bind_before_import,
   copy_mipmapped_textures,
   leak_without_gl,
+  vulkan_on_own_thread,
+  touch_after_release,
   restore_layer_list,
 };
 

@@ -14,16 +14,18 @@
 namespace tandem {
 
 std::span<const Workaround> workarounds() {
-  static constexpr std::array<Workaround, 7> all{{
+  static constexpr std::array<Workaround, 8> all{{
       {"ignore-extension-list", "NVIDIA 580 under GLX", "cl_khr_gl_sharing works although it is not listed"},
       {"finish-before-acquire", "any with cl_khr_gl_event",
        "a busy GPU gives kernels stale data if GL was only flushed before the acquire"},
-      {"await-acquire", "PoCL, and any that the specification allows",
-       "a command's failure shows only in its event, by when kernels would have run without their data"},
       {"bind-before-import", "Intel compute runtime",
        "an import takes the size of whichever texture is bound"},
       {"copy-mipmapped-textures", "AMD ROCm", "a texture with mip levels imports, and then reads as zeros"},
       {"leak-without-gl", "several", "releasing a sharing context after its GL context has gone crashes"},
+      {"vulkan-on-own-thread", "NVIDIA 580 under EGL",
+       "closing Vulkan leaves the calling thread with no current GL context"},
+      {"touch-after-release", "NVIDIA 580",
+       "glGetBufferSubData repeats its last answer for external memory that only OpenCL has written since"},
       {"restore-layer-list", "ocl-icd 2.3",
        "the loader cuts OPENCL_LAYERS short in place, so the probe would run under the first layer only"},
   }};

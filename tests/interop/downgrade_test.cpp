@@ -57,6 +57,7 @@ TEST_F(FailureMidRun, OfAnyStepOfExternalMemoryLeavesThePictureAlone) {
   if (!use_external_memory()) GTEST_SKIP() << "Mesa's Vulkan driver lavapipe is not installed";
   // Each frame hands the buffer over and copies two textures out; all but the first copy one in.
   fail_each_call_in_turn({.call = "clEnqueueAcquire", .times = always}, 11);
+  fail_each_call_in_turn({.call = "clEnqueueRelease"}, 11);
   fail_each_call_in_turn({.call = "clEnqueueRelease", .times = always}, 11);
   fail_each_call_in_turn({.call = "clCreateBufferWithProperties", .code = CL_INVALID_VALUE}, 4);
 }
@@ -81,10 +82,37 @@ TEST_F(FailureMidRun, ThatLosesContentsNamesThemAndNeverDrawsThem) {
   written.fill(7);
   driver.inject({.call = "clEnqueue", .times = always});
   EXPECT_TRUE(fails_with(ErrorCode::contents_lost,
-                         {"release returned CL_OUT_OF_RESOURCES", "written to 'written'. "},
+                         {"release returned CL_OUT_OF_RESOURCES", "contents of 'written'. "},
                          [&] { bridge.gl().read(untouched); }));
   EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"'written'"}, [&] { bridge.gl().read(written); }));
   EXPECT_EQ(gl_words(bridge.gl().read(untouched), 2), (Words{3, 3}));
+}
+
+TEST_F(FailureMidRun, ThatShowsOnlyAfterKernelsHaveRunIsAnError) {
+  Bridge bridge(options);
+  Scene scene(bridge);
+  scene.run(1);
+  driver.inject({.call = "clEnqueueAcquire", .mishap = Mishap::fail_event_late});
+  EXPECT_TRUE(fails_with(ErrorCode::contents_lost,
+                         {"acquire returned CL_OUT_OF_RESOURCES", "'state', 'colors'"},
+                         [&] { scene.run(1); }));
+  EXPECT_THAT(driver.take_breach(), HasSubstr("outside acquire"));
+}
+
+TEST_F(FailureMidRun, ThatShowsLateIsCaughtInTimeForANewObjectOrARead) {
+  const Fault late{.call = "clEnqueueAcquire", .mishap = Mishap::fail_event_late};
+  {
+    Bridge bridge(options);
+    driver.inject(late);
+    EXPECT_EQ(Scene(bridge).run(2), Scene::expected(2));
+  }
+  driver.inject({});
+  Bridge bridge(options);
+  const auto words = bridge.shared_buffer<std::uint32_t>("words", 1);
+  words.fill(1);
+  glNamedBufferSubData(bridge.gl().write(words), 0, 4, Words{2}.data());
+  driver.inject(late);
+  EXPECT_EQ(words.read(), Words{2});
 }
 
 TEST_F(FailureMidRun, OfHostCopyItselfIsAnErrorAndLosesNothing) {

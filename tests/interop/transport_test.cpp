@@ -268,11 +268,27 @@ TEST_P(EachTransport, HostCopyCanBeForcedAndLeftWithNothingLost) {
 TEST_P(EachTransport, AFailedReleaseMovesToHostCopyWithTheContents) {
   Scene scene(*bridge);
   scene.run(2);
-  driver.inject({.call = "clEnqueueRelease", .times = always});
+  // Only once: a real driver must be given its objects back in the end.
+  driver.inject({.call = "clEnqueueRelease"});
   EXPECT_EQ(scene.run(2), Scene::expected(4));
-  // The test driver cannot come between a program and a real driver's extension functions.
-  expected_downgrades = driver.counters().faults != 0 ? 1 : 0;
-  if (GetParam() == TransportKind::gl_sharing) EXPECT_EQ(expected_downgrades, 1U);
+  EXPECT_EQ(bridge->status().active, TransportKind::host_copy);
+  expected_downgrades = GetParam() == TransportKind::host_copy ? 0 : 1;
+}
+
+TEST_P(EachTransport, GlReadsBackWhatKernelsWroteEachTime) {
+  for (const std::size_t count : {1, 1000, 300'000}) {
+    const auto words = bridge->shared_buffer<std::uint32_t>("words", count);
+    for (std::uint32_t round = 1; round <= 6; ++round) {
+      add(words, 1);
+      EXPECT_TRUE(drawn(words) == Words(count, round)) << count << " words, round " << round;
+    }
+  }
+}
+
+TEST_P(EachTransport, ClosingLeavesTheGlContextWorking) {
+  bridge.reset();
+  bridge.emplace(options);
+  EXPECT_EQ(Scene(*bridge).run(1), Scene::expected(1));
 }
 
 TEST_P(EachTransport, AHandleThatOutlivesTheBridgeThrowsAndEndsHarmlessly) {

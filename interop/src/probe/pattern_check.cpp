@@ -44,12 +44,7 @@ class PatternCheck::Subject {
     link_ = check.transport_.link(object_);
   }
   ~Subject() {
-    try {
-      if (is_acquired_) check_.transport_.release(std::array{memory()});
-    } catch (const TransportFailure&) {
-      // The failure that is already on its way says more.
-      is_acquired_ = false;
-    }
+    if (is_acquired_) check_.transport_.try_to_release(std::array{memory()});
     clFinish(check_.cl_.queue);
   }
   Subject(const Subject&) = delete;
@@ -58,10 +53,11 @@ class PatternCheck::Subject {
   const GlObject& object() const { return object_; }
   cl_mem memory() const { return link_->memory(); }
 
-  void to_cl() {
+  void to_cl(bool is_confirmed) {
     if (!link_->is_in_place()) return link_->copy_to_cl(object_.whole());
     check_.transport_.wait_for_gl();
     check_.transport_.acquire(std::array{memory()});
+    if (is_confirmed) check_.transport_.confirm_acquire();
     is_acquired_ = true;
   }
 
@@ -69,6 +65,8 @@ class PatternCheck::Subject {
     if (!link_->is_in_place()) return link_->copy_to_gl(object_.whole());
     check_.transport_.release(std::array{memory()});
     is_acquired_ = false;
+    check_.transport_.confirm_acquire();
+    link_->tell_gl_of_change();
   }
 
  private:
@@ -139,7 +137,7 @@ void PatternCheck::check(GlObject object, int rounds) {
     const std::vector<std::byte> reply = make_pattern(found.size(), 2 * round + 1);
     write_gl(sent, subject.object(), whole);
     begin("acquire");
-    subject.to_cl();
+    subject.to_cl(true);
     exchange_in_cl(subject, found, reply);
     begin("release");
     subject.to_gl();
@@ -156,7 +154,7 @@ Milliseconds PatternCheck::time_hand_over(Bytes bytes) {
   for (Milliseconds& time : times) {
     begin("repeated hand-overs");
     const auto start = std::chrono::steady_clock::now();
-    subject.to_cl();
+    subject.to_cl(false);
     const cl_uint word = 1;
     check_stage("a fill", clEnqueueFillBuffer(cl_.queue, subject.memory(), &word, sizeof word, 0, bytes, 0,
                                               nullptr, nullptr));

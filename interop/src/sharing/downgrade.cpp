@@ -26,31 +26,30 @@ bool rescue(cl_command_queue queue, const SharedEntry& entry, std::vector<Rescue
   return true;
 }
 
-bool try_to_release(Transport& transport, std::span<const cl_mem> objects) {
-  try {
-    if (!objects.empty()) transport.release(objects);
-    return true;
-  } catch (const TransportFailure&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 void Exchange::downgrade(const TransportFailure& failure) {
   const Journal::Span span(device_->journal(), Activity::hand_over,
                            fmt::format("moved to host-copy: {}", failure.what()));
+  // What OpenCL holds is worth rescuing only if the acquire before it went well.
+  try {
+    confirm_acquire();
+  } catch (const TransportFailure& earlier) {
+    device_->log().debug(earlier.what());
+  }
+  const bool is_spoiled = std::exchange(is_spoiled_, false);
+
   std::vector<Rescued> rescued;
   std::vector<SharedEntry*> unread;
   std::vector<cl_mem> acquired;
   for (SharedEntry& entry : entries_) {
     if (entry.carrier != sharing_.get()) continue;
-    if (!rescue(device_->queue(), entry, rescued)) unread.push_back(&entry);
+    if (is_spoiled || !rescue(device_->queue(), entry, rescued)) unread.push_back(&entry);
     if (entry.is_acquired) acquired.push_back(entry.link->memory());
   }
 
   // A second release is the only other way out for what could not be read.
-  const bool is_released = try_to_release(*sharing_, acquired);
+  const bool is_released = !acquired.empty() && sharing_->try_to_release(acquired);
   std::erase_if(unread, [&](const SharedEntry* entry) { return is_released && entry->is_acquired; });
   for (SharedEntry& entry : entries_) {
     if (entry.carrier == sharing_.get()) unlink(entry);
@@ -62,19 +61,20 @@ void Exchange::downgrade(const TransportFailure& failure) {
   status_.is_forced = false;
   status_.reason = fmt::format("{}: {}", to_string(settings_.verdict.transport), failure.what());
   ++status_.downgrades;
-  if (unread.empty()) {
-    device_->log().warning(fmt::format("{}. Going on with host-copy; nothing was lost.", status_.reason));
-    return;
-  }
+  if (!unread.empty()) report_loss(unread);
+  device_->log().warning(fmt::format("{}. Going on with host-copy; nothing was lost.", status_.reason));
+}
+
+void Exchange::report_loss(std::span<SharedEntry* const> lost) {
   std::string names;
-  for (SharedEntry* entry : unread) {
+  for (SharedEntry* entry : lost) {
     entry->is_lost = true;
     names += fmt::format("{}'{}'", names.empty() ? "" : ", ", entry->object.label);
   }
   throw Error(
-      ErrorCode::contents_lost, unread.front()->object.label,
-      fmt::format("{}, and the driver lost what kernels had written to {}. Restart the program; if it "
-                  "happens again, use the transport host-copy.",
+      ErrorCode::contents_lost, lost.front()->object.label,
+      fmt::format("{}, and the driver lost the contents of {}. Restart the program; if it happens again, use "
+                  "the transport host-copy.",
                   status_.reason, names));
 }
 

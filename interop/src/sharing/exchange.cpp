@@ -172,6 +172,7 @@ void Exchange::link(SharedEntry& entry) {
   charge_for(entry, carrier.link_bytes(entry.object));
   entry.link = carrier.link(entry.object);
   entry.carrier = &carrier;
+  has_new_links_ = true;
   if (!entry.link->is_in_place()) entry.newer_in_gl.add(entry.object.whole());
 }
 
@@ -212,7 +213,10 @@ void Exchange::retire(Slot slot) {
     // The user's own object lives on, so it gets what kernels last wrote.
     if (!entry.object.is_users()) entry.newer_in_cl.clear();
     try {
-      if (entry.is_acquired) sharing_->release(std::array{entry.link->memory()});
+      if (entry.is_acquired) {
+        confirm_acquire();
+        sharing_->release(std::array{entry.link->memory()});
+      }
       if (!entry.is_acquired && !entry.newer_in_cl.empty()) refresh_gl(entry, entry.object.whole());
     } catch (const TransportFailure& failure) {
       downgrade(failure);

@@ -64,6 +64,8 @@ class Exchange {
 
   /// Makes `range` current for OpenCL. It may replace any entry's link.
   void prepare_for_cl(SharedEntry& entry, Access access, ByteRange range);
+  /// The same, before data leaves for the host: it also makes sure that the hand-over succeeded.
+  void prepare_for_host(SharedEntry& entry, ByteRange range);
   void note_cl_use(SharedEntry& entry, Access access, ByteRange range);
   void use_in_gl(SharedEntry& entry, Access access, ByteRange range);
   /// Between these two, kernels may not take shared objects.
@@ -87,6 +89,7 @@ class Exchange {
   void check_not_imported(const GlObject& object) const;
 
   void hand_to_cl();
+  void confirm_acquire();
   void hand_to_gl();
   void refresh_cl(SharedEntry& entry, ByteRange range);
   void refresh_gl(SharedEntry& entry, ByteRange range);
@@ -94,6 +97,7 @@ class Exchange {
 
   void relink_all(bool forced);
   void downgrade(const TransportFailure& failure);
+  [[noreturn]] void report_loss(std::span<SharedEntry* const> lost);
 
   Device* device_;
   ExchangeSettings settings_;
@@ -108,6 +112,11 @@ class Exchange {
   Side side_ = Side::gl;
   /// Whether every entry is linked and, if in place, acquired: a kernel then has nothing to wait for.
   bool is_all_with_cl_ = false;
+  /// Whether commands have been queued behind an acquire that has yet to be confirmed; and whether that
+  /// acquire then failed, so that they ran without their data.
+  bool relies_on_acquire_ = false;
+  bool is_spoiled_ = false;
+  bool has_new_links_ = false;
   bool gl_has_written_ = false;
   int scopes_in_use_ = 0;
 

@@ -37,7 +37,17 @@ void Exchange::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range
   }
 }
 
+void Exchange::prepare_for_host(SharedEntry& entry, ByteRange range) {
+  prepare_for_cl(entry, Access::read, range);
+  try {
+    confirm_acquire();
+  } catch (const TransportFailure& failure) {
+    downgrade(failure);
+  }
+}
+
 void Exchange::note_cl_use(SharedEntry& entry, Access access, ByteRange range) {
+  relies_on_acquire_ |= entry.is_acquired;
   if (access == Access::read) return;
   entry.newer_in_cl.add(range);
   entry.newer_in_gl.remove(range);
@@ -79,11 +89,26 @@ void Exchange::hand_to_cl() {
     }
     const Journal::Span span(device_->journal(), Activity::hand_over,
                              "acquired the shared objects for kernels");
+    confirm_acquire();
     sharing_->acquire(objects);
+    // An object's first acquire is where drivers find out that they cannot share it, so that one is waited
+    // for.
+    if (std::exchange(has_new_links_, false)) sharing_->confirm_acquire();
     for (SharedEntry& entry : entries_) entry.is_acquired = entry.link->is_in_place();
   }
   side_ = Side::cl;
   is_all_with_cl_ = true;
+}
+
+void Exchange::confirm_acquire() {
+  const bool was_relied_on = std::exchange(relies_on_acquire_, false);
+  try {
+    if (sharing_) sharing_->confirm_acquire();
+  } catch (const TransportFailure&) {
+    is_spoiled_ = was_relied_on;
+    for (SharedEntry& entry : entries_) entry.is_acquired = false;
+    throw;
+  }
 }
 
 void Exchange::hand_to_gl() {
@@ -94,11 +119,18 @@ void Exchange::hand_to_gl() {
     if (entry.is_acquired) objects.push_back(entry.link->memory());
   }
   if (!objects.empty()) {
-    wait_for_kernels();
     const Journal::Span span(device_->journal(), Activity::hand_over, "released the shared objects to GL");
-    sharing_->release(objects);
+    // Any wait before the release is queued would leave the card idle, and cost a third of a hand-over.
+    sharing_->start_release(objects);
+    {
+      const Journal::Span waiting_for_kernels(device_->journal(), Activity::wait);
+      sharing_->await_release();
+    }
+    confirm_acquire();
     for (SharedEntry& entry : entries_) {
-      if (std::exchange(entry.is_acquired, false)) entry.newer_in_cl.clear();
+      if (!std::exchange(entry.is_acquired, false) || entry.newer_in_cl.empty()) continue;
+      entry.newer_in_cl.clear();
+      entry.link->tell_gl_of_change();
     }
   }
   side_ = Side::gl;
@@ -110,6 +142,7 @@ void Exchange::refresh_cl(SharedEntry& entry, ByteRange range) {
   for (const ByteRange part : entry.newer_in_gl.within(range)) {
     const Journal::Span span(device_->journal(), Activity::hand_over,
                              fmt::format("copied '{}' to OpenCL", entry.object.label), part.size);
+    confirm_acquire();
     entry.link->copy_to_cl(part);
     entry.newer_in_gl.remove(part);
     status_.copied_to_cl += part.size;
@@ -124,6 +157,7 @@ void Exchange::refresh_gl(SharedEntry& entry, ByteRange range) {
   for (const ByteRange part : parts) {
     const Journal::Span span(device_->journal(), Activity::hand_over,
                              fmt::format("copied '{}' to GL", entry.object.label), part.size);
+    confirm_acquire();
     entry.link->copy_to_gl(part);
     entry.newer_in_cl.remove(part);
     status_.copied_to_gl += part.size;

@@ -50,6 +50,7 @@ void write_shared(SharedAnchor& anchor, std::span<const std::byte> data, Bytes o
 }
 
 void read_shared(SharedAnchor& anchor, std::span<std::byte> data, Bytes offset) {
+  anchor.exchange().prepare_for_host(anchor.entry(), {offset, data.size()});
   use_in_opencl(anchor, Access::read, {offset, data.size()}, "the read",
                 [&](cl_command_queue queue, const detail::GlObject& object, const detail::Piece& piece) {
                   return read_cl(queue, anchor.handle(), object, piece, data);

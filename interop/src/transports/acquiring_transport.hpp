@@ -17,12 +17,25 @@ class AcquiringTransport : public Transport {
         release_(release_call) {}
 
   void acquire(std::span<const cl_mem> objects) final {
-    const ClEvent done = enqueue("acquire", acquire_, objects);
-    if (uses(WorkaroundId::await_acquire)) check_stage("acquire", wait_for_status(done.get()));
+    // Waiting for it would add a third to the time of a hand-over.
+    unconfirmed_ = enqueue("acquire", acquire_, objects);
+    cl_int progress = CL_QUEUED;
+    clGetEventInfo(unconfirmed_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress,
+                   nullptr);
+    if (progress <= CL_COMPLETE) confirm_acquire();
   }
 
-  void release(std::span<const cl_mem> objects) final {
-    check_stage("release", wait_for_status(enqueue("release", release_, objects).get()));
+  void confirm_acquire() final {
+    if (const ClEvent done = std::move(unconfirmed_)) check_stage("acquire", wait_for_status(done.get()));
+  }
+
+  void start_release(std::span<const cl_mem> objects) final {
+    releasing_ = enqueue("release", release_, objects);
+  }
+
+  void await_release() final {
+    const ClEvent done = std::move(releasing_);
+    check_stage("release", wait_for_status(done.get()));
   }
 
   const ClSide& cl() const { return cl_; }
@@ -42,6 +55,8 @@ class AcquiringTransport : public Transport {
   WorkaroundSet workarounds_;
   HandOver acquire_;
   HandOver release_;
+  ClEvent unconfirmed_;
+  ClEvent releasing_;
 };
 
 }  // namespace tandem::detail

@@ -19,7 +19,8 @@ class ExportedMemory {
   virtual Descriptor open() const = 0;
 };
 
-class Exporter {
+/// It must be owned by a shared_ptr before it allocates.
+class Exporter : public std::enable_shared_from_this<Exporter> {
  public:
   virtual ~Exporter() = default;
 
@@ -30,6 +31,6 @@ class Exporter {
 /// Whether this build has Vulkan's headers. Its loader is only looked for by `open_exporter`.
 bool can_export();
 
-std::shared_ptr<Exporter> open_exporter(const gl::Uuid& card);
+std::unique_ptr<Exporter> open_exporter(const gl::Uuid& card);
 
 }  // namespace tandem::detail

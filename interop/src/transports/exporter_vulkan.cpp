@@ -48,7 +48,7 @@ class VulkanInstance {
 
 #define TANDEM_VULKAN(name) instance_.function<PFN_##name>(#name)
 
-class VulkanExporter final : public Exporter, public std::enable_shared_from_this<VulkanExporter> {
+class VulkanExporter final : public Exporter {
  public:
   explicit VulkanExporter(const gl::Uuid& card) : card_(find_card(card)) {
     // Nothing is ever submitted, but a device must have a queue.
@@ -73,7 +73,7 @@ class VulkanExporter final : public Exporter, public std::enable_shared_from_thi
                                     .pNext = &exported,
                                     .allocationSize = needs.size,
                                     .memoryTypeIndex = device_memory_type(needs.memoryTypeBits)};
-    return std::make_shared<Memory>(shared_from_this(), info);
+    return std::make_shared<Memory>(std::static_pointer_cast<VulkanExporter>(shared_from_this()), info);
   }
 
  private:
@@ -158,8 +158,8 @@ class VulkanExporter final : public Exporter, public std::enable_shared_from_thi
 
 bool can_export() { return true; }
 
-std::shared_ptr<Exporter> open_exporter(const gl::Uuid& card) {
-  return std::make_shared<VulkanExporter>(card);
+std::unique_ptr<Exporter> open_exporter(const gl::Uuid& card) {
+  return std::make_unique<VulkanExporter>(card);
 }
 
 }  // namespace tandem::detail

@@ -6,6 +6,9 @@
 #include <CL/cl_ext.h>
 #include <glad/gl.h>
 
+#include <array>
+#include <future>
+
 #include "system.hpp"
 #include "transports/acquiring_transport.hpp"
 #include "transports/exporter.hpp"
@@ -19,6 +22,22 @@ AcquiringTransport::HandOver external_hand_over(const DeviceInfo& device, const 
   return reinterpret_cast<AcquiringTransport::HandOver>(address);
 }
 
+// A link in place whose GL driver keeps a host copy of what was last read back, and drops it only when GL
+// itself writes. So GL copies one byte onto itself, from a second buffer over the same memory.
+class TouchedLink final : public Link {
+ public:
+  TouchedLink(ClMemory memory, const GlObject& object) : Link(std::move(memory)), name_(object.name) {
+    glNamedBufferStorageMemEXT(alias_.get(), static_cast<GLsizeiptr>(object.bytes), object.memory.get(), 0);
+  }
+
+  void tell_gl_of_change() override { glCopyNamedBufferSubData(alias_.get(), name_, 0, 0, 1); }
+
+ private:
+  gl::Name name_;
+  gl::Buffer alias_ = gl::create_buffer();
+};
+
+// A copy on the card, for an object whose own memory cannot be imported.
 class BridgedLink final : public Link {
  public:
   BridgedLink(AcquiringTransport& transport, const GlObject& object)
@@ -49,9 +68,15 @@ class BridgedLink final : public Link {
     const std::array crossing{crossing_link_->memory()};
     transport_.wait_for_gl();
     transport_.acquire(crossing);
+    transport_.confirm_acquire();
     ClEvent done;
     const cl_int status = enqueue_copy(range, inwards, done);
-    transport_.release(crossing);
+    try {
+      transport_.release(crossing);
+    } catch (const TransportFailure&) {
+      transport_.try_to_release(crossing);
+      throw;
+    }
     check_stage("the copy on the device", status != CL_SUCCESS ? status : wait_for_status(done.get()));
   }
 
@@ -81,13 +106,14 @@ class BridgedLink final : public Link {
 
 class ExternalMemoryTransport final : public AcquiringTransport {
  public:
-  ExternalMemoryTransport(const ClSide& cl, const WorkaroundSet& workarounds)
+  ExternalMemoryTransport(const ClSide& cl, const WorkaroundSet& workarounds,
+                          std::shared_ptr<Exporter> exporter)
       : AcquiringTransport(cl, workarounds,
                            external_hand_over(cl.device, "clEnqueueAcquireExternalMemObjectsKHR"),
                            external_hand_over(cl.device, "clEnqueueReleaseExternalMemObjectsKHR")),
         // Linking to this call of OpenCL 3.0 would stop the program from starting on an older loader.
         create_buffer_(reinterpret_cast<CreateBuffer>(find_loaded_function("clCreateBufferWithProperties"))),
-        exporter_(open_exporter(cl.device.uuid.value_or(gl::Uuid{}))) {
+        exporter_(std::move(exporter)) {
     if (create_buffer_ == nullptr) throw TransportFailure("import", "needs a loader for OpenCL 3.0");
   }
 
@@ -126,6 +152,8 @@ class ExternalMemoryTransport final : public AcquiringTransport {
                                    object.exported->size(), nullptr, &status));
     check_stage("import", status);
     file.release();
+    if (uses(WorkaroundId::touch_after_release))
+      return std::make_unique<TouchedLink>(std::move(memory), object);
     return std::make_unique<Link>(std::move(memory));
   }
 
@@ -148,8 +176,22 @@ std::optional<std::string> why_no_external_memory(const DeviceInfo& device, cons
   return std::nullopt;
 }
 
-std::unique_ptr<Transport> make_external_memory(const ClSide& cl, const WorkaroundSet& workarounds) {
-  return std::make_unique<ExternalMemoryTransport>(cl, workarounds);
+TransportMaker start_external_memory(const DeviceInfo& device, const WorkaroundSet& workarounds) {
+  const bool on_own_thread = workarounds.has(WorkaroundId::vulkan_on_own_thread);
+  const auto close = [on_own_thread](Exporter* exporter) {
+    std::async(on_own_thread ? std::launch::async : std::launch::deferred, [exporter] {
+      delete exporter;
+    }).get();
+  };
+  // Opening Vulkan takes about as long as creating the OpenCL context.
+  const std::shared_future<std::shared_ptr<Exporter>> exporter =
+      std::async(on_own_thread ? std::launch::async : std::launch::deferred,
+                 [close, card = device.uuid.value_or(gl::Uuid{})] {
+                   return std::shared_ptr<Exporter>(open_exporter(card).release(), close);
+                 });
+  return [exporter, workarounds](const ClSide& cl) {
+    return std::make_unique<ExternalMemoryTransport>(cl, workarounds, exporter.get());
+  };
 }
 
 }  // namespace tandem::detail

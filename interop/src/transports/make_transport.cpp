@@ -9,6 +9,15 @@ namespace tandem::detail {
 
 void Transport::wait_for_gl() { glFinish(); }
 
+bool Transport::try_to_release(std::span<const cl_mem> objects) noexcept {
+  try {
+    release(objects);
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
 std::optional<std::string> why_unavailable(TransportKind kind, const DeviceInfo& device,
                                            const gl::ContextInfo& gl, const WorkaroundSet& workarounds) {
   if (kind == TransportKind::external_memory) return why_no_external_memory(device, gl);
@@ -31,15 +40,15 @@ ClContext create_context(TransportKind kind, const DeviceInfo& device) {
   return context;
 }
 
-std::unique_ptr<Transport> make_transport(TransportKind kind, const ClSide& cl,
-                                          const WorkaroundSet& workarounds,
-                                          const HostCopyOptions& host_copy) {
+TransportMaker start_transport(TransportKind kind, const DeviceInfo& device,
+                               const WorkaroundSet& workarounds) {
   switch (kind) {
-    case TransportKind::gl_sharing: return make_gl_sharing(cl, workarounds);
-    case TransportKind::external_memory: return make_external_memory(cl, workarounds);
+    case TransportKind::gl_sharing:
+      return [workarounds](const ClSide& cl) { return make_gl_sharing(cl, workarounds); };
+    case TransportKind::external_memory: return start_external_memory(device, workarounds);
     case TransportKind::host_copy: break;
   }
-  return make_host_copy(cl, host_copy);
+  return [](const ClSide& cl) { return make_host_copy(cl, {}); };
 }
 
 }  // namespace tandem::detail

@@ -26,6 +26,8 @@ class Link {
   /// Makes `range` of one half equal to the other's, for commands issued from now on. A texture goes whole.
   virtual void copy_to_cl(ByteRange /*range*/) {}
   virtual void copy_to_gl(ByteRange /*range*/) {}
+  /// Follows the release of a link in place that OpenCL has written to.
+  virtual void tell_gl_of_change() {}
 
  private:
   ClMemory memory_;
@@ -45,10 +47,20 @@ class Transport {
 
   /// Must come before `acquire`: lets GL's commands on the objects end.
   virtual void wait_for_gl();
-  /// Gives these links in place to OpenCL, in one call.
+  /// Gives these links in place to OpenCL, in one call. It does not wait, so a failure may show only later.
   virtual void acquire(std::span<const cl_mem> /*objects*/) {}
-  /// Gives them back, and waits until GL may use them.
-  virtual void release(std::span<const cl_mem> /*objects*/) {}
+  /// Waits for the last acquire, and throws if it failed.
+  virtual void confirm_acquire() {}
+  /// Gives them back, behind the commands that are queued. GL may use them after `await_release`.
+  virtual void start_release(std::span<const cl_mem> /*objects*/) {}
+  virtual void await_release() {}
+
+  void release(std::span<const cl_mem> objects) {
+    start_release(objects);
+    await_release();
+  }
+  /// For a way out that is already failing. NVIDIA's driver hangs if what it holds as acquired is freed.
+  bool try_to_release(std::span<const cl_mem> objects) noexcept;
 };
 
 /// Why `kind` is not worth a probe here, if that can be told without any call that might crash.
@@ -58,8 +70,11 @@ std::optional<std::string> why_unavailable(TransportKind kind, const DeviceInfo&
 /// A context that suits `kind` and the current GL context. Throws TransportFailure.
 ClContext create_context(TransportKind kind, const DeviceInfo& device);
 
-std::unique_ptr<Transport> make_transport(TransportKind kind, const ClSide& cl,
-                                          const WorkaroundSet& workarounds,
-                                          const HostCopyOptions& host_copy = {});
+/// Finishes making a transport. Throws TransportFailure.
+using TransportMaker = std::function<std::unique_ptr<Transport>(const ClSide&)>;
+
+/// Starts what needs no OpenCL context, so that it goes on while the context is created.
+TransportMaker start_transport(TransportKind kind, const DeviceInfo& device,
+                               const WorkaroundSet& workarounds);
 
 }  // namespace tandem::detail

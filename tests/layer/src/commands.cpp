@@ -122,7 +122,10 @@ cl_int event_info(cl_event event, cl_event_info name, std::size_t room, void* va
   const cl_int status = real().clGetEventInfo(event, name, room, value, size);
   if (status == CL_SUCCESS && name == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr) {
     cl_int& progress = *static_cast<cl_int*>(value);
-    if (progress == CL_COMPLETE) progress = first_failure({&event, 1});
+    if (Object* const object = find(event); object != nullptr && object->failure != CL_SUCCESS) {
+      real().clWaitForEvents(1, &event);
+      progress = std::exchange(object->hides_failure_once, false) ? CL_QUEUED : object->failure;
+    }
   }
   return status;
 }
@@ -166,6 +169,7 @@ cl_int submit(cl_command_queue queue, std::span<const cl_mem> touches, const Ord
   }
   if (held == nullptr) return real().clReleaseEvent(event);
   held->failure = failure;
+  held->hides_failure_once = failure != CL_SUCCESS && behaviour().fault.mishap == Mishap::fail_event_late;
   *ordering.event = event;
   return CL_SUCCESS;
 }

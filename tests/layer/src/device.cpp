@@ -73,8 +73,7 @@ void install_device(cl_icd_dispatch& table) {
   table.clGetDeviceIDs = device_ids;
   table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
     if (void* const function = sharing_function(name)) return function;
-    if (void* const function = external_memory_function(name)) return function;
-    return real().clGetExtensionFunctionAddressForPlatform(platform, name);
+    return external_memory_function(name, real().clGetExtensionFunctionAddressForPlatform(platform, name));
   };
 }
 

@@ -51,6 +51,7 @@ struct Object {
   std::unique_ptr<Import> import;                    // imported memory objects
   std::map<cl_uint, cl_mem> arguments;               // kernels
   std::vector<std::shared_ptr<Allocation>> holding;  // events
+  bool hides_failure_once = false;                   // events
   cl_int failure = CL_SUCCESS;                       // events
   cl_context_properties gl_context = 0;              // contexts that share
   std::optional<bool> is_acquired;                   // external memory
@@ -110,7 +111,8 @@ void finish_releases();
 
 // The extension function of this name, if it is emulated.
 void* sharing_function(std::string_view name);
-void* external_memory_function(std::string_view name);
+/// What to hand out in place of `real_function`, which may be null.
+void* external_memory_function(std::string_view name, void* real_function);
 
 // Each puts its entry points into the table.
 void install_objects(cl_icd_dispatch& table);

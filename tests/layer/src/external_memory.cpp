@@ -44,6 +44,10 @@ cl_mem import_descriptor(cl_context context, const cl_mem_properties* properties
   return memory;
 }
 
+// The real driver's, where it has them.
+template <bool Acquires>
+clEnqueueAcquireExternalMemObjectsKHR_fn real_hand_over = nullptr;
+
 template <bool Acquires>
 cl_int hand_over_external(cl_command_queue queue, cl_uint count, const cl_mem* objects, cl_uint wait_count,
                           const cl_event* waits, cl_event* event) {
@@ -53,6 +57,8 @@ cl_int hand_over_external(cl_command_queue queue, cl_uint count, const cl_mem* o
     return code;
   return submit(queue, {}, {wait_count, waits, event}, false, [&](cl_event* own) {
     ++(Acquires ? counters().acquires : counters().releases);
+    if (!emulates_external_memory())
+      return real_hand_over<Acquires>(queue, count, objects, wait_count, waits, own);
     for (const cl_mem memory : std::span(objects, count)) {
       Object* const object = find(memory);
       if (object == nullptr || !object->is_acquired.has_value()) return CL_INVALID_MEM_OBJECT;
@@ -65,12 +71,13 @@ cl_int hand_over_external(cl_command_queue queue, cl_uint count, const cl_mem* o
 
 }  // namespace
 
-void* external_memory_function(std::string_view name) {
-  if (!emulates_external_memory()) return nullptr;
-  if (name == "clEnqueueAcquireExternalMemObjectsKHR")
-    return reinterpret_cast<void*>(hand_over_external<true>);
-  return name == "clEnqueueReleaseExternalMemObjectsKHR" ? reinterpret_cast<void*>(hand_over_external<false>)
-                                                         : nullptr;
+void* external_memory_function(std::string_view name, void* real_function) {
+  const bool acquires = name == "clEnqueueAcquireExternalMemObjectsKHR";
+  if (!acquires && name != "clEnqueueReleaseExternalMemObjectsKHR") return real_function;
+  if (real_function == nullptr && !emulates_external_memory()) return nullptr;
+  (acquires ? real_hand_over<true> : real_hand_over<false>) =
+      reinterpret_cast<clEnqueueAcquireExternalMemObjectsKHR_fn>(real_function);
+  return reinterpret_cast<void*>(acquires ? hand_over_external<true> : hand_over_external<false>);
 }
 
 void install_external_memory(cl_icd_dispatch& table) {

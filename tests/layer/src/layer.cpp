@@ -98,7 +98,8 @@ cl_int suffer(Mishap mishap, cl_int code) {
   switch (mishap) {
     case Mishap::none: break;
     case Mishap::refuse: return code;
-    case Mishap::fail_event: driver().doomed = code; break;
+    case Mishap::fail_event:
+    case Mishap::fail_event_late: driver().doomed = code; break;
     case Mishap::crash:
     case Mishap::abort: {
       const int number = mishap == Mishap::crash ? SIGSEGV : SIGABRT;

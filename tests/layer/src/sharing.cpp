@@ -268,15 +268,17 @@ void check_last_release(const Object& object) {
     if (behaviour().sharing.crashes_without_gl) suffer(Mishap::crash, 0);
     return breach("a sharing context or an import outlived the GL context");
   }
+  // A program whose releases are all refused has no other way out.
+  const bool cannot_release = behaviour().fault.times > 1 || counters().lost;
+  const bool is_acquired =
+      object.import ? object.import->side != Side::gl : object.is_acquired.value_or(false);
+  if (is_acquired && !cannot_release) breach("an import was dropped while it was acquired");
   if (!object.import) return;
   const Import& import = *object.import;
   if ((import.is_texture ? glIsTexture(import.name) : glIsBuffer(import.name)) == GL_FALSE) {
     breach("a GL object was deleted while it was imported");
   }
-  // A program whose release was refused has no other way out.
-  if (import.side != Side::gl && counters().faults == 0 && !counters().lost)
-    breach("an import was dropped while it was acquired");
-  if (import.side != Side::gl) write_gl(import, import.gl_contents);
+  if (is_acquired) write_gl(import, import.gl_contents);
 }
 
 void finish_releases() {

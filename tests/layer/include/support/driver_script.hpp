@@ -32,6 +32,7 @@ enum class Mishap {
   refuse,      ///< It returns the error code and does nothing.
   fail_event,  ///< An enqueue succeeds and does nothing; its event, and those that wait for it, end with the
                ///< code.
+  fail_event_late,  ///< The same, but the event is still queued when it is first asked.
   crash,
   abort,
   exit,
