@@ -1,0 +1,11 @@
+find_package(PNG REQUIRED)
+pkg_check_modules(sdl2 IMPORTED_TARGET sdl2)
+if(NOT sdl2_FOUND)
+  message(STATUS "SDL2 was not found, so the sample embed is left out")
+  return()
+endif()
+
+tandem_add_program(embed flags.cpp main.cpp renderer.cpp window.cpp)
+target_link_libraries(tandem-embed PRIVATE tandem::interop tandem::glad PkgConfig::sdl2 PNG::PNG)
+tandem_embed(tandem-embed FUNCTION embed::files FILES attractor.cl glow.frag glow.vert tone.frag tone.vert)
+add_dependencies(tandem-embed tandem-probe)

@@ -1,0 +1,84 @@
+// A program that keeps its own window, loop and renderer, and adds OpenCL to them. All the sharing is here.
+
+#include <array>
+#include <iostream>
+
+#include <tandem/core/files.hpp>
+#include <tandem/interop/bridge.hpp>
+
+#include "renderer.hpp"
+
+namespace embed {
+namespace {
+
+using Particle = std::array<float, 4>;
+
+// False once the program is asked to end.
+bool handle_events(tandem::Bridge& bridge) {
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+    const SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDL_Keycode{SDLK_UNKNOWN};
+    if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return false;
+    if (key == SDLK_h) bridge.force_host_copy(!bridge.status().is_forced);
+  }
+  return true;
+}
+
+void run(Flags flags) {
+  if (!flags.screenshot.empty()) tandem::check_writable(flags.screenshot);
+  flags.bridge.device.log = tandem::Logger([](tandem::LogLevel level, std::string_view text) {
+    if (level != tandem::LogLevel::debug) std::cerr << text << '\n';
+  });
+
+  // Some drivers find no device if first asked after a GL context exists.
+  tandem::list_devices();
+  const Window window(flags);
+  tandem::Bridge bridge(flags.bridge);
+  tandem::Device& device = bridge.device();
+
+  const std::size_t count = bridge.gl_info().is_software ? 240'000 : 1'200'000;
+  Renderer renderer(count);
+  const auto vertices = bridge.import_buffer<Particle>("vertices", renderer.vertex_buffer());
+  const auto positions = device.buffer<Particle>("positions", count);
+  tandem::Reservation target = bridge.reserve("render target", 0);
+  const tandem::Program program = device.program("attractor.cl", {.embedded = files()});
+  program["scatter"].run(count, tandem::overwrite(positions));
+
+  std::string title;
+  bool running = true;
+  for (int frame = 1; running; ++frame) {
+    running = handle_events(bridge) && frame != flags.frames;
+    if (window.size() != renderer.size()) {
+      // Charging comes first, so that compute buffers make way before GL allocates.
+      target.resize(Renderer::target_bytes(window.size()));
+      renderer.resize(window.size());
+    }
+
+    program["advance"].run(count, positions, tandem::overwrite(vertices), 1.0f / 240);
+    {
+      tandem::GlScope gl = bridge.gl();
+      gl.read(vertices);
+      renderer.draw();
+    }
+
+    if (!running && !flags.screenshot.empty()) window.save_png(flags.screenshot);
+    SDL_GL_SwapWindow(window.get());
+    bridge.end_frame();
+    if (const std::string now = "embed: " + std::string(to_string(bridge.status().active)); now != title) {
+      title = now;
+      SDL_SetWindowTitle(window.get(), title.c_str());
+    }
+  }
+}
+
+}  // namespace
+}  // namespace embed
+
+int main(int argc, char** argv) {
+  try {
+    if (const std::optional<embed::Flags> flags = embed::parse_flags(argc, argv)) embed::run(*flags);
+    return 0;
+  } catch (const tandem::Error& error) {
+    std::cerr << "tandem-embed: " << error.what() << '\n';
+    return error.code() == tandem::ErrorCode::usage ? 2 : 1;
+  }
+}
