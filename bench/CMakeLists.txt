@@ -16,3 +16,8 @@ if(kernels)
   tandem_embed(tandem-bench FUNCTION tandem::bench::kernel_files BASE kernels FILES ${kernels})
 endif()
 add_dependencies(tandem-bench tandem-probe)
+
+# The overlay is switched on and off from inside.
+target_link_libraries(tandem-bench PRIVATE tandem::engine)
+set_source_files_properties(overlay.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/engine/src")

@@ -27,7 +27,7 @@ layout(lines) in;
 layout(triangle_strip, max_vertices = 4) out;
 uniform int strip_length;
 in End { vec4 paint; } end[];
-out Band { vec4 paint; vec2 offset; flat float length; } band;
+out Band { vec4 paint; vec2 offset; flat float extent; } band;
 
 void main() {
   if (strip_length > 0 && (gl_PrimitiveIDIn + 1) % strip_length == 0) return;
@@ -54,17 +54,17 @@ void main() {
     gl_Position = vec4(clip[i].xyz / clip[i].w + vec3(2.0 * pixels / view.size, 0.0), 1.0);
     band.paint = paint[i];
     band.offset = push + vec2(i * length(span), 0.0);
-    band.length = length(span);
+    band.extent = length(span);
     EmitVertex();
   }
 }
 
 #else
-in Band { vec4 paint; vec2 offset; flat float length; } band;
+in Band { vec4 paint; vec2 offset; flat float extent; } band;
 out vec4 color;
 
 void main() {
-  float away = length(band.offset - vec2(clamp(band.offset.x, 0.0, band.length), 0.0));
+  float away = length(band.offset - vec2(clamp(band.offset.x, 0.0, band.extent), 0.0));
   vec4 paint = paint_end(band.paint);
   float opacity = clamp(half_width() + 0.5 - away, 0.0, 1.0) * min(width * view.scale, 1.0) * paint.a;
   if (opacity <= (depth_pass ? 0.75 : 0.0)) discard;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +9,7 @@
 
 #include <tandem/core/child_process.hpp>
 #include <tandem/core/files.hpp>
+#include <tandem/core/text.hpp>
 
 namespace tandem {
 namespace {
@@ -56,8 +55,11 @@ struct VideoWriter::State {
     encoder.emplace(child);
   }
 
-  Error encoder_error(const ExitStatus& status) const {
-    const std::string log = encoder->errors();
+  /// Lets go of the encoder, so that its failure is told once.
+  Error take_encoder_error() {
+    const ExitStatus status = encoder->wait();
+    const std::string log(trim(encoder->errors()));
+    encoder.reset();
     const bool full = log.find("No space left") != std::string::npos;
     return {full ? ErrorCode::disk_full : ErrorCode::file_access, path.string(),
             fmt::format("cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
@@ -79,8 +81,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_secon
     : state_(std::make_unique<State>()) {
   state_->path = path;
   state_->frames_per_second = frames_per_second;
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string extension = to_lower(path.extension().string());
   if (extension == ".png") {
     check_writable(state_->numbered_path());
     return;
@@ -122,7 +123,7 @@ void VideoWriter::add(const Picture& picture) {
   } else {
     if (!state.encoder) state.start_encoder();
     if (!state.encoder->write(std::as_bytes(std::span(picture.pixels)))) {
-      throw state.encoder_error(state.encoder->wait());
+      throw state.take_encoder_error();
     }
   }
   ++state.count;
@@ -130,8 +131,7 @@ void VideoWriter::add(const Picture& picture) {
 
 void VideoWriter::finish() {
   if (!state_->encoder) return;
-  const ExitStatus status = state_->encoder->wait();
-  if (!status.succeeded()) throw state_->encoder_error(status);
+  if (!state_->encoder->wait().succeeded()) throw state_->take_encoder_error();
   state_->encoder.reset();
   state_->file->commit();
 }

@@ -97,6 +97,29 @@ TEST_F(Programs, ABudgetTooSmallSaysWhatIsNeeded) {
   EXPECT_EQ(read_json(scratch / "report.json")["memory"]["budget"], mib);
 }
 
+TEST_F(Programs, AMissingCutOrUnknownFileIsNamedWithWhatToDo) {
+  scratch.write("cut.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 1000\nproperty float x\nproperty float y\nproperty float z\nend_header\nshort");
+  scratch.write("photo.jpg", std::string("\xFF\xD8\xFF\xE0\0\x10JFIF\0", 11) + std::string(500, '\x01'));
+  const auto open = [&](const std::string& name) {
+    return run_to_end({.program = sample_path("points"), .arguments = {name, "--headless", "--screenshot", "a.png"}, .directory = scratch.path()});
+  };
+  expect_one_message(open("absent.las"), 1, {"'absent.las'", "Check the path"});
+  expect_one_message(open("cut.ply"), 1, {"'cut.ply'", "cut"," again"});
+  expect_one_message(open("photo.jpg"), 1, {"'photo.jpg'", "LAS", "PLY"});
+  EXPECT_THAT(files(), testing::ElementsAre("cut.ply", "photo.jpg"));
+}
+
+TEST_F(Programs, AFailingEncoderIsQuotedAndLeavesTheOldFile) {
+  const std::filesystem::path encoder = scratch.write("bin/ffmpeg", "#!/bin/sh\necho 'Unknown encoder' >&2\nexit 3\n");
+  std::filesystem::permissions(encoder, std::filesystem::perms::owner_all);
+  scratch.write("a.mp4", "an earlier take");
+  ChildOptions options = hello({"--frames", "20", "--record", "a.mp4"});
+  options.environment = {{"PATH", encoder.parent_path().string() + ':' + std::getenv("PATH")}};
+  expect_one_message(run_to_end(options), 1, {"'a.mp4'", "status 3", "Unknown encoder"});
+  EXPECT_EQ(read_file(scratch / "a.mp4"), "an earlier take");
+  EXPECT_THAT(files(), testing::ElementsAre("a.mp4", "bin"));
+}
+
 TEST_F(Programs, NoDisplaySuggestsHeadless) {
   expect_one_message(run_to_end({.program = sample_path("hello"), .environment = {{"DISPLAY", std::nullopt}, {"WAYLAND_DISPLAY", std::nullopt}}}), 1,
                      {"cannot open a window", "--headless"});

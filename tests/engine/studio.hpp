@@ -54,7 +54,6 @@ class Studio : public testing::Test {
     options.background = black;
     options.screenshot = scratch / "shot.png";
     options.report = scratch / "report.json";
-    options.bridge.transport = TransportKind::host_copy;
     options.bridge.device.log = Logger([this](LogLevel level, std::string_view text) {
       if (level == LogLevel::warning) warnings.emplace_back(text);
     });

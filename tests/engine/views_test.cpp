@@ -40,6 +40,22 @@ TEST_F(Views, ASphereHasTrueDepth) {
   }
 }
 
+TEST_F(Views, KernelDrawnDotsAndGlViewsHideEachOther) {
+  for (const CameraMode mode : {CameraMode::flat, CameraMode::orbit}) {
+    const Picture picture = shoot_frames([](App& app, Frame& frame) {
+      frame.draw(Points{.positions = managed<glm::vec3>(app, {{-6, 2, 0}, {0, 2, 0}, {6, 2, 0}}), .radius = 0.3f, .color = green, .style = PointStyle::dots});
+      frame.draw(Mesh{.positions = shared(app, rectangle({-7, 1}, {-5, 3}, 0.5f)), .color = red});
+      frame.draw(Mesh{.positions = shared(app, rectangle({5, 1}, {8, 3}, -0.5f)), .color = red});
+      frame.draw(Lines{.positions = shared<glm::vec3>(app, {{0, 0, -0.5f}, {0, 4, -0.5f}}), .width = 2.0f, .color = blue});
+    }, mode);
+    EXPECT_THAT(picture.at(40, 30), ShowsLit(red));
+    EXPECT_THAT(picture.at(160, 30), ShowsLit(green));
+    EXPECT_THAT(picture.at(168, 30), ShowsLit(red));
+    EXPECT_THAT(picture.at(100, 30), ShowsLit(green));
+    EXPECT_THAT(picture.at(100, 40), Shows(blue));
+  }
+}
+
 TEST_F(Views, GlowAddsUpAndIsHiddenBySurfaces) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     const auto points = shared<glm::vec3>(app, {{-7, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {7, 0, 0}});

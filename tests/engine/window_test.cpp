@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <support/test_driver.hpp>
 #include <support/virtual_display.hpp>
 #include <tandem/core/text.hpp>
 
@@ -192,6 +193,28 @@ TEST_F(Windows, ASavedShaderIsReloaded) {
   }));
   app.close();
   EXPECT_THAT(read_png(options.screenshot).at(100, 100), Shows(green)) << "and the overlay is left out";
+}
+
+TEST_F(Windows, TheOverlayPinsABufferAndForcesHostCopy) {
+  const TestDriver driver({.sharing = {.emulated = true}});
+  options.size = {900, 600};
+  options.bridge.probe.cache = scratch.path();
+  App app(options);
+  const auto cell = shared<std::uint32_t>(app, {green.packed()});
+  const auto wanted = app.buffer<float>("wanted", 4);
+  each_frame = [&](Frame& frame) { frame.draw(Field{.colors = cell, .size = {1, 1}}); };
+  start(app);
+  ASSERT_EQ(app.bridge().status().active, TransportKind::gl_sharing);
+
+  // Folding the memory panel brings the transport's up.
+  act(app, {"mousemove 100 72", "click 1", "mousemove 170 170", "click 1"});
+  EXPECT_EQ(app.bridge().status().active, TransportKind::host_copy);
+
+  act(app, {fmt::format("mousemove 190 {}", buttons_y), "click 1", "mousemove 500 48", "click 1", "type WANT", "mousemove 800 94", "click 1"});
+  const std::vector<BufferInfo> rows = app.device().buffers();
+  EXPECT_TRUE(std::ranges::find(rows, wanted.id(), &BufferInfo::id)->pinned);
+  app.close();
+  EXPECT_THAT(read_png(options.screenshot).at(450, 300), Shows(green));
 }
 
 TEST_F(Windows, AResizeStormIsOneNewSize) {

@@ -75,6 +75,7 @@ class Session {
   const Playback& playback() const { return playback_; }
   const InputState& input() const { return input_; }
   Cameras& cameras() { return cameras_; }
+  Overlay& overlay() { return overlay_; }
   Plots& plots() { return plots_; }
 
  private:

@@ -39,6 +39,8 @@ class Overlay {
   /// The last few stay in the panel until they are clicked.
   void add_warning(std::string_view text);
 
+  void open_buffer_table() { buffers_.open = true; }
+
   bool visible = true;
   std::string save_result;
 

@@ -1,0 +1,64 @@
+// What the overlay adds to a frame: building it, drawing it, and the device timing that feeds it. The frames are
+// headless, so each waits for GL to finish, and their views are empty, so that the overlay hides no work.
+
+#include <imgui.h>
+
+#include <numeric>
+
+#include <tandem/tandem.hpp>
+
+#include "app/session.hpp"
+#include "benchmark.hpp"
+
+namespace tandem::bench {
+namespace {
+
+Milliseconds mean_of(const std::vector<Milliseconds>& times) {
+  return std::accumulate(times.begin(), times.end(), Milliseconds{}) / static_cast<double>(times.size());
+}
+
+std::vector<Result> run_overlay(const Settings& settings) {
+  Options options{.name = "overlay", .headless = true, .frames = ~std::uint64_t{0}, .overlay = true};
+  options.size = settings.quick ? glm::ivec2(640, 720) : glm::ivec2(1920, 1080);
+  options.bridge.device.device = settings.device;
+  App app(options);
+  engine::Overlay& overlay = app.session().overlay();
+  for (const char* name : {"first", "second", "third", "fourth"}) app.slider(name, 0.5f, 0.0f, 1.0f);
+  const auto counter = app.buffer<int>("counter", 1);
+  const Kernel add = app.device().program_from_text({"add.cl", "kernel void add(global int* n) { ++*n; }"})["add"];
+
+  int frames = 0;
+  const auto frame = [&] {
+    app.next_frame();
+    add.run(1, counter);
+    app.device().finish();
+    ++frames;
+  };
+  const auto time_frames = [&](bool shown, Milliseconds duration) {
+    overlay.visible = shown;
+    std::vector<Milliseconds> times = time_each({5, 5}, frame);
+    const Milliseconds end = app.device().journal().now() + (settings.quick ? Milliseconds(200) : duration);
+    while (app.device().journal().now() < end) times.push_back(time_each({0, 1}, frame).front());
+    return times;
+  };
+
+  // The ledger's chart takes ten seconds to fill.
+  time_frames(true, Milliseconds(10'000));
+  const Milliseconds hidden = percentile(time_frames(false, Milliseconds(500)), 0.5);
+  const Milliseconds shown = percentile(time_frames(true, Milliseconds(500)), 0.5);
+  require(ImGui::GetIO().MetricsRenderVertices > 1000, "the overlay was drawn");
+
+  const auto rows = app.chunked_buffer<int>("row", 100'000, 1);
+  const Milliseconds hidden_with_rows = mean_of(time_frames(false, Milliseconds(500)));
+  overlay.open_buffer_table();
+  const std::vector<Milliseconds> with_table = time_frames(true, Milliseconds(3'000));
+  require(counter.read().front() == frames, "each frame ran its kernel");
+  return {{"median frame with the overlay", "ms", shown.count(), "without it", hidden.count()},
+          {"mean frame with a table of 100,000 buffers", "ms", mean_of(with_table).count(), "without the overlay", hidden_with_rows.count()},
+          {"longest frame with that table", "ms", percentile(with_table, 1.0).count(), "its median", percentile(with_table, 0.5).count()}};
+}
+
+const Registration overlay_registration({"overlay", run_overlay});
+
+}  // namespace
+}  // namespace tandem::bench
