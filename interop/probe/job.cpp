@@ -7,6 +7,7 @@
 
 #include "probe/pattern_check.hpp"
 #include "probe_context.hpp"
+#include "system.hpp"
 #include "transports/gl_sharing.hpp"
 
 namespace tandem::probe {
@@ -100,6 +101,7 @@ void check_transport(const ProbeJob& job, const DeviceInfo& device) {
 }  // namespace
 
 void run_job(const ProbeJob& job) {
+  detail::forbid_core_dumps();
   attempt([&] {
     begin("listing the devices", false);
     const std::vector<DeviceInfo> devices = list_devices();

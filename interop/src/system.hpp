@@ -16,6 +16,9 @@ void* find_vulkan_entry();
 /// `OPENCL_LAYERS` as it is now, or with `as_started`, before the OpenCL loader cut it short.
 std::optional<std::string> opencl_layers(bool as_started);
 
+/// For a process that expects to crash: it then leaves no core file, and starts no crash reporter.
+void forbid_core_dumps();
+
 /// tandem-probe, in the places that ProbeOptions::program lists.
 std::optional<std::filesystem::path> find_probe_program();
 

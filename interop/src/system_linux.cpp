@@ -1,7 +1,9 @@
 #include "system.hpp"
 
 #include <dlfcn.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -34,6 +36,14 @@ std::optional<std::string> opencl_layers(bool as_started) {
   const std::optional<std::string> now = layers_variable();
   const bool was_cut = now && layers_at_start && layers_at_start->starts_with(*now + ':');
   return as_started && was_cut ? layers_at_start : now;
+}
+
+void forbid_core_dumps() {
+  // A limit of 1, unlike 0, also stops a dump that would be piped to a program.
+  rlimit limit{};
+  getrlimit(RLIMIT_CORE, &limit);
+  limit.rlim_cur = std::min<rlim_t>(1, limit.rlim_max);
+  setrlimit(RLIMIT_CORE, &limit);
 }
 
 std::optional<std::filesystem::path> find_probe_program() {

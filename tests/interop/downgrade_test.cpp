@@ -62,6 +62,20 @@ TEST_F(FailureMidRun, OfAnyStepOfExternalMemoryLeavesThePictureAlone) {
   fail_each_call_in_turn({.call = "clCreateBufferWithProperties", .code = CL_INVALID_VALUE}, 4);
 }
 
+TEST_F(FailureMidRun, NeverReplacesAHandleThatTheUserAlreadyHolds) {
+  if (!use_external_memory()) GTEST_SKIP() << "Mesa's Vulkan driver lavapipe is not installed";
+  Bridge bridge(options);
+  const auto words = bridge.shared_buffer<std::uint32_t>("words", 1);
+  const SharedTexture texture = bridge.shared_texture("texture", {{2, 2}});
+  bridge.gl().write(texture);
+  // The second acquire is the one that brings the texture across.
+  driver.inject({.call = "clEnqueueAcquire", .nth = 2});
+  const cl_mem held = words.for_opencl();
+  EXPECT_EQ(bridge.status().downgrades, 1U);
+  texture.for_opencl();
+  EXPECT_EQ(words.for_opencl(), held);
+}
+
 TEST_F(FailureMidRun, WhileAnObjectIsDroppedKeepsTheOthers) {
   Bridge bridge(options);
   const auto kept = bridge.shared_buffer<std::uint32_t>("kept", 2);

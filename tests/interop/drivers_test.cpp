@@ -60,6 +60,7 @@ TEST_F(ADriverThat, RefusesTheContextWithACodeOutsideTheSpecification) {
 }
 
 TEST_F(ADriverThat, SharesOnlyUnderOneWindowSystem) {
+  if (!find_program("Xvfb")) GTEST_SKIP() << "Xvfb is not installed";
   sharing().refuses_egl = true;
   EXPECT_THAT(expect_right_picture(by_copies, "context creation returned CL_INVALID_OPERATION").advice,
               HasSubstr("GLX"));
@@ -91,7 +92,7 @@ TEST_F(ADriverThat, CrashesInTheContextQuery) {
   break_call("clGetGLContextInfoKHR", 0, Mishap::crash);
   // The query is made only where there is a choice of devices.
   const Outcome start = run_beside({"start-bridge", {cache.path()}, {{"POCL_DEVICES", "basic pthread"}}});
-  EXPECT_TRUE(start.status.succeeded()) << start.errors;
+  EXPECT_EQ(start.status, 0) << start.errors;
   EXPECT_THAT(start.output, HasSubstr("gl-sharing: real data"));
   EXPECT_EQ(probes_started(), 2U);
 }
@@ -135,6 +136,9 @@ TEST_F(ADriverThat, HangsOnImportingOneFormat) {
 }
 
 TEST_F(ADriverThat, HangsOnMoreFormatsThanThereIsTimeFor) {
+  // A first probe leaves the kernels compiled, so that the deadline goes to the hangs.
+  expect_right_picture(by_sharing, "intact");
+  options.probe.reprobe = true;
   sharing().odd_format_mishap = Mishap::hang;
   options.probe.patience = 2s;
   options.probe.deadline = 6s;
@@ -234,13 +238,13 @@ TEST_F(ADriverThat, CrashesIfItsContextOutlivesGl) {
 
   // A program that gets the order wrong leaks, so it has a process of its own.
   const Outcome careless = run_beside({"start-bridge", {cache.path(), "close GL first"}});
-  EXPECT_TRUE(careless.status.succeeded());
+  EXPECT_EQ(careless.status, 0);
   EXPECT_THAT(careless.errors, HasSubstr("Destroy the Bridge before the context"));
   EXPECT_THAT(driver.take_breach(), HasSubstr("unreleased"));
   const Outcome unprotected = run_beside({"start-bridge",
                                           {cache.path(), "close GL first"},
                                           {{"TANDEM_DISABLE_WORKAROUNDS", "leak-without-gl"}}});
-  EXPECT_EQ(unprotected.status.signal, SIGSEGV);
+  EXPECT_EQ(unprotected.status, -SIGSEGV);
 }
 
 }  // namespace

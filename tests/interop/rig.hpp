@@ -14,6 +14,7 @@
 #include <tandem/core/paths.hpp>
 #include <tandem/interop/bridge.hpp>
 
+#include "engine/programs.hpp"
 #include "probe_context.hpp"
 #include "scene.hpp"
 
@@ -60,18 +61,16 @@ class SharingDriver : public testing::Test {
   std::vector<std::string> warnings;
 };
 
-/// What a program beside this one printed, and how it ended.
-struct Outcome {
-  ExitStatus status;
-  std::string output;
-  std::string errors;
-};
+/// The environment of a child with verdicts of its own, but with the kernels that other tests have compiled.
+inline decltype(ChildOptions::environment) with_cache_in(const std::filesystem::path& folder) {
+  return {{"XDG_CACHE_HOME", folder},
+          {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl" / "kcache"}};
+}
 
+/// Runs a program that lies beside this one.
 inline Outcome run_beside(ChildOptions options) {
   options.program = executable_directory() / options.program;
-  ChildProcess child(options);
-  const ExitStatus status = child.wait();
-  return {status, child.output(), child.errors()};
+  return run_to_end(options);
 }
 
 /// What GL itself finds in a buffer.

@@ -20,10 +20,7 @@ class Verdicts : public SharingDriver {
   }
 
   Outcome run_probe(std::vector<std::string> arguments) {
-    return run_beside({"tandem-probe",
-                       std::move(arguments),
-                       {{"XDG_CACHE_HOME", cache.path()},
-                        {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl" / "kcache"}}});
+    return run_beside({"tandem-probe", std::move(arguments), with_cache_in(cache.path())});
   }
 };
 
@@ -89,7 +86,7 @@ TEST_F(Verdicts, AreProbedAfreshAfterAStartThatDied) {
   const auto start_child = [&] { return run_beside({"start-bridge", {cache.path()}}); };
   EXPECT_THAT(start_child().output, HasSubstr("gl-sharing: real data"));
   break_call("clEnqueueAcquire", 0, Mishap::crash);
-  EXPECT_EQ(start_child().status.signal, SIGSEGV);
+  EXPECT_EQ(start_child().status, -SIGSEGV);
   EXPECT_THAT(start_child().output, HasSubstr("host-copy: gl-sharing: acquire crashed"));
 }
 
@@ -133,7 +130,7 @@ TEST_F(Verdicts, AreProbedUnderEveryLayer) {
 TEST_F(Verdicts, ArePrintedForABugReportAndAsJson) {
   break_call("clEnqueueAcquire", CL_OUT_OF_HOST_MEMORY);
   const Outcome table = run_probe({"--headless"});
-  EXPECT_TRUE(table.status.succeeded());
+  EXPECT_EQ(table.status, 0);
   for (const std::string& part : {choose_device(list_devices()).driver, gl::context_info().renderer,
                                   std::string("EGL"), std::string("acquire returned CL_OUT_OF_HOST_MEMORY"),
                                   std::string(" ms"), std::string("will use host-copy")}) {
@@ -141,7 +138,7 @@ TEST_F(Verdicts, ArePrintedForABugReportAndAsJson) {
   }
   driver.inject({});
   EXPECT_THAT(run_probe({"--headless", "--json"}).output, HasSubstr(R"("chosen": "gl-sharing")"));
-  EXPECT_EQ(run_probe({"--no-such-flag"}).status.code, 2);
+  EXPECT_EQ(run_probe({"--no-such-flag"}).status, 2);
   EXPECT_THAT(run_probe({"--device", "no such card"}).errors, HasSubstr("no OpenCL device matches"));
 }
 

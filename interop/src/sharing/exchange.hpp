@@ -66,6 +66,9 @@ class Exchange {
   void prepare_for_cl(SharedEntry& entry, Access access, ByteRange range);
   /// The same, before data leaves for the host: it also makes sure that the hand-over succeeded.
   void prepare_for_host(SharedEntry& entry, ByteRange range);
+  /// Makes every call of the transport that a later `prepare_for_cl` might, so that none can fail and replace
+  /// a link whose handle the user already holds.
+  void settle_links();
   void note_cl_use(SharedEntry& entry, Access access, ByteRange range);
   void use_in_gl(SharedEntry& entry, Access access, ByteRange range);
   /// Between these two, kernels may not take shared objects.

@@ -46,6 +46,13 @@ void Exchange::prepare_for_host(SharedEntry& entry, ByteRange range) {
   }
 }
 
+void Exchange::settle_links() {
+  for (SharedEntry& entry : entries_) {
+    if (sharing_ && entry.carrier == sharing_.get())
+      prepare_for_cl(entry, Access::read, entry.object.whole());
+  }
+}
+
 void Exchange::note_cl_use(SharedEntry& entry, Access access, ByteRange range) {
   relies_on_acquire_ |= entry.is_acquired;
   if (access == Access::read) return;

@@ -74,6 +74,7 @@ Arg SharedMemory::external_arg(ValueType element) const {
 
 cl_mem SharedMemory::for_opencl(Access access) const {
   anchor()->prepare(access, {0, bytes_});
+  anchor_->exchange().settle_links();
   anchor_->launched(access, {0, bytes_});
   return anchor_->handle();
 }

@@ -24,7 +24,8 @@ class SharedMemory {
   Bytes bytes() const { return bytes_; }
 
   /// For OpenCL calls of your own, which must go to `Device::queue()`. The handle holds the current
-  /// contents, and is valid until the next use of any shared object by GL. Do not retain it.
+  /// contents, and is valid until GL next uses a shared object, or one is created or dropped. Do not retain
+  /// it.
   cl_mem for_opencl(Access access = Access::read_write) const;
 
   explicit operator bool() const { return anchor_ != nullptr; }
