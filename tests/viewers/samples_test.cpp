@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <support/volume_files.hpp>
+
+#include "programs.hpp"
+#include "studio.hpp"
+
+namespace tandem::test {
+
+class Viewers : public Studio {
+ protected:
+  static Outcome describe(const std::string& viewer, const std::filesystem::path& path) {
+    // With no OpenCL driver and no display in reach.
+    return run_to_end({.program = sample_path(viewer),
+                       .arguments = {path, "--describe"},
+                       .environment = {{"OCL_ICD_VENDORS", "/nonexistent"}, {"DISPLAY", std::nullopt}}});
+  }
+
+  Outcome render(const std::string& viewer, std::vector<std::string> arguments,
+                 const std::string& size = "160x120") const {
+    arguments.insert(arguments.end(), {"--headless", "--size", size, "--screenshot", options.screenshot,
+                                       "--report", options.report});
+    return run_to_end({.program = sample_path(viewer), .arguments = arguments, .directory = scratch.path()});
+  }
+
+  Picture picture(const std::string& viewer, const std::vector<std::string>& arguments) const {
+    const Outcome outcome = render(viewer, arguments);
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    Picture result = read_png(options.screenshot);
+    // Left of any colour bar.
+    int shown = 0;
+    for (int i = 0; i < 80 * result.height; ++i)
+      shown += result.at(i % 80, i / 80) != result.at(0, 0) ? 1 : 0;
+    EXPECT_GT(shown, 300);
+    return result;
+  }
+};
+
+TEST_F(Viewers, DescribeNeedsNoGpu) {
+  EXPECT_EQ(nlohmann::json::parse(
+                describe("points", scratch.write("a 'b'.CSV", "X;Y;Z\r\n1,5;2;3\r\n4;5;-6\r\n")).output),
+            nlohmann::json::parse(R"({"count": 2, "min": [1.5, 2, -6], "max": [4, 5, 3]})"));
+  EXPECT_EQ(
+      nlohmann::json::parse(describe("volume", scratch.write("v_2x1x1_int8.raw", "\xFE\x05")).output),
+      nlohmann::json::parse(
+          R"({"size": [2, 1, 1], "type": "int8", "spacing": [1, 1, 1], "min": -2, "max": 5, "mean": 1.5})"));
+}
+
+TEST_F(Viewers, AMissingCutOrUnknownFileGivesOneMessageAndStatusOne) {
+  const std::string las = las_file({{}, {}});
+  const std::array<std::array<std::string, 3>, 8> cases = {{
+      {"points", scratch / "absent.las", "Check the path"},
+      {"points", scratch.write("cut.las", las.substr(0, las.size() - 1)), "is cut short"},
+      {"points", scratch.write("empty.ply", ""), "is empty"},
+      {"points", scratch.write("noise.bin", "\x01\x02"), "Convert it to LAS"},
+      {"volume", scratch / "absent.nii", "Check the path"},
+      {"volume", scratch.write("cut.nii", nifti1_header({900, 900, 900, {}})), "is cut short"},
+      {"volume", scratch.write("cut.nii.gz", deflated(nifti1_header({9, 9, 9, {}}))), "is cut short"},
+      {"volume", scratch.write("noise.dat", "\x01\x02"), "--raw"},
+  }};
+  for (const auto& [viewer, path, advice] : cases) {
+    const Outcome outcome = render(viewer, {path});
+    EXPECT_EQ(outcome.status, 1) << path;
+    EXPECT_THAT(outcome.errors, testing::AllOf(testing::HasSubstr(path), testing::HasSubstr(advice)));
+    EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << outcome.errors;
+    EXPECT_FALSE(std::filesystem::exists(options.screenshot));
+  }
+}
+
+TEST_F(Viewers, WrongFlagsGiveStatusTwo) {
+  const std::string file = scratch.write("v_1x1x1_uint8.raw", "1");
+  EXPECT_EQ(render("points", {"--describe"}).status, 2);
+  EXPECT_EQ(render("points", {file, "--decimal", "dot"}).status, 2);
+  for (const char* flag : {"--raw", "--spacing", "--transfer", "--cache-limit"}) {
+    EXPECT_EQ(render("volume", {file, flag, "wrong"}).status, 2) << flag;
+  }
+}
+
+TEST_F(Viewers, ABudgetTooSmallIsExplained) {
+  const Outcome outcome = render("points", {"--set", "count=1000", "--budget", "100K"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.errors, testing::HasSubstr("100 KiB"));
+}
+
+TEST_F(Viewers, EachRunsOnGeneratedDataInCheckMode) {
+  EXPECT_TRUE(same_pixels(picture("points", {"--set", "count=30000", "--check"}),
+                          picture("points", {"--set", "count=30000"})));
+  EXPECT_TRUE(same_pixels(picture("volume", {"--set", "side=32", "--set", "slices=all", "--check"}),
+                          picture("volume", {"--set", "side=32", "--set", "slices=all"})));
+}
+
+TEST_F(Viewers, PublicScansLookTheSameUnderABudgetOfHalfTheirSize) {
+  const char* const corpus = std::getenv("TANDEM_CORPUS");
+  if (corpus == nullptr || *corpus == '\0')
+    GTEST_SKIP() << "TANDEM_CORPUS does not name a folder of public files";
+  for (const char* name : {"stent.nrrd", "bonsai.nii.gz", "CT_AVM.nii.gz", "autzen_trim.las"}) {
+    SCOPED_TRACE(name);
+    const std::filesystem::path path = std::filesystem::absolute(corpus) / name;
+    const bool is_points = path.extension() == ".las";
+    const Bytes size =
+        is_points ? std::filesystem::file_size(path)
+                  : voxel_count(VolumeFile(path).info().size) * size_of(VolumeFile(path).info().type);
+    const std::string viewer = is_points ? "points" : "volume";
+    const Picture ample = picture(viewer, {path});
+    EXPECT_TRUE(same_pixels(picture(viewer, {path, "--budget", std::to_string(size / 2)}), ample));
+    EXPECT_GT(report()["memory"]["evictions"], 0);
+  }
+}
+
+}  // namespace tandem::test

@@ -1,0 +1,103 @@
+#include <imgui.h>
+
+#include <random>
+#include <support/errors.hpp>
+
+#include <tandem/engine/transfer.hpp>
+
+#include "views/volumes/transfer_editor.hpp"
+
+namespace tandem::test {
+
+TEST(Transfer, IsLinearBetweenItsStopsAndReadsItsOwnText) {
+  const Transfer transfer = Transfer::parse("-1e3:#ff0000:0, 1000:#0000FF:0.5");
+  EXPECT_EQ(transfer.at(0), (Color{0.5f, 0, 0.5f, 0.25f}));
+  EXPECT_EQ(transfer.at(5000), (Color{0, 0, 1, 0.5f}));
+  EXPECT_EQ(transfer.to_string(), "-1000:#ff0000:0,1000:#0000ff:0.5");
+  for (const char* text : {"", "1:#ff0000:0", "2:#ff0000:0,1:#ff0000:0", "1:#f00:0,2:#f00:1",
+                           "1:#ff0000:0,2:#ff0000:7", "1:#ff0000:0,nan:#ff0000:1"}) {
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {"rising order"}, [&] { Transfer::parse(text); })) << text;
+  }
+}
+
+TEST(Transfer, TheAutomaticLookHidesTheBackgroundAndShowsTheMatter) {
+  std::mt19937 random(3);
+  std::normal_distribution<float> noise(0, 15);
+  std::vector<float> scan;
+  std::vector<float> signed_field;
+  for (int i = 0; i < 50'000; ++i) {
+    scan.push_back(noise(random) + (i % 50 == 0 ? 900.0f : i % 5 == 0 ? 40.0f : -1000.0f));
+    signed_field.push_back(noise(random) * (i % 20 == 0 ? 30.0f : 1.0f));
+  }
+  const Transfer tissue = make_transfer(TransferPreset::automatic, Histogram(scan));
+  EXPECT_EQ(tissue.at(-930).alpha, 0);
+  EXPECT_GT(tissue.at(900).alpha, 0.5);
+  const Transfer diverging = make_transfer(TransferPreset::automatic, Histogram(signed_field));
+  EXPECT_EQ(diverging.at(30).alpha, 0);
+  EXPECT_GT(diverging.at(-800).alpha, 0.3);
+  EXPECT_GT(diverging.at(800).alpha, 0.3);
+}
+
+TEST(Transfer, EveryPresetShowsAMaskOrAConstant) {
+  for (const std::vector<float>& values : {std::vector<float>{0, 0, 0, 1}, {7, 7}, {-3e30f, -3e30f, 3e30f}}) {
+    for (std::size_t preset = 0; preset < transfer_preset_names().size(); ++preset) {
+      const Transfer transfer = make_transfer(static_cast<TransferPreset>(preset), Histogram(values));
+      EXPECT_TRUE(std::ranges::is_sorted(transfer.stops, {}, &TransferStop::value));
+      EXPECT_GT(transfer.at(values.back()).alpha, 0.05) << preset << " " << values.back();
+    }
+  }
+}
+
+// The editor alone, in a window whose graph spans values 0 to 200 from x = 5 to 205, and opacity from y = 95
+// up to 5.
+class Editor : public testing::Test {
+ protected:
+  Editor() : context_(ImGui::CreateContext()) {
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().DisplaySize = {400, 300};
+    ImGui::GetIO().Fonts->Build();
+    ImGui::GetStyle().WindowPadding = {0, 0};
+    frame({-1, -1});
+  }
+  ~Editor() override { ImGui::DestroyContext(context_); }
+
+  Transfer frame(ImVec2 mouse, int button = -1) {
+    ImGuiIO& io = ImGui::GetIO();
+    io.MousePos = mouse;
+    for (int i = 0; i < 2; ++i) io.MouseDown[i] = i == button;
+    editor_.resolve(programs, programs);
+    ImGui::NewFrame();
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize({210, 300});
+    ImGui::Begin("overlay", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    editor_.show(Histogram(std::array{0.0f, 200.0f}), 1);
+    ImGui::End();
+    ImGui::Render();
+    return editor_.resolve(programs, programs);
+  }
+
+  Transfer drag(ImVec2 from, ImVec2 to, int button = ImGuiMouseButton_Left) {
+    frame(from);
+    frame(from, button);
+    frame(to, button);
+    return frame(to);
+  }
+
+  Transfer programs = Transfer::parse("50:#ff0000:0,150:#0000ff:1");
+
+ private:
+  ImGuiContext* context_;
+  engine::TransferEditor editor_;
+};
+
+TEST_F(Editor, StopsAreDraggedAddedAndRemoved) {
+  EXPECT_EQ(drag({155, 5}, {185, 50}).to_string(), "50:#ff0000:0,180:#0000ff:0.25");
+  EXPECT_EQ(drag({25, 5}, {25, 5}).to_string(), "20:#ff0000:1,50:#ff0000:0,180:#0000ff:0.25");
+  EXPECT_EQ(drag({25, 5}, {300, 5}).to_string(), "50:#ff0000:1,50:#ff0000:0,180:#0000ff:0.25");
+  EXPECT_EQ(drag({55, 5}, {55, 5}, ImGuiMouseButton_Right).to_string(), "50:#ff0000:0,180:#0000ff:0.25");
+  EXPECT_EQ(drag({55, 95}, {55, 95}, ImGuiMouseButton_Right).stops.size(), 2);
+  programs.stops[0].value = 60;
+  EXPECT_EQ(frame({0, 0}), programs) << "the program's new choice replaces the edits";
+}
+
+}  // namespace tandem::test
