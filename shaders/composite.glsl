@@ -7,7 +7,7 @@ const int packed_form = 0;
 const int split_form = 1;
 const int translucent_form = 2;
 
-uniform int form;
+const int form = FORM;
 uniform float eye_dome;
 layout(binding = 1) uniform usamplerBuffer colors;
 layout(binding = 2) uniform usamplerBuffer depths;
@@ -46,13 +46,12 @@ void main() {
   uvec4 texel = texelFetch(colors, index_of(pixel));
   if (form == translucent_form) {
     color = vec4(unpackHalf2x16(texel.x), unpackHalf2x16(texel.y));
-    gl_FragDepth = 0.0;
     return;
   }
   float depth = depth_at(pixel);
   if (depth == 1.0) discard;
   gl_FragDepth = depth;
   color = vec4(srgb_to_linear(unpackUnorm4x8(texel.x).rgb), 1.0);
-  if (eye_dome > 0.0) color.rgb *= dome_light(pixel, depth);
+  if (EYE_DOME != 0) color.rgb *= dome_light(pixel, depth);
 }
 #endif

@@ -7,12 +7,11 @@
 layout(binding = 1) uniform sampler2D scene;
 layout(binding = 2) uniform sampler2D glow;
 layout(binding = 3) uniform sampler2D halo;
-uniform bool glowing;
 uniform float halo_share;
 
 void main() {
   vec3 light = clamp(texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb, 0.0, 1.0);
-  if (glowing) {
+  if (GLOWING != 0) {
     vec3 added = texelFetch(glow, ivec2(gl_FragCoord.xy), 0).rgb + halo_share * textureLod(halo, uv, 0.0).rgb;
     added = clamp(added, 0.0, 60000.0);
     // A long shoulder keeps detail in dense regions, and a little of each channel leaks into the others so

@@ -17,23 +17,22 @@ void main() {
 
 #else
 layout(binding = 1) uniform usamplerBuffer words;
-// Stride and offset in words, and the number of floats; none for four bytes of colour.
-uniform ivec3 element;
-uniform bool interpolate;
+// Stride and offset in words. Each cell is FLOATS floats or, if that is zero, four bytes of colour.
+uniform ivec2 element;
 in vec2 place;
 out vec4 color;
 
 vec4 cell(ivec2 at) {
   at = clamp(at, ivec2(0), cells - 1);
   int first = (at.y * cells.x + at.x) * element.x + element.y;
-  if (element.z == 0) return paint_begin(unpackUnorm4x8(texelFetch(words, first).x));
+  if (FLOATS == 0) return paint_begin(unpackUnorm4x8(texelFetch(words, first).x));
   vec4 value = vec4(0, 0, 0, 1);
-  for (int i = 0; i < element.z; ++i) value[i] = uintBitsToFloat(texelFetch(words, first + i).x);
+  for (int i = 0; i < FLOATS; ++i) value[i] = uintBitsToFloat(texelFetch(words, first + i).x);
   return paint_begin(value);
 }
 
 vec4 color_at(vec2 at) {
-  if (!interpolate) return paint_end(cell(ivec2(floor(at))));
+  if (INTERPOLATE == 0) return paint_end(cell(ivec2(floor(at))));
   ivec2 low = ivec2(floor(at - 0.5));
   vec2 share = at - 0.5 - vec2(low);
   return paint_end(mix(mix(cell(low), cell(low + ivec2(1, 0)), share.x),
@@ -43,12 +42,12 @@ vec4 color_at(vec2 at) {
 void main() {
   // Where several cells fall on one pixel, average over it.
   mat2 footprint = mat2(dFdx(place), dFdy(place));
-  int taps = clamp(int(max(length(footprint[0]), length(footprint[1])) + 0.6), 1, 4);
+  int taps = AVERAGE == 0 ? 1 : clamp(int(max(length(footprint[0]), length(footprint[1])) + 0.6), 1, 4);
   color = vec4(0);
   for (int i = 0; i < taps * taps; ++i) {
     color += color_at(place + footprint * ((vec2(i % taps, i / taps) + 0.5) / float(taps) - 0.5));
   }
   color /= float(taps * taps);
-  if (color.a == 0.0) discard;
+  if (paint_mode == paint_colors && color.a == 0.0) discard;
 }
 #endif

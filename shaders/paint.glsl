@@ -8,7 +8,7 @@ const int paint_colors = 1;
 const int paint_scalars = 2;
 const int paint_lengths = 3;
 
-uniform int paint_mode;
+const int paint_mode = PAINT_MODE;
 uniform vec4 paint_color;
 uniform vec2 paint_range;
 uniform float paint_row;

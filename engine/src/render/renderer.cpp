@@ -31,7 +31,8 @@ struct ViewBlock {
 };
 
 bool has_pass(const ViewportState& viewport, Drawing::Pass pass) {
-  return std::ranges::any_of(viewport.views, [pass](const ViewportState::View& view) { return view.drawing->pass() == pass; });
+  return std::ranges::any_of(
+      viewport.views, [pass](const ViewportState::View& view) { return view.drawing->pass() == pass; });
 }
 
 bool wants_multisampling(const ViewportState& viewport) {
@@ -72,7 +73,8 @@ ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportS
 
 std::optional<Bounds> Renderer::bounds(const ViewportState& viewport) {
   std::optional<Bounds> all;
-  for (const ViewportState::View& view : viewport.views) all = united(all, view.drawing->bounds(context_for(viewport, view)));
+  for (const ViewportState::View& view : viewport.views)
+    all = united(all, view.drawing->bounds(context_for(viewport, view)));
   return all;
 }
 
@@ -82,7 +84,8 @@ std::optional<Pick> Renderer::pick(const ViewportState& viewport, glm::vec2 pixe
   const auto distance = [&](const Pick& pick) { return glm::dot(pick.position - ray.origin, ray.direction); };
   std::optional<Pick> nearest;
   for (std::size_t i = 0; i < viewport.views.size(); ++i) {
-    std::optional<Pick> pick = viewport.views[i].drawing->pick(context_for(viewport, viewport.views[i]), pixel);
+    std::optional<Pick> pick =
+        viewport.views[i].drawing->pick(context_for(viewport, viewport.views[i]), pixel);
     if (!pick || (nearest && distance(*pick) > distance(*nearest))) continue;
     pick->view = i;
     nearest = pick;
@@ -92,7 +95,8 @@ std::optional<Pick> Renderer::pick(const ViewportState& viewport, glm::vec2 pixe
 
 void Renderer::annotate(const ViewportState& viewport, Canvas& canvas) {
   for (const LegendEntry& entry : viewport.corner_text) canvas.corner_text(entry);
-  for (const ViewportState::View& view : viewport.views) view.drawing->annotate(context_for(viewport, view), canvas);
+  for (const ViewportState::View& view : viewport.views)
+    view.drawing->annotate(context_for(viewport, view), canvas);
 }
 
 void Renderer::controls(const ViewportState& viewport) {
@@ -113,7 +117,8 @@ Targets::Needs Renderer::needs_of(ViewportList viewports) const {
 }
 
 void Renderer::draw(ViewportList viewports) {
-  const bool needs_depth = std::ranges::any_of(viewports, [](const ViewportState* v) { return has_pass(*v, Drawing::Pass::over_scene); });
+  const bool needs_depth = std::ranges::any_of(
+      viewports, [](const ViewportState* v) { return has_pass(*v, Drawing::Pass::over_scene); });
   const std::size_t pixels = static_cast<std::size_t>(setup_.size.x) * setup_.size.y;
   if (!needs_depth || scene_depth_.size() != pixels) scene_depth_ = {};
   reset_gl_state();
@@ -132,7 +137,8 @@ void Renderer::draw_once(ViewportList viewports) {
   std::vector<std::vector<Layer>> layers(viewports.size());
   for (std::size_t i = 0; i < viewports.size(); ++i) {
     for (const ViewportState::View& view : viewports[i]->views) {
-      if (std::optional<Layer> layer = view.drawing->compute(context_for(*viewports[i], view))) layers[i].push_back(std::move(*layer));
+      if (std::optional<Layer> layer = view.drawing->compute(context_for(*viewports[i], view)))
+        layers[i].push_back(std::move(*layer));
     }
   }
   if (const int margin = viewports.front()->rect.corner.x; margin > 0) {
@@ -192,8 +198,8 @@ void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<La
   if (&opaque != &scene) {
     const glm::ivec4 r = gl_rect(viewport);
     enter(viewport, scene);
-    glBlitNamedFramebuffer(opaque.framebuffer(), scene.framebuffer(), r.x, r.y, r.x + r.z, r.y + r.w, r.x, r.y, r.x + r.z,
-                           r.y + r.w, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+    glBlitNamedFramebuffer(opaque.framebuffer(), scene.framebuffer(), r.x, r.y, r.x + r.z, r.y + r.w, r.x,
+                           r.y, r.x + r.z, r.y + r.w, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
   }
 
   for (const Layer& layer : layers) composite(viewport, layer, gl);
@@ -206,7 +212,8 @@ void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<La
   }
 }
 
-void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl) {
+void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target,
+                         GlScope& gl) {
   for (const ViewportState::View& view : viewport.views) {
     if (view.drawing->pass() != pass) continue;
     enter(viewport, target);
@@ -235,7 +242,8 @@ void Renderer::draw_over_scene(const ViewportState& viewport) {
   std::vector<Layer> layers;
   for (const ViewportState::View& view : viewport.views) {
     if (view.drawing->pass() != Drawing::Pass::over_scene) continue;
-    if (std::optional<Layer> layer = view.drawing->compute_over_scene(context_for(viewport, view), depth)) layers.push_back(std::move(*layer));
+    if (std::optional<Layer> layer = view.drawing->compute_over_scene(context_for(viewport, view), depth))
+      layers.push_back(std::move(*layer));
   }
   const Journal::Span span(journal, Activity::draw);
   GlScope gl = bridge_.gl();
@@ -248,9 +256,9 @@ void Renderer::composite(const ViewportState& viewport, const Layer& layer, GlSc
   enter(viewport, *targets_.scene);
   const gl::Texture colors = bind_texels(gl, layer.color, format, 1);
   const gl::Texture depths = bind_texels(gl, is_split ? layer.depth : layer.color, format, 2);
-  const ShaderProgram& shader = toolkit_.shader("composite.glsl");
+  const ShaderProgram& shader = toolkit_.shader(
+      "composite.glsl", {{"FORM", static_cast<int>(layer.form)}, {"EYE_DOME", layer.eye_dome > 0.0f}});
   shader.use();
-  shader.set("form", static_cast<int>(layer.form));
   shader.set("eye_dome", layer.eye_dome);
   if (layer.form == Layer::Form::translucent) {
     glDisable(GL_DEPTH_TEST);
@@ -281,9 +289,8 @@ void Renderer::develop() {
     glBindTextureUnit(2, targets_.glow->color());
     glBindTextureUnit(3, halo.front().color());
   }
-  const ShaderProgram& shader = toolkit_.shader("develop.glsl");
+  const ShaderProgram& shader = toolkit_.shader("develop.glsl", {{"GLOWING", targets_.glow.has_value()}});
   shader.use();
-  shader.set("glowing", targets_.glow ? 1 : 0);
   shader.set("halo_share", 0.3f / static_cast<float>(std::max<std::size_t>(halo.size(), 1)));
   targets_.picture->bind();
   glBindTextureUnit(1, targets_.scene->color());
@@ -305,7 +312,8 @@ Picture Renderer::read_picture() const {
 
 void Renderer::show_picture() const {
   const glm::ivec2 size = targets_.picture->size();
-  glBlitNamedFramebuffer(targets_.picture->framebuffer(), 0, 0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitNamedFramebuffer(targets_.picture->framebuffer(), 0, 0, 0, size.x, size.y, 0, 0, size.x, size.y,
+                         GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 }  // namespace tandem::engine

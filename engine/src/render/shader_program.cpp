@@ -11,8 +11,8 @@
 #include <tandem/core/text.hpp>
 #include <tandem/interop/gl/program.hpp>
 
-#include "app/parsing.hpp"
 #include "app/overloaded.hpp"
+#include "app/parsing.hpp"
 #include "views/toolkit.hpp"
 
 namespace tandem::engine {
@@ -21,11 +21,12 @@ namespace {
 /// Joins a file and its includes into the text of one stage.
 class GlslAssembler {
  public:
-  explicit GlslAssembler(std::vector<std::filesystem::path>& read) : read_(read) {}
+  GlslAssembler(std::string_view preamble, std::vector<std::filesystem::path>& read)
+      : preamble_(preamble), read_(read) {}
 
   gl::ShaderSource assemble(const GlslFile& file, std::string_view stage) {
     version_ = "#version 450 core";
-    body_.clear();
+    body_ = preamble_;
     append(file);
     return {file.path.string(), fmt::format("{}\n#define {} 1\n{}", version_, stage, body_)};
   }
@@ -49,9 +50,11 @@ class GlslAssembler {
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
       const std::string_view place = line.substr(0, line.find(": "));
       const std::size_t colon = place.rfind(':');
-      const auto number = colon != std::string_view::npos ? parse_number<std::size_t>(place.substr(colon + 1)) : std::nullopt;
+      const auto number =
+          colon != std::string_view::npos ? parse_number<std::size_t>(place.substr(colon + 1)) : std::nullopt;
       if (number && *number / lines_per_file < names_.size()) {
-        result += fmt::format("{}:{}{}", names_[*number / lines_per_file], *number % lines_per_file, line.substr(place.size()));
+        result += fmt::format("{}:{}{}", names_[*number / lines_per_file], *number % lines_per_file,
+                              line.substr(place.size()));
       } else {
         result += line;
       }
@@ -105,6 +108,7 @@ class GlslAssembler {
     open_.erase(id);
   }
 
+  std::string_view preamble_;
   std::vector<std::filesystem::path>& read_;
   std::vector<std::string> names_;
   std::set<std::size_t> open_;
@@ -114,14 +118,16 @@ class GlslAssembler {
 
 }  // namespace
 
-ShaderProgram::ShaderProgram(GlslFile vertex, GlslFile fragment) : vertex_(std::move(vertex)), fragment_(std::move(fragment)) { rebuild(); }
+ShaderProgram::ShaderProgram(GlslFile vertex, GlslFile fragment, std::string preamble)
+    : vertex_(std::move(vertex)), fragment_(std::move(fragment)), preamble_(std::move(preamble)) {
+  rebuild();
+}
 
 void ShaderProgram::rebuild() {
   read_.clear();
-  GlslAssembler assembler(read_);
-  gl::ProgramSources sources{
-      .vertex = assembler.assemble(vertex_, "VERTEX_STAGE"),
-      .fragment = assembler.assemble(fragment_, "FRAGMENT_STAGE")};
+  GlslAssembler assembler(preamble_, read_);
+  gl::ProgramSources sources{.vertex = assembler.assemble(vertex_, "VERTEX_STAGE"),
+                             .fragment = assembler.assemble(fragment_, "FRAGMENT_STAGE")};
   if (assembler.text_of(vertex_).find("GEOMETRY_STAGE") != std::string::npos) {
     sources.geometry = assembler.assemble(vertex_, "GEOMETRY_STAGE");
   }
@@ -137,17 +143,18 @@ void ShaderProgram::use() const { glUseProgram(program_.get()); }
 void ShaderProgram::set(const char* name, const Uniform& value) const {
   const gl::Name program = program_.get();
   const GLint at = glGetUniformLocation(program, name);
-  std::visit(Overloaded{[&](int v) { glProgramUniform1i(program, at, v); },
-                        [&](unsigned v) { glProgramUniform1ui(program, at, v); },
-                        [&](float v) { glProgramUniform1f(program, at, v); },
-                        [&](glm::vec2 v) { glProgramUniform2fv(program, at, 1, &v.x); },
-                        [&](glm::vec3 v) { glProgramUniform3fv(program, at, 1, &v.x); },
-                        [&](glm::vec4 v) { glProgramUniform4fv(program, at, 1, &v.x); },
-                        [&](glm::ivec2 v) { glProgramUniform2iv(program, at, 1, &v.x); },
-                        [&](glm::ivec3 v) { glProgramUniform3iv(program, at, 1, &v.x); },
-                        [&](const glm::mat4& v) { glProgramUniformMatrix4fv(program, at, 1, GL_FALSE, &v[0].x); },
-                        [&](Color v) { set(name, v.linear()); }},
-             value);
+  std::visit(
+      Overloaded{[&](int v) { glProgramUniform1i(program, at, v); },
+                 [&](unsigned v) { glProgramUniform1ui(program, at, v); },
+                 [&](float v) { glProgramUniform1f(program, at, v); },
+                 [&](glm::vec2 v) { glProgramUniform2fv(program, at, 1, &v.x); },
+                 [&](glm::vec3 v) { glProgramUniform3fv(program, at, 1, &v.x); },
+                 [&](glm::vec4 v) { glProgramUniform4fv(program, at, 1, &v.x); },
+                 [&](glm::ivec2 v) { glProgramUniform2iv(program, at, 1, &v.x); },
+                 [&](glm::ivec3 v) { glProgramUniform3iv(program, at, 1, &v.x); },
+                 [&](const glm::mat4& v) { glProgramUniformMatrix4fv(program, at, 1, GL_FALSE, &v[0].x); },
+                 [&](Color v) { set(name, v.linear()); }},
+      value);
 }
 
 }  // namespace tandem::engine

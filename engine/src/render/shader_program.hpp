@@ -23,8 +23,8 @@ struct GlslFile {
 class ShaderProgram {
  public:
   /// The two may be one file. `vertex` is also the geometry stage if it mentions GEOMETRY_STAGE. Throws
-  /// `build_failed` with the driver's log.
-  ShaderProgram(GlslFile vertex, GlslFile fragment);
+  /// `build_failed` with the driver's log. `preamble` comes before each stage's own text.
+  ShaderProgram(GlslFile vertex, GlslFile fragment, std::string preamble = {});
 
   /// Reads the files again and builds them. If that throws, the last good build stays in use.
   void rebuild();
@@ -38,6 +38,7 @@ class ShaderProgram {
  private:
   GlslFile vertex_;
   GlslFile fragment_;
+  std::string preamble_;
   std::vector<std::filesystem::path> read_;
   gl::Program program_;
 };

@@ -66,8 +66,10 @@ void Canvas::polyline(const std::vector<glm::vec2>& points, Color color) {
   list_.PathStroke(color.packed(), ImDrawFlags_None, 1.5f * scale_);
 }
 
-void Canvas::panel(glm::vec2 min, glm::vec2 max) {
-  Color color = background_;
+void Canvas::panel(glm::vec2 min, glm::vec2 max) { panel_for(ink(), min, max); }
+
+void Canvas::panel_for(Color color, glm::vec2 min, glm::vec2 max) {
+  color = ink_on(color) == ink() ? ink() : background_;
   color.alpha = 0.72f;
   list_.AddRectFilled(to_imgui(glm::round(corner_ + min)), to_imgui(glm::round(corner_ + max)),
                       color.packed(), 4.0f * scale_);

@@ -49,6 +49,8 @@ class Canvas {
   void polyline(const std::vector<glm::vec2>& points, Color color);
   /// A patch of translucent background that keeps what is drawn on it legible.
   void panel(glm::vec2 min, glm::vec2 max);
+  /// The same for text in `color`, with the opposite shade if the background would swallow that.
+  void panel_for(Color color, glm::vec2 min, glm::vec2 max);
 
   glm::vec2 measure(std::string_view text) const;
   glm::vec2 size() const { return size_; }

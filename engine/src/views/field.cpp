@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
+#include <algorithm>
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
@@ -69,16 +71,16 @@ class FieldDrawing : public Drawing {
               "cannot draw '{}' as one Field: this GL driver reads at most {} at once. Draw it as several.",
               cells().name(), format_bytes(Bytes{4} * most_words)));
     }
-    const ShaderProgram& shader = context.toolkit.shader("field.glsl");
-    shader.use();
-    bind_paint(context, shader, paint(), staged_, range_);
+    const ShaderProgram& shader =
+        use_painted_shader(context, "field.glsl", paint(), staged_, range_,
+                           {{"FLOATS", staged_.is_packed_color() ? 0 : layout.components},
+                            {"INTERPOLATE", view_.interpolate},
+                            {"AVERAGE", may_minify(context.projection)}});
     shader.set("cells", view_.size);
     shader.set("origin", view_.origin);
     shader.set("x_step", view_.x_step);
     shader.set("y_step", view_.y_step);
-    shader.set("interpolate", view_.interpolate ? 1 : 0);
-    shader.set("element", glm::ivec3(layout.stride / 4, layout.offset / 4,
-                                     staged_.is_packed_color() ? 0 : layout.components));
+    shader.set("element", glm::ivec2(layout.stride / 4, layout.offset / 4));
     const gl::Texture words = bind_texels(gl, staged_.data, GL_R32UI, 1);
 
     // Pushed back a little, so that what lies in its plane shows on it.
@@ -114,6 +116,12 @@ class FieldDrawing : public Drawing {
  private:
   static bool has_four_channels(TexelFormat format) {
     return format == TexelFormat::rgba8 || format == TexelFormat::rgba16f || format == TexelFormat::rgba32f;
+  }
+
+  /// Whether several cells may fall on one pixel.
+  bool may_minify(const Projection& projection) const {
+    const float cell = std::min(glm::length(glm::vec2(view_.x_step)), glm::length(glm::vec2(view_.y_step)));
+    return projection.perspective || projection.pixel_size(view_.origin) > 1.4f * cell;
   }
 
   const Array& cells() const { return view_.values ? view_.values : view_.colors; }

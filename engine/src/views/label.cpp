@@ -15,8 +15,9 @@ class LabelDrawing : public Drawing {
     const glm::vec2 padding = glm::vec2(4.0f, 2.0f) * canvas.scale();
     const glm::vec2 half = canvas.measure(view_.text) / 2.0f + padding;
     const glm::vec2 middle = glm::vec2(*point) - glm::vec2(0.0f, half.y + 2.0f * padding.y);
-    canvas.panel(middle - half, middle + half);
-    canvas.text(view_.text, middle, {0.5f, 0.5f}, view_.color.value_or(canvas.ink()));
+    const Color color = view_.color.value_or(canvas.ink());
+    canvas.panel_for(color, middle - half, middle + half);
+    canvas.text(view_.text, middle, {0.5f, 0.5f}, color);
   }
 
  private:
@@ -26,6 +27,8 @@ class LabelDrawing : public Drawing {
 }  // namespace
 }  // namespace engine
 
-std::shared_ptr<engine::Drawing> make_drawing(const Label& view) { return std::make_shared<engine::LabelDrawing>(view); }
+std::shared_ptr<engine::Drawing> make_drawing(const Label& view) {
+  return std::make_shared<engine::LabelDrawing>(view);
+}
 
 }  // namespace tandem

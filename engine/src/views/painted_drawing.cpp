@@ -20,8 +20,9 @@ VertexStream::Attribute paint_attribute(const Paint& paint) {
 
 std::size_t PaintedDrawing::check(const Inputs& inputs) {
   check_elements(inputs.positions, inputs.view + "::positions", 2, 4);
-  const std::size_t count = check_count(inputs.count, capacity_of(inputs), inputs.indices ? inputs.indices : inputs.positions,
-                                        inputs.view + "::count");
+  const std::size_t count =
+      check_count(inputs.count, capacity_of(inputs), inputs.indices ? inputs.indices : inputs.positions,
+                  inputs.view + "::count");
   const std::size_t needed = inputs.indices ? inputs.positions.size() : count;
   check_paint(inputs.paint, inputs.view + "::color", needed);
   return needed;
@@ -56,10 +57,7 @@ void PaintedDrawing::annotate(const ViewContext& context, Canvas& canvas) {
 }
 
 const ShaderProgram& PaintedDrawing::use_shader(const ViewContext& context, std::string_view file) const {
-  const ShaderProgram& shader = context.toolkit.shader(file);
-  shader.use();
-  bind_paint(context, shader, inputs_.paint, stream_.attribute(1), range_);
-  return shader;
+  return use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), range_);
 }
 
 std::optional<float> PaintedDrawing::value_at(const ViewContext& context, std::size_t index) const {
@@ -68,8 +66,8 @@ std::optional<float> PaintedDrawing::value_at(const ViewContext& context, std::s
   return fetch_element(context, mapped->values, index).w;
 }
 
-std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std::string_view kernel, std::size_t elements,
-                               std::vector<Arg> arguments) {
+std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std::string_view kernel,
+                               std::size_t elements, std::vector<Arg> arguments) {
   if (elements == 0) return std::nullopt;
   struct alignas(16) PickRay {
     glm::vec4 origin;
@@ -78,8 +76,10 @@ std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std:
   };
   const Projection& projection = context.projection;
   const Ray ray = projection.ray(pixel);
-  const float width = 2.0f * context.scale / (projection.projection[1][1] * static_cast<float>(projection.size.y));
-  const PickRay pick_ray{{ray.origin, 0.0f}, {ray.direction, 0.0f},
+  const float width =
+      2.0f * context.scale / (projection.projection[1][1] * static_cast<float>(projection.size.y));
+  const PickRay pick_ray{{ray.origin, 0.0f},
+                         {ray.direction, 0.0f},
                          projection.perspective ? glm::vec4(0, width, 0, 0) : glm::vec4(width, 0, 0, 0)};
 
   constexpr std::uint32_t none = ~0U;

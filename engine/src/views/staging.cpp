@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "views/toolkit.hpp"
-
 namespace tandem::engine {
 namespace {
 
@@ -55,21 +53,24 @@ glm::vec4 fetch_element(const ViewContext& context, const Array& array, std::siz
   return element.read().front();
 }
 
-void bind_paint(const ViewContext& context, const ShaderProgram& shader, const Paint& paint,
-                const StagedArray& staged, ValueRange range) {
+const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
+                                        const StagedArray& staged, ValueRange range,
+                                        Toolkit::Switches switches) {
   enum Mode { uniform, colors, scalars, lengths };
-  Mode mode = colors;
-  if (const auto* color = std::get_if<Color>(&paint.content())) {
-    mode = uniform;
-    shader.set("paint_color", *color);
-  } else if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) {
-    mode = staged.layout.components == 1 ? scalars : lengths;
+  const auto* color = std::get_if<Color>(&paint.content());
+  const auto* mapped = std::get_if<ColorBy>(&paint.content());
+  const Mode mapped_mode = staged.layout.components == 1 ? scalars : lengths;
+  switches.emplace_back("PAINT_MODE", mapped != nullptr ? mapped_mode : color != nullptr ? uniform : colors);
+  const ShaderProgram& shader = context.toolkit.shader(file, switches);
+  shader.use();
+  if (color != nullptr) shader.set("paint_color", *color);
+  if (mapped != nullptr) {
     shader.set("paint_range", glm::vec2(range.min, range.max));
     shader.set("paint_row",
                (static_cast<float>(mapped->map) + 0.5f) / static_cast<float>(colormap_names().size()));
     glBindTextureUnit(0, context.toolkit.colormap_texture());
   }
-  shader.set("paint_mode", static_cast<int>(mode));
+  return shader;
 }
 
 gl::Texture bind_texels(GlScope& gl, const Arg& buffer, gl::Enum format, unsigned unit) {

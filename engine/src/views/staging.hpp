@@ -5,6 +5,7 @@
 
 #include "views/drawing.hpp"
 #include "views/elements.hpp"
+#include "views/toolkit.hpp"
 
 namespace tandem::engine {
 
@@ -34,9 +35,10 @@ StagedArray stage(const ViewContext& context, const Array& array, StageAs form, 
 /// device.
 glm::vec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index);
 
-/// Sets the uniforms of paint.glsl. `range` matters only for a ColorBy.
-void bind_paint(const ViewContext& context, const ShaderProgram& shader, const Paint& paint,
-                const StagedArray& staged, ValueRange range);
+/// Puts a shader that includes paint.glsl to use, set up for `paint`. `range` matters only for a ColorBy.
+const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
+                                        const StagedArray& staged, ValueRange range,
+                                        Toolkit::Switches switches = {});
 
 /// Lets shaders fetch from a shared buffer through the texture unit `unit`, for as long as the result lives.
 [[nodiscard]] gl::Texture bind_texels(GlScope& gl, const Arg& buffer, gl::Enum format, unsigned unit);

@@ -1,5 +1,6 @@
 #include "views/toolkit.hpp"
 
+#include <fmt/core.h>
 #include <glad/gl.h>
 
 #include <algorithm>
@@ -30,17 +31,20 @@ Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defin
   Program& program = programs_[{std::string(file), defines}];
   if (!program) {
     // From text, so that a file of the same name in the working directory is not taken for it.
-    program = device_.program_from_text({std::string(file), std::string(find_embedded(shader_files(), file).value())},
-                                        {.defines = defines, .embedded = shader_files()});
+    program = device_.program_from_text(
+        {std::string(file), std::string(find_embedded(shader_files(), file).value())},
+        {.defines = defines, .embedded = shader_files()});
   }
   return program[name];
 }
 
-ShaderProgram& Toolkit::shader(std::string_view file) {
-  const auto found = shaders_.find(file);
-  if (found != shaders_.end()) return found->second;
+ShaderProgram& Toolkit::shader(std::string_view file, const Switches& switches) {
+  std::string macros;
+  for (const auto& [name, value] : switches) macros += fmt::format("#define {} {}\n", name, value);
+  std::pair key(std::string(file), macros);
+  if (const auto found = shaders_.find(key); found != shaders_.end()) return found->second;
   const GlslFile source{.path = file, .embedded = shader_files()};
-  return shaders_.try_emplace(std::string(file), source, source).first->second;
+  return shaders_.try_emplace(std::move(key), source, source, std::move(macros)).first->second;
 }
 
 std::optional<Bounds> Toolkit::extremes(const Array& array, const Count& count, bool as_values) {
@@ -54,8 +58,8 @@ std::optional<Bounds> Toolkit::extremes(const Array& array, const Count& count, 
   for (const Array::Part& part : array.parts()) {
     if (part.first >= end) break;
     const std::size_t length = std::min(part.size, end - part.first);
-    find.run(Range((length + per_item - 1) / per_item).padded_to_groups_of(group), part.data, layout_of(array),
-             length, part.first, device_count_arg(count), as_values ? 1 : 0, extremes_);
+    find.run(Range((length + per_item - 1) / per_item).padded_to_groups_of(group), part.data,
+             layout_of(array), length, part.first, device_count_arg(count), as_values ? 1 : 0, extremes_);
   }
   const std::vector<std::uint32_t> bits = extremes_.read();
   if (bits[0] == none) return std::nullopt;
@@ -89,9 +93,9 @@ ValueRange Toolkit::range_of(const ColorBy& mapped, const Count& count) {
 Buffer<std::uint32_t> Toolkit::colormap_buffer(Colormap map) {
   Buffer<std::uint32_t>& buffer = colormap_buffers_[map];
   if (!buffer) {
-    buffer = device_.buffer<std::uint32_t>("colour map", colormap_size, [map](std::span<std::uint32_t> colors) {
-      std::ranges::copy(colormap_table(map), colors.begin());
-    });
+    buffer = device_.buffer<std::uint32_t>(
+        "colour map", colormap_size,
+        [map](std::span<std::uint32_t> colors) { std::ranges::copy(colormap_table(map), colors.begin()); });
   }
   return buffer;
 }

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include <tandem/interop/bridge.hpp>
 #include <tandem/engine/views.hpp>
+#include <tandem/interop/bridge.hpp>
 #include <tandem/interop/gl/objects.hpp>
 
 #include "render/shader_program.hpp"
@@ -28,14 +28,16 @@ float from_ordered_bits(std::uint32_t bits);
 class Toolkit {
  public:
   using Defines = std::vector<std::pair<std::string, std::string>>;
+  using Switches = std::vector<std::pair<std::string_view, int>>;
   static constexpr std::size_t colormap_size = 256;
 
   explicit Toolkit(Bridge& bridge) : bridge_(bridge), device_(bridge.device()) {}
 
   /// A kernel of a file in shaders/, which may include the others.
   Kernel kernel(std::string_view file, std::string_view name, const Defines& defines = {});
-  /// A file in shaders/ that holds all its stages.
-  ShaderProgram& shader(std::string_view file);
+  /// A file in shaders/ that holds all its stages. Choices that hold for a whole draw call go in `switches`,
+  /// as macros rather than uniforms, because a software renderer runs both sides of every branch.
+  ShaderProgram& shader(std::string_view file, const Switches& switches = {});
 
   /// The extent of the finite positions among those counted. It waits for the device.
   std::optional<Bounds> bounds_of(const Array& positions, const Count& count);
@@ -55,7 +57,7 @@ class Toolkit {
   Bridge& bridge_;
   Device& device_;
   std::map<std::pair<std::string, Defines>, Program> programs_;
-  std::map<std::string, ShaderProgram, std::less<>> shaders_;
+  std::map<std::pair<std::string, std::string>, ShaderProgram> shaders_;
   std::map<Colormap, Buffer<std::uint32_t>> colormap_buffers_;
   Buffer<std::uint32_t> extremes_;
   Reservation colormap_charge_;
