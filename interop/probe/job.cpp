@@ -51,7 +51,8 @@ ProbeContext open_like(const ProbeJob& job) {
 
 // GPUs' drivers come first, so that a CPU driver which crashes on the question cannot hide their answer.
 void find_device_running_gl(std::vector<DeviceInfo> devices) {
-  std::ranges::stable_sort(devices, {}, &DeviceInfo::kind);
+  std::ranges::sort(devices, {},
+                    [](const DeviceInfo& device) { return std::pair(device.kind, device.index); });
   for (const DeviceInfo& device : devices) {
     begin("the sharing query", true);
     if (detail::device_running_gl(device.platform_id) == device.id)

@@ -36,9 +36,10 @@ std::vector<EglPlatform> egl_platforms() {
     const bool is_software =
         extensions != nullptr &&
         std::string_view(extensions).find("EGL_MESA_device_software") != std::string_view::npos;
-    platforms.push_back({EGL_PLATFORM_DEVICE_EXT, devices[index], is_software});
+    const auto place =
+        is_software ? platforms.end() : std::ranges::find(platforms, true, &EglPlatform::is_software);
+    platforms.insert(place, {EGL_PLATFORM_DEVICE_EXT, devices[index], is_software});
   }
-  std::ranges::stable_sort(platforms, {}, &EglPlatform::is_software);
   platforms.push_back({EGL_PLATFORM_SURFACELESS_MESA, nullptr, true});
   return platforms;
 }

@@ -176,7 +176,7 @@ cl_int submit(cl_command_queue queue, std::span<const cl_mem> touches, const Ord
 
 void install_commands(cl_icd_dispatch& table) {
   using Table = cl_icd_dispatch;
-#define COMMAND(entry) table.entry = command<&Table::entry>
+#define COMMAND(entry) (table.entry = command<&Table::entry>)
   COMMAND(clEnqueueCopyBuffer), COMMAND(clEnqueueFillBuffer), COMMAND(clEnqueueCopyBufferRect);
   COMMAND(clEnqueueReadBufferRect), COMMAND(clEnqueueWriteBufferRect), COMMAND(clEnqueueUnmapMemObject);
   COMMAND(clEnqueueCopyImage), COMMAND(clEnqueueFillImage);
