@@ -67,6 +67,15 @@ Picture ViewerRig::last_picture(const Body& body) {
   return picture;
 }
 
+void require_steady_frame(Device& device, const std::function<void()>& frame) {
+  const MemoryStats before = device.stats();
+  frame();
+  const MemoryStats after = device.stats();
+  require(after.allocations == before.allocations, "a steady frame allocates nothing");
+  require(after.uploaded == before.uploaded && after.downloaded == before.downloaded,
+          "a steady frame transfers nothing");
+}
+
 Milliseconds time_once(const std::function<void()>& work) {
   return median_time({.warm_up = 0, .measured = 1}, work);
 }

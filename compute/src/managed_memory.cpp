@@ -17,6 +17,7 @@ struct Leased final : detail::Resource {
   void retire(detail::Runtime& runtime) override {
     entry->block.last_use = runtime.timeline.issue();
     --entry->leases;
+    ++entry->version;
     runtime.residency.refile_fixed(*entry);
   }
 };
@@ -30,6 +31,12 @@ const std::string& ManagedMemory::name() const { return detail::Anchor::of(ancho
 Bytes ManagedMemory::bytes() const { return anchor_ ? anchor_->bytes : 0; }
 BufferId ManagedMemory::id() const { return Entered<Entry>(anchor_).resource.id; }
 Place ManagedMemory::place() const { return Entered<Entry>(anchor_).resource.place(); }
+
+std::uint64_t ManagedMemory::version() const {
+  Entry& entry = Entered<Entry>(anchor_).resource;
+  // Whoever has its cl_mem may have written it at any time.
+  return entry.is_exposed() ? ++entry.version : entry.version;
+}
 
 void ManagedMemory::pin() const {
   const Entered<Entry> call(anchor_);

@@ -35,7 +35,7 @@ class StarMaker {
       share = uniform();
     } while (0.1f * uniform() > share * share * std::pow(1 - share * share, 3.5f));
     const float escape = std::sqrt(2 / std::hypot(radius, halo_scale));
-    return {radius * direction(), share * escape * direction(), {1.0f, 0.8f, 0.6f, 0.05f}, 2.0f};
+    return {radius * direction(), share * escape * direction(), {1.0f, 0.82f, 0.62f, 0.3f}, 0.2f};
   }
 
   Star in_disc(glm::vec3 arm_color) {
@@ -57,9 +57,9 @@ class StarMaker {
     const bool is_nebula = in_arm && uniform() < 0.04f;
     const glm::vec3 hue = is_nebula ? glm::vec3(1.0f, 0.35f, 0.55f) : in_arm ? arm_color : old;
     // A few sharp points stand out of a haze of broad, faint ones.
-    const bool is_sharp = is_nebula || uniform() < 0.3f;
-    star.color = {hue, is_sharp ? 1.0f : 0.09f};
-    star.size = is_sharp ? 0.3f + 0.25f * uniform() : 2.2f;
+    const bool is_sharp = is_nebula || uniform() < 0.5f;
+    star.color = {hue, is_sharp ? 1.0f : 0.022f};
+    star.size = is_sharp ? 0.2f + (is_nebula ? 0.5f : 0.25f) * uniform() : 3.6f;
     return star;
   }
 

@@ -59,8 +59,8 @@ void Board::draw(tandem::Frame& frame, const tandem::MemoryStats& memory) {
   frame.draw(
       tandem::Label{"One budget of " + format_bytes(memory.budget) + ": as rendering grows, tiles make way",
                     {width / 2, bar_top + 2, 0}});
-  frame.draw(tandem::Label{"rendering", {width * bar.x / 2, bar_bottom + 4, 0}, backdrop});
-  frame.draw(tandem::Label{"tiles", {width * (bar.x + bar.y) / 2, bar_bottom + 4, 0}, backdrop});
+  frame.draw(tandem::Label{"rendering", {width * bar.x / 2, bar_bottom + 4, 0}});
+  frame.draw(tandem::Label{"tiles", {width * (bar.x + bar.y) / 2, bar_bottom + 4, 0}});
 
   const auto entry = [&](const char* where, const Color& color) {
     return tandem::LegendEntry{std::to_string(std::ranges::count(colors, color)) + " on the " + where, color};

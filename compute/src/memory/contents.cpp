@@ -29,6 +29,7 @@ void write_off_device(Backing& backing, Entry& entry, const Part& part, const st
   backing.drop_copies(entry);
   entry.host = std::move(host);
   entry.disk = std::move(disk);
+  ++entry.version;
 }
 
 // For patterns that drivers refuse, such as 12 bytes: write a few from the host, then double them on the
@@ -112,6 +113,7 @@ void fill_contents(Residency& residency, Entry& entry, const Part& part, std::sp
   if (clears && !entry.block) {
     residency.backing().drop_copies(entry);
     entry.is_zeros = true;
+    ++entry.version;
     return;
   }
   const Use use{&entry, write_access(entry, part)};

@@ -49,6 +49,7 @@ struct Entry final : Resource {
   std::list<Entry*>* host_list = nullptr;  ///< Which of the backing's lists it is in.
   std::list<Entry*>::iterator host_position;
 
+  std::uint64_t version = 0;
   std::uint64_t restores = 0;
   std::uint64_t evictions = 0;
   std::optional<std::uint64_t> last_frame;

@@ -74,6 +74,7 @@ void Residency::release(Entry& entry) noexcept {
 
 void Residency::mark_written(Entry& entry) {
   entry.on_device = true;
+  ++entry.version;
   if (entry.has_copy_off_device()) backing_.drop_copies(entry);
 }
 

@@ -37,6 +37,8 @@ class ManagedMemory {
   BufferId id() const;
   /// `device` from the moment a restore begins.
   Place place() const;
+  /// Grows whenever the contents may have changed, so that what is derived from them can be kept until then.
+  std::uint64_t version() const;
 
   /// Restores it now and keeps it on the device until `unpin`. Throws `over_budget` if it cannot fit.
   void pin() const;

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+#include <glm/gtc/type_precision.hpp>
+
+#include <tandem/compute/device.hpp>
+
+namespace fluid {
+
+/// All that is needed to draw one moment again, in the form that tunnel.cl records.
+struct Moment {
+  std::uint64_t step = 0;
+  tandem::Buffer<glm::u8vec2> field;
+  tandem::Buffer<glm::u16vec4> smoke;
+  /// The obstacle's triangles, shared by the moments between two changes to it.
+  tandem::Buffer<glm::vec4> obstacle;
+};
+
+/// The latest moments. They are ordinary managed buffers, and that is all it takes to keep more of them than
+/// the device holds: the old ones are evicted, and come back when they are drawn.
+class History {
+ public:
+  History(tandem::Device& device, std::size_t cells, std::size_t motes, tandem::Bytes bytes);
+
+  /// A new latest moment, whose buffers the caller overwrites. Once it is full, they are the oldest's.
+  Moment& add();
+  bool is_full() const { return moments_.size() == capacity_; }
+  const Moment& latest() const { return moments_.back(); }
+  /// From 0 for the oldest to 1 for the latest.
+  const Moment& at_share(float share) const;
+  /// The share of the first moment at or after `step`.
+  float share_of(std::uint64_t step) const;
+
+ private:
+  tandem::Device& device_;
+  std::size_t cells_;
+  std::size_t motes_;
+  std::size_t capacity_;
+  std::deque<Moment> moments_;
+};
+
+}  // namespace fluid

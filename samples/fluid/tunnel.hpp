@@ -1,0 +1,60 @@
+#pragma once
+
+#include <tandem/tandem.hpp>
+
+#include "history.hpp"
+#include "obstacle.hpp"
+
+namespace fluid {
+
+struct TunnelOptions {
+  glm::ivec3 size{0};
+  std::size_t motes = 0;
+  /// The history keeps as many moments as it takes to fill this, and at least one.
+  tandem::Bytes history = 0;
+};
+
+/// A wind tunnel: the lattice, an obstacle in it, smoke, and the history of what they looked like.
+class Tunnel {
+ public:
+  /// In cells a step.
+  static constexpr float wind = 0.1f;
+  /// The highest speed that the history can hold, in winds.
+  static constexpr float full_speed = 1.8f;
+
+  Tunnel(tandem::App& app, const TunnelOptions& options);
+
+  glm::ivec3 size() const { return lattice_.size(); }
+  const TunnelOptions& options() const { return options_; }
+  const tandem::Program& program() const { return program_; }
+  const History& history() const { return history_; }
+
+  /// Replaces the obstacle. Its middle goes to `place`, in shares of the tunnel's sides.
+  void set_obstacle(const Triangles& shape, float pitch, glm::vec3 place);
+  void move_obstacle(glm::vec3 place);
+  /// By the tunnel's height.
+  void set_reynolds_number(float number);
+
+  /// Advances the flow and the smoke.
+  void advance(int steps);
+  /// Adds the present to the history.
+  void record();
+  /// The obstacle's drag coefficient some frames ago, if a new one has arrived. It never waits.
+  std::optional<double> take_drag_coefficient();
+
+ private:
+  tandem::Device& device_;
+  TunnelOptions options_;
+  tandem::Program program_;
+  Lattice lattice_;
+  Physics physics_{.wind = wind};
+  std::optional<Obstacle> obstacle_;
+  tandem::Buffer<glm::vec4> triangles_;
+  glm::vec3 middle_{0};
+  tandem::Buffer<glm::vec4> motes_;
+  History history_;
+  std::deque<tandem::Readback<std::int32_t>> drags_;
+  std::uint64_t step_ = 0;
+};
+
+}  // namespace fluid

@@ -1,0 +1,88 @@
+#include <gmock/gmock.h>
+
+#include <glm/glm.hpp>
+#include <numbers>
+
+#include "galaxies.hpp"
+#include "gravity.hpp"
+
+namespace tandem::test {
+
+struct Cosmos {
+  Cosmos(const std::vector<glm::vec4>& start, const std::vector<glm::vec4>& velocities, float softening)
+      : bodies(device.buffer<glm::vec4>("bodies", start.size())),
+        gravity(device, device.program("gravity.cl", nbody::Gravity::program_options()), bodies, start.size(),
+                softening) {
+    bodies.write(start);
+    gravity.velocities().write(velocities);
+  }
+
+  double energy() const { return nbody::Gravity::total(gravity.measure_energies()); }
+
+  Device device;
+  Buffer<glm::vec4> bodies;
+  nbody::Gravity gravity;
+};
+
+// Masses 3 and 1 on an ellipse with a semi-major axis of 1 and an eccentricity of 0.5, from its far end.
+TEST(Gravity, TwoBodiesKeepKeplersPeriodAndEnergy) {
+  const float speed = std::sqrt(4 * (2 / 1.5f - 1));
+  const Cosmos cosmos({{-0.375f, 0, 0, 3}, {1.125f, 0, 0, 1}},
+                      {{0, -speed / 4, 0, 0}, {0, speed * 3 / 4, 0, 0}}, 0.005f);
+  EXPECT_NEAR(cosmos.energy(), -1.5, 1e-3);
+
+  constexpr float dt = 0.004f;
+  double time = 0;
+  for (float before = 0; time < 4; time += dt) {
+    cosmos.gravity.step(dt);
+    const float height = cosmos.bodies.read()[1].y;
+    if (before < 0 && height >= 0) {
+      time += dt * before / (before - height);
+      break;
+    }
+    before = height;
+  }
+  EXPECT_NEAR(time, std::numbers::pi, 1e-3 * std::numbers::pi);
+  EXPECT_NEAR(cosmos.energy(), -1.5, 1e-3);
+}
+
+// A count that fills neither its last tile nor its last group.
+TEST(Gravity, EveryBodyFeelsEveryOther) {
+  const nbody::Stars stars = nbody::colliding_galaxies(1331, 0.04f);
+  const Cosmos cosmos(stars.bodies, std::vector<glm::vec4>(1331), 0.04f);
+  cosmos.gravity.step(1);
+  const std::vector<glm::vec4> gained = cosmos.gravity.velocities().read();
+  for (const std::size_t i : {0, 127, 128, 1023, 1024, 1330}) {
+    glm::dvec3 pull(0);
+    for (const glm::vec4 other : stars.bodies) {
+      const glm::dvec3 way(other - stars.bodies[i]);
+      pull += way * (other.w / std::pow(glm::dot(way, way) + 0.04 * 0.04, 1.5));
+    }
+    EXPECT_LT(glm::distance(glm::dvec3(gained[i]), pull), 1e-4 * glm::length(pull)) << i;
+  }
+}
+
+TEST(Gravity, EnergyStaysWithinATenthOfAPercentThroughTheCollision) {
+  const nbody::Stars stars = nbody::colliding_galaxies(1024, 0.04f);
+  const Cosmos cosmos(stars.bodies, stars.velocities, 0.04f);
+  const double start = cosmos.energy();
+  for (int reading = 0; reading < 15; ++reading) {
+    for (int step = 0; step < 100; ++step) cosmos.gravity.step(0.008f);
+    EXPECT_NEAR(cosmos.energy() / start, 1, 1e-3);
+  }
+}
+
+TEST(Gravity, IsBitIdenticalUnderMemoryPressure) {
+  const nbody::Stars stars = nbody::colliding_galaxies(1024, 0.04f);
+  const Cosmos ample(stars.bodies, stars.velocities, 0.04f);
+  Cosmos pressed(stars.bodies, stars.velocities, 0.04f);
+  pressed.device.set_budget(0);
+  for (int step = 0; step < 10; ++step) {
+    ample.gravity.step(0.008f);
+    pressed.gravity.step(0.008f);
+  }
+  EXPECT_GE(pressed.device.stats().evictions, 10U);
+  EXPECT_TRUE(pressed.bodies.read() == ample.bodies.read());
+}
+
+}  // namespace tandem::test
