@@ -2,6 +2,7 @@
 // elsewhere the test driver provides the sharing.
 
 #include <numeric>
+#include <random>
 
 #include "rig.hpp"
 
@@ -282,6 +283,60 @@ TEST_P(EachTransport, GlReadsBackWhatKernelsWroteEachTime) {
       add(words, 1);
       EXPECT_TRUE(drawn(words) == Words(count, round)) << count << " words, round " << round;
     }
+  }
+}
+
+// One buffer is Tandem's and one the user's, so external-memory takes both of its routes.
+TEST_P(EachTransport, RandomUsesAgreeWithAModelThroughAFailure) {
+  constexpr std::size_t size = 24;
+  for (unsigned seed = 0; seed < 4; ++seed) {
+    std::mt19937 random(seed);
+    driver.inject({});
+    program = {};
+    bridge.reset();
+    bridge.emplace(options);
+    std::array<Words, 2> models{Words(size), counting(size, 0)};
+    const gl::Buffer mine = gl::create_buffer();
+    glNamedBufferStorage(mine.get(), size * 4, models[1].data(), 0);
+    std::array buffers{bridge->shared_buffer<std::uint32_t>("own", size),
+                       bridge->import_buffer<std::uint32_t>("mine", mine.get())};
+    driver.inject(
+        {.call = seed % 2 == 0 ? "clEnqueueAcquire" : "clEnqueueRelease", .nth = 20 + random() % 20});
+
+    for (std::uint32_t step = 0; step < 400; ++step) {
+      const std::size_t which = random() % 2;
+      const std::size_t end = 1 + random() % size;
+      const std::size_t start = random() % end;
+      const auto part = buffers[which].first(end);
+      const std::span<std::uint32_t> model(models[which].data(), end);
+      switch (random() % 9) {
+        case 0:
+          add(part, step);
+          for (std::uint32_t& word : model) word += step;
+          break;
+        case 1:
+          part.fill(step, {start, end - start});
+          std::ranges::fill(model.subspan(start), step);
+          break;
+        case 2:
+          gl_fill(bridge->gl().write(part), start, end - start, step);
+          std::ranges::fill(model.subspan(start), step);
+          break;
+        case 3:
+          gl_fill(bridge->gl().overwrite(part), 0, end, step);
+          std::ranges::fill(model, step);
+          break;
+        case 4: bridge->force_host_copy(random() % 4 == 0); break;
+        case 5: bridge->shared_buffer<std::uint32_t>("passing", 1).fill(1); break;
+        case 6:
+          ASSERT_EQ(part.read(), Words(model.begin(), model.end())) << "seed " << seed << ", step " << step;
+          break;
+        default:
+          ASSERT_EQ(drawn(part), Words(model.begin(), model.end())) << "seed " << seed << ", step " << step;
+      }
+    }
+    expected_downgrades = GetParam() == TransportKind::host_copy ? 0 : 1;
+    EXPECT_EQ(bridge->status().downgrades, expected_downgrades);
   }
 }
 
