@@ -1,5 +1,5 @@
-// What the overlay adds to a frame: building it, drawing it, and the device timing that feeds it. The frames are
-// headless, so each waits for GL to finish, and their views are empty, so that the overlay hides no work.
+// What the overlay adds to a frame: building it, drawing it, and the device timing that feeds it. The frames
+// are headless, so each waits for GL to finish, and their views are empty, so that the overlay hides no work.
 
 #include <imgui.h>
 
@@ -25,7 +25,8 @@ std::vector<Result> run_overlay(const Settings& settings) {
   engine::Overlay& overlay = app.session().overlay();
   for (const char* name : {"first", "second", "third", "fourth"}) app.slider(name, 0.5f, 0.0f, 1.0f);
   const auto counter = app.buffer<int>("counter", 1);
-  const Kernel add = app.device().program_from_text({"add.cl", "kernel void add(global int* n) { ++*n; }"})["add"];
+  const Kernel add =
+      app.device().program_from_text({"add.cl", "kernel void add(global int* n) { ++*n; }"})["add"];
 
   int frames = 0;
   const auto frame = [&] {
@@ -36,7 +37,7 @@ std::vector<Result> run_overlay(const Settings& settings) {
   };
   const auto time_frames = [&](bool shown, Milliseconds duration) {
     overlay.visible = shown;
-    std::vector<Milliseconds> times = time_each({5, 5}, frame);
+    std::vector<Milliseconds> times = time_each({0, 5}, frame);
     const Milliseconds end = app.device().journal().now() + (settings.quick ? Milliseconds(200) : duration);
     while (app.device().journal().now() < end) times.push_back(time_each({0, 1}, frame).front());
     return times;
@@ -54,8 +55,10 @@ std::vector<Result> run_overlay(const Settings& settings) {
   const std::vector<Milliseconds> with_table = time_frames(true, Milliseconds(3'000));
   require(counter.read().front() == frames, "each frame ran its kernel");
   return {{"median frame with the overlay", "ms", shown.count(), "without it", hidden.count()},
-          {"mean frame with a table of 100,000 buffers", "ms", mean_of(with_table).count(), "without the overlay", hidden_with_rows.count()},
-          {"longest frame with that table", "ms", percentile(with_table, 1.0).count(), "its median", percentile(with_table, 0.5).count()}};
+          {"mean frame with a table of 100,000 buffers", "ms", mean_of(with_table).count(),
+           "without the overlay", hidden_with_rows.count()},
+          {"longest frame with that table, which renews it", "ms", percentile(with_table, 1.0).count(),
+           "its median", percentile(with_table, 0.5).count()}};
 }
 
 const Registration overlay_registration({"overlay", run_overlay});

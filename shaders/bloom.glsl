@@ -1,15 +1,19 @@
-// One step down or up the pyramid that spreads glowing light: a tent filter over the level beside it.
+// One step down the pyramid that spreads glowing light or, with ADD, one step up: a tent filter over the
+// level beside it.
 
-#include "screen.glsl"
+#if defined(COMPUTE_STAGE)
+#include "pixel_pass.glsl"
 
-#if defined(FRAGMENT_STAGE)
 layout(binding = 1) uniform sampler2D source;
+layout(binding = 0, rgba16f) uniform image2D level;
 
 void main() {
+  vec2 uv = pixel_centre(imageSize(level));
   vec2 reach = 0.9 / vec2(textureSize(source, 0));
-  color = vec4(0);
-  for (int i = 0; i < 4; ++i) color += textureLod(source, uv + reach * vec2((i & 1) * 2 - 1, (i & 2) - 1), 0.0);
+  vec4 light = vec4(0);
+  for (int i = 0; i < 4; ++i) light += textureLod(source, uv + reach * vec2((i & 1) * 2 - 1, (i & 2) - 1), 0.0);
   // One point of infinite or undefined brightness must not flood the picture.
-  color = mix(clamp(color * 0.25, 0.0, 1000.0), vec4(0), isnan(color));
+  light = mix(clamp(light * 0.25, 0.0, 1000.0), vec4(0), isnan(light));
+  imageStore(level, pixel(), ADD != 0 ? light + imageLoad(level, pixel()) : light);
 }
 #endif

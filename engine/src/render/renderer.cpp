@@ -41,7 +41,15 @@ bool wants_multisampling(const ViewportState& viewport) {
   });
 }
 
-void cover_viewport() { glDrawArrays(GL_TRIANGLES, 0, 3); }
+/// Runs the shader in use, which includes pixel_pass.glsl, over a target's colours.
+void run_pixel_pass(const Target& target, GLenum format) {
+  const glm::uvec2 group(32, 8);
+  const glm::uvec2 groups = (glm::uvec2(target.size()) + group - 1U) / group;
+  glBindImageTexture(0, target.color(), 0, GL_FALSE, 0, GL_READ_WRITE, format);
+  glDispatchCompute(groups.x, groups.y, 1);
+  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                  GL_FRAMEBUFFER_BARRIER_BIT);
+}
 
 }  // namespace
 
@@ -265,38 +273,34 @@ void Renderer::composite(const ViewportState& viewport, const Layer& layer, GlSc
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   }
-  cover_viewport();
+  glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 void Renderer::develop() {
   const Journal::Span span(bridge_.device().journal(), Activity::draw);
   reset_gl_state();
-  glBindVertexArray(toolkit_.empty_vertex_array());
+  targets_.picture->bind();
   const std::vector<Target>& halo = targets_.halo;
   if (targets_.glow) {
     // Blur down the pyramid, then add each level to the one above: a sum of ever wider halos.
-    toolkit_.shader("bloom.glsl").use();
-    const auto blur = [](const Target& from, const Target& to) {
-      to.bind();
+    const auto blur = [this](const Target& from, const Target& to, bool adds) {
+      toolkit_.shader("bloom.glsl", {{"ADD", adds}}).use();
       glBindTextureUnit(1, from.color());
-      cover_viewport();
+      run_pixel_pass(to, GL_RGBA16F);
     };
-    for (std::size_t i = 0; i < halo.size(); ++i) blur(i == 0 ? *targets_.glow : halo[i - 1], halo[i]);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
-    for (std::size_t i = halo.size() - 1; i > 0; --i) blur(halo[i], halo[i - 1]);
-    glDisable(GL_BLEND);
+    for (std::size_t i = 0; i < halo.size(); ++i) blur(i == 0 ? *targets_.glow : halo[i - 1], halo[i], false);
+    for (std::size_t i = halo.size() - 1; i > 0; --i) blur(halo[i], halo[i - 1], true);
     glBindTextureUnit(2, targets_.glow->color());
     glBindTextureUnit(3, halo.front().color());
   }
   const ShaderProgram& shader = toolkit_.shader("develop.glsl", {{"GLOWING", targets_.glow.has_value()}});
   shader.use();
   shader.set("halo_share", 0.3f / static_cast<float>(std::max<std::size_t>(halo.size(), 1)));
-  targets_.picture->bind();
   glBindTextureUnit(1, targets_.scene->color());
-  cover_viewport();
+  run_pixel_pass(*targets_.picture, GL_RGBA8);
   // A texture that stays bound would outlive its charge.
   glBindTextures(0, 4, nullptr);
+  glBindImageTextures(0, 1, nullptr);
 }
 
 Picture Renderer::read_picture() const {

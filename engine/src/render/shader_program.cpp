@@ -126,10 +126,15 @@ ShaderProgram::ShaderProgram(GlslFile vertex, GlslFile fragment, std::string pre
 void ShaderProgram::rebuild() {
   read_.clear();
   GlslAssembler assembler(preamble_, read_);
-  gl::ProgramSources sources{.vertex = assembler.assemble(vertex_, "VERTEX_STAGE"),
-                             .fragment = assembler.assemble(fragment_, "FRAGMENT_STAGE")};
-  if (assembler.text_of(vertex_).find("GEOMETRY_STAGE") != std::string::npos) {
-    sources.geometry = assembler.assemble(vertex_, "GEOMETRY_STAGE");
+  const std::string text = assembler.text_of(vertex_);
+  gl::ProgramSources sources;
+  if (text.find("COMPUTE_STAGE") != std::string::npos) {
+    sources.compute = assembler.assemble(vertex_, "COMPUTE_STAGE");
+  } else {
+    sources.vertex = assembler.assemble(vertex_, "VERTEX_STAGE");
+    sources.fragment = assembler.assemble(fragment_, "FRAGMENT_STAGE");
+    if (text.find("GEOMETRY_STAGE") != std::string::npos)
+      sources.geometry = assembler.assemble(vertex_, "GEOMETRY_STAGE");
   }
   try {
     program_ = gl::build_program(vertex_.path.string(), sources);

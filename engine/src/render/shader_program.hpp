@@ -22,8 +22,9 @@ struct GlslFile {
 /// `#include` takes each file once, and finds the engine's as <tandem/view.glsl>.
 class ShaderProgram {
  public:
-  /// The two may be one file. `vertex` is also the geometry stage if it mentions GEOMETRY_STAGE. Throws
-  /// `build_failed` with the driver's log. `preamble` comes before each stage's own text.
+  /// The two may be one file. `vertex` is also the geometry stage if it mentions GEOMETRY_STAGE, and the only
+  /// stage if it mentions COMPUTE_STAGE. Throws `build_failed` with the driver's log. `preamble` comes before
+  /// each stage's own text.
   ShaderProgram(GlslFile vertex, GlslFile fragment, std::string preamble = {});
 
   /// Reads the files again and builds them. If that throws, the last good build stays in use.

@@ -25,14 +25,16 @@ void Plots::add(std::string_view name, double time, double value) {
 
 void Plots::draw(Canvas& canvas) const {
   constexpr std::array<std::uint32_t, 4> colors{0xF2A33C, 0x4FA8E8, 0x4CC38A, 0xD879C8};
-  const glm::vec2 size = glm::min(glm::vec2(270.0f, 140.0f) * canvas.scale(), canvas.size() * glm::vec2(0.5f, 0.4f));
+  const glm::vec2 size =
+      glm::min(glm::vec2(270.0f, 140.0f) * canvas.scale(), canvas.size() * glm::vec2(0.5f, 0.4f));
   const float gap = 14.0f * canvas.scale();
   glm::vec2 corner = canvas.size() - gap;
   for (std::size_t i = 0; i < series_.size(); ++i) {
     draw_series(series_[i], canvas, corner - size, corner, Color::hex(colors.at(i % colors.size())));
     // The upper half of the right side belongs to colour bars.
     corner.y -= size.y + gap / 2.0f;
-    if (corner.y - size.y < canvas.size().y / 2.0f) corner = {corner.x - size.x - gap / 2.0f, canvas.size().y - gap};
+    if (corner.y - size.y < canvas.size().y / 2.0f)
+      corner = {corner.x - size.x - gap / 2.0f, canvas.size().y - gap};
   }
 }
 
@@ -41,7 +43,8 @@ void Plots::draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm
   const float font = canvas.measure("").y;
   canvas.panel(min, max);
   canvas.text(series.name, min + padding, {0.0f, 0.0f}, canvas.ink());
-  canvas.text(fmt::format("{:.6g}", series.samples.back().value), {max.x - padding, min.y + padding}, {1.0f, 0.0f}, color);
+  canvas.text(fmt::format("{:.6g}", series.samples.back().value), {max.x - padding, min.y + padding},
+              {1.0f, 0.0f}, color);
 
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
@@ -64,15 +67,17 @@ void Plots::draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm
   }
   const double first = series.samples.front().time;
   const double last = series.samples.back().time;
-  for (const Tick& moment : ticks_between(first, last, 3)) {
-    canvas.text(moment.text + " s", origin + glm::vec2(moment.share * span.x, padding), {0.5f + 0.3f * moment.share, 0.0f}, canvas.ink(0.65f));
+  for (const Tick& moment : ticks_between(first, last, last - first < 0.5 ? 3 : 4)) {
+    canvas.text(moment.text + " s", origin + glm::vec2(moment.share * span.x, padding),
+                {0.5f + 0.3f * moment.share, 0.0f}, canvas.ink(0.65f));
   }
 
   // A sample that is not finite leaves a gap.
   std::vector<glm::vec2> points;
   for (const Sample& sample : series.samples) {
     if (std::isfinite(sample.value)) {
-      const glm::dvec2 share(last > first ? (sample.time - first) / (last - first) : 0.5, high > low ? (sample.value - low) / (high - low) : 0.5);
+      const glm::dvec2 share(last > first ? (sample.time - first) / (last - first) : 0.5,
+                             high > low ? (sample.value - low) / (high - low) : 0.5);
       points.push_back(origin + glm::vec2(share) * span);
     } else {
       canvas.polyline(points, color);
