@@ -28,6 +28,12 @@ RayState ray_state(float4 light, float depth) {
   return state;
 }
 
+// A sum of these depends on each value and its place, but not on the order of the adding.
+uint checksum_term(float value, uint place) {
+  const uint mixed = (as_uint(value) ^ place * 0x9E3779B9u) * 0x85EBCA6Bu;
+  return (mixed ^ mixed >> 15) * 0xC2B2AE35u;
+}
+
 int table_index(float position) { return (int)clamp(position, 0.0f, TABLE_SIZE - 1.0f); }
 
 #endif

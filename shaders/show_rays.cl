@@ -45,12 +45,8 @@ kernel void show_opaque(global const RayState* states, int2 size, int stride, fl
                      : (uint2)UINT_MAX;
 }
 
-// Adds to a checksum that depends on each word and its place, but not on the order of the adding.
-kernel void add_to_checksum(global const uint* words, uint count, global uint* checksum) {
+kernel void sum_depths(global const float* depths, uint count, global uint* checksum) {
   uint sum = 0;
-  for (uint i = get_global_id(0); i < count; i += get_global_size(0)) {
-    const uint mixed = (words[i] ^ i * 0x9E3779B9u) * 0x85EBCA6Bu;
-    sum += (mixed ^ mixed >> 15) * 0xC2B2AE35u;
-  }
+  for (uint i = get_global_id(0); i < count; i += get_global_size(0)) sum += checksum_term(depths[i], i);
   atomic_add(checksum, sum);
 }

@@ -6,6 +6,7 @@
 #define TANDEM_VOXELS_CL
 
 #include "array.cl"
+#include "rays.cl"
 
 // The host's BrickShape.
 typedef struct {
@@ -116,6 +117,18 @@ kernel void gather_voxels(BRICK_PARAMETERS, int4 first, int4 stride, int4 counts
   const int3 id = (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
   const int3 at = first.xyz + stride.xyz * id;
   if (id.z < counts.z && at.z >= shape.own_begin && at.z < shape.own_end) values[index] = voxel_at(BRICK, at);
+}
+
+// Each work item adds one of the brick's own rows to a checksum.
+kernel void sum_voxels(BRICK_PARAMETERS, global uint* checksum) {
+  const int row = get_global_id(0);
+  const int y = row % shape.size.y;
+  const int z = shape.own_begin + row / shape.size.y;
+  if (z >= shape.own_end) return;
+  uint sum = 0;
+  for (int x = 0; x < shape.size.x; ++x)
+    sum += checksum_term(voxel_at(BRICK, (int3)(x, y, z)), (uint)row * shape.size.x + x);
+  atomic_add(checksum, sum);
 }
 
 #endif

@@ -340,6 +340,30 @@ TEST_F(Volumes, AGridThatChangesIsDrawnAnew) {
   EXPECT_NEAR(light_at(picture, 100, 50), 1 - std::exp(-1.0), 0.01);
 }
 
+TEST_F(Volumes, APictureAtRestNoticesOneChangedVoxel) {
+  options.frames = 100'000;
+  App app(options);
+  app.camera() = head_on(CameraMode::flat);
+  // The change leaves the least and greatest value of every cell as they were.
+  const auto values =
+      managed(app, voxels_of(glm::ivec3(8), [](glm::vec3 at) { return at.y < 1 ? 1.0f : 0.0f; }));
+  const Volume view{.data = Grid{values, glm::ivec3(8), glm::vec3(1), glm::vec3(-4)}, .transfer = fog()};
+  Frame* frame = app.next_frame();
+  const auto settle = [&] {
+    do {
+      frame->draw(view);
+      frame = app.next_frame();
+    } while (!frame->was_refined());
+    frame->draw(view);
+    const std::optional<Pick> pick = frame->pick({105, 45});
+    frame = app.next_frame();
+    return pick;
+  };
+  EXPECT_FALSE(settle());
+  values.fill(1, {4 + 8 * (4 + 8 * 4), 1});
+  EXPECT_TRUE(settle());
+}
+
 TEST_F(Volumes, MistakesAreNamed) {
   App app(options);
   const auto values = app.buffer<float>("field", 100);

@@ -5,12 +5,29 @@
 namespace tandem::io {
 namespace {
 
-void decode_field(const BinaryField& field, const std::byte* bytes, Bytes stride, std::span<PointRecord> points) {
+// The type and role are settled outside the loop, which leaves it a load, a conversion and a store.
+void decode_field(const BinaryField& field, std::byte* bytes, Bytes stride, std::span<PointRecord> points) {
+  if (field.order != std::endian::native) {
+    const std::size_t size = size_of(field.type);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      std::reverse(bytes + i * stride, bytes + i * stride + size);
+  }
   with_scalar(field.type, [=]<class T>(T) {
-    const std::byte* at = bytes;
-    for (PointRecord& point : points) {
-      assign(point, field.role, static_cast<double>(load<T>(at, field.order)) * field.scale + field.shift);
-      at += stride;
+    const auto each = [=](auto store) {
+      for (std::size_t i = 0; i < points.size(); ++i) store(points[i], load<T>(bytes + i * stride));
+    };
+    const auto role = static_cast<int>(field.role);
+    if (field.role <= Role::z) {
+      each([=](PointRecord& point, T value) {
+        point.position[role] = static_cast<double>(value) * field.scale + field.shift;
+      });
+    } else if (field.role <= Role::blue) {
+      const int channel = role - static_cast<int>(Role::red);
+      each([=](PointRecord& point, T value) { point.color[channel] = static_cast<float>(value); });
+    } else if (field.role == Role::intensity) {
+      each([](PointRecord& point, T value) { point.intensity = static_cast<float>(value); });
+    } else {
+      each([=](PointRecord& point, T value) { point.classification = class_of(value) & field.mask; });
     }
   });
 }
@@ -21,13 +38,13 @@ class BinaryPoints final : public PointSource {
       : PointSource(std::move(info)),
         file_(std::move(file)),
         layout_(std::move(layout)),
-        interleaved_(std::ranges::all_of(layout_.fields,
-                                         [&](const BinaryField& field) { return field.offset < layout_.stride; })) {}
+        interleaved_(std::ranges::all_of(
+            layout_.fields, [&](const BinaryField& field) { return field.offset < layout_.stride; })) {}
 
  private:
   // Each field is decoded in a loop of its own, over a block small enough to stay in the processor's cache.
   void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const override {
-    const std::uint64_t block = std::clamp<std::uint64_t>(256 * kib / layout_.stride, 1, 4096);
+    const std::uint64_t block = std::clamp<std::uint64_t>(64 * kib / layout_.stride, 1, 2048);
     std::vector<std::byte> bytes;
     points.reserve(points.size() + (end - begin));
     for (std::uint64_t first = begin; first < end; first += block) {
@@ -41,7 +58,6 @@ class BinaryPoints final : public PointSource {
         if (!interleaved_) file_.read(start + field.offset, bytes);
         decode_field(field, bytes.data() + (interleaved_ ? field.offset : 0), layout_.stride, added);
       }
-      for (PointRecord& point : added) point.classification &= layout_.classification_mask;
     }
   }
 

@@ -15,8 +15,11 @@ struct BinaryField {
   ScalarType type;
   Bytes offset;  ///< From the layout's start to the first point's value.
   std::endian order = std::endian::little;
+  /// For a coordinate.
   double scale = 1;
   double shift = 0;
+  /// For a class: the bits that are not flags.
+  std::uint8_t mask = 0xFF;
 };
 
 /// Fields that repeat at a fixed stride, side by side in records or each in an array of its own.
@@ -24,7 +27,6 @@ struct BinaryLayout {
   Bytes start = 0;
   Bytes stride = 0;
   std::vector<BinaryField> fields;
-  std::uint8_t classification_mask = 0xFF;
 };
 
 /// The caller has checked that `file` holds `info.length` points.

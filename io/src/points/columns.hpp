@@ -36,6 +36,13 @@ Columns columns_by_value(const std::filesystem::path& path, const std::vector<st
 /// Records in `info` that the file supplies `role`.
 void note_role(Role role, PointSourceInfo& info);
 
+/// 0, "never classified", for a number that is no class.
+template <class T>
+std::uint8_t class_of(T number) {
+  const auto value = static_cast<double>(number);
+  return value >= 0 && value < 256 ? static_cast<std::uint8_t>(number) : 0;
+}
+
 inline void assign(PointRecord& point, Role role, double value) {
   switch (role) {
     case Role::x: point.position.x = value; break;
@@ -45,9 +52,7 @@ inline void assign(PointRecord& point, Role role, double value) {
     case Role::green: point.color.g = static_cast<float>(value); break;
     case Role::blue: point.color.b = static_cast<float>(value); break;
     case Role::intensity: point.intensity = static_cast<float>(value); break;
-    case Role::classification:
-      point.classification = value >= 0 && value < 256 ? static_cast<std::uint8_t>(value) : 0;
-      break;
+    case Role::classification: point.classification = class_of(value); break;
   }
 }
 

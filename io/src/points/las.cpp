@@ -18,8 +18,17 @@ struct LasPointFormat {
   Bytes color_offset;  // Zero for none.
 };
 
-constexpr std::array<LasPointFormat, 11> las_point_formats = {
-    {{20, 0}, {28, 0}, {26, 20}, {34, 28}, {57, 0}, {63, 28}, {30, 0}, {36, 30}, {38, 30}, {59, 0}, {67, 30}}};
+constexpr std::array<LasPointFormat, 11> las_point_formats = {{{20, 0},
+                                                               {28, 0},
+                                                               {26, 20},
+                                                               {34, 28},
+                                                               {57, 0},
+                                                               {63, 28},
+                                                               {30, 0},
+                                                               {36, 30},
+                                                               {38, 30},
+                                                               {59, 0},
+                                                               {67, 30}}};
 
 struct LasHeader {
   Bytes size;
@@ -37,7 +46,9 @@ LasHeader read_las_header(const File& file) {
   constexpr Bytes size_since_1_4 = 375;
   file.require(0, first_size, "a LAS header");
   const std::string bytes = file.read_some(0, size_since_1_4);
-  const auto at = [&]<class T>(std::size_t offset, T) { return load<T>(&bytes[offset], std::endian::little); };
+  const auto at = [&]<class T>(std::size_t offset, T) {
+    return load<T>(&bytes[offset], std::endian::little);
+  };
   const unsigned major_version = at(24, std::uint8_t{});
   const unsigned minor_version = at(25, std::uint8_t{});
   if (major_version != 1) {
@@ -51,8 +62,9 @@ LasHeader read_las_header(const File& file) {
                    .scale = {at(131, double{}), at(139, double{}), at(147, double{})},
                    .shift = {at(155, double{}), at(163, double{}), at(171, double{})}};
   if (header.size < first_size || header.points_offset < header.size) {
-    throw damaged_file(file.path(), fmt::format("its points start at byte {}, and its header is {} bytes long",
-                                                header.points_offset, header.size));
+    throw damaged_file(file.path(),
+                       fmt::format("its points start at byte {}, and its header is {} bytes long",
+                                   header.points_offset, header.size));
   }
   if (minor_version >= 4 && header.size >= size_since_1_4) {
     file.require(0, size_since_1_4, "a LAS 1.4 header");
@@ -87,7 +99,8 @@ void check_las_header(const File& file, const LasHeader& header) {
   const Bytes bytes = saturating_product(header.count, header.record_length);
   file.require(header.points_offset, bytes, fmt::format("{} points", header.count));
   if (header.extended_records_offset != 0 && header.extended_records_offset < header.points_offset + bytes) {
-    throw damaged_file(file.path(), fmt::format("its {} points run into the records after them", header.count));
+    throw damaged_file(file.path(),
+                       fmt::format("its {} points run into the records after them", header.count));
   }
 }
 
@@ -102,8 +115,10 @@ std::shared_ptr<const PointSource> open_las(File file) {
   BinaryLayout layout{.start = header.points_offset,
                       .stride = header.record_length,
                       .fields = {{Role::intensity, ScalarType::uint16, 12},
-                                 {Role::classification, ScalarType::uint8, legacy ? 15U : 16U}},
-                      .classification_mask = static_cast<std::uint8_t>(legacy ? 0x1F : 0xFF)};
+                                 {.role = Role::classification,
+                                  .type = ScalarType::uint8,
+                                  .offset = legacy ? 15U : 16U,
+                                  .mask = static_cast<std::uint8_t>(legacy ? 0x1F : 0xFF)}}};
   const Bytes color_offset = las_point_formats[header.format].color_offset;
   for (int i = 0; i < 3; ++i) {
     layout.fields.push_back({.role = static_cast<Role>(i),

@@ -16,10 +16,11 @@ BrickGrid::BrickGrid(glm::ivec3 volume_size, std::size_t most_voxels)
   for (int axis = 0; axis < 3; ++axis) {
     while (core_size_[axis] + 2 * apron > longest_image) halve(axis);
   }
-  // Files are read along x, so bricks are left longer that way.
+  // Files are read along x, so bricks are left longer that way, and most of all where rows are long.
+  const int elongation = volume_size.x > 1024 ? 4 : 2;
   while (voxel_count(core_size_) > std::max<std::size_t>(most_voxels, 64)) {
     const int across = core_size_.z >= core_size_.y ? 2 : 1;
-    halve(core_size_.x > 2 * core_size_[across] ? 0 : across);
+    halve(core_size_.x > elongation * core_size_[across] ? 0 : across);
   }
   counts_ = (volume_size + core_size_ - 1) / core_size_;
 }

@@ -43,6 +43,13 @@ void aim_rays(const Projection& projection, const glm::dmat4& to_eye, CastView& 
   view.front = static_cast<float>(-front.z / front.w);
 }
 
+void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
+  if (brick.is_measured) return;
+  context.toolkit.kernel("voxels.cl", "measure_cells", level.defines)
+      .launch(Range(brick.cells.size()).padded_to_groups_of(64), brick.arguments({overwrite(brick.cells)}));
+  brick.is_measured = true;
+}
+
 }  // namespace
 
 // The middles of the first and last entries are at the first and last stops.
@@ -121,7 +128,7 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
   const glm::dvec3 eye =
       glm::inverse(to_eye) *
       (settings.projection.perspective ? glm::dvec4(0, 0, 0, 1) : glm::dvec4(0, 0, 1e6 * longest_side, 1));
-  std::ranges::stable_sort(steps_, {}, [&](const Step& step) {
+  std::ranges::sort(steps_, {}, [&](const Step& step) {
     const glm::dvec3 gap = glm::max(
         glm::max(glm::dvec3(step.brick->core.min) - eye, eye - glm::dvec3(step.brick->core.max)), 0.0);
     return gap.x + gap.y + gap.z;
@@ -153,13 +160,6 @@ void CastPass::cast(const ViewContext& context, std::size_t step, const Arg& sce
       .launch(Range(count.x, count.y).padded_to_groups_of(8, 8),
               brick.arguments({view_, placed, mode_ == CastMode::slice ? Arg(nullptr) : Arg(brick.cells),
                                table_->entries(), table_->next_visible(), scene_depth, states}));
-}
-
-void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
-  if (brick.is_measured) return;
-  context.toolkit.kernel("voxels.cl", "measure_cells", level.defines)
-      .launch(Range(brick.cells.size()).padded_to_groups_of(64), brick.arguments({overwrite(brick.cells)}));
-  brick.is_measured = true;
 }
 
 }  // namespace tandem::engine

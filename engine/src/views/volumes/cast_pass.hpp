@@ -108,7 +108,4 @@ class CastPass {
   std::vector<Step> steps_;
 };
 
-/// Fills in a brick's cells, unless that has been done.
-void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick);
-
 }  // namespace tandem::engine

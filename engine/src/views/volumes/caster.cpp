@@ -75,18 +75,21 @@ std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, st
                .color = pixels_};
 }
 
-// Of the scene's depth, and of a grid's cells, which change whenever the look of the grid does.
+// Of the scene's depth, and of the voxels of a grid.
 std::uint32_t Caster::checksum(const Call& call, const SharedBuffer<float>* scene_depth) {
   if (scene_depth == nullptr) return 0;
+  Toolkit& toolkit = call.context.toolkit;
   if (!checksum_) checksum_ = call.context.device.buffer<std::uint32_t>("volume checksum", 1);
   checksum_.fill(0);
-  const Kernel add = call.context.toolkit.kernel("show_rays.cl", "add_to_checksum");
-  const Range items = Range(is_cpu(call.context) ? 256 : 32768).in_groups_of(64);
-  add.run(items, scene_depth->untyped(), scene_depth->size(), checksum_);
+  toolkit.kernel("show_rays.cl", "sum_depths")
+      .run(Range(is_cpu(call.context) ? 64 : 32768).in_groups_of(64), *scene_depth, scene_depth->size(),
+           checksum_);
   if (!call.voxels.version()) {
-    for (Brick& brick : call.levels[0].bricks) {
-      measure_cells(call.context, call.levels[0], brick);
-      add.run(items, brick.cells.untyped(), 2 * brick.cells.size(), checksum_);
+    for (const Brick& brick : call.levels[0].bricks) {
+      const glm::ivec3 size = brick.core.size();
+      toolkit.kernel("voxels.cl", "sum_voxels", call.levels[0].defines)
+          .launch(Range(static_cast<std::size_t>(size.y) * size.z).padded_to_groups_of(64),
+                  brick.arguments({checksum_}));
     }
   }
   return checksum_.read().front();

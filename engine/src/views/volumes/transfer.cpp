@@ -23,6 +23,14 @@ TransferStop stop_at(float value, std::uint32_t rgb, float opacity) {
   return {value, with_opacity(Color::hex(rgb), opacity)};
 }
 
+// Stops at one value make a step, so they keep their order.
+void put_in_order(std::vector<TransferStop>& stops) {
+  for (auto stop = stops.begin(); stop != stops.end(); ++stop) {
+    std::rotate(std::ranges::upper_bound(stops.begin(), stop, stop->value, {}, &TransferStop::value), stop,
+                stop + 1);
+  }
+}
+
 // Reads a number and the character after it from the front of `text`.
 template <class Number, class... Base>
 bool take_number(std::string_view& text, Number& number, std::string_view follower, Base... base) {
@@ -54,7 +62,7 @@ Landmarks landmarks_of(const Histogram& histogram) {
   const float background =
       histogram.quantile(0.5 * static_cast<double>(histogram.count_between(bottom, cut)) /
                          static_cast<double>(histogram.count_between(bottom, highest)));
-  const float floor = std::lerp(background, cut, 0.4f);
+  const float floor = std::lerp(background, cut, 0.55f);
   const float top = histogram.quantile(0.995, cut);
   return {floor, std::clamp(histogram.threshold(cut, top), floor, top), top};
 }
@@ -75,7 +83,7 @@ Transfer Transfer::from_colormap(Colormap map, ValueRange range, std::span<const
   if (opacity.empty()) opacity = is_diverging(map) ? std::span<const glm::vec2>(both_ways) : rising;
   Transfer curve;
   for (const glm::vec2 point : opacity) curve.stops.push_back({point.x, with_opacity({}, point.y)});
-  std::ranges::stable_sort(curve.stops, {}, &TransferStop::value);
+  put_in_order(curve.stops);
 
   constexpr int steps = 12;
   Transfer transfer = curve;
@@ -88,7 +96,7 @@ Transfer Transfer::from_colormap(Colormap map, ValueRange range, std::span<const
     stop = {std::lerp(range.min, range.max, stop.value),
             with_opacity(sample(map, stop.value), stop.color.alpha)};
   }
-  std::ranges::stable_sort(transfer.stops, {}, &TransferStop::value);
+  put_in_order(transfer.stops);
   return transfer;
 }
 
@@ -131,7 +139,7 @@ Transfer Transfer::over(ValueRange wanted) const {
   Transfer moved = *this;
   for (TransferStop& stop : moved.stops)
     stop.value = std::lerp(wanted.min, wanted.max, high > low ? (stop.value - low) / (high - low) : 0.0f);
-  std::ranges::stable_sort(moved.stops, {}, &TransferStop::value);
+  put_in_order(moved.stops);
   return moved;
 }
 

@@ -123,7 +123,7 @@ class SliceDrawing : public VoxelDrawing {
       settings.transfer.stops.push_back(
           {std::lerp(range_.min, range_.max, position), sample(view_.map, position)});
     }
-    std::ranges::stable_sort(settings.transfer.stops, {}, &TransferStop::value);
+    std::ranges::sort(settings.transfer.stops, {}, &TransferStop::value);
     return context.memory.get<Caster>().draw(context, voxels(), levels, settings, nullptr);
   }
 
