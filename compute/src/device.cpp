@@ -85,7 +85,7 @@ cl_mem allocate_unmanaged(Runtime& runtime, const std::string& name, const Shape
   ClMemory memory;
   const Bytes charged = std::min(shape.bytes, runtime.residency.ledger().used());
   runtime.residency.persist({"allocate", name, {}, charged},
-                            [&] { return detail::create_committed(runtime.driver, shape, memory); });
+                            [&] { return detail::create_committed(runtime.driver, shape, name, memory); });
   ++runtime.residency.ledger().counts().allocations;
   return memory.detach();
 }
@@ -94,7 +94,7 @@ cl_mem allocate_unmanaged(Runtime& runtime, const std::string& name, const Shape
 
 Device::Device(const DeviceOptions& options) : Device(AdoptedContext{}, options) {}
 Device::Device(const AdoptedContext& context, const DeviceOptions& options)
-    : runtime_(std::make_unique<Runtime>(context, options)) {}
+    : runtime_(new Runtime(context, options)) {}
 Device::Device(Device&&) noexcept = default;
 Device& Device::operator=(Device&&) noexcept = default;
 Device::~Device() = default;
@@ -108,6 +108,7 @@ Runtime& Device::runtime() const { return state().enter(); }
 
 const DeviceInfo& Device::info() const { return state().driver.info(); }
 const Logger& Device::log() const { return state().driver.log(); }
+bool Device::is_hung() const { return state().driver.is_hung(); }
 cl_context Device::context() const { return state().driver.context(); }
 cl_command_queue Device::queue() const { return state().driver.kernel_queue(); }
 Journal& Device::journal() { return state().driver.journal(); }

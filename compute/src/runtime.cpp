@@ -50,8 +50,12 @@ Runtime::Runtime(const AdoptedContext& context, const DeviceOptions& options)
   take_reading();
 }
 
+void RuntimeCloser::operator()(Runtime* runtime) const {
+  runtime->lifeline_->cut();
+  if (!runtime->driver.is_hung()) delete runtime;
+}
+
 Runtime::~Runtime() {
-  lifeline_->cut();
   driver.drain();
   timeline.clear();
 }
@@ -67,7 +71,7 @@ void Runtime::begin_call(const std::string& user) {
                 fmt::format("the source of '{}' used '{}'. A source must not call its Device.",
                             producing->name, user));
   }
-  if (!lifeline_->has_dropped()) return;
+  if (!lifeline_->has_dropped() || driver.is_hung()) return;
   // Retiring one resource may drop the last handle to another.
   while (lifeline_->has_dropped()) {
     for (const BufferId id : lifeline_->take_dropped()) resources_.extract(id).mapped()->retire(*this);

@@ -50,6 +50,7 @@ class Runtime {
   std::optional<UseRecorder> recorder;
 
  private:
+  friend struct RuntimeCloser;
   void take_reading();
   Bytes room_for_buffers();
 

@@ -146,6 +146,18 @@ TEST(Refusal, AfterWhichNothingWorksIsALostDeviceNotAFullOne) {
   EXPECT_TRUE(Rig::hold(safe, 0));
 }
 
+TEST(RefusalDeathTest, AfterWhichEveryCallHangsIsALostDeviceAndTheProgramCanEnd) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto fill_the_device = [] {
+    const TestDriver driver(
+        overstated({.when_full = WhenFull::hang_later, .full_code = CL_OUT_OF_RESOURCES}));
+    const bool is_named =
+        fails_with(ErrorCode::device_lost, {"'b8'", "the device is lost"}, [] { Rig().make(9); });
+    std::_Exit(is_named ? 0 : 1);
+  };
+  EXPECT_EXIT(fill_the_device(), testing::ExitedWithCode(0), "");
+}
+
 TEST(Refusal, AKernelThatFailsWhileRunningIsNeverReplayed) {
   TestDriver driver({.discrete = true});
   Rig rig({.profile = true});

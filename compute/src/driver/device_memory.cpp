@@ -62,7 +62,7 @@ Part Part::whole(const Shape& shape) {
   return part;
 }
 
-cl_int create_committed(Driver& driver, const Shape& shape, ClMemory& memory) {
+cl_int create_committed(Driver& driver, const Shape& shape, const std::string& name, ClMemory& memory) {
   cl_int status = CL_SUCCESS;
   ClMemory created(shape.image
                        ? create_image(driver.context(), *shape.image, status)
@@ -72,7 +72,17 @@ cl_int create_committed(Driver& driver, const Shape& shape, ClMemory& memory) {
     status = enqueue_zeros({driver.service_queue(), nullptr, fill.event.put()}, created.get(), shape);
   }
   if (status == CL_SUCCESS) status = driver.await(fill);
-  if (status == CL_SUCCESS) memory = std::move(created);
+  if (status == CL_SUCCESS) {
+    memory = std::move(created);
+  } else if (created) {
+    // Even releasing it may hang, if the refusal has broken the driver.
+    try {
+      driver.confirm_alive("the driver refused to allocate '" + name + "' with " + cl_status_name(status));
+    } catch (const Error&) {
+      if (driver.is_hung()) created.detach();
+      throw;
+    }
+  }
   return status;
 }
 

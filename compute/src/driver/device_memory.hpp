@@ -39,7 +39,7 @@ struct Order {
 
 /// Allocates and waits for a fill with zeros. Creating proves nothing: drivers take memory at the first
 /// touch.
-cl_int create_committed(Driver& driver, const Shape& shape, ClMemory& memory);
+cl_int create_committed(Driver& driver, const Shape& shape, const std::string& name, ClMemory& memory);
 
 cl_int enqueue_write(const Order& order, cl_mem memory, const Part& part, const std::byte* from);
 cl_int enqueue_read(const Order& order, cl_mem memory, const Part& part, std::byte* to);

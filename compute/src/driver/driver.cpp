@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <future>
 #include <thread>
 
 #include "driver/query.hpp"
@@ -49,6 +50,18 @@ ClQueue adopt_queue(cl_command_queue queue, cl_context context, cl_device_id dev
         "one made.");
   }
   return ClQueue::retain(queue);
+}
+
+// A few tries, since a device that is only full may refuse even this once.
+bool completes_a_marker(cl_command_queue queue) {
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    ClEvent marker;
+    if (clEnqueueMarkerWithWaitList(queue, 0, nullptr, marker.put()) == CL_SUCCESS &&
+        wait_for_status(marker.get()) == CL_COMPLETE) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -150,16 +163,13 @@ void Driver::require_alive() const {
 
 void Driver::confirm_alive(const std::string& failure) {
   require_alive();
-  for (int attempt = 0; attempt < 3; ++attempt) {
-    Command marker;
-    if (clEnqueueMarkerWithWaitList(service_queue(), 0, nullptr, marker.event.put()) != CL_SUCCESS ||
-        clFlush(service_queue()) != CL_SUCCESS) {
-      continue;
-    }
-    const std::optional<cl_int> status = poll_patiently(marker);
-    if (status == CL_COMPLETE) return;
-    if (!status) break;
-  }
+  // On a thread of its own, which is left behind if the driver never returns.
+  std::packaged_task<bool()> ask([queue = service_queue()] { return completes_a_marker(queue); });
+  std::future<bool> answer = ask.get_future();
+  std::thread asker(std::move(ask));
+  is_hung_ = answer.wait_for(answer_deadline) == std::future_status::timeout;
+  is_hung_ ? asker.detach() : asker.join();
+  if (!is_hung_ && answer.get()) return;
   lose(Error(
       ErrorCode::device_lost, info_.name,
       fmt::format("{}, and '{}' has not answered since: the device is lost, and with it the buffers that "

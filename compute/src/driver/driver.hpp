@@ -45,6 +45,8 @@ class Driver {
   void drain() noexcept;
 
   bool is_lost() const { return loss_.has_value(); }
+  /// Lost, and any further call to the driver may never return, not even one that frees something.
+  bool is_hung() const { return is_hung_; }
   /// Throws the error that lost the device, if one has.
   void require_alive() const;
   /// After a failed call: throws `device_lost` unless the device still completes a trivial command.
@@ -68,6 +70,7 @@ class Driver {
   bool can_profile_;
   bool profiling_;
   std::optional<Error> loss_;
+  bool is_hung_ = false;
 };
 
 }  // namespace tandem::detail

@@ -89,7 +89,7 @@ std::optional<bool> Residency::try_give_block(Entry& entry) {
 
 cl_int Residency::allocate(Entry& entry) {
   DeviceBlock block{.shape = entry.shape};
-  const cl_int status = create_committed(driver_, entry.shape, block.memory);
+  const cl_int status = create_committed(driver_, entry.shape, entry.name, block.memory);
   if (status == CL_SUCCESS) {
     ++ledger_.counts().allocations;
     attach(entry, std::move(block));

@@ -32,7 +32,7 @@ cl_int Residency::start_upload(Entry& entry, const Part& part, const std::byte* 
   command = driver_.begin_command(Activity::restore, entry.name, part.bytes());
   const cl_int status = enqueue_write({driver_.upload_queue(), after, command.event.put()},
                                       entry.block.memory.get(), part, from);
-  clFlush(driver_.upload_queue());  // only to start sooner: waiting flushes too
+  if (status == CL_SUCCESS) clFlush(driver_.upload_queue());  // only to start sooner: waiting flushes too
   return status;
 }
 
@@ -42,7 +42,7 @@ cl_int Residency::start_download(Entry& entry, const Part& part, std::byte* to, 
   command = driver_.begin_command(Activity::eviction, entry.name, part.bytes());
   const cl_int status = enqueue_read({driver_.download_queue(), after, command.event.put()},
                                      entry.block.memory.get(), part, to);
-  clFlush(driver_.download_queue());
+  if (status == CL_SUCCESS) clFlush(driver_.download_queue());
   return status;
 }
 

@@ -21,7 +21,7 @@ Exchange::Exchange(Device& device, const ClSide& cl, std::unique_ptr<Transport> 
 
 bool Exchange::close() noexcept {
   const bool has_gl = gl_context_.is_current();
-  if (has_gl || !settings_.workarounds.has(WorkaroundId::leak_without_gl)) {
+  if (!device_->is_hung() && (has_gl || !settings_.workarounds.has(WorkaroundId::leak_without_gl))) {
     try {
       hand_to_gl();
     } catch (const std::exception& failure) {
@@ -38,9 +38,9 @@ bool Exchange::close() noexcept {
       std::unique_ptr<Transport> host_copy;
       ClContext context;
     };
-    [[maybe_unused]] const auto* const never_freed =
-        new (std::nothrow) Abandoned{std::move(entries_), std::move(sharing_), std::move(host_copy_),
-                                     ClContext::retain(device_->context())};
+    [[maybe_unused]] const auto* const never_freed = new (std::nothrow)
+        Abandoned{std::move(entries_), std::move(sharing_), std::move(host_copy_),
+                  device_->is_hung() ? ClContext() : ClContext::retain(device_->context())};
   }
   device_ = nullptr;
   return has_gl;

@@ -30,6 +30,7 @@ struct Gate<Entry> {
   static Result call(Parameters... arguments) {
     const std::scoped_lock lock(driver().mutex);
     driver().doomed = CL_SUCCESS;
+    if (counters().lost && behaviour().memory.when_full == WhenFull::hang_later) suffer(Mishap::hang, 0);
     const cl_int code = counters().lost ? CL_OUT_OF_RESOURCES : play_fault(name);
     if (code == CL_SUCCESS) {
       driver().is_in_call = true;

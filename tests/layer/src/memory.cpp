@@ -69,7 +69,7 @@ cl_int commit(Allocation& allocation) {
   if (memory.capacity != 0 && needed + memory.taken_by_others > memory.capacity &&
       memory.when_full != WhenFull::grant) {
     ++counters().refusals;
-    counters().lost = memory.when_full == WhenFull::lose_device;
+    counters().lost = memory.when_full == WhenFull::lose_device || memory.when_full == WhenFull::hang_later;
     return suffer(memory.when_full == WhenFull::abort ? Mishap::abort : Mishap::refuse, memory.full_code);
   }
   allocation.committed = true;

@@ -21,7 +21,10 @@ namespace tandem {
 
 namespace detail {
 class Runtime;
-}
+struct RuntimeCloser {
+  void operator()(Runtime* runtime) const;
+};
+}  // namespace detail
 
 struct DeviceOptions {
   /// An index or part of a name, as `choose_device` takes it; empty for the best. Unused with a context.
@@ -143,6 +146,9 @@ class Device {
 
   // For layers and programs that call OpenCL themselves.
 
+  /// Whether the driver has stopped returning from calls. Make none then, not even to free something; the
+  /// Device itself leaves its objects to the end of the process.
+  bool is_hung() const;
   cl_context context() const;
   /// The in-order queue that kernels run on.
   cl_command_queue queue() const;
@@ -157,7 +163,7 @@ class Device {
   detail::Runtime& runtime() const;
   static void check_chunk_count(const std::string& name, std::size_t chunks);
 
-  std::unique_ptr<detail::Runtime> runtime_;
+  std::unique_ptr<detail::Runtime, detail::RuntimeCloser> runtime_;
 };
 
 }  // namespace tandem

@@ -63,6 +63,7 @@ enum class WhenFull {
   fail_event,       ///< That first command is accepted, and its event fails.
   grant,            ///< It is granted anyway, and the free reading never moves.
   lose_device,      ///< It is refused, and so is every later call.
+  hang_later,       ///< It is refused, and no later call returns.
   abort,            ///< The process is aborted.
 };
 
