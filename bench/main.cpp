@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include <tandem/compute/device_info.hpp>
 #include <tandem/compute/replay.hpp>
 #include <tandem/core/error.hpp>
 #include <tandem/core/files.hpp>
@@ -25,7 +26,10 @@ void print_json(const std::vector<Result>& results) {
 }
 
 // A Markdown table, as docs/performance.md holds them.
-void print_table(const std::vector<Result>& results) {
+void print_table(const Benchmark& benchmark, const Settings& settings, const std::vector<Result>& results) {
+  const DeviceInfo device = choose_device(list_devices(), settings.device);
+  fmt::print("`tandem-bench {}{}` on {}, driver {}:\n\n", benchmark.name, settings.quick ? " --quick" : "",
+             device.name, device.driver);
   const auto figure = [](double value) {
     return value < 1000 ? fmt::format("{:.4g}", value) : fmt::format("{:.0f}", value);
   };
@@ -51,7 +55,10 @@ int run_command(int argc, char** argv) {
     command->add_flag("--quick", settings.quick, "Small sizes: seconds on a CPU");
     command->add_flag("--json", json, "Print JSON rather than a table");
     command->add_option("--device", settings.device, "OpenCL device: an index or part of a name");
-    command->callback([&, benchmark] { (json ? print_json : print_table)(benchmark.run(settings)); });
+    command->callback([&, benchmark] {
+      const std::vector<Result> results = benchmark.run(settings);
+      json ? print_json(results) : print_table(benchmark, settings, results);
+    });
   }
 
   std::string trace;

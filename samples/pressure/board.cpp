@@ -14,10 +14,11 @@ constexpr float grid_bottom = 100;
 constexpr float bar_bottom = 26;
 constexpr float bar_top = 62;
 
-constexpr Color rendering_color = Color::hex(0xF2708A);
-constexpr Color device_color = Color::hex(0x3FD99B);
-constexpr Color host_color = Color::hex(0x4F94F7);
-constexpr Color disk_color = Color::hex(0xF5B53F);
+// The colours of the overlay's ledger.
+constexpr Color rendering_color = Color::hex(0xC585C0);
+constexpr Color device_color = Color::hex(0x4A9FE3);
+constexpr Color host_color = Color::hex(0xE8A33D);
+constexpr Color disk_color = Color::hex(0xDB5F45);
 constexpr Color backdrop = Color::hex(0x0B0D12);
 
 Color color_of(Place place) {

@@ -23,7 +23,8 @@ std::vector<CodeBlock> code_blocks(const std::string& page) {
     const std::size_t start = markdown.find('\n', fence + 1) + 1;
     const std::size_t end = markdown.find("\n```", start);
     CodeBlock block{markdown.substr(fence + 4, start - fence - 5), markdown.substr(start, end + 1 - start)};
-    const std::vector<std::string_view> words = split_words(std::string_view(block.text).substr(0, block.text.find('\n')));
+    const std::vector<std::string_view> words =
+        split_words(std::string_view(block.text).substr(0, block.text.find('\n')));
     if (words.size() == 2 && (words[0] == "//" || words[0] == "#")) block.file = words[1];
     blocks.push_back(block);
     fence = markdown.find("\n```", end + 1);
@@ -46,19 +47,23 @@ class Package : public testing::Test {
 
   void build() {
     if (!std::filesystem::exists(scratch / "build")) {
-      cmake({"-S", scratch / "project", "-B", scratch / "build", "-DCMAKE_PREFIX_PATH=" + (scratch / "installed").string(),
-             "-DCMAKE_CXX_COMPILER=" TANDEM_CXX, "-DCMAKE_CXX_FLAGS=" TANDEM_CXX_FLAGS});
+      cmake({"-S", scratch / "project", "-B", scratch / "build",
+             "-DCMAKE_PREFIX_PATH=" + (scratch / "installed").string(), "-DCMAKE_CXX_COMPILER=" TANDEM_CXX,
+             "-DCMAKE_CXX_FLAGS=" TANDEM_CXX_FLAGS});
     }
     cmake({"--build", scratch / "build"});
   }
 
   /// Returns how many different colours the program's picture has.
   std::size_t run_built(const std::string& name, std::vector<std::string> flags) const {
-    flags.insert(flags.end(), {"--headless", "--size", "160x120", "--screenshot", "shot.png", "--report", "report.json"});
-    const Outcome outcome = run_to_end({.program = scratch / "build" / name, .arguments = flags, .directory = scratch.path()});
+    flags.insert(flags.end(),
+                 {"--headless", "--size", "160x120", "--screenshot", "shot.png", "--report", "report.json"});
+    const Outcome outcome =
+        run_to_end({.program = scratch / "build" / name, .arguments = flags, .directory = scratch.path()});
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     std::set<std::uint32_t> colors;
-    for (const Pixel pixel : read_png(scratch / "shot.png").pixels) colors.insert(std::bit_cast<std::uint32_t>(pixel));
+    for (const Pixel pixel : read_png(scratch / "shot.png").pixels)
+      colors.insert(std::bit_cast<std::uint32_t>(pixel));
     return colors.size();
   }
 
@@ -67,7 +72,8 @@ class Package : public testing::Test {
 
 TEST_F(Package, HelloBuildsOutsideTheCheckoutAndFindsTheInstalledProbe) {
   for (const std::string name : {"hello.cpp", "hello.cl"}) {
-    scratch.write("project/" + name, read_file(std::filesystem::path(TANDEM_SOURCE_DIR) / "samples/hello" / name));
+    scratch.write("project/" + name,
+                  read_file(std::filesystem::path(TANDEM_SOURCE_DIR) / "samples/hello" / name));
   }
   scratch.write("project/CMakeLists.txt", code_blocks("packaging.md").front().text);
   ASSERT_NO_FATAL_FAILURE(build());
@@ -105,7 +111,7 @@ TEST_F(Package, EachStepOfTheTutorialRunsAndEveryOtherSnippetCompiles) {
   )";
   int programs = 0;
   int number = 0;
-  for (const char* page : {"tutorial.md", "engine.md", "porting.md"}) {
+  for (const char* page : {"tutorial.md", "engine.md", "porting.md", "memory.md"}) {
     for (const CodeBlock& block : code_blocks(page)) {
       if (!block.file.empty()) scratch.write("project/" + block.file, block.text);
       if (block.language != "cpp") continue;

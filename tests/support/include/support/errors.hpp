@@ -16,7 +16,8 @@ namespace test {
 /// Whether `action` throws an Error with this code whose message holds each of `parts`:
 /// `EXPECT_TRUE(fails_with(ErrorCode::over_budget, {"'field'"}, [&] { ... }))`.
 template <class Action>
-testing::AssertionResult fails_with(ErrorCode code, std::initializer_list<std::string> parts, Action action) {
+testing::AssertionResult fails_with(ErrorCode code, std::initializer_list<std::string> parts,
+                                    const Action& action) {
   try {
     action();
   } catch (const Error& error) {
