@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <array>
@@ -210,11 +211,36 @@ TEST_F(Windows, TheOverlayPinsABufferAndForcesHostCopy) {
   act(app, {"mousemove 100 72", "click 1", "mousemove 170 170", "click 1"});
   EXPECT_EQ(app.bridge().status().active, TransportKind::host_copy);
 
-  act(app, {fmt::format("mousemove 190 {}", buttons_y), "click 1", "mousemove 500 48", "click 1", "type WANT", "mousemove 800 94", "click 1"});
+  act(app, {fmt::format("mousemove 190 {}", buttons_y), "click 1", "mousemove 500 48", "click 1", "type WANT",
+            "mousemove 800 94", "click 1"});
   const std::vector<BufferInfo> rows = app.device().buffers();
   EXPECT_TRUE(std::ranges::find(rows, wanted.id(), &BufferInfo::id)->pinned);
   app.close();
   EXPECT_THAT(read_png(options.screenshot).at(450, 300), Shows(green));
+}
+
+TEST_F(Windows, AShortcutCountsThoughItsModifierComesUpInTheSameFrame) {
+  App app(options);
+  start(app);
+  act(app, {"keydown ctrl", "key s keyup ctrl"});
+  EXPECT_TRUE(std::filesystem::exists(scratch / "tandem/tested.toml"));
+}
+
+TEST_F(Windows, ClickingASpikeOpensThatFrame) {
+  options.size = {900, 600};
+  App app(options);
+  each_frame = [&](Frame& frame) {
+    if (frame.index() != 12) return;
+    // Make this frame longer than all the others together, however slow the machine.
+    std::this_thread::sleep_for(app.device().journal().now());
+  };
+  start(app);
+  // Folding the two panels above brings the chart up. Its newest frames are at the right.
+  act(app, {"mousemove 100 72", "click 1", "mousemove 100 98", "click 1"});
+  act(app, {"mousemove 307 170", "click 1"});
+  const ImGuiWindow* window = ImGui::FindWindowByName("###chosen frame");
+  ASSERT_NE(window, nullptr);
+  EXPECT_THAT(window->Name, testing::StartsWith("Frame 12:"));
 }
 
 TEST_F(Windows, AResizeStormIsOneNewSize) {
@@ -281,6 +307,7 @@ TEST_F(Windows, PokingTheWavesRaisesTheWaterUnderThePointer) {
   xdotool("mousedown 1");
   await_frames();
   xdotool("key ctrl+q");
+  ASSERT_TRUE(waves.wait_for(std::chrono::seconds(90)));
   EXPECT_EQ(finish(waves).status, 0);
 
   const Color calm = sample(Colormap::icefire, 0.5f);

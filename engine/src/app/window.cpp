@@ -18,8 +18,8 @@ Error window_error(std::string_view advice) {
   const char* description = nullptr;
   glfwGetError(&description);
   return {ErrorCode::graphics, "",
-          fmt::format("cannot open a window ({}). {}", description != nullptr ? description : "no reason given",
-                      advice)};
+          fmt::format("cannot open a window ({}). {}",
+                      description != nullptr ? description : "no reason given", advice)};
 }
 
 std::optional<KeyId> identify_key(int key, int scancode) {
@@ -60,7 +60,8 @@ void apply_action(ButtonState& state, int action) {
 }  // namespace
 
 Window::Library::Library() {
-  if (glfwInit() == GLFW_FALSE) throw window_error("Run on a desktop, or add --headless --screenshot FILE.png.");
+  if (glfwInit() == GLFW_FALSE)
+    throw window_error("Run on a desktop, or add --headless --screenshot FILE.png.");
 }
 
 Window::Library::~Library() { glfwTerminate(); }
@@ -89,9 +90,10 @@ void Window::listen() {
   static constexpr auto self = [](GLFWwindow* window) -> Window& {
     return *static_cast<Window*>(glfwGetWindowUserPointer(window));
   };
-  glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) { self(window).move_pointer({x, y}); });
-  glfwSetCursorEnterCallback(handle(),
-                             [](GLFWwindow* window, int entered) { self(window).input_.inside = entered != 0; });
+  glfwSetCursorPosCallback(handle(),
+                           [](GLFWwindow* window, double x, double y) { self(window).move_pointer({x, y}); });
+  glfwSetCursorEnterCallback(
+      handle(), [](GLFWwindow* window, int entered) { self(window).input_.inside = entered != 0; });
   glfwSetScrollCallback(handle(), [](GLFWwindow* window, double, double notches) {
     self(window).input_.scroll += static_cast<float>(notches);
   });
@@ -113,7 +115,8 @@ void Window::listen() {
 void Window::move_pointer(glm::dvec2 screen_position) {
   glm::ivec2 screen_size{};
   glfwGetWindowSize(handle(), &screen_size.x, &screen_size.y);
-  const glm::vec2 position = glm::vec2(screen_position) * glm::vec2(size()) / glm::vec2(glm::max(screen_size, 1));
+  const glm::vec2 position =
+      glm::vec2(screen_position) * glm::vec2(size()) / glm::vec2(glm::max(screen_size, 1));
   input_.motion += position - input_.position;
   input_.position = position;
   input_.inside = true;
@@ -128,7 +131,11 @@ InputState Window::poll() {
     kept.pressed = kept.released = false;
   };
   for (std::size_t i = 0; i < seen.buttons.size(); ++i) hand_on(input_.buttons[i], seen.buttons[i]);
-  for (auto& [id, state] : input_.keys) hand_on(state, seen.keys[id]);
+  for (auto& [id, state] : input_.keys) {
+    // A modifier that came up within the frame may have been held when another key went down.
+    seen.keys[id].down = state.down || state.released;
+    hand_on(state, seen.keys[id]);
+  }
   input_.motion = glm::vec2(0.0f);
   input_.scroll = 0.0f;
   return seen;

@@ -13,8 +13,10 @@ namespace tandem::engine {
 namespace {
 
 constexpr std::size_t shown_frames = 100;
-constexpr std::array<std::string_view, activity_count> activity_names{"kernels", "restores", "evictions", "hand-overs", "waits", "drawing"};
-constexpr std::array<std::uint32_t, activity_count> activity_colors{palette::blue, palette::orange, palette::red, palette::green, palette::slate, palette::purple};
+constexpr std::array<std::string_view, activity_count> activity_names{"kernels",    "restores", "evictions",
+                                                                      "hand-overs", "waits",    "drawing"};
+constexpr std::array<std::uint32_t, activity_count> activity_colors{
+    palette::blue, palette::orange, palette::red, palette::green, palette::slate, palette::purple};
 
 void draw_split(const TimeSplit& split, Milliseconds total) {
   std::vector<widgets::Swatch> legend;
@@ -31,7 +33,8 @@ void draw_split(const TimeSplit& split, Milliseconds total) {
 void FramesPanel::draw(const Journal& journal, const RecentFrames& recent) {
   const std::deque<FrameTimes>& frames = journal.frames();
   if (!frozen_) {
-    shown_.assign(frames.end() - static_cast<std::ptrdiff_t>(std::min(frames.size(), shown_frames)), frames.end());
+    shown_.assign(frames.end() - static_cast<std::ptrdiff_t>(std::min(frames.size(), shown_frames)),
+                  frames.end());
     // The first frame holds the program's start, and would dwarf the rest.
     if (shown_.size() > 1 && shown_.front().frame == 0) shown_.erase(shown_.begin());
   }
@@ -60,10 +63,12 @@ void FramesPanel::draw(const Journal& journal, const RecentFrames& recent) {
     // Bars are thin, so the mouse takes the tallest of those beside it.
     const auto under = static_cast<std::ptrdiff_t>(*column - first_column);
     const auto spike = std::ranges::max_element(shown_.begin() + std::max<std::ptrdiff_t>(under - 2, 0),
-                                                shown_.begin() + std::min(under + 3, std::ssize(shown_)), {}, &FrameTimes::total);
+                                                shown_.begin() + std::min(under + 3, std::ssize(shown_)), {},
+                                                &FrameTimes::total);
     const float x = width * static_cast<float>(first_column + (spike - shown_.begin()));
     chart.fill({x, 0.0f}, {x + width, 1.0f}, palette::packed(0xFFFFFF, 0x60));
-    widgets::tooltip(fmt::format("Frame {}: {}. Click for its events.", spike->frame, format_time(spike->total)));
+    widgets::tooltip(
+        fmt::format("Frame {}: {}. Click for its events.", spike->frame, format_time(spike->total)));
     if (chart.clicked()) choose(journal, *spike);
   }
   draw_split(recent.split, recent.total);
@@ -72,7 +77,8 @@ void FramesPanel::draw(const Journal& journal, const RecentFrames& recent) {
 void FramesPanel::choose(const Journal& journal, const FrameTimes& frame) {
   chosen_ = frame;
   chosen_events_.clear();
-  std::ranges::copy_if(journal.entries(), std::back_inserter(chosen_events_), [&](const JournalEntry& entry) { return entry.frame == frame.frame; });
+  std::ranges::copy_if(journal.entries(), std::back_inserter(chosen_events_),
+                       [&](const JournalEntry& entry) { return entry.frame == frame.frame; });
   std::ranges::stable_sort(chosen_events_, {}, &JournalEntry::start);
 }
 
@@ -82,12 +88,15 @@ void FramesPanel::draw_chosen_frame(float left) {
   bool open = true;
   ImGui::SetNextWindowPos({left, ImGui::GetIO().DisplaySize.y - 22.7f * font}, ImGuiCond_Appearing);
   ImGui::SetNextWindowSize({38.0f * font, 22.0f * font}, ImGuiCond_Appearing);
-  if (ImGui::Begin(fmt::format("Frame {}: {}###chosen frame", chosen_->frame, format_time(chosen_->total)).c_str(), &open)) {
+  if (ImGui::Begin(
+          fmt::format("Frame {}: {}###chosen frame", chosen_->frame, format_time(chosen_->total)).c_str(),
+          &open)) {
     draw_split(split_frame(*chosen_), chosen_->total);
     if (chosen_events_.empty()) {
       widgets::paragraph("The log holds no event of this frame.", palette::dim);
     } else if (ImGui::BeginTable("events", 4, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg)) {
-      for (const char* heading : {"at", "took", "size"}) ImGui::TableSetupColumn(heading, ImGuiTableColumnFlags_WidthFixed, 4.4f * font);
+      for (const char* heading : {"at", "took", "size"})
+        ImGui::TableSetupColumn(heading, ImGuiTableColumnFlags_WidthFixed, 4.4f * font);
       ImGui::TableSetupColumn("what, and why");
       ImGui::TableSetupScrollFreeze(0, 1);
       ImGui::TableHeadersRow();
@@ -96,13 +105,16 @@ void FramesPanel::draw_chosen_frame(float left) {
       while (rows.Step()) {
         for (int i = rows.DisplayStart; i < rows.DisplayEnd; ++i) {
           const JournalEntry& event = chosen_events_[i];
-          for (const std::string& cell : {format_time(event.start - chosen_->start), format_time(event.duration),
-                                          event.bytes != 0 ? format_bytes(event.bytes) : std::string()}) {
+          for (const std::string& cell :
+               {format_time(event.start - chosen_->start), format_time(event.duration),
+                event.bytes != 0 ? format_bytes(event.bytes) : std::string()}) {
             ImGui::TableNextColumn();
             widgets::text(cell, palette::dim);
           }
           ImGui::TableNextColumn();
-          widgets::text(event.on_device ? event.text + " (on the device)" : event.text);
+          widgets::text(event.on_device
+                            ? fmt::format("on the device: {} '{}'", to_string(event.activity), event.text)
+                            : event.text);
           widgets::tooltip(event.text);
         }
       }
