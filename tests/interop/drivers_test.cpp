@@ -232,17 +232,32 @@ TEST_F(ADriverThat, CannotImportDepth) {
   EXPECT_EQ(bridge.status().active, by_sharing);
 }
 
+TEST_F(ADriverThat, HangsInEveryCallOnceItHasBeenFull) {
+  driver.behaviour().discrete = true;
+  driver.behaviour().memory = {.capacity = 8 * mib,
+                               .stated_size = gib,
+                               .when_full = WhenFull::hang_later,
+                               .full_code = CL_OUT_OF_RESOURCES};
+  // The shared buffer is dropped while the error unwinds, and must not call the driver then.
+  const Outcome ended = run_beside({"start-bridge", {cache.path(), "fill-device"}});
+  EXPECT_EQ(ended.status, 1);
+  EXPECT_THAT(ended.output, HasSubstr("gl-sharing: real data"));
+  EXPECT_THAT(ended.errors, HasSubstr("the device is lost"));
+  // Its objects are left to the end of the process.
+  driver.take_breach();
+}
+
 TEST_F(ADriverThat, CrashesIfItsContextOutlivesGl) {
   sharing().crashes_without_gl = true;
   expect_right_picture(by_sharing, "intact");
 
   // A program that gets the order wrong leaks, so it has a process of its own.
-  const Outcome careless = run_beside({"start-bridge", {cache.path(), "close GL first"}});
+  const Outcome careless = run_beside({"start-bridge", {cache.path(), "close-gl-first"}});
   EXPECT_EQ(careless.status, 0);
   EXPECT_THAT(careless.errors, HasSubstr("Destroy the Bridge before the context"));
   EXPECT_THAT(driver.take_breach(), HasSubstr("unreleased"));
   const Outcome unprotected = run_beside({"start-bridge",
-                                          {cache.path(), "close GL first"},
+                                          {cache.path(), "close-gl-first"},
                                           {{"TANDEM_DISABLE_WORKAROUNDS", "leak-without-gl"}}});
   EXPECT_EQ(unprotected.status, -SIGSEGV);
 }

@@ -80,6 +80,7 @@ void Exchange::report_loss(std::span<SharedEntry* const> lost) {
 
 void Exchange::force_host_copy(bool forced) {
   if (!sharing_ || forced == status_.is_forced) return;
+  check_not_hung("Bridge");
   check_gl_is_current("Bridge");
   try {
     try {

@@ -61,6 +61,13 @@ void Exchange::check_usable(const std::string& resource) const {
   }
 }
 
+void Exchange::check_not_hung(const std::string& resource) const {
+  if (!device_->is_hung()) return;
+  throw Error(ErrorCode::device_lost, resource,
+              fmt::format("'{}' cannot be used: '{}' no longer answers. Restart the program.", resource,
+                          device_->info().name));
+}
+
 void Exchange::check_gl_is_current(const std::string& resource) const {
   if (gl_context_.is_current()) return;
   throw Error(
@@ -126,6 +133,7 @@ void Exchange::charge_for(SharedEntry& entry, Bytes link_bytes) {
 
 Exchange::Slot Exchange::add(GlObject object) {
   check_usable(object.label);
+  check_not_hung(object.label);
   check_gl_is_current(object.label);
   check_fits_device(object);
   collect();
@@ -190,7 +198,7 @@ void Exchange::unlink(SharedEntry& entry) {
 
 void Exchange::drop(Slot slot) noexcept {
   if (std::this_thread::get_id() == owner_) {
-    if (device_ == nullptr) return;
+    if (device_ == nullptr || device_->is_hung()) return;
     if (gl_context_.is_current()) return retire(slot);
   }
   const std::scoped_lock lock(dropped_mutex_);
@@ -198,7 +206,7 @@ void Exchange::drop(Slot slot) noexcept {
 }
 
 void Exchange::collect() {
-  if (!gl_context_.is_current()) return;
+  if (!gl_context_.is_current() || device_->is_hung()) return;
   std::vector<Slot> slots;
   {
     const std::scoped_lock lock(dropped_mutex_);

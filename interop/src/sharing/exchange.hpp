@@ -52,6 +52,8 @@ class Exchange {
   bool close() noexcept;
   /// Throws `closed` or `wrong_thread`, naming `resource`.
   void check_usable(const std::string& resource) const;
+  /// Throws `device_lost` if a call to the driver might never return.
+  void check_not_hung(const std::string& resource) const;
   /// Throws `graphics`.
   void check_gl_is_current(const std::string& resource) const;
 

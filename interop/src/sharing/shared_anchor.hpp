@@ -23,9 +23,10 @@ class SharedAnchor final : public ExternalMemory {
   void launched(Access access, ByteRange range) override { exchange_->note_cl_use(*slot_, access, range); }
 
   Exchange& exchange() const { return *exchange_; }
-  /// Throws `closed` or `wrong_thread`.
+  /// Throws `closed`, `wrong_thread` or `device_lost`.
   SharedEntry& entry() const {
     exchange_->check_usable(name_);
+    exchange_->check_not_hung(name_);
     return *slot_;
   }
 

@@ -1,7 +1,7 @@
-// start-bridge CACHE [careless]
+// start-bridge CACHE [close-gl-first | fill-device]
 //
-// Starts a Bridge in a process that may die, and prints its device and transport. With a second argument it
-// destroys the GL context before the Bridge.
+// Starts a Bridge in a process that may die, and prints its device and transport. Then it may destroy the GL
+// context before the Bridge, or allocate until something is thrown.
 
 #include <iostream>
 
@@ -17,7 +17,13 @@ int main(int argc, char** argv) {
     const auto words = bridge.shared_buffer<int>("words", 4);
     std::cout << "device " << bridge.device().info().index << ", " << to_string(bridge.status().active)
               << ": " << bridge.status().reason << '\n';
-    if (argc > 2) context.reset();
+    const std::string_view then = argc > 2 ? argv[2] : "";
+    if (then == "close-gl-first") context.reset();
+    if (then == "fill-device") {
+      words.fill(1);
+      std::vector<Buffer<std::byte>> pinned;
+      while (true) pinned.emplace_back(bridge.device().buffer<std::byte>("filler", mib)).pin();
+    }
     return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
