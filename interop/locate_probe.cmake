@@ -6,6 +6,9 @@ function(tandem_locate_probe interop probe)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/generated/tandem_probe_path_$<CONFIG>.cpp")
   file(GENERATE OUTPUT "${source}"
     CONTENT "extern \"C\" const char tandem_probe_path[] = R\"path($<TARGET_FILE:${probe}>)path\";\n")
+  # The probe itself is left out: programs wait for it to be built, and Ninja would see a cycle.
+  set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+  set(is_probe "$<STREQUAL:$<TARGET_PROPERTY:NAME>,${probe}>")
   set_property(TARGET ${interop} APPEND PROPERTY INTERFACE_SOURCES
-    "$<BUILD_INTERFACE:$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${source}>>")
+    "$<BUILD_INTERFACE:$<$<AND:${is_program},$<NOT:${is_probe}>>:${source}>>")
 endfunction()
