@@ -12,4 +12,4 @@ target_link_libraries(tandem_io PUBLIC tandem::core glm::glm
   PRIVATE PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::xxhash Threads::Threads)
 set_target_properties(tandem_io PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 # Reading keeps up with the disk only if the loops over voxels are vectorised, which GCC's -O2 declines.
-target_compile_options(tandem_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+target_compile_options(tandem_io PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

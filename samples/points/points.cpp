@@ -47,7 +47,7 @@ void view_points(tandem::App& app) {
   const auto point_size = app.slider("point_size", 1.0f, 0.0f, 6.0f);
   const auto eye_dome = app.slider("eye_dome", 1.0f, 0.0f, 4.0f);
   const auto up = app.choice("up", {"automatic", "y", "z"});
-  app.camera() = {.yaw = 15.0f, .pitch = 32.0f, .field_of_view = 30.0f, .fill = 1.15f};
+  app.camera() = {.yaw = 15.0f, .pitch = 32.0f, .field_of_view = 30.0f, .fill = 1.06f};
 
   std::optional<tandem::PointRecord> picked;
   glm::vec2 pressed_at{};

@@ -102,7 +102,7 @@ void view_volume(tandem::App& app) {
   const ClipBox clip(app);
   const auto up = app.choice("up", {"y", "z"}, 1);
   app.camera() = {
-      .yaw = 205.0f, .pitch = 15.0f, .field_of_view = 28.0f, .fill = 1.25f};  // A patient's front.
+      .yaw = 205.0f, .pitch = 15.0f, .field_of_view = 28.0f, .fill = 1.15f};  // A patient's front.
 
   for (tandem::Frame& frame : app.frames()) {
     frame.camera().up = static_cast<tandem::UpAxis>(up.value());

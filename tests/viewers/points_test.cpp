@@ -203,9 +203,9 @@ TEST_F(KernelPoints, ACloudIsColouredAsAskedAndPicksTheFilesOwnCoordinates) {
 }
 
 TEST_F(KernelPoints, EyeDomeLightingDarkensWhatLiesBehindAnEdge) {
-  std::vector<LasPoint> points;
+  std::vector<LasPoint> points(10'000);
   for (int i = 0; i < 100 * 100; ++i)
-    points.push_back({{i % 100 * 4, i / 100 * 4, i % 100 < 50 ? 100 : 0}, {255, 255, 255}});
+    points[i] = {{i % 100 * 4, i / 100 * 4, i % 100 < 50 ? 100 : 0}, {255, 255, 255}};
   const PointCloud cloud(open_points(scratch.write("step.las", las_file(points))));
   const Picture picture =
       shoot_frames([&](App&, Frame& frame) { frame.draw(Cloud{.points = cloud, .point_size = 0}); });

@@ -12,6 +12,7 @@ class Volumes : public Studio {
 
   static std::vector<float> voxels_of(glm::ivec3 size, const Function& value) {
     std::vector<float> values;
+    values.reserve(voxel_count(size));
     for (int i = 0; i < size.x * size.y * size.z; ++i)
       values.push_back(value(glm::vec3(i % size.x, i / size.x % size.y, i / size.x / size.y) + 0.5f));
     return values;

@@ -10,9 +10,8 @@ template <class Number>
 std::optional<Number> parse_whole(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || stop != text.data() + text.size()) return std::nullopt;
   return value;
 }
 
@@ -46,7 +45,8 @@ bool is_one_of(std::string_view word, std::string_view choices) {
 }
 
 std::string_view take_line(std::string_view& text) {
-  const std::string_view line(text.begin(), std::ranges::find_if(text, [](char c) { return is_line_end(c); }));
+  const std::string_view line(text.begin(),
+                              std::ranges::find_if(text, [](char c) { return is_line_end(c); }));
   text.remove_prefix(line.size());
   text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
   return line;

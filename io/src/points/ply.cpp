@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
 #include "common/text.hpp"
@@ -34,7 +36,8 @@ class PlyCursor {
     for (const PlyProperty& property : element.properties) {
       values.push_back(take(property.length_type.value_or(property.type)));
       if (!property.length_type) continue;
-      if (!(values.back() >= 0 && values.back() <= std::numeric_limits<std::uint32_t>::max())) {
+      if (std::isnan(values.back()) || values.back() < 0 ||
+          values.back() > std::numeric_limits<std::uint32_t>::max()) {
         throw damaged_file(file_.path(), fmt::format("one of its lists has a length of {}", values.back()));
       }
       offset_ += static_cast<Bytes>(values.back()) * size_of(property.type);

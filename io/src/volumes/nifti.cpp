@@ -111,7 +111,7 @@ OpenedVolume open_nifti_version(const File& file, bool compressed, const Header&
   if (is_nifti) read_nifti_placement(header, number, info);
 
   const auto offset = static_cast<double>(number(header.vox_offset));
-  if (!(offset >= 0 && offset < 0x1p53))
+  if (std::isnan(offset) || offset < 0 || offset >= 0x1p53)
     throw damaged_file(file.path(), fmt::format("its voxels start at {}", offset));
   Storage storage{.files = {file.path()},
                   .encoding = compressed ? Encoding::deflate : Encoding::raw,

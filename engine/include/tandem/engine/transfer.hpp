@@ -32,11 +32,10 @@ struct Transfer {
   /// Throws `usage`.
   static Transfer parse(std::string_view text);
 
-  /// These three need at least one stop.
+  /// These two need at least one stop.
   Color at(float value) const;
   ValueRange range() const { return {stops.front().value, stops.back().value}; }
-  /// The same stops, moved and stretched to span `range`.
-  Transfer over(ValueRange range) const;
+
   /// Text that `parse` reads.
   std::string to_string() const;
 

@@ -155,7 +155,7 @@ class CloudDrawing : public Drawing {
 }  // namespace engine
 
 std::shared_ptr<engine::Drawing> make_drawing(const Cloud& view) {
-  if (!(view.point_size >= 0.0f && view.eye_dome >= 0.0f && std::isfinite(view.point_size + view.eye_dome))) {
+  if (view.point_size < 0.0f || view.eye_dome < 0.0f || !std::isfinite(view.point_size + view.eye_dome)) {
     throw Error(ErrorCode::invalid_argument, "Cloud",
                 fmt::format("Cloud::point_size is {} and Cloud::eye_dome {}. Each must be zero or more.",
                             view.point_size, view.eye_dome));

@@ -134,15 +134,6 @@ Color Transfer::at(float value) const {
           std::lerp(from.blue, to.blue, share), std::lerp(from.alpha, to.alpha, share)};
 }
 
-Transfer Transfer::over(ValueRange wanted) const {
-  const auto [low, high] = range();
-  Transfer moved = *this;
-  for (TransferStop& stop : moved.stops)
-    stop.value = std::lerp(wanted.min, wanted.max, high > low ? (stop.value - low) / (high - low) : 0.0f);
-  put_in_order(moved.stops);
-  return moved;
-}
-
 std::string Transfer::to_string() const {
   std::string text;
   for (const auto& [value, color] : stops) {
