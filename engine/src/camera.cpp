@@ -88,7 +88,8 @@ Ray Projection::ray(glm::vec2 pixel) const {
 
 std::optional<glm::vec3> Projection::project(glm::vec3 point) const {
   const glm::vec4 clip = view_projection * glm::vec4(point, 1.0f);
-  if (!(clip.w > 0.0f && std::abs(clip.z) <= clip.w)) return std::nullopt;
+  const bool is_between_planes = clip.w > 0.0f && std::abs(clip.z) <= clip.w;
+  if (!is_between_planes) return std::nullopt;
   const glm::vec3 unit = glm::vec3(clip.x, -clip.y, clip.z) / (2.0f * clip.w) + 0.5f;
   return unit * glm::vec3(size, 1.0f);
 }

@@ -9,7 +9,9 @@ namespace tandem::test {
 
 using testing::ElementsAre;
 
-Milliseconds& time_in(engine::TimeSplit& split, Activity activity) { return split.at(static_cast<std::size_t>(activity)); }
+Milliseconds& time_in(engine::TimeSplit& split, Activity activity) {
+  return split.at(static_cast<std::size_t>(activity));
+}
 
 std::vector<std::string> tick_texts(double min, double max, int steps) {
   std::vector<std::string> texts;
@@ -34,8 +36,10 @@ TEST(Explanations, WaitingIsPutDownToWhatTheDeviceDid) {
   EXPECT_EQ(recent.total, Milliseconds(30));
   EXPECT_EQ(engine::explain_budget({.budget = 2 * gib, .needed = 3 * gib + 100 * mib}, recent),
             "This loop needs 3.1 GiB; the budget is 2 GiB, costing 21 ms a frame.");
-  EXPECT_EQ(engine::explain_budget({.budget = 2 * gib, .needed = gib}, recent), "This loop needs 1 GiB, and fits.");
-  EXPECT_THAT(engine::explain_budget({.budget = gib, .budget_cause = BudgetCause::floor}, recent), testing::HasSubstr("stops at the floor"));
+  EXPECT_EQ(engine::explain_budget({.budget = 2 * gib, .needed = gib}, recent),
+            "This loop needs 1 GiB, and fits.");
+  EXPECT_THAT(engine::explain_budget({.budget = gib, .budget_cause = BudgetCause::floor}, recent),
+              testing::HasSubstr("stops at the floor"));
 }
 
 TEST(Explanations, TheBufferTableSortsAndFilters) {
@@ -54,6 +58,7 @@ TEST(Explanations, TicksAreRoundAndDistinct) {
   EXPECT_THAT(tick_texts(0.1f, 0.3f, 4), ElementsAre("0.10", "0.15", "0.20", "0.25", "0.30"));
   EXPECT_THAT(tick_texts(1000.01, 1000.04, 3), ElementsAre("1000.01", "1000.02", "1000.03", "1000.04"));
   EXPECT_THAT(tick_texts(0, 3e-7, 3), ElementsAre("0", "1e-07", "2e-07", "3e-07"));
+  EXPECT_THAT(tick_texts(-0.8, 0.8, 3), ElementsAre("-0.5", "0", "0.5"));
   EXPECT_THAT(tick_texts(5, 5, 3), ElementsAre("5"));
   EXPECT_EQ(engine::ticks_between(10, 0, 5).front().share, 1.0f);
 }

@@ -1,3 +1,4 @@
+#include <glad/gl.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -24,7 +25,8 @@ class SheetDrawing : public engine::Drawing {
     context.unrefined = !is_refined;
     const float depth = context.projection.project({0, 0, view_.z})->z;
     const auto target = context.target<std::uint64_t>("sheet");
-    target.fill(std::uint64_t{std::bit_cast<std::uint32_t>(depth)} << 32 | (is_refined ? green : blue).packed());
+    target.fill(std::uint64_t{std::bit_cast<std::uint32_t>(depth)} << 32 |
+                (is_refined ? green : blue).packed());
     return engine::Layer{.color = target};
   }
 
@@ -32,17 +34,21 @@ class SheetDrawing : public engine::Drawing {
   Sheet view_;
 };
 
-std::shared_ptr<engine::Drawing> make_drawing(const Sheet& view) { return std::make_shared<SheetDrawing>(view); }
+std::shared_ptr<engine::Drawing> make_drawing(const Sheet& view) {
+  return std::make_shared<SheetDrawing>(view);
+}
 
 TEST_F(Frames, AScreenshotIsRefinedWithoutRunningTheLoopAgain) {
   int tries = 0;
   int turns = 0;
-  const Picture picture = shoot_frames([&](App& app, Frame& frame) {
-    ++turns;
-    frame.draw(Sheet{.z = 0.0f, .tries = &tries});
-    frame.draw(Mesh{.positions = shared(app, rectangle({-4, -1}, {-2, 1}, 0.01f)), .color = red});
-    frame.draw(Mesh{.positions = shared(app, rectangle({2, -1}, {4, 1}, -0.01f)), .color = red});
-  }, CameraMode::orbit);
+  const Picture picture = shoot_frames(
+      [&](App& app, Frame& frame) {
+        ++turns;
+        frame.draw(Sheet{.z = 0.0f, .tries = &tries});
+        frame.draw(Mesh{.positions = shared(app, rectangle({-4, -1}, {-2, 1}, 0.01f)), .color = red});
+        frame.draw(Mesh{.positions = shared(app, rectangle({2, -1}, {4, 1}, -0.01f)), .color = red});
+      },
+      CameraMode::orbit);
   EXPECT_EQ(turns, 1);
   EXPECT_EQ(tries, 3);
   EXPECT_THAT(picture.at(70, 50), ShowsLit(red));
@@ -55,7 +61,8 @@ TEST_F(Frames, TimeAdvancesByAFixedStepAndEachFrameCostsOneHandOver) {
   std::vector<double> times;
   shoot([&](App& app) {
     const auto points = app.shared_buffer<glm::vec4>("points", 4);
-    const Program program = app.program(scratch.write("k.cl", "kernel void k(global float4* p) { p[get_global_id(0)].x += get_global_id(0); }"));
+    const Program program = app.program(scratch.write(
+        "k.cl", "kernel void k(global float4* p) { p[get_global_id(0)].x += get_global_id(0); }"));
     for (Frame& frame : app.frames()) {
       EXPECT_EQ(frame.dt(), 0.125f);
       times.push_back(frame.time());
@@ -115,7 +122,8 @@ TEST_F(Frames, ViewportsHaveTheirOwnViewsAndCameras) {
     inset.camera() = head_on(CameraMode::flat);
     inset.draw(Mesh{.positions = square, .color = green});
     EXPECT_EQ(inset.size(), glm::ivec2(100, 50));
-    EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'inset'"}, [&] { frame.viewport({.name = "inset"}); }));
+    EXPECT_TRUE(
+        fails_with(ErrorCode::invalid_argument, {"'inset'"}, [&] { frame.viewport({.name = "inset"}); }));
   });
   EXPECT_THAT(picture.at(40, 45), ShowsLit(red));
   EXPECT_THAT(picture.at(60, 55), ShowsLit(red));
@@ -125,30 +133,38 @@ TEST_F(Frames, ViewportsHaveTheirOwnViewsAndCameras) {
 }
 
 TEST_F(Frames, PickingFindsTheNearestPointTriangleOrCell) {
-  shoot_frames([](App& app, Frame& frame) {
-    frame.draw(Field{.values = managed<float>(app, {5, 6, 7, 8}), .size = {2, 2}, .origin = {-4, -4, 0}, .x_step = {4, 0, 0}, .y_step = {0, 4, 0}});
-    frame.draw(Points{.positions = shared<glm::vec3>(app, {{0, 0, 0.5f}, {0, 0, 1}, {0, 0, 9}, {-2, 2, -2}}), .radius = 0.2f,
-                      .color = ColorBy{managed<float>(app, {1, 2, 3, 4})}});
-    frame.draw(Mesh{.positions = shared(app, rectangle({6, -1}, {8, 1}))});
+  shoot_frames(
+      [](App& app, Frame& frame) {
+        frame.draw(Field{.values = managed<float>(app, {5, 6, 7, 8}),
+                         .size = {2, 2},
+                         .origin = {-4, -4, 0},
+                         .x_step = {4, 0, 0},
+                         .y_step = {0, 4, 0}});
+        frame.draw(
+            Points{.positions = shared<glm::vec3>(app, {{0, 0, 0.5f}, {0, 0, 1}, {0, 0, 9}, {-2, 2, -2}}),
+                   .radius = 0.2f,
+                   .color = ColorBy{managed<float>(app, {1, 2, 3, 4})}});
+        frame.draw(Mesh{.positions = shared(app, rectangle({6, -1}, {8, 1}))});
 
-    const Pick point = frame.pick({100, 50}).value();
-    EXPECT_EQ(point.view, 1U);
-    EXPECT_EQ(point.index, 1U) << "not the one behind it, nor the one behind the eye";
-    EXPECT_EQ(point.position, glm::vec3(0, 0, 1));
-    EXPECT_EQ(point.value, 2.0f);
+        const Pick point = frame.pick({100, 50}).value();
+        EXPECT_EQ(point.view, 1U);
+        EXPECT_EQ(point.index, 1U) << "not the one behind it, nor the one behind the eye";
+        EXPECT_EQ(point.position, glm::vec3(0, 0, 1));
+        EXPECT_EQ(point.value, 2.0f);
 
-    const Pick cell = frame.pick({86, 36}).value();
-    EXPECT_EQ(cell.view, 0U) << "the point there is behind the field";
-    EXPECT_EQ(cell.index, 2U);
-    EXPECT_EQ(cell.value, 7.0f);
+        const Pick cell = frame.pick({86, 36}).value();
+        EXPECT_EQ(cell.view, 0U) << "the point there is behind the field";
+        EXPECT_EQ(cell.index, 2U);
+        EXPECT_EQ(cell.value, 7.0f);
 
-    const Pick triangle = frame.pick({163, 45}).value();
-    EXPECT_EQ(triangle.view, 2U);
-    EXPECT_EQ(triangle.index, 1U);
-    EXPECT_NEAR(triangle.position.x, 6.3f, 1e-4f);
-    EXPECT_NEAR(triangle.position.y, 0.5f, 1e-4f);
-    EXPECT_FALSE(frame.pick({10, 10}));
-  }, CameraMode::orbit);
+        const Pick triangle = frame.pick({163, 45}).value();
+        EXPECT_EQ(triangle.view, 2U);
+        EXPECT_EQ(triangle.index, 1U);
+        EXPECT_NEAR(triangle.position.x, 6.3f, 1e-4f);
+        EXPECT_NEAR(triangle.position.y, 0.5f, 1e-4f);
+        EXPECT_FALSE(frame.pick({10, 10}));
+      },
+      CameraMode::orbit);
 }
 
 TEST_F(Frames, RenderMemoryIsChargedAndGoesWithTheViewsThatNeedIt) {
@@ -181,6 +197,15 @@ TEST_F(Frames, WidgetsAndTheOverlayAppearOnlyWhenAskedFor) {
   const Picture picture = with_widget();
   EXPECT_EQ(count_lit(picture, {510, 310}, {80, 60}), 80 * 60);
   EXPECT_EQ(count_lit(picture, {20, 20}, {280, 300}), 280 * 300);
+}
+
+TEST_F(Frames, AFrameThatCannotBeDrawnEndsTheLoop) {
+  options.frames = 5;
+  App app(options);
+  app.next_frame()->draw(GlCalls{.draw = [](GlScope&, const Projection&) { glEnable(0); }});
+  EXPECT_TRUE(
+      fails_with(ErrorCode::graphics, {"own GL calls", "GL_INVALID_ENUM"}, [&] { app.next_frame(); }));
+  EXPECT_EQ(app.next_frame(), nullptr);
 }
 
 TEST_F(Frames, HandlesThatOutliveTheAppThrowWhenUsed) {

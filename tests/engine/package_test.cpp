@@ -48,8 +48,9 @@ class Package : public testing::Test {
   void build() {
     if (!std::filesystem::exists(scratch / "build")) {
       cmake({"-S", scratch / "project", "-B", scratch / "build",
-             "-DCMAKE_PREFIX_PATH=" + (scratch / "installed").string(), "-DCMAKE_CXX_COMPILER=" TANDEM_CXX,
-             "-DCMAKE_CXX_FLAGS=" TANDEM_CXX_FLAGS});
+             "-DCMAKE_PREFIX_PATH=" + (scratch / "installed").string(),
+             fmt::format("-DCMAKE_CXX_COMPILER={}", TANDEM_CXX),
+             fmt::format("-DCMAKE_CXX_FLAGS={}", TANDEM_CXX_FLAGS)});
     }
     cmake({"--build", scratch / "build"});
   }

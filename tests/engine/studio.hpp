@@ -22,10 +22,13 @@ inline constexpr Color red = Color::hex(0xFF0000);
 inline constexpr Color green = Color::hex(0x00FF00);
 inline constexpr Color blue = Color::hex(0x0000FF);
 
+// NOLINTBEGIN(readability-identifier-naming): matchers are named as GoogleTest's own are.
+
 /// A pixel that has this colour, but for rounding.
 MATCHER_P(Shows, color, "shows " + testing::PrintToString(std::bit_cast<Pixel>(color.packed()))) {
   const auto wanted = std::bit_cast<Pixel>(color.packed());
-  return std::abs(arg.r - wanted.r) <= 2 && std::abs(arg.g - wanted.g) <= 2 && std::abs(arg.b - wanted.b) <= 2;
+  return std::abs(arg.r - wanted.r) <= 2 && std::abs(arg.g - wanted.g) <= 2 &&
+         std::abs(arg.b - wanted.b) <= 2;
 }
 
 /// A pixel of a lit surface in pure red, green or blue.
@@ -33,6 +36,8 @@ MATCHER_P(ShowsLit, color, "is a shade of " + testing::PrintToString(std::bit_ca
   const float wanted = color.red * arg.r + color.green * arg.g + color.blue * arg.b;
   return wanted > 80.0f && wanted > 0.8f * (arg.r + arg.g + arg.b - wanted);
 }
+
+// NOLINTEND(readability-identifier-naming)
 
 /// How many pixels of a rectangle are not black.
 inline int count_lit(const Picture& picture, glm::ivec2 corner, glm::ivec2 size) {
@@ -43,7 +48,9 @@ inline int count_lit(const Picture& picture, glm::ivec2 corner, glm::ivec2 size)
   return count;
 }
 
-inline nlohmann::json read_json(const std::filesystem::path& path) { return nlohmann::json::parse(read_file(path)); }
+inline nlohmann::json read_json(const std::filesystem::path& path) {
+  return nlohmann::json::parse(read_file(path));
+}
 
 /// Runs an App without a window, at 200x100 on black, and keeps its screenshot, its report and its warnings.
 class Studio : public testing::Test {
@@ -67,8 +74,8 @@ class Studio : public testing::Test {
     return read_png(options.screenshot);
   }
 
-  /// Runs `body` in each frame, with a camera that looks along -z at the origin, where a unit is ten pixels of a
-  /// picture 100 high. So (x, y, 0) falls on pixel (100 + 10 x, 50 - 10 y), also in perspective.
+  /// Runs `body` in each frame, with a camera that looks along -z at the origin, where a unit is ten pixels
+  /// of a picture 100 high. So (x, y, 0) falls on pixel (100 + 10 x, 50 - 10 y), also in perspective.
   Picture shoot_frames(const std::function<void(App&, Frame&)>& body, CameraMode mode = CameraMode::flat) {
     return shoot([&](App& app) {
       app.camera() = head_on(mode);
@@ -81,7 +88,8 @@ class Studio : public testing::Test {
   }
 
   template <class T>
-  static SharedBuffer<T> shared(App& app, const std::vector<T>& elements, const std::string& name = "shared") {
+  static SharedBuffer<T> shared(App& app, const std::vector<T>& elements,
+                                const std::string& name = "shared") {
     const SharedBuffer<T> buffer = app.shared_buffer<T>(name, elements.size());
     buffer.write(elements);
     return buffer;

@@ -17,7 +17,9 @@ using Views = Studio;
 TEST_F(Views, SpheresHaveTheirOwnPlacesRadiiAndColours) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     const auto bodies = shared<glm::vec4>(app, {{-5, 2, 0, 1}, {5, -2, 0, 2}});
-    frame.draw(Points{.positions = bodies, .radii = component(bodies, 3), .color = shared<std::uint32_t>(app, {red.packed(), green.packed()})});
+    frame.draw(Points{.positions = bodies,
+                      .radii = component(bodies, 3),
+                      .color = shared<std::uint32_t>(app, {red.packed(), green.packed()})});
   });
   EXPECT_THAT(picture.at(50, 30), ShowsLit(red));
   EXPECT_THAT(picture.at(150, 70), ShowsLit(green));
@@ -29,10 +31,12 @@ TEST_F(Views, SpheresHaveTheirOwnPlacesRadiiAndColours) {
 
 TEST_F(Views, ASphereHasTrueDepth) {
   for (const CameraMode mode : {CameraMode::flat, CameraMode::orbit}) {
-    const Picture picture = shoot_frames([](App& app, Frame& frame) {
-      frame.draw(Points{.positions = shared<glm::vec3>(app, {{0, 0, 0}}), .radius = 2.0f, .color = red});
-      frame.draw(Mesh{.positions = shared(app, rectangle({-4, -4}, {4, 4}, 1.8f)), .color = blue});
-    }, mode);
+    const Picture picture = shoot_frames(
+        [](App& app, Frame& frame) {
+          frame.draw(Points{.positions = shared<glm::vec3>(app, {{0, 0, 0}}), .radius = 2.0f, .color = red});
+          frame.draw(Mesh{.positions = shared(app, rectangle({-4, -4}, {4, 4}, 1.8f)), .color = blue});
+        },
+        mode);
     // Only the cap above z = 1.8 shows: 0.87 units in radius, so 9 pixels, or 14 in perspective.
     const int cap = mode == CameraMode::flat ? 9 : 14;
     EXPECT_THAT(picture.at(100 + cap - 3, 50), ShowsLit(red));
@@ -42,12 +46,19 @@ TEST_F(Views, ASphereHasTrueDepth) {
 
 TEST_F(Views, KernelDrawnDotsAndGlViewsHideEachOther) {
   for (const CameraMode mode : {CameraMode::flat, CameraMode::orbit}) {
-    const Picture picture = shoot_frames([](App& app, Frame& frame) {
-      frame.draw(Points{.positions = managed<glm::vec3>(app, {{-6, 2, 0}, {0, 2, 0}, {6, 2, 0}}), .radius = 0.3f, .color = green, .style = PointStyle::dots});
-      frame.draw(Mesh{.positions = shared(app, rectangle({-7, 1}, {-5, 3}, 0.5f)), .color = red});
-      frame.draw(Mesh{.positions = shared(app, rectangle({5, 1}, {8, 3}, -0.5f)), .color = red});
-      frame.draw(Lines{.positions = shared<glm::vec3>(app, {{0, 0, -0.5f}, {0, 4, -0.5f}}), .width = 2.0f, .color = blue});
-    }, mode);
+    const Picture picture = shoot_frames(
+        [](App& app, Frame& frame) {
+          frame.draw(Points{.positions = managed<glm::vec3>(app, {{-6, 2, 0}, {0, 2, 0}, {6, 2, 0}}),
+                            .radius = 0.3f,
+                            .color = green,
+                            .style = PointStyle::dots});
+          frame.draw(Mesh{.positions = shared(app, rectangle({-7, 1}, {-5, 3}, 0.5f)), .color = red});
+          frame.draw(Mesh{.positions = shared(app, rectangle({5, 1}, {8, 3}, -0.5f)), .color = red});
+          frame.draw(Lines{.positions = shared<glm::vec3>(app, {{0, 0, -0.5f}, {0, 4, -0.5f}}),
+                           .width = 2.0f,
+                           .color = blue});
+        },
+        mode);
     EXPECT_THAT(picture.at(40, 30), ShowsLit(red));
     EXPECT_THAT(picture.at(160, 30), ShowsLit(green));
     EXPECT_THAT(picture.at(168, 30), ShowsLit(red));
@@ -60,9 +71,14 @@ TEST_F(Views, GlowAddsUpAndIsHiddenBySurfaces) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     const auto points = shared<glm::vec3>(app, {{-7, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {7, 0, 0}});
     frame.draw(Points{.positions = points, .radius = 1.0f, .color = green, .style = PointStyle::glow});
-    frame.draw(Field{.colors = shared<std::uint32_t>(app, {black.packed()}), .size = {1, 1}, .origin = {5, -2, 1}, .x_step = {4, 0, 0}, .y_step = {0, 4, 0}});
+    frame.draw(Field{.colors = shared<std::uint32_t>(app, {black.packed()}),
+                     .size = {1, 1},
+                     .origin = {5, -2, 1},
+                     .x_step = {4, 0, 0},
+                     .y_step = {0, 4, 0}});
   });
-  // Light of 1 is mapped to 1/2, which is 188 in sRGB, and light of 3 to 3/4, which is 225. The halo adds a little.
+  // Light of 1 is mapped to 1/2, which is 188 in sRGB, and light of 3 to 3/4, which is 225. The halo adds a
+  // little.
   EXPECT_THAT(picture.at(30, 50).g, AllOf(Gt(186), Lt(196)));
   EXPECT_THAT(picture.at(100, 50).g, AllOf(Gt(223), Lt(231)));
   EXPECT_LT(picture.at(170, 50).g, 10);
@@ -87,17 +103,22 @@ TEST_F(Views, LineStripsBreakWhereTheyShould) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     const auto corners = managed<glm::vec2>(app, {{-8, 3}, {-4, 3}, {-4, -3}, {4, -3}, {4, 3}, {8, 3}});
     frame.draw(Lines{.positions = corners, .strip_length = 3, .width = 2.0f, .color = red});
-    frame.draw(Lines{.positions = corners, .indices = managed<int>(app, {1, 4}), .width = 2.0f, .color = green});
+    frame.draw(
+        Lines{.positions = corners, .indices = managed<int>(app, {1, 4}), .width = 2.0f, .color = green});
   });
-  for (const glm::ivec2 on : {glm::ivec2(40, 20), {60, 50}, {140, 50}, {160, 20}}) EXPECT_THAT(picture.at(on.x, on.y), Shows(red));
+  for (const glm::ivec2 on : {glm::ivec2(40, 20), {60, 50}, {140, 50}, {160, 20}})
+    EXPECT_THAT(picture.at(on.x, on.y), Shows(red));
   EXPECT_THAT(picture.at(100, 80), Shows(black));
   EXPECT_THAT(picture.at(100, 20), Shows(green));
 }
 
 TEST_F(Views, ALineThatPassesBehindTheEyeIsCutThere) {
-  const Picture picture = shoot_frames([](App& app, Frame& frame) {
-    frame.draw(Lines{.positions = shared<glm::vec3>(app, {{1, 0, 0}, {1, 0, 50}}), .width = 2.0f, .color = red});
-  }, CameraMode::orbit);
+  const Picture picture = shoot_frames(
+      [](App& app, Frame& frame) {
+        frame.draw(
+            Lines{.positions = shared<glm::vec3>(app, {{1, 0, 0}, {1, 0, 50}}), .width = 2.0f, .color = red});
+      },
+      CameraMode::orbit);
   EXPECT_THAT(picture.at(190, 50), Shows(red));
   EXPECT_EQ(count_lit(picture, {0, 0}, {105, 100}), 0);
 }
@@ -121,7 +142,8 @@ TEST_F(Views, NormalsShadeAMesh) {
     const glm::vec3 left(-1, 0, 1);
     const glm::vec3 right(1, 0, 0.3f);
     frame.draw(Mesh{.positions = shared(app, rectangle({-8, -2}, {8, 2})),
-                    .normals = shared<glm::vec3>(app, {left, right, right, left, right, left}), .color = green});
+                    .normals = shared<glm::vec3>(app, {left, right, right, left, right, left}),
+                    .color = green});
   });
   EXPECT_GT(picture.at(25, 50).g, picture.at(175, 50).g + 60);
 }
@@ -129,7 +151,9 @@ TEST_F(Views, NormalsShadeAMesh) {
 TEST_F(Views, ACountOnTheDeviceLimitsWhatIsDrawnAndOverflowIsReported) {
   const auto with_count = [&](std::uint32_t count) {
     return shoot_frames([count](App& app, Frame& frame) {
-      frame.draw(Mesh{.positions = shared(app, rectangle({-4, -4}, {4, 4})), .count = managed<std::uint32_t>(app, {count}, "corners"), .color = red});
+      frame.draw(Mesh{.positions = shared(app, rectangle({-4, -4}, {4, 4})),
+                      .count = managed<std::uint32_t>(app, {count}, "corners"),
+                      .color = red});
     });
   };
   const Picture half = with_count(3);
@@ -147,7 +171,9 @@ TEST_F(Views, ArrowsPointAlongTheirVectors) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     frame.draw(Arrows{.positions = shared<glm::vec2>(app, {{-9, 0}, {5, -4}, {0, 4}}),
                       .vectors = shared<glm::vec2>(app, {{4, 0}, {0, 4}, {1, 0}}),
-                      .count = managed<std::uint32_t>(app, {2}), .scale = 2.0f, .color = red});
+                      .count = managed<std::uint32_t>(app, {2}),
+                      .scale = 2.0f,
+                      .color = red});
     frame.draw(Mesh{.positions = shared(app, rectangle({4, -3}, {6, -2}, 2.0f)), .color = blue});
   });
   const auto width_at = [&](int x) { return count_lit(picture, {x, 20}, {1, 60}); };
@@ -163,7 +189,12 @@ TEST_F(Views, ArrowsPointAlongTheirVectors) {
 
 /// A Field of 2x2 flat cells over the middle 80x80 pixels.
 Field four_cells(const Array& values) {
-  return {.values = values, .size = {2, 2}, .interpolate = false, .origin = {-4, -4, 0}, .x_step = {4, 0, 0}, .y_step = {0, 4, 0}};
+  return {.values = values,
+          .size = {2, 2},
+          .interpolate = false,
+          .origin = {-4, -4, 0},
+          .x_step = {4, 0, 0},
+          .y_step = {0, 4, 0}};
 }
 
 TEST_F(Views, AFieldShowsTheExactColoursOfItsMap) {
@@ -216,13 +247,19 @@ TEST_F(Views, AFieldLooksTheSameFromEveryKindOfMemory) {
         texture.write(std::as_bytes(std::span(values)));
         return texture;
       }};
-  for (std::size_t i = 0; i < kinds.size(); ++i) EXPECT_TRUE(same_pixels(from(kinds[i]), expected)) << "kind " << i;
+  for (std::size_t i = 0; i < kinds.size(); ++i)
+    EXPECT_TRUE(same_pixels(from(kinds[i]), expected)) << "kind " << i;
 }
 
 TEST_F(Views, AFieldInterpolatesValuesAndKeepsAFixedRange) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
-    frame.draw(Field{.values = shared<float>(app, {0, 2}), .size = {2, 1}, .map = Colormap::magma, .range = ValueRange{0, 1},
-                     .origin = {-10, -1, 0}, .x_step = {10, 0, 0}, .y_step = {0, 2, 0}});
+    frame.draw(Field{.values = shared<float>(app, {0, 2}),
+                     .size = {2, 1},
+                     .map = Colormap::magma,
+                     .range = ValueRange{0, 1},
+                     .origin = {-10, -1, 0},
+                     .x_step = {10, 0, 0},
+                     .y_step = {0, 2, 0}});
   });
   EXPECT_THAT(picture.at(20, 50), Shows(sample(Colormap::magma, 0.0f)));
   EXPECT_THAT(picture.at(74, 50), Shows(sample(Colormap::magma, 0.49f)));
@@ -253,15 +290,19 @@ TEST_F(Views, AnnotationsAppearInAScreenshotWithoutTheOverlay) {
   EXPECT_EQ(count_lit(plain, {0, 0}, {640, 400}), 80 * 40);
 
   const Picture bar = annotated([](Frame&, Field& field) { field.label = "T"; });
-  std::vector<Pixel> column;
-  for (int y = 0; y < 400; ++y) column.push_back(bar.at(585, y));
+  std::vector<Pixel> column(400);
+  for (int y = 0; y < 400; ++y) column[y] = bar.at(585, y);
   std::erase(column, Pixel{});
   EXPECT_THAT(column, testing::Contains(Shows(sample(Colormap::viridis, 0.5f))));
   EXPECT_THAT(column.back(), Shows(sample(Colormap::viridis, 0.0f)));
 
-  EXPECT_GT(count_lit(annotated([](Frame& frame, Field&) { frame.text("100%s ## done"); }), {0, 0}, {200, 40}), 200);
+  EXPECT_GT(
+      count_lit(annotated([](Frame& frame, Field&) { frame.text("100%s ## done"); }), {0, 0}, {200, 40}),
+      200);
   EXPECT_THAT(annotated([](Frame& frame, Field&) { frame.legend({{"host", red}}); }).at(20, 22), Shows(red));
-  EXPECT_GT(count_lit(annotated([](Frame& frame, Field&) { frame.plot("t", frame.time()); }), {350, 250}, {290, 150}), 500);
+  EXPECT_GT(count_lit(annotated([](Frame& frame, Field&) { frame.plot("t", frame.time()); }), {350, 250},
+                      {290, 150}),
+            500);
   const Picture label = annotated([](Frame& frame, Field&) { frame.draw(Label{"here", {-4, 0, 0}}); });
   EXPECT_GT(count_lit(label, {140, 175}, {40, 25}), 50);
   EXPECT_EQ(count_lit(label, {0, 0}, {140, 400}), 0);
@@ -284,8 +325,10 @@ TEST_F(Views, AProgramsOwnShaderSharesTheCameraAndDepth) {
     #endif)");
   const Picture picture = shoot_frames([&](App& app, Frame& frame) {
     frame.draw(Mesh{.positions = shared(app, rectangle({2, -1}, {3, 1}, 1.0f)), .color = blue});
-    frame.draw(Shaded{.shader = app.shader(file), .attributes = {managed(app, rectangle({-2, -2}, {2, 2}))},
-                      .buffers = {shared<float>(app, {4})}, .uniforms = {{"tint", Color::hex(0xFF8040)}}});
+    frame.draw(Shaded{.shader = app.shader(file),
+                      .attributes = {managed(app, rectangle({-2, -2}, {2, 2}))},
+                      .buffers = {shared<float>(app, {4})},
+                      .uniforms = {{"tint", Color::hex(0xFF8040)}}});
   });
   EXPECT_THAT(picture.at(150, 50), Shows(Color::hex(0xFF8040)));
   EXPECT_THAT(picture.at(125, 50), ShowsLit(blue));
@@ -294,7 +337,8 @@ TEST_F(Views, AProgramsOwnShaderSharesTheCameraAndDepth) {
 
 TEST_F(Views, AShaderErrorNamesTheIncludedFileAndItsLine) {
   scratch.write("part.glsl", "// one\n// two\nfloat broken() { return nonsense; }\n");
-  const std::filesystem::path file = scratch.write("own.glsl", "#version 450\n#include \"part.glsl\"\nvoid main() {}\n");
+  const std::filesystem::path file =
+      scratch.write("own.glsl", "#version 450\n#include \"part.glsl\"\nvoid main() {}\n");
   App app(options);
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"part.glsl:3:", "nonsense"}, [&] { app.shader(file); }));
 }

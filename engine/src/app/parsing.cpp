@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include <tandem/core/error.hpp>
 #include <tandem/core/text.hpp>
@@ -28,9 +29,10 @@ glm::ivec2 parse_picture_size(std::string_view text) {
     const int height = parse_number<int>(trim(text.substr(cross + 1))).value_or(0);
     if (std::min(width, height) >= 1 && std::max(width, height) <= largest) return {width, height};
   }
-  throw Error(ErrorCode::usage, std::string(text),
-              fmt::format("'{}' is not a picture size. Give a width and a height from 1 to {}, as in 1280x720.",
-                          text, largest));
+  throw Error(
+      ErrorCode::usage, std::string(text),
+      fmt::format("'{}' is not a picture size. Give a width and a height from 1 to {}, as in 1280x720.", text,
+                  largest));
 }
 
 std::optional<bool> parse_switch(std::string_view text) {
@@ -44,8 +46,10 @@ std::optional<bool> parse_switch(std::string_view text) {
 std::optional<Color> parse_color(std::string_view text) {
   if (text.starts_with('#')) text.remove_prefix(1);
   std::uint32_t digits = 0;
-  const char* const end = text.data() + text.size();
-  if ((text.size() != 6 && text.size() != 8) || std::from_chars(text.data(), end, digits, 16).ptr != end) return std::nullopt;
+  const char* const begin = std::to_address(text.begin());
+  const char* const end = begin + text.size();
+  if ((text.size() != 6 && text.size() != 8) || std::from_chars(begin, end, digits, 16).ptr != end)
+    return std::nullopt;
   if (text.size() == 6) return Color::hex(digits);
   Color color = Color::hex(digits >> 8);
   color.alpha = static_cast<float>(digits & 0xFFU) / 255.0f;

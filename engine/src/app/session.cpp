@@ -104,7 +104,13 @@ bool Session::stop_requested() const {
 
 Frame* Session::next_frame() {
   if (rehearsing_) throw RehearsalEnded{};
-  if (frame_) end_frame();
+  try {
+    if (frame_) end_frame();
+  } catch (...) {
+    // A frame that broke off halfway leaves nothing that another could start from.
+    leave_loop(false);
+    throw;
+  }
   if (is_last_) return nullptr;
   if (playback_.frame == 0) parameters_.check_assignments(log());
   begin_frame();

@@ -19,11 +19,12 @@ void ViewportState::add(std::shared_ptr<Drawing> drawing) {
 }
 
 std::optional<std::string> Viewports::name_at(glm::vec2 pixel) const {
-  for (auto viewport = order_.rbegin(); viewport != order_.rend(); ++viewport) {
-    const glm::vec2 inside = (pixel - glm::vec2((*viewport)->rect.corner)) / glm::vec2((*viewport)->rect.size);
-    if (glm::floor(inside) == glm::vec2(0.0f)) return (*viewport)->name;
+  std::optional<std::string> topmost;
+  for (const ViewportState* viewport : order_) {
+    const glm::vec2 inside = (pixel - glm::vec2(viewport->rect.corner)) / glm::vec2(viewport->rect.size);
+    if (glm::floor(inside) == glm::vec2(0.0f)) topmost = viewport->name;
   }
-  return std::nullopt;
+  return topmost;
 }
 
 ViewportState& Viewports::begin_frame(PixelRect stage, const InputState& input, bool overlay_has_mouse) {
@@ -31,7 +32,8 @@ ViewportState& Viewports::begin_frame(PixelRect stage, const InputState& input, 
   if (!was_dragging_) {
     drag_claimed_ = false;
     pointer_owner_.reset();
-    if (input.inside && !overlay_has_mouse) pointer_owner_ = name_at(input.dragging() ? input.press_position : input.position);
+    if (input.inside && !overlay_has_mouse)
+      pointer_owner_ = name_at(input.dragging() ? input.press_position : input.position);
   }
   was_dragging_ = input.dragging();
   input_ = &input;
@@ -42,18 +44,24 @@ ViewportState& Viewports::begin_frame(PixelRect stage, const InputState& input, 
 
 ViewportState& Viewports::open(const ViewportOptions& options) {
   const Area& area = options.area;
-  if (!(area.x >= 0.0f && area.y >= 0.0f && area.width > 0.0f && area.height > 0.0f && area.x + area.width <= 1.001f &&
-        area.y + area.height <= 1.001f)) {
-    throw Error(ErrorCode::invalid_argument, options.name,
-                fmt::format("the viewport '{}' does not lie within the window. Its area is in fractions from 0 to 1.", options.name));
+  const bool fits = area.x >= 0.0f && area.y >= 0.0f && area.width > 0.0f && area.height > 0.0f &&
+                    area.x + area.width <= 1.001f && area.y + area.height <= 1.001f;
+  if (!fits) {
+    throw Error(
+        ErrorCode::invalid_argument, options.name,
+        fmt::format("the viewport '{}' does not lie within the window. Its area is in fractions from 0 to 1.",
+                    options.name));
   }
   ViewportState& viewport = by_name_[options.name];
   if (std::ranges::find(order_, &viewport) != order_.end()) {
     throw Error(ErrorCode::invalid_argument, options.name,
-                fmt::format("this frame already has a viewport called '{}'. Give each a name of its own.", options.name));
+                fmt::format("this frame already has a viewport called '{}'. Give each a name of its own.",
+                            options.name));
   }
-  const glm::ivec2 low = glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(stage_.size))), stage_.size - 1);
-  const glm::ivec2 high(glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(stage_.size)));
+  const glm::ivec2 low =
+      glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(stage_.size))), stage_.size - 1);
+  const glm::ivec2 high(
+      glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(stage_.size)));
   viewport.name = options.name;
   viewport.camera = options.camera.value_or(options.name);
   viewport.rect = {stage_.corner + low, glm::max(glm::min(high, stage_.size) - low, 1)};
@@ -62,7 +70,8 @@ ViewportState& Viewports::open(const ViewportOptions& options) {
 }
 
 void Viewports::drop_unused() {
-  std::erase_if(by_name_, [&](auto& entry) { return std::ranges::find(order_, &entry.second) == order_.end(); });
+  std::erase_if(by_name_,
+                [&](auto& entry) { return std::ranges::find(order_, &entry.second) == order_.end(); });
   for (ViewportState* viewport : order_) {
     for (auto& [type, kept] : viewport->memories) kept.resize(viewport->memories_in_use[type]);
   }

@@ -67,7 +67,7 @@ void Plots::draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm
   }
   const double first = series.samples.front().time;
   const double last = series.samples.back().time;
-  for (const Tick& moment : ticks_between(first, last, last - first < 0.5 ? 3 : 4)) {
+  for (const Tick& moment : ticks_between(first, last, 3)) {
     canvas.text(moment.text + " s", origin + glm::vec2(moment.share * span.x, padding),
                 {0.5f + 0.3f * moment.share, 0.0f}, canvas.ink(0.65f));
   }

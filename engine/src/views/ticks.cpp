@@ -18,22 +18,28 @@ std::vector<Tick> ticks_between(double min, double max, int most_steps) {
   int exponent = static_cast<int>(std::floor(std::log10(least_step)));
   const double mantissa = least_step / std::pow(10.0, exponent);
   if (mantissa > 5.0) ++exponent;
-  const double step = (mantissa > 5.0 || mantissa <= 1.0 ? 1.0 : mantissa <= 2.0 ? 2.0 : 5.0) * std::pow(10.0, exponent);
+  const double step = (mantissa > 5.0 || mantissa <= 1.0 ? 1.0
+                       : mantissa <= 2.0                 ? 2.0
+                                                         : 5.0) *
+                      std::pow(10.0, exponent);
 
   // The slack admits an end such as 0.3f, which lies a hair from the number that was meant.
   constexpr double slack = 1e-4;
   const int magnitude = static_cast<int>(std::floor(std::log10(largest)));
   std::vector<Tick> ticks;
-  for (auto n = static_cast<long long>(std::ceil(low / step - slack)); static_cast<double>(n) <= high / step + slack; ++n) {
+  for (auto n = static_cast<long long>(std::ceil(low / step - slack));
+       static_cast<double>(n) <= high / step + slack; ++n) {
     const double value = static_cast<double>(n) * step;
     std::string text = "0";
     if (n != 0) {
-      text = magnitude >= 6 || magnitude < -3 ? fmt::format("{:.{}e}", value, std::max(magnitude - exponent, 0))
-                                              : fmt::format("{:.{}f}", value, std::max(-exponent, 0));
+      text = magnitude >= 6 || magnitude < -3
+                 ? fmt::format("{:.{}e}", value, std::max(magnitude - exponent, 0))
+                 : fmt::format("{:.{}f}", value, std::max(-exponent, 0));
     }
     ticks.push_back({static_cast<float>((value - min) / (max - min)), std::move(text)});
   }
-  return ticks;
+  // One number gives no scale.
+  return ticks.size() < 2 ? ticks_between(min, max, std::max(most_steps, 3) + 2) : ticks;
 }
 
 }  // namespace tandem::engine

@@ -56,8 +56,9 @@ class FrameRange {
   int exceptions_at_start_;
 };
 
-/// Owns the window or headless context, the Bridge and the frame loop. It opens them when they are first needed,
-/// so a program can read its input, and fail or finish, with no GPU and no window. A process has one at a time.
+/// Owns the window or headless context, the Bridge and the frame loop. It opens them when they are first
+/// needed, so a program can read its input, and fail or finish, with no GPU and no window. A process has one
+/// at a time.
 class App {
  public:
   /// Throws at once if an output cannot be written.
@@ -68,7 +69,8 @@ class App {
   App& operator=(const App&) = delete;
 
   const Options& options() const;
-  /// The value of one of the program's own arguments or flags, if it was given; "" for a flag that takes none.
+  /// The value of one of the program's own arguments or flags, if it was given; "" for a flag that takes
+  /// none.
   std::optional<std::string> argument(const std::string& name) const;
 
   Bridge& bridge();
@@ -127,7 +129,8 @@ class App {
 
   /// The camera of this name. The frame's own is "".
   Camera& camera(const std::string& name = {});
-  /// Draws the frame in progress, if there is one, and starts the next. Null after the last.
+  /// Draws the frame in progress, if there is one, and starts the next. Null after the last, and after one
+  /// whose drawing threw.
   Frame* next_frame();
   FrameRange frames() { return FrameRange(*session_); }
   /// Makes the frame in progress the last.
