@@ -136,6 +136,31 @@ TEST_F(VolumeFiles, SpacingComesFromImageJOrFromTheUser) {
   }
 }
 
+TEST_F(VolumeFiles, SlicesMayFollowThePixelsOfOnePage) {
+  for (const char* description :
+       {"ImageJ=1.53\nimages=3\nslices=3\n", R"({"shape": [3, 4, 19], "truncated": true})"}) {
+    // A page as tall as all three slices, whose height is then cut to that of one.
+    std::string bytes = read_file(
+        write_tiff(scratch / "run.tif", {19, 12, 1, voxels.values}, {0}, {.description = description}));
+    const auto height_entry = [](int height) {
+      return packed<std::uint16_t>(std::array{257, 3, 1, 0, height});
+    };
+    bytes.replace(bytes.find(height_entry(12)), 10, height_entry(4));
+    const VolumeFile file = open(bytes);
+    EXPECT_EQ(file.info().size.z, 3);
+    EXPECT_EQ(summarize(file).mean, 413.5);
+  }
+}
+
+TEST_F(VolumeFiles, ACompressedPairOpensByEitherName) {
+  std::string header = nifti1_header(voxels).replace(344, 3, "ni1");
+  put(header, 108, 0.0F);
+  for (const auto& path :
+       {scratch.write("a.hdr.gz", deflated(header)), scratch.write("a.img.gz", deflated(data()))}) {
+    EXPECT_EQ(summarize(VolumeFile(path)).mean, 413.5);
+  }
+}
+
 TEST_F(VolumeFiles, ACutIsNoticedInEveryFormat) {
   for (const std::filesystem::path& path : write_in_every_format(scratch, voxels)) {
     if (std::filesystem::is_directory(path) || std::filesystem::file_size(path) < 350) continue;

@@ -33,16 +33,46 @@ std::vector<std::filesystem::path> tiff_files_in(const std::filesystem::path& fo
   }
   if (files.empty()) {
     if (other) identify(File(*other));  // For a folder of DICOM images, this throws better advice.
-    throw format_error(folder, "is a folder without TIFF slices. Name a volume file, or a folder of .tif files.");
+    throw format_error(folder,
+                       "is a folder without TIFF slices. Name a volume file, or a folder of .tif files.");
   }
   std::ranges::sort(files, natural_less, [](const std::filesystem::path& path) { return path.native(); });
   return files;
 }
 
+// tifffile writes {"shape": [2, 30, 512, 512], "axes": "TZYX"}, with or without the axes. This says it as OME
+// would.
+std::string ome_from_shape(std::string_view json, bool has_samples) {
+  const std::string_view list = json.substr(0, json.find(']')).substr(json.find('[') + 1);
+  const std::vector<std::string_view> lengths = split(list, ", ");
+  const std::size_t stacked = lengths.size() - std::min<std::size_t>(lengths.size(), has_samples ? 3 : 2);
+  constexpr std::string_view key = R"("axes": ")";
+  const std::size_t named = json.find(key);
+  const std::string_view axes =
+      named == std::string_view::npos ? "" : json.substr(named + key.size(), stacked);
+  std::string order;
+  std::string sizes;
+  for (std::size_t i = stacked; i-- > 0 && order.size() < 3;) {
+    const bool is_named = axes.size() == stacked && axes.find('Z') != std::string_view::npos;
+    order += is_named ? axes[i] : "ZTC"[order.size()];
+    sizes += fmt::format(R"( Size{}="{}")", order.back(), lengths[i]);
+  }
+  return fmt::format(R"({} DimensionOrder="XY{}"{})", json, order, sizes);
+}
+
 // What ImageJ ("slices=30" on a line) and OME (` SizeZ="30"`) write in the first page's description.
 class TiffDescription {
  public:
-  explicit TiffDescription(std::string text) : text_(std::move(text)) {}
+  explicit TiffDescription(const TiffPage& page)
+      : text_(page.description.starts_with(R"({"shape": [)")
+                  ? ome_from_shape(page.description, page.channels > 1)
+                  : page.description) {}
+
+  // How many slices follow the pixels of a lone page, as ImageJ writes stacks past 4 GiB, and tifffile can.
+  std::size_t run_length() const {
+    if (text_.find(R"("truncated": true)") == std::string::npos) return is_imagej() ? count("images", "") : 1;
+    return count("", "SizeZ") * count("", "SizeC") * count("", "SizeT");
+  }
 
   bool is_imagej() const { return text_.starts_with("ImageJ="); }
 
@@ -74,34 +104,38 @@ glm::dvec3 tiff_spacing(const TiffPage& page, const TiffDescription& description
 }
 
 // Of a hyperstack, keeps the slices of the first channel and time step.
-void select_first_stack(const TiffDescription& description, std::vector<TiffSlice>& slices, VolumeInfo& info) {
+void select_first_stack(const TiffDescription& description, std::vector<TiffSlice>& slices,
+                        VolumeInfo& info) {
   const std::size_t depth = description.count("slices", "SizeZ");
   const std::size_t channels = description.count("channels", "SizeC");
   const std::size_t frames = description.count("frames", "SizeT");
   if (depth == 1 || depth * channels * frames != slices.size()) return;
   const std::string_view order = description.is_imagej() ? "XYCZT" : description.word("", "DimensionOrder");
   std::size_t stride = 1;
-  for (const char axis : order.substr(0, order.find('Z'))) stride *= axis == 'C' ? channels : axis == 'T' ? frames : 1;
+  for (const char axis : order.substr(0, order.find('Z')))
+    stride *= axis == 'C' ? channels : axis == 'T' ? frames : 1;
   if (stride * depth > slices.size()) return;
   for (std::size_t z = 0; z < depth; ++z) slices[z] = slices[z * stride];
   slices.resize(depth);
   note_unread(channels, frames, info);
 }
 
-// Past 4 GiB, ImageJ writes one page and lets the other slices follow its pixels.
-OpenedVolume open_imagej_run(const std::filesystem::path& path, const TiffPage& page,
-                             const TiffDescription& description, VolumeInfo info) {
-  if (description.count("channels", "") > 1) {
-    throw format_error(path, "is a large ImageJ stack of several channels. Split its channels, and save one.");
+OpenedVolume open_run_of_slices(const std::filesystem::path& path, const TiffPage& page,
+                                const TiffDescription& description, VolumeInfo info) {
+  if (description.count("channels", "SizeC") > 1) {
+    throw format_error(path,
+                       "is a stack of several channels behind one page. Split its channels, and save one.");
   }
-  const std::size_t images = description.count("images", "");
-  const std::size_t depth = description.count("slices", "") > 1 ? description.count("slices", "") : images;
+  const std::size_t images = description.run_length();
+  const std::size_t depth =
+      description.count("slices", "SizeZ") > 1 ? description.count("slices", "SizeZ") : images;
   info.size.z = static_cast<int>(depth);
-  return locate_voxels(std::move(info), {.files = {path},
-                                         .order = TiffFile(path).is_big_endian() ? std::endian::big : std::endian::little,
-                                         .offset = page.data_offset,
-                                         .channels = page.channels,
-                                         .frames = std::max<std::size_t>(images / depth, 1)});
+  return locate_voxels(std::move(info),
+                       {.files = {path},
+                        .order = TiffFile(path).is_big_endian() ? std::endian::big : std::endian::little,
+                        .offset = page.data_offset,
+                        .channels = page.channels,
+                        .frames = std::max<std::size_t>(images / depth, 1)});
 }
 
 }  // namespace
@@ -111,26 +145,30 @@ OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
   VoxelData data{.order = std::endian::native};
   std::vector<TiffSlice> slices;
   TiffPage first;
-  for (const std::filesystem::path& path : is_folder ? tiff_files_in(file_or_folder) : std::vector{file_or_folder}) {
+  for (const std::filesystem::path& path :
+       is_folder ? tiff_files_in(file_or_folder) : std::vector{file_or_folder}) {
     TiffFile file(path);
     data.fingerprint += path.filename().string() + file.file().fingerprint();
     for (const TiffPage& page : file.pages()) {
       if (slices.empty()) first = page;
       if (page.width != first.width || page.height != first.height || page.type != first.type) {
-        throw format_error(path, fmt::format("has a slice of {}x{} {} where the first is {}x{} {}. Keep only the "
-                                             "slices of one stack.",
-                                             page.width, page.height, to_string(page.type), first.width,
-                                             first.height, to_string(first.type)));
+        throw format_error(
+            path, fmt::format("has a slice of {}x{} {} where the first is {}x{} {}. Keep only the "
+                              "slices of one stack.",
+                              page.width, page.height, to_string(page.type), first.width, first.height,
+                              to_string(first.type)));
       }
       slices.push_back({path, page.directory_offset});
     }
   }
-  const TiffDescription description(first.description);
-  VolumeInfo info{.name = file_or_folder.string(), .type = first.type, .spacing = tiff_spacing(first, description)};
+  const TiffDescription description(first);
+  VolumeInfo info{
+      .name = file_or_folder.string(), .type = first.type, .spacing = tiff_spacing(first, description)};
   select_first_stack(description, slices, info);
-  info.size = checked_size(file_or_folder, std::array<std::int64_t, 3>{first.width, first.height, std::ssize(slices)});
-  if (!is_folder && slices.size() == 1 && description.is_imagej() && description.count("images", "") > 1) {
-    return open_imagej_run(file_or_folder, first, description, std::move(info));
+  info.size = checked_size(file_or_folder,
+                           std::array<std::int64_t, 3>{first.width, first.height, std::ssize(slices)});
+  if (!is_folder && slices.size() == 1 && description.run_length() > 1) {
+    return open_run_of_slices(file_or_folder, first, description, std::move(info));
   }
   note_unread(first.channels, 1, info);
 
@@ -138,7 +176,8 @@ OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
   data.open = [=] {
     return joined(file_or_folder, slices.size(), slice_size,
                   [slices, file = std::shared_ptr<TiffFile>()](std::size_t z) mutable {
-                    if (!file || file->file().path() != slices[z].path) file = std::make_shared<TiffFile>(slices[z].path);
+                    if (!file || file->file().path() != slices[z].path)
+                      file = std::make_shared<TiffFile>(slices[z].path);
                     return TiffFile::read_page(file, slices[z].directory_offset);
                   });
   };

@@ -15,8 +15,10 @@ namespace {
 
 // People open "head.raw" as readily as the "head.mhd" that describes it.
 std::optional<std::filesystem::path> header_beside(const std::filesystem::path& path) {
-  for (const char* const extension : {".mhd", ".nhdr", ".hdr", ".MHD", ".NHDR", ".HDR"}) {
-    std::filesystem::path header = std::filesystem::path(path).replace_extension(extension);
+  for (const char* const extension : {".mhd", ".nhdr", ".hdr", ".hdr.gz", ".MHD", ".NHDR", ".HDR"}) {
+    std::filesystem::path header = path;
+    if (lower_extension(path) == ".gz") header.replace_extension();
+    header.replace_extension(extension);
     std::error_code absent;
     if (header != path && std::filesystem::is_regular_file(header, absent)) return header;
   }
@@ -32,7 +34,8 @@ OpenedVolume open_by_content(const File& file) {
     case FileKind::npy: return open_npy_volume(file);
     case FileKind::tiff: return open_tiff_stack(file.path());
     case FileKind::las:
-    case FileKind::ply: throw format_error(file.path(), "holds points, not a volume. Open it with tandem-points.");
+    case FileKind::ply:
+      throw format_error(file.path(), "holds points, not a volume. Open it with tandem-points.");
     case FileKind::text:
     case FileKind::unknown: break;
   }

@@ -180,6 +180,9 @@ inline std::vector<std::filesystem::path> write_in_every_format(const Scratch& s
       write_tiff(
           scratch / "channels.ome.tif", voxels, doubled,
           {.description = fmt::format(R"(<Pixels DimensionOrder="XYCZT" SizeC="2" SizeZ="{}">)", voxels.nz)}),
+      write_tiff(scratch / "shaped.tif", voxels, doubled,
+                 {.description = fmt::format(R"({{"shape": [{}, 2, {}, {}], "axes": "ZCYX"}})", voxels.nz,
+                                             voxels.ny, voxels.nx)}),
       scratch / "stack",
       scratch.write("head_" + size + "_uint16.raw", little),
       scratch.write("HEAD_" + size + "_UINT16_BE.RAW.gz", deflated(big)),
