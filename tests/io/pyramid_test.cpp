@@ -50,6 +50,16 @@ TEST_F(Pyramid, EachLevelAveragesTheOneBelow) {
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"a.nii.gz"}, [&] { texel(pyramid, 1, {36, 0, 0}); }));
 }
 
+TEST_F(Pyramid, TheFinalHistogramSpansAVoxelThatThePreviewMisses) {
+  const std::filesystem::path path = scratch.write("a_400x1x1_uint8.raw", "\x09" + std::string(399, '\0'));
+  for (const bool cached : {false, true}) {
+    const VolumePyramid pyramid = open(path);
+    EXPECT_EQ(pyramid.came_from_cache(), cached);
+    EXPECT_EQ(pyramid.preview()->texels.front(), std::byte{0});
+    EXPECT_EQ(pyramid.preview()->histogram.span().max, 9);
+  }
+}
+
 TEST_F(Pyramid, AveragingLeavesOutNaN) {
   const VolumePyramid pyramid =
       open(scratch.write("a_4x1x1_float32.raw", packed<float>(std::array{NAN, 6.0F, NAN, NAN})));

@@ -261,8 +261,7 @@ TEST_F(Volumes, MovingIsCoarseAndRestingConvergesToTheExactPicture) {
       } else if (frame.was_refined() && ++refined == 1) {
         launches = app.device().stats().launches;
       } else if (refined == 3) {
-        EXPECT_EQ(app.device().stats().launches, launches + 2)
-            << "at rest, a frame only checks the scene's depth";
+        EXPECT_EQ(app.device().stats().launches, launches) << "at rest, a frame casts no rays";
         break;
       }
     }
@@ -363,6 +362,23 @@ TEST_F(Volumes, APictureAtRestNoticesOneChangedVoxel) {
   EXPECT_FALSE(settle());
   values.fill(1, {4 + 8 * (4 + 8 * 4), 1});
   EXPECT_TRUE(settle());
+}
+
+TEST_F(Volumes, APictureAtRestNoticesGeometryMovingThroughIt) {
+  options.frames = 100'000;
+  const Scan scan(
+      VolumeFile(write_raw<std::uint8_t>("uint8", glm::ivec3(8), [](glm::vec3) { return 1.0f; })));
+  const Picture picture = shoot([&](App& app) {
+    app.camera() = head_on(CameraMode::flat);
+    for (Frame& frame : app.frames()) {
+      const bool moves = frame.was_refined();
+      frame.draw(Volume{.data = scan, .transfer = fog(), .density = 1, .shading = 0});
+      frame.draw(
+          Mesh{.positions = shared(app, rectangle({0, 0}, {4, 4}, moves ? 5.5f : 1.5f)), .color = black});
+      if (moves) break;
+    }
+  });
+  EXPECT_NEAR(light_at(picture, 120, 30), 1 - std::exp(-0.25), 0.03);
 }
 
 TEST_F(Volumes, MistakesAreNamed) {

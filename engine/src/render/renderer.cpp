@@ -131,7 +131,6 @@ void Renderer::draw(ViewportList viewports) {
   if (!needs_depth || scene_depth_.size() != pixels) scene_depth_ = {};
   reset_gl_state();
   targets_.provide(bridge_, needs_of(viewports));
-  if (needs_depth && !scene_depth_) scene_depth_ = bridge_.shared_buffer<float>("scene depth", pixels);
 
   do {
     unrefined_ = false;
@@ -154,7 +153,8 @@ void Renderer::draw_once(ViewportList viewports) {
   }
   for (std::size_t i = 0; i < viewports.size(); ++i) {
     draw_viewport(*viewports[i], layers[i]);
-    if (has_pass(*viewports[i], Drawing::Pass::over_scene)) draw_over_scene(*viewports[i]);
+    if (has_pass(*viewports[i], Drawing::Pass::over_scene))
+      draw_over_scene(*viewports[i], !layers[i].empty() || has_pass(*viewports[i], Drawing::Pass::opaque));
   }
 }
 
@@ -234,12 +234,15 @@ void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, cons
   }
 }
 
-void Renderer::draw_over_scene(const ViewportState& viewport) {
+void Renderer::draw_over_scene(const ViewportState& viewport, bool has_depth) {
   // Depth textures cannot be shared, so the depth goes through a buffer.
   Journal& journal = bridge_.device().journal();
   const glm::ivec4 rect = gl_rect(viewport);
-  const SharedBuffer<float> depth = scene_depth_.first(static_cast<std::size_t>(rect.z) * rect.w);
-  {
+  SharedBuffer<float> depth;
+  if (has_depth) {
+    const std::size_t pixels = static_cast<std::size_t>(setup_.size.x) * setup_.size.y;
+    if (!scene_depth_) scene_depth_ = bridge_.shared_buffer<float>("scene depth", pixels);
+    depth = scene_depth_.first(static_cast<std::size_t>(rect.z) * rect.w);
     const Journal::Span span(journal, Activity::draw);
     GlScope gl = bridge_.gl();
     enter(viewport, *targets_.scene);

@@ -55,7 +55,7 @@ class Renderer {
   void draw_once(ViewportList viewports);
   void draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers);
   void draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl);
-  void draw_over_scene(const ViewportState& viewport);
+  void draw_over_scene(const ViewportState& viewport, bool has_depth);
   void composite(const ViewportState& viewport, const Layer& layer, GlScope& gl);
   void develop();
 

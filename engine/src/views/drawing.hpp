@@ -93,7 +93,8 @@ class Drawing {
   /// Runs kernels, and may return an opaque layer.
   virtual std::optional<Layer> compute(const ViewContext&) { return std::nullopt; }
   virtual void draw(const ViewContext&, GlScope&) {}
-  /// Runs kernels that see everything else, and returns a layer. `scene_depth` is laid out as a Layer's.
+  /// Runs kernels that see everything else, and returns a layer. `scene_depth` is laid out as a Layer's, and
+  /// is empty if nothing opaque has been drawn.
   virtual std::optional<Layer> compute_over_scene(const ViewContext&,
                                                   const SharedBuffer<float>& /*scene_depth*/) {
     return std::nullopt;

@@ -16,7 +16,8 @@ void average_rows(const std::array<const T*, 4>& rows, std::size_t width, T* out
   const auto [a, b, c, d] = rows;
   const auto mean = [&](std::size_t left, std::size_t right) {
     if constexpr (std::is_integral_v<T>) {
-      return static_cast<T>((a[left] + a[right] + b[left] + b[right] + c[left] + c[right] + d[left] + d[right] + 4) / 8);
+      return static_cast<T>(
+          (a[left] + a[right] + b[left] + b[right] + c[left] + c[right] + d[left] + d[right] + 4) / 8);
     } else {
       float sum = 0;
       float share = 0;
@@ -50,16 +51,20 @@ void downsample_slice(const VoxelArray& fine, const VoxelArray& coarse, int z, c
     for (int row = 0; row < rows; row += 2) {
       const std::size_t upper = row * width;
       const std::size_t lower = std::min(row + 1, rows - 1) * width;
-      average_rows<T>({&input[0][upper], &input[0][lower], &input[slices - 1][upper], &input[slices - 1][lower]}, width,
-                      &output[static_cast<std::size_t>(row / 2) * coarse.size.x]);
+      average_rows<T>(
+          {&input[0][upper], &input[0][lower], &input[slices - 1][upper], &input[slices - 1][lower]}, width,
+          &output[static_cast<std::size_t>(row / 2) * coarse.size.x]);
     }
     coarse.file->write(coarse.offset_of({0, y / 2, z}), std::as_bytes(std::span(output)));
   }
 }
 
 template <class T>
-void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices, VolumePreview& preview) {
-  const auto voxel_of = [&](glm::ivec3 texel) { return glm::min(texel * preview.stride + preview.stride / 2, voxels.size - 1); };
+void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices, ValueSpan known,
+                  VolumePreview& preview) {
+  const auto voxel_of = [&](glm::ivec3 texel) {
+    return glm::min(texel * preview.stride + preview.stride / 2, voxels.size - 1);
+  };
   int depth = 0;
   while (depth < preview.size.z && voxel_of({0, 0, depth}).z < slices) ++depth;
   const std::size_t slice_texels = static_cast<std::size_t>(preview.size.x) * preview.size.y;
@@ -77,8 +82,12 @@ void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slice
   std::vector<float> values(texels.size());
   std::ranges::transform(texels, values.begin(),
                          [&](T texel) { return static_cast<float>(texel * coding.scale + coding.offset); });
-  preview.histogram = Histogram(values, std::is_integral_v<T> ? static_cast<float>(std::abs(coding.scale)) : 0);
-  const T filler = std::is_integral_v<T> && !texels.empty() ? std::ranges::min(texels) : std::numeric_limits<T>::quiet_NaN();
+  // A sample can miss a small feature altogether, and would then make the volume seem constant.
+  if (preview.stride != glm::ivec3(1)) values.insert(values.end(), {known.min, known.max});
+  preview.histogram =
+      Histogram(values, std::is_integral_v<T> ? static_cast<float>(std::abs(coding.scale)) : 0);
+  const T filler = std::is_integral_v<T> && !texels.empty() ? std::ranges::min(texels)
+                                                            : std::numeric_limits<T>::quiet_NaN();
   texels.resize(voxel_count(preview.size), filler);
   const std::span<const std::byte> bytes = std::as_bytes(std::span(texels));
   preview.texels.assign(bytes.begin(), bytes.end());
@@ -88,15 +97,17 @@ void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slice
 
 void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisitor& visit) {
   with_texel(coarse.type, [&]<class T>(T) {
-    run_in_parallel(coarse.size.z, [&](std::size_t z) { downsample_slice<T>(fine, coarse, static_cast<int>(z), visit); });
+    run_in_parallel(coarse.size.z,
+                    [&](std::size_t z) { downsample_slice<T>(fine, coarse, static_cast<int>(z), visit); });
   });
 }
 
-VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices) {
+VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
+                             ValueSpan known) {
   constexpr int longest_side = 96;
   VolumePreview preview{.stride = (voxels.size + longest_side - 1) / longest_side};
   preview.size = (voxels.size + preview.stride - 1) / preview.stride;
-  with_texel(coding.type, [&]<class T>(T) { fill_preview<T>(voxels, coding, slices, preview); });
+  with_texel(coding.type, [&]<class T>(T) { fill_preview<T>(voxels, coding, slices, known, preview); });
   return preview;
 }
 

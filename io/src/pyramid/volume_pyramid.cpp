@@ -22,13 +22,18 @@ namespace tandem {
 class VolumePyramid::Builder {
  public:
   Builder(VolumeFile volume, PyramidOptions options)
-      : file(std::move(volume)), coding(io::texel_coding(file.info())), spans(file.info().size), options_(std::move(options)) {
+      : file(std::move(volume)),
+        coding(io::texel_coding(file.info())),
+        spans(file.info().size),
+        options_(std::move(options)) {
     constexpr int longest_top_side = 32;
     const io::VoxelData& data = file.data();
     store_size_ = spans.bytes().size();
-    levels.push_back({data.file, data.file ? data.offset : store_size_, file.info().size, file.info().type, data.order});
+    levels.push_back(
+        {data.file, data.file ? data.offset : store_size_, file.info().size, file.info().type, data.order});
     if (!data.file) store_size_ += levels[0].bytes();
-    for (glm::ivec3 size = file.info().size; levels.size() < 2 || std::max({size.x, size.y, size.z}) > longest_top_side;) {
+    for (glm::ivec3 size = file.info().size;
+         levels.size() < 2 || std::max({size.x, size.y, size.z}) > longest_top_side;) {
       size = (size + 1) / 2;
       levels.push_back({.offset = store_size_, .size = size, .type = coding.type});
       store_size_ += levels.back().bytes();
@@ -43,11 +48,24 @@ class VolumePyramid::Builder {
   Builder(const Builder&) = delete;
   Builder& operator=(const Builder&) = delete;
 
-  float progress() const { return std::min(static_cast<float>(work_done_) / static_cast<float>(work_), 1.0F); }
+  float progress() const {
+    return std::min(static_cast<float>(work_done_) / static_cast<float>(work_), 1.0F);
+  }
 
   std::shared_ptr<const VolumePreview> preview() const {
     const std::scoped_lock lock(preview_mutex_);
     return preview_;
+  }
+
+  ValueSpan values_in(const VoxelBox& box) const {
+    const ValueSpan texels = spans.within(box);
+    if (texels.empty()) return {};
+    ValueSpan values;
+    for (const float texel : {texels.min, texels.max}) {
+      const auto value = static_cast<float>(texel * coding.scale + coding.offset);
+      values.include({value, value});
+    }
+    return values;
   }
 
   // What the building writes may be read once `done` is ready.
@@ -66,18 +84,18 @@ class VolumePyramid::Builder {
     const bool in_place = file.data().file != nullptr;
     if (in_place) publish_preview(info.size.z);
 
-    const io::CacheEntry entry(options_, info.name,
-                               fmt::format("layout 1 {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z,
-                                           to_string(info.type), file.data().order == std::endian::big,
-                                           file.data().fingerprint),
-                               store_size_);
+    const io::CacheEntry entry(
+        options_, info.name,
+        fmt::format("layout 1 {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z, to_string(info.type),
+                    file.data().order == std::endian::big, file.data().fingerprint),
+        store_size_);
     const auto advance = [this](Bytes bytes) { note_work(bytes); };
     const bool worth_caching = levels[0].bytes() >= options_.least_cached;
     begin_work(store_size_);
     if (const io::SharedFile cached = worth_caching ? entry.find(advance) : nullptr) {
       attach(cached);
       cached->read(0, spans.bytes());
-      if (!in_place) publish_preview(info.size.z);
+      publish_preview(info.size.z, values_in({{}, info.size}));
       came_from_cache = true;
       return;
     }
@@ -92,12 +110,14 @@ class VolumePyramid::Builder {
         note_work(texels.size());
       });
     }
+    publish_preview(info.size.z, values_in({{}, info.size}));
     store->write(0, spans.bytes());
     if (worth_caching) entry.keep(*store, advance);
   }
 
   void attach(const io::SharedFile& store) {
-    for (std::size_t level = file.data().file ? 1 : 0; level < levels.size(); ++level) levels[level].file = store;
+    for (std::size_t level = file.data().file ? 1 : 0; level < levels.size(); ++level)
+      levels[level].file = store;
   }
 
   void unpack() {
@@ -118,8 +138,9 @@ class VolumePyramid::Builder {
     publish_preview(whole.size.z);
   }
 
-  void publish_preview(int slices) {
-    auto sampled = std::make_shared<const VolumePreview>(io::sample_preview(levels[0], coding, slices));
+  void publish_preview(int slices, ValueSpan known = {}) {
+    auto sampled =
+        std::make_shared<const VolumePreview>(io::sample_preview(levels[0], coding, slices, known));
     const std::scoped_lock lock(preview_mutex_);
     preview_ = std::move(sampled);
   }
@@ -160,7 +181,8 @@ float VolumePyramid::progress() const { return ready() ? 1 : builder_->progress(
 std::shared_ptr<const VolumePreview> VolumePyramid::preview() const { return builder_->preview(); }
 
 bool VolumePyramid::wait(double seconds) const {
-  if (builder_->done.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready) return false;
+  if (builder_->done.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready)
+    return false;
   builder_->done.get();
   return true;
 }
@@ -177,25 +199,21 @@ void VolumePyramid::read(int level, const VoxelBox& box, std::span<std::byte> te
   if (box.empty() || glm::max(box.min, 0) != box.min || glm::min(box.max, voxels.size) != box.max ||
       texels.size() != voxel_count(extent) * size_of(coding().type)) {
     throw Error(ErrorCode::invalid_argument, info().name,
-                fmt::format("the voxels asked of '{}' lie outside it, or do not fill the memory given.", info().name));
+                fmt::format("the voxels asked of '{}' lie outside it, or do not fill the memory given.",
+                            info().name));
   }
   const std::size_t slice_size = texels.size() / extent.z;
   run_in_parallel(
       extent.z,
-      [&](std::size_t z) { voxels.read_rows(box.min + glm::ivec3(0, 0, z), extent.x, extent.y, &texels[z * slice_size]); },
+      [&](std::size_t z) {
+        voxels.read_rows(box.min + glm::ivec3(0, 0, z), extent.x, extent.y, &texels[z * slice_size]);
+      },
       std::min<std::size_t>(reading_threads(), texels.size() / mib + 1));
 }
 
 ValueSpan VolumePyramid::values_in(const VoxelBox& box) const {
   builder_->done.get();
-  const ValueSpan texels = builder_->spans.within(box);
-  if (texels.empty()) return {};
-  ValueSpan values;
-  for (const float texel : {texels.min, texels.max}) {
-    const auto value = static_cast<float>(texel * coding().scale + coding().offset);
-    values.include({value, value});
-  }
-  return values;
+  return builder_->values_in(box);
 }
 
 double VolumePyramid::value_at(glm::ivec3 voxel) const {

@@ -42,8 +42,8 @@ bool restore_until(const CastPass& pass, CastClock::time_point deadline) {
 }  // namespace
 
 std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, std::span<VoxelLevel> levels,
-                                  const CastSettings& settings, const SharedBuffer<float>* scene_depth) {
-  const Call call{context, voxels, levels, scene_depth != nullptr ? Arg(*scene_depth) : Arg(nullptr)};
+                                  const CastSettings& settings, const SharedBuffer<float>& scene_depth) {
+  const Call call{context, voxels, levels, scene_depth ? Arg(scene_depth) : Arg(nullptr)};
   const bool is_complete = voxels.progress() == 1.0f;
   context.unrefined = context.unrefined || !is_complete;
   if (call.levels.empty() || (context.exact && !is_complete)) return std::nullopt;
@@ -76,14 +76,16 @@ std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, st
 }
 
 // Of the scene's depth, and of the voxels of a grid.
-std::uint32_t Caster::checksum(const Call& call, const SharedBuffer<float>* scene_depth) {
-  if (scene_depth == nullptr) return 0;
+std::uint32_t Caster::checksum(const Call& call, const SharedBuffer<float>& scene_depth) {
+  if (!scene_depth && call.voxels.version()) return 0;
   Toolkit& toolkit = call.context.toolkit;
   if (!checksum_) checksum_ = call.context.device.buffer<std::uint32_t>("volume checksum", 1);
   checksum_.fill(0);
-  toolkit.kernel("show_rays.cl", "sum_depths")
-      .run(Range(is_cpu(call.context) ? 64 : 32768).in_groups_of(64), *scene_depth, scene_depth->size(),
-           checksum_);
+  if (scene_depth) {
+    toolkit.kernel("show_rays.cl", "sum_depths")
+        .run(Range(is_cpu(call.context) ? 64 : 32768).in_groups_of(64), scene_depth, scene_depth.size(),
+             checksum_);
+  }
   if (!call.voxels.version()) {
     for (const Brick& brick : call.levels[0].bricks) {
       const glm::ivec3 size = brick.core.size();

@@ -14,9 +14,9 @@ namespace tandem::engine {
 /// when it is whole.
 class Caster {
  public:
-  /// `levels` are those of `voxels` in this frame. `scene_depth` is null for a slice.
+  /// `levels` are those of `voxels` in this frame. `scene_depth` is empty if nothing can hide them.
   std::optional<Layer> draw(const ViewContext& context, Voxels& voxels, std::span<VoxelLevel> levels,
-                            const CastSettings& settings, const SharedBuffer<float>* scene_depth);
+                            const CastSettings& settings, const SharedBuffer<float>& scene_depth);
 
   /// Where in the world the picture at `pixel`, from the top left, mostly comes from.
   std::optional<glm::vec3> position_at(glm::vec2 pixel) const;
@@ -40,7 +40,7 @@ class Caster {
     Arg scene_depth;
   };
 
-  std::uint32_t checksum(const Call& call, const SharedBuffer<float>* scene_depth);
+  std::uint32_t checksum(const Call& call, const SharedBuffer<float>& scene_depth);
   CastPass pass_over(const Call& call, std::size_t level, int pixel_stride) const;
   void draw_quickly(const Call& call);
   void refine(const Call& call, std::chrono::milliseconds duration);

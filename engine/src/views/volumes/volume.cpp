@@ -79,7 +79,7 @@ class VolumeDrawing : public VoxelDrawing {
         .density = view_.density,
         .shading = std::clamp(view_.shading, 0.0f, 1.0f),
         .level = view_.level.value_or(std::midpoint(transfer_.range().min, transfer_.range().max))};
-    return context.memory.get<Caster>().draw(context, voxels(), levels, settings, &scene_depth);
+    return context.memory.get<Caster>().draw(context, voxels(), levels, settings, scene_depth);
   }
 
   void annotate(const ViewContext& context, Canvas& canvas) override {
@@ -124,7 +124,7 @@ class SliceDrawing : public VoxelDrawing {
           {std::lerp(range_.min, range_.max, position), sample(view_.map, position)});
     }
     std::ranges::sort(settings.transfer.stops, {}, &TransferStop::value);
-    return context.memory.get<Caster>().draw(context, voxels(), levels, settings, nullptr);
+    return context.memory.get<Caster>().draw(context, voxels(), levels, settings, {});
   }
 
   void annotate(const ViewContext& context, Canvas& canvas) override {
