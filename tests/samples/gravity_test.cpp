@@ -33,13 +33,11 @@ TEST(Gravity, TwoBodiesKeepKeplersPeriodAndEnergy) {
 
   constexpr float dt = 0.004f;
   double time = 0;
-  for (float before = 0; time < 4; time += dt) {
+  float before = 0;
+  for (int step = 0; step < 1000 && time == 0; ++step) {
     cosmos.gravity.step(dt);
     const float height = cosmos.bodies.read()[1].y;
-    if (before < 0 && height >= 0) {
-      time += dt * before / (before - height);
-      break;
-    }
+    if (before < 0 && height >= 0) time = dt * (step + before / (before - height));
     before = height;
   }
   EXPECT_NEAR(time, std::numbers::pi, 1e-3 * std::numbers::pi);
