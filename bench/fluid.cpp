@@ -85,19 +85,20 @@ void time_drawing(const Settings& settings, std::vector<Result>& results) {
     device.finish();
   });
   const std::array<std::pair<const char*, fluid::Look>, 2> looks = {{
-      {"A step of the tunnel, its smoke handed to GL and drawn",
-       {.obstacle = false, .vortices = false, .slice = false}},
+      {"A step of the tunnel, its smoke handed to GL and drawn", {.vortices = false, .slice = false}},
       {"The same with the obstacle, the slice and the ray-cast vortices", {.slice_position = 0.25f}},
   }};
   for (const auto& [name, look] : looks) {
     const auto frame = [&, &shown = look] {
       rig.draw([&](Frame& picture) {
         compute();
-        running.scene.draw(picture, shown);
+        if (shown.vortices) running.scene.draw_obstacle(picture);
+        running.scene.draw_flow(picture, shown);
       });
     };
     results.push_back({name, "ms", median_time(repeats, frame).count(), "its kernels alone", alone.count()});
-    if (!look.vortices) require_steady_frame(device, frame);
+    // On a CPU the volume view reads a checksum, to learn whether it may go on refining.
+    if (device.info().kind != DeviceKind::cpu || !look.vortices) require_steady_frame(device, frame);
   }
 }
 
@@ -116,7 +117,8 @@ Result time_scrubbing(const Settings& settings) {
       running.step();
       running.scene.load(
           running.tunnel.history().at_share(scrubs ? std::uniform_real_distribution<float>()(random) : 1));
-      running.scene.draw(frame, {.slice_position = 0.25f});
+      running.scene.draw_obstacle(frame);
+      running.scene.draw_flow(frame, {.slice_position = 0.25f});
     };
     return percentile(time_each(settings.quick ? Repeats{1, 3} : Repeats{10, 400}, [&] { rig.draw(body); }),
                       0.99);

@@ -30,12 +30,12 @@ std::size_t default_height(tandem::Device& device) {
 // Lets the obstacle follow the pointer, in the plane that faces the camera.
 class ObstacleHandle {
  public:
-  /// Call it after drawing. Returns how far the obstacle was dragged, in cells.
+  /// Call it when only the obstacle has been drawn, so that smoke cannot be in the way. Returns how far the
+  /// obstacle was dragged, in cells.
   glm::vec3 follow(tandem::Frame& frame) {
     const tandem::Pointer pointer = frame.pointer();
     if (pointer.left.pressed) {
-      const std::optional<tandem::Pick> pick = frame.pick();
-      is_held_ = pick && pick->view == 0;
+      is_held_ = frame.pick().has_value();
       last_ = pointer.position;
     }
     is_held_ = is_held_ && pointer.left.down;
@@ -112,15 +112,15 @@ void run(tandem::App& app) {
 
     const Moment& moment = timeline.moment(tunnel.history());
     scene.load(moment);
-    scene.draw(frame,
-               {.vortices = vortices, .smoke = smoke, .slice = slice, .slice_position = slice_position});
-    frame.text("step " + std::to_string(moment.step) + " of " +
-               std::to_string(tunnel.history().latest().step));
-
+    scene.draw_obstacle(frame);
     if (const glm::vec3 moved = handle.follow(frame); moved != glm::vec3(0)) {
       place = glm::clamp(place + moved / glm::vec3(size), 0.1f, 0.9f);
       tunnel.move_obstacle(place);
     }
+    scene.draw_flow(frame,
+                    {.vortices = vortices, .smoke = smoke, .slice = slice, .slice_position = slice_position});
+    frame.text("step " + std::to_string(moment.step) + " of " +
+               std::to_string(tunnel.history().latest().step));
   }
 }
 

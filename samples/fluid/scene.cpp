@@ -11,7 +11,7 @@ Scene::Scene(tandem::App& app, const Tunnel& tunnel)
       smoke_colors_(app.shared_buffer<glm::u8vec4>("smoke colours", smoke_.size())) {
   const glm::vec3 size(tunnel.size());
   app.camera() = {
-      .target = size * glm::vec3(0.47f, 0.47f, 0.5f), .distance = 0.93f * size.x, .yaw = -28, .pitch = 27};
+      .target = size * glm::vec3(0.47f, 0.47f, 0.5f), .distance = 0.98f * size.x, .yaw = -28, .pitch = 27};
 }
 
 void Scene::load(const Moment& moment) {
@@ -24,8 +24,11 @@ void Scene::load(const Moment& moment) {
   obstacle_ = moment.obstacle;
 }
 
-void Scene::draw(tandem::Frame& frame, const Look& look) const {
-  if (look.obstacle) frame.draw(tandem::Mesh{.positions = obstacle_, .color = tandem::Color::hex(0xD5DAE3)});
+void Scene::draw_obstacle(tandem::Frame& frame) const {
+  frame.draw(tandem::Mesh{.positions = obstacle_, .color = tandem::Color::hex(0xD5DAE3)});
+}
+
+void Scene::draw_flow(tandem::Frame& frame, const Look& look) const {
   if (look.smoke) {
     frame.draw(tandem::Points{.positions = smoke_,
                               .radius = 0.003f * static_cast<float>(tunnel_.size().y),

@@ -5,7 +5,6 @@
 namespace fluid {
 
 struct Look {
-  bool obstacle = true;
   bool vortices = true;
   bool smoke = true;
   bool slice = true;
@@ -13,15 +12,15 @@ struct Look {
   float slice_position = 0.5f;
 };
 
-/// Draws a moment of a tunnel's history, the latest like any other. The obstacle, if shown, is the frame's
-/// first view.
+/// Draws a moment of a tunnel's history, the latest like any other.
 class Scene {
  public:
   Scene(tandem::App& app, const Tunnel& tunnel);
 
   /// Expands the moment for drawing. It is restored first, if it had been evicted.
   void load(const Moment& moment);
-  void draw(tandem::Frame& frame, const Look& look) const;
+  void draw_obstacle(tandem::Frame& frame) const;
+  void draw_flow(tandem::Frame& frame, const Look& look) const;
 
  private:
   const Tunnel& tunnel_;

@@ -1,5 +1,7 @@
 // The simulation samples and their benchmarks, run as a user runs them.
 
+#include <support/test_driver.hpp>
+
 #include "programs.hpp"
 #include "studio.hpp"
 
@@ -78,6 +80,7 @@ class QuickBenchmark : public testing::TestWithParam<const char*> {};
 
 // Each checks its own result, so this tests the baselines too.
 TEST_P(QuickBenchmark, GivesEachFigureBesideItsBaseline) {
+  const TestDriver driver({.discrete = true});
   const Outcome outcome =
       run_to_end({.program = sample_path("bench"), .arguments = {GetParam(), "--quick", "--json"}});
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
