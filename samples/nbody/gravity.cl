@@ -37,8 +37,9 @@ void store_eight(global float4* pulls, uint count, Eight sum) {
 // The partners are split among the groups along the second dimension, which keeps a large device busy with
 // few bodies. Each share goes to a row of its own in `pulls`, so the sum has a fixed order and needs no
 // atomics.
-inline void pull(const global float4* bodies, uint count, float softening, global float4* pulls,
-                 local float4* tile, const bool with_potential) {
+static inline __attribute__((always_inline)) void pull(const global float4* bodies, uint count,
+                                                       float softening, global float4* pulls,
+                                                       local float4* tile, const bool with_potential) {
   const Eight own = load_eight(bodies, count);
   Eight sum = {0, 0, 0, 0};
   for (uint start = get_global_id(1) * GROUP; start < count; start += get_global_size(1) * GROUP) {
