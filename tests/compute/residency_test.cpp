@@ -13,6 +13,7 @@ MemoryStats steady_frames(Rig& rig, const std::vector<Buffer<Cell>>& buffers, Ac
   const MemoryStats after = rig.device.stats();
   return {.uploaded = after.uploaded - before.uploaded,
           .downloaded = after.downloaded - before.downloaded,
+          .evictions = after.evictions - before.evictions,
           .restores = after.restores - before.restores,
           .prefetches = after.prefetches - before.prefetches,
           .allocations = after.allocations - before.allocations};
@@ -42,8 +43,9 @@ TEST(Residency, ALoopTooLargeStreamsLittleMoreThanItsExcessAheadOfUse) {
   EXPECT_EQ(read.allocations, 0U);
 
   const MemoryStats written = steady_frames(rig, buffers, Access::read_write);
-  // And of two more by those on their way out.
-  EXPECT_LE(written.restores, 10 * 8U);
+  // And of two more by those on their way out. Evictions are counted, as a restore waits for a write-back to
+  // end, and so may fall on either side of a frame's end.
+  EXPECT_EQ(written.evictions, 10 * 8U);
   EXPECT_EQ(written.allocations, 0U);
   EXPECT_TRUE(Rig::hold(buffers, 20));
   EXPECT_EQ(rig.device.stats().peak, 16 * Rig::unit);
