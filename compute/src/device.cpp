@@ -230,6 +230,20 @@ void Device::record_uses(std::function<void(std::string_view line)> write) {
   if (write) recorder.emplace(std::move(write));
 }
 
+void Device::submit(std::string_view action, const std::string& subject,
+                    const std::function<int(cl_event* done)>& call) {
+  Runtime& entered = runtime();
+  entered.driver.require_alive();
+  entered.residency.submit({action, subject, {}},
+                           [&](const detail::Order& order) { return call(order.done); });
+}
+
+void Device::check_commands() {
+  Runtime& entered = runtime();
+  entered.timeline.poll();
+  entered.driver.require_alive();
+}
+
 cl_mem Device::allocate_reserved(const std::string& name, Bytes bytes) {
   require_allocatable(info(), name, bytes);
   // OpenCL has no empty buffers.

@@ -16,7 +16,12 @@ void Reserved::resize(Runtime& runtime, Bytes bytes) {
   const std::string_view kind = charge_ == Charge::render ? "render" : "shared";
   if (bytes > bytes_) {
     const LedgerLine growth{name_, bytes - bytes_, bytes_ == 0 ? kind : "its growth"};
-    ledger.require_fit(name_, {&growth, 1});
+    // A shared object may grow in the middle of a launch, whose buffers cannot make way.
+    if (ledger.used() + growth.bytes > ledger.governor().hard_limit() || !ledger.can_fit(growth.bytes)) {
+      std::vector<LedgerLine> needs = runtime.residency.held_lines();
+      needs.push_back(growth);
+      ledger.require_fit(name_, needs);
+    }
     // Listed first, so that the floor rises with it and no more is evicted than must be.
     ledger.set_fixed(id, {name_, bytes, kind});
     try {

@@ -119,11 +119,9 @@ void Runtime::copy(Entry& from, const Part& from_part, Entry& to, const Part& to
   record_uses(uses);
   {
     WorkingSet working_set(residency, uses, to.name);
-    residency.persist({"copy into", to.name, uses}, [&] {
-      return enqueue_copy({driver.kernel_queue()}, from.block.memory.get(), from_part, to.block.memory.get(),
-                          to_part);
-    });
-    working_set.commit(timeline.issue());
+    working_set.commit(residency.submit({"copy into", to.name, uses}, [&](const Order& order) {
+      return enqueue_copy(order, from.block.memory.get(), from_part, to.block.memory.get(), to_part);
+    }));
   }
   prefetcher.run();
 }
@@ -185,7 +183,7 @@ void Runtime::enforce_budgets(const std::string& cause) {
     residency.backing().fit();
     warned_of_disk_ = false;
   } catch (const Error& error) {
-    if (error.code() != ErrorCode::disk_full) throw;
+    if (error.code() != ErrorCode::disk_full && error.code() != ErrorCode::file_access) throw;
     if (!std::exchange(warned_of_disk_, true)) driver.log().warning(error.what());
   }
 }

@@ -36,8 +36,8 @@ class Runtime {
   cl_sampler sampler(Sampler description);
 
   void set_free_memory_reader(FreeMemoryReader reader);
-  /// Evicts and spills down to the budgets. A full disk only postpones that: a slider must not end the
-  /// program.
+  /// Evicts and spills down to the budgets. A full or missing disk only postpones that: a slider must not end
+  /// the program.
   void enforce_budgets(const std::string& cause);
   void end_frame();
 

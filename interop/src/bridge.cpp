@@ -155,9 +155,13 @@ void Bridge::State::open_device(TransportKind kind, const BridgeOptions& options
 }
 
 detail::ClSide Bridge::State::cl_side() {
-  return {device->info(), device->context(), device->queue(), [this](const detail::GlObject& object) {
+  return {device->info(), device->context(), device->queue(),
+          [this](const detail::GlObject& object) {
             return ClMemory(object.layout ? device->allocate_reserved(object.label, *object.layout)
                                           : device->allocate_reserved(object.label, object.bytes));
+          },
+          [this](const detail::GlObject& object, const std::function<cl_int()>& call) {
+            device->submit("copy", object.label, [&](cl_event* /*done*/) { return call(); });
           }};
 }
 

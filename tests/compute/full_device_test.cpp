@@ -163,11 +163,32 @@ TEST(Refusal, AKernelThatFailsWhileRunningIsNeverReplayed) {
   Rig rig({.profile = true});
   const auto buffers = rig.make(1);
   driver.inject({.call = "clEnqueueNDRangeKernel", .mishap = Mishap::fail_event});
-  EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"a kernel failed"}, [&] {
+  EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"a kernel, fill or copy failed"}, [&] {
     rig.loop(buffers, 1);
     buffers[0].read();
   }));
   EXPECT_EQ(driver.counters().matching_calls, 1U);
+}
+
+// Closing frees the host's end of every transfer, so none may still be on its way.
+TEST(Refusal, NothingIsStillRunningOnceContentsAreLost) {
+  TestDriver driver({.discrete = true});
+  Rig rig({.profile = true});
+  const auto buffers = rig.make(1);
+  driver.inject({.call = "clEnqueueNDRangeKernel", .mishap = Mishap::fail_event});
+  rig.program["add"].run(Rig::cells, buffers[0], 1);
+  const ClEvent gate(clCreateUserEvent(rig.device.context(), nullptr));
+  cl_event awaited = gate.get();
+  ClEvent slow;
+  ASSERT_EQ(clEnqueueMarkerWithWaitList(rig.device.queue(), 1, &awaited, slow.put()), CL_SUCCESS);
+  const std::jthread opener([awaited] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    clSetUserEventStatus(awaited, CL_COMPLETE);
+  });
+  EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"failed"}, [&] { rig.device.finish(); }));
+  cl_int status = CL_QUEUED;
+  clGetEventInfo(slow.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  EXPECT_EQ(status, CL_COMPLETE);
 }
 
 class EachTransferFailing : public testing::TestWithParam<Mishap> {};

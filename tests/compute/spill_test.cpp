@@ -109,6 +109,22 @@ TEST_F(Spilling, AFullDiskIsNamedAndLosesNothing) {
   EXPECT_TRUE(Rig::hold(buffers, 0));
 }
 
+TEST_F(Spilling, WithNowhereToGoOnlyPostponesALowerBudget) {
+  Rig rig(2, 0);
+  const auto buffers = rig.make(2);
+  rig.device.finish();
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  const rlimit none{0, files.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &none);
+  EXPECT_NO_THROW(rig.device.set_budget(0));
+  setrlimit(RLIMIT_NOFILE, &files);
+  EXPECT_EQ(rig.device.stats().compute, 2 * Rig::unit);
+  rig.device.end_frame();
+  EXPECT_EQ(rig.device.stats().compute, Rig::unit);
+  EXPECT_TRUE(Rig::hold(buffers, 0));
+}
+
 TEST_F(Spilling, AFailedWriteKeepsTheOldContents) {
   Rig rig(options(1, 0));
   const auto buffers = rig.make(2);

@@ -103,12 +103,15 @@ TEST_F(FailureMidRun, ThatLosesContentsNamesThemAndNeverDrawsThem) {
 }
 
 TEST_F(FailureMidRun, ThatShowsOnlyAfterKernelsHaveRunIsAnError) {
+  // 'heights' is copied, and is spoilt all the same.
+  sharing().odd_format = GL_R32F;
+  sharing().odd_format_mishap = Mishap::refuse;
   Bridge bridge(options);
   Scene scene(bridge);
   scene.run(1);
   driver.inject({.call = "clEnqueueAcquire", .mishap = Mishap::fail_event_late});
   EXPECT_TRUE(fails_with(ErrorCode::contents_lost,
-                         {"acquire returned CL_OUT_OF_RESOURCES", "'state', 'colors'"},
+                         {"acquire returned CL_OUT_OF_RESOURCES", "'state', 'colors', 'heights'"},
                          [&] { scene.run(1); }));
   EXPECT_THAT(driver.take_breach(), HasSubstr("outside acquire"));
 }
@@ -136,9 +139,27 @@ TEST_F(FailureMidRun, OfHostCopyItselfIsAnErrorAndLosesNothing) {
   const auto words = bridge.shared_buffer<std::uint32_t>("words", 8);
   for (std::uint32_t nth = 1; nth <= 4; ++nth) {
     words.fill(nth);
-    driver.inject({.call = "transfer", .nth = nth, .mishap = Mishap::fail_event});
+    driver.inject(
+        {.call = "transfer", .nth = nth, .code = CL_INVALID_OPERATION, .mishap = Mishap::fail_event});
     EXPECT_TRUE(fails_with(ErrorCode::driver, {"'words'"}, [&] { bridge.gl().read(words); }));
     EXPECT_EQ(gl_words(bridge.gl().read(words), 8), Words(8, nth));
+  }
+}
+
+TEST_F(FailureMidRun, OfHostCopyOnAFullDeviceIsTriedAgainFromAnyPiece) {
+  options.transport = TransportKind::host_copy;
+  options.host_copy.piece = 8;
+  Bridge bridge(options);
+  const auto words = bridge.shared_buffer<std::uint32_t>("words", 8);
+  for (std::uint32_t nth = 1; nth <= 8; ++nth) {
+    words.fill(nth);
+    driver.inject(
+        {.call = "transfer", .nth = nth, .mishap = nth % 2 == 0 ? Mishap::refuse : Mishap::fail_event});
+    const gl::Name name = bridge.gl().write(words);
+    EXPECT_EQ(gl_words(name, 8), Words(8, nth));
+    glNamedBufferSubData(name, 0, 32, Words(8, ~nth).data());
+    EXPECT_EQ(words.read(), Words(8, ~nth));
+    EXPECT_EQ(driver.counters().faults, 1U);
   }
 }
 
@@ -154,6 +175,22 @@ TEST_F(FailureMidRun, WithNoRoomForCopiesIsAnErrorAndLosesNothing) {
   EXPECT_TRUE(fails_with(ErrorCode::over_budget, {"'words'"}, [&] { words.read(); }));
   bridge.device().set_budget(5 * mib);
   EXPECT_EQ(words.first(2).read(), (Words{5, 5}));
+}
+
+TEST_F(FailureMidRun, InsideALaunchCountsItsBuffersAgainstTheBudget) {
+  options.device.memory.budget = 5 * mib;
+  Bridge bridge(options);
+  const Kernel add = bridge.device().program_from_text(
+      {"add.cl", "kernel void add(global uint* a, global uint* b) { *a += ++*b; }"})["add"];
+  const auto words = bridge.shared_buffer<std::uint32_t>("words", 2 * mib / 4);
+  const auto managed = bridge.device().buffer<std::uint32_t>("managed", 2 * mib / 4);
+  driver.inject({.call = "clEnqueueAcquire"});
+  EXPECT_TRUE(
+      fails_with(ErrorCode::over_budget, {"'words'", "'managed'"}, [&] { add.run(1, words, managed); }));
+  EXPECT_LE(bridge.device().stats().peak, 5 * mib);
+  bridge.device().set_budget(6 * mib);
+  add.run(1, words, managed);
+  EXPECT_EQ(words.first(1).read(), Words{1});
 }
 
 }  // namespace

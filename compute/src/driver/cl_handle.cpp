@@ -90,12 +90,15 @@ void check_cl(cl_int status, std::string_view call, std::string_view resource) {
 }
 
 cl_int wait_for_status(cl_event event) {
-  const cl_int waited = clWaitForEvents(1, &event);
-  cl_int status = CL_COMPLETE;
-  const cl_int asked =
-      clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-  if (asked != CL_SUCCESS) return waited;
-  return status <= CL_COMPLETE ? status : waited;
+  // A refused wait is repeated: the command may still be using the caller's memory, and even if it has ended,
+  // only a wait makes its effects visible to GL.
+  for (int attempt = 1;; ++attempt) {
+    const cl_int waited = clWaitForEvents(1, &event);
+    cl_int status = CL_QUEUED;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    if (status < CL_COMPLETE || (status == CL_COMPLETE && waited == CL_SUCCESS)) return status;
+    if (attempt == 3) return status == CL_COMPLETE ? status : waited;
+  }
 }
 
 cl_image_format to_cl(TexelFormat format) {

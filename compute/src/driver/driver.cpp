@@ -64,6 +64,16 @@ bool completes_a_marker(cl_command_queue queue) {
   return false;
 }
 
+bool finish_all(std::span<const cl_command_queue> queues) {
+  bool are_idle = true;
+  for (cl_command_queue queue : queues) {
+    if (clFinish(queue) == CL_SUCCESS) continue;
+    // One refusal may be a passing one.
+    if (clFinish(queue) != CL_SUCCESS) are_idle = false;
+  }
+  return are_idle;
+}
+
 }  // namespace
 
 bool may_mean_full(cl_int status) {
@@ -151,25 +161,26 @@ cl_int Driver::await(Command& command) {
 }
 
 void Driver::drain() noexcept {
-  if (is_lost()) return;
-  for (cl_command_queue queue : {kernel_queue(), upload_queue(), download_queue(), service_queue()}) {
-    if (clFinish(queue) != CL_SUCCESS) clFinish(queue);
-  }
+  if (!is_lost()) finish_all(queues());
 }
 
 void Driver::require_alive() const {
   if (loss_) throw Error(*loss_);
 }
 
-void Driver::confirm_alive(const std::string& failure) {
-  require_alive();
+bool Driver::succeeds_in_time(std::function<bool()> calls) {
   // On a thread of its own, which is left behind if the driver never returns.
-  std::packaged_task<bool()> ask([queue = service_queue()] { return completes_a_marker(queue); });
+  std::packaged_task<bool()> ask(std::move(calls));
   std::future<bool> answer = ask.get_future();
   std::thread asker(std::move(ask));
   is_hung_ = answer.wait_for(answer_deadline) == std::future_status::timeout;
   is_hung_ ? asker.detach() : asker.join();
-  if (!is_hung_ && answer.get()) return;
+  return !is_hung_ && answer.get();
+}
+
+void Driver::confirm_alive(const std::string& failure) {
+  require_alive();
+  if (succeeds_in_time([queue = service_queue()] { return completes_a_marker(queue); })) return;
   lose(Error(
       ErrorCode::device_lost, info_.name,
       fmt::format("{}, and '{}' has not answered since: the device is lost, and with it the buffers that "
@@ -178,7 +189,11 @@ void Driver::confirm_alive(const std::string& failure) {
 }
 
 void Driver::lose(const Error& error) {
-  if (!loss_) loss_ = error;
+  if (!loss_) {
+    loss_ = error;
+    // Nothing waits for a lost device, and the host's ends of its transfers are about to be freed.
+    if (!is_hung_) succeeds_in_time([all = queues()] { return finish_all(all); });
+  }
   throw Error(*loss_);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <optional>
 
 #include <tandem/compute/cl_handle.hpp>
@@ -51,11 +53,16 @@ class Driver {
   void require_alive() const;
   /// After a failed call: throws `device_lost` unless the device still completes a trivial command.
   void confirm_alive(const std::string& failure);
-  /// From now on nothing on the device can be trusted.
+  /// From now on nothing on the device can be trusted. Unless the driver hangs, what was queued has ended.
   [[noreturn]] void lose(const Error& error);
 
  private:
   ClQueue create_queue(bool timed) const;
+  std::array<cl_command_queue, 4> queues() const {
+    return {kernel_queue(), upload_queue(), download_queue(), service_queue()};
+  }
+  /// Makes driver calls that may never return. False if `calls` says so, or if they hang.
+  bool succeeds_in_time(std::function<bool()> calls);
   /// Polls for a few seconds, since waiting on a lost device may never return.
   std::optional<cl_int> poll_patiently(Command& command);
 

@@ -60,11 +60,11 @@ void Timeline::retire_front(cl_int status) {
   if (mark.on_end) {
     mark.on_end(status);
   } else if (status != CL_COMPLETE) {
-    driver_.lose(
-        Error(ErrorCode::contents_lost, driver_.info().name,
-              fmt::format("a kernel failed on '{}' with {}, so the buffers that it wrote are lost. It may "
-                          "have reached outside a buffer; check its indices.",
-                          driver_.info().name, cl_status_name(status))));
+    driver_.lose(Error(
+        ErrorCode::contents_lost, driver_.info().name,
+        fmt::format("a kernel, fill or copy failed on '{}' with {}, so the buffers that it wrote are lost. "
+                    "A kernel may have reached outside a buffer; check its indices.",
+                    driver_.info().name, cl_status_name(status))));
   }
 }
 

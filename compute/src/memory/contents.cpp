@@ -45,11 +45,10 @@ void fill_by_doubling(Residency& residency, Entry& entry, ByteRange range,
   cl_mem memory = entry.block.memory.get();
   for (Bytes done = seed.size(); done < range.size; done *= 2) {
     const Bytes size = std::min(done, range.size - done);
-    residency.persist({"fill", entry.name, {&use, 1}}, [&] {
-      return enqueue_copy({residency.driver().kernel_queue()}, memory, {.range = {range.offset, size}},
-                          memory, {.range = {range.offset + done, size}});
+    entry.block.last_use = residency.submit({"fill", entry.name, {&use, 1}}, [&](const Order& order) {
+      return enqueue_copy(order, memory, {.range = {range.offset, size}}, memory,
+                          {.range = {range.offset + done, size}});
     });
-    entry.block.last_use = residency.timeline().issue();
   }
 }
 
@@ -118,17 +117,16 @@ void fill_contents(Residency& residency, Entry& entry, const Part& part, std::sp
   }
   const Use use{&entry, write_access(entry, part)};
   WorkingSet working_set(residency, {&use, 1}, entry.name);
-  const Order order{residency.driver().kernel_queue()};
   cl_mem memory = entry.block.memory.get();
   if (clears || part.box || is_native_fill(pattern.size(), part.range)) {
-    residency.persist({"fill", entry.name, {&use, 1}}, [&] {
+    entry.block.last_use = residency.submit({"fill", entry.name, {&use, 1}}, [&](const Order& order) {
       return clears ? enqueue_zeros(order, memory, entry.shape)
                     : enqueue_fill(order, memory, entry.shape, part, pattern);
     });
   } else {
     fill_by_doubling(residency, entry, part.range, pattern);
   }
-  working_set.commit(residency.timeline().issue());
+  working_set.commit(entry.block.last_use);
   entry.is_zeros = clears;
 }
 

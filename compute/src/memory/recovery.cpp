@@ -12,6 +12,14 @@ constexpr unsigned most_failures = 8;
 
 }  // namespace
 
+Ticket Residency::submit(const Attempt& attempt, const std::function<cl_int(const Order&)>& call) {
+  // A program with no frames would otherwise gather events without end.
+  timeline_.poll();
+  Command command;
+  persist(attempt, [&] { return call({driver_.kernel_queue(), nullptr, command.event.put()}); });
+  return command.event ? timeline_.issue(std::move(command)) : timeline_.issue();
+}
+
 void Residency::recover(const Attempt& attempt, cl_int status, unsigned failures) {
   const std::string refusal = fmt::format("the driver refused to {} '{}' with {}", attempt.action,
                                           attempt.subject, cl_status_name(status));

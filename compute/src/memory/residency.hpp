@@ -55,6 +55,8 @@ class Residency {
   Entry* victim(const Entry* for_prefetch_of = nullptr);
   /// Evicts until `bytes` more fit the budget, or nothing more can go.
   void make_room(Bytes bytes, const std::string& cause) { clear_space(bytes, nullptr, cause); }
+  /// The evictable buffers that operations in progress hold on the device.
+  std::vector<LedgerLine> held_lines() const;
   /// Gives `entry` a block, from the pool or the driver. Returns whether that holds zeros.
   bool give_block(Entry& entry);
   /// The same from what is spare, with no eviction and no second try; nothing if that is not possible.
@@ -97,6 +99,9 @@ class Residency {
       recover(attempt, status, failures);
     }
   }
+  /// The same for a command on the kernel queue, whose event is kept: on some drivers nothing else tells
+  /// that it has failed. `call` may leave the event empty. Returns the ticket that follows it.
+  Ticket submit(const Attempt& attempt, const std::function<cl_int(const Order&)>& call);
 
  private:
   void recover(const Attempt& attempt, cl_int status, unsigned failures);

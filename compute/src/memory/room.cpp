@@ -56,6 +56,15 @@ void Residency::clear_space(Bytes bytes, const Shape* reusable, const std::strin
   }
 }
 
+std::vector<LedgerLine> Residency::held_lines() const {
+  std::vector<LedgerLine> lines;
+  for (const Entry* entry : entries_) {
+    if (entry != nullptr && entry->holds != 0 && entry->block && !entry->is_fixed())
+      lines.push_back({entry->name, entry->bytes(), "needed now"});
+  }
+  return lines;
+}
+
 bool Residency::give_block(Entry& entry) {
   const std::string cause = fmt::format("for '{}'", entry.name);
   const Use use{&entry};

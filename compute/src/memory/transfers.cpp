@@ -75,9 +75,9 @@ void Residency::begin_restore(Entry& entry, bool block_is_zeros, const std::stri
   const Use use{&entry};
   if (entry.is_zeros) {
     if (!block_is_zeros) {
-      persist({"clear", entry.name, {&use, 1}},
-              [&] { return enqueue_zeros({driver_.kernel_queue()}, entry.block.memory.get(), entry.shape); });
-      entry.block.last_use = timeline_.issue();
+      entry.block.last_use = submit({"clear", entry.name, {&use, 1}}, [&](const Order& order) {
+        return enqueue_zeros(order, entry.block.memory.get(), entry.shape);
+      });
     }
     entry.on_device = true;
     return;
@@ -175,9 +175,9 @@ void Residency::conclude(Entry& entry, cl_int status) {
     leaving_bytes_ -= entry.bytes();
     planner_.set_resident(entry.slot, true);
   }
+  // The kernels before it have ended. If one failed this throws, so that what it left never counts as a copy.
+  timeline_.wait(entry.block.last_use);
   if (status != CL_SUCCESS) {
-    // If the kernel before it was what failed, this throws.
-    timeline_.wait(entry.block.last_use);
     const Use use{&entry};
     recover({was_arriving ? "restore" : "write back", entry.name, {&use, 1}},
             may_mean_full(status) ? status : CL_OUT_OF_RESOURCES, 1);

@@ -43,7 +43,11 @@ void Exchange::downgrade(const TransportFailure& failure) {
   std::vector<SharedEntry*> unread;
   std::vector<cl_mem> acquired;
   for (SharedEntry& entry : entries_) {
-    if (entry.carrier != sharing_.get()) continue;
+    if (entry.carrier != sharing_.get()) {
+      // Kernels that ran without their data have spoilt the objects that are copied, too.
+      if (is_spoiled && !entry.newer_in_cl.empty()) unread.push_back(&entry);
+      continue;
+    }
     if (is_spoiled || !rescue(device_->queue(), entry, rescued)) unread.push_back(&entry);
     if (entry.is_acquired) acquired.push_back(entry.link->memory());
   }

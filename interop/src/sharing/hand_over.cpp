@@ -50,6 +50,8 @@ void Exchange::settle_links() {
   for (SharedEntry& entry : entries_) {
     if (sharing_ && entry.carrier == sharing_.get())
       prepare_for_cl(entry, Access::read, entry.object.whole());
+    // A downgrade frees the entries that have been dropped, and this may be one.
+    if (!sharing_) return;
   }
 }
 
@@ -71,6 +73,8 @@ void Exchange::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
     hand_to_gl();
     if (access != Access::overwrite) refresh_gl(entry, range);
   }
+  // The kernels behind these contents have ended by now, and what a failed one left must not be drawn.
+  device_->check_commands();
   if (access == Access::read) return;
   entry.newer_in_cl.remove(range);
   if (entry.link && !entry.link->is_in_place()) entry.newer_in_gl.add(range);

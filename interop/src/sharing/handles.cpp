@@ -30,31 +30,49 @@ void check_whole(const SharedTexture& texture, Bytes given) {
       fmt::format("the texels of '{}' take {} bytes, not {}.", texture.name(), texture.bytes(), given));
 }
 
-// Runs `command(queue, object, piece)`, which takes the anchor's handle and returns a status.
-template <class Command>
-void use_in_opencl(SharedAnchor& anchor, Access access, ByteRange range, const char* action,
-                   Command command) {
-  const detail::GlObject& object = anchor.entry().object;
+// Makes `range` current, and lets `queue_commands(device)` use the anchor's handle.
+template <class QueueCommands>
+void use_in_opencl(SharedAnchor& anchor, Access access, ByteRange range, QueueCommands queue_commands) {
+  anchor.exchange().check_usable(anchor.name());
   if (range.size == 0) return;
   anchor.prepare(access, range);
-  check_cl(command(anchor.exchange().device().queue(), object, detail::Piece{range, whole_piece(object).box}),
-           action, anchor.name());
+  queue_commands(anchor.exchange().device());
   anchor.launched(access, range);
 }
 
+detail::Piece shared_piece(const SharedAnchor& anchor, ByteRange range) {
+  return {range, whole_piece(anchor.entry().object).box};
+}
+
+void submit_write(Device& device, const SharedAnchor& anchor, std::span<const std::byte> data, Bytes offset) {
+  device.submit("write", anchor.name(), [&](cl_event* /*done*/) {
+    return write_cl(device.queue(), anchor.handle(), anchor.entry().object,
+                    shared_piece(anchor, {offset, data.size()}), data);
+  });
+}
+
+void submit_copy(Device& device, const std::string& name, cl_mem from, ByteRange range, cl_mem to,
+                 Bytes offset) {
+  device.submit("copy into", name, [&](cl_event* done) {
+    return clEnqueueCopyBuffer(device.queue(), from, to, range.offset, offset, range.size, 0, nullptr, done);
+  });
+}
+
 void write_shared(SharedAnchor& anchor, std::span<const std::byte> data, Bytes offset) {
-  use_in_opencl(anchor, Access::overwrite, {offset, data.size()}, "the write",
-                [&](cl_command_queue queue, const detail::GlObject& object, const detail::Piece& piece) {
-                  return write_cl(queue, anchor.handle(), object, piece, data);
-                });
+  use_in_opencl(anchor, Access::overwrite, {offset, data.size()},
+                [&](Device& device) { submit_write(device, anchor, data, offset); });
 }
 
 void read_shared(SharedAnchor& anchor, std::span<std::byte> data, Bytes offset) {
-  anchor.exchange().prepare_for_host(anchor.entry(), {offset, data.size()});
-  use_in_opencl(anchor, Access::read, {offset, data.size()}, "the read",
-                [&](cl_command_queue queue, const detail::GlObject& object, const detail::Piece& piece) {
-                  return read_cl(queue, anchor.handle(), object, piece, data);
-                });
+  const ByteRange range{offset, data.size()};
+  anchor.exchange().prepare_for_host(anchor.entry(), range);
+  use_in_opencl(anchor, Access::read, range, [&](Device& device) {
+    device.submit("read", anchor.name(), [&](cl_event* /*done*/) {
+      return read_cl(device.queue(), anchor.handle(), anchor.entry().object, shared_piece(anchor, range),
+                     data);
+    });
+    device.check_commands();
+  });
 }
 
 }  // namespace
@@ -101,46 +119,40 @@ void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange ran
                 fmt::format("a pattern of {} bytes does not fill {} bytes of '{}' evenly.", pattern.size(),
                             range.size, name()));
   }
-  // OpenCL repeats only aligned patterns of 1, 2, 4, ... 128 bytes.
-  if (std::has_single_bit(pattern.size()) && pattern.size() <= 128 && range.offset % pattern.size() == 0) {
-    use_in_opencl(*anchor(), Access::overwrite, range, "the fill", [&](cl_command_queue queue, auto&&...) {
-      return clEnqueueFillBuffer(queue, anchor()->handle(), pattern.data(), pattern.size(), range.offset,
-                                 range.size, 0, nullptr, nullptr);
-    });
-    return;
-  }
-  // Any other is written once, and then doubled on the device.
-  use_in_opencl(
-      *anchor(), Access::overwrite, range, "the fill",
-      [&](cl_command_queue queue, const detail::GlObject& object, auto&&) {
-        const cl_mem memory = anchor()->handle();
-        cl_int status = write_cl(queue, memory, object, {{range.offset, pattern.size()}, {}}, pattern);
-        for (Bytes filled = pattern.size(); status == CL_SUCCESS && filled < range.size; filled *= 2) {
-          status = clEnqueueCopyBuffer(queue, memory, memory, range.offset, range.offset + filled,
-                                       std::min(filled, range.size - filled), 0, nullptr, nullptr);
-        }
-        return status;
+  use_in_opencl(*anchor(), Access::overwrite, range, [&](Device& device) {
+    const cl_mem memory = anchor()->handle();
+    // OpenCL repeats only aligned patterns of 1, 2, 4, ... 128 bytes.
+    if (std::has_single_bit(pattern.size()) && pattern.size() <= 128 && range.offset % pattern.size() == 0) {
+      device.submit("fill", name(), [&](cl_event* done) {
+        return clEnqueueFillBuffer(device.queue(), memory, pattern.data(), pattern.size(), range.offset,
+                                   range.size, 0, nullptr, done);
       });
+      return;
+    }
+    // Any other is written once, and then doubled on the device.
+    submit_write(device, *anchor(), pattern, range.offset);
+    for (Bytes filled = pattern.size(); filled < range.size; filled *= 2) {
+      submit_copy(device, name(), memory, {range.offset, std::min(filled, range.size - filled)}, memory,
+                  range.offset + filled);
+    }
+  });
 }
 
 void UntypedSharedBuffer::copy_from(const UntypedBuffer& from, ByteRange range, Bytes offset) const {
   check_inside(from.name(), from.bytes(), range);
   check_inside(name(), bytes(), {offset, range.size});
-  use_in_opencl(*anchor(), Access::overwrite, {offset, range.size}, "the copy",
-                [&](cl_command_queue queue, auto&&...) {
-                  const Lease lease = from.lease(Access::read);
-                  return clEnqueueCopyBuffer(queue, lease.memory(), anchor()->handle(), range.offset, offset,
-                                             range.size, 0, nullptr, nullptr);
-                });
+  use_in_opencl(*anchor(), Access::overwrite, {offset, range.size}, [&](Device& device) {
+    const Lease lease = from.lease(Access::read);
+    submit_copy(device, name(), lease.memory(), range, anchor()->handle(), offset);
+  });
 }
 
 void UntypedSharedBuffer::copy_to(const UntypedBuffer& to, ByteRange range, Bytes offset) const {
   check_inside(name(), bytes(), range);
   check_inside(to.name(), to.bytes(), {offset, range.size});
-  use_in_opencl(*anchor(), Access::read, range, "the copy", [&](cl_command_queue queue, auto&&...) {
+  use_in_opencl(*anchor(), Access::read, range, [&](Device& device) {
     const Lease lease = to.lease(range.size == to.bytes() ? Access::overwrite : Access::read_write);
-    return clEnqueueCopyBuffer(queue, anchor()->handle(), lease.memory(), range.offset, offset, range.size, 0,
-                               nullptr, nullptr);
+    submit_copy(device, to.name(), anchor()->handle(), range, lease.memory(), offset);
   });
 }
 

@@ -39,6 +39,11 @@ struct ClSide {
   cl_command_queue queue = nullptr;
   /// Gives ordinary memory in the shape of an object.
   std::function<ClMemory(const GlObject&)> allocate;
+  /// Runs a transfer of an object's ordinary memory, which returns a status, until it succeeds; or throws.
+  std::function<void(const GlObject&, const std::function<cl_int()>&)> transfer =
+      [](const GlObject& object, const std::function<cl_int()>& call) {
+        check_cl(call(), "host-copy's transfer", object.label);
+      };
 };
 
 /// Ordinary memory in the shape of `object`, straight from the driver and with no defined contents.

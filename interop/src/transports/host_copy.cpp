@@ -74,29 +74,35 @@ class HostCopy final : public Transport {
     bool writes_from_pinned = false;
   };
 
-  using Step = void (HostCopy::*)(const Copy&, const Piece&, Lane&);
+  // Each returns the driver's status.
+  using Step = cl_int (HostCopy::*)(const Copy&, const Piece&, Lane&);
 
-  // Keeps every lane's first step in flight while it ends the oldest piece.
   void run(const Copy& copy, ByteRange range, Step start, Step end) {
     const std::vector<Piece> pieces = cut_into_pieces(copy.object(), range, piece_limit_);
+    cl_.transfer(copy.object(), [&] { return try_to_run(copy, pieces, start, end); });
+    // Small objects take turns, so that none waits for GL to finish with the one before.
+    first_lane_ = (first_lane_ + pieces.size()) % lanes_.size();
+  }
+
+  // Keeps every lane's first step in flight while it ends the oldest piece.
+  cl_int try_to_run(const Copy& copy, std::span<const Piece> pieces, Step start, Step end) {
     const auto lane = [&](std::size_t piece) -> Lane& {
       return lanes_[(first_lane_ + piece) % lanes_.size()];
     };
-    try {
-      for (std::size_t started = 0, ended = 0; ended < pieces.size(); ++ended) {
-        for (; started < std::min(pieces.size(), ended + lanes_.size()); ++started)
-          (this->*start)(copy, pieces[started], lane(started));
-        (this->*end)(copy, pieces[ended], lane(ended));
+    // A failure leaves the other lanes in flight, since waiting might hang until the device is known to
+    // answer.
+    for (Lane& each : lanes_) await_transfer(each);
+    for (std::size_t started = 0, ended = 0; ended < pieces.size(); ++ended) {
+      for (; started < std::min(pieces.size(), ended + lanes_.size()); ++started) {
+        if (const cl_int status = (this->*start)(copy, pieces[started], lane(started))) return status;
       }
-      // The copy counts as made only when it is known to have succeeded.
-      for (Lane& each : lanes_) await_transfer(copy, each);
-    } catch (...) {
-      clFinish(cl_.queue);
-      for (Lane& each : lanes_) each.transfer.reset();
-      throw;
+      if (const cl_int status = (this->*end)(copy, pieces[ended], lane(ended))) return status;
     }
-    // Small objects take turns, so that none waits for GL to finish with the one before.
-    first_lane_ = (first_lane_ + pieces.size()) % lanes_.size();
+    // The copy counts as made only when it is known to have succeeded.
+    for (Lane& each : lanes_) {
+      if (const cl_int status = await_transfer(each)) return status;
+    }
+    return CL_SUCCESS;
   }
 
   // Pinning pays only where a link is crossed, and for more than a little.
@@ -104,44 +110,49 @@ class HostCopy final : public Transport {
     return !cl_.device.shares_host_memory && piece.range.size > 64 * kib;
   }
 
-  static void await_transfer(const Copy& copy, Lane& lane) {
-    if (const ClEvent transfer = std::move(lane.transfer))
-      check_cl(wait_for_status(transfer.get()), "host-copy's transfer", copy.object().label);
+  static cl_int await_transfer(Lane& lane) {
+    const ClEvent transfer = std::move(lane.transfer);
+    return transfer ? wait_for_status(transfer.get()) : CL_SUCCESS;
   }
 
-  void start_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
+  cl_int flushed(cl_int status) const {
+    if (status == CL_SUCCESS) clFlush(cl_.queue);
+    return status;
+  }
+
+  cl_int start_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
     if (pins(piece)) {
       lane.pinned.prepare(cl_, piece.range.size);
     } else {
       lane.to_gl.prepare(piece.range.size, GlStage::Direction::to_gl);
     }
     std::byte* const landing = pins(piece) ? lane.pinned.data() : lane.to_gl.data();
-    check_cl(enqueue_read(cl_.queue, copy.memory(), copy.object(), piece, landing, lane.transfer),
-             "host-copy's read", copy.object().label);
-    clFlush(cl_.queue);
+    return flushed(enqueue_read(cl_.queue, copy.memory(), copy.object(), piece, landing, lane.transfer));
   }
 
-  void end_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
-    await_transfer(copy, lane);
+  cl_int end_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
+    if (const cl_int status = await_transfer(lane)) return status;
     if (pins(piece)) {
       lane.to_gl.prepare(piece.range.size, GlStage::Direction::to_gl);
       copier_.copy({lane.pinned.data(), piece.range.size}, lane.to_gl.data());
     }
     copy_from_gl_buffer(lane.to_gl.name(), copy.object(), piece);
     lane.to_gl.mark_used();
+    return CL_SUCCESS;
   }
 
-  void start_to_cl(const Copy& copy, const Piece& piece, Lane& lane) {
+  cl_int start_to_cl(const Copy& copy, const Piece& piece, Lane& lane) {
     // With no pinned memory between, OpenCL may still be reading the lane's last piece from here.
-    if (!lane.writes_from_pinned) await_transfer(copy, lane);
+    if (const cl_int status = lane.writes_from_pinned ? CL_SUCCESS : await_transfer(lane)) return status;
     lane.from_gl.prepare(piece.range.size, GlStage::Direction::from_gl);
     copy_to_gl_buffer(copy.object(), piece, lane.from_gl.name());
     lane.from_gl.mark_used();
+    return CL_SUCCESS;
   }
 
-  void end_to_cl(const Copy& copy, const Piece& piece, Lane& lane) {
+  cl_int end_to_cl(const Copy& copy, const Piece& piece, Lane& lane) {
     lane.from_gl.wait();
-    await_transfer(copy, lane);
+    if (const cl_int status = await_transfer(lane)) return status;
     const std::byte* source = lane.from_gl.data();
     lane.writes_from_pinned = pins(piece);
     if (lane.writes_from_pinned) {
@@ -149,9 +160,7 @@ class HostCopy final : public Transport {
       copier_.copy({source, piece.range.size}, lane.pinned.data());
       source = lane.pinned.data();
     }
-    check_cl(enqueue_write(cl_.queue, copy.memory(), copy.object(), piece, source, lane.transfer),
-             "host-copy's write", copy.object().label);
-    clFlush(cl_.queue);
+    return flushed(enqueue_write(cl_.queue, copy.memory(), copy.object(), piece, source, lane.transfer));
   }
 
   ClSide cl_;

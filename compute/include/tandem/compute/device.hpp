@@ -152,6 +152,13 @@ class Device {
   cl_context context() const;
   /// The in-order queue that kernels run on.
   cl_command_queue queue() const;
+  /// Runs `call`, which queues work on `queue()` and returns the driver's status, again and again while the
+  /// driver says that it is full, evicting in between. It must be harmless to repeat. A command whose event
+  /// it puts in `done` is watched as Tandem's own are. An error says "refused to `action` '`subject`'".
+  void submit(std::string_view action, const std::string& subject,
+              const std::function<int(cl_event* done)>& call);
+  /// Throws if the device is lost, or a watched command has ended in failure. It does not wait.
+  void check_commands();
   /// Allocates zeroed memory that the driver has really committed, evicting and retrying if it refuses.
   /// The caller has reserved the bytes already, and owns the result.
   [[nodiscard]] cl_mem allocate_reserved(const std::string& name, Bytes bytes);
