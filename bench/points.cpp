@@ -127,7 +127,7 @@ Result landscape_points(const Settings& settings, std::size_t count) {
     std::ranges::transform(records, &points[piece * source->info().piece_length],
                            [&](const PointRecord& record) {
                              const glm::vec3 color = record.color / 255.0f;
-                             return ColoredPoint{record.position - cloud.survey().origin,
+                             return ColoredPoint{cloud.survey().to_world(record.position),
                                                  Color{color.r, color.g, color.b}.packed()};
                            });
   });

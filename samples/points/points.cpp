@@ -38,7 +38,8 @@ std::string describe_point(const tandem::PointRecord& point, const tandem::Point
 void view_points(tandem::App& app) {
   const std::shared_ptr<const tandem::PointSource> source = open_source(app);
   if (app.argument("--describe")) {
-    fmt::print("{}\n", to_json(summarize(*source)));
+    if (const auto summary = summarize(*source, [&app] { return app.stop_requested(); }))
+      fmt::print("{}\n", to_json(*summary));
     return;
   }
   const tandem::PointCloud cloud(source);
@@ -69,7 +70,7 @@ void view_points(tandem::App& app) {
       if (picked) fmt::print("{}\n", describe_point(*picked, source->info()));
     }
     if (picked) {
-      frame.draw(tandem::Label{.text = "+", .position = picked->position - cloud.survey().origin});
+      frame.draw(tandem::Label{.text = "+", .position = cloud.survey().to_world(picked->position)});
       frame.text(describe_point(*picked, source->info()));
     }
   }

@@ -80,7 +80,8 @@ void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
 void view_volume(tandem::App& app) {
   if (app.argument("--describe")) {
     const tandem::VolumeFile file = open_file(app);
-    fmt::print("{}\n", to_json(file.info(), summarize(file)));
+    if (const auto summary = summarize(file, [&app] { return app.stop_requested(); }))
+      fmt::print("{}\n", to_json(file.info(), *summary));
     return;
   }
   const std::optional<std::string> transfer_text = app.argument("--transfer");

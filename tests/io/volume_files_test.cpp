@@ -192,6 +192,20 @@ TEST_F(VolumeFiles, ContradictionsAreRefusedWithTheirCause) {
                          [&] { open(meta_header(voxels, "ElementDataFile = gone.raw")); }));
 }
 
+TEST_F(VolumeFiles, ASummaryCanBeStopped) {
+  const VolumeFile file = open(data(), {.raw = "19x4x3_uint16"});
+  EXPECT_FALSE(summarize(file, [] { return true; }));
+  EXPECT_TRUE(summarize(file, [] { return false; }));
+}
+
+TEST_F(VolumeFiles, CompressedRawMayNotHoldMoreThanItsDescription) {
+  const auto largest = [&](std::string_view name) {
+    return summarize(VolumeFile(scratch.write(name, deflated(data())))).max;
+  };
+  EXPECT_EQ(largest("v_19x4x3_uint16.raw.gz"), 527);
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"uint8.raw.gz", "--raw"}, [&] { largest("v_19x4x3_uint8.raw.gz"); }));
+}
+
 TEST_F(VolumeFiles, RawNeedsADescriptionThatFits) {
   EXPECT_TRUE(refuses(data(), "--raw"));
   EXPECT_TRUE(

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <csignal>
 #include <support/volume_files.hpp>
 
 #include "programs.hpp"
@@ -66,6 +69,46 @@ TEST_F(Viewers, AMissingCutOrUnknownFileGivesOneMessageAndStatusOne) {
   }
 }
 
+TEST_F(Viewers, AnOutputDoesNotReplaceTheData) {
+  const std::filesystem::path file = scratch.write("scan", "1 2 3\n");
+  for (const char* flag : {"--report", "--screenshot"}) {
+    const Outcome outcome =
+        run_to_end({.program = sample_path("points"), .arguments = {file, "--headless", flag, file}});
+    EXPECT_EQ(outcome.status, 2) << flag;
+    EXPECT_EQ(std::filesystem::file_size(file), 6U) << flag;
+  }
+}
+
+TEST_F(Viewers, ADescriptionThatCannotBeWrittenIsAFailure) {
+  const Outcome outcome = run_to_end({.program = "/bin/sh",
+                                      .arguments = {"-c", R"("$0" "$1" --describe >/dev/full)", sample_path("points"),
+                                                    scratch.write("one.xyz", "1 2 3\n")}});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.errors, testing::HasSubstr("standard output"));
+}
+
+TEST_F(Viewers, ASignalDoesNotWaitForTheRestOfHugeData) {
+  const std::filesystem::path sparse = scratch.write("v_8192x8192x8192_uint8.raw", "");
+  std::filesystem::resize_file(sparse, Bytes{1} << 39);
+  const std::array<std::vector<std::string>, 2> commands = {
+      {{"points", "--set", "count=1e11"}, {"volume", sparse, "--describe"}}};
+  for (const std::vector<std::string>& command : commands) {
+    const Scratch outputs;
+    std::vector<std::string> arguments(command.begin() + 1, command.end());
+    arguments.insert(arguments.end(), {"--headless", "--size", "64x48", "--screenshot", "a.png", "--report", "a.json",
+                                       "--trace", "t.json"});
+    ChildProcess child({.program = sample_path(command[0]), .arguments = arguments, .directory = outputs.path()});
+    // Outputs are opened once signals are being handled.
+    ASSERT_TRUE(eventually([&] { return !std::filesystem::is_empty(outputs.path()); }));
+    kill(child.id(), SIGINT);
+    const Outcome outcome = finish(child);
+    EXPECT_EQ(outcome.status, 130) << outcome.errors;
+    EXPECT_EQ(outcome.output, "");
+    EXPECT_TRUE(std::filesystem::exists(outputs / "a.json"));
+    EXPECT_FALSE(std::filesystem::exists(outputs / "a.png"));
+  }
+}
+
 TEST_F(Viewers, WrongFlagsGiveStatusTwo) {
   const std::string file = scratch.write("v_1x1x1_uint8.raw", "1");
   EXPECT_EQ(render("points", {"--describe"}).status, 2);
@@ -86,6 +129,37 @@ TEST_F(Viewers, EachRunsOnGeneratedDataInCheckMode) {
                           picture("points", {"--set", "count=30000"})));
   EXPECT_TRUE(same_pixels(picture("volume", {"--set", "side=32", "--set", "slices=all", "--check"}),
                           picture("volume", {"--set", "side=32", "--set", "slices=all"})));
+}
+
+TEST_F(Viewers, ThePictureDoesNotDependOnTheFilesUnitsOrOrigin) {
+  const auto points = [&](double unit) {
+    std::string text = "x y z r g b\n";
+    for (int i = 0; i < 4096; ++i) {
+      const glm::dvec3 at = glm::dvec3(glm::ivec3(i % 16, i / 16 % 16, i / 256)) * unit;
+      text += fmt::format("{} {} {} 200 200 200\n", at.x, at.y, at.z);
+    }
+    return picture("points", {scratch.write("cube.xyz", text)});
+  };
+  const auto volume = [&](double unit, double origin) {
+    const std::string header = fmt::format(
+        "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nencoding: raw\nspace dimension: 3\n"
+        "space directions: ({0},0,0) (0,{0},0) (0,0,{0})\nspace origin: ({1},{1},0)\n\n",
+        unit, origin);
+    return picture("volume", {scratch.write("cube.nrrd", header + "az0zzaz0")});
+  };
+  // Rounding may move an edge by a pixel.
+  const auto differences = [](const Picture& a, const Picture& b) {
+    int count = 0;
+    for (std::size_t i = 0; i < a.pixels.size(); ++i) count += std::abs(a.pixels[i].r - b.pixels[i].r) > 24 ? 1 : 0;
+    return count;
+  };
+  const Picture plain_points = points(1);
+  const Picture plain_volume = volume(1, 0);
+  for (const double unit : {3e21, 1e-25}) {
+    EXPECT_LT(differences(points(unit), plain_points), 200) << unit;
+    EXPECT_LT(differences(volume(unit, 0), plain_volume), 200) << unit;
+  }
+  EXPECT_LT(differences(volume(0.1, 5e6), plain_volume), 200);
 }
 
 TEST_F(Viewers, PublicScansLookTheSameUnderABudgetOfHalfTheirSize) {

@@ -38,6 +38,17 @@ TEST(Transfer, TheAutomaticLookHidesTheBackgroundAndShowsTheMatter) {
   EXPECT_GT(diverging.at(800).alpha, 0.3);
 }
 
+TEST(Transfer, TheAutomaticLookHidesABrightBackground) {
+  std::mt19937 random(3);
+  std::normal_distribution<float> noise(0, 3);
+  std::vector<float> values(50'000);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = noise(random) + (i % 10 == 0 ? 60.0f : 220.0f);
+  const Transfer transfer = make_transfer(TransferPreset::automatic, Histogram(values));
+  EXPECT_TRUE(std::ranges::is_sorted(transfer.stops, {}, &TransferStop::value));
+  EXPECT_EQ(transfer.at(210).alpha, 0);
+  EXPECT_GT(transfer.at(60).alpha, 0.5);
+}
+
 TEST(Transfer, EveryPresetShowsAMaskOrAConstant) {
   for (const std::vector<float>& values : {std::vector<float>{0, 0, 0, 1}, {7, 7}, {-3e30f, -3e30f, 3e30f}}) {
     for (std::size_t preset = 0; preset < transfer_preset_names().size(); ++preset) {

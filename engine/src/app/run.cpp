@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <new>
+#include <system_error>
 
 #include "app/command_line.hpp"
 #include "app/session.hpp"
@@ -32,6 +34,13 @@ std::optional<Failure> attempt(const std::function<void()>& work) {
 
 /// Unlike fmt::print, this does not throw when the stream is closed.
 void put(std::FILE* stream, const std::string& text) { std::fputs(text.c_str(), stream); }
+
+/// What a program prints may be its whole result, so losing that is a failure.
+void require_printed() {
+  if (std::fflush(stdout) == 0 || errno == EBADF || errno == EPIPE) return;
+  throw Error(ErrorCode::file_access, "standard output",
+              fmt::format("cannot write to standard output: {}.", std::generic_category().message(errno)));
+}
 
 /// Parameters are declared by running code, so the program runs, without a window, until its first frame.
 std::string describe_parameters(const std::string& name, const std::function<void(App&)>& body) {
@@ -65,6 +74,7 @@ int run(const ProgramInfo& program, int argc, const char* const* argv, const std
     if (command_line.help) return put(stdout, *command_line.help + describe_parameters(program.name, body));
     command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
     body(app.emplace(std::move(command_line.options)));
+    require_printed();
     app->close();
   });
   if (!failure) return signals.poll() != 0 ? 128 + signals.poll() : 0;

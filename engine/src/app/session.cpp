@@ -183,7 +183,7 @@ void Session::end_frame() {
 
   gpu.viewports.drop_unused();
   aim_cameras();
-  gpu.renderer.draw(gpu.viewports.in_order());
+  draw_views();
   describe_frame();
   present();
 
@@ -193,6 +193,20 @@ void Session::end_frame() {
   outputs_.end_frame(Clock::now() - frame_start_);
   if (options_.turntable) cameras_.turn(360.0f / static_cast<float>(*options_.frames));
   ++playback_.frame;
+}
+
+// A signal leaves a picture time to be finished, but does not wait for the rest of a huge file.
+void Session::draw_views() {
+  constexpr std::chrono::seconds grace(2);
+  Renderer& renderer = graphics_->renderer;
+  Clock::time_point last_wanted = Clock::now();
+  renderer.draw(graphics_->viewports.in_order(), [&] {
+    if (!options_.should_stop || !options_.should_stop()) last_wanted = Clock::now();
+    return Clock::now() - last_wanted > grace;
+  });
+  if (!renderer.setup().exact || renderer.is_refined()) return;
+  is_last_ = true;
+  log().warning("stopped before the last picture was complete, so it is not saved");
 }
 
 void Session::aim_cameras() {
@@ -264,7 +278,7 @@ void Session::present() {
   std::optional<Picture> picture;
   {
     const Journal::Span span(journal, Activity::draw);
-    const bool captures = gpu.renderer.setup().exact;
+    const bool captures = gpu.renderer.setup().exact && gpu.renderer.is_refined();
     gpu.interface.end_frame();
     gpu.interface.draw(Interface::Part::annotations);
     if (captures && !options_.overlay) picture = gpu.renderer.read_picture();

@@ -87,6 +87,7 @@ class Session {
   void handle_keys();
   void end_frame();
   void aim_cameras();
+  void draw_views();
   void describe_frame();
   void present();
   void save_settings();

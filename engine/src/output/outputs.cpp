@@ -3,12 +3,27 @@
 #include <fmt/core.h>
 
 #include <exception>
+#include <fstream>
 #include <set>
 
 #include <tandem/core/files.hpp>
 #include <tandem/core/text.hpp>
 
 namespace tandem::engine {
+namespace {
+
+// "--report scan.las", with the report's own name forgotten, must not cost the scan.
+void refuse_to_replace_data(const std::filesystem::path& path, std::string_view extension, char first_byte) {
+  std::error_code absent;
+  if (to_lower(path.extension().string()) == extension || !std::filesystem::is_regular_file(path, absent)) return;
+  char first = 0;
+  if (!std::ifstream(path, std::ios::binary).get(first) || first == first_byte) return;
+  throw Error(ErrorCode::usage, path.string(),
+              fmt::format("writing '{}' would replace a file of another kind. Give a name that ends in {}.",
+                          path.string(), extension));
+}
+
+}  // namespace
 
 Outputs::Outputs(const Options& options) : options_(options) {
   std::set<std::filesystem::path> taken;
@@ -26,6 +41,8 @@ Outputs::Outputs(const Options& options) : options_(options) {
                 fmt::format("a screenshot is a PNG, and '{}' is named as something else. End it in .png.",
                             options.screenshot.string()));
   }
+  refuse_to_replace_data(options.screenshot, ".png", '\x89');
+  refuse_to_replace_data(options.report, ".json", '{');
   if (!options.record.empty()) video_.emplace(options.record, options.fps);
   if (!options.trace.empty()) trace_.emplace(options.trace);
 }

@@ -124,7 +124,7 @@ Targets::Needs Renderer::needs_of(ViewportList viewports) const {
   return needs;
 }
 
-void Renderer::draw(ViewportList viewports) {
+void Renderer::draw(ViewportList viewports, const std::function<bool()>& gives_up) {
   const bool needs_depth = std::ranges::any_of(
       viewports, [](const ViewportState* v) { return has_pass(*v, Drawing::Pass::over_scene); });
   const std::size_t pixels = static_cast<std::size_t>(setup_.size.x) * setup_.size.y;
@@ -135,7 +135,7 @@ void Renderer::draw(ViewportList viewports) {
   do {
     unrefined_ = false;
     draw_once(viewports);
-  } while (setup_.exact && unrefined_);
+  } while (setup_.exact && unrefined_ && !gives_up());
   develop();
   gl::check_errors("draw the frame");
 }

@@ -37,9 +37,9 @@ class Renderer {
 
   std::optional<Bounds> bounds(const ViewportState& viewport);
   std::optional<Pick> pick(const ViewportState& viewport, glm::vec2 pixel);
-  /// Draws into the picture, again and again until it is refined if the frame is exact, and leaves that
-  /// bound.
-  void draw(ViewportList viewports);
+  /// Draws into the picture, and leaves that bound. An exact frame is drawn again and again until it is
+  /// refined, or `gives_up` returns true.
+  void draw(ViewportList viewports, const std::function<bool()>& gives_up);
   void annotate(const ViewportState& viewport, Canvas& canvas);
   void controls(const ViewportState& viewport);
 

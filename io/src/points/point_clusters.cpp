@@ -116,9 +116,9 @@ void PointClusterer::emit(std::span<const Entry> entries) {
   const PointBounds bounds = bounds_of(entries);
   result_->summary.bounds.include(bounds);
   const glm::dvec3 step = (bounds.max - bounds.min) / double{largest};
-  const PointCluster cluster{.corner = bounds.min - survey_.origin,
+  const PointCluster cluster{.corner = survey_.to_world(bounds.min),
                              .first_word = static_cast<std::uint32_t>(result_->words.size()),
-                             .step = step,
+                             .step = step / survey_.unit,
                              .count = static_cast<std::uint32_t>(entries.size())};
   result_->clusters.push_back(cluster);
   result_->words.resize(result_->words.size() + cluster.word_count());

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <tandem/io/parallel.hpp>
+#include <tandem/io/world_unit.hpp>
 
 #include "common/scalars.hpp"
 #include "points/readers.hpp"
@@ -78,6 +79,8 @@ void survey_positions(const std::vector<PointRecord>& points, PointSurvey& resul
     std::tie(result.bounds.min[axis], result.bounds.max[axis]) =
         axes[axis].within(result.low[axis] - reach, result.high[axis] + reach);
   }
+  const glm::dvec3 extent = result.bounds.max - result.bounds.min;
+  result.unit = world_unit(std::max({extent.x, extent.y, extent.z}));
   const glm::dvec3 size = result.high - result.low;
   std::array sides = {size.x, size.y, size.z};
   std::ranges::sort(sides);

@@ -45,6 +45,14 @@ float Histogram::quantile(double share, float least) const {
   return value_of(bin);
 }
 
+Histogram Histogram::negated() const {
+  Histogram result = *this;
+  result.span_ = {-span_.max, -span_.min};
+  result.start_ = -(start_ + static_cast<double>(bins_.size()) * width_);
+  std::ranges::reverse(result.bins_);
+  return result;
+}
+
 float Histogram::threshold(float low, float high) const {
   const std::size_t first = bin_of(low);
   const std::size_t last = bin_of(high);

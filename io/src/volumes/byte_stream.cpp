@@ -34,7 +34,7 @@ class FileStream final : public ByteStream {
 
 class InflateStream final : public ByteStream {
  public:
-  explicit InflateStream(Stream packed) : ByteStream(packed->path()), packed_(std::move(packed)) {
+  InflateStream(Stream packed, bool refuses_excess) : ByteStream(packed->path()), packed_(std::move(packed)), refuses_excess_(refuses_excess) {
     constexpr int gzip_or_zlib = MAX_WBITS + 32;
     if (inflateInit2(&state_, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
   }
@@ -57,6 +57,9 @@ class InflateStream final : public ByteStream {
   // The checksum follows the data, perhaps after some padding.
   void finish() override {
     std::vector<std::byte> rest(stream_block);
+    if (refuses_excess_ && read_some(rest) > 0) {
+      throw format_error(path(), "unpacks to more bytes than its size and type account for. Correct them with --raw.");
+    }
     while (!member_ended_) advance(rest);
   }
 
@@ -85,6 +88,7 @@ class InflateStream final : public ByteStream {
   }
 
   Stream packed_;
+  bool refuses_excess_;
   std::vector<std::byte> input_ = std::vector<std::byte>(stream_block);
   z_stream state_{};
   bool member_ended_ = false;
@@ -252,7 +256,7 @@ void ByteStream::skip(Bytes count) {
 
 Stream file_stream(SharedFile file, Bytes offset) { return std::make_unique<FileStream>(std::move(file), offset); }
 
-Stream inflated(Stream packed) { return std::make_unique<InflateStream>(std::move(packed)); }
+Stream inflated(Stream packed, bool refuses_excess) { return std::make_unique<InflateStream>(std::move(packed), refuses_excess); }
 
 Stream parsed_numbers(Stream text, ScalarType type) { return std::make_unique<NumberStream>(std::move(text), type); }
 

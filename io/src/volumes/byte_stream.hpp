@@ -38,8 +38,8 @@ using Stream = std::unique_ptr<ByteStream>;
 using SharedFile = std::shared_ptr<const File>;
 
 Stream file_stream(SharedFile file, Bytes offset);
-/// Unpacks gzip, of one member or several, or zlib.
-Stream inflated(Stream packed);
+/// Unpacks gzip, of one member or several, or zlib. With `refuses_excess`, `finish` throws if more is left.
+Stream inflated(Stream packed, bool refuses_excess = false);
 /// Turns numbers in text into values of `type` in this machine's byte order.
 Stream parsed_numbers(Stream text, ScalarType type);
 Stream parsed_hex(Stream text);

@@ -83,7 +83,7 @@ std::optional<OpenedVolume> open_raw(const File& file, std::string_view descript
                        {.files = {file.path()},
                         .encoding = compressed ? Encoding::deflate : Encoding::raw,
                         .order = raw.order,
-                        .skipped_bytes = raw.skipped_bytes});
+                        .skipped_bytes = raw.skipped_bytes, .refuses_excess = true});
 }
 
 }  // namespace tandem::io

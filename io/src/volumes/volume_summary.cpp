@@ -59,10 +59,10 @@ Tally tally_values(std::span<const std::byte> bytes) {
 }
 
 // Tallies `size` bytes of voxels from `stream`.
-Tally tally_stream(io::ByteStream& stream, Bytes size, ScalarType type, std::endian order) {
+Tally tally_stream(io::ByteStream& stream, Bytes size, ScalarType type, std::endian order, const std::function<bool()>& should_stop) {
   Tally tally;
   std::vector<std::byte> block;
-  for (Bytes left = size; left > 0; left -= block.size()) {
+  for (Bytes left = size; left > 0 && !should_stop(); left -= block.size()) {
     block.resize(std::min(left, summary_block));
     stream.read(block);
     io::to_native_order(block, type, order);
@@ -76,6 +76,10 @@ std::string json_number(double value) { return std::isfinite(value) ? fmt::forma
 }  // namespace
 
 VolumeSummary summarize(const VolumeFile& file) {
+  return summarize(file, [] { return false; }).value_or(VolumeSummary{});
+}
+
+std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::function<bool()>& should_stop) {
   const VolumeInfo& info = file.info();
   const io::VoxelData& data = file.data();
   const Bytes size = voxel_count(info.size) * size_of(info.type);
@@ -84,15 +88,16 @@ VolumeSummary summarize(const VolumeFile& file) {
   run_in_parallel(parts.size(), [&](std::size_t part) {
     const Bytes start = part * part_size;
     const io::Stream stream = data.file ? io::file_stream(data.file, data.offset + start) : data.open();
-    parts[part] = tally_stream(*stream, std::min(part_size, size - start), info.type, data.order);
+    parts[part] = tally_stream(*stream, std::min(part_size, size - start), info.type, data.order, should_stop);
   });
+  if (should_stop()) return std::nullopt;
   Tally whole;
   for (const Tally& part : parts) whole.add(part);
 
   const auto scaled = [&](double value) {
     return whole.count > 0 ? value * info.slope + info.intercept : std::numeric_limits<double>::quiet_NaN();
   };
-  return {.min = scaled(info.slope > 0 ? whole.min : whole.max),
+  return VolumeSummary{.min = scaled(info.slope > 0 ? whole.min : whole.max),
           .max = scaled(info.slope > 0 ? whole.max : whole.min),
           .mean = scaled(static_cast<double>(whole.sum / static_cast<long double>(whole.count)))};
 }

@@ -59,7 +59,7 @@ Stream open_part(const Storage& storage, std::size_t part, Bytes offset, ScalarT
     case Encoding::text: return parsed_numbers(std::move(stream), type);
     case Encoding::hex: return parsed_hex(std::move(stream));
     case Encoding::deflate:
-      stream = inflated(std::move(stream));
+      stream = inflated(std::move(stream), storage.refuses_excess);
       stream->skip(storage.is_tail ? bytes_before_tail(file, offset, part_size) : storage.skipped_bytes);
       break;
   }

@@ -41,6 +41,8 @@ struct Storage {
   Bytes skipped_bytes = 0;
   /// Instead, the voxels are the end of each file.
   bool is_tail = false;
+  /// Whether unpacked bytes after the last voxel are an error.
+  bool refuses_excess = false;
   /// Values side by side for each voxel, and whole volumes one after another. The first of each is read.
   std::uint64_t channels = 1;
   std::uint64_t frames = 1;

@@ -62,7 +62,7 @@ class CloudDrawing : public Drawing {
   }
 
   std::optional<Bounds> bounds(const ViewContext& /*context*/) override {
-    return Bounds{survey_.bounds.min - survey_.origin, survey_.bounds.max - survey_.origin};
+    return Bounds{survey_.to_world(survey_.bounds.min), survey_.to_world(survey_.bounds.max)};
   }
 
   std::optional<Layer> compute(const ViewContext& context) override {
@@ -104,14 +104,14 @@ class CloudDrawing : public Drawing {
   std::pair<double, double> heights(const ViewContext& context) const {
     const double low = survey_.low[up_axis(context)];
     const double high = survey_.high[up_axis(context)];
-    return low < high ? std::pair(low, high) : std::pair(low - 1, high + 1);
+    return low < high ? std::pair(low, high) : std::pair(low - survey_.unit, high + survey_.unit);
   }
 
   // A few far-flung points would be drawn as boulders if only their spacing counted.
   PointSize size(const ViewContext& context) const {
     const glm::dvec3 extent = survey_.bounds.max - survey_.bounds.min;
     const double radius = std::min(0.75 * survey_.spacing, std::max({extent.x, extent.y, extent.z}) / 150);
-    return {.radius = static_cast<float>(radius) * view_.point_size,
+    return {.radius = static_cast<float>(radius / survey_.unit) * view_.point_size,
             .least = radius > 0 ? 0.0f : 4.0f * view_.point_size,
             .most = 12.0f * std::max(view_.point_size, 1.0f) * context.scale};
   }
@@ -131,7 +131,7 @@ class CloudDrawing : public Drawing {
     constexpr std::size_t group = 128;
     const auto [low, high] = heights(context);
     CloudPaint paint{.source = view_.color};
-    paint.height[up_axis(context)] = static_cast<float>(1 / (high - low));
+    paint.height[up_axis(context)] = static_cast<float>(survey_.unit / (high - low));
     paint.height.w = static_cast<float>((survey_.origin[up_axis(context)] - low) / (high - low));
     const Kernel draw = rasterizer.kernel("cloud.cl", "draw_clusters");
     const Buffer<std::uint32_t> map = palette(context);

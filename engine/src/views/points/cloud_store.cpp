@@ -117,7 +117,7 @@ std::uint64_t PointCloud::size() const { return store_->size(); }
 float PointCloud::progress() const { return store_->progress(); }
 
 std::optional<PointRecord> PointCloud::nearest(glm::vec3 position) const {
-  return store_->nearest(survey().origin + glm::dvec3(position));
+  return store_->nearest(survey().from_world(position));
 }
 
 }  // namespace tandem

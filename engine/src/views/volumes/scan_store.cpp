@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <glm/geometric.hpp>
+
+#include <tandem/io/world_unit.hpp>
 
 #include "views/elements.hpp"
 
@@ -11,13 +15,20 @@ namespace tandem {
 namespace engine {
 
 ScanStore::ScanStore(VolumeFile file, PyramidOptions options)
-    : pyramid_(std::make_shared<const VolumePyramid>(std::move(file), std::move(options))) {}
+    : pyramid_(std::make_shared<const VolumePyramid>(std::move(file), std::move(options))) {
+  const VolumeInfo& info = pyramid_->info();
+  const glm::dvec3 sides = glm::dvec3(info.size) * info.spacing;
+  const double extent = std::max({sides.x, sides.y, sides.z});
+  unit_ = world_unit(extent);
+  // Farther out, a camera's floats would move in visible steps.
+  if (glm::length(info.origin) > 1000 * extent) origin_ = info.origin;
+}
 
 glm::dmat4 ScanStore::to_world() const {
   const VolumeInfo& info = pyramid_->info();
   glm::dmat4 matrix(info.directions);
-  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= info.spacing[axis];
-  matrix[3] = glm::dvec4(info.origin, 1) - (matrix[0] + matrix[1] + matrix[2]) / 2.0;
+  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= info.spacing[axis] / unit_;
+  matrix[3] = glm::dvec4(place(info.origin), 1) - (matrix[0] + matrix[1] + matrix[2]) / 2.0;
   return matrix;
 }
 
@@ -138,6 +149,8 @@ Scan::Scan(VolumeFile file, PyramidOptions options)
     : store_(std::make_shared<engine::ScanStore>(std::move(file), std::move(options))) {}
 
 const VolumePyramid& Scan::pyramid() const { return store_->pyramid(); }
+
+glm::dvec3 Scan::to_world(glm::dvec3 position) const { return store_->place(position); }
 
 glm::ivec3 Scan::voxel_at(glm::vec3 position) const { return store_->voxel_at(position); }
 

@@ -10,6 +10,8 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   ScanStore(VolumeFile file, PyramidOptions options);
 
   const VolumePyramid& pyramid() const { return *pyramid_; }
+  /// From the header's space to the world.
+  glm::dvec3 place(glm::dvec3 position) const { return (position - origin_) / unit_; }
 
   glm::ivec3 size() const override { return pyramid_->info().size; }
   glm::dmat4 to_world() const override;
@@ -28,6 +30,8 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   void show_pyramid(Device& device);
 
   std::shared_ptr<const VolumePyramid> pyramid_;
+  glm::dvec3 origin_{};
+  double unit_ = 1;
   std::shared_ptr<const VolumePreview> preview_;
   std::vector<VoxelLevel> levels_;
   bool is_complete_ = false;

@@ -74,6 +74,13 @@ bool is_around_zero(const Histogram& histogram) {
          std::abs(histogram.quantile(0.75)) < reach / 3;
 }
 
+// As in bright-field microscopy, or a well of potential. Values near the least float only mark missing data.
+bool is_dark_on_bright(const Histogram& histogram) {
+  const float bottom = histogram.quantile(0.001);
+  const float highest = histogram.quantile(0.9999);
+  return bottom > -1e29f && bottom < highest && histogram.quantile(0.25) > std::lerp(bottom, highest, 0.75f);
+}
+
 }  // namespace
 
 Transfer Transfer::from_colormap(Colormap map, ValueRange range, std::span<const glm::vec2> opacity) {
@@ -151,6 +158,12 @@ std::span<const std::string_view> transfer_preset_names() {
 }
 
 Transfer make_transfer(TransferPreset preset, const Histogram& histogram) {
+  if (preset == TransferPreset::automatic && is_dark_on_bright(histogram)) {
+    Transfer transfer = make_transfer(TransferPreset::tissue, histogram.negated());
+    std::ranges::reverse(transfer.stops);
+    for (TransferStop& stop : transfer.stops) stop.value = -stop.value;
+    return transfer;
+  }
   const auto [floor, dense, top] = landmarks_of(histogram);
   if (preset == TransferPreset::automatic && is_around_zero(histogram)) preset = TransferPreset::diverging;
   switch (preset) {

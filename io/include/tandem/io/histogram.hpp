@@ -37,6 +37,8 @@ class Histogram {
   float quantile(double share, float least = -std::numeric_limits<float>::infinity()) const;
   /// The value that best divides those in [low, high] into two groups, by Otsu's criterion.
   float threshold(float low, float high) const;
+  /// The histogram of the same values with their signs changed.
+  Histogram negated() const;
 
  private:
   std::size_t bin_of(float value) const;

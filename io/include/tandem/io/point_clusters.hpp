@@ -23,7 +23,7 @@ namespace tandem {
 struct PointCluster {
   static constexpr std::uint32_t most_points = 1024;
 
-  glm::vec3 corner;          ///< Relative to the survey's origin.
+  glm::vec3 corner;          ///< In the survey's world coordinates.
   std::uint32_t first_word;  ///< Where the coarse run starts.
   glm::vec3 step;            ///< The distance between neighbouring 16-bit coordinates.
   std::uint32_t count;

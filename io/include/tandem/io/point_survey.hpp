@@ -10,6 +10,8 @@ struct PointSurvey {
   std::uint64_t estimated_count = 0;
   /// Amid the points. Positions are narrowed to floats only after it has been subtracted.
   glm::dvec3 origin{};
+  /// The length that is drawn as 1. See `world_unit`.
+  double unit = 1;
   /// Holds all but strays, such as a failed measurement at (0, 0, 0).
   PointBounds bounds;
   /// The typical distance between neighbours, were the points spread over a surface.
@@ -28,6 +30,10 @@ struct PointSurvey {
   float full_color = 255;
   float low_intensity = 0;
   float high_intensity = 1;
+
+  /// Between the source's coordinates and those in which the points are drawn.
+  glm::dvec3 to_world(glm::dvec3 position) const { return (position - origin) / unit; }
+  glm::dvec3 from_world(glm::dvec3 position) const { return origin + position * unit; }
 };
 
 /// Reads at most a few hundred thousand points. Throws `file_format` if the source has none.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <glm/common.hpp>
 #include <glm/vec3.hpp>
 #include <limits>
@@ -89,6 +90,8 @@ struct PointSummary {
 
 /// Reads every point.
 PointSummary summarize(const PointSource& source);
+/// The same, but gives nothing once `should_stop` returns true. Several threads call that at once.
+std::optional<PointSummary> summarize(const PointSource& source, const std::function<bool()>& should_stop);
 
 /// `{"count": N, "min": [X, Y, Z], "max": [X, Y, Z]}`.
 std::string to_json(const PointSummary& summary);

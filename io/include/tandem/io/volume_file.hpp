@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
 #include <memory>
@@ -73,6 +74,8 @@ struct VolumeSummary {
 
 /// Reads every voxel, a few megabytes at a time.
 VolumeSummary summarize(const VolumeFile& file);
+/// The same, but gives nothing once `should_stop` returns true. Several threads call that at once.
+std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::function<bool()>& should_stop);
 
 /// `{"size": [X, Y, Z], "type": "int16", "spacing": [X, Y, Z], "min": V, "max": V, "mean": V}`.
 std::string to_json(const VolumeInfo& info, const VolumeSummary& summary);
