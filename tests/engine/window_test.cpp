@@ -169,6 +169,7 @@ TEST_F(Windows, ABrokenKernelKeepsTheLastGoodOneAndShowsItsLog) {
     turn(app, 1);
     EXPECT_EQ(edit("#define VALUE 2\nnonsense here;\n", "value.h:2"), 1);
     if (mends) EXPECT_EQ(edit("#define VALUE 3\n", "reloaded"), 3);
+    turn(app, 2);  // The log's window fits itself to its text, so it is blank in its first frame.
     app.close();
     EXPECT_EQ(shows_log(), !mends);
   }
