@@ -8,7 +8,8 @@ kernel void gather_floats(global const uchar* data, ElementLayout layout, uint l
   const size_t i = get_global_id(0);
   if (i >= length) return;
   for (uint c = 0; c < layout.components; ++c) {
-    out[(first + i) * layout.components + c] = load_scalar(element_address(data, layout, i), layout.format, c);
+    out[(first + i) * layout.components + c] =
+        load_scalar(element_address(data, layout, i), layout.format, c);
   }
 }
 
@@ -48,8 +49,8 @@ kernel void find_extremes(global const uchar* data, ElementLayout layout, uint l
 
 // Writes an indirect draw command for a count on the device, clamped to what the buffers hold, and keeps the
 // highest count for the host to report. With `instance_vertices`, the count is one of instances.
-kernel void write_draw_command(global const uint* count, uint capacity, uint instance_vertices, uint instances,
-                               global uint* command, global uint* highest) {
+kernel void write_draw_command(global const uint* count, uint capacity, uint instance_vertices,
+                               uint instances, global uint* command, global uint* highest) {
   const uint drawn = min(*count, capacity);
   command[0] = instance_vertices ? instance_vertices : drawn;
   command[1] = instance_vertices ? drawn : instances;

@@ -47,7 +47,8 @@ kernel void pick_triangle(global const uchar* positions, ElementLayout layout, u
   const float3 normal = cross(ab, ac);
   const float3 from_a = ray.origin.xyz - a;
   const float3 sweep = cross(from_a, ray.direction.xyz);
-  const float3 tuv = (float3)(dot(from_a, normal), dot(ac, sweep), -dot(ab, sweep)) / -dot(ray.direction.xyz, normal);
+  const float3 tuv =
+      (float3)(dot(from_a, normal), dot(ac, sweep), -dot(ab, sweep)) / -dot(ray.direction.xyz, normal);
   if (tuv.y >= 0.0f && tuv.z >= 0.0f && tuv.y + tuv.z <= 1.0f) offer(tuv.x, i, ray, pass, nearest);
 }
 

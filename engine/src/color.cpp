@@ -10,8 +10,8 @@ namespace {
 constexpr std::array<std::string_view, 8> map_names{"viridis", "magma", "inferno",  "plasma",
                                                     "cividis", "gray",  "coolwarm", "icefire"};
 
-// Evenly spaced stops. The first four maps are by Stéfan van der Walt and Nathaniel Smith, cividis is by Nuñez,
-// Anderton and Renslow, and coolwarm is by Kenneth Moreland. Gray has even steps of CIE lightness.
+// Evenly spaced stops. The first four maps are by Stéfan van der Walt and Nathaniel Smith, cividis is by
+// Nuñez, Anderton and Renslow, and coolwarm is by Kenneth Moreland. Gray has even steps of CIE lightness.
 using Stops = std::array<std::uint32_t, 11>;
 // clang-format off
 constexpr std::array<Stops, map_names.size()> map_stops{{
@@ -40,7 +40,9 @@ glm::vec4 Color::linear() const {
 }
 
 std::uint32_t Color::packed() const {
-  const auto byte = [](float value) { return static_cast<std::uint32_t>(std::lround(saturate(value) * 255.0f)); };
+  const auto byte = [](float value) {
+    return static_cast<std::uint32_t>(std::lround(saturate(value) * 255.0f));
+  };
   return byte(red) | byte(green) << 8 | byte(blue) << 16 | byte(alpha) << 24;
 }
 

@@ -21,8 +21,16 @@ std::optional<std::vector<std::string>> encoder_arguments(std::string_view exten
   }
   // Players want 4:2:0, which needs even sizes, and they guess the colours unless the stream names them.
   std::vector<std::string> arguments{
-      "-vf",         "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
-      "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-crf", "18"};
+      "-vf",
+      "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
+      "-colorspace",
+      "bt709",
+      "-color_primaries",
+      "bt709",
+      "-color_trc",
+      "iec61966-2-1",
+      "-crf",
+      "18"};
   if (extension == ".mp4" || extension == ".mov") {
     arguments.insert(arguments.end(), {"-movflags", "+faststart", "-f", std::string(extension.substr(1))});
   } else if (extension == ".mkv") {
@@ -44,11 +52,12 @@ struct VideoWriter::State {
   }
 
   void start_encoder() {
-    ChildOptions child{.program = ffmpeg,
-                       .arguments = {"-nostdin", "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format",
-                                     "rgba", "-video_size", fmt::format("{}x{}", width, height), "-framerate",
-                                     std::to_string(frames_per_second), "-i", "pipe:0"},
-                       .piped_input = true};
+    ChildOptions child{
+        .program = ffmpeg,
+        .arguments = {"-nostdin", "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba",
+                      "-video_size", fmt::format("{}x{}", width, height), "-framerate",
+                      std::to_string(frames_per_second), "-i", "pipe:0"},
+        .piped_input = true};
     child.arguments.insert(child.arguments.end(), arguments->begin(), arguments->end());
     // The prefix keeps a name with a colon or a leading dash from being read as a protocol or a flag.
     child.arguments.push_back("file:" + file->temporary_path().string());
@@ -61,9 +70,10 @@ struct VideoWriter::State {
     const std::string log(trim(encoder->errors()));
     encoder.reset();
     const bool full = log.find("No space left") != std::string::npos;
-    return {full ? ErrorCode::disk_full : ErrorCode::file_access, path.string(),
-            fmt::format("cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
-                        path.string(), status.describe(), log)};
+    return {
+        full ? ErrorCode::disk_full : ErrorCode::file_access, path.string(),
+        fmt::format("cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
+                    path.string(), status.describe(), log)};
   }
 
   std::filesystem::path path;
@@ -114,9 +124,10 @@ void VideoWriter::add(const Picture& picture) {
     state.width = picture.width;
     state.height = picture.height;
   } else if (picture.width != state.width || picture.height != state.height) {
-    throw Error(ErrorCode::invalid_argument, state.path.string(),
-                fmt::format("cannot add a {}x{} picture to '{}', which is {}x{}. Keep the size while recording.",
-                            picture.width, picture.height, state.path.string(), state.width, state.height));
+    throw Error(
+        ErrorCode::invalid_argument, state.path.string(),
+        fmt::format("cannot add a {}x{} picture to '{}', which is {}x{}. Keep the size while recording.",
+                    picture.width, picture.height, state.path.string(), state.width, state.height));
   }
   if (!state.arguments) {
     write_png(state.numbered_path(), picture);

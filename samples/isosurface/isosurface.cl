@@ -15,11 +15,13 @@ float field(float3 p, float4 shape) {
 kernel void sample_field(float4 shape, global float* samples) {
   const int corners = get_global_size(0);
   const int3 at = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
-  samples[(at.z * corners + at.y) * corners + at.x] = field(2.0f * convert_float3(at) / (corners - 1) - 1.0f, shape);
+  samples[(at.z * corners + at.y) * corners + at.x] =
+      field(2.0f * convert_float3(at) / (corners - 1) - 1.0f, shape);
 }
 
 // A cell's corner number has a bit for each axis. These six tetrahedra share the diagonal from 0 to 7.
-constant uchar tetrahedra[6][4] = {{0, 1, 3, 7}, {0, 1, 5, 7}, {0, 2, 3, 7}, {0, 2, 6, 7}, {0, 4, 5, 7}, {0, 4, 6, 7}};
+constant uchar tetrahedra[6][4] = {{0, 1, 3, 7}, {0, 1, 5, 7}, {0, 2, 3, 7},
+                                   {0, 2, 6, 7}, {0, 4, 5, 7}, {0, 4, 6, 7}};
 
 int3 corner_offset(int corner) { return (int3)(corner, corner >> 1, corner >> 2) & 1; }
 
@@ -71,7 +73,8 @@ kernel void count_slabs(global const uint* row_counts, global uint* slab_counts)
 
 float3 gradient(float3 p, float4 shape) {
   const float2 step = (float2)(0.004f, 0.0f);
-  return (float3)(field(p + step.xyy, shape), field(p + step.yxy, shape), field(p + step.yyx, shape)) - field(p, shape);
+  return (float3)(field(p + step.xyy, shape), field(p + step.yxy, shape), field(p + step.yyx, shape)) -
+         field(p, shape);
 }
 
 // Vertices beyond `capacity` are counted but not written; the Mesh view then reports the overflow.
@@ -93,7 +96,8 @@ kernel void emit_rows(global const float* samples, float4 shape, global const ui
       const int cuts = cut_edges(t, inside, edges);
       for (int i = 0; i < cuts; ++i) {
         const float share = values[edges[i].x] / (values[edges[i].x] - values[edges[i].y]);
-        const float3 offset = mix(convert_float3(corner_offset(edges[i].x)), convert_float3(corner_offset(edges[i].y)), share);
+        const float3 offset =
+            mix(convert_float3(corner_offset(edges[i].x)), convert_float3(corner_offset(edges[i].y)), share);
         points[i] = 2.0f * ((float3)(x, y, z) + offset) / cells - 1.0f;
         slopes[i] = normalize(gradient(points[i], shape));
       }

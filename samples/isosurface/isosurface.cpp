@@ -1,5 +1,5 @@
-// A surface extracted on the device in every frame. GL draws as many triangles as the kernels made, and the host
-// never waits to learn how many that is.
+// A surface extracted on the device in every frame. GL draws as many triangles as the kernels made, and the
+// host never waits to learn how many that is.
 
 #include <tandem/tandem.hpp>
 
@@ -30,8 +30,8 @@ void extract(tandem::App& app) {
     program["sample_field"].run({corners, corners, corners}, shape, tandem::overwrite(samples));
     program["count_rows"].run({cells, cells}, samples, tandem::overwrite(row_counts));
     program["count_slabs"].run(cells, row_counts, tandem::overwrite(slab_counts));
-    program["emit_rows"].run({cells, cells}, samples, shape, row_counts, slab_counts, capacity, positions, normals,
-                             tandem::overwrite(count));
+    program["emit_rows"].run({cells, cells}, samples, shape, row_counts, slab_counts, capacity, positions,
+                             normals, tandem::overwrite(count));
 
     // The count of the frame before has arrived by now.
     if (last_count) frame.plot("triangles", last_count.get()[0] / 3.0);

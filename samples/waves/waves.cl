@@ -45,7 +45,8 @@ kernel void poke(global float* level, float2 position) {
 }
 
 // Kinetic and potential energy, a row to each work item. The host adds the rows, in the same order each time.
-kernel void measure(global const float* level, global const float* speed, int width, global float* row_energy) {
+kernel void measure(global const float* level, global const float* speed, int width,
+                    global float* row_energy) {
   const int y = get_global_id(0);
   const int below = y > 0 ? width : 0;
   float sum = 0.0f;

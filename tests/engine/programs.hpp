@@ -28,7 +28,9 @@ inline Outcome run_to_end(const ChildOptions& options) {
   return finish(child);
 }
 
-inline std::filesystem::path sample_path(const std::string& name) { return executable_directory() / ("tandem-" + name); }
+inline std::filesystem::path sample_path(const std::string& name) {
+  return executable_directory() / ("tandem-" + name);
+}
 
 /// Whether `condition` comes true before a deadline that only a hang would reach.
 inline bool eventually(const std::function<bool()>& condition) {

@@ -26,7 +26,8 @@ class Programs : public testing::Test {
 
   std::vector<std::string> files() const {
     std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(scratch.path())) names.push_back(entry.path().filename().string());
+    for (const auto& entry : std::filesystem::directory_iterator(scratch.path()))
+      names.push_back(entry.path().filename().string());
     std::ranges::sort(names);
     return names;
   }
@@ -34,7 +35,8 @@ class Programs : public testing::Test {
   /// "width,height,frames".
   std::string measure_video(const std::string& name) const {
     return run_to_end({.program = "ffprobe",
-                       .arguments = {"-v", "error", "-count_frames", "-show_entries", "stream=width,height,nb_read_frames", "-of", "csv=p=0",
+                       .arguments = {"-v", "error", "-count_frames", "-show_entries",
+                                     "stream=width,height,nb_read_frames", "-of", "csv=p=0",
                                      "file:" + (scratch / name).string()}})
         .output;
   }
@@ -51,7 +53,8 @@ class Programs : public testing::Test {
 };
 
 TEST_F(Programs, ACopyOfHelloRunsAloneAndRepeatsExactly) {
-  ASSERT_EQ(run_to_end(hello({"--frames", "3", "--screenshot", "here.png", "--report", "report.json"})).status, 0);
+  ASSERT_EQ(
+      run_to_end(hello({"--frames", "3", "--screenshot", "here.png", "--report", "report.json"})).status, 0);
   ChildOptions copy = hello({"--frames", "3", "--screenshot", "copy.png", "--policy", "lru", "--check"});
   copy.program = scratch / "hello";
   std::filesystem::copy_file(sample_path("hello"), copy.program);
@@ -69,16 +72,20 @@ TEST_F(Programs, ACopyOfHelloRunsAloneAndRepeatsExactly) {
   EXPECT_EQ(report["transport"]["hand_overs"], 3);
   EXPECT_NE(report["transport"]["reason"], "");
   EXPECT_GE(report["memory"]["shared"], 2048 * 16);
-  for (const char* key : {"budget", "peak", "render", "compute", "pool", "host", "disk", "evictions", "uploaded", "downloaded", "allocation_failures"}) {
+  for (const char* key : {"budget", "peak", "render", "compute", "pool", "host", "disk", "evictions",
+                          "uploaded", "downloaded", "allocation_failures"}) {
     EXPECT_TRUE(report["memory"].at(key).is_number_unsigned()) << key;
   }
-  EXPECT_TRUE(std::ranges::any_of(report["buffers"], [](const auto& row) { return row["name"] == "points" && row["where"] == "device"; }));
+  EXPECT_TRUE(std::ranges::any_of(report["buffers"], [](const auto& row) {
+    return row["name"] == "points" && row["where"] == "device";
+  }));
 }
 
 TEST_F(Programs, HelpListsTheFlagsAndParameters) {
   const Outcome outcome = run_to_end({.program = sample_path("waves"), .arguments = {"--help"}});
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.output, AllOf(HasSubstr("--budget"), HasSubstr("wavelength"), HasSubstr("from 10 to 60 (default: 24)")));
+  EXPECT_THAT(outcome.output, AllOf(HasSubstr("--budget"), HasSubstr("wavelength"),
+                                    HasSubstr("from 10 to 60 (default: 24)")));
 }
 
 TEST_F(Programs, AMissingDriverSaysWhatToInstallAndIsReported) {
@@ -92,25 +99,32 @@ TEST_F(Programs, AMissingDriverSaysWhatToInstallAndIsReported) {
 }
 
 TEST_F(Programs, ABudgetTooSmallSaysWhatIsNeeded) {
-  expect_one_message(run_to_end(hello({"--budget", "1M", "--size", "640x480", "--screenshot", "a.png", "--report", "report.json"})), 1, {"budget", "1 MiB", "target"});
+  expect_one_message(run_to_end(hello({"--budget", "1M", "--size", "640x480", "--screenshot", "a.png",
+                                       "--report", "report.json"})),
+                     1, {"budget", "1 MiB", "target"});
   EXPECT_THAT(files(), testing::ElementsAre("report.json"));
   EXPECT_EQ(read_json(scratch / "report.json")["memory"]["budget"], mib);
 }
 
 TEST_F(Programs, AMissingCutOrUnknownFileIsNamedWithWhatToDo) {
-  scratch.write("cut.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 1000\nproperty float x\nproperty float y\nproperty float z\nend_header\nshort");
+  scratch.write("cut.ply",
+                "ply\nformat binary_little_endian 1.0\nelement vertex 1000\nproperty float x\nproperty float "
+                "y\nproperty float z\nend_header\nshort");
   scratch.write("photo.jpg", std::string("\xFF\xD8\xFF\xE0\0\x10JFIF\0", 11) + std::string(500, '\x01'));
   const auto open = [&](const std::string& name) {
-    return run_to_end({.program = sample_path("points"), .arguments = {name, "--headless", "--screenshot", "a.png"}, .directory = scratch.path()});
+    return run_to_end({.program = sample_path("points"),
+                       .arguments = {name, "--headless", "--screenshot", "a.png"},
+                       .directory = scratch.path()});
   };
   expect_one_message(open("absent.las"), 1, {"'absent.las'", "Check the path"});
-  expect_one_message(open("cut.ply"), 1, {"'cut.ply'", "cut"," again"});
+  expect_one_message(open("cut.ply"), 1, {"'cut.ply'", "cut", " again"});
   expect_one_message(open("photo.jpg"), 1, {"'photo.jpg'", "LAS", "PLY"});
   EXPECT_THAT(files(), testing::ElementsAre("cut.ply", "photo.jpg"));
 }
 
 TEST_F(Programs, AFailingEncoderIsQuotedAndLeavesTheOldFile) {
-  const std::filesystem::path encoder = scratch.write("bin/ffmpeg", "#!/bin/sh\necho 'Unknown encoder' >&2\nexit 3\n");
+  const std::filesystem::path encoder =
+      scratch.write("bin/ffmpeg", "#!/bin/sh\necho 'Unknown encoder' >&2\nexit 3\n");
   std::filesystem::permissions(encoder, std::filesystem::perms::owner_all);
   scratch.write("a.mp4", "an earlier take");
   ChildOptions options = hello({"--frames", "20", "--record", "a.mp4"});
@@ -121,8 +135,10 @@ TEST_F(Programs, AFailingEncoderIsQuotedAndLeavesTheOldFile) {
 }
 
 TEST_F(Programs, NoDisplaySuggestsHeadless) {
-  expect_one_message(run_to_end({.program = sample_path("hello"), .environment = {{"DISPLAY", std::nullopt}, {"WAYLAND_DISPLAY", std::nullopt}}}), 1,
-                     {"cannot open a window", "--headless"});
+  expect_one_message(
+      run_to_end({.program = sample_path("hello"),
+                  .environment = {{"DISPLAY", std::nullopt}, {"WAYLAND_DISPLAY", std::nullopt}}}),
+      1, {"cannot open a window", "--headless"});
 }
 
 TEST_F(Programs, WrongUsageAndUnwritableOutputsAreRefusedAtTheStart) {
@@ -142,7 +158,10 @@ TEST_F(Programs, WrongUsageAndUnwritableOutputsAreRefusedAtTheStart) {
 }
 
 TEST_F(Programs, ATurntableIsRecordedAsNumberedPictures) {
-  ASSERT_EQ(run_to_end(hello({"--frames", "2", "--fps", "1000", "--turntable", "--record", "%d.png", "--screenshot", "last.png"})).status, 0);
+  ASSERT_EQ(run_to_end(hello({"--frames", "2", "--fps", "1000", "--turntable", "--record", "%d.png",
+                              "--screenshot", "last.png"}))
+                .status,
+            0);
   ASSERT_THAT(files(), testing::ElementsAre("%d-00000.png", "%d-00001.png", "last.png"));
   EXPECT_TRUE(same_pixels(read_png(scratch / "%d-00001.png"), read_png(scratch / "last.png")));
   EXPECT_FALSE(same_pixels(read_png(scratch / "%d-00000.png"), read_png(scratch / "last.png")));
@@ -161,12 +180,14 @@ TEST_F(Programs, AVideoMayHaveAnyNameAndAnOddSize) {
 TEST_F(Programs, ASignalFinishesEveryOutput) {
   if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
   for (const int signal : {SIGINT, SIGTERM}) {
-    ChildProcess child(hello({"--frames", "1000000", "--record", "a.mkv", "--screenshot", "a.png", "--report", "a.json", "--trace", "t.json"}));
+    ChildProcess child(hello({"--frames", "1000000", "--record", "a.mkv", "--screenshot", "a.png", "--report",
+                              "a.json", "--trace", "t.json"}));
     // The trace grows under a hidden name once frames are being drawn.
     ASSERT_TRUE(eventually([&] {
       return std::ranges::any_of(files(), [&](const std::string& name) {
         std::error_code gone;
-        return name.starts_with('.') && name.ends_with(".json") && std::filesystem::file_size(scratch / name, gone) > 4096 && !gone;
+        return name.starts_with('.') && name.ends_with(".json") &&
+               std::filesystem::file_size(scratch / name, gone) > 4096 && !gone;
       });
     }));
     kill(child.id(), signal);
@@ -175,23 +196,30 @@ TEST_F(Programs, ASignalFinishesEveryOutput) {
     const int frames = read_json(scratch / "a.json")["frames"];
     EXPECT_THAT(measure_video("a.mkv"), testing::StartsWith("162,122," + std::to_string(frames)));
     const nlohmann::json events = read_json(scratch / "t.json")["traceEvents"];
-    EXPECT_EQ(std::ranges::count_if(events, [](const auto& event) { return event.value("cat", "") == "frame"; }), frames);
+    EXPECT_EQ(
+        std::ranges::count_if(events, [](const auto& event) { return event.value("cat", "") == "frame"; }),
+        frames);
   }
 }
 
 TEST_F(Programs, TheIsosurfaceIsTheSameUnderPressureAndItsTracesTellWhy) {
   const auto run = [&](std::vector<std::string> flags) {
-    flags.insert(flags.end(), {"--headless", "--size", "160x120", "--frames", "3", "--set", "cells=24", "--report", "report.json"});
-    const Outcome outcome = run_to_end({.program = sample_path("isosurface"), .arguments = flags, .directory = scratch.path()});
+    flags.insert(flags.end(), {"--headless", "--size", "160x120", "--frames", "3", "--set", "cells=24",
+                               "--report", "report.json"});
+    const Outcome outcome =
+        run_to_end({.program = sample_path("isosurface"), .arguments = flags, .directory = scratch.path()});
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     EXPECT_EQ(outcome.errors, "");
     return read_json(scratch / "report.json");
   };
   EXPECT_EQ(run({"--screenshot", "ample.png", "--trace", "uses.trace"})["memory"]["evictions"], 0);
-  EXPECT_GT(run({"--screenshot", "checked.png", "--check", "--trace", "timeline.json"})["memory"]["evictions"], 0);
+  EXPECT_GT(
+      run({"--screenshot", "checked.png", "--check", "--trace", "timeline.json"})["memory"]["evictions"], 0);
   EXPECT_TRUE(same_pixels(read_png(scratch / "ample.png"), read_png(scratch / "checked.png")));
-  EXPECT_THAT(read_file(scratch / "timeline.json"), AllOf(HasSubstr("evicted 'samples'"), HasSubstr("emit_rows")));
-  const Outcome replay = run_to_end({.program = sample_path("bench"), .arguments = {"replay", "uses.trace"}, .directory = scratch.path()});
+  EXPECT_THAT(read_file(scratch / "timeline.json"),
+              AllOf(HasSubstr("evicted 'samples'"), HasSubstr("emit_rows")));
+  const Outcome replay = run_to_end(
+      {.program = sample_path("bench"), .arguments = {"replay", "uses.trace"}, .directory = scratch.path()});
   EXPECT_EQ(replay.status, 0) << replay.errors;
 }
 

@@ -1,6 +1,6 @@
+#include "app/settings.hpp"
 #include "app/command_line.hpp"
 #include "app/session.hpp"
-#include "app/settings.hpp"
 #include "studio.hpp"
 
 namespace tandem::test {
@@ -12,7 +12,8 @@ class Settings : public testing::Test {
 
   Options parse(std::vector<const char*> words) {
     words.insert(words.begin(), "demo");
-    const ProgramInfo program{.name = "demo", .arguments = {{"file"}, {"--describe"}, {"--raw", "", "WxHxD"}}};
+    const ProgramInfo program{.name = "demo",
+                              .arguments = {{"file"}, {"--describe"}, {"--raw", "", "WxHxD"}}};
     const Logger log([this](LogLevel level, std::string_view text) {
       if (level == LogLevel::warning) warnings.emplace_back(text);
     });
@@ -24,8 +25,10 @@ class Settings : public testing::Test {
 };
 
 TEST_F(Settings, FlagsFillTheOptions) {
-  const Options options = parse({"--set", "a=1", "scan 1.las", "--headless", "--frames", "3", "--size=64X32", "--budget", "2 gb", "--policy", "lru",
-                                 "--transport", "host-copy", "--vsync", "off", "--set", "b=x=y", "--describe", "--raw", "1x2x3", "--frames", "4"});
+  const Options options = parse(
+      {"--set", "a=1",        "scan 1.las", "--headless",  "--frames",  "3",       "--size=64X32", "--budget",
+       "2 gb",  "--policy",   "lru",        "--transport", "host-copy", "--vsync", "off",          "--set",
+       "b=x=y", "--describe", "--raw",      "1x2x3",       "--frames",  "4"});
   EXPECT_TRUE(options.headless);
   EXPECT_EQ(options.frames, 4U);
   EXPECT_EQ(options.size, glm::ivec2(64, 32));
@@ -36,22 +39,28 @@ TEST_F(Settings, FlagsFillTheOptions) {
   ASSERT_EQ(options.parameters.size(), 2U);
   EXPECT_EQ(options.parameters[1].value, "x=y");
   using testing::Pair;
-  EXPECT_THAT(options.arguments, testing::ElementsAre(Pair("--describe", ""), Pair("--raw", "1x2x3"), Pair("file", "scan 1.las")));
+  EXPECT_THAT(options.arguments, testing::ElementsAre(Pair("--describe", ""), Pair("--raw", "1x2x3"),
+                                                      Pair("file", "scan 1.las")));
 }
 
 TEST_F(Settings, AWrongFlagIsNamedWithItsValue) {
   const std::vector<std::pair<const char*, const char*>> wrong{
-      {"--frames", "-1"}, {"--frames", "0"},  {"--frames", "99999999999999999999"}, {"--size", "0x10"}, {"--size", "640"}, {"--fps", "nan"},
-      {"--scale", "inf"}, {"--vsync", "maybe"}, {"--budget", "lots"}, {"--policy", "fifo"}, {"--transport", "pigeon"}, {"--set", "novalue"}, {"--background", "#12"}};
+      {"--frames", "-1"},     {"--frames", "0"},         {"--frames", "99999999999999999999"},
+      {"--size", "0x10"},     {"--size", "640"},         {"--fps", "nan"},
+      {"--scale", "inf"},     {"--vsync", "maybe"},      {"--budget", "lots"},
+      {"--policy", "fifo"},   {"--transport", "pigeon"}, {"--set", "novalue"},
+      {"--background", "#12"}};
   for (const auto& entry : wrong) {
-    EXPECT_TRUE(fails_with(ErrorCode::usage, {entry.first, entry.second}, [&] { parse({entry.first, entry.second}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {entry.first, entry.second},
+                           [&] { parse({entry.first, entry.second}); }));
   }
   EXPECT_TRUE(fails_with(ErrorCode::usage, {"--nonsense", "--help"}, [&] { parse({"--nonsense"}); }));
 }
 
 TEST_F(Settings, EveryKindOfParameterIsReachedBySet) {
-  App app(parse({"--set", "f=2.5e-1", "--set", "i=-3", "--set", "on=Yes", "--set", "map=Two words", "--set", "tint=#ff800040", "--set", "go=on",
-                 "--set", "n=2e6", "--set", "k=64k", "--set", "data=1.5G"}));
+  App app(
+      parse({"--set", "f=2.5e-1", "--set", "i=-3", "--set", "on=Yes", "--set", "map=Two words", "--set",
+             "tint=#ff800040", "--set", "go=on", "--set", "n=2e6", "--set", "k=64k", "--set", "data=1.5G"}));
   EXPECT_EQ(app.slider("f", 0.0f, 0.0f, 1.0f).value(), 0.25f);
   EXPECT_EQ(app.slider("i", 0, -5, 5).value(), -3);
   EXPECT_TRUE(app.checkbox("on").value());
@@ -66,10 +75,13 @@ TEST_F(Settings, EveryKindOfParameterIsReachedBySet) {
 }
 
 TEST_F(Settings, AWrongParameterSaysWhatWouldBeRight) {
-  App app(parse({"--set", "f=2", "--set", "g=0,5", "--set", "map=three", "--set", "n=-4", "--set", "darg=1"}));
-  EXPECT_TRUE(fails_with(ErrorCode::usage, {"'f'", "from 0 to 1"}, [&] { app.slider("f", 0.0f, 0.0f, 1.0f); }));
+  App app(
+      parse({"--set", "f=2", "--set", "g=0,5", "--set", "map=three", "--set", "n=-4", "--set", "darg=1"}));
+  EXPECT_TRUE(
+      fails_with(ErrorCode::usage, {"'f'", "from 0 to 1"}, [&] { app.slider("f", 0.0f, 0.0f, 1.0f); }));
   EXPECT_TRUE(fails_with(ErrorCode::usage, {"'0,5'"}, [&] { app.slider("g", 0.0f, 0.0f, 1.0f); }));
-  EXPECT_TRUE(fails_with(ErrorCode::usage, {"'three'", "one, two"}, [&] { app.choice("map", {"one", "two"}); }));
+  EXPECT_TRUE(
+      fails_with(ErrorCode::usage, {"'three'", "one, two"}, [&] { app.choice("map", {"one", "two"}); }));
   EXPECT_TRUE(fails_with(ErrorCode::usage, {"'-4'"}, [&] { app.count("n", 1); }));
 
   App misspelt(parse({"--set", "darg=1"}));
@@ -105,7 +117,8 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
 }
 
 TEST_F(Settings, AStaleSavedParameterIsOnlyAWarning) {
-  const std::filesystem::path file = scratch.write("tandem/demo.toml", "\xEF\xBB\xBF[parameters]\r\ndrag = 7\r\n");
+  const std::filesystem::path file =
+      scratch.write("tandem/demo.toml", "\xEF\xBB\xBF[parameters]\r\ndrag = 7\r\n");
   App saved(parse({}));
   EXPECT_EQ(saved.slider("drag", 1, 0, 2).value(), 1);
   EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("demo.toml:2")));
@@ -122,9 +135,11 @@ TEST_F(Settings, AFaultInTheFileIsNamedWithItsLine) {
                                                                 {"\n[veiw]", "[view]"}};
   for (const auto& [text, hint] : faults) {
     const std::filesystem::path file = scratch.write("my.toml", text);
-    EXPECT_TRUE(fails_with(ErrorCode::usage, {"my.toml:2:", hint}, [&] { parse({"--config", file.c_str()}); }));
+    EXPECT_TRUE(
+        fails_with(ErrorCode::usage, {"my.toml:2:", hint}, [&] { parse({"--config", file.c_str()}); }));
   }
-  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent.toml"}, [&] { parse({"--config", "absent.toml"}); }));
+  EXPECT_TRUE(
+      fails_with(ErrorCode::file_missing, {"absent.toml"}, [&] { parse({"--config", "absent.toml"}); }));
 }
 
 }  // namespace tandem::test

@@ -203,7 +203,8 @@ TEST_F(VolumeFiles, CompressedRawMayNotHoldMoreThanItsDescription) {
     return summarize(VolumeFile(scratch.write(name, deflated(data())))).max;
   };
   EXPECT_EQ(largest("v_19x4x3_uint16.raw.gz"), 527);
-  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"uint8.raw.gz", "--raw"}, [&] { largest("v_19x4x3_uint8.raw.gz"); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"uint8.raw.gz", "--raw"},
+                         [&] { largest("v_19x4x3_uint8.raw.gz"); }));
 }
 
 TEST_F(VolumeFiles, RawNeedsADescriptionThatFits) {

@@ -80,9 +80,10 @@ TEST_F(Viewers, AnOutputDoesNotReplaceTheData) {
 }
 
 TEST_F(Viewers, ADescriptionThatCannotBeWrittenIsAFailure) {
-  const Outcome outcome = run_to_end({.program = "/bin/sh",
-                                      .arguments = {"-c", R"("$0" "$1" --describe >/dev/full)", sample_path("points"),
-                                                    scratch.write("one.xyz", "1 2 3\n")}});
+  const Outcome outcome =
+      run_to_end({.program = "/bin/sh",
+                  .arguments = {"-c", R"("$0" "$1" --describe >/dev/full)", sample_path("points"),
+                                scratch.write("one.xyz", "1 2 3\n")}});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.errors, testing::HasSubstr("standard output"));
 }
@@ -95,9 +96,10 @@ TEST_F(Viewers, ASignalDoesNotWaitForTheRestOfHugeData) {
   for (const std::vector<std::string>& command : commands) {
     const Scratch outputs;
     std::vector<std::string> arguments(command.begin() + 1, command.end());
-    arguments.insert(arguments.end(), {"--headless", "--size", "64x48", "--screenshot", "a.png", "--report", "a.json",
-                                       "--trace", "t.json"});
-    ChildProcess child({.program = sample_path(command[0]), .arguments = arguments, .directory = outputs.path()});
+    arguments.insert(arguments.end(), {"--headless", "--size", "64x48", "--screenshot", "a.png", "--report",
+                                       "a.json", "--trace", "t.json"});
+    ChildProcess child(
+        {.program = sample_path(command[0]), .arguments = arguments, .directory = outputs.path()});
     // Outputs are opened once signals are being handled.
     ASSERT_TRUE(eventually([&] { return !std::filesystem::is_empty(outputs.path()); }));
     kill(child.id(), SIGINT);
@@ -150,7 +152,8 @@ TEST_F(Viewers, ThePictureDoesNotDependOnTheFilesUnitsOrOrigin) {
   // Rounding may move an edge by a pixel.
   const auto differences = [](const Picture& a, const Picture& b) {
     int count = 0;
-    for (std::size_t i = 0; i < a.pixels.size(); ++i) count += std::abs(a.pixels[i].r - b.pixels[i].r) > 24 ? 1 : 0;
+    for (std::size_t i = 0; i < a.pixels.size(); ++i)
+      count += std::abs(a.pixels[i].r - b.pixels[i].r) > 24 ? 1 : 0;
     return count;
   };
   const Picture plain_points = points(1);

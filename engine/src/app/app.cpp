@@ -13,7 +13,8 @@ namespace tandem {
 namespace {
 
 /// The file on disk that a path names. Nothing if it is among the shipped files only.
-std::optional<std::filesystem::path> locate(const std::filesystem::path& file, std::span<const EmbeddedFile> shipped) {
+std::optional<std::filesystem::path> locate(const std::filesystem::path& file,
+                                            std::span<const EmbeddedFile> shipped) {
   std::error_code absent;
   for (const std::filesystem::path& candidate : {file, executable_directory() / file}) {
     // Following links makes includes resolve beside the true file.
@@ -23,18 +24,21 @@ std::optional<std::filesystem::path> locate(const std::filesystem::path& file, s
     if (std::filesystem::exists(candidate, absent)) return candidate;
   }
   if (find_embedded(shipped, file.generic_string())) return std::nullopt;
-  throw Error(ErrorCode::file_missing, file.string(),
-              fmt::format("cannot find '{}' in the working directory or beside the program. Put it there, or compile "
-                          "it in with tandem_ship in CMake.",
-                          file.string()));
+  throw Error(
+      ErrorCode::file_missing, file.string(),
+      fmt::format("cannot find '{}' in the working directory or beside the program. Put it there, or compile "
+                  "it in with tandem_ship in CMake.",
+                  file.string()));
 }
 
 template <class T>
 Parameter<T> declare_slider(engine::Session& session, std::string name, T value, T min, T max) {
   if (!(min <= value && value <= max) || !std::isfinite(static_cast<float>(max) - static_cast<float>(min))) {
-    throw Error(ErrorCode::invalid_argument, name,
-                fmt::format("the slider '{}' starts at {}, outside its range of {} to {}. The order is value, min, max.",
-                            name, value, min, max));
+    throw Error(
+        ErrorCode::invalid_argument, name,
+        fmt::format(
+            "the slider '{}' starts at {}, outside its range of {} to {}. The order is value, min, max.",
+            name, value, min, max));
   }
   const auto state = engine::make_parameter_state(value);
   session.declare(std::move(name), engine::SliderControl<T>{state, min, max});
@@ -63,7 +67,8 @@ FrameRange::Iterator& FrameRange::Iterator::operator++() {
   return *this;
 }
 
-FrameRange::FrameRange(engine::Session& session) : session_(session), exceptions_at_start_(std::uncaught_exceptions()) {}
+FrameRange::FrameRange(engine::Session& session)
+    : session_(session), exceptions_at_start_(std::uncaught_exceptions()) {}
 
 FrameRange::~FrameRange() { session_.leave_loop(std::uncaught_exceptions() == exceptions_at_start_); }
 
@@ -71,7 +76,8 @@ App::App(Options options) : session_(std::make_unique<engine::Session>(std::move
 
 App::~App() {
   try {
-    close(std::uncaught_exceptions() > 0 ? std::optional<std::string>("the program threw an exception") : std::nullopt);
+    close(std::uncaught_exceptions() > 0 ? std::optional<std::string>("the program threw an exception")
+                                         : std::nullopt);
   } catch (const std::exception& error) {
     options().bridge.device.log.warning(error.what());
   }
@@ -90,7 +96,8 @@ Program App::program(const std::filesystem::path& file, ProgramOptions options) 
   if (options.embedded.empty()) options.embedded = session_->options().files;
   const std::filesystem::path path = locate(file, options.embedded).value_or(file);
   Program program = device().program(path, std::move(options));
-  session_->graphics().reloader.watch(file.string(), [program] { return program.files(); }, [program] { program.rebuild(); });
+  session_->graphics().reloader.watch(
+      file.string(), [program] { return program.files(); }, [program] { program.rebuild(); });
   return program;
 }
 
@@ -103,7 +110,8 @@ Shader App::shader(const std::filesystem::path& vertex, const std::filesystem::p
   engine::Reloader& reloader = session_->graphics().reloader;
   const auto program = std::make_shared<engine::ShaderProgram>(source(vertex), source(fragment));
   // The reloader is the program's owner, so it goes before the GL context does.
-  reloader.watch(fragment.string(), [program] { return program->files(); }, [program] { program->rebuild(); });
+  reloader.watch(
+      fragment.string(), [program] { return program->files(); }, [program] { program->rebuild(); });
   return Shader(program);
 }
 
@@ -121,8 +129,9 @@ Parameter<bool> App::checkbox(std::string name, bool value) {
 
 Parameter<int> App::choice(std::string name, std::vector<std::string> choices, int value) {
   if (value < 0 || static_cast<std::size_t>(value) >= choices.size()) {
-    throw Error(ErrorCode::invalid_argument, name,
-                fmt::format("the choice '{}' starts at index {}, but has {} choices.", name, value, choices.size()));
+    throw Error(
+        ErrorCode::invalid_argument, name,
+        fmt::format("the choice '{}' starts at index {}, but has {} choices.", name, value, choices.size()));
   }
   const auto state = engine::make_parameter_state(value);
   session_->declare(std::move(name), engine::ChoiceControl{state, std::move(choices)});
@@ -137,13 +146,21 @@ Parameter<bool> App::button(std::string name) {
   return declare_simple<engine::ButtonControl>(*session_, std::move(name), false);
 }
 
-std::size_t App::count(std::string name, std::size_t value) { return declare_constant(*session_, std::move(name), {value, false}); }
+std::size_t App::count(std::string name, std::size_t value) {
+  return declare_constant(*session_, std::move(name), {value, false});
+}
 
-std::size_t App::count(std::string name, ByDevice value) { return count(std::move(name), default_for(device(), value)); }
+std::size_t App::count(std::string name, ByDevice value) {
+  return count(std::move(name), default_for(device(), value));
+}
 
-Bytes App::size(std::string name, Bytes value) { return declare_constant(*session_, std::move(name), {value, true}); }
+Bytes App::size(std::string name, Bytes value) {
+  return declare_constant(*session_, std::move(name), {value, true});
+}
 
-Bytes App::size(std::string name, ByDevice value) { return size(std::move(name), default_for(device(), value)); }
+Bytes App::size(std::string name, ByDevice value) {
+  return size(std::move(name), default_for(device(), value));
+}
 
 Camera& App::camera(const std::string& name) { return session_->cameras().get(name); }
 

@@ -10,7 +10,8 @@ namespace tandem::engine {
 glm::vec3 point_at_target_depth(const Camera& camera, const Projection& projection, glm::vec2 pixel) {
   const Ray ray = projection.ray(pixel);
   const glm::vec3 backward(projection.view[0][2], projection.view[1][2], projection.view[2][2]);
-  return ray.origin + ray.direction * (glm::dot(camera.target - ray.origin, backward) / glm::dot(ray.direction, backward));
+  return ray.origin +
+         ray.direction * (glm::dot(camera.target - ray.origin, backward) / glm::dot(ray.direction, backward));
 }
 
 void steer(Camera& camera, const Pointer& pointer, glm::ivec2 viewport_size, bool prefer_pan) {
@@ -30,7 +31,8 @@ void steer(Camera& camera, const Pointer& pointer, glm::ivec2 viewport_size, boo
   // Zoom about the point under the pointer, and stop where floats could no longer tell eye from target.
   const float factor = std::pow(0.88f, pointer.scroll);
   const float distance = camera.distance * factor;
-  if (pointer.scroll != 0.0f && distance > std::max(1e-6f * glm::length(camera.target), 1e-18f) && distance < 1e18f) {
+  if (pointer.scroll != 0.0f && distance > std::max(1e-6f * glm::length(camera.target), 1e-18f) &&
+      distance < 1e18f) {
     camera.distance = distance;
     camera.target = held_point + (camera.target - held_point) * factor;
   }

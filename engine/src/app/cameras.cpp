@@ -4,7 +4,8 @@
 
 namespace tandem::engine {
 
-void Cameras::aim(const std::string& name, float aspect, const std::function<std::optional<Bounds>()>& bounds) {
+void Cameras::aim(const std::string& name, float aspect,
+                  const std::function<std::optional<Bounds>()>& bounds) {
   Camera& camera = get(name);
   homes_.try_emplace(name, camera);
   const CameraSettings settings = settings_[name];

@@ -18,7 +18,8 @@ class Cameras {
   Camera& get(const std::string& name) { return cameras_[name]; }
   const std::map<std::string, Camera>& all() const { return cameras_; }
 
-  /// Readies a camera for drawing: applies its settings the first time, and frames `bounds` if it is not aimed.
+  /// Readies a camera for drawing: applies its settings the first time, and frames `bounds` if it is not
+  /// aimed.
   void aim(const std::string& name, float aspect, const std::function<std::optional<Bounds>()>& bounds);
   /// Puts each back as the program had it when it was first drawn with.
   void go_home();

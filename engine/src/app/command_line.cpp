@@ -24,7 +24,8 @@ template <class T>
 T number_within(Text text, T min, T max) {
   const std::optional<T> value = parse_number<T>(trim(text));
   if (!value || *value < min || *value > max) {
-    throw wrong_value(text, fmt::format("a {}number from {} to {}", std::is_integral_v<T> ? "whole " : "", min, max));
+    throw wrong_value(
+        text, fmt::format("a {}number from {} to {}", std::is_integral_v<T> ? "whole " : "", min, max));
   }
   return *value;
 }
@@ -86,7 +87,8 @@ class FlagParser {
     CLI::Option* added = cli_.add_option(name, CLI::callback_t([record](const CLI::results_t& texts) {
                                            std::ranges::for_each(texts, record);
                                            return true;
-                                         }), help);
+                                         }),
+                                         help);
     added->type_name(value_name)->group(group_);
     if (name.starts_with('-')) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
@@ -104,10 +106,13 @@ class FlagParser {
     });
     option("--config", "FILE.toml", "Settings, as the overlay saves them; flags win",
            [](Options& o, Text text) { o.settings = file_name(text); });
-    flag("--headless", "No window; one frame unless --frames is given", [](Options& o) { o.headless = true; });
-    option("--frames", "N", "Stop after N frames of a fixed time step",
-           [](Options& o, Text text) { o.frames = number_within<std::uint64_t>(text, 1, 1'000'000'000'000); });
-    option("--size", "WxH", "The picture's size in pixels", [](Options& o, Text text) { o.size = parse_picture_size(text); });
+    flag("--headless", "No window; one frame unless --frames is given",
+         [](Options& o) { o.headless = true; });
+    option("--frames", "N", "Stop after N frames of a fixed time step", [](Options& o, Text text) {
+      o.frames = number_within<std::uint64_t>(text, 1, 1'000'000'000'000);
+    });
+    option("--size", "WxH", "The picture's size in pixels",
+           [](Options& o, Text text) { o.size = parse_picture_size(text); });
     option("--scale", "FACTOR", "The size of text and lines; 2 suits a 4K screen",
            [](Options& o, Text text) { o.scale = number_within(text, 0.5f, 8.0f); });
     option("--background", "COLOR", "A colour such as #ffffff", [](Options& o, Text text) {
@@ -124,7 +129,8 @@ class FlagParser {
 
   void add_output_flags() {
     group_ = "Output";
-    option("--screenshot", "FILE.png", "The last frame, fully refined", [](Options& o, Text text) { o.screenshot = file_name(text); });
+    option("--screenshot", "FILE.png", "The last frame, fully refined",
+           [](Options& o, Text text) { o.screenshot = file_name(text); });
     option("--record", "FILE", "Every frame: .mp4, .mov, .mkv, .webm, .gif, or numbered .png",
            [](Options& o, Text text) { o.record = file_name(text); });
     option("--fps", "N", "Frames in a second of video and of fixed steps; 60 by default",
@@ -139,9 +145,12 @@ class FlagParser {
 
   void add_machine_flags() {
     group_ = "Machine";
-    for (const MachineSetting& setting : machine_settings()) option(setting.flag, setting.value_name, setting.help, setting.set);
-    flag("--reprobe", "Ignore cached verdicts on the transports", [](Options& o) { o.bridge.probe.reprobe = true; });
-    flag("--check", "Slow; finds kernels that break their declared access", [](Options& o) { o.bridge.device.check = true; });
+    for (const MachineSetting& setting : machine_settings())
+      option(setting.flag, setting.value_name, setting.help, setting.set);
+    flag("--reprobe", "Ignore cached verdicts on the transports",
+         [](Options& o) { o.bridge.probe.reprobe = true; });
+    flag("--check", "Slow; finds kernels that break their declared access",
+         [](Options& o) { o.bridge.device.check = true; });
   }
 
   CLI::App cli_;
@@ -151,7 +160,8 @@ class FlagParser {
 
 }  // namespace
 
-CommandLine parse_command_line(const ProgramInfo& program, int argc, const char* const* argv, const Logger& log) {
+CommandLine parse_command_line(const ProgramInfo& program, int argc, const char* const* argv,
+                               const Logger& log) {
   Options defaults{.name = program.name};
   defaults.bridge.device.log = log;
   FlagParser parser(program);
@@ -164,7 +174,8 @@ CommandLine parse_command_line(const ProgramInfo& program, int argc, const char*
   std::error_code absent;
   if (!flags.settings.empty()) {
     read_settings(flags.settings, true, options);
-  } else if (const auto saved = saved_settings_path(program.name); flags.is_interactive() && std::filesystem::exists(saved, absent)) {
+  } else if (const auto saved = saved_settings_path(program.name);
+             flags.is_interactive() && std::filesystem::exists(saved, absent)) {
     log.info(fmt::format("using the settings saved in '{}'", saved.string()));
     read_settings(saved, false, options);
   }

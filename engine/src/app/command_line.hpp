@@ -14,6 +14,7 @@ struct CommandLine {
 };
 
 /// Reads the flags, over the settings file that they name or that an interactive run finds. Throws `usage`.
-CommandLine parse_command_line(const ProgramInfo& program, int argc, const char* const* argv, const Logger& log);
+CommandLine parse_command_line(const ProgramInfo& program, int argc, const char* const* argv,
+                               const Logger& log);
 
 }  // namespace tandem::engine

@@ -24,7 +24,9 @@ std::span<const MachineSetting> machine_settings() {
        [](const Options& o) { return o.bridge.device.device; }},
       {"transport", "--transport", "NAME", "auto, gl-sharing, external-memory or host-copy",
        [](Options& o, Text text) { o.bridge.transport = parse_transport(text); },
-       [](const Options& o) { return std::string(o.bridge.transport ? to_string(*o.bridge.transport) : "auto"); }},
+       [](const Options& o) {
+         return std::string(o.bridge.transport ? to_string(*o.bridge.transport) : "auto");
+       }},
   }};
   return settings;
 }

@@ -8,8 +8,8 @@
 #include <tandem/core/error.hpp>
 #include <tandem/core/text.hpp>
 
-#include "app/parsing.hpp"
 #include "app/overloaded.hpp"
+#include "app/parsing.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -18,13 +18,16 @@ std::string accepted_values(const Control& control) {
   return std::visit(
       Overloaded{
           [](const SliderControl<float>& c) { return fmt::format("a number from {} to {}", c.min, c.max); },
-          [](const SliderControl<int>& c) { return fmt::format("a whole number from {} to {}", c.min, c.max); },
+          [](const SliderControl<int>& c) {
+            return fmt::format("a whole number from {} to {}", c.min, c.max);
+          },
           [](const CheckboxControl&) { return std::string("on or off"); },
           [](const ChoiceControl& c) { return fmt::format("one of: {}", fmt::join(c.choices, ", ")); },
           [](const ColorControl&) { return std::string("a colour such as #ff8800"); },
           [](const ButtonControl&) { return std::string("on, to press it in the first frame, or off"); },
           [](const Constant& c) {
-            return std::string(c.is_size ? "a size such as 512M" : "a count from 1, such as 5000, 2e6 or 64k");
+            return std::string(c.is_size ? "a size such as 512M"
+                                         : "a count from 1, such as 5000, 2e6 or 64k");
           }},
       control);
 }
@@ -45,14 +48,21 @@ bool store(const std::optional<T>& parsed, T& value) {
   return parsed.has_value();
 }
 
-bool read_value(std::string_view text, CheckboxControl& box) { return store(parse_switch(text), box.state->value); }
-bool read_value(std::string_view text, ButtonControl& button) { return store(parse_switch(text), button.state->value); }
-bool read_value(std::string_view text, ColorControl& color) { return store(parse_color(text), color.state->value); }
+bool read_value(std::string_view text, CheckboxControl& box) {
+  return store(parse_switch(text), box.state->value);
+}
+bool read_value(std::string_view text, ButtonControl& button) {
+  return store(parse_switch(text), button.state->value);
+}
+bool read_value(std::string_view text, ColorControl& color) {
+  return store(parse_color(text), color.state->value);
+}
 
 bool read_value(std::string_view text, ChoiceControl& choice) {
   auto found = std::ranges::find(choice.choices, text);
   if (found == choice.choices.end()) {
-    found = std::ranges::find_if(choice.choices, [&](const std::string& name) { return to_lower(name) == to_lower(text); });
+    found = std::ranges::find_if(choice.choices,
+                                 [&](const std::string& name) { return to_lower(name) == to_lower(text); });
   }
   if (found == choice.choices.end()) return false;
   choice.state->value = static_cast<int>(found - choice.choices.begin());
@@ -72,7 +82,8 @@ bool read_value(std::string_view text, Constant& constant) {
 
 std::string color_text(Color color) {
   const std::uint32_t bytes = color.packed();
-  const std::string rgb = fmt::format("#{:02x}{:02x}{:02x}", bytes & 0xFF, (bytes >> 8) & 0xFF, (bytes >> 16) & 0xFF);
+  const std::string rgb =
+      fmt::format("#{:02x}{:02x}{:02x}", bytes & 0xFF, (bytes >> 8) & 0xFF, (bytes >> 16) & 0xFF);
   return bytes >> 24 == 0xFF ? rgb : fmt::format("{}{:02x}", rgb, bytes >> 24);
 }
 
@@ -109,10 +120,11 @@ SettingValue DeclaredParameter::value() const {
 const DeclaredParameter& Parameters::declare(std::string name, Control control, const Logger& logger) {
   if (name.empty() || name.find('=') != std::string::npos ||
       std::ranges::find(declared_, name, &DeclaredParameter::name) != declared_.end()) {
-    throw Error(ErrorCode::invalid_argument, name,
-                fmt::format("cannot declare a parameter called '{}'. Give each a name of its own, without '=', "
-                            "and declare it once, before the frame loop.",
-                            name));
+    throw Error(
+        ErrorCode::invalid_argument, name,
+        fmt::format("cannot declare a parameter called '{}'. Give each a name of its own, without '=', "
+                    "and declare it once, before the frame loop.",
+                    name));
   }
   DeclaredParameter parameter{.name = std::move(name), .control = std::move(control)};
   const std::string accepted = accepted_values(parameter.control);
@@ -123,7 +135,8 @@ const DeclaredParameter& Parameters::declare(std::string name, Control control, 
     if (std::visit([&](auto& c) { return read_value(text, c); }, parameter.control)) {
       parameter.assigned = true;
     } else {
-      refuse(assignment, fmt::format("'{}' cannot be '{}'. It takes {}.", parameter.name, text, accepted), logger);
+      refuse(assignment, fmt::format("'{}' cannot be '{}'. It takes {}.", parameter.name, text, accepted),
+             logger);
     }
   }
   return declared_.emplace_back(std::move(parameter));

@@ -67,7 +67,8 @@ class Parameters {
  public:
   explicit Parameters(std::vector<Assignment> assignments) : assignments_(std::move(assignments)) {}
 
-  /// Adds a parameter and gives it the last value assigned to its name. Throws `usage` if that does not suit it.
+  /// Adds a parameter and gives it the last value assigned to its name. Throws `usage` if that does not suit
+  /// it.
   const DeclaredParameter& declare(std::string name, Control control, const Logger& logger);
   /// Throws `usage` for an assignment to a name that was never declared.
   void check_assignments(const Logger& logger) const;

@@ -39,7 +39,8 @@ void Reloader::poll(const Logger& log) {
       watched.failure = error.what();
       log.info(fmt::format("kept the last good '{}': {}", watched.name, watched.failure));
     }
-    for (const std::filesystem::path& file : watched.files()) watched.stamps.try_emplace(file, stamp_of(file));
+    for (const std::filesystem::path& file : watched.files())
+      watched.stamps.try_emplace(file, stamp_of(file));
   }
 }
 

@@ -56,16 +56,19 @@ std::string describe_parameters(const std::string& name, const std::function<voi
   for (const engine::DeclaredParameter& parameter : app.session().parameters().all()) {
     text += fmt::format("  {:<24} {}\n", parameter.name, parameter.usage);
   }
-  if (failure) text += fmt::format("  There may be more, but the program cannot start here: {}\n", failure->message);
+  if (failure)
+    text += fmt::format("  There may be more, but the program cannot start here: {}\n", failure->message);
   return text.empty() ? text : "Parameters, for --set:\n" + text;
 }
 
 }  // namespace
 
-int run(const ProgramInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body) {
+int run(const ProgramInfo& program, int argc, const char* const* argv,
+        const std::function<void(App&)>& body) {
   const Logger log([&program](LogLevel level, std::string_view message) {
     if (level == LogLevel::debug) return;
-    put(stderr, fmt::format("{}: {}{}\n", program.name, level == LogLevel::warning ? "warning: " : "", message));
+    put(stderr,
+        fmt::format("{}: {}{}\n", program.name, level == LogLevel::warning ? "warning: " : "", message));
   });
   const engine::StopSignals signals;
   std::optional<App> app;
@@ -81,7 +84,8 @@ int run(const ProgramInfo& program, int argc, const char* const* argv, const std
 
   put(stderr, fmt::format("{}: {}\n", program.name, failure->message));
   if (app) {
-    if (const std::optional<Failure> later = attempt([&] { app->close(failure->message); })) log.warning(later->message);
+    if (const std::optional<Failure> later = attempt([&] { app->close(failure->message); }))
+      log.warning(later->message);
   }
   return failure->status;
 }

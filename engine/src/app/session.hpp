@@ -59,8 +59,8 @@ class Session {
   const DeclaredParameter& declare(std::string name, Control control);
 
   Frame* next_frame();
-  /// Ends the loop from a destructor: the frame in progress is drawn as the last if it `is_whole`, and any error
-  /// waits for `close`.
+  /// Ends the loop from a destructor: the frame in progress is drawn as the last if it `is_whole`, and any
+  /// error waits for `close`.
   void leave_loop(bool is_whole) noexcept;
   void quit() { is_last_ = true; }
   bool stop_requested() const;

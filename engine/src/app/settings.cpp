@@ -9,9 +9,9 @@
 #include <tandem/core/files.hpp>
 #include <tandem/core/paths.hpp>
 
-#include "app/parsing.hpp"
-#include "app/overloaded.hpp"
 #include "app/machine_settings.hpp"
+#include "app/overloaded.hpp"
+#include "app/parsing.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -41,21 +41,26 @@ class SettingsReader {
   void read(const toml::table& root) {
     each(root, [&](std::string_view section, const toml::node& node) {
       if (section == "machine") {
-        each(table_of(node), [&](std::string_view key, const toml::node& value) { read_machine(key, value); });
+        each(table_of(node),
+             [&](std::string_view key, const toml::node& value) { read_machine(key, value); });
       } else if (section == "view") {
         each(table_of(node), [&](std::string_view key, const toml::node& value) { read_view(key, value); });
       } else if (section == "parameters") {
         each(table_of(node), [&](std::string_view key, const toml::node& value) {
-          options_.parameters.push_back({std::string(key), node_text(value), place_of(value), !was_asked_for_});
+          options_.parameters.push_back(
+              {std::string(key), node_text(value), place_of(value), !was_asked_for_});
         });
       } else {
-        throw settings_problem(fmt::format("there is no section '{}'. There are [machine], [view] and [parameters].", section));
+        throw settings_problem(
+            fmt::format("there is no section '{}'. There are [machine], [view] and [parameters].", section));
       }
     });
   }
 
  private:
-  std::string place_of(const toml::node& node) const { return fmt::format("{}:{}", file_, node.source().begin.line); }
+  std::string place_of(const toml::node& node) const {
+    return fmt::format("{}:{}", file_, node.source().begin.line);
+  }
 
   static const toml::table& table_of(const toml::node& node) {
     if (const toml::table* table = node.as_table()) return *table;
@@ -102,11 +107,13 @@ class SettingsReader {
     constexpr float huge = 1e30f;
     if (key == "mode") {
       const std::string mode = node_text(value);
-      if (mode != "orbit" && mode != "flat") throw settings_problem("a camera's mode is \"orbit\" or \"flat\".");
+      if (mode != "orbit" && mode != "flat")
+        throw settings_problem("a camera's mode is \"orbit\" or \"flat\".");
       camera.mode = mode == "flat" ? CameraMode::flat : CameraMode::orbit;
     } else if (key == "target") {
       const toml::array* point = value.as_array();
-      if (point == nullptr || point->size() != 3) throw settings_problem("a target is three numbers, as in [0, 1.5, 0].");
+      if (point == nullptr || point->size() != 3)
+        throw settings_problem("a target is three numbers, as in [0, 1.5, 0].");
       camera.target.emplace();
       for (int axis = 0; axis < 3; ++axis) (*camera.target)[axis] = node_number((*point)[axis], -huge, huge);
     } else if (key == "distance") {
@@ -118,8 +125,10 @@ class SettingsReader {
     } else if (key == "field_of_view") {
       camera.field_of_view = node_number(value, 1.0f, 170.0f);
     } else {
-      throw settings_problem(fmt::format(
-          "there is no '{}' here. [view] has size, and a camera has mode, target, distance, yaw, pitch and field_of_view.", key));
+      throw settings_problem(
+          fmt::format("there is no '{}' here. [view] has size, and a camera has mode, target, distance, yaw, "
+                      "pitch and field_of_view.",
+                      key));
     }
   }
 
@@ -135,15 +144,17 @@ std::string toml_string(const std::string& text) {
 }
 
 std::string toml_key(const std::string& name) {
-  const bool is_bare = !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
+  const bool is_bare =
+      !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
   return is_bare ? name : toml_string(name);
 }
 
 std::string camera_lines(const Camera& camera) {
   if (camera.distance <= 0.0f) return {};
-  return fmt::format("mode = \"{}\"\ntarget = [{}, {}, {}]\ndistance = {}\nyaw = {}\npitch = {}\nfield_of_view = {}\n",
-                     camera.mode == CameraMode::flat ? "flat" : "orbit", camera.target.x, camera.target.y, camera.target.z,
-                     camera.distance, camera.yaw, camera.pitch, camera.field_of_view);
+  return fmt::format(
+      "mode = \"{}\"\ntarget = [{}, {}, {}]\ndistance = {}\nyaw = {}\npitch = {}\nfield_of_view = {}\n",
+      camera.mode == CameraMode::flat ? "flat" : "orbit", camera.target.x, camera.target.y, camera.target.z,
+      camera.distance, camera.yaw, camera.pitch, camera.field_of_view);
 }
 
 }  // namespace
@@ -165,10 +176,12 @@ void read_settings(const std::filesystem::path& file, bool was_asked_for, Option
 }
 
 // The file is laid out here rather than by toml++, which would sort the keys and print a float to 17 digits.
-void write_settings(const Options& options, const std::map<std::string, Camera>& cameras, const Parameters& parameters) {
+void write_settings(const Options& options, const std::map<std::string, Camera>& cameras,
+                    const Parameters& parameters) {
   std::string text = "[machine]\n";
   for (const MachineSetting& setting : machine_settings()) {
-    if (const std::string value = setting.get(options); !value.empty()) text += fmt::format("{} = {}\n", setting.key, toml_string(value));
+    if (const std::string value = setting.get(options); !value.empty())
+      text += fmt::format("{} = {}\n", setting.key, toml_string(value));
   }
   text += "\n[view]\n";
   if (options.size) text += fmt::format("size = \"{}x{}\"\n", options.size->x, options.size->y);
@@ -183,9 +196,10 @@ void write_settings(const Options& options, const std::map<std::string, Camera>&
         (std::holds_alternative<Constant>(parameter.control) && !parameter.assigned)) {
       continue;
     }
-    const std::string value = std::visit(Overloaded{[](const std::string& words) { return toml_string(words); },
-                                                    [](const auto& other) { return fmt::format("{}", other); }},
-                                         parameter.value());
+    const std::string value =
+        std::visit(Overloaded{[](const std::string& words) { return toml_string(words); },
+                              [](const auto& other) { return fmt::format("{}", other); }},
+                   parameter.value());
     text += fmt::format("{} = {}\n", toml_key(parameter.name), value);
   }
 

@@ -13,11 +13,12 @@ namespace tandem::engine {
 /// Where the overlay saves a program's settings unless `--config` names a file.
 std::filesystem::path saved_settings_path(const std::string& program);
 
-/// Sets what the TOML file gives. Throws `usage`, naming the line, for what it does not understand. Parameters in
-/// a file that `was_asked_for` must exist; those in one that was merely found may be left over.
+/// Sets what the TOML file gives. Throws `usage`, naming the line, for what it does not understand.
+/// Parameters in a file that `was_asked_for` must exist; those in one that was merely found may be left over.
 void read_settings(const std::filesystem::path& file, bool was_asked_for, Options& options);
 
 /// Writes `options.settings`, making its folder if need be.
-void write_settings(const Options& options, const std::map<std::string, Camera>& cameras, const Parameters& parameters);
+void write_settings(const Options& options, const std::map<std::string, Camera>& cameras,
+                    const Parameters& parameters);
 
 }  // namespace tandem::engine

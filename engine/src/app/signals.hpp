@@ -10,7 +10,8 @@ class StopSignals {
   StopSignals(const StopSignals&) = delete;
   StopSignals& operator=(const StopSignals&) = delete;
 
-  /// The signal that has come, or 0. It also takes the handlers back from an OpenCL driver that replaced them.
+  /// The signal that has come, or 0. It also takes the handlers back from an OpenCL driver that replaced
+  /// them.
   int poll() const;
 };
 

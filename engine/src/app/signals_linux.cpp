@@ -28,7 +28,7 @@ void on_stop_signal(int number) {
 }
 
 void handle_stop_signals(void (*handler)(int)) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = handler;
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);

@@ -41,8 +41,8 @@ struct ViewportState {
 /// The viewports of the frame in progress, and which of them the mouse belongs to.
 class Viewports {
  public:
-  /// Starts with the one that fills `stage`, the part of the picture that areas are fractions of. `input` must
-  /// live until `end_frame`.
+  /// Starts with the one that fills `stage`, the part of the picture that areas are fractions of. `input`
+  /// must live until `end_frame`.
   ViewportState& begin_frame(PixelRect stage, const InputState& input, bool overlay_has_mouse);
   ViewportState& open(const ViewportOptions& options);
   /// Frees what was kept for viewports and views that this frame lacks.

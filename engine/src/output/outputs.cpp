@@ -15,7 +15,8 @@ namespace {
 // "--report scan.las", with the report's own name forgotten, must not cost the scan.
 void refuse_to_replace_data(const std::filesystem::path& path, std::string_view extension, char first_byte) {
   std::error_code absent;
-  if (to_lower(path.extension().string()) == extension || !std::filesystem::is_regular_file(path, absent)) return;
+  if (to_lower(path.extension().string()) == extension || !std::filesystem::is_regular_file(path, absent))
+    return;
   char first = 0;
   if (!std::ifstream(path, std::ios::binary).get(first) || first == first_byte) return;
   throw Error(ErrorCode::usage, path.string(),

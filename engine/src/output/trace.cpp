@@ -13,7 +13,8 @@ namespace tandem::engine {
 namespace {
 
 // Spans on one track must nest, and the device's queues overlap, so each has a track.
-constexpr std::array<std::string_view, 5> track_names{"frames", "host", "device: kernels", "device: restores", "device: evictions"};
+constexpr std::array<std::string_view, 5> track_names{"frames", "host", "device: kernels", "device: restores",
+                                                      "device: evictions"};
 
 int track_of(const JournalEntry& entry) {
   if (!entry.on_device) return 1;
@@ -23,8 +24,11 @@ int track_of(const JournalEntry& entry) {
 bool names_timeline(const std::filesystem::path& path) {
   const std::string extension = to_lower(path.extension().string());
   if (extension == ".json" || extension == ".trace") return extension == ".json";
-  throw Error(ErrorCode::usage, path.string(),
-              fmt::format("cannot tell what to trace to '{}'. End it in .json for a timeline, or in .trace for buffer uses.", path.string()));
+  throw Error(
+      ErrorCode::usage, path.string(),
+      fmt::format(
+          "cannot tell what to trace to '{}'. End it in .json for a timeline, or in .trace for buffer uses.",
+          path.string()));
 }
 
 }  // namespace
@@ -34,8 +38,9 @@ Trace::Trace(const std::filesystem::path& path)
   if (!is_timeline_) return;
   stream_ << R"({"displayTimeUnit": "ms", "traceEvents": [)";
   for (std::size_t track = 0; track < track_names.size(); ++track) {
-    stream_ << fmt::format(R"({}{{"ph": "M", "name": "thread_name", "pid": 1, "tid": {}, "args": {{"name": "{}"}}}})",
-                           track == 0 ? "\n" : ",\n", track + 1, track_names.at(track));
+    stream_ << fmt::format(
+        R"({}{{"ph": "M", "name": "thread_name", "pid": 1, "tid": {}, "args": {{"name": "{}"}}}})",
+        track == 0 ? "\n" : ",\n", track + 1, track_names.at(track));
   }
 }
 
@@ -48,11 +53,14 @@ void Trace::attach(Device& device) {
   });
 }
 
-void Trace::write_span(std::string_view name, std::string_view category, int track, Milliseconds start, Milliseconds duration,
-                       std::string_view arguments) {
-  stream_ << ",\n"
-          << fmt::format(R"({{"ph": "X", "name": {}, "cat": "{}", "pid": 1, "tid": {}, "ts": {:.3f}, "dur": {:.3f}, "args": {{{}}}}})",
-                         json_string(name), category, track + 1, start.count() * 1000.0, duration.count() * 1000.0, arguments);
+void Trace::write_span(std::string_view name, std::string_view category, int track, Milliseconds start,
+                       Milliseconds duration, std::string_view arguments) {
+  stream_
+      << ",\n"
+      << fmt::format(
+             R"({{"ph": "X", "name": {}, "cat": "{}", "pid": 1, "tid": {}, "ts": {:.3f}, "dur": {:.3f}, "args": {{{}}}}})",
+             json_string(name), category, track + 1, start.count() * 1000.0, duration.count() * 1000.0,
+             arguments);
 }
 
 void Trace::end_frame() {
@@ -60,14 +68,18 @@ void Trace::end_frame() {
     const FrameTimes& frame = device_->journal().frames().back();
     std::string split;
     for (std::size_t i = 0; i < activity_count; ++i) {
-      split += fmt::format(R"({}"{} ms": {:.3f})", i == 0 ? "" : ", ", to_string(static_cast<Activity>(i)), frame.host.at(i).count());
+      split += fmt::format(R"({}"{} ms": {:.3f})", i == 0 ? "" : ", ", to_string(static_cast<Activity>(i)),
+                           frame.host.at(i).count());
     }
     write_span(fmt::format("frame {}", frame.frame), "frame", 0, frame.start, frame.total, split);
     const MemoryStats m = device_->stats();
-    stream_ << ",\n"
-            << fmt::format(R"({{"ph": "C", "name": "ledger", "pid": 1, "ts": {:.3f}, "args": {{"render": {}, "shared": {}, )"
-                           R"("compute": {}, "pool": {}, "host": {}, "disk": {}, "budget": {}}}}})",
-                           (frame.start + frame.total).count() * 1000.0, m.render, m.shared, m.compute, m.pool, m.host, m.disk, m.budget);
+    stream_
+        << ",\n"
+        << fmt::format(
+               R"({{"ph": "C", "name": "ledger", "pid": 1, "ts": {:.3f}, "args": {{"render": {}, "shared": {}, )"
+               R"("compute": {}, "pool": {}, "host": {}, "disk": {}, "budget": {}}}}})",
+               (frame.start + frame.total).count() * 1000.0, m.render, m.shared, m.compute, m.pool, m.host,
+               m.disk, m.budget);
   }
   check_stream();
 }

@@ -21,8 +21,8 @@ class Trace {
   void finish();
 
  private:
-  void write_span(std::string_view name, std::string_view category, int track, Milliseconds start, Milliseconds duration,
-                  std::string_view arguments);
+  void write_span(std::string_view name, std::string_view category, int track, Milliseconds start,
+                  Milliseconds duration, std::string_view arguments);
   void check_stream() const;
 
   std::filesystem::path path_;

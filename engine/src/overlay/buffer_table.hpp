@@ -12,10 +12,11 @@ namespace tandem::engine {
 enum class BufferColumn { name, place, size, restores, pin };
 
 /// The indices of the rows whose name or place holds `filter` in any letter case, in the order of a column.
-std::vector<std::uint32_t> arrange_rows(const std::vector<BufferInfo>& rows, std::string_view filter, BufferColumn column, bool descending);
+std::vector<std::uint32_t> arrange_rows(const std::vector<BufferInfo>& rows, std::string_view filter,
+                                        BufferColumn column, bool descending);
 
-/// A window that lists every buffer. It draws only the rows in sight, from a snapshot that it renews as often as
-/// it can afford.
+/// A window that lists every buffer. It draws only the rows in sight, from a snapshot that it renews as often
+/// as it can afford.
 class BufferTable {
  public:
   void draw(Device& device, float left);

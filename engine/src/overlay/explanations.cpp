@@ -26,7 +26,8 @@ TimeSplit split_frame(const FrameTimes& frame) {
 RecentFrames recent_frames(const std::deque<FrameTimes>& frames) {
   RecentFrames recent;
   double count = 0.0;
-  for (auto frame = frames.rbegin(); frame != frames.rend() && recent.total < Milliseconds(1000); ++frame, ++count) {
+  for (auto frame = frames.rbegin(); frame != frames.rend() && recent.total < Milliseconds(1000);
+       ++frame, ++count) {
     if (frame->frame == 0 && count > 0.0) break;
     const TimeSplit split = split_frame(*frame);
     recent.total += frame->total;
@@ -43,10 +44,13 @@ std::string explain_budget(const MemoryStats& memory, const RecentFrames& recent
     text += ", and fits.";
   } else {
     const Milliseconds cost = recent.split[slot(Activity::restore)] + recent.split[slot(Activity::eviction)];
-    text += fmt::format("; the budget is {}, costing {} a frame.", format_bytes(memory.budget), format_time(cost));
+    text += fmt::format("; the budget is {}, costing {} a frame.", format_bytes(memory.budget),
+                        format_time(cost));
   }
-  if (memory.budget_cause == BudgetCause::floor) text += " The budget stops at the floor: this much cannot be evicted.";
-  if (memory.budget_cause == BudgetCause::driver_refusal) text += " The driver refused more than this budget.";
+  if (memory.budget_cause == BudgetCause::floor)
+    text += " The budget stops at the floor: this much cannot be evicted.";
+  if (memory.budget_cause == BudgetCause::driver_refusal)
+    text += " The driver refused more than this budget.";
   return text;
 }
 

@@ -54,8 +54,9 @@ Interface::~Interface() {
 
 void Interface::build_font(float scale) {
   // Latin, Greek, Cyrillic, punctuation, superscripts, letter-like signs, arrows and common operators.
-  static constexpr std::array<ImWchar, 19> ranges{0x20,   0x17F,  0x391,  0x3C9,  0x400,  0x45F,  0x2010, 0x203A, 0x2070, 0x2089,
-                                                  0x2126, 0x212B, 0x2190, 0x2195, 0x2202, 0x222B, 0x2248, 0x2265, 0};
+  static constexpr std::array<ImWchar, 19> ranges{0x20,   0x17F,  0x391,  0x3C9,  0x400,  0x45F,  0x2010,
+                                                  0x203A, 0x2070, 0x2089, 0x2126, 0x212B, 0x2190, 0x2195,
+                                                  0x2202, 0x222B, 0x2248, 0x2265, 0};
   const std::string_view file = font_files().front().contents;
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
@@ -64,7 +65,8 @@ void Interface::build_font(float scale) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
   atlas.Flags |= ImFontAtlasFlags_NoPowerOfTwoHeight;
-  atlas.AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()), std::round(15.0f * scale), &config, ranges.data());
+  atlas.AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()),
+                             std::round(15.0f * scale), &config, ranges.data());
 
   unsigned char* coverage = nullptr;
   glm::ivec2 size{};
@@ -141,8 +143,10 @@ void Interface::draw_list(const ImDrawList& list) {
     if (command.UserCallback != nullptr || clip.z <= clip.x || clip.w <= clip.y) continue;
     glScissor(clip.x, size_.y - clip.w, clip.z - clip.x, clip.w - clip.y);
     glBindTextureUnit(1, static_cast<GLuint>(std::bit_cast<std::uintptr_t>(command.GetTexID())));
-    glDrawElementsBaseVertex(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount), sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-                             reinterpret_cast<const void*>(command.IdxOffset * sizeof(ImDrawIdx)), static_cast<GLint>(command.VtxOffset));
+    glDrawElementsBaseVertex(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
+                             sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                             reinterpret_cast<const void*>(command.IdxOffset * sizeof(ImDrawIdx)),
+                             static_cast<GLint>(command.VtxOffset));
   }
 }
 

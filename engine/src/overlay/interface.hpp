@@ -17,8 +17,8 @@ class Window;
 
 /// The Dear ImGui context, which works in pixels, with its font and its drawing.
 ///
-/// ImGui's own GL back end is not used: it cannot draw annotations apart from windows, would allocate behind the
-/// ledger's back, and needs libGL, which headless machines may lack.
+/// ImGui's own GL back end is not used: it cannot draw annotations apart from windows, would allocate behind
+/// the ledger's back, and needs libGL, which headless machines may lack.
 class Interface {
  public:
   enum class Part {

@@ -24,7 +24,9 @@ constexpr std::array<LedgerPart, 4> ledger_parts{{{"render", &MemoryStats::rende
                                                   {"compute", &MemoryStats::compute, palette::blue},
                                                   {"pool", &MemoryStats::pool, palette::slate}}};
 
-float share_of(Bytes part, Bytes whole) { return static_cast<float>(part) / static_cast<float>(std::max<Bytes>(whole, 1)); }
+float share_of(Bytes part, Bytes whole) {
+  return static_cast<float>(part) / static_cast<float>(std::max<Bytes>(whole, 1));
+}
 
 /// The top of a chart: the budget, unless that is so ample that what is used would not show beside it.
 Bytes chart_top(const MemoryStats& memory) {
@@ -34,42 +36,53 @@ Bytes chart_top(const MemoryStats& memory) {
 
 void draw_ledger_bar(const MemoryStats& memory) {
   const widgets::Chart bar("ledger", 1.2f);
-  widgets::tooltip(fmt::format("{} of {} in use; the peak was {}.\nThe white mark is the budget. The amber one is the floor, {}, "
-                               "which cannot be evicted.",
-                               format_bytes(memory.used()), format_bytes(memory.budget), format_bytes(memory.peak), format_bytes(memory.floor)));
+  widgets::tooltip(fmt::format(
+      "{} of {} in use; the peak was {}.\nThe white mark is the budget. The amber one is the floor, {}, "
+      "which cannot be evicted.",
+      format_bytes(memory.used()), format_bytes(memory.budget), format_bytes(memory.peak),
+      format_bytes(memory.floor)));
   const Bytes top = chart_top(memory) * 33 / 32;
   Bytes below = 0;
   for (const LedgerPart& part : ledger_parts) {
     bar.fill({share_of(below, top), 0.15f}, {share_of(below + memory.*part.bytes, top), 0.85f}, part.color);
     below += memory.*part.bytes;
   }
-  for (const auto& [bytes, color] : {std::pair{memory.floor, palette::caution}, {memory.budget, palette::text}}) {
-    bar.fill({share_of(bytes, top) - bar.pixel().x, 0.0f}, {share_of(bytes, top) + bar.pixel().x, 1.0f}, color);
+  for (const auto& [bytes, color] :
+       {std::pair{memory.floor, palette::caution}, {memory.budget, palette::text}}) {
+    bar.fill({share_of(bytes, top) - bar.pixel().x, 0.0f}, {share_of(bytes, top) + bar.pixel().x, 1.0f},
+             color);
   }
 }
 
 /// A row with a logarithmic slider and a box for "automatic". Returns the budget that the user asks for.
-std::optional<Budget> budget_row(const char* label, Bytes current, Bytes floor, Bytes capacity, bool is_automatic) {
+std::optional<Budget> budget_row(const char* label, Bytes current, Bytes floor, Bytes capacity,
+                                 bool is_automatic) {
   std::optional<Budget> asked;
   const ImGuiStyle& style = ImGui::GetStyle();
   ImGui::PushID(label);
   widgets::row(label);
-  ImGui::SetNextItemWidth(-(ImGui::GetFrameHeight() + ImGui::CalcTextSize("auto").x + style.ItemInnerSpacing.x + style.ItemSpacing.x));
+  ImGui::SetNextItemWidth(-(ImGui::GetFrameHeight() + ImGui::CalcTextSize("auto").x +
+                            style.ItemInnerSpacing.x + style.ItemSpacing.x));
   const auto position_of = [](Bytes bytes) { return std::log2(1.0f + share_of(bytes, mib)); };
   const float end = position_of(std::max({capacity, current, mib}));
   float position = position_of(current);
-  if (ImGui::SliderFloat("##size", &position, 0.0f, end, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
+  if (ImGui::SliderFloat("##size", &position, 0.0f, end, "",
+                         ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
     asked = static_cast<Bytes>(std::round(std::exp2(position) - 1.0f)) * mib;
   }
 
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();
   const float travel = high.x - low.x - style.GrabMinSize - 4.0f;
-  const float floor_x = std::round(low.x + 2.0f + style.GrabMinSize / 2.0f + travel * std::min(position_of(floor) / end, 1.0f));
+  const float floor_x =
+      std::round(low.x + 2.0f + style.GrabMinSize / 2.0f + travel * std::min(position_of(floor) / end, 1.0f));
   const std::string size = format_bytes(current);
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  if (floor != 0) list.AddRectFilled({low.x, high.y - style.FramePadding.y}, {floor_x, high.y}, palette::caution);
-  list.AddText({std::round((low.x + high.x - ImGui::CalcTextSize(size.c_str()).x) / 2.0f), low.y + style.FramePadding.y}, palette::text, size.c_str());
+  if (floor != 0)
+    list.AddRectFilled({low.x, high.y - style.FramePadding.y}, {floor_x, high.y}, palette::caution);
+  list.AddText({std::round((low.x + high.x - ImGui::CalcTextSize(size.c_str()).x) / 2.0f),
+                low.y + style.FramePadding.y},
+               palette::text, size.c_str());
 
   ImGui::SameLine();
   if (ImGui::Checkbox("auto", &is_automatic)) asked = is_automatic ? Budget() : Budget(current);
@@ -90,10 +103,12 @@ void MemoryPanel::observe(const Device& device) {
 void MemoryPanel::draw(Device& device, const RecentFrames& recent) {
   const MemoryStats memory = device.stats();
   const MemoryOptions& options = device.memory_options();
-  if (const auto asked = budget_row("budget", memory.budget, memory.floor, memory.capacity, options.budget.is_automatic())) {
+  if (const auto asked =
+          budget_row("budget", memory.budget, memory.floor, memory.capacity, options.budget.is_automatic())) {
     device.set_budget(*asked);
   }
-  if (const auto asked = budget_row("host budget", memory.host_budget, 0, memory.host_capacity, options.host_budget.is_automatic())) {
+  if (const auto asked = budget_row("host budget", memory.host_budget, 0, memory.host_capacity,
+                                    options.host_budget.is_automatic())) {
     device.set_host_budget(*asked);
   }
   const std::array policies{std::string(to_string(Policy::forecast)), std::string(to_string(Policy::lru))};
@@ -104,7 +119,8 @@ void MemoryPanel::draw(Device& device, const RecentFrames& recent) {
   draw_ledger_bar(memory);
   std::vector<widgets::Swatch> legend;
   legend.reserve(ledger_parts.size() + 2);
-  for (const LedgerPart& part : ledger_parts) legend.push_back({part.color, part.name, format_bytes(memory.*part.bytes)});
+  for (const LedgerPart& part : ledger_parts)
+    legend.push_back({part.color, part.name, format_bytes(memory.*part.bytes)});
   legend.push_back({palette::orange, "on host", format_bytes(memory.host)});
   legend.push_back({palette::red, "on disk", format_bytes(memory.disk)});
   if (memory.other_card != 0) legend.push_back({palette::silver, "GL card", format_bytes(memory.other_card)});
@@ -116,9 +132,11 @@ void MemoryPanel::draw(Device& device, const RecentFrames& recent) {
 
 void MemoryPanel::draw_history() const {
   const widgets::Chart chart("ledger over time", 3.0f);
-  widgets::tooltip("The ledger over time. The white line is the budget; what lies above it has been evicted.");
+  widgets::tooltip(
+      "The ledger over time. The white line is the budget; what lies above it has been evicted.");
   Bytes top = 0;
-  for (const MemoryStats& memory : history_) top = std::max({top, chart_top(memory), memory.used() + memory.host + memory.disk});
+  for (const MemoryStats& memory : history_)
+    top = std::max({top, chart_top(memory), memory.used() + memory.host + memory.disk});
   top += top / 16;
 
   const float width = 1.0f / static_cast<float>(history_length);

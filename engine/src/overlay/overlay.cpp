@@ -12,11 +12,12 @@
 namespace tandem::engine {
 namespace {
 
-constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize |
-                                          ImGuiWindowFlags_NoFocusOnAppearing;
+constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                                          ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoFocusOnAppearing;
 
 constexpr std::string_view controls_help =
-    "Drag: turn or pan\nRight or Shift drag: pan\nWheel: zoom\nF: first view\nSpace: pause\nFull stop: one step\n"
+    "Drag: turn or pan\nRight or Shift drag: pan\nWheel: zoom\nF: first view\nSpace: pause\nFull stop: one "
+    "step\n"
     "H: hide the overlay\nCtrl+S: save the settings\nCtrl+Q: quit\nCtrl+click a slider to type its value";
 
 void draw_build_failures(const std::vector<std::string>& failures, float left, float margin) {
@@ -50,7 +51,8 @@ void Overlay::draw(const OverlaySubject& subject) {
   // A window that fits itself to its contents is blank in its first frame, which may be the only one.
   const float tallest = std::max(ImGui::GetIO().DisplaySize.y - 2.0f * margin, 1.0f);
   ImGui::SetNextWindowPos({margin, margin});
-  ImGui::SetNextWindowSize({width(subject.scale) - margin, content_height_ > 0.0f ? std::min(content_height_, tallest) : tallest});
+  ImGui::SetNextWindowSize(
+      {width(subject.scale) - margin, content_height_ > 0.0f ? std::min(content_height_, tallest) : tallest});
   if (ImGui::Begin("tandem overlay", nullptr, fixed_window)) {
     draw_panel(subject);
     content_height_ = ImGui::GetCursorPosY() + ImGui::GetStyle().WindowPadding.y;
@@ -71,7 +73,9 @@ void Overlay::draw_panel(const OverlaySubject& subject) {
   draw_parameters(subject.parameters);
   subject.view_controls();
 
-  const auto section = [](const char* title) { return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen); };
+  const auto section = [](const char* title) {
+    return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
+  };
   if (section("Memory")) memory_.draw(device, recent);
   if (section("Transport")) draw_transport(subject.bridge);
   if (section("Frames")) frames_.draw(device.journal(), recent);
@@ -80,13 +84,17 @@ void Overlay::draw_panel(const OverlaySubject& subject) {
 void Overlay::draw_heading(const OverlaySubject& subject, const RecentFrames& recent) {
   widgets::text(subject.name);
   if (recent.total > Milliseconds{}) {
-    const std::string rate = fmt::format("{}, {:.0f} fps", format_time(recent.total), 1000.0 / recent.total.count());
+    const std::string rate =
+        fmt::format("{}, {:.0f} fps", format_time(recent.total), 1000.0 / recent.total.count());
     ImGui::SameLine();
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(rate.c_str()).x);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x -
+                         ImGui::CalcTextSize(rate.c_str()).x);
     widgets::text(rate, palette::dim);
   }
 
-  const float button = std::floor((ImGui::GetContentRegionAvail().x - 4.0f * ImGui::GetStyle().ItemSpacing.x - ImGui::GetFrameHeight()) / 4.0f);
+  const float button = std::floor(
+      (ImGui::GetContentRegionAvail().x - 4.0f * ImGui::GetStyle().ItemSpacing.x - ImGui::GetFrameHeight()) /
+      4.0f);
   Playback& playback = subject.playback;
   if (widgets::button(playback.paused ? "Play" : "Pause", button)) playback.paused = !playback.paused;
   ImGui::SameLine();

@@ -19,13 +19,17 @@ namespace {
 bool edit(const SliderControl<float>& slider) {
   const bool is_wide = slider.min > 0.0f && slider.max >= 100.0f * slider.min;
   // ImGui takes the least magnitude of a logarithmic slider from the format's decimals.
-  const std::string format = fmt::format("%.{}f", std::clamp(2 - static_cast<int>(std::floor(std::log10(is_wide ? slider.min * 10.0f : std::max(slider.max - slider.min, 1e-9f)))), 0, 10));
+  const std::string format = fmt::format(
+      "%.{}f", std::clamp(2 - static_cast<int>(std::floor(std::log10(
+                                  is_wide ? slider.min * 10.0f : std::max(slider.max - slider.min, 1e-9f)))),
+                          0, 10));
   return ImGui::SliderFloat("##value", &slider.state->value, slider.min, slider.max, format.c_str(),
                             ImGuiSliderFlags_AlwaysClamp | (is_wide ? ImGuiSliderFlags_Logarithmic : 0));
 }
 
 bool edit(const SliderControl<int>& slider) {
-  return ImGui::SliderInt("##value", &slider.state->value, slider.min, slider.max, "%d", ImGuiSliderFlags_AlwaysClamp);
+  return ImGui::SliderInt("##value", &slider.state->value, slider.min, slider.max, "%d",
+                          ImGuiSliderFlags_AlwaysClamp);
 }
 
 bool edit(const CheckboxControl& box) { return ImGui::Checkbox("##value", &box.state->value); }
@@ -35,7 +39,9 @@ bool edit(const ChoiceControl& choice) { return widgets::choice(choice.choices, 
 bool edit(const ColorControl& color) {
   Color& value = color.state->value;
   std::array channels{value.red, value.green, value.blue, value.alpha};
-  if (!ImGui::ColorEdit4("##value", channels.data(), ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_AlphaBar)) return false;
+  if (!ImGui::ColorEdit4("##value", channels.data(),
+                         ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_AlphaBar))
+    return false;
   value = {channels[0], channels[1], channels[2], channels[3]};
   return true;
 }
@@ -43,9 +49,11 @@ bool edit(const ColorControl& color) {
 void draw_verdict(const Verdict& verdict) {
   widgets::text(to_string(verdict.transport), verdict.works ? palette::good : palette::bad);
   std::string detail = verdict.reason;
-  if (verdict.hand_over > Milliseconds{}) detail += fmt::format(" ({} a hand-over)", format_time(verdict.hand_over));
+  if (verdict.hand_over > Milliseconds{})
+    detail += fmt::format(" ({} a hand-over)", format_time(verdict.hand_over));
   for (const CopiedTexture& texture : verdict.copied_textures) {
-    detail += fmt::format("\n{} {} textures are copied: {}", texture.is_3d ? "3D" : "2D", to_string(texture.format), texture.reason);
+    detail += fmt::format("\n{} {} textures are copied: {}", texture.is_3d ? "3D" : "2D",
+                          to_string(texture.format), texture.reason);
   }
   if (!verdict.advice.empty()) detail += '\n' + verdict.advice;
   ImGui::Indent();
@@ -59,15 +67,17 @@ void draw_parameters(const Parameters& parameters) {
   for (const DeclaredParameter& parameter : parameters.all()) {
     ImGui::PushID(&parameter);
     widgets::row(std::holds_alternative<ButtonControl>(parameter.control) ? "" : parameter.name);
-    std::visit(Overloaded{[&](const ButtonControl& button) {
-                            if (widgets::button(parameter.name, ImGui::GetContentRegionAvail().x)) *button.state = {true, true};
-                          },
-                          [&](const Constant&) {
-                            widgets::text(to_text(parameter.value()));
-                            widgets::tooltip(fmt::format("Settled at the start, by --set {}=VALUE", parameter.name));
-                          },
-                          [](const auto& control) { control.state->changed = edit(control); }},
-               parameter.control);
+    std::visit(
+        Overloaded{[&](const ButtonControl& button) {
+                     if (widgets::button(parameter.name, ImGui::GetContentRegionAvail().x))
+                       *button.state = {true, true};
+                   },
+                   [&](const Constant&) {
+                     widgets::text(to_text(parameter.value()));
+                     widgets::tooltip(fmt::format("Settled at the start, by --set {}=VALUE", parameter.name));
+                   },
+                   [](const auto& control) { control.state->changed = edit(control); }},
+        parameter.control);
     ImGui::PopID();
   }
 }
@@ -81,7 +91,8 @@ void draw_transport(Bridge& bridge) {
   widgets::paragraph(status.reason, palette::dim);
 
   if ((!copies || status.is_forced) &&
-      widgets::button(status.is_forced ? "Go back to sharing" : "Force host-copy to compare", ImGui::GetContentRegionAvail().x)) {
+      widgets::button(status.is_forced ? "Go back to sharing" : "Force host-copy to compare",
+                      ImGui::GetContentRegionAvail().x)) {
     try {
       bridge.force_host_copy(!status.is_forced);
     } catch (const Error& error) {
@@ -91,7 +102,9 @@ void draw_transport(Bridge& bridge) {
   }
   if (!ImGui::TreeNodeEx("Devices and verdicts", ImGuiTreeNodeFlags_NoTreePushOnOpen)) return;
   widgets::paragraph("OpenCL: " + bridge.device().info().name, palette::dim);
-  widgets::paragraph(fmt::format("OpenGL: {}, under {}", bridge.gl_info().renderer, to_string(bridge.gl_info().window_system)), palette::dim);
+  widgets::paragraph(fmt::format("OpenGL: {}, under {}", bridge.gl_info().renderer,
+                                 to_string(bridge.gl_info().window_system)),
+                     palette::dim);
   for (const Verdict& verdict : bridge.verdicts()) draw_verdict(verdict);
 }
 

@@ -27,8 +27,10 @@ void apply_theme(float scale) {
   paint(palette::dim, {ImGuiCol_TextDisabled});
   paint(packed(0x161A22, 0xF0), {ImGuiCol_WindowBg});
   paint(packed(0x1B202A), {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgCollapsed});
-  paint(packed(0x252C39), {ImGuiCol_FrameBg, ImGuiCol_Header, ImGuiCol_TableHeaderBg, ImGuiCol_TitleBgActive});
-  paint(packed(0x303A4C), {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered, ImGuiCol_Separator, ImGuiCol_ResizeGrip});
+  paint(packed(0x252C39),
+        {ImGuiCol_FrameBg, ImGuiCol_Header, ImGuiCol_TableHeaderBg, ImGuiCol_TitleBgActive});
+  paint(packed(0x303A4C), {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_HeaderHovered,
+                           ImGuiCol_Separator, ImGuiCol_ResizeGrip});
   paint(packed(0x3B4A63), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive});
   paint(packed(0x3577B5), {ImGuiCol_ButtonActive, ImGuiCol_SliderGrab});
   paint(palette::blue, {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark});

@@ -12,7 +12,8 @@ namespace tandem::engine::widgets {
 namespace {
 
 void text_at(ImVec2 position, std::string_view words, std::uint32_t color) {
-  if (!words.empty()) ImGui::GetWindowDrawList()->AddText(position, color, words.data(), words.data() + words.size());
+  if (!words.empty())
+    ImGui::GetWindowDrawList()->AddText(position, color, words.data(), words.data() + words.size());
 }
 
 float width_of(std::string_view words) {
@@ -60,7 +61,8 @@ bool button(std::string_view label, float width) {
   ImGui::PushID(label.data(), label.data() + label.size());
   const bool pressed = ImGui::Button("", {width, ImGui::GetFrameHeight()});
   ImGui::PopID();
-  text_at({std::round(corner.x + (width - width_of(label)) / 2.0f), corner.y + padding.y}, label, ImGui::GetColorU32(ImGuiCol_Text));
+  text_at({std::round(corner.x + (width - width_of(label)) / 2.0f), corner.y + padding.y}, label,
+          ImGui::GetColorU32(ImGuiCol_Text));
   return pressed;
 }
 
@@ -78,7 +80,8 @@ bool choice(std::span<const std::string> choices, int& index) {
     ImGui::EndCombo();
   }
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  if (static_cast<std::size_t>(index) < choices.size()) text_at({corner.x + padding.x, corner.y + padding.y}, choices[index], palette::text);
+  if (static_cast<std::size_t>(index) < choices.size())
+    text_at({corner.x + padding.x, corner.y + padding.y}, choices[index], palette::text);
   return index != before;
 }
 
@@ -92,7 +95,9 @@ void swatches(std::span<const Swatch> entries) {
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const ImVec2 at(corner.x + (i % 2 == 0 ? 0.0f : width - column), i % 2 == 0 ? bottom : bottom - line);
     bottom = at.y + line;
-    ImGui::GetWindowDrawList()->AddRectFilled({at.x, std::round(at.y + 0.2f * font)}, {std::round(at.x + 0.6f * font), std::round(at.y + 0.8f * font)}, entries[i].color);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {at.x, std::round(at.y + 0.2f * font)},
+        {std::round(at.x + 0.6f * font), std::round(at.y + 0.8f * font)}, entries[i].color);
     text_at({at.x + std::round(0.9f * font), at.y}, entries[i].name, palette::dim);
     text_at({at.x + column - width_of(entries[i].value), at.y}, entries[i].value, palette::text);
   }
@@ -101,7 +106,8 @@ void swatches(std::span<const Swatch> entries) {
 
 Chart::Chart(const char* id, float height_in_lines)
     : corner_(ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y),
-      size_(std::max(ImGui::GetContentRegionAvail().x, 1.0f), std::round(height_in_lines * ImGui::GetFontSize())) {
+      size_(std::max(ImGui::GetContentRegionAvail().x, 1.0f),
+            std::round(height_in_lines * ImGui::GetFontSize())) {
   ImGui::InvisibleButton(id, {size_.x, size_.y});
   hovered_ = ImGui::IsItemHovered();
   clicked_ = ImGui::IsItemClicked();
@@ -111,7 +117,8 @@ Chart::Chart(const char* id, float height_in_lines)
 void Chart::fill(glm::vec2 from, glm::vec2 to, std::uint32_t color) const {
   const glm::vec2 low = glm::round(corner_ + glm::clamp(glm::vec2(from.x, 1.0f - to.y), 0.0f, 1.0f) * size_);
   const glm::vec2 high = glm::round(corner_ + glm::clamp(glm::vec2(to.x, 1.0f - from.y), 0.0f, 1.0f) * size_);
-  if (high.x > low.x && high.y > low.y) ImGui::GetWindowDrawList()->AddRectFilled({low.x, low.y}, {high.x, high.y}, color);
+  if (high.x > low.x && high.y > low.y)
+    ImGui::GetWindowDrawList()->AddRectFilled({low.x, low.y}, {high.x, high.y}, color);
 }
 
 void Chart::caption(std::string_view words) const {

@@ -33,7 +33,8 @@ struct Swatch {
 /// Coloured squares with names and values, in two columns.
 void swatches(std::span<const Swatch> entries);
 
-/// A dark box, as wide as the window, to draw bars in. Its coordinates run from (0, 0) at the bottom left to (1, 1).
+/// A dark box, as wide as the window, to draw bars in. Its coordinates run from (0, 0) at the bottom left to
+/// (1, 1).
 class Chart {
  public:
   Chart(const char* id, float height_in_lines);

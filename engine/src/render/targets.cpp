@@ -14,7 +14,8 @@ namespace {
 
 gl::Texture allocate_attachment(const Target::Description& description, GLenum format) {
   const glm::ivec2 size = description.size;
-  gl::Texture texture = gl::create_texture(description.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D);
+  gl::Texture texture =
+      gl::create_texture(description.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D);
   if (description.samples > 1) {
     glTextureStorage2DMultisample(texture.get(), description.samples, format, size.x, size.y, GL_TRUE);
   } else {
@@ -72,10 +73,15 @@ void Targets::provide(Bridge& bridge, const Needs& needs) {
   }
 
   using Description = Target::Description;
-  if (!scene) scene.emplace(bridge, Description{.name = "scene target", .size = needs.size, .has_depth = true});
-  if (!picture) picture.emplace(bridge, Description{.name = "picture target", .size = needs.size, .linear = false});
+  if (!scene)
+    scene.emplace(bridge, Description{.name = "scene target", .size = needs.size, .has_depth = true});
+  if (!picture)
+    picture.emplace(bridge, Description{.name = "picture target", .size = needs.size, .linear = false});
   if (needs.multisampling && !multisampled) {
-    multisampled.emplace(bridge, Description{.name = "multisampled target", .size = needs.size, .has_depth = true, .samples = sample_count()});
+    multisampled.emplace(
+        bridge,
+        Description{
+            .name = "multisampled target", .size = needs.size, .has_depth = true, .samples = sample_count()});
   }
   if (needs.glow && !glow) {
     glow.emplace(bridge, Description{.name = "glow target", .size = needs.size});

@@ -47,7 +47,8 @@ class AxesDrawing : public Drawing {
     box_ = view_.bounds ? view_.bounds : context.scene_bounds();
     if (!box_ || !context.projection.perspective) return std::nullopt;
 
-    // In perspective the box is made of true lines, which the data can hide. Those in front of it are left out.
+    // In perspective the box is made of true lines, which the data can hide. Those in front of it are left
+    // out.
     std::vector<glm::vec3> ends;
     for (int axis = 0; axis < 3; ++axis) {
       for (const BoxEdge& edge : edges_along(*box_, axis)) {
@@ -66,7 +67,8 @@ class AxesDrawing : public Drawing {
       buffer.write(ends);
       written = ends;
     }
-    lines_ = make_drawing(Lines{.positions = buffer, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
+    lines_ =
+        make_drawing(Lines{.positions = buffer, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
     return lines_->compute(context);
   }
 
@@ -93,7 +95,8 @@ class AxesDrawing : public Drawing {
     for (const BoxEdge& edge : edges_along(*box_, axis)) {
       const std::optional<glm::vec3> from = projection.project(edge.from);
       const std::optional<glm::vec3> to = projection.project(edge.to);
-      if (!centre || !from || !to || glm::distance(glm::vec2(*from), glm::vec2(*to)) < 40.0f * canvas.scale()) continue;
+      if (!centre || !from || !to || glm::distance(glm::vec2(*from), glm::vec2(*to)) < 40.0f * canvas.scale())
+        continue;
       const glm::vec2 along = glm::normalize(glm::vec2(*to - *from));
       glm::vec2 outward(-along.y, along.x);
       if (std::abs(along.x) > 0.35f ? outward.y < 0.0f : outward.x > 0.0f) outward = -outward;
@@ -109,22 +112,29 @@ class AxesDrawing : public Drawing {
   /// Keeps the frame, and so its numbers, in sight however far the camera zooms in.
   void frame_visible_part(const Projection& projection, Canvas& canvas) const {
     const glm::vec2 margin = glm::vec2(72.0f, 48.0f) * canvas.scale();
-    const glm::vec2 low = glm::max(glm::vec2(box_->min), glm::vec2(projection.ray({canvas.left() + margin.x, canvas.size().y - margin.y}).origin));
-    const glm::vec2 high = glm::min(glm::vec2(box_->max), glm::vec2(projection.ray({canvas.size().x, 0.0f}).origin));
+    const glm::vec2 low =
+        glm::max(glm::vec2(box_->min),
+                 glm::vec2(projection.ray({canvas.left() + margin.x, canvas.size().y - margin.y}).origin));
+    const glm::vec2 high =
+        glm::min(glm::vec2(box_->max), glm::vec2(projection.ray({canvas.size().x, 0.0f}).origin));
     if (low.x >= high.x || low.y >= high.y) return;
     const Bounds visible{{low, projection.eye.z}, {high, projection.eye.z}};
     for (int axis = 0; axis < 2; ++axis) {
       for (const BoxEdge& edge : edges_along(visible, axis)) {
-        canvas.line(projection.project(edge.from).value(), projection.project(edge.to).value(), canvas.ink(0.25f));
+        canvas.line(projection.project(edge.from).value(), projection.project(edge.to).value(),
+                    canvas.ink(0.25f));
       }
-      number_edge(projection, canvas, axis, edges_along(visible, axis).front(), axis == 0 ? glm::vec2(0, 1) : glm::vec2(-1, 0));
+      number_edge(projection, canvas, axis, edges_along(visible, axis).front(),
+                  axis == 0 ? glm::vec2(0, 1) : glm::vec2(-1, 0));
     }
   }
 
   /// Both ends of the edge must be in front of the camera.
-  void number_edge(const Projection& projection, Canvas& canvas, int axis, const BoxEdge& edge, glm::vec2 outward) const {
+  void number_edge(const Projection& projection, Canvas& canvas, int axis, const BoxEdge& edge,
+                   glm::vec2 outward) const {
     const auto pixel_at = [&](float share) {
-      return glm::vec2(projection.project(glm::mix(edge.from, edge.to, std::clamp(share, 0.0f, 1.0f))).value_or(glm::vec3(0.0f)));
+      return glm::vec2(projection.project(glm::mix(edge.from, edge.to, std::clamp(share, 0.0f, 1.0f)))
+                           .value_or(glm::vec3(0.0f)));
     };
     const float unit = canvas.scale();
     const float steps = std::min(glm::distance(pixel_at(0.0f), pixel_at(1.0f)) / (70.0f * unit), 12.0f);
@@ -136,7 +146,8 @@ class AxesDrawing : public Drawing {
       numbers_reach = std::max(numbers_reach, glm::dot(canvas.measure(tick.text), glm::abs(outward)));
     }
     const std::array<const std::string*, 3> titles{&view_.x, &view_.y, &view_.z};
-    canvas.text(*titles.at(axis), pixel_at(0.5f) + (14.0f * unit + numbers_reach) * outward, anchor_facing(outward), canvas.ink());
+    canvas.text(*titles.at(axis), pixel_at(0.5f) + (14.0f * unit + numbers_reach) * outward,
+                anchor_facing(outward), canvas.ink());
   }
 
   Axes view_;
@@ -147,6 +158,8 @@ class AxesDrawing : public Drawing {
 }  // namespace
 }  // namespace engine
 
-std::shared_ptr<engine::Drawing> make_drawing(const Axes& view) { return std::make_shared<engine::AxesDrawing>(view); }
+std::shared_ptr<engine::Drawing> make_drawing(const Axes& view) {
+  return std::make_shared<engine::AxesDrawing>(view);
+}
 
 }  // namespace tandem

@@ -14,7 +14,8 @@ class LinesDrawing : public PaintedDrawing {
  public:
   LinesDrawing(Inputs inputs, const Lines& view)
       : PaintedDrawing(std::move(inputs)),
-        strip_length_(static_cast<int>(std::min<std::size_t>(view.strip_length, std::numeric_limits<int>::max()))),
+        strip_length_(
+            static_cast<int>(std::min<std::size_t>(view.strip_length, std::numeric_limits<int>::max()))),
         width_(view.width) {}
 
   Pass pass() const override { return Pass::blended; }
@@ -43,13 +44,16 @@ class LinesDrawing : public PaintedDrawing {
 }  // namespace engine
 
 std::shared_ptr<engine::Drawing> make_drawing(const Lines& view) {
-  engine::PaintedDrawing::Inputs inputs{
-      .view = "Lines", .positions = view.positions, .paint = view.color, .indices = view.indices, .count = view.count};
+  engine::PaintedDrawing::Inputs inputs{.view = "Lines",
+                                        .positions = view.positions,
+                                        .paint = view.color,
+                                        .indices = view.indices,
+                                        .count = view.count};
   engine::PaintedDrawing::check(inputs);
   if (view.strip_length < 2) {
     throw Error(ErrorCode::invalid_argument, view.positions.name(),
-                fmt::format("Lines::strip_length is {} for '{}'. A line has at least 2 vertices.", view.strip_length,
-                            view.positions.name()));
+                fmt::format("Lines::strip_length is {} for '{}'. A line has at least 2 vertices.",
+                            view.strip_length, view.positions.name()));
   }
   return std::make_shared<engine::LinesDrawing>(std::move(inputs), view);
 }

@@ -8,8 +8,8 @@
 
 namespace tandem::engine {
 
-/// What the views with positions and a Paint have in common. Their shaders take the position at location 0, the
-/// paint at 1, and whatever else they need at 2.
+/// What the views with positions and a Paint have in common. Their shaders take the position at location 0,
+/// the paint at 1, and whatever else they need at 2.
 class PaintedDrawing : public Drawing {
  public:
   struct Inputs {
@@ -57,7 +57,7 @@ struct RayHit {
 };
 
 /// Runs a kernel of pick.cl over `elements`, with `arguments` before the ones that they all end with.
-std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std::string_view kernel, std::size_t elements,
-                               std::vector<Arg> arguments);
+std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std::string_view kernel,
+                               std::size_t elements, std::vector<Arg> arguments);
 
 }  // namespace tandem::engine

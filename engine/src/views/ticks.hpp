@@ -13,8 +13,8 @@ struct Tick {
   std::string text;
 };
 
-/// Multiples of 1, 2 or 5 times a power of ten, with about `most_steps` or fewer between them, and with just the
-/// digits that tell them apart. The range may be reversed.
+/// Multiples of 1, 2 or 5 times a power of ten, with about `most_steps` or fewer between them, and with just
+/// the digits that tell them apart. The range may be reversed.
 std::vector<Tick> ticks_between(double min, double max, int most_steps);
 
 inline std::vector<Tick> ticks_within(ValueRange range, int most_steps) {

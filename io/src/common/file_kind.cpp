@@ -18,12 +18,13 @@ struct ForeignFormat {
 };
 
 constexpr std::string_view dicom_explanation =
- "is a DICOM image, which Tandem does not read. Convert its series to NIfTI with `dcm2niix FOLDER`, or "
- "to NRRD with 3D Slicer.";
+    "is a DICOM image, which Tandem does not read. Convert its series to NIfTI with `dcm2niix FOLDER`, or "
+    "to NRRD with 3D Slicer.";
 
 constexpr std::array<ForeignFormat, 6> foreign_formats = {{
     {128, "DICM", dicom_explanation},
-    {0, "ASTM-E57", "is an E57 scan, which Tandem does not read. Convert it: `pdal translate IN.e57 OUT.las`."},
+    {0, "ASTM-E57",
+     "is an E57 scan, which Tandem does not read. Convert it: `pdal translate IN.e57 OUT.las`."},
     {0, "# .PCD", "is a PCD cloud, which Tandem does not read. Convert it: `pcl_pcd2ply IN.pcd OUT.ply`."},
     {0, "\x89HDF", "is an HDF5 file, which Tandem does not read. Save the array with `numpy.save`."},
     {0, "PK\x03\x04",
@@ -84,8 +85,6 @@ Error laz_error(const std::filesystem::path& path) {
 
 Error dicom_error(const std::filesystem::path& path) { return format_error(path, dicom_explanation); }
 
-std::string lower_extension(const std::filesystem::path& path) {
-  return to_lower(path.extension().string());
-}
+std::string lower_extension(const std::filesystem::path& path) { return to_lower(path.extension().string()); }
 
 }  // namespace tandem::io

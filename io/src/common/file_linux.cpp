@@ -23,7 +23,7 @@ File::File(const std::filesystem::path& path)
 File::File(int descriptor, const std::filesystem::path& path, std::string_view action)
     : descriptor_(descriptor) {
   if (!descriptor_) throw file_error(action, path, errno);
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
     if (S_ISDIR(status.st_mode)) throw file_error(action, path, EISDIR);
     throw Error(ErrorCode::file_access, path.string(),
@@ -44,7 +44,7 @@ File File::unnamed(const std::filesystem::path& folder) {
 }
 
 std::string File::fingerprint() const {
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_.get(), &status) != 0) throw file_error("read", path_, errno);
   // The change time catches an edit whose modification time was put back.
   return fmt::format("{} {} {}.{} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,

@@ -47,9 +47,10 @@ void add_npy_field(const File& file, NpyHeader& header, std::string name, std::s
   const std::int64_t size = bare.empty() ? 0 : parse_integer(bare.substr(1, bare.find('[') - 1)).value_or(0);
   const std::string_view family = kind == 'f' ? "float" : kind == 'i' ? "int" : "uint";
   const bool sized = size > 0 && size <= 1'000'000;
-  const std::optional<ScalarType> type = sized && std::string_view("fiub").find(kind) != std::string_view::npos
-                                             ? parse_scalar_type(fmt::format("{}{}", family, size * 8))
-                                             : std::nullopt;
+  const std::optional<ScalarType> type =
+      sized && std::string_view("fiub").find(kind) != std::string_view::npos
+          ? parse_scalar_type(fmt::format("{}{}", family, size * 8))
+          : std::nullopt;
   if (!sized) {
     throw format_error(file.path(), fmt::format("holds values of type '{}', which are not real numbers. Save "
                                                 "`array.astype('float32')` instead.",

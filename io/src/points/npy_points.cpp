@@ -29,9 +29,10 @@ NpyTable as_table(const File& file, const NpyHeader& header) {
   const bool transposed = shape.size() == 2 && shape[0] <= 9 && shape[1] > 16;
   const std::uint64_t width = shape.size() == 2 ? shape[transposed ? 0 : 1] : 0;
   if (width < 2 || width > most_npy_columns) {
-    throw format_error(file.path(), fmt::format("holds an array of shape {}, and points need (N, 3). Reshape it, "
-                                                "or open it with tandem-volume if it is a volume.",
-                                                header.shape_text()));
+    throw format_error(file.path(),
+                       fmt::format("holds an array of shape {}, and points need (N, 3). Reshape it, "
+                                   "or open it with tandem-volume if it is a volume.",
+                                   header.shape_text()));
   }
   const bool interleaved = header.fortran_order == transposed;
   NpyTable table{shape[transposed ? 1 : 0], header.element_size * (interleaved ? width : 1), {}};
@@ -65,8 +66,9 @@ Columns npy_columns(const File& file, const NpyHeader& header, const NpyTable& t
 std::shared_ptr<const PointSource> open_npy_points(File file, const PointFileOptions& options) {
   const NpyHeader header = read_npy_header(file);
   const NpyTable table = as_table(file, header);
-  const Columns columns = options.columns.empty() ? npy_columns(file, header, table)
-                                                  : columns_from_option(options.columns, table.columns.size());
+  const Columns columns = options.columns.empty()
+                              ? npy_columns(file, header, table)
+                              : columns_from_option(options.columns, table.columns.size());
   BinaryLayout layout{.start = header.data_offset, .stride = table.stride};
   for (const auto& [role, index] : columns) {
     const NpyField& field = table.columns[index];

@@ -42,12 +42,14 @@ bool add_ply_line(const Words& words, PlyHeader& header) {
 }  // namespace
 
 bool PlyElement::has_lists() const {
-  return std::ranges::any_of(properties, [](const PlyProperty& property) { return property.length_type.has_value(); });
+  return std::ranges::any_of(properties,
+                             [](const PlyProperty& property) { return property.length_type.has_value(); });
 }
 
 Bytes PlyElement::least_record_size() const {
   Bytes size = 0;
-  for (const PlyProperty& property : properties) size += size_of(property.length_type.value_or(property.type));
+  for (const PlyProperty& property : properties)
+    size += size_of(property.length_type.value_or(property.type));
   return size;
 }
 

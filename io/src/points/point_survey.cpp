@@ -27,7 +27,8 @@ PointSample take_sample(const PointSource& source) {
   run_in_parallel(spots, [&](std::size_t spot) {
     // Scanners and tiles repeat, so evenly spaced spots could all fall on one line.
     const double jitter = std::fmod(static_cast<double>(spot) * 0.618033988749895, 1.0);
-    const auto begin = spot * step + static_cast<std::uint64_t>(jitter * static_cast<double>(step - spot_length));
+    const auto begin =
+        spot * step + static_cast<std::uint64_t>(jitter * static_cast<double>(step - spot_length));
     source.read(begin, begin + spot_length, parts[spot]);
   });
   PointSample sample{.share = step == 0 ? 1 : static_cast<double>(spot_length) / static_cast<double>(step)};
@@ -55,7 +56,9 @@ class Ranking {
     std::ranges::sort(values_);
   }
 
-  double at(double share) const { return values_[std::lround(share * static_cast<double>(values_.size() - 1))]; }
+  double at(double share) const {
+    return values_[std::lround(share * static_cast<double>(values_.size() - 1))];
+  }
   // The least and greatest of the values in [low, high].
   std::pair<double, double> within(double low, double high) const {
     return {*std::ranges::lower_bound(values_, low), *(std::ranges::upper_bound(values_, high) - 1)};
@@ -69,7 +72,8 @@ void survey_positions(const std::vector<PointRecord>& points, PointSurvey& resul
   std::vector<Ranking> axes;
   double reach = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    const Ranking& ranking = axes.emplace_back(points, [=](const PointRecord& p) { return p.position[axis]; });
+    const Ranking& ranking =
+        axes.emplace_back(points, [=](const PointRecord& p) { return p.position[axis]; });
     result.origin[axis] = ranking.at(0.5);
     result.low[axis] = ranking.at(0.01);
     result.high[axis] = ranking.at(0.99);
@@ -90,14 +94,17 @@ void survey_positions(const std::vector<PointRecord>& points, PointSurvey& resul
   if (size.y < 0.6 * std::min(size.x, size.z)) result.up_axis = 1;
 }
 
-void survey_attributes(const std::vector<PointRecord>& points, const PointSourceInfo& info, PointSurvey& result) {
+void survey_attributes(const std::vector<PointRecord>& points, const PointSourceInfo& info,
+                       PointSurvey& result) {
   float brightest = 0;
   for (const PointRecord& point : points) {
     brightest = std::max({brightest, point.color.r, point.color.g, point.color.b});
     result.has_classification = result.has_classification || point.classification != points[0].classification;
   }
   result.has_color = brightest > 0;
-  result.full_color = info.full_color.value_or(brightest > 255 || brightest == 0 ? 65535 : brightest > 1 ? 255 : 1);
+  result.full_color = info.full_color.value_or(brightest > 255 || brightest == 0 ? 65535
+                                               : brightest > 1                   ? 255
+                                                                                 : 1);
 
   const Ranking intensities(points, [](const PointRecord& point) { return point.intensity; });
   const double tail = intensities.at(0.01) < intensities.at(0.99) ? 0.01 : 0;

@@ -51,7 +51,8 @@ std::shared_ptr<const PointSource> open_points(const std::filesystem::path& path
     case io::FileKind::unknown: break;
   }
   if (io::lower_extension(path) == ".laz") throw io::laz_error(path);
-  throw io::format_error(path, "is in no point format that Tandem knows. Convert it to LAS, PLY, XYZ, CSV or .npy.");
+  throw io::format_error(
+      path, "is in no point format that Tandem knows. Convert it to LAS, PLY, XYZ, CSV or .npy.");
 }
 
 PointSummary summarize(const PointSource& source) {
@@ -84,8 +85,8 @@ std::optional<PointSummary> summarize(const PointSource& source, const std::func
 
 std::string to_json(const PointSummary& summary) {
   const auto& [min, max] = summary.bounds;
-  return fmt::format(R"({{"count": {}, "min": [{}, {}, {}], "max": [{}, {}, {}]}})", summary.count, min.x, min.y,
-                     min.z, max.x, max.y, max.z);
+  return fmt::format(R"({{"count": {}, "min": [{}, {}, {}], "max": [{}, {}, {}]}})", summary.count, min.x,
+                     min.y, min.z, max.x, max.y, max.z);
 }
 
 }  // namespace tandem

@@ -42,7 +42,8 @@ TextFile::Lines TextFile::lines(std::uint64_t from, std::uint64_t to) const {
     result.position += skipped;
   }
   for (std::size_t step = 256; !text.empty() && !is_line_end(text.back()); step *= 2) {
-    if (step > longest_line) throw format_error(path(), "has a line of megabytes. Put each point on its own line.");
+    if (step > longest_line)
+      throw format_error(path(), "has a line of megabytes. Put each point on its own line.");
     const std::string more = characters(result.position + text.size(), step);
     const std::size_t line_end = more.find_first_of("\r\n");
     text.append(more, 0, line_end);

@@ -50,7 +50,8 @@ void BlockSpans::add_typed_rows(int y, int z, std::span<const T> texels) {
                       static_cast<float>(*std::max_element(highs.begin() + begin, highs.begin() + end))};
     }
     const std::scoped_lock lock(mutex_);
-    for (std::size_t block = 0; block < spans.size(); ++block) spans_[index_of(first_block) + block].include(spans[block]);
+    for (std::size_t block = 0; block < spans.size(); ++block)
+      spans_[index_of(first_block) + block].include(spans[block]);
   }
 }
 

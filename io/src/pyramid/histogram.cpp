@@ -12,7 +12,8 @@ Histogram::Histogram(std::span<const float> values, float quantum) {
   }
   if (span_.empty()) return;
   const double extent = double{span_.max} - span_.min + quantum;
-  if (extent > 0) width_ = quantum > 0 ? std::ceil(extent / quantum / most_bins) * quantum : extent / most_bins;
+  if (extent > 0)
+    width_ = quantum > 0 ? std::ceil(extent / quantum / most_bins) * quantum : extent / most_bins;
   start_ = span_.min - (extent > 0 ? quantum : width_) / 2;
   bins_.assign(static_cast<std::size_t>(std::max(std::round(extent / width_ + 0.49), 1.0)), 0);
   for (const float value : values) {
@@ -21,7 +22,8 @@ Histogram::Histogram(std::span<const float> values, float quantum) {
 }
 
 std::size_t Histogram::bin_of(float value) const {
-  return static_cast<std::size_t>(std::clamp((value - start_) / width_, 0.0, static_cast<double>(bins_.size() - 1)));
+  return static_cast<std::size_t>(
+      std::clamp((value - start_) / width_, 0.0, static_cast<double>(bins_.size() - 1)));
 }
 
 float Histogram::value_of(std::size_t bin) const {

@@ -14,7 +14,8 @@ namespace tandem::io {
 
 namespace fs = std::filesystem;
 
-CacheEntry::CacheEntry(const PyramidOptions& options, const fs::path& volume, std::string identity, Bytes size)
+CacheEntry::CacheEntry(const PyramidOptions& options, const fs::path& volume, std::string identity,
+                       Bytes size)
     : identity_(std::move(identity)), size_(size), limit_(options.cache_limit) {
   // Named for the path alone, so that a changed file replaces its old pyramid.
   std::error_code unresolved;

@@ -15,7 +15,8 @@ class CacheEntry {
   /// Told how many more bytes have been hashed. It may throw, to stop.
   using Advance = std::function<void(Bytes)>;
 
-  CacheEntry(const PyramidOptions& options, const std::filesystem::path& volume, std::string identity, Bytes size);
+  CacheEntry(const PyramidOptions& options, const std::filesystem::path& volume, std::string identity,
+             Bytes size);
 
   /// The entry, if it is there and right.
   SharedFile find(const Advance& advance) const;

@@ -18,7 +18,8 @@ constexpr std::size_t stream_block = 64 * kib;
 
 class FileStream final : public ByteStream {
  public:
-  FileStream(SharedFile file, Bytes offset) : ByteStream(file->path()), file_(std::move(file)), offset_(offset) {}
+  FileStream(SharedFile file, Bytes offset)
+      : ByteStream(file->path()), file_(std::move(file)), offset_(offset) {}
 
   std::size_t read_some(std::span<std::byte> into) override {
     const std::size_t count = std::min<Bytes>(into.size(), file_->size() - std::min(offset_, file_->size()));
@@ -34,7 +35,8 @@ class FileStream final : public ByteStream {
 
 class InflateStream final : public ByteStream {
  public:
-  InflateStream(Stream packed, bool refuses_excess) : ByteStream(packed->path()), packed_(std::move(packed)), refuses_excess_(refuses_excess) {
+  InflateStream(Stream packed, bool refuses_excess)
+      : ByteStream(packed->path()), packed_(std::move(packed)), refuses_excess_(refuses_excess) {
     constexpr int gzip_or_zlib = MAX_WBITS + 32;
     if (inflateInit2(&state_, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
   }
@@ -58,7 +60,8 @@ class InflateStream final : public ByteStream {
   void finish() override {
     std::vector<std::byte> rest(stream_block);
     if (refuses_excess_ && read_some(rest) > 0) {
-      throw format_error(path(), "unpacks to more bytes than its size and type account for. Correct them with --raw.");
+      throw format_error(
+          path(), "unpacks to more bytes than its size and type account for. Correct them with --raw.");
     }
     while (!member_ended_) advance(rest);
   }
@@ -163,7 +166,8 @@ class NumberStream final : public DecodingStream {
         return static_cast<T>(*value);
       }
     }
-    throw damaged_file(path(), fmt::format("'{}' is not a value of type {}", excerpt(word), to_string(type_)));
+    throw damaged_file(path(),
+                       fmt::format("'{}' is not a value of type {}", excerpt(word), to_string(type_)));
   }
 
   ScalarType type_;
@@ -238,7 +242,8 @@ class JoinedStream final : public ByteStream {
 
 std::size_t ByteStream::read_up_to(std::span<std::byte> into) {
   std::size_t done = 0;
-  for (std::size_t count = 1; done < into.size() && count > 0; done += count) count = read_some(into.subspan(done));
+  for (std::size_t count = 1; done < into.size() && count > 0; done += count)
+    count = read_some(into.subspan(done));
   return done;
 }
 
@@ -254,11 +259,17 @@ void ByteStream::skip(Bytes count) {
   }
 }
 
-Stream file_stream(SharedFile file, Bytes offset) { return std::make_unique<FileStream>(std::move(file), offset); }
+Stream file_stream(SharedFile file, Bytes offset) {
+  return std::make_unique<FileStream>(std::move(file), offset);
+}
 
-Stream inflated(Stream packed, bool refuses_excess) { return std::make_unique<InflateStream>(std::move(packed), refuses_excess); }
+Stream inflated(Stream packed, bool refuses_excess) {
+  return std::make_unique<InflateStream>(std::move(packed), refuses_excess);
+}
 
-Stream parsed_numbers(Stream text, ScalarType type) { return std::make_unique<NumberStream>(std::move(text), type); }
+Stream parsed_numbers(Stream text, ScalarType type) {
+  return std::make_unique<NumberStream>(std::move(text), type);
+}
 
 Stream parsed_hex(Stream text) { return std::make_unique<HexStream>(std::move(text)); }
 

@@ -32,7 +32,8 @@ std::optional<std::string_view> HeaderFields::find(std::string_view name) const 
 
 std::string_view HeaderFields::text(std::string_view name) const {
   if (const std::optional<std::string_view> value = find(name)) return *value;
-  throw format_error(path_, fmt::format("has no '{}' in its header. It may be cut short; export it again.", name));
+  throw format_error(path_,
+                     fmt::format("has no '{}' in its header. It may be cut short; export it again.", name));
 }
 
 std::vector<double> HeaderFields::numbers(std::string_view name, std::size_t count) const {
@@ -51,7 +52,8 @@ std::vector<double> HeaderFields::numbers(std::string_view name, std::size_t cou
 std::vector<std::int64_t> HeaderFields::integers(std::string_view name, std::size_t count) const {
   std::vector<std::int64_t> values;
   for (const double number : numbers(name, count)) {
-    if (number != std::floor(number) || std::abs(number) > 0x1p53) throw bad_field(name, "is not a usable whole number");
+    if (number != std::floor(number) || std::abs(number) > 0x1p53)
+      throw bad_field(name, "is not a usable whole number");
     values.push_back(static_cast<std::int64_t>(number));
   }
   return values;

@@ -38,8 +38,8 @@ ScalarType meta_type(const HeaderFields& fields) {
 void read_meta_geometry(const HeaderFields& fields, std::size_t dimension, VolumeInfo& info) {
   const auto spacing = fields.numbers(meta_name(fields, {"ElementSpacing", "ElementSize"}), dimension);
   const auto origin = fields.numbers(meta_name(fields, {"Offset", "Position", "Origin"}), dimension);
-  const auto matrix =
-      fields.numbers(meta_name(fields, {"TransformMatrix", "Rotation", "Orientation"}), dimension * dimension);
+  const auto matrix = fields.numbers(meta_name(fields, {"TransformMatrix", "Rotation", "Orientation"}),
+                                     dimension * dimension);
   const int axes = static_cast<int>(std::min<std::size_t>(dimension, 3));
   const glm::dvec3 from_left_posterior(-1, -1, 1);
   glm::dmat3 steps(1);
@@ -105,10 +105,12 @@ OpenedVolume open_metaimage(const File& file) {
   }
   const std::size_t dimension = split_words(fields.text("DimSize")).size();
   if (dimension == 0 || fields.integer("NDims", 0) != static_cast<std::int64_t>(dimension)) {
-    throw fields.bad_field("DimSize", fmt::format("does not suit its NDims of {}", excerpt(fields.text("NDims"))));
+    throw fields.bad_field("DimSize",
+                           fmt::format("does not suit its NDims of {}", excerpt(fields.text("NDims"))));
   }
   const std::vector<std::int64_t> sizes = fields.integers("DimSize", dimension);
-  VolumeInfo info{.name = file.path().string(), .size = checked_size(file.path(), sizes), .type = meta_type(fields)};
+  VolumeInfo info{
+      .name = file.path().string(), .size = checked_size(file.path(), sizes), .type = meta_type(fields)};
   read_meta_geometry(fields, dimension, info);
   Storage storage = meta_storage(file, fields, rest, head.size() - rest.size());
   storage.frames = checked_frames(file.path(), sizes);

@@ -12,9 +12,10 @@ OpenedVolume open_npy_volume(const File& file) {
   const NpyHeader header = read_npy_header(file);
   std::vector<std::int64_t> lengths(header.shape.begin(), header.shape.end());
   if (header.is_structured() || lengths.size() < 2 || (lengths.size() == 2 && lengths[1] == 3)) {
-    throw format_error(file.path(), fmt::format("holds a list of shape {}, and a volume needs three axes. Reshape "
-                                                "it, or open it with tandem-points if it holds points.",
-                                                header.shape_text()));
+    throw format_error(file.path(),
+                       fmt::format("holds a list of shape {}, and a volume needs three axes. Reshape "
+                                   "it, or open it with tandem-points if it holds points.",
+                                   header.shape_text()));
   }
   if (!header.fortran_order) std::ranges::reverse(lengths);
   Storage storage{.files = {file.path()}, .order = header.fields.front().order, .offset = header.data_offset};
@@ -24,9 +25,10 @@ OpenedVolume open_npy_volume(const File& file) {
     lengths.erase(lengths.begin());
   }
   storage.frames = checked_frames(file.path(), lengths);
-  return locate_voxels(
-      {.name = file.path().string(), .size = checked_size(file.path(), lengths), .type = header.fields.front().type},
-      storage);
+  return locate_voxels({.name = file.path().string(),
+                        .size = checked_size(file.path(), lengths),
+                        .type = header.fields.front().type},
+                       storage);
 }
 
 }  // namespace tandem::io

@@ -54,7 +54,8 @@ std::vector<std::optional<glm::dvec3>> nrrd_vectors(const HeaderFields& fields, 
       continue;
     }
     const std::size_t close = rest.find(')');
-    if (!rest.starts_with('(') || close == std::string_view::npos) throw fields.bad_field(name, "is not a list of vectors");
+    if (!rest.starts_with('(') || close == std::string_view::npos)
+      throw fields.bad_field(name, "is not a list of vectors");
     glm::dvec3 vector{};
     int component = 0;
     for (const std::string_view word : split(rest.substr(0, close), "(, \t")) {
@@ -78,7 +79,8 @@ glm::dvec3 nrrd_space_signs(const HeaderFields& fields) {
   return glm::dvec3(1);
 }
 
-void read_nrrd_geometry(const HeaderFields& fields, std::size_t dimension, std::size_t first_axis, VolumeInfo& info) {
+void read_nrrd_geometry(const HeaderFields& fields, std::size_t dimension, std::size_t first_axis,
+                        VolumeInfo& info) {
   const std::vector<double> spacings = fields.numbers("spacings", dimension);
   const auto vectors = nrrd_vectors(fields, "space directions");
   if (!vectors.empty() && vectors.size() != dimension) {
@@ -119,9 +121,10 @@ Encoding nrrd_encoding(const std::filesystem::path& path, const HeaderFields& fi
   if (encoding == "hex") return Encoding::hex;
   if (is_one_of(encoding, "gz|gzip")) return Encoding::deflate;
   if (is_one_of(encoding, "txt|text|ascii")) return Encoding::text;
-  throw format_error(path, fmt::format("has the encoding '{}', which Tandem does not read. Convert it: `unu save "
-                                       "-f nrrd -e gzip -i IN.nrrd -o OUT.nrrd`.",
-                                       excerpt(encoding)));
+  throw format_error(path,
+                     fmt::format("has the encoding '{}', which Tandem does not read. Convert it: `unu save "
+                                 "-f nrrd -e gzip -i IN.nrrd -o OUT.nrrd`.",
+                                 excerpt(encoding)));
 }
 
 Storage nrrd_storage(const File& file, const NrrdHeader& header, ScalarType type) {
@@ -146,7 +149,8 @@ Storage nrrd_storage(const File& file, const NrrdHeader& header, ScalarType type
     storage.files = {file.path()};
     storage.offset = header.end;
   } else if (!header.listed_files.empty()) {
-    for (const std::string& name : header.listed_files) storage.files.push_back(find_data_file(file.path(), name));
+    for (const std::string& name : header.listed_files)
+      storage.files.push_back(find_data_file(file.path(), name));
   } else if (words.size() >= 4 && words[0].find('%') != std::string_view::npos) {
     storage.files = numbered_files(file.path(), words);
   } else {
@@ -164,7 +168,8 @@ OpenedVolume open_nrrd(const File& file) {
   if (!type) throw fields.bad_field("type", "is not a type of number");
   const std::size_t dimension = split_words(fields.text("sizes")).size();
   if (dimension == 0 || fields.integer("dimension", 0) != static_cast<std::int64_t>(dimension)) {
-    throw fields.bad_field("sizes", fmt::format("does not suit its dimension of {}", excerpt(fields.text("dimension"))));
+    throw fields.bad_field(
+        "sizes", fmt::format("does not suit its dimension of {}", excerpt(fields.text("dimension"))));
   }
   const std::vector<std::int64_t> sizes = fields.integers("sizes", dimension);
   const std::size_t first_axis = nrrd_starts_with_channels(fields, sizes) ? 1 : 0;

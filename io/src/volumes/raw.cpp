@@ -21,7 +21,8 @@ struct RawDescription {
 // Reads "256x256x128", where letters may come first, as in "skull256x256x128".
 std::vector<std::int64_t> raw_lengths(std::string_view word) {
   std::vector<std::int64_t> lengths;
-  for (const std::string_view part : split(word.substr(std::min(word.find_first_of("0123456789"), word.size())), "x")) {
+  for (const std::string_view part :
+       split(word.substr(std::min(word.find_first_of("0123456789"), word.size())), "x")) {
     const std::optional<std::int64_t> length = parse_integer(part);
     if (!length) return {};
     lengths.push_back(*length);
@@ -56,10 +57,11 @@ std::optional<OpenedVolume> open_raw(const File& file, std::string_view descript
   RawDescription raw;
   read_raw_description(file.path().filename().string(), raw);
   if (!read_raw_description(description, raw) || (!description.empty() && raw.lengths.empty())) {
-    throw Error(ErrorCode::usage, "--raw",
-                fmt::format("--raw '{}' does not describe a volume. Write its size and type, as in "
-                            "256x256x128_uint16, and add _be for big-endian or _skip512 to step over a header.",
-                            description));
+    throw Error(
+        ErrorCode::usage, "--raw",
+        fmt::format("--raw '{}' does not describe a volume. Write its size and type, as in "
+                    "256x256x128_uint16, and add _be for big-endian or _skip512 to step over a header.",
+                    description));
   }
   if (raw.lengths.empty()) return std::nullopt;
 
@@ -67,23 +69,26 @@ std::optional<OpenedVolume> open_raw(const File& file, std::string_view descript
   const bool compressed = lower_extension(file.path()) == ".gz";
   if (!raw.type && file.size() == voxel_count(size) + raw.skipped_bytes) raw.type = ScalarType::uint8;
   if (!raw.type) {
-    throw format_error(file.path(), fmt::format("does not say what type its voxels have. Pass it, as in --raw "
-                                                "{}x{}x{}_uint16.",
-                                                size.x, size.y, size.z));
+    throw format_error(file.path(),
+                       fmt::format("does not say what type its voxels have. Pass it, as in --raw "
+                                   "{}x{}x{}_uint16.",
+                                   size.x, size.y, size.z));
   }
   // With nothing else to check, a wrong size is the only sign of a wrong description.
   const Bytes expected = saturating_sum(voxel_count(size) * size_of(*raw.type), raw.skipped_bytes);
   if (!compressed && file.size() > expected) {
-    throw format_error(file.path(), fmt::format("has {} bytes, but {}x{}x{} voxels of type {} account for {}. Correct "
-                                                "the size or type with --raw, or add _skip{} to it for a header.",
-                                                file.size(), size.x, size.y, size.z, to_string(*raw.type), expected,
-                                                file.size() - expected + raw.skipped_bytes));
+    throw format_error(file.path(),
+                       fmt::format("has {} bytes, but {}x{}x{} voxels of type {} account for {}. Correct "
+                                   "the size or type with --raw, or add _skip{} to it for a header.",
+                                   file.size(), size.x, size.y, size.z, to_string(*raw.type), expected,
+                                   file.size() - expected + raw.skipped_bytes));
   }
   return locate_voxels({.name = file.path().string(), .size = size, .type = *raw.type},
                        {.files = {file.path()},
                         .encoding = compressed ? Encoding::deflate : Encoding::raw,
                         .order = raw.order,
-                        .skipped_bytes = raw.skipped_bytes, .refuses_excess = true});
+                        .skipped_bytes = raw.skipped_bytes,
+                        .refuses_excess = true});
 }
 
 }  // namespace tandem::io

@@ -59,7 +59,8 @@ Tally tally_values(std::span<const std::byte> bytes) {
 }
 
 // Tallies `size` bytes of voxels from `stream`.
-Tally tally_stream(io::ByteStream& stream, Bytes size, ScalarType type, std::endian order, const std::function<bool()>& should_stop) {
+Tally tally_stream(io::ByteStream& stream, Bytes size, ScalarType type, std::endian order,
+                   const std::function<bool()>& should_stop) {
   Tally tally;
   std::vector<std::byte> block;
   for (Bytes left = size; left > 0 && !should_stop(); left -= block.size()) {
@@ -88,7 +89,8 @@ std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::functi
   run_in_parallel(parts.size(), [&](std::size_t part) {
     const Bytes start = part * part_size;
     const io::Stream stream = data.file ? io::file_stream(data.file, data.offset + start) : data.open();
-    parts[part] = tally_stream(*stream, std::min(part_size, size - start), info.type, data.order, should_stop);
+    parts[part] =
+        tally_stream(*stream, std::min(part_size, size - start), info.type, data.order, should_stop);
   });
   if (should_stop()) return std::nullopt;
   Tally whole;
@@ -97,16 +99,17 @@ std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::functi
   const auto scaled = [&](double value) {
     return whole.count > 0 ? value * info.slope + info.intercept : std::numeric_limits<double>::quiet_NaN();
   };
-  return VolumeSummary{.min = scaled(info.slope > 0 ? whole.min : whole.max),
-          .max = scaled(info.slope > 0 ? whole.max : whole.min),
-          .mean = scaled(static_cast<double>(whole.sum / static_cast<long double>(whole.count)))};
+  return VolumeSummary{
+      .min = scaled(info.slope > 0 ? whole.min : whole.max),
+      .max = scaled(info.slope > 0 ? whole.max : whole.min),
+      .mean = scaled(static_cast<double>(whole.sum / static_cast<long double>(whole.count)))};
 }
 
 std::string to_json(const VolumeInfo& info, const VolumeSummary& summary) {
   return fmt::format(
       R"({{"size": [{}, {}, {}], "type": "{}", "spacing": [{}, {}, {}], "min": {}, "max": {}, "mean": {}}})",
-      info.size.x, info.size.y, info.size.z, to_string(info.type), info.spacing.x, info.spacing.y, info.spacing.z,
-      json_number(summary.min), json_number(summary.max), json_number(summary.mean));
+      info.size.x, info.size.y, info.size.z, to_string(info.type), info.spacing.x, info.spacing.y,
+      info.spacing.z, json_number(summary.min), json_number(summary.max), json_number(summary.mean));
 }
 
 }  // namespace tandem

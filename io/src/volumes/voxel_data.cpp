@@ -35,7 +35,9 @@ Bytes locate_part(const File& file, const Storage& storage, const VolumeInfo& in
   constexpr Bytes best_deflate_ratio = 1032;
   switch (storage.encoding) {
     case Encoding::raw: file.require(offset, part_size, what); break;
-    case Encoding::deflate: file.require(offset, part_size / best_deflate_ratio, what + ", even compressed"); break;
+    case Encoding::deflate:
+      file.require(offset, part_size / best_deflate_ratio, what + ", even compressed");
+      break;
     case Encoding::text:
     case Encoding::hex: file.require(offset, part_size / size_of(info.type), what + ", as text"); break;
   }
@@ -87,11 +89,14 @@ OpenedVolume locate_voxels(VolumeInfo info, const Storage& storage) {
     if (parts == 1 && storage.encoding == Encoding::raw && storage.channels == 1) data.file = file;
   }
   data.offset = offsets.front();
-  data.fingerprint += fmt::format("{} {} {}", storage.channels, storage.is_tail, static_cast<int>(storage.encoding));
+  data.fingerprint +=
+      fmt::format("{} {} {}", storage.channels, storage.is_tail, static_cast<int>(storage.encoding));
   data.open = [=, type = info.type, name = info.name] {
-    // Only a part that is read to its end gets its closing checks, which would take later time steps for excess.
-    Stream stream = joined(name, parts, part_size,
-                           [=](std::size_t part) { return open_part(storage, part, offsets[part], type, part_size); });
+    // Only a part that is read to its end gets its closing checks, which would take later time steps for
+    // excess.
+    Stream stream = joined(name, parts, part_size, [=](std::size_t part) {
+      return open_part(storage, part, offsets[part], type, part_size);
+    });
     return storage.channels > 1 ? first_channel(std::move(stream), size_of(type), storage.channels)
                                 : std::move(stream);
   };
@@ -108,8 +113,8 @@ glm::ivec3 checked_size(const std::filesystem::path& path, std::span<const std::
   glm::ivec3 size(1);
   for (int axis = 0; axis < 3 && axis < std::ssize(lengths); ++axis) {
     if (lengths[axis] < 1 || lengths[axis] > longest_axis) {
-      throw damaged_file(path, fmt::format("its {} axis has {} voxels, where 1 to {} are possible", "xyz"[axis],
-                                           lengths[axis], longest_axis));
+      throw damaged_file(path, fmt::format("its {} axis has {} voxels, where 1 to {} are possible",
+                                           "xyz"[axis], lengths[axis], longest_axis));
     }
     size[axis] = static_cast<int>(lengths[axis]);
   }
@@ -141,17 +146,20 @@ std::vector<std::filesystem::path> numbered_files(const std::filesystem::path& h
   // The pattern is the file's text, so it is taken apart here and never handed to printf.
   const std::size_t percent = pattern.find('%');
   const std::size_t letter = pattern.find_first_not_of("0123456789", percent + 1);
-  if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 || (last - first) / step >= longest_axis ||
-      letter == std::string_view::npos || letter > percent + 3 || !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
-    throw damaged_file(header, fmt::format("'{}' and its numbers do not name a series of files", excerpt(pattern)));
+  if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 ||
+      (last - first) / step >= longest_axis || letter == std::string_view::npos || letter > percent + 3 ||
+      !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
+    throw damaged_file(header,
+                       fmt::format("'{}' and its numbers do not name a series of files", excerpt(pattern)));
   }
   const std::int64_t width = parse_integer(pattern.substr(percent + 1, letter - percent - 1)).value_or(0);
   std::vector<std::filesystem::path> files;
   for (std::int64_t i = 0; i <= (last - first) / step; ++i) {
     std::string number = std::to_string(first + i * step);
-    number.insert(0, std::max<std::int64_t>(width - std::ssize(number), 0), pattern[percent + 1] == '0' ? '0' : ' ');
-    files.push_back(
-        find_data_file(header, fmt::format("{}{}{}", pattern.substr(0, percent), number, pattern.substr(letter + 1))));
+    number.insert(0, std::max<std::int64_t>(width - std::ssize(number), 0),
+                  pattern[percent + 1] == '0' ? '0' : ' ');
+    files.push_back(find_data_file(
+        header, fmt::format("{}{}{}", pattern.substr(0, percent), number, pattern.substr(letter + 1))));
   }
   return files;
 }

@@ -19,8 +19,8 @@ class Drawing;
 /// each, in managed buffers that make way when the budget is short.
 ///
 /// They load in the background while a window shows those that have arrived; a screenshot waits for all.
-/// `survey().to_world` tells where a position in the file is drawn. Copies share the points, which belong to the App
-/// that first draws them.
+/// `survey().to_world` tells where a position in the file is drawn. Copies share the points, which belong to
+/// the App that first draws them.
 class PointCloud {
  public:
   /// Surveys the source, and starts to load it.

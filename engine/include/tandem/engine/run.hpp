@@ -26,9 +26,9 @@ struct ProgramInfo {
 
 /// A whole `main`: reads the command line and the settings, gives `body` an App, and finishes the outputs.
 ///
-/// An exception becomes one message on standard error. Returns the exit status: 0, 1 after a failure, 2 for wrong
-/// usage, or 130 or 143 after SIGINT or SIGTERM. For `--help`, `body` runs up to its first frame, which is how
-/// its parameters are learnt.
+/// An exception becomes one message on standard error. Returns the exit status: 0, 1 after a failure, 2 for
+/// wrong usage, or 130 or 143 after SIGINT or SIGTERM. For `--help`, `body` runs up to its first frame, which
+/// is how its parameters are learnt.
 int run(const ProgramInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body);
 
 inline int run(const char* name, int argc, const char* const* argv, const std::function<void(App&)>& body) {

@@ -68,8 +68,8 @@ struct Shaded {
 /// Any GL calls. Link `tandem::glad` and include <glad/gl.h>, or use a loader of your own.
 struct GlCalls {
   /// Runs when the frame is drawn, after the loop's body has ended, and perhaps more than once: capture that
-  /// body's variables by value. The target, the viewport and the block of <tandem/view.glsl> are bound, and the
-  /// depth test is on. The engine sets afresh all the state that it needs.
+  /// body's variables by value. The target, the viewport and the block of <tandem/view.glsl> are bound, and
+  /// the depth test is on. The engine sets afresh all the state that it needs.
   std::function<void(GlScope& gl, const Projection& projection)> draw;
   /// What the camera should show at first.
   std::optional<Bounds> bounds;

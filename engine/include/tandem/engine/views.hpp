@@ -31,8 +31,8 @@ struct ColorBy {
   std::string label;
 };
 
-/// How a view is coloured: by one Color, by a ColorBy, or by an array with a colour for each element. Those are
-/// sRGB: three or four floats, four bytes, or a `std::uint32_t` with red in its lowest byte.
+/// How a view is coloured: by one Color, by a ColorBy, or by an array with a colour for each element. Those
+/// are sRGB: three or four floats, four bytes, or a `std::uint32_t` with red in its lowest byte.
 class Paint {
  public:
   Paint() = default;

@@ -41,7 +41,8 @@ class Scan {
 
   const VolumePyramid& pyramid() const;
   /// Where a position in the header's space is drawn. That is the same position, unless floats could not hold
-  /// it: a scan over 1,000 of its lengths from zero is moved there, and `world_unit` scales a vast or tiny one.
+  /// it: a scan over 1,000 of its lengths from zero is moved there, and `world_unit` scales a vast or tiny
+  /// one.
   glm::dvec3 to_world(glm::dvec3 position) const;
   /// The voxel nearest to a position in the world, such as a Pick's.
   glm::ivec3 voxel_at(glm::vec3 position) const;
