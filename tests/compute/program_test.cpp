@@ -1,6 +1,7 @@
 #include <support/scratch.hpp>
 
 #include "fixture.hpp"
+#include "program/source_expander.hpp"
 
 namespace tandem::test {
 
@@ -26,6 +27,16 @@ TEST_F(Building, AnErrorNamesTheFileAndLineThroughIncludes) {
                                   "int g(void) { return unknown_c; }\n");
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"main.cl:5:", "lib/bad.h:3:", "main.cl:7:", "unknown_a"},
                          [&] { device.program(main, {.defines = {{"A", "1"}}}); }));
+}
+
+TEST_F(Building, ALogThatIgnoresLineMarksIsGivenTheRealFilesAndLines) {
+  static constexpr std::array<EmbeddedFile, 1> embedded = {{{"bad.h", "one\ntwo\n"}}};
+  const ProgramOptions options{.defines = {{"A", "1"}}, .embedded = embedded};
+  const std::string text =
+      detail::SourceExpander(options).expand(SourceText{"main.cl", "a\n#include \"bad.h\"\nc\n"});
+  EXPECT_EQ(detail::with_real_lines(
+                "<kernel>:3:1: a\n<kernel>:6:2: two\n<kernel>:8:3: c <kernel>:1:9 <kernel>:", text),
+            "main.cl:1:1: a\nbad.h:2:2: two\nmain.cl:3:3: c <kernel>:1:9 <kernel>:");
 }
 
 TEST_F(Building, TakesDefinesAndIncludesFromEverywhere) {
@@ -58,7 +69,7 @@ TEST_F(Building, ARebuildReachesKernelsAndAFailedOneKeepsTheLastGood) {
     return fails_with(ErrorCode::build_failed, {why}, [&] { program.rebuild(); });
   };
   EXPECT_TRUE(fails("oops", "main.cl:1:"));
-  EXPECT_TRUE(fails("kernel void other(void) {}", "no longer has the kernel 'put'"));
+  EXPECT_TRUE(fails("kernel void other(int unused) {}", "no longer has the kernel 'put'"));
   EXPECT_TRUE(fails("kernel void put(global uint* out, float more) {}", "parameters of the kernel 'put'"));
   EXPECT_EQ(result_of(put), 2U);
 }

@@ -88,7 +88,7 @@ ClProgram ProgramState::compile(const std::string& text) const {
       query_text(clGetProgramBuildInfo, program.get(), driver_.info().id, CL_PROGRAM_BUILD_LOG);
   throw Error(ErrorCode::build_failed, name_,
               fmt::format("'{}' did not build for '{}' ({}):\n{}", name_, driver_.info().name,
-                          cl_status_name(status), log));
+                          cl_status_name(status), with_real_lines(log, text)));
 }
 
 std::vector<KernelState> ProgramState::load_kernels(cl_program program) const {
@@ -118,6 +118,7 @@ std::vector<KernelState> ProgramState::load_kernels(cl_program program) const {
 }
 
 // No query gives a type's size, but one gives a kernel's required group size, and that may be a sizeof.
+// Such a kernel has a parameter because NVIDIA's compiler fails on an empty one with none.
 template <class Kernels>
 void ProgramState::measure_types(Kernels& kernels, const std::string& text) const {
   std::map<std::string, std::string> probe_of;
@@ -128,9 +129,9 @@ void ProgramState::measure_types(Kernels& kernels, const std::string& text) cons
       const std::string probe = fmt::format("tandem_size_{}", probe_of.size());
       if (!state.kernel || !is_unmeasured(parameter) || !probe_of.emplace(parameter.type_name, probe).second)
         continue;
-      probes +=
-          fmt::format("kernel __attribute__((reqd_work_group_size(sizeof({}), 1, 1))) void {}(void) {{}}\n",
-                      parameter.type_name, probe);
+      probes += fmt::format(
+          "kernel __attribute__((reqd_work_group_size(sizeof({}), 1, 1))) void {}(int unused) {{}}\n",
+          parameter.type_name, probe);
     }
   }
   try {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 
 #include <tandem/core/files.hpp>
 #include <tandem/core/text.hpp>
@@ -48,7 +49,38 @@ std::string_view included_name(std::string_view directive) {
   return rest.substr(1, end - 1);
 }
 
+// "file:line" for a line of expanded text, by the last mark before it; nothing if it comes before them all.
+std::optional<std::string> origin_of_line(std::string_view expanded, std::size_t wanted) {
+  constexpr std::string_view mark = "#line ";
+  std::optional<std::string> origin;
+  for (std::size_t number = 1; number < wanted && !expanded.empty(); ++number) {
+    const std::string_view line = expanded.substr(0, expanded.find('\n'));
+    expanded.remove_prefix(std::min(line.size() + 1, expanded.size()));
+    const auto quote = line.find('"');
+    std::size_t next = 0;
+    if (!line.starts_with(mark) || quote == std::string_view::npos) continue;
+    std::from_chars(line.data() + mark.size(), line.data() + quote, next);
+    origin =
+        fmt::format("{}:{}", line.substr(quote + 1, line.rfind('"') - quote - 1), next + wanted - number - 1);
+  }
+  return origin;
+}
+
 }  // namespace
+
+std::string with_real_lines(std::string_view log, std::string_view expanded) {
+  constexpr std::string_view whole_text = "<kernel>:";
+  std::string result;
+  for (auto at = log.find(whole_text); at != std::string_view::npos; at = log.find(whole_text)) {
+    std::size_t line = 0;
+    const auto end = static_cast<std::size_t>(
+        std::from_chars(log.data() + at + whole_text.size(), log.data() + log.size(), line).ptr - log.data());
+    result += log.substr(0, at);
+    result += origin_of_line(expanded, line).value_or(std::string(log.substr(at, end - at)));
+    log.remove_prefix(end);
+  }
+  return result.append(log);
+}
 
 std::string SourceExpander::expand(const ProgramOrigin& origin) {
   for (const auto& [name, value] : options_.defines) text_ += fmt::format("#define {} {}\n", name, value);

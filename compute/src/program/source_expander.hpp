@@ -38,4 +38,8 @@ class SourceExpander {
   std::set<std::string> open_;  // being expanded now
 };
 
+/// `log` with each "<kernel>:LINE" turned into the file and line that it stands for in `expanded`. NVIDIA's
+/// compiler ignores `#line` marks, and counts the lines of the whole text under that name.
+std::string with_real_lines(std::string_view log, std::string_view expanded);
+
 }  // namespace tandem::detail
