@@ -1,0 +1,37 @@
+#include <gmock/gmock.h>
+
+#include <support/virtual_display.hpp>
+
+#include "programs.hpp"
+
+namespace tandem::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::EndsWith;
+using testing::HasSubstr;
+
+Outcome run_soak(std::vector<std::string> arguments) {
+  arguments.insert(arguments.end(), {"--seconds", "0", "--set", "data=4M", "--set", "height=120"});
+  return run_to_end({.program = sample_path("soak"), .arguments = arguments});
+}
+
+TEST(Soak, KeepsContentsAndStaysFlatInAWindow) {
+  const VirtualDisplay display;
+  const Outcome outcome = run_soak({"--vsync", "off", "--set", "round=40"});
+  EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
+  EXPECT_THAT(outcome.output,
+              AllOf(ContainsRegex("160 frames, [1-9][0-9]* budgets, [1-9][0-9]* resizes, [1-9]"),
+                    ContainsRegex("[1-9][0-9]* evictions"), EndsWith("flat\n")));
+}
+
+TEST(Soak, NoticesALeak) {
+  const Outcome outcome = run_soak({"--headless", "--set", "round=2", "--set", "leak=24M"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.errors, HasSubstr("rows in the ledger grew by 2"));
+  EXPECT_THAT(outcome.errors, HasSubstr("bytes in the ledger grew by 50331648"));
+}
+
+}  // namespace
+}  // namespace tandem::test
