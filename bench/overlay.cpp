@@ -18,11 +18,11 @@ Milliseconds mean_of(const std::vector<Milliseconds>& times) {
 }
 
 std::vector<Result> run_overlay(const Settings& settings) {
-  Options options{.name = "overlay", .headless = true, .frames = ~std::uint64_t{0}, .overlay = true};
+  AppOptions options{.name = "overlay", .headless = true, .frames = ~std::uint64_t{0}, .overlay = true};
   options.size = settings.quick ? glm::ivec2(640, 720) : glm::ivec2(1920, 1080);
   options.bridge.device.device = settings.device;
   App app(options);
-  engine::Overlay& overlay = app.session().overlay();
+  engine::Overlay& overlay = engine::session_of(app).overlay();
   for (const char* name : {"first", "second", "third", "fourth"}) app.slider(name, 0.5f, 0.0f, 1.0f);
   const auto counter = app.buffer<int>("counter", 1);
   const Kernel add =

@@ -9,7 +9,7 @@
 #include <glm/geometric.hpp>
 
 #include <tandem/interop/gl/program.hpp>
-#include <tandem/io/parallel.hpp>
+#include <tandem/io/detail/parallel.hpp>
 
 #include "landscape.hpp"
 #include "plain_opencl.hpp"

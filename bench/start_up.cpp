@@ -1,7 +1,7 @@
 // What probing adds to the life of a program that draws one frame. Each run is a fresh process, since loading
 // drivers is much of the cost.
 
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/paths.hpp>
 
 #include "benchmark.hpp"

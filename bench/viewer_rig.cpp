@@ -13,13 +13,13 @@
 namespace tandem::bench {
 namespace {
 
-Options viewer_options(const Settings& settings, Budget budget, const std::filesystem::path& screenshot) {
-  Options options{.name = "bench",
-                  .headless = true,
-                  .frames = std::numeric_limits<std::uint64_t>::max(),
-                  .size = settings.quick ? glm::ivec2(160, 90) : glm::ivec2(1920, 1080),
-                  .background = Color::hex(0x000000),
-                  .screenshot = screenshot};
+AppOptions viewer_options(const Settings& settings, Budget budget, const std::filesystem::path& screenshot) {
+  AppOptions options{.name = "bench",
+                     .headless = true,
+                     .frames = std::numeric_limits<std::uint64_t>::max(),
+                     .size = settings.quick ? glm::ivec2(160, 90) : glm::ivec2(1920, 1080),
+                     .background = Color::hex(0x000000),
+                     .screenshot = screenshot};
   options.bridge.device.device = settings.device;
   options.bridge.device.memory.budget = budget;
   return options;

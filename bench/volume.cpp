@@ -15,8 +15,8 @@ constexpr float specimen_density = 150.0f;
 constexpr Camera at_specimen{.up = UpAxis::z, .fill = 1.25f};
 
 // Bone shows, and flesh and air do not.
-Transfer specimen_transfer() {
-  return Transfer::parse("14000:#9a2a28:0,22000:#d9603c:0.22,32000:#f2bc80:0.8,42000:#fff8ec:1");
+TransferFunction specimen_transfer() {
+  return TransferFunction::parse("14000:#9a2a28:0,22000:#d9603c:0.22,32000:#f2bc80:0.8,42000:#fff8ec:1");
 }
 
 Program specimen_program(Device& device) {
@@ -67,7 +67,7 @@ PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera
       "volume", {extent.x, extent.y, extent.z}, [&](std::span<std::uint16_t> voxels) {
         scan.pyramid().read(0, {{}, size}, std::as_writable_bytes(voxels));
       });
-  const Transfer transfer = specimen_transfer();
+  const TransferFunction transfer = specimen_transfer();
   const ValueRange range = transfer.range();
   const auto table = app.buffer<glm::vec4>("table", 2048, [&](std::span<glm::vec4> entries) {
     for (int i = 0; i < 2048; ++i)

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "driver/query.hpp"
 #include "program/program_state.hpp"
 #include "reservation.hpp"
@@ -12,6 +14,7 @@ namespace {
 
 using detail::Entry;
 using detail::Runtime;
+using detail::runtime_of;
 using detail::Shape;
 
 void require_allocatable(const DeviceInfo& info, const std::string& name, Bytes bytes) {
@@ -99,21 +102,20 @@ Device::Device(Device&&) noexcept = default;
 Device& Device::operator=(Device&&) noexcept = default;
 Device::~Device() = default;
 
-Runtime& Device::state() const {
-  if (!runtime_) throw Error(ErrorCode::closed, {}, "a Device was used after it had been moved from.");
-  return *runtime_;
+Runtime& detail::runtime_of(const Device& device) {
+  if (device.runtime_) return *device.runtime_;
+  throw Error(ErrorCode::closed, {}, "a Device was used after it had been moved from.");
 }
 
-Runtime& Device::runtime() const { return state().enter(); }
+Runtime& Device::runtime() const { return runtime_of(*this).enter(); }
 
-const DeviceInfo& Device::info() const { return state().driver.info(); }
-const Logger& Device::log() const { return state().driver.log(); }
-bool Device::is_hung() const { return state().driver.is_hung(); }
-cl_context Device::context() const { return state().driver.context(); }
-cl_command_queue Device::queue() const { return state().driver.kernel_queue(); }
-Journal& Device::journal() { return state().driver.journal(); }
-const Journal& Device::journal() const { return state().driver.journal(); }
-const MemoryOptions& Device::memory_options() const { return state().memory_options; }
+const DeviceInfo& Device::info() const { return runtime_of(*this).driver.info(); }
+const Logger& Device::log() const { return runtime_of(*this).driver.log(); }
+cl_context Device::context() const { return runtime_of(*this).driver.context(); }
+cl_command_queue Device::queue() const { return runtime_of(*this).driver.kernel_queue(); }
+Journal& Device::journal() { return runtime_of(*this).driver.journal(); }
+const Journal& Device::journal() const { return runtime_of(*this).driver.journal(); }
+const MemoryOptions& Device::memory_options() const { return runtime_of(*this).memory_options; }
 
 Program Device::program(const std::filesystem::path& file, ProgramOptions options) {
   Runtime& entered = runtime();
@@ -200,7 +202,7 @@ void Device::set_host_budget(Budget budget) {
 
 void Device::set_policy(Policy policy) {
   runtime().residency.planner().set_policy(policy);
-  state().memory_options.policy = policy;
+  runtime_of(*this).memory_options.policy = policy;
 }
 
 void Device::set_free_memory_reader(FreeMemoryReader reader) {
@@ -230,29 +232,31 @@ void Device::record_uses(std::function<void(std::string_view line)> write) {
   if (write) recorder.emplace(std::move(write));
 }
 
-void Device::submit(std::string_view action, const std::string& subject,
+bool detail::is_hung(const Device& device) { return runtime_of(device).driver.is_hung(); }
+
+void detail::submit(Device& device, std::string_view action, const std::string& subject,
                     const std::function<int(cl_event* done)>& call) {
-  Runtime& entered = runtime();
+  Runtime& entered = runtime_of(device).enter();
   entered.driver.require_alive();
-  entered.residency.submit({action, subject, {}},
-                           [&](const detail::Order& order) { return call(order.done); });
+  entered.residency.submit({action, subject, {}}, [&](const Order& order) { return call(order.done); });
 }
 
-void Device::check_commands() {
-  Runtime& entered = runtime();
+void detail::check_commands(Device& device) {
+  Runtime& entered = runtime_of(device).enter();
   entered.timeline.poll();
   entered.driver.require_alive();
 }
 
-cl_mem Device::allocate_reserved(const std::string& name, Bytes bytes) {
-  require_allocatable(info(), name, bytes);
+cl_mem detail::allocate_reserved(Device& device, const std::string& name, Bytes bytes) {
+  require_allocatable(device.info(), name, bytes);
   // OpenCL has no empty buffers.
-  return allocate_unmanaged(runtime(), name, {std::max<Bytes>(bytes, 1)});
+  return allocate_unmanaged(runtime_of(device).enter(), name, {std::max<Bytes>(bytes, 1)});
 }
 
-cl_mem Device::allocate_reserved(const std::string& name, const ImageLayout& layout) {
-  require_supported(runtime().driver, name, layout);
-  return allocate_unmanaged(runtime(), name, Shape::of(layout));
+cl_mem detail::allocate_reserved(Device& device, const std::string& name, const ImageLayout& layout) {
+  Runtime& entered = runtime_of(device).enter();
+  require_supported(entered.driver, name, layout);
+  return allocate_unmanaged(entered, name, Shape::of(layout));
 }
 
 }  // namespace tandem

@@ -1,4 +1,4 @@
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -16,7 +16,7 @@
 #include <cstring>
 #include <thread>
 
-#include <tandem/core/descriptor.hpp>
+#include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/files.hpp>
 
 namespace tandem {

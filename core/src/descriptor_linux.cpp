@@ -1,4 +1,4 @@
-#include <tandem/core/descriptor.hpp>
+#include <tandem/core/detail/descriptor.hpp>
 
 #include <unistd.h>
 

@@ -35,7 +35,7 @@ float half_height_per_distance(const Camera& camera) {
 
 }  // namespace
 
-void Camera::frame(const Bounds& bounds, float aspect) {
+void Camera::fit(const Bounds& bounds, float aspect) {
   const glm::vec3 half = (bounds.max - bounds.min) / 2.0f;
   if (mode == CameraMode::automatic) {
     mode = half.z == 0.0f && half != glm::vec3(0.0f) ? CameraMode::flat : CameraMode::orbit;

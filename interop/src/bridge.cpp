@@ -157,11 +157,11 @@ void Bridge::State::open_device(TransportKind kind, const BridgeOptions& options
 detail::ClSide Bridge::State::cl_side() {
   return {device->info(), device->context(), device->queue(),
           [this](const detail::GlObject& object) {
-            return ClMemory(object.layout ? device->allocate_reserved(object.label, *object.layout)
-                                          : device->allocate_reserved(object.label, object.bytes));
+            return ClMemory(object.layout ? detail::allocate_reserved(*device, object.label, *object.layout)
+                                          : detail::allocate_reserved(*device, object.label, object.bytes));
           },
           [this](const detail::GlObject& object, const std::function<cl_int()>& call) {
-            device->submit("copy", object.label, [&](cl_event* /*done*/) { return call(); });
+            detail::submit(*device, "copy", object.label, [&](cl_event* /*done*/) { return call(); });
           }};
 }
 

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdlib>
 
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/paths.hpp>
 
 // The CMake function tandem_locate_probe defines this in programs that are built against Tandem.

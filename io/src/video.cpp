@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/files.hpp>
 #include <tandem/core/text.hpp>
 

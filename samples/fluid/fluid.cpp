@@ -128,7 +128,7 @@ void run(tandem::App& app) {
 }  // namespace fluid
 
 int main(int argc, char** argv) {
-  const tandem::ProgramInfo program{
+  const tandem::AppInfo program{
       .name = "fluid",
       .summary = "A lattice Boltzmann wind tunnel. Drag the obstacle, and scrub back through the timeline.",
       .arguments = {{.name = "file", .help = "An obstacle, as an STL file with the wind along x and z up"}}};

@@ -31,7 +31,7 @@ std::string describe_point(const tandem::PointRecord& point, const tandem::Point
   std::string text =
       fmt::format("x {:.13g}   y {:.13g}   z {:.13g}", point.position.x, point.position.y, point.position.z);
   if (info.has_intensity) text += fmt::format("   intensity {:g}", point.intensity);
-  if (info.has_classification) text += "   " + tandem::class_name(point.classification);
+  if (info.has_classification) text += "   " + tandem::classification_name(point.classification);
   return text;
 }
 
@@ -79,7 +79,7 @@ void view_points(tandem::App& app) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const tandem::ProgramInfo program{
+  const tandem::AppInfo program{
       .name = "points",
       .summary = "Shows a point cloud of any size. Click a point to see its coordinates.",
       .arguments = {{"file", "A LAS, PLY, XYZ, CSV or .npy file. Without one, a generated landscape"},

@@ -41,16 +41,17 @@ tandem::Grid make_orbital(tandem::App& app) {
 }
 
 // A scan's histogram grows while its file is read. The orbital's values are spread from -1 to 1.
-tandem::Transfer fitted_transfer(const tandem::Scan* scan, tandem::TransferPreset preset) {
+tandem::TransferFunction fitted_transfer(const tandem::Scan* scan, tandem::TransferPreset preset) {
   if (scan == nullptr && preset == tandem::TransferPreset::automatic) {
-    return tandem::Transfer::parse(
+    return tandem::TransferFunction::parse(
         "-0.6:#e8f4ff:1,-0.3:#58a8ff:0.5,-0.2:#3070e8:0.02,-0.1:#3070e8:0.02,-0.085:#48b0f0:0.2,-0.07:#"
         "48b0f0:0,"
         "0.07:#ff9040:0,0.085:#ff9040:0.2,0.1:#e84828:0.02,0.2:#e84828:0.02,0.3:#ffb050:0.5,0.6:#fff4d8:1");
   }
-  if (scan == nullptr) return make_transfer(preset, tandem::Histogram(std::array{0.0f, 0.0f, 0.2f, 0.6f}));
+  if (scan == nullptr)
+    return TransferFunction::from_preset(preset, tandem::Histogram(std::array{0.0f, 0.0f, 0.2f, 0.6f}));
   const std::shared_ptr<const tandem::VolumePreview> preview = scan->pyramid().preview();
-  return make_transfer(preset, preview ? preview->histogram : tandem::Histogram());
+  return TransferFunction::from_preset(preset, preview ? preview->histogram : tandem::Histogram());
 }
 
 // Sliders for the low and high end of each axis.
@@ -85,7 +86,8 @@ void view_volume(tandem::App& app) {
     return;
   }
   const std::optional<std::string> transfer_text = app.argument("--transfer");
-  const tandem::Transfer given = transfer_text ? tandem::Transfer::parse(*transfer_text) : tandem::Transfer();
+  const tandem::TransferFunction given =
+      transfer_text ? tandem::TransferFunction::parse(*transfer_text) : tandem::TransferFunction();
   const tandem::VoxelSource data =
       app.argument("file") ? tandem::VoxelSource(open_scan(app)) : make_orbital(app);
   const auto* scan = std::get_if<tandem::Scan>(&data);
@@ -107,7 +109,7 @@ void view_volume(tandem::App& app) {
 
   for (tandem::Frame& frame : app.frames()) {
     frame.camera().up = static_cast<tandem::UpAxis>(up.value());
-    const tandem::Transfer transfer =
+    const tandem::TransferFunction transfer =
         transfer_text ? given : fitted_transfer(scan, static_cast<tandem::TransferPreset>(preset.value()));
     const float surface = std::lerp(transfer.range().min, transfer.range().max, level.value());
     if (mode == 2) frame.text(fmt::format("Surface at {:.5g}", surface));
@@ -139,7 +141,7 @@ void view_volume(tandem::App& app) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const tandem::ProgramInfo program{
+  const tandem::AppInfo program{
       .name = "volume",
       .summary = "Shows a volume of any size, and the value under the pointer.",
       .arguments = {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <support/errors.hpp>
+#include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/compute/device.hpp>
 
 namespace tandem {

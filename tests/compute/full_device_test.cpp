@@ -108,7 +108,7 @@ TEST(Refusal, OfReservedMemoryEvictsToMakeRoom) {
   Rig rig;
   const auto buffers = rig.make(8);
   const Reservation charge = rig.device.reserve("vertices", 3 * Rig::unit, Charge::shared);
-  const ClMemory memory(rig.device.allocate_reserved("vertices", 3 * Rig::unit));
+  const ClMemory memory(detail::allocate_reserved(rig.device, "vertices", 3 * Rig::unit));
   EXPECT_EQ(rig.device.stats().compute, 5 * Rig::unit);
   EXPECT_TRUE(Rig::hold(buffers, 0));
 }
@@ -219,7 +219,7 @@ TEST_P(UnforgivingDriver, IsNeverAskedForMoreThanItHas) {
   const auto buffers = rig.make(50);
   for (const Bytes size : {1, 9, 3, 12}) {
     const Reservation charge = rig.device.reserve("target", size * Rig::unit);
-    const ClMemory target(rig.device.allocate_reserved("target", size * Rig::unit));
+    const ClMemory target(detail::allocate_reserved(rig.device, "target", size * Rig::unit));
     rig.loop(buffers, 2);
     std::this_thread::sleep_for(std::chrono::milliseconds(110));  // so that a reading is taken
   }

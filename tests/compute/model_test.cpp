@@ -118,7 +118,7 @@ class ModelRun {
     target_.reset();
     charge_.resize(bytes);
     note_budget();
-    if (bytes != 0) target_.reset(rig_.device.allocate_reserved("target", bytes));
+    if (bytes != 0) target_.reset(detail::allocate_reserved(rig_.device, "target", bytes));
   }
 
   void pin(Modelled& one, bool pinned) {

@@ -5,7 +5,7 @@
 #include <csignal>
 
 #include <support/scratch.hpp>
-#include <tandem/core/descriptor.hpp>
+#include <tandem/core/detail/descriptor.hpp>
 
 #include "fixture.hpp"
 

@@ -1,4 +1,4 @@
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 
 #include <gtest/gtest.h>
 

@@ -33,7 +33,7 @@ TEST(Camera, FramingShowsEveryCornerAtAnyScale) {
   for (const float scale : {1e-9f, 1.0f, 1e12f}) {
     const Bounds box{glm::vec3(1, 2, 3) * scale, glm::vec3(9, 3, 5) * scale};
     Camera camera;
-    camera.frame(box, 1.5f);
+    camera.fit(box, 1.5f);
     float reach = 0.0f;
     for (int corner = 0; corner < 8; ++corner) {
       const glm::vec3 point =

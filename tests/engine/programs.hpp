@@ -6,7 +6,7 @@
 #include <functional>
 #include <thread>
 
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/paths.hpp>
 
 namespace tandem::test {

@@ -10,10 +10,9 @@ class Settings : public testing::Test {
  protected:
   Settings() { setenv("XDG_CONFIG_HOME", scratch.path().c_str(), 1); }
 
-  Options parse(std::vector<const char*> words) {
+  AppOptions parse(std::vector<const char*> words) {
     words.insert(words.begin(), "demo");
-    const ProgramInfo program{.name = "demo",
-                              .arguments = {{"file"}, {"--describe"}, {"--raw", "", "WxHxD"}}};
+    const AppInfo program{.name = "demo", .arguments = {{"file"}, {"--describe"}, {"--raw", "", "WxHxD"}}};
     const Logger log([this](LogLevel level, std::string_view text) {
       if (level == LogLevel::warning) warnings.emplace_back(text);
     });
@@ -25,7 +24,7 @@ class Settings : public testing::Test {
 };
 
 TEST_F(Settings, FlagsFillTheOptions) {
-  const Options options = parse(
+  const AppOptions options = parse(
       {"--set", "a=1",        "scan 1.las", "--headless",  "--frames",  "3",       "--size=64X32", "--budget",
        "2 gb",  "--policy",   "lru",        "--transport", "host-copy", "--vsync", "off",          "--set",
        "b=x=y", "--describe", "--raw",      "1x2x3",       "--frames",  "4"});
@@ -98,7 +97,8 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
     app.slider(odd_name, 0.1f, 0.0f, 1.0f).set(0.3f);
     app.color("tint", Color::hex(0x123456));
     app.count("n", 1);
-    engine::write_settings(app.options(), {{"", camera}, {"side view", camera}}, app.session().parameters());
+    engine::write_settings(app.options(), {{"", camera}, {"side view", camera}},
+                           engine::session_of(app).parameters());
   }
   App app(parse({"--size", "50x40", "--set", "n=6"}));
   EXPECT_EQ(app.options().bridge.device.memory.budget, Budget::parse("60%"));

@@ -110,7 +110,7 @@ class Studio : public testing::Test {
   nlohmann::json report() const { return read_json(options.report); }
 
   Scratch scratch;
-  Options options;
+  AppOptions options;
   std::vector<std::string> warnings;
 };
 

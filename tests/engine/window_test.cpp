@@ -200,7 +200,7 @@ TEST_F(Windows, ASavedShaderIsReloaded) {
 TEST_F(Windows, TheOverlayPinsABufferAndForcesHostCopy) {
   const TestDriver driver({.sharing = {.emulated = true}});
   options.size = {900, 600};
-  options.bridge.probe.cache = scratch.path();
+  options.bridge.probe.cache_directory = scratch.path();
   App app(options);
   const auto cell = shared<std::uint32_t>(app, {green.packed()});
   const auto wanted = app.buffer<float>("wanted", 4);

@@ -31,7 +31,7 @@ class FailureMidRun : public SharingDriver {
   }
 
   bool use_external_memory() {
-    driver.behaviour().external_memory_uuid = gl::context_info().uuid.value_or(gl::Uuid{});
+    driver.behaviour().external_memory_uuid = gl::context_info().uuid.value_or(DeviceUuid{});
     sharing().refuses_egl = true;
     return Bridge(options).status().active == TransportKind::external_memory;
   }

@@ -24,7 +24,7 @@ TEST(Gl, AnOwnerDeletesItsObjectOnce) {
 }
 
 TEST(Gl, AnUnknownCardStillGivesAContext) {
-  const gl::HeadlessContext context(gl::Uuid{1, 2, 3});
+  const gl::HeadlessContext context(DeviceUuid{1, 2, 3});
   EXPECT_EQ(gl::context_info().window_system, gl::WindowSystem::egl);
   EXPECT_TRUE(gl::has_extension("GL_ARB_direct_state_access"));
 }

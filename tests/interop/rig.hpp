@@ -10,7 +10,7 @@
 #include <support/scratch.hpp>
 #include <support/test_driver.hpp>
 #include <tandem/compute/cl_handle.hpp>
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/paths.hpp>
 #include <tandem/interop/bridge.hpp>
 
@@ -30,7 +30,7 @@ using testing::HasSubstr;
 class SharingDriver : public testing::Test {
  protected:
   SharingDriver() {
-    options.probe.cache = cache.path();
+    options.probe.cache_directory = cache.path();
     options.device.log = Logger([this](LogLevel level, std::string_view text) {
       if (level == LogLevel::warning) warnings.emplace_back(text);
     });

@@ -38,7 +38,7 @@ class EachTransport : public testing::TestWithParam<TransportKind> {
     const bool is_real = device.kind == DeviceKind::gpu;
     if (!is_real) {
       driver.behaviour().sharing.emulated = true;
-      driver.behaviour().external_memory_uuid = gl::context_info().uuid.value_or(gl::Uuid{});
+      driver.behaviour().external_memory_uuid = gl::context_info().uuid.value_or(DeviceUuid{});
     }
     // Small pieces, so that modest objects fill the pipeline of host-copy.
     options = {.transport = GetParam(), .host_copy = {.piece = 1100 * kib, .threads = 3}};

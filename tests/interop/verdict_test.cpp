@@ -69,7 +69,7 @@ TEST_F(Verdicts, InADamagedOrUnwritableCacheAreAMiss) {
     EXPECT_FALSE(start().is_cached);
   }
   EXPECT_TRUE(start().is_cached);
-  options.probe.cache = only_record() / "under a file";
+  options.probe.cache_directory = only_record() / "under a file";
   EXPECT_EQ(start().code, CL_INVALID_OPERATION);
 }
 

@@ -5,6 +5,7 @@
 #include <support/errors.hpp>
 #include <support/volume_files.hpp>
 
+#include <tandem/io/detail/bricks.hpp>
 #include <tandem/io/volume_pyramid.hpp>
 
 namespace tandem::test {
@@ -45,7 +46,7 @@ TEST_F(Pyramid, EachLevelAveragesTheOneBelow) {
   EXPECT_EQ(texel(pyramid, 2, {1, 1, 1}), 100 + 11 + 22 + 44);
   EXPECT_EQ(pyramid.values_in({{8, 8, 0}, {16, 16, 8}}).min, 100 + 16 + 32);
   EXPECT_EQ(pyramid.values_in({{8, 8, 0}, {16, 16, 8}}).max, 100 + 30 + 60 + 56);
-  EXPECT_EQ(pyramid.preview()->histogram.span().min, 100);
+  EXPECT_EQ(pyramid.preview()->histogram.bounds().min, 100);
   EXPECT_EQ(pyramid.progress(), 1);
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"a.nii.gz"}, [&] { texel(pyramid, 1, {36, 0, 0}); }));
 }
@@ -56,7 +57,7 @@ TEST_F(Pyramid, TheFinalHistogramSpansAVoxelThatThePreviewMisses) {
     const VolumePyramid pyramid = open(path);
     EXPECT_EQ(pyramid.came_from_cache(), cached);
     EXPECT_EQ(pyramid.preview()->texels.front(), std::byte{0});
-    EXPECT_EQ(pyramid.preview()->histogram.span().max, 9);
+    EXPECT_EQ(pyramid.preview()->histogram.bounds().max, 9);
   }
 }
 

@@ -199,7 +199,7 @@ TEST_F(KernelPoints, ACloudIsColouredAsAskedAndPicksTheFilesOwnCoordinates) {
   ASSERT_TRUE(picked);
   EXPECT_DOUBLE_EQ(picked->position.x, 500008.01);
   EXPECT_DOUBLE_EQ(picked->position.y, 5000003.03);
-  EXPECT_EQ(class_name(picked->classification), "building");
+  EXPECT_EQ(classification_name(picked->classification), "building");
 }
 
 TEST_F(KernelPoints, EyeDomeLightingDarkensWhatLiesBehindAnEdge) {

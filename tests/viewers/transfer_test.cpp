@@ -3,24 +3,25 @@
 #include <random>
 #include <support/errors.hpp>
 
-#include <tandem/engine/transfer.hpp>
+#include <tandem/engine/transfer_function.hpp>
 
 #include "views/volumes/transfer_editor.hpp"
 
 namespace tandem::test {
 
-TEST(Transfer, IsLinearBetweenItsStopsAndReadsItsOwnText) {
-  const Transfer transfer = Transfer::parse("-1e3:#ff0000:0, 1000:#0000FF:0.5");
+TEST(TransferFunction, IsLinearBetweenItsStopsAndReadsItsOwnText) {
+  const TransferFunction transfer = TransferFunction::parse("-1e3:#ff0000:0, 1000:#0000FF:0.5");
   EXPECT_EQ(transfer.at(0), (Color{0.5f, 0, 0.5f, 0.25f}));
   EXPECT_EQ(transfer.at(5000), (Color{0, 0, 1, 0.5f}));
   EXPECT_EQ(transfer.to_string(), "-1000:#ff0000:0,1000:#0000ff:0.5");
   for (const char* text : {"", "1:#ff0000:0", "2:#ff0000:0,1:#ff0000:0", "1:#f00:0,2:#f00:1",
                            "1:#ff0000:0,2:#ff0000:7", "1:#ff0000:0,nan:#ff0000:1"}) {
-    EXPECT_TRUE(fails_with(ErrorCode::usage, {"rising order"}, [&] { Transfer::parse(text); })) << text;
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {"rising order"}, [&] { TransferFunction::parse(text); }))
+        << text;
   }
 }
 
-TEST(Transfer, TheAutomaticLookHidesTheBackgroundAndShowsTheMatter) {
+TEST(TransferFunction, TheAutomaticLookHidesTheBackgroundAndShowsTheMatter) {
   std::mt19937 random(3);
   std::normal_distribution<float> noise(0, 15);
   std::vector<float> scan;
@@ -29,30 +30,33 @@ TEST(Transfer, TheAutomaticLookHidesTheBackgroundAndShowsTheMatter) {
     scan.push_back(noise(random) + (i % 50 == 0 ? 900.0f : i % 5 == 0 ? 40.0f : -1000.0f));
     signed_field.push_back(noise(random) * (i % 20 == 0 ? 30.0f : 1.0f));
   }
-  const Transfer tissue = make_transfer(TransferPreset::automatic, Histogram(scan));
+  const TransferFunction tissue = TransferFunction::from_preset(TransferPreset::automatic, Histogram(scan));
   EXPECT_EQ(tissue.at(-930).alpha, 0);
   EXPECT_GT(tissue.at(900).alpha, 0.5);
-  const Transfer diverging = make_transfer(TransferPreset::automatic, Histogram(signed_field));
+  const TransferFunction diverging =
+      TransferFunction::from_preset(TransferPreset::automatic, Histogram(signed_field));
   EXPECT_EQ(diverging.at(30).alpha, 0);
   EXPECT_GT(diverging.at(-800).alpha, 0.3);
   EXPECT_GT(diverging.at(800).alpha, 0.3);
 }
 
-TEST(Transfer, TheAutomaticLookHidesABrightBackground) {
+TEST(TransferFunction, TheAutomaticLookHidesABrightBackground) {
   std::mt19937 random(3);
   std::normal_distribution<float> noise(0, 3);
   std::vector<float> values(50'000);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = noise(random) + (i % 10 == 0 ? 60.0f : 220.0f);
-  const Transfer transfer = make_transfer(TransferPreset::automatic, Histogram(values));
+  const TransferFunction transfer =
+      TransferFunction::from_preset(TransferPreset::automatic, Histogram(values));
   EXPECT_TRUE(std::ranges::is_sorted(transfer.stops, {}, &TransferStop::value));
   EXPECT_EQ(transfer.at(210).alpha, 0);
   EXPECT_GT(transfer.at(60).alpha, 0.5);
 }
 
-TEST(Transfer, EveryPresetShowsAMaskOrAConstant) {
+TEST(TransferFunction, EveryPresetShowsAMaskOrAConstant) {
   for (const std::vector<float>& values : {std::vector<float>{0, 0, 0, 1}, {7, 7}, {-3e30f, -3e30f, 3e30f}}) {
     for (std::size_t preset = 0; preset < transfer_preset_names().size(); ++preset) {
-      const Transfer transfer = make_transfer(static_cast<TransferPreset>(preset), Histogram(values));
+      const TransferFunction transfer =
+          TransferFunction::from_preset(static_cast<TransferPreset>(preset), Histogram(values));
       EXPECT_TRUE(std::ranges::is_sorted(transfer.stops, {}, &TransferStop::value));
       EXPECT_GT(transfer.at(values.back()).alpha, 0.05) << preset << " " << values.back();
     }
@@ -72,7 +76,7 @@ class Editor : public testing::Test {
   }
   ~Editor() override { ImGui::DestroyContext(context_); }
 
-  Transfer frame(ImVec2 mouse, int button = -1) {
+  TransferFunction frame(ImVec2 mouse, int button = -1) {
     ImGuiIO& io = ImGui::GetIO();
     io.MousePos = mouse;
     for (int i = 0; i < 2; ++i) io.MouseDown[i] = i == button;
@@ -87,14 +91,14 @@ class Editor : public testing::Test {
     return editor_.resolve(programs, programs);
   }
 
-  Transfer drag(ImVec2 from, ImVec2 to, int button = ImGuiMouseButton_Left) {
+  TransferFunction drag(ImVec2 from, ImVec2 to, int button = ImGuiMouseButton_Left) {
     frame(from);
     frame(from, button);
     frame(to, button);
     return frame(to);
   }
 
-  Transfer programs = Transfer::parse("50:#ff0000:0,150:#0000ff:1");
+  TransferFunction programs = TransferFunction::parse("50:#ff0000:0,150:#0000ff:1");
 
  private:
   ImGuiContext* context_;

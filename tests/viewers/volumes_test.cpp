@@ -36,7 +36,7 @@ class Volumes : public Studio {
   }
   static constexpr glm::ivec3 blobs_size{90, 70, 60};
 
-  static Transfer fog(Color color = white) {
+  static TransferFunction fog(Color color = white) {
     Color clear = color;
     clear.alpha = 0;
     return {{{0, clear}, {1, color}}};

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include <tandem/compute/external_memory.hpp>
+#include <tandem/compute/access.hpp>
 
 #include "driver/driver.hpp"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <set>
 
-#include <tandem/compute/external_memory.hpp>
+#include <tandem/compute/access.hpp>
 
 namespace tandem::detail {
 

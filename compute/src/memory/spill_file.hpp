@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <tandem/core/descriptor.hpp>
+#include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/log.hpp>
 
 #include "memory/extents.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <tandem/compute/detail/external_memory.hpp>
+
 #include "memory/working_set.hpp"
 #include "program/check_mode.hpp"
 #include "runtime.hpp"

@@ -72,7 +72,7 @@ FrameRange::FrameRange(engine::Session& session)
 
 FrameRange::~FrameRange() { session_.leave_loop(std::uncaught_exceptions() == exceptions_at_start_); }
 
-App::App(Options options) : session_(std::make_unique<engine::Session>(std::move(options))) {}
+App::App(AppOptions options) : session_(std::make_unique<engine::Session>(std::move(options))) {}
 
 App::~App() {
   try {
@@ -83,7 +83,9 @@ App::~App() {
   }
 }
 
-const Options& App::options() const { return session_->options(); }
+engine::Session& engine::session_of(const App& app) { return *app.session_; }
+
+const AppOptions& App::options() const { return session_->options(); }
 
 std::optional<std::string> App::argument(const std::string& name) const {
   const auto found = options().arguments.find(name);

@@ -17,12 +17,12 @@ void Cameras::aim(const std::string& name, float aspect,
   if (camera.distance <= 0.0f) {
     const std::optional<Bounds> box = bounds();
     if (!box) return;
-    camera.frame(*box, aspect);
+    camera.fit(*box, aspect);
     // On a turntable the data must fit from every side.
     for (int degrees = 0; turntable_ && degrees < 360; degrees += 10) {
       Camera turned = camera;
       turned.yaw += static_cast<float>(degrees);
-      turned.frame(*box, aspect);
+      turned.fit(*box, aspect);
       camera.distance = std::max(camera.distance, turned.distance);
     }
   }

@@ -38,15 +38,15 @@ std::filesystem::path file_name(Text text) {
 /// Collects what the flags do, so that they can be applied again over the settings.
 class FlagParser {
  public:
-  using Setter = std::function<void(Options&, Text)>;
+  using Setter = std::function<void(AppOptions&, Text)>;
 
-  explicit FlagParser(const ProgramInfo& program) : cli_(program.summary) {
+  explicit FlagParser(const AppInfo& program) : cli_(program.summary) {
     cli_.get_formatter()->column_width(27);
     cli_.set_help_flag("-h,--help", "Print this, and the program's parameters")->group(group_);
-    for (const Argument& argument : program.arguments) {
-      const auto store = [name = argument.name](Options& o, Text text) { o.arguments[name] = text; };
+    for (const AppArgument& argument : program.arguments) {
+      const auto store = [name = argument.name](AppOptions& o, Text text) { o.arguments[name] = text; };
       if (argument.name.starts_with('-') && argument.value.empty()) {
-        flag(argument.name, argument.help, [store](Options& o) { store(o, ""); });
+        flag(argument.name, argument.help, [store](AppOptions& o) { store(o, ""); });
       } else {
         option(argument.name, argument.value, argument.help, store);
       }
@@ -69,14 +69,14 @@ class FlagParser {
     return std::nullopt;
   }
 
-  void apply(Options& options) const {
+  void apply(AppOptions& options) const {
     for (const auto& step : steps_) step(options);
   }
 
  private:
   void option(Text name, Text value_name, Text help, const Setter& set) {
     const auto record = [this, name, set](Text text) {
-      steps_.emplace_back([name, set, text](Options& options) {
+      steps_.emplace_back([name, set, text](AppOptions& options) {
         try {
           set(options, text);
         } catch (const Error& error) {
@@ -93,34 +93,34 @@ class FlagParser {
     if (name.starts_with('-')) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
 
-  void flag(Text name, Text help, const std::function<void(Options&)>& set) {
+  void flag(Text name, Text help, const std::function<void(AppOptions&)>& set) {
     cli_.add_flag_callback(name, [this, set] { steps_.push_back(set); }, help)->group(group_);
   }
 
   void add_run_flags() {
     group_ = "Running";
-    option("--set", "NAME=VALUE", "Give a parameter a value; may be repeated", [](Options& o, Text text) {
+    option("--set", "NAME=VALUE", "Give a parameter a value; may be repeated", [](AppOptions& o, Text text) {
       const std::size_t equals = text.find('=');
       if (equals == std::string::npos) throw wrong_value(text, "of the form NAME=VALUE");
       o.parameters.push_back({std::string(trim(text.substr(0, equals))), text.substr(equals + 1)});
     });
     option("--config", "FILE.toml", "Settings, as the overlay saves them; flags win",
-           [](Options& o, Text text) { o.settings = file_name(text); });
+           [](AppOptions& o, Text text) { o.settings = file_name(text); });
     flag("--headless", "No window; one frame unless --frames is given",
-         [](Options& o) { o.headless = true; });
-    option("--frames", "N", "Stop after N frames of a fixed time step", [](Options& o, Text text) {
+         [](AppOptions& o) { o.headless = true; });
+    option("--frames", "N", "Stop after N frames of a fixed time step", [](AppOptions& o, Text text) {
       o.frames = number_within<std::uint64_t>(text, 1, 1'000'000'000'000);
     });
     option("--size", "WxH", "The picture's size in pixels",
-           [](Options& o, Text text) { o.size = parse_picture_size(text); });
+           [](AppOptions& o, Text text) { o.size = parse_picture_size(text); });
     option("--scale", "FACTOR", "The size of text and lines; 2 suits a 4K screen",
-           [](Options& o, Text text) { o.scale = number_within(text, 0.5f, 8.0f); });
-    option("--background", "COLOR", "A colour such as #ffffff", [](Options& o, Text text) {
+           [](AppOptions& o, Text text) { o.scale = number_within(text, 0.5f, 8.0f); });
+    option("--background", "COLOR", "A colour such as #ffffff", [](AppOptions& o, Text text) {
       const std::optional<Color> color = parse_color(text);
       if (!color) throw wrong_value(text, "a colour such as #ff8800");
       o.background = *color;
     });
-    option("--vsync", "on|off", "Wait for the monitor", [](Options& o, Text text) {
+    option("--vsync", "on|off", "Wait for the monitor", [](AppOptions& o, Text text) {
       const std::optional<bool> on = parse_switch(text);
       if (!on) throw wrong_value(text, "on or off");
       o.vsync = *on;
@@ -130,17 +130,18 @@ class FlagParser {
   void add_output_flags() {
     group_ = "Output";
     option("--screenshot", "FILE.png", "The last frame, fully refined",
-           [](Options& o, Text text) { o.screenshot = file_name(text); });
+           [](AppOptions& o, Text text) { o.screenshot = file_name(text); });
     option("--record", "FILE", "Every frame: .mp4, .mov, .mkv, .webm, .gif, or numbered .png",
-           [](Options& o, Text text) { o.record = file_name(text); });
+           [](AppOptions& o, Text text) { o.record = file_name(text); });
     option("--fps", "N", "Frames in a second of video and of fixed steps; 60 by default",
-           [](Options& o, Text text) { o.fps = number_within(text, 1, 1000); });
-    flag("--overlay", "Show the overlay in screenshots and recordings", [](Options& o) { o.overlay = true; });
-    flag("--turntable", "The camera circles once over --frames", [](Options& o) { o.turntable = true; });
+           [](AppOptions& o, Text text) { o.fps = number_within(text, 1, 1000); });
+    flag("--overlay", "Show the overlay in screenshots and recordings",
+         [](AppOptions& o) { o.overlay = true; });
+    flag("--turntable", "The camera circles once over --frames", [](AppOptions& o) { o.turntable = true; });
     option("--report", "FILE.json", "Frame times, transport and memory, also after a failure",
-           [](Options& o, Text text) { o.report = file_name(text); });
+           [](AppOptions& o, Text text) { o.report = file_name(text); });
     option("--trace", "FILE", ".json: a timeline for Perfetto; .trace: buffer uses for tandem-bench replay",
-           [](Options& o, Text text) { o.trace = file_name(text); });
+           [](AppOptions& o, Text text) { o.trace = file_name(text); });
   }
 
   void add_machine_flags() {
@@ -148,29 +149,28 @@ class FlagParser {
     for (const MachineSetting& setting : machine_settings())
       option(setting.flag, setting.value_name, setting.help, setting.set);
     flag("--reprobe", "Ignore cached verdicts on the transports",
-         [](Options& o) { o.bridge.probe.reprobe = true; });
+         [](AppOptions& o) { o.bridge.probe.reprobe = true; });
     flag("--check", "Slow; finds kernels that break their declared access",
-         [](Options& o) { o.bridge.device.check = true; });
+         [](AppOptions& o) { o.bridge.device.check = true; });
   }
 
   CLI::App cli_;
   std::string group_ = "Options";
-  std::vector<std::function<void(Options&)>> steps_;
+  std::vector<std::function<void(AppOptions&)>> steps_;
 };
 
 }  // namespace
 
-CommandLine parse_command_line(const ProgramInfo& program, int argc, const char* const* argv,
-                               const Logger& log) {
-  Options defaults{.name = program.name};
+CommandLine parse_command_line(const AppInfo& program, int argc, const char* const* argv, const Logger& log) {
+  AppOptions defaults{.name = program.name};
   defaults.bridge.device.log = log;
   FlagParser parser(program);
   if (std::optional<std::string> help = parser.parse(argc, argv)) return {defaults, std::move(help)};
 
   // The flags say which settings to read, and then win over them.
-  Options flags = defaults;
+  AppOptions flags = defaults;
   parser.apply(flags);
-  Options options = defaults;
+  AppOptions options = defaults;
   std::error_code absent;
   if (!flags.settings.empty()) {
     read_settings(flags.settings, true, options);

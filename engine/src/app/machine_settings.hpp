@@ -15,9 +15,9 @@ struct MachineSetting {
   const char* value_name;
   const char* help;
   /// Throws `usage` for text that does not suit it.
-  void (*set)(Options& options, const std::string& text);
+  void (*set)(AppOptions& options, const std::string& text);
   /// Empty if there is nothing to save.
-  std::string (*get)(const Options& options);
+  std::string (*get)(const AppOptions& options);
 };
 
 std::span<const MachineSetting> machine_settings();

@@ -45,7 +45,7 @@ void require_printed() {
 /// Parameters are declared by running code, so the program runs, without a window, until its first frame.
 std::string describe_parameters(const std::string& name, const std::function<void(App&)>& body) {
   App app({.name = name, .headless = true, .bridge = {.transport = TransportKind::host_copy}});
-  app.session().rehearse();
+  engine::session_of(app).rehearse();
   std::optional<Failure> failure;
   try {
     failure = attempt([&] { body(app); });
@@ -53,7 +53,7 @@ std::string describe_parameters(const std::string& name, const std::function<voi
     failure.reset();
   }
   std::string text;
-  for (const engine::DeclaredParameter& parameter : app.session().parameters().all()) {
+  for (const engine::DeclaredParameter& parameter : engine::session_of(app).parameters().all()) {
     text += fmt::format("  {:<24} {}\n", parameter.name, parameter.usage);
   }
   if (failure)
@@ -63,8 +63,7 @@ std::string describe_parameters(const std::string& name, const std::function<voi
 
 }  // namespace
 
-int run(const ProgramInfo& program, int argc, const char* const* argv,
-        const std::function<void(App&)>& body) {
+int run(const AppInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body) {
   const Logger log([&program](LogLevel level, std::string_view message) {
     if (level == LogLevel::debug) return;
     put(stderr,

@@ -15,7 +15,7 @@ namespace {
 
 constexpr glm::ivec2 default_size{1280, 720};
 
-Options checked(Options options) {
+AppOptions checked(AppOptions options) {
   if (options.turntable && !options.frames) {
     throw Error(ErrorCode::usage, "--turntable",
                 "--turntable circles once over a run of known length. Add --frames N.");
@@ -32,7 +32,7 @@ Options checked(Options options) {
 }
 
 /// In steps of a quarter, so that resizing a window seldom builds the font again.
-float interface_scale(const Options& options, const std::optional<Window>& window, glm::ivec2 size) {
+float interface_scale(const AppOptions& options, const std::optional<Window>& window, glm::ivec2 size) {
   const float by_height = std::floor(static_cast<float>(size.y) / 1080.0f * 4.0f) / 4.0f;
   return options.scale.value_or(
       std::clamp(std::max(by_height, window ? window->content_scale() : 1.0f), 1.0f, 8.0f));
@@ -40,7 +40,7 @@ float interface_scale(const Options& options, const std::optional<Window>& windo
 
 }  // namespace
 
-Surface::Surface(const Options& options) {
+Surface::Surface(const AppOptions& options) {
   // Devices come first, as some drivers find none once there is a GL context.
   const DeviceInfo device = choose_device(list_devices(), options.bridge.device.device);
   if (options.headless) {
@@ -54,7 +54,7 @@ Surface::Surface(const Options& options) {
   }
 }
 
-Graphics::Graphics(const Options& options)
+Graphics::Graphics(const AppOptions& options)
     : surface(options),
       bridge(options.bridge),
       renderer(bridge),
@@ -62,7 +62,7 @@ Graphics::Graphics(const Options& options)
   if (surface.window) window_charge = bridge.reserve("window", 0);
 }
 
-Session::Session(Options options)
+Session::Session(AppOptions options)
     : options_(checked(std::move(options))),
       parameters_(options_.parameters),
       cameras_(options_.cameras, options_.turntable),
@@ -293,7 +293,7 @@ void Session::present() {
 }
 
 void Session::save_settings() {
-  Options current = options_;
+  AppOptions current = options_;
   current.bridge.device.memory = graphics_->bridge.device().memory_options();
   if (graphics_->surface.window) current.size = graphics_->surface.window->size();
   try {

@@ -27,7 +27,7 @@ namespace tandem::engine {
 
 /// A GL context of either kind.
 struct Surface {
-  explicit Surface(const Options& options);
+  explicit Surface(const AppOptions& options);
 
   std::optional<gl::HeadlessContext> headless;
   std::optional<Window> window;
@@ -35,7 +35,7 @@ struct Surface {
 
 /// All that needs the GL context. Each member may use those above it, and is destroyed before them.
 struct Graphics {
-  explicit Graphics(const Options& options);
+  explicit Graphics(const AppOptions& options);
 
   Surface surface;
   Bridge bridge;
@@ -52,7 +52,7 @@ struct RehearsalEnded {};
 /// The frame loop behind an App.
 class Session {
  public:
-  explicit Session(Options options);
+  explicit Session(AppOptions options);
 
   /// Opens it on first use. Throws `closed` after `close`.
   Graphics& graphics();
@@ -70,7 +70,7 @@ class Session {
 
   std::optional<Pick> pick(ViewportState& viewport, glm::vec2 pixel);
 
-  const Options& options() const { return options_; }
+  const AppOptions& options() const { return options_; }
   const Parameters& parameters() const { return parameters_; }
   const Playback& playback() const { return playback_; }
   const InputState& input() const { return input_; }
@@ -92,7 +92,7 @@ class Session {
   void present();
   void save_settings();
 
-  Options options_;
+  AppOptions options_;
   Overlay overlay_;
   Parameters parameters_;
   Cameras cameras_;

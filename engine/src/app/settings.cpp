@@ -35,7 +35,7 @@ float node_number(const toml::node& node, float min, float max) {
 
 class SettingsReader {
  public:
-  SettingsReader(const std::filesystem::path& file, bool was_asked_for, Options& options)
+  SettingsReader(const std::filesystem::path& file, bool was_asked_for, AppOptions& options)
       : file_(file.string()), was_asked_for_(was_asked_for), options_(options) {}
 
   void read(const toml::table& root) {
@@ -134,7 +134,7 @@ class SettingsReader {
 
   std::string file_;
   bool was_asked_for_;
-  Options& options_;
+  AppOptions& options_;
 };
 
 std::string toml_string(const std::string& text) {
@@ -165,7 +165,7 @@ std::filesystem::path saved_settings_path(const std::string& program) {
   return config_directory() / (name + ".toml");
 }
 
-void read_settings(const std::filesystem::path& file, bool was_asked_for, Options& options) {
+void read_settings(const std::filesystem::path& file, bool was_asked_for, AppOptions& options) {
   try {
     SettingsReader(file, was_asked_for, options).read(toml::parse(read_text_file(file)));
   } catch (const toml::parse_error& error) {
@@ -176,7 +176,7 @@ void read_settings(const std::filesystem::path& file, bool was_asked_for, Option
 }
 
 // The file is laid out here rather than by toml++, which would sort the keys and print a float to 17 digits.
-void write_settings(const Options& options, const std::map<std::string, Camera>& cameras,
+void write_settings(const AppOptions& options, const std::map<std::string, Camera>& cameras,
                     const Parameters& parameters) {
   std::string text = "[machine]\n";
   for (const MachineSetting& setting : machine_settings()) {

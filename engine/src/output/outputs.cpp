@@ -26,7 +26,7 @@ void refuse_to_replace_data(const std::filesystem::path& path, std::string_view 
 
 }  // namespace
 
-Outputs::Outputs(const Options& options) : options_(options) {
+Outputs::Outputs(const AppOptions& options) : options_(options) {
   std::set<std::filesystem::path> taken;
   for (const std::filesystem::path& path : {options.screenshot, options.report, options.trace}) {
     if (path.empty()) continue;

@@ -18,7 +18,7 @@ namespace tandem::engine {
 class Outputs {
  public:
   /// Throws now for a file that could not be written later. `options` must outlive it.
-  explicit Outputs(const Options& options);
+  explicit Outputs(const AppOptions& options);
 
   /// Starts the trace.
   void attach(Device& device);
@@ -33,7 +33,7 @@ class Outputs {
   void finish(Bridge* bridge, const std::optional<std::string>& failure);
 
  private:
-  const Options& options_;
+  const AppOptions& options_;
   std::optional<VideoWriter> video_;
   std::optional<Trace> trace_;
   FrameStatistics frames_;

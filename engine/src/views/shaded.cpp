@@ -64,7 +64,7 @@ class ShadedDrawing : public Drawing {
   }
 
   void draw(const ViewContext&, GlScope& gl) override {
-    const ShaderProgram& shader = view_.shader.program();
+    const ShaderProgram& shader = program_of(view_.shader);
     shader.use();
     for (const auto& [name, value] : view_.uniforms) {
       shader.set(name.c_str(), value);
@@ -116,8 +116,8 @@ class CallsDrawing : public Drawing {
 }  // namespace
 }  // namespace engine
 
-engine::ShaderProgram& Shader::program() const {
-  if (const std::shared_ptr<engine::ShaderProgram> program = program_.lock()) return *program;
+engine::ShaderProgram& engine::program_of(const Shader& shader) {
+  if (const std::shared_ptr<engine::ShaderProgram> program = shader.program_.lock()) return *program;
   throw Error(ErrorCode::closed, "", "a Shader is empty or has outlived its App. Make one with App::shader.");
 }
 

@@ -27,13 +27,13 @@ std::optional<ProbeContext> ProbeContext::windowed() {
   return context;
 }
 
-ProbeContext ProbeContext::headless(const std::optional<gl::Uuid>& card) {
+ProbeContext ProbeContext::headless(const std::optional<DeviceUuid>& card) {
   ProbeContext context;
   context.headless_.emplace(card);
   return context;
 }
 
-ProbeContext ProbeContext::any(const std::optional<gl::Uuid>& card) {
+ProbeContext ProbeContext::any(const std::optional<DeviceUuid>& card) {
   std::optional<ProbeContext> context = windowed();
   return context ? std::move(*context) : headless(card);
 }

@@ -14,9 +14,9 @@ class ProbeContext {
  public:
   /// Nothing if there is no display, or it gives no OpenGL 4.5.
   static std::optional<ProbeContext> windowed();
-  static ProbeContext headless(const std::optional<gl::Uuid>& card);
+  static ProbeContext headless(const std::optional<DeviceUuid>& card);
   /// A window where there is a display, as programs do by default.
-  static ProbeContext any(const std::optional<gl::Uuid>& card);
+  static ProbeContext any(const std::optional<DeviceUuid>& card);
 
  private:
   struct WindowCloser {

@@ -54,9 +54,9 @@ ContextInfo context_info() {
     return info.renderer.find(name) != std::string::npos;
   });
   if (has_extension("GL_EXT_memory_object")) {
-    Uuid uuid{};
+    DeviceUuid uuid{};
     glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
-    if (uuid != Uuid{}) info.uuid = uuid;
+    if (uuid != DeviceUuid{}) info.uuid = uuid;
   }
   return info;
 }

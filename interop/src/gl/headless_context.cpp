@@ -89,7 +89,7 @@ class HeadlessContext::Egl {
 
 void HeadlessContext::Deleter::operator()(Egl* egl) const { delete egl; }
 
-HeadlessContext::HeadlessContext(const std::optional<Uuid>& card) {
+HeadlessContext::HeadlessContext(const std::optional<DeviceUuid>& card) {
   for (const EglPlatform& platform : egl_platforms()) {
     if (egl_ && (!card || platform.is_software)) break;
     std::unique_ptr<Egl, Deleter> candidate(new Egl(platform));

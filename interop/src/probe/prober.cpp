@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/text.hpp>
 
 #include "system.hpp"
@@ -47,7 +47,7 @@ Prober::Prober(ProbeOptions options, gl::ContextInfo gl, WorkaroundSet workaroun
     : options_(std::move(options)),
       gl_(std::move(gl)),
       workarounds_(std::move(workarounds)),
-      cache_(options_.cache),
+      cache_(options_.cache_directory),
       deadline_(Clock::now() + options_.deadline) {}
 
 ProbeJob Prober::job() const {

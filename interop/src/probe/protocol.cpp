@@ -65,7 +65,7 @@ ProbeJob decode_job(std::string_view text) {
     if (json.at("version") != probe_version) throw Error(foreign);
     return {
         .window_system = json.at("window_system") == "GLX" ? gl::WindowSystem::glx : gl::WindowSystem::egl,
-        .card = json.at("card").is_null() ? std::nullopt : std::optional(json.at("card").get<gl::Uuid>()),
+        .card = json.at("card").is_null() ? std::nullopt : std::optional(json.at("card").get<DeviceUuid>()),
         .renderer = json.at("renderer"),
         .transport = parse_transport(json.at("transport").get<std::string>()),
         .device = json.at("device"),

@@ -19,7 +19,7 @@ struct ProbeJob {
   int version = probe_version;
   /// The GL context to imitate.
   gl::WindowSystem window_system = gl::WindowSystem::egl;
-  std::optional<gl::Uuid> card;
+  std::optional<DeviceUuid> card;
   std::string renderer;
   /// Nothing asks only which device runs GL.
   std::optional<TransportKind> transport;

@@ -21,7 +21,7 @@ Exchange::Exchange(Device& device, const ClSide& cl, std::unique_ptr<Transport> 
 
 bool Exchange::close() noexcept {
   const bool has_gl = gl_context_.is_current();
-  if (!device_->is_hung() && (has_gl || !settings_.workarounds.has(WorkaroundId::leak_without_gl))) {
+  if (!detail::is_hung(*device_) && (has_gl || !settings_.workarounds.has(WorkaroundId::leak_without_gl))) {
     try {
       hand_to_gl();
     } catch (const std::exception& failure) {
@@ -40,7 +40,7 @@ bool Exchange::close() noexcept {
     };
     [[maybe_unused]] const auto* const never_freed = new (std::nothrow)
         Abandoned{std::move(entries_), std::move(sharing_), std::move(host_copy_),
-                  device_->is_hung() ? ClContext() : ClContext::retain(device_->context())};
+                  detail::is_hung(*device_) ? ClContext() : ClContext::retain(device_->context())};
   }
   device_ = nullptr;
   return has_gl;
@@ -62,7 +62,7 @@ void Exchange::check_usable(const std::string& resource) const {
 }
 
 void Exchange::check_not_hung(const std::string& resource) const {
-  if (!device_->is_hung()) return;
+  if (!detail::is_hung(*device_)) return;
   throw Error(ErrorCode::device_lost, resource,
               fmt::format("'{}' cannot be used: '{}' no longer answers. Restart the program.", resource,
                           device_->info().name));
@@ -198,7 +198,7 @@ void Exchange::unlink(SharedEntry& entry) {
 
 void Exchange::drop(Slot slot) noexcept {
   if (std::this_thread::get_id() == owner_) {
-    if (device_ == nullptr || device_->is_hung()) return;
+    if (device_ == nullptr || detail::is_hung(*device_)) return;
     if (gl_context_.is_current()) return retire(slot);
   }
   const std::scoped_lock lock(dropped_mutex_);
@@ -206,7 +206,7 @@ void Exchange::drop(Slot slot) noexcept {
 }
 
 void Exchange::collect() {
-  if (!gl_context_.is_current() || device_->is_hung()) return;
+  if (!gl_context_.is_current() || detail::is_hung(*device_)) return;
   std::vector<Slot> slots;
   {
     const std::scoped_lock lock(dropped_mutex_);

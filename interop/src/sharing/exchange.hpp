@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/compute/device.hpp>
 
 #include "gl/window_system.hpp"

@@ -74,7 +74,7 @@ void Exchange::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
     if (access != Access::overwrite) refresh_gl(entry, range);
   }
   // The kernels behind these contents have ended by now, and what a failed one left must not be drawn.
-  device_->check_commands();
+  detail::check_commands(*device_);
   if (access == Access::read) return;
   entry.newer_in_cl.remove(range);
   if (entry.link && !entry.link->is_in_place()) entry.newer_in_gl.add(range);

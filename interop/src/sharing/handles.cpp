@@ -45,7 +45,7 @@ detail::Piece shared_piece(const SharedAnchor& anchor, ByteRange range) {
 }
 
 void submit_write(Device& device, const SharedAnchor& anchor, std::span<const std::byte> data, Bytes offset) {
-  device.submit("write", anchor.name(), [&](cl_event* /*done*/) {
+  detail::submit(device, "write", anchor.name(), [&](cl_event* /*done*/) {
     return write_cl(device.queue(), anchor.handle(), anchor.entry().object,
                     shared_piece(anchor, {offset, data.size()}), data);
   });
@@ -53,7 +53,7 @@ void submit_write(Device& device, const SharedAnchor& anchor, std::span<const st
 
 void submit_copy(Device& device, const std::string& name, cl_mem from, ByteRange range, cl_mem to,
                  Bytes offset) {
-  device.submit("copy into", name, [&](cl_event* done) {
+  detail::submit(device, "copy into", name, [&](cl_event* done) {
     return clEnqueueCopyBuffer(device.queue(), from, to, range.offset, offset, range.size, 0, nullptr, done);
   });
 }
@@ -67,11 +67,11 @@ void read_shared(SharedAnchor& anchor, std::span<std::byte> data, Bytes offset) 
   const ByteRange range{offset, data.size()};
   anchor.exchange().prepare_for_host(anchor.entry(), range);
   use_in_opencl(anchor, Access::read, range, [&](Device& device) {
-    device.submit("read", anchor.name(), [&](cl_event* /*done*/) {
+    detail::submit(device, "read", anchor.name(), [&](cl_event* /*done*/) {
       return read_cl(device.queue(), anchor.handle(), anchor.entry().object, shared_piece(anchor, range),
                      data);
     });
-    device.check_commands();
+    detail::check_commands(device);
   });
 }
 
@@ -123,7 +123,7 @@ void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange ran
     const cl_mem memory = anchor()->handle();
     // OpenCL repeats only aligned patterns of 1, 2, 4, ... 128 bytes.
     if (std::has_single_bit(pattern.size()) && pattern.size() <= 128 && range.offset % pattern.size() == 0) {
-      device.submit("fill", name(), [&](cl_event* done) {
+      detail::submit(device, "fill", name(), [&](cl_event* done) {
         return clEnqueueFillBuffer(device.queue(), memory, pattern.data(), pattern.size(), range.offset,
                                    range.size, 0, nullptr, done);
       });

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include <tandem/compute/external_memory.hpp>
+#include <tandem/compute/access.hpp>
 
 namespace tandem::detail {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tandem/compute/detail/external_memory.hpp>
+
 #include "sharing/exchange.hpp"
 
 namespace tandem::detail {

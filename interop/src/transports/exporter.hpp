@@ -3,7 +3,7 @@
 #include <memory>
 
 #include <tandem/core/bytes.hpp>
-#include <tandem/core/descriptor.hpp>
+#include <tandem/core/detail/descriptor.hpp>
 #include <tandem/interop/gl/context.hpp>
 
 /// Device memory that other APIs can import. Vulkan provides it; failures are TransportFailures.
@@ -31,6 +31,6 @@ class Exporter : public std::enable_shared_from_this<Exporter> {
 /// Whether this build has Vulkan's headers. Its loader is only looked for by `open_exporter`.
 bool can_export();
 
-std::unique_ptr<Exporter> open_exporter(const gl::Uuid& card);
+std::unique_ptr<Exporter> open_exporter(const DeviceUuid& card);
 
 }  // namespace tandem::detail

@@ -50,7 +50,7 @@ class VulkanInstance {
 
 class VulkanExporter final : public Exporter {
  public:
-  explicit VulkanExporter(const gl::Uuid& card) : card_(find_card(card)) {
+  explicit VulkanExporter(const DeviceUuid& card) : card_(find_card(card)) {
     // Nothing is ever submitted, but a device must have a queue.
     const float priority = 0;
     const VkDeviceQueueCreateInfo queue{
@@ -102,7 +102,7 @@ class VulkanExporter final : public Exporter {
     VkDeviceMemory memory_ = VK_NULL_HANDLE;
   };
 
-  VkPhysicalDevice find_card(const gl::Uuid& uuid) const {
+  VkPhysicalDevice find_card(const DeviceUuid& uuid) const {
     std::vector<VkPhysicalDevice> cards(64);
     auto count = static_cast<std::uint32_t>(cards.size());
     check_vulkan("list the cards",
@@ -158,7 +158,7 @@ class VulkanExporter final : public Exporter {
 
 bool can_export() { return true; }
 
-std::unique_ptr<Exporter> open_exporter(const gl::Uuid& card) {
+std::unique_ptr<Exporter> open_exporter(const DeviceUuid& card) {
   return std::make_unique<VulkanExporter>(card);
 }
 

@@ -186,7 +186,7 @@ TransportMaker start_external_memory(const DeviceInfo& device, const WorkaroundS
   // Opening Vulkan takes about as long as creating the OpenCL context.
   const std::shared_future<std::shared_ptr<Exporter>> exporter =
       std::async(on_own_thread ? std::launch::async : std::launch::deferred,
-                 [close, card = device.uuid.value_or(gl::Uuid{})] {
+                 [close, card = device.uuid.value_or(DeviceUuid{})] {
                    return std::shared_ptr<Exporter>(open_exporter(card).release(), close);
                  });
   return [exporter, workarounds](const ClSide& cl) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include <tandem/compute/external_memory.hpp>
+#include <tandem/compute/access.hpp>
 #include <tandem/compute/image_layout.hpp>
 #include <tandem/interop/gl/objects.hpp>
 

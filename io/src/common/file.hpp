@@ -6,7 +6,7 @@
 #include <string>
 
 #include <tandem/core/bytes.hpp>
-#include <tandem/core/descriptor.hpp>
+#include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/error.hpp>
 
 namespace tandem::io {

@@ -1,4 +1,4 @@
-#include <tandem/io/parallel.hpp>
+#include <tandem/io/detail/parallel.hpp>
 
 #include <algorithm>
 #include <atomic>

@@ -1,4 +1,4 @@
-#include <tandem/io/point_clusters.hpp>
+#include <tandem/io/detail/point_clusters.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
-#include <tandem/io/point_loader.hpp>
+#include <tandem/io/detail/point_loader.hpp>
 
-#include <tandem/io/parallel.hpp>
+#include <tandem/io/detail/parallel.hpp>
 
 namespace tandem {
 

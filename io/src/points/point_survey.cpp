@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include <tandem/io/parallel.hpp>
-#include <tandem/io/world_unit.hpp>
+#include <tandem/io/detail/parallel.hpp>
+#include <tandem/io/detail/world_unit.hpp>
 
 #include "common/scalars.hpp"
 #include "points/readers.hpp"

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <mutex>
 
-#include <tandem/io/parallel.hpp>
+#include <tandem/io/detail/parallel.hpp>
 
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"

@@ -42,7 +42,7 @@ void BlockSpans::add_typed_rows(int y, int z, std::span<const T> texels) {
         high[x] = row[x] > high[x] ? row[x] : high[x];
       }
     }
-    std::vector<ValueSpan> spans(counts_.x);
+    std::vector<ValueBounds> spans(counts_.x);
     for (int block = 0; block < counts_.x; ++block) {
       const int begin = block * block_size_.x;
       const int end = std::min(begin + block_size_.x, volume_size_.x);
@@ -55,10 +55,10 @@ void BlockSpans::add_typed_rows(int y, int z, std::span<const T> texels) {
   }
 }
 
-ValueSpan BlockSpans::within(const VoxelBox& box) const {
+ValueBounds BlockSpans::within(const VoxelBox& box) const {
   const glm::ivec3 first = glm::max(box.min, 0) / block_size_;
   const glm::ivec3 last = (glm::min(box.max, volume_size_) - 1) / block_size_;
-  ValueSpan span;
+  ValueBounds span;
   for (int z = first.z; z <= last.z; ++z) {
     for (int y = first.y; y <= last.y; ++y) {
       for (int x = first.x; x <= last.x; ++x) span.include(spans_[index_of({x, y, z})]);

@@ -16,7 +16,7 @@ class BlockSpans {
   /// Takes in whole rows of one slice, from row `y`. Several threads may call it at once.
   void add_rows(int y, int z, ScalarType type, std::span<const std::byte> texels);
   /// Over the blocks that `box` touches.
-  ValueSpan within(const VoxelBox& box) const;
+  ValueBounds within(const VoxelBox& box) const;
 
   /// For saving and loading.
   std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(spans_)); }
@@ -29,7 +29,7 @@ class BlockSpans {
   glm::ivec3 volume_size_;
   glm::ivec3 block_size_;
   glm::ivec3 counts_;
-  std::vector<ValueSpan> spans_;
+  std::vector<ValueBounds> spans_;
   std::mutex mutex_;
 };
 

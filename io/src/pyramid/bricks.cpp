@@ -1,4 +1,4 @@
-#include <tandem/io/bricks.hpp>
+#include <tandem/io/detail/bricks.hpp>
 
 #include <algorithm>
 #include <glm/common.hpp>

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include <tandem/io/parallel.hpp>
+#include <tandem/io/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
 
@@ -60,7 +60,7 @@ void downsample_slice(const VoxelArray& fine, const VoxelArray& coarse, int z, c
 }
 
 template <class T>
-void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices, ValueSpan known,
+void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices, ValueBounds known,
                   VolumePreview& preview) {
   const auto voxel_of = [&](glm::ivec3 texel) {
     return glm::min(texel * preview.stride + preview.stride / 2, voxels.size - 1);
@@ -103,7 +103,7 @@ void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisit
 }
 
 VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
-                             ValueSpan known) {
+                             ValueBounds known) {
   constexpr int longest_side = 96;
   VolumePreview preview{.stride = (voxels.size + longest_side - 1) / longest_side};
   preview.size = (voxels.size + preview.stride - 1) / preview.stride;

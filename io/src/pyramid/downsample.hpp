@@ -16,6 +16,6 @@ void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisit
 /// The preview of the first `slices` slices of `voxels`. Later slices hold the least value seen. Its
 /// histogram also spans `known`.
 VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
-                             ValueSpan known);
+                             ValueBounds known);
 
 }  // namespace tandem::io

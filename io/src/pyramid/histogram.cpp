@@ -8,13 +8,13 @@ namespace tandem {
 Histogram::Histogram(std::span<const float> values, float quantum) {
   constexpr double most_bins = 4096;
   for (const float value : values) {
-    if (std::isfinite(value)) span_.include({value, value});
+    if (std::isfinite(value)) bounds_.include({value, value});
   }
-  if (span_.empty()) return;
-  const double extent = double{span_.max} - span_.min + quantum;
+  if (bounds_.empty()) return;
+  const double extent = double{bounds_.max} - bounds_.min + quantum;
   if (extent > 0)
     width_ = quantum > 0 ? std::ceil(extent / quantum / most_bins) * quantum : extent / most_bins;
-  start_ = span_.min - (extent > 0 ? quantum : width_) / 2;
+  start_ = bounds_.min - (extent > 0 ? quantum : width_) / 2;
   bins_.assign(static_cast<std::size_t>(std::max(std::round(extent / width_ + 0.49), 1.0)), 0);
   for (const float value : values) {
     if (std::isfinite(value)) ++bins_[bin_of(value)];
@@ -32,13 +32,13 @@ float Histogram::value_of(std::size_t bin) const {
 
 std::uint64_t Histogram::count_between(float low, float high) const {
   std::uint64_t count = 0;
-  if (high < span_.min || low > span_.max) return count;
+  if (high < bounds_.min || low > bounds_.max) return count;
   for (std::size_t bin = bin_of(low); bin <= bin_of(high); ++bin) count += bins_[bin];
   return count;
 }
 
 float Histogram::quantile(double share, float least) const {
-  double left = share * static_cast<double>(count_between(least, span_.max));
+  double left = share * static_cast<double>(count_between(least, bounds_.max));
   std::size_t bin = bin_of(least);
   for (; bin + 1 < bins_.size(); ++bin) {
     left -= bins_[bin];
@@ -49,7 +49,7 @@ float Histogram::quantile(double share, float least) const {
 
 Histogram Histogram::negated() const {
   Histogram result = *this;
-  result.span_ = {-span_.max, -span_.min};
+  result.bounds_ = {-bounds_.max, -bounds_.min};
   result.start_ = -(start_ + static_cast<double>(bins_.size()) * width_);
   std::ranges::reverse(result.bins_);
   return result;

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include <tandem/core/paths.hpp>
-#include <tandem/io/parallel.hpp>
+#include <tandem/io/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
 

@@ -8,7 +8,7 @@
 #include <glm/common.hpp>
 #include <mutex>
 
-#include <tandem/io/parallel.hpp>
+#include <tandem/io/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
 #include "pyramid/block_spans.hpp"
@@ -57,10 +57,10 @@ class VolumePyramid::Builder {
     return preview_;
   }
 
-  ValueSpan values_in(const VoxelBox& box) const {
-    const ValueSpan texels = spans.within(box);
+  ValueBounds values_in(const VoxelBox& box) const {
+    const ValueBounds texels = spans.within(box);
     if (texels.empty()) return {};
-    ValueSpan values;
+    ValueBounds values;
     for (const float texel : {texels.min, texels.max}) {
       const auto value = static_cast<float>(texel * coding.scale + coding.offset);
       values.include({value, value});
@@ -138,7 +138,7 @@ class VolumePyramid::Builder {
     publish_preview(whole.size.z);
   }
 
-  void publish_preview(int slices, ValueSpan known = {}) {
+  void publish_preview(int slices, ValueBounds known = {}) {
     auto sampled =
         std::make_shared<const VolumePreview>(io::sample_preview(levels[0], coding, slices, known));
     const std::scoped_lock lock(preview_mutex_);
@@ -211,7 +211,7 @@ void VolumePyramid::read(int level, const VoxelBox& box, std::span<std::byte> te
       std::min<std::size_t>(reading_threads(), texels.size() / mib + 1));
 }
 
-ValueSpan VolumePyramid::values_in(const VoxelBox& box) const {
+ValueBounds VolumePyramid::values_in(const VoxelBox& box) const {
   builder_->done.get();
   return builder_->values_in(box);
 }

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <tandem/io/parallel.hpp>
+#include <tandem/io/detail/parallel.hpp>
 #include <tandem/io/volume_file.hpp>
 
 #include "common/scalars.hpp"

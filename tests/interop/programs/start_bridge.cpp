@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   try {
     const Logger log([](LogLevel /*level*/, std::string_view text) { std::cerr << text << '\n'; });
     std::optional<gl::HeadlessContext> context(std::in_place);
-    Bridge bridge({.device = {.log = log}, .probe = {.cache = argv[1]}});
+    Bridge bridge({.device = {.log = log}, .probe = {.cache_directory = argv[1]}});
     const auto words = bridge.shared_buffer<int>("words", 4);
     std::cout << "device " << bridge.device().info().index << ", " << to_string(bridge.status().active)
               << ": " << bridge.status().reason << '\n';

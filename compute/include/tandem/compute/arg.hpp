@@ -9,14 +9,15 @@
 #include <variant>
 #include <vector>
 
-#include <tandem/compute/external_memory.hpp>
+#include <tandem/compute/access.hpp>
 #include <tandem/compute/value_type.hpp>
 
 namespace tandem {
 
 namespace detail {
 class Anchor;
-}
+class ExternalMemory;
+}  // namespace detail
 
 /// For a `local` pointer parameter: this much memory for each work-group.
 struct LocalMemory {
@@ -64,7 +65,7 @@ class Arg {
     ValueType element;
   };
   struct External {
-    std::shared_ptr<ExternalMemory> memory;
+    std::shared_ptr<detail::ExternalMemory> memory;
     ValueType element;
     ByteRange range;  ///< The part that the kernel may touch.
   };

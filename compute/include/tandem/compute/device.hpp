@@ -19,8 +19,11 @@
 
 namespace tandem {
 
+class Device;
+
 namespace detail {
 class Runtime;
+Runtime& runtime_of(const Device& device);
 struct RuntimeCloser {
   void operator()(Runtime* runtime) const;
 };
@@ -144,29 +147,15 @@ class Device {
   /// An empty function ends the recording.
   void record_uses(std::function<void(std::string_view line)> write);
 
-  // For layers and programs that call OpenCL themselves.
+  // For programs that call OpenCL themselves. Both stay the Device's.
 
-  /// Whether the driver has stopped returning from calls. Make none then, not even to free something; the
-  /// Device itself leaves its objects to the end of the process.
-  bool is_hung() const;
   cl_context context() const;
   /// The in-order queue that kernels run on.
   cl_command_queue queue() const;
-  /// Runs `call`, which queues work on `queue()` and returns the driver's status, again and again while the
-  /// driver says that it is full, evicting in between. It must be harmless to repeat. A command whose event
-  /// it puts in `done` is watched as Tandem's own are. An error says "refused to `action` '`subject`'".
-  void submit(std::string_view action, const std::string& subject,
-              const std::function<int(cl_event* done)>& call);
-  /// Throws if the device is lost, or a watched command has ended in failure. It does not wait.
-  void check_commands();
-  /// Allocates zeroed memory that the driver has really committed, evicting and retrying if it refuses.
-  /// The caller has reserved the bytes already, and owns the result.
-  [[nodiscard]] cl_mem allocate_reserved(const std::string& name, Bytes bytes);
-  [[nodiscard]] cl_mem allocate_reserved(const std::string& name, const ImageLayout& layout);
 
  private:
-  detail::Runtime& state() const;
-  /// The same, at the start of a call that may change it.
+  friend detail::Runtime& detail::runtime_of(const Device& device);
+  /// The runtime, at the start of a call that may change it.
   detail::Runtime& runtime() const;
   static void check_chunk_count(const std::string& name, std::size_t chunks);
 

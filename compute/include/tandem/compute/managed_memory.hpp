@@ -4,6 +4,7 @@
 #include <string>
 
 #include <tandem/compute/arg.hpp>
+#include <tandem/compute/cl_types.hpp>
 #include <tandem/compute/memory.hpp>
 
 namespace tandem {

@@ -18,6 +18,11 @@
 
 namespace tandem {
 
+class App;
+namespace engine {
+Session& session_of(const App& app);
+}
+
 /// A default that depends on the kind of device.
 struct ByDevice {
   std::uint64_t gpu = 0;
@@ -62,13 +67,13 @@ class FrameRange {
 class App {
  public:
   /// Throws at once if an output cannot be written.
-  explicit App(Options options);
+  explicit App(AppOptions options);
   /// Closes it if `close` was not called. An error then goes to the log.
   ~App();
   App(const App&) = delete;
   App& operator=(const App&) = delete;
 
-  const Options& options() const;
+  const AppOptions& options() const;
   /// The value of one of the program's own arguments or flags, if it was given; "" for a flag that takes
   /// none.
   std::optional<std::string> argument(const std::string& name) const;
@@ -142,10 +147,9 @@ class App {
   /// draws nothing, and the report holds that text.
   void close(const std::optional<std::string>& failure = std::nullopt);
 
-  /// The engine's own side of the App.
-  engine::Session& session() const { return *session_; }
-
  private:
+  friend engine::Session& engine::session_of(const App& app);
+
   std::unique_ptr<engine::Session> session_;
 };
 

@@ -32,12 +32,12 @@ struct Camera {
   float pitch = 25.0f;
   /// Degrees from the bottom of the picture to the top.
   float field_of_view = 40.0f;
-  /// How much nearer `frame` goes than would show every corner. Above 1 suits data that leaves its corners
+  /// How much nearer `fit` goes than would show every corner. Above 1 suits data that leaves its corners
   /// empty.
   float fill = 1.0f;
 
   /// Aims at `bounds` from the present direction so that they fill a picture `aspect` times as wide as high.
-  void frame(const Bounds& bounds, float aspect);
+  void fit(const Bounds& bounds, float aspect);
 
   bool operator==(const Camera&) const = default;
 };

@@ -40,7 +40,7 @@ struct CameraSettings {
 };
 
 /// All that an App is made from. `run` fills it in from the command line, where each field has a flag.
-struct Options {
+struct AppOptions {
   /// For the window's title, and the name of the saved settings.
   std::string name = "tandem";
   bool headless = false;
@@ -72,7 +72,7 @@ struct Options {
   std::vector<Assignment> parameters;
   /// By name; the frame's own is "".
   std::map<std::string, CameraSettings> cameras;
-  /// The program's own arguments and flags that were given, by their names in ProgramInfo.
+  /// The program's own arguments and flags that were given, by their names in AppInfo.
   std::map<std::string, std::string> arguments;
   /// Where the overlay saves. By default, `name`.toml in `config_directory()`.
   std::filesystem::path settings;

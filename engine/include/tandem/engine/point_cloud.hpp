@@ -10,9 +10,11 @@
 
 namespace tandem {
 
+class PointCloud;
 namespace engine {
 class CloudStore;
 class Drawing;
+CloudStore& store_of(const PointCloud& points);
 }  // namespace engine
 
 /// The points of a file or generator, however many, as a Cloud view draws them: sorted in space, at 12 bytes
@@ -34,10 +36,9 @@ class PointCloud {
   /// The loaded point nearest to a position in the world, such as a Pick's, read again from the source.
   std::optional<PointRecord> nearest(glm::vec3 position) const;
 
-  /// For the engine.
-  engine::CloudStore& store() const { return *store_; }
-
  private:
+  friend engine::CloudStore& engine::store_of(const PointCloud& points);
+
   std::shared_ptr<engine::CloudStore> store_;
 };
 
@@ -65,6 +66,6 @@ struct Cloud {
 std::shared_ptr<engine::Drawing> make_drawing(const Cloud& view);
 
 /// The name that LAS gives a class, such as "ground", or "class 40".
-std::string class_name(std::uint8_t classification);
+std::string classification_name(std::uint8_t classification);
 
 }  // namespace tandem

@@ -9,7 +9,7 @@
 namespace tandem {
 
 /// An argument or flag of the program's own, which `App::argument` returns.
-struct Argument {
+struct AppArgument {
   /// "file" for an optional positional argument, or "--describe" for a flag.
   std::string name;
   std::string help;
@@ -17,11 +17,11 @@ struct Argument {
   std::string value;
 };
 
-struct ProgramInfo {
+struct AppInfo {
   std::string name;
   /// The first lines of `--help`.
   std::string summary;
-  std::vector<Argument> arguments;
+  std::vector<AppArgument> arguments;
 };
 
 /// A whole `main`: reads the command line and the settings, gives `body` an App, and finishes the outputs.
@@ -29,10 +29,10 @@ struct ProgramInfo {
 /// An exception becomes one message on standard error. Returns the exit status: 0, 1 after a failure, 2 for
 /// wrong usage, or 130 or 143 after SIGINT or SIGTERM. For `--help`, `body` runs up to its first frame, which
 /// is how its parameters are learnt.
-int run(const ProgramInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body);
+int run(const AppInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body);
 
 inline int run(const char* name, int argc, const char* const* argv, const std::function<void(App&)>& body) {
-  return run(ProgramInfo{.name = name}, argc, argv, body);
+  return run(AppInfo{.name = name}, argc, argv, body);
 }
 
 }  // namespace tandem

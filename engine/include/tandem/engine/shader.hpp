@@ -20,20 +20,21 @@
 namespace tandem {
 
 class GlScope;
+class Shader;
 namespace engine {
 class ShaderProgram;
-}
+/// Throws `closed` if the Shader is empty or its App has closed.
+ShaderProgram& program_of(const Shader& shader);
+}  // namespace engine
 
 /// Built GLSL, from `App::shader`. It is built again when one of its files is saved. Copies share it.
 class Shader {
  public:
   Shader() = default;
 
-  /// Throws `closed` if it is empty or its App has closed.
-  engine::ShaderProgram& program() const;
-
  private:
   friend class App;
+  friend engine::ShaderProgram& engine::program_of(const Shader& shader);
   explicit Shader(std::weak_ptr<engine::ShaderProgram> program) : program_(std::move(program)) {}
 
   std::weak_ptr<engine::ShaderProgram> program_;

@@ -7,14 +7,16 @@
 #include <vector>
 
 #include <tandem/engine/array.hpp>
-#include <tandem/engine/transfer.hpp>
+#include <tandem/engine/transfer_function.hpp>
 #include <tandem/io/volume_pyramid.hpp>
 
 namespace tandem {
 
+class Scan;
 namespace engine {
 class Drawing;
 class ScanStore;
+ScanStore& store_of(const Scan& scan);
 }  // namespace engine
 
 /// Voxels on the device, x fastest, which may change every frame.
@@ -47,10 +49,9 @@ class Scan {
   /// The voxel nearest to a position in the world, such as a Pick's.
   glm::ivec3 voxel_at(glm::vec3 position) const;
 
-  /// For the engine.
-  engine::ScanStore& store() const { return *store_; }
-
  private:
+  friend engine::ScanStore& engine::store_of(const Scan& scan);
+
   std::shared_ptr<engine::ScanStore> store_;
 };
 
@@ -67,12 +68,12 @@ enum class VolumeMode {
 struct Volume {
   VoxelSource data;
   VolumeMode mode = VolumeMode::blend;
-  /// As in `Transfer::from_colormap`. Left out, the range follows the data.
+  /// As in `TransferFunction::from_colormap`. Left out, the range follows the data.
   Colormap map = Colormap::inferno;
   std::optional<ValueRange> range;
   std::vector<glm::vec2> opacity;
   /// If it has stops, it replaces those three.
-  Transfer transfer;
+  TransferFunction transfer;
   /// Opacity `a` over a distance `d`, in lengths of the volume's longest side, lets `exp(-density * a * d)`
   /// through.
   float density = 100.0f;

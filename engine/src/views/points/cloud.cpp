@@ -56,7 +56,7 @@ struct alignas(16) CloudPaint {
 class CloudDrawing : public Drawing {
  public:
   explicit CloudDrawing(Cloud view)
-      : view_(std::move(view)), store_(view_.points.store()), survey_(store_.survey()) {
+      : view_(std::move(view)), store_(store_of(view_.points)), survey_(store_.survey()) {
     if (view_.color == CloudColor::automatic)
       view_.color = survey_.has_color ? CloudColor::rgb : CloudColor::height;
   }
@@ -84,7 +84,7 @@ class CloudDrawing : public Drawing {
     } else if (view_.color == CloudColor::classification) {
       for (std::size_t i = 0; i < store_.classes().size(); ++i) {
         if (store_.classes()[i])
-          canvas.corner_text({class_name(static_cast<std::uint8_t>(i)), class_color(i)});
+          canvas.corner_text({classification_name(static_cast<std::uint8_t>(i)), class_color(i)});
       }
     }
   }
@@ -163,7 +163,7 @@ std::shared_ptr<engine::Drawing> make_drawing(const Cloud& view) {
   return std::make_shared<engine::CloudDrawing>(view);
 }
 
-std::string class_name(std::uint8_t classification) {
+std::string classification_name(std::uint8_t classification) {
   return classification < engine::las_classes.size() ? std::string(engine::las_classes[classification].name)
                                                      : fmt::format("class {}", classification);
 }

@@ -103,6 +103,8 @@ std::optional<PointRecord> CloudStore::nearest(glm::dvec3 position_in_file) cons
   return best;
 }
 
+CloudStore& store_of(const PointCloud& points) { return *points.store_; }
+
 }  // namespace engine
 
 PointCloud::PointCloud(std::shared_ptr<const PointSource> source) {

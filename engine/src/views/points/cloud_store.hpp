@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <tandem/compute/device.hpp>
-#include <tandem/io/point_loader.hpp>
+#include <tandem/io/detail/point_loader.hpp>
 
 namespace tandem::engine {
 

@@ -53,7 +53,7 @@ void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& b
 }  // namespace
 
 // The middles of the first and last entries are at the first and last stops.
-void TransferTable::set(Device& device, const Transfer& transfer) {
+void TransferTable::set(Device& device, const TransferFunction& transfer) {
   if (transfer == transfer_) return;
   const ValueRange range = transfer.range();
   const double width =
@@ -78,7 +78,7 @@ void TransferTable::set(Device& device, const Transfer& transfer) {
   transfer_ = transfer;
 }
 
-bool TransferTable::shows_any(ValueSpan values) const {
+bool TransferTable::shows_any(ValueBounds values) const {
   const auto entry = [&](float value, double slack) {
     return static_cast<std::size_t>(std::clamp(position_of(value) + slack, 0.0, size - 1.0));
   };

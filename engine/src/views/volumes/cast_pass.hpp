@@ -15,7 +15,7 @@ enum class CastMode { blend, maximum, surface, slice };
 struct CastSettings {
   CastMode mode = CastMode::blend;
   Projection projection;
-  Transfer transfer;
+  TransferFunction transfer;
   Bounds clip;
   float density = 0.0f;
   float shading = 0.0f;
@@ -33,16 +33,16 @@ class TransferTable {
   static constexpr std::size_t size = 2048;
 
   /// Does nothing if it holds `transfer` already.
-  void set(Device& device, const Transfer& transfer);
+  void set(Device& device, const TransferFunction& transfer);
 
   double position_of(double value) const { return (value - start_) * entries_per_unit_; }
   double entries_per_unit() const { return entries_per_unit_; }
-  bool shows_any(ValueSpan values) const;
+  bool shows_any(ValueBounds values) const;
   const Buffer<glm::vec4>& entries() const { return entries_; }
   const Buffer<std::uint16_t>& next_visible() const { return next_visible_; }
 
  private:
-  Transfer transfer_;
+  TransferFunction transfer_;
   double start_ = 0;
   double entries_per_unit_ = 1;
   std::vector<std::uint16_t> next_visible_on_host_;

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include <tandem/io/detail/bricks.hpp>
+
 #include "views/elements.hpp"
 
 namespace tandem::engine {

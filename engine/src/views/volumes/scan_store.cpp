@@ -7,7 +7,8 @@
 #include <cstring>
 #include <glm/geometric.hpp>
 
-#include <tandem/io/world_unit.hpp>
+#include <tandem/io/detail/bricks.hpp>
+#include <tandem/io/detail/world_unit.hpp>
 
 #include "views/elements.hpp"
 
@@ -142,6 +143,8 @@ std::shared_ptr<const Histogram> ScanStore::histogram(const ViewContext& /*conte
 std::optional<float> ScanStore::value_at(const ViewContext& /*context*/, glm::ivec3 voxel) const {
   return is_complete_ ? std::optional(static_cast<float>(pyramid_->value_at(voxel))) : std::nullopt;
 }
+
+ScanStore& store_of(const Scan& scan) { return *scan.store_; }
 
 }  // namespace engine
 

@@ -35,7 +35,7 @@ ImU32 stop_color(Color color, float opacity) {
 }
 
 // Counts go by their logarithm, or the background would be all there is to see.
-void draw_graph(const GraphArea& area, const Histogram& histogram, const Transfer& transfer) {
+void draw_graph(const GraphArea& area, const Histogram& histogram, const TransferFunction& transfer) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const glm::vec2 end = area.corner + area.size;
   list.AddRectFilled(on_screen(area.corner), on_screen(end), ImGui::GetColorU32(ImGuiCol_FrameBg));
@@ -63,14 +63,14 @@ void draw_graph(const GraphArea& area, const Histogram& histogram, const Transfe
 
 }  // namespace
 
-const Transfer& TransferEditor::resolve(Transfer programs, const Transfer& choice) {
+const TransferFunction& TransferEditor::resolve(TransferFunction programs, const TransferFunction& choice) {
   if (choice != choice_) edited_.reset();
   choice_ = choice;
   programs_ = std::move(programs);
   return current();
 }
 
-Transfer& TransferEditor::edit() {
+TransferFunction& TransferEditor::edit() {
   if (!edited_) edited_ = programs_;
   return *edited_;
 }
@@ -88,7 +88,7 @@ void TransferEditor::show_graph(const Histogram& histogram, float scale) {
   const glm::vec2 size(std::max(ImGui::GetContentRegionAvail().x, 8 * grip), 100.0f * scale);
   ImGui::InvisibleButton("graph", on_screen(size));
   if (!ImGui::IsItemActive()) {
-    ValueSpan span = histogram.span();
+    ValueBounds span = histogram.bounds();
     span.include({current().range().min, current().range().max});
     axis_ = {span.min, span.max > span.min ? span.max : span.min + std::max(std::abs(span.min), 1.0f)};
   }
@@ -162,14 +162,15 @@ void TransferEditor::show_buttons(const Histogram& histogram) {
   if (ImGui::BeginPopup("presets")) {
     for (std::size_t i = 0; i < transfer_preset_names().size(); ++i) {
       if (ImGui::Selectable(std::string(transfer_preset_names()[i]).c_str())) {
-        edited_ = make_transfer(static_cast<TransferPreset>(i), histogram);
+        edited_ = TransferFunction::from_preset(static_cast<TransferPreset>(i), histogram);
       }
     }
     ImGui::EndPopup();
   }
   ImGui::SameLine();
   if (ImGui::Button("Copy")) ImGui::SetClipboardText(current().to_string().c_str());
-  if (ImGui::IsItemHovered()) ImGui::SetTooltip("Copies it as text, for --transfer or Transfer::parse.");
+  if (ImGui::IsItemHovered())
+    ImGui::SetTooltip("Copies it as text, for --transfer or TransferFunction::parse.");
   if (!edited_) return;
   ImGui::SameLine();
   if (ImGui::Button("Reset")) edited_.reset();

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <tandem/engine/transfer.hpp>
+#include <tandem/engine/transfer_function.hpp>
 
 namespace tandem::engine {
 
@@ -12,7 +12,7 @@ class TransferEditor {
   /// The user's function, or the program's if they have made none since that last changed by the program's
   /// choice. A range that merely follows the data is no such choice, so `choice` is the function over a fixed
   /// range.
-  const Transfer& resolve(Transfer programs, const Transfer& choice);
+  const TransferFunction& resolve(TransferFunction programs, const TransferFunction& choice);
   /// Shows the stops over the histogram, with ImGui.
   void show(const Histogram& histogram, float scale);
 
@@ -22,12 +22,12 @@ class TransferEditor {
   void show_selected_stop();
   /// No further than its neighbours.
   void move_selected_stop(float value);
-  const Transfer& current() const { return edited_ ? *edited_ : programs_; }
-  Transfer& edit();
+  const TransferFunction& current() const { return edited_ ? *edited_ : programs_; }
+  TransferFunction& edit();
 
-  Transfer programs_;
-  Transfer choice_;
-  std::optional<Transfer> edited_;
+  TransferFunction programs_;
+  TransferFunction choice_;
+  std::optional<TransferFunction> edited_;
   std::size_t selected_ = 0;
   /// The values across the graph, which hold still during a drag.
   ValueRange axis_;

@@ -66,10 +66,10 @@ class VolumeDrawing : public VoxelDrawing {
     auto& editor = context.memory.get<TransferEditor>();
     transfer_ =
         view_.transfer.stops.empty()
-            ? editor.resolve(
-                  Transfer::from_colormap(view_.map, range_for(context, view_.map, view_.range),
-                                          view_.opacity),
-                  Transfer::from_colormap(view_.map, view_.range.value_or(ValueRange{}), view_.opacity))
+            ? editor.resolve(TransferFunction::from_colormap(
+                                 view_.map, range_for(context, view_.map, view_.range), view_.opacity),
+                             TransferFunction::from_colormap(view_.map, view_.range.value_or(ValueRange{}),
+                                                             view_.opacity))
             : editor.resolve(view_.transfer, view_.transfer);
     const CastSettings settings{
         .mode = static_cast<CastMode>(view_.mode),
@@ -102,7 +102,7 @@ class VolumeDrawing : public VoxelDrawing {
 
  private:
   Volume view_;
-  Transfer transfer_;
+  TransferFunction transfer_;
 };
 
 class SliceDrawing : public VoxelDrawing {

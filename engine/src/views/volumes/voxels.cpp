@@ -30,7 +30,7 @@ glm::ivec3 Voxels::voxel_at(glm::vec3 position) const {
 }
 
 std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view view) {
-  if (const auto* scan = std::get_if<Scan>(&source)) return scan->store().shared_from_this();
+  if (const auto* scan = std::get_if<Scan>(&source)) return store_of(*scan).shared_from_this();
   return grid_voxels(std::get<Grid>(source), view);
 }
 

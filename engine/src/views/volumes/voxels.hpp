@@ -31,7 +31,7 @@ struct Brick {
   /// Set if it is restored from a source, which takes time.
   std::optional<ManagedMemory> streamed;
   /// Holds all its values, if they are known without reading it.
-  std::optional<ValueSpan> values;
+  std::optional<ValueBounds> values;
   /// What `measure_cells` found, once `is_measured`.
   Buffer<glm::vec2> cells;
   bool is_measured = false;

@@ -15,8 +15,8 @@ struct ProbeOptions {
   /// The program tandem-probe. By default it is looked for beside the executable, where it was built or
   /// installed, and in PATH. Without it, only host-copy is used.
   std::filesystem::path program;
-  /// Where verdicts are kept; by default in `cache_directory()`.
-  std::filesystem::path cache;
+  /// Where verdicts are kept; by default in the cache folder.
+  std::filesystem::path cache_directory;
   /// Ignores cached verdicts.
   bool reprobe = false;
   /// How long all probing may take, and how long any one sharing call.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <tandem/compute/arg.hpp>
+#include <tandem/compute/cl_types.hpp>
 
 namespace tandem {
 

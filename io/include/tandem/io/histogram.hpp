@@ -8,12 +8,12 @@
 namespace tandem {
 
 /// The least and greatest of some finite values. It starts empty.
-struct ValueSpan {
+struct ValueBounds {
   float min = std::numeric_limits<float>::infinity();
   float max = -std::numeric_limits<float>::infinity();
 
   bool empty() const { return min > max; }
-  void include(ValueSpan other) {
+  void include(ValueBounds other) {
     if (other.min < min) min = other.min;
     if (other.max > max) max = other.max;
   }
@@ -27,7 +27,7 @@ class Histogram {
   /// numbers of those in each bin, so that no bin is empty merely by rounding.
   explicit Histogram(std::span<const float> values, float quantum = 0);
 
-  ValueSpan span() const { return span_; }
+  ValueBounds bounds() const { return bounds_; }
   const std::vector<std::uint32_t>& bins() const { return bins_; }
   /// The value in the middle of a bin.
   float value_of(std::size_t bin) const;
@@ -43,7 +43,7 @@ class Histogram {
  private:
   std::size_t bin_of(float value) const;
 
-  ValueSpan span_;
+  ValueBounds bounds_;
   double start_ = 0;
   double width_ = 1;
   std::vector<std::uint32_t> bins_ = {0};

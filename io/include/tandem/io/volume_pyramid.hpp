@@ -6,9 +6,9 @@
 #include <vector>
 
 #include <tandem/core/bytes.hpp>
-#include <tandem/io/bricks.hpp>
 #include <tandem/io/histogram.hpp>
 #include <tandem/io/volume_file.hpp>
+#include <tandem/io/voxel_box.hpp>
 
 namespace tandem {
 
@@ -68,7 +68,7 @@ class VolumePyramid {
   /// Fills `texels` with `box` of a level, x fastest.
   void read(int level, const VoxelBox& box, std::span<std::byte> texels) const;
   /// Holds the value of every voxel in `box` of level 0, and perhaps of some around it.
-  ValueSpan values_in(const VoxelBox& box) const;
+  ValueBounds values_in(const VoxelBox& box) const;
   /// One voxel's value, with all the precision that the file has.
   double value_at(glm::ivec3 voxel) const;
 

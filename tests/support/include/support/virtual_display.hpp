@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include <tandem/core/child_process.hpp>
+#include <tandem/core/detail/child_process.hpp>
 
 namespace tandem::test {
 

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include <tandem/compute/device_info.hpp>
 #include <tandem/core/bytes.hpp>
 
 namespace tandem::gl {
-
-/// Names a card alike in OpenGL, OpenCL and Vulkan.
-using Uuid = std::array<std::uint8_t, 16>;
 
 enum class WindowSystem { glx, egl };
 
@@ -24,7 +20,7 @@ struct ContextInfo {
   std::string vendor;
   std::string renderer;
   std::string version;
-  std::optional<Uuid> uuid;
+  std::optional<DeviceUuid> uuid;
   /// Whether the CPU does the rendering.
   bool is_software = false;
 };

@@ -12,7 +12,7 @@ class HeadlessContext {
  public:
   /// Makes the context current and loads GL. It is on the card with this UUID if EGL offers that card,
   /// else on the first GPU, else on a software renderer. Throws `graphics` if there is none.
-  explicit HeadlessContext(const std::optional<Uuid>& card = std::nullopt);
+  explicit HeadlessContext(const std::optional<DeviceUuid>& card = std::nullopt);
 
   /// Makes it current again, after another context was.
   void make_current() const;

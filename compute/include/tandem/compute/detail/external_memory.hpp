@@ -2,26 +2,10 @@
 
 #include <string>
 
+#include <tandem/compute/access.hpp>
 #include <tandem/compute/cl_types.hpp>
-#include <tandem/compute/value_type.hpp>
-#include <tandem/core/bytes.hpp>
 
-namespace tandem {
-
-/// What one use does to a buffer's contents.
-enum class Access {
-  read,
-  read_write,
-  overwrite,  ///< Writes every byte and reads none, so the old contents need not be there.
-};
-
-struct ByteRange {
-  Bytes offset = 0;
-  Bytes size = 0;
-
-  Bytes end() const { return offset + size; }
-  bool operator==(const ByteRange&) const = default;
-};
+namespace tandem::detail {
 
 /// Kernel memory that another layer owns and charges, such as a buffer shared with GL. It is never evicted.
 ///
@@ -41,4 +25,4 @@ class ExternalMemory {
   virtual void launched(Access access, ByteRange range) = 0;
 };
 
-}  // namespace tandem
+}  // namespace tandem::detail

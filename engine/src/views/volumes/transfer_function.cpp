@@ -1,4 +1,4 @@
-#include <tandem/engine/transfer.hpp>
+#include <tandem/engine/transfer_function.hpp>
 
 #include <fmt/core.h>
 
@@ -53,7 +53,7 @@ Landmarks landmarks_of(const Histogram& histogram) {
   const float bottom = histogram.quantile(0.001);
   const float highest = histogram.quantile(0.9999);
   if (highest <= bottom) {  // A constant, or a few specks in one.
-    const float top = histogram.span().empty() ? 1.0f : histogram.span().max;
+    const float top = histogram.bounds().empty() ? 1.0f : histogram.bounds().max;
     const float floor = top > bottom ? bottom : top - std::max(std::abs(top), 1.0f);
     return {floor, std::midpoint(floor, top), top};
   }
@@ -83,17 +83,18 @@ bool is_dark_on_bright(const Histogram& histogram) {
 
 }  // namespace
 
-Transfer Transfer::from_colormap(Colormap map, ValueRange range, std::span<const glm::vec2> opacity) {
+TransferFunction TransferFunction::from_colormap(Colormap map, ValueRange range,
+                                                 std::span<const glm::vec2> opacity) {
   static constexpr std::array<glm::vec2, 3> rising = {{{0.1f, 0.0f}, {0.5f, 0.1f}, {1.0f, 0.6f}}};
   static constexpr std::array<glm::vec2, 4> both_ways = {
       {{0.0f, 0.5f}, {0.42f, 0.0f}, {0.58f, 0.0f}, {1.0f, 0.5f}}};
   if (opacity.empty()) opacity = is_diverging(map) ? std::span<const glm::vec2>(both_ways) : rising;
-  Transfer curve;
+  TransferFunction curve;
   for (const glm::vec2 point : opacity) curve.stops.push_back({point.x, with_opacity({}, point.y)});
   put_in_order(curve.stops);
 
   constexpr int steps = 12;
-  Transfer transfer = curve;
+  TransferFunction transfer = curve;
   for (int i = 0; i <= steps; ++i) {
     const float position = static_cast<float>(i) / steps;
     if (std::ranges::count(curve.stops, position, &TransferStop::value) == 0)
@@ -107,8 +108,8 @@ Transfer Transfer::from_colormap(Colormap map, ValueRange range, std::span<const
   return transfer;
 }
 
-Transfer Transfer::parse(std::string_view text) {
-  Transfer transfer;
+TransferFunction TransferFunction::parse(std::string_view text) {
+  TransferFunction transfer;
   bool is_valid = true;
   for (std::string_view rest = text; is_valid && !rest.empty();) {
     float value = 0.0f;
@@ -130,7 +131,7 @@ Transfer Transfer::parse(std::string_view text) {
   return transfer;
 }
 
-Color Transfer::at(float value) const {
+Color TransferFunction::at(float value) const {
   const auto above = std::ranges::upper_bound(stops, value, {}, &TransferStop::value);
   if (above == stops.begin()) return above->color;
   const auto& [start, from] = *std::prev(above);
@@ -141,7 +142,7 @@ Color Transfer::at(float value) const {
           std::lerp(from.blue, to.blue, share), std::lerp(from.alpha, to.alpha, share)};
 }
 
-std::string Transfer::to_string() const {
+std::string TransferFunction::to_string() const {
   std::string text;
   for (const auto& [value, color] : stops) {
     const std::uint32_t bytes = color.packed();
@@ -157,9 +158,9 @@ std::span<const std::string_view> transfer_preset_names() {
   return names;
 }
 
-Transfer make_transfer(TransferPreset preset, const Histogram& histogram) {
+TransferFunction TransferFunction::from_preset(TransferPreset preset, const Histogram& histogram) {
   if (preset == TransferPreset::automatic && is_dark_on_bright(histogram)) {
-    Transfer transfer = make_transfer(TransferPreset::tissue, histogram.negated());
+    TransferFunction transfer = TransferFunction::from_preset(TransferPreset::tissue, histogram.negated());
     std::ranges::reverse(transfer.stops);
     for (TransferStop& stop : transfer.stops) stop.value = -stop.value;
     return transfer;

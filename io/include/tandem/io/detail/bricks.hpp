@@ -4,18 +4,9 @@
 #include <glm/vec3.hpp>
 
 #include <tandem/core/bytes.hpp>
+#include <tandem/io/voxel_box.hpp>
 
 namespace tandem {
-
-/// The voxels from `min` up to, but not including, `max`.
-struct VoxelBox {
-  glm::ivec3 min{};
-  glm::ivec3 max{};
-
-  glm::ivec3 size() const { return max - min; }
-  bool empty() const { return max.x <= min.x || max.y <= min.y || max.z <= min.z; }
-  bool operator==(const VoxelBox&) const = default;
-};
 
 /// The most that one brick of a volume of this size should take: little enough that a small volume fits a
 /// small budget, and enough that a large one takes few launches.

@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include <tandem/io/point_clusters.hpp>
+#include <tandem/io/detail/point_clusters.hpp>
 
 namespace tandem {
 

@@ -11,37 +11,6 @@
 
 namespace tandem {
 
-struct TransferStop {
-  float value = 0.0f;
-  /// Its alpha is the opacity.
-  Color color;
-
-  bool operator==(const TransferStop&) const = default;
-};
-
-/// A transfer function: the colour and opacity of each value of a volume. It is linear between its stops,
-/// which are in rising order, and constant beyond them.
-struct Transfer {
-  std::vector<TransferStop> stops;
-
-  /// A colour map over `range`. Each of `opacity` is a position in the range, from 0 to 1, and an opacity.
-  /// Without any, opacity rises from the bottom of the range, or both ways from the middle of a diverging
-  /// map.
-  static Transfer from_colormap(Colormap map, ValueRange range, std::span<const glm::vec2> opacity = {});
-  /// Reads "100:#b03020:0,400:#fff0e0:0.8": a value, a colour and an opacity for each of two or more stops.
-  /// Throws `usage`.
-  static Transfer parse(std::string_view text);
-
-  /// These two need at least one stop.
-  Color at(float value) const;
-  ValueRange range() const { return {stops.front().value, stops.back().value}; }
-
-  /// Text that `parse` reads.
-  std::string to_string() const;
-
-  bool operator==(const Transfer&) const = default;
-};
-
 /// Looks that fit themselves to a histogram. Each leaves out the background, which is taken to be the lowest
 /// values.
 enum class TransferPreset {
@@ -55,6 +24,39 @@ enum class TransferPreset {
 
 /// In the order of the enumerators.
 std::span<const std::string_view> transfer_preset_names();
-Transfer make_transfer(TransferPreset preset, const Histogram& histogram);
+
+struct TransferStop {
+  float value = 0.0f;
+  /// Its alpha is the opacity.
+  Color color;
+
+  bool operator==(const TransferStop&) const = default;
+};
+
+/// A transfer function: the colour and opacity of each value of a volume. It is linear between its stops,
+/// which are in rising order, and constant beyond them.
+struct TransferFunction {
+  std::vector<TransferStop> stops;
+
+  /// A colour map over `range`. Each of `opacity` is a position in the range, from 0 to 1, and an opacity.
+  /// Without any, opacity rises from the bottom of the range, or both ways from the middle of a diverging
+  /// map.
+  static TransferFunction from_colormap(Colormap map, ValueRange range,
+                                        std::span<const glm::vec2> opacity = {});
+  /// A preset, fitted to the values that `histogram` counts.
+  static TransferFunction from_preset(TransferPreset preset, const Histogram& histogram);
+  /// Reads "100:#b03020:0,400:#fff0e0:0.8": a value, a colour and an opacity for each of two or more stops.
+  /// Throws `usage`.
+  static TransferFunction parse(std::string_view text);
+
+  /// These two need at least one stop.
+  Color at(float value) const;
+  ValueRange range() const { return {stops.front().value, stops.back().value}; }
+
+  /// Text that `parse` reads.
+  std::string to_string() const;
+
+  bool operator==(const TransferFunction&) const = default;
+};
 
 }  // namespace tandem

@@ -1,0 +1,31 @@
+#pragma once
+
+// What `interop` needs of a Device to queue OpenCL commands of its own.
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include <tandem/compute/device.hpp>
+
+namespace tandem::detail {
+
+/// Whether the driver has stopped returning from calls. Make none then, not even to free something; the
+/// Device itself leaves its objects to the end of the process.
+bool is_hung(const Device& device);
+
+/// Runs `call`, which queues work on `Device::queue()` and returns the driver's status, again and again while
+/// the driver says that it is full, evicting in between. It must be harmless to repeat. A command whose event
+/// it puts in `done` is watched as the Device's own are. An error says "refused to `action` '`subject`'".
+void submit(Device& device, std::string_view action, const std::string& subject,
+            const std::function<int(cl_event* done)>& call);
+
+/// Throws if the device is lost, or a watched command has ended in failure. It does not wait.
+void check_commands(Device& device);
+
+/// Allocates zeroed memory that the driver has really committed, evicting and retrying if it refuses.
+/// The caller has reserved the bytes already, and owns the result.
+[[nodiscard]] cl_mem allocate_reserved(Device& device, const std::string& name, Bytes bytes);
+[[nodiscard]] cl_mem allocate_reserved(Device& device, const std::string& name, const ImageLayout& layout);
+
+}  // namespace tandem::detail
