@@ -130,7 +130,8 @@ VoxelLevel ScanStore::make_level(Device& device, const std::string& name, glm::i
 ValueRange ScanStore::automatic_range(const ViewContext& context, Colormap map) const {
   const std::shared_ptr<const Histogram> values = histogram(context);
   ValueRange range{values->quantile(0.0005), values->quantile(0.9995)};
-  if (range.min >= range.max && !values->span().empty()) range = {values->span().min, values->span().max};
+  if (range.min >= range.max && !values->bounds().empty())
+    range = {values->bounds().min, values->bounds().max};
   const float reach = std::max(std::abs(range.min), std::abs(range.max));
   return context.toolkit.range_of({.range = is_diverging(map) ? ValueRange{-reach, reach} : range}, {});
 }
