@@ -49,9 +49,10 @@ tandem::TransferFunction fitted_transfer(const tandem::Scan* scan, tandem::Trans
         "0.07:#ff9040:0,0.085:#ff9040:0.2,0.1:#e84828:0.02,0.2:#e84828:0.02,0.3:#ffb050:0.5,0.6:#fff4d8:1");
   }
   if (scan == nullptr)
-    return TransferFunction::from_preset(preset, tandem::Histogram(std::array{0.0f, 0.0f, 0.2f, 0.6f}));
+    return tandem::TransferFunction::from_preset(preset,
+                                                 tandem::Histogram(std::array{0.0f, 0.0f, 0.2f, 0.6f}));
   const std::shared_ptr<const tandem::VolumePreview> preview = scan->pyramid().preview();
-  return TransferFunction::from_preset(preset, preview ? preview->histogram : tandem::Histogram());
+  return tandem::TransferFunction::from_preset(preset, preview ? preview->histogram : tandem::Histogram());
 }
 
 // Sliders for the low and high end of each axis.
