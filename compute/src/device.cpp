@@ -152,7 +152,7 @@ UntypedBuffer Device::borrow_untyped(std::string name, cl_mem memory) {
   }
   const detail::LedgerLine need{name,
                                 detail::query_value<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE)};
-  entered.residency.ledger().require_fit(name, {&need, 1});
+  entered.residency.ledger().require_fit(name, {&need, 1}, need.bytes);
   entered.residency.make_room(need.bytes, fmt::format("for '{}'", name));
   auto anchor = add_entry(entered, std::move(name), {need.bytes}, {});
   entered.residency.adopt(anchor->resource<Entry>(entered), memory);
@@ -246,6 +246,21 @@ void detail::check_commands(Device& device) {
   entered.timeline.poll();
   entered.driver.require_alive();
 }
+
+void detail::begin_premise(Device& device, cl_event event, std::string action) {
+  Runtime& runtime = runtime_of(device);
+  runtime.premise.emplace(runtime.residency, event, std::move(action));
+}
+
+std::vector<std::string> detail::end_premise(Device& device, bool has_failed) {
+  std::optional<Premise>& premise = runtime_of(device).premise;
+  std::vector<std::string> spoilt =
+      premise && has_failed ? premise->dependents() : std::vector<std::string>();
+  premise.reset();
+  return spoilt;
+}
+
+void detail::lose(Device& device, const Error& error) { runtime_of(device).driver.lose(error); }
 
 cl_mem detail::allocate_reserved(Device& device, const std::string& name, Bytes bytes) {
   require_allocatable(device.info(), name, bytes);

@@ -20,7 +20,7 @@ void Reserved::resize(Runtime& runtime, Bytes bytes) {
     if (ledger.used() + growth.bytes > ledger.governor().hard_limit() || !ledger.can_fit(growth.bytes)) {
       std::vector<LedgerLine> needs = runtime.residency.held_lines();
       needs.push_back(growth);
-      ledger.require_fit(name_, needs);
+      ledger.require_fit(name_, needs, growth.bytes);
     }
     // Listed first, so that the floor rises with it and no more is evicted than must be.
     ledger.set_fixed(id, {name_, bytes, kind});

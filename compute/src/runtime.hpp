@@ -4,6 +4,7 @@
 #include <map>
 
 #include "memory/prefetcher.hpp"
+#include "memory/premise.hpp"
 #include "memory/use_recorder.hpp"
 
 namespace tandem::detail {
@@ -48,6 +49,7 @@ class Runtime {
   Residency residency;
   Prefetcher prefetcher;
   std::optional<UseRecorder> recorder;
+  std::optional<Premise> premise;
 
  private:
   friend struct RuntimeCloser;

@@ -61,11 +61,28 @@ TEST(Ledger, AWorkingSetThatCannotFitListsEverythingAndChangesNothing) {
   Reservation target = rig.device.reserve("target", Rig::unit);
   EXPECT_TRUE(fails_with(ErrorCode::over_budget,
                          {"'mix_in' needs 128 KiB", "budget of 192 KiB", "64 KiB  'b0'", "64 KiB  'b1'",
-                          "'b2' (pinned)", "'target' (render)", "at least 1M"},
+                          "'b2' (pinned)", "'target' (render)", "needs 1M up to here"},
                          [&] { rig.program["mix_in"].run(Rig::cells, buffers[0], buffers[1]); }));
   EXPECT_TRUE(fails_with(ErrorCode::over_budget, {"'target'"}, [&] { target.resize(3 * Rig::unit); }));
   EXPECT_EQ(target.bytes(), Rig::unit);
   EXPECT_TRUE(Rig::hold(buffers, 0));
+}
+
+TEST(Ledger, TheBudgetThatAnErrorAdvisesAlsoFitsTheLaunchesBeforeIt) {
+  const auto frames_under = [](Bytes budget) {
+    Rig rig({.memory = {.budget = budget}});
+    const auto field = rig.device.buffer<Cell>("field", 2 * mib / sizeof(Cell));
+    Reservation target = rig.device.reserve("target", 0);
+    for (int frame = 0; frame < 2; ++frame) {
+      rig.program["add"].run(Rig::cells, field, 1);
+      target.resize(4 * mib);
+      rig.device.end_frame();
+    }
+    EXPECT_EQ(field.read().front(), 2U);
+  };
+  for (const Bytes budget : {3 * mib, 5 * mib})
+    EXPECT_TRUE(fails_with(ErrorCode::over_budget, {"needs 6M up to here"}, [&] { frames_under(budget); }));
+  frames_under(6 * mib);
 }
 
 TEST(Ledger, ABudgetSetWhileRunningStopsAtTheFloor) {

@@ -111,9 +111,31 @@ TEST_F(FailureMidRun, ThatShowsOnlyAfterKernelsHaveRunIsAnError) {
   scene.run(1);
   driver.inject({.call = "clEnqueueAcquire", .mishap = Mishap::fail_event_late});
   EXPECT_TRUE(fails_with(ErrorCode::contents_lost,
-                         {"acquire returned CL_OUT_OF_RESOURCES", "'state', 'colors', 'heights'"},
+                         {"acquire returned CL_OUT_OF_RESOURCES", "'state', 'colors', 'heights'", "'frames'"},
                          [&] { scene.run(1); }));
   EXPECT_THAT(driver.take_breach(), HasSubstr("outside acquire"));
+}
+
+TEST_F(FailureMidRun, ThatShowsLateNeverLetsASpoiltManagedBufferBeRead) {
+  for (const bool gl_notices_first : {false, true}) {
+    Bridge bridge(options);
+    const Kernel take = bridge.device().program_from_text(
+        {"take.cl", "kernel void take(global const uint* from, global uint* to) { *to = *from; }"})["take"];
+    const auto words = bridge.shared_buffer<std::uint32_t>("words", 1);
+    const auto earlier = bridge.device().buffer<std::uint32_t>("earlier", 1);
+    const auto taken = bridge.device().buffer<std::uint32_t>("taken", 1);
+    take.run(1, words, earlier);
+    glNamedBufferSubData(bridge.gl().write(words), 0, 4, Words{2}.data());
+    driver.inject({.call = "clEnqueueAcquire", .mishap = Mishap::fail_event_late});
+    take.run(1, words, taken);
+
+    const std::string lost = gl_notices_first ? "of 'words', 'taken'. " : "of 'taken' are lost";
+    if (gl_notices_first)
+      EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {lost}, [&] { bridge.gl().read(words); }));
+    EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"CL_OUT_OF_RESOURCES", lost}, [&] { taken.read(); }));
+    EXPECT_THAT(driver.take_breach(), HasSubstr("outside acquire"));
+    driver.inject({});
+  }
 }
 
 TEST_F(FailureMidRun, ThatShowsLateIsCaughtInTimeForANewObjectOrARead) {

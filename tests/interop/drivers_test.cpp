@@ -223,6 +223,26 @@ TEST_F(ADriverThat, ImportsRgbaAsBgra) {
   expect_right_picture(by_copies, "release returned");
 }
 
+TEST_F(ADriverThat, ImportsRgbaAsBgraAndOnceRefusesToSaySo) {
+  sharing().rgba8_is_bgra = true;
+  Bridge bridge(options);
+  const SharedTexture texture = bridge.shared_texture("texel", {{1, 1}, TexelFormat::rgba8});
+  const Words written{0x11223344};
+  texture.write(std::as_bytes(std::span(written)));
+  driver.inject({.call = "clGetImageInfo"});
+  Words read(1);
+  texture.read(std::as_writable_bytes(std::span(read)));
+  EXPECT_EQ(driver.counters().faults, 1U);
+  EXPECT_EQ(read, written);
+}
+
+TEST_F(ADriverThat, RefusesEveryQueryIsNotTakenForMissing) {
+  for (const char* query : {"clGetDeviceIDs", "clGetDeviceInfo"}) {
+    break_call(query, CL_OUT_OF_HOST_MEMORY);
+    EXPECT_TRUE(fails_with(ErrorCode::driver, {"CL_OUT_OF_HOST_MEMORY"}, [] { list_devices(); }));
+  }
+}
+
 TEST_F(ADriverThat, CannotImportDepth) {
   const gl::Texture depth = gl::create_texture(GL_TEXTURE_2D);
   glTextureStorage2D(depth.get(), 1, GL_DEPTH_COMPONENT32F, 4, 4);

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <tuple>
 
 #include <tandem/core/error.hpp>
@@ -16,18 +17,33 @@ namespace {
 
 std::vector<cl_platform_id> platform_ids() {
   cl_uint count = 0;
-  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  if (!detail::is_answered([&] { return clGetPlatformIDs(0, nullptr, &count); }) || count == 0) return {};
   std::vector<cl_platform_id> ids(count);
-  if (clGetPlatformIDs(count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  if (!detail::is_answered([&] { return clGetPlatformIDs(count, ids.data(), nullptr); })) return {};
   return ids;
 }
 
 std::vector<cl_device_id> device_ids(cl_platform_id platform) {
+  const auto ask = [platform](cl_uint room, cl_device_id* ids, cl_uint* count) {
+    return detail::is_answered(
+        [&] { return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count); });
+  };
   cl_uint count = 0;
-  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  if (!ask(0, nullptr, &count) || count == 0) return {};
   std::vector<cl_device_id> ids(count);
-  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  if (!ask(count, ids.data(), nullptr)) return {};
   return ids;
+}
+
+void add_usable_devices(cl_platform_id platform, std::vector<DeviceInfo>& devices) {
+  for (cl_device_id id : device_ids(platform)) {
+    if (detail::query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_AVAILABLE) == CL_FALSE ||
+        detail::query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
+      continue;
+    }
+    devices.push_back(describe_device(id));
+    devices.back().index = devices.size() - 1;
+  }
 }
 
 [[noreturn]] void throw_no_driver(const std::vector<cl_platform_id>& platforms) {
@@ -98,16 +114,16 @@ DeviceInfo describe_device(cl_device_id id) {
 std::vector<DeviceInfo> list_devices() {
   const std::vector<cl_platform_id> platforms = platform_ids();
   std::vector<DeviceInfo> devices;
+  std::exception_ptr refusal;
   for (cl_platform_id platform : platforms) {
-    for (cl_device_id id : device_ids(platform)) {
-      if (detail::query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_AVAILABLE) == CL_FALSE ||
-          detail::query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
-        continue;
-      }
-      devices.push_back(describe_device(id));
-      devices.back().index = devices.size() - 1;
+    try {
+      add_usable_devices(platform, devices);
+    } catch (const Error&) {
+      // One broken driver must not hide the others.
+      refusal = std::current_exception();
     }
   }
+  if (devices.empty() && refusal) std::rethrow_exception(refusal);
   if (devices.empty()) throw_no_driver(platforms);
   return devices;
 }

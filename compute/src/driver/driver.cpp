@@ -5,8 +5,6 @@
 #include <future>
 #include <thread>
 
-#include "driver/query.hpp"
-
 namespace tandem::detail {
 namespace {
 
@@ -76,11 +74,6 @@ bool finish_all(std::span<const cl_command_queue> queues) {
 
 }  // namespace
 
-bool may_mean_full(cl_int status) {
-  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
-         status == CL_OUT_OF_HOST_MEMORY;
-}
-
 Driver::Driver(const AdoptedContext& adopted, const DeviceOptions& options)
     : log_(options.log),
       info_(adopted.context != nullptr ? describe_adopted(adopted)
@@ -121,7 +114,10 @@ std::optional<cl_int> Driver::poll(Command& command) {
   }
   if (command.timing && status == CL_COMPLETE) {
     const auto moment = [event](cl_profiling_info key) {
-      return std::chrono::nanoseconds(query_value<cl_ulong>(clGetEventProfilingInfo, event, key));
+      // A refusal costs only this timing.
+      cl_ulong time = 0;
+      clGetEventProfilingInfo(event, key, sizeof time, &time, nullptr);
+      return std::chrono::nanoseconds(time);
     };
     const auto queued = moment(CL_PROFILING_COMMAND_QUEUED);
     const auto start = moment(CL_PROFILING_COMMAND_START);

@@ -7,6 +7,8 @@
 #include <tandem/compute/cl_handle.hpp>
 #include <tandem/compute/device.hpp>
 
+#include "driver/query.hpp"
+
 namespace tandem::detail {
 
 /// A queued command: its event, and what the journal will say of it if it is being timed.
@@ -14,9 +16,6 @@ struct Command {
   ClEvent event;
   std::optional<JournalEntry> timing;
 };
-
-/// Whether a status may mean "the device is full". Drivers use all three of -4, -5 and -6 for that.
-bool may_mean_full(cl_int status);
 
 /// The context and queues of one device, and the knowledge of whether it still answers.
 class Driver {

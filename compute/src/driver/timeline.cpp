@@ -56,6 +56,7 @@ void Timeline::poll() {
 void Timeline::retire_front(cl_int status) {
   const Mark mark = std::move(marks_.front());
   marks_.pop_front();
+  if (guard_) guard_();
   passed_ = mark.ticket;
   if (mark.on_end) {
     mark.on_end(status);
@@ -75,6 +76,7 @@ void Timeline::finish_queue() {
     check_cl(clFinish(driver_.kernel_queue()), "clFinish", driver_.info().name);
   }
   while (!marks_.empty()) retire_front(driver_.await(marks_.front().command));
+  if (guard_) guard_();
   passed_ = flushed_ = issued_;
 }
 

@@ -29,6 +29,8 @@ class Timeline {
   void wait(Ticket ticket);
   /// Lets go of the commands that have ended.
   void poll();
+  /// Calls `check`, which may throw, whenever more tickets are about to count as passed. Empty for none.
+  void guard(std::function<void()> check) { guard_ = std::move(check); }
   /// Lets go of every command. For closing, once the queue has drained.
   void clear() { marks_.clear(); }
 
@@ -44,6 +46,7 @@ class Timeline {
 
   Driver& driver_;
   std::deque<Mark> marks_;
+  std::function<void()> guard_;
   Ticket issued_ = 0;
   Ticket flushed_ = 0;
   Ticket passed_ = 0;

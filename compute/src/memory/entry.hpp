@@ -50,6 +50,7 @@ struct Entry final : Resource {
   std::list<Entry*>::iterator host_position;
 
   std::uint64_t version = 0;
+  std::uint64_t last_write = 0;  ///< Its place among all writes on the device, counted from 1.
   std::uint64_t restores = 0;
   std::uint64_t evictions = 0;
   std::optional<std::uint64_t> last_frame;

@@ -28,7 +28,7 @@ void Ledger::end_frame() {
   governor_.end_frame();
 }
 
-void Ledger::require_fit(const std::string& subject, std::span<const LedgerLine> needs) const {
+void Ledger::require_fit(const std::string& subject, std::span<const LedgerLine> needs, Bytes lasting) const {
   Bytes bytes = 0;
   for (const LedgerLine& line : needs) bytes += line.bytes;
   if (can_fit(bytes)) return;
@@ -41,9 +41,13 @@ void Ledger::require_fit(const std::string& subject, std::span<const LedgerLine>
   if (fixed_ != 0)
     message +=
         fmt::format("\nbeside {} that cannot be evicted:{}", format_bytes(fixed_), list(fixed_lines()));
-  message += is_whole_device
-                 ? "\nUse"
-                 : fmt::format("\nRaise the budget to at least {}M, or use", (fixed_ + bytes - 1) / mib + 1);
+  // What will stay must also leave room for the launches that come again each frame.
+  const Bytes least = std::max(fixed_ + bytes, floor() + lasting);
+  message += is_whole_device ? "\nUse"
+                             : fmt::format(
+                                   "\nThe run needs {}M up to here, and what it allocates later comes on "
+                                   "top. Raise the budget, or use",
+                                   (least - 1) / mib + 1);
   throw Error(ErrorCode::over_budget, subject, message + " smaller buffers, chunks or a smaller picture.");
 }
 

@@ -45,7 +45,8 @@ class Ledger {
   }
 
   /// Throws `over_budget`, listing both sides, if `needs` cannot be on the device beside what is fixed.
-  void require_fit(const std::string& subject, std::span<const LedgerLine> needs) const;
+  /// `lasting` of their bytes are to become fixed themselves.
+  void require_fit(const std::string& subject, std::span<const LedgerLine> needs, Bytes lasting) const;
   bool can_fit(Bytes bytes) const {
     return bytes <= governor_.hard_limit() && fixed_ + bytes <= governor_.hard_limit();
   }

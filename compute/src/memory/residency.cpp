@@ -75,7 +75,16 @@ void Residency::release(Entry& entry) noexcept {
 void Residency::mark_written(Entry& entry) {
   entry.on_device = true;
   ++entry.version;
+  entry.last_write = ++writes_;
   if (entry.has_copy_off_device()) backing_.drop_copies(entry);
+}
+
+std::vector<std::string> Residency::written_since(std::uint64_t count) const {
+  std::vector<std::string> names;
+  for (const Entry* entry : entries_) {
+    if (entry != nullptr && entry->last_write > count) names.push_back(entry->name);
+  }
+  return names;
 }
 
 void Residency::attach(Entry& entry, DeviceBlock block) {

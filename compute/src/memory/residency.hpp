@@ -37,6 +37,9 @@ class Residency {
   void release(Entry& entry) noexcept;
   /// The device's copy has been changed, or will have been when the kernel queue reaches this point.
   void mark_written(Entry& entry);
+  /// How often that has been called, and the buffers for which it has since it was `count`.
+  std::uint64_t writes() const { return writes_; }
+  std::vector<std::string> written_since(std::uint64_t count) const;
   /// Gives up the device's copy, whatever it holds. There must be no transfer in flight.
   void vacate(Entry& entry);
   /// The ticket that a transfer of this buffer must wait for.
@@ -131,6 +134,7 @@ class Residency {
   std::vector<Entry*> entries_;  // by slot
   std::deque<Entry*> leaving_;   // oldest write-back first
   Bytes leaving_bytes_ = 0;
+  std::uint64_t writes_ = 0;
   bool recovering_ = false;
 };
 

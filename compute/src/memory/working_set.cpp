@@ -41,7 +41,7 @@ void WorkingSet::account(const std::string& subject, Lasting lasting) {
     for (const Use& use : uses_) {
       if (!use.entry->is_fixed()) needs.push_back({use.entry->name, use.entry->bytes()});
     }
-    ledger.require_fit(subject, needs);
+    ledger.require_fit(subject, needs, lasting == Lasting::yes ? bytes : 0);
   }
   if (lasting == Lasting::yes) return;
 

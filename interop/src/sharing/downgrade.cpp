@@ -1,7 +1,9 @@
 // Changing transport mid-run. Both ways of doing it first bring every object's contents to its GL half, which
 // stays, and then drop the OpenCL half, which is made anew.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <tandem/compute/detail/device_calls.hpp>
 
 #include "sharing/exchange.hpp"
 
@@ -65,21 +67,26 @@ void Exchange::downgrade(const TransportFailure& failure) {
   status_.is_forced = false;
   status_.reason = fmt::format("{}: {}", to_string(settings_.verdict.transport), failure.what());
   ++status_.downgrades;
-  if (!unread.empty()) report_loss(unread);
+  if (!unread.empty() || !spoilt_buffers_.empty()) report_loss(unread);
   device_->log().warning(fmt::format("{}. Going on with host-copy; nothing was lost.", status_.reason));
 }
 
 void Exchange::report_loss(std::span<SharedEntry* const> lost) {
-  std::string names;
+  std::vector<std::string> names;
   for (SharedEntry* entry : lost) {
     entry->is_lost = true;
-    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", entry->object.label);
+    names.push_back(entry->object.label);
   }
-  throw Error(
-      ErrorCode::contents_lost, lost.front()->object.label,
-      fmt::format("{}, and the driver lost the contents of {}. Restart the program; if it happens again, use "
-                  "the transport host-copy.",
-                  status_.reason, names));
+  names.insert(names.end(), spoilt_buffers_.begin(), spoilt_buffers_.end());
+  const Error error(
+      ErrorCode::contents_lost, names.front(),
+      fmt::format(
+          "{}, and the driver lost the contents of '{}'. Restart the program; if it happens again, use "
+          "the transport host-copy.",
+          status_.reason, fmt::join(names, "', '")));
+  // A managed buffer cannot be lost alone.
+  if (!spoilt_buffers_.empty()) lose(*device_, error);
+  throw Error(error);
 }
 
 void Exchange::force_host_copy(bool forced) {

@@ -27,6 +27,7 @@ bool Exchange::close() noexcept {
     } catch (const std::exception& failure) {
       device_->log().debug(failure.what());
     }
+    end_premise(*device_, false);
     while (!entries_.empty()) retire(entries_.begin());
     sharing_.reset();
     host_copy_.reset();
@@ -88,7 +89,7 @@ void Exchange::check_fits_device(const GlObject& object) const {
   if (!object.layout) return;
   const auto exceeds = [&](std::size_t texels, cl_device_info key) {
     std::size_t limit = 0;
-    clGetDeviceInfo(info.id, key, sizeof limit, &limit, nullptr);
+    check_cl(clGetDeviceInfo(info.id, key, sizeof limit, &limit, nullptr), "clGetDeviceInfo", object.label);
     return texels > limit;
   };
   const auto [width, height, depth] = object.layout->extent;

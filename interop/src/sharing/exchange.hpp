@@ -122,6 +122,8 @@ class Exchange {
   /// acquire then failed, so that they ran without their data.
   bool relies_on_acquire_ = false;
   bool is_spoiled_ = false;
+  /// The managed buffers that those commands wrote.
+  std::vector<std::string> spoilt_buffers_;
   bool has_new_links_ = false;
   bool gl_has_written_ = false;
   int scopes_in_use_ = 0;

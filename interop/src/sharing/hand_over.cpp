@@ -105,6 +105,8 @@ void Exchange::hand_to_cl() {
     // An object's first acquire is where drivers find out that they cannot share it, so that one is waited
     // for.
     if (std::exchange(has_new_links_, false)) sharing_->confirm_acquire();
+    if (cl_event event = sharing_->unconfirmed_acquire())
+      begin_premise(*device_, event, "acquiring the shared objects");
     for (SharedEntry& entry : entries_) entry.is_acquired = entry.link->is_in_place();
   }
   side_ = Side::cl;
@@ -117,9 +119,11 @@ void Exchange::confirm_acquire() {
     if (sharing_) sharing_->confirm_acquire();
   } catch (const TransportFailure&) {
     is_spoiled_ = was_relied_on;
+    spoilt_buffers_ = end_premise(*device_, is_spoiled_);
     for (SharedEntry& entry : entries_) entry.is_acquired = false;
     throw;
   }
+  end_premise(*device_, false);
 }
 
 void Exchange::hand_to_gl() {

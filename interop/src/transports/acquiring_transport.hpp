@@ -25,6 +25,8 @@ class AcquiringTransport : public Transport {
     if (progress <= CL_COMPLETE) confirm_acquire();
   }
 
+  cl_event unconfirmed_acquire() const final { return unconfirmed_.get(); }
+
   void confirm_acquire() final {
     if (const ClEvent done = std::move(unconfirmed_)) check_stage("acquire", wait_for_status(done.get()));
   }

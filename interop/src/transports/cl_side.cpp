@@ -16,10 +16,10 @@ struct ClBox {
   std::array<std::size_t, 3> region;
 };
 
-bool is_bgra(cl_mem memory, const GlObject& object) {
-  cl_image_format format{};
-  if (object.layout) clGetImageInfo(memory, CL_IMAGE_FORMAT, sizeof format, &format, nullptr);
-  return format.image_channel_order == CL_BGRA;
+// Leaves `format` alone for a buffer.
+cl_int ask_format(cl_mem memory, const GlObject& object, cl_image_format& format) {
+  return object.layout ? clGetImageInfo(memory, CL_IMAGE_FORMAT, sizeof format, &format, nullptr)
+                       : CL_SUCCESS;
 }
 
 void swap_red_and_blue(std::span<std::byte> texels) {
@@ -78,17 +78,21 @@ cl_int enqueue_write(cl_command_queue queue, cl_mem memory, const GlObject& obje
 
 cl_int read_cl(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
                std::span<std::byte> to) {
+  cl_image_format format{};
+  if (const cl_int status = ask_format(memory, object, format)) return status;
   ClEvent done;
   if (const cl_int status = enqueue_read(queue, memory, object, piece, to.data(), done)) return status;
   const cl_int status = wait_for_status(done.get());
-  if (is_bgra(memory, object)) swap_red_and_blue(to);
+  if (format.image_channel_order == CL_BGRA) swap_red_and_blue(to);
   return status;
 }
 
 cl_int write_cl(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
                 std::span<const std::byte> from) {
+  cl_image_format format{};
+  if (const cl_int status = ask_format(memory, object, format)) return status;
   std::vector<std::byte> swapped;
-  if (is_bgra(memory, object)) {
+  if (format.image_channel_order == CL_BGRA) {
     swapped.assign(from.begin(), from.end());
     swap_red_and_blue(swapped);
     from = swapped;

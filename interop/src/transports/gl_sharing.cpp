@@ -41,11 +41,13 @@ class GlSharing final : public AcquiringTransport {
     glBindTexture(target, static_cast<GLuint>(bound));
     check_stage("import", status);
 
-    Extent extent;
-    clGetImageInfo(image.get(), CL_IMAGE_WIDTH, sizeof extent.width, &extent.width, nullptr);
-    clGetImageInfo(image.get(), CL_IMAGE_HEIGHT, sizeof extent.height, &extent.height, nullptr);
-    if (object.is_3d())
-      clGetImageInfo(image.get(), CL_IMAGE_DEPTH, sizeof extent.depth, &extent.depth, nullptr);
+    const auto side = [&](cl_image_info key) {
+      std::size_t texels = 0;
+      check_stage("import", clGetImageInfo(image.get(), key, sizeof texels, &texels, nullptr));
+      return texels;
+    };
+    const Extent extent{side(CL_IMAGE_WIDTH), side(CL_IMAGE_HEIGHT),
+                        object.is_3d() ? side(CL_IMAGE_DEPTH) : 1};
     if (extent != object.layout->extent) throw TransportFailure("import", "gave an image of the wrong size");
     return image;
   }
@@ -70,10 +72,12 @@ std::vector<cl_context_properties> sharing_properties(cl_platform_id platform) {
 bool shares_with_current_gl(cl_context context) {
   // PoCL crashes when asked for the properties of a context that has none, but tells their size.
   std::size_t size = 0;
-  clGetContextInfo(context, CL_CONTEXT_PROPERTIES, 0, nullptr, &size);
+  check_cl(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, 0, nullptr, &size), "clGetContextInfo",
+           "the adopted context");
   std::vector<cl_context_properties> properties(size / sizeof(cl_context_properties));
   if (properties.size() < 3) return false;
-  clGetContextInfo(context, CL_CONTEXT_PROPERTIES, size, properties.data(), nullptr);
+  check_cl(clGetContextInfo(context, CL_CONTEXT_PROPERTIES, size, properties.data(), nullptr),
+           "clGetContextInfo", "the adopted context");
   const void* const current = gl::current_context().value_or(gl::NativeContext{}).context;
   for (std::size_t i = 0; i + 1 < properties.size(); i += 2) {
     if (properties[i] == CL_GL_CONTEXT_KHR) return reinterpret_cast<void*>(properties[i + 1]) == current;

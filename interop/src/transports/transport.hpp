@@ -49,6 +49,8 @@ class Transport {
   virtual void wait_for_gl();
   /// Gives these links in place to OpenCL, in one call. It does not wait, so a failure may show only later.
   virtual void acquire(std::span<const cl_mem> /*objects*/) {}
+  /// The event of the last acquire, until that is confirmed.
+  virtual cl_event unconfirmed_acquire() const { return nullptr; }
   /// Waits for the last acquire, and throws if it failed.
   virtual void confirm_acquire() {}
   /// Gives them back, behind the commands that are queued. GL may use them after `await_release`.

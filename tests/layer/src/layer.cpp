@@ -59,6 +59,12 @@ void install_gates(cl_icd_dispatch& table) {
   GATE(clFlush), GATE(clFinish), GATE(clWaitForEvents);
   GATE(clCreateFromGLBuffer), GATE(clCreateFromGLTexture);
   GATE(clEnqueueAcquireGLObjects), GATE(clEnqueueReleaseGLObjects);
+  GATE(clCreateKernelsInProgram), GATE(clGetSupportedImageFormats);
+  GATE(clGetPlatformIDs), GATE(clGetPlatformInfo), GATE(clGetDeviceIDs), GATE(clGetDeviceInfo);
+  GATE(clGetContextInfo), GATE(clGetCommandQueueInfo), GATE(clGetMemObjectInfo), GATE(clGetImageInfo);
+  GATE(clGetProgramBuildInfo), GATE(clGetKernelInfo), GATE(clGetKernelArgInfo),
+      GATE(clGetKernelWorkGroupInfo);
+  GATE(clGetEventInfo), GATE(clGetEventProfilingInfo);
 #undef GATE
 }
 

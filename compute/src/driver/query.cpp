@@ -1,0 +1,28 @@
+#include "driver/query.hpp"
+
+#include <fmt/core.h>
+
+#include <tandem/compute/cl_handle.hpp>
+#include <tandem/core/error.hpp>
+
+namespace tandem::detail {
+
+bool may_mean_full(cl_int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+         status == CL_OUT_OF_HOST_MEMORY;
+}
+
+bool is_answered(const std::function<cl_int()>& ask) {
+  cl_int status = CL_SUCCESS;
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    status = ask();
+    if (!may_mean_full(status)) return status == CL_SUCCESS;
+  }
+  throw Error(
+      ErrorCode::driver, "OpenCL",
+      fmt::format("the OpenCL driver refuses even to answer a question, with {}. Close other programs "
+                  "that use the device, and start again.",
+                  cl_status_name(status)));
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,27 @@
+#include "memory/premise.hpp"
+
+#include <fmt/format.h>
+
+namespace tandem::detail {
+
+Premise::Premise(Residency& residency, cl_event event, std::string action)
+    : residency_(residency),
+      command_{.event = ClEvent::retain(event)},
+      action_(std::move(action)),
+      earlier_writes_(residency.writes()) {
+  residency.timeline().guard([this] { check(); });
+}
+
+void Premise::check() {
+  if (!status_) status_ = residency_.driver().poll(command_);
+  if (!status_ || *status_ == CL_COMPLETE) return;
+  const std::vector<std::string> names = dependents();
+  if (names.empty()) return;
+  residency_.driver().lose(
+      Error(ErrorCode::contents_lost, names.front(),
+            fmt::format("{} ended with {} after kernels had run behind it, so the contents of '{}' are lost. "
+                        "Restart the program; if it happens again, use the transport host-copy.",
+                        action_, cl_status_name(*status_), fmt::join(names, "', '"))));
+}
+
+}  // namespace tandem::detail
