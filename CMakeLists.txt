@@ -6,6 +6,7 @@ option(TANDEM_BUILD_SAMPLES "Build the samples and the benchmarks" ${PROJECT_IS_
 option(TANDEM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TANDEM_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(TANDEM_WARNINGS_AS_ERRORS "Fail the build on a compiler warning in the sources" OFF)
+set(TANDEM_SANITIZE "" CACHE STRING "Build under sanitizers: address (with undefined behaviour) or thread")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -17,6 +18,9 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+if(TANDEM_SANITIZE)
+  include(cmake/sanitizers.cmake)
+endif()
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
 find_package(PkgConfig REQUIRED)
