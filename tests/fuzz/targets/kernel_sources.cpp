@@ -1,0 +1,39 @@
+// Kernel sources with their includes, and the build logs that point into them. An input is a log on one line,
+// and then a source and two headers with a zero byte between each.
+
+#include <array>
+
+#include "program/source_expander.hpp"
+#include "target.hpp"
+
+namespace tandem::fuzz {
+namespace {
+
+std::vector<std::string> kernel_source_seeds() {
+  using namespace std::string_literals;
+  return {
+      "<kernel>:7:3: error: no, see <kernel>:2\n#include \"a\"\n#if 0\n # include <b/c> /* x\n*/\n#else\n"
+      "char* s = \"/*\\\"\"; // y\n#endif\n\0\xEF\xBB\xBF#pragma once\n#include \"b/c\"\n\0#include \"../a\"\n"s};
+}
+
+void consume_kernel_source(std::string_view input) {
+  const std::string log = take_line(input);
+  std::array<EmbeddedFile, 3> files{{{"main"}, {"a"}, {"b/c"}}};
+  for (EmbeddedFile& file : files) {
+    file.contents = input.substr(0, input.find('\0'));
+    input.remove_prefix(std::min(file.contents.size() + 1, input.size()));
+  }
+  const ProgramOptions options{.embedded = files};
+  detail::SourceExpander expander(options);
+  const std::string expanded = expander.expand(SourceText{"main", std::string(files[0].contents)});
+  require(expanded.starts_with("#line 1 \"main\"\n"), "a source starts with its name");
+  require(expander.files().empty(), "an embedded source reads nothing from disk");
+  const std::string mapped = detail::with_real_lines(log, expanded);
+  require(log.find("<kernel>:") != std::string::npos || mapped == log, "a log without places is unchanged");
+}
+
+}  // namespace
+
+Target kernel_sources() { return {kernel_source_seeds, consume_kernel_source}; }
+
+}  // namespace tandem::fuzz
