@@ -70,6 +70,14 @@ class ClipBox {
   std::vector<tandem::Parameter<float>> ends_;
 };
 
+void show_notes(tandem::Frame& frame, const tandem::VolumePyramid& pyramid) {
+  for (const std::string& note : pyramid.info().notes) frame.text(note);
+  if (const std::shared_ptr<const tandem::VolumePreview> preview = pyramid.preview()) {
+    for (const float fill : preview->histogram.fill_values())
+      frame.text(fmt::format("Taking {:g} to mark missing data.", fill));
+  }
+}
+
 void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
   const std::optional<tandem::Pick> pick = frame.pointer().left.down ? std::nullopt : frame.pick();
   if (!pick || !pick->value) return;
@@ -132,9 +140,7 @@ void view_volume(tandem::App& app) {
                                .map = scan != nullptr ? tandem::Colormap::gray : tandem::Colormap::icefire,
                                .label = "slice"});
     }
-    if (scan != nullptr) {
-      for (const std::string& note : scan->pyramid().info().notes) frame.text(note);
-    }
+    if (scan != nullptr) show_notes(frame, scan->pyramid());
     show_value_under_pointer(frame, scan);
   }
 }

@@ -52,6 +52,28 @@ TEST(TransferFunction, TheAutomaticLookHidesABrightBackground) {
   EXPECT_GT(transfer.at(60).alpha, 0.5);
 }
 
+TEST(TransferFunction, FillValuesAreHiddenAndLeaveTheLookOfTheRestAsItWas) {
+  std::mt19937 random(3);
+  std::normal_distribution<float> noise(0, 15);
+  std::vector<float> scan(20'000);
+  for (std::size_t i = 0; i < scan.size(); ++i) scan[i] = noise(random) + (i % 10 == 0 ? 900.0f : 0.0f);
+  for (const std::vector<float>& fills : {std::vector{-1e30f}, {32767.0f}, {-9999.0f, 9.96921e36f}}) {
+    std::vector<float> padded = scan;
+    for (const float fill : fills) padded.insert(padded.end(), 30'000, fill);
+    ASSERT_EQ(Histogram(padded).fill_values(), fills);
+    for (const TransferPreset preset : {TransferPreset::automatic, TransferPreset::diverging}) {
+      const TransferFunction plain = TransferFunction::from_preset(preset, Histogram(scan));
+      const TransferFunction transfer = TransferFunction::from_preset(preset, Histogram(padded));
+      for (const float fill : fills) EXPECT_EQ(transfer.at(fill).alpha, 0) << fill;
+      for (const float value : scan) ASSERT_EQ(transfer.at(value), plain.at(value)) << value;
+      EXPECT_LT(transfer.range().max - transfer.range().min, 2000);
+    }
+  }
+  for (const std::vector<float>& data :
+       {std::vector<float>{0, 65535}, {0, 40'000, 65535}, {0, 1, 1000}, {1e30f, 2e30f, 9e32f}})
+    EXPECT_THAT(Histogram(data).fill_values(), testing::IsEmpty()) << data.back();
+}
+
 TEST(TransferFunction, EveryPresetShowsAMaskOrAConstant) {
   for (const std::vector<float>& values : {std::vector<float>{0, 0, 0, 1}, {7, 7}, {-3e30f, -3e30f, 3e30f}}) {
     for (std::size_t preset = 0; preset < transfer_preset_names().size(); ++preset) {

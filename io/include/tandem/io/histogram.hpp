@@ -23,11 +23,14 @@ struct ValueBounds {
 class Histogram {
  public:
   Histogram() = default;
-  /// Leaves out values that are not finite. Values that can only be multiples of `quantum` apart get whole
-  /// numbers of those in each bin, so that no bin is empty merely by rounding.
+  /// Leaves out values that are not finite, and `fill_values()`. Values that can only be multiples of
+  /// `quantum` apart get whole numbers of those in each bin, so that no bin is empty merely by rounding.
   explicit Histogram(std::span<const float> values, float quantum = 0);
 
   ValueBounds bounds() const { return bounds_; }
+  /// The least value, the greatest or both, where they only mark missing data: a customary mark such as
+  /// -9999, 32767 or 1e30 that lies far from all other values.
+  const std::vector<float>& fill_values() const { return fill_values_; }
   const std::vector<std::uint32_t>& bins() const { return bins_; }
   /// The value in the middle of a bin.
   float value_of(std::size_t bin) const;
@@ -44,6 +47,7 @@ class Histogram {
   std::size_t bin_of(float value) const;
 
   ValueBounds bounds_;
+  std::vector<float> fill_values_;
   double start_ = 0;
   double width_ = 1;
   std::vector<std::uint32_t> bins_ = {0};
