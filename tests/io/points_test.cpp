@@ -220,10 +220,27 @@ TEST_F(PointFiles, AmbiguousTextIsRefusedUntilTheUserDecides) {
   EXPECT_TRUE(refuses("x,y,hoehe\n1,2,3\n", "--columns x,y,z"));
 }
 
+TEST_F(PointFiles, AnOptionThatTheFormatHasNoUseForIsRefused) {
+  for (const std::string& file : {las_file({{}}), binary_ply(std::endian::big, "\n")}) {
+    EXPECT_TRUE(
+        fails_with(ErrorCode::usage, {"--columns", "Cloud.DAT"}, [&] { read(file, {.columns = "y,x,z"}); }));
+  }
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"--decimal"},
+                         [&] { read(npy_file("'|u1'", "(1, 3)", "123"), {.decimal_mark = ','}); }));
+}
+
+TEST_F(PointFiles, ACutInALongTextIsNoticedOnOpening) {
+  std::string rows;
+  for (int i = 0; i < 500'000; ++i) rows += i % 2 == 0 ? "10 20 30\r\n" : "40 50 60\r";
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"line 500001 ('70 8')"},
+                         [&] { open_points(scratch.write("cut.xyz", rows + "70 8")); }));
+}
+
 TEST_F(PointFiles, AFaultyRowIsNamedByItsLine) {
   EXPECT_TRUE(refuses("1 2 3\r\n\r\n4 5 6\r\n7 8", "line 4"));
   EXPECT_TRUE(refuses("1 2 3O\n4 5 6\n7 8 9\n", "'3O' is not a number"));
   EXPECT_TRUE(refuses("x,y,z\n1,5,2,5,3,5\n", "6 values"));
+  EXPECT_TRUE(refuses("x,y,z\n1 2 3 4\n", "4 values where 3"));
   EXPECT_TRUE(refuses("id,name,x,y,z\n1,\"oak\ntree\",1,2,0\n2,ash,3,4,0\n3,elm,5,6,0\n", "line 2"));
 }
 

@@ -13,6 +13,24 @@
 #include "points/readers.hpp"
 
 namespace tandem {
+namespace {
+
+// An option that is passed over in silence would seem to have been obeyed.
+void refuse_needless_options(const std::filesystem::path& path, io::FileKind kind,
+                             const PointFileOptions& options) {
+  const auto refuse = [&](const char* flag, std::string_view files) {
+    throw Error(
+        ErrorCode::usage, flag,
+        fmt::format("{} is for {}, and the header of '{}' already says how to read it. Leave the flag out.",
+                    flag, files, path.string()));
+  };
+  const bool names_columns = kind == io::FileKind::las || kind == io::FileKind::ply;
+  if (names_columns && !options.columns.empty()) refuse("--columns", "text tables and .npy files");
+  if ((names_columns || kind == io::FileKind::npy) && options.decimal_mark)
+    refuse("--decimal", "text tables");
+}
+
+}  // namespace
 
 void PointSource::read(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const {
   points.clear();
@@ -34,7 +52,9 @@ Error io::no_points_error(const std::filesystem::path& path) {
 std::shared_ptr<const PointSource> open_points(const std::filesystem::path& path,
                                                const PointFileOptions& options) {
   io::File file(path);
-  switch (io::identify(file)) {
+  const io::FileKind kind = io::identify(file);
+  refuse_needless_options(path, kind, options);
+  switch (kind) {
     case io::FileKind::las: return io::open_las(std::move(file));
     case io::FileKind::ply: return io::open_ply(std::move(file));
     case io::FileKind::npy: return io::open_npy_points(std::move(file), options);

@@ -1,5 +1,9 @@
 #include "points/text_file.hpp"
 
+#include <atomic>
+
+#include <tandem/io/detail/parallel.hpp>
+
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
 #include "common/text.hpp"
@@ -53,14 +57,19 @@ TextFile::Lines TextFile::lines(std::uint64_t from, std::uint64_t to) const {
 }
 
 std::uint64_t TextFile::line_number(std::uint64_t position) const {
-  std::uint64_t number = 1;
-  char previous = '\0';
-  for (std::uint64_t at = 0; at < position; at += mib) {
-    for (const char c : characters(at, std::min(mib, position - at))) {
-      if (c == '\r' || (c == '\n' && previous != '\r')) ++number;
-      previous = c;
-    }
-  }
+  std::atomic<std::uint64_t> number = 1;
+  constexpr std::uint64_t block = 64 * kib;
+  run_in_parallel(divide_up(position, block), [&](std::size_t index) {
+    // Each block comes with the character before it, to tell the LF of a CRLF.
+    const std::uint64_t at = index * block;
+    const std::size_t length = std::min(block, position - at);
+    const std::string text = at == 0 ? ' ' + characters(0, length) : characters(at - 1, length + 1);
+    std::uint32_t ends = 0;
+    for (std::size_t i = 1; i < text.size(); ++i)
+      ends +=
+          (text[i] == '\r') | ((text[i] == '\n') & (text[i - 1] != '\r'));  // No branch, so it vectorises.
+    number += ends;
+  });
   return number;
 }
 

@@ -209,7 +209,7 @@ std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOp
   }
   // Where an empty cell shows, rows may leave out a last column that is not needed, such as a remark.
   const std::size_t needed = std::ranges::max(layout.columns, {}, &Column::index).index + 1;
-  layout.least_cells = separator == ' ' ? std::max(needed, width) : needed;
+  layout.least_cells = separator == ' ' ? std::clamp(width, needed, layout.most_cells) : needed;
   return open_text_rows(std::move(text), std::move(layout), {});
 }
 

@@ -167,7 +167,11 @@ std::shared_ptr<const PointSource> open_text_rows(TextFile file, TextLayout layo
   info.length = layout.end - layout.begin;
   info.piece_length = 4 * mib;
   for (const Column& column : layout.columns) note_role(column.role, info);
-  return std::make_shared<TextRows>(std::move(file), std::move(layout), std::move(info));
+  const auto rows = std::make_shared<TextRows>(std::move(file), std::move(layout), std::move(info));
+  // A cut shows in the last row, which reading in order would take long to reach.
+  if (std::vector<PointRecord> last; rows->piece_count() > 1)
+    rows->read(rows->info().length - 4 * kib, rows->info().length, last);
+  return rows;
 }
 
 }  // namespace tandem::io

@@ -48,7 +48,7 @@ OpenedVolume open_by_content(const File& file) {
 
 OpenedVolume open_volume(const std::filesystem::path& path, std::string_view raw_description) {
   std::error_code absent;
-  if (std::filesystem::is_directory(path, absent)) return open_tiff_stack(path);
+  if (raw_description.empty() && std::filesystem::is_directory(path, absent)) return open_tiff_stack(path);
   const File file(path);
   // Bare voxels can begin with any bytes, so for them alone the name is asked first.
   const std::string extension = lower_extension(lower_extension(path) == ".gz" ? path.stem() : path);

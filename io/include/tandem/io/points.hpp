@@ -70,7 +70,7 @@ class PointSource {
   PointSourceInfo info_;
 };
 
-/// Settles what a file leaves open. Most files need neither.
+/// Settles what a file leaves open. Most files need neither, and one that a format has no use for is refused.
 struct PointFileOptions {
   /// The meaning of each column of a text or .npy file, such as "id,x,y,z,intensity".
   std::string columns;
