@@ -32,6 +32,17 @@ void write_stream(const std::filesystem::path& path, std::string_view contents,
   }
 }
 
+// A hidden name beside `path`, which `create` has taken. That returns false, and sets errno, if it cannot.
+template <class Create>
+std::filesystem::path take_hidden_name(const std::filesystem::path& path,
+                                       const std::filesystem::path& shown_as, Create create) {
+  for (int attempt = 0;; ++attempt) {
+    std::filesystem::path name = path.parent_path() / fmt::format(".tandem-{}-{}", getpid(), attempt);
+    if (create(name.c_str())) return name;
+    if (errno != EEXIST) throw file_error("write", shown_as, errno);
+  }
+}
+
 }  // namespace
 
 Error file_error(std::string_view action, const std::filesystem::path& path, int error_number) {
@@ -46,6 +57,7 @@ Error file_error(std::string_view action, const std::filesystem::path& path, int
     case ENOSPC:
     case EDQUOT:
     case EFBIG: return with(ErrorCode::disk_full, "Free some space or choose another disk.");
+    case ENAMETOOLONG: return with(ErrorCode::file_access, "Choose a shorter name.");
     case EISDIR: return with(ErrorCode::file_access, "Name a file, not a folder.");
     default: return with(ErrorCode::file_access, "Check its permissions or choose another path.");
   }
@@ -100,23 +112,32 @@ PendingFile::PendingFile(const std::filesystem::path& path) {
   if (!path_.has_filename() || std::filesystem::is_directory(path_, unresolved)) {
     throw file_error("write", path, EISDIR);
   }
-  for (int attempt = 0;; ++attempt) {
-    temporary_ =
-        path_.parent_path() / fmt::format(".tandem-{}-{}{}", getpid(), attempt, path.extension().string());
-    const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor >= 0) {
-      close(descriptor);
-      return;
-    }
-    if (errno != EEXIST) throw file_error("write", path, errno);
+  if (unresolved == std::errc::filename_too_long) throw file_error("write", path, ENAMETOOLONG);
+  unnamed_ = Descriptor(open((path_.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+  if (unnamed_) {
+    // By this process's number, since "self" would mean something else to a child.
+    temporary_ = "/proc" / std::filesystem::read_symlink("/proc/self", unresolved) / "fd" /
+                 std::to_string(unnamed_.get());
+    if (access(temporary_.c_str(), W_OK) == 0) return;
+    unnamed_.reset();
   }
+  temporary_ = take_hidden_name(path_, path, [](const char* name) {
+    return static_cast<bool>(Descriptor(open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)));
+  });
 }
 
 PendingFile::~PendingFile() {
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (!unnamed_ && !temporary_.empty()) unlink(temporary_.c_str());
 }
 
 void PendingFile::commit() {
+  // A link cannot replace a file, but renaming can.
+  if (unnamed_) {
+    temporary_ = take_hidden_name(path_, path_, [this](const char* name) {
+      return linkat(AT_FDCWD, temporary_.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    });
+    unnamed_.reset();
+  }
   if (std::rename(temporary_.c_str(), path_.c_str()) != 0) throw file_error("write", path_, errno);
   temporary_.clear();
 }

@@ -1,5 +1,6 @@
 #include <tandem/core/files.hpp>
 
+#include <fstream>
 #include <support/errors.hpp>
 #include <support/scratch.hpp>
 
@@ -17,7 +18,8 @@ TEST(Files, AnUncommittedFileLeavesTheOldOneAndNothingElse) {
   const auto path = scratch.write("picture.png", "old");
   {
     const PendingFile pending(path);
-    write_file(pending.temporary_path(), "new");
+    std::ofstream(pending.temporary_path()) << "new";
+    EXPECT_EQ(read_file(pending.temporary_path()), "new");
   }
   EXPECT_EQ(read_file(path), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
@@ -35,6 +37,8 @@ TEST(Files, ErrorsNameTheFileAndTheCause) {
   EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent"}, [&] { read_file(scratch / "absent"); }));
   EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"no/x"}, [&] { check_writable(scratch / "no/x"); }));
   EXPECT_TRUE(fails_with(ErrorCode::file_access, {"folder"}, [&] { check_writable(scratch.path()); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"shorter"},
+                         [&] { check_writable(scratch / std::string(300, 'a')); }));
   EXPECT_TRUE(fails_with(ErrorCode::disk_full, {"/dev/full"}, [] { write_file("/dev/full", "x"); }));
 }
 

@@ -41,6 +41,19 @@ class Programs : public testing::Test {
         .output;
   }
 
+  /// Whether a trace or a video, which has no name yet, has begun to grow here.
+  bool is_drawing(const ChildProcess& child) const {
+    std::error_code gone;
+    for (const auto& open :
+         std::filesystem::directory_iterator(fmt::format("/proc/{}/fd", child.id()), gone)) {
+      if (read_symlink(open.path(), gone).parent_path() == canonical(scratch.path()) &&
+          std::filesystem::file_size(open.path(), gone) > 4096 && !gone) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   static void expect_one_message(const Outcome& outcome, int status, const std::vector<std::string>& parts) {
     EXPECT_EQ(outcome.status, status) << outcome.errors;
     EXPECT_EQ(outcome.output, "");
@@ -182,14 +195,7 @@ TEST_F(Programs, ASignalFinishesEveryOutput) {
   for (const int signal : {SIGINT, SIGTERM}) {
     ChildProcess child(hello({"--frames", "1000000", "--record", "a.mkv", "--screenshot", "a.png", "--report",
                               "a.json", "--trace", "t.json"}));
-    // The trace grows under a hidden name once frames are being drawn.
-    ASSERT_TRUE(eventually([&] {
-      return std::ranges::any_of(files(), [&](const std::string& name) {
-        std::error_code gone;
-        return name.starts_with('.') && name.ends_with(".json") &&
-               std::filesystem::file_size(scratch / name, gone) > 4096 && !gone;
-      });
-    }));
+    ASSERT_TRUE(eventually([&] { return is_drawing(child); }));
     kill(child.id(), signal);
     EXPECT_EQ(finish(child).status, 128 + signal);
     ASSERT_THAT(files(), testing::ElementsAre("a.json", "a.mkv", "a.png", "t.json"));
@@ -202,6 +208,34 @@ TEST_F(Programs, ASignalFinishesEveryOutput) {
   }
 }
 
+TEST_F(Programs, AKilledRunLeavesTheOldFilesAloneAndTheNextOneWorks) {
+  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  scratch.write("a.mp4", "an earlier take");
+  ChildProcess child(hello({"--frames", "1000000", "--record", "a.mp4", "--trace", "t.json"}));
+  ASSERT_TRUE(eventually([&] { return is_drawing(child); }));
+  kill(child.id(), SIGKILL);
+  EXPECT_EQ(finish(child).status, -SIGKILL);
+  EXPECT_THAT(files(), testing::ElementsAre("a.mp4"));
+  EXPECT_EQ(read_file(scratch / "a.mp4"), "an earlier take");
+
+  EXPECT_EQ(run_to_end(hello({"--frames", "2", "--record", "a.mp4"})).status, 0);
+  EXPECT_THAT(measure_video("a.mp4"), testing::StartsWith("162,122,2"));
+}
+
+TEST_F(Programs, ARefusedStartReplacesAnEarlierReportButNoData) {
+  for (const std::string flag : {"--nonsense", "--frames=-1", "--config=absent.toml", "--record=a.xyz"}) {
+    scratch.write("report.json", R"({"frames": 120})");
+    const Outcome outcome = run_to_end(hello({flag, "--report", "report.json"}));
+    EXPECT_NE(outcome.status, 0) << flag;
+    const nlohmann::json report = read_json(scratch / "report.json");
+    EXPECT_EQ(report["frames"], 0) << flag;
+    EXPECT_EQ("hello: " + report.value("error", "") + '\n', outcome.errors);
+  }
+  scratch.write("scan.las", "LASF");
+  EXPECT_EQ(run_to_end(hello({"--nonsense", "--report=scan.las"})).status, 2);
+  EXPECT_EQ(read_file(scratch / "scan.las"), "LASF");
+}
+
 TEST_F(Programs, TheIsosurfaceIsTheSameUnderPressureAndItsTracesTellWhy) {
   const auto run = [&](std::vector<std::string> flags) {
     flags.insert(flags.end(), {"--headless", "--size", "160x120", "--frames", "3", "--set", "cells=24",
@@ -209,7 +243,7 @@ TEST_F(Programs, TheIsosurfaceIsTheSameUnderPressureAndItsTracesTellWhy) {
     const Outcome outcome =
         run_to_end({.program = sample_path("isosurface"), .arguments = flags, .directory = scratch.path()});
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
-    EXPECT_EQ(outcome.errors, "");
+    EXPECT_THAT(outcome.errors, testing::MatchesRegex("(isosurface: frame [^\n]*\n)*")) << "only progress";
     return read_json(scratch / "report.json");
   };
   EXPECT_EQ(run({"--screenshot", "ample.png", "--trace", "uses.trace"})["memory"]["evictions"], 0);

@@ -183,4 +183,15 @@ CommandLine parse_command_line(const AppInfo& program, int argc, const char* con
   return {std::move(options)};
 }
 
+std::filesystem::path find_report_flag(int argc, const char* const* argv) {
+  constexpr std::string_view joined = "--report=";
+  std::string_view file;
+  for (int i = 1; i < argc && argv[i] != std::string_view("--"); ++i) {
+    const std::string_view word = argv[i];
+    if (word.starts_with(joined)) file = word.substr(joined.size());
+    if (word == "--report") file = i + 1 < argc && argv[i + 1][0] != '-' ? argv[i + 1] : "";
+  }
+  return file;
+}
+
 }  // namespace tandem::engine

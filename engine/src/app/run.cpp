@@ -17,6 +17,7 @@ namespace {
 struct Failure {
   std::string message;
   int status = 1;
+  std::string resource;
 };
 
 std::optional<Failure> attempt(const std::function<void()>& work) {
@@ -24,7 +25,7 @@ std::optional<Failure> attempt(const std::function<void()>& work) {
     work();
     return std::nullopt;
   } catch (const Error& error) {
-    return Failure{error.what(), error.code() == ErrorCode::usage ? 2 : 1};
+    return Failure{error.what(), error.code() == ErrorCode::usage ? 2 : 1, error.resource()};
   } catch (const std::bad_alloc&) {
     return Failure{"the host is out of memory. Use less data, or a lower --host-budget."};
   } catch (const std::exception& error) {
@@ -82,10 +83,11 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   if (!failure) return signals.poll() != 0 ? 128 + signals.poll() : 0;
 
   put(stderr, fmt::format("{}: {}\n", program.name, failure->message));
-  if (app) {
-    if (const std::optional<Failure> later = attempt([&] { app->close(failure->message); }))
-      log.warning(later->message);
-  }
+  const std::optional<Failure> later = attempt([&] {
+    if (app) return app->close(failure->message);
+    engine::report_refusal(engine::find_report_flag(argc, argv), failure->message, failure->resource);
+  });
+  if (later) log.warning(later->message);
   return failure->status;
 }
 

@@ -24,6 +24,10 @@ void refuse_to_replace_data(const std::filesystem::path& path, std::string_view 
                           path.string(), extension));
 }
 
+std::filesystem::path full_name(const std::filesystem::path& path) {
+  return std::filesystem::absolute(path).lexically_normal();
+}
+
 }  // namespace
 
 Outputs::Outputs(const AppOptions& options) : options_(options) {
@@ -31,7 +35,7 @@ Outputs::Outputs(const AppOptions& options) : options_(options) {
   for (const std::filesystem::path& path : {options.screenshot, options.report, options.trace}) {
     if (path.empty()) continue;
     check_writable(path);
-    if (!taken.insert(std::filesystem::absolute(path).lexically_normal()).second) {
+    if (!taken.insert(full_name(path)).second) {
       throw Error(
           ErrorCode::usage, path.string(),
           fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string()));
@@ -98,6 +102,13 @@ void Outputs::finish(Bridge* bridge, const std::optional<std::string>& failure) 
       write_file(options_.report, make_report(frames_, bridge, ledger_.value_or(LedgerSnapshot{}), reported));
     });
   if (first_error) std::rethrow_exception(first_error);
+}
+
+void report_refusal(const std::filesystem::path& report, const std::string& failure,
+                    const std::string& about) {
+  if (report.empty() || (!about.empty() && full_name(report) == full_name(about))) return;
+  refuse_to_replace_data(report, ".json", '{');
+  write_file(report, make_report({}, nullptr, {}, failure));
 }
 
 }  // namespace tandem::engine

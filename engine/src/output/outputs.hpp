@@ -41,4 +41,9 @@ class Outputs {
   Milliseconds since_progress_{};
 };
 
+/// Writes the report of a run that was refused before it began, so that an earlier run's cannot pass for it.
+/// Does nothing if `report` is empty, or is the very file that the failure is `about`.
+void report_refusal(const std::filesystem::path& report, const std::string& failure,
+                    const std::string& about);
+
 }  // namespace tandem::engine

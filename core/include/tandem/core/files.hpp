@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/error.hpp>
 
 namespace tandem {
@@ -27,19 +28,22 @@ void check_writable(const std::filesystem::path& path);
 /// A file that appears whole or not at all: write to `temporary_path()`, then `commit()`.
 class PendingFile {
  public:
-  /// Creates an empty hidden file beside `path`, with the same extension.
+  /// Creates an empty file beside `path`. Where the file system allows, it has no name there, and so vanishes
+  /// even if the program is killed; otherwise it is hidden.
   explicit PendingFile(const std::filesystem::path& path);
   /// Removes the temporary file unless it was committed.
   ~PendingFile();
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
 
+  /// For this process or a child to open and write. It has no extension to tell the format by.
   const std::filesystem::path& temporary_path() const { return temporary_; }
   void commit();
 
  private:
   std::filesystem::path path_;
   std::filesystem::path temporary_;
+  Descriptor unnamed_;
 };
 
 }  // namespace tandem
