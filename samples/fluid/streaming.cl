@@ -50,7 +50,8 @@ INLINE uint cell_beside(uint3 at, int x, int y, int z) {
   return beside(at.x, x, NX) + NX * row_beside(at, y, z);
 }
 
-INLINE size_t row_start(uint slot, uint row) { return slot * ((size_t)NX * NY * NZ) + row * NX; }
+// The 19 slots of a row lie together, so that a step walks through memory once rather than in 19 places.
+INLINE size_t row_start(uint slot, uint row) { return ((size_t)row * 19 + slot) * NX; }
 
 // One slot of the cells that lie (x, y, z) from a work item's own, where x is 0 or 1.
 INLINE real read_slot(const global float* f, uint slot, uint3 at, int x, int y, int z) {
