@@ -14,10 +14,11 @@ BrickGrid::BrickGrid(glm::ivec3 volume_size, std::size_t most_voxels)
   constexpr int longest_image = 2048;  // What OpenCL promises of a 3D image.
   const auto halve = [&](int axis) { core_size_[axis] = (core_size_[axis] + 1) / 2; };
   for (int axis = 0; axis < 3; ++axis) {
-    while (core_size_[axis] + 2 * apron > longest_image) halve(axis);
+    while (std::min(core_size_[axis] + 2 * apron, volume_size[axis]) > longest_image) halve(axis);
   }
-  // Files are read along x, so bricks are left longer that way, and most of all where rows are long.
-  const int elongation = volume_size.x > 1024 ? 4 : 2;
+  // Files are read along x, so bricks are left longer that way. Those of a large volume hold whole rows where
+  // they can, and each of their slices is then one read, straight into place.
+  const int elongation = volume_size.x > 512 ? 16 : 2;
   while (voxel_count(core_size_) > std::max<std::size_t>(most_voxels, 64)) {
     const int across = core_size_.z >= core_size_.y ? 2 : 1;
     halve(core_size_.x > elongation * core_size_[across] ? 0 : across);

@@ -57,7 +57,7 @@ void VoxelArray::read_rows(glm::ivec3 first, int width, int rows, std::byte* tex
   }
   // Reading through a short gap between rows costs less than another system call.
   const int rows_at_once =
-      pitch - row_size > 8 * kib ? 1 : static_cast<int>(std::max<Bytes>(128 * kib / pitch, 1));
+      pitch - row_size > 2 * kib ? 1 : static_cast<int>(std::max<Bytes>(128 * kib / pitch, 1));
   std::vector<std::byte> block;
   for (int row = 0; row < rows; row += rows_at_once) {
     const int count = std::min(rows_at_once, rows - row);
