@@ -186,13 +186,23 @@ std::vector<Result> many_points(const Settings& settings, std::size_t count, Mil
   require(cloud.size() == count && memory.evictions == 0, "every point is on the device");
 
   device.set_budget(memory.compute / 2);
+  // Each chunk needs pinned memory when it is first evicted, and the driver is slow to give it.
+  Bytes host_before = 0;
+  const Milliseconds settling = time_once([&] {
+    do {
+      host_before = device.stats().host;
+      for (int frame = 0; frame < 4; ++frame) rig.draw(view_of(cloud));
+    } while (device.stats().host > host_before);
+  });
   const Milliseconds halved = frame_time(rig, view_of(cloud));
   require(picks_across(rig, cloud) == expected, "half the budget shows the same points");
   const Bytes beyond = memory.compute + memory.render + memory.shared - device.stats().budget;
   return {{fmt::format("{} points of a landscape, all resident", count), "ms", resident.count(),
            "GL_POINTS, scaled to as many", gl_time.count()},
           {"the same under a budget of half their size", "ms", halved.count(),
-           "link time of what does not fit", link_time(device, beyond).count()}};
+           "link time of what does not fit", link_time(device, beyond).count()},
+          {"from lowering the budget until host memory stops growing", "ms", settling.count(),
+           "one frame after that", halved.count()}};
 }
 
 // LAS 1.2 with point format 3. Making points is slower than reading them, so a landscape is repeated side by
