@@ -1,7 +1,8 @@
-// Casts rays through one brick, in the MODE that the host defines. Bricks are launched from front to back.
+// Casts rays through SLOTS bricks, in the MODE that the host defines. Bricks come from front to back.
 //
-// A ray's samples are numbered along the whole of it, and each belongs to exactly one brick. So neither the
-// borders of bricks nor the cells that are leapt over leave any trace in the picture.
+// A ray's samples are numbered along the whole of it and taken in pairs, each of which belongs to exactly one
+// brick. So neither the borders of bricks nor the cells that are leapt over leave any trace in the picture.
+// A pair spans one voxel, which is as fine as a gradient gets, so it is lit once.
 
 #include "rays.cl"
 #include "voxels.cl"
@@ -26,7 +27,7 @@ typedef struct {
   float table_offset;
   float density;
   float shading;
-  float level;  // Of a surface, as a position in the table.
+  float level;  // The position in the table of a surface, or below which a blend shows nothing.
   float unused;
 } CastView;
 
@@ -35,8 +36,6 @@ typedef struct {
   float4 core_min;
   float4 core_max;
   float4 corner;  // Of what the brick holds.
-  int2 first_ray;
-  int2 end_ray;
 } CastBrick;
 
 typedef struct {
@@ -71,67 +70,114 @@ float table_position(const CastView* view, float value) {
   return value * view->table_scale + view->table_offset;
 }
 
-// Lit from above the viewer's left shoulder, and from either side, since a gradient has no outside.
-float3 lit(const CastView* view, float3 color, float3 gradient, float3 to_viewer, float strength) {
+// Lit from above the viewer's left shoulder, and from either side, since a gradient has no outside. `light`
+// is premultiplied.
+float4 lit(const CastView* view, float4 light, float3 gradient, float3 to_viewer, float strength) {
   const float3 across = combine(view->normal_to_eye, gradient);
   const float steepness = dot(across, across);
-  if (!(steepness > 1e-30f && steepness < 1e30f)) return color;
+  if (!(steepness > 1e-30f && steepness < 1e30f)) return light;
   const float3 normal = across * copysign(native_rsqrt(steepness), dot(across, to_viewer));
   const float3 to_light = (float3)(-0.45f, 0.6f, 0.66f);
   const float diffuse = 0.1f + 0.3f * dot(normal, to_viewer) + 0.75f * fmax(dot(normal, to_light), 0.0f);
   float gleam = fmax(dot(normal, fast_normalize(to_light + to_viewer)), 0.0f);
   for (int squarings = 0; squarings < 5; ++squarings) gleam *= gleam;
-  return mix(color, color * diffuse + 0.18f * gleam, strength * view->shading);
+  const float3 shaded = light.xyz * diffuse + 0.18f * gleam * light.w;
+  return (float4)(mix(light.xyz, shaded, strength * view->shading), light.w);
 }
 
-// Whether a cell with this span of values can change the ray. `next_visible` gives, for each entry of the
+// Whether a cube with this span of values can change the ray. `next_visible` gives, for each entry of the
 // table, the first from there on that is not transparent.
 bool matters(const CastView* view, float2 span, float highest, global const ushort* next_visible) {
   if (span.x > span.y) return false;
   const float2 ends = (float2)(table_position(view, span.x), table_position(view, span.y));
   const float high = fmax(ends.x, ends.y);
   if (MODE == MODE_MAXIMUM) return high > highest;
-  if (MODE == MODE_SURFACE) return high >= view->level;
-  return next_visible[table_index(fmin(ends.x, ends.y))] <= table_index(high);
+  if (high < view->level) return false;
+  return MODE == MODE_SURFACE || next_visible[table_index(fmin(ends.x, ends.y))] <= table_index(high);
 }
 
 // A fraction that differs as much as it can between neighbouring pixels. Shifting the samples by it turns the
 // rings that even steps leave into grain too fine to see.
 float dither(int2 pixel) { return (pixel.x * 49471u + pixel.y * 37345u & 0xFFFFu) / 65536.0f; }
 
+// One ray's way through the whole volume.
 typedef struct {
-  float3 start;  // Of sample 0, in the brick.
+  VoxelRay ray;
+  float2 whole;  // The depths between which it can see the volume.
+  float shift;   // Of its samples, in steps.
   float3 step;
-  float start_depth;
   float step_depth;
-  float step_length;  // In lengths of the volume.
+  float absorption;  // Of a step through what is wholly opaque in the table.
   float3 to_viewer;
 } March;
 
-// The surface lies between sample `k` and the one before, unless the ray began inside it.
-RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march, int k, float3 face,
+March march_through(const CastView* view, int2 id, global const float* scene_depth) {
+  March march;
+  march.ray = ray_through(view, (convert_float2(id) + 0.5f) * view->pixel_stride);
+  march.whole = crossing(march.ray, view->clip_min.xyz, view->clip_max.xyz);
+  march.whole.x = fmax(march.whole.x, view->front);
+  if (scene_depth) {
+    const int2 pixel = min(id * view->pixel_stride + view->pixel_stride / 2, view->size - 1);
+    const float depth = scene_depth[pixel.y * view->size.x + pixel.x];
+    const float4 to = view->linearize;
+    if (depth < 1.0f) march.whole.y = fmin(march.whole.y, (to.x + to.y * depth) / (to.z + to.w * depth));
+  }
+  march.shift = MODE == MODE_SURFACE ? 0.0f : dither(id);
+  march.step_depth = view->step / length(march.ray.direction);
+  march.step = march.ray.direction * march.step_depth;
+  const float3 step_in_eye = combine(view->to_eye, march.step);
+  march.absorption = view->density * length(step_in_eye);
+  march.to_viewer = -normalize(step_in_eye);
+  return march;
+}
+
+float depth_of(const March* march, float sample) {
+  return march->whole.x + (sample + march->shift) * march->step_depth;
+}
+
+int samples_before(const March* march, float depth) {
+  return convert_int_sat_rtp((depth - march->whole.x) / march->step_depth - march->shift);
+}
+
+// How many pairs in a row, from the one whose middle is `at`, have theirs in the cube with this corner.
+int pairs_in_cube(const March* march, float3 at, int3 corner, int side) {
+  const float3 far_side = convert_float3(corner + select((int3)0, (int3)side, march->step > 0.0f));
+  const float3 pairs = (far_side - at) * native_recip(2.0f * march->step);
+  return 1 + (int)clamp(fmin(pairs.x, fmin(pairs.y, pairs.z)), 0.0f, 1e6f);
+}
+
+// The surface lies between sample `k` and the one before, unless the ray began inside it. Sample 0 is at
+// `start` in the brick.
+RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, int k,
                      global const float4* table) {
   float outside = k - 1;
   float inside = k;
   for (int halvings = 0; halvings < 5 && k > 0; ++halvings) {
     const float middle = 0.5f * (outside + inside);
     const bool is_inside =
-        table_position(view, sample_at(BRICK, march->start + middle * march->step)) >= view->level;
+        table_position(view, sample_at(BRICK, start + middle * march->step)) >= view->level;
     inside = is_inside ? middle : inside;
     outside = is_inside ? outside : middle;
   }
-  const float3 gradient =
-      k > 0 ? gradient_at(BRICK, march->start + inside * march->step) * view->table_scale : face;
-  const float3 color = table[table_index(view->level)].xyz;
-  return ray_state((float4)(lit(view, color, gradient, march->to_viewer, 1.0f), 1.0f),
-                   march->start_depth + inside * march->step_depth);
+  const float3 entry = march->ray.origin + march->whole.x * march->ray.direction;
+  const float3 to_faces = fmin(fabs(entry - view->clip_min.xyz), fabs(entry - view->clip_max.xyz));
+  const float3 gradient = k > 0 ? gradient_at(BRICK, start + inside * march->step) * view->table_scale
+                                : step(to_faces, (float3)fmin(to_faces.x, fmin(to_faces.y, to_faces.z)));
+  const float4 color = (float4)(table[table_index(view->level)].xyz, 1.0f);
+  return ray_state(lit(view, color, gradient, march->to_viewer, 1.0f), depth_of(march, inside));
 }
 
-void cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, VoxelRay ray, float2 within,
-                global const float4* table, global RayState* state) {
+// The premultiplied light of one step through this position in the table.
+float4 light_at(const March* march, float position, global const float4* table) {
+  const float4 entry = table[table_index(position)];
+  return (float4)(entry.xyz, 1.0f) * (1.0f - native_exp(-entry.w * march->absorption));
+}
+
+RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, VoxelRay ray,
+                    float2 within, global const float4* table, RayState state) {
   const float depth =
       -(dot(view->plane.xyz, ray.origin) + view->plane.w) / dot(view->plane.xyz, ray.direction);
-  if (!(depth >= within.x && depth < within.y)) return;
+  if (!(depth >= within.x && depth < within.y)) return state;
   const float3 at = ray.origin + depth * ray.direction - brick->corner.xyz;
   const float value = view->interpolate
                           ? sample_at(BRICK, at)
@@ -139,95 +185,98 @@ void cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, 
   // A coarser picture of the same slice may have been here, so NaN must clear it.
   const float4 color =
       isnan(value) ? 0.0f : (float4)(table[table_index(table_position(view, value))].xyz, 1.0f);
-  *state = ray_state(color, depth);
+  return ray_state(color, depth);
 }
 
-kernel __attribute__((reqd_work_group_size(8, 8, 1))) void cast_rays(
-    BRICK_PARAMETERS, CastView view, CastBrick brick, global const float2* cells, global const float4* table,
-    global const ushort* next_visible, global const float* scene_depth, global RayState* states) {
-  const int2 id = brick.first_ray + (int2)(get_global_id(0), get_global_id(1));
-  if (id.x >= brick.end_ray.x || id.y >= brick.end_ray.y) return;
-  global RayState* const state = states + id.y * view.size.x + id.x;
-  const VoxelRay ray = ray_through(&view, (convert_float2(id) + 0.5f) * view.pixel_stride);
-
-  float2 whole = crossing(ray, view.clip_min.xyz, view.clip_max.xyz);
-  whole.x = fmax(whole.x, view.front);
-  if (scene_depth) {
-    const int2 pixel = min(id * view.pixel_stride + view.pixel_stride / 2, view.size - 1);
-    const float depth = scene_depth[pixel.y * view.size.x + pixel.x];
-    const float4 to = view.linearize;
-    if (depth < 1.0f) whole.y = fmin(whole.y, (to.x + to.y * depth) / (to.z + to.w * depth));
-  }
-  const float2 core = crossing(ray, brick.core_min.xyz, brick.core_max.xyz);
-  const float2 within = (float2)(fmax(whole.x, core.x), fmin(whole.y, core.y));
-  if (!(within.x < within.y)) return;
-  if (MODE == MODE_SLICE) {
-    cast_slice(BRICK, &view, &brick, ray, within, table, state);
-    return;
-  }
+// The state is rounded after every brick, so it does not matter which bricks share a launch.
+RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, const March* march,
+                      global const float2* cells, global const float4* table,
+                      global const ushort* next_visible, RayState state) {
+  const float2 core = crossing(march->ray, brick->core_min.xyz, brick->core_max.xyz);
+  const float2 within = (float2)(fmax(march->whole.x, core.x), fmin(march->whole.y, core.y));
+  if (!(within.x < within.y)) return state;
+  if (MODE == MODE_SLICE) return cast_slice(BRICK, view, brick, march->ray, within, table, state);
 
   const float nearly_opaque = 0.995f;
-  float4 light = MODE == MODE_MAXIMUM ? 0.0f : light_of(*state);
-  if (light.w >= nearly_opaque) return;
-  float highest = as_float(state->light[0]);
-  float depth = state->depth;
+  float4 light = MODE == MODE_MAXIMUM ? 0.0f : light_of(state);
+  float highest = as_float(state.light[0]);
+  float depth = state.depth;
 
-  March march;
-  const float shift = MODE == MODE_SURFACE ? 0.0f : dither(id);
-  march.step_depth = view.step / length(ray.direction);
-  march.step = ray.direction * march.step_depth;
-  march.start_depth = whole.x + shift * march.step_depth;
-  march.start = ray.origin + march.start_depth * ray.direction - brick.corner.xyz;
-  march.step_length = length(combine(view.to_eye, march.step));
-  march.to_viewer = combine(view.to_eye, march.step) / -march.step_length;
-  const int2 samples = convert_int2_sat_rtp((within - whole.x) / march.step_depth - shift);
-
-  const int3 counts = cell_counts(shape);
-  const float3 steps_per_voxel = 1.0f / march.step;
-  const float3 far_side = select((float3)0.0f, (float3)CELL, march.step > 0.0f);
-  const float absorption = view.density * march.step_length;
-  int k = samples.x;
+  const float3 start = march->ray.origin + depth_of(march, 0) * march->ray.direction - brick->corner.xyz;
+  const int last = samples_before(march, march->whole.y) - 1;
+  const int end = samples_before(march, within.y);
+  int k = add_sat(samples_before(march, within.x), 1) & ~1;  // The first sample of a pair.
   int cell_end = k;
   // One loop both leaps and samples, so that the rays of a group stay in step whichever they are doing.
-  while (k < samples.y && light.w < nearly_opaque) {
-    const float3 at = march.start + k * march.step;
+  while (k < end && light.w < nearly_opaque) {
+    const float3 middle = start + (k + 0.5f) * march->step;
     if (k >= cell_end) {
-      const int3 cell = clamp(convert_int3(at * (1.0f / CELL)), (int3)0, counts - 1);
-      const float3 steps_left = (convert_float3(cell * CELL) + far_side - at) * steps_per_voxel;
-      cell_end = k + 1 + (int)clamp(fmin(steps_left.x, fmin(steps_left.y, steps_left.z)), 0.0f, 1e6f);
-      if (!matters(&view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], highest, next_visible)) {
+      const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, cube_counts(shape, CELL) - 1);
+      const int3 block = convert_int3(convert_uint3(cell) / (BLOCK / CELL));
+      const float2 in_cell = cells[cell_index(shape, cell)];
+      const float2 in_block = cells[block_index(shape, block)];
+      const bool leaps = !matters(view, in_cell, highest, next_visible);
+      const bool leaps_far = leaps && !matters(view, in_block, highest, next_visible);
+      cell_end = k + 2 * pairs_in_cube(march, middle, leaps_far ? block * BLOCK : cell * CELL,
+                                       leaps_far ? BLOCK : CELL);
+      if (leaps) {
         k = cell_end;
         continue;
       }
     }
-    const float position = table_position(&view, sample_at(BRICK, at));
-    const float here = march.start_depth + k * march.step_depth;
-    if (MODE == MODE_MAXIMUM && position > highest) {
-      highest = position;
-      depth = here;
-    }
-    if (MODE == MODE_SURFACE && position >= view.level) {
-      const float3 to_faces = fmin(fabs(at + brick.corner.xyz - view.clip_min.xyz),
-                                   fabs(at + brick.corner.xyz - view.clip_max.xyz));
-      const float3 face = step(to_faces, (float3)fmin(to_faces.x, fmin(to_faces.y, to_faces.z)));
-      *state = surface_hit(BRICK, &view, &march, k, face, table);
-      return;
-    }
-    const float4 entry = MODE == MODE_BLEND && !isnan(position) ? table[table_index(position)] : 0.0f;
-    if (entry.w > 0.0f) {
-      const float weight = (1.0f - light.w) * (1.0f - native_exp(-entry.w * absorption));
-      float3 color = entry.xyz;
-      // Faint samples are not worth six more. Where values hardly change, their gradient is only noise.
-      if (view.shading > 0.0f && weight > 2e-4f) {
-        const float3 gradient = gradient_at(BRICK, at) * view.table_scale;
-        color = lit(&view, color, gradient, march.to_viewer,
+    const float near = table_position(view, sample_at(BRICK, middle - 0.5f * march->step));
+    const float beyond = table_position(view, sample_at(BRICK, middle + 0.5f * march->step));
+    const float far = k < last ? beyond : NAN;
+    if (MODE == MODE_MAXIMUM) {
+      if (fmax(near, far) > highest) {
+        highest = fmax(near, far);
+        depth = depth_of(march, near == highest ? k : k + 1);
+      }
+    } else if (near >= view->level || far >= view->level) {
+      const int first_shown = near >= view->level ? k : k + 1;
+      if (MODE == MODE_SURFACE) return surface_hit(BRICK, view, march, start, first_shown, table);
+      float4 added = isnan(near) ? 0.0f : light_at(march, near, table);
+      if (!isnan(far)) added += (1.0f - added.w) * light_at(march, far, table);
+      added *= 1.0f - light.w;
+      // Faint pairs are not worth six more samples. Where values hardly change, their gradient is only noise.
+      if (view->shading > 0.0f && added.w > 4e-4f) {
+        const float3 gradient = gradient_at(BRICK, middle) * view->table_scale;
+        added = lit(view, added, gradient, march->to_viewer,
                     fmin(fast_length(gradient) * (400.0f / TABLE_SIZE), 1.0f));
       }
-      if (light.w < 0.5f && weight > 0.02f * light.w) depth = here;
-      light += weight * (float4)(color, 1.0f);
+      if (light.w < 0.5f && added.w > 0.04f * light.w) depth = depth_of(march, first_shown);
+      light += added;
     }
-    ++k;
+    k += 2;
   }
   const RayState maximum = {{as_uint(highest), 0}, depth};
-  *state = MODE == MODE_MAXIMUM ? maximum : ray_state(light, depth);
+  return MODE == MODE_MAXIMUM ? maximum : ray_state(light, depth);
+}
+
+// A launch lasts as long as its slowest ray, which leaves most of a GPU idle if it holds only one brick.
+// Images cannot be indexed, so each slot has parameters of its own.
+#if SLOTS == 8
+#define EACH_SLOT(visit) visit(0) visit(1) visit(2) visit(3) visit(4) visit(5) visit(6) visit(7)
+#else
+#define EACH_SLOT(visit) visit(0)
+#endif
+#define SLOT_PARAMETERS(slot) \
+  , VOXEL_PARAMETERS(slot), CastBrick brick##slot, global const float2 *cells##slot
+#define CAST_SLOT(slot)                                                                                      \
+  if (slot < count)                                                                                          \
+    state = cast_through(shape, VOXELS(slot), &view, &brick##slot, &march, cells##slot, table, next_visible, \
+                         state);
+
+// Casts the rays from `rays.xy` up to `rays.zw` through the first `count` slots, whose bricks have one shape.
+kernel __attribute__((reqd_work_group_size(8, 8, 1))) void cast_rays(
+    CastView view, int4 rays, global const float4* table, global const ushort* next_visible,
+    global const float* scene_depth, global RayState* states, int count,
+    BrickShape shape EACH_SLOT(SLOT_PARAMETERS)) {
+  const int2 id = rays.xy + (int2)(get_global_id(0), get_global_id(1));
+  if (id.x >= rays.z || id.y >= rays.w) return;
+  const March march = march_through(&view, id, scene_depth);
+  if (!(march.whole.x < march.whole.y)) return;
+  RayState state = states[id.y * view.size.x + id.x];
+  EACH_SLOT(CAST_SLOT)
+  states[id.y * view.size.x + id.x] = state;
 }

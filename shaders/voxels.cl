@@ -18,11 +18,15 @@ typedef struct {
   int unused;
 } BrickShape;
 
+// Images cannot be put in a struct, so the arguments that make up a brick are passed on by these two names.
+// A kernel that takes several bricks tells them apart by the `suffix`.
+#define BRICK_PARAMETERS BrickShape shape, VOXEL_PARAMETERS()
+#define BRICK shape, VOXELS()
+
 #if FROM_IMAGE
 
-// Images cannot be put in a struct, so the arguments that make up a brick are passed on by these two names.
-#define BRICK_PARAMETERS BrickShape shape, read_only image3d_t image
-#define BRICK shape, image
+#define VOXEL_PARAMETERS(suffix) read_only image3d_t image##suffix
+#define VOXELS(suffix) image##suffix
 
 constant sampler_t nearest_voxel =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
@@ -37,9 +41,9 @@ float sample_at(BRICK_PARAMETERS, float3 at) {
 
 #else
 
-#define BRICK_PARAMETERS \
-  BrickShape shape, global const uchar *before, global const uchar *own, global const uchar *after
-#define BRICK shape, before, own, after
+#define VOXEL_PARAMETERS(suffix) \
+  global const uchar *before##suffix, global const uchar *own##suffix, global const uchar *after##suffix
+#define VOXELS(suffix) before##suffix, own##suffix, after##suffix
 
 global const uchar* slice_at(BRICK_PARAMETERS, int z) {
   const ElementLayout layout = VOXEL_LAYOUT;
@@ -86,14 +90,30 @@ float3 gradient_at(BRICK_PARAMETERS, float3 at) {
 
 // Rays leap over cubes of this many voxels a side, in which they can tell that there is nothing to see.
 #define CELL 8
+#define BLOCK 32
 
-int3 cell_counts(BrickShape shape) { return (shape.size.xyz + CELL - 1) / CELL; }
+int3 cube_counts(BrickShape shape, int side) { return (shape.size.xyz + side - 1) / side; }
+
+int3 cube_at(int3 counts, int index) {
+  return (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
+}
+
+int cell_index(BrickShape shape, int3 cell) {
+  const int3 counts = cube_counts(shape, CELL);
+  return (cell.z * counts.y + cell.y) * counts.x + cell.x;
+}
+
+// The blocks follow the cells, in one buffer.
+int block_index(BrickShape shape, int3 block) {
+  const int3 cells = cube_counts(shape, CELL);
+  const int3 counts = cube_counts(shape, BLOCK);
+  return cells.x * cells.y * cells.z + (block.z * counts.y + block.y) * counts.x + block.x;
+}
 
 // The least and greatest value that a sample within each cell can have. NaN is left out.
 kernel void measure_cells(BRICK_PARAMETERS, global float2* cells) {
-  const int3 counts = cell_counts(shape);
-  const int index = get_global_id(0);
-  const int3 cell = (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
+  const int3 counts = cube_counts(shape, CELL);
+  const int3 cell = cube_at(counts, get_global_id(0));
   if (cell.z >= counts.z) return;
   const int3 low = max(cell * CELL - 1, 0);
   const int3 high = min(cell * CELL + CELL, shape.size.xyz - 1);
@@ -107,14 +127,29 @@ kernel void measure_cells(BRICK_PARAMETERS, global float2* cells) {
       }
     }
   }
-  cells[index] = span;
+  cells[cell_index(shape, cell)] = span;
+}
+
+// The same for each block, from its cells.
+kernel void measure_blocks(BrickShape shape, global float2* cells) {
+  const int3 counts = cube_counts(shape, BLOCK);
+  const int3 block = cube_at(counts, get_global_id(0));
+  if (block.z >= counts.z) return;
+  const int side = BLOCK / CELL;
+  float2 span = (float2)(INFINITY, -INFINITY);
+  for (int i = 0; i < side * side * side; ++i) {
+    const int3 cell = min(block * side + cube_at((int3)side, i), cube_counts(shape, CELL) - 1);
+    const float2 part = cells[cell_index(shape, cell)];
+    span = (float2)(fmin(span.x, part.x), fmax(span.y, part.y));
+  }
+  cells[block_index(shape, block)] = span;
 }
 
 // Copies the voxels at `first + stride * (x, y, z)`, for all (x, y, z) below `counts`, that are the brick's
 // own.
 kernel void gather_voxels(BRICK_PARAMETERS, int4 first, int4 stride, int4 counts, global float* values) {
   const int index = get_global_id(0);
-  const int3 id = (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
+  const int3 id = cube_at(counts.xyz, index);
   const int3 at = first.xyz + stride.xyz * id;
   if (id.z < counts.z && at.z >= shape.own_begin && at.z < shape.own_end) values[index] = voxel_at(BRICK, at);
 }

@@ -170,7 +170,18 @@ TEST_F(Volumes, BricksAndChunksLeaveNoSeams) {
     const Picture whole = shoot_volume(
         [&](App& app) { return Grid{managed(app, values), blobs_size, glm::vec3(1), corner}; }, mode);
     EXPECT_GT(count_lit(whole, {0, 0}, {200, 100}), 1000);
-    EXPECT_LE(largest_difference(shoot_volume([&](App&) { return Scan(VolumeFile(path)); }, mode), whole), 2);
+    // A GPU filters a scan's images in hardware, with weights of 8 bits, so there the whole is an image too.
+    const Picture whole_as_scan = shoot_volume(
+        [&](App& app) {
+          if (app.device().info().kind == DeviceKind::cpu)
+            return Grid{managed(app, values), blobs_size, glm::vec3(1), corner};
+          const auto image = app.image<float>("image", {90, 70, 60});
+          image.write(values);
+          return Grid{.values = image, .origin = corner};
+        },
+        mode);
+    const Picture bricked = shoot_volume([&](App&) { return Scan(VolumeFile(path)); }, mode);
+    EXPECT_LE(largest_difference(bricked, whole_as_scan), 2);
     EXPECT_THAT(report()["buffers"].dump(), testing::HasSubstr("level 0 brick 15"));
     const Picture chunked = shoot_volume(
         [&](App& app) {

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <limits>
 
 namespace tandem::engine {
 namespace {
@@ -14,8 +15,6 @@ struct alignas(16) CastBrick {
   glm::vec4 core_min;
   glm::vec4 core_max;
   glm::vec4 corner;
-  glm::ivec2 first_ray;
-  glm::ivec2 end_ray;
 };
 
 std::array<glm::vec4, 3> columns_of(const glm::dmat3& matrix) {
@@ -46,7 +45,10 @@ void aim_rays(const Projection& projection, const glm::dmat4& to_eye, CastView& 
 void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
   if (brick.is_measured) return;
   context.toolkit.kernel("voxels.cl", "measure_cells", level.defines)
-      .launch(Range(brick.cells.size()).padded_to_groups_of(64), brick.arguments({overwrite(brick.cells)}));
+      .launch(Range(cube_count(brick.shape, cell_side)).padded_to_groups_of(64),
+              brick.arguments({overwrite(brick.cells)}));
+  context.toolkit.kernel("voxels.cl", "measure_blocks", level.defines)
+      .run(Range(cube_count(brick.shape, block_side)).padded_to_groups_of(64), brick.shape, brick.cells);
   brick.is_measured = true;
 }
 
@@ -85,6 +87,12 @@ bool TransferTable::shows_any(ValueBounds values) const {
   return next_visible_on_host_[entry(values.min, -0.25)] <= entry(values.max, 0.25);
 }
 
+// Positions before the table count as its first entry.
+float TransferTable::first_visible() const {
+  const std::uint16_t first = next_visible_on_host_.front();
+  return first == 0 ? -std::numeric_limits<float>::infinity() : static_cast<float>(first);
+}
+
 CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& settings,
                    const TransferTable& table, int pixel_stride)
     : level_(&level), table_(&table), mode_(settings.mode) {
@@ -111,7 +119,8 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
            .table_offset = static_cast<float>(table.position_of(level.offset)),
            .density = settings.density,
            .shading = settings.shading,
-           .level = static_cast<float>(table.position_of(settings.level))};
+           .level = mode_ == CastMode::surface ? static_cast<float>(table.position_of(settings.level))
+                                               : table.first_visible()};
   aim_rays(settings.projection, to_eye, view_);
 
   const glm::dmat4 to_window = window_matrix(settings.projection) * to_world;
@@ -147,19 +156,42 @@ bool CastPass::can_show(const Brick& brick, const CastSettings& settings) const 
   return mode_ == CastMode::surface ? brick.values->max >= settings.level : table_->shows_any(*brick.values);
 }
 
-void CastPass::cast(const ViewContext& context, std::size_t step, const Arg& scene_depth,
-                    const Buffer<RayState>& states) const {
-  Brick& brick = *steps_[step].brick;
-  const ScreenBox& rays = steps_[step].rays;
-  if (mode_ != CastMode::slice) measure_cells(context, *level_, brick);
-  const CastBrick placed{{brick.core.min, 0}, {brick.core.max, 0}, {brick.corner, 0}, rays.min, rays.max};
+std::size_t CastPass::batch_from(std::size_t first, Bytes room) const {
+  std::size_t count = 0;
+  Bytes bytes = 0;
+  for (; count < level_->bricks_per_launch && first + count < size(); ++count) {
+    const Brick& next = brick(first + count);
+    bytes += next.streamed_bytes();
+    if (!next.is_on_device() || bytes > room) break;
+  }
+  return std::max<std::size_t>(count, 1);
+}
+
+std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes room, const Arg& scene_depth,
+                           const Buffer<RayState>& states) const {
+  const std::span<const Step> batch = std::span(steps_).subspan(first, batch_from(first, room));
+  ScreenBox rays = batch.front().rays;
+  for (const Step& step : batch) {
+    if (mode_ != CastMode::slice) measure_cells(context, *level_, *step.brick);
+    rays = {glm::min(rays.min, step.rays.min), glm::max(rays.max, step.rays.max)};
+  }
+  std::vector<Arg> arguments = {
+      view_,  glm::ivec4(rays.min, rays.max), table_->entries(),         table_->next_visible(), scene_depth,
+      states, static_cast<int>(batch.size()), batch.front().brick->shape};
+  for (std::size_t slot = 0; slot < level_->bricks_per_launch; ++slot) {
+    // An image argument cannot be null, so the spare slots repeat the last brick.
+    const Brick& brick = *batch[std::min(slot, batch.size() - 1)].brick;
+    arguments.insert(arguments.end(), brick.data.begin(), brick.data.end());
+    arguments.emplace_back(CastBrick{{brick.core.min, 0}, {brick.core.max, 0}, {brick.corner, 0}});
+    arguments.push_back(mode_ == CastMode::slice ? Arg(nullptr) : Arg(brick.cells));
+  }
   Toolkit::Defines defines = level_->defines;
   defines.emplace_back("MODE", std::to_string(static_cast<int>(mode_)));
+  defines.emplace_back("SLOTS", std::to_string(level_->bricks_per_launch));
   const glm::ivec2 count = rays.max - rays.min;
   context.toolkit.kernel("cast.cl", "cast_rays", defines)
-      .launch(Range(count.x, count.y).padded_to_groups_of(8, 8),
-              brick.arguments({view_, placed, mode_ == CastMode::slice ? Arg(nullptr) : Arg(brick.cells),
-                               table_->entries(), table_->next_visible(), scene_depth, states}));
+      .launch(Range(count.x, count.y).padded_to_groups_of(8, 8), arguments);
+  return batch.size();
 }
 
 }  // namespace tandem::engine

@@ -38,6 +38,8 @@ class TransferTable {
   double position_of(double value) const { return (value - start_) * entries_per_unit_; }
   double entries_per_unit() const { return entries_per_unit_; }
   bool shows_any(ValueBounds values) const;
+  /// The position below which all is transparent.
+  float first_visible() const;
   const Buffer<glm::vec4>& entries() const { return entries_; }
   const Buffer<std::uint16_t>& next_visible() const { return next_visible_; }
 
@@ -90,9 +92,10 @@ class CastPass {
   const Brick& brick(std::size_t step) const { return *steps_[step].brick; }
   const CastView& view() const { return view_; }
 
-  /// Takes the rays in `states` through one brick. `scene_depth` may be null.
-  void cast(const ViewContext& context, std::size_t step, const Arg& scene_depth,
-            const Buffer<RayState>& states) const;
+  /// Takes the rays in `states` through the brick at step `first`, and through as many after it as are on the
+  /// device and fit one launch and `room`. Returns how many that was. `scene_depth` may be null.
+  std::size_t cast(const ViewContext& context, std::size_t first, Bytes room, const Arg& scene_depth,
+                   const Buffer<RayState>& states) const;
 
  private:
   struct Step {
@@ -100,6 +103,7 @@ class CastPass {
     ScreenBox rays;
   };
   bool can_show(const Brick& brick, const CastSettings& settings) const;
+  std::size_t batch_from(std::size_t first, Bytes room) const;
 
   const VoxelLevel* level_;
   const TransferTable* table_;

@@ -22,19 +22,16 @@ bool is_cpu(const ViewContext& context) { return context.device.info().kind == D
 
 Bytes bytes_of(const CastPass& pass) {
   Bytes bytes = 0;
-  for (std::size_t i = 0; i < pass.size(); ++i) {
-    if (const Brick& brick = pass.brick(i); brick.streamed)
-      bytes += brick.streamed->bytes() + brick.cells.bytes();
-  }
+  for (std::size_t i = 0; i < pass.size(); ++i) bytes += pass.brick(i).streamed_bytes();
   return bytes;
 }
 
 // Restores bricks until `deadline`, and returns whether all of them are on the device.
 bool restore_until(const CastPass& pass, CastClock::time_point deadline) {
   for (std::size_t i = 0; i < pass.size(); ++i) {
-    const std::optional<ManagedMemory>& memory = pass.brick(i).streamed;
-    if (!memory || memory->place() == Place::device) continue;
-    if (CastClock::now() >= deadline || !memory->prefetch()) return false;
+    const Brick& brick = pass.brick(i);
+    if (brick.is_on_device()) continue;
+    if (CastClock::now() >= deadline || !brick.streamed->prefetch()) return false;
   }
   return true;
 }
@@ -101,6 +98,11 @@ CastPass Caster::pass_over(const Call& call, std::size_t level, int pixel_stride
   return {call.voxels, call.levels[level], inputs_.settings, table_, pixel_stride};
 }
 
+Bytes Caster::room_for_bricks(const Device& device) const {
+  const MemoryStats memory = device.stats();
+  return memory.budget - std::min(memory.budget, memory.render + memory.shared + states_.bytes());
+}
+
 void Caster::draw_quickly(const Call& call) {
   Device& device = call.context.device;
   const bool is_slice = inputs_.settings.mode == CastMode::slice;
@@ -109,8 +111,7 @@ void Caster::draw_quickly(const Call& call) {
 
   // The finest level that fits is restored a little each frame, and the next that is all there stands in for
   // it. A coarse level leaves half the room for the finest to stream through.
-  const MemoryStats memory = device.stats();
-  const Bytes room = memory.budget - std::min(memory.budget, memory.render + memory.shared + states_.bytes());
+  const Bytes room = room_for_bricks(device);
   const CastClock::time_point deadline = CastClock::now() + 5ms;
   std::size_t level = std::min(haste.finest_level, call.levels.size() - 1);
   for (; level + 1 < call.levels.size(); ++level) {
@@ -122,8 +123,8 @@ void Caster::draw_quickly(const Call& call) {
   const CastClock::time_point start = CastClock::now();
   const CastPass pass = pass_over(call, level, haste.pixel_stride);
   states_.fill({});
-  for (std::size_t step = 0; step < pass.size(); ++step)
-    pass.cast(call.context, step, call.scene_depth, states_);
+  for (std::size_t step = 0; step < pass.size();)
+    step += pass.cast(call.context, step, room / 2, call.scene_depth, states_);
   show(call, pass.view());
   is_exact_ = level == 0 && haste.pixel_stride == 1;
   device.finish();
@@ -140,12 +141,13 @@ void Caster::refine(const Call& call, std::chrono::milliseconds duration) {
   brick_count_ = pass.size();
   if (bricks_done_ == 0) states_.fill({});
   pixel_stride_ = 1;
+  const Bytes room = room_for_bricks(call.context.device);
   while (bricks_done_ < pass.size()) {
     // The next brick is read from its file while this one crosses the link.
     for (std::size_t step = bricks_done_; step < std::min(bricks_done_ + 2, pass.size()); ++step) {
       if (const std::optional<ManagedMemory>& memory = pass.brick(step).streamed) memory->prefetch();
     }
-    pass.cast(call.context, bricks_done_++, call.scene_depth, states_);
+    bricks_done_ += pass.cast(call.context, bricks_done_, room / 2, call.scene_depth, states_);
     if (is_cpu(call.context)) call.context.device.finish();  // There, a launch takes long enough to count.
     if (bricks_done_ < pass.size() && CastClock::now() >= deadline) return;
   }

@@ -42,6 +42,7 @@ class Caster {
 
   std::uint32_t checksum(const Call& call, const SharedBuffer<float>& scene_depth);
   CastPass pass_over(const Call& call, std::size_t level, int pixel_stride) const;
+  Bytes room_for_bricks(const Device& device) const;
   void draw_quickly(const Call& call);
   void refine(const Call& call, std::chrono::milliseconds duration);
   void show(const Call& call, const CastView& view);

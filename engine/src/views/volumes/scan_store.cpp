@@ -102,7 +102,8 @@ VoxelLevel ScanStore::make_level(Device& device, const std::string& name, glm::i
   VoxelLevel level{.stride = stride,
                    .defines = as_images ? image_defines() : buffer_defines(layout_literal(element)),
                    .scale = coding.scale * (as_images ? full_texel(image.format) : 1),
-                   .offset = coding.offset};
+                   .offset = coding.offset,
+                   .bricks_per_launch = as_images ? 8U : 1U};
   for (std::size_t i = 0; i < grid.count(); ++i) {
     const std::string brick_name = fmt::format("{} brick {}", name, i);
     const Source<std::byte> source = [read, box = grid.stored(i)](std::span<std::byte> texels) {

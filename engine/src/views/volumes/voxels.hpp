@@ -32,10 +32,13 @@ struct Brick {
   std::optional<ManagedMemory> streamed;
   /// Holds all its values, if they are known without reading it.
   std::optional<ValueBounds> values;
-  /// What `measure_cells` found, once `is_measured`.
+  /// What `measure_cells` and `measure_blocks` found, once `is_measured`.
   Buffer<glm::vec2> cells;
   bool is_measured = false;
 
+  bool is_on_device() const { return !streamed || streamed->place() == Place::device; }
+  /// What it takes of the budget, if it is streamed.
+  Bytes streamed_bytes() const { return streamed ? streamed->bytes() + cells.bytes() : 0; }
   /// For a kernel whose first parameters are BRICK_PARAMETERS.
   std::vector<Arg> arguments(std::initializer_list<Arg> others) const;
 };
@@ -49,6 +52,8 @@ struct VoxelLevel {
   Toolkit::Defines defines;
   double scale = 1;
   double offset = 0;
+  /// cast.cl's SLOTS: 1, or 8 where all the bricks have one shape.
+  std::size_t bricks_per_launch = 1;
 };
 
 /// A Grid or a Scan, as Volume and Slice draw it.
@@ -85,6 +90,11 @@ Toolkit::Defines buffer_defines(const std::string& layout_literal);
 Toolkit::Defines image_defines();
 double full_texel(TexelFormat format);
 
+/// voxels.cl's CELL and BLOCK.
+inline constexpr int cell_side = 8;
+inline constexpr int block_side = 32;
+std::size_t cube_count(const BrickShape& shape, int side);
+/// The length of `Brick::cells`.
 std::size_t cell_count(const BrickShape& shape);
 
 }  // namespace tandem::engine
