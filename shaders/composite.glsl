@@ -1,11 +1,9 @@
-// Puts what kernels drew into the scene, pixel for pixel. The forms are those of Layer in drawing.hpp.
+// Puts an opaque Layer into the scene, pixel for pixel. The forms are those in drawing.hpp.
 
 #include "screen.glsl"
 
 #if defined(FRAGMENT_STAGE)
 const int packed_form = 0;
-const int split_form = 1;
-const int translucent_form = 2;
 
 const int form = FORM;
 uniform float eye_dome;
@@ -44,10 +42,6 @@ float dome_light(ivec2 pixel, float depth) {
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy - view.origin);
   uvec4 texel = texelFetch(colors, index_of(pixel));
-  if (form == translucent_form) {
-    color = vec4(unpackHalf2x16(texel.x), unpackHalf2x16(texel.y));
-    return;
-  }
   float depth = depth_at(pixel);
   if (depth == 1.0) discard;
   gl_FragDepth = depth;

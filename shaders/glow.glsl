@@ -1,37 +1,65 @@
-// Points as Gaussian spots whose light adds up.
+// Points as Gaussian spots whose light adds up. A square of SIDE by SIDE invocations draws each one.
 
+#if defined(COMPUTE_STAGE)
+#include "attributes.glsl"
+#include "glow_counts.glsl"
 #include "paint.glsl"
+#include "point_radius.glsl"
+
+layout(local_size_x = GROUP) in;
+layout(binding = 1) uniform sampler2D scene_depth;
+uniform float brightness;
 
 const float sigmas_in_radius = 2.5;
+const float at_edge = exp(-0.5 * sigmas_in_radius * sigmas_in_radius);
 
-#if defined(VERTEX_STAGE)
-#include "point_input.glsl"
+// A count that reaches half its range is put back there, so that it never wraps around to darkness.
+void add_light(ivec3 texel, uint count) {
+  const uint full = 1u << 31;
+  if (count > 0u && imageAtomicAdd(glow_counts, texel, count) >= full) imageAtomicExchange(glow_counts, texel, full);
+}
 
-uniform float brightness;
-out Spot { flat vec3 light; flat vec3 centre_and_sigma; } spot;
+// From 0 to 1. Rounding by it keeps the sum of many spots right when each is less than one count.
+float rounding(uint spot, ivec2 pixel) {
+  return float((spot * 40503u + uint(pixel.x) * 49471u + uint(pixel.y) * 37345u) & 0xFFFFu) / 65536.0;
+}
 
 void main() {
-  vec4 eye_position = view.world_to_eye * vec4(position, 1.0);
-  gl_Position = view.eye_to_clip * eye_position;
+  uint spot = gl_GlobalInvocationID.x / (SIDE * SIDE);
+  ivec2 lane = ivec2(gl_GlobalInvocationID.x, gl_GlobalInvocationID.x / SIDE) % SIDE;
+  if (!has_element(spot)) return;
+  vec4 position, paint_input, radius_factor;
+  READ_ATTRIBUTE(0, spot, position)
+  READ_ATTRIBUTE(1, spot, paint_input)
+  READ_ATTRIBUTE(2, spot, radius_factor)
+  vec4 eye_position = view.world_to_eye * vec4(position.xyz, 1.0);
+  vec4 clip = view.eye_to_clip * eye_position;
+  vec3 centre = clip_to_window(clip);
+  if (!(abs(clip.z) <= clip.w) || !all(lessThan(abs(centre.xy), vec2(1e6)))) return;
 
   // A spot under a pixel wide is drawn wider and dimmer, so that its light neither flickers nor depends on
   // the picture's size. One that nears the eye stops growing.
-  float true_sigma = max(point_radius(eye_position.xyz) / pixel_size(eye_position.xyz), 0.0) / sigmas_in_radius;
+  float true_sigma = point_radius(radius_factor.x, eye_position.xyz) / pixel_size(eye_position.xyz) / sigmas_in_radius;
+  if (!(true_sigma > 0.0)) return;
   float sigma = clamp(true_sigma, 0.6, 48.0);
   float dimming = min(true_sigma / sigma, 1.0);
   vec4 color = paint_end(paint_begin(paint_input));
-  spot.light = color.rgb * color.a * brightness * dimming * dimming;
-  spot.centre_and_sigma = vec3(clip_to_window(gl_Position).xy, sigma);
-  gl_PointSize = 2.0 * sigmas_in_radius * sigma;
-}
+  vec3 light = color.rgb * color.a * brightness * dimming * dimming;
+  if (any(isnan(light))) return;
+  vec3 peak = clamp(light, 0.0, 1000.0) * counts_per_light / (1.0 - at_edge);
 
-#else
-in Spot { flat vec3 light; flat vec3 centre_and_sigma; } spot;
-out vec4 color;
-
-void main() {
-  vec2 offset = (gl_FragCoord.xy - spot.centre_and_sigma.xy) / spot.centre_and_sigma.z;
-  const float at_edge = exp(-0.5 * sigmas_in_radius * sigmas_in_radius);
-  color = vec4(spot.light * max(exp(-0.5 * dot(offset, offset)) - at_edge, 0.0) / (1.0 - at_edge), 0.0);
+  ivec2 low = ivec2(max(ceil(centre.xy - sigmas_in_radius * sigma - 0.5), view.origin));
+  ivec2 high = ivec2(min(floor(centre.xy + sigmas_in_radius * sigma - 0.5), view.origin + view.size - 1.0));
+  for (int y = low.y + lane.y; y <= high.y; y += SIDE) {
+    for (int x = low.x + lane.x; x <= high.x; x += SIDE) {
+      vec2 offset = (vec2(x, y) + 0.5 - centre.xy) / sigma;
+      float share = exp(-0.5 * dot(offset, offset)) - at_edge;
+      if (share <= 0.0 || centre.z > texelFetch(scene_depth, ivec2(x, y), 0).r) continue;
+      uvec3 counts = uvec3(peak * share + rounding(first_element + spot, ivec2(x, y)));
+      add_light(ivec3(x, y, 0), counts.r);
+      add_light(ivec3(x, y, 1), counts.g);
+      add_light(ivec3(x, y, 2), counts.b);
+    }
+  }
 }
 #endif

@@ -3,13 +3,17 @@
 #include "paint.glsl"
 
 #if defined(VERTEX_STAGE)
-#include "point_input.glsl"
+#include "point_radius.glsl"
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 paint_input;
+layout(location = 2) in float radius_factor;
 
 out Point { vec4 sphere; vec3 color; } point;
 
 void main() {
   vec3 centre = (view.world_to_eye * vec4(position, 1.0)).xyz;
-  float true_radius = point_radius(centre);
+  float true_radius = point_radius(radius_factor, centre);
   // A sphere smaller than a pixel would flicker as it moves.
   point.sphere = vec4(centre, true_radius > 0.0 ? max(true_radius, 0.7 * pixel_size(centre)) : 0.0);
   point.color = paint_end(paint_begin(paint_input)).rgb;

@@ -12,6 +12,7 @@
 #include <tandem/interop/gl/context.hpp>
 
 #include "render/gl_state.hpp"
+#include "render/pixel_pass.hpp"
 #include "views/staging.hpp"
 
 namespace tandem::engine {
@@ -39,16 +40,6 @@ bool wants_multisampling(const ViewportState& viewport) {
   return std::ranges::any_of(viewport.views, [&](const ViewportState::View& view) {
     return view.drawing->pass() == Drawing::Pass::opaque && view.drawing->has_edges(viewport.projection);
   });
-}
-
-/// Runs the shader in use, which includes pixel_pass.glsl, over a target's colours.
-void run_pixel_pass(const Target& target, GLenum format) {
-  const glm::uvec2 group(32, 8);
-  const glm::uvec2 groups = (glm::uvec2(target.size()) + group - 1U) / group;
-  glBindImageTexture(0, target.color(), 0, GL_FALSE, 0, GL_READ_WRITE, format);
-  glDispatchCompute(groups.x, groups.y, 1);
-  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                  GL_FRAMEBUFFER_BARRIER_BIT);
 }
 
 }  // namespace
@@ -115,13 +106,16 @@ void Renderer::controls(const ViewportState& viewport) {
   }
 }
 
-Targets::Needs Renderer::needs_of(ViewportList viewports) const {
-  Targets::Needs needs{.size = setup_.size};
+void Renderer::provide_targets(ViewportList viewports) {
+  bool multisampling = false;
+  bool glows = false;
   for (const ViewportState* viewport : viewports) {
-    needs.multisampling = needs.multisampling || wants_multisampling(*viewport);
-    needs.glow = needs.glow || has_pass(*viewport, Drawing::Pass::glow);
+    multisampling = multisampling || wants_multisampling(*viewport);
+    glows = glows || has_pass(*viewport, Drawing::Pass::glow);
   }
-  return needs;
+  if (glow_ && (!glows || glow_->size() != setup_.size)) glow_.reset();
+  targets_.provide(bridge_, {.size = setup_.size, .multisampling = multisampling});
+  if (glows && !glow_) glow_.emplace(bridge_, setup_.size);
 }
 
 void Renderer::draw(ViewportList viewports, const std::function<bool()>& gives_up) {
@@ -130,7 +124,7 @@ void Renderer::draw(ViewportList viewports, const std::function<bool()>& gives_u
   const std::size_t pixels = static_cast<std::size_t>(setup_.size.x) * setup_.size.y;
   if (!needs_depth || scene_depth_.size() != pixels) scene_depth_ = {};
   reset_gl_state();
-  targets_.provide(bridge_, needs_of(viewports));
+  provide_targets(viewports);
 
   do {
     unrefined_ = false;
@@ -148,6 +142,7 @@ void Renderer::draw_once(ViewportList viewports) {
         layers[i].push_back(std::move(*layer));
     }
   }
+  if (glow_) glow_->clear();
   if (const int margin = viewports.front()->rect.corner.x; margin > 0) {
     draw_viewport({.rect = {.size = {margin, setup_.size.y}}}, {});
   }
@@ -212,12 +207,7 @@ void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<La
 
   for (const Layer& layer : layers) composite(viewport, layer, gl);
   draw_pass(viewport, Drawing::Pass::blended, scene, gl);
-  if (targets_.glow) {
-    const glm::vec4 dark(0.0f);
-    enter(viewport, *targets_.glow);
-    glClearBufferfv(GL_COLOR, 0, &dark.x);
-    draw_pass(viewport, Drawing::Pass::glow, *targets_.glow, gl);
-  }
+  draw_pass(viewport, Drawing::Pass::glow, scene, gl);
 }
 
 void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target,
@@ -225,10 +215,13 @@ void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, cons
   for (const ViewportState::View& view : viewport.views) {
     if (view.drawing->pass() != pass) continue;
     enter(viewport, target);
-    if (pass != Drawing::Pass::opaque) {
+    if (pass == Drawing::Pass::blended) {
       glEnable(GL_BLEND);
-      glBlendFunc(GL_ONE, pass == Drawing::Pass::glow ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+      glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
       glDepthMask(GL_FALSE);
+    } else if (pass == Drawing::Pass::glow) {
+      glow_->open();
+      glBindTextureUnit(1, target.depth());
     }
     view.drawing->draw(context_for(viewport, view), gl);
   }
@@ -266,16 +259,16 @@ void Renderer::composite(const ViewportState& viewport, const Layer& layer, GlSc
   const GLenum format = is_split ? GL_R32UI : GL_RG32UI;
   enter(viewport, *targets_.scene);
   const gl::Texture colors = bind_texels(gl, layer.color, format, 1);
+  if (layer.form == Layer::Form::translucent) {
+    toolkit_.shader("blend_layer.glsl").use();
+    run_pixel_pass(*targets_.scene, viewport.rect.size);
+    return;
+  }
   const gl::Texture depths = bind_texels(gl, is_split ? layer.depth : layer.color, format, 2);
   const ShaderProgram& shader = toolkit_.shader(
       "composite.glsl", {{"FORM", static_cast<int>(layer.form)}, {"EYE_DOME", layer.eye_dome > 0.0f}});
   shader.use();
   shader.set("eye_dome", layer.eye_dome);
-  if (layer.form == Layer::Form::translucent) {
-    glDisable(GL_DEPTH_TEST);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-  }
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
@@ -283,27 +276,19 @@ void Renderer::develop() {
   const Journal::Span span(bridge_.device().journal(), Activity::draw);
   reset_gl_state();
   targets_.picture->bind();
-  const std::vector<Target>& halo = targets_.halo;
-  if (targets_.glow) {
-    // Blur down the pyramid, then add each level to the one above: a sum of ever wider halos.
-    const auto blur = [this](const Target& from, const Target& to, bool adds) {
-      toolkit_.shader("bloom.glsl", {{"ADD", adds}}).use();
-      glBindTextureUnit(1, from.color());
-      run_pixel_pass(to, GL_RGBA16F);
-    };
-    for (std::size_t i = 0; i < halo.size(); ++i) blur(i == 0 ? *targets_.glow : halo[i - 1], halo[i], false);
-    for (std::size_t i = halo.size() - 1; i > 0; --i) blur(halo[i], halo[i - 1], true);
-    glBindTextureUnit(2, targets_.glow->color());
-    glBindTextureUnit(3, halo.front().color());
+  if (glow_) {
+    glow_->spread(toolkit_);
+    glBindTextureUnit(2, glow_->light());
+    glBindTextureUnit(3, glow_->halo());
   }
-  const ShaderProgram& shader = toolkit_.shader("develop.glsl", {{"GLOWING", targets_.glow.has_value()}});
+  const ShaderProgram& shader = toolkit_.shader("develop.glsl", {{"GLOWING", glow_.has_value()}});
   shader.use();
-  shader.set("halo_share", 0.3f / static_cast<float>(std::max<std::size_t>(halo.size(), 1)));
+  if (glow_) shader.set("halo_share", 0.3f / static_cast<float>(glow_->halo_count()));
   glBindTextureUnit(1, targets_.scene->color());
-  run_pixel_pass(*targets_.picture, GL_RGBA8);
+  run_pixel_pass(*targets_.picture);
   // A texture that stays bound would outlive its charge.
   glBindTextures(0, 4, nullptr);
-  glBindImageTextures(0, 1, nullptr);
+  glBindImageTextures(0, 2, nullptr);
 }
 
 Picture Renderer::read_picture() const {

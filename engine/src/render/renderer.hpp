@@ -6,6 +6,7 @@
 #include <tandem/io/picture.hpp>
 
 #include "app/viewports.hpp"
+#include "render/glow.hpp"
 #include "render/targets.hpp"
 #include "views/toolkit.hpp"
 
@@ -51,7 +52,7 @@ class Renderer {
 
  private:
   ViewContext context_for(const ViewportState& viewport, const ViewportState::View& view);
-  Targets::Needs needs_of(ViewportList viewports) const;
+  void provide_targets(ViewportList viewports);
   void draw_once(ViewportList viewports);
   void draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers);
   void draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl);
@@ -68,6 +69,7 @@ class Renderer {
   Bridge& bridge_;
   Toolkit toolkit_;
   Targets targets_;
+  std::optional<Glow> glow_;
   Reservation view_block_charge_;
   gl::Buffer view_block_;
   SharedBuffer<float> scene_depth_;

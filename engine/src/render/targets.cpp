@@ -38,21 +38,18 @@ int sample_count() {
 
 }  // namespace
 
-Target::Target(Bridge& bridge, const Description& description) : size_(description.size) {
+Target::Target(Bridge& bridge, const Description& description)
+    : size_(description.size), format_(description.linear ? GL_RGBA16F : GL_RGBA8) {
   const Bytes sample_bytes = (description.linear ? 8 : 4) + (description.has_depth ? 4 : 0);
   charge_ = bridge.reserve(description.name, sample_bytes * size_.x * size_.y * description.samples);
   framebuffer_ = gl::create_framebuffer();
-  color_ = allocate_attachment(description, description.linear ? GL_RGBA16F : GL_RGBA8);
+  color_ = allocate_attachment(description, format_);
   glNamedFramebufferTexture(framebuffer(), GL_COLOR_ATTACHMENT0, color_.get(), 0);
   if (description.has_depth) {
     depth_ = allocate_attachment(description, GL_DEPTH_COMPONENT32F);
-    share_depth(*this);
+    glNamedFramebufferTexture(framebuffer(), GL_DEPTH_ATTACHMENT, depth_.get(), 0);
   }
   gl::check_errors(fmt::format("allocate the {} at {}x{}", description.name, size_.x, size_.y));
-}
-
-void Target::share_depth(const Target& owner) const {
-  glNamedFramebufferTexture(framebuffer(), GL_DEPTH_ATTACHMENT, owner.depth_.get(), 0);
 }
 
 void Target::bind() const {
@@ -62,10 +59,6 @@ void Target::bind() const {
 
 void Targets::provide(Bridge& bridge, const Needs& needs) {
   const bool resized = scene && scene->size() != needs.size;
-  if (resized || !needs.glow) {
-    halo.clear();
-    glow.reset();
-  }
   if (resized || !needs.multisampling) multisampled.reset();
   if (resized) {
     scene.reset();
@@ -82,16 +75,6 @@ void Targets::provide(Bridge& bridge, const Needs& needs) {
         bridge,
         Description{
             .name = "multisampled target", .size = needs.size, .has_depth = true, .samples = sample_count()});
-  }
-  if (needs.glow && !glow) {
-    glow.emplace(bridge, Description{.name = "glow target", .size = needs.size});
-    glow->share_depth(*scene);
-    // Down to about the same few rows at any size, so that the halo reaches as far across the picture.
-    glm::ivec2 size = needs.size;
-    do {
-      size = (size + 1) / 2;
-      halo.emplace_back(bridge, Description{.name = "halo target", .size = size});
-    } while (size.y > 32);
   }
 }
 

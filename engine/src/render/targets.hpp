@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include <glm/vec2.hpp>
 
@@ -25,17 +24,18 @@ class Target {
 
   Target(Bridge& bridge, const Description& description);
 
-  /// Makes it test against another target's depth, which must outlive it.
-  void share_depth(const Target& owner) const;
   /// Binds it for drawing, with a viewport over all of it.
   void bind() const;
 
   glm::ivec2 size() const { return size_; }
   gl::Name framebuffer() const { return framebuffer_.get(); }
   gl::Name color() const { return color_.get(); }
+  gl::Enum format() const { return format_; }
+  gl::Name depth() const { return depth_.get(); }
 
  private:
   glm::ivec2 size_;
+  gl::Enum format_;
   Reservation charge_;
   gl::Texture color_;
   gl::Texture depth_;
@@ -47,7 +47,6 @@ struct Targets {
   struct Needs {
     glm::ivec2 size{1};
     bool multisampling = false;
-    bool glow = false;
   };
 
   /// Frees what is no longer needed, and then allocates what is.
@@ -57,9 +56,6 @@ struct Targets {
   std::optional<Target> scene;
   /// The same with several samples a pixel, for opaque views.
   std::optional<Target> multisampled;
-  std::optional<Target> glow;
-  /// The glow at half the size, a quarter, and so on.
-  std::vector<Target> halo;
   /// The finished sRGB picture.
   std::optional<Target> picture;
 };

@@ -78,7 +78,7 @@ class Drawing {
     none,        ///< Never: kernels do the drawing.
     opaque,      ///< First, multisampled, with depth.
     blended,     ///< After opaque views and layers, with premultiplied alpha.
-    glow,        ///< Into light that adds up and is tone mapped, behind the scene's depth.
+    glow,        ///< Last, to add to glow_counts.glsl, with the scene's depth in texture unit 1.
     over_scene,  ///< Never; `compute_over_scene` is called instead.
   };
 

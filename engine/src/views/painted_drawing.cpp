@@ -56,8 +56,9 @@ void PaintedDrawing::annotate(const ViewContext& context, Canvas& canvas) {
   }
 }
 
-const ShaderProgram& PaintedDrawing::use_shader(const ViewContext& context, std::string_view file) const {
-  return use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), range_);
+const ShaderProgram& PaintedDrawing::use_shader(const ViewContext& context, std::string_view file,
+                                                Toolkit::Switches switches) const {
+  return use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), range_, std::move(switches));
 }
 
 std::optional<float> PaintedDrawing::value_at(const ViewContext& context, std::size_t index) const {

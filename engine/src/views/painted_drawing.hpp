@@ -35,7 +35,8 @@ class PaintedDrawing : public Drawing {
   explicit PaintedDrawing(Inputs inputs);
 
   /// Puts a shader to use, with the paint's uniforms set.
-  const ShaderProgram& use_shader(const ViewContext& context, std::string_view file) const;
+  const ShaderProgram& use_shader(const ViewContext& context, std::string_view file,
+                                  Toolkit::Switches switches = {}) const;
   /// The mapped value of an element, if the paint maps one.
   std::optional<float> value_at(const ViewContext& context, std::size_t index) const;
 

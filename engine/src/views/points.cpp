@@ -29,11 +29,11 @@ class PointsDrawing : public PaintedDrawing {
   }
 
   void draw(const ViewContext& context, GlScope& gl) override {
-    const ShaderProgram& shader = use_shader(context, glows_ ? "glow.glsl" : "spheres.glsl");
+    if (glows_) return add_glow(context, gl);
+    const ShaderProgram& shader = use_shader(context, "spheres.glsl");
     shader.set("radius", radius_);
-    shader.set("default_radius", glows_ ? 2.0f : 3.0f);
-    shader.set("brightness", brightness_);
-    glEnable(glows_ ? GL_PROGRAM_POINT_SIZE : GL_SAMPLE_ALPHA_TO_COVERAGE);
+    shader.set("default_radius", 3.0f);
+    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     stream().draw(gl, GL_POINTS);
   }
 
@@ -52,6 +52,20 @@ class PointsDrawing : public PaintedDrawing {
   }
 
  private:
+  // A compute shader, because a data-centre card blends points on only a few of its processors.
+  void add_glow(const ViewContext& context, GlScope& gl) {
+    const int side = context.bridge.gl_info().is_software ? 1 : 4;
+    const ShaderProgram& shader =
+        use_shader(context, "glow.glsl",
+                   {{"SIDE", side},
+                    {"GROUP", VertexStream::dispatch_group},
+                    {"COUNTED_ON_DEVICE", static_cast<bool>(inputs().count.on_device())}});
+    shader.set("radius", radius_);
+    shader.set("default_radius", 2.0f);
+    shader.set("brightness", brightness_);
+    stream().dispatch(gl, shader, static_cast<std::size_t>(side) * side);
+  }
+
   float radius_;
   float brightness_;
   bool glows_;

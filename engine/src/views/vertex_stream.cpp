@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "views/toolkit.hpp"
@@ -99,6 +100,42 @@ void VertexStream::draw(GlScope& gl, gl::Enum primitive) const {
     glDrawArraysInstanced(primitive, 0, count, instances);
   }
   glBindBuffer(GL_DRAW_INDIRECT_BUFFER, 0);
+}
+
+void VertexStream::dispatch(GlScope& gl, const ShaderProgram& shader, std::size_t per_element) const {
+  // What GL promises of every driver.
+  constexpr std::size_t most_groups = 65535;
+  constexpr Bytes largest_block = 128 * mib;
+  constexpr Bytes block_alignment = 256;
+  std::size_t batch = most_groups * dispatch_group / per_element;
+  for (const StagedArray& array : attributes_) {
+    if (array) batch = std::min(batch, (largest_block - block_alignment) / array.layout.stride);
+  }
+
+  if (command_) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, gl.read(command_));
+  for (std::size_t first = 0; first < length(); first += batch) {
+    const std::size_t count = std::min(batch, length() - first);
+    for (GLuint location = 0; location < attributes_.size(); ++location) {
+      const StagedArray& array = attributes_[location];
+      glm::ivec3 form(0, 0, -1);
+      if (array) {
+        const Bytes floats = array.is_packed_color() ? 0 : array.layout.components;
+        const Bytes begin = array.layout.offset + first * array.layout.stride;
+        const Bytes lead = begin % block_alignment;
+        const Bytes size = lead + (count - 1) * array.layout.stride + 4 * std::max<Bytes>(floats, 1);
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, location, gl.read(array.data),
+                          static_cast<GLintptr>(begin - lead), static_cast<GLsizeiptr>(size));
+        form = {lead / 4, array.layout.stride / 4, floats};
+      }
+      shader.set(fmt::format("attribute_layout[{}]", location).c_str(), form);
+      shader.set(fmt::format("attribute_fallback[{}]", location).c_str(),
+                 description_.attributes[location].fallback);
+    }
+    shader.set("first_element", static_cast<unsigned>(first));
+    shader.set("element_count", static_cast<unsigned>(count));
+    glDispatchCompute(static_cast<GLuint>((count * per_element + dispatch_group - 1) / dispatch_group), 1, 1);
+  }
+  glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 4, nullptr);
 }
 
 }  // namespace tandem::engine

@@ -32,12 +32,17 @@ class VertexStream {
     std::size_t instances = 1;
   };
 
+  static constexpr int dispatch_group = 256;
+
   explicit VertexStream(Description description);
 
   /// Runs the kernels that drawing or picking needs first.
   void prepare(const ViewContext& context);
   /// Draws with the program in use.
   void draw(GlScope& gl, gl::Enum primitive) const;
+  /// Runs `shader`, which is in use and includes attributes.glsl, with `per_element` invocations for each
+  /// element in groups of `dispatch_group`. Not for a stream with indices or instances.
+  void dispatch(GlScope& gl, const ShaderProgram& shader, std::size_t per_element) const;
   /// Warns when a count on the device has passed the capacity, and again each time that it doubles.
   void report_overflow(const ViewContext& context) const;
 

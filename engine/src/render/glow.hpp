@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "render/targets.hpp"
+#include "views/toolkit.hpp"
+
+namespace tandem::engine {
+
+/// The light of glowing views, and the halo around it.
+class Glow {
+ public:
+  Glow(Bridge& bridge, glm::ivec2 size);
+
+  glm::ivec2 size() const { return light_.size(); }
+
+  /// Forgets the light that was added since the last `spread`.
+  void clear();
+  /// Lets the shaders that include glow_counts.glsl add light.
+  void open();
+  /// Makes `light` and `halo` from what was added.
+  void spread(Toolkit& toolkit);
+
+  gl::Name light() const { return light_.color(); }
+  /// At half the size: the sum of `halo_count` ever wider blurs of the light.
+  gl::Name halo() const { return halo_.front().color(); }
+  std::size_t halo_count() const { return halo_.size(); }
+
+ private:
+  Reservation counts_charge_;
+  gl::Texture counts_;
+  bool has_counts_ = true;
+  Target light_;
+  /// Half the size, a quarter, and so on.
+  std::vector<Target> halo_;
+};
+
+}  // namespace tandem::engine
