@@ -8,6 +8,19 @@ typedef struct {
   float8 x, y, z, potential;
 } Eight;
 
+// NVIDIA's native_rsqrt spends three more instructions on denormals, whatever the compiler is told.
+float8 quick_rsqrt(float8 x) {
+#ifdef __NV_CL_C_VERSION
+  float lanes[8];
+  vstore8(x, 0, lanes);
+#pragma unroll
+  for (int k = 0; k < 8; ++k) __asm__("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(lanes[k]));
+  return vload8(0, lanes);
+#else
+  return native_rsqrt(x);
+#endif
+}
+
 // Lane k of a work item is body `first + k * GROUP`, so that neighbours in a group read neighbours in memory.
 size_t first_body(void) { return get_group_id(0) * GROUP * 8 + get_local_id(0); }
 
@@ -53,7 +66,7 @@ static inline __attribute__((always_inline)) void pull(const global float4* bodi
       const float8 dx = other.x - own.x;
       const float8 dy = other.y - own.y;
       const float8 dz = other.z - own.z;
-      const float8 nearness = native_rsqrt(dz * dz + (dy * dy + (dx * dx + softening * softening)));
+      const float8 nearness = quick_rsqrt(dz * dz + (dy * dy + (dx * dx + softening * softening)));
       const float8 depth = other.w * nearness;
       const float8 strength = depth * (nearness * nearness);
       sum.x += dx * strength;

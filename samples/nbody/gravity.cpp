@@ -24,7 +24,6 @@ std::size_t choose_shares(const tandem::DeviceInfo& device, std::size_t count) {
 }  // namespace
 
 tandem::ProgramOptions Gravity::program_options() {
-  // Without denormals the reciprocal square root is a single instruction.
   return {.defines = {{"GROUP", std::to_string(group_size)}},
           .embedded = kernel_files(),
           .compiler_options = "-cl-denorms-are-zero -cl-mad-enable"};
