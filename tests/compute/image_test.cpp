@@ -42,6 +42,17 @@ TEST(Image, KeepsTexelsOfEveryFormatThroughEviction) {
   expect_boxes_to_work<std::array<float, 4>>({1, -2, 3, 0.25F}, {5}, {6});
 }
 
+TEST(Image, ALargeFillCoversItsBoxAndNoMore) {
+  Device device;
+  const auto image = device.image<float>("image", {100, 90, 50});
+  image.fill(2.5F, {3, 2, 1, {95, 83, 47}});
+  const std::vector<float> texels = image.read();
+  for (std::size_t i = 0; i < texels.size(); ++i) {
+    const bool is_inside = i % 100 - 3 < 95 && i / 100 % 90 - 2 < 83 && i / 9000 - 1 < 47;
+    ASSERT_EQ(texels[i], is_inside ? 2.5F : 0.0F) << i;
+  }
+}
+
 TEST(Image, RejectsWhatDoesNotFitByName) {
   Device device;
   const auto image = device.image<float>("heights", {4, 4});

@@ -1,5 +1,6 @@
 #include "driver/device_memory.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -52,6 +53,35 @@ cl_mem create_image(cl_context context, const ImageLayout& layout, cl_int& statu
   description.image_height = layout.extent.height;
   description.image_depth = layout.extent.depth;
   return clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, &status);
+}
+
+// NVIDIA takes 5 ns to fill a texel, which is a sixth of a second for a brick. So in a large box one row is
+// filled, and copies double it until the box is full.
+cl_int fill_image(const Order& order, cl_mem image, const Part& part, const std::array<float, 4>& color) {
+  const Triple origin = origin_of(*part.box);
+  const Triple whole = region_of(*part.box);
+  Triple filled = part.bytes() < mib ? whole : Triple{whole[0], 1, 1};
+  ClEvent last;
+  cl_int status = clEnqueueFillImage(order.queue, image, color.data(), origin.data(), filled.data(),
+                                     wait_count(order), wait_list(order), last.put());
+  for (const std::size_t axis : {1, 2}) {
+    while (status == CL_SUCCESS && filled[axis] < whole[axis]) {
+      Triple to = origin;
+      Triple region = filled;
+      to[axis] += filled[axis];
+      region[axis] = std::min(filled[axis], whole[axis] - filled[axis]);
+      filled[axis] += region[axis];
+      // Each waits for the one before, so that the last fails if any does.
+      const ClEvent before = std::move(last);
+      cl_event after = before.get();
+      status = clEnqueueCopyImage(order.queue, image, image, origin.data(), to.data(), region.data(), 1,
+                                  &after, last.put());
+      // The caller takes a refusal to mean that nothing is on its way.
+      if (status != CL_SUCCESS) clWaitForEvents(1, &after);
+    }
+  }
+  if (status == CL_SUCCESS && order.done != nullptr) *order.done = last.detach();
+  return status;
 }
 
 }  // namespace
@@ -126,11 +156,7 @@ cl_int enqueue_zeros(const Order& order, cl_mem memory, const Shape& shape) {
 
 cl_int enqueue_fill(const Order& order, cl_mem memory, const Shape& shape, const Part& part,
                     std::span<const std::byte> pattern) {
-  if (shape.image) {
-    return clEnqueueFillImage(order.queue, memory, fill_color(shape.image->format, pattern).data(),
-                              origin_of(*part.box).data(), region_of(*part.box).data(), wait_count(order),
-                              wait_list(order), order.done);
-  }
+  if (shape.image) return fill_image(order, memory, part, fill_color(shape.image->format, pattern));
   return clEnqueueFillBuffer(order.queue, memory, pattern.data(), pattern.size(), part.range.offset,
                              part.range.size, wait_count(order), wait_list(order), order.done);
 }
