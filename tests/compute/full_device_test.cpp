@@ -42,6 +42,16 @@ bool run_until(Rig& rig, const std::vector<Buffer<Cell>>& buffers, Cell& frames,
 
 }  // namespace
 
+TEST(HostMemory, TakesNoneOfTheDevicesWhereTheDriverMirrorsHostBuffers) {
+  TestDriver driver({.discrete = true, .memory = {.mirrors_host_buffers = true}});
+  Rig rig(4, 64);
+  const auto buffers = rig.make(20);
+  rig.loop(buffers, 3);
+  EXPECT_TRUE(Rig::hold(buffers, 3));
+  EXPECT_LE(driver.counters().peak_device_bytes, 4 * Rig::unit);
+  EXPECT_GE(driver.counters().peak_pinned_bytes, 16 * Rig::unit);
+}
+
 class FullDevice : public testing::TestWithParam<std::tuple<WhenFull, int>> {};
 
 TEST_P(FullDevice, IsLearntOnceAndNotHitAgain) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <new>
 
+#include <tandem/compute/detail/pinned_buffer.hpp>
+
 namespace tandem::detail {
 namespace {
 
@@ -72,12 +74,10 @@ bool HostHeap::add_slab(Bytes size) {
   return true;
 }
 
-// OpenCL has no call to pin memory, but mapping a buffer that the driver allocated on the host gives some.
 void HostHeap::pin(Slab& slab) {
+  ClMemory buffer = create_pinned_buffer(driver_.info(), driver_.context(), slab.size);
+  if (!buffer) return;
   cl_int status = CL_SUCCESS;
-  ClMemory buffer(clCreateBuffer(driver_.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, slab.size,
-                                 nullptr, &status));
-  if (status != CL_SUCCESS) return;
   void* data = clEnqueueMapBuffer(driver_.service_queue(), buffer.get(), CL_TRUE,
                                   CL_MAP_WRITE_INVALIDATE_REGION, 0, slab.size, 0, nullptr, nullptr, &status);
   if (status != CL_SUCCESS) return;

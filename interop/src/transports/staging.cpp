@@ -5,6 +5,7 @@
 
 #include <bit>
 
+#include <tandem/compute/detail/pinned_buffer.hpp>
 #include <tandem/core/error.hpp>
 
 namespace tandem::detail {
@@ -51,8 +52,7 @@ void ClStage::prepare(const ClSide& cl, Bytes bytes) {
   unmap();
   const Bytes size = std::bit_ceil(bytes);
   queue_ = cl.queue;
-  pinned_.reset(
-      clCreateBuffer(cl.context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr, nullptr));
+  pinned_ = create_pinned_buffer(cl.device, cl.context, size);
   if (pinned_) {
     data_ = static_cast<std::byte*>(clEnqueueMapBuffer(
         queue_, pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, nullptr, nullptr, nullptr));

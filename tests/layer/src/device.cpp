@@ -72,6 +72,7 @@ void install_device(cl_icd_dispatch& table) {
   table.clGetDeviceInfo = device_info;
   table.clGetDeviceIDs = device_ids;
   table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
+    if (std::string_view(name) == "clCreateBufferNV") return host_buffer_function();
     if (void* const function = sharing_function(name)) return function;
     return external_memory_function(name, real().clGetExtensionFunctionAddressForPlatform(platform, name));
   };

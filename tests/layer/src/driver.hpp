@@ -111,6 +111,8 @@ void finish_releases();
 
 // The extension function of this name, if it is emulated.
 void* sharing_function(std::string_view name);
+/// clCreateBufferNV, or null. The real driver's would go around this layer.
+void* host_buffer_function();
 /// What to hand out in place of `real_function`, which may be null.
 void* external_memory_function(std::string_view name, void* real_function);
 

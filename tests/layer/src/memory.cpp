@@ -37,19 +37,32 @@ cl_int admit(const std::shared_ptr<Allocation>& allocation, cl_mem_flags flags) 
   return CL_SUCCESS;
 }
 
-template <auto Entry, class... Rest>
-cl_mem create_memory(cl_context context, cl_mem_flags flags, Rest... rest) {
-  const cl_mem handle = (real().*Entry)(context, flags, rest...);
+cl_mem account_for(cl_mem handle, cl_mem_flags flags, bool is_pinned, cl_int* status) {
   if (handle == nullptr) return nullptr;
   std::size_t size = 0;
   real().clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof(size), &size, nullptr);
-  const auto allocation = std::make_shared<Allocation>(size, (flags & CL_MEM_ALLOC_HOST_PTR) != 0);
-  if (const cl_int status = admit(allocation, flags)) {
+  const auto allocation = std::make_shared<Allocation>(size, is_pinned);
+  if (const cl_int refusal = admit(allocation, flags)) {
     real().clReleaseMemObject(handle);
-    return refuse(status, std::get<sizeof...(Rest) - 1>(std::tie(rest...)));
+    return refuse(refusal, status);
   }
   track(handle)->allocation = allocation;
   return handle;
+}
+
+template <auto Entry, class... Rest>
+cl_mem create_memory(cl_context context, cl_mem_flags flags, Rest... rest) {
+  const bool is_pinned = (flags & CL_MEM_ALLOC_HOST_PTR) != 0 && !behaviour().memory.mirrors_host_buffers;
+  return account_for((real().*Entry)(context, flags, rest...), flags, is_pinned,
+                     std::get<sizeof...(Rest) - 1>(std::tie(rest...)));
+}
+
+cl_mem create_buffer_nv(cl_context context, cl_mem_flags flags, cl_bitfield nv_flags, std::size_t size,
+                        void* contents, cl_int* status) {
+  const std::scoped_lock lock(driver().mutex);
+  constexpr cl_bitfield location_host = 1;
+  return account_for(real().clCreateBuffer(context, flags, size, contents, status), flags,
+                     nv_flags == location_host, status);
 }
 
 cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type, const void* region,
@@ -99,6 +112,10 @@ Bytes free_reading() {
   if (memory.when_full != WhenFull::grant) taken += counters().device_bytes;
   if (memory.caches_below != 0) taken += driver().cached;
   return memory.capacity - std::min(taken, memory.capacity);
+}
+
+void* host_buffer_function() {
+  return behaviour().memory.mirrors_host_buffers ? reinterpret_cast<void*>(create_buffer_nv) : nullptr;
 }
 
 void install_memory(cl_icd_dispatch& table) {

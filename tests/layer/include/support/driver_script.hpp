@@ -88,6 +88,9 @@ struct MemoryBehaviour {
   bool events_hold_memory = false;
   /// Each object costs its size in host address space, of which there is this much; 0 for no limit.
   Bytes address_space = 0;
+  /// As on NVIDIA, CL_MEM_ALLOC_HOST_PTR takes device memory too, and clCreateBufferNV is there to avoid
+  /// that.
+  bool mirrors_host_buffers = false;
 };
 
 struct SharingBehaviour {
