@@ -85,7 +85,7 @@ float4 lit(const CastView* view, float4 light, float3 gradient, float3 to_viewer
   return (float4)(mix(light.xyz, shaded, strength * view->shading), light.w);
 }
 
-// Whether a cube with this span of values can change the ray. `next_visible` gives, for each entry of the
+// Whether a cell with this span of values can change the ray. `next_visible` gives, for each entry of the
 // table, the first from there on that is not transparent.
 bool matters(const CastView* view, float2 span, float highest, global const ushort* next_visible) {
   if (span.x > span.y) return false;
@@ -139,9 +139,9 @@ int samples_before(const March* march, float depth) {
   return convert_int_sat_rtp((depth - march->whole.x) / march->step_depth - march->shift);
 }
 
-// How many pairs in a row, from the one whose middle is `at`, have theirs in the cube with this corner.
-int pairs_in_cube(const March* march, float3 at, int3 corner, int side) {
-  const float3 far_side = convert_float3(corner + select((int3)0, (int3)side, march->step > 0.0f));
+// How many pairs in a row, from the one whose middle is `at`, have theirs in `cell`.
+int pairs_in_cell(const March* march, float3 at, int3 cell) {
+  const float3 far_side = convert_float3(cell * CELL + select((int3)0, (int3)CELL, march->step > 0.0f));
   const float3 pairs = (far_side - at) * native_recip(2.0f * march->step);
   return 1 + (int)clamp(fmin(pairs.x, fmin(pairs.y, pairs.z)), 0.0f, 1e6f);
 }
@@ -203,6 +203,7 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
   float depth = state.depth;
 
   const float3 start = march->ray.origin + depth_of(march, 0) * march->ray.direction - brick->corner.xyz;
+  const int3 counts = cell_counts(shape);
   const int last = samples_before(march, march->whole.y) - 1;
   const int end = samples_before(march, within.y);
   int k = add_sat(samples_before(march, within.x), 1) & ~1;  // The first sample of a pair.
@@ -211,15 +212,9 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
   while (k < end && light.w < nearly_opaque) {
     const float3 middle = start + (k + 0.5f) * march->step;
     if (k >= cell_end) {
-      const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, cube_counts(shape, CELL) - 1);
-      const int3 block = convert_int3(convert_uint3(cell) / (BLOCK / CELL));
-      const float2 in_cell = cells[cell_index(shape, cell)];
-      const float2 in_block = cells[block_index(shape, block)];
-      const bool leaps = !matters(view, in_cell, highest, next_visible);
-      const bool leaps_far = leaps && !matters(view, in_block, highest, next_visible);
-      cell_end = k + 2 * pairs_in_cube(march, middle, leaps_far ? block * BLOCK : cell * CELL,
-                                       leaps_far ? BLOCK : CELL);
-      if (leaps) {
+      const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, counts - 1);
+      cell_end = k + 2 * pairs_in_cell(march, middle, cell);
+      if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], highest, next_visible)) {
         k = cell_end;
         continue;
       }

@@ -90,30 +90,17 @@ float3 gradient_at(BRICK_PARAMETERS, float3 at) {
 
 // Rays leap over cubes of this many voxels a side, in which they can tell that there is nothing to see.
 #define CELL 8
-#define BLOCK 32
 
-int3 cube_counts(BrickShape shape, int side) { return (shape.size.xyz + side - 1) / side; }
+int3 cell_counts(BrickShape shape) { return (shape.size.xyz + CELL - 1) / CELL; }
 
-int3 cube_at(int3 counts, int index) {
+int3 place_of(int index, int3 counts) {
   return (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
-}
-
-int cell_index(BrickShape shape, int3 cell) {
-  const int3 counts = cube_counts(shape, CELL);
-  return (cell.z * counts.y + cell.y) * counts.x + cell.x;
-}
-
-// The blocks follow the cells, in one buffer.
-int block_index(BrickShape shape, int3 block) {
-  const int3 cells = cube_counts(shape, CELL);
-  const int3 counts = cube_counts(shape, BLOCK);
-  return cells.x * cells.y * cells.z + (block.z * counts.y + block.y) * counts.x + block.x;
 }
 
 // The least and greatest value that a sample within each cell can have. NaN is left out.
 kernel void measure_cells(BRICK_PARAMETERS, global float2* cells) {
-  const int3 counts = cube_counts(shape, CELL);
-  const int3 cell = cube_at(counts, get_global_id(0));
+  const int3 counts = cell_counts(shape);
+  const int3 cell = place_of(get_global_id(0), counts);
   if (cell.z >= counts.z) return;
   const int3 low = max(cell * CELL - 1, 0);
   const int3 high = min(cell * CELL + CELL, shape.size.xyz - 1);
@@ -127,29 +114,14 @@ kernel void measure_cells(BRICK_PARAMETERS, global float2* cells) {
       }
     }
   }
-  cells[cell_index(shape, cell)] = span;
-}
-
-// The same for each block, from its cells.
-kernel void measure_blocks(BrickShape shape, global float2* cells) {
-  const int3 counts = cube_counts(shape, BLOCK);
-  const int3 block = cube_at(counts, get_global_id(0));
-  if (block.z >= counts.z) return;
-  const int side = BLOCK / CELL;
-  float2 span = (float2)(INFINITY, -INFINITY);
-  for (int i = 0; i < side * side * side; ++i) {
-    const int3 cell = min(block * side + cube_at((int3)side, i), cube_counts(shape, CELL) - 1);
-    const float2 part = cells[cell_index(shape, cell)];
-    span = (float2)(fmin(span.x, part.x), fmax(span.y, part.y));
-  }
-  cells[block_index(shape, block)] = span;
+  cells[get_global_id(0)] = span;
 }
 
 // Copies the voxels at `first + stride * (x, y, z)`, for all (x, y, z) below `counts`, that are the brick's
 // own.
 kernel void gather_voxels(BRICK_PARAMETERS, int4 first, int4 stride, int4 counts, global float* values) {
   const int index = get_global_id(0);
-  const int3 id = cube_at(counts.xyz, index);
+  const int3 id = place_of(index, counts.xyz);
   const int3 at = first.xyz + stride.xyz * id;
   if (id.z < counts.z && at.z >= shape.own_begin && at.z < shape.own_end) values[index] = voxel_at(BRICK, at);
 }

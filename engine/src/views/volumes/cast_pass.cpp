@@ -45,10 +45,7 @@ void aim_rays(const Projection& projection, const glm::dmat4& to_eye, CastView& 
 void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
   if (brick.is_measured) return;
   context.toolkit.kernel("voxels.cl", "measure_cells", level.defines)
-      .launch(Range(cube_count(brick.shape, cell_side)).padded_to_groups_of(64),
-              brick.arguments({overwrite(brick.cells)}));
-  context.toolkit.kernel("voxels.cl", "measure_blocks", level.defines)
-      .run(Range(cube_count(brick.shape, block_side)).padded_to_groups_of(64), brick.shape, brick.cells);
+      .launch(Range(brick.cells.size()).padded_to_groups_of(64), brick.arguments({overwrite(brick.cells)}));
   brick.is_measured = true;
 }
 

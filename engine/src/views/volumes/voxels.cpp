@@ -44,12 +44,9 @@ double full_texel(TexelFormat format) {
   return format == TexelFormat::r8 ? 255 : format == TexelFormat::r16 ? 65535 : 1;
 }
 
-std::size_t cube_count(const BrickShape& shape, int side) {
-  return voxel_count((glm::ivec3(shape.size) + side - 1) / side);
-}
-
 std::size_t cell_count(const BrickShape& shape) {
-  return cube_count(shape, cell_side) + cube_count(shape, block_side);
+  constexpr int cell = 8;  // voxels.cl's CELL.
+  return voxel_count((glm::ivec3(shape.size) + cell - 1) / cell);
 }
 
 }  // namespace tandem::engine

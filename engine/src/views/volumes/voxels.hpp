@@ -32,7 +32,7 @@ struct Brick {
   std::optional<ManagedMemory> streamed;
   /// Holds all its values, if they are known without reading it.
   std::optional<ValueBounds> values;
-  /// What `measure_cells` and `measure_blocks` found, once `is_measured`.
+  /// What `measure_cells` found, once `is_measured`.
   Buffer<glm::vec2> cells;
   bool is_measured = false;
 
@@ -90,11 +90,6 @@ Toolkit::Defines buffer_defines(const std::string& layout_literal);
 Toolkit::Defines image_defines();
 double full_texel(TexelFormat format);
 
-/// voxels.cl's CELL and BLOCK.
-inline constexpr int cell_side = 8;
-inline constexpr int block_side = 32;
-std::size_t cube_count(const BrickShape& shape, int side);
-/// The length of `Brick::cells`.
 std::size_t cell_count(const BrickShape& shape);
 
 }  // namespace tandem::engine
