@@ -1,23 +1,20 @@
-// Puts an opaque Layer into the scene, pixel for pixel. The forms are those in drawing.hpp.
+// Puts what kernels drew into the scene, pixel for pixel. The forms are those of Layer in drawing.hpp.
 
-#include "screen.glsl"
+#if defined(COMPUTE_STAGE)
+#include "scene_pass.glsl"
 
-#if defined(FRAGMENT_STAGE)
 const int packed_form = 0;
+const int split_form = 1;
+const int translucent_form = 2;
 
 const int form = FORM;
 uniform float eye_dome;
 layout(binding = 1) uniform usamplerBuffer colors;
 layout(binding = 2) uniform usamplerBuffer depths;
 
-int index_of(ivec2 pixel) {
-  pixel = clamp(pixel, ivec2(0), ivec2(view.size) - 1);
-  return pixel.y * int(view.size.x) + pixel.x;
-}
-
 // Compared as integers, so that any bits from those of 1.0 up mean that nothing was drawn.
 float depth_at(ivec2 pixel) {
-  uvec4 texel = texelFetch(depths, index_of(pixel));
+  uvec4 texel = texelFetch(depths, index_of(clamp(pixel, ivec2(0), ivec2(view.size) - 1)));
   return uintBitsToFloat(min(form == packed_form ? texel.y : texel.x, floatBitsToUint(1.0)));
 }
 
@@ -40,12 +37,19 @@ float dome_light(ivec2 pixel, float depth) {
 }
 
 void main() {
-  ivec2 pixel = ivec2(gl_FragCoord.xy - view.origin);
-  uvec4 texel = texelFetch(colors, index_of(pixel));
-  float depth = depth_at(pixel);
-  if (depth == 1.0) discard;
-  gl_FragDepth = depth;
-  color = vec4(srgb_to_linear(unpackUnorm4x8(texel.x).rgb), 1.0);
-  if (EYE_DOME != 0) color.rgb *= dome_light(pixel, depth);
+  if (!is_in_viewport()) return;
+  ivec2 at = scene_texel();
+  uvec2 texel = texelFetch(colors, index_of(pixel())).xy;
+  if (form == translucent_form) {
+    vec4 light = vec4(unpackHalf2x16(texel.x), unpackHalf2x16(texel.y));
+    if (texel != uvec2(0)) imageStore(scene, at, light + (1.0 - light.a) * imageLoad(scene, at));
+    return;
+  }
+  float depth = depth_at(pixel());
+  if (depth == 1.0 || depth > imageLoad(depth_map, at).r) return;
+  vec3 light = srgb_to_linear(unpackUnorm4x8(texel.x).rgb);
+  if (EYE_DOME != 0) light *= dome_light(pixel(), depth);
+  imageStore(scene, at, vec4(light, 1.0));
+  imageStore(depth_map, at, vec4(depth));
 }
 #endif

@@ -7,16 +7,21 @@
 #include "point_radius.glsl"
 
 layout(local_size_x = GROUP) in;
-layout(binding = 1) uniform sampler2D scene_depth;
+layout(binding = 1) uniform sampler2D depth_map;
 uniform float brightness;
 
 const float sigmas_in_radius = 2.5;
 const float at_edge = exp(-0.5 * sigmas_in_radius * sigmas_in_radius);
 
 // A count that reaches half its range is put back there, so that it never wraps around to darkness.
-void add_light(ivec3 texel, uint count) {
+void add_light(ivec2 pixel, uvec3 counts) {
   const uint full = 1u << 31;
-  if (count > 0u && imageAtomicAdd(glow_counts, texel, count) >= full) imageAtomicExchange(glow_counts, texel, full);
+  uvec3 before;
+  for (int i = 0; i < 3; ++i) before[i] = imageAtomicAdd(glow_counts, ivec3(pixel, i), counts[i]);
+  if ((before.r | before.g | before.b) < full) return;
+  for (int i = 0; i < 3; ++i) {
+    if (before[i] >= full) imageAtomicExchange(glow_counts, ivec3(pixel, i), full);
+  }
 }
 
 // From 0 to 1. Rounding by it keeps the sum of many spots right when each is less than one count.
@@ -54,11 +59,8 @@ void main() {
     for (int x = low.x + lane.x; x <= high.x; x += SIDE) {
       vec2 offset = (vec2(x, y) + 0.5 - centre.xy) / sigma;
       float share = exp(-0.5 * dot(offset, offset)) - at_edge;
-      if (share <= 0.0 || centre.z > texelFetch(scene_depth, ivec2(x, y), 0).r) continue;
-      uvec3 counts = uvec3(peak * share + rounding(first_element + spot, ivec2(x, y)));
-      add_light(ivec3(x, y, 0), counts.r);
-      add_light(ivec3(x, y, 1), counts.g);
-      add_light(ivec3(x, y, 2), counts.b);
+      if (share <= 0.0 || centre.z > texelFetch(depth_map, ivec2(x, y), 0).r) continue;
+      add_light(ivec2(x, y), uvec3(peak * share + rounding(first_element + spot, ivec2(x, y))));
     }
   }
 }

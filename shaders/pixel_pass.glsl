@@ -1,5 +1,5 @@
-// The start of a compute shader with an invocation for each texel of an image. Passes that need no depth test
-// are compute shaders because data-centre cards run fragment shaders on only a few of their processors.
+// The start of a compute shader with an invocation for each texel of an image. Passes over every pixel are compute
+// shaders because data-centre cards rasterize, and even clear, on only a few of their processors.
 
 layout(local_size_x = 32, local_size_y = 8) in;
 

@@ -175,7 +175,7 @@ TEST_F(Frames, RenderMemoryIsChargedAndGoesWithTheViewsThatNeedIt) {
     if (frame.index() == 1) frame.draw(Mesh{.positions = managed(app, rectangle({0, 0}, {1, 1}))});
   });
   constexpr Bytes pixels = Bytes{200} * 100;
-  EXPECT_EQ(before[1].render - before[0].render, 16 * pixels);
+  EXPECT_EQ(before[1].render - before[0].render, 12 * pixels);
   EXPECT_EQ(before[2].render - before[1].render, 48 * pixels);
   EXPECT_GT(before[2].shared, 0U);
   EXPECT_EQ(before[3].render, before[1].render);

@@ -42,6 +42,17 @@ bool wants_multisampling(const ViewportState& viewport) {
   });
 }
 
+bool needs_z_buffer(const ViewportState& viewport) {
+  return has_pass(viewport, Drawing::Pass::blended) ||
+         (has_pass(viewport, Drawing::Pass::opaque) && !wants_multisampling(viewport));
+}
+
+bool needs_depth_map(const ViewportState& viewport) {
+  return has_pass(viewport, Drawing::Pass::none) || has_pass(viewport, Drawing::Pass::glow) ||
+         has_pass(viewport, Drawing::Pass::over_scene) ||
+         (has_pass(viewport, Drawing::Pass::blended) && wants_multisampling(viewport));
+}
+
 }  // namespace
 
 std::optional<Bounds> united(const std::optional<Bounds>& a, const std::optional<Bounds>& b) {
@@ -107,14 +118,16 @@ void Renderer::controls(const ViewportState& viewport) {
 }
 
 void Renderer::provide_targets(ViewportList viewports) {
-  bool multisampling = false;
+  Targets::Needs needs{.size = setup_.size};
   bool glows = false;
   for (const ViewportState* viewport : viewports) {
-    multisampling = multisampling || wants_multisampling(*viewport);
+    needs.z_buffer = needs.z_buffer || needs_z_buffer(*viewport);
+    needs.multisampling = needs.multisampling || wants_multisampling(*viewport);
+    needs.depth_map = needs.depth_map || needs_depth_map(*viewport);
     glows = glows || has_pass(*viewport, Drawing::Pass::glow);
   }
   if (glow_ && (!glows || glow_->size() != setup_.size)) glow_.reset();
-  targets_.provide(bridge_, {.size = setup_.size, .multisampling = multisampling});
+  targets_.provide(bridge_, needs);
   if (glows && !glow_) glow_.emplace(bridge_, setup_.size);
 }
 
@@ -188,26 +201,51 @@ void Renderer::enter(const ViewportState& viewport, const Target& target) {
 void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers) {
   const Journal::Span span(bridge_.device().journal(), Activity::draw);
   GlScope gl = bridge_.gl();
-  const Target& scene = *targets_.scene;
-  const Target& opaque = wants_multisampling(viewport) ? *targets_.multisampled : scene;
   set_view_block(viewport);
-
-  const glm::vec4 background = setup_.background.linear();
-  const float far_depth = 1.0f;
-  enter(viewport, opaque);
-  glClearBufferfv(GL_COLOR, 0, &background.x);
-  glClearBufferfv(GL_DEPTH, 0, &far_depth);
-  draw_pass(viewport, Drawing::Pass::opaque, opaque, gl);
-  if (&opaque != &scene) {
-    const glm::ivec4 r = gl_rect(viewport);
-    enter(viewport, scene);
-    glBlitNamedFramebuffer(opaque.framebuffer(), scene.framebuffer(), r.x, r.y, r.x + r.z, r.y + r.w, r.x,
-                           r.y, r.x + r.z, r.y + r.w, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-  }
-
+  begin_scene(viewport, gl);
   for (const Layer& layer : layers) composite(viewport, layer, gl);
-  draw_pass(viewport, Drawing::Pass::blended, scene, gl);
-  draw_pass(viewport, Drawing::Pass::glow, scene, gl);
+  if (has_pass(viewport, Drawing::Pass::blended) && (wants_multisampling(viewport) || !layers.empty()))
+    restore_z_buffer(viewport);
+  draw_pass(viewport, Drawing::Pass::blended, *targets_.scene, gl);
+  draw_pass(viewport, Drawing::Pass::glow, *targets_.scene, gl);
+}
+
+void Renderer::begin_scene(const ViewportState& viewport, GlScope& gl) {
+  const Target& opaque = wants_multisampling(viewport) ? *targets_.multisampled : *targets_.scene;
+  const bool rasterizes = wants_multisampling(viewport) || needs_z_buffer(viewport);
+  const glm::vec4 background = setup_.background.linear();
+  if (rasterizes) {
+    const float far_depth = 1.0f;
+    enter(viewport, opaque);
+    glClearBufferfv(GL_COLOR, 0, &background.x);
+    glClearBufferfv(GL_DEPTH, 0, &far_depth);
+    draw_pass(viewport, Drawing::Pass::opaque, opaque, gl);
+    if (&opaque == &*targets_.scene && !needs_depth_map(viewport)) return;
+  }
+  enter(viewport, *targets_.scene);
+  glBindTextureUnit(1, opaque.color());
+  glBindTextureUnit(2, opaque.z_buffer());
+  const ShaderProgram& shader = toolkit_.shader(
+      "begin_scene.glsl",
+      {{"SAMPLES", rasterizes ? opaque.samples() : 0}, {"MAPS_DEPTH", needs_depth_map(viewport)}});
+  shader.use();
+  shader.set("background", background);
+  run_scene_pass(viewport);
+}
+
+void Renderer::run_scene_pass(const ViewportState& viewport) const {
+  if (targets_.depth_map)
+    glBindImageTexture(2, targets_.depth_map->color(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32F);
+  run_pixel_pass(*targets_.scene, viewport.rect.size);
+}
+
+void Renderer::restore_z_buffer(const ViewportState& viewport) {
+  enter(viewport, *targets_.scene);
+  toolkit_.shader("restore_z.glsl").use();
+  glBindTextureUnit(1, targets_.depth_map->color());
+  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  glDepthFunc(GL_ALWAYS);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target,
@@ -221,14 +259,13 @@ void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, cons
       glDepthMask(GL_FALSE);
     } else if (pass == Drawing::Pass::glow) {
       glow_->open();
-      glBindTextureUnit(1, target.depth());
+      glBindTextureUnit(1, targets_.depth_map->color());
     }
     view.drawing->draw(context_for(viewport, view), gl);
   }
 }
 
 void Renderer::draw_over_scene(const ViewportState& viewport, bool has_depth) {
-  // Depth textures cannot be shared, so the depth goes through a buffer.
   Journal& journal = bridge_.device().journal();
   const glm::ivec4 rect = gl_rect(viewport);
   SharedBuffer<float> depth;
@@ -239,9 +276,11 @@ void Renderer::draw_over_scene(const ViewportState& viewport, bool has_depth) {
     const Journal::Span span(journal, Activity::draw);
     GlScope gl = bridge_.gl();
     enter(viewport, *targets_.scene);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, gl.overwrite(depth));
-    glReadPixels(rect.x, rect.y, rect.z, rect.w, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    toolkit_.shader("export_depth.glsl").use();
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, gl.overwrite(depth));
+    run_scene_pass(viewport);
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0);
   }
   std::vector<Layer> layers;
   for (const ViewportState::View& view : viewport.views) {
@@ -259,17 +298,12 @@ void Renderer::composite(const ViewportState& viewport, const Layer& layer, GlSc
   const GLenum format = is_split ? GL_R32UI : GL_RG32UI;
   enter(viewport, *targets_.scene);
   const gl::Texture colors = bind_texels(gl, layer.color, format, 1);
-  if (layer.form == Layer::Form::translucent) {
-    toolkit_.shader("blend_layer.glsl").use();
-    run_pixel_pass(*targets_.scene, viewport.rect.size);
-    return;
-  }
   const gl::Texture depths = bind_texels(gl, is_split ? layer.depth : layer.color, format, 2);
   const ShaderProgram& shader = toolkit_.shader(
       "composite.glsl", {{"FORM", static_cast<int>(layer.form)}, {"EYE_DOME", layer.eye_dome > 0.0f}});
   shader.use();
   shader.set("eye_dome", layer.eye_dome);
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+  run_scene_pass(viewport);
 }
 
 void Renderer::develop() {
@@ -288,7 +322,7 @@ void Renderer::develop() {
   run_pixel_pass(*targets_.picture);
   // A texture that stays bound would outlive its charge.
   glBindTextures(0, 4, nullptr);
-  glBindImageTextures(0, 2, nullptr);
+  glBindImageTextures(0, 3, nullptr);
 }
 
 Picture Renderer::read_picture() const {

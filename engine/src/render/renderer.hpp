@@ -55,6 +55,11 @@ class Renderer {
   void provide_targets(ViewportList viewports);
   void draw_once(ViewportList viewports);
   void draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers);
+  /// Fills the viewport's part of the scene, and of the depth map, with the background and the opaque views.
+  void begin_scene(const ViewportState& viewport, GlScope& gl);
+  /// Runs the shader in use, which includes scene_pass.glsl.
+  void run_scene_pass(const ViewportState& viewport) const;
+  void restore_z_buffer(const ViewportState& viewport);
   void draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl);
   void draw_over_scene(const ViewportState& viewport, bool has_depth);
   void composite(const ViewportState& viewport, const Layer& layer, GlScope& gl);

@@ -36,18 +36,25 @@ int sample_count() {
   return std::min({4, colors, depths});
 }
 
+GLenum format_of(Target::Content content) {
+  return content == Target::Content::light     ? GL_RGBA16F
+         : content == Target::Content::picture ? GL_RGBA8
+                                               : GL_R32F;
+}
+
 }  // namespace
 
 Target::Target(Bridge& bridge, const Description& description)
-    : size_(description.size), format_(description.linear ? GL_RGBA16F : GL_RGBA8) {
-  const Bytes sample_bytes = (description.linear ? 8 : 4) + (description.has_depth ? 4 : 0);
+    : size_(description.size), format_(format_of(description.content)), samples_(description.samples) {
+  const Bytes sample_bytes =
+      (description.content == Content::light ? 8 : 4) + (description.has_z_buffer ? 4 : 0);
   charge_ = bridge.reserve(description.name, sample_bytes * size_.x * size_.y * description.samples);
   framebuffer_ = gl::create_framebuffer();
   color_ = allocate_attachment(description, format_);
   glNamedFramebufferTexture(framebuffer(), GL_COLOR_ATTACHMENT0, color_.get(), 0);
-  if (description.has_depth) {
-    depth_ = allocate_attachment(description, GL_DEPTH_COMPONENT32F);
-    glNamedFramebufferTexture(framebuffer(), GL_DEPTH_ATTACHMENT, depth_.get(), 0);
+  if (description.has_z_buffer) {
+    z_buffer_ = allocate_attachment(description, GL_DEPTH_COMPONENT32F);
+    glNamedFramebufferTexture(framebuffer(), GL_DEPTH_ATTACHMENT, z_buffer_.get(), 0);
   }
   gl::check_errors(fmt::format("allocate the {} at {}x{}", description.name, size_.x, size_.y));
 }
@@ -58,24 +65,23 @@ void Target::bind() const {
 }
 
 void Targets::provide(Bridge& bridge, const Needs& needs) {
-  const bool resized = scene && scene->size() != needs.size;
-  if (resized || !needs.multisampling) multisampled.reset();
-  if (resized) {
-    scene.reset();
-    picture.reset();
-  }
+  const auto keep_if = [&](std::optional<Target>& target, bool is_needed) {
+    if (target && (!is_needed || target->size() != needs.size)) target.reset();
+  };
+  keep_if(multisampled, needs.multisampling);
+  keep_if(depth_map, needs.depth_map);
+  keep_if(scene, scene && (scene->z_buffer() != 0) == needs.z_buffer);
+  keep_if(picture, true);
 
-  using Description = Target::Description;
-  if (!scene)
-    scene.emplace(bridge, Description{.name = "scene target", .size = needs.size, .has_depth = true});
-  if (!picture)
-    picture.emplace(bridge, Description{.name = "picture target", .size = needs.size, .linear = false});
-  if (needs.multisampling && !multisampled) {
-    multisampled.emplace(
-        bridge,
-        Description{
-            .name = "multisampled target", .size = needs.size, .has_depth = true, .samples = sample_count()});
-  }
+  const auto make = [&](std::optional<Target>& target, Target::Description description) {
+    description.size = needs.size;
+    if (!target) target.emplace(bridge, description);
+  };
+  make(scene, {.name = "scene target", .has_z_buffer = needs.z_buffer});
+  make(picture, {.name = "picture target", .content = Target::Content::picture});
+  if (needs.depth_map) make(depth_map, {.name = "depth map", .content = Target::Content::depth});
+  if (needs.multisampling)
+    make(multisampled, {.name = "multisampled target", .has_z_buffer = true, .samples = sample_count()});
 }
 
 }  // namespace tandem::engine

@@ -13,12 +13,16 @@ namespace tandem::engine {
 /// A framebuffer with its textures, charged to the ledger before they are allocated.
 class Target {
  public:
+  enum class Content {
+    light,    ///< Four half floats.
+    picture,  ///< Four bytes.
+    depth,    ///< One float.
+  };
   struct Description {
     std::string name;
     glm::ivec2 size{1};
-    /// Half floats, or else bytes.
-    bool linear = true;
-    bool has_depth = false;
+    Content content = Content::light;
+    bool has_z_buffer = false;
     int samples = 1;
   };
 
@@ -31,14 +35,17 @@ class Target {
   gl::Name framebuffer() const { return framebuffer_.get(); }
   gl::Name color() const { return color_.get(); }
   gl::Enum format() const { return format_; }
-  gl::Name depth() const { return depth_.get(); }
+  /// 0 if it has none.
+  gl::Name z_buffer() const { return z_buffer_.get(); }
+  int samples() const { return samples_; }
 
  private:
   glm::ivec2 size_;
   gl::Enum format_;
+  int samples_;
   Reservation charge_;
   gl::Texture color_;
-  gl::Texture depth_;
+  gl::Texture z_buffer_;
   gl::Framebuffer framebuffer_;
 };
 
@@ -46,16 +53,20 @@ class Target {
 struct Targets {
   struct Needs {
     glm::ivec2 size{1};
+    bool z_buffer = false;
     bool multisampling = false;
+    bool depth_map = false;
   };
 
   /// Frees what is no longer needed, and then allocates what is.
   void provide(Bridge& bridge, const Needs& needs);
 
-  /// Linear light and depth.
+  /// Linear light.
   std::optional<Target> scene;
   /// The same with several samples a pixel, for opaque views.
   std::optional<Target> multisampled;
+  /// The depth of the scene, for compute shaders.
+  std::optional<Target> depth_map;
   /// The finished sRGB picture.
   std::optional<Target> picture;
 };

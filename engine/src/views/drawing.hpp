@@ -78,7 +78,7 @@ class Drawing {
     none,        ///< Never: kernels do the drawing.
     opaque,      ///< First, multisampled, with depth.
     blended,     ///< After opaque views and layers, with premultiplied alpha.
-    glow,        ///< Last, to add to glow_counts.glsl, with the scene's depth in texture unit 1.
+    glow,        ///< Last, to add to glow_counts.glsl, with the depth map in texture unit 1.
     over_scene,  ///< Never; `compute_over_scene` is called instead.
   };
 
@@ -90,7 +90,7 @@ class Drawing {
   /// The extent of the data. It is asked for when a camera frames it, and each frame for automatic axes.
   virtual std::optional<Bounds> bounds(const ViewContext&) { return std::nullopt; }
 
-  /// Runs kernels, and may return an opaque layer.
+  /// Runs kernels. With `Pass::none` it may return an opaque layer.
   virtual std::optional<Layer> compute(const ViewContext&) { return std::nullopt; }
   virtual void draw(const ViewContext&, GlScope&) {}
   /// Runs kernels that see everything else, and returns a layer. `scene_depth` is laid out as a Layer's, and
