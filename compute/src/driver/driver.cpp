@@ -112,6 +112,8 @@ std::optional<cl_int> Driver::poll(Command& command) {
       status > CL_COMPLETE) {
     return std::nullopt;
   }
+  // Asking for a status is no synchronisation point. Waiting is one, and now returns at once.
+  if (status == CL_COMPLETE) clWaitForEvents(1, &event);
   if (command.timing && status == CL_COMPLETE) {
     const auto moment = [event](cl_profiling_info key) {
       // A refusal costs only this timing.

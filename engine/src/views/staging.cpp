@@ -8,6 +8,8 @@ namespace tandem::engine {
 namespace {
 
 constexpr std::size_t staging_group = 64;
+/// The least GL_MAX_VERTEX_ATTRIB_STRIDE that a driver may have.
+constexpr std::uint32_t longest_stride = 2048;
 
 }  // namespace
 
@@ -20,7 +22,8 @@ StagedArray stage(const ViewContext& context, const Array& array, StageAs form, 
   const bool as_floats = form == StageAs::floats || layout.format == ScalarFormat::f32;
   const bool readable = as_floats ? layout.format == ScalarFormat::f32
                                   : form == StageAs::colors || layout.stride == array.element().bytes;
-  if (array.is_shared() && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0) {
+  if (array.is_shared() && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0 &&
+      layout.stride <= longest_stride) {
     return {array.parts().front().data, layout, array.size()};
   }
 

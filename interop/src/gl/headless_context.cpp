@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
 
 namespace tandem::gl {
 namespace {
@@ -19,6 +20,10 @@ struct EglPlatform {
   bool is_software = false;
 };
 
+bool lists(const char* extensions, std::string_view name) {
+  return extensions != nullptr && std::ranges::count(split_words(extensions), name) != 0;
+}
+
 // GPUs first, then software renderers, then whatever Mesa picks for itself.
 std::vector<EglPlatform> egl_platforms() {
   const auto query_devices =
@@ -28,19 +33,19 @@ std::vector<EglPlatform> egl_platforms() {
   std::vector<EglPlatform> platforms;
   std::array<EGLDeviceEXT, 64> devices{};
   EGLint count = 0;
-  if (query_devices != nullptr && query_string != nullptr) {
+  // An address alone does not say that a function is supported.
+  const char* const offered = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+  if (query_devices != nullptr && query_string != nullptr && lists(offered, "EGL_EXT_platform_device")) {
     query_devices(static_cast<EGLint>(devices.size()), devices.data(), &count);
   }
   for (EGLint index = 0; index < count; ++index) {
-    const char* const extensions = query_string(devices[index], EGL_EXTENSIONS);
-    const bool is_software =
-        extensions != nullptr &&
-        std::string_view(extensions).find("EGL_MESA_device_software") != std::string_view::npos;
+    const bool is_software = lists(query_string(devices[index], EGL_EXTENSIONS), "EGL_MESA_device_software");
     const auto place =
         is_software ? platforms.end() : std::ranges::find(platforms, true, &EglPlatform::is_software);
     platforms.insert(place, {EGL_PLATFORM_DEVICE_EXT, devices[index], is_software});
   }
-  platforms.push_back({EGL_PLATFORM_SURFACELESS_MESA, nullptr, true});
+  if (lists(offered, "EGL_MESA_platform_surfaceless"))
+    platforms.push_back({EGL_PLATFORM_SURFACELESS_MESA, nullptr, true});
   return platforms;
 }
 
@@ -64,7 +69,7 @@ class HeadlessContext::Egl {
     EGLint count = 0;
     if (display_ != EGL_NO_DISPLAY && eglInitialize(display_, nullptr, nullptr) == EGL_TRUE &&
         eglBindAPI(EGL_OPENGL_API) == EGL_TRUE &&
-        eglChooseConfig(display_, wanted.data(), &config, 1, &count) == EGL_TRUE) {
+        eglChooseConfig(display_, wanted.data(), &config, 1, &count) == EGL_TRUE && count == 1) {
       context_ = eglCreateContext(display_, config, EGL_NO_CONTEXT, version.data());
     }
   }

@@ -31,6 +31,8 @@ class Exporter : public std::enable_shared_from_this<Exporter> {
 /// Whether this build has Vulkan's headers. Its loader is only looked for by `open_exporter`.
 bool can_export();
 
-std::unique_ptr<Exporter> open_exporter(const DeviceUuid& card);
+/// Where several Vulkan drivers serve the card, it takes the one that is GL's `driver`: only that one's
+/// memory is sure to import.
+std::unique_ptr<Exporter> open_exporter(const DeviceUuid& card, const DeviceUuid& driver);
 
 }  // namespace tandem::detail

@@ -7,7 +7,7 @@ namespace tandem::detail {
 
 bool can_export() { return false; }
 
-std::unique_ptr<Exporter> open_exporter(const DeviceUuid& /*card*/) {
+std::unique_ptr<Exporter> open_exporter(const DeviceUuid& /*card*/, const DeviceUuid& /*driver*/) {
   throw TransportFailure("Vulkan", "is not part of this build");
 }
 

@@ -13,6 +13,9 @@ namespace tandem::detail {
 namespace {
 
 constexpr VkExternalMemoryHandleTypeFlagBits opaque_descriptor = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+constexpr VkBufferUsageFlags buffer_usage =
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+    VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
 
 void check_vulkan(const char* action, VkResult result) {
   if (result < VK_SUCCESS)
@@ -50,7 +53,8 @@ class VulkanInstance {
 
 class VulkanExporter final : public Exporter {
  public:
-  explicit VulkanExporter(const DeviceUuid& card) : card_(find_card(card)) {
+  VulkanExporter(const DeviceUuid& card, const DeviceUuid& driver) : card_(find_card(card, driver)) {
+    require_exportable();
     // Nothing is ever submitted, but a device must have a queue.
     const float priority = 0;
     const VkDeviceQueueCreateInfo queue{
@@ -102,32 +106,51 @@ class VulkanExporter final : public Exporter {
     VkDeviceMemory memory_ = VK_NULL_HANDLE;
   };
 
-  VkPhysicalDevice find_card(const DeviceUuid& uuid) const {
+  VkPhysicalDevice find_card(const DeviceUuid& uuid, const DeviceUuid& driver) const {
     std::vector<VkPhysicalDevice> cards(64);
     auto count = static_cast<std::uint32_t>(cards.size());
     check_vulkan("list the cards",
                  TANDEM_VULKAN(vkEnumeratePhysicalDevices)(instance_.get(), &count, cards.data()));
     cards.resize(count);
+    VkPhysicalDevice found = VK_NULL_HANDLE;
     for (VkPhysicalDevice card : cards) {
+      VkPhysicalDeviceProperties basics{};
+      TANDEM_VULKAN(vkGetPhysicalDeviceProperties)(card, &basics);
+      if (basics.apiVersion < VK_API_VERSION_1_1) continue;
       VkPhysicalDeviceIDProperties identity{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
       VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                              .pNext = &identity};
       TANDEM_VULKAN(vkGetPhysicalDeviceProperties2)(card, &properties);
-      if (std::ranges::equal(identity.deviceUUID, uuid)) return card;
+      if (!std::ranges::equal(identity.deviceUUID, uuid)) continue;
+      if (found == VK_NULL_HANDLE || std::ranges::equal(identity.driverUUID, driver)) found = card;
     }
-    throw TransportFailure("Vulkan", "has no driver for this card");
+    if (found == VK_NULL_HANDLE) throw TransportFailure("Vulkan", "has no driver for this card");
+    return found;
+  }
+
+  // Allocating memory for an export that is not offered is undefined, rather than an error.
+  void require_exportable() const {
+    const VkPhysicalDeviceExternalBufferInfo wanted{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
+        .usage = buffer_usage,
+        .handleType = opaque_descriptor};
+    VkExternalBufferProperties offered{.sType = VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+    TANDEM_VULKAN(vkGetPhysicalDeviceExternalBufferProperties)(card_, &wanted, &offered);
+    const VkExternalMemoryFeatureFlags features = offered.externalMemoryProperties.externalMemoryFeatures;
+    if ((features & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) == 0 ||
+        (features & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT) != 0) {
+      throw TransportFailure("Vulkan", "cannot export plain memory from this card");
+    }
   }
 
   // The memory is never bound to a Vulkan buffer, but one tells its size and kind.
   VkMemoryRequirements buffer_needs(Bytes bytes) const {
     const VkExternalMemoryBufferCreateInfo external{
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = opaque_descriptor};
-    const VkBufferCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .pNext = &external,
-        .size = bytes,
-        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                  .pNext = &external,
+                                  .size = bytes,
+                                  .usage = buffer_usage};
     VkBuffer buffer = VK_NULL_HANDLE;
     check_vulkan("describe a buffer", TANDEM_VULKAN(vkCreateBuffer)(device_, &info, nullptr, &buffer));
     VkMemoryRequirements needs{};
@@ -158,8 +181,8 @@ class VulkanExporter final : public Exporter {
 
 bool can_export() { return true; }
 
-std::unique_ptr<Exporter> open_exporter(const DeviceUuid& card) {
-  return std::make_unique<VulkanExporter>(card);
+std::unique_ptr<Exporter> open_exporter(const DeviceUuid& card, const DeviceUuid& driver) {
+  return std::make_unique<VulkanExporter>(card, driver);
 }
 
 }  // namespace tandem::detail

@@ -183,11 +183,13 @@ TransportMaker start_external_memory(const DeviceInfo& device, const WorkaroundS
       delete exporter;
     }).get();
   };
+  DeviceUuid driver{};
+  if (gl::has_extension("GL_EXT_memory_object")) glGetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, driver.data());
   // Opening Vulkan takes about as long as creating the OpenCL context.
   const std::shared_future<std::shared_ptr<Exporter>> exporter =
       std::async(on_own_thread ? std::launch::async : std::launch::deferred,
-                 [close, card = device.uuid.value_or(DeviceUuid{})] {
-                   return std::shared_ptr<Exporter>(open_exporter(card).release(), close);
+                 [close, driver, card = device.uuid.value_or(DeviceUuid{})] {
+                   return std::shared_ptr<Exporter>(open_exporter(card, driver).release(), close);
                  });
   return [exporter, workarounds](const ClSide& cl) {
     return std::make_unique<ExternalMemoryTransport>(cl, workarounds, exporter.get());
