@@ -20,7 +20,7 @@ if(TANDEM_FONT_NOTICE)
 endif()
 
 install(EXPORT tandem NAMESPACE tandem:: FILE tandem-targets.cmake DESTINATION "${package_folder}")
-write_basic_package_version_file(tandem-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(tandem-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES
   "${PROJECT_BINARY_DIR}/tandem-config-version.cmake"
   cmake/embed.cmake cmake/embed_files.cmake cmake/link_file.cmake cmake/ship.cmake cmake/tandem-config.cmake

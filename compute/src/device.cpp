@@ -217,7 +217,9 @@ MemoryStats Device::stats() const {
   return stats;
 }
 
-std::vector<BufferInfo> Device::buffers() const { return runtime().table(); }
+std::vector<BufferInfo> Device::buffers(BufferId after, std::size_t most) const {
+  return runtime().table(after, most);
+}
 
 void Device::set_pinned(BufferId id, bool pinned) {
   Runtime& entered = runtime();

@@ -91,11 +91,11 @@ Resource* Runtime::find(BufferId id) const {
   return found == resources_.end() ? nullptr : found->second.get();
 }
 
-std::vector<BufferInfo> Runtime::table() const {
+std::vector<BufferInfo> Runtime::table(BufferId after, std::size_t most) const {
   std::vector<BufferInfo> rows;
-  rows.reserve(resources_.size());
-  for (const auto& [id, resource] : resources_) {
-    if (std::optional<BufferInfo> row = resource->describe()) rows.push_back(std::move(*row));
+  rows.reserve(std::min(resources_.size(), most));
+  for (auto next = resources_.upper_bound(after); next != resources_.end() && rows.size() < most; ++next) {
+    if (std::optional<BufferInfo> row = next->second->describe()) rows.push_back(std::move(*row));
   }
   return rows;
 }

@@ -26,7 +26,7 @@ class Runtime {
   /// Takes ownership, and returns the handle whose last copy retires `resource`.
   std::shared_ptr<Anchor> add(std::unique_ptr<Resource> resource, std::string name);
   Resource* find(BufferId id) const;
-  std::vector<BufferInfo> table() const;
+  std::vector<BufferInfo> table(BufferId after, std::size_t most) const;
 
   /// Tells the planner and the trace of an operation that is about to use these. Call it before placing them.
   void record_uses(std::span<const Use> uses);

@@ -59,6 +59,7 @@ Graphics::Graphics(const AppOptions& options)
       bridge(options.bridge),
       renderer(bridge),
       interface(bridge, renderer.toolkit(), surface.window ? &*surface.window : nullptr) {
+  renderer.transfer_edits() = options.transfer_functions;
   if (surface.window) window_charge = bridge.reserve("window", 0);
 }
 
@@ -295,6 +296,7 @@ void Session::present() {
 void Session::save_settings() {
   AppOptions current = options_;
   current.bridge.device.memory = graphics_->bridge.device().memory_options();
+  current.transfer_functions = graphics_->renderer.transfer_edits();
   if (graphics_->surface.window) current.size = graphics_->surface.window->size();
   try {
     write_settings(current, cameras_.all(), parameters_);

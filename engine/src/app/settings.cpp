@@ -8,6 +8,7 @@
 
 #include <tandem/core/files.hpp>
 #include <tandem/core/paths.hpp>
+#include <tandem/engine/transfer_function.hpp>
 
 #include "app/machine_settings.hpp"
 #include "app/overloaded.hpp"
@@ -98,6 +99,11 @@ class SettingsReader {
           read_camera(field, given, options_.cameras[std::string(name)]);
         });
       });
+    } else if (key == "transfer_functions") {
+      each(table_of(value), [&](std::string_view replaced, const toml::node& shown) {
+        options_.transfer_functions[std::string(replaced)] =
+            TransferFunction::parse(node_text(shown)).to_string();
+      });
     } else {
       read_camera(key, value, options_.cameras[""]);
     }
@@ -126,7 +132,8 @@ class SettingsReader {
       camera.field_of_view = node_number(value, 1.0f, 170.0f);
     } else {
       throw settings_problem(
-          fmt::format("there is no '{}' here. [view] has size, and a camera has mode, target, distance, yaw, "
+          fmt::format("there is no '{}' here. [view] has size, cameras and transfer_functions, and a camera "
+                      "has mode, target, distance, yaw, "
                       "pitch and field_of_view.",
                       key));
     }
@@ -189,6 +196,9 @@ void write_settings(const AppOptions& options, const std::map<std::string, Camer
     if (!name.empty()) text += fmt::format("\n[view.cameras.{}]\n", toml_key(name));
     text += camera_lines(camera);
   }
+  if (!options.transfer_functions.empty()) text += "\n[view.transfer_functions]\n";
+  for (const auto& [replaced, shown] : options.transfer_functions)
+    text += fmt::format("{} = {}\n", toml_string(replaced), toml_string(shown));
   text += "\n[parameters]\n";
   for (const DeclaredParameter& parameter : parameters.all()) {
     // A default that depends on the device should go on doing so.

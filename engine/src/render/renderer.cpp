@@ -73,6 +73,7 @@ ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportS
           .device = bridge_.device(),
           .toolkit = toolkit_,
           .memory = *view.memory,
+          .transfer_edits = transfer_edits_,
           .projection = viewport.projection,
           .up = viewport.up,
           .scale = setup_.scale,

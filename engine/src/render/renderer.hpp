@@ -49,6 +49,7 @@ class Renderer {
   void show_picture() const;
 
   Toolkit& toolkit() { return toolkit_; }
+  TransferEdits& transfer_edits() { return transfer_edits_; }
 
  private:
   ViewContext context_for(const ViewportState& viewport, const ViewportState::View& view);
@@ -73,6 +74,7 @@ class Renderer {
 
   Bridge& bridge_;
   Toolkit toolkit_;
+  TransferEdits transfer_edits_;
   Targets targets_;
   std::optional<Glow> glow_;
   Reservation view_block_charge_;

@@ -14,6 +14,7 @@
 #include <tandem/interop/bridge.hpp>
 
 #include "views/view_memory.hpp"
+#include "views/volumes/transfer_edits.hpp"
 
 namespace tandem::engine {
 
@@ -46,6 +47,8 @@ struct ViewContext {
   /// Kept from frame to frame for the nth Drawing of its type in its viewport, and freed in the first frame
   /// that lacks one. The view there may be another than before, so check what is cached against it.
   ViewMemory& memory;
+  /// Kept for the whole run, and saved with the settings.
+  TransferEdits& transfer_edits;
   /// The camera, and the viewport's size. Not yet aimed when `bounds` is called.
   const Projection& projection;
   UpAxis up = UpAxis::y;

@@ -11,6 +11,7 @@ enum class Access {
   overwrite,  ///< Writes every byte and reads none, so the old contents need not be there.
 };
 
+/// `size` bytes from `offset`.
 struct ByteRange {
   Bytes offset = 0;
   Bytes size = 0;

@@ -24,6 +24,7 @@ struct LocalMemory {
   Bytes bytes = 0;
 };
 
+/// Local memory for `count` elements.
 template <class T>
 LocalMemory local_memory(std::size_t count) {
   return {count * sizeof(T)};
@@ -46,6 +47,8 @@ struct Sampler {
 /// convert to it, and so does any type with a member `Arg as_arg() const`.
 class Arg {
  public:
+  // Internal: what an Arg can hold.
+
   /// A copy of a value. An integer may go to any integer parameter that can hold it.
   class Value {
    public:
@@ -71,6 +74,8 @@ class Arg {
   };
   using Content = std::variant<std::nullptr_t, Value, Managed, External, LocalMemory, Sampler>;
 
+  // Conversions.
+
   Arg(std::nullptr_t) {}
   Arg(Value value) : content_(std::move(value)) {}
   Arg(Managed managed) : content_(std::move(managed)) {}
@@ -81,6 +86,8 @@ class Arg {
   template <class T>
     requires(!std::same_as<T, Arg>)
   Arg(const T& object) : Arg(convert(object)) {}
+
+  // Internal.
 
   const Content& content() const { return content_; }
   /// Nothing if the kernel's signature decides: a `const` or `constant` pointer reads, any other also writes.

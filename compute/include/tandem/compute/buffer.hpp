@@ -43,6 +43,7 @@ class UntypedBuffer : public ManagedMemory {
   void write(std::span<const std::byte> data, Bytes offset = 0) const;
   /// Waits for the contents. It reads them where they are, and evicts nothing.
   void read(std::span<std::byte> data, Bytes offset = 0) const;
+  /// Returns without waiting for kernels.
   UntypedReadback read_async(ByteRange range) const;
   /// Repeats `pattern`, of any size that divides `range.size`.
   void fill(std::span<const std::byte> pattern, ByteRange range) const;
@@ -51,6 +52,7 @@ class UntypedBuffer : public ManagedMemory {
 
   /// Fits a pointer parameter of any type.
   Arg as_arg() const { return typed_arg({}); }
+  /// Fits only a pointer to `element`.
   Arg typed_arg(ValueType element) const { return Arg::Managed{anchor(), element}; }
 
  private:

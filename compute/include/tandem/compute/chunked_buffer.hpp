@@ -37,12 +37,15 @@ class ChunkedBuffer {
   /// Elements in each chunk but the last.
   std::size_t chunk_size() const { return state_->chunk_size; }
   std::size_t chunk_count() const { return state_->chunks.size(); }
+  /// Throws `invalid_argument` past the last.
   const Buffer<T>& chunk(std::size_t index) const {
     detail::check_chunked_range(name() + " (chunks)", {index, 1}, chunk_count());
     return state_->chunks[index];
   }
   auto begin() const { return state_->chunks.begin(); }
   auto end() const { return state_->chunks.end(); }
+
+  // As Buffer's, across the chunks.
 
   void write(std::span<const T> data, std::size_t first = 0) const {
     split({first, data.size()}, [&](const Buffer<T>& part, ElementRange within, std::size_t done) {

@@ -67,6 +67,7 @@ void check_cl(cl_int status, std::string_view call, std::string_view resource = 
 /// Waits for `event` and returns how its command ended. Some drivers report a failure only in the event.
 cl_int wait_for_status(cl_event event);
 
+/// The format that an image of such texels is created with.
 cl_image_format to_cl(TexelFormat format);
 
 }  // namespace tandem

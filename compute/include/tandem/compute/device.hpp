@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -53,6 +54,7 @@ struct AdoptedContext {
 /// drop a handle. Destroying it frees every driver object, whatever handles remain.
 class Device {
  public:
+  /// Throws `no_driver` or `no_device`.
   explicit Device(const DeviceOptions& options = {});
   Device(const AdoptedContext& context, const DeviceOptions& options);
   Device(Device&&) noexcept;
@@ -68,7 +70,8 @@ class Device {
   Program program(const std::filesystem::path& file, ProgramOptions options = {});
   Program program_from_text(SourceText source, ProgramOptions options = {});
 
-  // Managed memory. One allocation over the device's maximum throws `too_large`.
+  // Managed memory. The name is for messages, the overlay and the report, and need not be unique. One
+  // allocation over the device's maximum throws `too_large`.
 
   UntypedBuffer untyped_buffer(std::string name, Bytes bytes, Source<std::byte> source = {});
   UntypedImage untyped_image(std::string name, const ImageLayout& layout, Source<std::byte> source = {});
@@ -135,8 +138,10 @@ class Device {
   // Explaining.
 
   MemoryStats stats() const;
-  /// Every managed buffer, image and reservation, oldest first. Its cost grows with their number.
-  std::vector<BufferInfo> buffers() const;
+  /// The managed buffers, images and reservations, oldest first. Its cost grows with their number, so a long
+  /// list may be taken in parts: at `most` so many, of those made `after` the last of the part before.
+  std::vector<BufferInfo> buffers(BufferId after = {},
+                                  std::size_t most = std::numeric_limits<std::size_t>::max()) const;
   /// Pins or unpins a row of `buffers()`; does nothing for a reservation or a buffer that is gone.
   void set_pinned(BufferId id, bool pinned);
   Journal& journal();

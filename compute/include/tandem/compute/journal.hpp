@@ -31,6 +31,7 @@ struct JournalEntry {
   bool on_device = false;  ///< Timed by the device, so it overlaps what the host did.
 };
 
+/// Where one frame's time went.
 struct FrameTimes {
   std::uint64_t frame = 0;
   Milliseconds start{};

@@ -51,6 +51,7 @@ class ManagedMemory {
   bool prefetch() const;
   /// Takes it off the device now, unless it is pinned, leased or borrowed.
   void evict() const;
+  /// Restores it, unless `access` is `overwrite`. Throws `over_budget` if it cannot fit.
   Lease lease(Access access = Access::read_write) const;
 
   explicit operator bool() const { return anchor_ != nullptr; }

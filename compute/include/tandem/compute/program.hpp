@@ -54,6 +54,7 @@ class Kernel {
   /// waiting for the kernel, but waits for any restore that it needs. If it throws, the kernel has not run.
   void launch(const Range& range, std::span<const Arg> args) const;
 
+  /// The same, with each argument converted to an Arg. Throws `argument_mismatch` for one that does not fit.
   template <class... Args>
   void run(const Range& range, Args&&... args) const {
     const std::array<Arg, sizeof...(Args)> converted{Arg(std::forward<Args>(args))...};

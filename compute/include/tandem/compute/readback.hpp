@@ -30,6 +30,7 @@ class UntypedReadback {
   std::shared_ptr<detail::Anchor> anchor_;
 };
 
+/// The same, as elements.
 template <class T>
 class Readback : public UntypedReadback {
  public:

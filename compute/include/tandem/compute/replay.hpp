@@ -8,6 +8,7 @@
 
 namespace tandem {
 
+/// What a trace moved to and from the device.
 struct ReplayTotals {
   Bytes uploaded = 0;
   Bytes downloaded = 0;

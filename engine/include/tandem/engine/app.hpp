@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -78,6 +79,7 @@ class App {
   /// none.
   std::optional<std::string> argument(const std::string& name) const;
 
+  /// These open the window or context, and the device, if nothing has yet. They throw `closed` after `close`.
   Bridge& bridge();
   Device& device() { return bridge().device(); }
 
@@ -117,6 +119,13 @@ class App {
   /// The slider is logarithmic if its range is positive and spans a factor of 100 or more.
   Parameter<float> slider(std::string name, float value, float min, float max);
   Parameter<int> slider(std::string name, int value, int min, int max);
+  /// Numbers of other or mixed types give a slider of floats, unless all three are integers.
+  template <class Value, class Min, class Max>
+    requires(std::is_arithmetic_v<Value> && std::is_arithmetic_v<Min> && std::is_arithmetic_v<Max>)
+  auto slider(std::string name, Value value, Min min, Max max) {
+    using T = std::conditional_t<std::is_integral_v<std::common_type_t<Value, Min, Max>>, int, float>;
+    return slider(std::move(name), static_cast<T>(value), static_cast<T>(min), static_cast<T>(max));
+  }
   Parameter<bool> checkbox(std::string name, bool value = false);
   /// Its value is an index into `choices`.
   Parameter<int> choice(std::string name, std::vector<std::string> choices, int value = 0);
@@ -137,6 +146,7 @@ class App {
   /// Draws the frame in progress, if there is one, and starts the next. Null after the last, and after one
   /// whose drawing threw.
   Frame* next_frame();
+  /// The same, for a range-based `for`.
   FrameRange frames() { return FrameRange(*session_); }
   /// Makes the frame in progress the last.
   void quit();

@@ -39,6 +39,14 @@ class Array {
     }
   }
 
+  const std::string& name() const { return name_; }
+  /// In elements.
+  std::size_t size() const { return size_; }
+  /// Whether it was given at all, even if with no elements.
+  explicit operator bool() const { return stride_ != 0; }
+
+  // Internal: how the engine reads it.
+
   /// One buffer or chunk.
   struct Part {
     Arg data;  ///< Fits a pointer parameter of any type.
@@ -46,8 +54,6 @@ class Array {
     std::size_t size = 0;
   };
 
-  const std::string& name() const { return name_; }
-  std::size_t size() const { return size_; }
   const std::vector<Part>& parts() const { return parts_; }
   ValueType element() const { return element_; }
   /// The bytes from one element to the next, and before the first.
@@ -55,9 +61,6 @@ class Array {
   std::size_t offset() const { return offset_; }
   const std::optional<ImageLayout>& image() const { return image_; }
   bool is_shared() const;
-  /// Whether it was given at all, even if with no elements.
-  explicit operator bool() const { return stride_ != 0; }
-
   /// What lies `offset` bytes into each element. Throws `invalid_argument` if that passes the element's end.
   Array narrowed(std::size_t offset, ValueType element) const;
 
@@ -97,6 +100,8 @@ class Count {
   template <class Memory>
     requires std::integral<typename Memory::Element> && (sizeof(typename Memory::Element) == 4)
   Count(const Memory& counter) : on_device_(counter) {}
+
+  // Internal.
 
   const std::optional<std::size_t>& on_host() const { return on_host_; }
   const Array& on_device() const { return on_device_; }

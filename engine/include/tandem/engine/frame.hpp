@@ -32,6 +32,7 @@ struct Pick {
   std::optional<float> value;
 };
 
+/// A line of the text in a viewport's corner.
 struct LegendEntry {
   std::string text;
   /// Of the swatch before the text, if it has one.
@@ -42,7 +43,7 @@ struct LegendEntry {
 class Viewport {
  public:
   /// Adds a view to the frame. All views are drawn when the frame ends, with one hand-over to GL, and show
-  /// their buffers as they are by then.
+  /// their buffers as they are by then. Throws `invalid_argument` for a view whose fields do not suit it.
   template <class View>
   void draw(const View& view) {
     add(make_drawing(view));
@@ -53,6 +54,7 @@ class Viewport {
   /// Adds lines with swatches to that text.
   void legend(const std::vector<LegendEntry>& entries);
 
+  /// A change shows in this frame.
   Camera& camera();
   /// In pixels.
   glm::ivec2 size() const;

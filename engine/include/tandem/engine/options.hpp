@@ -39,7 +39,7 @@ struct CameraSettings {
   std::optional<float> field_of_view;
 };
 
-/// All that an App is made from. `run` fills it in from the command line, where each field has a flag.
+/// All that an App is made from. `run` fills it in from the command line and the settings file.
 struct AppOptions {
   /// For the window's title, and the name of the saved settings.
   std::string name = "tandem";
@@ -53,6 +53,7 @@ struct AppOptions {
   bool vsync = true;
   Color background = Color::hex(0x0B0D12);
 
+  /// A PNG of the last frame, and a video of all, as VideoWriter names it. Empty paths ask for nothing.
   std::filesystem::path screenshot;
   std::filesystem::path record;
   /// Whether those two show the overlay.
@@ -61,6 +62,7 @@ struct AppOptions {
   int fps = 60;
   /// The cameras circle once over `frames`.
   bool turntable = false;
+  /// JSON, written on closing, also after a failure.
   std::filesystem::path report;
   /// Ends in .json for a timeline, or .trace for buffer uses.
   std::filesystem::path trace;
@@ -72,6 +74,9 @@ struct AppOptions {
   std::vector<Assignment> parameters;
   /// By name; the frame's own is "".
   std::map<std::string, CameraSettings> cameras;
+  /// Edits of volumes' transfer functions, as `TransferFunction::to_string` writes them: from the function
+  /// that the program gives to the one that is shown instead.
+  std::map<std::string, std::string> transfer_functions;
   /// The program's own arguments and flags that were given, by their names in AppInfo.
   std::map<std::string, std::string> arguments;
   /// Where the overlay saves. By default, `name`.toml in `config_directory()`.

@@ -12,20 +12,21 @@ namespace tandem {
 template <class T>
 class Parameter {
  public:
+  operator T() const { return state_->value; }
+  T value() const { return state_->value; }
+  Arg as_arg() const { return Arg(state_->value); }
+  /// It is not held to a slider's range, and does not count as `changed`.
+  void set(T value) const { state_->value = value; }
+  /// Whether the overlay changed it since the frame before.
+  bool changed() const { return state_->changed; }
+
+  // Internal: `App::slider` and its kin make Parameters.
+
   struct State {
     T value;
     bool changed = false;
   };
-
-  /// Made by `App::slider` and its kin.
   explicit Parameter(std::shared_ptr<State> state) : state_(std::move(state)) {}
-
-  operator T() const { return state_->value; }
-  T value() const { return state_->value; }
-  Arg as_arg() const { return Arg(state_->value); }
-  void set(T value) const { state_->value = value; }
-  /// Whether the overlay changed it since the frame before.
-  bool changed() const { return state_->changed; }
 
  private:
   std::shared_ptr<State> state_;

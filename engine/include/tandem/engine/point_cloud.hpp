@@ -62,7 +62,7 @@ struct Cloud {
   float eye_dome = 1.0f;
 };
 
-/// Throws `invalid_argument` for a size or strength that is negative or not finite.
+// Internal. Throws `invalid_argument` for a size or strength that is negative or not finite.
 std::shared_ptr<engine::Drawing> make_drawing(const Cloud& view);
 
 /// The name that LAS gives a class, such as "ground", or "class 40".

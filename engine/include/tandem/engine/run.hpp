@@ -17,6 +17,7 @@ struct AppArgument {
   std::string value;
 };
 
+/// What `run` says of a program, and which arguments it accepts besides the engine's.
 struct AppInfo {
   std::string name;
   /// The first lines of `--help`.

@@ -55,7 +55,7 @@ struct Shaded {
   std::size_t instances = 1;
   /// The vertex inputs at locations 0, 1 and so on, as floats.
   std::vector<Array> attributes;
-  /// Shared buffers for the storage blocks at bindings 0, 1 and so on.
+  /// Shared buffers for the storage blocks at bindings 0, 1 and so on. The shader may only read them.
   std::vector<Array> buffers;
   /// Shared textures for the samplers at bindings 0, 1 and so on.
   std::vector<Array> textures;
@@ -76,6 +76,7 @@ struct GlCalls {
   std::optional<Bounds> bounds;
 };
 
+// Internal.
 std::shared_ptr<engine::Drawing> make_drawing(const Shaded& view);
 std::shared_ptr<engine::Drawing> make_drawing(const GlCalls& view);
 

@@ -25,6 +25,7 @@ enum class TransferPreset {
 /// In the order of the enumerators.
 std::span<const std::string_view> transfer_preset_names();
 
+/// The colour of one value.
 struct TransferStop {
   float value = 0.0f;
   /// Its alpha is the opacity.

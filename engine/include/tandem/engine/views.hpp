@@ -13,7 +13,8 @@
 #include <tandem/engine/geometry.hpp>
 #include <tandem/engine/parameter.hpp>
 
-// The views that `Frame::draw` takes. Positions have two or three components; a fourth is ignored.
+// The views that `Frame::draw` takes. Positions have two or three components; a fourth is ignored. Indices
+// are not checked: one that lies outside its arrays has no defined result in OpenGL.
 
 namespace tandem {
 
@@ -42,6 +43,8 @@ class Paint {
   template <std::convertible_to<Array> Colors>
   Paint(const Colors& colors) : content_(Array(colors)) {}
 
+  // Internal.
+
   const std::variant<Color, Array, ColorBy>& content() const { return content_; }
 
  private:
@@ -55,6 +58,7 @@ enum class PointStyle {
   dots,       ///< Drawn by a kernel, chunk by chunk: the fastest, and the one for data beyond the budget.
 };
 
+/// A sphere, spot or dot at each position.
 struct Points {
   Array positions;
   Count count;
@@ -68,6 +72,7 @@ struct Points {
   float brightness = 1.0f;
 };
 
+/// Segments or strips, of one width on the screen.
 struct Lines {
   Array positions;
   /// 32-bit indices into `positions`. Without them the positions are taken in order.
@@ -95,6 +100,7 @@ struct Mesh {
   Paint color;
 };
 
+/// A solid arrow from each position.
 struct Arrows {
   Array positions;
   Array vectors;
@@ -143,7 +149,8 @@ struct Label {
   std::optional<Color> color;
 };
 
-// What makes a type a view. Each throws `invalid_argument` for arrays that do not suit it or each other.
+// Internal: what makes a type a view. Each throws `invalid_argument` for arrays that do not suit it or each
+// other.
 std::shared_ptr<engine::Drawing> make_drawing(const Points& view);
 std::shared_ptr<engine::Drawing> make_drawing(const Lines& view);
 std::shared_ptr<engine::Drawing> make_drawing(const Mesh& view);

@@ -43,8 +43,8 @@ class Scan {
 
   const VolumePyramid& pyramid() const;
   /// Where a position in the header's space is drawn. That is the same position, unless floats could not hold
-  /// it: a scan over 1,000 of its lengths from zero is moved there, and `world_unit` scales a vast or tiny
-  /// one.
+  /// it: a scan over 1,000 of its lengths from zero is moved there, and a vast or tiny one is scaled by a
+  /// power of ten.
   glm::dvec3 to_world(glm::dvec3 position) const;
   /// The voxel nearest to a position in the world, such as a Pick's.
   glm::ivec3 voxel_at(glm::vec3 position) const;
@@ -55,6 +55,7 @@ class Scan {
   std::shared_ptr<engine::ScanStore> store_;
 };
 
+/// What a Volume or a Slice shows. A Pick of either view has the voxel's index and value.
 using VoxelSource = std::variant<Grid, Scan>;
 
 enum class VolumeMode {
@@ -64,7 +65,7 @@ enum class VolumeMode {
 };
 
 /// Voxels seen through, in front of and around the viewport's other views. The overlay has an editor for its
-/// transfer function, whose changes hold until the program gives another.
+/// transfer function, whose changes hold whenever the program gives the function that was changed.
 struct Volume {
   VoxelSource data;
   VolumeMode mode = VolumeMode::blend;
@@ -104,8 +105,8 @@ struct Slice {
   std::string label;
 };
 
-// Each throws `invalid_argument` for a Grid whose size does not suit its values, or a number that makes no
-// sense. A Pick of either view has the voxel's index and value.
+// Internal. Each throws `invalid_argument` for a Grid whose size does not suit its values, or a number that
+// makes no sense.
 std::shared_ptr<engine::Drawing> make_drawing(const Volume& view);
 std::shared_ptr<engine::Drawing> make_drawing(const Slice& view);
 

@@ -63,23 +63,39 @@ void draw_graph(const GraphArea& area, const Histogram& histogram, const Transfe
 
 }  // namespace
 
-const TransferFunction& TransferEditor::resolve(TransferFunction programs, const TransferFunction& choice) {
-  if (choice != choice_) edited_.reset();
+const TransferFunction& TransferEditor::resolve(TransferFunction programs, const TransferFunction& choice,
+                                                const TransferEdits& edits) {
+  if (choice != choice_) {
+    const auto kept = edits.empty() ? edits.end() : edits.find(choice.to_string());
+    edited_ = kept != edits.end() ? std::optional(TransferFunction::parse(kept->second)) : std::nullopt;
+  }
   choice_ = choice;
   programs_ = std::move(programs);
   return current();
 }
 
 TransferFunction& TransferEditor::edit() {
-  if (!edited_) edited_ = programs_;
+  if (!edited_) {
+    // A program may give what text cannot hold: one stop, or an opacity over 1.
+    edited_ = programs_;
+    for (TransferStop& stop : edited_->stops) stop.color.alpha = std::min(stop.color.alpha, 1.0f);
+    if (edited_->stops.size() == 1) edited_->stops.push_back(edited_->stops.front());
+  }
   return *edited_;
 }
 
-void TransferEditor::show(const Histogram& histogram, float scale) {
+void TransferEditor::show(const Histogram& histogram, float scale, TransferEdits& edits) {
   if (current().stops.empty()) return;
+  const std::optional<TransferFunction> before = edited_;
   show_graph(histogram, scale);
   show_selected_stop();
   show_buttons(histogram);
+  if (edited_ == before) return;
+  if (edited_) {
+    edits[choice_.to_string()] = edited_->to_string();
+  } else {
+    edits.erase(choice_.to_string());
+  }
 }
 
 void TransferEditor::show_graph(const Histogram& histogram, float scale) {

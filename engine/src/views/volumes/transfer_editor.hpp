@@ -4,17 +4,19 @@
 
 #include <tandem/engine/transfer_function.hpp>
 
+#include "views/volumes/transfer_edits.hpp"
+
 namespace tandem::engine {
 
 /// The overlay's editor of one Volume's transfer function, and what the user has made with it.
 class TransferEditor {
  public:
-  /// The user's function, or the program's if they have made none since that last changed by the program's
-  /// choice. A range that merely follows the data is no such choice, so `choice` is the function over a fixed
-  /// range.
-  const TransferFunction& resolve(TransferFunction programs, const TransferFunction& choice);
-  /// Shows the stops over the histogram, with ImGui.
-  void show(const Histogram& histogram, float scale);
+  /// What the user has made of the program's `choice`, or else `programs`. A range that merely follows the
+  /// data is no choice, so `choice` is the function over a fixed range.
+  const TransferFunction& resolve(TransferFunction programs, const TransferFunction& choice,
+                                  const TransferEdits& edits);
+  /// Shows the stops over the histogram, with ImGui, and keeps any change in `edits`.
+  void show(const Histogram& histogram, float scale, TransferEdits& edits);
 
  private:
   void show_buttons(const Histogram& histogram);

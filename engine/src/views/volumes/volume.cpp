@@ -64,13 +64,15 @@ class VolumeDrawing : public VoxelDrawing {
                                           const SharedBuffer<float>& scene_depth) override {
     const std::span<VoxelLevel> levels = voxels().levels(context);
     auto& editor = context.memory.get<TransferEditor>();
-    transfer_ =
-        view_.transfer.stops.empty()
-            ? editor.resolve(TransferFunction::from_colormap(
-                                 view_.map, range_for(context, view_.map, view_.range), view_.opacity),
-                             TransferFunction::from_colormap(view_.map, view_.range.value_or(ValueRange{}),
-                                                             view_.opacity))
-            : editor.resolve(view_.transfer, view_.transfer);
+    if (view_.transfer.stops.empty()) {
+      const auto over = [&](ValueRange range) {
+        return TransferFunction::from_colormap(view_.map, range, view_.opacity);
+      };
+      transfer_ = editor.resolve(over(range_for(context, view_.map, view_.range)),
+                                 over(view_.range.value_or(ValueRange{})), context.transfer_edits);
+    } else {
+      transfer_ = editor.resolve(view_.transfer, view_.transfer, context.transfer_edits);
+    }
     const CastSettings settings{
         .mode = static_cast<CastMode>(view_.mode),
         .projection = context.projection,
@@ -97,7 +99,8 @@ class VolumeDrawing : public VoxelDrawing {
     // A grid's histogram costs a wait for the device in every frame, so its editor starts closed.
     const bool is_scan = std::holds_alternative<Scan>(view_.data);
     if (!ImGui::CollapsingHeader("Transfer function", is_scan ? ImGuiTreeNodeFlags_DefaultOpen : 0)) return;
-    context.memory.get<TransferEditor>().show(*voxels().histogram(context), context.scale);
+    context.memory.get<TransferEditor>().show(*voxels().histogram(context), context.scale,
+                                              context.transfer_edits);
   }
 
  private:

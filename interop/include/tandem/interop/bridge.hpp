@@ -58,6 +58,7 @@ class Bridge {
 
   // The frame.
 
+  /// Opens a scope, which must end before the next kernel on a shared object.
   [[nodiscard]] GlScope gl();
   /// Charges GL memory that the caller is about to allocate, evicting first to make room. Where GL runs on
   /// another card it is only listed. Throws `over_budget`.

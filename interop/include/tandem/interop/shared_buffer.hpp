@@ -29,6 +29,7 @@ class UntypedSharedBuffer : public SharedMemory {
 
   /// Fits a pointer parameter of any type.
   Arg as_arg() const { return external_arg({}); }
+  /// Fits only a pointer to `element`.
   Arg typed_arg(ValueType element) const { return external_arg(element); }
 
  private:

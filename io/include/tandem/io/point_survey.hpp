@@ -10,7 +10,7 @@ struct PointSurvey {
   std::uint64_t estimated_count = 0;
   /// Amid the points. Positions are narrowed to floats only after it has been subtracted.
   glm::dvec3 origin{};
-  /// The length that is drawn as 1. See `world_unit`.
+  /// The length that is drawn as 1: a power of ten for points over 1e9 or under 1e-9 across, and otherwise 1.
   double unit = 1;
   /// Holds all but strays, such as a failed measurement at (0, 0, 0).
   PointBounds bounds;

@@ -61,6 +61,7 @@ class PointSource {
 
   /// Replaces `points` with those that start in [begin, end), leaving out any without a finite position.
   void read(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const;
+  /// The same for one piece, counting from 0.
   void read_piece(std::uint64_t piece, std::vector<PointRecord>& points) const;
 
  private:

@@ -57,7 +57,9 @@ class VolumeFile {
   explicit VolumeFile(const std::filesystem::path& path, const VolumeFileOptions& options = {});
 
   const VolumeInfo& info() const { return info_; }
-  /// For the rest of this module.
+
+  // Internal.
+
   const io::VoxelData& data() const { return *data_; }
 
  private:

@@ -64,6 +64,7 @@ class VolumePyramid {
   /// Null at first. While a compressed file is unpacked, each new one shows more of it.
   std::shared_ptr<const VolumePreview> preview() const;
 
+  /// Whether an earlier run built it.
   bool came_from_cache() const;
   /// Fills `texels` with `box` of a level, x fastest.
   void read(int level, const VoxelBox& box, std::span<std::byte> texels) const;
