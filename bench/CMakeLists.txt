@@ -10,6 +10,8 @@ target_link_libraries(tandem-bench PRIVATE tandem::engine tandem_fluid tandem_la
   tandem_probe_context tandem::glad fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The planner is timed on its own, without a device.
 target_include_directories(tandem-bench PRIVATE "${PROJECT_SOURCE_DIR}/compute/src")
+# Scratch folders and the reading of screenshots are the tests'.
+target_include_directories(tandem-bench PRIVATE "${PROJECT_SOURCE_DIR}/tests/support/include")
 
 file(GLOB kernels CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/kernels" kernels/*)
 if(kernels)
@@ -18,6 +20,5 @@ endif()
 add_dependencies(tandem-bench tandem-probe)
 
 # The overlay is switched on and off from inside.
-target_link_libraries(tandem-bench PRIVATE tandem::engine)
 set_source_files_properties(overlay.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/engine/src")

@@ -266,7 +266,7 @@ Opening open_las(const Settings& settings, const std::filesystem::path& path, st
 }
 
 std::vector<Result> opening_las(const Settings& settings, std::size_t count) {
-  const TemporaryFolder folder;
+  const test::Scratch folder;
   write_las(folder / "small.las", count, 1);
   write_las(folder / "large.las", count, 10);
   const Bytes size = std::filesystem::file_size(folder / "large.las");

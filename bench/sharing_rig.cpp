@@ -8,12 +8,9 @@ probe::ProbeContext open_gl(const Settings& settings) {
 
 SharingRig::SharingRig(const Settings& settings, TransportKind transport)
     : bridge_({.device = {.device = settings.device}, .transport = transport}),
-      kernel_(bridge_.device().program("stamp.cl", {.embedded = kernel_files()})["stamp"]) {
-  const std::string source(*find_embedded(kernel_files(), "stamp.cl"));
-  const char* text = source.c_str();
-  raw_program_.reset(clCreateProgramWithSource(bridge_.device().context(), 1, &text, nullptr, nullptr));
-  check_cl(clBuildProgram(raw_program_.get(), 0, nullptr, "", nullptr, nullptr), "clBuildProgram");
-  raw_kernel_.reset(clCreateKernel(raw_program_.get(), "stamp", nullptr));
+      kernel_(bridge_.device().program("stamp.cl", {.embedded = kernel_files()})["stamp"]),
+      plain_(bridge_.device(), "stamp.cl"),
+      raw_kernel_(plain_.kernel("stamp")) {
   glNamedBufferStorage(sink_.get(), sizeof(Element), nullptr, 0);
 }
 
@@ -22,9 +19,7 @@ void SharingRig::stamp(const SharedBuffer<Element>& buffer) {
 }
 
 void SharingRig::stamp_raw(cl_mem buffer, std::size_t count) {
-  ++frame_;
-  clSetKernelArg(raw_kernel_.get(), 0, sizeof(cl_mem), &buffer);
-  clSetKernelArg(raw_kernel_.get(), 1, sizeof frame_, &frame_);
+  PlainOpenCl::set_arguments(raw_kernel_, buffer, ++frame_);
   check_cl(
       clEnqueueNDRangeKernel(queue(), raw_kernel_.get(), 1, nullptr, &count, nullptr, 0, nullptr, nullptr),
       "clEnqueueNDRangeKernel");
@@ -55,8 +50,7 @@ Milliseconds SharingRig::time_frame(Repeats repeats, Bytes bytes) {
 }
 
 Milliseconds SharingRig::time_read_and_upload(Repeats repeats, Bytes bytes) {
-  const ClMemory memory(
-      clCreateBuffer(bridge_.device().context(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr));
+  const ClMemory memory = plain_.buffer(bytes);
   const gl::Buffer buffer = gl::create_buffer();
   glNamedBufferStorage(buffer.get(), static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_STORAGE_BIT);
   std::vector<Element> host(bytes / sizeof(Element));

@@ -9,6 +9,7 @@
 #include <tandem/interop/bridge.hpp>
 
 #include "benchmark.hpp"
+#include "plain_opencl.hpp"
 #include "probe_context.hpp"
 
 namespace tandem::bench {
@@ -42,7 +43,7 @@ class SharingRig {
  private:
   Bridge bridge_;
   Kernel kernel_;
-  ClProgram raw_program_;
+  PlainOpenCl plain_;
   ClKernel raw_kernel_;
   gl::Buffer sink_ = gl::create_buffer();
   std::uint32_t frame_ = 0;

@@ -1,14 +1,11 @@
 #include "viewer_rig.hpp"
 
 #include <glad/gl.h>
-#include <png.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
 #include <fstream>
 
-#include <tandem/core/files.hpp>
+#include <support/read_png.hpp>
 
 namespace tandem::bench {
 namespace {
@@ -26,17 +23,6 @@ AppOptions viewer_options(const Settings& settings, Budget budget, const std::fi
 }
 
 }  // namespace
-
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = (std::filesystem::temp_directory_path() / "tandem-bench-XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) throw file_error("create", pattern, errno);
-  path_ = pattern;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
 
 ViewerRig::ViewerRig(const Settings& settings, Budget budget)
     : app_(viewer_options(settings, budget, folder_ / "last.png")), frame_(app_.next_frame()) {}
@@ -56,15 +42,8 @@ Milliseconds ViewerRig::settle(const Body& body) {
 
 Picture ViewerRig::last_picture(const Body& body) {
   body(*frame_);
-  Picture picture{size().x, size().y, std::vector<Pixel>(static_cast<std::size_t>(size().x) * size().y)};
   app_.close();
-  png_image image{.version = PNG_IMAGE_VERSION};
-  require(png_image_begin_read_from_file(&image, (folder_ / "last.png").c_str()) != 0,
-          "the screenshot opens");
-  image.format = PNG_FORMAT_RGBA;
-  require(png_image_finish_read(&image, nullptr, picture.pixels.data(), 0, nullptr) != 0,
-          "the screenshot reads");
-  return picture;
+  return test::read_png(folder_ / "last.png");
 }
 
 void require_steady_frame(Device& device, const std::function<void()>& frame) {

@@ -6,26 +6,13 @@
 #include <functional>
 #include <span>
 
+#include <support/scratch.hpp>
 #include <tandem/io/picture.hpp>
 #include <tandem/tandem.hpp>
 
 #include "benchmark.hpp"
 
 namespace tandem::bench {
-
-/// A fresh folder among the temporary files, removed with its contents.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
 
 /// A headless App at 1920x1080 on black, whose frames are drawn as a window's are, and waited for.
 class ViewerRig {
@@ -45,7 +32,7 @@ class ViewerRig {
   Picture last_picture(const Body& body);
 
  private:
-  TemporaryFolder folder_;
+  test::Scratch folder_;
   App app_;
   Frame* frame_;
 };

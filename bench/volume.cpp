@@ -23,8 +23,7 @@ Program specimen_program(Device& device) {
   return device.program("specimen.cl", {.embedded = kernel_files()});
 }
 
-std::filesystem::path write_specimen(const Settings& settings, const TemporaryFolder& folder,
-                                     glm::ivec3 size) {
+std::filesystem::path write_specimen(const Settings& settings, const test::Scratch& folder, glm::ivec3 size) {
   std::filesystem::path path = folder / fmt::format("specimen_{}x{}x{}_uint16.raw", size.x, size.y, size.z);
   Device device({.device = settings.device});
   const Kernel make = specimen_program(device)["make_specimen"];
@@ -180,7 +179,7 @@ std::vector<Result> streamed_volume(const Settings& settings, const std::filesys
 }
 
 std::vector<Result> run_volume(const Settings& settings) {
-  const TemporaryFolder folder;
+  const test::Scratch folder;
   const glm::ivec3 size = settings.quick ? glm::ivec3(64, 64, 32) : glm::ivec3(1024, 1024, 512);
   const std::filesystem::path small = write_specimen(settings, folder, size);
   const Result resident = resident_volume(settings, small);

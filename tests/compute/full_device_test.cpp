@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include <support/eventually.hpp>
 #include <support/test_driver.hpp>
 #include <tandem/compute/cl_handle.hpp>
 
@@ -33,11 +34,12 @@ void fill_and_read_255(Device& device, std::size_t cells) {
 // Ends frames until `is_reached`. Readings are taken ten times a second, so this takes a few.
 template <class Condition>
 bool run_until(Rig& rig, const std::vector<Buffer<Cell>>& buffers, Cell& frames, Condition is_reached) {
-  for (int round = 0; round < 1000 && !is_reached(); ++round, ++frames) {
+  return eventually([&] {
+    if (is_reached()) return true;
     rig.loop(buffers, 1);
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-  return is_reached();
+    ++frames;
+    return false;
+  });
 }
 
 }  // namespace

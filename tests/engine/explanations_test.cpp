@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <support/eventually.hpp>
+
 #include "output/frame_statistics.hpp"
-#include "overlay/buffer_table.hpp"
+#include "overlay/buffer_rows.hpp"
 #include "overlay/explanations.hpp"
 #include "views/ticks.hpp"
 
@@ -47,10 +49,39 @@ TEST(Explanations, TheBufferTableSortsAndFilters) {
                                      {.name = "tile[9]", .bytes = 3, .place = Place::device, .restores = 7},
                                      {.name = "Scene", .bytes = 1, .charge = Charge::render}};
   using engine::BufferColumn;
-  EXPECT_THAT(engine::arrange_rows(rows, "", BufferColumn::name, false), ElementsAre(2, 1, 0));
-  EXPECT_THAT(engine::arrange_rows(rows, "", BufferColumn::size, true), ElementsAre(1, 0, 2));
-  EXPECT_THAT(engine::arrange_rows(rows, "TILE", BufferColumn::restores, true), ElementsAre(1, 0));
-  EXPECT_THAT(engine::arrange_rows(rows, "host", BufferColumn::name, false), ElementsAre(0));
+  EXPECT_THAT(engine::arrange_rows(rows, {"", BufferColumn::name, false}), ElementsAre(2, 1, 0));
+  EXPECT_THAT(engine::arrange_rows(rows, {"", BufferColumn::size, true}), ElementsAre(1, 0, 2));
+  EXPECT_THAT(engine::arrange_rows(rows, {"TILE", BufferColumn::restores, true}), ElementsAre(1, 0));
+  EXPECT_THAT(engine::arrange_rows(rows, {"host", BufferColumn::name, false}), ElementsAre(0));
+}
+
+TEST(Explanations, ALongBufferTableIsGatheredOverSeveralFrames) {
+  Device device;
+  constexpr std::size_t count = 3 * engine::BufferRows::rows_per_frame;
+  const auto tiles = device.chunked_buffer<int>("tile", count, 1);
+  const engine::RowOrder by_name{.column = engine::BufferColumn::name, .descending = true};
+  engine::BufferRows rows;
+  for (int frame = 0; frame < 3; ++frame) rows.update(device, by_name);
+  EXPECT_EQ(rows.total(), 0U);
+  ASSERT_TRUE(eventually([&] {
+    rows.update(device, by_name);
+    return rows.total() != 0;
+  }));
+  ASSERT_EQ(rows.size(), count);
+  for (std::size_t i = 0; i < count; ++i) ASSERT_EQ(rows[i].id, tiles.chunk(count - 1 - i).id());
+
+  rows.update(device, {.filter = "tile[77]"});
+  ASSERT_EQ(rows.size(), 1U);
+  EXPECT_EQ(rows[0].name, "tile[77]");
+  EXPECT_EQ(rows.total(), count);
+}
+
+TEST(Explanations, AShortBufferTableIsThereInItsFirstFrame) {
+  Device device;
+  const auto tiles = device.chunked_buffer<int>("tile", 5, 1);
+  engine::BufferRows rows;
+  rows.update(device, {});
+  EXPECT_EQ(rows.size(), 5U);
 }
 
 TEST(Explanations, TicksAreRoundAndDistinct) {

@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "studio.hpp"
+#include <support/studio.hpp>
+
 #include "views/drawing.hpp"
 
 namespace tandem::test {

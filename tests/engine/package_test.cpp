@@ -2,10 +2,9 @@
 
 #include <set>
 
+#include <support/programs.hpp>
+#include <support/studio.hpp>
 #include <tandem/core/text.hpp>
-
-#include "programs.hpp"
-#include "studio.hpp"
 
 namespace tandem::test {
 
@@ -109,10 +108,21 @@ TEST_F(Package, EachStepOfTheTutorialRunsAndEveryOtherSnippetCompiles) {
     extern tandem::Range grid;
     extern int width, height;
     extern std::size_t count;
+    extern tandem::Buffer<float> temperature;
+    extern tandem::Bridge bridge;
+    extern tandem::SharedBuffer<glm::vec4> vertices;
+    extern GLuint vertex_array, my_buffer, my_texture;
+    extern int new_width, new_height;
+    extern bool running;
+    extern cl_context context;
+    extern cl_device_id device;
+    extern cl_command_queue queue;
+    void swap_buffers();
   )";
   int programs = 0;
   int number = 0;
-  for (const char* page : {"tutorial.md", "engine.md", "porting.md", "memory.md"}) {
+  for (const char* page :
+       {"tutorial.md", "engine.md", "porting.md", "memory.md", "viewers.md", "embedding.md"}) {
     for (const CodeBlock& block : code_blocks(page)) {
       if (!block.file.empty()) scratch.write("project/" + block.file, block.text);
       if (block.language != "cpp") continue;

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <csignal>
 
-#include "programs.hpp"
-#include "studio.hpp"
+#include <support/programs.hpp>
+#include <support/studio.hpp>
 
 namespace tandem::test {
 

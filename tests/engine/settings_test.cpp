@@ -1,7 +1,8 @@
-#include "app/settings.hpp"
+#include <support/studio.hpp>
+
 #include "app/command_line.hpp"
 #include "app/session.hpp"
-#include "studio.hpp"
+#include "app/settings.hpp"
 
 namespace tandem::test {
 
@@ -73,6 +74,14 @@ TEST_F(Settings, EveryKindOfParameterIsReachedBySet) {
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'f'"}, [&] { app.checkbox("f"); }));
 }
 
+TEST_F(Settings, ASliderTakesNumbersOfAnyTypes) {
+  App app(parse({"--set", "mixed=0.75"}));
+  EXPECT_EQ(app.slider("doubles", 0.25, 0.0, 1.0).value(), 0.25f);
+  EXPECT_EQ(app.slider("mixed", 1, 0, 1.5f).value(), 0.75f);
+  const Parameter<int> whole = app.slider("whole", 3, 0U, std::size_t{9});
+  EXPECT_EQ(whole.value(), 3);
+}
+
 TEST_F(Settings, AWrongParameterSaysWhatWouldBeRight) {
   App app(
       parse({"--set", "f=2", "--set", "g=0,5", "--set", "map=three", "--set", "n=-4", "--set", "darg=1"}));
@@ -127,12 +136,14 @@ TEST_F(Settings, AStaleSavedParameterIsOnlyAWarning) {
 }
 
 TEST_F(Settings, AFaultInTheFileIsNamedWithItsLine) {
-  const std::vector<std::pair<std::string, std::string>> faults{{"[machine]\nbudget = 512M", "not TOML"},
-                                                                {"[machine]\nbudgte = 1", "host_budget"},
-                                                                {"[machine]\nbudget = -1", "-1"},
-                                                                {"[view]\ndistance = nan", "nan"},
-                                                                {"[view]\ntarget = [1, 2]", "three numbers"},
-                                                                {"\n[veiw]", "[view]"}};
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"[machine]\nbudget = 512M", "not TOML"},
+      {"[machine]\nbudgte = 1", "host_budget"},
+      {"[machine]\nbudget = -1", "-1"},
+      {"[view]\ndistance = nan", "nan"},
+      {"[view]\ntarget = [1, 2]", "three numbers"},
+      {"[view.transfer_functions]\na = \"1:#ff0000\"", "rising order"},
+      {"\n[veiw]", "[view]"}};
   for (const auto& [text, hint] : faults) {
     const std::filesystem::path file = scratch.write("my.toml", text);
     EXPECT_TRUE(

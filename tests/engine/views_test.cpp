@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "studio.hpp"
+#include <support/studio.hpp>
 
 namespace tandem::test {
 
@@ -405,6 +405,38 @@ TEST_F(Views, AProgramsOwnGlCallsCannotSpoilLaterViews) {
   });
   EXPECT_THAT(picture.at(10, 50), Shows(green));
   EXPECT_THAT(picture.at(100, 50), ShowsLit(red));
+}
+
+TEST_F(Views, AProgramsOwnClipSpaceAndPixelSettingsChangeNothing) {
+  const auto shoot_after = [&](const std::function<void()>& calls) {
+    return shoot_frames([&](App& app, Frame& frame) {
+      frame.draw(GlCalls{.draw = [&](GlScope&, const Projection&) { calls(); }});
+      const auto corners = shared(app, rectangle({-1, 1}, {2, 3}));
+      frame.draw(Mesh{.positions = corners, .color = ColorBy{component(corners, 0)}});
+    });
+  };
+  const Picture plain = shoot_after([] {});
+  EXPECT_GT(count_lit(plain, {90, 20}, {30, 20}), 500);
+  EXPECT_TRUE(same_pixels(plain, shoot_after([] {
+                            glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
+                            glDepthRange(1.0, 0.0);
+                            glEnable(GL_SAMPLE_MASK);
+                            glSampleMaski(0, 1);
+                            glPixelStorei(GL_UNPACK_SKIP_PIXELS, 9);
+                          })));
+}
+
+TEST_F(Views, AMemberOfAStructLongerThanGlsStrideIsDrawn) {
+  struct Body {
+    glm::vec4 position;
+    std::array<float, 1020> history;
+  };
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    const auto bodies = shared<Body>(app, {{.position = {-3, 0, 0, 0}}, {.position = {3, 0, 0, 0}}});
+    frame.draw(Points{.positions = member(bodies, &Body::position), .radius = 1.0f, .color = red});
+  });
+  EXPECT_THAT(picture.at(70, 50), ShowsLit(red));
+  EXPECT_THAT(picture.at(130, 50), ShowsLit(red));
 }
 
 TEST_F(Views, UnsuitableArraysAreNamed) {

@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <array>
 
+#include <support/programs.hpp>
+#include <support/studio.hpp>
 #include <support/test_driver.hpp>
 #include <support/virtual_display.hpp>
 #include <tandem/core/text.hpp>
-
-#include "programs.hpp"
-#include "studio.hpp"
 
 namespace tandem::test {
 
@@ -195,6 +194,24 @@ TEST_F(Windows, ASavedShaderIsReloaded) {
   }));
   app.close();
   EXPECT_THAT(read_png(options.screenshot).at(100, 100), Shows(green)) << "and the overlay is left out";
+}
+
+TEST_F(Windows, AnEditedTransferFunctionIsShownAndSaved) {
+  const std::string all_red = "0:#ff0000:1,1:#ff0000:1";
+  options.transfer_functions = {{all_red, "0:#00ff00:1,1:#00ff00:1"}};
+  options.size = {160, 100};
+  App app(options);
+  const Grid grid{.values = app.buffer<float>("voxels", 64), .size = {4, 4, 4}};
+  each_frame = [&](Frame& frame) {
+    frame.draw(Volume{.data = grid, .transfer = TransferFunction::parse(all_red), .shading = 0.0f});
+  };
+  start(app);
+  act(app, {"key ctrl+s"});
+  app.close();
+  EXPECT_THAT(read_png(options.screenshot).at(80, 50), Shows(green));
+  EXPECT_THAT(
+      read_file(scratch / "tandem/tested.toml"),
+      testing::HasSubstr("[view.transfer_functions]\n\"" + all_red + "\" = \"0:#00ff00:1,1:#00ff00:1\"\n"));
 }
 
 TEST_F(Windows, TheOverlayPinsABufferAndForcesHostCopy) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <support/errors.hpp>
+#include <support/programs.hpp>
 #include <support/scratch.hpp>
 #include <support/test_driver.hpp>
 #include <tandem/compute/cl_handle.hpp>
@@ -14,7 +15,6 @@
 #include <tandem/core/paths.hpp>
 #include <tandem/interop/bridge.hpp>
 
-#include "engine/programs.hpp"
 #include "probe_context.hpp"
 #include "scene.hpp"
 

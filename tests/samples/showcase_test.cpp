@@ -1,9 +1,8 @@
 // The simulation samples and their benchmarks, run as a user runs them.
 
+#include <support/programs.hpp>
+#include <support/studio.hpp>
 #include <support/test_driver.hpp>
-
-#include "programs.hpp"
-#include "studio.hpp"
 
 namespace tandem::test {
 

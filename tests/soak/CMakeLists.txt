@@ -10,5 +10,4 @@ tandem_embed(tandem-soak FUNCTION soak::kernel_files FILES soak.cl)
 add_dependencies(tandem-soak tandem-probe)
 
 tandem_add_test(soak soak_test.cpp)
-target_include_directories(test-soak PRIVATE ../engine)
 add_dependencies(test-soak tandem-soak)

@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <support/programs.hpp>
 #include <support/virtual_display.hpp>
-
-#include "programs.hpp"
 
 namespace tandem::test {
 namespace {

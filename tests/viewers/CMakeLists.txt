@@ -1,4 +1,4 @@
-# The views that kernels draw, and the two samples built on them. They share the engine tests' fixtures.
+# The views that kernels draw, and the two samples built on them.
 find_package(nlohmann_json REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -9,7 +9,7 @@ if(NOT TANDEM_BUILD_SAMPLES)
 endif()
 tandem_add_test(viewers ${sources})
 set_target_properties(test-viewers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(test-viewers PRIVATE ../engine "${PROJECT_SOURCE_DIR}/engine/src")
+target_include_directories(test-viewers PRIVATE "${PROJECT_SOURCE_DIR}/engine/src")
 target_link_libraries(test-viewers PRIVATE
   tandem::engine tandem_test_driver_control nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
 add_dependencies(test-viewers tandem-probe)

@@ -1,9 +1,8 @@
 #include <cmath>
 #include <random>
 #include <support/data_files.hpp>
+#include <support/studio.hpp>
 #include <support/test_driver.hpp>
-
-#include "studio.hpp"
 
 namespace tandem::test {
 

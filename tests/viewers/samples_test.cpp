@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <csignal>
+#include <support/programs.hpp>
+#include <support/studio.hpp>
 #include <support/volume_files.hpp>
-
-#include "programs.hpp"
-#include "studio.hpp"
 
 namespace tandem::test {
 

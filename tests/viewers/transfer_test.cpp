@@ -102,15 +102,15 @@ class Editor : public testing::Test {
     ImGuiIO& io = ImGui::GetIO();
     io.MousePos = mouse;
     for (int i = 0; i < 2; ++i) io.MouseDown[i] = i == button;
-    editor_.resolve(programs, programs);
+    editor_.resolve(programs, programs, edits);
     ImGui::NewFrame();
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({210, 300});
     ImGui::Begin("overlay", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    editor_.show(Histogram(std::array{0.0f, 200.0f}), 1);
+    editor_.show(Histogram(std::array{0.0f, 200.0f}), 1, edits);
     ImGui::End();
     ImGui::Render();
-    return editor_.resolve(programs, programs);
+    return editor_.resolve(programs, programs, edits);
   }
 
   TransferFunction drag(ImVec2 from, ImVec2 to, int button = ImGuiMouseButton_Left) {
@@ -121,6 +121,7 @@ class Editor : public testing::Test {
   }
 
   TransferFunction programs = TransferFunction::parse("50:#ff0000:0,150:#0000ff:1");
+  engine::TransferEdits edits;
 
  private:
   ImGuiContext* context_;
@@ -135,6 +136,22 @@ TEST_F(Editor, StopsAreDraggedAddedAndRemoved) {
   EXPECT_EQ(drag({55, 95}, {55, 95}, ImGuiMouseButton_Right).stops.size(), 2);
   programs.stops[0].value = 60;
   EXPECT_EQ(frame({0, 0}), programs) << "the program's new choice replaces the edits";
+}
+
+TEST_F(Editor, AnEditIsKeptForTheFunctionThatItReplaces) {
+  drag({155, 5}, {185, 50});
+  EXPECT_EQ(edits, (engine::TransferEdits{{"50:#ff0000:0,150:#0000ff:1", "50:#ff0000:0,180:#0000ff:0.25"}}));
+  engine::TransferEditor later;
+  EXPECT_EQ(later.resolve(programs, programs, edits).to_string(), "50:#ff0000:0,180:#0000ff:0.25");
+  programs.stops[0].value = 60;
+  EXPECT_EQ(later.resolve(programs, programs, edits), programs);
+}
+
+TEST_F(Editor, WhatIsKeptCanAlwaysBeReadBack) {
+  programs.stops = {{100, {1, 0, 0, 4}}};
+  drag({25, 50}, {25, 50});
+  ASSERT_EQ(edits.size(), 1U);
+  EXPECT_EQ(TransferFunction::parse(edits.begin()->second).at(100), (Color{1, 0, 0, 1}));
 }
 
 }  // namespace tandem::test

@@ -1,8 +1,7 @@
 #include <cmath>
+#include <support/studio.hpp>
 #include <support/test_driver.hpp>
 #include <support/volume_files.hpp>
-
-#include "studio.hpp"
 
 namespace tandem::test {
 

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <png.h>
 
-#include <filesystem>
 #include <ostream>
-#include <stdexcept>
 
+#include <support/read_png.hpp>
 #include <tandem/io/picture.hpp>
 
 namespace tandem {
@@ -16,17 +14,6 @@ inline void PrintTo(const Pixel& pixel, std::ostream* out) {
 }
 
 namespace test {
-
-inline Picture read_png(const std::filesystem::path& path) {
-  png_image image{.version = PNG_IMAGE_VERSION};
-  if (png_image_begin_read_from_file(&image, path.c_str()) != 0) {
-    image.format = PNG_FORMAT_RGBA;
-    Picture picture{static_cast<int>(image.width), static_cast<int>(image.height), {}};
-    picture.pixels.resize(std::size_t{image.width} * image.height);
-    if (png_image_finish_read(&image, nullptr, picture.pixels.data(), 0, nullptr) != 0) return picture;
-  }
-  throw std::runtime_error(path.string() + ": " + image.message);
-}
 
 /// `EXPECT_TRUE(same_pixels(a, b))`; a failure counts the pixels that differ and shows the first.
 inline testing::AssertionResult same_pixels(const Picture& a, const Picture& b) {

@@ -2,10 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <chrono>
-#include <functional>
-#include <thread>
-
+#include <support/eventually.hpp>
 #include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/paths.hpp>
 
@@ -30,16 +27,6 @@ inline Outcome run_to_end(const ChildOptions& options) {
 
 inline std::filesystem::path sample_path(const std::string& name) {
   return executable_directory() / ("tandem-" + name);
-}
-
-/// Whether `condition` comes true before a deadline that only a hang would reach.
-inline bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(90);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return true;
 }
 
 }  // namespace tandem::test
