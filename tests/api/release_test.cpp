@@ -1,0 +1,141 @@
+// What users made with version 1.0 goes on working. The fixtures never change: a later format adds a folder.
+
+#include <gmock/gmock.h>
+
+#include <support/studio.hpp>
+#include <tandem/compute/replay.hpp>
+
+namespace tandem::test {
+
+class Release : public testing::Test {
+ protected:
+  static std::filesystem::path fixture(const std::string& name) {
+    return std::filesystem::path(TANDEM_SOURCE_DIR) / "tests/api/fixtures/1.0" / name;
+  }
+
+  static int run_with(const std::vector<std::string>& flags, const std::function<void(App&)>& body) {
+    std::vector<const char*> words{"release"};
+    for (const std::string& flag : flags) words.push_back(flag.c_str());
+    return run("release", static_cast<int>(words.size()), words.data(), body);
+  }
+
+  /// Each key of `old` must be in `now`, with a value of the same kind. A row of a list may match any row.
+  static std::string first_missing(const nlohmann::json& old, const nlohmann::json& now,
+                                   const std::string& place) {
+    if (std::string_view(old.type_name()) != now.type_name()) return place;
+    if (!old.is_structured()) return {};
+    for (const auto& entry : old.items()) {
+      const std::string inner = place + '/' + entry.key();
+      if (old.is_array()) {
+        const auto fits = [&](const nlohmann::json& row) {
+          return first_missing(entry.value(), row, inner).empty();
+        };
+        if (std::none_of(now.begin(), now.end(), fits)) return inner;
+      } else if (std::string missing =
+                     first_missing(entry.value(), now.value(entry.key(), nlohmann::json()), inner);
+                 !missing.empty()) {
+        return missing;
+      }
+    }
+    return {};
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Release, ItsSettingsAreRead) {
+  const int status = run_with({"--headless", "--config", fixture("settings.toml")}, [](App& app) {
+    const AppOptions& options = app.options();
+    const MemoryOptions& memory = options.bridge.device.memory;
+    EXPECT_EQ(memory.budget, Budget::share_of_whole(0.6));
+    EXPECT_EQ(memory.host_budget, Budget(2 * gib));
+    EXPECT_EQ(memory.spill_directory, "/var/tmp/my spills");
+    EXPECT_EQ(memory.policy, Policy::lru);
+    EXPECT_EQ(options.bridge.device.device, "0");
+    EXPECT_EQ(options.bridge.transport, TransportKind::host_copy);
+
+    EXPECT_EQ(options.size, glm::ivec2(640, 400));
+    const CameraSettings& camera = options.cameras.at("");
+    EXPECT_EQ(camera.mode, CameraMode::orbit);
+    EXPECT_EQ(camera.target, glm::vec3(0.5f, 1.5f, -2));
+    EXPECT_EQ(camera.distance, 4.25f);
+    EXPECT_EQ(camera.yaw, 205.0f);
+    EXPECT_EQ(camera.pitch, -15.0f);
+    EXPECT_EQ(camera.field_of_view, 28.0f);
+    EXPECT_EQ(options.cameras.at("side view").mode, CameraMode::flat);
+    EXPECT_EQ(options.transfer_functions.at("0:#ff0000:1,1:#ff0000:1"), "0:#00ff00:1,1:#00ff00:1");
+
+    EXPECT_EQ(app.slider("drag", 0.1f, 0.0f, 1.0f).value(), 0.3f);
+    EXPECT_EQ(app.slider("steps", 1, 1, 50).value(), 12);
+    EXPECT_FALSE(app.checkbox("walls", true).value());
+    EXPECT_EQ(app.choice("scheme", {"euler", "leapfrog"}).value(), 1);
+    EXPECT_EQ(app.color("Tint of walls", white).value(), Color::hex(0x44AAFF));
+    EXPECT_EQ(app.count("bodies", 1), 2'000'000U);
+    EXPECT_EQ(app.size("data", 1), 512 * mib);
+  });
+  EXPECT_EQ(status, 0);
+}
+
+TEST_F(Release, ItsFlagsAreAcceptedAndItsReportIsStillWritten) {
+  const std::vector<std::string> flags{"--headless",
+                                       "--frames=2",
+                                       "--size=32x32",
+                                       "--scale=1",
+                                       "--background=#ffffff",
+                                       "--vsync=off",
+                                       "--fps=30",
+                                       "--overlay",
+                                       "--turntable",
+                                       "--screenshot",
+                                       scratch / "a.png",
+                                       "--record",
+                                       scratch / "b.png",
+                                       "--trace",
+                                       scratch / "a.trace",
+                                       "--report",
+                                       scratch / "report.json",
+                                       "--config",
+                                       scratch.write("empty.toml", ""),
+                                       "--budget=64M",
+                                       "--host-budget=1M",
+                                       "--spill-dir",
+                                       scratch.path(),
+                                       "--policy=forecast",
+                                       "--device=0",
+                                       "--transport=auto",
+                                       "--reprobe",
+                                       "--check",
+                                       "--set",
+                                       "count=3"};
+  const int status = run_with(flags, [](App& app) {
+    const auto points = app.shared_buffer<glm::vec4>("points", app.count("count", 1));
+    const auto speeds = app.buffer<float>("speeds", points.size());
+    for (Frame& frame : app.frames()) frame.draw(Label{.text = speeds.name()});
+    throw std::runtime_error("a failure, which the report holds too");
+  });
+  EXPECT_EQ(status, 1);
+  const nlohmann::json report = read_json(scratch / "report.json");
+  EXPECT_EQ(report["version"], 1);
+  EXPECT_EQ(report["frames"], 2);
+  EXPECT_EQ(report["error"], "a failure, which the report holds too");
+  EXPECT_EQ(first_missing(read_json(fixture("report.json")), report, "report"), "");
+}
+
+TEST_F(Release, AKeyThatLeavesTheReportOrChangesItsKindIsFound) {
+  const nlohmann::json old = read_json(fixture("report.json"));
+  nlohmann::json now = old;
+  now["memory"].erase("peak");
+  EXPECT_EQ(first_missing(old, now, ""), "/memory/peak");
+  now = old;
+  for (nlohmann::json& row : now["buffers"]) row["bytes"] = "many";
+  EXPECT_EQ(first_missing(old, now, ""), "/buffers/0");
+}
+
+TEST_F(Release, ItsTracesReplay) {
+  const ReplayTotals totals = replay(read_file(fixture("uses.trace")), "uses.trace", Policy::lru);
+  EXPECT_EQ(totals.uploaded, 3 * mib);
+  EXPECT_EQ(totals.downloaded, mib);
+  EXPECT_EQ(totals.evictions, 2U);
+}
+
+}  // namespace tandem::test
