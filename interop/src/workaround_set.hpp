@@ -10,7 +10,6 @@ namespace tandem::detail {
 enum class WorkaroundId {
   ignore_extension_list,
   finish_before_acquire,
-
   bind_before_import,
   copy_mipmapped_textures,
   leak_without_gl,

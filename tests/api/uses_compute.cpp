@@ -59,7 +59,7 @@ void programs(Device& device, const Buffer<float>& buffer) {
                                .compiler_options = "-w"};
   const Program program = device.program("a.cl", options);
   are<Program>(Program(), device.program("a.cl"),
-               device.program_from_text({.name = "a.cl", .text = ""}, options));
+               device.program_from_text(SourceText{.name = "a.cl", .text = ""}, options));
   are<std::string>(program.name(), program.kernel_names().front(), Kernel().name());
   gives<std::vector<std::filesystem::path>>(program.files());
   if (program) program.rebuild();

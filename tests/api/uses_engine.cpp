@@ -66,6 +66,7 @@ void apps(int argc, char** argv) {
   are<Shader>(Shader(), app.shader("a.glsl"), app.shader("a.vert", "a.frag"));
   are<Camera>(app.camera(), app.camera("name"));
   for (Frame& frame : app.frames()) gives<Viewport>(frame);
+  gives<FrameRange>(app.frames());
   gives<Frame*>(app.next_frame());
   app.quit();
   app.close();

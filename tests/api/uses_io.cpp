@@ -27,6 +27,7 @@ void histograms(std::span<const float> values) {
   if (bounds.empty()) bounds.include(histogram.bounds());
   are<Histogram>(Histogram(), Histogram(values), histogram.negated());
   gives<std::vector<std::uint32_t>>(histogram.bins());
+  gives<std::vector<float>>(histogram.fill_values());
   gives<std::uint64_t>(histogram.count_between(0, 1));
   are<float>(histogram.value_of(0), histogram.quantile(0.5), histogram.quantile(0.5, 0),
              histogram.threshold(0, 1));

@@ -84,7 +84,7 @@ TEST_F(Windows, DraggingTheBudgetSliderEvictsAndStopsAtTheFloor) {
   const nlohmann::json dragged = run(true);
   EXPECT_GT(dragged["evictions"], 16);
   EXPECT_LT(dragged["budget"], untouched["peak"]);
-  EXPECT_EQ(dragged["budget_cause"], to_string(BudgetCause::floor));
+  EXPECT_EQ(dragged["budget_cause"], "floor");
 }
 
 TEST_F(Windows, TheMouseMovesTheCameraUnlessTheOverlayOrTheProgramHasIt) {

@@ -29,11 +29,11 @@ std::string_view to_string(Place place) {
 
 std::string_view to_string(BudgetCause cause) {
   switch (cause) {
-    case BudgetCause::requested: return "as requested";
-    case BudgetCause::device_share: return "three quarters of the device";
-    case BudgetCause::free_reading: return "what other programs leave free";
-    case BudgetCause::driver_refusal: return "the driver refused more";
-    case BudgetCause::floor: return "held at the floor";
+    case BudgetCause::requested: return "requested";
+    case BudgetCause::device_share: return "device_share";
+    case BudgetCause::free_reading: return "free_reading";
+    case BudgetCause::driver_refusal: return "driver_refusal";
+    case BudgetCause::floor: return "floor";
   }
   return "unknown";
 }

@@ -88,7 +88,7 @@ std::string make_report(const FrameStatistics& frames, const Bridge* bridge, con
                {"bytes", buffer.bytes},
                {"where", to_string(buffer.charge ? Place::device : buffer.place)}};
       if (buffer.charge) {
-        row["charge"] = whereabouts(buffer);
+        row["charge"] = buffer.charge == Charge::other_card ? "other_card" : whereabouts(buffer);
       } else {
         row["restores"] = buffer.restores;
       }
