@@ -10,7 +10,7 @@ build_packages=(
   zlib1g-dev libpng-dev libtiff-dev libnifti2-dev libxxhash-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libclblast-dev xvfb xdotool ffmpeg git
-  mesa-vulkan-drivers dpkg-dev file make)
+  mesa-vulkan-drivers dpkg-dev file make locales)
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <optional>
 #include <span>
 #include <string>
@@ -69,11 +70,19 @@ struct VideoWriter::State {
     const ExitStatus status = encoder->wait();
     const std::string log(trim(encoder->errors()));
     encoder.reset();
-    const bool full = log.find("No space left") != std::string::npos;
-    return {
-        full ? ErrorCode::disk_full : ErrorCode::file_access, path.string(),
-        fmt::format("cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
-                    path.string(), status.describe(), log)};
+    if (log.find("No space left") != std::string::npos) return file_error("record", path, ENOSPC);
+    return {ErrorCode::file_access, path.string(),
+            fmt::format(
+                "cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
+                path.string(), status.succeeded() ? "could not finish the file" : status.describe(), log)};
+  }
+
+  /// ffmpeg 5 exits with 0 after failing to write the end of a file, which for a GIF is all of it.
+  bool has_finished_whole() {
+    if (!encoder->wait().succeeded()) return false;
+    const std::string log = encoder->errors();
+    return log.find("Error writing trailer") == std::string::npos &&
+           log.find("Error closing file") == std::string::npos;
   }
 
   std::filesystem::path path;
@@ -142,7 +151,7 @@ void VideoWriter::add(const Picture& picture) {
 
 void VideoWriter::finish() {
   if (!state_->encoder) return;
-  if (!state_->encoder->wait().succeeded()) throw state_->take_encoder_error();
+  if (!state_->has_finished_whole()) throw state_->take_encoder_error();
   state_->encoder.reset();
   state_->file->commit();
 }

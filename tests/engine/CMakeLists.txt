@@ -10,5 +10,5 @@ target_compile_definitions(test-engine PRIVATE
   "TANDEM_CMAKE=\"${CMAKE_COMMAND}\"" "TANDEM_CXX=\"${CMAKE_CXX_COMPILER}\"" "TANDEM_CXX_FLAGS=\"${CMAKE_CXX_FLAGS}\"")
 add_dependencies(test-engine tandem-probe)
 if(TANDEM_BUILD_SAMPLES)
-  add_dependencies(test-engine tandem-bench tandem-hello tandem-isosurface tandem-points tandem-waves)
+  add_dependencies(test-engine tandem-bench tandem-hello tandem-isosurface tandem-points tandem-volume tandem-waves)
 endif()

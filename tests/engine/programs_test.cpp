@@ -222,6 +222,62 @@ TEST_F(Programs, AKilledRunLeavesTheOldFilesAloneAndTheNextOneWorks) {
   EXPECT_THAT(measure_video("a.mp4"), testing::StartsWith("162,122,2"));
 }
 
+TEST_F(Programs, AFullDiskIsNamedAndCostsNoEarlierFile) {
+  // A disk of one page, which only this run sees. The file that it must not replace takes that page.
+  const auto on_full_disk = [&](const ChildOptions& command, const std::string& file) {
+    ChildOptions options = command;
+    options.program = "unshare";
+    options.arguments = {
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        R"(mount -t tmpfs -o size=4k none full && echo old > "$0" && "$@"; s=$?; cat full/* >&2; exit $s)",
+        file,
+        command.program};
+    options.arguments.insert(options.arguments.end(), command.arguments.begin(), command.arguments.end());
+    return run_to_end(options);
+  };
+  std::filesystem::create_directory(scratch / "full");
+  if (!find_program("unshare") ||
+      on_full_disk({.program = "true", .directory = scratch.path()}, "full/a").status != 0)
+    GTEST_SKIP() << "this user may not mount a file system";
+  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  for (const auto& [flag, file] : {std::pair{"--screenshot", "full/a.png"},
+                                   {"--record", "full/a.mp4"},
+                                   {"--record", "full/a.gif"},
+                                   {"--report", "full/a.json"},
+                                   {"--trace", "full/a.trace"}}) {
+    expect_one_message(on_full_disk(hello({flag, file}), file), 1, {file, "Free some space", "\nold\n"});
+  }
+
+  // A full cache is no failure. The drivers' own caches stay where they were.
+  scratch.write("2x2x2_uint8.raw", "12345678");
+  const Outcome outcome =
+      on_full_disk({.program = sample_path("volume"),
+                    .arguments = {"2x2x2_uint8.raw", "--headless", "--size", "16x16"},
+                    .environment = {{"XDG_CACHE_HOME", scratch / "full"},
+                                    {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl/kcache"},
+                                    {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path()}},
+                    .directory = scratch.path()},
+                   "full/a");
+  EXPECT_EQ(outcome.status, 0) << outcome.errors;
+}
+
+TEST_F(Programs, TwoRunsAtOnceMayShareEveryFile) {
+  const ChildOptions options =
+      hello({"--frames", "9", "--reprobe", "--screenshot", "a.png", "--report", "a.json", "--trace", "t.json",
+             "--check", "--host-budget", "0", "--spill-dir", "."});
+  ChildProcess first(options);
+  ChildProcess second(options);
+  EXPECT_EQ(finish(first).status, 0);
+  EXPECT_EQ(finish(second).status, 0);
+  ASSERT_THAT(files(), testing::ElementsAre("a.json", "a.png", "t.json"));
+  EXPECT_EQ(read_png(scratch / "a.png").width, 161);
+  EXPECT_EQ(read_json(scratch / "a.json")["frames"], 9);
+  EXPECT_TRUE(read_json(scratch / "t.json").contains("traceEvents"));
+}
+
 TEST_F(Programs, ARefusedStartReplacesAnEarlierReportButNoData) {
   for (const std::string flag : {"--nonsense", "--frames=-1", "--config=absent.toml", "--record=a.xyz"}) {
     scratch.write("report.json", R"({"frames": 120})");

@@ -98,6 +98,28 @@ TEST_F(Settings, AWrongParameterSaysWhatWouldBeRight) {
   EXPECT_TRUE(fails_with(ErrorCode::usage, {"'darg'", "drag, lift"}, [&] { misspelt.next_frame(); }));
 }
 
+TEST_F(Settings, NoNumberIsTakenThatIsNegativeNaNOrOverflows) {
+  for (const std::string number :
+       {"-1", "+-1", "nan", "inf", "1e999", "18446744073709551615", "99999999999999999999999"}) {
+    for (const char* flag : {"--frames", "--fps", "--scale", "--budget", "--host-budget"})
+      EXPECT_TRUE(fails_with(ErrorCode::usage, {flag, number}, [&] { parse({flag, number.c_str()}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {number}, [&] { parse({"--size", (number + "x1").c_str()}); }));
+
+    App app(parse({"--set", ("n=" + number).c_str()}));
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {number}, [&] { app.count("n", 1); }));
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {number}, [&] { app.size("n", 1); }));
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {number}, [&] { app.slider("n", 0, 0, 9); }));
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {number}, [&] { app.slider("n", 0.0f, 0.0f, 9.0f); }));
+
+    for (const std::string key :
+         {"machine.budget", "machine.host_budget", "view.size", "view.field_of_view"}) {
+      const std::filesystem::path file = scratch.write("my.toml", fmt::format("{} = {}", key, number));
+      EXPECT_TRUE(fails_with(ErrorCode::usage, {"my.toml:1:"}, [&] { parse({"--config", file.c_str()}); }))
+          << key;
+    }
+  }
+}
+
 TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
   const std::string odd_name = "a \"b\" ## 100% é.";
   const Camera camera{.mode = CameraMode::flat, .target = {0.1f, -2e20f, 3}, .distance = 1e-7f, .yaw = 12.5f};

@@ -196,6 +196,8 @@ TEST_F(PointFiles, TextReadsAsPeopleSaveIt) {
   for (const char c : std::string_view("x\ty\tz\r\n1.5\t-2\t3\r\n5648340.499471\t5\t6.25\r\n"))
     wide += {c, '\0'};
   EXPECT_EQ(positions(wide), two);
+  EXPECT_EQ(positions("x,y,z,name\n1.5,-2,3," + std::string(99, 'a') + '\0' + "\n5648340.499471,5,6.25,b"),
+            two);
 }
 
 TEST_F(PointFiles, TextColumnsWithoutNamesAreToldByTheirValues) {

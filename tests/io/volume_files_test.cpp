@@ -213,6 +213,7 @@ TEST_F(VolumeFiles, RawNeedsADescriptionThatFits) {
       fails_with(ErrorCode::file_format, {"_skip228"}, [&] { open(data(), {.raw = "19x4x3_uint8"}); }));
   EXPECT_TRUE(
       fails_with(ErrorCode::usage, {"19x4x3_unit16"}, [&] { open(data(), {.raw = "19x4x3_unit16"}); }));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"19x0x3"}, [&] { open(data(), {.raw = "19x0x3_uint16"}); }));
   EXPECT_TRUE(fails_with(ErrorCode::file_access, {"not a folder"},
                          [&] { VolumeFile(scratch.path(), {.raw = "19x4x3_uint16"}); }));
   EXPECT_EQ(summarize(open("NRRD0" + data(), {.raw = "19x4x3_uint16_skip5"})).min, 300);

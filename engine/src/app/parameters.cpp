@@ -27,7 +27,7 @@ std::string accepted_values(const Control& control) {
           [](const ButtonControl&) { return std::string("on, to press it in the first frame, or off"); },
           [](const Constant& c) {
             return std::string(c.is_size ? "a size such as 512M"
-                                         : "a count from 1, such as 5000, 2e6 or 64k");
+                                         : "a count from 1 to 9e15, such as 5000, 2e6 or 64k");
           }},
       control);
 }

@@ -11,14 +11,13 @@
 namespace tandem::engine {
 
 std::optional<std::uint64_t> parse_count(std::string_view text) {
-  if (const auto exact = parse_number<std::uint64_t>(text)) return exact;
   int shift = 0;
   for (const auto& [suffix, bits] : {std::pair{"k", 10}, {"m", 20}, {"g", 30}}) {
     if (to_lower(text).ends_with(suffix)) shift = bits;
   }
   if (shift != 0) text.remove_suffix(1);
   const double value = std::ldexp(parse_number<double>(trim(text)).value_or(-1.0), shift);
-  if (value < 0.0 || value > 0x1p53 || value != std::floor(value)) return std::nullopt;
+  if (value < 0.0 || value >= 0x1p53 || value != std::floor(value)) return std::nullopt;
   return static_cast<std::uint64_t>(value);
 }
 

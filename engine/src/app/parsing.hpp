@@ -15,14 +15,15 @@ namespace tandem::engine {
 /// A finite number that fills all of `text`, in any locale.
 template <class T>
 std::optional<T> parse_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   T value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
   return value;
 }
 
-/// A whole number, also as "2e6", or as "64k" or "1.5M" in powers of 1024.
+/// A whole number below 2^53, so that a few can be added without overflow; also as "2e6", or as "64k" or
+/// "1.5M" in powers of 1024.
 std::optional<std::uint64_t> parse_count(std::string_view text);
 
 /// "1280x720". Throws `usage` for anything else, or for a side outside 1 to 16384.

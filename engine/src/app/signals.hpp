@@ -3,6 +3,7 @@
 namespace tandem::engine {
 
 /// While it lives, the first SIGINT or SIGTERM asks the program to stop, and a later one ends it at once.
+/// A write beyond the limit on file sizes fails like one to a full disk, rather than ending the program.
 class StopSignals {
  public:
   StopSignals();

@@ -33,6 +33,7 @@ void handle_stop_signals(void (*handler)(int)) {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  std::signal(SIGXFSZ, handler == SIG_DFL ? SIG_DFL : SIG_IGN);
 }
 
 }  // namespace

@@ -73,8 +73,9 @@ FileKind identify(const File& file) {
   if (head.starts_with("NRRD")) return FileKind::nrrd;
   if (std::string_view rest = head; to_lower(trim(take_line(rest))) == "ply") return FileKind::ply;
   if (has_metaimage_field(head)) return FileKind::metaimage;
-  const bool binary = std::ranges::any_of(head, [](unsigned char c) { return c < '\t'; });
-  return binary ? FileKind::unknown : FileKind::text;
+  // A stray zero byte in a name does not make a table binary, and random bytes hold over three in a hundred.
+  const std::size_t controls = std::ranges::count_if(head, [](unsigned char c) { return c < '\t'; });
+  return controls * 100 > head.size() ? FileKind::unknown : FileKind::text;
 }
 
 Error laz_error(const std::filesystem::path& path) {

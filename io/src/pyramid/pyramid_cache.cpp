@@ -61,6 +61,7 @@ SharedFile CacheEntry::create() const {
   fs::create_directories(path_.parent_path(), unwritable);
   for (const fs::path& folder : {path_.parent_path(), fs::path("/var/tmp")}) {
     try {
+      if (fs::space(folder, unwritable).available < size_) continue;
       return std::make_shared<const File>(File::unnamed(folder));
     } catch (const Error&) {
       continue;

@@ -20,7 +20,7 @@ class CacheEntry {
 
   /// The entry, if it is there and right.
   SharedFile find(const Advance& advance) const;
-  /// An unnamed file to build in: in the cache, or elsewhere if that is unwritable.
+  /// An unnamed file to build in: in the cache, or elsewhere if that is full or unwritable.
   SharedFile create() const;
   /// Seals `built` and gives it the entry's name, removing old entries to stay within the limit. Does nothing
   /// if it cannot, since a cache only saves time.

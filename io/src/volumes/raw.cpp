@@ -56,7 +56,8 @@ bool read_raw_description(std::string_view text, RawDescription& description) {
 std::optional<OpenedVolume> open_raw(const File& file, std::string_view description) {
   RawDescription raw;
   read_raw_description(file.path().filename().string(), raw);
-  if (!read_raw_description(description, raw) || (!description.empty() && raw.lengths.empty())) {
+  if (!read_raw_description(description, raw) ||
+      (!description.empty() && (raw.lengths.empty() || std::ranges::min(raw.lengths) < 1))) {
     throw Error(
         ErrorCode::usage, "--raw",
         fmt::format("--raw '{}' does not describe a volume. Write its size and type, as in "
