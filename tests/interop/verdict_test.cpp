@@ -73,6 +73,18 @@ TEST_F(Verdicts, InADamagedOrUnwritableCacheAreAMiss) {
   EXPECT_EQ(start().code, CL_INVALID_OPERATION);
 }
 
+TEST(ProbeProtocol, AFieldOfTheWrongKindVoidsItsMessageOrRecord) {
+  const std::string record = encode(detail::CacheRecord{.written = 777});
+  ASSERT_TRUE(detail::decode_record(record));
+  for (const std::string wrong : {"184467440737095516150", "9223372036854775808", "1.5", "\"1\"", "null"}) {
+    const std::vector<detail::ProbeMessage> messages = detail::decode_messages(
+        "@tandem-probe [4,\"\"," + wrong + ",\"\"]\n@tandem-probe [4,\"\",-7,\"\"]\n");
+    ASSERT_EQ(messages.size(), 1U) << wrong;
+    EXPECT_EQ(messages[0].number, -7);
+    EXPECT_FALSE(detail::decode_record(std::string(record).replace(record.find("777"), 3, wrong))) << wrong;
+  }
+}
+
 TEST_F(Verdicts, AreCheckedWithRealDataAtEachStart) {
   start();
   sharing().copies_to_gl = 1;

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 #include <tandem/core/error.hpp>
 
 namespace tandem::detail {
@@ -36,6 +38,34 @@ TexelFormat format_named(const std::string& name) {
   throw Error(ErrorCode::file_format, name, "unknown texel format");
 }
 
+// The library would convert any number, even where that is undefined.
+template <class T>
+T whole_number(const Json& json) {
+  if (json.is_number_unsigned() ? std::in_range<T>(json.get<std::uint64_t>())
+                                : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>())) {
+    return json.get<T>();
+  }
+  throw Error(ErrorCode::file_format, "", "not a whole number in range");
+}
+
+std::optional<DeviceUuid> card_of(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  DeviceUuid card{};
+  for (std::size_t i = 0; i < card.size(); ++i) card[i] = whole_number<std::uint8_t>(json.at(i));
+  return card;
+}
+
+std::optional<ProbeMessage> decode_message(std::string_view line) {
+  try {
+    const Json json = Json::parse(line);
+    const auto kind = static_cast<ProbeMessage::Kind>(whole_number<std::uint8_t>(json.at(0)));
+    if (kind > ProbeMessage::Kind::done) return std::nullopt;
+    return ProbeMessage{kind, json.at(1), whole_number<long>(json.at(2)), json.at(3)};
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 std::vector<ImageLayout> probed_textures() {
@@ -65,14 +95,14 @@ ProbeJob decode_job(std::string_view text) {
     if (json.at("version") != probe_version) throw Error(foreign);
     return {
         .window_system = json.at("window_system") == "GLX" ? gl::WindowSystem::glx : gl::WindowSystem::egl,
-        .card = json.at("card").is_null() ? std::nullopt : std::optional(json.at("card").get<DeviceUuid>()),
+        .card = card_of(json.at("card")),
         .renderer = json.at("renderer"),
         .transport = parse_transport(json.at("transport").get<std::string>()),
-        .device = json.at("device"),
+        .device = whole_number<std::size_t>(json.at("device")),
         .device_name = json.at("device_name"),
-        .first_texture = json.at("first_texture"),
+        .first_texture = whole_number<std::size_t>(json.at("first_texture")),
         .disabled_workarounds = json.at("disabled_workarounds")};
-  } catch (const Json::exception&) {
+  } catch (const std::exception&) {
     throw Error(foreign);
   }
 }
@@ -87,10 +117,8 @@ std::vector<ProbeMessage> decode_messages(std::string_view output) {
   for (std::size_t at = output.find(message_mark); at != std::string_view::npos;
        at = output.find(message_mark)) {
     output.remove_prefix(at + message_mark.size());
-    const Json json = Json::parse(output.substr(0, output.find('\n')), nullptr, false);
-    if (json.is_array() && json.size() == 4) {
-      messages.push_back({static_cast<ProbeMessage::Kind>(json[0].get<int>()), json[1], json[2], json[3]});
-    }
+    if (std::optional<ProbeMessage> message = decode_message(output.substr(0, output.find('\n'))))
+      messages.push_back(*std::move(message));
   }
   return messages;
 }
@@ -108,14 +136,14 @@ std::optional<CacheRecord> decode_record(std::string_view text) {
     const Json json = Json::parse(text);
     const Json& verdict = json.at("verdict");
     CacheRecord record{.key = json.at("key"),
-                       .written = json.at("written"),
+                       .written = whole_number<std::int64_t>(json.at("written")),
                        .verdict = {.works = verdict.at("works"),
                                    .stage = verdict.at("stage"),
-                                   .code = verdict.at("code"),
+                                   .code = whole_number<int>(verdict.at("code")),
                                    .reason = verdict.at("reason"),
                                    .advice = verdict.at("advice"),
                                    .hand_over = Milliseconds(verdict.at("hand_over_ms").get<double>())}};
-    if (!json.at("device").is_null()) record.device = json.at("device").get<std::size_t>();
+    if (!json.at("device").is_null()) record.device = whole_number<std::size_t>(json.at("device"));
     for (const Json& texture : verdict.at("copied_textures")) {
       record.verdict.copied_textures.push_back(
           {format_named(texture.at("format")), texture.at("3d"), texture.at("reason")});
