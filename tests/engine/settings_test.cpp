@@ -147,6 +147,20 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
   EXPECT_FALSE(parse({"--frames", "2"}).size);
 }
 
+TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {
+  const std::filesystem::path file = scratch.write("my.toml", "# as it was");
+  const engine::Parameters none({});
+  for (const char* folder : {"caf\xE9 noir", "\xC3", "\xED\xA0\x80"}) {
+    const AppOptions options = parse({"--config", file.c_str(), "--spill-dir", folder});
+    EXPECT_TRUE(fails_with(ErrorCode::file_format, {folder, "UTF-8"},
+                           [&] { engine::write_settings(options, {}, none); }));
+  }
+  const Camera lost{.target = {NAN, 0, 0}, .distance = 1};
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"not saved", "nan"},
+                         [&] { engine::write_settings({.settings = file}, {{"", lost}}, none); }));
+  EXPECT_EQ(read_file(file), "# as it was");
+}
+
 TEST_F(Settings, AStaleSavedParameterIsOnlyAWarning) {
   const std::filesystem::path file =
       scratch.write("tandem/demo.toml", "\xEF\xBB\xBF[parameters]\r\ndrag = 7\r\n");

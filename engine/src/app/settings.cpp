@@ -144,9 +144,23 @@ class SettingsReader {
   AppOptions& options_;
 };
 
+bool is_toml_for(const std::string& quoted, const std::string& text) {
+  try {
+    return toml::parse("text = " + quoted)["text"].value<std::string>() == text;
+  } catch (const toml::parse_error&) {
+    return false;
+  }
+}
+
 std::string toml_string(const std::string& text) {
   std::ostringstream out;
   out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  // toml++ escapes bytes that are not UTF-8 as characters, and those would be read as another name.
+  if (!is_toml_for(out.str(), text)) {
+    throw Error(
+        ErrorCode::file_format, text,
+        fmt::format("cannot save the settings: '{}' is not UTF-8, which TOML requires. Rename it.", text));
+  }
   return out.str();
 }
 
@@ -162,6 +176,18 @@ std::string camera_lines(const Camera& camera) {
       "mode = \"{}\"\ntarget = [{}, {}, {}]\ndistance = {}\nyaw = {}\npitch = {}\nfield_of_view = {}\n",
       camera.mode == CameraMode::flat ? "flat" : "orbit", camera.target.x, camera.target.y, camera.target.z,
       camera.distance, camera.yaw, camera.pitch, camera.field_of_view);
+}
+
+// A file that the next start refused would keep the program from starting at all.
+void require_readable(const std::string& text, const std::filesystem::path& file) {
+  try {
+    AppOptions unused;
+    SettingsReader(file, true, unused).read(toml::parse(text));
+  } catch (const std::runtime_error& refusal) {
+    throw Error(
+        ErrorCode::file_format, file.string(),
+        fmt::format("the settings are not saved, as they could not be read again: {}", refusal.what()));
+  }
 }
 
 }  // namespace
@@ -213,6 +239,7 @@ void write_settings(const AppOptions& options, const std::map<std::string, Camer
     text += fmt::format("{} = {}\n", toml_key(parameter.name), value);
   }
 
+  require_readable(text, options.settings);
   std::error_code reported_by_the_write;
   std::filesystem::create_directories(options.settings.parent_path(), reported_by_the_write);
   write_file(options.settings, text);
