@@ -1,13 +1,13 @@
 #include <sys/resource.h>
 
 #include <locale>
+#include <support/programs.hpp>
+#include <support/studio.hpp>
 #include <tandem/compute/replay.hpp>
 
 #include "app/session.hpp"
 #include "app/settings.hpp"
 #include "app/signals.hpp"
-#include "programs.hpp"
-#include "studio.hpp"
 
 namespace tandem::test {
 
