@@ -200,6 +200,10 @@ TEST_F(PointFiles, TextReadsAsPeopleSaveIt) {
             two);
 }
 
+TEST_F(PointFiles, PointsTooFarApartToSubtractAreLeftOut) {
+  EXPECT_EQ(positions("1e308 0 0\n-1e308 1e308 0\n1e299 2 3\n"), (Positions{{1e299, 2, 3}}));
+}
+
 TEST_F(PointFiles, TextColumnsWithoutNamesAreToldByTheirValues) {
   EXPECT_TRUE(read("1 2 3 10 20 30\n").at(0).color == glm::vec3(10, 20, 30));
   EXPECT_TRUE(read("1 2 3 0.6 0.8 0 0.5 0.25 1\n").at(0).color == glm::vec3(0.5, 0.25, 1));

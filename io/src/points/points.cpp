@@ -37,7 +37,11 @@ void PointSource::read(std::uint64_t begin, std::uint64_t end, std::vector<Point
   end = std::min(end, info_.length);
   if (begin < end) append(begin, end, points);
   std::erase_if(points, [](const PointRecord& point) {
-    return !std::isfinite(point.position.x + point.position.y + point.position.z);
+    // Nearer to the largest double, the distance between two points would overflow.
+    constexpr double farthest = 1e300;
+    const double distance =
+        std::abs(point.position.x) + std::abs(point.position.y) + std::abs(point.position.z);
+    return std::isnan(distance) || distance > farthest;
   });
 }
 
