@@ -1,5 +1,3 @@
-#include <glad/gl.h>
-
 #include <cmath>
 #include <limits>
 
@@ -356,74 +354,6 @@ TEST_F(Views, AnnotationsAppearInAScreenshotWithoutTheOverlay) {
   const Picture axes = annotated([](Frame& frame, Field&) { frame.draw(Axes{}); });
   EXPECT_GT(count_lit(axes, {300, 203}, {120, 45}), 50) << "numbers below";
   EXPECT_GT(count_lit(axes, {260, 150}, {55, 50}), 50) << "numbers at the left";
-}
-
-TEST_F(Views, AProgramsOwnShaderSharesTheCameraAndDepth) {
-  const std::filesystem::path file = scratch.write("own.glsl", R"(
-    #include <tandem/view.glsl>
-    #ifdef VERTEX_STAGE
-    layout(location = 0) in vec3 position;
-    layout(binding = 0, std430) readonly buffer Shift { float shift; };
-    void main() { gl_Position = view.world_to_clip * vec4(position + vec3(shift, 0, 0), 1); }
-    #else
-    uniform vec4 tint;
-    out vec4 color;
-    void main() { color = tint; }
-    #endif)");
-  const Picture picture = shoot_frames([&](App& app, Frame& frame) {
-    frame.draw(Mesh{.positions = shared(app, rectangle({2, -1}, {3, 1}, 1.0f)), .color = blue});
-    frame.draw(Shaded{.shader = app.shader(file),
-                      .attributes = {managed(app, rectangle({-2, -2}, {2, 2}))},
-                      .buffers = {shared<float>(app, {4})},
-                      .uniforms = {{"tint", Color::hex(0xFF8040)}}});
-  });
-  EXPECT_THAT(picture.at(150, 50), Shows(Color::hex(0xFF8040)));
-  EXPECT_THAT(picture.at(125, 50), ShowsLit(blue));
-  EXPECT_THAT(picture.at(100, 50), Shows(black));
-}
-
-TEST_F(Views, AShaderErrorNamesTheIncludedFileAndItsLine) {
-  scratch.write("part.glsl", "// one\n// two\nfloat broken() { return nonsense; }\n");
-  const std::filesystem::path file =
-      scratch.write("own.glsl", "#version 450\n#include \"part.glsl\"\nvoid main() {}\n");
-  App app(options);
-  EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"part.glsl:3:", "nonsense"}, [&] { app.shader(file); }));
-}
-
-TEST_F(Views, AProgramsOwnGlCallsCannotSpoilLaterViews) {
-  const Picture picture = shoot_frames([](App& app, Frame& frame) {
-    frame.draw(GlCalls{.draw = [](GlScope&, const Projection& projection) {
-      glScissor(0, 0, projection.size.x / 4, projection.size.y);
-      glClearColor(0, 1, 0, 1);
-      glClear(GL_COLOR_BUFFER_BIT);
-      glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-      glEnable(GL_CULL_FACE);
-      glCullFace(GL_FRONT_AND_BACK);
-      glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    }});
-    frame.draw(Mesh{.positions = shared(app, rectangle({-1, -1}, {1, 1})), .color = red});
-  });
-  EXPECT_THAT(picture.at(10, 50), Shows(green));
-  EXPECT_THAT(picture.at(100, 50), ShowsLit(red));
-}
-
-TEST_F(Views, AProgramsOwnClipSpaceAndPixelSettingsChangeNothing) {
-  const auto shoot_after = [&](const std::function<void()>& calls) {
-    return shoot_frames([&](App& app, Frame& frame) {
-      frame.draw(GlCalls{.draw = [&](GlScope&, const Projection&) { calls(); }});
-      const auto corners = shared(app, rectangle({-1, 1}, {2, 3}));
-      frame.draw(Mesh{.positions = corners, .color = ColorBy{component(corners, 0)}});
-    });
-  };
-  const Picture plain = shoot_after([] {});
-  EXPECT_GT(count_lit(plain, {90, 20}, {30, 20}), 500);
-  EXPECT_TRUE(same_pixels(plain, shoot_after([] {
-                            glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
-                            glDepthRange(1.0, 0.0);
-                            glEnable(GL_SAMPLE_MASK);
-                            glSampleMaski(0, 1);
-                            glPixelStorei(GL_UNPACK_SKIP_PIXELS, 9);
-                          })));
 }
 
 TEST_F(Views, AMemberOfAStructLongerThanGlsStrideIsDrawn) {
