@@ -17,7 +17,8 @@ void main() {
   ivec2 at = scene_texel();
 #if SAMPLES > 1
   vec4 sum = vec4(0);
-  for (int i = 0; i < SAMPLES; ++i) sum += texelFetch(colors, at, i);
+  for (int i = 0; i < SAMPLES; ++i)
+    sum += IS_CLEARED != 0 || texelFetch(z_buffer, at, i).r < 1.0 ? texelFetch(colors, at, i) : background;
   imageStore(scene, at, sum / SAMPLES);
 #elif SAMPLES == 0
   imageStore(scene, at, background);

@@ -14,7 +14,7 @@ float8 quick_rsqrt(float8 x) {
   float lanes[8];
   vstore8(x, 0, lanes);
 #pragma unroll
-  for (int k = 0; k < 8; ++k) __asm__("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(lanes[k]));
+  for (int k = 0; k < 8; ++k) __asm__("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(lanes[k]) : "f"(lanes[k]));
   return vload8(0, lanes);
 #else
   return native_rsqrt(x);
@@ -57,21 +57,23 @@ static inline __attribute__((always_inline)) void pull(const global float4* bodi
   Eight sum = {0, 0, 0, 0};
   for (uint start = get_global_id(1) * GROUP; start < count; start += get_global_size(1) * GROUP) {
     const uint j = start + get_local_id(0);
+    const float4 partner = j < count ? bodies[j] : (float4)(0);
     barrier(CLK_LOCAL_MEM_FENCE);
-    tile[get_local_id(0)] = j < count ? bodies[j] : (float4)(0);
+    tile[get_local_id(0)] = partner;
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 4
+#pragma unroll 16
     for (int k = 0; k < GROUP; ++k) {
       const float4 other = tile[k];
       const float8 dx = other.x - own.x;
       const float8 dy = other.y - own.y;
       const float8 dz = other.z - own.z;
-      const float8 nearness = quick_rsqrt(dz * dz + (dy * dy + (dx * dx + softening * softening)));
+      const float8 nearness =
+          quick_rsqrt(fma(dz, dz, fma(dy, dy, fma(dx, dx, (float8)(softening * softening)))));
       const float8 depth = other.w * nearness;
       const float8 strength = depth * (nearness * nearness);
-      sum.x += dx * strength;
-      sum.y += dy * strength;
-      sum.z += dz * strength;
+      sum.x = fma(dx, strength, sum.x);
+      sum.y = fma(dy, strength, sum.y);
+      sum.z = fma(dz, strength, sum.z);
       if (with_potential) sum.potential -= depth;
     }
   }

@@ -148,22 +148,38 @@ void Renderer::draw(ViewportList viewports, const std::function<bool()>& gives_u
   gl::check_errors("draw the frame");
 }
 
+// Each change between OpenCL and GL costs a GPU a fifth of a millisecond, so all kernels come first, but for
+// those that need the scene's depth.
 void Renderer::draw_once(ViewportList viewports) {
-  std::vector<std::vector<Layer>> layers(viewports.size());
-  for (std::size_t i = 0; i < viewports.size(); ++i) {
-    for (const ViewportState::View& view : viewports[i]->views) {
-      if (std::optional<Layer> layer = view.drawing->compute(context_for(*viewports[i], view)))
-        layers[i].push_back(std::move(*layer));
+  struct Computed {
+    std::vector<Layer> opaque;
+    std::optional<std::vector<Layer>> over_scene;
+  };
+  std::vector<Computed> computed;
+  for (const ViewportState* viewport : viewports) {
+    Computed& layers = computed.emplace_back();
+    for (const ViewportState::View& view : viewport->views) {
+      if (std::optional<Layer> layer = view.drawing->compute(context_for(*viewport, view)))
+        layers.opaque.push_back(std::move(*layer));
     }
+    const bool has_depth = !layers.opaque.empty() || has_pass(*viewport, Drawing::Pass::opaque);
+    if (!has_depth || !has_pass(*viewport, Drawing::Pass::over_scene))
+      layers.over_scene = compute_over_scene(*viewport, {});
   }
+
   if (glow_) glow_->clear();
   if (const int margin = viewports.front()->rect.corner.x; margin > 0) {
     draw_viewport({.rect = {.size = {margin, setup_.size.y}}}, {});
   }
   for (std::size_t i = 0; i < viewports.size(); ++i) {
-    draw_viewport(*viewports[i], layers[i]);
-    if (has_pass(*viewports[i], Drawing::Pass::over_scene))
-      draw_over_scene(*viewports[i], !layers[i].empty() || has_pass(*viewports[i], Drawing::Pass::opaque));
+    const ViewportState& viewport = *viewports[i];
+    Computed& layers = computed[i];
+    draw_viewport(viewport, layers.opaque);
+    if (!layers.over_scene) layers.over_scene = compute_over_scene(viewport, export_depth(viewport));
+    if (layers.over_scene->empty()) continue;
+    const Journal::Span span(bridge_.device().journal(), Activity::draw);
+    GlScope gl = bridge_.gl();
+    for (const Layer& layer : *layers.over_scene) composite(viewport, layer, gl);
   }
 }
 
@@ -215,10 +231,15 @@ void Renderer::begin_scene(const ViewportState& viewport, GlScope& gl) {
   const Target& opaque = wants_multisampling(viewport) ? *targets_.multisampled : *targets_.scene;
   const bool rasterizes = wants_multisampling(viewport) || needs_z_buffer(viewport);
   const glm::vec4 background = setup_.background.linear();
+  // Resolving can tell by the depth which samples are background, and clearing them all is slow.
+  const bool clears_color =
+      opaque.samples() == 1 || std::ranges::any_of(viewport.views, [](const ViewportState::View& view) {
+        return view.drawing->may_draw_without_depth();
+      });
   if (rasterizes) {
     const float far_depth = 1.0f;
     enter(viewport, opaque);
-    glClearBufferfv(GL_COLOR, 0, &background.x);
+    if (clears_color) glClearBufferfv(GL_COLOR, 0, &background.x);
     glClearBufferfv(GL_DEPTH, 0, &far_depth);
     draw_pass(viewport, Drawing::Pass::opaque, opaque, gl);
     if (&opaque == &*targets_.scene && !needs_depth_map(viewport)) return;
@@ -226,9 +247,10 @@ void Renderer::begin_scene(const ViewportState& viewport, GlScope& gl) {
   enter(viewport, *targets_.scene);
   glBindTextureUnit(1, opaque.color());
   glBindTextureUnit(2, opaque.z_buffer());
-  const ShaderProgram& shader = toolkit_.shader(
-      "begin_scene.glsl",
-      {{"SAMPLES", rasterizes ? opaque.samples() : 0}, {"MAPS_DEPTH", needs_depth_map(viewport)}});
+  const ShaderProgram& shader =
+      toolkit_.shader("begin_scene.glsl", {{"SAMPLES", rasterizes ? opaque.samples() : 0},
+                                           {"IS_CLEARED", clears_color},
+                                           {"MAPS_DEPTH", needs_depth_map(viewport)}});
   shader.use();
   shader.set("background", background);
   run_scene_pass(viewport);
@@ -266,32 +288,30 @@ void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, cons
   }
 }
 
-void Renderer::draw_over_scene(const ViewportState& viewport, bool has_depth) {
-  Journal& journal = bridge_.device().journal();
-  const glm::ivec4 rect = gl_rect(viewport);
-  SharedBuffer<float> depth;
-  if (has_depth) {
-    const std::size_t pixels = static_cast<std::size_t>(setup_.size.x) * setup_.size.y;
-    if (!scene_depth_) scene_depth_ = bridge_.shared_buffer<float>("scene depth", pixels);
-    depth = scene_depth_.first(static_cast<std::size_t>(rect.z) * rect.w);
-    const Journal::Span span(journal, Activity::draw);
-    GlScope gl = bridge_.gl();
-    enter(viewport, *targets_.scene);
-    toolkit_.shader("export_depth.glsl").use();
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, gl.overwrite(depth));
-    run_scene_pass(viewport);
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0);
-  }
+SharedBuffer<float> Renderer::export_depth(const ViewportState& viewport) {
+  const auto area = [](glm::ivec2 size) { return static_cast<std::size_t>(size.x) * size.y; };
+  if (!scene_depth_) scene_depth_ = bridge_.shared_buffer<float>("scene depth", area(setup_.size));
+  SharedBuffer<float> depth = scene_depth_.first(area(viewport.rect.size));
+  const Journal::Span span(bridge_.device().journal(), Activity::draw);
+  GlScope gl = bridge_.gl();
+  enter(viewport, *targets_.scene);
+  toolkit_.shader("export_depth.glsl").use();
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, gl.overwrite(depth));
+  run_scene_pass(viewport);
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0);
+  return depth;
+}
+
+std::vector<Layer> Renderer::compute_over_scene(const ViewportState& viewport,
+                                                const SharedBuffer<float>& depth) {
   std::vector<Layer> layers;
   for (const ViewportState::View& view : viewport.views) {
     if (view.drawing->pass() != Drawing::Pass::over_scene) continue;
     if (std::optional<Layer> layer = view.drawing->compute_over_scene(context_for(viewport, view), depth))
       layers.push_back(std::move(*layer));
   }
-  const Journal::Span span(journal, Activity::draw);
-  GlScope gl = bridge_.gl();
-  for (const Layer& layer : layers) composite(viewport, layer, gl);
+  return layers;
 }
 
 void Renderer::composite(const ViewportState& viewport, const Layer& layer, GlScope& gl) {

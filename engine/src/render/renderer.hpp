@@ -62,7 +62,8 @@ class Renderer {
   void run_scene_pass(const ViewportState& viewport) const;
   void restore_z_buffer(const ViewportState& viewport);
   void draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl);
-  void draw_over_scene(const ViewportState& viewport, bool has_depth);
+  SharedBuffer<float> export_depth(const ViewportState& viewport);
+  std::vector<Layer> compute_over_scene(const ViewportState& viewport, const SharedBuffer<float>& depth);
   void composite(const ViewportState& viewport, const Layer& layer, GlScope& gl);
   void develop();
 

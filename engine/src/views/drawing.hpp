@@ -72,8 +72,8 @@ struct ViewContext {
 };
 
 /// The engine calls the hooks in the order declared here, and `compute` on all Drawings before any `draw`, so
-/// that a frame without volumes costs one hand-over. Those from `compute` to `compute_over_scene` repeat
-/// while refining.
+/// that a frame costs one hand-over. Only a `compute_over_scene` that has a depth to see comes after `draw`.
+/// Those from `compute` to `compute_over_scene` repeat while refining.
 class Drawing {
  public:
   /// When `draw` is called, and into what.
@@ -90,6 +90,8 @@ class Drawing {
   virtual Pass pass() const { return Pass::none; }
   /// Whether an opaque view has edges that are worth the memory of multisampling.
   virtual bool has_edges(const Projection&) const { return true; }
+  /// Whether an opaque view might colour a sample, or blend with it, and leave its depth at the far plane.
+  virtual bool may_draw_without_depth() const { return false; }
   /// The extent of the data. It is asked for when a camera frames it, and each frame for automatic axes.
   virtual std::optional<Bounds> bounds(const ViewContext&) { return std::nullopt; }
 
