@@ -2,21 +2,24 @@
 
 #include <glad/gl.h>
 
+#include <utility>
+
 #include <tandem/interop/gl/context.hpp>
 
 #include "render/pixel_pass.hpp"
 
 namespace tandem::engine {
 
-Glow::Glow(Bridge& bridge, glm::ivec2 size)
-    : counts_charge_(bridge.reserve("glow counts", 3 * sizeof(std::uint32_t) * size.x * size.y)),
-      counts_(gl::create_texture(GL_TEXTURE_2D_ARRAY)),
-      light_(bridge, {.name = "glow target", .size = size}) {
-  glTextureStorage3D(counts_.get(), 1, GL_R32UI, size.x, size.y, 3);
-  // An integer texture with any other filter is incomplete, also as an image.
-  glTextureParameteri(counts_.get(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTextureParameteri(counts_.get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  gl::check_errors("allocate the glow counts");
+Glow::Glow(Bridge& bridge, glm::ivec2 size) : light_(bridge, {.name = "glow target", .size = size}) {
+  if (is_counted(bridge)) {
+    counts_charge_ = bridge.reserve("glow counts", 3 * sizeof(std::uint32_t) * size.x * size.y);
+    counts_ = gl::create_texture(GL_TEXTURE_2D_ARRAY);
+    glTextureStorage3D(counts_.get(), 1, GL_R32UI, size.x, size.y, 3);
+    // An integer texture with any other filter is incomplete, also as an image.
+    glTextureParameteri(counts_.get(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTextureParameteri(counts_.get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl::check_errors("allocate the glow counts");
+  }
   // Down to about the same few rows at any size, so that the halo reaches as far across the picture.
   do {
     size = (size + 1) / 2;
@@ -25,23 +28,33 @@ Glow::Glow(Bridge& bridge, glm::ivec2 size)
 }
 
 void Glow::clear() {
-  if (!has_counts_) return;
-  glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
-  glClearTexImage(counts_.get(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
-  has_counts_ = false;
+  if (!counts_) {
+    glClearTexImage(light_.color(), 0, GL_RGBA, GL_FLOAT, nullptr);
+  } else if (std::exchange(has_counts_, false)) {
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    glClearTexImage(counts_.get(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+  }
 }
 
 void Glow::open() {
-  glBindImageTexture(1, counts_.get(), 0, GL_TRUE, 0, GL_READ_WRITE, GL_R32UI);
-  has_counts_ = true;
+  if (counts_) {
+    glBindImageTexture(1, counts_.get(), 0, GL_TRUE, 0, GL_READ_WRITE, GL_R32UI);
+    has_counts_ = true;
+  } else {
+    glBindFramebuffer(GL_FRAMEBUFFER, light_.framebuffer());
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+  }
 }
 
 void Glow::spread(Toolkit& toolkit) {
-  open();
-  glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
-  toolkit.shader("gather_glow.glsl").use();
-  run_pixel_pass(light_);
-  has_counts_ = false;
+  if (counts_) {
+    open();
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    toolkit.shader("gather_glow.glsl").use();
+    run_pixel_pass(light_);
+    has_counts_ = false;
+  }
 
   // Blur down the pyramid, then add each level to the one above.
   const auto blur = [&](const Target& from, const Target& to, bool adds) {

@@ -14,9 +14,12 @@ class Glow {
 
   glm::ivec2 size() const { return light_.size(); }
 
-  /// Forgets the light that was added since the last `spread`.
+  /// Whether views add their light to glow_counts.glsl, or else blend it into the framebuffer.
+  static bool is_counted(const Bridge& bridge) { return !bridge.gl_info().is_software; }
+
+  /// Starts a picture with no light.
   void clear();
-  /// Lets the shaders that include glow_counts.glsl add light.
+  /// Sets what a view needs for adding its light.
   void open();
   /// Makes `light` and `halo` from what was added.
   void spread(Toolkit& toolkit);
@@ -29,6 +32,7 @@ class Glow {
  private:
   Reservation counts_charge_;
   gl::Texture counts_;
+  /// Whether `counts_` may hold anything but zeros. `spread` leaves it empty.
   bool has_counts_ = true;
   Target light_;
   /// Half the size, a quarter, and so on.

@@ -81,7 +81,7 @@ class Drawing {
     none,        ///< Never: kernels do the drawing.
     opaque,      ///< First, multisampled, with depth.
     blended,     ///< After opaque views and layers, with premultiplied alpha.
-    glow,        ///< Last, to add to glow_counts.glsl, with the depth map in texture unit 1.
+    glow,        ///< Last, into the Glow, with the depth map in texture unit 1.
     over_scene,  ///< Never; `compute_over_scene` is called instead.
   };
 

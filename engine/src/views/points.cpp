@@ -1,5 +1,6 @@
 #include <glad/gl.h>
 
+#include "render/glow.hpp"
 #include "views/dots.hpp"
 #include "views/painted_drawing.hpp"
 #include "views/toolkit.hpp"
@@ -29,11 +30,18 @@ class PointsDrawing : public PaintedDrawing {
   }
 
   void draw(const ViewContext& context, GlScope& gl) override {
-    if (glows_) return add_glow(context, gl);
-    const ShaderProgram& shader = use_shader(context, "spheres.glsl");
-    shader.set("radius", radius_);
-    shader.set("default_radius", 3.0f);
-    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    if (glows_ && Glow::is_counted(context.bridge)) {
+      constexpr int side = 4;
+      const bool is_counted_on_device = static_cast<bool>(inputs().count.on_device());
+      const ShaderProgram& shader = use_sized_shader(context, "glow_counted.glsl",
+                                                     {{"SIDE", side},
+                                                      {"GROUP", VertexStream::dispatch_group},
+                                                      {"COUNTED_ON_DEVICE", is_counted_on_device}});
+      stream().dispatch(gl, shader, std::size_t{side} * side);
+      return;
+    }
+    use_sized_shader(context, glows_ ? "glow_blended.glsl" : "spheres.glsl", {});
+    glEnable(glows_ ? GL_PROGRAM_POINT_SIZE : GL_SAMPLE_ALPHA_TO_COVERAGE);
     stream().draw(gl, GL_POINTS);
   }
 
@@ -52,18 +60,13 @@ class PointsDrawing : public PaintedDrawing {
   }
 
  private:
-  // A compute shader, because a data-centre card blends points on only a few of its processors.
-  void add_glow(const ViewContext& context, GlScope& gl) {
-    const int side = context.bridge.gl_info().is_software ? 1 : 4;
-    const ShaderProgram& shader =
-        use_shader(context, "glow.glsl",
-                   {{"SIDE", side},
-                    {"GROUP", VertexStream::dispatch_group},
-                    {"COUNTED_ON_DEVICE", static_cast<bool>(inputs().count.on_device())}});
+  const ShaderProgram& use_sized_shader(const ViewContext& context, std::string_view file,
+                                        Toolkit::Switches switches) const {
+    const ShaderProgram& shader = use_shader(context, file, std::move(switches));
     shader.set("radius", radius_);
-    shader.set("default_radius", 2.0f);
+    shader.set("default_radius", glows_ ? 2.0f : 3.0f);
     shader.set("brightness", brightness_);
-    stream().dispatch(gl, shader, static_cast<std::size_t>(side) * side);
+    return shader;
   }
 
   float radius_;
