@@ -51,7 +51,7 @@ void store_eight(global float4* pulls, uint count, Eight sum) {
 // few bodies. Each share goes to a row of its own in `pulls`, so the sum has a fixed order and needs no
 // atomics.
 static inline __attribute__((always_inline)) void pull(const global float4* bodies, uint count,
-                                                       float softening, global float4* pulls,
+                                                       float softening_squared, global float4* pulls,
                                                        local float4* tile, const bool with_potential) {
   const Eight own = load_eight(bodies, count);
   Eight sum = {0, 0, 0, 0};
@@ -67,8 +67,7 @@ static inline __attribute__((always_inline)) void pull(const global float4* bodi
       const float8 dx = other.x - own.x;
       const float8 dy = other.y - own.y;
       const float8 dz = other.z - own.z;
-      const float8 nearness =
-          quick_rsqrt(fma(dz, dz, fma(dy, dy, fma(dx, dx, (float8)(softening * softening)))));
+      const float8 nearness = quick_rsqrt(fma(dz, dz, fma(dy, dy, fma(dx, dx, (float8)softening_squared))));
       const float8 depth = other.w * nearness;
       const float8 strength = depth * (nearness * nearness);
       sum.x = fma(dx, strength, sum.x);
@@ -81,16 +80,16 @@ static inline __attribute__((always_inline)) void pull(const global float4* bodi
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void attract(const global float4* bodies,
-                                                                       uint count, float softening,
+                                                                       uint count, float softening_squared,
                                                                        global float4* pulls) {
   local float4 tile[GROUP];
-  pull(bodies, count, softening, pulls, tile, false);
+  pull(bodies, count, softening_squared, pulls, tile, false);
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void attract_with_potential(
-    const global float4* bodies, uint count, float softening, global float4* pulls) {
+    const global float4* bodies, uint count, float softening_squared, global float4* pulls) {
   local float4 tile[GROUP];
-  pull(bodies, count, softening, pulls, tile, true);
+  pull(bodies, count, softening_squared, pulls, tile, true);
 }
 
 float4 total_pull(const global float4* pulls, uint shares) {

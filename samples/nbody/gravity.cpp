@@ -6,7 +6,7 @@
 namespace nbody {
 namespace {
 
-constexpr std::size_t group_size = 128;
+constexpr std::size_t group_size = 256;
 constexpr std::size_t bodies_per_group = 8 * group_size;
 
 std::size_t groups_for(std::size_t count, std::size_t per_group) {
@@ -46,13 +46,13 @@ tandem::Range Gravity::pair_range() const {
 
 void Gravity::step(float dt) const {
   program_["drift"].run(count_, bodies_, velocities_, dt / 2);
-  program_["attract"].run(pair_range(), bodies_, count_, softening_, tandem::overwrite(pulls_));
+  program_["attract"].run(pair_range(), bodies_, count_, softening_ * softening_, tandem::overwrite(pulls_));
   program_["kick"].run(count_, velocities_, pulls_, shares_, dt);
   program_["drift"].run(count_, bodies_, velocities_, dt / 2);
 }
 
 tandem::Readback<float> Gravity::measure_energies() const {
-  program_["attract_with_potential"].run(pair_range(), bodies_, count_, softening_,
+  program_["attract_with_potential"].run(pair_range(), bodies_, count_, softening_ * softening_,
                                          tandem::overwrite(pulls_));
   program_["measure"].run(count_, bodies_, velocities_, pulls_, shares_, softening_,
                           tandem::overwrite(energies_));
