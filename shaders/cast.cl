@@ -50,7 +50,7 @@ float3 combine(const float4* columns, float3 weights) {
 VoxelRay ray_through(const CastView* view, float2 pixel) {
   const float3 direction = combine(view->direction, (float3)(1.0f, pixel));
   // With no component exactly zero, a ray along a brick's face falls on one side of it.
-  const float least = 1e-7f * length(direction);
+  const float least = 1e-7f * fast_length(direction);
   const VoxelRay ray = {combine(view->origin, (float3)(1.0f, pixel)),
                         copysign(fmax(fabs(direction), least), direction)};
   return ray;
@@ -123,11 +123,12 @@ March march_through(const CastView* view, int2 id, global const float* scene_dep
     if (depth < 1.0f) march.whole.y = fmin(march.whole.y, (to.x + to.y * depth) / (to.z + to.w * depth));
   }
   march.shift = MODE == MODE_SURFACE ? 0.0f : dither(id);
-  march.step_depth = view->step / length(march.ray.direction);
+  march.step_depth = view->step * rsqrt(dot(march.ray.direction, march.ray.direction));
   march.step = march.ray.direction * march.step_depth;
   const float3 step_in_eye = combine(view->to_eye, march.step);
-  march.absorption = view->density * length(step_in_eye);
-  march.to_viewer = -normalize(step_in_eye);
+  const float step_length = sqrt(dot(step_in_eye, step_in_eye));
+  march.absorption = view->density * step_length;
+  march.to_viewer = step_in_eye / -step_length;
   return march;
 }
 
@@ -192,13 +193,14 @@ RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* bri
 RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, const March* march,
                       global const float2* cells, global const float4* table,
                       global const ushort* next_visible, RayState state) {
+  const float nearly_opaque = 0.995f;
+  float4 light = MODE == MODE_MAXIMUM || MODE == MODE_SLICE ? 0.0f : light_of(state);
+  if (light.w >= nearly_opaque) return state;
   const float2 core = crossing(march->ray, brick->core_min.xyz, brick->core_max.xyz);
   const float2 within = (float2)(fmax(march->whole.x, core.x), fmin(march->whole.y, core.y));
   if (!(within.x < within.y)) return state;
   if (MODE == MODE_SLICE) return cast_slice(BRICK, view, brick, march->ray, within, table, state);
 
-  const float nearly_opaque = 0.995f;
-  float4 light = MODE == MODE_MAXIMUM ? 0.0f : light_of(state);
   float highest = as_float(state.light[0]);
   float depth = state.depth;
 
