@@ -3,9 +3,9 @@
 #if defined(COMPUTE_STAGE)
 #include "scene_pass.glsl"
 
-layout(std430, binding = 0) writeonly buffer Depths { float depths[]; };
+layout(binding = 1, r32f) writeonly uniform imageBuffer depths;
 
 void main() {
-  if (is_in_viewport()) depths[index_of(pixel())] = imageLoad(depth_map, scene_texel()).r;
+  if (is_in_viewport()) imageStore(depths, index_of(pixel()), imageLoad(depth_map, scene_texel()));
 }
 #endif

@@ -1,5 +1,6 @@
 #include "render/renderer.hpp"
 
+#include <fmt/core.h>
 #include <glad/gl.h>
 #include <imgui.h>
 
@@ -40,6 +41,18 @@ bool wants_multisampling(const ViewportState& viewport) {
   return std::ranges::any_of(viewport.views, [&](const ViewportState::View& view) {
     return view.drawing->pass() == Drawing::Pass::opaque && view.drawing->has_edges(viewport.projection);
   });
+}
+
+// Past its limit, GL reads zeros from a buffer and reports nothing.
+void require_texel_for_each_pixel(glm::ivec2 size) {
+  GLint most = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
+  if (std::int64_t{size.x} * size.y <= most) return;
+  throw Error(
+      ErrorCode::too_large, "--size",
+      fmt::format(
+          "this driver shows what kernels draw in at most {} pixels, not {}x{}. Use a smaller --size.", most,
+          size.x, size.y));
 }
 
 bool needs_z_buffer(const ViewportState& viewport) {
@@ -233,7 +246,7 @@ void Renderer::begin_scene(const ViewportState& viewport, GlScope& gl) {
   const glm::vec4 background = setup_.background.linear();
   // Resolving can tell by the depth which samples are background, and clearing them all is slow.
   const bool clears_color =
-      opaque.samples() == 1 || std::ranges::any_of(viewport.views, [](const ViewportState::View& view) {
+      opaque.samples() == 0 || std::ranges::any_of(viewport.views, [](const ViewportState::View& view) {
         return view.drawing->may_draw_without_depth();
       });
   if (rasterizes) {
@@ -248,7 +261,8 @@ void Renderer::begin_scene(const ViewportState& viewport, GlScope& gl) {
   glBindTextureUnit(1, opaque.color());
   glBindTextureUnit(2, opaque.z_buffer());
   const ShaderProgram& shader =
-      toolkit_.shader("begin_scene.glsl", {{"SAMPLES", rasterizes ? opaque.samples() : 0},
+      toolkit_.shader("begin_scene.glsl", {{"RASTERIZED", rasterizes},
+                                           {"SAMPLES", opaque.samples()},
                                            {"IS_CLEARED", clears_color},
                                            {"MAPS_DEPTH", needs_depth_map(viewport)}});
   shader.use();
@@ -296,10 +310,11 @@ SharedBuffer<float> Renderer::export_depth(const ViewportState& viewport) {
   GlScope gl = bridge_.gl();
   enter(viewport, *targets_.scene);
   toolkit_.shader("export_depth.glsl").use();
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, gl.overwrite(depth));
+  const gl::Texture texels = gl::create_texture(GL_TEXTURE_BUFFER);
+  glTextureBuffer(texels.get(), GL_R32F, gl.overwrite(depth));
+  glBindImageTexture(1, texels.get(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
   run_scene_pass(viewport);
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0);
   return depth;
 }
 
@@ -315,6 +330,7 @@ std::vector<Layer> Renderer::compute_over_scene(const ViewportState& viewport,
 }
 
 void Renderer::composite(const ViewportState& viewport, const Layer& layer, GlScope& gl) {
+  require_texel_for_each_pixel(viewport.rect.size);
   const bool is_split = layer.form == Layer::Form::split;
   const GLenum format = is_split ? GL_R32UI : GL_RG32UI;
   enter(viewport, *targets_.scene);

@@ -15,8 +15,8 @@ namespace {
 gl::Texture allocate_attachment(const Target::Description& description, GLenum format) {
   const glm::ivec2 size = description.size;
   gl::Texture texture =
-      gl::create_texture(description.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D);
-  if (description.samples > 1) {
+      gl::create_texture(description.samples > 0 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D);
+  if (description.samples > 0) {
     glTextureStorage2DMultisample(texture.get(), description.samples, format, size.x, size.y, GL_TRUE);
   } else {
     glTextureStorage2D(texture.get(), 1, format, size.x, size.y);
@@ -48,7 +48,8 @@ Target::Target(Bridge& bridge, const Description& description)
     : size_(description.size), format_(format_of(description.content)), samples_(description.samples) {
   const Bytes sample_bytes =
       (description.content == Content::light ? 8 : 4) + (description.has_z_buffer ? 4 : 0);
-  charge_ = bridge.reserve(description.name, sample_bytes * size_.x * size_.y * description.samples);
+  charge_ =
+      bridge.reserve(description.name, sample_bytes * size_.x * size_.y * std::max(description.samples, 1));
   framebuffer_ = gl::create_framebuffer();
   color_ = allocate_attachment(description, format_);
   glNamedFramebufferTexture(framebuffer(), GL_COLOR_ATTACHMENT0, color_.get(), 0);

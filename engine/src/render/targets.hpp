@@ -23,7 +23,8 @@ class Target {
     glm::ivec2 size{1};
     Content content = Content::light;
     bool has_z_buffer = false;
-    int samples = 1;
+    /// 0 for an ordinary texture.
+    int samples = 0;
   };
 
   Target(Bridge& bridge, const Description& description);
