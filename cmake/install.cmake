@@ -23,8 +23,8 @@ install(EXPORT tandem NAMESPACE tandem:: FILE tandem-targets.cmake DESTINATION "
 write_basic_package_version_file(tandem-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES
   "${PROJECT_BINARY_DIR}/tandem-config-version.cmake"
-  cmake/embed.cmake cmake/embed_files.cmake cmake/link_file.cmake cmake/ship.cmake cmake/tandem-config.cmake
-  interop/locate_probe.cmake
+  cmake/embed.cmake cmake/embed_files.cmake cmake/find_imgui.cmake cmake/link_file.cmake cmake/ship.cmake
+  cmake/tandem-config.cmake interop/locate_probe.cmake
   DESTINATION "${package_folder}")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -10,7 +10,7 @@ find_dependency(PNG)
 find_dependency(Threads)
 find_dependency(TIFF)
 find_dependency(ZLIB)
-pkg_check_modules(imgui REQUIRED QUIET IMPORTED_TARGET imgui)
+include("${CMAKE_CURRENT_LIST_DIR}/find_imgui.cmake")
 pkg_check_modules(tomlplusplus REQUIRED QUIET IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(xxhash REQUIRED QUIET IMPORTED_TARGET libxxhash)
 

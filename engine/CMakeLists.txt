@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+include("${PROJECT_SOURCE_DIR}/cmake/find_imgui.cmake")
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 find_file(TANDEM_FONT DejaVuSans.ttf REQUIRED DOC "The TrueType font to compile in (Debian: fonts-dejavu-core)"
   PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/dejavu-sans-fonts share/fonts/dejavu share/fonts/TTF
@@ -13,7 +13,7 @@ tandem_add_module(engine ${sources})
 set_target_properties(tandem_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 # Programs get ImGui and the GL loader too, for widgets and GL calls of their own.
 target_link_libraries(tandem_engine
-  PUBLIC tandem::interop tandem::io tandem::glad glm::glm PkgConfig::imgui
+  PUBLIC tandem::interop tandem::io tandem::glad glm::glm imgui::imgui
   PRIVATE glfw PkgConfig::tomlplusplus $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_compile_definitions(tandem_engine PRIVATE GLFW_INCLUDE_NONE)
 

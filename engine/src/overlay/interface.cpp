@@ -1,8 +1,12 @@
 #include "overlay/interface.hpp"
 
-#include <backends/imgui_impl_glfw.h>
 #include <glad/gl.h>
 #include <imgui.h>
+#if __has_include(<imgui_impl_glfw.h>)
+#include <imgui_impl_glfw.h>
+#else
+#include <backends/imgui_impl_glfw.h>
+#endif
 
 #include <array>
 #include <bit>
@@ -22,8 +26,7 @@ std::span<const EmbeddedFile> font_files();
 void Interface::ContextDeleter::operator()(ImGuiContext* context) const { ImGui::DestroyContext(context); }
 
 Interface::Interface(Bridge& bridge, Toolkit& toolkit, Window* window)
-    : bridge_(bridge),
-      toolkit_(toolkit),
+    : toolkit_(toolkit),
       window_(window),
       context_(ImGui::CreateContext()),
       font_charge_(bridge.reserve("font", 0)),

@@ -46,7 +46,6 @@ class Interface {
   void build_font(float scale);
   void draw_list(const ImDrawList& list);
 
-  Bridge& bridge_;
   Toolkit& toolkit_;
   Window* window_;
   std::unique_ptr<ImGuiContext, ContextDeleter> context_;

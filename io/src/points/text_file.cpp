@@ -66,8 +66,8 @@ std::uint64_t TextFile::line_number(std::uint64_t position) const {
     const std::string text = at == 0 ? ' ' + characters(0, length) : characters(at - 1, length + 1);
     std::uint32_t ends = 0;
     for (std::size_t i = 1; i < text.size(); ++i)
-      ends +=
-          (text[i] == '\r') | ((text[i] == '\n') & (text[i - 1] != '\r'));  // No branch, so it vectorises.
+      ends += int{text[i] == '\r'} |
+              (int{text[i] == '\n'} & int{text[i - 1] != '\r'});  // No branch, so it vectorises.
     number += ends;
   });
   return number;
