@@ -54,6 +54,12 @@ TEST(HostMemory, TakesNoneOfTheDevicesWhereTheDriverMirrorsHostBuffers) {
   EXPECT_GE(driver.counters().peak_pinned_bytes, 16 * Rig::unit);
 }
 
+// As PoCL does when the disk with its cache is full.
+TEST(ADriverThatFailsABuildWithNoMessage, IsSuspectedOfAFullDisk) {
+  TestDriver driver({.fault = {.call = "clBuildProgram", .code = CL_BUILD_PROGRAM_FAILURE}});
+  EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"'basics.cl'", "POCL_CACHE_DIR"}, [] { const Rig rig; }));
+}
+
 class FullDevice : public testing::TestWithParam<std::tuple<WhenFull, int>> {};
 
 TEST_P(FullDevice, IsLearntOnceAndNotHitAgain) {
@@ -168,6 +174,17 @@ TEST(RefusalDeathTest, AfterWhichEveryCallHangsIsALostDeviceAndTheProgramCanEnd)
     std::_Exit(is_named ? 0 : 1);
   };
   EXPECT_EXIT(fill_the_device(), testing::ExitedWithCode(0), "");
+}
+
+TEST(Refusal, HalfwayThroughFillingAnImageIsTriedAgain) {
+  TestDriver driver({.discrete = true});
+  Device device;
+  const auto image = device.image<float>("image", {1024, 512});
+  image.fill(1.0F);
+  driver.inject({.call = "clEnqueueCopyImage", .nth = 3});
+  image.fill(2.5F);
+  EXPECT_EQ(image.read(), std::vector(std::size_t{1024} * 512, 2.5F));
+  EXPECT_EQ(driver.counters().faults, 1U);
 }
 
 TEST(Refusal, AKernelThatFailsWhileRunningIsNeverReplayed) {

@@ -49,7 +49,7 @@ TEST(Lease, KeepsItsBufferOnTheDeviceAndAliveUntilItEnds) {
     buffers.pop_back();
     rig.loop(buffers, 2);
     EXPECT_TRUE(fails_with(ErrorCode::over_budget, {"'b2' (leased)"},
-                           [&] { rig.device.reserve("target", 2 * Rig::unit); }));
+                           [&] { return rig.device.reserve("target", 2 * Rig::unit); }));
     Cell first = 0;
     ASSERT_EQ(clEnqueueReadBuffer(lease.queue(), lease.memory(), CL_TRUE, 0, sizeof first, &first, 0, nullptr,
                                   nullptr),
@@ -73,7 +73,7 @@ TEST(Borrowing, AnAdoptedContextsBufferIsChargedAndNeverEvicted) {
     borrowed.evict();
     EXPECT_EQ(device.stats().compute, Rig::unit);
     EXPECT_TRUE(fails_with(ErrorCode::over_budget, {"'theirs' (borrowed)"},
-                           [&] { device.reserve("target", 2 * Rig::unit); }));
+                           [&] { return device.reserve("target", 2 * Rig::unit); }));
   }
   EXPECT_EQ(device.stats().used(), 0U);
   clEnqueueReadBuffer(owner.queue(), memory.get(), CL_TRUE, 0, Rig::unit, contents.data(), 0, nullptr,

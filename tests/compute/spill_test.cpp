@@ -97,7 +97,7 @@ TEST_F(Spilling, AFullDiskIsNamedAndLosesNothing) {
   {
     const FileSizeLimit full(Rig::unit / 2);
     EXPECT_TRUE(fails_with(ErrorCode::disk_full, {"spill 'b0'", scratch.path().string(), "Nothing was lost"},
-                           [&] { rig.device.reserve("target", Rig::unit); }));
+                           [&] { return rig.device.reserve("target", Rig::unit); }));
     // The slider must not end the program.
     rig.device.set_budget(0);
     rig.device.end_frame();

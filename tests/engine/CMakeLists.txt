@@ -7,6 +7,7 @@ target_include_directories(test-engine PRIVATE "${PROJECT_SOURCE_DIR}/engine/src
 target_link_libraries(test-engine PRIVATE tandem::engine tandem_test_driver_control nlohmann_json::nlohmann_json)
 target_compile_definitions(test-engine PRIVATE
   "TANDEM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "TANDEM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\""
+  TANDEM_INSTALLS=$<BOOL:${TANDEM_INSTALL}>
   "TANDEM_CMAKE=\"${CMAKE_COMMAND}\"" "TANDEM_CXX=\"${CMAKE_CXX_COMPILER}\"" "TANDEM_CXX_FLAGS=\"${CMAKE_CXX_FLAGS}\"")
 add_dependencies(test-engine tandem-probe)
 if(TANDEM_BUILD_SAMPLES)

@@ -35,6 +35,7 @@ std::vector<CodeBlock> code_blocks(const std::string& page) {
 class Package : public testing::Test {
  protected:
   void SetUp() override {
+    if (TANDEM_INSTALLS == 0) GTEST_SKIP() << "this build has no rules to install it";
     cmake({"--install", TANDEM_BINARY_DIR, "--prefix", scratch / "first place"});
     std::filesystem::rename(scratch / "first place", scratch / "installed");
   }

@@ -237,6 +237,19 @@ TEST_F(Windows, TheOverlayPinsABufferAndForcesHostCopy) {
   EXPECT_THAT(read_png(options.screenshot).at(450, 300), Shows(green));
 }
 
+TEST_F(Windows, AnotherOpensAfterOneThatSharedHasClosed) {
+  const TestDriver driver({.sharing = {.emulated = true}});
+  options.bridge.probe.cache_directory = scratch.path();
+  for (const Color color : {green, red}) {
+    App app(options);
+    const auto cell = shared<std::uint32_t>(app, {color.packed()});
+    app.next_frame()->draw(Field{.colors = cell, .size = {1, 1}});
+    EXPECT_EQ(app.bridge().status().active, TransportKind::gl_sharing);
+    app.close();
+    EXPECT_THAT(read_png(options.screenshot).at(320, 200), Shows(color));
+  }
+}
+
 TEST_F(Windows, AShortcutCountsThoughItsModifierComesUpInTheSameFrame) {
   App app(options);
   start(app);

@@ -55,9 +55,23 @@ cl_mem create_image(cl_context context, const ImageLayout& layout, cl_int& statu
   return clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, &status);
 }
 
+// Callers take a refusal to mean that nothing is on its way, so what was queued before it has to end first.
+void settle_after_refusal(Driver& driver, ClEvent earlier, cl_int refusal) {
+  Command queued;
+  queued.event = std::move(earlier);
+  try {
+    driver.confirm_alive("the driver refused to fill an image with " + cl_status_name(refusal));
+  } catch (const Error&) {
+    if (driver.is_hung()) queued.event.detach();
+    throw;
+  }
+  driver.await(queued);
+}
+
 // NVIDIA takes 5 ns to fill a texel, which is a sixth of a second for a brick. So in a large box one row is
 // filled, and copies double it until the box is full.
-cl_int fill_image(const Order& order, cl_mem image, const Part& part, const std::array<float, 4>& color) {
+cl_int fill_image(Driver& driver, const Order& order, cl_mem image, const Part& part,
+                  const std::array<float, 4>& color) {
   const Triple origin = origin_of(*part.box);
   const Triple whole = region_of(*part.box);
   Triple filled = part.bytes() < mib ? whole : Triple{whole[0], 1, 1};
@@ -72,12 +86,11 @@ cl_int fill_image(const Order& order, cl_mem image, const Part& part, const std:
       region[axis] = std::min(filled[axis], whole[axis] - filled[axis]);
       filled[axis] += region[axis];
       // Each waits for the one before, so that the last fails if any does.
-      const ClEvent before = std::move(last);
+      ClEvent before = std::move(last);
       cl_event after = before.get();
       status = clEnqueueCopyImage(order.queue, image, image, origin.data(), to.data(), region.data(), 1,
                                   &after, last.put());
-      // The caller takes a refusal to mean that nothing is on its way.
-      if (status != CL_SUCCESS) clWaitForEvents(1, &after);
+      if (status != CL_SUCCESS) settle_after_refusal(driver, std::move(before), status);
     }
   }
   if (status == CL_SUCCESS && order.done != nullptr) *order.done = last.detach();
@@ -97,22 +110,19 @@ cl_int create_committed(Driver& driver, const Shape& shape, const std::string& n
   ClMemory created(shape.image
                        ? create_image(driver.context(), *shape.image, status)
                        : clCreateBuffer(driver.context(), CL_MEM_READ_WRITE, shape.bytes, nullptr, &status));
+  if (status != CL_SUCCESS) return status;
   Command fill;
-  if (status == CL_SUCCESS) {
-    status = enqueue_zeros({driver.service_queue(), nullptr, fill.event.put()}, created.get(), shape);
-  }
-  if (status == CL_SUCCESS) status = driver.await(fill);
-  if (status == CL_SUCCESS) {
-    memory = std::move(created);
-  } else if (created) {
-    // Even releasing it may hang, if the refusal has broken the driver.
-    try {
+  try {
+    status = enqueue_zeros(driver, {driver.service_queue(), nullptr, fill.event.put()}, created.get(), shape);
+    if (status == CL_SUCCESS) status = driver.await(fill);
+    if (status != CL_SUCCESS)
       driver.confirm_alive("the driver refused to allocate '" + name + "' with " + cl_status_name(status));
-    } catch (const Error&) {
-      if (driver.is_hung()) created.detach();
-      throw;
-    }
+  } catch (const Error&) {
+    // Even releasing it may hang, if the refusal has broken the driver.
+    if (driver.is_hung()) created.detach();
+    throw;
   }
+  if (status == CL_SUCCESS) memory = std::move(created);
   return status;
 }
 
@@ -146,17 +156,17 @@ cl_int enqueue_copy(const Order& order, cl_mem from, const Part& from_part, cl_m
                              from_part.range.size, wait_count(order), wait_list(order), order.done);
 }
 
-cl_int enqueue_zeros(const Order& order, cl_mem memory, const Shape& shape) {
+cl_int enqueue_zeros(Driver& driver, const Order& order, cl_mem memory, const Shape& shape) {
   constexpr std::array<std::byte, 16> zeros{};
   // Drivers fill fastest with a wide pattern.
   const std::size_t width = shape.image ? texel_bytes(shape.image->format)
                                         : std::size_t{1} << std::countr_zero(shape.bytes | zeros.size());
-  return enqueue_fill(order, memory, shape, Part::whole(shape), std::span(zeros).first(width));
+  return enqueue_fill(driver, order, memory, shape, Part::whole(shape), std::span(zeros).first(width));
 }
 
-cl_int enqueue_fill(const Order& order, cl_mem memory, const Shape& shape, const Part& part,
+cl_int enqueue_fill(Driver& driver, const Order& order, cl_mem memory, const Shape& shape, const Part& part,
                     std::span<const std::byte> pattern) {
-  if (shape.image) return fill_image(order, memory, part, fill_color(shape.image->format, pattern));
+  if (shape.image) return fill_image(driver, order, memory, part, fill_color(shape.image->format, pattern));
   return clEnqueueFillBuffer(order.queue, memory, pattern.data(), pattern.size(), part.range.offset,
                              part.range.size, wait_count(order), wait_list(order), order.done);
 }

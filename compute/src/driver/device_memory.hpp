@@ -1,6 +1,7 @@
 #pragma once
 
 // The raw calls on one allocation, the same for buffers and images. Each returns the driver's status.
+// Those that take a Driver may also find it lost, and throw.
 
 #include <array>
 #include <optional>
@@ -44,9 +45,9 @@ cl_int create_committed(Driver& driver, const Shape& shape, const std::string& n
 cl_int enqueue_write(const Order& order, cl_mem memory, const Part& part, const std::byte* from);
 cl_int enqueue_read(const Order& order, cl_mem memory, const Part& part, std::byte* to);
 cl_int enqueue_copy(const Order& order, cl_mem from, const Part& from_part, cl_mem to, const Part& to_part);
-cl_int enqueue_zeros(const Order& order, cl_mem memory, const Shape& shape);
+cl_int enqueue_zeros(Driver& driver, const Order& order, cl_mem memory, const Shape& shape);
 /// `pattern` is one texel of an image. For a buffer it must pass `is_native_fill`.
-cl_int enqueue_fill(const Order& order, cl_mem memory, const Shape& shape, const Part& part,
+cl_int enqueue_fill(Driver& driver, const Order& order, cl_mem memory, const Shape& shape, const Part& part,
                     std::span<const std::byte> pattern);
 bool is_native_fill(std::size_t pattern_bytes, ByteRange range);
 

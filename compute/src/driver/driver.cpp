@@ -147,12 +147,13 @@ std::optional<cl_int> Driver::poll_patiently(Command& command) {
 cl_int Driver::await(Command& command) {
   require_alive();
   // The result of the wait proves nothing either way: only the event's own status tells.
+  cl_int waited = CL_SUCCESS;
   for (int attempt = 0; attempt < 3; ++attempt) {
     cl_event event = command.event.get();
-    clWaitForEvents(1, &event);
+    waited = clWaitForEvents(1, &event);
     if (const std::optional<cl_int> status = poll(command)) return *status;
   }
-  confirm_alive("a command could not be waited for");
+  confirm_alive(fmt::format("a command did not end, though waiting for it gave {}", cl_status_name(waited)));
   if (const std::optional<cl_int> status = poll_patiently(command)) return *status;
   lose(Error(ErrorCode::device_lost, info_.name,
              fmt::format("'{}' no longer completes its commands. Restart the program.", info_.name)));

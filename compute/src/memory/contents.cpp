@@ -120,8 +120,8 @@ void fill_contents(Residency& residency, Entry& entry, const Part& part, std::sp
   cl_mem memory = entry.block.memory.get();
   if (clears || part.box || is_native_fill(pattern.size(), part.range)) {
     entry.block.last_use = residency.submit({"fill", entry.name, {&use, 1}}, [&](const Order& order) {
-      return clears ? enqueue_zeros(order, memory, entry.shape)
-                    : enqueue_fill(order, memory, entry.shape, part, pattern);
+      return clears ? enqueue_zeros(residency.driver(), order, memory, entry.shape)
+                    : enqueue_fill(residency.driver(), order, memory, entry.shape, part, pattern);
     });
   } else {
     fill_by_doubling(residency, entry, part.range, pattern);

@@ -76,7 +76,7 @@ void Residency::begin_restore(Entry& entry, bool block_is_zeros, const std::stri
   if (entry.is_zeros) {
     if (!block_is_zeros) {
       entry.block.last_use = submit({"clear", entry.name, {&use, 1}}, [&](const Order& order) {
-        return enqueue_zeros(order, entry.block.memory.get(), entry.shape);
+        return enqueue_zeros(driver_, order, entry.block.memory.get(), entry.shape);
       });
     }
     entry.on_device = true;

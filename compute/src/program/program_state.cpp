@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include <tandem/core/text.hpp>
+
 #include "driver/query.hpp"
 
 namespace tandem::detail {
@@ -86,9 +88,14 @@ ClProgram ProgramState::compile(const std::string& text) const {
   if (status == CL_SUCCESS) return program;
   const std::string log =
       query_text(clGetProgramBuildInfo, program.get(), driver_.info().id, CL_PROGRAM_BUILD_LOG);
+  const bool blames_source =
+      status != CL_BUILD_PROGRAM_FAILURE || to_lower(log).find("error") != std::string::npos;
   throw Error(ErrorCode::build_failed, name_,
-              fmt::format("'{}' did not build for '{}' ({}):\n{}", name_, driver_.info().name,
-                          cl_status_name(status), with_real_lines(log, text)));
+              fmt::format("'{}' did not build for '{}' ({}):\n{}{}", name_, driver_.info().name,
+                          cl_status_name(status), with_real_lines(log, text),
+                          blames_source ? ""
+                                        : "\nThe compiler names no error. Check that the disk with the "
+                                          "driver's cache has room (for PoCL, ~/.cache or POCL_CACHE_DIR)."));
 }
 
 std::vector<KernelState> ProgramState::load_kernels(cl_program program) const {

@@ -7,10 +7,12 @@ namespace tandem::gl {
 namespace {
 
 // A program with a GLX context has loaded GLX already. Looking it up there keeps X11 out of the others.
+// It then stays loaded: a Bridge may ask for the current context after the windows have gone, and Mesa's
+// driver does not always serve a GLX that has been loaded a second time.
 template <class Signature>
 Signature* glx_function(const char* name) {
   for (const char* library : {"libGLX.so.0", "libGL.so.1"}) {
-    if (void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD)) {
+    if (void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)) {
       void* const address = dlsym(handle, name);
       dlclose(handle);
       return reinterpret_cast<Signature*>(address);
