@@ -19,8 +19,9 @@ TransferFunction specimen_transfer() {
   return TransferFunction::parse("14000:#9a2a28:0,22000:#d9603c:0.22,32000:#f2bc80:0.8,42000:#fff8ec:1");
 }
 
-Program specimen_program(Device& device) {
-  return device.program("specimen.cl", {.embedded = kernel_files()});
+Program specimen_program(Device& device, int lit_together = 1) {
+  return device.program("specimen.cl", {.defines = {{"LIT_TOGETHER", std::to_string(lit_together)}},
+                                        .embedded = kernel_files()});
 }
 
 std::filesystem::path write_specimen(const Settings& settings, const test::Scratch& folder, glm::ivec3 size) {
@@ -57,7 +58,8 @@ struct PlainRays {
 };
 
 // Its frames show the rays through a Field, so that both sides pay for a hand-over and for GL.
-PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera, Repeats repeats) {
+PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera, Repeats repeats,
+                       int lit_together) {
   ViewerRig rig(settings);
   App& app = rig.app();
   const glm::ivec3 size = scan.pyramid().size(0);
@@ -76,7 +78,7 @@ PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera
       glm::vec2(65535, -range.min) * 2047.0f / (range.max - range.min) + glm::vec2(0, 0.5f);
   const auto pixels =
       app.shared_buffer<std::uint32_t>("pixels", static_cast<std::size_t>(rig.size().x) * rig.size().y);
-  const Kernel cast = specimen_program(app.device())["plain_rays"];
+  const Kernel cast = specimen_program(app.device(), lit_together)["plain_rays"];
   const glm::vec2 middle = glm::vec2(rig.size()) / 2.0f;
   app.camera() = {
       .mode = CameraMode::flat, .target = {middle, 0}, .distance = middle.y, .field_of_view = 90.0f};
@@ -97,7 +99,18 @@ PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera
   return {time, rig.last_picture(body)};
 }
 
-Result resident_volume(const Settings& settings, const std::filesystem::path& path) {
+// As a share of the brightness of `reference`.
+double difference_between(const Picture& picture, const Picture& reference) {
+  double difference = 0;
+  double brightness = 0;
+  for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
+    difference += std::abs(picture.pixels[i].r - reference.pixels[i].r);
+    brightness += reference.pixels[i].r;
+  }
+  return difference / brightness;
+}
+
+std::vector<Result> resident_volume(const Settings& settings, const std::filesystem::path& path) {
   const Scan scan = open_specimen(path);
   const Repeats repeats{.warm_up = settings.quick ? 1 : 8, .measured = settings.quick ? 3 : 45};
   std::optional<ViewerRig> rig(std::in_place, settings);
@@ -112,17 +125,15 @@ Result resident_volume(const Settings& settings, const std::filesystem::path& pa
   const Picture picture = rig->last_picture(view_of(scan));
   rig.reset();
 
-  const PlainRays plain = cast_plainly(settings, scan, start, repeats);
-  double difference = 0;
-  double brightness = 0;
-  for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
-    difference += std::abs(picture.pixels[i].r - plain.picture.pixels[i].r);
-    brightness += plain.picture.pixels[i].r;
+  const PlainRays plain = cast_plainly(settings, scan, start, repeats, 1);
+  const PlainRays paired = cast_plainly(settings, scan, start, repeats, 2);
+  for (const PlainRays* rays : {&paired, &plain}) {
+    const double difference = difference_between(picture, rays->picture);
+    require(difference < 0.04, fmt::format("both casters draw the same picture, not one {} off", difference));
   }
-  require(difference < 0.04 * brightness,
-          fmt::format("both casters draw the same picture, not one {} off", difference / brightness));
-  return {fmt::format("volume of {}, all resident", format_bytes(std::filesystem::file_size(path))), "ms",
-          time.count(), "plain ray caster", plain.time.count()};
+  return {{fmt::format("volume of {}, all resident", format_bytes(std::filesystem::file_size(path))), "ms",
+           time.count(), "plain ray caster", plain.time.count()},
+          {"the same", "ms", time.count(), "that caster, lighting pairs of samples", paired.time.count()}};
 }
 
 Milliseconds time_to_build(const std::filesystem::path& path) {
@@ -132,7 +143,7 @@ Milliseconds time_to_build(const std::filesystem::path& path) {
 std::vector<Result> streamed_volume(const Settings& settings, const std::filesystem::path& path,
                                     const std::filesystem::path& small) {
   const Bytes size = std::filesystem::file_size(path);
-  const Bytes budget = settings.quick ? 2 * mib : size / 8;
+  const Bytes budget = size / 8;
   const Milliseconds plain_read = time_to_read(path);
   std::optional<Scan> scan;
   std::optional<ViewerRig> rig;
@@ -180,12 +191,13 @@ std::vector<Result> streamed_volume(const Settings& settings, const std::filesys
 
 std::vector<Result> run_volume(const Settings& settings) {
   const test::Scratch folder;
-  const glm::ivec3 size = settings.quick ? glm::ivec3(64, 64, 32) : glm::ivec3(1024, 1024, 512);
+  // In a smaller specimen the struts are so thin that the picture depends on where the samples fall.
+  const glm::ivec3 size = settings.quick ? glm::ivec3(160, 160, 80) : glm::ivec3(1024, 1024, 512);
   const std::filesystem::path small = write_specimen(settings, folder, size);
-  const Result resident = resident_volume(settings, small);
-  std::vector<Result> results =
-      streamed_volume(settings, write_specimen(settings, folder, size * glm::ivec3(2, 2, 4)), small);
-  results.insert(results.begin(), resident);
+  std::vector<Result> results = resident_volume(settings, small);
+  std::ranges::copy(
+      streamed_volume(settings, write_specimen(settings, folder, size * glm::ivec3(2, 2, 4)), small),
+      std::back_inserter(results));
   return results;
 }
 

@@ -24,9 +24,13 @@ float value_at(read_only image3d_t volume, float3 at) {
   return read_imagef(volume, linear, (float4)(at, 0.0f)).x;
 }
 
-// Steps through one texture. It has the Volume view's step, table, lighting and early termination, and lacks
-// only its bricks and its skipping. The volume's voxels are unit cubes; `camera` is the eye, and right, up
-// and back.
+// How many samples share a gradient: 1 in the textbook, and 2 in the Volume view.
+#ifndef LIT_TOGETHER
+#define LIT_TOGETHER 1
+#endif
+
+// Steps through one texture. It has the Volume view's step, table, light and early termination, and lacks its
+// bricks and its skipping. The volume's voxels are unit cubes; `camera` is the eye, and right, up and back.
 kernel void plain_rays(read_only image3d_t volume, float16 camera, float slope, int2 size, float2 to_table,
                        global const float4* table, float absorption, global uchar4* pixels) {
   const int2 id = (int2)(get_global_id(0), get_global_id(1));
@@ -43,13 +47,18 @@ kernel void plain_rays(read_only image3d_t volume, float16 camera, float slope, 
   const float3 halfway = normalize(to_light - direction);
 
   float4 light = 0.0f;
-  for (float t = fmax(enter.x, fmax(enter.y, enter.z)); t < end && light.w < 0.995f; t += 0.5f) {
-    const float3 at = eye + t * direction;
-    const float4 entry = table[(int)clamp(value_at(volume, at) * to_table.x + to_table.y, 0.0f, 2047.0f)];
-    if (entry.w <= 0.0f) continue;
-    const float weight = (1.0f - light.w) * (1.0f - native_exp(-entry.w * absorption));
-    float3 color = entry.xyz;
-    if (weight > 2e-4f) {
+  const float begin = fmax(enter.x, fmax(enter.y, enter.z));
+  for (float t = begin; t < end && light.w < 0.995f; t += 0.5f * LIT_TOGETHER) {
+    float4 added = 0.0f;
+    for (int i = 0; i < LIT_TOGETHER; ++i) {
+      const float value = value_at(volume, eye + (t + 0.5f * i) * direction);
+      const float4 entry = table[(int)clamp(value * to_table.x + to_table.y, 0.0f, 2047.0f)];
+      if (entry.w <= 0.0f) continue;
+      added += (1.0f - added.w) * (1.0f - native_exp(-entry.w * absorption)) * (float4)(entry.xyz, 1.0f);
+    }
+    added *= 1.0f - light.w;
+    if (added.w > 2e-4f * LIT_TOGETHER) {
+      const float3 at = eye + (t + 0.25f * (LIT_TOGETHER - 1)) * direction;
       const float2 d = (float2)(1.0f, 0.0f);
       const float3 gradient = 0.5f * to_table.x *
                               (float3)(value_at(volume, at + d.xyy) - value_at(volume, at - d.xyy),
@@ -58,10 +67,10 @@ kernel void plain_rays(read_only image3d_t volume, float16 camera, float slope, 
       const float3 normal = fast_normalize(gradient) * -sign(dot(gradient, direction));
       const float diffuse = 0.1f - 0.3f * dot(normal, direction) + 0.75f * fmax(dot(normal, to_light), 0.0f);
       const float gleam = native_powr(fmax(dot(normal, halfway), 1e-3f), 32.0f);
-      color =
-          mix(color, color * diffuse + 0.18f * gleam, fmin(fast_length(gradient) * (400.0f / 2048.0f), 1.0f));
+      added.xyz = mix(added.xyz, added.xyz * diffuse + 0.18f * gleam * added.w,
+                      fmin(fast_length(gradient) * (400.0f / 2048.0f), 1.0f));
     }
-    light += weight * (float4)(color, 1.0f);
+    light += added;
   }
   const float3 srgb =
       select(1.055f * powr(light.xyz, 1.0f / 2.4f) - 0.055f, 12.92f * light.xyz, light.xyz < 0.0031308f);

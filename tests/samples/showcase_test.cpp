@@ -79,7 +79,7 @@ class QuickBenchmark : public testing::TestWithParam<const char*> {};
 
 // Each checks its own result, so this tests the baselines too.
 TEST_P(QuickBenchmark, GivesEachFigureBesideItsBaseline) {
-  const TestDriver driver({.discrete = true});
+  const TestDriver driver({.discrete = true, .sharing = {.emulated = true}});
   const Outcome outcome =
       run_to_end({.program = sample_path("bench"), .arguments = {GetParam(), "--quick", "--json"}});
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
@@ -92,7 +92,13 @@ TEST_P(QuickBenchmark, GivesEachFigureBesideItsBaseline) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Simulations, QuickBenchmark,
-                         testing::Values("launch", "oversubscribed", "nbody", "fluid"));
+INSTANTIATE_TEST_SUITE_P(Each, QuickBenchmark,
+                         testing::Values("hand-over", "host-copy", "start-up", "launch", "oversubscribed",
+                                         "nbody", "fluid", "points", "volume", "overlay"),
+                         [](const auto& each) {
+                           std::string name = each.param;
+                           std::erase(name, '-');
+                           return name;
+                         });
 
 }  // namespace tandem::test
