@@ -9,6 +9,15 @@
 
 namespace tandem {
 
+const Pixel& Picture::at(int x, int y) const {
+  const std::size_t index = static_cast<std::size_t>(y) * width + x;
+  if (x < 0 || x >= width || y < 0 || y >= height || index >= pixels.size()) {
+    throw Error(ErrorCode::invalid_argument, "",
+                fmt::format("pixel ({}, {}) lies outside a picture of {}x{}.", x, y, width, height));
+  }
+  return pixels[index];
+}
+
 void write_png(const std::filesystem::path& path, const Picture& picture) {
   if (picture.width <= 0 || picture.height <= 0 ||
       picture.pixels.size() != static_cast<std::size_t>(picture.width) * picture.height) {

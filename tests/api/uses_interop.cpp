@@ -113,11 +113,9 @@ void gl_objects(gl::Enum target) {
   if (buffer) gl::destroy(gl::Kind::buffer, gl::Buffer(buffer.get()).release());
   buffer.reset();
   gives<gl::Texture>(gl::create_texture(target));
-  gives<gl::Sampler>(gl::create_sampler());
   gives<gl::VertexArray>(gl::create_vertex_array());
   gives<gl::Framebuffer>(gl::create_framebuffer());
   gives<gl::Renderbuffer>(gl::create_renderbuffer());
-  gives<gl::Query>(gl::create_query(target));
   gives<gl::Object<gl::Kind::shader>>(gl::Shader());
   gives<gl::Object<gl::Kind::memory>>(gl::Memory());
   const gl::ShaderSource source{.name = "a.glsl", .text = "text"};

@@ -41,6 +41,17 @@ TEST_P(GlowOnEither, AddsUpAndIsHiddenBySurfaces) {
   EXPECT_LT(picture.at(170, 50).g, 10);
 }
 
+TEST_P(GlowOnEither, IsHiddenByLines) {
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    const auto points = shared<glm::vec3>(app, {{-7, 0, 0}, {7, 0, 0}});
+    frame.draw(Points{.positions = points, .radius = 0.5f, .color = green, .style = PointStyle::glow});
+    const auto ends = shared<glm::vec3>(app, {{-7, -4, -1}, {-7, 4, -1}, {7, -4, 1}, {7, 4, 1}});
+    frame.draw(Lines{.positions = ends, .width = 16.0f, .color = black});
+  });
+  EXPECT_GT(picture.at(30, 50).g, 180);
+  EXPECT_LT(picture.at(170, 50).g, 10);
+}
+
 TEST_F(GlowOnACard, LosesNoFaintLightAndNeverOverflows) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     const auto glow = [&](float x, std::size_t count, float brightness) {

@@ -40,6 +40,28 @@ TEST_F(OwnGl, AShaderErrorNamesTheIncludedFileAndItsLine) {
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"part.glsl:3:", "nonsense"}, [&] { app.shader(file); }));
 }
 
+TEST_F(OwnGl, AUniformIsBlamedOnlyForItsOwnType) {
+  const std::filesystem::path file = scratch.write("own.glsl", R"(
+    #ifdef VERTEX_STAGE
+    layout(location = 0) in vec3 position;
+    uniform float scale;
+    void main() { gl_Position = vec4(scale * position, 1); }
+    #else
+    void main() {}
+    #endif)");
+  const auto draw = [&](auto scale, bool after_an_error) {
+    shoot_frames([&](App& app, Frame& frame) {
+      allow_gl_errors();
+      frame.draw(Shaded{.shader = app.shader(file),
+                        .attributes = {shared(app, rectangle({-1, -1}, {1, 1}))},
+                        .uniforms = {{"scale", scale}}});
+      if (after_an_error) glEnable(0);
+    });
+  };
+  EXPECT_TRUE(fails_with(ErrorCode::argument_mismatch, {"'scale'", "1.0f"}, [&] { draw(1, false); }));
+  EXPECT_TRUE(fails_with(ErrorCode::graphics, {"own GL calls"}, [&] { draw(1.0f, true); }));
+}
+
 TEST_F(OwnGl, AProgramsOwnGlCallsCannotSpoilLaterViews) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     frame.draw(GlCalls{.draw = [](GlScope&, const Projection& projection) {

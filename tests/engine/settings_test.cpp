@@ -72,6 +72,8 @@ TEST_F(Settings, EveryKindOfParameterIsReachedBySet) {
   EXPECT_EQ(app.size("data", 1), 3 * gib / 2);
   EXPECT_EQ(app.count("unset", 7), 7U);
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'f'"}, [&] { app.checkbox("f"); }));
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'side'", "index 2", "2 choices"},
+                         [&] { app.choice("side", {"left", "right"}).set(2); }));
 }
 
 TEST_F(Settings, ASliderTakesNumbersOfAnyTypes) {

@@ -194,6 +194,25 @@ TEST_F(Views, AFieldShowsTheExactColoursOfItsMap) {
   EXPECT_THAT(picture.at(145, 85), ShowsLit(red));
 }
 
+TEST(Pictures, HaveNoPixelPastTheEndOfARow) {
+  const Picture picture{2, 2, std::vector<Pixel>(4)};
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"(2, 0)", "2x2"}, [&] { picture.at(2, 0); }));
+}
+
+TEST_F(Views, ATranslucentFieldBlendsWithTheBackgroundInEveryFrame) {
+  options.background = blue;
+  for (const int frames : {1, 6}) {
+    options.frames = frames;
+    const Picture picture = shoot_frames(
+        [](App& app, Frame& frame) {
+          frame.draw(Field{.colors = shared<std::uint32_t>(app, {0x800000FF}), .size = {1, 1}});
+        },
+        CameraMode::orbit);
+    // Half the light is 188 in sRGB.
+    EXPECT_THAT(picture.at(105, 45), Shows(Color::hex(0xBC00BC))) << frames;
+  }
+}
+
 TEST_F(Views, AFieldLooksTheSameFromEveryKindOfMemory) {
   struct Cell {
     std::int32_t other;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <support/errors.hpp>
+#include <support/gl_debug.hpp>
 #include <support/programs.hpp>
 #include <support/scratch.hpp>
 #include <support/test_driver.hpp>
@@ -30,6 +31,7 @@ using testing::HasSubstr;
 class SharingDriver : public testing::Test {
  protected:
   SharingDriver() {
+    fail_on_gl_debug_output();
     options.probe.cache_directory = cache.path();
     options.device.log = Logger([this](LogLevel level, std::string_view text) {
       if (level == LogLevel::warning) warnings.emplace_back(text);

@@ -35,6 +35,7 @@ class EachTransport : public testing::TestWithParam<TransportKind> {
   void SetUp() override {
     const DeviceInfo device = choose_device(list_devices());
     context = probe::ProbeContext::any(device.uuid);
+    fail_on_gl_debug_output();
     const bool is_real = device.kind == DeviceKind::gpu;
     if (!is_real) {
       driver.behaviour().sharing.emulated = true;
@@ -227,6 +228,7 @@ TEST_P(EachTransport, LeavesGlStateAsItFoundIt) {
       {GL_PACK_ALIGNMENT, 8}, {GL_UNPACK_ROW_LENGTH, 50}, {GL_PACK_SKIP_ROWS, 2}};
   for (const auto& [name, value] : settings) glPixelStorei(name, value);
   // An error that the user has yet to read.
+  allow_gl_errors();
   glEnable(0);
 
   bridge.reset();

@@ -140,6 +140,15 @@ TEST_F(PointFiles, TextPlyMustHaveTheRowsThatItCounts) {
   EXPECT_TRUE(refuses(header + "1 2 3\n4 5 6\n7 8 9\n", "more rows"));
 }
 
+TEST(OwnPoints, NeedPiecesOfSomeLength) {
+  class Nothing : public PointSource {
+    using PointSource::PointSource;
+    void append(std::uint64_t, std::uint64_t, std::vector<PointRecord>&) const override {}
+  };
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'mine'", "piece_length"},
+                         [] { const Nothing source({.name = "mine", .length = 5, .piece_length = 0}); }));
+}
+
 TEST_F(PointFiles, NpyReadsEveryLayout) {
   const std::array rows = {1.5, -2.0, 3.0, 5648340.499471, 5.0, 6.25};
   const std::array columns = {1.5, 5648340.499471, -2.0, 5.0, 3.0, 6.25};
@@ -154,6 +163,7 @@ TEST_F(PointFiles, NpyReadsEveryLayout) {
   transposed[59] = 9;
   EXPECT_EQ(positions(npy_file("'<i2'", "(3, 20)", packed<std::int16_t>(transposed))).at(19),
             (std::array{7.0, 0.0, 9.0}));
+  EXPECT_EQ(positions(npy_file("'|u1'", "(3, 10)", std::string(30, '\1'))).size(), 10U);
   EXPECT_TRUE(refuses(npy_file("'|u1'", "(2, 2, 2)", "12345678"), "tandem-volume"));
   EXPECT_TRUE(refuses(npy_file("'|O'", "(2, 3)", "pickle"), "not real numbers"));
 }

@@ -40,6 +40,7 @@ TEST_F(Pyramid, EachLevelAveragesTheOneBelow) {
   const VolumePyramid pyramid = open(write_ramp("a.nii.gz", 100));
   ASSERT_EQ(pyramid.level_count(), 3);
   EXPECT_TRUE(pyramid.size(1) == glm::ivec3(36, 20, 5));
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"no level 40"}, [&] { pyramid.size(40); }));
   EXPECT_EQ(texel(pyramid, 0, {3, 2, 1}), 122);
   EXPECT_EQ(texel(pyramid, 1, {3, 2, 1}), 100 + 13 + 18 + 20);
   EXPECT_EQ(texel(pyramid, 1, {35, 0, 4}), 100 + 140 + 2 + 64);

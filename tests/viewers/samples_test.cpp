@@ -87,6 +87,15 @@ TEST_F(Viewers, ADescriptionThatCannotBeWrittenIsAFailure) {
   EXPECT_THAT(outcome.errors, testing::HasSubstr("standard output"));
 }
 
+// It may have no name in that folder yet.
+bool has_file_open_in(const ChildProcess& child, const std::filesystem::path& folder) {
+  std::error_code closed;
+  return std::ranges::any_of(std::filesystem::directory_iterator(fmt::format("/proc/{}/fd", child.id())),
+                             [&](const std::filesystem::path& descriptor) {
+                               return read_symlink(descriptor, closed).parent_path() == folder;
+                             });
+}
+
 TEST_F(Viewers, ASignalDoesNotWaitForTheRestOfHugeData) {
   const std::filesystem::path sparse = scratch.write("v_8192x8192x8192_uint8.raw", "");
   std::filesystem::resize_file(sparse, Bytes{1} << 39);
@@ -100,7 +109,7 @@ TEST_F(Viewers, ASignalDoesNotWaitForTheRestOfHugeData) {
     ChildProcess child(
         {.program = sample_path(command[0]), .arguments = arguments, .directory = outputs.path()});
     // Outputs are opened once signals are being handled.
-    ASSERT_TRUE(eventually([&] { return !std::filesystem::is_empty(outputs.path()); }));
+    ASSERT_TRUE(eventually([&] { return has_file_open_in(child, outputs.path()); }));
     kill(child.id(), SIGINT);
     const Outcome outcome = finish(child);
     EXPECT_EQ(outcome.status, 130) << outcome.errors;

@@ -63,7 +63,14 @@ class Volumes : public Studio {
   float shading = 1;
 };
 
-TEST_F(Volumes, ARayGivesTheKnownIntegral) {
+// A card's bricks are images, of which a launch takes several. A CPU's are buffers.
+class VolumesOnEither : public Volumes, public testing::WithParamInterface<bool> {
+  TestDriver driver_{{.discrete = GetParam()}};
+};
+
+INSTANTIATE_TEST_SUITE_P(CpuAndCard, VolumesOnEither, testing::Bool());
+
+TEST_P(VolumesOnEither, ARayGivesTheKnownIntegral) {
   // Along z, the opacity x * z^2 (in shares of the side) integrates to x / 3.
   const auto value = [](glm::vec3 at) { return at.x / 32 * (at.z / 32) * (at.z / 32); };
   const Scan scan(
@@ -89,7 +96,7 @@ TEST_F(Volumes, ARayGivesTheKnownIntegral) {
   }
 }
 
-TEST_F(Volumes, GeometryInsideHidesWhatIsBehindItAndIsVeiledByTheRest) {
+TEST_P(VolumesOnEither, GeometryInsideHidesWhatIsBehindItAndIsVeiledByTheRest) {
   for (const CameraMode mode : {CameraMode::flat, CameraMode::orbit}) {
     const Picture picture = shoot_frames(
         [](App& app, Frame& frame) {
@@ -103,6 +110,18 @@ TEST_F(Volumes, GeometryInsideHidesWhatIsBehindItAndIsVeiledByTheRest) {
     EXPECT_NEAR(light_at(picture, 98, 50), 1 - std::exp(-0.25), 0.03);
     EXPECT_NEAR(light_at(picture, 102, 50), 1 - std::exp(-1.0), 0.012);
   }
+}
+
+TEST_F(Volumes, LinesHideWhatIsBehindThem) {
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    frame.draw(Volume{
+        .data = cube(app, [](glm::vec3) { return 1.0f; }), .transfer = fog(red), .density = 1, .shading = 0});
+    frame.draw(
+        Lines{.positions = shared<glm::vec3>(app, {{-2, -3, 2}, {-2, 3, 2}}), .width = 9.0f, .color = black});
+  });
+  // A line is lifted toward the eye by half its width.
+  EXPECT_NEAR(light_at(picture, 80, 50), 1 - std::exp(-(2 - 0.45) / 8), 0.015);
+  EXPECT_NEAR(light_at(picture, 120, 50), 1 - std::exp(-1.0), 0.012);
 }
 
 TEST_F(Volumes, NoFormatIsMirrored) {
@@ -194,7 +213,7 @@ TEST_F(Volumes, BricksAndChunksLeaveNoSeams) {
   }
 }
 
-TEST_F(Volumes, SkippingLosesNoLoneVoxel) {
+TEST_P(VolumesOnEither, SkippingLosesNoLoneVoxel) {
   // One at the corner of a cell, one at the corner of a brick, and one at the corner of the volume.
   const std::array<glm::vec3, 3> lone = {{{8.5f, 23.5f, 7.5f}, {40.5f, 39.5f, 20.5f}, {79.5f, 79.5f, 79.5f}}};
   const Scan scan(VolumeFile(write_raw<std::uint8_t>(
@@ -233,7 +252,7 @@ TEST_F(Volumes, ImagesOnAGpuShowWhatBuffersDo) {
   EXPECT_LE(largest_difference(from_image, from_buffers), 2);
 }
 
-TEST_F(Volumes, ThirtyMebibytesRenderTheSameUnderABudgetOfTwelve) {
+TEST_P(VolumesOnEither, ThirtyMebibytesRenderTheSameUnderABudgetOfTwelve) {
   std::string slice =
       packed<std::uint8_t>(voxels_of({320, 320, 1}, [](glm::vec3 at) { return blobs(at / 3.0f); }));
   std::string bytes;
@@ -279,7 +298,7 @@ TEST_F(Volumes, MovingIsCoarseAndRestingConvergesToTheExactPicture) {
   EXPECT_TRUE(same_pixels(rested, exact));
 }
 
-TEST_F(Volumes, MaximumAndSurfaceFindTheirPlaces) {
+TEST_P(VolumesOnEither, MaximumAndSurfaceFindTheirPlaces) {
   const auto ball = [](glm::vec3 at) { return 1 - glm::length(at - 16.0f) / 16; };
   const Picture highest = shoot_frames([&](App& app, Frame& frame) {
     frame.draw(
@@ -300,7 +319,7 @@ TEST_F(Volumes, MaximumAndSurfaceFindTheirPlaces) {
   EXPECT_NEAR(glm::length(pick->position), 3, 0.03);
 }
 
-TEST_F(Volumes, AClipBoxCutsAndNaNIsEmpty) {
+TEST_P(VolumesOnEither, AClipBoxCutsAndNaNIsEmpty) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     frame.draw(Volume{.data = cube(app, [](glm::vec3 at) { return at.y < 16 ? NAN : 1.0f; }),
                       .transfer = fog(),
@@ -312,7 +331,7 @@ TEST_F(Volumes, AClipBoxCutsAndNaNIsEmpty) {
   EXPECT_EQ(count_lit(picture, {0, 0}, {200, 100}), count_lit(picture, {80, 10}, {20, 40}));
 }
 
-TEST_F(Volumes, ASliceShowsItsPlaneWithDepthAndTheValueUnderThePointer) {
+TEST_P(VolumesOnEither, ASliceShowsItsPlaneWithDepthAndTheValueUnderThePointer) {
   options.frames = 2;
   std::optional<Pick> pick;
   const Picture picture = shoot_frames([&](App& app, Frame& frame) {

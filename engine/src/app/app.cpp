@@ -130,12 +130,14 @@ Parameter<bool> App::checkbox(std::string name, bool value) {
 }
 
 Parameter<int> App::choice(std::string name, std::vector<std::string> choices, int value) {
-  if (value < 0 || static_cast<std::size_t>(value) >= choices.size()) {
+  const auto state = engine::make_parameter_state(value);
+  state->check = [name, count = choices.size()](int index) {
+    if (index >= 0 && static_cast<std::size_t>(index) < count) return;
     throw Error(
         ErrorCode::invalid_argument, name,
-        fmt::format("the choice '{}' starts at index {}, but has {} choices.", name, value, choices.size()));
-  }
-  const auto state = engine::make_parameter_state(value);
+        fmt::format("the choice '{}' was given the index {}, but has {} choices.", name, index, count));
+  };
+  state->check(value);
   session_->declare(std::move(name), engine::ChoiceControl{state, std::move(choices)});
   return Parameter<int>(state);
 }

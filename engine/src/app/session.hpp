@@ -9,42 +9,16 @@
 
 #include <tandem/engine/frame.hpp>
 #include <tandem/engine/options.hpp>
-#include <tandem/interop/gl/headless_context.hpp>
 
 #include "app/cameras.hpp"
+#include "app/graphics.hpp"
 #include "app/parameters.hpp"
 #include "app/playback.hpp"
-#include "app/reloader.hpp"
-#include "app/viewports.hpp"
-#include "app/window.hpp"
 #include "output/outputs.hpp"
-#include "overlay/interface.hpp"
 #include "overlay/overlay.hpp"
-#include "render/renderer.hpp"
 #include "views/plots.hpp"
 
 namespace tandem::engine {
-
-/// A GL context of either kind.
-struct Surface {
-  explicit Surface(const AppOptions& options);
-
-  std::optional<gl::HeadlessContext> headless;
-  std::optional<Window> window;
-};
-
-/// All that needs the GL context. Each member may use those above it, and is destroyed before them.
-struct Graphics {
-  explicit Graphics(const AppOptions& options);
-
-  Surface surface;
-  Bridge bridge;
-  Reservation window_charge;
-  Renderer renderer;
-  Interface interface;
-  Reloader reloader;
-  Viewports viewports;
-};
 
 /// Thrown in place of the first frame while `--help` learns a program's parameters.
 struct RehearsalEnded {};

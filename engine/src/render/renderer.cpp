@@ -43,6 +43,11 @@ bool wants_multisampling(const ViewportState& viewport) {
   });
 }
 
+bool has_occluding_blend(const ViewportState& viewport) {
+  return std::ranges::any_of(viewport.views,
+                             [](const ViewportState::View& view) { return view.drawing->occludes(); });
+}
+
 // Past its limit, GL reads zeros from a buffer and reports nothing.
 void require_texel_for_each_pixel(glm::ivec2 size) {
   GLint most = 0;
@@ -146,6 +151,8 @@ void Renderer::provide_targets(ViewportList viewports) {
 }
 
 void Renderer::draw(ViewportList viewports, const std::function<bool()>& gives_up) {
+  // An earlier error must not be blamed on a target or a uniform.
+  gl::check_errors("run the program's own GL calls");
   const bool needs_depth = std::ranges::any_of(
       viewports, [](const ViewportState* v) { return has_pass(*v, Drawing::Pass::over_scene); });
   const std::size_t pixels = static_cast<std::size_t>(setup_.size.x) * setup_.size.y;
@@ -175,7 +182,8 @@ void Renderer::draw_once(ViewportList viewports) {
       if (std::optional<Layer> layer = view.drawing->compute(context_for(*viewport, view)))
         layers.opaque.push_back(std::move(*layer));
     }
-    const bool has_depth = !layers.opaque.empty() || has_pass(*viewport, Drawing::Pass::opaque);
+    const bool has_depth = !layers.opaque.empty() || has_pass(*viewport, Drawing::Pass::opaque) ||
+                           has_occluding_blend(*viewport);
     if (!has_depth || !has_pass(*viewport, Drawing::Pass::over_scene))
       layers.over_scene = compute_over_scene(*viewport, {});
   }
@@ -237,6 +245,9 @@ void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<La
   if (has_pass(viewport, Drawing::Pass::blended) && (wants_multisampling(viewport) || !layers.empty()))
     restore_z_buffer(viewport);
   draw_pass(viewport, Drawing::Pass::blended, *targets_.scene, gl);
+  if (has_occluding_blend(viewport) &&
+      (has_pass(viewport, Drawing::Pass::glow) || has_pass(viewport, Drawing::Pass::over_scene)))
+    map_z_buffer(viewport);
   draw_pass(viewport, Drawing::Pass::glow, *targets_.scene, gl);
 }
 
@@ -247,7 +258,7 @@ void Renderer::begin_scene(const ViewportState& viewport, GlScope& gl) {
   // Resolving can tell by the depth which samples are background, and clearing them all is slow.
   const bool clears_color =
       opaque.samples() == 0 || std::ranges::any_of(viewport.views, [](const ViewportState::View& view) {
-        return view.drawing->may_draw_without_depth();
+        return view.drawing->needs_cleared_samples();
       });
   if (rasterizes) {
     const float far_depth = 1.0f;
@@ -274,6 +285,13 @@ void Renderer::run_scene_pass(const ViewportState& viewport) const {
   if (targets_.depth_map)
     glBindImageTexture(2, targets_.depth_map->color(), 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32F);
   run_pixel_pass(*targets_.scene, viewport.rect.size);
+}
+
+void Renderer::map_z_buffer(const ViewportState& viewport) {
+  enter(viewport, *targets_.scene);
+  glBindTextureUnit(2, targets_.scene->z_buffer());
+  toolkit_.shader("begin_scene.glsl", {{"RASTERIZED", 1}, {"SAMPLES", 0}, {"MAPS_DEPTH", 1}}).use();
+  run_scene_pass(viewport);
 }
 
 void Renderer::restore_z_buffer(const ViewportState& viewport) {

@@ -60,6 +60,7 @@ class Renderer {
   void begin_scene(const ViewportState& viewport, GlScope& gl);
   /// Runs the shader in use, which includes scene_pass.glsl.
   void run_scene_pass(const ViewportState& viewport) const;
+  void map_z_buffer(const ViewportState& viewport);
   void restore_z_buffer(const ViewportState& viewport);
   void draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl);
   SharedBuffer<float> export_depth(const ViewportState& viewport);

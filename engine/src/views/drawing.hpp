@@ -90,8 +90,10 @@ class Drawing {
   virtual Pass pass() const { return Pass::none; }
   /// Whether an opaque view has edges that are worth the memory of multisampling.
   virtual bool has_edges(const Projection&) const { return true; }
-  /// Whether an opaque view might colour a sample, or blend with it, and leave its depth at the far plane.
-  virtual bool may_draw_without_depth() const { return false; }
+  /// Whether an opaque view might blend with a sample, or colour it and leave its depth at the far plane.
+  virtual bool needs_cleared_samples() const { return false; }
+  /// Whether a blended view hides the glow and the volumes behind it.
+  virtual bool occludes() const { return false; }
   /// The extent of the data. It is asked for when a camera frames it, and each frame for automatic axes.
   virtual std::optional<Bounds> bounds(const ViewContext&) { return std::nullopt; }
 

@@ -45,6 +45,8 @@ class FieldDrawing : public Drawing {
     return projection.perspective || view_.x_step.y != 0.0f || view_.y_step.x != 0.0f;
   }
 
+  bool needs_cleared_samples() const override { return static_cast<bool>(view_.colors); }
+
   std::optional<Bounds> bounds(const ViewContext&) override {
     const glm::vec3 across = view_.x_step * static_cast<float>(view_.size.x);
     const glm::vec3 along = view_.y_step * static_cast<float>(view_.size.y);

@@ -19,6 +19,7 @@ class LinesDrawing : public PaintedDrawing {
         width_(view.width) {}
 
   Pass pass() const override { return Pass::blended; }
+  bool occludes() const override { return true; }
 
   void draw(const ViewContext& context, GlScope& gl) override {
     const ShaderProgram& shader = use_shader(context, "lines.glsl");

@@ -52,7 +52,7 @@ class ShadedDrawing : public Drawing {
   explicit ShadedDrawing(Shaded view) : view_(std::move(view)), stream_(describe_stream(view_)) {}
 
   Pass pass() const override { return Pass::opaque; }
-  bool may_draw_without_depth() const override { return true; }
+  bool needs_cleared_samples() const override { return true; }
 
   std::optional<Bounds> bounds(const ViewContext& context) override {
     if (view_.bounds || view_.attributes.empty()) return view_.bounds;
@@ -103,7 +103,7 @@ class CallsDrawing : public Drawing {
   explicit CallsDrawing(GlCalls view) : view_(std::move(view)) {}
 
   Pass pass() const override { return Pass::opaque; }
-  bool may_draw_without_depth() const override { return true; }
+  bool needs_cleared_samples() const override { return true; }
   std::optional<Bounds> bounds(const ViewContext&) override { return view_.bounds; }
 
   void draw(const ViewContext& context, GlScope& gl) override {

@@ -112,6 +112,9 @@ void VertexStream::dispatch(GlScope& gl, const ShaderProgram& shader, std::size_
     if (array) batch = std::min(batch, (largest_block - block_alignment) / array.layout.stride);
   }
 
+  // GL wants a buffer behind each of a shader's blocks, even one that it never reads.
+  for (GLuint binding = 0; binding < 4; ++binding)
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, binding, gl.read(attributes_.front().data), 0, 4);
   if (command_) glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, gl.read(command_));
   for (std::size_t first = 0; first < length(); first += batch) {
     const std::size_t count = std::min(batch, length() - first);

@@ -18,11 +18,9 @@ void destroy(Kind kind, Name name) noexcept {
   switch (kind) {
     case Kind::buffer: return glDeleteBuffers(1, &name);
     case Kind::texture: return glDeleteTextures(1, &name);
-    case Kind::sampler: return glDeleteSamplers(1, &name);
     case Kind::vertex_array: return glDeleteVertexArrays(1, &name);
     case Kind::framebuffer: return glDeleteFramebuffers(1, &name);
     case Kind::renderbuffer: return glDeleteRenderbuffers(1, &name);
-    case Kind::query: return glDeleteQueries(1, &name);
     case Kind::shader: return glDeleteShader(name);
     case Kind::program: return glDeleteProgram(name);
     case Kind::memory: return glDeleteMemoryObjectsEXT(1, &name);
@@ -31,10 +29,8 @@ void destroy(Kind kind, Name name) noexcept {
 
 Buffer create_buffer() { return create_one<Buffer>(glCreateBuffers); }
 Texture create_texture(Enum target) { return create_one<Texture>(glCreateTextures, target); }
-Sampler create_sampler() { return create_one<Sampler>(glCreateSamplers); }
 VertexArray create_vertex_array() { return create_one<VertexArray>(glCreateVertexArrays); }
 Framebuffer create_framebuffer() { return create_one<Framebuffer>(glCreateFramebuffers); }
 Renderbuffer create_renderbuffer() { return create_one<Renderbuffer>(glCreateRenderbuffers); }
-Query create_query(Enum target) { return create_one<Query>(glCreateQueries, target); }
 
 }  // namespace tandem::gl

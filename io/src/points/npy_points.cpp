@@ -26,7 +26,7 @@ NpyTable as_table(const File& file, const NpyHeader& header) {
     return {rows, header.element_size, header.fields};
   }
   // Points stand in rows, or in columns as `numpy.array([x, y, z])` leaves them.
-  const bool transposed = shape.size() == 2 && shape[0] <= 9 && shape[1] > 16;
+  const bool transposed = shape.size() == 2 && shape[0] <= 9 && shape[1] > (shape[0] <= 3 ? 9 : 16);
   const std::uint64_t width = shape.size() == 2 ? shape[transposed ? 0 : 1] : 0;
   if (width < 2 || width > most_npy_columns) {
     throw format_error(file.path(),

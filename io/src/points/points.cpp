@@ -32,6 +32,13 @@ void refuse_needless_options(const std::filesystem::path& path, io::FileKind kin
 
 }  // namespace
 
+PointSource::PointSource(PointSourceInfo info) : info_(std::move(info)) {
+  if (info_.piece_length == 0) {
+    throw Error(ErrorCode::invalid_argument, info_.name,
+                fmt::format("'{}' has a piece_length of 0. Give it at least 1.", info_.name));
+  }
+}
+
 void PointSource::read(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const {
   points.clear();
   end = std::min(end, info_.length);

@@ -175,10 +175,18 @@ VolumePyramid::~VolumePyramid() = default;
 const VolumeInfo& VolumePyramid::info() const { return builder_->file.info(); }
 const TexelCoding& VolumePyramid::coding() const { return builder_->coding; }
 int VolumePyramid::level_count() const { return static_cast<int>(builder_->levels.size()); }
-glm::ivec3 VolumePyramid::size(int level) const { return builder_->levels.at(level).size; }
 bool VolumePyramid::ready() const { return wait(0); }
 float VolumePyramid::progress() const { return ready() ? 1 : builder_->progress(); }
 std::shared_ptr<const VolumePreview> VolumePyramid::preview() const { return builder_->preview(); }
+
+glm::ivec3 VolumePyramid::size(int level) const {
+  if (level < 0 || level >= level_count()) {
+    throw Error(
+        ErrorCode::invalid_argument, info().name,
+        fmt::format("'{}' has the levels 0 to {}, and no level {}.", info().name, level_count() - 1, level));
+  }
+  return builder_->levels[level].size;
+}
 
 bool VolumePyramid::wait(double seconds) const {
   if (builder_->done.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready)
@@ -194,9 +202,10 @@ bool VolumePyramid::came_from_cache() const {
 
 void VolumePyramid::read(int level, const VoxelBox& box, std::span<std::byte> texels) const {
   builder_->done.get();
-  const io::VoxelArray& voxels = builder_->levels.at(level);
+  const glm::ivec3 whole = size(level);
+  const io::VoxelArray& voxels = builder_->levels[level];
   const glm::ivec3 extent = box.size();
-  if (box.empty() || glm::max(box.min, 0) != box.min || glm::min(box.max, voxels.size) != box.max ||
+  if (box.empty() || glm::max(box.min, 0) != box.min || glm::min(box.max, whole) != box.max ||
       texels.size() != voxel_count(extent) * size_of(coding().type)) {
     throw Error(ErrorCode::invalid_argument, info().name,
                 fmt::format("the voxels asked of '{}' lie outside it, or do not fill the memory given.",

@@ -73,6 +73,7 @@ class Buffer : public ManagedMemory {
   using Element = T;
 
   Buffer() = default;
+  /// The same memory, taken to hold `T`s. That is not checked.
   explicit Buffer(const UntypedBuffer& bytes) : ManagedMemory(bytes), untyped_(bytes) {}
 
   std::size_t size() const { return bytes() / sizeof(T); }

@@ -123,8 +123,9 @@ class Device {
 
   /// Charges memory that is about to be allocated elsewhere, evicting first to make room. Throws
   /// `over_budget`.
-  Reservation reserve(std::string name, Bytes bytes, Charge charge = Charge::render);
-  /// Evicts down to the new budget now. Unlike the one in the options, it gives way at the floor.
+  [[nodiscard]] Reservation reserve(std::string name, Bytes bytes, Charge charge = Charge::render);
+  /// Evicts down to the new budget now. Unlike the one in the options, it gives way at the floor, as far as
+  /// the largest budget yet asked for.
   void set_budget(Budget budget);
   /// Spills down to the new host budget now.
   void set_host_budget(Budget budget);
@@ -132,7 +133,7 @@ class Device {
   /// The settings as last asked for, which is what to save.
   const MemoryOptions& memory_options() const;
   /// Lets the budget follow the card's free memory. It is read at once, and then by `end_frame` at most ten
-  /// times a second. An empty function ends that.
+  /// times a second. An empty function ends that. A reading of the OpenCL device itself comes first.
   void set_free_memory_reader(FreeMemoryReader reader);
 
   // Explaining.

@@ -52,6 +52,7 @@ class Image : public ManagedMemory {
   using Element = T;
 
   Image() = default;
+  /// The same image, whose format must be `T`'s. That is not checked.
   explicit Image(const UntypedImage& texels) : ManagedMemory(texels), untyped_(texels) {}
 
   const Extent& extent() const { return untyped_.layout().extent; }

@@ -75,6 +75,7 @@ class Journal {
 
   /// Records something that took no time worth measuring.
   void note(Activity activity, std::string text, Bytes bytes = 0);
+  /// Records an entry whose times the caller has measured.
   void add(JournalEntry entry);
   /// `listener` sees every entry, also those that the bound later drops. It must not throw.
   void set_listener(Listener listener) { listener_ = std::move(listener); }

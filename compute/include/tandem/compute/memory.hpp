@@ -47,7 +47,8 @@ struct MemoryOptions {
   /// Host memory for evicted data. Automatic is half of what the host has free, and none on a device that
   /// shares host memory.
   Budget host_budget;
-  /// Where data goes beyond the host budget. By default the cache folder, or failing that /var/tmp.
+  /// Where data goes beyond the host budget. By default the cache folder, or failing that /var/tmp or the
+  /// temporary folder.
   std::filesystem::path spill_directory;
   Policy policy = Policy::forecast;
 };

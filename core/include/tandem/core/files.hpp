@@ -38,6 +38,7 @@ class PendingFile {
 
   /// For this process or a child to open and write. It has no extension to tell the format by.
   const std::filesystem::path& temporary_path() const { return temporary_; }
+  /// Gives the file its name, in place of any that had it. Call it once.
   void commit();
 
  private:

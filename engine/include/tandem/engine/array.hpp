@@ -12,11 +12,12 @@
 
 namespace tandem {
 
-/// Device data as a view takes it. A shared, managed or chunked buffer converts to it, and so does a 2D image
+/// Device data as a view takes it. A shared, managed or chunked buffer converts to it, and so does an image
 /// or shared texture. Elements are numbers, or vectors of up to four: floats, doubles, or integers of up to
 /// 32 bits.
 ///
-/// GL draws straight from a shared buffer of floats. Anything else is first copied, on the device, to one.
+/// GL draws straight from a shared buffer of floats. What it cannot read in place is first copied, on the
+/// device, to one. Views that kernels draw, such as dots and volumes, need no copy.
 class Array {
  public:
   Array() = default;
@@ -90,8 +91,8 @@ Array member(const Memory& structs, Member Memory::Element::* which) {
 }
 
 /// How many elements a view draws: all, a number, or the first `std::uint32_t` of a buffer, which the host
-/// never waits for. A number over what the arrays hold is an error; a count on the device is clamped and
-/// reported.
+/// never waits for. A number over what the arrays hold is an error; a count on the device is clamped,
+/// with a warning from all views but dots.
 class Count {
  public:
   Count() = default;

@@ -42,8 +42,8 @@ struct LegendEntry {
 /// A part of the window with its own views and camera. It is valid for the frame that gave it.
 class Viewport {
  public:
-  /// Adds a view to the frame. All views are drawn when the frame ends, with one hand-over to GL, and show
-  /// their buffers as they are by then. Throws `invalid_argument` for a view whose fields do not suit it.
+  /// Adds a view to the frame. All views are drawn when the frame ends, and show their buffers as they are by
+  /// then. Throws `invalid_argument` for a view whose fields do not suit it.
   template <class View>
   void draw(const View& view) {
     add(make_drawing(view));
@@ -61,7 +61,8 @@ class Viewport {
   Pointer pointer() const;
   /// Keeps the present drag, until its button comes up, from moving the camera.
   void claim_drag();
-  /// The nearest thing at `pixel` among the views added so far. It waits for the device.
+  /// The nearest thing at `pixel` among the views added so far; a volume answers from the frame before. It
+  /// waits for the device.
   std::optional<Pick> pick(glm::vec2 pixel);
   /// The same under the pointer, if that is active.
   std::optional<Pick> pick();
@@ -86,7 +87,8 @@ struct ViewportOptions {
   std::optional<std::string> camera;
 };
 
-/// One turn of the frame loop, and the viewport that fills the window. Dear ImGui may be called during it.
+/// One turn of the frame loop, and the viewport that fills the window beside the overlay. Dear ImGui may be
+/// called during it.
 class Frame : public Viewport {
  public:
   /// Counts from 0.

@@ -27,7 +27,7 @@ struct ValueRange {
   bool operator==(const ValueRange&) const = default;
 };
 
-/// A part of the window, in fractions of its size from the top left corner.
+/// A part of the window beside the overlay, in fractions of that from the top left corner.
 struct Area {
   float x = 0.0f;
   float y = 0.0f;

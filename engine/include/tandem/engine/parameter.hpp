@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <utility>
 
@@ -15,8 +16,12 @@ class Parameter {
   operator T() const { return state_->value; }
   T value() const { return state_->value; }
   Arg as_arg() const { return Arg(state_->value); }
-  /// It is not held to a slider's range, and does not count as `changed`.
-  void set(T value) const { state_->value = value; }
+  /// It is not held to a slider's range, and does not count as `changed`. A choice throws
+  /// `invalid_argument` for an index that it lacks.
+  void set(T value) const {
+    if (state_->check) state_->check(value);
+    state_->value = value;
+  }
   /// Whether the overlay changed it since the frame before.
   bool changed() const { return state_->changed; }
 
@@ -25,6 +30,7 @@ class Parameter {
   struct State {
     T value;
     bool changed = false;
+    std::function<void(T)> check = nullptr;
   };
   explicit Parameter(std::shared_ptr<State> state) : state_(std::move(state)) {}
 

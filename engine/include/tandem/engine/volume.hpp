@@ -31,7 +31,7 @@ struct Grid {
   glm::vec3 origin{0.0f};
 };
 
-/// A volume file of any size, placed where its header says. Its bricks are managed buffers whose source is
+/// A volume file of any size, placed where its header says. Its bricks are managed memory whose source is
 /// the file's pyramid, so eviction simply drops them.
 ///
 /// A window shows a coarse picture while the pyramid is built or the view moves, and the exact one at rest. A

@@ -44,6 +44,7 @@ class SharedBuffer : public SharedMemory {
   using Element = T;
 
   SharedBuffer() = default;
+  /// The same memory, taken to hold `T`s. That is not checked.
   explicit SharedBuffer(const UntypedSharedBuffer& bytes) : SharedMemory(bytes), untyped_(bytes) {}
 
   std::size_t size() const { return bytes() / sizeof(T); }

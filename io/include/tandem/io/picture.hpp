@@ -23,7 +23,8 @@ struct Picture {
   int height = 0;
   std::vector<Pixel> pixels;
 
-  const Pixel& at(int x, int y) const { return pixels.at(static_cast<std::size_t>(y) * width + x); }
+  /// Throws `invalid_argument` outside the picture.
+  const Pixel& at(int x, int y) const;
 
   bool operator==(const Picture&) const = default;
 };

@@ -53,13 +53,15 @@ struct PointSourceInfo {
 /// Points that can be read piece by piece: a file, or a generator of your own.
 class PointSource {
  public:
-  explicit PointSource(PointSourceInfo info) : info_(std::move(info)) {}
+  /// Throws `invalid_argument` if the pieces have no length.
+  explicit PointSource(PointSourceInfo info);
   virtual ~PointSource() = default;
 
   const PointSourceInfo& info() const { return info_; }
   std::uint64_t piece_count() const { return (info_.length + info_.piece_length - 1) / info_.piece_length; }
 
-  /// Replaces `points` with those that start in [begin, end), leaving out any without a finite position.
+  /// Replaces `points` with those that start in [begin, end), leaving out any whose position is not finite or
+  /// lies beyond 1e300.
   void read(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const;
   /// The same for one piece, counting from 0.
   void read_piece(std::uint64_t piece, std::vector<PointRecord>& points) const;
@@ -89,7 +91,7 @@ struct PointSummary {
   PointBounds bounds;
 };
 
-/// Reads every point.
+/// Reads every point. Throws `file_format` if there is none.
 PointSummary summarize(const PointSource& source);
 /// The same, but gives nothing once `should_stop` returns true. Several threads call that at once.
 std::optional<PointSummary> summarize(const PointSource& source, const std::function<bool()>& should_stop);

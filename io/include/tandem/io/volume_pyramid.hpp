@@ -40,7 +40,7 @@ struct PyramidOptions {
 };
 
 /// A volume at its full size (level 0) and at each halving of it. The levels live on disk, so host memory
-/// does not grow with the file; level 0 is the file itself unless that is compressed.
+/// does not grow with the file; level 0 is the file itself if that holds plain voxels of one channel.
 ///
 /// A background thread builds the levels, or checks those in the cache and rebuilds them if they are stale or
 /// corrupt. The last four functions wait for it. Any thread may call any function.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <support/errors.hpp>
+#include <support/gl_debug.hpp>
 #include <support/pictures.hpp>
 #include <support/scratch.hpp>
 #include <tandem/tandem.hpp>
@@ -69,6 +70,8 @@ class Studio : public testing::Test {
   /// Runs a whole program.
   Picture shoot(const std::function<void(App&)>& program) {
     App app(options);
+    app.bridge();  // This makes the context.
+    fail_on_gl_debug_output();
     program(app);
     app.close();
     return read_png(options.screenshot);

@@ -9,18 +9,7 @@ namespace tandem::gl {
 using Name = unsigned int;  ///< GLuint
 using Enum = unsigned int;  ///< GLenum
 
-enum class Kind {
-  buffer,
-  texture,
-  sampler,
-  vertex_array,
-  framebuffer,
-  renderbuffer,
-  query,
-  shader,
-  program,
-  memory
-};
+enum class Kind { buffer, texture, vertex_array, framebuffer, renderbuffer, shader, program, memory };
 
 /// Deletes an object of the current context.
 void destroy(Kind kind, Name name) noexcept;
@@ -55,11 +44,9 @@ class Object {
 
 using Buffer = Object<Kind::buffer>;
 using Texture = Object<Kind::texture>;
-using Sampler = Object<Kind::sampler>;
 using VertexArray = Object<Kind::vertex_array>;
 using Framebuffer = Object<Kind::framebuffer>;
 using Renderbuffer = Object<Kind::renderbuffer>;
-using Query = Object<Kind::query>;
 using Shader = Object<Kind::shader>;
 using Program = Object<Kind::program>;
 using Memory = Object<Kind::memory>;
@@ -67,10 +54,8 @@ using Memory = Object<Kind::memory>;
 // Each is ready for direct state access, and has no storage yet.
 Buffer create_buffer();
 Texture create_texture(Enum target);
-Sampler create_sampler();
 VertexArray create_vertex_array();
 Framebuffer create_framebuffer();
 Renderbuffer create_renderbuffer();
-Query create_query(Enum target);
 
 }  // namespace tandem::gl
