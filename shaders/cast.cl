@@ -194,7 +194,11 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
                       global const float2* cells, global const float4* table,
                       global const ushort* next_visible, RayState state) {
   const float nearly_opaque = 0.995f;
-  float4 light = MODE == MODE_MAXIMUM || MODE == MODE_SLICE ? 0.0f : light_of(state);
+#if MODE == MODE_MAXIMUM || MODE == MODE_SLICE
+  float4 light = 0.0f;
+#else
+  float4 light = light_of(state);
+#endif
   if (light.w >= nearly_opaque) return state;
   const float2 core = crossing(march->ray, brick->core_min.xyz, brick->core_max.xyz);
   const float2 within = (float2)(fmax(march->whole.x, core.x), fmin(march->whole.y, core.y));

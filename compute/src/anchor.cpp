@@ -52,9 +52,10 @@ Runtime& Anchor::enter() const {
 }
 
 void Anchor::require_owner(const Runtime& runtime) const {
-  if (&lifeline_->runtime(name_) != &runtime) {
-    throw Error(ErrorCode::invalid_argument, name_, fmt::format("'{}' belongs to another Device.", name_));
-  }
+  if (runtime.has_lifeline(*lifeline_)) return;
+  // A closed Device or another thread is the likelier cause, and `runtime` throws for those.
+  lifeline_->runtime(name_);
+  throw Error(ErrorCode::invalid_argument, name_, fmt::format("'{}' belongs to another Device.", name_));
 }
 
 }  // namespace tandem::detail

@@ -25,6 +25,7 @@ class Runtime {
 
   /// Takes ownership, and returns the handle whose last copy retires `resource`.
   std::shared_ptr<Anchor> add(std::unique_ptr<Resource> resource, std::string name);
+  bool has_lifeline(const Lifeline& lifeline) const { return &lifeline == lifeline_.get(); }
   Resource* find(BufferId id) const;
   std::vector<BufferInfo> table(BufferId after, std::size_t most) const;
 

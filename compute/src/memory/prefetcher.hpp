@@ -19,6 +19,7 @@ class Prefetcher {
   bool request(Entry& entry);
   /// The buffer has been used or dropped, so it no longer counts as being ahead.
   void forget(const Entry& entry) {
+    if (ahead_.empty() && in_flight_.empty()) return;
     std::erase(ahead_, &entry);
     std::erase(in_flight_, &entry);
   }

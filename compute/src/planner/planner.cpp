@@ -1,5 +1,7 @@
 #include "planner/planner.hpp"
 
+#include <utility>
+
 namespace tandem::detail {
 
 void Planner::set_policy(Policy policy) {
@@ -18,7 +20,7 @@ Slot Planner::add() {
 }
 
 void Planner::remove(Slot slot) {
-  buffers_[slot] = {};
+  buffers_[slot] = {.is_unfiled = buffers_[slot].is_unfiled};
   file(slot);
   free_slots_.push_back(slot);
 }
@@ -55,7 +57,7 @@ void Planner::record_launch(std::span<const SlotUse> uses) {
     history.record(now_, overwrites, buffer.missed || !is_expected(slot));
     buffer.forecast = is_going_back ? Forecast{} : history.forecast(first_reuse_at_ - first_reuse_came_at_);
     buffer.missed = false;
-    file(slot);
+    buffer.resident ? file_later(slot) : file(slot);
   }
 }
 
@@ -65,6 +67,11 @@ void Planner::expect_now(Slot slot) {
 }
 
 std::optional<Slot> Planner::victim() {
+  for (const Slot slot : unfiled_) {
+    buffers_[slot].is_unfiled = false;
+    file(slot);
+  }
+  unfiled_.clear();
   revise_expired();
   if (victims_.empty()) return std::nullopt;
   return victims_.top().id;
@@ -103,6 +110,12 @@ void Planner::file(Slot slot) {
   list_in(victims_, buffer.resident && !buffer.held, eviction_key(buffer));
   list_in(expiries_, buffer.resident && has_forecast, buffer.forecast.expires);
   list_in(arrivals_, !buffer.resident && has_forecast && buffer.forecast.reliable, buffer.forecast.due);
+}
+
+// The place of a resident buffer matters only to the choice of a victim, which a program that fits never asks
+// for.
+void Planner::file_later(Slot slot) {
+  if (!std::exchange(buffers_[slot].is_unfiled, true)) unfiled_.push_back(slot);
 }
 
 // The least key goes first. Priority counts most, then the kind of outlook, then the time.

@@ -20,7 +20,8 @@ struct SlotUse {
 };
 
 /// Decides what to evict and what to prefetch, from the uses that it has seen. It moves nothing and knows no
-/// driver, so traces replay through the very code that runs live. Each call is logarithmic in the buffers.
+/// driver, so traces replay through the very code that runs live. Each use costs time logarithmic in the
+/// buffers.
 class Planner {
  public:
   explicit Planner(Policy policy) : policy_(policy) {}
@@ -64,10 +65,12 @@ class Planner {
     bool resident = false;
     bool held = false;
     bool missed = false;  // a forecast has expired since the last use
+    bool is_unfiled = false;
   };
 
   /// Puts a buffer in the queues that its state calls for.
   void file(Slot slot);
+  void file_later(Slot slot);
   std::uint64_t eviction_key(const Tracked& buffer) const;
   void revise_expired();
 
@@ -78,9 +81,10 @@ class Planner {
   Tick first_reuse_at_ = 0;
   std::vector<Tracked> buffers_;
   std::vector<Slot> free_slots_;
-  IndexedHeap victims_;   // resident and not held, first to go on top
-  IndexedHeap expiries_;  // resident with a forecast, first to expire on top
-  IndexedHeap arrivals_;  // not resident and reliably expected, first due on top
+  std::vector<Slot> unfiled_;  // used since they were last filed
+  IndexedHeap victims_;        // resident and not held, first to go on top
+  IndexedHeap expiries_;       // resident with a forecast, first to expire on top
+  IndexedHeap arrivals_;       // not resident and reliably expected, first due on top
   std::vector<IndexedHeap::Item> peeked_;
   std::vector<Slot> upcoming_;
 };

@@ -26,6 +26,9 @@ void UseHistory::record(Tick now, bool overwrites, bool was_missed) {
       absence_repeats_ = is_same_gap(absence_, gap);
       absence_ = gap;
     }
+    steady_gaps_ = ever_reused() && is_same_gap(gap, gaps_[0])
+                       ? std::min<std::uint32_t>(steady_gaps_ + 1, remembered)
+                       : 1;
     std::shift_right(gaps_.begin(), gaps_.end(), 1);
     gaps_[0] = gap;
     count_ = std::min<std::uint32_t>(count_ + 1, remembered);
@@ -46,6 +49,7 @@ bool UseHistory::expects_overwrite() const {
 }
 
 std::size_t UseHistory::cycle_length() const {
+  if (count_ > 1 && steady_gaps_ == count_) return 1;
   std::size_t best = 0;
   std::size_t best_run = 0;
   for (std::size_t length = 1; length < count_ && length <= remembered / 2; ++length) {

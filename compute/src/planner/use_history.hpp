@@ -45,8 +45,9 @@ class UseHistory {
   Tick last_use_ = 0;
   std::array<std::uint32_t, remembered> gaps_{};  // newest first
   std::uint32_t count_ = 0;
-  std::uint32_t absence_ = 0;     // the last gap that broke the pattern, as when a brick leaves the view
-  std::uint32_t overwrites_ = 0;  // a bit for each use, the newest lowest
+  std::uint32_t steady_gaps_ = 0;  // how many of the newest are alike, which spares a plain loop the search
+  std::uint32_t absence_ = 0;      // the last gap that broke the pattern, as when a brick leaves the view
+  std::uint32_t overwrites_ = 0;   // a bit for each use, the newest lowest
   float mean_gap_ = 0;
   bool absence_repeats_ = false;
 };

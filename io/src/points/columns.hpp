@@ -40,7 +40,7 @@ void note_role(Role role, PointSourceInfo& info);
 template <class T>
 std::uint8_t class_of(T number) {
   const auto value = static_cast<double>(number);
-  return value >= 0 && value < 256 ? static_cast<std::uint8_t>(number) : 0;
+  return value >= 0 && value < 256 ? static_cast<std::uint8_t>(number) : std::uint8_t{0};
 }
 
 inline void assign(PointRecord& point, Role role, double value) {
