@@ -259,7 +259,7 @@ TEST_F(ADriverThat, HangsInEveryCallOnceItHasBeenFull) {
                                .when_full = WhenFull::hang_later,
                                .full_code = CL_OUT_OF_RESOURCES};
   // The shared buffer is dropped while the error unwinds, and must not call the driver then.
-  const Outcome ended = run_beside({"start-bridge", {cache.path(), "fill-device"}});
+  const Outcome ended = run_beside({"start-bridge", {cache.path(), "fill-device"}, leaking_on_purpose()});
   EXPECT_EQ(ended.status, 1);
   EXPECT_THAT(ended.output, HasSubstr("gl-sharing: real data"));
   EXPECT_THAT(ended.errors, HasSubstr("the device is lost"));
@@ -272,7 +272,8 @@ TEST_F(ADriverThat, CrashesIfItsContextOutlivesGl) {
   expect_right_picture(by_sharing, "intact");
 
   // A program that gets the order wrong leaks, so it has a process of its own.
-  const Outcome careless = run_beside({"start-bridge", {cache.path(), "close-gl-first"}});
+  const Outcome careless =
+      run_beside({"start-bridge", {cache.path(), "close-gl-first"}, leaking_on_purpose()});
   EXPECT_EQ(careless.status, 0);
   EXPECT_THAT(careless.errors, HasSubstr("Destroy the Bridge before the context"));
   EXPECT_THAT(driver.take_breach(), HasSubstr("unreleased"));

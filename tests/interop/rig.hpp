@@ -69,6 +69,11 @@ inline decltype(ChildOptions::environment) with_cache_in(const std::filesystem::
           {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl" / "kcache"}};
 }
 
+/// The environment of a child that leaves objects to the end of its process, since freeing them would crash.
+inline decltype(ChildOptions::environment) leaking_on_purpose() {
+  return {{"ASAN_OPTIONS", "detect_leaks=0"}};
+}
+
 /// Runs a program that lies beside this one.
 inline Outcome run_beside(ChildOptions options) {
   options.program = executable_directory() / options.program;

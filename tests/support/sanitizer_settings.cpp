@@ -12,7 +12,9 @@ const char* __lsan_default_options() { return "print_suppressions=0"; }
 
 // These hide leaked OpenCL objects too, so the test driver counts those.
 const char* __lsan_default_suppressions() {
-  return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\nleak:_dri.so\nleak:libEGL_mesa\n";
+  return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\nleak:_dri.so\nleak:libEGL_mesa\n"
+         // SDL's connection to the desktop, and the C library's copy of LOCPATH.
+         "leak:libdbus\nleak:__argz_add_sep\n";
 }
 
 // A driver stays loaded, as what it holds would otherwise look leaked, and by no library that has a name.

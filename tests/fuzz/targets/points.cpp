@@ -1,6 +1,5 @@
-// Every point format, through to its survey and clusters, and the fluid sample's STL. An input is the value
-// of
-// --columns, a decimal mark or "stl" on one line, and then the file.
+// Every point format, through to its survey and clusters, and the fluid sample's STL. The first line of an
+// input is the value of --columns, a decimal mark or "stl", and then the file.
 
 #include <cmath>
 #include <shapes.hpp>
