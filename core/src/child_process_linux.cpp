@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -22,7 +21,7 @@
 namespace tandem {
 namespace {
 
-// Everything that the child needs between clone and exec, where it may not allocate.
+// Everything that the child needs between vfork and exec, where it may not allocate.
 struct ExecPlan {
   const char* program;
   const char* directory;
@@ -30,11 +29,11 @@ struct ExecPlan {
   char* const* environment;
   std::array<int, 3> streams;
   pid_t parent;
-  int error_number;
+  /// A pipe that exec closes, and that otherwise takes the reason why not.
+  int failure;
 };
 
-int exec_child(void* argument) {
-  ExecPlan& plan = *static_cast<ExecPlan*>(argument);
+[[noreturn, gnu::noinline]] void exec_child(ExecPlan plan) {
   // The parent's handlers must not run here, on memory that is still the parent's.
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
   sigset_t none;
@@ -47,23 +46,25 @@ int exec_child(void* argument) {
 
   // Move the streams clear of 0 to 2 first: a parent with closed standard streams is given those numbers.
   for (int& stream : plan.streams) stream = fcntl(stream, F_DUPFD_CLOEXEC, 3);
+  plan.failure = fcntl(plan.failure, F_DUPFD_CLOEXEC, 3);
   for (int target = 0; target < 3; ++target) dup2(plan.streams[target], target);
   if (*plan.directory == '\0' || chdir(plan.directory) == 0) {
     execve(plan.program, plan.arguments, plan.environment);
   }
-  plan.error_number = errno;
+  const int error_number = errno;
+  [[maybe_unused]] const ssize_t written = write(plan.failure, &error_number, sizeof(error_number));
   _exit(127);
 }
 
 // Starts the child without copying this process's page tables, which may map many gigabytes.
-pid_t start_child(ExecPlan& plan) {
-  std::vector<std::max_align_t> stack(4096);
+// posix_spawn could not make it die with its parent, and clone crashes programs under TSan.
+pid_t start_child(const ExecPlan& plan) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  const pid_t id = clone(exec_child, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &plan);
-  if (id < 0) plan.error_number = errno;
+  const pid_t id = vfork();
+  if (id == 0) exec_child(plan);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return id;
 }
@@ -171,7 +172,10 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
   state_->input = Descriptor(ends[0]);
   const Descriptor child_input(ends[1]);
-  if (!child_input || !state_->output || !state_->errors) throw file_error("run", program, errno);
+  if (!child_input || !state_->output || !state_->errors || pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw file_error("run", program, errno);
+  const Descriptor failure(ends[0]);
+  Descriptor child_failure(ends[1]);
   if (!options.piped_input) close_input();
 
   std::vector<std::string> arguments{program.string()};
@@ -179,15 +183,20 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
   std::vector<std::string> environment = child_environment(options);
   const std::vector<char*> argument_pointers = null_terminated(arguments);
   const std::vector<char*> environment_pointers = null_terminated(environment);
-  ExecPlan plan{.program = program.c_str(),
-                .directory = options.directory.c_str(),
-                .arguments = argument_pointers.data(),
-                .environment = environment_pointers.data(),
-                .streams = {child_input.get(), state_->output.get(), state_->errors.get()},
-                .parent = getpid(),
-                .error_number = 0};
+  const ExecPlan plan{.program = program.c_str(),
+                      .directory = options.directory.c_str(),
+                      .arguments = argument_pointers.data(),
+                      .environment = environment_pointers.data(),
+                      .streams = {child_input.get(), state_->output.get(), state_->errors.get()},
+                      .parent = getpid(),
+                      .failure = child_failure.get()};
   state_->id = start_child(plan);
-  if (plan.error_number != 0) throw file_error("run", program, plan.error_number);
+  if (state_->id < 0) throw file_error("run", program, errno);
+  child_failure.reset();
+  int error_number = 0;
+  while (read(failure.get(), &error_number, sizeof(error_number)) < 0 && errno == EINTR) {
+  }
+  if (error_number != 0) throw file_error("run", program, error_number);
 }
 
 ChildProcess::~ChildProcess() = default;

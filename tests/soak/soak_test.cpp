@@ -18,7 +18,10 @@ Outcome run_soak(std::vector<std::string> arguments) {
 
 TEST(Soak, KeepsContentsAndStaysFlatInAWindow) {
   const VirtualDisplay display;
-  const Outcome outcome = run_soak({"--vsync", "off", "--set", "round=40"});
+  std::vector<std::string> arguments{"--vsync", "off", "--set", "round=40"};
+  // TSan's own records grow by hundreds of mebibytes.
+  if (TANDEM_UNDER_TSAN != 0) arguments.insert(arguments.end(), {"--set", "allowance=2G"});
+  const Outcome outcome = run_soak(arguments);
   EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
   EXPECT_THAT(outcome.output,
               AllOf(ContainsRegex("160 frames, [1-9][0-9]* budgets, [1-9][0-9]* resizes, [1-9]"),

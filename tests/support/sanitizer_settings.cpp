@@ -17,6 +17,9 @@ const char* __lsan_default_suppressions() {
          "leak:libdbus\nleak:__argz_add_sep\n";
 }
 
+// Mesa frees its fences by atomic counts, which TSan cannot see in a library that was built without it.
+const char* __tsan_default_suppressions() { return "race:_dri.so\n"; }
+
 // A driver stays loaded, as what it holds would otherwise look leaked, and by no library that has a name.
 int dlclose(void* /*library*/) { return 0; }
 }
