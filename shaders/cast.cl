@@ -5,6 +5,7 @@
 // A pair spans one voxel, which is as fine as a gradient gets, so it is lit once.
 
 #include "rays.cl"
+#include "reciprocal.cl"
 #include "voxels.cl"
 
 // The host's CastView. Positions are in voxels of the whole volume, and rays are measured along the view
@@ -143,7 +144,7 @@ int samples_before(const March* march, float depth) {
 // How many pairs in a row, from the one whose middle is `at`, have theirs in `cell`.
 int pairs_in_cell(const March* march, float3 at, int3 cell) {
   const float3 far_side = convert_float3(cell * CELL + select((int3)0, (int3)CELL, march->step > 0.0f));
-  const float3 pairs = (far_side - at) * native_recip(2.0f * march->step);
+  const float3 pairs = (far_side - at) * RECIPROCAL(2.0f * march->step);
   return 1 + (int)clamp(fmin(pairs.x, fmin(pairs.y, pairs.z)), 0.0f, 1e6f);
 }
 

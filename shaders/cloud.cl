@@ -81,7 +81,7 @@ Footprint footprint_of(const RasterView* view, const Cluster* cluster) {
   Footprint result = {middle.w + depth_reach > 0.0f, INFINITY, view->most_radius};
   if (middle.w - depth_reach <= 0.0f) return result;
 
-  const float nearest = native_recip(middle.w - depth_reach);
+  const float nearest = RECIPROCAL(middle.w - depth_reach);
   const float2 center = project(middle).xy;
   const float2 reach =
       (fabs(cluster->x.xy - center * cluster->x.w) + fabs(cluster->y.xy - center * cluster->y.w) +

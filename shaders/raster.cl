@@ -4,6 +4,8 @@
 #ifndef TANDEM_RASTER_CL
 #define TANDEM_RASTER_CL
 
+#include "reciprocal.cl"
+
 // Every form of the kernel must round alike, so multiplications fuse only where `fma` says so.
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -39,7 +41,7 @@ float4 transform(float4 x, float4 y, float4 z, float4 origin, float3 point) {
 
 // Pixel, depth and 1/w. For a point behind the eye, the depth is beyond the back plane.
 float4 project(float4 clip) {
-  const float inverse_w = native_recip(clip.w);
+  const float inverse_w = RECIPROCAL(clip.w);
   return (float4)(clip.xyz * inverse_w, inverse_w);
 }
 
@@ -72,7 +74,7 @@ void draw_disc(const RasterView* view, Target target, float4 point, float radius
   const int2 own = convert_int2_sat_rtn(point.xy);
   const int2 low = max(min(convert_int2_sat_rtp(point.xy - 0.5f - radius), own), 0);
   const int2 high = min(max(convert_int2_sat_rtn(point.xy - 0.5f + radius), own), view->size - 1);
-  const float curvature = view->depth_per_pixel * point.w * native_recip(radius);
+  const float curvature = view->depth_per_pixel * point.w * RECIPROCAL(radius);
   for (int y = low.y; y <= high.y; ++y) {
     for (int x = low.x; x <= high.x; ++x) {
       const float2 offset = (float2)(x, y) + 0.5f - point.xy;

@@ -9,6 +9,16 @@ enum { FLUID, SOLID, WIND };
 #define NOTHING ((real)(-0.0f))
 #define SIGNED(sign, value) ((sign) > 0 ? (value) : (sign) < 0 ? -(value) : NOTHING)
 
+// Native functions promise no accuracy. NVIDIA's miss by a bit or two, but Intel's CPU driver gives a
+// reciprocal 12 bits, which puts the viscosity off by a tenth.
+#ifdef __NV_CL_C_VERSION
+#define RECIPROCAL(x) native_recip(x)
+#define ROOT(x) native_sqrt(x)
+#else
+#define RECIPROCAL(x) (1 / (x))
+#define ROOT(x) sqrt(x)
+#endif
+
 INLINE uint3 first_cell(void) {
   return (uint3)(get_global_id(0) * LANES, get_global_id(1), get_global_id(2));
 }
@@ -49,7 +59,7 @@ INLINE Moments read_moments(const global float* f, uint3 at, uint parity) {
     m.yz += SIGNED(y * z, sum);                                    \
   }
   EACH_PAIR(GATHER)
-  const real volume = native_recip(1 + m.excess);
+  const real volume = RECIPROCAL(1 + m.excess);
   m.ux *= volume;
   m.uy *= volume;
   m.uz *= volume;
@@ -134,9 +144,9 @@ kernel void advance(global float* f, const global uchar* kinds, uint parity, flo
   Moments m = read_moments(f, at, parity);
 
   const real stress =
-      native_sqrt(m.xx * m.xx + m.yy * m.yy + m.zz * m.zz + 2 * (m.xy * m.xy + m.xz * m.xz + m.yz * m.yz));
+      ROOT(m.xx * m.xx + m.yy * m.yy + m.zz * m.zz + 2 * (m.xy * m.xy + m.xz * m.xz + m.yz * m.yz));
   const real own = select((real)(1), (real)(0), kind == WIND);
-  const real kept = own * (1 - 2 * native_recip(tau + native_sqrt(tau * tau + subgrid * stress)));
+  const real kept = own * (1 - 2 * RECIPROCAL(tau + ROOT(tau * tau + subgrid * stress)));
   // The limit is far above any speed of the flow. It only tames the shock of a dragged obstacle.
   const float limit = 0.4f;
   m = (Moments){own * m.excess,

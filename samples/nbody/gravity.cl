@@ -9,6 +9,7 @@ typedef struct {
 } Eight;
 
 // NVIDIA's native_rsqrt spends three more instructions on denormals, whatever the compiler is told.
+// Other drivers' may be good to only 12 bits.
 float8 quick_rsqrt(float8 x) {
 #ifdef __NV_CL_C_VERSION
   float lanes[8];
@@ -17,7 +18,7 @@ float8 quick_rsqrt(float8 x) {
   for (int k = 0; k < 8; ++k) __asm__("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(lanes[k]) : "f"(lanes[k]));
   return vload8(0, lanes);
 #else
-  return native_rsqrt(x);
+  return rsqrt(x);
 #endif
 }
 
