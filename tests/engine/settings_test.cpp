@@ -149,6 +149,14 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
   EXPECT_FALSE(parse({"--frames", "2"}).size);
 }
 
+TEST_F(Settings, ANegativeZeroIsReadBackAsOne) {
+  App first(parse({"--set", "drag=-0"}));
+  first.slider("drag", 1.0f, -1.0f, 1.0f);
+  engine::write_settings(first.options(), {}, engine::session_of(first).parameters());
+  first.close();
+  EXPECT_TRUE(std::signbit(App(parse({})).slider("drag", 1.0f, -1.0f, 1.0f).value()));
+}
+
 TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {
   const std::filesystem::path file = scratch.write("my.toml", "# as it was");
   const engine::Parameters none({});

@@ -229,8 +229,11 @@ TEST_F(Windows, TheOverlayPinsABufferAndForcesHostCopy) {
   act(app, {"mousemove 100 72", "click 1", "mousemove 170 170", "click 1"});
   EXPECT_EQ(app.bridge().status().active, TransportKind::host_copy);
 
-  act(app, {fmt::format("mousemove 190 {}", buttons_y), "click 1", "mousemove 500 48", "click 1", "type WANT",
-            "mousemove 800 94", "click 1"});
+  act(app,
+      {fmt::format("mousemove 190 {}", buttons_y), "click 1", "mousemove 500 48", "click 1", "type WANT"});
+  // Newer versions of Dear ImGui take one key's press or release a frame.
+  turn(app, 20);
+  act(app, {"mousemove 806 92", "click 1"});
   const std::vector<BufferInfo> rows = app.device().buffers();
   EXPECT_TRUE(std::ranges::find(rows, wanted.id(), &BufferInfo::id)->pinned);
   app.close();

@@ -89,6 +89,7 @@ TEST_F(ADriverThat, FindsNoDeviceIfFirstAskedAfterGl) {
 }
 
 TEST_F(ADriverThat, CrashesInTheContextQuery) {
+  if (!is_on_pocl()) GTEST_SKIP() << "only PoCL can be told to offer two devices";
   break_call("clGetGLContextInfoKHR", 0, Mishap::crash);
   // The query is made only where there is a choice of devices.
   const Outcome start = run_beside({"start-bridge", {cache.path()}, {{"POCL_DEVICES", "basic pthread"}}});

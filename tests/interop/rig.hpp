@@ -74,6 +74,8 @@ inline decltype(ChildOptions::environment) leaking_on_purpose() {
   return {{"ASAN_OPTIONS", "detect_leaks=0"}};
 }
 
+inline bool is_on_pocl() { return choose_device(list_devices()).platform == "Portable Computing Language"; }
+
 /// Runs a program that lies beside this one.
 inline Outcome run_beside(ChildOptions options) {
   options.program = executable_directory() / options.program;

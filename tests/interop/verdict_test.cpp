@@ -121,6 +121,7 @@ TEST_F(Verdicts, AgainstANamedTransportAreAnError) {
 }
 
 TEST_F(Verdicts, PairTheDeviceThatTheSharingQueryNames) {
+  if (!is_on_pocl()) GTEST_SKIP() << "only PoCL can be told to offer two devices";
   const auto start_with_two_devices = [&](const std::string& folder) {
     return run_beside({"start-bridge", {cache / folder}, {{"POCL_DEVICES", "basic pthread"}}}).output;
   };

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include <tandem/core/files.hpp>
@@ -170,12 +171,18 @@ std::string toml_key(const std::string& name) {
   return is_bare ? name : toml_string(name);
 }
 
+// TOML takes "-0" for an integer, and would lose its sign.
+std::string toml_float(float value) {
+  return value == 0.0f && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
+}
+
 std::string camera_lines(const Camera& camera) {
   if (camera.distance <= 0.0f) return {};
   return fmt::format(
       "mode = \"{}\"\ntarget = [{}, {}, {}]\ndistance = {}\nyaw = {}\npitch = {}\nfield_of_view = {}\n",
-      camera.mode == CameraMode::flat ? "flat" : "orbit", camera.target.x, camera.target.y, camera.target.z,
-      camera.distance, camera.yaw, camera.pitch, camera.field_of_view);
+      camera.mode == CameraMode::flat ? "flat" : "orbit", toml_float(camera.target.x),
+      toml_float(camera.target.y), toml_float(camera.target.z), camera.distance, toml_float(camera.yaw),
+      toml_float(camera.pitch), camera.field_of_view);
 }
 
 // A file that the next start refused would keep the program from starting at all.
@@ -234,6 +241,7 @@ void write_settings(const AppOptions& options, const std::map<std::string, Camer
     }
     const std::string value =
         std::visit(Overloaded{[](const std::string& words) { return toml_string(words); },
+                              [](float number) { return toml_float(number); },
                               [](const auto& other) { return fmt::format("{}", other); }},
                    parameter.value());
     text += fmt::format("{} = {}\n", toml_key(parameter.name), value);
