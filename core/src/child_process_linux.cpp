@@ -63,8 +63,10 @@ pid_t start_child(const ExecPlan& plan) {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
+  // NOLINTBEGIN(bugprone-unsafe-functions, clang-analyzer-*): the child only makes system calls, and execs.
   const pid_t id = vfork();
   if (id == 0) exec_child(plan);
+  // NOLINTEND(bugprone-unsafe-functions, clang-analyzer-*)
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return id;
 }

@@ -110,7 +110,7 @@ TEST_P(SampleWithAFault, DISABLED_AtEachCallDrawsRightOrSaysWhyNot) { fail_calls
 INSTANTIATE_TEST_SUITE_P(
     UnderPressure, SampleWithAFault,
     testing::Values(Sweep{"RefusedOnce", "auto", {.call = "cl"}, 17},
-                    Sweep{"RefusedFromThenOn", "auto", {.call = "cl", .times = always}, 23},
+                    Sweep{"RefusedFromThenOn", "auto", {.call = "cl", .times = always}, 19},
                     Sweep{"FailedInItsEvent", "auto", {.call = "clEnqueue", .mishap = Mishap::fail_event}, 3},
                     Sweep{"FailedInItsEventOverCopies",
                           "host-copy",

@@ -6,6 +6,8 @@
 
 #include <tandem/core/error.hpp>
 
+#include "driver/grace.hpp"
+
 namespace tandem {
 
 std::string cl_status_name(cl_int status) {
@@ -97,7 +99,10 @@ cl_int wait_for_status(cl_event event) {
     cl_int status = CL_QUEUED;
     clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     if (status < CL_COMPLETE || (status == CL_COMPLETE && waited == CL_SUCCESS)) return status;
-    if (attempt == 3) return status == CL_COMPLETE ? status : waited;
+    if (attempt < 3) continue;
+    if (status == CL_COMPLETE) return status;
+    detail::allow_unseen_commands_to_end();
+    return waited;
   }
 }
 

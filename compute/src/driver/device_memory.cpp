@@ -86,7 +86,7 @@ cl_int fill_image(Driver& driver, const Order& order, cl_mem image, const Part& 
       region[axis] = std::min(filled[axis], whole[axis] - filled[axis]);
       filled[axis] += region[axis];
       // Each waits for the one before, so that the last fails if any does.
-      ClEvent before = std::move(last);
+      ClEvent before = std::exchange(last, {});
       cl_event after = before.get();
       status = clEnqueueCopyImage(order.queue, image, image, origin.data(), to.data(), region.data(), 1,
                                   &after, last.put());

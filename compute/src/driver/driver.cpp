@@ -5,6 +5,8 @@
 #include <future>
 #include <thread>
 
+#include "driver/grace.hpp"
+
 namespace tandem::detail {
 namespace {
 
@@ -191,7 +193,8 @@ void Driver::lose(const Error& error) {
   if (!loss_) {
     loss_ = error;
     // Nothing waits for a lost device, and the host's ends of its transfers are about to be freed.
-    if (!is_hung_) succeeds_in_time([all = queues()] { return finish_all(all); });
+    if (!is_hung_ && !succeeds_in_time([all = queues()] { return finish_all(all); }))
+      allow_unseen_commands_to_end();
   }
   throw Error(*loss_);
 }
