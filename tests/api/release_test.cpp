@@ -25,7 +25,7 @@ class Release : public testing::Test {
     if (std::string_view(old.type_name()) != now.type_name()) return place;
     if (!old.is_structured()) return {};
     for (const auto& entry : old.items()) {
-      const std::string inner = place + '/' + entry.key();
+      std::string inner = place + '/' + entry.key();
       if (old.is_array()) {
         const auto fits = [&](const nlohmann::json& row) {
           return first_missing(entry.value(), row, inner).empty();

@@ -15,9 +15,8 @@ namespace {
 std::vector<std::string> command_line_seeds() {
   return {"a file\n--headless\n--frames\n3\n--size=64X32\n--scale\n1.5\n--background\n#ff8800\n--vsync\noff",
           "--screenshot\na.png\n--record=a.mp4\n--fps\n30\n--overlay\n--turntable\n--report\nr\n--trace\nt",
-          "--budget\n2 "
-          "gb\n--host-budget=60%\n--spill-dir\nd\u00E9\t\"\n--policy\nlru\n--device\n1\n--transport\nauto\n--"
-          "check",
+          "--budget\n2 gb\n--host-budget=60%\n--spill-dir\nd\u00E9\t\"\n--policy\nlru",
+          "--device\n1\n--transport\nauto\n--check",
           "--set\ndrag=2.5e-1\n--set=steps=-3\n--set\non=Yes\n--set\nmap=gray\n--set\ntint=ff800040",
           "--set\ncount=2e6\n--set\ncount=1.5M\n--set\ndata=1.5GiB\n--reprobe\n--\n-file",
           "--describe\n--spacing\n0.5,0.5x2\n--transfer\n-1e2:#b03020:0, 400:#fff0e0:0.8",

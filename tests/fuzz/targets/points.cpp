@@ -18,8 +18,8 @@ std::vector<std::string> point_seeds() {
   const std::string vertices =
       " 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\n";
   const std::string faces = "element face 1\nproperty list uchar uchar vertex_indices\nend_header\n";
-  std::vector<test::LasPoint> many;
-  for (int i = 0; i < 40; ++i) many.push_back({{i * i, -i, 7}, {10, 20, 65535}, 777, 9});
+  std::vector<test::LasPoint> many(40);
+  for (int i = 0; i < 40; ++i) many[i] = {{i * i, -i, 7}, {10, 20, 65535}, 777, 9};
   std::string wide = "\xFF\xFE";
   for (const char c : std::string_view("x\ty\tz\r\n1,5\t-2\t3\r\n")) wide += {c, '\0'};
   return {
@@ -34,8 +34,8 @@ std::vector<std::string> point_seeds() {
       "\n" + test::npy_file("'|u1'", "(3, 24)", six + six + six),
       "\n" + test::npy_file("[('xyz', '<f4', (3,)), ('name', '<U1'), ('i', '<f8')]", "(1,)", six, false, 3),
       "\n2\n1.5 -2 3 -700 10 20 30\n4e6 5 6.25 1 2 3 4 # last\n",
-      "\nSite 12\n\nName,Z (m),Y,X,class\n,m,m,m,\n\"a, "
-      "\"\"b\"\"\",3,\u22122,\"1,000.5\",2\nc,NA,5,1d3,tree\n",
+      ("\nSite 12\n\nName,Z (m),Y,X,class\n,m,m,m,\n"
+       "\"a, \"\"b\"\"\",3,\u22122,\"1,000.5\",2\nc,NA,5,1d3,tree\n"),
       "\n\xEF\xBB\xBFsep=;\r\n//x;y;z;r;g;b\r\n1,5;-2;3;0;1;0,5\r\n5.648.340,4;5;6;1;1;1\r\nTotal;1;2\r\n",
       ",\n1,234|2,500|3\n",
       "id,x,y,z,intensity\n1 5 6 7 8\n2 5 6 7 9\n",

@@ -44,13 +44,14 @@ std::vector<std::string> volume_seeds() {
       "\n5x3x1_float64\n" + data,
       "\n\n" + placed + data,
       "\n\n" + imagej,
-      "\n\nNRRD0004\ntype: float\ndimension: 4\nsizes: 2 2 1 1\nkinds: vector space space space\nspace: LPS\n"
-      "space directions: none (0,-3,4) (2,0,0) (0,4,3)\nspace origin: (1,2,3)\nencoding: text\n\n1e30 nan -3 "
-      "5",
+      ("\n\nNRRD0004\ntype: float\ndimension: 4\nsizes: 2 2 1 1\nkinds: vector space space space\nspace: "
+       "LPS\n"
+       "space directions: none (0,-3,4) (2,0,0) (0,4,3)\nspace origin: (1,2,3)\nencoding: text\n\n"
+       "1e30 nan -3 5"),
       "\n\nNRRD0004\ntype: int8\ndimension: 2\nsizes: 2 2\nspacings: 0.5 NaN\nencoding: raw\n\n1234",
-      "\n\nNDims = 2\nDimSize = 2 1\nElementType = MET_DOUBLE\nElementSpacing = 1 -2\nOffset = 3 4\n"
-      "TransformMatrix = 0 1 1 0\nElementNumberOfChannels = 2\nBinaryData = False\nElementDataFile = "
-      "LOCAL\n1 2 3 4"};
+      ("\n\nNDims = 2\nDimSize = 2 1\nElementType = MET_DOUBLE\nElementSpacing = 1 -2\nOffset = 3 4\n"
+       "TransformMatrix = 0 1 1 0\nElementNumberOfChannels = 2\nBinaryData = False\n"
+       "ElementDataFile = LOCAL\n1 2 3 4")};
   for (const std::filesystem::path& file : folder.files) {
     const bool needs_its_name = file.stem() == "pair" || file.stem() == "tail" || file.stem() == "skips";
     if (is_regular_file(file) && !needs_its_name)
