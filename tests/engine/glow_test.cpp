@@ -41,6 +41,13 @@ TEST_P(GlowOnEither, AddsUpAndIsHiddenBySurfaces) {
   EXPECT_LT(picture.at(170, 50).g, 10);
 }
 
+TEST_P(GlowOnEither, OfNoPointsIsNoError) {
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    frame.draw(Points{.positions = shared<glm::vec3>(app, {{0, 0, 0}}).first(0), .style = PointStyle::glow});
+  });
+  EXPECT_EQ(count_lit(picture, {0, 0}, {200, 100}), 0);
+}
+
 TEST_P(GlowOnEither, IsHiddenByLines) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     const auto points = shared<glm::vec3>(app, {{-7, 0, 0}, {7, 0, 0}});

@@ -103,6 +103,7 @@ void VertexStream::draw(GlScope& gl, gl::Enum primitive) const {
 }
 
 void VertexStream::dispatch(GlScope& gl, const ShaderProgram& shader, std::size_t per_element) const {
+  if (length() == 0) return;
   // What GL promises of every driver.
   constexpr std::size_t most_groups = 65535;
   constexpr Bytes largest_block = 128 * mib;
