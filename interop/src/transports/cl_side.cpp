@@ -59,32 +59,29 @@ ClMemory create_unmanaged(cl_context context, const GlObject& object) {
 }
 
 cl_int enqueue_read(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
-                    std::byte* to, ClEvent& done, cl_bool is_blocking) {
+                    std::byte* to, ClEvent& done) {
   const ClBox box(piece.box);
-  return object.layout ? clEnqueueReadImage(queue, memory, is_blocking, box.origin.data(), box.region.data(),
-                                            0, 0, to, 0, nullptr, done.put())
-                       : clEnqueueReadBuffer(queue, memory, is_blocking, piece.range.offset, piece.range.size,
+  return object.layout ? clEnqueueReadImage(queue, memory, CL_FALSE, box.origin.data(), box.region.data(), 0,
+                                            0, to, 0, nullptr, done.put())
+                       : clEnqueueReadBuffer(queue, memory, CL_FALSE, piece.range.offset, piece.range.size,
                                              to, 0, nullptr, done.put());
 }
 
 cl_int enqueue_write(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
-                     const std::byte* from, ClEvent& done, cl_bool is_blocking) {
+                     const std::byte* from, ClEvent& done) {
   const ClBox box(piece.box);
-  return object.layout ? clEnqueueWriteImage(queue, memory, is_blocking, box.origin.data(), box.region.data(),
-                                             0, 0, from, 0, nullptr, done.put())
-                       : clEnqueueWriteBuffer(queue, memory, is_blocking, piece.range.offset,
-                                              piece.range.size, from, 0, nullptr, done.put());
+  return object.layout ? clEnqueueWriteImage(queue, memory, CL_FALSE, box.origin.data(), box.region.data(), 0,
+                                             0, from, 0, nullptr, done.put())
+                       : clEnqueueWriteBuffer(queue, memory, CL_FALSE, piece.range.offset, piece.range.size,
+                                              from, 0, nullptr, done.put());
 }
-
-// These two block in the driver: if it refused a later wait, the transfer would outlive the caller's memory.
 
 cl_int read_cl(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
                std::span<std::byte> to) {
   cl_image_format format{};
   if (const cl_int status = ask_format(memory, object, format)) return status;
   ClEvent done;
-  if (const cl_int status = enqueue_read(queue, memory, object, piece, to.data(), done, CL_TRUE))
-    return status;
+  if (const cl_int status = enqueue_read(queue, memory, object, piece, to.data(), done)) return status;
   const cl_int status = wait_for_status(done.get());
   if (format.image_channel_order == CL_BGRA) swap_red_and_blue(to);
   return status;
@@ -101,8 +98,7 @@ cl_int write_cl(cl_command_queue queue, cl_mem memory, const GlObject& object, c
     from = swapped;
   }
   ClEvent done;
-  if (const cl_int status = enqueue_write(queue, memory, object, piece, from.data(), done, CL_TRUE))
-    return status;
+  if (const cl_int status = enqueue_write(queue, memory, object, piece, from.data(), done)) return status;
   return wait_for_status(done.get());
 }
 

@@ -51,9 +51,9 @@ ClMemory create_unmanaged(cl_context context, const GlObject& object);
 
 // Each queues a transfer of one piece of `memory`, which has the shape of `object`.
 cl_int enqueue_read(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
-                    std::byte* to, ClEvent& done, cl_bool is_blocking = CL_FALSE);
+                    std::byte* to, ClEvent& done);
 cl_int enqueue_write(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
-                     const std::byte* from, ClEvent& done, cl_bool is_blocking = CL_FALSE);
+                     const std::byte* from, ClEvent& done);
 
 // The same, waiting. The host's texels are in RGBA order even where the driver imported a texture as BGRA.
 cl_int read_cl(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
