@@ -10,5 +10,5 @@ tandem_embed(tandem-soak FUNCTION soak::kernel_files FILES soak.cl)
 add_dependencies(tandem-soak tandem-probe)
 
 tandem_add_test(soak soak_test.cpp)
-target_compile_definitions(test-soak PRIVATE TANDEM_UNDER_TSAN=$<STREQUAL:${TANDEM_SANITIZE},thread>)
+target_compile_definitions(test-soak PRIVATE TANDEM_SANITIZED=$<BOOL:${TANDEM_SANITIZE}>)
 add_dependencies(test-soak tandem-soak)

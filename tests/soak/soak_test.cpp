@@ -19,8 +19,8 @@ Outcome run_soak(std::vector<std::string> arguments) {
 TEST(Soak, KeepsContentsAndStaysFlatInAWindow) {
   const VirtualDisplay display;
   std::vector<std::string> arguments{"--vsync", "off", "--set", "round=40"};
-  // TSan's own records grow by hundreds of mebibytes.
-  if (TANDEM_UNDER_TSAN != 0) arguments.insert(arguments.end(), {"--set", "allowance=2G"});
+  // A sanitizer's records, and the freed memory that it holds back, grow by hundreds of mebibytes.
+  if (TANDEM_SANITIZED != 0) arguments.insert(arguments.end(), {"--set", "allowance=2G"});
   const Outcome outcome = run_soak(arguments);
   EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
   EXPECT_THAT(outcome.output,
