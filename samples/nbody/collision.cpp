@@ -12,8 +12,8 @@ Collision::Collision(tandem::App& app, std::size_t count)
     : bodies_(app.shared_buffer<glm::vec4>("bodies", count)),
       colors_(app.shared_buffer<glm::vec4>("colors", count)),
       sizes_(app.shared_buffer<float>("sizes", count)),
-      gravity_(app.device(), app.program("gravity.cl", Gravity::program_options()), bodies_, count,
-               galaxy_softening) {
+      gravity_(app.device(), app.program("gravity.cl", Gravity::program_options(app.device().info())),
+               bodies_, count, galaxy_softening) {
   stars_ = colliding_galaxies(count, galaxy_softening);
   colors_.write(stars_.colors);
   sizes_.write(stars_.sizes);

@@ -1,11 +1,16 @@
-// All-pairs gravity with G = 1. A body is (x, y, z, mass). The host defines GROUP, the work items in a group.
+// All-pairs gravity with G = 1. A body is (x, y, z, mass). The host defines GROUP, the work items in a group,
+// and ON_CPU.
 //
-// The inner loop is bound by instruction issue: a pair takes twelve arithmetic instructions and one
-// reciprocal square root. So each work item carries eight bodies, and loading a partner from the tile in
-// local memory is shared by eight pairs. On a CPU the eight are one vector.
+// The inner loop is bound by instruction issue, so it has as few instructions as it can. A pair is worked out
+// once and pulls on both its bodies, which takes 17 where two one-sided pulls take 26. And each work item
+// carries eight bodies, which share the load of a partner from local memory. On a CPU the eight are one
+// vector.
+
+// Bodies are taken in blocks of this many. A group lets one block meet another.
+#define BLOCK (8 * GROUP)
 
 typedef struct {
-  float8 x, y, z, potential;
+  float8 x, y, z, w;
 } Eight;
 
 // NVIDIA's native_rsqrt spends three more instructions on denormals, whatever the compiler is told.
@@ -22,80 +27,124 @@ float8 quick_rsqrt(float8 x) {
 #endif
 }
 
-// Lane k of a work item is body `first + k * GROUP`, so that neighbours in a group read neighbours in memory.
-size_t first_body(void) { return get_group_id(0) * GROUP * 8 + get_local_id(0); }
+// `start` plus the sum of the lanes' products.
+float add_products(float start, float8 a, float8 b) {
+#if ON_CPU
+  const float4 halves = fma(a.lo, b.lo, a.hi * b.hi);
+  const float2 quarters = halves.lo + halves.hi;
+  return start + quarters.x + quarters.y;
+#else
+  start = fma(a.s3, b.s3, fma(a.s2, b.s2, fma(a.s1, b.s1, fma(a.s0, b.s0, start))));
+  return fma(a.s7, b.s7, fma(a.s6, b.s6, fma(a.s5, b.s5, fma(a.s4, b.s4, start))));
+#endif
+}
 
-Eight load_eight(const global float4* bodies, uint count) {
-  float x[8], y[8], z[8];
+// Where in a block the k-th body of a work item is. Neighbours in a group read neighbours in memory.
+uint place(uint k) { return k * GROUP + get_local_id(0); }
+
+// The last block is filled up with bodies that have no mass.
+float4 body_at(const global float4* bodies, uint count, uint i) {
+  return i < count ? bodies[i] : (float4)(0);
+}
+
+Eight load_eight(const global float4* bodies, uint count, uint first) {
+  float x[8], y[8], z[8], w[8];
   for (uint k = 0; k < 8; ++k) {
-    const float4 body = bodies[min((uint)first_body() + k * GROUP, count - 1)];
+    const float4 body = body_at(bodies, count, first + place(k));
     x[k] = body.x;
     y[k] = body.y;
     z[k] = body.z;
+    w[k] = body.w;
   }
-  return (Eight){vload8(0, x), vload8(0, y), vload8(0, z), 0};
+  return (Eight){vload8(0, x), vload8(0, y), vload8(0, z), vload8(0, w)};
 }
 
-void store_eight(global float4* pulls, uint count, Eight sum) {
-  float x[8], y[8], z[8], potential[8];
+void add_eight(global float4* pulls, uint count, uint first, Eight sum) {
+  float x[8], y[8], z[8], w[8];
   vstore8(sum.x, 0, x);
   vstore8(sum.y, 0, y);
   vstore8(sum.z, 0, z);
-  vstore8(sum.potential, 0, potential);
+  vstore8(sum.w, 0, w);
   for (uint k = 0; k < 8; ++k) {
-    const size_t i = first_body() + k * GROUP;
-    if (i < count) pulls[i] = (float4)(x[k], y[k], z[k], potential[k]);
+    if (first + place(k) < count) pulls[first + place(k)] += (float4)(x[k], y[k], z[k], w[k]);
   }
 }
 
-// The partners are split among the groups along the second dimension, which keeps a large device busy with
-// few bodies. Each share goes to a row of its own in `pulls`, so the sum has a fixed order and needs no
-// atomics.
-static inline __attribute__((always_inline)) void pull(const global float4* bodies, uint count,
-                                                       float softening_squared, global float4* pulls,
-                                                       local float4* tile, const bool with_potential) {
-  const Eight own = load_eight(bodies, count);
+// Think of the blocks in a ring. Each meets the one that is `first_distance` further on, plus the group's
+// index in the second dimension. That index also has two rows of `pulls` to itself, one for either side of
+// its meetings, so no two groups add to one element: sums have a fixed order and need no atomics. A pull is
+// an acceleration and a potential.
+static inline __attribute__((always_inline)) void meet(const global float4* bodies, uint count,
+                                                       float softening_squared, uint first_distance,
+                                                       global float4* pulls, local float4* partners,
+                                                       local float4* reactions, const bool with_potential) {
+  const uint blocks = get_num_groups(0);
+  const uint distance = first_distance + get_group_id(1);
+  const uint first_own = get_group_id(0) * BLOCK;
+  const uint first_partner = (get_group_id(0) + distance) % blocks * BLOCK;
+
+  const Eight own = load_eight(bodies, count, first_own);
+  for (uint k = 0; k < 8; ++k) {
+    partners[place(k)] = body_at(bodies, count, first_partner + place(k));
+    reactions[place(k)] = 0;
+  }
+
+  // In each turn the work items take different partners, so that they can add to those in place.
   Eight sum = {0, 0, 0, 0};
-  for (uint start = get_global_id(1) * GROUP; start < count; start += get_global_size(1) * GROUP) {
-    const uint j = start + get_local_id(0);
-    const float4 partner = j < count ? bodies[j] : (float4)(0);
+  for (uint turn = 0; turn < GROUP; ++turn) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    tile[get_local_id(0)] = partner;
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 16
-    for (int k = 0; k < GROUP; ++k) {
-      const float4 other = tile[k];
+#pragma unroll 4
+    for (uint k = 0; k < 8; ++k) {
+      const uint j = k * GROUP + (get_local_id(0) + turn) % GROUP;
+      const float4 other = partners[j];
       const float8 dx = other.x - own.x;
       const float8 dy = other.y - own.y;
       const float8 dz = other.z - own.z;
       const float8 nearness = quick_rsqrt(fma(dz, dz, fma(dy, dy, fma(dx, dx, (float8)softening_squared))));
-      const float8 depth = other.w * nearness;
-      const float8 strength = depth * (nearness * nearness);
-      sum.x = fma(dx, strength, sum.x);
-      sum.y = fma(dy, strength, sum.y);
-      sum.z = fma(dz, strength, sum.z);
-      if (with_potential) sum.potential -= depth;
+      const float8 falloff = nearness * nearness * nearness;
+
+      const float8 action = other.w * falloff;
+      sum.x = fma(dx, action, sum.x);
+      sum.y = fma(dy, action, sum.y);
+      sum.z = fma(dz, action, sum.z);
+      if (with_potential) sum.w -= other.w * nearness;
+
+      const float8 reaction = -own.w * falloff;
+      const float4 before = reactions[j];
+      reactions[j] = (float4)(add_products(before.x, dx, reaction), add_products(before.y, dy, reaction),
+                              add_products(before.z, dz, reaction),
+                              with_potential ? add_products(before.w, -own.w, nearness) : before.w);
     }
   }
-  store_eight(pulls + get_global_id(1) * count, count, sum);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  global float4* rows = pulls + 2 * get_group_id(1) * count;
+  add_eight(rows, count, first_own, sum);
+  // A block meets itself, and the one straight across the ring, from both sides anyway.
+  if (2 * distance % blocks == 0) return;
+  for (uint k = 0; k < 8; ++k) {
+    if (first_partner + place(k) < count) rows[count + first_partner + place(k)] += reactions[place(k)];
+  }
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void attract(const global float4* bodies,
                                                                        uint count, float softening_squared,
+                                                                       uint first_distance,
                                                                        global float4* pulls) {
-  local float4 tile[GROUP];
-  pull(bodies, count, softening_squared, pulls, tile, false);
+  local float4 partners[BLOCK], reactions[BLOCK];
+  meet(bodies, count, softening_squared, first_distance, pulls, partners, reactions, false);
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void attract_with_potential(
-    const global float4* bodies, uint count, float softening_squared, global float4* pulls) {
-  local float4 tile[GROUP];
-  pull(bodies, count, softening_squared, pulls, tile, true);
+    const global float4* bodies, uint count, float softening_squared, uint first_distance,
+    global float4* pulls) {
+  local float4 partners[BLOCK], reactions[BLOCK];
+  meet(bodies, count, softening_squared, first_distance, pulls, partners, reactions, true);
 }
 
-float4 total_pull(const global float4* pulls, uint shares) {
+float4 total_pull(const global float4* pulls, uint rows) {
   float4 sum = 0;
-  for (uint share = 0; share < shares; ++share) sum += pulls[share * get_global_size(0) + get_global_id(0)];
+  for (uint row = 0; row < rows; ++row) sum += pulls[row * get_global_size(0) + get_global_id(0)];
   return sum;
 }
 
@@ -103,15 +152,15 @@ kernel void drift(global float4* bodies, const global float4* velocities, float 
   bodies[get_global_id(0)].xyz += dt * velocities[get_global_id(0)].xyz;
 }
 
-kernel void kick(global float4* velocities, const global float4* pulls, uint shares, float dt) {
-  velocities[get_global_id(0)].xyz += dt * total_pull(pulls, shares).xyz;
+kernel void kick(global float4* velocities, const global float4* pulls, uint rows, float dt) {
+  velocities[get_global_id(0)].xyz += dt * total_pull(pulls, rows).xyz;
 }
 
 // Each body's kinetic energy, and its half of each pair's potential energy.
 kernel void measure(const global float4* bodies, const global float4* velocities, const global float4* pulls,
-                    uint shares, float softening, global float* energies) {
+                    uint rows, float softening, global float* energies) {
   const size_t i = get_global_id(0);
   const float mass = bodies[i].w;
-  const float potential = total_pull(pulls, shares).w + mass / softening;  // less its pull on itself
+  const float potential = total_pull(pulls, rows).w + mass / softening;  // less its pull on itself
   energies[i] = 0.5f * mass * (dot(velocities[i].xyz, velocities[i].xyz) + potential);
 }

@@ -6,25 +6,28 @@
 namespace nbody {
 namespace {
 
-constexpr std::size_t group_size = 256;
-constexpr std::size_t bodies_per_group = 8 * group_size;
+constexpr std::size_t group_size = 64;
+constexpr std::size_t block_size = 8 * group_size;
 
-std::size_t groups_for(std::size_t count, std::size_t per_group) {
-  return (count + per_group - 1) / per_group;
-}
+std::size_t divide_up(std::size_t count, std::size_t each) { return (count + each - 1) / each; }
 
-// Enough groups that the last to finish leave little of the device idle.
-std::size_t choose_shares(const tandem::DeviceInfo& device, std::size_t count) {
-  const std::size_t wanted =
-      std::size_t{device.compute_units} * (device.kind == tandem::DeviceKind::cpu ? 4 : 48);
-  const std::size_t most = std::min<std::size_t>(groups_for(count, group_size), 32);
-  return std::clamp<std::size_t>(groups_for(wanted, groups_for(count, bodies_per_group)), 1, most);
+// Going half way round the ring of blocks reaches every pair of them.
+std::size_t distances_among(std::size_t blocks) { return blocks / 2 + 1; }
+
+// Enough groups in a launch that the last to finish leave little of the device idle, and launches of one
+// size.
+std::size_t choose_distances_at_once(const tandem::DeviceInfo& device, std::size_t blocks) {
+  const std::size_t groups =
+      std::size_t{device.compute_units} * (device.kind == tandem::DeviceKind::cpu ? 16 : 64);
+  const std::size_t launches = divide_up(distances_among(blocks), divide_up(groups, blocks));
+  return divide_up(distances_among(blocks), launches);
 }
 
 }  // namespace
 
-tandem::ProgramOptions Gravity::program_options() {
-  return {.defines = {{"GROUP", std::to_string(group_size)}},
+tandem::ProgramOptions Gravity::program_options(const tandem::DeviceInfo& device) {
+  return {.defines = {{"GROUP", std::to_string(group_size)},
+                      {"ON_CPU", device.kind == tandem::DeviceKind::cpu ? "1" : "0"}},
           .embedded = kernel_files(),
           .compiler_options = "-cl-denorms-are-zero -cl-mad-enable"};
 }
@@ -34,27 +37,32 @@ Gravity::Gravity(tandem::Device& device, tandem::Program program, tandem::Arg bo
     : program_(std::move(program)),
       bodies_(std::move(bodies)),
       count_(count),
-      shares_(choose_shares(device.info(), count)),
+      blocks_(divide_up(count, block_size)),
+      distances_at_once_(choose_distances_at_once(device.info(), blocks_)),
       softening_(softening),
       velocities_(device.buffer<glm::vec4>("velocities", count)),
-      pulls_(device.buffer<glm::vec4>("pulls", shares_ * count)),
+      pulls_(device.buffer<glm::vec4>("pulls", rows() * count)),
       energies_(device.buffer<float>("energies", count)) {}
 
-tandem::Range Gravity::pair_range() const {
-  return {groups_for(count_, bodies_per_group) * group_size, shares_};
+void Gravity::find_pulls(const tandem::Kernel& attract) const {
+  pulls_.fill(glm::vec4(0));
+  const std::size_t distances = distances_among(blocks_);
+  for (std::size_t first = 0; first < distances; first += distances_at_once_) {
+    attract.run({blocks_ * group_size, std::min(distances_at_once_, distances - first)}, bodies_, count_,
+                softening_ * softening_, first, pulls_);
+  }
 }
 
 void Gravity::step(float dt) const {
   program_["drift"].run(count_, bodies_, velocities_, dt / 2);
-  program_["attract"].run(pair_range(), bodies_, count_, softening_ * softening_, tandem::overwrite(pulls_));
-  program_["kick"].run(count_, velocities_, pulls_, shares_, dt);
+  find_pulls(program_["attract"]);
+  program_["kick"].run(count_, velocities_, pulls_, rows(), dt);
   program_["drift"].run(count_, bodies_, velocities_, dt / 2);
 }
 
 tandem::Readback<float> Gravity::measure_energies() const {
-  program_["attract_with_potential"].run(pair_range(), bodies_, count_, softening_ * softening_,
-                                         tandem::overwrite(pulls_));
-  program_["measure"].run(count_, bodies_, velocities_, pulls_, shares_, softening_,
+  find_pulls(program_["attract_with_potential"]);
+  program_["measure"].run(count_, bodies_, velocities_, pulls_, rows(), softening_,
                           tandem::overwrite(energies_));
   return energies_.read_async();
 }

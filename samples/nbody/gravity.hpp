@@ -14,7 +14,7 @@ std::span<const tandem::EmbeddedFile> kernel_files();
 class Gravity {
  public:
   /// What gravity.cl must be built with.
-  static tandem::ProgramOptions program_options();
+  static tandem::ProgramOptions program_options(const tandem::DeviceInfo& device);
 
   /// `bodies` is any buffer of `count` times (x, y, z, mass). Forces level off within `softening`, which must
   /// be more than zero.
@@ -30,12 +30,15 @@ class Gravity {
   static double total(const tandem::Readback<float>& energies);
 
  private:
-  tandem::Range pair_range() const;
+  /// How many rows of `count_` pulls there are.
+  std::size_t rows() const { return 2 * distances_at_once_; }
+  void find_pulls(const tandem::Kernel& attract) const;
 
   tandem::Program program_;
   tandem::Arg bodies_;
   std::size_t count_;
-  std::size_t shares_;
+  std::size_t blocks_;
+  std::size_t distances_at_once_;
   float softening_;
   tandem::Buffer<glm::vec4> velocities_;
   tandem::Buffer<glm::vec4> pulls_;

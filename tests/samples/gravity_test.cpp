@@ -11,8 +11,8 @@ namespace tandem::test {
 struct Cosmos {
   Cosmos(const std::vector<glm::vec4>& start, const std::vector<glm::vec4>& velocities, float softening)
       : bodies(device.buffer<glm::vec4>("bodies", start.size())),
-        gravity(device, device.program("gravity.cl", nbody::Gravity::program_options()), bodies, start.size(),
-                softening) {
+        gravity(device, device.program("gravity.cl", nbody::Gravity::program_options(device.info())), bodies,
+                start.size(), softening) {
     bodies.write(start);
     gravity.velocities().write(velocities);
   }
@@ -44,19 +44,27 @@ TEST(Gravity, TwoBodiesKeepKeplersPeriodAndEnergy) {
   EXPECT_NEAR(cosmos.energy(), -1.5, 1e-3);
 }
 
-// A count that fills neither its last tile nor its last group.
+// Part of one block; an odd and an even number of blocks, whose last is not full; and, on a small CPU, more
+// than one launch.
 TEST(Gravity, EveryBodyFeelsEveryOther) {
-  const nbody::Stars stars = nbody::colliding_galaxies(1331, 0.04f);
-  const Cosmos cosmos(stars.bodies, std::vector<glm::vec4>(1331), 0.04f);
-  cosmos.gravity.step(1);
-  const std::vector<glm::vec4> gained = cosmos.gravity.velocities().read();
-  for (const std::size_t i : {0, 127, 128, 1023, 1024, 1330}) {
-    glm::dvec3 pull(0);
-    for (const glm::vec4 other : stars.bodies) {
-      const glm::dvec3 way(other - stars.bodies[i]);
-      pull += way * (other.w / std::pow(glm::dot(way, way) + 0.04 * 0.04, 1.5));
+  for (const std::size_t count : {100, 1331, 2000, 6000}) {
+    const nbody::Stars stars = nbody::colliding_galaxies(count, 0.04f);
+    const Cosmos cosmos(stars.bodies, std::vector<glm::vec4>(count), 0.04f);
+    const double energy = cosmos.energy();
+    cosmos.gravity.step(1);
+    const std::vector<glm::vec4> gained = cosmos.gravity.velocities().read();
+    double potential = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      glm::dvec3 pull(0);
+      for (std::size_t j = 0; j < count; ++j) {
+        const glm::dvec3 way(stars.bodies[j] - stars.bodies[i]);
+        const double distance = std::sqrt(glm::dot(way, way) + 0.04 * 0.04);
+        pull += way * (stars.bodies[j].w / (distance * distance * distance));
+        if (j < i) potential -= stars.bodies[i].w * (stars.bodies[j].w / distance);
+      }
+      ASSERT_LT(glm::distance(glm::dvec3(gained[i]), pull), 1e-4 * glm::length(pull)) << i << " of " << count;
     }
-    EXPECT_LT(glm::distance(glm::dvec3(gained[i]), pull), 1e-4 * glm::length(pull)) << i;
+    EXPECT_NEAR(energy / potential, 1, 1e-5) << count;
   }
 }
 
