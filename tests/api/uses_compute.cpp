@@ -40,6 +40,7 @@ void devices(cl_context context, cl_device_id id, cl_command_queue queue) {
       .memory = {.budget = gib, .host_budget = gib, .spill_directory = "folder", .policy = Policy::lru},
       .check = true,
       .profile = true,
+      .confirm_launches = true,
       .log = Logger()};
   Device device;
   device = Device(options);

@@ -189,7 +189,7 @@ TEST(Refusal, HalfwayThroughFillingAnImageIsTriedAgain) {
 
 TEST(Refusal, AKernelThatFailsWhileRunningIsNeverReplayed) {
   TestDriver driver({.discrete = true});
-  Rig rig({.profile = true});
+  Rig rig({.confirm_launches = true});
   const auto buffers = rig.make(1);
   driver.inject({.call = "clEnqueueNDRangeKernel", .mishap = Mishap::fail_event});
   EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"a kernel, fill or copy failed"}, [&] {
@@ -197,6 +197,19 @@ TEST(Refusal, AKernelThatFailsWhileRunningIsNeverReplayed) {
     buffers[0].read();
   }));
   EXPECT_EQ(driver.counters().matching_calls, 1U);
+}
+
+TEST(Refusal, OfEveryWaitStillOutlastsTheCommand) {
+  TestDriver driver;
+  const Device device;
+  const ClEvent slow(clCreateUserEvent(device.context(), nullptr));
+  driver.inject({.call = "clWaitForEvents", .times = always});
+  const std::jthread ender([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(400));
+    clSetUserEventStatus(slow.get(), CL_COMPLETE);
+  });
+  EXPECT_EQ(wait_for_status(slow.get()), CL_COMPLETE);
+  EXPECT_GT(driver.counters().faults, 0U);
 }
 
 // Closing frees the host's end of every transfer, so none may still be on its way.

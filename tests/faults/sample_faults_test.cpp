@@ -55,23 +55,22 @@ class SampleWithAFault : public testing::TestWithParam<Sweep> {
           std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
       driver_.inject(fault);
       const Outcome outcome = run();
+      expect_right_picture_or_clear_error(outcome);
       if (driver_.child("tandem-isosurface").counters.faults == 0) break;
       ++(outcome.status == 0 ? pictures : errors);
-      expect_right_picture_or_clear_error(outcome);
     }
     EXPECT_GT(fault.nth, 40U) << "the sweep ended early";
     fmt::print("{} runs: {} right pictures, {} errors\n", pictures + errors, pictures, errors);
   }
 
  private:
-  // The trace makes it time its kernels, and only a timed kernel has an event that can tell of its failure.
   Outcome run() const {
     std::filesystem::remove(scratch_ / "shot.png");
     ChildProcess sample(
         {.program = sample_path("isosurface"),
          .arguments = {"--headless", "--frames", "2", "--size", "96x64", "--set", "cells=8", "--budget",
                        budget_, "--transport", GetParam().transport, "--screenshot", "shot.png", "--report",
-                       "report.json", "--trace", "trace.json"},
+                       "report.json"},
          // Verdicts of its own, but the kernels and shaders that other tests have compiled.
          .environment = {{"XDG_CACHE_HOME", scratch_.path()},
                          {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl" / "kcache"},

@@ -4,6 +4,8 @@
 #include <CL/cl_gl.h>
 #include <fmt/core.h>
 
+#include <optional>
+
 #include <tandem/core/error.hpp>
 
 #include "driver/grace.hpp"
@@ -94,15 +96,19 @@ void check_cl(cl_int status, std::string_view call, std::string_view resource) {
 cl_int wait_for_status(cl_event event) {
   // A refused wait is repeated: the command may still be using the caller's memory, and even if it has ended,
   // only a wait makes its effects visible to GL.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
   for (int attempt = 1;; ++attempt) {
     const cl_int waited = clWaitForEvents(1, &event);
     cl_int status = CL_QUEUED;
-    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    const cl_int asked =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     if (status < CL_COMPLETE || (status == CL_COMPLETE && waited == CL_SUCCESS)) return status;
     if (attempt < 3) continue;
     if (status == CL_COMPLETE) return status;
+    // As long as the driver says that the command is running, that is a way to wait too.
+    if (!deadline) deadline = std::chrono::steady_clock::now() + detail::answer_deadline;
     detail::allow_unseen_commands_to_end();
-    return waited;
+    if (asked != CL_SUCCESS || std::chrono::steady_clock::now() > *deadline) return waited;
   }
 }
 

@@ -10,8 +10,6 @@
 namespace tandem::detail {
 namespace {
 
-constexpr std::chrono::seconds answer_deadline{5};
-
 DeviceInfo describe_adopted(const AdoptedContext& adopted) {
   cl_device_id id = adopted.device;
   if (id == nullptr) {
@@ -87,7 +85,8 @@ Driver::Driver(const AdoptedContext& adopted, const DeviceOptions& options)
       download_queue_(create_queue(options.profile)),
       service_queue_(create_queue(false)),
       can_profile_(options.profile),
-      profiling_(options.profile) {}
+      profiling_(options.profile),
+      confirms_launches_(options.confirm_launches) {}
 
 ClQueue Driver::create_queue(bool timed) const {
   cl_int status = CL_SUCCESS;
@@ -106,7 +105,7 @@ Command Driver::begin_command(Activity activity, std::string_view text, Bytes by
                                  .on_device = true}};
 }
 
-std::optional<cl_int> Driver::poll(Command& command) {
+std::optional<cl_int> Driver::conclude(Command& command, bool was_awaited) {
   cl_int status = CL_QUEUED;
   cl_event event = command.event.get();
   if (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) !=
@@ -115,7 +114,7 @@ std::optional<cl_int> Driver::poll(Command& command) {
     return std::nullopt;
   }
   // Asking for a status is no synchronisation point. Waiting is one, and now returns at once.
-  if (status == CL_COMPLETE) clWaitForEvents(1, &event);
+  if (status == CL_COMPLETE && !was_awaited) clWaitForEvents(1, &event);
   if (command.timing && status == CL_COMPLETE) {
     const auto moment = [event](cl_profiling_info key) {
       // A refusal costs only this timing.
@@ -153,7 +152,7 @@ cl_int Driver::await(Command& command) {
   for (int attempt = 0; attempt < 3; ++attempt) {
     cl_event event = command.event.get();
     waited = clWaitForEvents(1, &event);
-    if (const std::optional<cl_int> status = poll(command)) return *status;
+    if (const std::optional<cl_int> status = conclude(command, waited == CL_SUCCESS)) return *status;
   }
   confirm_alive(fmt::format("a command did not end, though waiting for it gave {}", cl_status_name(waited)));
   if (const std::optional<cl_int> status = poll_patiently(command)) return *status;

@@ -34,13 +34,14 @@ class Driver {
   /// For short commands that must not wait behind kernels or transfers.
   cl_command_queue service_queue() const { return service_queue_.get(); }
 
-  bool is_profiling() const { return profiling_; }
   void set_profiling(bool on) { profiling_ = on && can_profile_; }
+  /// Whether each launch needs an event.
+  bool follows_launches() const { return profiling_ || confirms_launches_; }
   /// A command about to be queued, to be timed under this text if profiling is on.
   Command begin_command(Activity activity, std::string_view text, Bytes bytes = 0);
   /// How the command ended; nothing if it has not. One that has ended lets go of its event, since some
   /// drivers keep a released buffer's memory while an event that used it lives.
-  std::optional<cl_int> poll(Command& command);
+  std::optional<cl_int> poll(Command& command) { return conclude(command, false); }
   cl_int await(Command& command);
   /// Waits for every queue, and ignores failure. For closing.
   void drain() noexcept;
@@ -62,6 +63,7 @@ class Driver {
   }
   /// Makes driver calls that may never return. False if `calls` says so, or if they hang.
   bool succeeds_in_time(std::function<bool()> calls);
+  std::optional<cl_int> conclude(Command& command, bool was_awaited);
   /// Polls for a few seconds, since waiting on a lost device may never return.
   std::optional<cl_int> poll_patiently(Command& command);
 
@@ -75,6 +77,7 @@ class Driver {
   ClQueue service_queue_;
   bool can_profile_;
   bool profiling_;
+  bool confirms_launches_;
   std::optional<Error> loss_;
   bool is_hung_ = false;
 };

@@ -213,7 +213,7 @@ class Launch {
       const cl_int status = clEnqueueNDRangeKernel(
           runtime_.driver.kernel_queue(), kernel_.kernel.get(), range_.dimensions(), range_.offset().data(),
           range_.size().data(), group_[0] != 0 ? group_.data() : nullptr, 0, nullptr,
-          command.timing ? command.event.put() : nullptr);
+          runtime_.driver.follows_launches() ? command.event.put() : nullptr);
       // Some drivers report a kernel's limit lower than it is, so only their refusal counts.
       const bool is_over_limit = group_[0] * group_[1] * group_[2] > kernel_.max_group_size;
       if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
@@ -224,7 +224,7 @@ class Launch {
       }
       return status;
     });
-    return command.timing ? runtime_.timeline.issue(std::move(command)) : runtime_.timeline.issue();
+    return command.event ? runtime_.timeline.issue(std::move(command)) : runtime_.timeline.issue();
   }
 
   void watch(AccessCheck& check) const {
@@ -256,8 +256,8 @@ class Launch {
 
 void launch_kernel(Runtime& runtime, const KernelState& kernel, const Range& range,
                    std::span<const Arg> args) {
-  // A program with no frames would otherwise gather timed events without end.
-  if (runtime.driver.is_profiling()) runtime.timeline.poll();
+  // A program with no frames would otherwise gather events without end.
+  if (runtime.driver.follows_launches()) runtime.timeline.poll();
   Launch(runtime, kernel, range, args).run();
 }
 

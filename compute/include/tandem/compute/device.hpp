@@ -38,6 +38,9 @@ struct DeviceOptions {
   bool check = false;
   /// Times kernels and transfers on the device for the journal, at a few microseconds a launch.
   bool profile = false;
+  /// Asks the driver how each kernel ended, as timing it also does. Otherwise a kernel that fails is noticed
+  /// only if later commands fail too. An App always asks.
+  bool confirm_launches = false;
   Logger log;
 };
 
