@@ -10,8 +10,12 @@ flat out Spot spot;
 
 void main() {
   spot = spot_of(position, paint_input, radius_factor);
-  gl_Position = view.world_to_clip * vec4(position, 1.0);
-  gl_PointSize = 2.0 * sigmas_in_radius * spot.sigma;
+  float reach = sigmas_in_radius * spot.sigma;
+  // GL drops a point whose centre is outside, so one that reaches in is drawn from the edge.
+  vec2 centre = clamp(spot.centre.xy, view.origin + 0.25, view.origin + view.size - 0.25);
+  bool shows = spot.light != vec3(0) && distance(centre, spot.centre.xy) <= reach;
+  gl_Position = vec4(2.0 * (centre - view.origin) / view.size - 1.0, shows ? 2.0 * spot.centre.z - 1.0 : 2.0, 1.0);
+  gl_PointSize = 2.0 * reach;
 }
 
 #else

@@ -9,17 +9,12 @@ using testing::Gt;
 using testing::Lt;
 
 // Under another name, Mesa's software renderer gets the way of drawing glow that a card does.
-class GlowOnACard : public Studio {
+class GlowOnEither : public Studio, public testing::WithParamInterface<bool> {
  protected:
-  explicit GlowOnACard(bool is_renamed = true) {
-    if (is_renamed) setenv("force_gl_renderer", "A card", 1);
+  GlowOnEither() {
+    if (GetParam()) setenv("force_gl_renderer", "A card", 1);
   }
-  ~GlowOnACard() override { unsetenv("force_gl_renderer"); }
-};
-
-class GlowOnEither : public GlowOnACard, public testing::WithParamInterface<bool> {
- protected:
-  GlowOnEither() : GlowOnACard(GetParam()) {}
+  ~GlowOnEither() override { unsetenv("force_gl_renderer"); }
 };
 
 INSTANTIATE_TEST_SUITE_P(SoftwareAndCard, GlowOnEither, testing::Bool());
@@ -59,7 +54,7 @@ TEST_P(GlowOnEither, IsHiddenByLines) {
   EXPECT_LT(picture.at(170, 50).g, 10);
 }
 
-TEST_F(GlowOnACard, LosesNoFaintLightAndNeverOverflows) {
+TEST_P(GlowOnEither, LosesNoFaintLightAndNeverOverflows) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     const auto glow = [&](float x, std::size_t count, float brightness) {
       frame.draw(Points{.positions = shared(app, std::vector(count, glm::vec3(x, 0, 0))),
@@ -104,6 +99,31 @@ TEST_P(GlowOnEither, DrawsMembersOfStructsUpToACountOnTheDevice) {
   EXPECT_THAT(picture.at(30, 50).r, AllOf(Gt(186), Lt(196)));
   EXPECT_THAT(picture.at(100, 50).b, AllOf(Gt(186), Lt(196)));
   EXPECT_LT(picture.at(170, 50).g, 10);
+}
+
+TEST_P(GlowOnEither, ReachesInFromBeyondTheEdge) {
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    // Three pixels left of the picture, and in its middle.
+    frame.draw(Points{.positions = shared<glm::vec3>(app, {{-10.3f, 0, 0}, {0, 0, 0}}),
+                      .radius = 1.0f,
+                      .color = green,
+                      .style = PointStyle::glow});
+  });
+  EXPECT_GT(picture.at(103, 50).g, 140);
+  EXPECT_NEAR(picture.at(0, 50).g, picture.at(103, 50).g, 4);
+}
+
+TEST_P(GlowOnEither, IsCoveredByALaterViewport) {
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    frame.draw(Points{.positions = shared<glm::vec3>(app, {{-5, 2.5f, 0}, {5, 2.5f, 0}}),
+                      .radius = 1.0f,
+                      .color = green,
+                      .style = PointStyle::glow});
+    frame.viewport({.name = "inset", .area = {0.5f, 0, 0.5f, 0.5f}})
+        .draw(Field{.colors = shared<std::uint32_t>(app, {blue.packed()}), .size = {1, 1}});
+  });
+  EXPECT_GT(picture.at(50, 25).g, 180);
+  EXPECT_THAT(picture.at(150, 25), Shows(blue));
 }
 
 }  // namespace tandem::test

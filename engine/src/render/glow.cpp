@@ -2,15 +2,17 @@
 
 #include <glad/gl.h>
 
-#include <utility>
-
 #include <tandem/interop/gl/context.hpp>
 
 #include "render/pixel_pass.hpp"
 
 namespace tandem::engine {
 
-Glow::Glow(Bridge& bridge, glm::ivec2 size) : light_(bridge, {.name = "glow target", .size = size}) {
+// Blended into half floats, faint light would be lost on a pixel that is already bright.
+Glow::Glow(Bridge& bridge, glm::ivec2 size)
+    : light_(bridge, {.name = "glow target",
+                      .size = size,
+                      .content = is_counted(bridge) ? Target::Content::light : Target::Content::sum}) {
   if (is_counted(bridge)) {
     counts_charge_ = bridge.reserve("glow counts", 3 * sizeof(std::uint32_t) * size.x * size.y);
     counts_ = gl::create_texture(GL_TEXTURE_2D_ARRAY);
@@ -28,11 +30,17 @@ Glow::Glow(Bridge& bridge, glm::ivec2 size) : light_(bridge, {.name = "glow targ
 }
 
 void Glow::clear() {
+  erase({0, 0, size()});
+  has_counts_ = false;
+}
+
+void Glow::erase(glm::ivec4 rect) {
   if (!counts_) {
-    glClearTexImage(light_.color(), 0, GL_RGBA, GL_FLOAT, nullptr);
-  } else if (std::exchange(has_counts_, false)) {
+    glClearTexSubImage(light_.color(), 0, rect.x, rect.y, 0, rect.z, rect.w, 1, GL_RGBA, GL_FLOAT, nullptr);
+  } else if (has_counts_) {
     glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
-    glClearTexImage(counts_.get(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    glClearTexSubImage(counts_.get(), 0, rect.x, rect.y, 0, rect.z, rect.w, 3, GL_RED_INTEGER,
+                       GL_UNSIGNED_INT, nullptr);
   }
 }
 

@@ -19,6 +19,8 @@ class Glow {
 
   /// Starts a picture with no light.
   void clear();
+  /// Takes away the light so far in a rectangle: x and y from the lower left, width and height.
+  void erase(glm::ivec4 rect);
   /// Sets what a view needs for adding its light.
   void open();
   /// Makes `light` and `halo` from what was added.

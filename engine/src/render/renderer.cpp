@@ -195,6 +195,8 @@ void Renderer::draw_once(ViewportList viewports) {
   for (std::size_t i = 0; i < viewports.size(); ++i) {
     const ViewportState& viewport = *viewports[i];
     Computed& layers = computed[i];
+    // A viewport covers those before it.
+    if (glow_ && i > 0) glow_->erase(gl_rect(viewport));
     draw_viewport(viewport, layers.opaque);
     if (!layers.over_scene) layers.over_scene = compute_over_scene(viewport, export_depth(viewport));
     if (layers.over_scene->empty()) continue;

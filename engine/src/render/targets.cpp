@@ -36,18 +36,28 @@ int sample_count() {
   return std::min({4, colors, depths});
 }
 
-GLenum format_of(Target::Content content) {
-  return content == Target::Content::light     ? GL_RGBA16F
-         : content == Target::Content::picture ? GL_RGBA8
-                                               : GL_R32F;
+struct Storage {
+  GLenum format;
+  Bytes bytes;
+};
+
+Storage storage_of(Target::Content content) {
+  switch (content) {
+    case Target::Content::light: return {GL_RGBA16F, 8};
+    case Target::Content::sum: return {GL_RGBA32F, 16};
+    case Target::Content::picture: return {GL_RGBA8, 4};
+    case Target::Content::depth: return {GL_R32F, 4};
+  }
+  return {};
 }
 
 }  // namespace
 
 Target::Target(Bridge& bridge, const Description& description)
-    : size_(description.size), format_(format_of(description.content)), samples_(description.samples) {
-  const Bytes sample_bytes =
-      (description.content == Content::light ? 8 : 4) + (description.has_z_buffer ? 4 : 0);
+    : size_(description.size),
+      format_(storage_of(description.content).format),
+      samples_(description.samples) {
+  const Bytes sample_bytes = storage_of(description.content).bytes + (description.has_z_buffer ? 4 : 0);
   charge_ =
       bridge.reserve(description.name, sample_bytes * size_.x * size_.y * std::max(description.samples, 1));
   framebuffer_ = gl::create_framebuffer();

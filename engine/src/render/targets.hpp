@@ -15,6 +15,7 @@ class Target {
  public:
   enum class Content {
     light,    ///< Four half floats.
+    sum,      ///< Four floats.
     picture,  ///< Four bytes.
     depth,    ///< One float.
   };
