@@ -82,6 +82,8 @@ TEST_F(Settings, ASliderTakesNumbersOfAnyTypes) {
   EXPECT_EQ(app.slider("mixed", 1, 0, 1.5f).value(), 0.75f);
   const Parameter<int> whole = app.slider("whole", 3, 0U, std::size_t{9});
   EXPECT_EQ(whole.value(), 3);
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'huge'", "5000000000"},
+                         [&] { app.slider("huge", 1, 1, std::size_t{5'000'000'000}); }));
 }
 
 TEST_F(Settings, AWrongParameterSaysWhatWouldBeRight) {
@@ -155,6 +157,19 @@ TEST_F(Settings, ANegativeZeroIsReadBackAsOne) {
   engine::write_settings(first.options(), {}, engine::session_of(first).parameters());
   first.close();
   EXPECT_TRUE(std::signbit(App(parse({})).slider("drag", 1.0f, -1.0f, 1.0f).value()));
+}
+
+TEST_F(Settings, ASliderSetBeyondItsRangeIsSavedAtItsEnd) {
+  const std::filesystem::path file = scratch.write("my.toml", "");
+  App first(parse({"--config", file.c_str()}));
+  first.slider("drag", 0.5f, 0.0f, 1.0f).set(7);
+  first.slider("lift", 0.5f, 0.0f, 1.0f).set(NAN);
+  first.slider("steps", 5, 1, 9).set(-3);
+  engine::write_settings(first.options(), {}, engine::session_of(first).parameters());
+  App second(parse({"--config", file.c_str()}));
+  EXPECT_EQ(second.slider("drag", 0.5f, 0.0f, 1.0f).value(), 1);
+  EXPECT_EQ(second.slider("lift", 0.5f, 0.0f, 1.0f).value(), 0);
+  EXPECT_EQ(second.slider("steps", 5, 1, 9).value(), 1);
 }
 
 TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {

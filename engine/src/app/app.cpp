@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <exception>
+#include <limits>
 
 #include <tandem/core/paths.hpp>
 
@@ -123,6 +124,17 @@ Parameter<float> App::slider(std::string name, float value, float min, float max
 
 Parameter<int> App::slider(std::string name, int value, int min, int max) {
   return declare_slider(*session_, std::move(name), value, min, max);
+}
+
+Parameter<int> App::whole_slider(std::string name, double value, double min, double max) {
+  for (const double number : {value, min, max}) {
+    if (number >= std::numeric_limits<int>::min() && number <= std::numeric_limits<int>::max()) continue;
+    throw Error(
+        ErrorCode::invalid_argument, name,
+        fmt::format("the slider '{}' holds an int, which {:.0f} does not fit. Use App::count, or floats.",
+                    name, number));
+  }
+  return slider(std::move(name), static_cast<int>(value), static_cast<int>(min), static_cast<int>(max));
 }
 
 Parameter<bool> App::checkbox(std::string name, bool value) {

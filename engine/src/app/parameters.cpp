@@ -80,6 +80,12 @@ bool read_value(std::string_view text, Constant& constant) {
   return value != 0;
 }
 
+// The program may have set any value, NaN included, but only one in the range can be read back.
+template <class T>
+T within_range(const SliderControl<T>& slider) {
+  return slider.state->value >= slider.min ? std::min(slider.state->value, slider.max) : slider.min;
+}
+
 std::string color_text(Color color) {
   const std::uint32_t bytes = color.packed();
   const std::string rgb =
@@ -104,7 +110,8 @@ std::string to_text(const SettingValue& value) {
 
 SettingValue DeclaredParameter::value() const {
   return std::visit(
-      Overloaded{[](const SliderControl<int>& c) -> SettingValue { return std::int64_t{c.state->value}; },
+      Overloaded{[](const SliderControl<int>& c) -> SettingValue { return std::int64_t{within_range(c)}; },
+                 [](const SliderControl<float>& c) -> SettingValue { return within_range(c); },
                  [](const ChoiceControl& c) -> SettingValue {
                    return c.choices.at(static_cast<std::size_t>(c.state->value));
                  },

@@ -119,12 +119,18 @@ class App {
   /// The slider is logarithmic if its range is positive and spans a factor of 100 or more.
   Parameter<float> slider(std::string name, float value, float min, float max);
   Parameter<int> slider(std::string name, int value, int min, int max);
-  /// Numbers of other or mixed types give a slider of floats, unless all three are integers.
+  /// Numbers of other or mixed types give a slider of floats, unless all three are integers. Those
+  /// must fit an `int`.
   template <class Value, class Min, class Max>
     requires(std::is_arithmetic_v<Value> && std::is_arithmetic_v<Min> && std::is_arithmetic_v<Max>)
   auto slider(std::string name, Value value, Min min, Max max) {
-    using T = std::conditional_t<std::is_integral_v<std::common_type_t<Value, Min, Max>>, int, float>;
-    return slider(std::move(name), static_cast<T>(value), static_cast<T>(min), static_cast<T>(max));
+    if constexpr (std::is_integral_v<std::common_type_t<Value, Min, Max>>) {
+      return whole_slider(std::move(name), static_cast<double>(value), static_cast<double>(min),
+                          static_cast<double>(max));
+    } else {
+      return slider(std::move(name), static_cast<float>(value), static_cast<float>(min),
+                    static_cast<float>(max));
+    }
   }
   Parameter<bool> checkbox(std::string name, bool value = false);
   /// Its value is an index into `choices`.
@@ -158,6 +164,8 @@ class App {
   void close(const std::optional<std::string>& failure = std::nullopt);
 
  private:
+  Parameter<int> whole_slider(std::string name, double value, double min, double max);
+
   friend engine::Session& engine::session_of(const App& app);
 
   std::unique_ptr<engine::Session> session_;

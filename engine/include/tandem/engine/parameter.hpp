@@ -16,7 +16,7 @@ class Parameter {
   operator T() const { return state_->value; }
   T value() const { return state_->value; }
   Arg as_arg() const { return Arg(state_->value); }
-  /// It is not held to a slider's range, and does not count as `changed`. A choice throws
+  /// It is held to a slider's range only when saved, and does not count as `changed`. A choice throws
   /// `invalid_argument` for an index that it lacks.
   void set(T value) const {
     if (state_->check) state_->check(value);
