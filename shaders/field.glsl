@@ -22,13 +22,14 @@ uniform ivec2 element;
 in vec2 place;
 out vec4 color;
 
+// A colour is premultiplied, so that a clear cell adds none to its neighbours.
 vec4 cell(ivec2 at) {
   at = clamp(at, ivec2(0), cells - 1);
   int first = (at.y * cells.x + at.x) * element.x + element.y;
-  if (FLOATS == 0) return paint_begin(unpackUnorm4x8(texelFetch(words, first).x));
-  vec4 value = vec4(0, 0, 0, 1);
+  vec4 value = FLOATS == 0 ? unpackUnorm4x8(texelFetch(words, first).x) : vec4(0, 0, 0, 1);
   for (int i = 0; i < FLOATS; ++i) value[i] = uintBitsToFloat(texelFetch(words, first + i).x);
-  return paint_begin(value);
+  value = paint_begin(value);
+  return paint_mode == paint_colors ? vec4(value.rgb * value.a, value.a) : value;
 }
 
 vec4 color_at(vec2 at) {

@@ -66,8 +66,11 @@ out vec4 color;
 void main() {
   float away = length(band.offset - vec2(clamp(band.offset.x, 0.0, band.extent), 0.0));
   vec4 paint = paint_end(band.paint);
-  float opacity = clamp(half_width() + 0.5 - away, 0.0, 1.0) * min(width * view.scale, 1.0) * paint.a;
-  if (opacity <= (depth_pass ? 0.75 : 0.0)) discard;
+  float solidity = min(width * view.scale, 1.0) * paint.a;
+  float opacity = clamp(half_width() + 0.5 - away, 0.0, 1.0) * solidity;
+  // A core is at least a pixel wide, or a volume would show through gaps in it.
+  bool is_core = opacity > 0.75 || (solidity > 0.75 && away <= 0.5);
+  if (depth_pass ? !is_core : opacity <= 0.0) discard;
   color = vec4(paint.rgb, 1.0) * opacity;
 }
 #endif

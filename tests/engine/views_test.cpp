@@ -213,6 +213,18 @@ TEST_F(Views, ATranslucentFieldBlendsWithTheBackgroundInEveryFrame) {
   }
 }
 
+TEST_F(Views, AClearCellDoesNotDarkenItsNeighbour) {
+  options.background = white;
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    frame.draw(Field{.colors = shared<std::uint32_t>(app, {white.packed(), 0}),
+                     .size = {2, 1},
+                     .origin = {-4, -2, 0},
+                     .x_step = {4, 0, 0},
+                     .y_step = {0, 4, 0}});
+  });
+  EXPECT_THAT(picture.at(100, 50), Shows(white));
+}
+
 TEST_F(Views, AFieldLooksTheSameFromEveryKindOfMemory) {
   struct Cell {
     std::int32_t other;

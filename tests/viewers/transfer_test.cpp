@@ -102,7 +102,7 @@ class Editor : public testing::Test {
     ImGuiIO& io = ImGui::GetIO();
     io.MousePos = mouse;
     for (int i = 0; i < 2; ++i) io.MouseDown[i] = i == button;
-    editor_.resolve(programs, programs, edits);
+    editor_.resolve(programs, programs.to_string(), edits);
     ImGui::NewFrame();
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({210, 300});
@@ -110,7 +110,7 @@ class Editor : public testing::Test {
     editor_.show(Histogram(std::array{0.0f, 200.0f}), 1, edits);
     ImGui::End();
     ImGui::Render();
-    return editor_.resolve(programs, programs, edits);
+    return editor_.resolve(programs, programs.to_string(), edits);
   }
 
   TransferFunction drag(ImVec2 from, ImVec2 to, int button = ImGuiMouseButton_Left) {
@@ -142,9 +142,10 @@ TEST_F(Editor, AnEditIsKeptForTheFunctionThatItReplaces) {
   drag({155, 5}, {185, 50});
   EXPECT_EQ(edits, (engine::TransferEdits{{"50:#ff0000:0,150:#0000ff:1", "50:#ff0000:0,180:#0000ff:0.25"}}));
   engine::TransferEditor later;
-  EXPECT_EQ(later.resolve(programs, programs, edits).to_string(), "50:#ff0000:0,180:#0000ff:0.25");
+  EXPECT_EQ(later.resolve(programs, programs.to_string(), edits).to_string(),
+            "50:#ff0000:0,180:#0000ff:0.25");
   programs.stops[0].value = 60;
-  EXPECT_EQ(later.resolve(programs, programs, edits), programs);
+  EXPECT_EQ(later.resolve(programs, programs.to_string(), edits), programs);
 }
 
 TEST_F(Editor, WhatIsKeptCanAlwaysBeReadBack) {

@@ -61,8 +61,8 @@ class Viewport {
   Pointer pointer() const;
   /// Keeps the present drag, until its button comes up, from moving the camera.
   void claim_drag();
-  /// The nearest thing at `pixel` among the views added so far; a volume answers from the frame before. It
-  /// waits for the device.
+  /// The nearest thing at `pixel` among the views added so far; a volume or slice answers from the frame
+  /// before. It waits for the device.
   std::optional<Pick> pick(glm::vec2 pixel);
   /// The same under the pointer, if that is active.
   std::optional<Pick> pick();

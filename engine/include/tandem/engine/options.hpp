@@ -75,7 +75,8 @@ struct AppOptions {
   /// By name; the frame's own is "".
   std::map<std::string, CameraSettings> cameras;
   /// Edits of volumes' transfer functions, as `TransferFunction::to_string` writes them: from the function
-  /// that the program gives to the one that is shown instead.
+  /// that the program gives to the one that is shown instead. Where the range follows the data, the key is
+  /// the function from 0 to 1, " over ", and the data's name.
   std::map<std::string, std::string> transfer_functions;
   /// The program's own arguments and flags that were given, by their names in AppInfo.
   std::map<std::string, std::string> arguments;

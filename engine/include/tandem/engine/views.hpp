@@ -83,7 +83,8 @@ struct Lines {
   std::size_t strip_length = 2;
   /// In pixels of an ordinary screen.
   float width = 1.5f;
-  /// For each position. Its alpha makes lines translucent.
+  /// For each position. Its alpha makes lines translucent. At 0.75 or less, they lie under any volume or
+  /// glow.
   Paint color;
 };
 
@@ -117,7 +118,8 @@ struct Arrows {
 struct Field {
   /// Shown through the colour map, as in ColorBy.
   Array values;
-  /// Shown as they are, as in Paint. Give these or `values`.
+  /// Shown as they are, as in Paint. Give these or `values`. A translucent cell shows only the background and
+  /// the surfaces drawn before it; a clear one hides nothing.
   Array colors;
   /// In cells. An image knows its own.
   glm::ivec2 size{0};

@@ -26,6 +26,7 @@ class GridVoxels : public Voxels {
     }
   }
 
+  const std::string& name() const override { return grid_.values.name(); }
   glm::ivec3 size() const override { return grid_.size; }
 
   glm::dmat4 to_world() const override {

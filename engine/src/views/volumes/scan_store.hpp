@@ -13,6 +13,7 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   /// From the header's space to the world.
   glm::dvec3 place(glm::dvec3 position) const { return (position - origin_) / unit_; }
 
+  const std::string& name() const override { return pyramid_->info().name; }
   glm::ivec3 size() const override { return pyramid_->info().size; }
   glm::dmat4 to_world() const override;
   std::span<VoxelLevel> levels(const ViewContext& context) override;

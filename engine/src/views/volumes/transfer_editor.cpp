@@ -63,10 +63,10 @@ void draw_graph(const GraphArea& area, const Histogram& histogram, const Transfe
 
 }  // namespace
 
-const TransferFunction& TransferEditor::resolve(TransferFunction programs, const TransferFunction& choice,
+const TransferFunction& TransferEditor::resolve(TransferFunction programs, const std::string& choice,
                                                 const TransferEdits& edits) {
   if (choice != choice_) {
-    const auto kept = edits.empty() ? edits.end() : edits.find(choice.to_string());
+    const auto kept = edits.find(choice);
     edited_ = kept != edits.end() ? std::optional(TransferFunction::parse(kept->second)) : std::nullopt;
   }
   choice_ = choice;
@@ -92,9 +92,9 @@ void TransferEditor::show(const Histogram& histogram, float scale, TransferEdits
   show_buttons(histogram);
   if (edited_ == before) return;
   if (edited_) {
-    edits[choice_.to_string()] = edited_->to_string();
+    edits[choice_] = edited_->to_string();
   } else {
-    edits.erase(choice_.to_string());
+    edits.erase(choice_);
   }
 }
 

@@ -11,9 +11,8 @@ namespace tandem::engine {
 /// The overlay's editor of one Volume's transfer function, and what the user has made with it.
 class TransferEditor {
  public:
-  /// What the user has made of the program's `choice`, or else `programs`. A range that merely follows the
-  /// data is no choice, so `choice` is the function over a fixed range.
-  const TransferFunction& resolve(TransferFunction programs, const TransferFunction& choice,
+  /// What the user has made of the program's `choice`, which is a key of `edits`, or else `programs`.
+  const TransferFunction& resolve(TransferFunction programs, const std::string& choice,
                                   const TransferEdits& edits);
   /// Shows the stops over the histogram, with ImGui, and keeps any change in `edits`.
   void show(const Histogram& histogram, float scale, TransferEdits& edits);
@@ -28,7 +27,7 @@ class TransferEditor {
   TransferFunction& edit();
 
   TransferFunction programs_;
-  TransferFunction choice_;
+  std::string choice_;
   std::optional<TransferFunction> edited_;
   std::size_t selected_ = 0;
   /// The values across the graph, which hold still during a drag.

@@ -63,16 +63,10 @@ class VolumeDrawing : public VoxelDrawing {
   std::optional<Layer> compute_over_scene(const ViewContext& context,
                                           const SharedBuffer<float>& scene_depth) override {
     const std::span<VoxelLevel> levels = voxels().levels(context);
-    auto& editor = context.memory.get<TransferEditor>();
-    if (view_.transfer.stops.empty()) {
-      const auto over = [&](ValueRange range) {
-        return TransferFunction::from_colormap(view_.map, range, view_.opacity);
-      };
-      transfer_ = editor.resolve(over(range_for(context, view_.map, view_.range)),
-                                 over(view_.range.value_or(ValueRange{})), context.transfer_edits);
-    } else {
-      transfer_ = editor.resolve(view_.transfer, view_.transfer, context.transfer_edits);
-    }
+    transfer_ = context.memory.get<TransferEditor>().resolve(
+        view_.transfer.stops.empty() ? mapped_over(range_for(context, view_.map, view_.range))
+                                     : view_.transfer,
+        choice(), context.transfer_edits);
     const CastSettings settings{
         .mode = static_cast<CastMode>(view_.mode),
         .projection = context.projection,
@@ -104,6 +98,21 @@ class VolumeDrawing : public VoxelDrawing {
   }
 
  private:
+  TransferFunction mapped_over(ValueRange range) const {
+    return TransferFunction::from_colormap(view_.map, range, view_.opacity);
+  }
+
+  // A range that follows the data is no choice of the program's, so there the data's name stands for it.
+  std::string choice() const {
+    if (!view_.transfer.stops.empty()) return view_.transfer.to_string();
+    if (view_.range) return mapped_over(*view_.range).to_string();
+    std::string text = mapped_over({}).to_string() + " over ";
+    // A name need not be UTF-8, as the settings must.
+    for (const unsigned char byte : voxels().name())
+      text += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+    return text;
+  }
+
   Volume view_;
   TransferFunction transfer_;
 };

@@ -61,6 +61,8 @@ class Voxels {
  public:
   virtual ~Voxels() = default;
 
+  /// Of the buffer or the file.
+  virtual const std::string& name() const = 0;
   virtual glm::ivec3 size() const = 0;
   /// From voxels, counted from the outer corner of the first, to the world.
   virtual glm::dmat4 to_world() const = 0;
