@@ -31,8 +31,10 @@ TEST_P(Seeds, AreAcceptedWholeAndSurvivedDamaged) {
 INSTANTIATE_TEST_SUITE_P(Of, Seeds,
                          testing::Values(NamedTarget{"Caches", caches()},
                                          NamedTarget{"CommandLines", command_lines()},
+                                         NamedTarget{"HostLimits", host_limits()},
                                          NamedTarget{"KernelSources", kernel_sources()},
                                          NamedTarget{"Points", points()}, NamedTarget{"Settings", settings()},
+                                         NamedTarget{"ShaderSources", shader_sources()},
                                          NamedTarget{"Traces", traces()}, NamedTarget{"Volumes", volumes()}),
                          [](const auto& instance) { return instance.param.name; });
 

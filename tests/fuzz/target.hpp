@@ -21,9 +21,11 @@ struct Target {
 
 Target caches();
 Target command_lines();
+Target host_limits();
 Target kernel_sources();
 Target points();
 Target settings();
+Target shader_sources();
 Target traces();
 Target volumes();
 
@@ -46,6 +48,13 @@ inline std::string take_line(std::string_view& input) {
   const std::string_view line = input.substr(0, input.find('\n'));
   input.remove_prefix(std::min(line.size() + 1, input.size()));
   return std::string(line);
+}
+
+/// The same up to a zero byte, for an input that holds several files.
+inline std::string_view take_part(std::string_view& input) {
+  const std::string_view part = input.substr(0, input.find('\0'));
+  input.remove_prefix(std::min(part.size() + 1, input.size()));
+  return part;
 }
 
 /// Keeps the names of files in `text` from leading to another folder.

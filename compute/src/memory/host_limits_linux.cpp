@@ -64,7 +64,8 @@ HostLimits read_host_limits(const std::filesystem::path& root) {
   HostLimits limits;
   limits.total = read_number(root / "proc/meminfo", "MemTotal:").value_or(physical / kib) * kib;
   limits.available =
-      read_number(root / "proc/meminfo", "MemAvailable:").value_or(limits.total / 2 / kib) * kib;
+      std::min(limits.total,
+               read_number(root / "proc/meminfo", "MemAvailable:").value_or(limits.total / 2 / kib) * kib);
 
   // Each line is "hierarchy:controllers:path", and version 2 lists no controllers.
   std::ifstream groups(root / "proc/self/cgroup");

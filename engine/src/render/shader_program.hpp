@@ -1,22 +1,15 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
-#include <tandem/core/embedded_file.hpp>
 #include <tandem/engine/shader.hpp>
 #include <tandem/interop/gl/objects.hpp>
 
-namespace tandem::engine {
+#include "render/glsl_assembler.hpp"
 
-struct GlslFile {
-  std::filesystem::path path;
-  bool on_disk = false;
-  /// Where the file is if not on disk, and where its includes are looked for last.
-  std::span<const EmbeddedFile> embedded;
-};
+namespace tandem::engine {
 
 /// A GL program from files. Each stage gets a #version line if it has none, and a macro such as VERTEX_STAGE.
 /// `#include` takes each file once, and finds the engine's as <tandem/view.glsl>.

@@ -19,10 +19,7 @@ std::vector<std::string> kernel_source_seeds() {
 void consume_kernel_source(std::string_view input) {
   const std::string log = take_line(input);
   std::array<EmbeddedFile, 3> files{{{"main"}, {"a"}, {"b/c"}}};
-  for (EmbeddedFile& file : files) {
-    file.contents = input.substr(0, input.find('\0'));
-    input.remove_prefix(std::min(file.contents.size() + 1, input.size()));
-  }
+  for (EmbeddedFile& file : files) file.contents = take_part(input);
   const ProgramOptions options{.embedded = files};
   detail::SourceExpander expander(options);
   const std::string expanded = expander.expand(SourceText{"main", std::string(files[0].contents)});

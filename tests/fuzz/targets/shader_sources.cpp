@@ -1,0 +1,36 @@
+// GLSL with its includes, and the logs that point into it. An input is a log on one line, and then a shader
+// and two headers with a zero byte between each.
+
+#include <array>
+
+#include "render/glsl_assembler.hpp"
+#include "target.hpp"
+
+namespace tandem::fuzz {
+namespace {
+
+std::vector<std::string> shader_source_seeds() {
+  using namespace std::string_literals;
+  return {
+      "main:10002: error: no\n#version 460\n#include \"a\"\n#if 0\n # include <tandem/view.glsl>\n#endif\n"
+      "#define A \\\n  1\n\0\xEF\xBB\xBF#include \"b/c\"\r\n\0#include \"../a\"\n"s};
+}
+
+void consume_shader_source(std::string_view input) {
+  const std::string log = take_line(input);
+  std::array<EmbeddedFile, 3> files{{{"main"}, {"a"}, {"b/c"}}};
+  for (EmbeddedFile& file : files) file.contents = take_part(input);
+  std::vector<std::filesystem::path> read;
+  engine::GlslAssembler assembler("", read);
+  const std::string text = assembler.assemble({.path = "main", .embedded = files}, "VERTEX_STAGE").text;
+  require(text.starts_with('#') && text.find("version") < text.find('\n'), "a stage starts with its version");
+  require(read.empty(), "an embedded shader reads nothing from disk");
+  const std::string mapped = assembler.with_true_places(log);
+  require(log.find(':') != std::string::npos || mapped == log, "a log without places is unchanged");
+}
+
+}  // namespace
+
+Target shader_sources() { return {shader_source_seeds, consume_shader_source}; }
+
+}  // namespace tandem::fuzz
