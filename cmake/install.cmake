@@ -21,10 +21,11 @@ endif()
 
 install(EXPORT tandem NAMESPACE tandem:: FILE tandem-targets.cmake DESTINATION "${package_folder}")
 write_basic_package_version_file(tandem-config-version.cmake COMPATIBILITY SameMajorVersion)
+get_property(imgui_route GLOBAL PROPERTY TANDEM_IMGUI_ROUTE)
+configure_file(cmake/tandem-config.cmake.in package/tandem-config.cmake @ONLY)
 install(FILES
-  "${PROJECT_BINARY_DIR}/tandem-config-version.cmake"
-  cmake/embed.cmake cmake/embed_files.cmake cmake/find_imgui.cmake cmake/link_file.cmake cmake/ship.cmake
-  cmake/tandem-config.cmake interop/locate_probe.cmake
+  "${PROJECT_BINARY_DIR}/package/tandem-config.cmake" "${PROJECT_BINARY_DIR}/tandem-config-version.cmake"
+  cmake/embed.cmake cmake/embed_files.cmake cmake/link_file.cmake cmake/ship.cmake interop/locate_probe.cmake
   DESTINATION "${package_folder}")
 
 if(PROJECT_IS_TOP_LEVEL)
