@@ -1,6 +1,7 @@
 // Sharing that fails after it has been trusted.
 
 #include "rig.hpp"
+#include "vulkan_presence.hpp"
 
 namespace tandem::test {
 namespace {
@@ -30,10 +31,11 @@ class FailureMidRun : public SharingDriver {
     }
   }
 
-  bool use_external_memory() {
+  void use_external_memory() {
     driver.behaviour().external_memory_uuid = gl::context_info().uuid.value_or(DeviceUuid{});
     sharing().refuses_egl = true;
-    return Bridge(options).status().active == TransportKind::external_memory;
+    const TransportStatus status = Bridge(options).status();
+    ASSERT_EQ(status.active, TransportKind::external_memory) << status.reason;
   }
 };
 
@@ -54,7 +56,8 @@ TEST_F(FailureMidRun, OfAnyImportEvictsNothing) {
 }
 
 TEST_F(FailureMidRun, OfAnyStepOfExternalMemoryLeavesThePictureAlone) {
-  if (!use_external_memory()) GTEST_SKIP() << "Mesa's Vulkan driver lavapipe is not installed";
+  if (const std::optional<std::string> why = why_no_vulkan()) GTEST_SKIP() << *why;
+  ASSERT_NO_FATAL_FAILURE(use_external_memory());
   // Each frame hands the buffer over and copies two textures out; all but the first copy one in.
   fail_each_call_in_turn({.call = "clEnqueueAcquire", .times = always}, 11);
   fail_each_call_in_turn({.call = "clEnqueueRelease"}, 11);
@@ -63,7 +66,8 @@ TEST_F(FailureMidRun, OfAnyStepOfExternalMemoryLeavesThePictureAlone) {
 }
 
 TEST_F(FailureMidRun, NeverReplacesAHandleThatTheUserAlreadyHolds) {
-  if (!use_external_memory()) GTEST_SKIP() << "Mesa's Vulkan driver lavapipe is not installed";
+  if (const std::optional<std::string> why = why_no_vulkan()) GTEST_SKIP() << *why;
+  ASSERT_NO_FATAL_FAILURE(use_external_memory());
   Bridge bridge(options);
   const auto words = bridge.shared_buffer<std::uint32_t>("words", 1);
   const SharedTexture texture = bridge.shared_texture("texture", {{2, 2}});

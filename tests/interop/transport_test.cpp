@@ -5,6 +5,8 @@
 #include <random>
 
 #include "rig.hpp"
+#include "transports/external_memory.hpp"
+#include "vulkan_presence.hpp"
 
 namespace tandem::test {
 namespace {
@@ -46,11 +48,18 @@ class EachTransport : public testing::TestWithParam<TransportKind> {
     try {
       bridge.emplace(options);
     } catch (const Error& error) {
-      // Emulated, only the lack of a Vulkan driver is an excuse.
-      const bool lacks_vulkan = std::string_view(error.what()).find("Vulkan") != std::string_view::npos;
-      if (error.code() != ErrorCode::transport || !(is_real || lacks_vulkan)) throw;
+      if (error.code() != ErrorCode::transport || is_offered(device, error.what())) throw;
       GTEST_SKIP() << error.what();
     }
+  }
+
+  // Only a transport that the machine lacks is skipped. One that it offers must work.
+  static bool is_offered(const DeviceInfo& device, std::string_view failure) {
+    const bool is_real = device.kind == DeviceKind::gpu;
+    if (GetParam() == TransportKind::external_memory)
+      return !why_no_vulkan() && !(is_real && detail::why_no_external_memory(device, gl::context_info()));
+    // The list of extensions does not tell whether a driver shares with this context, but its refusal does.
+    return !is_real || failure.find("context creation returned") == std::string_view::npos;
   }
 
   void TearDown() override {
