@@ -7,6 +7,8 @@
 
 #include <tandem/core/files.hpp>
 
+#include "check_picture.hpp"
+
 namespace tandem {
 
 const Pixel& Picture::at(int x, int y) const {
@@ -18,13 +20,17 @@ const Pixel& Picture::at(int x, int y) const {
   return pixels[index];
 }
 
-void write_png(const std::filesystem::path& path, const Picture& picture) {
+void io::check_picture(const std::filesystem::path& path, const Picture& picture) {
   if (picture.width <= 0 || picture.height <= 0 ||
       picture.pixels.size() != static_cast<std::size_t>(picture.width) * picture.height) {
     throw Error(ErrorCode::invalid_argument, path.string(),
                 fmt::format("cannot write '{}': {} pixels do not make a picture of {}x{}.", path.string(),
                             picture.pixels.size(), picture.width, picture.height));
   }
+}
+
+void write_png(const std::filesystem::path& path, const Picture& picture) {
+  io::check_picture(path, picture);
   // A framebuffer's alpha is whatever blending left there, and would punch holes in the picture.
   std::vector<std::uint8_t> opaque;
   opaque.reserve(picture.pixels.size() * 3);

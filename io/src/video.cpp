@@ -6,11 +6,14 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/files.hpp>
 #include <tandem/core/text.hpp>
+
+#include "check_picture.hpp"
 
 namespace tandem {
 namespace {
@@ -65,11 +68,9 @@ struct VideoWriter::State {
     encoder.emplace(child);
   }
 
-  /// Lets go of the encoder, so that its failure is told once.
-  Error take_encoder_error() {
+  Error encoder_error() {
     const ExitStatus status = encoder->wait();
     const std::string log(trim(encoder->errors()));
-    encoder.reset();
     if (log.find("No space left") != std::string::npos) return file_error("record", path, ENOSPC);
     return {ErrorCode::file_access, path.string(),
             fmt::format(
@@ -94,10 +95,16 @@ struct VideoWriter::State {
   int width = 0;
   int height = 0;
   std::size_t count = 0;
+  bool is_closed = false;
 };
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_second)
     : state_(std::make_unique<State>()) {
+  if (frames_per_second < 1) {
+    throw Error(ErrorCode::invalid_argument, path.string(),
+                fmt::format("cannot record '{}' at {} frames a second. Give 1 or more.", path.string(),
+                            frames_per_second));
+  }
   state_->path = path;
   state_->frames_per_second = frames_per_second;
   const std::string extension = to_lower(path.extension().string());
@@ -129,6 +136,13 @@ VideoWriter& VideoWriter::operator=(VideoWriter&&) noexcept = default;
 
 void VideoWriter::add(const Picture& picture) {
   State& state = *state_;
+  if (state.is_closed) {
+    throw Error(
+        ErrorCode::closed, state.path.string(),
+        fmt::format("cannot add a picture to '{}', which is finished or has failed. Make a new VideoWriter.",
+                    state.path.string()));
+  }
+  io::check_picture(state.path, picture);
   if (state.count == 0) {
     state.width = picture.width;
     state.height = picture.height;
@@ -138,20 +152,20 @@ void VideoWriter::add(const Picture& picture) {
         fmt::format("cannot add a {}x{} picture to '{}', which is {}x{}. Keep the size while recording.",
                     picture.width, picture.height, state.path.string(), state.width, state.height));
   }
+  state.is_closed = true;  // It stays so if the writing throws.
   if (!state.arguments) {
     write_png(state.numbered_path(), picture);
   } else {
     if (!state.encoder) state.start_encoder();
-    if (!state.encoder->write(std::as_bytes(std::span(picture.pixels)))) {
-      throw state.take_encoder_error();
-    }
+    if (!state.encoder->write(std::as_bytes(std::span(picture.pixels)))) throw state.encoder_error();
   }
+  state.is_closed = false;
   ++state.count;
 }
 
 void VideoWriter::finish() {
-  if (!state_->encoder) return;
-  if (!state_->has_finished_whole()) throw state_->take_encoder_error();
+  if (std::exchange(state_->is_closed, true) || !state_->encoder) return;
+  if (!state_->has_finished_whole()) throw state_->encoder_error();
   state_->encoder.reset();
   state_->file->commit();
 }

@@ -1,0 +1,69 @@
+#include <tandem/io/video.hpp>
+
+#include <cstdlib>
+
+#include <support/errors.hpp>
+#include <support/scratch.hpp>
+
+namespace tandem::test {
+namespace {
+
+class Video : public testing::Test {
+ protected:
+  // More than a pipe holds, so that `add` notices an encoder that does not read.
+  const Picture large{1024, 1024, std::vector<Pixel>(std::size_t{1024} * 1024)};
+  const Picture small{2, 1, {{'a', 'b', 'c', 'd'}, {'e', 'f', 'g', 'h'}}};
+  Scratch scratch;
+  const std::filesystem::path path = scratch.write("a.mp4", "an earlier take");
+
+  /// Its stand-in for ffmpeg runs `prelude`, and then copies the pixels to the file.
+  VideoWriter open(const std::string& prelude = "") const {
+    const std::filesystem::path program = scratch.write(
+        "ffmpeg", "#!/bin/sh\n" + prelude + "\nfor last; do :; done\ncat > \"${last#file:}\"\n");
+    std::filesystem::permissions(program, std::filesystem::perms::owner_all);
+    const char* const found = std::getenv("PATH");
+    const std::string folders = found != nullptr ? found : "";
+    setenv("PATH", scratch.path().c_str(), 1);
+    VideoWriter video(path, 30);
+    setenv("PATH", folders.c_str(), 1);
+    return video;
+  }
+};
+
+TEST_F(Video, AfterAFailureTakesNoPictureAndReplacesNoFile) {
+  VideoWriter video = open(R"([ -e "$0.ran" ] || { : > "$0.ran"; exit 3; })");
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"a.mp4", "status 3"}, [&] { video.add(large); }));
+  EXPECT_TRUE(fails_with(ErrorCode::closed, {"a.mp4"}, [&] { video.add(large); }));
+  video.finish();
+  EXPECT_EQ(read_file(path).substr(0, 20), "an earlier take");
+}
+
+TEST_F(Video, OnceFinishedStaysAsItIs) {
+  VideoWriter video = open();
+  video.add(small);
+  video.finish();
+  EXPECT_TRUE(fails_with(ErrorCode::closed, {"a.mp4"}, [&] { video.add(small); }));
+  video.finish();
+  EXPECT_EQ(read_file(path), "abcdefgh");
+}
+
+TEST_F(Video, RefusesAWrongPictureAndGoesOn) {
+  VideoWriter video = open();
+  for (const Picture& wrong : {Picture{3, 3, small.pixels}, Picture{-2, -1, small.pixels}, Picture{}}) {
+    EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"a.mp4", "do not make a picture"},
+                           [&] { video.add(wrong); }));
+  }
+  video.add(small);
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"a.mp4", "Keep the size"}, [&] { video.add(large); }));
+  video.add(small);
+  video.finish();
+  EXPECT_EQ(read_file(path), "abcdefghabcdefgh");
+}
+
+TEST_F(Video, NeedsAFrameRate) {
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"a.png", "0 frames"},
+                         [&] { const VideoWriter video(scratch / "a.png", 0); }));
+}
+
+}  // namespace
+}  // namespace tandem::test
