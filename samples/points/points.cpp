@@ -10,9 +10,9 @@ namespace {
 
 std::shared_ptr<const tandem::PointSource> open_source(tandem::App& app) {
   const std::optional<std::string> file = app.argument("file");
-  if (!file && app.argument("--describe")) {
-    throw tandem::Error(tandem::ErrorCode::usage, "--describe",
-                        "--describe needs a file. Name one before it.");
+  for (const std::string flag : {"--describe", "--columns", "--decimal"}) {
+    if (!file && app.argument(flag))
+      throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
   }
   if (!file) return make_landscape(app.count("count", {.gpu = 200'000'000, .cpu = 3'000'000}));
 

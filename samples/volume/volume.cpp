@@ -10,14 +10,10 @@
 namespace {
 
 tandem::VolumeFile open_file(const tandem::App& app) {
-  const std::optional<std::string> file = app.argument("file");
-  if (!file)
-    throw tandem::Error(tandem::ErrorCode::usage, "--describe",
-                        "--describe needs a file. Name one before it.");
   tandem::VolumeFileOptions options{.raw = app.argument("--raw").value_or("")};
   if (const std::optional<std::string> spacing = app.argument("--spacing"))
     options.spacing = tandem::parse_spacing(*spacing);
-  tandem::VolumeFile opened(*file, options);
+  tandem::VolumeFile opened(app.argument("file").value_or(""), options);
   for (const std::string& note : opened.info().notes) fmt::print(stderr, "{}\n", note);
   return opened;
 }
@@ -88,6 +84,10 @@ void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
 }
 
 void view_volume(tandem::App& app) {
+  for (const std::string flag : {"--describe", "--raw", "--spacing", "--cache-limit"}) {
+    if (!app.argument("file") && app.argument(flag))
+      throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
+  }
   if (app.argument("--describe")) {
     const tandem::VolumeFile file = open_file(app);
     if (const auto summary = summarize(file, [&app] { return app.stop_requested(); }))

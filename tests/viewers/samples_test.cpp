@@ -119,6 +119,19 @@ TEST_F(Viewers, ASignalDoesNotWaitForTheRestOfHugeData) {
   }
 }
 
+TEST_F(Viewers, AFlagAboutTheFileNeedsOne) {
+  const std::array<std::array<std::string, 3>, 5> cases = {{{"points", "--columns", "x,y,z"},
+                                                            {"points", "--decimal", "comma"},
+                                                            {"volume", "--raw", "1x1x1_uint8"},
+                                                            {"volume", "--spacing", "1,1,2"},
+                                                            {"volume", "--cache-limit", "1G"}}};
+  for (const auto& [viewer, flag, value] : cases) {
+    const Outcome outcome = render(viewer, {flag, value});
+    EXPECT_EQ(outcome.status, 2) << flag;
+    EXPECT_THAT(outcome.errors, testing::HasSubstr(flag + " needs a file"));
+  }
+}
+
 TEST_F(Viewers, WrongFlagsGiveStatusTwo) {
   const std::string file = scratch.write("v_1x1x1_uint8.raw", "1");
   EXPECT_EQ(render("points", {"--describe"}).status, 2);
