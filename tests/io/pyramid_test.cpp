@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <fstream>
 #include <glm/common.hpp>
 #include <support/errors.hpp>
+#include <support/programs.hpp>
 #include <support/volume_files.hpp>
 
 #include <tandem/io/detail/bricks.hpp>
@@ -116,6 +118,56 @@ TEST_F(Pyramid, WorksWithoutAUsableCacheAndKeepsNoSmallVolume) {
   EXPECT_TRUE(kept().empty());
   options = {.cache_directory = path / "below a file", .least_cached = 0};
   EXPECT_EQ(texel(open(path), 0, {}), 100);
+}
+
+// The cache is a disk of 96 KiB, with an old entry of 48 KiB. A ramp's pyramid takes about 60 KiB.
+class PyramidOnASmallDisk : public Pyramid {
+ protected:
+  void SetUp() override {
+    if (!find_program("unshare")) GTEST_SKIP() << "unshare is not installed";
+    // The mount is seen only through the child that made it.
+    owner.emplace(ChildOptions{
+        .program = "unshare",
+        .arguments = {"-rm", "sh", "-c", R"(mount -t tmpfs -o size=96k tmpfs "$0" && printf $$ && exec cat)",
+                      disk.path()},
+        .piped_input = true});
+    ASSERT_TRUE(eventually([&] { return !owner->output().empty() || !owner->errors().empty(); }));
+    if (owner->output().empty()) GTEST_SKIP() << "this user may not mount a file system";
+    options.cache_directory = "/proc/" + owner->output() + "/root" + disk.path().string();
+    options.cache_limit = 80 * kib;
+    take_room("old.pyramid", 48 * kib);
+  }
+  // `write_file` would resolve the path, and so leave the mount.
+  void take_room(const std::string& name, Bytes size) const {
+    EXPECT_TRUE(std::ofstream(options.cache_directory / name) << std::string(size, 'a') << std::flush);
+  }
+  bool has_old_entry() const { return std::filesystem::exists(options.cache_directory / "old.pyramid"); }
+
+  Scratch disk;
+  std::optional<ChildProcess> owner;
+  const std::filesystem::path path = write_ramp("a.nii.gz", 100);
+};
+
+TEST_F(PyramidOnASmallDisk, TakesThePlaceOfWhatTheLimitEvicts) {
+  EXPECT_FALSE(open(path).came_from_cache());
+  EXPECT_TRUE(open(path).came_from_cache());
+  EXPECT_FALSE(has_old_entry());
+}
+
+TEST_F(PyramidOnASmallDisk, EvictsNothingIfItStillWouldNotFit) {
+  take_room("other", 44 * kib);
+  EXPECT_FALSE(open(path).came_from_cache());
+  EXPECT_EQ(texel(open(path), 0, {}), 100);
+  EXPECT_TRUE(has_old_entry());
+}
+
+TEST_F(PyramidOnASmallDisk, EvictsNothingIfItIsTooSmallOrTooLargeToKeep) {
+  options.least_cached = mib;
+  EXPECT_FALSE(open(path).came_from_cache());
+  options.least_cached = 0;
+  options.cache_limit = 50 * kib;
+  EXPECT_FALSE(open(path).came_from_cache());
+  EXPECT_TRUE(has_old_entry());
 }
 
 TEST_F(Pyramid, PassesOnWhatWentWrongInTheBackground) {

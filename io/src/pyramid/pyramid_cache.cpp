@@ -56,12 +56,17 @@ SharedFile CacheEntry::find(const Advance& advance) const {
   }
 }
 
-SharedFile CacheEntry::create() const {
+SharedFile CacheEntry::create(bool to_keep) const {
   std::error_code unwritable;
   fs::create_directories(path_.parent_path(), unwritable);
+  if (to_keep && sealed_size() <= limit_) {
+    fs::remove(path_, unwritable);  // It is stale or corrupt.
+    const Bytes available = fs::space(path_.parent_path(), unwritable).available;
+    if (available < sealed_size()) evict(sealed_size() - available);
+  }
   for (const fs::path& folder : {path_.parent_path(), fs::path("/var/tmp")}) {
     try {
-      if (fs::space(folder, unwritable).available < size_) continue;
+      if (fs::space(folder, unwritable).available < sealed_size()) continue;
       return std::make_shared<const File>(File::unnamed(folder));
     } catch (const Error&) {
       continue;
@@ -70,7 +75,7 @@ SharedFile CacheEntry::create() const {
   return std::make_shared<const File>(File::unnamed(fs::temp_directory_path(unwritable)));
 }
 
-void CacheEntry::make_room() const {
+void CacheEntry::evict(Bytes least) const {
   struct Kept {
     fs::file_time_type used;
     Bytes size;
@@ -84,20 +89,26 @@ void CacheEntry::make_room() const {
     if (!gone) kept.push_back(other);
   }
   std::ranges::sort(kept, std::greater{}, &Kept::used);
-  Bytes total = size_ + sizeof(std::uint64_t);
+  Bytes total = sealed_size();
+  Bytes freed = 0;
+  std::vector<fs::path> surplus;
   for (const Kept& other : kept) {
     total += other.size;
-    if (total > limit_) fs::remove(other.path, gone);
+    if (total <= limit_) continue;
+    freed += other.size;
+    surplus.push_back(other.path);
   }
+  if (freed < least) return;
+  for (const fs::path& path : surplus) fs::remove(path, gone);
 }
 
 void CacheEntry::keep(const File& built, const Advance& advance) const {
-  if (size_ + sizeof(std::uint64_t) > limit_) return;
+  if (sealed_size() > limit_) return;
   try {
     const std::uint64_t seal = seal_of(built, advance);
-    make_room();
     built.write(size_, std::as_bytes(std::span(&seal, 1)));
     built.publish(path_);
+    if (std::error_code unreadable; fs::exists(path_, unreadable)) evict(0);
   } catch (const Error&) {
     return;
   }

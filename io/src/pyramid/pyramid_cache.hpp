@@ -20,15 +20,18 @@ class CacheEntry {
 
   /// The entry, if it is there and right.
   SharedFile find(const Advance& advance) const;
-  /// An unnamed file to build in: in the cache, or elsewhere if that is full or unwritable.
-  SharedFile create() const;
+  /// An unnamed file to build in: in the cache, or elsewhere if that is full or unwritable. For one that is
+  /// `to_keep`, a full disk loses now what `keep` would remove, if that makes enough room.
+  SharedFile create(bool to_keep) const;
   /// Seals `built` and gives it the entry's name, removing old entries to stay within the limit. Does nothing
   /// if it cannot, since a cache only saves time.
   void keep(const File& built, const Advance& advance) const;
 
  private:
   std::uint64_t seal_of(const File& file, const Advance& advance) const;
-  void make_room() const;
+  Bytes sealed_size() const { return size_ + sizeof(std::uint64_t); }
+  /// Removes the oldest entries until this one is within the limit; none, if that frees less than `least`.
+  void evict(Bytes least) const;
 
   std::filesystem::path path_;
   std::string identity_;

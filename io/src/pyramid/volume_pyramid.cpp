@@ -100,7 +100,7 @@ class VolumePyramid::Builder {
       return;
     }
 
-    const io::SharedFile store = entry.create();
+    const io::SharedFile store = entry.create(worth_caching);
     attach(store);
     begin_work(levels[0].bytes() * (in_place ? 1 : unpacking_cost + 1) + store_size_);
     if (!in_place) unpack();
