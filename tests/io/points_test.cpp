@@ -208,6 +208,7 @@ TEST_F(PointFiles, TextReadsAsPeopleSaveIt) {
   EXPECT_EQ(positions(wide), two);
   EXPECT_EQ(positions("x,y,z,name\n1.5,-2,3," + std::string(99, 'a') + '\0' + "\n5648340.499471,5,6.25,b"),
             two);
+  EXPECT_EQ(positions(std::string("x,y,z,name\n1.5,-2,3,a") + '\0' + "\n5648340.499471,5,6.25,b\n"), two);
 }
 
 TEST_F(PointFiles, PointsTooFarApartToSubtractAreLeftOut) {

@@ -75,7 +75,7 @@ FileKind identify(const File& file) {
   if (has_metaimage_field(head)) return FileKind::metaimage;
   // A stray zero byte in a name does not make a table binary, and random bytes hold over three in a hundred.
   const std::size_t controls = std::ranges::count_if(head, [](unsigned char c) { return c < '\t'; });
-  return controls * 100 > head.size() ? FileKind::unknown : FileKind::text;
+  return controls > 1 && controls * 100 > head.size() ? FileKind::unknown : FileKind::text;
 }
 
 Error laz_error(const std::filesystem::path& path) {
