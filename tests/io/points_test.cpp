@@ -164,6 +164,9 @@ TEST_F(PointFiles, NpyReadsEveryLayout) {
   EXPECT_EQ(positions(npy_file("'<i2'", "(3, 20)", packed<std::int16_t>(transposed))).at(19),
             (std::array{7.0, 0.0, 9.0}));
   EXPECT_EQ(positions(npy_file("'|u1'", "(3, 10)", std::string(30, '\1'))).size(), 10U);
+  EXPECT_EQ(positions(npy_file("'|u1'", "(3, 9)", std::string(27, '\1')), {.columns = "x,y,z"}).size(), 3U);
+  EXPECT_EQ(positions(npy_file("'|u1'", "(4, 16)", std::string(64, '\1')), {.columns = "x,y,z"}).size(), 4U);
+  EXPECT_EQ(positions(npy_file("'|u1'", "(4, 17)", std::string(68, '\1')), {.columns = "x,y,z"}).size(), 17U);
   EXPECT_TRUE(refuses(npy_file("'|u1'", "(2, 2, 2)", "12345678"), "tandem-volume"));
   EXPECT_TRUE(refuses(npy_file("'|O'", "(2, 3)", "pickle"), "not real numbers"));
 }
