@@ -19,8 +19,7 @@ constexpr TransportKind by_copies = TransportKind::host_copy;
 bool has_ended(int process) { return process != 0 && kill(process, 0) != 0; }
 
 TEST_F(ADriverThat, IsPoclAndEndsTheProcessOnImport) {
-  if (choose_device(list_devices()).platform != "Portable Computing Language")
-    GTEST_SKIP() << "the driver is not PoCL";
+  if (!is_on_pocl()) GTEST_SKIP() << "the driver is not PoCL";
   sharing() = {};
   expect_right_picture(by_copies, "gl-sharing: import ended the process");
 }
