@@ -17,3 +17,10 @@ foreach(sample tandem-embed tandem-hello)
     add_dependencies(test-interop ${sample})
   endif()
 endforeach()
+
+# A build with Vulkan compiles this file nowhere else.
+add_library(tandem_exporter_absent OBJECT "${PROJECT_SOURCE_DIR}/interop/src/transports/exporter_absent.cpp")
+target_include_directories(tandem_exporter_absent PRIVATE "${PROJECT_SOURCE_DIR}/interop/src")
+target_link_libraries(tandem_exporter_absent PRIVATE tandem::interop tandem::glad)
+tandem_strict_warnings(tandem_exporter_absent)
+add_dependencies(test-interop tandem_exporter_absent)
