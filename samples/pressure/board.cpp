@@ -60,8 +60,12 @@ void Board::draw(tandem::Frame& frame, const tandem::MemoryStats& memory) {
   frame.draw(
       tandem::Label{"One budget of " + format_bytes(memory.budget) + ": as rendering grows, tiles make way",
                     {width / 2, bar_top + 2, 0}});
-  frame.draw(tandem::Label{"rendering", {width * bar.x / 2, bar_bottom + 4, 0}});
-  frame.draw(tandem::Label{"tiles", {width * (bar.x + bar.y) / 2, bar_bottom + 4, 0}});
+  const auto name_part = [&](const char* name, float from, float to) {
+    const bool has_room = to - from > 0.1f;
+    if (has_room) frame.draw(tandem::Label{name, {width * (from + to) / 2, bar_bottom + 4, 0}});
+  };
+  name_part("rendering", 0, bar.x);
+  name_part("tiles", bar.x, bar.y);
 
   const auto entry = [&](const char* where, const Color& color) {
     return tandem::LegendEntry{std::to_string(std::ranges::count(colors, color)) + " on the " + where, color};
