@@ -27,7 +27,7 @@ std::vector<Result> run_start_up(const Settings& settings) {
   time_hello({});
   std::vector<Milliseconds> cached;
   std::vector<Milliseconds> copying;
-  for (int round = 0; round < (settings.quick ? 1 : 5); ++round) {
+  for (int round = 0; round < (settings.quick ? 1 : 21); ++round) {
     cached.push_back(time_hello({}));
     copying.push_back(time_hello({"--transport", "host-copy"}));
   }
