@@ -109,11 +109,13 @@ static inline __attribute__((always_inline)) void meet(const global float4* bodi
       sum.z = fma(dz, action, sum.z);
       if (with_potential) sum.w -= other.w * nearness;
 
-      const float8 reaction = -own.w * falloff;
+      // Reactions get their sign at the end: Intel's CPU compiler gives wrong sums if `own.w` is negated
+      // here.
+      const float8 reaction = own.w * falloff;
       const float4 before = reactions[j];
       reactions[j] = (float4)(add_products(before.x, dx, reaction), add_products(before.y, dy, reaction),
                               add_products(before.z, dz, reaction),
-                              with_potential ? add_products(before.w, -own.w, nearness) : before.w);
+                              with_potential ? add_products(before.w, own.w, nearness) : before.w);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -123,7 +125,7 @@ static inline __attribute__((always_inline)) void meet(const global float4* bodi
   // A block meets itself, and the one straight across the ring, from both sides anyway.
   if (2 * distance % blocks == 0) return;
   for (uint k = 0; k < 8; ++k) {
-    if (first_partner + place(k) < count) rows[count + first_partner + place(k)] += reactions[place(k)];
+    if (first_partner + place(k) < count) rows[count + first_partner + place(k)] -= reactions[place(k)];
   }
 }
 
