@@ -5,9 +5,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 tandem_add_test(api ${sources})
 set_target_properties(test-api PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(test-api PRIVATE tandem::engine nlohmann_json::nlohmann_json)
-target_compile_definitions(test-api PRIVATE
-  "TANDEM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "TANDEM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\""
-  TANDEM_INSTALLS=$<BOOL:${TANDEM_INSTALL}>
-  "TANDEM_CMAKE=\"${CMAKE_COMMAND}\"" "TANDEM_CXX=\"${CMAKE_CXX_COMPILER}\"" "TANDEM_CXX_FLAGS=\"${CMAKE_CXX_FLAGS}\"")
+target_compile_definitions(test-api PRIVATE "TANDEM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 tandem_strict_warnings(test-api)
 add_dependencies(test-api tandem-probe)

@@ -45,10 +45,11 @@ class Package : public testing::Test {
     ASSERT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
   }
 
+  /// Packages in "other" are found before the installed ones.
   void build() {
     if (!std::filesystem::exists(scratch / "build")) {
       cmake({"-S", scratch / "project", "-B", scratch / "build",
-             "-DCMAKE_PREFIX_PATH=" + (scratch / "installed").string(),
+             fmt::format("-DCMAKE_PREFIX_PATH={0}/other;{0}/installed", scratch.path().string()),
              fmt::format("-DCMAKE_CXX_COMPILER={}", TANDEM_CXX),
              fmt::format("-DCMAKE_CXX_FLAGS={}", TANDEM_CXX_FLAGS)});
     }
@@ -87,6 +88,21 @@ TEST_F(Package, HelloBuildsOutsideTheCheckoutAndFindsTheInstalledProbe) {
   std::filesystem::remove_all(scratch / "project");
   EXPECT_GT(run_built("hello", {"--set", "count=2048", "--reprobe"}), 100U);
   EXPECT_TRUE(std::filesystem::exists(scratch / "installed/bin/tandem-probe.ran"));
+}
+
+TEST_F(Package, LinksTheImguiThatItWasBuiltWith) {
+  // Another Dear ImGui, which has neither headers nor code.
+  scratch.write("other/imgui-config.cmake", "add_library(imgui::imgui INTERFACE IMPORTED)\n");
+  scratch.write("project/main.cpp", "#include <imgui.h>\nint main() { return !IMGUI_CHECKVERSION(); }\n");
+  scratch.write("project/CMakeLists.txt", R"(
+    cmake_minimum_required(VERSION 3.22)
+    project(user CXX)
+    find_package(tandem REQUIRED)
+    add_executable(user main.cpp)
+    target_link_libraries(user PRIVATE tandem::engine)
+  )");
+  ASSERT_NO_FATAL_FAILURE(build());
+  EXPECT_EQ(run_to_end({.program = scratch / "build/user"}).status, 0);
 }
 
 TEST_F(Package, EachStepOfTheTutorialRunsAndEveryOtherSnippetCompiles) {
