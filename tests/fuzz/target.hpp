@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <stdexcept>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include <support/scratch.hpp>
+#include <tandem/core/embedded_file.hpp>
 
 namespace tandem::fuzz {
 
@@ -43,18 +45,21 @@ inline void feed(const Target& target, std::string_view input) {
   }
 }
 
-/// Removes the first line from `input`, and returns it. Targets take their options from such lines.
-inline std::string take_line(std::string_view& input) {
-  const std::string_view line = input.substr(0, input.find('\n'));
-  input.remove_prefix(std::min(line.size() + 1, input.size()));
-  return std::string(line);
-}
-
-/// The same up to a zero byte, for an input that holds several files.
-inline std::string_view take_part(std::string_view& input) {
-  const std::string_view part = input.substr(0, input.find('\0'));
+/// Removes the start of `input` through the first `end`, and returns it without that.
+inline std::string_view take_until(char end, std::string_view& input) {
+  const std::string_view part = input.substr(0, input.find(end));
   input.remove_prefix(std::min(part.size() + 1, input.size()));
   return part;
+}
+
+/// Targets take their options from such lines.
+inline std::string take_line(std::string_view& input) { return std::string(take_until('\n', input)); }
+
+/// A source called "main" and its headers "a" and "b/c", which `input` holds with a zero byte between each.
+inline std::array<EmbeddedFile, 3> source_files(std::string_view input) {
+  std::array<EmbeddedFile, 3> files{{{"main"}, {"a"}, {"b/c"}}};
+  for (EmbeddedFile& file : files) file.contents = take_until('\0', input);
+  return files;
 }
 
 /// Keeps the names of files in `text` from leading to another folder.

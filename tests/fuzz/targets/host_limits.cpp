@@ -26,7 +26,7 @@ void consume_host_limits(std::string_view input) {
   static const test::Scratch root;
   std::list<InputFile> files;
   for (const char* name : limit_files) {
-    std::string contents(take_part(input));
+    std::string contents(take_until('\0', input));
     // No group's path leads out of the folder.
     std::ranges::replace(contents, '.', '_');
     create_directories((root / name).parent_path());

@@ -18,8 +18,7 @@ std::vector<std::string> kernel_source_seeds() {
 
 void consume_kernel_source(std::string_view input) {
   const std::string log = take_line(input);
-  std::array<EmbeddedFile, 3> files{{{"main"}, {"a"}, {"b/c"}}};
-  for (EmbeddedFile& file : files) file.contents = take_part(input);
+  const std::array files = source_files(input);
   const ProgramOptions options{.embedded = files};
   detail::SourceExpander expander(options);
   const std::string expanded = expander.expand(SourceText{"main", std::string(files[0].contents)});

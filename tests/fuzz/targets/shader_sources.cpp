@@ -18,8 +18,7 @@ std::vector<std::string> shader_source_seeds() {
 
 void consume_shader_source(std::string_view input) {
   const std::string log = take_line(input);
-  std::array<EmbeddedFile, 3> files{{{"main"}, {"a"}, {"b/c"}}};
-  for (EmbeddedFile& file : files) file.contents = take_part(input);
+  const std::array files = source_files(input);
   std::vector<std::filesystem::path> read;
   engine::GlslAssembler assembler("", read);
   const std::string text = assembler.assemble({.path = "main", .embedded = files}, "VERTEX_STAGE").text;
