@@ -3,7 +3,7 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  ocl-icd-opencl-dev libgl-dev libegl-dev libglfw3-dev libvulkan-dev libsdl2-dev
+  ocl-icd-opencl-dev libgl-dev libopengl-dev libegl-dev libglfw3-dev libvulkan-dev libsdl2-dev
   libgl1-mesa-dri libegl-mesa0 libglx-mesa0
   libglm-dev libimgui-dev libstb-dev fonts-dejavu-core
   libfmt-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev
