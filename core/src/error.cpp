@@ -3,9 +3,41 @@
 #include <utility>
 
 namespace tandem {
+namespace {
+
+constexpr char excerpt_start = '\x02';
+constexpr char excerpt_end = '\x03';
+
+std::string without_marks(std::string text) {
+  std::erase_if(text, [](char c) { return c == excerpt_start || c == excerpt_end; });
+  return text;
+}
+
+}  // namespace
+
+std::string excerpt(std::string_view contents) {
+  return excerpt_start + without_marks(std::string(contents)) + excerpt_end;
+}
 
 Error::Error(ErrorCode code, std::string resource, const std::string& message)
-    : std::runtime_error(message), code_(code), resource_(std::move(resource)) {}
+    : std::runtime_error(without_marks(message)),
+      code_(code),
+      resource_(std::move(resource)),
+      marked_(message) {}
+
+std::string Error::redacted() const {
+  std::string text;
+  bool is_in_excerpt = false;
+  for (const char c : marked_) {
+    if (c == excerpt_start || c == excerpt_end) {
+      is_in_excerpt = c == excerpt_start;
+      if (is_in_excerpt) text += "[...]";
+    } else if (!is_in_excerpt) {
+      text += c;
+    }
+  }
+  return text;
+}
 
 std::string_view to_string(ErrorCode code) {
   switch (code) {

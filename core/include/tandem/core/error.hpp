@@ -36,18 +36,29 @@ enum class ErrorCode {
 /// The enumerator's own name, such as "over_budget".
 std::string_view to_string(ErrorCode code);
 
+/// Marks text from a user's file, such as a row, a value or a line of source, for use in an Error's message:
+/// `fmt::format("line {} is not a number: '{}'", line, excerpt(row))`. `what()` shows the text, and
+/// `redacted()` leaves it out. The marks are control characters, which only an Error removes.
+std::string excerpt(std::string_view contents);
+
 /// The one exception that Tandem throws. Its message says what failed, on what, and what to do.
 class Error : public std::runtime_error {
  public:
+  /// Whatever `message` quotes from a user's file must have passed through `excerpt`.
   Error(ErrorCode code, std::string resource, const std::string& message);
 
   ErrorCode code() const noexcept { return code_; }
   /// The buffer, kernel, file or flag concerned; empty if there is none.
   const std::string& resource() const noexcept { return resource_; }
+  /// The message with "[...]" for each excerpt. A report holds this, as reports are passed on to others.
+  std::string redacted() const;
+  /// The message with its excerpts still marked. Build another Error's message from this, not from `what()`.
+  const std::string& marked() const noexcept { return marked_; }
 
  private:
   ErrorCode code_;
   std::string resource_;
+  std::string marked_;
 };
 
 }  // namespace tandem
