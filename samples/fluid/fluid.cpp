@@ -131,6 +131,7 @@ int main(int argc, char** argv) {
   const tandem::AppInfo program{
       .name = "fluid",
       .summary = "A lattice Boltzmann wind tunnel. Drag the obstacle, and scrub back through the timeline.",
-      .arguments = {{.name = "file", .help = "An obstacle, as an STL file with the wind along x and z up"}}};
+      .arguments = {{.name = "file", .help = "An obstacle, as an STL file with the wind along x and z up"}},
+      .harmless_setup = true};
   return tandem::run(program, argc, argv, fluid::run);
 }

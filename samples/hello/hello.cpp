@@ -1,7 +1,8 @@
 #include <tandem/tandem.hpp>
 
 int main(int argc, char** argv) {
-  return tandem::run("hello", argc, argv, [](tandem::App& app) {
+  const tandem::AppInfo info{.name = "hello", .harmless_setup = true};  // so --help may list parameters
+  return tandem::run(info, argc, argv, [](tandem::App& app) {
     const std::size_t count = app.count("count", {.gpu = 1'000'000, .cpu = 100'000});
     auto points = app.shared_buffer<glm::vec4>("points", count);  // kernels and GL both see it
     auto program = app.program("hello.cl");                       // rebuilt when the file is saved

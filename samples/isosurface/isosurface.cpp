@@ -50,4 +50,6 @@ void extract(tandem::App& app) {
 
 }  // namespace
 
-int main(int argc, char** argv) { return tandem::run("isosurface", argc, argv, extract); }
+int main(int argc, char** argv) {
+  return tandem::run({.name = "isosurface", .harmless_setup = true}, argc, argv, extract);
+}

@@ -31,6 +31,7 @@ void collide(tandem::App& app) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return tandem::run({.name = "nbody", .summary = "Two galaxies collide under all-pairs gravity."}, argc,
-                     argv, collide);
+  return tandem::run(
+      {.name = "nbody", .summary = "Two galaxies collide under all-pairs gravity.", .harmless_setup = true},
+      argc, argv, collide);
 }

@@ -85,6 +85,7 @@ int main(int argc, char** argv) {
       .arguments = {{"file", "A LAS, PLY, XYZ, CSV or .npy file. Without one, a generated landscape"},
                     {"--describe", "Print the number of points and their extent as JSON, and stop"},
                     {"--columns", "What the columns of a text or .npy file mean, as in id,x,y,z", "NAMES"},
-                    {"--decimal", "The decimal mark of a text file", "point|comma"}}};
+                    {"--decimal", "The decimal mark of a text file", "point|comma"}},
+      .harmless_setup = true};
   return tandem::run(program, argc, argv, view_points);
 }

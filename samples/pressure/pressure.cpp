@@ -88,6 +88,7 @@ void run(tandem::App& app) {
 
 int main(int argc, char** argv) {
   return tandem::run({.name = "pressure",
-                      .summary = "Buffers make way for render targets and come back, with nothing lost."},
+                      .summary = "Buffers make way for render targets and come back, with nothing lost.",
+                      .harmless_setup = true},
                      argc, argv, pressure::run);
 }

@@ -151,15 +151,16 @@ int main(int argc, char** argv) {
   const tandem::AppInfo program{
       .name = "volume",
       .summary = "Shows a volume of any size, and the value under the pointer.",
-      .arguments = {
-          {"file",
-           "A NRRD, NIfTI, MetaImage, .npy, TIFF or raw file, or a folder of TIFF slices. Without one, an "
-           "orbital of hydrogen"},
-          {"--describe", "Print the size, type, spacing and values as JSON, and stop"},
-          {"--raw", "Read the file as bare voxels, as in 256x256x128_uint16 or 64x64x64_float32_be_skip512",
-           "SIZE_TYPE"},
-          {"--spacing", "The distance between voxels, in place of the file's", "X,Y,Z"},
-          {"--transfer", "A transfer function, as the overlay's editor copies it", "STOPS"},
-          {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"}}};
+      .arguments =
+          {{"file",
+            "A NRRD, NIfTI, MetaImage, .npy, TIFF or raw file, or a folder of TIFF slices. Without one, an "
+            "orbital of hydrogen"},
+           {"--describe", "Print the size, type, spacing and values as JSON, and stop"},
+           {"--raw", "Read the file as bare voxels, as in 256x256x128_uint16 or 64x64x64_float32_be_skip512",
+            "SIZE_TYPE"},
+           {"--spacing", "The distance between voxels, in place of the file's", "X,Y,Z"},
+           {"--transfer", "A transfer function, as the overlay's editor copies it", "STOPS"},
+           {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"}},
+      .harmless_setup = true};
   return tandem::run(program, argc, argv, view_volume);
 }

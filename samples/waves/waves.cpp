@@ -60,4 +60,6 @@ void simulate(tandem::App& app) {
 
 }  // namespace
 
-int main(int argc, char** argv) { return tandem::run("waves", argc, argv, simulate); }
+int main(int argc, char** argv) {
+  return tandem::run({.name = "waves", .harmless_setup = true}, argc, argv, simulate);
+}

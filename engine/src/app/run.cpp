@@ -44,8 +44,13 @@ void require_printed() {
 }
 
 /// Parameters are declared by running code, so the program runs, without a window, until its first frame.
-std::string describe_parameters(const std::string& name, const std::function<void(App&)>& body) {
-  App app({.name = name, .headless = true, .bridge = {.transport = TransportKind::host_copy}});
+std::string describe_parameters(const AppInfo& program, const std::function<void(App&)>& body) {
+  if (!program.harmless_setup) {
+    return "Parameters, for --set, are in the overlay. They are listed here only if the program's AppInfo "
+           "has\n"
+           "harmless_setup, since it must run to declare them.\n";
+  }
+  App app({.name = program.name, .headless = true, .bridge = {.transport = TransportKind::host_copy}});
   engine::session_of(app).rehearse();
   std::optional<Failure> failure;
   try {
@@ -74,7 +79,7 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   std::optional<App> app;
   const std::optional<Failure> failure = attempt([&] {
     engine::CommandLine command_line = engine::parse_command_line(program, argc, argv, log);
-    if (command_line.help) return put(stdout, *command_line.help + describe_parameters(program.name, body));
+    if (command_line.help) return put(stdout, *command_line.help + describe_parameters(program, body));
     command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
     body(app.emplace(std::move(command_line.options)));
     require_printed();

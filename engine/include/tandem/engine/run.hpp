@@ -23,13 +23,15 @@ struct AppInfo {
   /// The first lines of `--help`.
   std::string summary;
   std::vector<AppArgument> arguments;
+  /// Says that the program changes nothing outside itself, such as a file, before its first frame. Only then
+  /// does `--help` run it that far, without a window, to learn its parameters.
+  bool harmless_setup = false;
 };
 
 /// A whole `main`: reads the command line and the settings, gives `body` an App, and finishes the outputs.
 ///
 /// An exception becomes one message on standard error. Returns the exit status: 0, 1 after a failure, 2 for
-/// wrong usage, or 130 or 143 after SIGINT or SIGTERM. For `--help`, `body` runs up to its first frame, which
-/// is how its parameters are learnt.
+/// wrong usage, or 130 or 143 after SIGINT or SIGTERM.
 int run(const AppInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body);
 
 inline int run(const char* name, int argc, const char* const* argv, const std::function<void(App&)>& body) {
