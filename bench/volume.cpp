@@ -73,10 +73,10 @@ PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera
   const ValueRange range = transfer.range();
   const auto table = app.buffer<glm::vec4>("table", 2048, [&](std::span<glm::vec4> entries) {
     for (int i = 0; i < 2048; ++i)
-      entries[i] = transfer.at(std::lerp(range.min, range.max, static_cast<float>(i) / 2047)).linear();
+      entries[i] = transfer.at(static_cast<float>(std::lerp(range.min, range.max, i / 2047.0))).linear();
   });
   const glm::vec2 to_table =
-      glm::vec2(65535, -range.min) * 2047.0f / (range.max - range.min) + glm::vec2(0, 0.5f);
+      glm::vec2(65535, -range.min) * 2047.0f / static_cast<float>(range.max - range.min) + glm::vec2(0, 0.5f);
   const auto pixels =
       app.shared_buffer<std::uint32_t>("pixels", static_cast<std::size_t>(rig.size().x) * rig.size().y);
   const Kernel cast = specimen_program(app.device(), lit_together)["plain_rays"];

@@ -15,19 +15,18 @@ typedef struct {
   uint radius_start;
   ElementLayout paint_layout;
   ElementLayout radius_layout;
+  Rescale to_map;
   uint paint;
   uint color;
-  float map_start;
-  float map_scale;
 } DotRun;
 
 uint dot_color(const DotRun* run, global const uchar* paint, global const uint* map, uint i) {
   if (run->paint == PAINT_UNIFORM) return run->color;
   if (run->paint == PAINT_INDEX) return (uint)run->first + i;
   if (run->paint == PAINT_COLORS) return load_color(paint, run->paint_layout, run->paint_start + i);
-  const float value = load_value(paint, run->paint_layout, run->paint_start + i);
+  const float position = load_rescaled_value(paint, run->paint_layout, run->paint_start + i, run->to_map);
   const uint magenta = 0xFFFF00FFu;
-  return isnan(value) ? magenta : mapped_color(map, (value - run->map_start) * run->map_scale);
+  return isnan(position) ? magenta : mapped_color(map, position);
 }
 
 kernel void draw_dots(RasterView view, global uint* colors, global uint* depths, DotRun run,

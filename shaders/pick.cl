@@ -52,7 +52,12 @@ kernel void pick_triangle(global const uchar* positions, ElementLayout layout, u
   if (tuv.y >= 0.0f && tuv.z >= 0.0f && tuv.y + tuv.z <= 1.0f) offer(tuv.x, i, ray, pass, nearest);
 }
 
-// Writes one element's first three components and its mapped value.
-kernel void fetch_element(global const uchar* data, ElementLayout layout, uint index, global float4* out) {
-  *out = (float4)(load_vector(data, layout, index), load_value(data, layout, index));
+// Writes one element's components: as doubles if its format is wide, and otherwise as floats.
+kernel void fetch_element(global const uchar* data, ElementLayout layout, uint index, global ulong* out) {
+  global const uchar* element = element_address(data, layout, index);
+  for (uint c = 0; c < 4; ++c) {
+    out[c] = c >= layout.components   ? 0
+             : is_wide(layout.format) ? load_wide(element, layout.format, c)
+                                      : as_uint(load_scalar(element, layout.format, c));
+  }
 }

@@ -1,5 +1,7 @@
 #include <tandem/engine/camera.hpp>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,13 +10,15 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include <tandem/core/error.hpp>
+
 namespace tandem {
 namespace {
 
 // The front and back planes follow the distance to the target, so depth is as precise at any zoom.
-constexpr float front_share = 0.01f;
-constexpr float back_multiple = 1e5f;
-constexpr float flat_depth_multiple = 100.0f;
+constexpr double front_share = 0.01;
+constexpr double back_multiple = 1e5;
+constexpr double flat_depth_multiple = 100.0;
 
 /// The camera's right, up and backward directions as columns.
 glm::mat3 camera_axes(const Camera& camera) {
@@ -36,46 +40,56 @@ float half_height_per_distance(const Camera& camera) {
 }  // namespace
 
 void Camera::fit(const Bounds& bounds, float aspect) {
-  const glm::vec3 half = (bounds.max - bounds.min) / 2.0f;
+  const glm::dvec3 half = bounds.max / 2.0 - bounds.min / 2.0;
   if (mode == CameraMode::automatic) {
-    mode = half.z == 0.0f && half != glm::vec3(0.0f) ? CameraMode::flat : CameraMode::orbit;
+    mode = half.z == 0.0 && half != glm::dvec3(0.0) ? CameraMode::flat : CameraMode::orbit;
   }
-  target = bounds.min + half;
 
   // The least distance from which every corner is inside the picture, with a margin for axes and labels.
   const float margin = mode == CameraMode::flat ? 1.2f : 1.12f;
-  const glm::vec2 slope = glm::vec2(aspect, 1.0f) * half_height_per_distance(*this) / margin;
-  const glm::mat3 to_eye = glm::transpose(camera_axes(*this));
-  distance = 0.0f;
+  const glm::dvec2 slope = glm::vec2(aspect, 1.0f) * half_height_per_distance(*this) / margin;
+  const glm::dmat3 to_eye = glm::transpose(camera_axes(*this));
+  double least = 0.0;
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::vec3 sign((corner & 1) != 0 ? 1 : -1, (corner & 2) != 0 ? 1 : -1, (corner & 4) != 0 ? 1 : -1);
-    const glm::vec3 point = to_eye * (sign * half);
-    const float depth = mode == CameraMode::flat ? 0.0f : point.z;
-    distance = std::max({distance, depth + std::abs(point.x) / slope.x, depth + std::abs(point.y) / slope.y});
+    const glm::dvec3 sign((corner & 1) != 0 ? 1 : -1, (corner & 2) != 0 ? 1 : -1, (corner & 4) != 0 ? 1 : -1);
+    const glm::dvec3 point = to_eye * (sign * half);
+    const double depth = mode == CameraMode::flat ? 0.0 : point.z;
+    least = std::max({least, depth + std::abs(point.x) / slope.x, depth + std::abs(point.y) / slope.y});
   }
-  if (mode != CameraMode::flat) distance /= fill;
-  if (!std::isnormal(distance)) distance = 1.0f;
+  if (mode != CameraMode::flat) least /= fill;
+  if (least == 0.0) least = 1.0;
+  if (!std::isnormal(static_cast<float>(least))) {
+    throw Error(
+        ErrorCode::invalid_argument, "Camera",
+        fmt::format("a camera cannot frame a scene that is {:.3g} across. Use a unit in which its size is "
+                    "between 1e-37 and 1e37.",
+                    2.0 * std::max({half.x, half.y, half.z})));
+  }
+  target = bounds.min + half;
+  distance = static_cast<float>(least);
 }
 
+// In doubles, since the product of the planes' distances may be too large or too small for a float.
 Projection::Projection(const Camera& camera, glm::ivec2 size_in_pixels)
     : size(size_in_pixels), perspective(camera.mode != CameraMode::flat) {
-  const float distance = camera.distance > 0.0f ? camera.distance : 1.0f;
-  const glm::mat3 axes = camera_axes(camera);
-  eye = camera.target + distance * axes[2];
-  view = glm::mat4(glm::transpose(axes));
-  view[3] = glm::vec4(-(glm::transpose(axes) * eye), 1.0f);
+  const double distance = camera.distance > 0.0f ? camera.distance : 1.0f;
+  const glm::dmat3 axes = camera_axes(camera);
+  const glm::dvec3 exact_eye = camera.target + distance * axes[2];
+  glm::dmat4 to_eye(glm::transpose(axes));
+  to_eye[3] = glm::dvec4(-(glm::transpose(axes) * exact_eye), 1.0);
 
-  const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
-  const glm::vec2 half = glm::vec2(aspect, 1.0f) * half_height_per_distance(camera) * distance;
-  if (perspective) {
-    const glm::vec2 front = half * front_share;
-    projection =
-        glm::frustum(-front.x, front.x, -front.y, front.y, distance * front_share, distance * back_multiple);
-  } else {
-    const float reach = distance * flat_depth_multiple;
-    projection = glm::ortho(-half.x, half.x, -half.y, half.y, distance - reach, distance + reach);
-  }
-  view_projection = projection * view;
+  const double aspect = static_cast<double>(size.x) / size.y;
+  const glm::dvec2 half = glm::dvec2(aspect, 1.0) * (half_height_per_distance(camera) * distance);
+  const glm::dvec2 front = half * front_share;
+  const double reach = distance * flat_depth_multiple;
+  const glm::dmat4 to_clip =
+      perspective ? glm::frustum(-front.x, front.x, -front.y, front.y, distance * front_share,
+                                 distance * back_multiple)
+                  : glm::ortho(-half.x, half.x, -half.y, half.y, distance - reach, distance + reach);
+  eye = exact_eye;
+  view = to_eye;
+  projection = to_clip;
+  view_projection = to_clip * to_eye;
 }
 
 Ray Projection::ray(glm::vec2 pixel) const {

@@ -120,7 +120,7 @@ void view_volume(tandem::App& app) {
     frame.camera().up = static_cast<tandem::UpAxis>(up.value());
     const tandem::TransferFunction transfer =
         transfer_text ? given : fitted_transfer(scan, static_cast<tandem::TransferPreset>(preset.value()));
-    const float surface = std::lerp(transfer.range().min, transfer.range().max, level.value());
+    const float surface = std::lerp(transfer.stops.front().value, transfer.stops.back().value, level.value());
     if (mode == 2) frame.text(fmt::format("Surface at {:.5g}", surface));
     if (mode != 3) {
       frame.draw(tandem::Volume{.data = data,

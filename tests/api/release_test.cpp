@@ -57,7 +57,7 @@ TEST_F(Release, ItsSettingsAreRead) {
     EXPECT_EQ(options.size, glm::ivec2(640, 400));
     const CameraSettings& camera = options.cameras.at("");
     EXPECT_EQ(camera.mode, CameraMode::orbit);
-    EXPECT_EQ(camera.target, glm::vec3(0.5f, 1.5f, -2));
+    EXPECT_EQ(camera.target, glm::dvec3(0.5f, 1.5f, -2));
     EXPECT_EQ(camera.distance, 4.25f);
     EXPECT_EQ(camera.yaw, 205.0f);
     EXPECT_EQ(camera.pitch, -15.0f);

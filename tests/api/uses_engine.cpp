@@ -111,7 +111,9 @@ void frames(Frame& frame) {
 
   const Pick pick = viewport.pick(pointer.pixel).value_or(viewport.pick().value());
   are<std::size_t>(pick.view, pick.index.value());
-  are<float>(pointer.scroll, pick.position.x, pick.value.value());
+  are<float>(pointer.scroll);
+  are<double>(pick.position.x, pick.value.value(), viewport.position_at(pointer.pixel).x);
+  gives<glm::vec3>(pick.position);
 }
 
 void cameras() {
@@ -193,7 +195,8 @@ void views(Frame& frame, const Array& array, const Shader& shader) {
                    .interpolate = false,
                    .origin = {0, 0, 0},
                    .x_step = {1, 0, 0},
-                   .y_step = {0, 1, 0}});
+                   .y_step = {0, 1, 0},
+                   .minify = Minify::maximum});
   frame.draw(Axes{.bounds = Bounds{}, .x = "x", .y = "y", .z = "z"});
   frame.draw(Label{.text = "text", .position = {0, 0, 0}, .color = Color()});
 

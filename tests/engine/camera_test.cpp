@@ -37,7 +37,7 @@ TEST(Camera, FramingShowsEveryCornerAtAnyScale) {
     float reach = 0.0f;
     for (int corner = 0; corner < 8; ++corner) {
       const glm::vec3 point =
-          box.min + (box.max - box.min) * glm::vec3(corner & 1, (corner >> 1) & 1, corner >> 2);
+          box.min + (box.max - box.min) * glm::dvec3(corner & 1, (corner >> 1) & 1, corner >> 2);
       const glm::vec2 offset = glm::abs(seen_at(camera, point) / glm::vec2(camera_picture) * 2.0f - 1.0f);
       reach = std::max({reach, offset.x, offset.y});
     }
@@ -48,8 +48,7 @@ TEST(Camera, FramingShowsEveryCornerAtAnyScale) {
 TEST(Camera, PanningAndZoomingKeepAPointUnderThePointer) {
   for (const CameraMode mode : {CameraMode::orbit, CameraMode::flat}) {
     Camera camera{.mode = mode, .distance = 4.0f};
-    const glm::vec3 held =
-        engine::point_at_target_depth(camera, Projection(camera, camera_picture), {40, 30});
+    const glm::vec3 held = engine::point_at_target_depth(camera, camera_picture, {40, 30});
     engine::steer(camera, {.active = true, .pixel = {90, 50}, .motion = {50, 20}, .right = {.down = true}},
                   camera_picture, false);
     EXPECT_LT(glm::distance(seen_at(camera, held), {90, 50}), 0.01f);

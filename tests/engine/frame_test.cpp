@@ -105,7 +105,7 @@ TEST_F(Frames, TheCameraFramesFlatDataFlatAndSolidDataInPerspective) {
   };
   const Picture flat = framed(0.0f);
   EXPECT_EQ(camera.mode, CameraMode::flat);
-  EXPECT_EQ(camera.target, glm::vec3(1020, 60, 0));
+  EXPECT_EQ(camera.target, glm::dvec3(1020, 60, 0));
   EXPECT_THAT(flat.at(17, 91), ShowsLit(red));
   EXPECT_THAT(flat.at(182, 8), ShowsLit(red));
 
@@ -150,7 +150,7 @@ TEST_F(Frames, PickingFindsTheNearestPointTriangleOrCell) {
         const Pick point = frame.pick({100, 50}).value();
         EXPECT_EQ(point.view, 1U);
         EXPECT_EQ(point.index, 1U) << "not the one behind it, nor the one behind the eye";
-        EXPECT_EQ(point.position, glm::vec3(0, 0, 1));
+        EXPECT_EQ(point.position, glm::dvec3(0, 0, 1));
         EXPECT_EQ(point.value, 2.0f);
 
         const Pick cell = frame.pick({86, 36}).value();

@@ -92,7 +92,7 @@ TEST_F(KernelPoints, DotsFollowACountOnTheDeviceAndCanBePicked) {
   ASSERT_TRUE(pick);
   EXPECT_EQ(pick->index, 2);
   EXPECT_EQ(pick->value, 10);
-  EXPECT_TRUE(pick->position == glm::vec3(0, 2, 0));
+  EXPECT_TRUE(pick->position == glm::dvec3(0, 2, 0));
   EXPECT_FALSE(beyond);
 }
 

@@ -4,20 +4,24 @@
 #include <cmath>
 
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+#include "views/scene_space.hpp"
 
 namespace tandem::engine {
 
-glm::vec3 point_at_target_depth(const Camera& camera, const Projection& projection, glm::vec2 pixel) {
-  const Ray ray = projection.ray(pixel);
-  const glm::vec3 backward(projection.view[0][2], projection.view[1][2], projection.view[2][2]);
-  return ray.origin +
-         ray.direction * (glm::dot(camera.target - ray.origin, backward) / glm::dot(ray.direction, backward));
+glm::dvec3 point_at_target_depth(const Camera& camera, glm::ivec2 viewport_size, glm::vec2 pixel) {
+  const SceneSpace scene(camera, viewport_size);
+  const Ray ray = scene.projection.ray(pixel);
+  const glm::vec3 backward = glm::transpose(scene.projection.view)[2];
+  const float along =
+      glm::dot(scene.from_world(camera.target) - ray.origin, backward) / glm::dot(ray.direction, backward);
+  return scene.to_world(ray.origin + along * ray.direction);
 }
 
 void steer(Camera& camera, const Pointer& pointer, glm::ivec2 viewport_size, bool prefer_pan) {
   if (!pointer.active || camera.distance <= 0.0f) return;
-  const Projection projection(camera, viewport_size);
-  const glm::vec3 held_point = point_at_target_depth(camera, projection, pointer.pixel);
+  const glm::dvec3 held_point = point_at_target_depth(camera, viewport_size, pointer.pixel);
   const auto held = [](const ButtonState& button) { return button.down || button.released; };
 
   if (held(pointer.left) && !prefer_pan && camera.mode != CameraMode::flat) {
@@ -25,16 +29,17 @@ void steer(Camera& camera, const Pointer& pointer, glm::ivec2 viewport_size, boo
     camera.yaw = std::remainder(camera.yaw - degrees.x, 360.0f);
     camera.pitch = std::clamp(camera.pitch + degrees.y, -90.0f, 90.0f);
   } else if (held(pointer.left) || held(pointer.right) || held(pointer.middle)) {
-    camera.target += point_at_target_depth(camera, projection, pointer.pixel - pointer.motion) - held_point;
+    camera.target +=
+        point_at_target_depth(camera, viewport_size, pointer.pixel - pointer.motion) - held_point;
   }
 
-  // Zoom about the point under the pointer, and stop where floats could no longer tell eye from target.
+  // Zoom about the point under the pointer, and stop where doubles could no longer tell eye from target.
   const float factor = std::pow(0.88f, pointer.scroll);
   const float distance = camera.distance * factor;
-  if (pointer.scroll != 0.0f && distance > std::max(1e-6f * glm::length(camera.target), 1e-18f) &&
-      distance < 1e18f) {
+  if (pointer.scroll != 0.0f && distance > std::max(1e-13 * glm::length(camera.target), 1e-37) &&
+      distance < 1e38f) {
     camera.distance = distance;
-    camera.target = held_point + (camera.target - held_point) * factor;
+    camera.target = held_point + (camera.target - held_point) * double{factor};
   }
 }
 

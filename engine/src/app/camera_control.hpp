@@ -9,6 +9,6 @@ namespace tandem::engine {
 void steer(Camera& camera, const Pointer& pointer, glm::ivec2 viewport_size, bool prefer_pan);
 
 /// Where a pixel's ray meets the plane through the target that faces the camera.
-glm::vec3 point_at_target_depth(const Camera& camera, const Projection& projection, glm::vec2 pixel);
+glm::dvec3 point_at_target_depth(const Camera& camera, glm::ivec2 viewport_size, glm::vec2 pixel);
 
 }  // namespace tandem::engine

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "app/camera_control.hpp"
 #include "app/session.hpp"
 
 namespace tandem {
@@ -20,6 +21,10 @@ glm::ivec2 Viewport::size() const { return state_->rect.size; }
 
 Pointer Viewport::pointer() const {
   return session_->graphics().viewports.pointer(*state_, session_->cameras().get(state_->camera));
+}
+
+glm::dvec3 Viewport::position_at(glm::vec2 pixel) const {
+  return engine::point_at_target_depth(session_->cameras().get(state_->camera), size(), pixel);
 }
 
 void Viewport::claim_drag() { session_->graphics().viewports.claim_drag(*state_); }

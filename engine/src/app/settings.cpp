@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
+#include <limits>
 #include <sstream>
 
 #include <tandem/core/files.hpp>
@@ -29,8 +31,9 @@ std::string node_text(const toml::node& node) {
   throw settings_problem("the value should be a number, true, false or text in quotes.");
 }
 
-float node_number(const toml::node& node, float min, float max) {
-  const std::optional<float> value = parse_number<float>(node_text(node));
+template <class Number>
+Number node_number(const toml::node& node, Number min, Number max) {
+  const std::optional<Number> value = parse_number<Number>(node_text(node));
   if (value && *value >= min && *value <= max) return *value;
   throw settings_problem(fmt::format("'{}' is not a number from {} to {}.", node_text(node), min, max));
 }
@@ -122,9 +125,11 @@ class SettingsReader {
       if (point == nullptr || point->size() != 3)
         throw settings_problem("a target is three numbers, as in [0, 1.5, 0].");
       camera.target.emplace();
-      for (int axis = 0; axis < 3; ++axis) (*camera.target)[axis] = node_number((*point)[axis], -huge, huge);
+      for (int axis = 0; axis < 3; ++axis)
+        (*camera.target)[axis] = node_number<double>((*point)[axis], -1e300, 1e300);
     } else if (key == "distance") {
-      camera.distance = node_number(value, 1.0f / huge, huge);
+      camera.distance =
+          node_number(value, std::numeric_limits<float>::min(), std::numeric_limits<float>::max());
     } else if (key == "yaw") {
       camera.yaw = node_number(value, -huge, huge);
     } else if (key == "pitch") {
@@ -172,8 +177,8 @@ std::string toml_key(const std::string& name) {
 }
 
 // TOML takes "-0" for an integer, and would lose its sign.
-std::string toml_float(float value) {
-  return value == 0.0f && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
+std::string toml_float(std::floating_point auto value) {
+  return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
 }
 
 std::string camera_lines(const Camera& camera) {

@@ -97,7 +97,7 @@ Pointer Viewports::pointer(const ViewportState& viewport, const Camera& camera) 
           .right = input_->buttons[1],
           .middle = input_->buttons[2],
           .ray = projection.ray(pixel),
-          .position = point_at_target_depth(camera, projection, pixel)};
+          .position = point_at_target_depth(camera, viewport.rect.size, pixel)};
 }
 
 void Viewports::claim_drag(const ViewportState& viewport) {

@@ -23,6 +23,7 @@ struct ViewportState {
   void add(std::shared_ptr<Drawing> drawing);
   void look_through(const Camera& aimed) {
     projection = Projection(aimed, rect.size);
+    scene = SceneSpace(aimed, rect.size);
     up = aimed.up;
   }
 
@@ -30,6 +31,7 @@ struct ViewportState {
   std::string camera;
   PixelRect rect;
   Projection projection;
+  SceneSpace scene;
   UpAxis up = UpAxis::y;
   std::vector<View> views;
   std::vector<LegendEntry> corner_text;

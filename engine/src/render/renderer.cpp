@@ -93,6 +93,7 @@ ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportS
           .memory = *view.memory,
           .transfer_edits = transfer_edits_,
           .projection = viewport.projection,
+          .scene = viewport.scene,
           .up = viewport.up,
           .scale = setup_.scale,
           .exact = setup_.exact,
@@ -109,8 +110,10 @@ std::optional<Bounds> Renderer::bounds(const ViewportState& viewport) {
 
 std::optional<Pick> Renderer::pick(const ViewportState& viewport, glm::vec2 pixel) {
   if (glm::floor(pixel / glm::vec2(viewport.rect.size)) != glm::vec2(0.0f)) return std::nullopt;
-  const Ray ray = viewport.projection.ray(pixel);
-  const auto distance = [&](const Pick& pick) { return glm::dot(pick.position - ray.origin, ray.direction); };
+  const Ray ray = viewport.scene.projection.ray(pixel);
+  const auto distance = [&](const Pick& pick) {
+    return glm::dot(pick.position - viewport.scene.origin, glm::dvec3(ray.direction));
+  };
   std::optional<Pick> nearest;
   for (std::size_t i = 0; i < viewport.views.size(); ++i) {
     std::optional<Pick> pick =
@@ -126,6 +129,7 @@ void Renderer::annotate(const ViewportState& viewport, Canvas& canvas) {
   for (const LegendEntry& entry : viewport.corner_text) canvas.corner_text(entry);
   for (const ViewportState::View& view : viewport.views)
     view.drawing->annotate(context_for(viewport, view), canvas);
+  canvas.draw_color_bars();
 }
 
 void Renderer::controls(const ViewportState& viewport) {

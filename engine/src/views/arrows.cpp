@@ -24,8 +24,7 @@ class ArrowsDrawing : public PaintedDrawing {
     const std::optional<Bounds> vectors = context.toolkit.bounds_of(inputs().extra.array, inputs().count);
     if (!box || !vectors) return box;
     for (int axis = 0; axis < 3; ++axis) {
-      const auto [least, most] =
-          std::minmax({0.0f, scale_ * vectors->min[axis], scale_ * vectors->max[axis]});
+      const auto [least, most] = std::minmax({0.0, scale_ * vectors->min[axis], scale_ * vectors->max[axis]});
       box->min[axis] += least;
       box->max[axis] += most;
     }

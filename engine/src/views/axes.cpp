@@ -14,23 +14,28 @@ namespace tandem {
 namespace engine {
 namespace {
 
+/// In the world.
 struct BoxEdge {
-  glm::vec3 from;
-  glm::vec3 to;
+  glm::dvec3 from;
+  glm::dvec3 to;
 };
 
 /// The four edges of a box that run along `axis`, each from low to high.
 std::array<BoxEdge, 4> edges_along(const Bounds& box, int axis) {
   std::array<BoxEdge, 4> edges{};
   for (int i = 0; i < 4; ++i) {
-    glm::vec3 from = box.min;
+    glm::dvec3 from = box.min;
     if ((i & 1) != 0) from[(axis + 1) % 3] = box.max[(axis + 1) % 3];
     if ((i & 2) != 0) from[(axis + 2) % 3] = box.max[(axis + 2) % 3];
-    glm::vec3 to = from;
+    glm::dvec3 to = from;
     to[axis] = box.max[axis];
     edges.at(i) = {from, to};
   }
   return edges;
+}
+
+std::optional<glm::vec3> pixel_of(const SceneSpace& scene, glm::dvec3 point) {
+  return scene.projection.project(scene.from_world(point));
 }
 
 /// The anchor that puts text on the side of a point that `outward` faces.
@@ -49,21 +54,22 @@ class AxesDrawing : public Drawing {
 
     // In perspective the box is made of true lines, which the data can hide. Those in front of it are left
     // out.
-    std::vector<glm::vec3> ends;
+    const glm::dvec3 eye = context.scene.to_world(context.scene.projection.eye);
+    std::vector<glm::dvec3> ends;
     for (int axis = 0; axis < 3; ++axis) {
       for (const BoxEdge& edge : edges_along(*box_, axis)) {
         const auto is_seen_from_outside = [&](int across) {
-          const float eye = context.projection.eye[across];
           if (box_->min[across] == box_->max[across]) return false;
-          return edge.from[across] == box_->max[across] ? eye > box_->max[across] : eye < box_->min[across];
+          return edge.from[across] == box_->max[across] ? eye[across] > box_->max[across]
+                                                        : eye[across] < box_->min[across];
         };
         if (is_seen_from_outside((axis + 1) % 3) && is_seen_from_outside((axis + 2) % 3)) continue;
         ends.insert(ends.end(), {edge.from, edge.to});
       }
     }
-    const SharedBuffer<glm::vec3> buffer =
-        context.memory.shared_buffer<glm::vec3>(context.bridge, "Axes box", 24).first(ends.size());
-    if (auto& written = context.memory.get<std::vector<glm::vec3>>(); written != ends) {
+    const SharedBuffer<glm::dvec3> buffer =
+        context.memory.shared_buffer<glm::dvec3>(context.bridge, "Axes box", 24).first(ends.size());
+    if (auto& written = context.memory.get<std::vector<glm::dvec3>>(); written != ends) {
       buffer.write(ends);
       written = ends;
     }
@@ -79,22 +85,22 @@ class AxesDrawing : public Drawing {
   void annotate(const ViewContext& context, Canvas& canvas) override {
     if (!box_) return;
     if (context.projection.perspective) {
-      for (int axis = 0; axis < 3; ++axis) number_outer_edge(context.projection, canvas, axis);
+      for (int axis = 0; axis < 3; ++axis) number_outer_edge(context.scene, canvas, axis);
     } else {
-      frame_visible_part(context.projection, canvas);
+      frame_visible_part(context.scene, canvas);
     }
   }
 
  private:
   /// Of the edges on the box's outline, numbers the lowest one, or the leftmost of upright ones.
-  void number_outer_edge(const Projection& projection, Canvas& canvas, int axis) const {
-    const std::optional<glm::vec3> centre = projection.project((box_->min + box_->max) / 2.0f);
+  void number_outer_edge(const SceneSpace& scene, Canvas& canvas, int axis) const {
+    const std::optional<glm::vec3> centre = pixel_of(scene, (box_->min + box_->max) / 2.0);
     std::optional<BoxEdge> best;
     glm::vec2 best_outward{};
     float best_distance = std::numeric_limits<float>::lowest();
     for (const BoxEdge& edge : edges_along(*box_, axis)) {
-      const std::optional<glm::vec3> from = projection.project(edge.from);
-      const std::optional<glm::vec3> to = projection.project(edge.to);
+      const std::optional<glm::vec3> from = pixel_of(scene, edge.from);
+      const std::optional<glm::vec3> to = pixel_of(scene, edge.to);
       if (!centre || !from || !to || glm::distance(glm::vec2(*from), glm::vec2(*to)) < 40.0f * canvas.scale())
         continue;
       const glm::vec2 along = glm::normalize(glm::vec2(*to - *from));
@@ -106,34 +112,32 @@ class AxesDrawing : public Drawing {
       best_outward = outward;
       best_distance = distance;
     }
-    if (best) number_edge(projection, canvas, axis, *best, best_outward);
+    if (best) number_edge(scene, canvas, axis, *best, best_outward);
   }
 
   /// Keeps the frame, and so its numbers, in sight however far the camera zooms in.
-  void frame_visible_part(const Projection& projection, Canvas& canvas) const {
+  void frame_visible_part(const SceneSpace& scene, Canvas& canvas) const {
     const glm::vec2 margin = glm::vec2(72.0f, 48.0f) * canvas.scale();
-    const glm::vec2 low =
-        glm::max(glm::vec2(box_->min),
-                 glm::vec2(projection.ray({canvas.left() + margin.x, canvas.size().y - margin.y}).origin));
-    const glm::vec2 high =
-        glm::min(glm::vec2(box_->max), glm::vec2(projection.ray({canvas.size().x, 0.0f}).origin));
+    const auto under = [&](glm::vec2 pixel) { return scene.to_world(scene.projection.ray(pixel).origin); };
+    const glm::dvec3 corner = under({canvas.left() + margin.x, canvas.size().y - margin.y});
+    const glm::dvec2 low = glm::max(box_->min, corner);
+    const glm::dvec2 high = glm::min(box_->max, under({canvas.size().x, 0.0f}));
     if (low.x >= high.x || low.y >= high.y) return;
-    const Bounds visible{{low, projection.eye.z}, {high, projection.eye.z}};
+    const Bounds visible{{low, corner.z}, {high, corner.z}};
     for (int axis = 0; axis < 2; ++axis) {
       for (const BoxEdge& edge : edges_along(visible, axis)) {
-        canvas.line(projection.project(edge.from).value(), projection.project(edge.to).value(),
-                    canvas.ink(0.25f));
+        canvas.line(pixel_of(scene, edge.from).value(), pixel_of(scene, edge.to).value(), canvas.ink(0.25f));
       }
-      number_edge(projection, canvas, axis, edges_along(visible, axis).front(),
+      number_edge(scene, canvas, axis, edges_along(visible, axis).front(),
                   axis == 0 ? glm::vec2(0, 1) : glm::vec2(-1, 0));
     }
   }
 
   /// Both ends of the edge must be in front of the camera.
-  void number_edge(const Projection& projection, Canvas& canvas, int axis, const BoxEdge& edge,
+  void number_edge(const SceneSpace& scene, Canvas& canvas, int axis, const BoxEdge& edge,
                    glm::vec2 outward) const {
     const auto pixel_at = [&](float share) {
-      return glm::vec2(projection.project(glm::mix(edge.from, edge.to, std::clamp(share, 0.0f, 1.0f)))
+      return glm::vec2(pixel_of(scene, glm::mix(edge.from, edge.to, std::clamp<double>(share, 0.0, 1.0)))
                            .value_or(glm::vec3(0.0f)));
     };
     const float unit = canvas.scale();

@@ -17,6 +17,18 @@ constexpr float canvas_padding = 7.0f;
 
 ImVec2 to_imgui(glm::vec2 point) { return {point.x, point.y}; }
 
+/// What is written at the end of a bar that stands for `end`, if values lie beyond that. `other` is its other
+/// end.
+std::string text_beyond(const ColorBar& bar, double end, double other) {
+  if (!bar.extent) return {};
+  const bool is_upper = end > other;
+  const double value = is_upper ? bar.extent->max : bar.extent->min;
+  // Values of 0.3f do not pass an end of 0.3.
+  constexpr double slack = 1e-4;
+  if (!((value - end) / (end - other) > slack)) return {};
+  return (is_upper ? "max " : "min ") + text_apart_from(value, end);
+}
+
 }  // namespace
 
 Color ink_on(Color background) {
@@ -31,8 +43,7 @@ Canvas::Canvas(ImDrawList& list, PixelRect rect, Color background, float scale, 
       background_(background),
       scale_(scale),
       left_(std::max(covered_width - corner_.x, 0.0f)),
-      text_top_(canvas_margin * scale),
-      bars_right_(size_.x - canvas_margin * scale) {
+      text_top_(canvas_margin * scale) {
   list_.PushClipRect(to_imgui(corner_), to_imgui(corner_ + size_));
 }
 
@@ -92,21 +103,42 @@ void Canvas::corner_text(const LegendEntry& entry) {
 }
 
 void Canvas::color_bar(const ColorBar& bar) {
-  if (bar.label.empty() || std::ranges::find(bars_, bar) != bars_.end()) return;
-  bars_.push_back(bar);
+  if (bar.label.empty()) return;
+  const auto same = std::ranges::find_if(bars_, [&](const ColorBar& other) {
+    return other.label == bar.label && other.map == bar.map && other.range == bar.range &&
+           other.colors == bar.colors;
+  });
+  if (same == bars_.end()) {
+    bars_.push_back(bar);
+  } else if (bar.extent) {
+    const ValueRange known = same->extent.value_or(*bar.extent);
+    same->extent = {std::min(known.min, bar.extent->min), std::max(known.max, bar.extent->max)};
+  }
+}
 
+void Canvas::draw_color_bars() {
+  float right = size_.x - canvas_margin * scale_;
+  for (const ColorBar& bar : bars_) right = draw_color_bar(bar, right);
+}
+
+float Canvas::draw_color_bar(const ColorBar& bar, float right) {
   const float padding = canvas_padding * scale_;
   const float font = ImGui::GetFontSize();
   const float height = std::round(std::min(260.0f * scale_, 0.42f * size_.y));
   const float width = std::round(14.0f * scale_);
   const std::vector<Tick> ticks = ticks_within(bar.range, static_cast<int>(height / (2.4f * font)));
-  float number_width = 0.0f;
+  const std::string above = text_beyond(bar, bar.range.max, bar.range.min);
+  const std::string below = text_beyond(bar, bar.range.min, bar.range.max);
+  float number_width = std::max(measure(above).x, measure(below).x);
   for (const Tick& tick : ticks) number_width = std::max(number_width, measure(tick.text).x);
   const float inner_width = std::max(width + padding + number_width, measure(bar.label).x);
   const float title_top = canvas_margin * scale_ + padding;
-  const glm::vec2 top = glm::round(glm::vec2(bars_right_ - padding - inner_width, title_top + 1.8f * font));
+  const float mark_height = 1.1f * font;
+  const glm::vec2 top = glm::round(glm::vec2(right - padding - inner_width,
+                                             title_top + 1.8f * font + (above.empty() ? 0.0f : mark_height)));
 
-  panel({top.x - padding, title_top - padding}, {bars_right_, top.y + height + font / 2.0f + padding});
+  panel({top.x - padding, title_top - padding},
+        {right, top.y + height + font / 2.0f + padding + (below.empty() ? 0.0f : mark_height)});
   text(bar.label, {top.x, title_top}, {0.0f, 0.0f}, ink());
   const int bands = bar.colors.empty() ? 40 : static_cast<int>(bar.colors.size()) - 1;
   const auto color_at = [&](int band) {
@@ -127,7 +159,21 @@ void Canvas::color_bar(const ColorBar& bar) {
     line(edge, edge + glm::vec2(0.5f * padding, 0.0f), ink(0.8f));
     text(tick.text, edge + glm::vec2(padding, 0.0f), {0.0f, 0.5f}, ink(0.9f));
   }
-  bars_right_ = top.x - 2.0f * padding;
+
+  // The outline shows a point whose colour is that of the background.
+  const auto mark = [&](const std::string& beyond, glm::vec2 end, float outward, ImU32 color) {
+    if (beyond.empty()) return;
+    const glm::vec2 base = corner_ + end + glm::vec2(0.0f, 3.0f * scale_ * outward);
+    const ImVec2 first = to_imgui(base + glm::vec2(outward > 0.0f ? 0.0f : width, 0.0f));
+    const ImVec2 second = to_imgui(base + glm::vec2(outward > 0.0f ? width : 0.0f, 0.0f));
+    const ImVec2 tip = to_imgui(base + glm::vec2(width / 2.0f, width * outward));
+    list_.AddTriangleFilled(first, second, tip, color);
+    list_.AddTriangle(first, second, tip, ink(0.8f).packed(), scale_);
+    text(beyond, end + glm::vec2(width + padding, mark_height * outward), {0.0f, 0.5f}, ink());
+  };
+  mark(above, top, -1.0f, color_at(0));
+  mark(below, top + glm::vec2(0.0f, height), 1.0f, color_at(bands));
+  return top.x - 2.0f * padding;
 }
 
 }  // namespace tandem::engine

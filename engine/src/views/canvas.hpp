@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,8 +20,9 @@ struct ColorBar {
   ValueRange range;
   /// Evenly spaced from the bottom of the range. If there are any, they replace the map.
   std::vector<Color> colors;
-
-  bool operator==(const ColorBar&) const = default;
+  /// The least and the greatest of the values, if they are known. One that lies beyond the range, as an
+  /// infinity may, is written at a pointed end of the bar.
+  std::optional<ValueRange> extent;
 };
 
 /// A rectangle in pixels from the picture's top left corner.
@@ -38,8 +40,10 @@ class Canvas {
   Canvas(const Canvas&) = delete;
   Canvas& operator=(const Canvas&) = delete;
 
-  /// Bars stand side by side at the right edge. One without a label, or equal to an earlier one, is left out.
+  /// Adds a bar, unless it has no label. Bars that differ only in their extent become one.
   void color_bar(const ColorBar& bar);
+  /// Draws those that were added, side by side at the right edge.
+  void draw_color_bars();
   /// Adds a line to those in the top left corner.
   void corner_text(const LegendEntry& entry);
 
@@ -61,6 +65,9 @@ class Canvas {
   Color ink(float opacity = 1.0f) const;
 
  private:
+  /// Returns where the next bar's right edge goes.
+  float draw_color_bar(const ColorBar& bar, float right);
+
   ImDrawList& list_;
   glm::vec2 corner_;
   glm::vec2 size_;
@@ -68,7 +75,6 @@ class Canvas {
   float scale_;
   float left_;
   float text_top_;
-  float bars_right_;
   std::vector<ColorBar> bars_;
 };
 

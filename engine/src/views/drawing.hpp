@@ -13,6 +13,7 @@
 #include <tandem/engine/views.hpp>
 #include <tandem/interop/bridge.hpp>
 
+#include "views/scene_space.hpp"
 #include "views/view_memory.hpp"
 #include "views/volumes/transfer_edits.hpp"
 
@@ -51,6 +52,8 @@ struct ViewContext {
   TransferEdits& transfer_edits;
   /// The camera, and the viewport's size. Not yet aimed when `bounds` is called.
   const Projection& projection;
+  /// The same view in the space where floats are precise.
+  const SceneSpace& scene;
   UpAxis up = UpAxis::y;
   /// Pixels to a point of text or line width: 2 on a dense screen.
   float scale = 1.0f;

@@ -13,6 +13,11 @@ namespace tandem::engine {
 
 enum class ScalarFormat : std::uint32_t { f32, f64, u8, u16, u32, i8, i16, i32 };
 
+/// Whether a float may be too short for a number of this format.
+inline bool is_wide(ScalarFormat format) {
+  return format == ScalarFormat::f64 || format == ScalarFormat::u32 || format == ScalarFormat::i32;
+}
+
 struct ElementLayout {
   std::uint32_t stride = 0;
   std::uint32_t offset = 0;

@@ -6,7 +6,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "views/canvas.hpp"
+#include "views/color_scale.hpp"
 #include "views/staging.hpp"
 #include "views/toolkit.hpp"
 
@@ -48,17 +48,18 @@ class FieldDrawing : public Drawing {
   bool needs_cleared_samples() const override { return static_cast<bool>(view_.colors); }
 
   std::optional<Bounds> bounds(const ViewContext&) override {
-    const glm::vec3 across = view_.x_step * static_cast<float>(view_.size.x);
-    const glm::vec3 along = view_.y_step * static_cast<float>(view_.size.y);
-    return Bounds{view_.origin + glm::min(across, 0.0f) + glm::min(along, 0.0f),
-                  view_.origin + glm::max(across, 0.0f) + glm::max(along, 0.0f)};
+    const glm::dvec3 across = view_.x_step * static_cast<double>(view_.size.x);
+    const glm::dvec3 along = view_.y_step * static_cast<double>(view_.size.y);
+    return Bounds{view_.origin + glm::min(across, 0.0) + glm::min(along, 0.0),
+                  view_.origin + glm::max(across, 0.0) + glm::max(along, 0.0)};
   }
 
   std::optional<Layer> compute(const ViewContext& context) override {
     const Array readable = readable_cells(context);
     staged_ = stage(context, readable, view_.values ? StageAs::floats : StageAs::colors, "Field cells",
                     cell_count());
-    if (view_.values) range_ = context.toolkit.range_of({readable, view_.map, view_.range}, cell_count());
+    if (view_.values)
+      bar_ = color_scale(context, {readable, view_.map, view_.range, view_.label}, cell_count());
     return std::nullopt;
   }
 
@@ -74,14 +75,14 @@ class FieldDrawing : public Drawing {
               cells().name(), format_bytes(Bytes{4} * most_words)));
     }
     const ShaderProgram& shader =
-        use_painted_shader(context, "field.glsl", paint(), staged_, range_,
+        use_painted_shader(context, "field.glsl", paint(), staged_, bar_.range,
                            {{"FLOATS", staged_.is_packed_color() ? 0 : layout.components},
                             {"INTERPOLATE", view_.interpolate},
                             {"AVERAGE", may_minify(context.projection)}});
     shader.set("cells", view_.size);
-    shader.set("origin", view_.origin);
-    shader.set("x_step", view_.x_step);
-    shader.set("y_step", view_.y_step);
+    shader.set("origin", glm::vec3(view_.origin));
+    shader.set("x_step", glm::vec3(view_.x_step));
+    shader.set("y_step", glm::vec3(view_.y_step));
     shader.set("element", glm::ivec2(layout.stride / 4, layout.offset / 4));
     const gl::Texture words = bind_texels(gl, staged_.data, GL_R32UI, 1);
 
@@ -93,25 +94,24 @@ class FieldDrawing : public Drawing {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }
 
-  void annotate(const ViewContext&, Canvas& canvas) override {
-    if (view_.values) canvas.color_bar({view_.label, view_.map, range_});
-  }
+  void annotate(const ViewContext&, Canvas& canvas) override { canvas.color_bar(bar_); }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
     const Ray ray = context.projection.ray(pixel);
     const glm::vec3 normal = glm::cross(view_.x_step, view_.y_step);
-    const glm::vec3 from_origin = ray.origin - view_.origin;
+    const glm::vec3 from_origin = ray.origin - glm::vec3(view_.origin);
     const glm::vec3 sweep = glm::cross(from_origin, ray.direction);
-    const glm::vec3 solved = glm::vec3(glm::dot(view_.y_step, sweep), -glm::dot(view_.x_step, sweep),
-                                       glm::dot(from_origin, normal)) /
-                             -glm::dot(ray.direction, normal);
+    const glm::vec3 solved =
+        glm::vec3(glm::dot(glm::vec3(view_.y_step), sweep), -glm::dot(glm::vec3(view_.x_step), sweep),
+                  glm::dot(from_origin, normal)) /
+        -glm::dot(ray.direction, normal);
     const glm::vec2 size(view_.size);
     const bool inside = solved.x >= 0.0f && solved.x < size.x && solved.y >= 0.0f && solved.y < size.y;
     if (!inside || (context.projection.perspective && solved.z <= 0.0f)) return std::nullopt;
 
     Pick pick{.index = static_cast<std::size_t>(solved.y) * view_.size.x + static_cast<std::size_t>(solved.x),
               .position = ray.origin + solved.z * ray.direction};
-    if (view_.values) pick.value = fetch_element(context, readable_cells(context), *pick.index).w;
+    if (view_.values) pick.value = fetch_value(context, readable_cells(context), *pick.index);
     return pick;
   }
 
@@ -154,7 +154,7 @@ class FieldDrawing : public Drawing {
 
   Field view_;
   StagedArray staged_;
-  ValueRange range_;
+  ColorBar bar_;
 };
 
 }  // namespace

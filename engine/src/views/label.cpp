@@ -10,7 +10,8 @@ class LabelDrawing : public Drawing {
   explicit LabelDrawing(Label view) : view_(std::move(view)) {}
 
   void annotate(const ViewContext& context, Canvas& canvas) override {
-    const std::optional<glm::vec3> point = context.projection.project(view_.position);
+    const std::optional<glm::vec3> point =
+        context.scene.projection.project(context.scene.from_world(view_.position));
     if (!point || view_.text.empty()) return;
     const glm::vec2 padding = glm::vec2(4.0f, 2.0f) * canvas.scale();
     const glm::vec2 half = canvas.measure(view_.text) / 2.0f + padding;

@@ -1,6 +1,6 @@
 #include "views/painted_drawing.hpp"
 
-#include "views/canvas.hpp"
+#include "views/color_scale.hpp"
 #include "views/toolkit.hpp"
 
 namespace tandem::engine {
@@ -44,27 +44,26 @@ std::optional<Bounds> PaintedDrawing::bounds(const ViewContext& context) {
 std::optional<Layer> PaintedDrawing::compute(const ViewContext& context) {
   stream_.prepare(context);
   if (const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content())) {
-    range_ = context.toolkit.range_of(*mapped, position_count());
+    bar_ = color_scale(context, *mapped, position_count());
   }
   return std::nullopt;
 }
 
 void PaintedDrawing::annotate(const ViewContext& context, Canvas& canvas) {
   stream_.report_overflow(context);
-  if (const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content())) {
-    canvas.color_bar({mapped->label, mapped->map, range_});
-  }
+  canvas.color_bar(bar_);
 }
 
 const ShaderProgram& PaintedDrawing::use_shader(const ViewContext& context, std::string_view file,
                                                 Toolkit::Switches switches) const {
-  return use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), range_, std::move(switches));
+  return use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), bar_.range,
+                            std::move(switches));
 }
 
-std::optional<float> PaintedDrawing::value_at(const ViewContext& context, std::size_t index) const {
+std::optional<double> PaintedDrawing::value_at(const ViewContext& context, std::size_t index) const {
   const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content());
   if (mapped == nullptr) return std::nullopt;
-  return fetch_element(context, mapped->values, index).w;
+  return fetch_value(context, mapped->values, index);
 }
 
 std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std::string_view kernel,

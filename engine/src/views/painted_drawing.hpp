@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "views/canvas.hpp"
 #include "views/vertex_stream.hpp"
 
 namespace tandem::engine {
@@ -38,7 +39,7 @@ class PaintedDrawing : public Drawing {
   const ShaderProgram& use_shader(const ViewContext& context, std::string_view file,
                                   Toolkit::Switches switches = {}) const;
   /// The mapped value of an element, if the paint maps one.
-  std::optional<float> value_at(const ViewContext& context, std::size_t index) const;
+  std::optional<double> value_at(const ViewContext& context, std::size_t index) const;
 
   const Inputs& inputs() const { return inputs_; }
   VertexStream& stream() { return stream_; }
@@ -48,7 +49,7 @@ class PaintedDrawing : public Drawing {
 
   Inputs inputs_;
   VertexStream stream_;
-  ValueRange range_;
+  ColorBar bar_;
 };
 
 /// Where a ray first meets one of a view's elements.

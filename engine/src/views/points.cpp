@@ -25,7 +25,7 @@ class PointsDrawing : public PaintedDrawing {
     const std::optional<Bounds> radii = context.toolkit.bounds_of(inputs().extra.array, inputs().count);
     // Points in a plane stay flat, so that they get a flat camera.
     const bool is_flat = box->min.z == box->max.z && box->min != box->max;
-    const glm::vec3 reach = glm::vec3(1, 1, is_flat ? 0 : 1) * radius_ * (radii ? radii->max.x : 1.0f);
+    const glm::dvec3 reach = glm::dvec3(1, 1, is_flat ? 0 : 1) * (radius_ * (radii ? radii->max.x : 1.0));
     return Bounds{box->min - reach, box->max + reach};
   }
 

@@ -3,6 +3,8 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace tandem::engine {
 namespace {
@@ -47,13 +49,26 @@ StagedArray stage(const ViewContext& context, const Array& array, StageAs form, 
   return {copy, {4 * words, 0, as_floats ? ScalarFormat::f32 : ScalarFormat::u32, words}, array.size()};
 }
 
-glm::vec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index) {
+glm::dvec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index) {
   const auto part =
       std::ranges::find_if(array.parts(), [&](const Array::Part& p) { return index < p.first + p.size; });
-  const Buffer<glm::vec4> element = context.device.buffer<glm::vec4>("picked element", 1);
+  const ElementLayout layout = layout_of(array);
+  const Buffer<std::uint64_t> fetched = context.device.buffer<std::uint64_t>("picked element", 4);
   context.toolkit.kernel("pick.cl", "fetch_element")
-      .run(1, part->data, layout_of(array), index - part->first, overwrite(element));
-  return element.read().front();
+      .run(1, part->data, layout, index - part->first, overwrite(fetched));
+  const std::vector<std::uint64_t> bits = fetched.read();
+  glm::dvec4 element;
+  for (int c = 0; c < 4; ++c) {
+    element[c] = is_wide(layout.format) ? std::bit_cast<double>(bits[c])
+                                        : std::bit_cast<float>(static_cast<std::uint32_t>(bits[c]));
+  }
+  return element;
+}
+
+double fetch_value(const ViewContext& context, const Array& array, std::size_t index) {
+  const glm::dvec4 element = fetch_element(context, array, index);
+  if (layout_of(array).components == 1) return element.x;
+  return std::hypot(std::hypot(element.x, element.y), std::hypot(element.z, element.w));
 }
 
 const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,

@@ -31,9 +31,10 @@ enum class StageAs {
 StagedArray stage(const ViewContext& context, const Array& array, StageAs form, const std::string& role,
                   std::size_t needed);
 
-/// The first three components of an element, and in `w` what a colour map shows of it. It waits for the
-/// device.
-glm::vec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index);
+/// An element exactly, with zeros for the components that it lacks. It waits for the device.
+glm::dvec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index);
+/// The same for what a colour map shows of it.
+double fetch_value(const ViewContext& context, const Array& array, std::size_t index);
 
 /// Puts a shader that includes paint.glsl to use, set up for `paint`. `range` matters only for a ColorBy.
 const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,

@@ -17,6 +17,9 @@ struct Tick {
 /// the digits that tell them apart. The range may be reversed.
 std::vector<Tick> ticks_between(double min, double max, int most_steps);
 
+/// `value` in five digits, or as many more as it takes to tell how far it lies from `other`.
+std::string text_apart_from(double value, double other);
+
 inline std::vector<Tick> ticks_within(ValueRange range, int most_steps) {
   return ticks_between(range.min, range.max, most_steps);
 }

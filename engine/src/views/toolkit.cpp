@@ -4,11 +4,6 @@
 #include <glad/gl.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
-
-#include "views/elements.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -22,10 +17,6 @@ std::vector<std::uint32_t> colormap_table(Colormap map) {
 }
 
 }  // namespace
-
-float from_ordered_bits(std::uint32_t bits) {
-  return std::bit_cast<float>((bits & 0x80000000U) != 0 ? bits & 0x7FFFFFFFU : ~bits);
-}
 
 Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defines& defines) {
   Program& program = programs_[{std::string(file), defines}];
@@ -47,47 +38,13 @@ ShaderProgram& Toolkit::shader(std::string_view file, const Switches& switches) 
   return shaders_.try_emplace(std::move(key), source, source, std::move(macros)).first->second;
 }
 
-std::optional<Bounds> Toolkit::extremes(const Array& array, const Count& count, bool as_values) {
-  constexpr std::size_t group = 64;
-  constexpr std::size_t per_item = 64;
-  constexpr std::uint32_t none = ~0U;
-  if (!extremes_) extremes_ = device_.buffer<std::uint32_t>("view extremes", 6);
-  extremes_.fill(none);
-  const Kernel find = kernel("arrays.cl", "find_extremes");
-  const std::size_t end = count.on_host().value_or(array.size());
-  for (const Array::Part& part : array.parts()) {
-    if (part.first >= end) break;
-    const std::size_t length = std::min(part.size, end - part.first);
-    find.run(Range((length + per_item - 1) / per_item).padded_to_groups_of(group), part.data,
-             layout_of(array), length, part.first, device_count_arg(count), as_values ? 1 : 0, extremes_);
-  }
-  const std::vector<std::uint32_t> bits = extremes_.read();
-  if (bits[0] == none) return std::nullopt;
-  Bounds found;
-  for (int axis = 0; axis < 3; ++axis) {
-    found.min[axis] = from_ordered_bits(bits[axis]);
-    found.max[axis] = from_ordered_bits(~bits[axis + 3]);
-  }
-  return found;
+Extremes Toolkit::extremes(const Array& array, const Count& count, ExtremesSearch::Of subject) {
+  search_.start(*this, array, count, subject);
+  return search_.finish();
 }
 
 std::optional<Bounds> Toolkit::bounds_of(const Array& positions, const Count& count) {
-  return extremes(positions, count, false);
-}
-
-ValueRange Toolkit::range_of(const ColorBy& mapped, const Count& count) {
-  ValueRange range;
-  if (mapped.range) {
-    range = *mapped.range;
-  } else if (const std::optional<Bounds> found = extremes(mapped.values, count, true)) {
-    const float reach = std::max(std::abs(found->min.x), std::abs(found->max.x));
-    range = is_diverging(mapped.map) ? ValueRange{-reach, reach} : ValueRange{found->min.x, found->max.x};
-  }
-  if (!std::isnormal(range.max - range.min) && std::isfinite(range.max - range.min)) {
-    const float margin = std::max(std::abs(range.min), 1.0f) / 2.0f;
-    range = {range.min - margin, range.max + margin};
-  }
-  return range;
+  return extremes(positions, count, ExtremesSearch::Of::positions).finite;
 }
 
 Buffer<std::uint32_t> Toolkit::colormap_buffer(Colormap map) {

@@ -15,14 +15,12 @@
 #include <tandem/interop/gl/objects.hpp>
 
 #include "render/shader_program.hpp"
+#include "views/extremes.hpp"
 
 namespace tandem::engine {
 
 /// The files in shaders/, by their names there.
 std::span<const EmbeddedFile> shader_files();
-
-/// The inverse of `ordered_bits` in array.cl.
-float from_ordered_bits(std::uint32_t bits);
 
 /// The engine's own kernels and shaders, each built when first needed, and the work that views share.
 class Toolkit {
@@ -33,16 +31,18 @@ class Toolkit {
 
   explicit Toolkit(Bridge& bridge) : bridge_(bridge), device_(bridge.device()) {}
 
+  Device& device() { return device_; }
+
   /// A kernel of a file in shaders/, which may include the others.
   Kernel kernel(std::string_view file, std::string_view name, const Defines& defines = {});
   /// A file in shaders/ that holds all its stages. Choices that hold for a whole draw call go in `switches`,
   /// as macros rather than uniforms, because a software renderer runs both sides of every branch.
   ShaderProgram& shader(std::string_view file, const Switches& switches = {});
 
+  /// It waits for the device.
+  Extremes extremes(const Array& array, const Count& count, ExtremesSearch::Of subject);
   /// The extent of the finite positions among those counted. It waits for the device.
   std::optional<Bounds> bounds_of(const Array& positions, const Count& count);
-  /// The range that `mapped` asks for, or else that of its values, which waits for the device. Never empty.
-  ValueRange range_of(const ColorBy& mapped, const Count& count);
 
   /// `colormap_size` packed sRGB colours, for kernels.
   Buffer<std::uint32_t> colormap_buffer(Colormap map);
@@ -52,14 +52,12 @@ class Toolkit {
   gl::Name empty_vertex_array();
 
  private:
-  std::optional<Bounds> extremes(const Array& array, const Count& count, bool as_values);
-
   Bridge& bridge_;
   Device& device_;
   std::map<std::pair<std::string, Defines>, Program> programs_;
   std::map<std::pair<std::string, std::string>, ShaderProgram> shaders_;
   std::map<Colormap, Buffer<std::uint32_t>> colormap_buffers_;
-  Buffer<std::uint32_t> extremes_;
+  ExtremesSearch search_;
   Reservation colormap_charge_;
   gl::Texture colormap_texture_;
   gl::VertexArray empty_vertex_array_;

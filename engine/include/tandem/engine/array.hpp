@@ -91,8 +91,8 @@ Array member(const Memory& structs, Member Memory::Element::* which) {
 }
 
 /// How many elements a view draws: all, a number, or the first `std::uint32_t` of a buffer, which the host
-/// never waits for. A number over what the arrays hold is an error; a count on the device is clamped,
-/// with a warning from all views but dots.
+/// never waits for. A count over what the arrays hold is an error. One on the device may be reported a frame
+/// or two late, but always before a picture is saved or the run ends.
 class Count {
  public:
   Count() = default;

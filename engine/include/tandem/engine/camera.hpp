@@ -23,7 +23,7 @@ struct Camera {
   CameraMode mode = CameraMode::automatic;
   UpAxis up = UpAxis::y;
   /// The point in the middle of the picture, around which the camera turns.
-  glm::vec3 target{0.0f};
+  glm::dvec3 target{0.0};
   /// From the target to the eye. While it is zero, the next frame sets it and `target` to show all the data.
   float distance = 0.0f;
   /// Degrees around the up axis. At zero, x points to the right.
@@ -37,6 +37,7 @@ struct Camera {
   float fill = 1.0f;
 
   /// Aims at `bounds` from the present direction so that they fill a picture `aspect` times as wide as high.
+  /// Throws `invalid_argument` if they are so large or small that `distance` cannot be a float.
   void fit(const Bounds& bounds, float aspect);
 
   bool operator==(const Camera&) const = default;

@@ -27,9 +27,9 @@ struct Pick {
   /// Which point, triangle or cell, where the view can tell.
   std::optional<std::size_t> index;
   /// A point's centre, or the place where the pixel's ray meets the surface.
-  glm::vec3 position{0.0f};
+  glm::dvec3 position{0.0};
   /// The value that is mapped to its colour, if one is.
-  std::optional<float> value;
+  std::optional<double> value;
 };
 
 /// A line of the text in a viewport's corner.
@@ -59,6 +59,8 @@ class Viewport {
   /// In pixels.
   glm::ivec2 size() const;
   Pointer pointer() const;
+  /// What `Pointer::position` is for `pixel`, in doubles, for a scene too far from the origin for floats.
+  glm::dvec3 position_at(glm::vec2 pixel) const;
   /// Keeps the present drag, until its button comes up, from moving the camera.
   void claim_drag();
   /// The nearest thing at `pixel` among the views added so far; a volume or slice answers from the frame

@@ -7,8 +7,8 @@ namespace tandem {
 
 /// A box along the axes, in world units.
 struct Bounds {
-  glm::vec3 min{0.0f};
-  glm::vec3 max{0.0f};
+  glm::dvec3 min{0.0};
+  glm::dvec3 max{0.0};
 
   bool operator==(const Bounds&) const = default;
 };
@@ -21,8 +21,8 @@ struct Ray {
 
 /// An interval of values.
 struct ValueRange {
-  float min = 0.0f;
-  float max = 1.0f;
+  double min = 0.0;
+  double max = 1.0;
 
   bool operator==(const ValueRange&) const = default;
 };

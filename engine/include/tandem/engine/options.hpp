@@ -32,7 +32,7 @@ struct Assignment {
 /// What a settings file says of a camera. It overrides what the program sets before its first frame.
 struct CameraSettings {
   std::optional<CameraMode> mode;
-  std::optional<glm::vec3> target;
+  std::optional<glm::dvec3> target;
   std::optional<float> distance;
   std::optional<float> yaw;
   std::optional<float> pitch;

@@ -34,7 +34,7 @@ class PointCloud {
   /// From 0 to 1, which it is only once all have been loaded.
   float progress() const;
   /// The loaded point nearest to a position in the world, such as a Pick's, read again from the source.
-  std::optional<PointRecord> nearest(glm::vec3 position) const;
+  std::optional<PointRecord> nearest(glm::dvec3 position) const;
 
  private:
   friend engine::CloudStore& engine::store_of(const PointCloud& points);

@@ -13,8 +13,8 @@
 #include <tandem/engine/geometry.hpp>
 #include <tandem/engine/parameter.hpp>
 
-// The views that `Frame::draw` takes. Positions have two or three components; a fourth is ignored. Indices
-// are not checked: one that lies outside its arrays has no defined result in OpenGL.
+// The views that `Frame::draw` takes. Positions have two or three components; a fourth is ignored. An index
+// that lies outside its arrays is an error, which is reported as a Count on the device is.
 
 namespace tandem {
 
@@ -22,13 +22,13 @@ namespace engine {
 class Drawing;
 }
 
-/// Colours through a colour map. A vector is mapped by its length, and NaN is magenta.
+/// Colours through a colour map. A vector is mapped by the length of all its components, and NaN is magenta.
 struct ColorBy {
   Array values;
   Colormap map = Colormap::viridis;
   /// The values at the ends of the map. Left out, it follows the finite values of each frame.
   std::optional<ValueRange> range;
-  /// The title of the colour bar. Without one there is no bar.
+  /// The title of the colour bar. Without one there is no bar. It marks how far values lie beyond `range`.
   std::string label;
 };
 
@@ -113,6 +113,12 @@ struct Arrows {
   Paint color;
 };
 
+/// What a pixel shows of the several cells under it.
+enum class Minify {
+  average,
+  maximum,  ///< Keeps a thin line or a lone peak at its full value. Only for `Field::values`.
+};
+
 /// A 2D array or image, x fastest, on a plane. By default cell (x, y) covers the unit square at (x, y, 0), so
 /// the pointer's position counts cells.
 struct Field {
@@ -129,9 +135,12 @@ struct Field {
   /// Whether values blend from one cell's middle to the next, or each cell is a flat square.
   bool interpolate = true;
   /// The first cell's outer corner, and a cell's two edges.
-  glm::vec3 origin{0.0f};
-  glm::vec3 x_step{1.0f, 0.0f, 0.0f};
-  glm::vec3 y_step{0.0f, 1.0f, 0.0f};
+  glm::dvec3 origin{0.0};
+  glm::dvec3 x_step{1.0, 0.0, 0.0};
+  glm::dvec3 y_step{0.0, 1.0, 0.0};
+  /// Cells that are NaN count for neither choice. They tint the pixel magenta by their share of it, and
+  /// visibly even if there is only one.
+  Minify minify = Minify::average;
 };
 
 /// A box with ticks and numbers along three edges, or along two in a flat viewport.
@@ -146,7 +155,7 @@ struct Axes {
 /// Text centred just above a point. Nothing hides it.
 struct Label {
   std::string text;
-  glm::vec3 position{0.0f};
+  glm::dvec3 position{0.0};
   /// By default, one that stands out from the background.
   std::optional<Color> color;
 };

@@ -118,7 +118,7 @@ const PointSurvey& PointCloud::survey() const { return store_->survey(); }
 std::uint64_t PointCloud::size() const { return store_->size(); }
 float PointCloud::progress() const { return store_->progress(); }
 
-std::optional<PointRecord> PointCloud::nearest(glm::vec3 position) const {
+std::optional<PointRecord> PointCloud::nearest(glm::dvec3 position) const {
   return store_->nearest(survey().from_world(position));
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "views/canvas.hpp"
+#include "views/color_scale.hpp"
 #include "views/elements.hpp"
 #include "views/points/rasterizer.hpp"
 #include "views/staging.hpp"
@@ -21,10 +21,9 @@ struct DotRun {
   std::uint32_t radius_start = 0;
   ElementLayout paint_layout;
   ElementLayout radius_layout;
+  Rescale to_map;
   DotPaint paint = DotPaint::uniform;
   std::uint32_t color = 0;
-  float map_start = 0.0f;
-  float map_scale = 1.0f;
 };
 
 // The chunk of `array` in which `run` starts, and where. It shortens the run to end within that chunk, since
@@ -51,9 +50,8 @@ class DotsDrawing : public Drawing {
     DotRun run;
     Array paint;
     if (mapped_ != nullptr) {
-      range_ = context.toolkit.range_of(*mapped_, view_.count);
-      run = {
-          .paint = DotPaint::mapped, .map_start = range_.min, .map_scale = 1.0f / (range_.max - range_.min)};
+      bar_ = color_scale(context, *mapped_, view_.count);
+      run = {.to_map = Rescale(bar_.range), .paint = DotPaint::mapped};
       paint = mapped_->values;
     } else if (const auto* colors = std::get_if<Array>(&view_.color.content())) {
       run.paint = DotPaint::colors;
@@ -67,9 +65,7 @@ class DotsDrawing : public Drawing {
                               eye_dome);
   }
 
-  void annotate(const ViewContext& /*context*/, Canvas& canvas) override {
-    if (mapped_ != nullptr) canvas.color_bar({mapped_->label, mapped_->map, range_});
-  }
+  void annotate(const ViewContext& /*context*/, Canvas& canvas) override { canvas.color_bar(bar_); }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
     const Rasterizer rasterizer(context, size(context));
@@ -78,7 +74,7 @@ class DotsDrawing : public Drawing {
     });
     if (!hit) return std::nullopt;
     Pick found{.index = hit->color, .position = fetch_element(context, view_.positions, hit->color)};
-    if (mapped_ != nullptr) found.value = fetch_element(context, mapped_->values, hit->color).w;
+    if (mapped_ != nullptr) found.value = fetch_value(context, mapped_->values, hit->color);
     return found;
   }
 
@@ -110,7 +106,7 @@ class DotsDrawing : public Drawing {
 
   Points view_;
   const ColorBy* mapped_;
-  ValueRange range_;
+  ColorBar bar_;
 };
 
 }  // namespace

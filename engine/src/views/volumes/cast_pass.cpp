@@ -66,8 +66,8 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
   const glm::dvec3 size = glm::dvec3(voxels.size()) / stride;
   view_ = {.to_eye = columns_of(step_to_eye),
            .normal_to_eye = columns_of(glm::transpose(glm::inverse(step_to_eye))),
-           .clip_min = {glm::dvec3(glm::clamp(settings.clip.min, 0.0f, 1.0f)) * size, 0},
-           .clip_max = {glm::dvec3(glm::clamp(settings.clip.max, 0.0f, 1.0f)) * size, 0},
+           .clip_min = {glm::clamp(settings.clip.min, 0.0, 1.0) * size, 0},
+           .clip_max = {glm::clamp(settings.clip.max, 0.0, 1.0) * size, 0},
            .plane = settings.plane * glm::vec4(stride, 1),
            .size = settings.projection.size,
            .pixel_stride = pixel_stride,

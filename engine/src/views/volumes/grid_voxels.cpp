@@ -6,6 +6,7 @@
 
 #include <tandem/io/detail/bricks.hpp>
 
+#include "views/color_scale.hpp"
 #include "views/elements.hpp"
 
 namespace tandem::engine {
@@ -48,8 +49,8 @@ class GridVoxels : public Voxels {
 
   ValueRange automatic_range(const ViewContext& context, Colormap map) const override {
     if (!grid_.values.image())
-      return context.toolkit.range_of({.values = grid_.values, .map = map}, voxel_count(size()));
-    return context.toolkit.range_of({.values = samples(context, {{}, size()}, spread()), .map = map}, {});
+      return color_scale(context, {.values = grid_.values, .map = map}, voxel_count(size())).range;
+    return color_scale(context, {.values = samples(context, {{}, size()}, spread()), .map = map}, {}).range;
   }
 
   std::shared_ptr<const Histogram> histogram(const ViewContext& context) const override {

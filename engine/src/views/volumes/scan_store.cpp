@@ -10,6 +10,7 @@
 #include <tandem/io/detail/bricks.hpp>
 #include <tandem/io/detail/world_unit.hpp>
 
+#include "views/color_scale.hpp"
 #include "views/elements.hpp"
 
 namespace tandem {
@@ -133,8 +134,8 @@ ValueRange ScanStore::automatic_range(const ViewContext& context, Colormap map) 
   ValueRange range{values->quantile(0.0005), values->quantile(0.9995)};
   if (range.min >= range.max && !values->bounds().empty())
     range = {values->bounds().min, values->bounds().max};
-  const float reach = std::max(std::abs(range.min), std::abs(range.max));
-  return context.toolkit.range_of({.range = is_diverging(map) ? ValueRange{-reach, reach} : range}, {});
+  const double reach = std::max(std::abs(range.min), std::abs(range.max));
+  return widened_if_empty(is_diverging(map) ? ValueRange{-reach, reach} : range);
 }
 
 std::shared_ptr<const Histogram> ScanStore::histogram(const ViewContext& /*context*/) const {

@@ -21,7 +21,7 @@ struct GraphArea {
     return corner + size * glm::vec2((value - axis.min) / (axis.max - axis.min), 1.0f - std::sqrt(opacity));
   }
   float value_at(float x) const {
-    return std::lerp(axis.min, axis.max, std::clamp((x - corner.x) / size.x, 0.0f, 1.0f));
+    return static_cast<float>(std::lerp(axis.min, axis.max, std::clamp((x - corner.x) / size.x, 0.0f, 1.0f)));
   }
   float opacity_at(float y) const {
     return std::pow(std::clamp(1.0f - (y - corner.y) / size.y, 0.0f, 1.0f), 2.0f);
@@ -105,7 +105,7 @@ void TransferEditor::show_graph(const Histogram& histogram, float scale) {
   ImGui::InvisibleButton("graph", on_screen(size));
   if (!ImGui::IsItemActive()) {
     ValueBounds span = histogram.bounds();
-    span.include({current().range().min, current().range().max});
+    span.include({current().stops.front().value, current().stops.back().value});
     axis_ = {span.min, span.max > span.min ? span.max : span.min + std::max(std::abs(span.min), 1.0f)};
   }
   const GraphArea area{glm::vec2(corner.x, corner.y) + grip, size - 2 * grip, axis_};
@@ -162,8 +162,8 @@ void TransferEditor::show_selected_stop() {
   bool changed = ImGui::ColorEdit3("##colour", channels.data(), ImGuiColorEditFlags_NoInputs);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x / 2);
-  changed |= ImGui::DragFloat("##value", &stop.value, (axis_.max - axis_.min) / 500, 0.0f, 0.0f, "at %.5g",
-                              ImGuiSliderFlags_NoRoundToFormat);
+  changed |= ImGui::DragFloat("##value", &stop.value, static_cast<float>(axis_.max - axis_.min) / 500, 0.0f,
+                              0.0f, "at %.5g", ImGuiSliderFlags_NoRoundToFormat);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-1.0f);
   changed |= ImGui::SliderFloat("##opacity", &stop.color.alpha, 0.0f, 1.0f, "opacity %.3f",

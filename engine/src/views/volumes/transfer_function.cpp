@@ -50,7 +50,7 @@ TransferFunction TransferFunction::from_colormap(Colormap map, ValueRange range,
       transfer.stops.push_back({position, curve.at(position)});
   }
   for (TransferStop& stop : transfer.stops) {
-    stop = {std::lerp(range.min, range.max, stop.value),
+    stop = {static_cast<float>(std::lerp(range.min, range.max, stop.value)),
             with_opacity(sample(map, stop.value), stop.color.alpha)};
   }
   put_in_order(transfer.stops);

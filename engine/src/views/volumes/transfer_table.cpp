@@ -11,7 +11,7 @@ void TransferTable::set(Device& device, const TransferFunction& transfer) {
   if (transfer == transfer_) return;
   const ValueRange range = transfer.range();
   const double width =
-      range.max > range.min ? double{range.max} - range.min : std::max(std::abs(range.min), 1.0f) / 1e3;
+      range.max > range.min ? range.max - range.min : std::max(std::abs(range.min), 1.0) / 1e3;
   entries_per_unit_ = (size - 1) / width;
   start_ = range.min - 0.5 / entries_per_unit_;
   std::vector<glm::vec4> entries(size);

@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "views/canvas.hpp"
+#include "views/color_scale.hpp"
 #include "views/volumes/caster.hpp"
 #include "views/volumes/transfer_editor.hpp"
 
@@ -39,7 +40,7 @@ class VoxelDrawing : public Drawing {
 
   ValueRange range_for(const ViewContext& context, Colormap map,
                        const std::optional<ValueRange>& given) const {
-    return given ? context.toolkit.range_of({.range = given}, {}) : voxels_->automatic_range(context, map);
+    return given ? widened_if_empty(*given) : voxels_->automatic_range(context, map);
   }
 
   void note_progress(const ViewContext& context, Canvas& canvas) const {
@@ -67,14 +68,14 @@ class VolumeDrawing : public VoxelDrawing {
         view_.transfer.stops.empty() ? mapped_over(range_for(context, view_.map, view_.range))
                                      : view_.transfer,
         choice(), context.transfer_edits);
-    const CastSettings settings{
-        .mode = static_cast<CastMode>(view_.mode),
-        .projection = context.projection,
-        .transfer = transfer_,
-        .clip = view_.clip,
-        .density = view_.density,
-        .shading = std::clamp(view_.shading, 0.0f, 1.0f),
-        .level = view_.level.value_or(std::midpoint(transfer_.range().min, transfer_.range().max))};
+    const CastSettings settings{.mode = static_cast<CastMode>(view_.mode),
+                                .projection = context.projection,
+                                .transfer = transfer_,
+                                .clip = view_.clip,
+                                .density = view_.density,
+                                .shading = std::clamp(view_.shading, 0.0f, 1.0f),
+                                .level = view_.level.value_or(static_cast<float>(
+                                    std::midpoint(transfer_.range().min, transfer_.range().max)))};
     return context.memory.get<Caster>().draw(context, voxels(), levels, settings, scene_depth);
   }
 
@@ -84,8 +85,8 @@ class VolumeDrawing : public VoxelDrawing {
     ColorBar bar{.label = view_.label, .range = transfer_.range()};
     constexpr int steps = 32;
     for (int i = 0; i <= steps; ++i)
-      bar.colors.push_back(
-          transfer_.at(std::lerp(bar.range.min, bar.range.max, static_cast<float>(i) / steps)));
+      bar.colors.push_back(transfer_.at(
+          static_cast<float>(std::lerp(bar.range.min, bar.range.max, static_cast<float>(i) / steps))));
     canvas.color_bar(bar);
   }
 
@@ -133,7 +134,7 @@ class SliceDrawing : public VoxelDrawing {
     for (int i = 0; i <= steps; ++i) {
       const float position = static_cast<float>(i) / steps;
       settings.transfer.stops.push_back(
-          {std::lerp(range_.min, range_.max, position), sample(view_.map, position)});
+          {static_cast<float>(std::lerp(range_.min, range_.max, position)), sample(view_.map, position)});
     }
     std::ranges::sort(settings.transfer.stops, {}, &TransferStop::value);
     return context.memory.get<Caster>().draw(context, voxels(), levels, settings, {});

@@ -1,0 +1,66 @@
+#include "views/color_scale.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "views/toolkit.hpp"
+
+namespace tandem::engine {
+namespace {
+
+/// Follows the extent of a view's values without waiting, and with a pass over them in only a few frames.
+class ExtentWatch {
+ public:
+  std::optional<ValueRange> update(const ViewContext& context, const ColorBy& mapped, const Count& count) {
+    constexpr int frames_between_searches = 16;
+    if (mapped.values.name() != array_ || mapped.label != label_) {
+      *this = {};
+      array_ = mapped.values.name();
+      label_ = mapped.label;
+    }
+    if (context.exact || (!search_.is_started() && --frames_to_next_ <= 0)) {
+      search_.start(context.toolkit, mapped.values, count, ExtremesSearch::Of::values);
+      frames_to_next_ = frames_between_searches;
+    }
+    if (search_.is_started() && (context.exact || search_.is_ready())) extent_ = search_.finish().x;
+    return extent_;
+  }
+
+ private:
+  std::string array_;
+  std::string label_;
+  ExtremesSearch search_;
+  int frames_to_next_ = 0;
+  std::optional<ValueRange> extent_;
+};
+
+}  // namespace
+
+ValueRange widened_if_empty(ValueRange range) {
+  if (std::isnormal(range.max - range.min) || !std::isfinite(range.max - range.min)) return range;
+  const double margin = std::max(std::abs(range.min), 1.0) / 2.0;
+  return {range.min - margin, range.max + margin};
+}
+
+ColorBar color_scale(const ViewContext& context, const ColorBy& mapped, const Count& count) {
+  ColorBar bar{.label = mapped.label, .map = mapped.map};
+  if (mapped.range) {
+    bar.range = *mapped.range;
+    if (!mapped.label.empty()) bar.extent = context.memory.get<ExtentWatch>().update(context, mapped, count);
+  } else {
+    const Extremes found = context.toolkit.extremes(mapped.values, count, ExtremesSearch::Of::values);
+    bar.extent = found.x;
+    if (found.finite) {
+      // The width of a range must be finite too.
+      constexpr double largest = 4e307;
+      const double low = std::clamp(found.finite->min.x, -largest, largest);
+      const double high = std::clamp(found.finite->max.x, -largest, largest);
+      const double reach = std::max(-low, high);
+      bar.range = is_diverging(mapped.map) ? ValueRange{-reach, reach} : ValueRange{low, high};
+    }
+  }
+  bar.range = widened_if_empty(bar.range);
+  return bar;
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+
+#include <tandem/engine/camera.hpp>
+
+#include "views/rescale.hpp"
+
+namespace tandem::engine {
+
+/// The space in which a viewport's views draw in floats: the world, less one origin and over one unit. Both
+/// follow from the camera alone, so all views share them and no data is read to find them. It is the world
+/// itself wherever floats suit that.
+struct SceneSpace {
+  SceneSpace() = default;
+  SceneSpace(const Camera& camera, glm::ivec2 size_in_pixels);
+
+  bool is_world() const { return origin == glm::dvec3(0.0) && unit == 1.0; }
+  glm::vec3 from_world(glm::dvec3 position) const { return (position - origin) / unit; }
+  glm::dvec3 to_world(glm::vec3 position) const { return origin + glm::dvec3(position) * unit; }
+  float length_from_world(double length) const { return static_cast<float>(length / unit); }
+  /// `from_world` for kernels: array.cl's Placement.
+  std::array<Rescale, 3> placement() const;
+
+  glm::dvec3 origin{0.0};
+  /// A power of two.
+  double unit = 1.0;
+  /// The camera's view of this space. It gives a point the pixel and depth that it has in the world.
+  Projection projection;
+};
+
+}  // namespace tandem::engine
