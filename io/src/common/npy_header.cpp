@@ -24,7 +24,7 @@ std::vector<std::uint64_t> npy_shape(const File& file, std::string_view text) {
   std::vector<std::uint64_t> shape;
   for (const std::string_view word : split(text.substr(0, text.find(')')), "(, L")) {
     const std::int64_t length = parse_integer(word).value_or(-1);
-    if (length < 0) throw damaged_file(file.path(), fmt::format("'{}' is not a length", excerpt(word)));
+    if (length < 0) throw damaged_file(file.path(), fmt::format("'{}' is not a length", short_excerpt(word)));
     shape.push_back(length);
   }
   return shape;
@@ -54,7 +54,7 @@ void add_npy_field(const File& file, NpyHeader& header, std::string name, std::s
   if (!sized) {
     throw format_error(file.path(), fmt::format("holds values of type '{}', which are not real numbers. Save "
                                                 "`array.astype('float32')` instead.",
-                                                excerpt(code)));
+                                                short_excerpt(code)));
   }
   if (type) header.fields.push_back({std::move(name), *type, order, header.element_size});
   header.element_size += kind == 'U' ? size * 4 : size;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include <tandem/core/error.hpp>
+
 namespace tandem::io {
 namespace {
 
@@ -63,11 +65,11 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_whole<std::int64_t>(text); }
 
-std::string excerpt(std::string_view text) {
+std::string short_excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string shown(text.substr(0, longest));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  return text.size() > longest ? shown + "..." : shown;
+  return excerpt(text.size() > longest ? shown + "..." : shown);
 }
 
 bool natural_less(std::string_view a, std::string_view b) {

@@ -28,8 +28,9 @@ std::string_view take_line(std::string_view& text);
 std::optional<double> parse_number(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
-/// A piece of a file, made fit for a message: short, and without control characters.
-std::string excerpt(std::string_view text);
+/// A piece of a file, made fit for an Error's message: short, without control characters, and marked as an
+/// `excerpt`.
+std::string short_excerpt(std::string_view text);
 
 /// Orders names as people do, with "slice2" before "Slice10".
 bool natural_less(std::string_view a, std::string_view b);

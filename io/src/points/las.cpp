@@ -91,8 +91,9 @@ void check_las_header(const File& file, const LasHeader& header) {
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (header.scale[axis] == 0 || !std::isfinite(header.scale[axis] + header.shift[axis])) {
-      throw damaged_file(file.path(), fmt::format("its {} scale is {} and its offset {}", "xyz"[axis],
-                                                  header.scale[axis], header.shift[axis]));
+      throw damaged_file(file.path(),
+                         fmt::format("its {} scale is {} and its offset {}", "xyz"[axis], header.scale[axis],
+                                     excerpt(fmt::format("{}", header.shift[axis]))));
     }
   }
   if (header.count == 0) throw no_points_error(file.path());

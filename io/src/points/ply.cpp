@@ -19,7 +19,7 @@ namespace {
 constexpr Bytes most_ply_bytes_checked = 64 * mib;
 
 std::string ply_count_text(const PlyElement& element) {
-  return fmt::format("{} '{}' elements", element.count, excerpt(element.name));
+  return fmt::format("{} '{}' elements", element.count, short_excerpt(element.name));
 }
 
 // Steps through binary records whose lists make their sizes vary.
@@ -38,7 +38,8 @@ class PlyCursor {
       if (!property.length_type) continue;
       if (std::isnan(values.back()) || values.back() < 0 ||
           values.back() > std::numeric_limits<std::uint32_t>::max()) {
-        throw damaged_file(file_.path(), fmt::format("one of its lists has a length of {}", values.back()));
+        throw damaged_file(file_.path(),
+                           "one of its lists has a length of " + excerpt(fmt::format("{}", values.back())));
       }
       offset_ += static_cast<Bytes>(values.back()) * size_of(property.type);
     }

@@ -73,7 +73,7 @@ PlyHeader read_ply_header(const File& file) {
     has_format = has_format || words[0] == "format";
     ends_in_return = head[line_end] == '\r' && head.size() - rest.size() == line_end + 1;
     if (!add_ply_line(words, header) && !rest.empty()) {
-      throw damaged_file(file.path(), fmt::format("'{}' is not a line of a PLY header", excerpt(line)));
+      throw damaged_file(file.path(), fmt::format("'{}' is not a line of a PLY header", short_excerpt(line)));
     }
   }
   throw cut_file(file.path(), "its header has no end_header line");

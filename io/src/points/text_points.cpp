@@ -74,7 +74,7 @@ char detect_decimal_mark(const TextFile& file, LineList rows, char separator) {
   throw format_error(file.path(),
                      fmt::format("is ambiguous: the comma in '{}' may mark decimals or thousands. "
                                  "Pass --decimal comma or --decimal point.",
-                                 either));
+                                 short_excerpt(either)));
 }
 
 // The first line that is shaped like most rows of numbers. Titles, counts and headers come before it.

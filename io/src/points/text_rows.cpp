@@ -64,7 +64,7 @@ class TextRows final : public PointSource {
         throw format_error(file_.path(),
                            fmt::format("cannot be read at line {} ('{}'): {}. Mend that line, or "
                                        "start it with # to leave it out.",
-                                       file_.line_number(position), excerpt(line), *fault));
+                                       file_.line_number(position), short_excerpt(line), *fault));
       }
     }
   }
@@ -88,7 +88,7 @@ class TextRows final : public PointSource {
             layout_.single_precision && std::ranges::count_if(cells[index], is_digit) <= float_digits;
         assign(point, role, narrow ? static_cast<float>(*value) : *value);
       } else if (role != Role::classification) {  // A class may be a word.
-        return fmt::format("'{}' is not a number with '{}' as its decimal mark", excerpt(cells[index]),
+        return fmt::format("'{}' is not a number with '{}' as its decimal mark", short_excerpt(cells[index]),
                            layout_.dialect.decimal_mark);
       }
     }

@@ -167,7 +167,7 @@ class NumberStream final : public DecodingStream {
       }
     }
     throw damaged_file(path(),
-                       fmt::format("'{}' is not a value of type {}", excerpt(word), to_string(type_)));
+                       fmt::format("'{}' is not a value of type {}", short_excerpt(word), to_string(type_)));
   }
 
   ScalarType type_;
@@ -183,7 +183,7 @@ class HexStream final : public DecodingStream {
       if (is_space(c)) continue;
       unsigned digit = 0;
       if (std::from_chars(&c, &c + 1, digit, 16).ec != std::errc{}) {
-        throw damaged_file(path(), fmt::format("'{}' is not a hexadecimal digit", excerpt({&c, 1})));
+        throw damaged_file(path(), fmt::format("'{}' is not a hexadecimal digit", short_excerpt({&c, 1})));
       }
       if (high_digit_) output += static_cast<char>(*high_digit_ * 16 + digit);
       high_digit_ = high_digit_ ? std::nullopt : std::optional(digit);

@@ -21,7 +21,7 @@ std::string field_key(std::string_view name) {
 void HeaderFields::add(std::string_view name, std::string_view value) {
   const auto [field, is_new] = fields_.emplace(field_key(name), trim(value));
   if (!is_new && field->second != trim(value) && field->first != "comment") {
-    throw bad_field(trim(name), fmt::format("is given again as '{}'", excerpt(trim(value))));
+    throw bad_field(trim(name), fmt::format("is given again as '{}'", short_excerpt(trim(value))));
   }
 }
 
@@ -64,7 +64,8 @@ std::int64_t HeaderFields::integer(std::string_view name, std::int64_t absent) c
 }
 
 Error HeaderFields::bad_field(std::string_view name, std::string_view problem) const {
-  return damaged_file(path_, fmt::format("its '{}', '{}', {}", excerpt(name), excerpt(text(name)), problem));
+  return damaged_file(
+      path_, fmt::format("its '{}', '{}', {}", short_excerpt(name), short_excerpt(text(name)), problem));
 }
 
 }  // namespace tandem::io

@@ -106,7 +106,7 @@ OpenedVolume open_metaimage(const File& file) {
   const std::size_t dimension = split_words(fields.text("DimSize")).size();
   if (dimension == 0 || fields.integer("NDims", 0) != static_cast<std::int64_t>(dimension)) {
     throw fields.bad_field("DimSize",
-                           fmt::format("does not suit its NDims of {}", excerpt(fields.text("NDims"))));
+                           fmt::format("does not suit its NDims of {}", short_excerpt(fields.text("NDims"))));
   }
   const std::vector<std::int64_t> sizes = fields.integers("DimSize", dimension);
   VolumeInfo info{

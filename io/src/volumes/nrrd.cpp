@@ -34,7 +34,8 @@ NrrdHeader read_nrrd_header(const File& file) {
       header.listed_files.emplace_back(line);
     } else if (colon == std::string_view::npos) {
       if (rest.empty()) throw cut_file(file.path(), "it ends within its header");
-      throw damaged_file(file.path(), fmt::format("'{}' is not a line of a NRRD header", excerpt(line)));
+      throw damaged_file(file.path(),
+                         fmt::format("'{}' is not a line of a NRRD header", short_excerpt(line)));
     } else if (!line.substr(colon).starts_with(":=")) {
       header.fields.add(line.substr(0, colon), line.substr(colon + 1));
       listing = is_one_of(header.fields.find("data file").value_or("").substr(0, 5), "LIST|LIST ");
@@ -124,7 +125,7 @@ Encoding nrrd_encoding(const std::filesystem::path& path, const HeaderFields& fi
   throw format_error(path,
                      fmt::format("has the encoding '{}', which Tandem does not read. Convert it: `unu save "
                                  "-f nrrd -e gzip -i IN.nrrd -o OUT.nrrd`.",
-                                 excerpt(encoding)));
+                                 short_excerpt(encoding)));
 }
 
 Storage nrrd_storage(const File& file, const NrrdHeader& header, ScalarType type) {
@@ -169,7 +170,7 @@ OpenedVolume open_nrrd(const File& file) {
   const std::size_t dimension = split_words(fields.text("sizes")).size();
   if (dimension == 0 || fields.integer("dimension", 0) != static_cast<std::int64_t>(dimension)) {
     throw fields.bad_field(
-        "sizes", fmt::format("does not suit its dimension of {}", excerpt(fields.text("dimension"))));
+        "sizes", fmt::format("does not suit its dimension of {}", short_excerpt(fields.text("dimension"))));
   }
   const std::vector<std::int64_t> sizes = fields.integers("sizes", dimension);
   const std::size_t first_axis = nrrd_starts_with_channels(fields, sizes) ? 1 : 0;

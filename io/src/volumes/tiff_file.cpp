@@ -141,8 +141,8 @@ TiffFile::TiffFile(const std::filesystem::path& path) : file_(path) {
 bool TiffFile::is_big_endian() const { return TIFFIsBigEndian(handle_.get()) != 0; }
 
 Error TiffFile::failure() const {
-  return format_error(file_.path(),
-                      fmt::format("is cut short or damaged: {}. Copy or export it again.", complaint_));
+  return format_error(file_.path(), fmt::format("is cut short or damaged: {}. Copy or export it again.",
+                                                excerpt(complaint_)));
 }
 
 TiffPage TiffFile::current_page() const {

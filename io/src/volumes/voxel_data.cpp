@@ -149,8 +149,8 @@ std::vector<std::filesystem::path> numbered_files(const std::filesystem::path& h
   if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 ||
       (last - first) / step >= longest_axis || letter == std::string_view::npos || letter > percent + 3 ||
       !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
-    throw damaged_file(header,
-                       fmt::format("'{}' and its numbers do not name a series of files", excerpt(pattern)));
+    throw damaged_file(
+        header, fmt::format("'{}' and its numbers do not name a series of files", short_excerpt(pattern)));
   }
   const std::int64_t width = parse_integer(pattern.substr(percent + 1, letter - percent - 1)).value_or(0);
   std::vector<std::filesystem::path> files;
@@ -177,7 +177,7 @@ std::filesystem::path find_data_file(const std::filesystem::path& header, std::s
   }
   throw Error(ErrorCode::file_missing, header.string(),
               fmt::format("'{}' keeps its voxels in '{}', which is missing. Put that file beside it.",
-                          header.string(), excerpt(name)));
+                          header.string(), short_excerpt(name)));
 }
 
 }  // namespace tandem::io
