@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 8> role_names = {
     "lat|ym",
     "z|posz|positionz|zpos|zcoord|coordz|zcoordinate|pointz|points2|xyz2|position2|pos2|elevation|elev|"
     "height|"
-    "altitude|alt|zm|depth|h",
+    "altitude|alt|zm|depth|h|up",
     "red|r|diffusered|scalarred|colorr|rf|rgb0|color0",
     "green|g|diffusegreen|scalargreen|colorg|gf|rgb1|color1",
     "blue|b|diffuseblue|scalarblue|colorb|bf|rgb2|color2",
@@ -85,7 +85,7 @@ std::optional<Columns> columns_by_name(std::span<const std::string> names) {
   return columns;
 }
 
-Columns columns_from_option(std::string_view list, std::size_t width) {
+std::vector<std::string> names_in_option(std::string_view list) {
   std::vector<std::string> names(1);
   for (const char c : list) {
     if (c == ',') {
@@ -94,6 +94,11 @@ Columns columns_from_option(std::string_view list, std::size_t width) {
       names.back() += c;
     }
   }
+  return names;
+}
+
+Columns columns_from_option(std::string_view list, std::size_t width) {
+  const std::vector<std::string> names = names_in_option(list);
   const std::optional<Columns> columns = columns_by_name(names);
   if (!columns || names.size() > width) {
     throw Error(ErrorCode::usage, "--columns",

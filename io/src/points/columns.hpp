@@ -26,6 +26,9 @@ using Columns = std::vector<Column>;
 /// Nothing unless x and y are found.
 std::optional<Columns> columns_by_name(std::span<const std::string> names);
 
+/// The names in the user's list, as in PointFileOptions.
+std::vector<std::string> names_in_option(std::string_view list);
+
 /// By the user's list, as in PointFileOptions. Throws `usage` unless it suits a table `width` wide.
 Columns columns_from_option(std::string_view list, std::size_t width);
 

@@ -5,6 +5,7 @@
 #include "common/scalars.hpp"
 #include "points/binary_points.hpp"
 #include "points/readers.hpp"
+#include "points/up_axis.hpp"
 
 namespace tandem::io {
 namespace {
@@ -43,10 +44,14 @@ NpyTable as_table(const File& file, const NpyHeader& header) {
   return table;
 }
 
-Columns npy_columns(const File& file, const NpyHeader& header, const NpyTable& table) {
+std::vector<std::string> npy_names(const NpyTable& table) {
   std::vector<std::string> names(table.columns.size());
   std::ranges::transform(table.columns, names.begin(), &NpyField::name);
-  if (const std::optional<Columns> named = columns_by_name(names)) return *named;
+  return names;
+}
+
+Columns npy_columns(const File& file, const NpyHeader& header, const NpyTable& table) {
+  if (const std::optional<Columns> named = columns_by_name(npy_names(table))) return *named;
 
   // Rows from all through the array, since an organised cloud may begin with nothing but NaN.
   constexpr std::uint64_t sampled_rows = 256;
@@ -74,7 +79,10 @@ std::shared_ptr<const PointSource> open_npy_points(File file, const PointFileOpt
     const NpyField& field = table.columns[index];
     layout.fields.push_back({role, field.type, field.offset, field.order});
   }
-  return open_binary_points(std::move(file), std::move(layout), {.length = table.rows});
+  PointSourceInfo info{.length = table.rows};
+  note_up_from_names(names_in_option(options.columns), columns, info);
+  note_up_from_names(npy_names(table), columns, info);
+  return open_binary_points(std::move(file), std::move(layout), std::move(info));
 }
 
 }  // namespace tandem::io

@@ -11,6 +11,7 @@
 #include "points/ply_header.hpp"
 #include "points/readers.hpp"
 #include "points/text_rows.hpp"
+#include "points/up_axis.hpp"
 
 namespace tandem::io {
 namespace {
@@ -213,6 +214,8 @@ std::shared_ptr<const PointSource> open_ply(File file) {
   if (!columns) throw damaged_file(file.path(), "its vertices have no x and y");
 
   PointSourceInfo info;
+  note_up_from_names(names, *columns, info);
+  for (const std::string& remark : header.remarks) note_up_from_remark(remark, info);
   for (const auto& [role, index] : *columns) {
     if (role == Role::red && size_of(vertices->properties[index].type) == 1) info.full_color = 255;
   }

@@ -23,7 +23,7 @@ bool add_ply_property(const Words& words, PlyHeader& header) {
 }
 
 // False for a line that starts with a keyword and then breaks its grammar.
-bool add_ply_line(const Words& words, PlyHeader& header) {
+bool add_ply_line(std::string_view line, const Words& words, PlyHeader& header) {
   if (words[0] == "property") return add_ply_property(words, header);
   if (words[0] == "element") {
     const std::int64_t count = words.size() == 3 ? parse_integer(words[2]).value_or(-1) : -1;
@@ -36,7 +36,8 @@ bool add_ply_line(const Words& words, PlyHeader& header) {
     if (words[1] == "binary_big_endian") header.order = std::endian::big;
     return header.order || words[1] == "ascii";
   }
-  return true;  // Comments, and the remarks that some exporters write without the keyword.
+  header.remarks.emplace_back(line);
+  return true;
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ PlyHeader read_ply_header(const File& file) {
     }
     has_format = has_format || words[0] == "format";
     ends_in_return = head[line_end] == '\r' && head.size() - rest.size() == line_end + 1;
-    if (!add_ply_line(words, header) && !rest.empty()) {
+    if (!add_ply_line(line, words, header) && !rest.empty()) {
       throw damaged_file(file.path(), fmt::format("'{}' is not a line of a PLY header", short_excerpt(line)));
     }
   }

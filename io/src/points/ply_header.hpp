@@ -30,6 +30,8 @@ struct PlyElement {
 struct PlyHeader {
   std::optional<std::endian> order;  ///< Nothing for text.
   std::vector<PlyElement> elements;
+  /// Comments, and the remarks that some exporters write without that keyword.
+  std::vector<std::string> remarks;
   Bytes data_offset = 0;
 };
 

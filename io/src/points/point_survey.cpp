@@ -91,7 +91,10 @@ void survey_positions(const std::vector<PointRecord>& points, PointSurvey& resul
   const auto count = static_cast<double>(result.estimated_count);
   result.spacing = std::max(std::sqrt(sides[2] * sides[1] / count), sides[2] / count);
   // Modelling and photogrammetry tools often have y up, which shows in a scene that is flattest that way.
-  if (size.y < 0.6 * std::min(size.x, size.z)) result.up_axis = 1;
+  // But a y that is far larger than both the scene and z is a map's northing.
+  const bool is_northing =
+      std::abs(result.origin.y) > std::max(100 * sides[2], 10 * std::abs(result.origin.z));
+  if (size.y < 0.6 * std::min(size.x, size.z) && !is_northing) result.up_axis = 1;
 }
 
 void survey_attributes(const std::vector<PointRecord>& points, const PointSourceInfo& info,
@@ -123,6 +126,7 @@ PointSurvey survey(const PointSource& source) {
   result.estimated_count = std::llround(static_cast<double>(sample.points.size()) / sample.share);
   survey_positions(sample.points, result);
   survey_attributes(sample.points, source.info(), result);
+  if (source.info().y_is_up) result.up_axis = 1;
   if (source.info().z_is_up) result.up_axis = 2;
   return result;
 }

@@ -11,6 +11,7 @@
 #include "common/text.hpp"
 #include "points/readers.hpp"
 #include "points/text_rows.hpp"
+#include "points/up_axis.hpp"
 
 namespace tandem::io {
 namespace {
@@ -108,29 +109,44 @@ std::size_t find_first_row(LineList lines, char separator) {
          shapes.begin();
 }
 
+using Names = std::vector<std::string>;
+
 struct TextHeader {
   Columns columns;
-  std::size_t width;
+  Names names;
 };
 
-// The last line before the points that names x and y. It may be a comment, as CloudCompare's is.
-std::optional<TextHeader> find_header(LineList preamble, char separator, std::size_t row_width) {
+// Each way in which a line before the points can be read as names of columns, the last line first. It may be
+// a comment, as CloudCompare's header is.
+std::vector<Names> possible_headers(LineList preamble, char separator, std::size_t row_width) {
+  std::vector<Names> headers;
   for (std::size_t i = preamble.size(); i-- > 0;) {
     std::string_view line = preamble[i];
     const std::size_t marks = std::min(line.find_first_not_of("#/% "), line.size());
     const bool is_comment = !trim(line.substr(0, marks)).empty();
     line.remove_prefix(marks);
     for (const char between : {separator, ',', ' '}) {
-      Cells cells = cells_of(line, between);
-      // In "x (m) y (m)", a unit is not a column.
-      std::erase_if(cells,
-                    [](std::string_view cell) { return cell.starts_with('(') || cell.starts_with('['); });
-      if (!cells.empty() && cells.front().ends_with(':')) cells.erase(cells.begin());  // "Columns: x y z"
+      Names names;
+      for (const std::string_view cell : cells_of(line, between)) {
+        // In "x (m) y (m)", a unit is not a column.
+        if (!cell.starts_with('(') && !cell.starts_with('[')) {
+          names.emplace_back(cell);
+        } else if (!names.empty()) {
+          names.back() += cell;
+        }
+      }
+      if (!names.empty() && names.front().ends_with(':')) names.erase(names.begin());  // "Columns: x y z"
       // Prose may speak of x and y too, and only its length gives it away.
-      if ((is_comment || between == ' ') && cells.size() != row_width) continue;
-      const std::vector<std::string> names(cells.begin(), cells.end());
-      if (const std::optional<Columns> columns = columns_by_name(names)) return {{*columns, names.size()}};
+      if ((!is_comment && between != ' ') || names.size() == row_width) headers.push_back(std::move(names));
     }
+  }
+  return headers;
+}
+
+// The first that names x and y.
+std::optional<TextHeader> find_header(std::span<const Names> headers) {
+  for (const Names& names : headers) {
+    if (const std::optional<Columns> columns = columns_by_name(names)) return {{*columns, names}};
   }
   return std::nullopt;
 }
@@ -159,7 +175,7 @@ std::size_t usual_width(LineList rows, char separator) {
 
 // A third axis under a name that is not known would otherwise be dropped, and the cloud drawn flat.
 void check_for_unnamed_z(const TextFile& file, const TextHeader& header) {
-  if (header.columns.size() < header.width &&
+  if (header.columns.size() < header.names.size() &&
       std::ranges::count(header.columns, Role::z, &Column::role) == 0) {
     throw format_error(file.path(),
                        "is ambiguous: its header names x and y, but none of its other columns as z. Rename "
@@ -196,8 +212,9 @@ std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOp
                     .most_cells = width};
   for (const std::string_view line : preamble) layout.ignored_lines.emplace_back(trim(line));
 
-  const std::optional<TextHeader> header = find_header(preamble, separator, width);
-  if (header) layout.most_cells = header->width;
+  const std::vector<Names> headers = possible_headers(preamble, separator, width);
+  const std::optional<TextHeader> header = find_header(headers);
+  if (header) layout.most_cells = header->names.size();
   if (!options.columns.empty()) {
     layout.most_cells = std::max(layout.most_cells, width);
     layout.columns = columns_from_option(options.columns, layout.most_cells);
@@ -210,7 +227,16 @@ std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOp
   // Where an empty cell shows, rows may leave out a last column that is not needed, such as a remark.
   const std::size_t needed = std::ranges::max(layout.columns, {}, &Column::index).index + 1;
   layout.least_cells = separator == ' ' ? std::clamp(width, needed, layout.most_cells) : needed;
-  return open_text_rows(std::move(text), std::move(layout), {});
+
+  PointSourceInfo info;
+  note_up_from_names(names_in_option(options.columns), layout.columns, info);
+  if (header) note_up_from_names(header->names, layout.columns, info);
+  for (const std::string_view line : preamble) note_up_from_remark(line, info);
+  // Names that do not tell which column is x may still tell which is the height.
+  for (const Names& names : headers) {
+    if (names.size() == width) note_up_from_names(names, layout.columns, info);
+  }
+  return open_text_rows(std::move(text), std::move(layout), std::move(info));
 }
 
 }  // namespace tandem::io

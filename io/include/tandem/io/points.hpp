@@ -46,8 +46,9 @@ struct PointSourceInfo {
   bool has_classification = false;
   /// The value of a full colour channel, where the format fixes it.
   std::optional<float> full_color;
-  /// Whether the format says that z is up.
+  /// What the format or the header says is up. If neither is set, the shape of the points decides.
   bool z_is_up = false;
+  bool y_is_up = false;
 };
 
 /// Points that can be read piece by piece: a file, or a generator of your own.
