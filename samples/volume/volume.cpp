@@ -19,7 +19,7 @@ tandem::VolumeFile open_file(const tandem::App& app) {
 }
 
 tandem::Scan open_scan(const tandem::App& app) {
-  tandem::PyramidOptions options;
+  tandem::PyramidOptions options{.keep_unpacked = app.argument("--keep-unpacked").has_value()};
   if (const std::optional<std::string> limit = app.argument("--cache-limit"))
     options.cache_limit = tandem::parse_bytes(*limit);
   tandem::Scan scan(open_file(app), options);
@@ -84,7 +84,8 @@ void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
 }
 
 void view_volume(tandem::App& app) {
-  for (const std::string flag : {"--describe", "--raw", "--spacing", "--cache-limit"}) {
+  tandem::prune_pyramid_cache();
+  for (const std::string flag : {"--describe", "--raw", "--spacing", "--cache-limit", "--keep-unpacked"}) {
     if (!app.argument("file") && app.argument(flag))
       throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
   }
@@ -160,7 +161,9 @@ int main(int argc, char** argv) {
             "SIZE_TYPE"},
            {"--spacing", "The distance between voxels, in place of the file's", "X,Y,Z"},
            {"--transfer", "A transfer function, as the overlay's editor copies it", "STOPS"},
-           {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"}},
+           {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"},
+           {"--keep-unpacked",
+            "Keep a full-size copy of a large compressed or TIFF file in the cache, to open it faster"}},
       .harmless_setup = true};
   return tandem::run(program, argc, argv, view_volume);
 }

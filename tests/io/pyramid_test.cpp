@@ -15,7 +15,7 @@ namespace {
 
 class Pyramid : public testing::Test {
  protected:
-  // 71x40x9 voxels of `base + 2x + 4y + 8z`, compressed, so that level 0 is cached too.
+  // 71x40x9 voxels of `base + 2x + 4y + 8z`, compressed, so that level 0 is unpacked.
   std::filesystem::path write_ramp(const std::string& name, int base) {
     Voxels voxels{71, 40, 9, {}};
     for (int i = 0; i < 71 * 40 * 9; ++i)
@@ -111,6 +111,59 @@ TEST_F(Pyramid, TheCacheKeepsWithinItsLimit) {
   EXPECT_FALSE(open(paths[0]).came_from_cache());
 }
 
+TEST_F(Pyramid, KeepsAFullSizeCopyOnlyWhenAsked) {
+  constexpr Bytes full_size = 71 * 40 * 9 * 2;
+  const std::filesystem::path path = write_ramp("a.nii.gz", 100);
+  for (const bool asked : {false, true}) {
+    options.keep_unpacked = asked;
+    for (const bool cached : {false, true}) {
+      // It is still open, so this is also what a kill would leave.
+      const VolumePyramid pyramid = open(path);
+      EXPECT_EQ(pyramid.came_from_cache(), cached);
+      EXPECT_EQ(texel(pyramid, 0, {3, 2, 1}), 122);
+      ASSERT_EQ(kept().size(), 1);
+      const Bytes size = std::filesystem::file_size(kept()[0]);
+      EXPECT_TRUE(asked ? size > full_size : size < full_size / 4) << size;
+    }
+  }
+  using std::filesystem::perms;
+  EXPECT_EQ(std::filesystem::status(kept()[0]).permissions(), perms::owner_read | perms::owner_write);
+  EXPECT_EQ(std::filesystem::status(options.cache_directory).permissions(), perms::owner_all);
+}
+
+TEST_F(Pyramid, AnEntryGoesWithAnyOfItsFiles) {
+  const std::filesystem::path stays = write_ramp("stays.nii.gz", 1);
+  const Voxels voxels{2, 2, 2, std::vector<int>(8)};
+  const auto detached = [&](const std::string& name) {
+    scratch.write(name + ".bin", "12345678");
+    return scratch.write(name + ".nhdr",
+                         nrrd_header(voxels, "type: uint8\nencoding: raw\ndata file: " + name + ".bin\n"));
+  };
+  for (const int z : {0, 1}) write_tiff(scratch / "stack" / (std::to_string(z) + ".tif"), voxels, {z});
+  for (const std::filesystem::path& path :
+       {stays, write_ramp("deleted.nii.gz", 2), write_ramp("changed.nii.gz", 3), detached("a"), detached("b"),
+        scratch / "stack"})
+    ASSERT_FALSE(open(path).came_from_cache());
+  ASSERT_EQ(kept().size(), 6);
+
+  for (const char* name : {"deleted.nii.gz", "a.bin", "b.nhdr", "stack/1.tif"})
+    std::filesystem::remove(scratch / name);
+  scratch.write("changed.nii.gz", "other contents");
+  // Even a volume too small to be kept clears them out.
+  const VolumePyramid small(VolumeFile(scratch.write("v_1x1x1_uint8.raw", "1")), {options.cache_directory});
+  ASSERT_TRUE(small.wait(60));
+  EXPECT_EQ(kept().size(), 1);
+  EXPECT_TRUE(open(stays).came_from_cache());
+}
+
+TEST_F(Pyramid, EntriesOfAnotherLayoutGoAndOtherFilesStay) {
+  std::filesystem::create_directory(options.cache_directory);
+  write_file(options.cache_directory / "0123456789abcdef.pyramid", std::string(5000, 'a'));
+  write_file(options.cache_directory / "giza.pyramid", "the user's own");
+  prune_pyramid_cache(options);
+  EXPECT_EQ(kept(), std::vector{options.cache_directory / "giza.pyramid"});
+}
+
 TEST_F(Pyramid, WorksWithoutAUsableCacheAndKeepsNoSmallVolume) {
   const std::filesystem::path path = write_ramp("a.nii.gz", 100);
   options.least_cached = mib;
@@ -120,7 +173,8 @@ TEST_F(Pyramid, WorksWithoutAUsableCacheAndKeepsNoSmallVolume) {
   EXPECT_EQ(texel(open(path), 0, {}), 100);
 }
 
-// The cache is a disk of 96 KiB, with an old entry of 48 KiB. A ramp's pyramid takes about 60 KiB.
+// The cache is a disk of 96 KiB, with an old entry of about 40 KiB. An unpacked ramp's pyramid takes about 60
+// KiB.
 class PyramidOnASmallDisk : public Pyramid {
  protected:
   void SetUp() override {
@@ -135,16 +189,18 @@ class PyramidOnASmallDisk : public Pyramid {
     if (owner->output().empty()) GTEST_SKIP() << "this user may not mount a file system";
     options.cache_directory = "/proc/" + owner->output() + "/root" + disk.path().string();
     options.cache_limit = 80 * kib;
-    take_room("old.pyramid", 48 * kib);
+    options.keep_unpacked = true;
+    ASSERT_FALSE(open(old).came_from_cache());
   }
   // `write_file` would resolve the path, and so leave the mount.
   void take_room(const std::string& name, Bytes size) const {
     EXPECT_TRUE(std::ofstream(options.cache_directory / name) << std::string(size, 'a') << std::flush);
   }
-  bool has_old_entry() const { return std::filesystem::exists(options.cache_directory / "old.pyramid"); }
+  bool has_old_entry() const { return open(old).came_from_cache(); }
 
   Scratch disk;
   std::optional<ChildProcess> owner;
+  const std::filesystem::path old = scratch.write("old_64x64x64_uint8.raw", std::string(64 * 64 * 64, 'a'));
   const std::filesystem::path path = write_ramp("a.nii.gz", 100);
 };
 
@@ -155,7 +211,7 @@ TEST_F(PyramidOnASmallDisk, TakesThePlaceOfWhatTheLimitEvicts) {
 }
 
 TEST_F(PyramidOnASmallDisk, EvictsNothingIfItStillWouldNotFit) {
-  take_room("other", 44 * kib);
+  take_room("other", 48 * kib);
   EXPECT_FALSE(open(path).came_from_cache());
   EXPECT_EQ(texel(open(path), 0, {}), 100);
   EXPECT_TRUE(has_old_entry());

@@ -9,22 +9,72 @@
 #include <tandem/io/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
+#include "common/text.hpp"
 
-namespace tandem::io {
+namespace tandem {
+namespace io {
+namespace {
 
 namespace fs = std::filesystem;
 
-CacheEntry::CacheEntry(const PyramidOptions& options, const fs::path& volume, std::string identity,
+// The end of an entry. Before it, each source has its path and its fingerprint, both ended by a zero byte.
+struct EntryFooter {
+  std::uint64_t sources_size;
+  std::uint64_t seal;
+  std::array<char, 8> version = {'l', 'a', 'y', 'o', 'u', 't', ' ', '2'};
+};
+
+fs::path folder_of(const PyramidOptions& options) {
+  return options.cache_directory.empty() ? cache_directory() / "volumes" : options.cache_directory;
+}
+
+// The folder may be the user's own, so only what is named exactly as an entry counts as one.
+std::vector<fs::path> entries_in(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+    const std::string stem = entry.path().stem();
+    if (entry.path().extension() == ".pyramid" && stem.size() == 16 &&
+        stem.find_first_not_of("0123456789abcdef") == std::string::npos)
+      entries.push_back(entry.path());
+  }
+  return entries;
+}
+
+bool has_its_sources(const fs::path& entry) {
+  try {
+    const File file(entry);
+    if (file.size() < sizeof(EntryFooter)) return false;
+    const Bytes end = file.size() - sizeof(EntryFooter);
+    const auto footer = load<EntryFooter>(file.read_some(end, sizeof(EntryFooter)).data());
+    if (footer.version != EntryFooter().version || footer.sources_size > std::min(end, gib)) return false;
+    const std::string list = file.read_some(end - footer.sources_size, footer.sources_size);
+    const std::vector<std::string_view> words = split(list, {"\0", 1});
+    for (std::size_t i = 0; i + 1 < words.size(); i += 2) {
+      if (File(words[i]).fingerprint() != words[i + 1]) return false;
+    }
+    return words.size() >= 2;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+CacheEntry::CacheEntry(const PyramidOptions& options, const VolumeFile& volume, std::string identity,
                        Bytes size)
     : identity_(std::move(identity)), size_(size), limit_(options.cache_limit) {
   // Named for the path alone, so that a changed file replaces its old pyramid.
   std::error_code unresolved;
-  const std::string name = fs::weakly_canonical(volume, unresolved).string();
-  path_ = (options.cache_directory.empty() ? cache_directory() / "volumes" : options.cache_directory) /
-          fmt::format("{:016x}.pyramid", XXH3_64bits(name.data(), name.size()));
+  const std::string name = fs::weakly_canonical(volume.info().name, unresolved).string();
+  path_ = folder_of(options) / fmt::format("{:016x}.pyramid", XXH3_64bits(name.data(), name.size()));
+  for (const SourceFile& source : volume.data().sources)
+    sources_ += fs::weakly_canonical(source.path, unresolved).string() + '\0' + source.fingerprint + '\0';
 }
 
-std::uint64_t CacheEntry::seal_of(const File& file, const Advance& advance) const {
+Bytes CacheEntry::sealed_size() const { return size_ + sources_.size() + sizeof(EntryFooter); }
+
+std::string CacheEntry::trailer_of(const File& file, const Advance& advance) const {
   constexpr Bytes part_size = 16 * mib;
   std::vector<std::uint64_t> hashes(divide_up(size_, part_size));
   run_in_parallel(hashes.size(), [&](std::size_t part) {
@@ -38,16 +88,16 @@ std::uint64_t CacheEntry::seal_of(const File& file, const Advance& advance) cons
     }
   });
   hashes.push_back(XXH3_64bits(identity_.data(), identity_.size()));
-  return XXH3_64bits(hashes.data(), hashes.size() * sizeof(std::uint64_t));
+  const auto footer = std::bit_cast<std::array<char, sizeof(EntryFooter)>>(
+      EntryFooter{sources_.size(), XXH3_64bits(hashes.data(), hashes.size() * sizeof(std::uint64_t))});
+  return sources_ + std::string(footer.begin(), footer.end());
 }
 
 SharedFile CacheEntry::find(const Advance& advance) const {
   try {
     auto file = std::make_shared<const File>(path_);
-    const std::string seal = file->read_some(size_, sizeof(std::uint64_t) + 1);
-    if (seal.size() != sizeof(std::uint64_t) || load<std::uint64_t>(seal.data()) != seal_of(*file, advance)) {
+    if (file->size() != sealed_size() || file->read_some(size_, sealed_size()) != trailer_of(*file, advance))
       return nullptr;
-    }
     std::error_code read_only;
     fs::last_write_time(path_, fs::file_time_type::clock::now(), read_only);
     return file;
@@ -56,17 +106,21 @@ SharedFile CacheEntry::find(const Advance& advance) const {
   }
 }
 
-SharedFile CacheEntry::create(bool to_keep) const {
+void CacheEntry::make_room() const {
+  if (sealed_size() > limit_) return;
   std::error_code unwritable;
-  fs::create_directories(path_.parent_path(), unwritable);
-  if (to_keep && sealed_size() <= limit_) {
-    fs::remove(path_, unwritable);  // It is stale or corrupt.
-    const Bytes available = fs::space(path_.parent_path(), unwritable).available;
-    if (available < sealed_size()) evict(sealed_size() - available);
-  }
+  fs::remove(path_, unwritable);  // It is stale or corrupt.
+  const Bytes available = fs::space(path_.parent_path(), unwritable).available;
+  if (available < sealed_size()) evict(sealed_size() - available);
+}
+
+SharedFile CacheEntry::create(Bytes size) const {
+  std::error_code unwritable;
+  if (fs::create_directories(path_.parent_path(), unwritable))
+    fs::permissions(path_.parent_path(), fs::perms::owner_all, unwritable);
   for (const fs::path& folder : {path_.parent_path(), fs::path("/var/tmp")}) {
     try {
-      if (fs::space(folder, unwritable).available < sealed_size()) continue;
+      if (fs::space(folder, unwritable).available < size) continue;
       return std::make_shared<const File>(File::unnamed(folder));
     } catch (const Error&) {
       continue;
@@ -83,9 +137,9 @@ void CacheEntry::evict(Bytes least) const {
   };
   std::vector<Kept> kept;
   std::error_code gone;  // Another program may be doing the same.
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_.parent_path(), gone)) {
-    if (entry.path().extension() != ".pyramid" || entry.path() == path_) continue;
-    const Kept other{entry.last_write_time(gone), entry.file_size(gone), entry.path()};
+  for (const fs::path& entry : entries_in(path_.parent_path())) {
+    if (entry == path_) continue;
+    const Kept other{fs::last_write_time(entry, gone), fs::file_size(entry, gone), entry};
     if (!gone) kept.push_back(other);
   }
   std::ranges::sort(kept, std::greater{}, &Kept::used);
@@ -105,8 +159,8 @@ void CacheEntry::evict(Bytes least) const {
 void CacheEntry::keep(const File& built, const Advance& advance) const {
   if (sealed_size() > limit_) return;
   try {
-    const std::uint64_t seal = seal_of(built, advance);
-    built.write(size_, std::as_bytes(std::span(&seal, 1)));
+    const std::string trailer = trailer_of(built, advance);
+    built.write(size_, std::as_bytes(std::span(trailer)));
     built.publish(path_);
     if (std::error_code unreadable; fs::exists(path_, unreadable)) evict(0);
   } catch (const Error&) {
@@ -114,4 +168,13 @@ void CacheEntry::keep(const File& built, const Advance& advance) const {
   }
 }
 
-}  // namespace tandem::io
+}  // namespace io
+
+void prune_pyramid_cache(const PyramidOptions& options) {
+  std::error_code gone;
+  for (const std::filesystem::path& entry : io::entries_in(io::folder_of(options))) {
+    if (!io::has_its_sources(entry)) std::filesystem::remove(entry, gone);
+  }
+}
+
+}  // namespace tandem

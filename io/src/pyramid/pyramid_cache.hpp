@@ -4,37 +4,41 @@
 
 #include <tandem/io/volume_pyramid.hpp>
 
-#include "volumes/byte_stream.hpp"
+#include "volumes/voxel_data.hpp"
 
 namespace tandem::io {
 
-/// One volume's place in the cache of pyramids. An entry is its contents followed by a seal: a hash of the
-/// contents and of the identity of what they were made from. So one comparison finds both stale and corrupt.
+/// One volume's place in the cache of pyramids. An entry is its contents, a list of the files that they were
+/// made from, and a seal: a hash of the contents and of their identity. So one comparison finds both stale
+/// and corrupt, and the list tells a later run whether the entry is still of use.
 class CacheEntry {
  public:
   /// Told how many more bytes have been hashed. It may throw, to stop.
   using Advance = std::function<void(Bytes)>;
 
-  CacheEntry(const PyramidOptions& options, const std::filesystem::path& volume, std::string identity,
-             Bytes size);
+  CacheEntry(const PyramidOptions& options, const VolumeFile& volume, std::string identity, Bytes size);
 
   /// The entry, if it is there and right.
   SharedFile find(const Advance& advance) const;
-  /// An unnamed file to build in: in the cache, or elsewhere if that is full or unwritable. For one that is
-  /// `to_keep`, a full disk loses now what `keep` would remove, if that makes enough room.
-  SharedFile create(bool to_keep) const;
+  /// Prepares for `keep`. A full disk loses now what that would remove, if this makes enough room.
+  void make_room() const;
+  /// An unnamed file for `size` bytes: in the cache, or elsewhere if that is full or unwritable.
+  SharedFile create(Bytes size) const;
   /// Seals `built` and gives it the entry's name, removing old entries to stay within the limit. Does nothing
   /// if it cannot, since a cache only saves time.
   void keep(const File& built, const Advance& advance) const;
+  /// Of the whole entry.
+  Bytes sealed_size() const;
 
  private:
-  std::uint64_t seal_of(const File& file, const Advance& advance) const;
-  Bytes sealed_size() const { return size_ + sizeof(std::uint64_t); }
+  /// All that follows the contents of `file` in a good entry.
+  std::string trailer_of(const File& file, const Advance& advance) const;
   /// Removes the oldest entries until this one is within the limit; none, if that frees less than `least`.
   void evict(Bytes least) const;
 
   std::filesystem::path path_;
   std::string identity_;
+  std::string sources_;
   Bytes size_;
   Bytes limit_;
 };

@@ -18,7 +18,8 @@
 
 namespace tandem {
 
-// The store is one file: the block spans, then level 0 if it had to be unpacked, then the coarser levels.
+// The store is one file: the block spans, then level 0 if it is unpacked and to be kept, then the coarser
+// levels. Any other unpacked level 0 has a file of its own, which never gets a name.
 class VolumePyramid::Builder {
  public:
   Builder(VolumeFile volume, PyramidOptions options)
@@ -30,8 +31,11 @@ class VolumePyramid::Builder {
     const io::VoxelData& data = file.data();
     store_size_ = spans.bytes().size();
     levels.push_back(
-        {data.file, data.file ? data.offset : store_size_, file.info().size, file.info().type, data.order});
-    if (!data.file) store_size_ += levels[0].bytes();
+        {data.file, data.file ? data.offset : 0, file.info().size, file.info().type, data.order});
+    if (stores_level_0()) {
+      levels[0].offset = store_size_;
+      store_size_ += levels[0].bytes();
+    }
     for (glm::ivec3 size = file.info().size;
          levels.size() < 2 || std::max({size.x, size.y, size.z}) > longest_top_side;) {
       size = (size + 1) / 2;
@@ -79,45 +83,57 @@ class VolumePyramid::Builder {
  private:
   struct Stopped : std::exception {};
 
+  bool stores_level_0() const { return !file.data().file && options_.keep_unpacked; }
+
   void load_or_build() {
+    prune_pyramid_cache(options_);
     const VolumeInfo& info = file.info();
     const bool in_place = file.data().file != nullptr;
     if (in_place) publish_preview(info.size.z);
 
-    const io::CacheEntry entry(
-        options_, info.name,
-        fmt::format("layout 1 {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z, to_string(info.type),
-                    file.data().order == std::endian::big, file.data().fingerprint),
-        store_size_);
+    const io::CacheEntry entry(options_, file, identity(), store_size_);
     const auto advance = [this](Bytes bytes) { note_work(bytes); };
     const bool worth_caching = levels[0].bytes() >= options_.least_cached;
-    begin_work(store_size_);
-    if (const io::SharedFile cached = worth_caching ? entry.find(advance) : nullptr) {
-      attach(cached);
-      cached->read(0, spans.bytes());
-      publish_preview(info.size.z, values_in({{}, info.size}));
-      came_from_cache = true;
-      return;
+    const Bytes unpacking = in_place ? 0 : levels[0].bytes() * unpacking_cost;
+    const Bytes own_copy = in_place || stores_level_0() ? 0 : levels[0].bytes();
+    begin_work(store_size_ + own_copy * unpacking_cost);
+    io::SharedFile store = worth_caching ? entry.find(advance) : nullptr;
+    came_from_cache = store != nullptr;
+    if (!came_from_cache) {
+      if (worth_caching) entry.make_room();
+      store = entry.create(entry.sealed_size());
+      begin_work(unpacking + levels[0].bytes() + store_size_);
     }
+    for (std::size_t level = stores_level_0() ? 0 : 1; level < levels.size(); ++level)
+      levels[level].file = store;
+    // A store that is still to be written needs its room too.
+    if (own_copy > 0) levels[0].file = entry.create(own_copy + (came_from_cache ? 0 : entry.sealed_size()));
+    if (own_copy > 0 || (stores_level_0() && !came_from_cache)) unpack();
 
-    const io::SharedFile store = entry.create(worth_caching);
-    attach(store);
-    begin_work(levels[0].bytes() * (in_place ? 1 : unpacking_cost + 1) + store_size_);
-    if (!in_place) unpack();
+    if (came_from_cache) {
+      store->read(0, spans.bytes());
+    } else {
+      build_coarse_levels();
+      store->write(0, spans.bytes());
+    }
+    publish_preview(info.size.z, values_in({{}, info.size}));
+    if (worth_caching && !came_from_cache) entry.keep(*store, advance);
+  }
+
+  // All that the store depends on, beside the files.
+  std::string identity() const {
+    const VolumeInfo& info = file.info();
+    return fmt::format("{} {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z, to_string(info.type),
+                       file.data().order == std::endian::big, stores_level_0(), file.data().layout);
+  }
+
+  void build_coarse_levels() {
     for (std::size_t level = 1; level < levels.size(); ++level) {
       io::downsample(levels[level - 1], levels[level], [&](int y, int z, std::span<const std::byte> texels) {
         if (level == 1) spans.add_rows(y, z, coding.type, texels);
         note_work(texels.size());
       });
     }
-    publish_preview(info.size.z, values_in({{}, info.size}));
-    store->write(0, spans.bytes());
-    if (worth_caching) entry.keep(*store, advance);
-  }
-
-  void attach(const io::SharedFile& store) {
-    for (std::size_t level = file.data().file ? 1 : 0; level < levels.size(); ++level)
-      levels[level].file = store;
   }
 
   void unpack() {

@@ -148,7 +148,7 @@ OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
   for (const std::filesystem::path& path :
        is_folder ? tiff_files_in(file_or_folder) : std::vector{file_or_folder}) {
     TiffFile file(path);
-    data.fingerprint += path.filename().string() + file.file().fingerprint();
+    data.sources.emplace_back(file.file());
     for (const TiffPage& page : file.pages()) {
       if (slices.empty()) first = page;
       if (page.width != first.width || page.height != first.height || page.type != first.type) {

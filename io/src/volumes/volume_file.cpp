@@ -80,6 +80,8 @@ glm::dvec3 parse_spacing(std::string_view text) {
 VolumeFile::VolumeFile(const std::filesystem::path& path, const VolumeFileOptions& options) {
   io::OpenedVolume opened = io::open_volume(path, options.raw);
   info_ = std::move(opened.info);
+  // A header may lie apart from its voxels.
+  if (!std::filesystem::is_directory(info_.name)) opened.data.sources.emplace_back(io::File(info_.name));
   if (options.spacing) info_.spacing = *options.spacing;
   if (!std::isfinite(info_.origin.x + info_.origin.y + info_.origin.z)) info_.origin = {};
   data_ = std::make_shared<const io::VoxelData>(std::move(opened.data));

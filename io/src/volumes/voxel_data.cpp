@@ -85,11 +85,12 @@ OpenedVolume locate_voxels(VolumeInfo info, const Storage& storage) {
   for (const std::filesystem::path& path : storage.files) {
     const auto file = std::make_shared<const File>(path);
     offsets.push_back(locate_part(*file, storage, info, part_size));
-    data.fingerprint += fmt::format("{} {} {}\n", file->fingerprint(), offsets.back(), storage.skipped_bytes);
+    data.sources.emplace_back(*file);
+    data.layout += fmt::format("{} {}\n", offsets.back(), storage.skipped_bytes);
     if (parts == 1 && storage.encoding == Encoding::raw && storage.channels == 1) data.file = file;
   }
   data.offset = offsets.front();
-  data.fingerprint +=
+  data.layout +=
       fmt::format("{} {} {}", storage.channels, storage.is_tail, static_cast<int>(storage.encoding));
   data.open = [=, type = info.type, name = info.name] {
     // Only a part that is read to its end gets its closing checks, which would take later time steps for

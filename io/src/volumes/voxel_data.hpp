@@ -10,6 +10,15 @@
 
 namespace tandem::io {
 
+/// A file that a volume is read from, as it was then.
+struct SourceFile {
+  explicit SourceFile(const File& file)
+      : path(std::filesystem::absolute(file.path())), fingerprint(file.fingerprint()) {}
+
+  std::filesystem::path path;
+  std::string fingerprint;
+};
+
 /// How to get at the voxels of a volume's first time step and channel.
 struct VoxelData {
   std::endian order = std::endian::little;
@@ -18,8 +27,9 @@ struct VoxelData {
   Bytes offset = 0;
   /// Otherwise they are decoded from first to last.
   std::function<Stream()> open;
-  /// Changes whenever the voxels may have.
-  std::string fingerprint;
+  /// The voxels stay the same while these files do, and `layout`, which tells where in them they lie.
+  std::vector<SourceFile> sources;
+  std::string layout;
 };
 
 struct OpenedVolume {

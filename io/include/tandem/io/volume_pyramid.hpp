@@ -37,7 +37,14 @@ struct PyramidOptions {
   Bytes cache_limit = 32 * gib;
   /// The pyramid of a smaller volume is quick to build, and is not kept.
   Bytes least_cached = 256 * mib;
+  /// Whether a kept pyramid also holds the full-size copy of a volume that has to be unpacked. Otherwise that
+  /// copy has no name on disk, and vanishes however the program ends.
+  bool keep_unpacked = false;
 };
+
+/// Removes the kept pyramids whose files have gone or changed, and those that another version of Tandem laid
+/// out. Each VolumePyramid does so when it starts.
+void prune_pyramid_cache(const PyramidOptions& options = {});
 
 /// A volume at its full size (level 0) and at each halving of it. The levels live on disk, so host memory
 /// does not grow with the file; level 0 is the file itself if that holds plain voxels of one channel.
@@ -64,7 +71,7 @@ class VolumePyramid {
   /// Null at first. While a compressed file is unpacked, each new one shows more of it.
   std::shared_ptr<const VolumePreview> preview() const;
 
-  /// Whether an earlier run built it.
+  /// Whether an earlier run built its coarse levels.
   bool came_from_cache() const;
   /// Fills `texels` with `box` of a level, x fastest.
   void read(int level, const VoxelBox& box, std::span<std::byte> texels) const;
