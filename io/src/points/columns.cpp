@@ -30,9 +30,13 @@ constexpr std::array<std::string_view, 8> role_names = {
     "intensity|scalarintensity|reflectance|amplitude|i|scalar|value",
     "classification|scalarclassification|class|label"};
 
-// "//X (m)" becomes "x".
+// "//X (m)" and "x_m" become "x".
 std::string bare_name(std::string_view name) {
   std::string bare = to_lower(name.substr(0, name.find_first_of("([", 1)));
+  const std::size_t gap = bare.find_last_of("_ /");
+  if (gap != std::string::npos &&
+      is_one_of(bare.substr(gap + 1), "m|mm|cm|km|um|nm|ft|feet|meters|metres|deg"))
+    bare.erase(gap);
   std::erase_if(bare, [](char c) { return !is_digit(c) && (c < 'a' || c > 'z'); });
   return bare;
 }
