@@ -9,11 +9,11 @@ namespace {
 
 double microseconds_each(Milliseconds total, int count) { return total.count() * 1000 / count; }
 
-Result launch_resident(const Settings& settings, bool confirms) {
+Result launch_resident(const Settings& settings) {
   constexpr std::size_t words = 256;
   const int launches = settings.quick ? 200 : 5000;
   const int rounds = settings.quick ? 3 : 21;
-  Device device({.device = settings.device, .confirm_launches = confirms});
+  Device device({.device = settings.device});
 
   const Kernel managed_kernel = device.program("stream.cl", {.embedded = kernel_files()})["sum_three"];
   const auto managed = device.chunked_buffer<cl_uint>("operand", 4 * words, words);
@@ -65,7 +65,7 @@ Result launch_resident(const Settings& settings, bool confirms) {
   require(
       contents == std::vector<cl_uint>(words, 1 + 3 * launches * rounds) && operands[3].read() == contents,
       "every launch ran once");
-  return {confirms ? "The same, confirmed as an App's are" : "A launch on four resident buffers", "us",
+  return {"A launch on four resident buffers", "us",
           microseconds_each(percentile(tandem_times, 0.5), launches), "plain calls",
           microseconds_each(percentile(plain_times, 0.5), launches)};
 }
@@ -102,8 +102,7 @@ double time_decision(detail::Slot buffers, int rounds) {
 
 std::vector<Result> run_launch(const Settings& settings) {
   const int rounds = settings.quick ? 1 : 9;
-  return {launch_resident(settings, false),
-          launch_resident(settings, true),
+  return {launch_resident(settings),
           {"A planner decision among 100,000 buffers", "us", time_decision(100000, rounds), "among 1,000",
            time_decision(1000, rounds)}};
 }

@@ -3,6 +3,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 tandem_add_module(compute ${sources})
+tandem_embed(tandem_compute FUNCTION tandem::detail::checksum_kernels BASE kernels FILES checksum.cl)
 set_target_properties(tandem_compute PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(tandem_compute PUBLIC tandem::core OpenCL::OpenCL PRIVATE PkgConfig::xxhash)
 # The 3.0 headers declare the extensions, while every core call made here is in OpenCL 1.2.

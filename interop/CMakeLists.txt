@@ -36,6 +36,7 @@ else()
   target_sources(tandem_interop PRIVATE src/transports/exporter_absent.cpp)
 endif()
 tandem_embed(tandem_interop FUNCTION tandem::detail::probe_kernels BASE kernels FILES probe.cl)
+tandem_embed(tandem_interop FUNCTION tandem::detail::checksum_shaders BASE kernels FILES checksum.comp)
 set_target_properties(tandem_interop PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(tandem_interop PUBLIC tandem::compute
   PRIVATE tandem::glad OpenGL::EGL Threads::Threads ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

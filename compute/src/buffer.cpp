@@ -38,6 +38,7 @@ void UntypedBuffer::write(std::span<const std::byte> data, Bytes offset) const {
 void UntypedBuffer::read(std::span<std::byte> data, Bytes offset) const {
   const auto [runtime, entry] = Entered<Entry>(anchor());
   const detail::Part part = checked_part(entry, {offset, data.size()});
+  runtime.throw_violation();
   if (!data.empty()) read_contents(runtime.residency, entry, part, data.data());
 }
 

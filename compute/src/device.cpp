@@ -175,6 +175,7 @@ void Device::finish() {
   entered.timeline.wait(entered.timeline.issue());
   entered.residency.finish_write_backs();
   entered.prefetcher.finish();
+  entered.throw_violation();
 }
 
 Reservation Device::reserve(std::string name, Bytes bytes, Charge charge) {
@@ -233,36 +234,6 @@ void Device::record_uses(std::function<void(std::string_view line)> write) {
   recorder.reset();
   if (write) recorder.emplace(std::move(write));
 }
-
-bool detail::is_hung(const Device& device) { return runtime_of(device).driver.is_hung(); }
-
-void detail::submit(Device& device, std::string_view action, const std::string& subject,
-                    const std::function<int(cl_event* done)>& call) {
-  Runtime& entered = runtime_of(device).enter();
-  entered.driver.require_alive();
-  entered.residency.submit({action, subject, {}}, [&](const Order& order) { return call(order.done); });
-}
-
-void detail::check_commands(Device& device) {
-  Runtime& entered = runtime_of(device).enter();
-  entered.timeline.poll();
-  entered.driver.require_alive();
-}
-
-void detail::begin_premise(Device& device, cl_event event, std::string action) {
-  Runtime& runtime = runtime_of(device);
-  runtime.premise.emplace(runtime.residency, event, std::move(action));
-}
-
-std::vector<std::string> detail::end_premise(Device& device, bool has_failed) {
-  std::optional<Premise>& premise = runtime_of(device).premise;
-  std::vector<std::string> spoilt =
-      premise && has_failed ? premise->dependents() : std::vector<std::string>();
-  premise.reset();
-  return spoilt;
-}
-
-void detail::lose(Device& device, const Error& error) { runtime_of(device).driver.lose(error); }
 
 cl_mem detail::allocate_reserved(Device& device, const std::string& name, Bytes bytes) {
   require_allocatable(device.info(), name, bytes);

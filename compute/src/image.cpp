@@ -46,6 +46,7 @@ void UntypedImage::read(std::span<std::byte> texels, const TexelBox& box) const 
   const auto [runtime, entry] = Entered<Entry>(anchor());
   const detail::Part part = checked_box(entry, box);
   require_of_image(texels.size() == part.bytes(), entry, "room for more or fewer texels than the box holds");
+  runtime.throw_violation();
   if (!texels.empty()) read_contents(runtime.residency, entry, part, texels.data());
 }
 

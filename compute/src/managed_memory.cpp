@@ -1,6 +1,7 @@
 #include <tandem/compute/managed_memory.hpp>
 
 #include "memory/working_set.hpp"
+#include "program/check_mode.hpp"
 #include "runtime.hpp"
 
 namespace tandem {
@@ -9,16 +10,31 @@ namespace {
 using detail::Entered;
 using detail::Entry;
 
+std::vector<std::byte> contents_for_check(detail::Runtime& runtime, const Entry& entry) {
+  return read_for_check(runtime.driver, entry.name, entry.block.memory.get(),
+                        detail::Part::whole(entry.shape));
+}
+
 // The state behind a Lease. It keeps the buffer's handle, so the buffer is retired after it.
 struct Leased final : detail::Resource {
   std::shared_ptr<detail::Anchor> buffer;
   Entry* entry = nullptr;
+  // In check mode, the contents at the start of a lease for reading, and their version.
+  std::vector<std::byte> contents;
+  std::uint64_t version = 0;
 
   void retire(detail::Runtime& runtime) override {
     entry->block.last_use = runtime.timeline.issue();
     --entry->leases;
-    ++entry->version;
     runtime.residency.refile_fixed(*entry);
+    if (contents.empty() || entry->version != version) return;
+    try {
+      if (contents_for_check(runtime, *entry) != contents)
+        runtime.report_undeclared_write(entry->name, "lease(Access::read)");
+    } catch (const Error& error) {
+      // The other dropped handles must still be retired. A lost device says so again at its next use.
+      runtime.driver.log().warning(error.what());
+    }
   }
 };
 
@@ -31,12 +47,6 @@ const std::string& ManagedMemory::name() const { return detail::Anchor::of(ancho
 Bytes ManagedMemory::bytes() const { return anchor_ ? anchor_->bytes : 0; }
 BufferId ManagedMemory::id() const { return Entered<Entry>(anchor_).resource.id; }
 Place ManagedMemory::place() const { return Entered<Entry>(anchor_).resource.place(); }
-
-std::uint64_t ManagedMemory::version() const {
-  Entry& entry = Entered<Entry>(anchor_).resource;
-  // Whoever has its cl_mem may have written it at any time.
-  return entry.is_exposed() ? ++entry.version : entry.version;
-}
 
 void ManagedMemory::pin() const {
   const Entered<Entry> call(anchor_);
@@ -71,11 +81,17 @@ Lease ManagedMemory::lease(Access access) const {
   detail::add_use(uses, entry, access);
   runtime.record_uses(uses);
   detail::WorkingSet working_set(runtime.residency, uses, entry.name, detail::WorkingSet::Lasting::yes);
-  working_set.commit(runtime.timeline.issue());
 
   auto leased = std::make_unique<Leased>();
   leased->buffer = anchor_;
   leased->entry = &entry;
+  if (!uses.empty()) runtime.change_watch.before_use(entry, access);
+  if (!uses.empty() && access == Access::read) {
+    runtime.residency.begin_unverified_read(entry);
+    if (runtime.check_mode && !entry.is_exposed()) leased->contents = contents_for_check(runtime, entry);
+    leased->version = entry.version;
+  }
+  working_set.commit(runtime.timeline.issue());
   ++entry.leases;
   runtime.residency.refile_fixed(entry);
   return Lease(runtime.add(std::move(leased), entry.name));

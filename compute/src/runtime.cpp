@@ -45,6 +45,7 @@ Runtime::Runtime(const AdoptedContext& context, const DeviceOptions& options)
       timeline(driver),
       residency(driver, timeline, options.memory, make_governor(driver.info(), options.memory.budget)),
       prefetcher(residency),
+      change_watch(residency),
       lifeline_(std::make_shared<Lifeline>(*this)),
       own_reader_(own_free_memory_reader(driver.info())) {
   take_reading();
@@ -56,6 +57,7 @@ void RuntimeCloser::operator()(Runtime* runtime) const {
 }
 
 Runtime::~Runtime() {
+  if (violation_) driver.log().warning(violation_->what());
   driver.drain();
   timeline.clear();
 }
@@ -164,6 +166,20 @@ cl_sampler Runtime::sampler(Sampler description) {
   return samplers_.emplace_back(description, std::move(created)).second.get();
 }
 
+void Runtime::report_undeclared_write(const std::string& name, std::string_view declaration) {
+  if (!check_mode) return residency.warn_of_undeclared_write(name);
+  if (violation_) return;
+  violation_.emplace(
+      ErrorCode::access_violation, name,
+      fmt::format("'{}' was changed under {}, which declares that it is only read. Declare the "
+                  "write.",
+                  name, declaration));
+}
+
+void Runtime::throw_violation() {
+  if (violation_) throw Error(*std::exchange(violation_, std::nullopt));
+}
+
 void Runtime::set_free_memory_reader(FreeMemoryReader reader) {
   given_reader_ = std::move(reader);
   take_reading();
@@ -190,6 +206,7 @@ void Runtime::enforce_budgets(const std::string& cause) {
 
 void Runtime::end_frame() {
   driver.require_alive();
+  throw_violation();
   // A mark each frame lets later questions about older kernels be answered without waiting for newer ones.
   timeline.has_passed(timeline.last_issued());
   residency.poll_write_backs();

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <map>
 
+#include "change_watch.hpp"
 #include "memory/prefetcher.hpp"
 #include "memory/premise.hpp"
 #include "memory/use_recorder.hpp"
@@ -37,6 +38,11 @@ class Runtime {
   void set_pinned(Entry& entry, bool pinned);
   cl_sampler sampler(Sampler description);
 
+  /// Warns that `name` was changed under `declaration`. In check mode it keeps an error for `throw_violation`
+  /// instead, since this may be called while a handle is being dropped.
+  void report_undeclared_write(const std::string& name, std::string_view declaration);
+  void throw_violation();
+
   void set_free_memory_reader(FreeMemoryReader reader);
   /// Evicts and spills down to the budgets. A full or missing disk only postpones that: a slider must not end
   /// the program.
@@ -49,6 +55,7 @@ class Runtime {
   Timeline timeline;
   Residency residency;
   Prefetcher prefetcher;
+  ChangeWatch change_watch;
   std::optional<UseRecorder> recorder;
   std::optional<Premise> premise;
 
@@ -61,6 +68,7 @@ class Runtime {
   FreeMemoryReader own_reader_;
   FreeMemoryReader given_reader_;
   std::chrono::steady_clock::time_point last_reading_;
+  std::optional<Error> violation_;
   bool warned_of_disk_ = false;
   std::vector<SlotUse> slot_uses_;
   std::vector<std::pair<Sampler, ClSampler>> samplers_;

@@ -40,7 +40,6 @@ void devices(cl_context context, cl_device_id id, cl_command_queue queue) {
       .memory = {.budget = gib, .host_budget = gib, .spill_directory = "folder", .policy = Policy::lru},
       .check = true,
       .profile = true,
-      .confirm_launches = true,
       .log = Logger()};
   Device device;
   device = Device(options);
@@ -86,7 +85,7 @@ void programs(Device& device, const Buffer<float>& buffer) {
 
 void managed_memory(const ManagedMemory& memory) {
   gives<std::string>(memory.name());
-  are<std::uint64_t>(memory.bytes(), memory.version());
+  are<std::uint64_t>(memory.bytes());
   gives<BufferId>(memory.id());
   are<Place>(memory.place(), Place::zeros, Place::device, Place::host, Place::disk, Place::source);
   are<bool>(memory.prefetch(), static_cast<bool>(memory), memory == Buffer<int>());

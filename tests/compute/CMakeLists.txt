@@ -7,4 +7,4 @@ set_target_properties(test-compute PROPERTIES UNITY_BUILD_BATCH_SIZE 7)
 # The planner and the governor are pure, and are tested directly.
 target_include_directories(test-compute PRIVATE "${PROJECT_SOURCE_DIR}/compute/src")
 target_link_libraries(test-compute PRIVATE tandem::compute tandem_test_driver_control rapidcheck PkgConfig::clblast)
-tandem_embed(test-compute FUNCTION tandem::test::compute_kernels BASE kernels FILES basics.cl arguments.cl)
+tandem_embed(test-compute FUNCTION tandem::test::compute_kernels BASE kernels FILES basics.cl arguments.cl promises.cl)

@@ -77,20 +77,6 @@ TEST_P(BufferAt, ReadsAsynchronouslyWhatItHeldWhenAsked) {
   EXPECT_TRUE(readback.ready());
 }
 
-TEST_P(BufferAt, HasANewVersionAfterEachChangeAndNoOtherTime) {
-  const auto buffer = make(0);
-  std::uint64_t version = buffer.version();
-  const auto has_changed = [&] { return std::exchange(version, buffer.version()) != buffer.version(); };
-  buffer.read();
-  EXPECT_FALSE(has_changed());
-  buffer.write(Cells{1});
-  EXPECT_TRUE(has_changed());
-  buffer.evict();
-  EXPECT_FALSE(has_changed());
-  buffer.fill(0);
-  EXPECT_TRUE(has_changed());
-}
-
 INSTANTIATE_TEST_SUITE_P(Places, BufferAt,
                          testing::Values(Place::device, Place::host, Place::disk, Place::source),
                          testing::PrintToStringParamName());

@@ -189,7 +189,7 @@ TEST(Refusal, HalfwayThroughFillingAnImageIsTriedAgain) {
 
 TEST(Refusal, AKernelThatFailsWhileRunningIsNeverReplayed) {
   TestDriver driver({.discrete = true});
-  Rig rig({.confirm_launches = true});
+  Rig rig;
   const auto buffers = rig.make(1);
   driver.inject({.call = "clEnqueueNDRangeKernel", .mishap = Mishap::fail_event});
   EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"a kernel, fill or copy failed"}, [&] {

@@ -15,23 +15,16 @@ struct PackedBody {
 
 class Launching : public testing::Test {
  protected:
-  explicit Launching(bool check = false) : device({.memory = {.host_budget = mib}, .check = check}) {}
-
   template <class... Args>
   testing::AssertionResult rejects(std::initializer_list<std::string> parts, const char* kernel,
                                    Args... args) {
     return fails_with(ErrorCode::argument_mismatch, parts, [&] { program[kernel].run(1, args...); });
   }
 
-  Device device;
+  Device device{{.memory = {.host_budget = mib}}};
   Program program = device.program("arguments.cl", {.embedded = compute_kernels()});
   Buffer<float> floats = device.buffer<float>("floats", 4);
   Buffer<Cell> cells = device.buffer<Cell>("cells", 32);
-};
-
-class CheckMode : public Launching {
- protected:
-  CheckMode() : Launching(true) {}
 };
 
 TEST_F(Launching, CoversThreeDimensionsWithAGroupAndAnOffset) {
@@ -132,25 +125,6 @@ TEST_F(Launching, ReadWriteOverridesConst) {
   program["lie"].run(1, read_write(cells));
   cells.evict();
   EXPECT_EQ(cells.read()[1], 7U);
-}
-
-TEST_F(CheckMode, CatchesAWriteThroughConst) {
-  EXPECT_TRUE(fails_with(ErrorCode::access_violation, {"'lie'", "'cells'", "const"},
-                         [&] { program["lie"].run(1, cells); }));
-}
-
-TEST_F(CheckMode, CatchesAnOverwriteThatMissesAPart) {
-  EXPECT_TRUE(fails_with(ErrorCode::access_violation, {"'in_pairs'", "'cells'", "byte 120"},
-                         [&] { program["in_pairs"].run(30, overwrite(cells)); }));
-  const auto image = device.image<float>("image", {2, 2});
-  EXPECT_TRUE(fails_with(ErrorCode::access_violation, {"'image'"},
-                         [&] { program["paint"].run({2, 1}, overwrite(image), 1.0F); }));
-}
-
-TEST_F(CheckMode, PassesAnHonestKernelAndEvictsAfterIt) {
-  program["in_pairs"].run(32, overwrite(cells));
-  EXPECT_EQ(cells.place(), Place::host);
-  EXPECT_EQ(cells.read(), Cells(32, 2));
 }
 
 }  // namespace tandem::test

@@ -85,8 +85,7 @@ Driver::Driver(const AdoptedContext& adopted, const DeviceOptions& options)
       download_queue_(create_queue(options.profile)),
       service_queue_(create_queue(false)),
       can_profile_(options.profile),
-      profiling_(options.profile),
-      confirms_launches_(options.confirm_launches) {}
+      profiling_(options.profile) {}
 
 ClQueue Driver::create_queue(bool timed) const {
   cl_int status = CL_SUCCESS;

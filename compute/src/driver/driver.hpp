@@ -35,8 +35,6 @@ class Driver {
   cl_command_queue service_queue() const { return service_queue_.get(); }
 
   void set_profiling(bool on) { profiling_ = on && can_profile_; }
-  /// Whether each launch needs an event.
-  bool follows_launches() const { return profiling_ || confirms_launches_; }
   /// A command about to be queued, to be timed under this text if profiling is on.
   Command begin_command(Activity activity, std::string_view text, Bytes bytes = 0);
   /// How the command ended; nothing if it has not. One that has ended lets go of its event, since some
@@ -77,7 +75,6 @@ class Driver {
   ClQueue service_queue_;
   bool can_profile_;
   bool profiling_;
-  bool confirms_launches_;
   std::optional<Error> loss_;
   bool is_hung_ = false;
 };

@@ -10,8 +10,8 @@ namespace tandem::detail {
 /// A place in the kernel queue. Tickets grow, and 0 is before everything.
 using Ticket = std::uint64_t;
 
-/// Knows how far the kernel queue has got. Buffers remember tickets rather than events, and an event is made
-/// only when someone asks about a ticket, so a launch that needs none pays for none.
+/// Knows how far the kernel queue has got. Buffers remember tickets rather than events, so an event is
+/// released as soon as its command is seen to have ended.
 class Timeline {
  public:
   explicit Timeline(Driver& driver) : driver_(driver) {}

@@ -125,6 +125,7 @@ void Backing::drop_copies(Entry& entry) {
   entry.host.reset();
   entry.disk.reset();
   entry.source = nullptr;
+  entry.checksum = nullptr;
   refile(entry);
 }
 

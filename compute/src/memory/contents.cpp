@@ -16,9 +16,15 @@ Access write_access(const Entry& entry, const Part& part) {
 // Off the device an image is one packed run of bytes, in which a smaller box is no range.
 bool is_one_range(const Entry& entry, const Part& part) { return !part.box || is_whole(entry, part); }
 
-// Whether reading can leave the device alone: the contents are in memory here, or only off the device.
-bool is_read_off_device(const Entry& entry, const Part& part) {
-  return entry.is_zeros || (is_one_range(entry, part) && (entry.host || !entry.on_device));
+// Whether reading can do without a transfer: the contents are in memory here, or only off the device.
+bool is_read_off_device(Residency& residency, Entry& entry, const Part& part) {
+  const auto has_copy_to_read = [&] {
+    return entry.is_zeros || (is_one_range(entry, part) && (entry.host || !entry.on_device));
+  };
+  if (!has_copy_to_read()) return false;
+  // After the device is lost, the copy that it was given is the only one that can be saved.
+  if (!residency.driver().is_lost()) residency.verify_copies(entry);
+  return has_copy_to_read();
 }
 
 // The old copies go only once the new one is safe.
@@ -72,7 +78,7 @@ void write_contents(Residency& residency, Entry& entry, const Part& part, const 
 
 void read_contents(Residency& residency, Entry& entry, const Part& part, std::byte* to) {
   const Journal::Span span(residency.driver().journal(), Activity::wait);
-  if (is_read_off_device(entry, part)) {
+  if (is_read_off_device(residency, entry, part)) {
     residency.backing().read(entry, part.range, to);
   } else if (entry.on_device && entry.motion == Motion::none) {
     residency.download(entry, part, to);
@@ -87,7 +93,9 @@ std::shared_ptr<Arrival> start_reading_contents(Residency& residency, Entry& ent
   auto arrival = std::make_shared<Arrival>();
   arrival->bytes = residency.backing().stage(part.bytes(), entry.name);
   std::byte* to = arrival->bytes.bytes().data();
-  if (is_read_off_device(entry, part)) {
+  // Verifying a copy would wait for the kernels, and the device has the contents then.
+  const bool needs_verifying = entry.is_unverified && !residency.driver().is_lost();
+  if (!needs_verifying && is_read_off_device(residency, entry, part)) {
     residency.backing().read(entry, part.range, to);
     return arrival;
   }

@@ -3,6 +3,7 @@
 #include <list>
 
 #include <tandem/compute/buffer.hpp>
+#include <tandem/compute/detail/checksum.hpp>
 
 #include "anchor.hpp"
 #include "memory/host_heap.hpp"
@@ -33,6 +34,11 @@ struct Entry final : Resource {
   SpillRecord disk;
   Source<std::byte> source;
 
+  /// Whether a use that was declared to read may have changed the device's copy, and made the others stale.
+  bool is_unverified = false;
+  /// Of the copies off the device, once such a use has needed it.
+  Checksum checksum;
+
   /// It can have a block that is not yet `on_device`: while arriving, or until an overwrite has been queued.
   DeviceBlock block;
   Motion motion = Motion::none;
@@ -49,7 +55,7 @@ struct Entry final : Resource {
   std::list<Entry*>* host_list = nullptr;  ///< Which of the backing's lists it is in.
   std::list<Entry*>::iterator host_position;
 
-  std::uint64_t version = 0;
+  std::uint64_t version = 0;     ///< Grows with each declared write.
   std::uint64_t last_write = 0;  ///< Its place among all writes on the device, counted from 1.
   std::uint64_t restores = 0;
   std::uint64_t evictions = 0;
@@ -59,7 +65,7 @@ struct Entry final : Resource {
   bool is_fixed() const { return pinned || is_exposed(); }
   /// Someone else has its `cl_mem`, and may have queued work on it at any time.
   bool is_exposed() const { return borrowed || leases != 0; }
-  /// Whether eviction can simply drop the device's copy.
+  /// Whether eviction can drop the device's copy, once that is verified to be unchanged.
   bool has_copy_off_device() const { return is_zeros || host || disk || source; }
 
   Place place() const {

@@ -8,7 +8,8 @@ Residency::Residency(Driver& driver, Timeline& timeline, const MemoryOptions& op
       timeline_(timeline),
       ledger_(governor),
       planner_(options.policy),
-      backing_(driver, planner_, ledger_.counts(), options) {}
+      backing_(driver, planner_, ledger_.counts(), options),
+      checksummer_(driver, timeline) {}
 
 void Residency::add(Entry& entry) {
   entry.slot = planner_.add();
@@ -74,8 +75,10 @@ void Residency::release(Entry& entry) noexcept {
 
 void Residency::mark_written(Entry& entry) {
   entry.on_device = true;
+  entry.is_unverified = false;
   ++entry.version;
   entry.last_write = ++writes_;
+  entry.checksum = nullptr;
   if (entry.has_copy_off_device()) backing_.drop_copies(entry);
 }
 
@@ -99,6 +102,7 @@ void Residency::vacate(Entry& entry) {
   ledger_.counts().pool += entry.bytes();
   pool_.put(std::exchange(entry.block, {}), driver_.journal().frame());
   entry.on_device = false;
+  entry.is_unverified = false;
   planner_.set_resident(entry.slot, false);
   backing_.refile(entry);
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "memory/backing.hpp"
+#include "memory/checksummer.hpp"
 #include "memory/ledger.hpp"
 
 namespace tandem::detail {
@@ -23,6 +24,7 @@ class Residency {
   Ledger& ledger() { return ledger_; }
   Planner& planner() { return planner_; }
   Backing& backing() { return backing_; }
+  Checksummer& checksummer() { return checksummer_; }
   Entry& entry(Slot slot) const { return *entries_[slot]; }
 
   // Buffers (residency.cpp).
@@ -83,6 +85,14 @@ class Residency {
   void upload(Entry& entry, const Part& part, const std::byte* from);
   void download(Entry& entry, const Part& part, std::byte* to);
 
+  // Undeclared writes (verification.cpp).
+
+  /// Must precede a use by the program's own code that is declared to read. The entry must be on the device.
+  void begin_unverified_read(Entry& entry);
+  /// Drops the copies off the device if such a use may have made them stale. It waits for the kernels then.
+  void verify_copies(Entry& entry);
+  void warn_of_undeclared_write(const std::string& name);
+
   // A full device (recovery.cpp).
 
   struct Attempt {
@@ -130,12 +140,14 @@ class Residency {
   Ledger ledger_;
   Planner planner_;
   Backing backing_;
+  Checksummer checksummer_;
   Pool pool_;
   std::vector<Entry*> entries_;  // by slot
   std::deque<Entry*> leaving_;   // oldest write-back first
   Bytes leaving_bytes_ = 0;
   std::uint64_t writes_ = 0;
   bool recovering_ = false;
+  bool has_warned_of_write_ = false;
 };
 
 /// Keeps an entry from being chosen for eviction while it lives.

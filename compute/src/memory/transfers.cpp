@@ -99,6 +99,8 @@ void Residency::begin_restore(Entry& entry, bool block_is_zeros, const std::stri
       const bool keep = static_cast<bool>(produced);
       if (!keep) produced = backing_.stage(entry.bytes(), entry.name);
       backing_.produce(entry, produced.bytes());
+      // A source need not repeat itself to the last bit.
+      entry.checksum = nullptr;
       if (keep) entry.host = std::exchange(produced, {});
     }
     const std::byte* data = (produced ? produced : entry.host).bytes().data();
@@ -126,6 +128,7 @@ void Residency::evict(Entry& entry, const std::string& cause) {
                            fmt::format("evicted '{}' {}", entry.name, cause), entry.bytes());
   const Hold hold(*this, entry);
   settle(entry);
+  verify_copies(entry);
   if (entry.has_copy_off_device()) {
     vacate(entry);
   } else if (HostBlock room = backing_.room_for(entry.bytes())) {

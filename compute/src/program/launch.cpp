@@ -38,21 +38,7 @@ class Launch {
     if (std::ranges::count(range_.size(), 0) != 0) return;
 
     runtime_.record_uses(uses_);
-    std::optional<AccessCheck> check;
-    {
-      WorkingSet working_set(runtime_.residency, uses_, kernel_.name);
-      for (const ExternalUse& use : externals_) use.memory->prepare(use.access, use.range);
-      if (runtime_.check_mode) watch(check.emplace(runtime_.driver));
-      working_set.commit(enqueue());
-      for (const ExternalUse& use : externals_) use.memory->launched(use.access, use.range);
-    }
-    ++runtime_.residency.ledger().counts().launches;
-    if (check) {
-      check->verify(kernel_.name);
-      evict_all();
-    } else {
-      runtime_.prefetcher.run();
-    }
+    runtime_.check_mode ? run_checked() : run_plainly();
   }
 
  private:
@@ -61,6 +47,58 @@ class Launch {
     Access access;
     ByteRange range;
   };
+
+  void run_plainly() {
+    {
+      WorkingSet working_set(runtime_.residency, uses_, kernel_.name);
+      prepare();
+      commit(working_set, enqueue());
+    }
+    runtime_.prefetcher.run();
+  }
+
+  // What is to be overwritten is restored too, so that a broken promise loses nothing.
+  void run_checked() {
+    const std::vector<Use> declared = uses_;
+    const std::vector<ExternalUse> declared_externals = externals_;
+    const auto keep_old_contents = [](auto& use) {
+      if (use.access == Access::overwrite) use.access = Access::read_write;
+    };
+    std::ranges::for_each(uses_, keep_old_contents);
+    std::ranges::for_each(externals_, keep_old_contents);
+    {
+      WorkingSet working_set(runtime_.residency, uses_, kernel_.name);
+      prepare();
+      AccessCheck check(runtime_.driver, kernel_.name);
+      for (const auto [entry, access] : declared)
+        check.watch(entry->name, entry->block.memory.get(), Part::whole(entry->shape), access);
+      for (const auto [memory, access, range] : declared_externals) {
+        const std::optional<ImageLayout>& layout = memory->layout();
+        check.watch(memory->name(), memory->handle(),
+                    layout ? Part::whole(Shape::of(*layout)) : Part{.range = range}, access);
+      }
+      check.try_overwrites([&] { runtime_.timeline.wait(enqueue()); });
+      commit(working_set, enqueue());
+      check.verify();
+    }
+    evict_all();
+  }
+
+  // The compiler rejects a write to a read_only image, so only buffers can be changed by a declared read.
+  void prepare() {
+    for (const ExternalUse& use : externals_) runtime_.change_watch.before_use(*use.memory, use.access);
+    for (const ExternalUse& use : externals_) use.memory->prepare(use.access, use.range);
+    for (const auto [entry, access] : uses_) {
+      runtime_.change_watch.before_use(*entry, access);
+      if (access == Access::read && !entry->shape.image) runtime_.residency.begin_unverified_read(*entry);
+    }
+  }
+
+  void commit(WorkingSet& working_set, Ticket ticket) {
+    working_set.commit(ticket);
+    for (const ExternalUse& use : externals_) use.memory->launched(use.access, use.range);
+    ++runtime_.residency.ledger().counts().launches;
+  }
 
   [[noreturn]] void reject(std::size_t index, std::string_view why) const {
     const std::string& name = kernel_.parameters[index].name;
@@ -106,7 +144,8 @@ class Launch {
       } else if (const auto* external = std::get_if<Arg::External>(&content)) {
         if (!external->memory) reject(index, "it is an empty handle");
         ExternalMemory& memory = *external->memory;
-        add_external({&memory, check_memory(index, memory.name(), memory.is_image(), external->element),
+        add_external({&memory,
+                      check_memory(index, memory.name(), memory.layout().has_value(), external->element),
                       external->range});
       } else if (const auto* value = std::get_if<Arg::Value>(&content)) {
         require_kind(index, ParameterKind::value);
@@ -212,8 +251,7 @@ class Launch {
     runtime_.residency.persist({"launch", kernel_.name, uses_}, [&] {
       const cl_int status = clEnqueueNDRangeKernel(
           runtime_.driver.kernel_queue(), kernel_.kernel.get(), range_.dimensions(), range_.offset().data(),
-          range_.size().data(), group_[0] != 0 ? group_.data() : nullptr, 0, nullptr,
-          runtime_.driver.follows_launches() ? command.event.put() : nullptr);
+          range_.size().data(), group_[0] != 0 ? group_.data() : nullptr, 0, nullptr, command.event.put());
       // Some drivers report a kernel's limit lower than it is, so only their refusal counts.
       const bool is_over_limit = group_[0] * group_[1] * group_[2] > kernel_.max_group_size;
       if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
@@ -224,17 +262,8 @@ class Launch {
       }
       return status;
     });
-    return command.event ? runtime_.timeline.issue(std::move(command)) : runtime_.timeline.issue();
-  }
-
-  void watch(AccessCheck& check) const {
-    for (const auto [entry, access] : uses_) {
-      check.watch(entry->name, entry->block.memory.get(), Part::whole(entry->shape), access);
-    }
-    for (const ExternalUse& use : externals_) {
-      if (!use.memory->is_image())
-        check.watch(use.memory->name(), use.memory->handle(), {.range = use.range}, use.access);
-    }
+    // On some drivers only its event tells that a kernel has failed.
+    return runtime_.timeline.issue(std::move(command));
   }
 
   void evict_all() const {
@@ -257,7 +286,8 @@ class Launch {
 void launch_kernel(Runtime& runtime, const KernelState& kernel, const Range& range,
                    std::span<const Arg> args) {
   // A program with no frames would otherwise gather events without end.
-  if (runtime.driver.follows_launches()) runtime.timeline.poll();
+  runtime.timeline.poll();
+  runtime.throw_violation();
   Launch(runtime, kernel, range, args).run();
 }
 

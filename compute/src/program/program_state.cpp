@@ -39,7 +39,9 @@ void ProgramState::build() {
   files_ = expander.files();
 
   // Each kernel keeps its program alive.
-  std::vector<KernelState> built = load_kernels(compile(text).get());
+  const ClProgram program = compile(text);
+  warn_of_diagnostics(program.get(), text);
+  std::vector<KernelState> built = load_kernels(program.get());
   require_compatible(built, text);
   for (KernelState& old : kernels_) old.kernel.reset();
   for (KernelState& fresh : built) {
@@ -86,16 +88,27 @@ ClProgram ProgramState::compile(const std::string& text) const {
   const std::string flags = "-cl-kernel-arg-info " + options_.compiler_options;
   status = clBuildProgram(program.get(), 1, &driver_.info().id, flags.c_str(), nullptr, nullptr);
   if (status == CL_SUCCESS) return program;
-  const std::string log =
-      query_text(clGetProgramBuildInfo, program.get(), driver_.info().id, CL_PROGRAM_BUILD_LOG);
+  const std::string log = build_log(program.get(), text);
   const bool blames_source =
       status != CL_BUILD_PROGRAM_FAILURE || to_lower(log).find("error") != std::string::npos;
   throw Error(ErrorCode::build_failed, name_,
               fmt::format("'{}' did not build for '{}' ({}):\n{}{}", name_, driver_.info().name,
-                          cl_status_name(status), with_real_lines(log, text),
+                          cl_status_name(status), log,
                           blames_source ? ""
                                         : "\nThe compiler names no error. Check that the disk with the "
                                           "driver's cache has room (for PoCL, ~/.cache or POCL_CACHE_DIR)."));
+}
+
+std::string ProgramState::build_log(cl_program program, const std::string& text) const {
+  return with_real_lines(query_text(clGetProgramBuildInfo, program, driver_.info().id, CL_PROGRAM_BUILD_LOG),
+                         text);
+}
+
+// Some drivers log their progress, or remarks that name no line, for every program.
+void ProgramState::warn_of_diagnostics(cl_program program, const std::string& text) const {
+  const std::string log = build_log(program, text);
+  if (log.find("warning:") == std::string::npos) return;
+  driver_.log().warning(fmt::format("'{}' was built with warnings:\n{}", name_, trim(log)));
 }
 
 std::vector<KernelState> ProgramState::load_kernels(cl_program program) const {

@@ -39,6 +39,8 @@ class ProgramState final : public Resource {
   void measure_types(Kernels& kernels, const std::string& text) const;
   void require_compatible(std::vector<KernelState>& built, const std::string& text);
   ClProgram compile(const std::string& text) const;
+  std::string build_log(cl_program program, const std::string& text) const;
+  void warn_of_diagnostics(cl_program program, const std::string& text) const;
   std::vector<KernelState> load_kernels(cl_program program) const;
 
   Driver& driver_;

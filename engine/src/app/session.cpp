@@ -26,7 +26,6 @@ AppOptions checked(AppOptions options) {
   if (options.settings.empty()) options.settings = saved_settings_path(options.name);
   DeviceOptions& device = options.bridge.device;
   device.profile = device.profile || !options.headless || options.overlay || !options.trace.empty();
-  device.confirm_launches = true;
   return options;
 }
 

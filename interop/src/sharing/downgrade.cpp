@@ -50,6 +50,8 @@ void Exchange::downgrade(const TransportFailure& failure) {
       if (is_spoiled && !entry.newer_in_cl.empty()) unread.push_back(&entry);
       continue;
     }
+    if (entry.unverified && entry.unverified->side == Side::cl)
+      entry.newer_in_cl.add({0, entry.unverified->bytes});
     if (is_spoiled || !rescue(device_->queue(), entry, rescued)) unread.push_back(&entry);
     if (entry.is_acquired) acquired.push_back(entry.link->memory());
   }
@@ -107,7 +109,10 @@ void Exchange::force_host_copy(bool forced) {
 
 void Exchange::relink_all(bool forced) {
   hand_to_gl();
-  for (SharedEntry& entry : entries_) refresh_gl(entry, entry.object.whole());
+  for (SharedEntry& entry : entries_) {
+    verify_before_use(entry, Side::gl, Access::read, entry.object.whole());
+    refresh_gl(entry, entry.object.whole());
+  }
   for (SharedEntry& entry : entries_) unlink(entry);
   status_.is_forced = forced;
   status_.active = forced ? TransportKind::host_copy : settings_.verdict.transport;

@@ -1,5 +1,5 @@
-// The lives of shared objects. Their hand-overs are in hand_over.cpp, and changes of transport in
-// downgrade.cpp.
+// The lives of shared objects. Their hand-overs are in hand_over.cpp, the search for undeclared writes in
+// undeclared_writes.cpp, and changes of transport in downgrade.cpp.
 
 #include "sharing/exchange.hpp"
 
@@ -31,16 +31,18 @@ bool Exchange::close() noexcept {
     while (!entries_.empty()) retire(entries_.begin());
     sharing_.reset();
     host_copy_.reset();
+    gl_checksummer_.reset();
   } else {
     // GL names would be deleted in someone else's context, or in none, and releasing an import may crash.
     struct Abandoned {
       std::list<SharedEntry> entries;
       std::unique_ptr<Transport> sharing;
       std::unique_ptr<Transport> host_copy;
+      std::unique_ptr<GlChecksummer> gl_checksummer;
       ClContext context;
     };
     [[maybe_unused]] const auto* const never_freed = new (std::nothrow)
-        Abandoned{std::move(entries_), std::move(sharing_), std::move(host_copy_),
+        Abandoned{std::move(entries_), std::move(sharing_), std::move(host_copy_), std::move(gl_checksummer_),
                   detail::is_hung(*device_) ? ClContext() : ClContext::retain(device_->context())};
   }
   device_ = nullptr;
@@ -193,6 +195,7 @@ void Exchange::unlink(SharedEntry& entry) {
   entry.is_acquired = false;
   entry.newer_in_cl.clear();
   entry.newer_in_gl.clear();
+  entry.unverified.reset();
   is_all_with_cl_ = false;
   charge_for(entry, 0);
 }
@@ -220,7 +223,11 @@ void Exchange::retire(Slot slot) {
   SharedEntry& entry = *slot;
   try {
     // The user's own object lives on, so it gets what kernels last wrote.
-    if (!entry.object.is_users()) entry.newer_in_cl.clear();
+    if (!entry.object.is_users()) {
+      entry.newer_in_cl.clear();
+    } else {
+      verify_before_use(entry, Side::gl, Access::read, entry.object.whole());
+    }
     try {
       if (entry.is_acquired) {
         confirm_acquire();

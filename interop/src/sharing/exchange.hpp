@@ -8,10 +8,22 @@
 #include <tandem/compute/device.hpp>
 
 #include "gl/window_system.hpp"
+#include "sharing/gl_checksummer.hpp"
 #include "sharing/range_set.hpp"
 #include "transports/transport.hpp"
 
 namespace tandem::detail {
+
+enum class Side { gl, cl };
+
+/// Uses by the program's own code that were declared to read the first `bytes` of one half of an object.
+struct UnverifiedRead {
+  Side side = Side::cl;
+  Bytes bytes = 0;
+  /// The checksum from before them, in the form of that side.
+  Checksum in_cl;
+  gl::Buffer in_gl;
+};
 
 /// One shared object. The members are in the order in which they must be made, and end in reverse.
 struct SharedEntry {
@@ -27,7 +39,12 @@ struct SharedEntry {
   /// What each API has written and the other has yet to be given.
   RangeSet newer_in_cl;
   RangeSet newer_in_gl;
+  std::optional<UnverifiedRead> unverified;
+  /// Grows with each declared write.
+  std::uint64_t version = 0;
   bool is_lost = false;
+
+  RangeSet& newer_in(Side side) { return side == Side::cl ? newer_in_cl : newer_in_gl; }
 };
 
 struct ExchangeSettings {
@@ -74,6 +91,11 @@ class Exchange {
   void settle_links();
   void note_cl_use(SharedEntry& entry, Access access, ByteRange range);
   void use_in_gl(SharedEntry& entry, Access access, ByteRange range);
+  /// Comes between making `range` current on a side and a declared read of it by the program's own code, so
+  /// that a write by that code will be found.
+  void begin_unverified_read(SharedEntry& entry, Side side, ByteRange range);
+  /// Follows `note_cl_use` for such a read. Where no checksum covers it, it counts as a write.
+  void note_unverified_cl_read(SharedEntry& entry, ByteRange range);
   /// Between these two, kernels may not take shared objects.
   void enter_scope() { ++scopes_in_use_; }
   void leave_scope() { --scopes_in_use_; }
@@ -83,8 +105,6 @@ class Exchange {
   Device& device() const { return *device_; }
 
  private:
-  enum class Side { gl, cl };
-
   void check_fits_device(const GlObject& object) const;
   Transport& carrier_for(const GlObject& object) const;
   void charge_for(SharedEntry& entry, Bytes link_bytes);
@@ -101,6 +121,10 @@ class Exchange {
   void refresh_gl(SharedEntry& entry, ByteRange range);
   void wait_for_kernels();
 
+  void verify_before_use(SharedEntry& entry, Side side, Access access, ByteRange range);
+  /// Marks what the entry's unverified read has changed as newer on its side. It waits for that side.
+  void verify_read(SharedEntry& entry);
+
   void relink_all(bool forced);
   void downgrade(const TransportFailure& failure);
   [[noreturn]] void report_loss(std::span<SharedEntry* const> lost);
@@ -113,6 +137,7 @@ class Exchange {
 
   std::unique_ptr<Transport> sharing_;
   std::unique_ptr<Transport> host_copy_;
+  std::unique_ptr<GlChecksummer> gl_checksummer_;
   std::list<SharedEntry> entries_;
 
   Side side_ = Side::gl;

@@ -24,8 +24,9 @@ void Exchange::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range
                 fmt::format("OpenCL cannot use '{}' while a GL scope is in use. End the scope first.",
                             entry.object.label));
   }
-  if (is_all_with_cl_ && entry.newer_in_gl.empty()) return;
+  if (is_all_with_cl_ && entry.newer_in_gl.empty() && !entry.unverified) return;
   check_gl_is_current(entry.object.label);
+  verify_before_use(entry, Side::cl, access, range);
   try {
     hand_to_cl();
     if (access != Access::overwrite) refresh_cl(entry, range);
@@ -58,6 +59,8 @@ void Exchange::settle_links() {
 void Exchange::note_cl_use(SharedEntry& entry, Access access, ByteRange range) {
   relies_on_acquire_ |= entry.is_acquired;
   if (access == Access::read) return;
+  ++entry.version;
+  entry.unverified.reset();
   entry.newer_in_cl.add(range);
   entry.newer_in_gl.remove(range);
 }
@@ -67,15 +70,19 @@ void Exchange::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
   check_gl_is_current(entry.object.label);
   try {
     hand_to_gl();
+    verify_before_use(entry, Side::gl, access, range);
     if (access != Access::overwrite) refresh_gl(entry, range);
   } catch (const TransportFailure& failure) {
     downgrade(failure);
     hand_to_gl();
+    verify_before_use(entry, Side::gl, access, range);
     if (access != Access::overwrite) refresh_gl(entry, range);
   }
   // The kernels behind these contents have ended by now, and what a failed one left must not be drawn.
   detail::check_commands(*device_);
   if (access == Access::read) return;
+  ++entry.version;
+  entry.unverified.reset();
   entry.newer_in_cl.remove(range);
   if (entry.link && !entry.link->is_in_place()) entry.newer_in_gl.add(range);
   gl_has_written_ = true;

@@ -1,4 +1,4 @@
-// The public handles. Their reads and writes are uses by OpenCL, exactly like a kernel's.
+// The public handles. Their reads and writes are uses by OpenCL, like a kernel's, but need no verifying.
 
 #include <fmt/core.h>
 
@@ -35,9 +35,9 @@ template <class QueueCommands>
 void use_in_opencl(SharedAnchor& anchor, Access access, ByteRange range, QueueCommands queue_commands) {
   anchor.exchange().check_usable(anchor.name());
   if (range.size == 0) return;
-  anchor.prepare(access, range);
+  anchor.exchange().prepare_for_cl(anchor.entry(), access, range);
   queue_commands(anchor.exchange().device());
-  anchor.launched(access, range);
+  anchor.exchange().note_cl_use(anchor.entry(), access, range);
 }
 
 detail::Piece shared_piece(const SharedAnchor& anchor, ByteRange range) {
@@ -94,6 +94,8 @@ cl_mem SharedMemory::for_opencl(Access access) const {
   anchor()->prepare(access, {0, bytes_});
   anchor_->exchange().settle_links();
   anchor_->launched(access, {0, bytes_});
+  // Unlike a kernel, the program's own calls can write an image that they declare to read.
+  if (access == Access::read) anchor_->exchange().note_unverified_cl_read(anchor_->entry(), {0, bytes_});
   return anchor_->handle();
 }
 
@@ -166,6 +168,11 @@ void SharedTexture::read(std::span<std::byte> texels) const {
   read_shared(*anchor(), texels, 0);
 }
 
+GlScope detail::trusted(GlScope scope) {
+  scope.is_trusted_ = true;
+  return scope;
+}
+
 GlScope::~GlScope() {
   if (exchange_ && is_in_use_) exchange_->leave_scope();
 }
@@ -185,6 +192,8 @@ gl::Name GlScope::use(const Arg& object, Access access) {
                 fmt::format("'{}' belongs to another Bridge than this GL scope.", anchor->name()));
   }
   exchange_->use_in_gl(entry, access, external->range);
+  if (access == Access::read && !is_trusted_)
+    exchange_->begin_unverified_read(entry, detail::Side::gl, external->range);
   if (!std::exchange(is_in_use_, true)) exchange_->enter_scope();
   return entry.object.name;
 }

@@ -34,6 +34,11 @@ class RangeSet {
     add(after);
   }
 
+  bool contains(ByteRange range) const {
+    const auto found = std::ranges::lower_bound(ranges_, range.end(), {}, &ByteRange::end);
+    return found != ranges_.end() && found->offset <= range.offset;
+  }
+
   /// The parts of it inside `window`.
   std::vector<ByteRange> within(ByteRange window) const {
     std::vector<ByteRange> parts;

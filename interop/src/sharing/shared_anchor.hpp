@@ -12,17 +12,25 @@ class SharedAnchor final : public ExternalMemory {
   SharedAnchor(std::shared_ptr<Exchange> exchange, GlObject object)
       : exchange_(std::move(exchange)),
         name_(object.label),
-        is_image_(object.layout.has_value()),
+        layout_(object.layout),
         slot_(exchange_->add(std::move(object))) {}
   ~SharedAnchor() override { exchange_->drop(slot_); }
   SharedAnchor(const SharedAnchor&) = delete;
   SharedAnchor& operator=(const SharedAnchor&) = delete;
 
   const std::string& name() const override { return name_; }
-  bool is_image() const override { return is_image_; }
-  void prepare(Access access, ByteRange range) override { exchange_->prepare_for_cl(entry(), access, range); }
+  const std::optional<ImageLayout>& layout() const override { return layout_; }
+  std::uint64_t version() const override { return entry().version; }
   cl_mem handle() const override { return slot_->link->memory(); }
-  void launched(Access access, ByteRange range) override { exchange_->note_cl_use(*slot_, access, range); }
+  // The compiler rejects a write to a read_only image, so only a buffer can be changed by a declared read.
+  void prepare(Access access, ByteRange range) override {
+    exchange_->prepare_for_cl(entry(), access, range);
+    if (access == Access::read && !layout_) exchange_->begin_unverified_read(*slot_, Side::cl, range);
+  }
+  void launched(Access access, ByteRange range) override {
+    exchange_->note_cl_use(*slot_, access, range);
+    if (access == Access::read && !layout_) exchange_->note_unverified_cl_read(*slot_, range);
+  }
 
   Exchange& exchange() const { return *exchange_; }
   /// Throws `closed`, `wrong_thread` or `device_lost`.
@@ -35,7 +43,7 @@ class SharedAnchor final : public ExternalMemory {
  private:
   std::shared_ptr<Exchange> exchange_;
   std::string name_;
-  bool is_image_;
+  std::optional<ImageLayout> layout_;
   Exchange::Slot slot_;
 };
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <tandem/compute/access.hpp>
 #include <tandem/compute/image_layout.hpp>
@@ -56,6 +57,8 @@ struct Piece {
 };
 
 Piece whole_piece(const GlObject& object);
+/// Pieces of at most `limit` bytes, or of one row. Of a texture, any range but an empty one means all of it.
+std::vector<Piece> cut_into_pieces(const GlObject& object, ByteRange range, Bytes limit);
 
 // Copies that GL queues between a piece of an object and the start of another buffer.
 void copy_to_gl_buffer(const GlObject& from, const Piece& piece, gl::Name to);

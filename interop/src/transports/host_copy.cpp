@@ -12,26 +12,6 @@
 namespace tandem::detail {
 namespace {
 
-std::vector<Piece> cut_into_pieces(const GlObject& object, ByteRange range, Bytes limit) {
-  std::vector<Piece> pieces;
-  if (!object.layout) {
-    for (Bytes at = range.offset; at < range.end(); at += limit)
-      pieces.push_back({{at, std::min(limit, range.end() - at)}, {}});
-    return pieces;
-  }
-  const auto [width, height, depth] = object.layout->extent;
-  const Bytes row = width * texel_bytes(object.layout->format);
-  const std::size_t rows = std::clamp<std::size_t>(limit / row, 1, height);
-  const std::size_t slices = std::max<std::size_t>(limit / (row * height), 1);
-  for (std::size_t z = 0; z < depth; z += slices) {
-    for (std::size_t y = 0; y < height; y += rows) {
-      const Extent extent{width, std::min(rows, height - y), std::min(slices, depth - z)};
-      pieces.push_back({{(z * height + y) * row, extent.height * extent.depth * row}, {0, y, z, extent}});
-    }
-  }
-  return pieces;
-}
-
 class HostCopy final : public Transport {
  public:
   HostCopy(ClSide cl, const HostCopyOptions& options)

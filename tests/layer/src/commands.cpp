@@ -65,7 +65,9 @@ cl_int transfer(cl_command_queue queue, cl_mem memory, cl_bool blocks, Start sta
                 Rest... rest) {
   const cl_int status =
       forward<Entry>({&memory, 1}, blocks == CL_TRUE, queue, memory, blocks, start, amount, rest...);
-  if (status == CL_SUCCESS) {
+  const Object* const object = find(memory);
+  const bool is_on_host = object != nullptr && object->allocation && object->allocation->pinned;
+  if (status == CL_SUCCESS && !is_on_host) {
     ++counters().transfers;
     counters().*Total += bytes_moved(memory, amount);
   }

@@ -114,7 +114,8 @@ class Arg {
 /// Promises that the kernel writes every byte of `buffer` and reads none, which saves restoring it.
 inline Arg overwrite(Arg buffer) { return std::move(buffer).with_access(Access::overwrite); }
 
-/// Says that the kernel writes `buffer` although its signature says otherwise.
+/// Says that the kernel writes `buffer` although its signature says otherwise. The write would be kept
+/// anyway, but with a warning.
 inline Arg read_write(Arg buffer) { return std::move(buffer).with_access(Access::read_write); }
 
 }  // namespace tandem

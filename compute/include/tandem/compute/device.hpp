@@ -34,13 +34,10 @@ struct DeviceOptions {
   /// An index or part of a name, as `choose_device` takes it; empty for the best. Unused with a context.
   std::string device;
   MemoryOptions memory;
-  /// Check mode: slow, and throws `access_violation` for a kernel that breaks its declared access.
+  /// Check mode: slow, and throws `access_violation` for a kernel or lease that breaks its declared access.
   bool check = false;
   /// Times kernels and transfers on the device for the journal, at a few microseconds a launch.
   bool profile = false;
-  /// Asks the driver how each kernel ended, as timing it also does. Otherwise a kernel that fails is noticed
-  /// only if later commands fail too. An App always asks.
-  bool confirm_launches = false;
   Logger log;
 };
 

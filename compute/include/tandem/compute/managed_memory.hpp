@@ -38,8 +38,6 @@ class ManagedMemory {
   BufferId id() const;
   /// `device` from the moment a restore begins.
   Place place() const;
-  /// Grows whenever the contents may have changed, so that what is derived from them can be kept until then.
-  std::uint64_t version() const;
 
   /// Restores it now and keeps it on the device until `unpin`. Throws `over_budget` if it cannot fit.
   void pin() const;
@@ -51,7 +49,8 @@ class ManagedMemory {
   bool prefetch() const;
   /// Takes it off the device now, unless it is pinned, leased or borrowed.
   void evict() const;
-  /// Restores it, unless `access` is `overwrite`. Throws `over_budget` if it cannot fit.
+  /// Restores it, unless `access` is `overwrite`. Throws `over_budget` if it cannot fit. A write under `read`
+  /// is found and kept.
   Lease lease(Access access = Access::read_write) const;
 
   explicit operator bool() const { return anchor_ != nullptr; }

@@ -7,9 +7,13 @@
 
 namespace tandem {
 
+class GlScope;
+
 namespace detail {
 class Exchange;
-}
+/// For Tandem's own GL code, whose reads need no verifying.
+GlScope trusted(GlScope scope);
+}  // namespace detail
 
 /// A stretch of GL code that uses shared objects, and the only source of their GL names:
 ///
@@ -29,7 +33,7 @@ class GlScope {
 
   // Each takes a shared buffer or texture of this Bridge, and throws `invalid_argument` for anything else.
 
-  /// GL will only read it.
+  /// GL will only read it. A write is found all the same, and kept.
   gl::Name read(const Arg& object) { return use(object, Access::read); }
   /// GL may read it and change any of it.
   gl::Name write(const Arg& object) { return use(object, Access::read_write); }
@@ -38,11 +42,13 @@ class GlScope {
 
  private:
   friend class Bridge;
+  friend GlScope detail::trusted(GlScope scope);
   explicit GlScope(std::shared_ptr<detail::Exchange> exchange) : exchange_(std::move(exchange)) {}
   gl::Name use(const Arg& object, Access access);
 
   std::shared_ptr<detail::Exchange> exchange_;
   bool is_in_use_ = false;
+  bool is_trusted_ = false;
 };
 
 }  // namespace tandem

@@ -147,7 +147,7 @@ struct Counters {
   std::uint64_t pinned_allocations = 0;
   /// How often the device was found full.
   std::uint64_t refusals = 0;
-  /// Reads and writes, and the bytes that they moved.
+  /// Reads and writes of device memory, and the bytes that they moved.
   std::uint64_t transfers = 0;
   Bytes uploaded = 0;
   Bytes downloaded = 0;

@@ -1,11 +1,12 @@
 #pragma once
 
-// What `interop` needs of a Device to queue OpenCL commands of its own.
+// What the modules above `compute` need of a Device beyond its public interface.
 
 #include <functional>
 #include <string>
 #include <string_view>
 
+#include <tandem/compute/detail/checksum.hpp>
 #include <tandem/compute/device.hpp>
 
 namespace tandem::detail {
@@ -32,6 +33,19 @@ void begin_premise(Device& device, cl_event event, std::string action);
 std::vector<std::string> end_premise(Device& device, bool has_failed);
 /// Throws `error`, now and from every later use of the device.
 [[noreturn]] void lose(Device& device, const Error& error);
+
+/// Queues the checksum of the first `bytes` of a buffer, and does not wait.
+Checksum start_checksum(Device& device, cl_mem buffer, Bytes bytes);
+/// Takes it again, and waits for the kernels.
+Comparison compare_checksum(Device& device, const Checksum& earlier, cl_mem buffer, Bytes bytes);
+/// Tells the user that `name` was changed under `declaration`, such as "gl.read", and that the change is
+/// kept. In check mode the next launch, read or wait throws `access_violation`.
+void report_undeclared_write(Device& device, const std::string& name, std::string_view declaration);
+
+/// Starts to watch a buffer, image or shared object. If it is watched already, returns whether its contents
+/// have changed since. That waits for the kernels only if one of them has had it in between.
+bool watch_for_change(Device& device, const Arg& memory);
+void stop_watching_for_changes(Device& device);
 
 /// Allocates zeroed memory that the driver has really committed, evicting and retrying if it refuses.
 /// The caller has reserved the bytes already, and owns the result.

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 #include <tandem/compute/access.hpp>
 #include <tandem/compute/cl_types.hpp>
+#include <tandem/compute/image_layout.hpp>
 
 namespace tandem::detail {
 
@@ -11,13 +14,17 @@ namespace tandem::detail {
 ///
 /// A launch calls `prepare` on all such arguments, then takes each `handle`, queues the kernel on
 /// `Device::queue()`, and calls `launched`. So `prepare` may replace the handle of any of them. A launch can
-/// still fail after `prepare`, and `launched` is then not called.
+/// still fail after `prepare`, and `launched` is then not called. A kernel may write a buffer even where the
+/// access is `read`, and the owner must not lose that write.
 class ExternalMemory {
  public:
   virtual ~ExternalMemory() = default;
 
   virtual const std::string& name() const = 0;
-  virtual bool is_image() const = 0;
+  /// Set for an image.
+  virtual const std::optional<ImageLayout>& layout() const = 0;
+  /// Grows with each declared write, by either API.
+  virtual std::uint64_t version() const = 0;
   /// Makes `range` current for commands queued on `Device::queue()` from now on. Throws `closed` if the
   /// memory's owner is gone.
   virtual void prepare(Access access, ByteRange range) = 0;

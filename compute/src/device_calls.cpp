@@ -1,0 +1,60 @@
+#include <tandem/compute/detail/device_calls.hpp>
+
+#include "runtime.hpp"
+
+namespace tandem::detail {
+
+bool is_hung(const Device& device) { return runtime_of(device).driver.is_hung(); }
+
+void submit(Device& device, std::string_view action, const std::string& subject,
+            const std::function<int(cl_event* done)>& call) {
+  Runtime& entered = runtime_of(device).enter();
+  entered.driver.require_alive();
+  entered.residency.submit({action, subject, {}}, [&](const Order& order) { return call(order.done); });
+}
+
+void check_commands(Device& device) {
+  Runtime& entered = runtime_of(device).enter();
+  entered.timeline.poll();
+  entered.driver.require_alive();
+  entered.throw_violation();
+}
+
+void begin_premise(Device& device, cl_event event, std::string action) {
+  Runtime& runtime = runtime_of(device);
+  runtime.premise.emplace(runtime.residency, event, std::move(action));
+}
+
+std::vector<std::string> end_premise(Device& device, bool has_failed) {
+  std::optional<Premise>& premise = runtime_of(device).premise;
+  std::vector<std::string> spoilt =
+      premise && has_failed ? premise->dependents() : std::vector<std::string>();
+  premise.reset();
+  return spoilt;
+}
+
+void lose(Device& device, const Error& error) { runtime_of(device).driver.lose(error); }
+
+Checksum start_checksum(Device& device, cl_mem buffer, Bytes bytes) {
+  return runtime_of(device).residency.checksummer().start(buffer, bytes);
+}
+
+Comparison compare_checksum(Device& device, const Checksum& earlier, cl_mem buffer, Bytes bytes) {
+  return runtime_of(device).residency.checksummer().compare(earlier, buffer, bytes);
+}
+
+void report_undeclared_write(Device& device, const std::string& name, std::string_view declaration) {
+  runtime_of(device).report_undeclared_write(name, declaration);
+}
+
+bool watch_for_change(Device& device, const Arg& memory) {
+  Runtime& entered = runtime_of(device).enter();
+  if (const auto* managed = std::get_if<Arg::Managed>(&memory.content()))
+    return entered.change_watch.note(memory, Anchor::of(managed->buffer).resource<Entry>(entered));
+  const auto& external = std::get<Arg::External>(memory.content());
+  return entered.change_watch.note(memory, *external.memory, external.range);
+}
+
+void stop_watching_for_changes(Device& device) { runtime_of(device).change_watch.clear(); }
+
+}  // namespace tandem::detail
