@@ -94,7 +94,8 @@ bool matters(const CastView* view, float2 span, float highest, global const usho
   const float high = fmax(ends.x, ends.y);
   if (MODE == MODE_MAXIMUM) return high > highest;
   if (high < view->level) return false;
-  return MODE == MODE_SURFACE || next_visible[table_index(fmin(ends.x, ends.y))] <= table_index(high);
+  const float low = fmin(ends.x, ends.y);
+  return MODE == MODE_SURFACE ? low < view->level : next_visible[table_index(low)] <= table_index(high);
 }
 
 // A fraction that differs as much as it can between neighbouring pixels. Shifting the samples by it turns the
@@ -148,25 +149,63 @@ int pairs_in_cell(const March* march, float3 at, int3 cell) {
   return 1 + (int)clamp(fmin(pairs.x, fmin(pairs.y, pairs.z)), 0.0f, 1e6f);
 }
 
-// The surface lies between sample `k` and the one before, unless the ray began inside it. Sample 0 is at
-// `start` in the brick.
-RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, int k,
-                     global const float4* table) {
-  float outside = k - 1;
-  float inside = k;
-  for (int halvings = 0; halvings < 5 && k > 0; ++halvings) {
-    const float middle = 0.5f * (outside + inside);
-    const bool is_inside =
-        table_position(view, sample_at(BRICK, start + middle * march->step)) >= view->level;
-    inside = is_inside ? middle : inside;
-    outside = is_inside ? outside : middle;
+// Whether the surface lies between two positions in the table. A missing sample is on neither side of it.
+bool crosses(const CastView* view, float a, float b) {
+  return (a < view->level && b >= view->level) || (a >= view->level && b < view->level);
+}
+
+// The surface lies between the samples `from` and `to`, the first of which is at `position` in the table.
+// Sample 0 is at `start` in the brick.
+RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, float from,
+                     float to, float position, global const float4* table) {
+  for (int halvings = 0; halvings < 5; ++halvings) {
+    const float middle = 0.5f * (from + to);
+    const bool is_past =
+        crosses(view, position, table_position(view, sample_at(BRICK, start + middle * march->step)));
+    to = is_past ? middle : to;
+    from = is_past ? from : middle;
   }
-  const float3 entry = march->ray.origin + march->whole.x * march->ray.direction;
-  const float3 to_faces = fmin(fabs(entry - view->clip_min.xyz), fabs(entry - view->clip_max.xyz));
-  const float3 gradient = k > 0 ? gradient_at(BRICK, start + inside * march->step) * view->table_scale
-                                : step(to_faces, (float3)fmin(to_faces.x, fmin(to_faces.y, to_faces.z)));
+  const float3 gradient = gradient_at(BRICK, start + to * march->step) * view->table_scale;
   const float4 color = (float4)(table[table_index(view->level)].xyz, 1.0f);
-  return ray_state(lit(view, color, gradient, march->to_viewer, 1.0f), depth_of(march, inside));
+  return ray_state(lit(view, color, gradient, march->to_viewer, 1.0f), depth_of(march, to));
+}
+
+// Finds where the values first cross the level, upward or downward. A pair answers for the voxel's length of
+// ray around its first sample, all of which the span of that sample's cell holds.
+RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, int k,
+                      int end, global const float2* cells, global const float4* table, RayState state) {
+  const int3 counts = cell_counts(shape);
+  const float farthest = (march->whole.y - march->whole.x) / march->step_depth;
+  int cell_end = k;
+  float at_from = NAN;
+  bool knows_from = false;
+  while (k < end) {
+    const float3 middle = start + (float)k * march->step;
+    if (k >= cell_end) {
+      const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, counts - 1);
+      cell_end = k + 2 * pairs_in_cell(march, middle, cell);
+      if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], 0.0f, 0)) {
+        k = cell_end;
+        knows_from = false;
+        continue;
+      }
+    }
+    const float from = fmax(k - 1.0f, 0.0f);
+    const float to = fmin(k + 1.0f, farthest);
+    if (!knows_from) at_from = table_position(view, sample_at(BRICK, start + from * march->step));
+    const float2 values = samples_at(BRICK, middle, start + to * march->step);
+    const float at_middle = table_position(view, values.x);
+    const float at_to = table_position(view, values.y);
+    const bool is_first_half = crosses(view, at_from, at_middle);
+    if (is_first_half || crosses(view, at_middle, at_to)) {
+      return surface_hit(BRICK, view, march, start, is_first_half ? from : k, is_first_half ? k : to,
+                         is_first_half ? at_from : at_middle, table);
+    }
+    at_from = at_to;
+    knows_from = true;
+    k += 2;
+  }
+  return state;
 }
 
 // The premultiplied light of one step through this position in the table.
@@ -180,10 +219,14 @@ RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* bri
   const float depth =
       -(dot(view->plane.xyz, ray.origin) + view->plane.w) / dot(view->plane.xyz, ray.direction);
   if (!(depth >= within.x && depth < within.y)) return state;
-  const float3 at = ray.origin + depth * ray.direction - brick->corner.xyz;
-  const float value = view->interpolate
-                          ? sample_at(BRICK, at)
-                          : voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape.size.xyz - 1));
+  // Rounding must not scatter a plane that lies between two layers of voxels over both of them.
+  const float3 near_plane = ray.origin + depth * ray.direction;
+  const float3 normal = view->plane.xyz;
+  const float3 at = near_plane - normal * ((dot(normal, near_plane) + view->plane.w) / dot(normal, normal)) -
+                    brick->corner.xyz;
+  float value = view->interpolate ? interpolate_at(BRICK, at)
+                                  : voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape.size.xyz - 1));
+  if (HAS_NAN && isnan(value)) value = interpolate_beside_nan(BRICK, at);
   // A coarser picture of the same slice may have been here, so NaN must clear it.
   const float4 color =
       isnan(value) ? 0.0f : (float4)(table[table_index(table_position(view, value))].xyz, 1.0f);
@@ -214,6 +257,7 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
   const int last = samples_before(march, march->whole.y) - 1;
   const int end = samples_before(march, within.y);
   int k = add_sat(samples_before(march, within.x), 1) & ~1;  // The first sample of a pair.
+  if (MODE == MODE_SURFACE) return cast_surface(BRICK, view, march, start, k, end, cells, table, state);
   int cell_end = k;
   // One loop both leaps and samples, so that the rays of a group stay in step whichever they are doing.
   while (k < end && light.w < nearly_opaque) {
@@ -226,9 +270,9 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
         continue;
       }
     }
-    const float near = table_position(view, sample_at(BRICK, middle - 0.5f * march->step));
-    const float beyond = table_position(view, sample_at(BRICK, middle + 0.5f * march->step));
-    const float far = k < last ? beyond : NAN;
+    const float2 values = samples_at(BRICK, middle - 0.5f * march->step, middle + 0.5f * march->step);
+    const float near = table_position(view, values.x);
+    const float far = k < last ? table_position(view, values.y) : NAN;
     if (MODE == MODE_MAXIMUM) {
       if (fmax(near, far) > highest) {
         highest = fmax(near, far);
@@ -236,13 +280,15 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
       }
     } else if (near >= view->level || far >= view->level) {
       const int first_shown = near >= view->level ? k : k + 1;
-      if (MODE == MODE_SURFACE) return surface_hit(BRICK, view, march, start, first_shown, table);
       float4 added = isnan(near) ? 0.0f : light_at(march, near, table);
       if (!isnan(far)) added += (1.0f - added.w) * light_at(march, far, table);
       added *= 1.0f - light.w;
       // Faint pairs are not worth six more samples. Where values hardly change, their gradient is only noise.
       if (view->shading > 0.0f && added.w > 4e-4f) {
-        const float3 gradient = gradient_at(BRICK, middle) * view->table_scale;
+        // The middle of a pair may be missing if one of its samples is.
+        const float aside = !HAS_NAN ? 0.0f : isnan(values.x) ? 0.5f : isnan(values.y) ? -0.5f : 0.0f;
+        const float3 gradient =
+            gradient_at(BRICK, HAS_NAN ? middle + aside * march->step : middle) * view->table_scale;
         added = lit(view, added, gradient, march->to_viewer,
                     fmin(fast_length(gradient) * (400.0f / TABLE_SIZE), 1.0f));
       }

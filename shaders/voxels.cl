@@ -1,12 +1,16 @@
 // Sampling one brick of a volume, from a 3D image (FROM_IMAGE) or from buffers whose elements have
 // VOXEL_LAYOUT. Positions are in voxels from the brick's corner, so the middle of its first voxel is (0.5,
-// 0.5, 0.5).
+// 0.5, 0.5). With HAS_NAN, voxels may be missing. With RESCALED, they pass through the brick's `rescale`.
 
 #ifndef TANDEM_VOXELS_CL
 #define TANDEM_VOXELS_CL
 
 #include "array.cl"
 #include "rays.cl"
+
+#ifndef RESCALED
+#define RESCALED 0
+#endif
 
 // The host's BrickShape.
 typedef struct {
@@ -16,6 +20,7 @@ typedef struct {
   int own_end;
   int slices_before;  // In the whole of the chunk before.
   int unused;
+  Rescale rescale;
 } BrickShape;
 
 // Images cannot be put in a struct, so the arguments that make up a brick are passed on by these two names.
@@ -33,10 +38,16 @@ constant sampler_t nearest_voxel =
 constant sampler_t between_voxels =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
-float voxel_at(BRICK_PARAMETERS, int3 at) { return read_imagef(image, nearest_voxel, (int4)(at, 0)).x; }
+float rescaled(BrickShape shape, float value) {
+  return RESCALED ? rescale_float(value, shape.rescale) : value;
+}
 
-float sample_at(BRICK_PARAMETERS, float3 at) {
-  return read_imagef(image, between_voxels, (float4)(at, 0.0f)).x;
+float voxel_at(BRICK_PARAMETERS, int3 at) {
+  return rescaled(shape, read_imagef(image, nearest_voxel, (int4)(at, 0)).x);
+}
+
+float interpolate_at(BRICK_PARAMETERS, float3 at) {
+  return rescaled(shape, read_imagef(image, between_voxels, (float4)(at, 0.0f)).x);
 }
 
 #else
@@ -52,16 +63,17 @@ global const uchar* slice_at(BRICK_PARAMETERS, int z) {
   return z < shape.own_end ? own + (z - shape.own_begin) * slice : after + (z - shape.own_end) * slice;
 }
 
-float load_voxel(global const uchar* slice, int index) {
+float load_voxel(BrickShape shape, global const uchar* slice, int index) {
   const ElementLayout layout = VOXEL_LAYOUT;
-  return load_value(slice, layout, index);
+  return RESCALED ? load_rescaled_value(slice, layout, index, shape.rescale)
+                  : load_value(slice, layout, index);
 }
 
 float voxel_at(BRICK_PARAMETERS, int3 at) {
-  return load_voxel(slice_at(BRICK, at.z), at.y * shape.size.x + at.x);
+  return load_voxel(shape, slice_at(BRICK, at.z), at.y * shape.size.x + at.x);
 }
 
-float sample_at(BRICK_PARAMETERS, float3 at) {
+float interpolate_at(BRICK_PARAMETERS, float3 at) {
   const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape.size.xyz - 1));
   const int3 low = convert_int3(centered);
   const int3 high = min(low + 1, shape.size.xyz - 1);
@@ -69,10 +81,10 @@ float sample_at(BRICK_PARAMETERS, float3 at) {
   const int4 index = (int4)(low.yy, high.yy) * shape.size.x + (int4)(low.x, high.x, low.x, high.x);
   global const uchar* const front = slice_at(BRICK, low.z);
   global const uchar* const back = slice_at(BRICK, high.z);
-  const float4 square = mix((float4)(load_voxel(front, index.x), load_voxel(front, index.y),
-                                     load_voxel(front, index.z), load_voxel(front, index.w)),
-                            (float4)(load_voxel(back, index.x), load_voxel(back, index.y),
-                                     load_voxel(back, index.z), load_voxel(back, index.w)),
+  const float4 square = mix((float4)(load_voxel(shape, front, index.x), load_voxel(shape, front, index.y),
+                                     load_voxel(shape, front, index.z), load_voxel(shape, front, index.w)),
+                            (float4)(load_voxel(shape, back, index.x), load_voxel(shape, back, index.y),
+                                     load_voxel(shape, back, index.z), load_voxel(shape, back, index.w)),
                             weight.z);
   const float2 edge = mix(square.xy, square.zw, weight.y);
   return mix(edge.x, edge.y, weight.x);
@@ -80,12 +92,60 @@ float sample_at(BRICK_PARAMETERS, float3 at) {
 
 #endif
 
-// Per voxel. Beside NaN it is NaN.
+// Plain interpolation gives NaN wherever a neighbour is missing or infinite. This is NaN only within a
+// missing voxel, and elsewhere blends the neighbours that are there.
+float interpolate_beside_nan(BRICK_PARAMETERS, float3 at) {
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape.size.xyz - 1));
+  const int3 low = convert_int3(centered);
+  float sum = 0.0f;
+  float total = 0.0f;
+  bool is_present = false;
+#pragma unroll 1
+  for (int corner = 0; corner < 8; ++corner) {
+    const int3 voxel = low + ((int3)(corner, corner >> 1, corner >> 2) & 1);
+    const float3 nearness = 1.0f - fabs(centered - convert_float3(voxel));
+    const float value = voxel_at(BRICK, min(voxel, shape.size.xyz - 1));
+    if (isnan(value)) continue;
+    const float weight = nearness.x * nearness.y * nearness.z;
+    sum += weight * clamp(value, -1e30f, 1e30f);
+    total += weight;
+    is_present |= fmin(nearness.x, fmin(nearness.y, nearness.z)) >= 0.5f;
+  }
+  return is_present ? sum / total : NAN;
+}
+
+float sample_at(BRICK_PARAMETERS, float3 at) {
+  const float value = interpolate_at(BRICK, at);
+  return HAS_NAN && isnan(value) ? interpolate_beside_nan(BRICK, at) : value;
+}
+
+// Two samples. Both are asked for before either is tested, so that a GPU waits for them only once.
+float2 samples_at(BRICK_PARAMETERS, float3 first, float3 second) {
+  const float2 values = (float2)(interpolate_at(BRICK, first), interpolate_at(BRICK, second));
+  if (!HAS_NAN || !isnan(values.x + values.y)) return values;
+  return (float2)(interpolate_beside_nan(BRICK, first), interpolate_beside_nan(BRICK, second));
+}
+
+// Per voxel. Beside a missing voxel, the difference is taken to the other side only.
 float3 gradient_at(BRICK_PARAMETERS, float3 at) {
   const float2 step = (float2)(1.0f, 0.0f);
-  return 0.5f * (float3)(sample_at(BRICK, at + step.xyy) - sample_at(BRICK, at - step.xyy),
-                         sample_at(BRICK, at + step.yxy) - sample_at(BRICK, at - step.yxy),
-                         sample_at(BRICK, at + step.yyx) - sample_at(BRICK, at - step.yyx));
+  float3 gradient =
+      0.5f * (float3)(interpolate_at(BRICK, at + step.xyy) - interpolate_at(BRICK, at - step.xyy),
+                      interpolate_at(BRICK, at + step.yxy) - interpolate_at(BRICK, at - step.yxy),
+                      interpolate_at(BRICK, at + step.yyx) - interpolate_at(BRICK, at - step.yyx));
+  if (!HAS_NAN || !isnan(gradient.x + gradient.y + gradient.z)) return gradient;
+  const float here = interpolate_beside_nan(BRICK, at);
+  gradient = 0.0f;
+  float3 spans = 0.0f;
+#pragma unroll 1
+  for (int side = 0; side < 6; ++side) {
+    const float3 way = convert_float3((int3)(side / 2) == (int3)(0, 1, 2)) * (side % 2 * 2 - 1);
+    const float rise = interpolate_beside_nan(BRICK, at + way) - here;
+    if (isnan(rise)) continue;
+    gradient += way * rise;
+    spans += fabs(way);
+  }
+  return gradient / fmax(spans, 1.0f);
 }
 
 // Rays leap over cubes of this many voxels a side, in which they can tell that there is nothing to see.
@@ -124,6 +184,21 @@ kernel void gather_voxels(BRICK_PARAMETERS, int4 first, int4 stride, int4 counts
   const int3 id = place_of(index, counts.xyz);
   const int3 at = first.xyz + stride.xyz * id;
   if (id.z < counts.z && at.z >= shape.own_begin && at.z < shape.own_end) values[index] = voxel_at(BRICK, at);
+}
+
+// Each work item writes the least and the greatest of its share of the voxels, and then the same of the
+// finite ones.
+kernel void gather_extremes(BRICK_PARAMETERS, global float* extremes) {
+  float4 found = NAN;
+  for (int row = get_global_id(1); row < shape.size.y * shape.size.z; row += get_global_size(1)) {
+    for (int x = get_global_id(0); x < shape.size.x; x += get_global_size(0)) {
+      const float value = voxel_at(BRICK, (int3)(x, row % shape.size.y, row / shape.size.y));
+      const float2 both = (float2)(value, isfinite(value) ? value : NAN);
+      found.even = fmin(found.even, both);
+      found.odd = fmax(found.odd, both);
+    }
+  }
+  vstore4(found, get_global_id(1) * get_global_size(0) + get_global_id(0), extremes);
 }
 
 // Each work item adds one of the brick's own rows to a checksum.

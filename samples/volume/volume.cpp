@@ -13,6 +13,8 @@ tandem::VolumeFile open_file(const tandem::App& app) {
   tandem::VolumeFileOptions options{.raw = app.argument("--raw").value_or("")};
   if (const std::optional<std::string> spacing = app.argument("--spacing"))
     options.spacing = tandem::parse_spacing(*spacing);
+  if (const std::optional<std::string> missing = app.argument("--missing"))
+    options.missing = tandem::parse_missing(*missing);
   tandem::VolumeFile opened(app.argument("file").value_or(""), options);
   for (const std::string& note : opened.info().notes) fmt::print(stderr, "{}\n", note);
   return opened;
@@ -66,26 +68,30 @@ class ClipBox {
   std::vector<tandem::Parameter<float>> ends_;
 };
 
-void show_notes(tandem::Frame& frame, const tandem::VolumePyramid& pyramid) {
-  for (const std::string& note : pyramid.info().notes) frame.text(note);
-  if (const std::shared_ptr<const tandem::VolumePreview> preview = pyramid.preview()) {
-    for (const float fill : preview->histogram.fill_values())
-      frame.text(fmt::format("Taking {:g} to mark missing data.", fill));
-  }
+// With enough digits to tell it from its neighbours in `range`.
+std::string text_of(double value, tandem::ValueRange range) {
+  const double shared_digits = std::log10(std::fmax(std::abs(value) / (range.max - range.min), 1));
+  return fmt::format("{:.{}g}", value, 5 + static_cast<int>(std::min(shared_digits, 12.0)));
 }
 
 void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
   const std::optional<tandem::Pick> pick = frame.pointer().left.down ? std::nullopt : frame.pick();
   if (!pick || !pick->value) return;
   if (scan == nullptr) return frame.text(fmt::format("{:.4g}", *pick->value));
-  const glm::ivec3 voxel = scan->voxel_at(pick->position);
-  frame.text(
-      fmt::format("voxel {}, {}, {}:  {:.10g}", voxel.x, voxel.y, voxel.z, scan->pyramid().value_at(voxel)));
+  // The fewest digits that give back the file's own number.
+  const tandem::VolumeInfo& info = scan->pyramid().info();
+  const bool is_float = info.type == tandem::ScalarType::float32 && info.slope == 1 && info.intercept == 0;
+  const std::string value =
+      is_float ? fmt::format("{}", static_cast<float>(*pick->value)) : fmt::format("{}", *pick->value);
+  const std::size_t index = pick->index.value_or(0);
+  frame.text(fmt::format("voxel {}, {}, {}:  {}", index % info.size.x, index / info.size.x % info.size.y,
+                         index / info.size.x / info.size.y, value));
 }
 
 void view_volume(tandem::App& app) {
   tandem::prune_pyramid_cache();
-  for (const std::string flag : {"--describe", "--raw", "--spacing", "--cache-limit", "--keep-unpacked"}) {
+  for (const std::string flag :
+       {"--describe", "--raw", "--spacing", "--missing", "--cache-limit", "--keep-unpacked"}) {
     if (!app.argument("file") && app.argument(flag))
       throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
   }
@@ -121,8 +127,8 @@ void view_volume(tandem::App& app) {
     frame.camera().up = static_cast<tandem::UpAxis>(up.value());
     const tandem::TransferFunction transfer =
         transfer_text ? given : fitted_transfer(scan, static_cast<tandem::TransferPreset>(preset.value()));
-    const float surface = std::lerp(transfer.stops.front().value, transfer.stops.back().value, level.value());
-    if (mode == 2) frame.text(fmt::format("Surface at {:.5g}", surface));
+    const double surface = std::lerp(transfer.range().min, transfer.range().max, double{level.value()});
+    if (mode == 2) frame.text("Surface at " + text_of(surface, transfer.range()));
     if (mode != 3) {
       frame.draw(tandem::Volume{.data = data,
                                 .mode = static_cast<tandem::VolumeMode>(mode.value()),
@@ -141,7 +147,9 @@ void view_volume(tandem::App& app) {
                                .map = scan != nullptr ? tandem::Colormap::gray : tandem::Colormap::icefire,
                                .label = "slice"});
     }
-    if (scan != nullptr) show_notes(frame, scan->pyramid());
+    if (scan != nullptr) {
+      for (const std::string& note : scan->pyramid().info().notes) frame.text(note);
+    }
     show_value_under_pointer(frame, scan);
   }
 }
@@ -160,6 +168,7 @@ int main(int argc, char** argv) {
            {"--raw", "Read the file as bare voxels, as in 256x256x128_uint16 or 64x64x64_float32_be_skip512",
             "SIZE_TYPE"},
            {"--spacing", "The distance between voxels, in place of the file's", "X,Y,Z"},
+           {"--missing", "Values that mark missing voxels, as in -9999. NaN always does", "VALUES"},
            {"--transfer", "A transfer function, as the overlay's editor copies it", "STOPS"},
            {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"},
            {"--keep-unpacked",

@@ -27,10 +27,10 @@ void histograms(std::span<const float> values) {
   if (bounds.empty()) bounds.include(histogram.bounds());
   are<Histogram>(Histogram(), Histogram(values), histogram.negated());
   gives<std::vector<std::uint32_t>>(histogram.bins());
-  gives<std::vector<float>>(histogram.fill_values());
+  gives<ValueBounds>(histogram.bulk());
   gives<std::uint64_t>(histogram.count_between(0, 1));
-  are<float>(histogram.value_of(0), histogram.quantile(0.5), histogram.quantile(0.5, 0),
-             histogram.threshold(0, 1));
+  are<double>(histogram.value_of(0), histogram.quantile(0.5), histogram.quantile(0.5, 0),
+              histogram.threshold(0, 1));
 }
 
 class OwnPoints : public PointSource {
@@ -43,7 +43,8 @@ class OwnPoints : public PointSource {
                                     .has_intensity = true,
                                     .has_classification = true,
                                     .full_color = 255.0f,
-                                    .z_is_up = true}) {}
+                                    .z_is_up = true,
+                                    .y_is_up = false}) {}
 
  private:
   void append(std::uint64_t /*begin*/, std::uint64_t /*end*/,
@@ -80,7 +81,9 @@ void volume_files() {
   are<ScalarType>(int8, uint8, int16, uint16, int32, uint32, int64, uint64, float16, float32, float64);
   gives<std::size_t>(size_of(parse_scalar_type(to_string(int8)).value()));
 
-  const VolumeFile file("a.raw", VolumeFileOptions{.raw = "1x1x1_uint8", .spacing = parse_spacing("1,1,2")});
+  const VolumeFile file(
+      "a.raw", VolumeFileOptions{
+                   .raw = "1x1x1_uint8", .spacing = parse_spacing("1,1,2"), .missing = parse_missing("0")});
   const VolumeInfo& info = file.info();
   gives<std::uint64_t>(voxel_count(info.size));
   gives<ScalarType>(info.type);
@@ -105,7 +108,10 @@ void pyramids(const VolumeFile& file, std::span<std::byte> texels) {
   are<double>(coding.scale, coding.offset, pyramid.value_at(box.size()));
   const std::shared_ptr<const VolumePreview> preview = pyramid.preview();
   are<glm::ivec3>(preview->size, preview->stride);
-  gives<std::vector<std::byte>>(preview->texels);
+  gives<std::vector<double>>(preview->values);
+  preview->read(box, coding, texels);
+  pyramid.read(0, box, coding, texels);
+  prune_pyramid_cache({.keep_unpacked = true});
   gives<Histogram>(preview->histogram);
 }
 

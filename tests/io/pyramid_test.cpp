@@ -3,6 +3,7 @@
 #include <cmath>
 #include <fstream>
 #include <glm/common.hpp>
+#include <numeric>
 #include <support/errors.hpp>
 #include <support/programs.hpp>
 #include <support/volume_files.hpp>
@@ -59,7 +60,7 @@ TEST_F(Pyramid, TheFinalHistogramSpansAVoxelThatThePreviewMisses) {
   for (const bool cached : {false, true}) {
     const VolumePyramid pyramid = open(path);
     EXPECT_EQ(pyramid.came_from_cache(), cached);
-    EXPECT_EQ(pyramid.preview()->texels.front(), std::byte{0});
+    EXPECT_EQ(pyramid.preview()->values.front(), 0);
     EXPECT_EQ(pyramid.preview()->histogram.bounds().max, 9);
   }
 }
@@ -247,6 +248,16 @@ TEST(Bricks, CoverTheVolumeOnceAndStoreTheirAprons) {
     EXPECT_TRUE(glm::clamp(stored.max, glm::min(core.max + 2, size), size) == stored.max);
   }
   EXPECT_EQ(covered, voxel_count(size));
+}
+
+TEST(Histogram, OneFarStrayLeavesTheOtherValuesApart) {
+  std::vector<double> values(20'000);
+  std::iota(values.begin(), values.end(), 0);
+  values.push_back(1e30);
+  const Histogram histogram(values);
+  EXPECT_NEAR(histogram.quantile(0.5), 10'000, 20);
+  EXPECT_EQ(histogram.bulk().max, 19'990);
+  EXPECT_EQ(histogram.bounds().max, 1e30);
 }
 
 TEST(Histogram, FindsQuantilesAndTheValleyBetweenTwoGroups) {

@@ -55,8 +55,8 @@ TEST_F(VolumeFiles, EveryTypeReadsInBothByteOrders) {
       EXPECT_EQ(summarize(file).min, low) << name;
       const VolumePyramid pyramid(file);
       EXPECT_EQ(pyramid.value_at({0, 0, 0}), high) << name;
-      EXPECT_EQ(pyramid.values_in({{}, {2, 1, 1}}).min, static_cast<float>(low)) << name;
-      EXPECT_EQ(pyramid.values_in({{}, {2, 1, 1}}).max, static_cast<float>(high)) << name;
+      EXPECT_EQ(pyramid.values_in({{}, {2, 1, 1}}).min, static_cast<double>(low)) << name;
+      EXPECT_EQ(pyramid.values_in({{}, {2, 1, 1}}).max, static_cast<double>(high)) << name;
     }
   };
   check("int8", std::int8_t{-128}, std::int8_t{127});
@@ -75,10 +75,11 @@ TEST_F(VolumeFiles, EveryTypeReadsInBothByteOrders) {
   EXPECT_EQ(halves.max, 0x1p-24);
 }
 
-TEST_F(VolumeFiles, OnlyFiniteValuesCount) {
+TEST_F(VolumeFiles, OnlyFiniteValuesCountInASummary) {
   const VolumeFile file = open(packed<float>(std::array{NAN, 2.0F, INFINITY, 4.0F}), {.raw = "4x1x1_float"});
   EXPECT_THAT(to_json(file.info(), summarize(file)), testing::EndsWith(R"("min": 2, "max": 4, "mean": 3})"));
-  EXPECT_EQ(VolumePyramid(file).values_in({{}, {4, 1, 1}}).max, 4);
+  EXPECT_EQ(VolumePyramid(file).values_in({{}, {4, 1, 1}}).max, INFINITY)
+      << "it is not missing, so it is drawn";
   const VolumeFile none = open(bytes_of(NAN), {.raw = "1x1x1_float"});
   EXPECT_THAT(to_json(none.info(), summarize(none)), testing::EndsWith(R"("mean": null})"));
 }

@@ -47,6 +47,13 @@ TEST_F(Viewers, DescribeNeedsNoGpu) {
           R"({"size": [2, 1, 1], "type": "int8", "spacing": [1, 1, 1], "min": -2, "max": 5, "mean": 1.5})"));
 }
 
+TEST_F(Viewers, ADescriptionLeavesOutWhatIsDeclaredMissing) {
+  const Outcome outcome = run_to_end(
+      {.program = sample_path("volume"),
+       .arguments = {scratch.write("v_3x1x1_int8.raw", "\x80\x03\x05"), "--describe", "--missing", "-128"}});
+  EXPECT_THAT(outcome.output, testing::HasSubstr(R"("min": 3, "max": 5, "mean": 4})"));
+}
+
 TEST_F(Viewers, AMissingCutOrUnknownFileGivesOneMessageAndStatusOne) {
   const std::string las = las_file({{}, {}});
   const std::array<std::array<std::string, 3>, 8> cases = {{
@@ -120,10 +127,11 @@ TEST_F(Viewers, ASignalDoesNotWaitForTheRestOfHugeData) {
 }
 
 TEST_F(Viewers, AFlagAboutTheFileNeedsOne) {
-  const std::array<std::array<std::string, 3>, 5> cases = {{{"points", "--columns", "x,y,z"},
+  const std::array<std::array<std::string, 3>, 6> cases = {{{"points", "--columns", "x,y,z"},
                                                             {"points", "--decimal", "comma"},
                                                             {"volume", "--raw", "1x1x1_uint8"},
                                                             {"volume", "--spacing", "1,1,2"},
+                                                            {"volume", "--missing", "0"},
                                                             {"volume", "--cache-limit", "1G"}}};
   for (const auto& [viewer, flag, value] : cases) {
     const Outcome outcome = render(viewer, {flag, value});
@@ -136,7 +144,7 @@ TEST_F(Viewers, WrongFlagsGiveStatusTwo) {
   const std::string file = scratch.write("v_1x1x1_uint8.raw", "1");
   EXPECT_EQ(render("points", {"--describe"}).status, 2);
   EXPECT_EQ(render("points", {file, "--decimal", "dot"}).status, 2);
-  for (const char* flag : {"--raw", "--spacing", "--transfer", "--cache-limit"}) {
+  for (const char* flag : {"--raw", "--spacing", "--missing", "--transfer", "--cache-limit"}) {
     EXPECT_EQ(render("volume", {file, flag, "wrong"}).status, 2) << flag;
   }
 }

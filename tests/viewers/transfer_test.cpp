@@ -52,26 +52,25 @@ TEST(TransferFunction, TheAutomaticLookHidesABrightBackground) {
   EXPECT_GT(transfer.at(60).alpha, 0.5);
 }
 
-TEST(TransferFunction, FillValuesAreHiddenAndLeaveTheLookOfTheRestAsItWas) {
+TEST(TransferFunction, NoPresetHidesASaturatedValue) {
   std::mt19937 random(3);
-  std::normal_distribution<float> noise(0, 15);
-  std::vector<float> scan(20'000);
-  for (std::size_t i = 0; i < scan.size(); ++i) scan[i] = noise(random) + (i % 10 == 0 ? 900.0f : 0.0f);
-  for (const std::vector<float>& fills : {std::vector{-1e30f}, {32767.0f}, {-9999.0f, 9.96921e36f}}) {
-    std::vector<float> padded = scan;
-    for (const float fill : fills) padded.insert(padded.end(), 30'000, fill);
-    ASSERT_EQ(Histogram(padded).fill_values(), fills);
-    for (const TransferPreset preset : {TransferPreset::automatic, TransferPreset::diverging}) {
-      const TransferFunction plain = TransferFunction::from_preset(preset, Histogram(scan));
-      const TransferFunction transfer = TransferFunction::from_preset(preset, Histogram(padded));
-      for (const float fill : fills) EXPECT_EQ(transfer.at(fill).alpha, 0) << fill;
-      for (const float value : scan) ASSERT_EQ(transfer.at(value), plain.at(value)) << value;
-      EXPECT_LT(transfer.range().max - transfer.range().min, 2000);
+  std::normal_distribution<double> noise(0, 15);
+  for (const double top : {999.0, 32767.0, 65535.0, 1e30}) {
+    std::vector<double> scan(20'000);
+    for (std::size_t i = 0; i < scan.size(); ++i) scan[i] = i % 50 == 0 ? top : 100 + noise(random);
+    for (std::size_t preset = 0; preset < transfer_preset_names().size(); ++preset) {
+      EXPECT_GT(
+          TransferFunction::from_preset(static_cast<TransferPreset>(preset), Histogram(scan)).at(top).alpha,
+          0.05)
+          << preset << " " << top;
     }
   }
-  for (const std::vector<float>& data :
-       {std::vector<float>{0, 65535}, {0, 40'000, 65535}, {0, 1, 1000}, {1e30f, 2e30f, 9e32f}})
-    EXPECT_THAT(Histogram(data).fill_values(), testing::IsEmpty()) << data.back();
+}
+
+TEST(TransferFunction, ItsTextKeepsCloseStopsApart) {
+  for (const char* text :
+       {"101325.0004:#ff0000:0,101325.0016:#0000ff:1", "1e-200:#ff0000:0,2e+200:#0000ff:1"})
+    EXPECT_EQ(TransferFunction::parse(text).to_string(), text);
 }
 
 TEST(TransferFunction, EveryPresetShowsAMaskOrAConstant) {
@@ -146,6 +145,13 @@ TEST_F(Editor, AnEditIsKeptForTheFunctionThatItReplaces) {
             "50:#ff0000:0,180:#0000ff:0.25");
   programs.stops[0].value = 60;
   EXPECT_EQ(later.resolve(programs, programs.to_string(), edits), programs);
+}
+
+TEST_F(Editor, AnEditIsFoundWhateverTheLastDigitsOfAFittedFunction) {
+  edits = {{"50.000004:#ff0000:0,149.99998:#0000ff:1", "0:#00ff00:1,1:#00ff00:1"}};
+  engine::TransferEditor later;
+  EXPECT_EQ(later.resolve(programs, programs.to_string(), edits).to_string(), "0:#00ff00:1,1:#00ff00:1");
+  EXPECT_EQ(later.resolve(programs, programs.to_string() + " over other", edits), programs);
 }
 
 TEST_F(Editor, WhatIsKeptCanAlwaysBeReadBack) {

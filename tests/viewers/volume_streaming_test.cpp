@@ -110,7 +110,7 @@ TEST_F(Volumes, AGridThatChangesIsDrawnAnew) {
     app.camera() = head_on(CameraMode::flat);
     const auto vectors = app.shared_buffer<glm::vec4>("vectors", 8 * 8 * 8);
     for (Frame& frame : app.frames()) {
-      vectors.fill(frame.index() < 2 ? glm::vec4(0) : glm::vec4(0.3f, 0, -0.4f, 9));
+      vectors.fill(frame.index() < 2 ? glm::vec4(0) : glm::vec4(0.3f, 0, 0, -0.4f));
       frame.draw(Volume{.data = Grid{vectors, glm::ivec3(8), glm::vec3(1), glm::vec3(-4)},
                         .transfer = fog(),
                         .density = 2,

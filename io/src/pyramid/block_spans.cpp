@@ -31,8 +31,9 @@ void BlockSpans::add_typed_rows(int y, int z, std::span<const T> texels) {
   std::vector<T> highs;
   while (!texels.empty()) {
     const glm::ivec3 first_block = glm::ivec3(0, y, z) / block_size_;
-    lows.assign(width, std::numeric_limits<T>::max());
-    highs.assign(width, std::numeric_limits<T>::lowest());
+    using Limits = std::numeric_limits<T>;
+    lows.assign(width, Limits::has_infinity ? Limits::infinity() : Limits::max());
+    highs.assign(width, Limits::has_infinity ? -Limits::infinity() : Limits::lowest());
     for (; !texels.empty() && y / block_size_.y == first_block.y; ++y, texels = texels.subspan(width)) {
       const T* const row = texels.data();
       T* const low = lows.data();
@@ -46,8 +47,8 @@ void BlockSpans::add_typed_rows(int y, int z, std::span<const T> texels) {
     for (int block = 0; block < counts_.x; ++block) {
       const int begin = block * block_size_.x;
       const int end = std::min(begin + block_size_.x, volume_size_.x);
-      spans[block] = {static_cast<float>(*std::min_element(lows.begin() + begin, lows.begin() + end)),
-                      static_cast<float>(*std::max_element(highs.begin() + begin, highs.begin() + end))};
+      spans[block] = {static_cast<double>(*std::min_element(lows.begin() + begin, lows.begin() + end)),
+                      static_cast<double>(*std::max_element(highs.begin() + begin, highs.begin() + end))};
     }
     const std::scoped_lock lock(mutex_);
     for (std::size_t block = 0; block < spans.size(); ++block)

@@ -19,13 +19,14 @@ void average_rows(const std::array<const T*, 4>& rows, std::size_t width, T* out
       return static_cast<T>(
           (a[left] + a[right] + b[left] + b[right] + c[left] + c[right] + d[left] + d[right] + 4) / 8);
     } else {
-      float sum = 0;
-      float share = 0;
-      for (const float value : {a[left], a[right], b[left], b[right], c[left], c[right], d[left], d[right]}) {
+      double sum = 0;
+      double share = 0;
+      for (const double value :
+           {a[left], a[right], b[left], b[right], c[left], c[right], d[left], d[right]}) {
         sum += std::isnan(value) ? 0 : value / 8;
-        share += std::isnan(value) ? 0 : 1.0F / 8;
+        share += std::isnan(value) ? 0 : 1.0 / 8;
       }
-      return sum / share;
+      return static_cast<T>(sum / share);
     }
   };
   for (std::size_t x = 0; x < width / 2; ++x) out[x] = mean(2 * x, 2 * x + 1);
@@ -59,40 +60,6 @@ void downsample_slice(const VoxelArray& fine, const VoxelArray& coarse, int z, c
   }
 }
 
-template <class T>
-void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices, ValueBounds known,
-                  VolumePreview& preview) {
-  const auto voxel_of = [&](glm::ivec3 texel) {
-    return glm::min(texel * preview.stride + preview.stride / 2, voxels.size - 1);
-  };
-  int depth = 0;
-  while (depth < preview.size.z && voxel_of({0, 0, depth}).z < slices) ++depth;
-  const std::size_t slice_texels = static_cast<std::size_t>(preview.size.x) * preview.size.y;
-  std::vector<T> texels(slice_texels * depth);
-  run_in_parallel(depth, [&](std::size_t z) {
-    std::vector<T> row(voxels.size.x);
-    T* out = &texels[z * slice_texels];
-    for (int y = 0; y < preview.size.y; ++y) {
-      const glm::ivec3 voxel = voxel_of({0, y, z});
-      voxels.read_rows({0, voxel.y, voxel.z}, voxels.size.x, 1, reinterpret_cast<std::byte*>(row.data()));
-      for (int x = 0; x < preview.size.x; ++x) *out++ = row[voxel_of({x, 0, 0}).x];
-    }
-  });
-
-  std::vector<float> values(texels.size());
-  std::ranges::transform(texels, values.begin(),
-                         [&](T texel) { return static_cast<float>(texel * coding.scale + coding.offset); });
-  // A sample can miss a small feature altogether, and would then make the volume seem constant.
-  if (preview.stride != glm::ivec3(1)) values.insert(values.end(), {known.min, known.max});
-  preview.histogram =
-      Histogram(values, std::is_integral_v<T> ? static_cast<float>(std::abs(coding.scale)) : 0);
-  const T filler = std::is_integral_v<T> && !texels.empty() ? std::ranges::min(texels)
-                                                            : std::numeric_limits<T>::quiet_NaN();
-  texels.resize(voxel_count(preview.size), filler);
-  const std::span<const std::byte> bytes = std::as_bytes(std::span(texels));
-  preview.texels.assign(bytes.begin(), bytes.end());
-}
-
 }  // namespace
 
 void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisitor& visit) {
@@ -100,15 +67,6 @@ void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisit
     run_in_parallel(coarse.size.z,
                     [&](std::size_t z) { downsample_slice<T>(fine, coarse, static_cast<int>(z), visit); });
   });
-}
-
-VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
-                             ValueBounds known) {
-  constexpr int longest_side = 96;
-  VolumePreview preview{.stride = (voxels.size + longest_side - 1) / longest_side};
-  preview.size = (voxels.size + preview.stride - 1) / preview.stride;
-  with_texel(coding.type, [&]<class T>(T) { fill_preview<T>(voxels, coding, slices, known, preview); });
-  return preview;
 }
 
 }  // namespace tandem::io

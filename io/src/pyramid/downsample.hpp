@@ -13,9 +13,4 @@ using RowVisitor = std::function<void(int y, int z, std::span<const std::byte> t
 /// `fine` on the way. Each thread holds about a megabyte.
 void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisitor& visit);
 
-/// The preview of the first `slices` slices of `voxels`. Later slices hold the least value seen. Its
-/// histogram also spans `known`.
-VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
-                             ValueBounds known);
-
 }  // namespace tandem::io

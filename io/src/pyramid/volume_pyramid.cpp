@@ -1,6 +1,6 @@
 #include <tandem/io/volume_pyramid.hpp>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <atomic>
 #include <chrono>
@@ -13,6 +13,7 @@
 #include "common/scalars.hpp"
 #include "pyramid/block_spans.hpp"
 #include "pyramid/downsample.hpp"
+#include "pyramid/preview.hpp"
 #include "pyramid/pyramid_cache.hpp"
 #include "volumes/voxel_data.hpp"
 
@@ -24,14 +25,15 @@ class VolumePyramid::Builder {
  public:
   Builder(VolumeFile volume, PyramidOptions options)
       : file(std::move(volume)),
-        coding(io::texel_coding(file.info())),
+        held(io::level_coding(file.info())),
+        coding(size_of(held.type) <= 2 ? held : TexelCoding{ScalarType::float32}),
         spans(file.info().size),
         options_(std::move(options)) {
     constexpr int longest_top_side = 32;
     const io::VoxelData& data = file.data();
     store_size_ = spans.bytes().size();
-    levels.push_back(
-        {data.file, data.file ? data.offset : 0, file.info().size, file.info().type, data.order});
+    levels.push_back({data.file, data.file ? data.offset : 0, file.info().size, file.info().type, data.order,
+                      file.info().missing});
     if (stores_level_0()) {
       levels[0].offset = store_size_;
       store_size_ += levels[0].bytes();
@@ -39,7 +41,7 @@ class VolumePyramid::Builder {
     for (glm::ivec3 size = file.info().size;
          levels.size() < 2 || std::max({size.x, size.y, size.z}) > longest_top_side;) {
       size = (size + 1) / 2;
-      levels.push_back({.offset = store_size_, .size = size, .type = coding.type});
+      levels.push_back({.offset = store_size_, .size = size, .type = held.type});
       store_size_ += levels.back().bytes();
     }
     done = std::async(std::launch::async, [this] { load_or_build(); }).share();
@@ -65,8 +67,8 @@ class VolumePyramid::Builder {
     const ValueBounds texels = spans.within(box);
     if (texels.empty()) return {};
     ValueBounds values;
-    for (const float texel : {texels.min, texels.max}) {
-      const auto value = static_cast<float>(texel * coding.scale + coding.offset);
+    for (const double texel : {texels.min, texels.max}) {
+      const double value = texel * held.scale + held.offset;
       values.include({value, value});
     }
     return values;
@@ -74,6 +76,7 @@ class VolumePyramid::Builder {
 
   // What the building writes may be read once `done` is ready.
   const VolumeFile file;
+  const TexelCoding held;  // Of the levels.
   const TexelCoding coding;
   std::vector<io::VoxelArray> levels;
   io::BlockSpans spans;
@@ -123,14 +126,15 @@ class VolumePyramid::Builder {
   // All that the store depends on, beside the files.
   std::string identity() const {
     const VolumeInfo& info = file.info();
-    return fmt::format("{} {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z, to_string(info.type),
-                       file.data().order == std::endian::big, stores_level_0(), file.data().layout);
+    return fmt::format("{} {} {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z, to_string(info.type),
+                       file.data().order == std::endian::big, stores_level_0(), info.missing,
+                       file.data().layout);
   }
 
   void build_coarse_levels() {
     for (std::size_t level = 1; level < levels.size(); ++level) {
       io::downsample(levels[level - 1], levels[level], [&](int y, int z, std::span<const std::byte> texels) {
-        if (level == 1) spans.add_rows(y, z, coding.type, texels);
+        if (level == 1) spans.add_rows(y, z, held.type, texels);
         note_work(texels.size());
       });
     }
@@ -155,8 +159,7 @@ class VolumePyramid::Builder {
   }
 
   void publish_preview(int slices, ValueBounds known = {}) {
-    auto sampled =
-        std::make_shared<const VolumePreview>(io::sample_preview(levels[0], coding, slices, known));
+    auto sampled = std::make_shared<const VolumePreview>(io::sample_preview(levels[0], held, slices, known));
     const std::scoped_lock lock(preview_mutex_);
     preview_ = std::move(sampled);
   }
@@ -217,12 +220,24 @@ bool VolumePyramid::came_from_cache() const {
 }
 
 void VolumePyramid::read(int level, const VoxelBox& box, std::span<std::byte> texels) const {
+  read(level, box, coding(), texels);
+}
+
+void VolumePyramid::read(int level, const VoxelBox& box, const TexelCoding& coding,
+                         std::span<std::byte> texels) const {
   builder_->done.get();
+  const TexelCoding& held = builder_->held;
+  const bool as_floats = size_of(held.type) > 2;
+  if (as_floats ? coding.type != ScalarType::float32 : coding != held) {
+    throw Error(
+        ErrorCode::invalid_argument, info().name,
+        fmt::format("the voxels of '{}' cannot be read in that coding. Start from its own.", info().name));
+  }
   const glm::ivec3 whole = size(level);
   const io::VoxelArray& voxels = builder_->levels[level];
   const glm::ivec3 extent = box.size();
   if (box.empty() || glm::max(box.min, 0) != box.min || glm::min(box.max, whole) != box.max ||
-      texels.size() != voxel_count(extent) * size_of(coding().type)) {
+      texels.size() != voxel_count(extent) * size_of(coding.type)) {
     throw Error(ErrorCode::invalid_argument, info().name,
                 fmt::format("the voxels asked of '{}' lie outside it, or do not fill the memory given.",
                             info().name));
@@ -231,7 +246,10 @@ void VolumePyramid::read(int level, const VoxelBox& box, std::span<std::byte> te
   run_in_parallel(
       extent.z,
       [&](std::size_t z) {
-        voxels.read_rows(box.min + glm::ivec3(0, 0, z), extent.x, extent.y, &texels[z * slice_size]);
+        const glm::ivec3 first = box.min + glm::ivec3(0, 0, z);
+        std::byte* const slice = &texels[z * slice_size];
+        if (as_floats) return voxels.read_floats(first, extent.x, extent.y, held, coding, slice);
+        voxels.read_rows(first, extent.x, extent.y, slice);
       },
       std::min<std::size_t>(reading_threads(), texels.size() / mib + 1));
 }
@@ -247,7 +265,9 @@ double VolumePyramid::value_at(glm::ivec3 voxel) const {
   std::array<std::byte, sizeof(double)> bytes{};
   voxels.file->read(voxels.offset_of(glm::clamp(voxel, glm::ivec3(0), voxels.size - 1)),
                     std::span(bytes).first(size_of(voxels.type)));
-  return io::load_number(bytes.data(), voxels.type, voxels.order) * info().slope + info().intercept;
+  const double number = io::load_number(bytes.data(), voxels.type, voxels.order);
+  if (std::ranges::count(voxels.missing, number) > 0) return std::numeric_limits<double>::quiet_NaN();
+  return number * info().slope + info().intercept;
 }
 
 }  // namespace tandem

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include <tandem/io/volume_pyramid.hpp>
 
@@ -8,14 +10,29 @@
 
 namespace tandem::io {
 
-TexelCoding texel_coding(const VolumeInfo& info);
+/// How the levels of a pyramid hold a file's numbers without loss: as its texels do, but as doubles where
+/// floats would round them, and with the file's own slope and intercept.
+TexelCoding level_coding(const VolumeInfo& info);
 
-/// Calls `action` with a zero of the C++ type of a texel.
+/// Calls `action` with a zero of the C++ type that a level holds.
 template <class Action>
 void with_texel(ScalarType type, Action action) {
   if (type == ScalarType::uint8) return action(std::uint8_t{});
   if (type == ScalarType::uint16) return action(std::uint16_t{});
-  action(float{});
+  if (type == ScalarType::float32) return action(float{});
+  action(double{});
+}
+
+/// Writes `numbers`, which are coded as `from` says, as the floats of `to`.
+template <class T>
+void narrow_to_floats(std::span<const T> numbers, const TexelCoding& from, const TexelCoding& to,
+                      std::byte* floats) {
+  const double origin = (to.offset - from.offset) / from.scale;
+  const double factor = from.scale / to.scale;
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const auto texel = static_cast<float>(std::clamp((numbers[i] - origin) * factor, -1e30, 1e30));
+    std::memcpy(floats + i * sizeof texel, &texel, sizeof texel);
+  }
 }
 
 /// Voxels packed in a file, x fastest: one level of a pyramid.
@@ -25,13 +42,18 @@ struct VoxelArray {
   glm::ivec3 size{};
   ScalarType type = ScalarType::uint8;
   std::endian order = std::endian::native;
+  /// The stored numbers that are read as NaN.
+  std::vector<double> missing;
 
   Bytes bytes() const { return voxel_count(size) * size_of(type); }
   Bytes offset_of(glm::ivec3 voxel) const {
     return offset + ((static_cast<Bytes>(voxel.z) * size.y + voxel.y) * size.x + voxel.x) * size_of(type);
   }
-  /// Reads a rectangle of one slice as texels, coded as `texel_coding` says.
+  /// Reads a rectangle of one slice in the type that `level_coding` gives.
   void read_rows(glm::ivec3 first, int width, int rows, std::byte* texels) const;
+  /// The same as the floats of `to`, for a level that is coded as `from`.
+  void read_floats(glm::ivec3 first, int width, int rows, const TexelCoding& from, const TexelCoding& to,
+                   std::byte* floats) const;
 };
 
 }  // namespace tandem::io

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 #include <tiffio.h>
 
+#include <cmath>
 #include <cstdarg>
 #include <cstdio>
 
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
+#include "common/text.hpp"
 
 namespace tandem::io {
 namespace {
@@ -33,6 +35,22 @@ T tiff_field(TIFF* handle, std::uint32_t tag) {
   T value{};
   TIFFGetFieldDefaulted(handle, tag, &value);
   return value;
+}
+
+// libtiff gives the text of a tag that it does not know together with its length.
+std::optional<double> tiff_no_data(TIFF* handle) {
+  const TIFFField* const field = TIFFFindField(handle, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+  if (field == nullptr) return std::nullopt;
+  const char* text = nullptr;
+  std::uint32_t length = 0;
+  if (TIFFFieldPassCount(field) != 0) {
+    TIFFGetField(handle, TIFFTAG_GDAL_NODATA, &length, &text);
+  } else if (TIFFGetField(handle, TIFFTAG_GDAL_NODATA, &text) != 0) {
+    length = static_cast<std::uint32_t>(std::strlen(text));
+  }
+  const std::string_view padded(text, length);
+  const std::optional<double> value = parse_number(trim(padded.substr(0, padded.find('\0'))));
+  return value && !std::isnan(*value) ? value : std::nullopt;
 }
 
 }  // namespace
@@ -171,7 +189,8 @@ TiffPage TiffFile::current_page() const {
           .data_offset = TIFFGetStrileOffset(handle, 0),
           .x_resolution = tiff_field<float>(handle, TIFFTAG_XRESOLUTION),
           .y_resolution = tiff_field<float>(handle, TIFFTAG_YRESOLUTION),
-          .description = description != nullptr ? description : ""};
+          .description = description != nullptr ? description : "",
+          .no_data = tiff_no_data(handle)};
 }
 
 std::vector<TiffPage> TiffFile::pages() {

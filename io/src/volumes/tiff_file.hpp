@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct TiffPage {
   float x_resolution = 0;
   float y_resolution = 0;
   std::string description;
+  /// The value that GDAL's tag declares to be missing.
+  std::optional<double> no_data;
 };
 
 /// One TIFF file, through libtiff, whose complaints become exceptions.

@@ -7,6 +7,7 @@
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"
 #include "common/text.hpp"
+#include "volumes/missing_values.hpp"
 #include "volumes/tiff_file.hpp"
 #include "volumes/voxel_data.hpp"
 
@@ -158,12 +159,20 @@ OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
                               page.width, page.height, to_string(page.type), first.width, first.height,
                               to_string(first.type)));
       }
+      if (!first.no_data) first.no_data = page.no_data;
+      if (page.no_data && page.no_data != first.no_data) {
+        throw format_error(path,
+                           "declares another value to be missing than an earlier slice does. Give all the "
+                           "slices one, as with `gdalwarp -dstnodata`.");
+      }
       slices.push_back({path, page.directory_offset});
     }
   }
   const TiffDescription description(first);
   VolumeInfo info{
       .name = file_or_folder.string(), .type = first.type, .spacing = tiff_spacing(first, description)};
+  if (first.no_data && declare_missing(*first.no_data, info))
+    info.notes.push_back(fmt::format("The file declares {} to mark missing voxels.", *first.no_data));
   select_first_stack(description, slices, info);
   info.size = checked_size(file_or_folder,
                            std::array<std::int64_t, 3>{first.width, first.height, std::ssize(slices)});

@@ -7,6 +7,7 @@
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"
 #include "common/text.hpp"
+#include "volumes/missing_values.hpp"
 #include "volumes/voxel_data.hpp"
 
 namespace tandem {
@@ -83,6 +84,14 @@ VolumeFile::VolumeFile(const std::filesystem::path& path, const VolumeFileOption
   // A header may lie apart from its voxels.
   if (!std::filesystem::is_directory(info_.name)) opened.data.sources.emplace_back(io::File(info_.name));
   if (options.spacing) info_.spacing = *options.spacing;
+  for (const double value : options.missing) {
+    if (io::declare_missing(value, info_)) continue;
+    throw Error(
+        ErrorCode::usage, "--missing",
+        fmt::format("no voxel of '{}', whose type is {}, can have the value {}. Give --missing a value as "
+                    "--describe prints it.",
+                    info_.name, to_string(info_.type), value));
+  }
   if (!std::isfinite(info_.origin.x + info_.origin.y + info_.origin.z)) info_.origin = {};
   data_ = std::make_shared<const io::VoxelData>(std::move(opened.data));
 }

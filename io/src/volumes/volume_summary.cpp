@@ -27,47 +27,51 @@ struct Tally {
   }
 };
 
+// Sums exactly, in a loop that compilers turn into vector instructions.
 template <class T>
-Tally tally_values(std::span<const std::byte> bytes) {
+Tally tally_small_integers(std::span<const std::byte> bytes) {
   const std::size_t count = bytes.size() / sizeof(T);
-  // Small integers are summed exactly, in a loop that compilers turn into vector instructions.
-  if constexpr (std::is_integral_v<T> && sizeof(T) <= 4) {
-    T min = std::numeric_limits<T>::max();
-    T max = std::numeric_limits<T>::min();
-    std::int64_t sum = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const T value = io::load<T>(&bytes[i * sizeof(T)]);
-      min = std::min(min, value);
-      max = std::max(max, value);
-      sum += value;
-    }
-    return {static_cast<double>(min), static_cast<double>(max), static_cast<long double>(sum), count};
-  } else {
-    Tally tally;
-    std::conditional_t<sizeof(T) == 8, long double, double> sum = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto value = static_cast<double>(io::load<T>(&bytes[i * sizeof(T)]));
-      if (!std::isfinite(value)) continue;
-      tally.min = std::min(tally.min, value);
-      tally.max = std::max(tally.max, value);
-      sum += value;
-      ++tally.count;
-    }
-    tally.sum = sum;
-    return tally;
+  T min = std::numeric_limits<T>::max();
+  T max = std::numeric_limits<T>::min();
+  std::int64_t sum = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const T value = io::load<T>(&bytes[i * sizeof(T)]);
+    min = std::min(min, value);
+    max = std::max(max, value);
+    sum += value;
   }
+  return {static_cast<double>(min), static_cast<double>(max), static_cast<long double>(sum), count};
+}
+
+template <class T>
+Tally tally_values(std::span<const std::byte> bytes, std::span<const double> missing) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) <= 4) {
+    if (missing.empty()) return tally_small_integers<T>(bytes);
+  }
+  Tally tally;
+  std::conditional_t<sizeof(T) == 8, long double, double> sum = 0;
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof(T)) {
+    const auto value = static_cast<double>(io::load<T>(&bytes[at]));
+    if (!std::isfinite(value) || std::ranges::find(missing, value) != missing.end()) continue;
+    tally.min = std::min(tally.min, value);
+    tally.max = std::max(tally.max, value);
+    sum += value;
+    ++tally.count;
+  }
+  tally.sum = sum;
+  return tally;
 }
 
 // Tallies `size` bytes of voxels from `stream`.
-Tally tally_stream(io::ByteStream& stream, Bytes size, ScalarType type, std::endian order,
+Tally tally_stream(io::ByteStream& stream, Bytes size, const VolumeInfo& info, std::endian order,
                    const std::function<bool()>& should_stop) {
   Tally tally;
   std::vector<std::byte> block;
   for (Bytes left = size; left > 0 && !should_stop(); left -= block.size()) {
     block.resize(std::min(left, summary_block));
     stream.read(block);
-    io::to_native_order(block, type, order);
-    tally.add(io::with_scalar(type, [&]<class T>(T) { return tally_values<T>(block); }));
+    io::to_native_order(block, info.type, order);
+    tally.add(io::with_scalar(info.type, [&]<class T>(T) { return tally_values<T>(block, info.missing); }));
   }
   return tally;
 }
@@ -89,8 +93,7 @@ std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::functi
   run_in_parallel(parts.size(), [&](std::size_t part) {
     const Bytes start = part * part_size;
     const io::Stream stream = data.file ? io::file_stream(data.file, data.offset + start) : data.open();
-    parts[part] =
-        tally_stream(*stream, std::min(part_size, size - start), info.type, data.order, should_stop);
+    parts[part] = tally_stream(*stream, std::min(part_size, size - start), info, data.order, should_stop);
   });
   if (should_stop()) return std::nullopt;
   Tally whole;

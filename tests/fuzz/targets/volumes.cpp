@@ -36,9 +36,9 @@ std::vector<std::string> volume_seeds() {
   std::string placed = test::nifti1_header(folder.voxels);
   placed.replace(112, 8, test::packed<float>(std::array{2, -10}));
   test::put(placed, 252, std::int16_t{1});
-  const std::string imagej =
-      read_file(write_tiff(folder.scratch / "imagej.tif", folder.voxels, {0, 1, 2},
-                           {.description = "ImageJ=1\nimages=3\nslices=3\nspacing=1.5\n"}));
+  const std::string imagej = read_file(
+      write_tiff(folder.scratch / "imagej.tif", folder.voxels, {0, 1, 2},
+                 {.description = "ImageJ=1\nimages=3\nslices=3\nspacing=1.5\n", .no_data = "12340"}));
   std::vector<std::string> seeds{
       "\n5x3x2_float32_be_skip0\n" + data,
       "\n5x3x1_float64\n" + data,

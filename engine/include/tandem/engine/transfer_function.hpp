@@ -27,7 +27,7 @@ std::span<const std::string_view> transfer_preset_names();
 
 /// The colour of one value.
 struct TransferStop {
-  float value = 0.0f;
+  double value = 0;
   /// Its alpha is the opacity.
   Color color;
 
@@ -51,10 +51,10 @@ struct TransferFunction {
   static TransferFunction parse(std::string_view text);
 
   /// These two need at least one stop.
-  Color at(float value) const;
+  Color at(double value) const;
   ValueRange range() const { return {stops.front().value, stops.back().value}; }
 
-  /// Text that `parse` reads.
+  /// Text that `parse` reads. Values have seven digits, or more where stops lie close together.
   std::string to_string() const;
 
   bool operator==(const TransferFunction&) const = default;

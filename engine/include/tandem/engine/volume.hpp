@@ -22,13 +22,13 @@ ScanStore& store_of(const Scan& scan);
 /// Voxels on the device, x fastest, which may change every frame.
 struct Grid {
   /// A buffer, a 3D image of one channel, or a chunked buffer whose chunks hold two or more whole slices
-  /// each. Vectors are shown by their length, and NaN is empty.
+  /// each. Vectors are shown by their length, and only NaN is missing.
   Array values;
   /// In voxels. An image knows its own.
   glm::ivec3 size{0};
   /// A voxel's edges, and the first voxel's outer corner.
-  glm::vec3 spacing{1.0f};
-  glm::vec3 origin{0.0f};
+  glm::dvec3 spacing{1.0};
+  glm::dvec3 origin{0.0};
 };
 
 /// A volume file of any size, placed where its header says. Its bricks are managed memory whose source is
@@ -42,12 +42,12 @@ class Scan {
   explicit Scan(VolumeFile file, PyramidOptions options = {});
 
   const VolumePyramid& pyramid() const;
-  /// Where a position in the header's space is drawn. That is the same position, unless floats could not hold
-  /// it: a scan over 1,000 of its lengths from zero is moved there, and a vast or tiny one is scaled by a
-  /// power of ten.
+  /// Where a position in the header's space is drawn. That is the same position, unless no camera could show
+  /// it: a scan over 1e9 of its lengths from zero is moved there, and one over 1e30 or under 1e-30 across is
+  /// scaled by a power of ten.
   glm::dvec3 to_world(glm::dvec3 position) const;
   /// The voxel nearest to a position in the world, such as a Pick's.
-  glm::ivec3 voxel_at(glm::vec3 position) const;
+  glm::ivec3 voxel_at(glm::dvec3 position) const;
 
  private:
   friend engine::ScanStore& engine::store_of(const Scan& scan);
@@ -55,13 +55,14 @@ class Scan {
   std::shared_ptr<engine::ScanStore> store_;
 };
 
-/// What a Volume or a Slice shows. A Pick of either view has the voxel's index and value.
+/// What a Volume or a Slice shows. A Pick of either view has the voxel's index, and its value unless that is
+/// missing.
 using VoxelSource = std::variant<Grid, Scan>;
 
 enum class VolumeMode {
   blend,    ///< Each sample adds its colour, and hides what lies behind it by its opacity.
   maximum,  ///< The highest value along each ray.
-  surface,  ///< The first place where the values reach `level`.
+  surface,  ///< The first place where the values cross `level`, upward or downward.
 };
 
 /// Voxels seen through, in front of and around the viewport's other views. The overlay has an editor for its
@@ -79,13 +80,13 @@ struct Volume {
   /// through.
   float density = 100.0f;
   /// For a surface. By default the middle of the range.
-  std::optional<float> level;
+  std::optional<double> level;
   /// From 0, where colours are as the transfer function has them, to 1, where gradients are lit like
   /// surfaces.
   float shading = 1.0f;
   /// The part that is drawn, in shares of the volume's own axes.
   Bounds clip{glm::vec3(0.0f), glm::vec3(1.0f)};
-  /// The title of the colour bar. Without one there is no bar.
+  /// The title of the colour bar. Without one there is no bar. It marks how far values lie beyond its range.
   std::string label;
 };
 

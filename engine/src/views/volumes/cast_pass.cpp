@@ -55,13 +55,13 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
                    const TransferTable& table, int pixel_stride)
     : level_(&level), table_(&table), mode_(settings.mode) {
   const glm::dvec3 stride = level.stride;
-  glm::dmat4 to_world = voxels.to_world();
+  glm::dmat4 to_scene = settings.to_scene;
   double longest_side = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    longest_side = std::max(longest_side, glm::length(to_world[axis]) * voxels.size()[axis]);
-    to_world[axis] *= stride[axis];
+    longest_side = std::max(longest_side, glm::length(to_scene[axis]) * voxels.size()[axis]);
+    to_scene[axis] *= stride[axis];
   }
-  const glm::dmat4 to_eye = glm::dmat4(settings.projection.view) * to_world;
+  const glm::dmat4 to_eye = glm::dmat4(settings.projection.view) * to_scene;
   const glm::dmat3 step_to_eye = glm::dmat3(to_eye) / longest_side;
   const glm::dvec3 size = glm::dvec3(voxels.size()) / stride;
   view_ = {.to_eye = columns_of(step_to_eye),
@@ -72,7 +72,8 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
            .size = settings.projection.size,
            .pixel_stride = pixel_stride,
            .interpolate = settings.interpolate ? 1 : 0,
-           .step = pixel_stride > 1 ? 1.0f : 0.5f,
+           // With longer steps, a surface could lie beyond the cell that a pair of samples is tested against.
+           .step = pixel_stride > 1 && mode_ != CastMode::surface ? 1.0f : 0.5f,
            .table_scale = static_cast<float>(level.scale * table.entries_per_unit()),
            .table_offset = static_cast<float>(table.position_of(level.offset)),
            .density = settings.density,
@@ -81,7 +82,7 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
                                                : table.first_visible()};
   aim_rays(settings.projection, to_eye, view_);
 
-  const glm::dmat4 to_window = window_matrix(settings.projection) * to_world;
+  const glm::dmat4 to_window = window_matrix(settings.projection) * to_scene;
   for (Brick& brick : level.bricks) {
     const glm::vec3 min = glm::max(glm::vec3(brick.core.min), glm::vec3(view_.clip_min));
     const glm::vec3 max = glm::min(glm::vec3(brick.core.max), glm::vec3(view_.clip_max));
@@ -111,7 +112,9 @@ bool CastPass::can_show(const Brick& brick, const CastSettings& settings) const 
   if (!brick.values) return true;
   if (brick.values->empty()) return false;
   if (mode_ == CastMode::maximum) return table_->position_of(brick.values->max) > 0;
-  return mode_ == CastMode::surface ? brick.values->max >= settings.level : table_->shows_any(*brick.values);
+  if (mode_ != CastMode::surface) return table_->shows_any(*brick.values);
+  const double slack = 0.25 / table_->entries_per_unit();  // The device compares floats.
+  return brick.values->min - slack < settings.level && brick.values->max + slack >= settings.level;
 }
 
 std::size_t CastPass::batch_from(std::size_t first, Bytes room) const {

@@ -15,12 +15,15 @@ enum class CastMode { blend, maximum, surface, slice };
 /// Everything but the voxels that a picture of them depends on.
 struct CastSettings {
   CastMode mode = CastMode::blend;
+  /// Of the scene's space.
   Projection projection;
+  /// From voxels, counted from the outer corner of the first, to that space.
+  glm::dmat4 to_scene{1};
   TransferFunction transfer;
   Bounds clip;
   float density = 0.0f;
   float shading = 0.0f;
-  float level = 0.0f;
+  double level = 0;
   /// A slice is where the dot product of this and (x, y, z, 1) is zero, in the volume's own voxels.
   glm::vec4 plane{0.0f};
   bool interpolate = true;

@@ -54,8 +54,7 @@ std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, st
   // A GPU redraws a grid in less time than it would take to find out whether it must.
   const bool always_redraws =
       !voxels.version() && (!is_cpu(context) || context.exact || settings.mode == CastMode::slice);
-  Inputs inputs{settings, voxels.to_world(), voxels.version().value_or(0),
-                always_redraws ? 0 : checksum(call, scene_depth)};
+  Inputs inputs{settings, voxels.version().value_or(0), always_redraws ? 0 : checksum(call, scene_depth)};
   const bool has_changed = always_redraws || inputs != inputs_;
   if (has_changed) {
     inputs_ = std::move(inputs);
@@ -169,7 +168,7 @@ void Caster::show(const Call& call, const CastView& view) {
   }
 }
 
-std::optional<glm::vec3> Caster::position_at(glm::vec2 pixel) const {
+std::optional<glm::dvec3> Caster::position_at(glm::vec2 pixel) const {
   const Projection& projection = inputs_.settings.projection;
   const glm::ivec2 at(pixel.x, static_cast<float>(projection.size.y - 1) - std::floor(pixel.y));
   if (!states_ || at.x < 0 || at.y < 0 || at.x >= projection.size.x || at.y >= projection.size.y)
@@ -181,7 +180,9 @@ std::optional<glm::vec3> Caster::position_at(glm::vec2 pixel) const {
   if (inputs_.settings.mode == CastMode::maximum ? state.light[0] == 0 : state.light[1] >> 16 < faintest)
     return std::nullopt;
   const Ray ray = projection.ray(glm::floor(pixel) + 0.5f);
-  return ray.origin + ray.direction * (state.depth / -(glm::mat3(projection.view) * ray.direction).z);
+  const glm::vec3 position =
+      ray.origin + ray.direction * (state.depth / -(glm::mat3(projection.view) * ray.direction).z);
+  return glm::dvec3(glm::inverse(inputs_.settings.to_scene) * glm::dvec4(position, 1));
 }
 
 std::optional<float> Caster::refinement() const {

@@ -18,8 +18,9 @@ class Caster {
   std::optional<Layer> draw(const ViewContext& context, Voxels& voxels, std::span<VoxelLevel> levels,
                             const CastSettings& settings, const SharedBuffer<float>& scene_depth);
 
-  /// Where in the world the picture at `pixel`, from the top left, mostly comes from.
-  std::optional<glm::vec3> position_at(glm::vec2 pixel) const;
+  /// Where, in voxels from the outer corner of the first, the picture at `pixel`, from the top left, mostly
+  /// comes from.
+  std::optional<glm::dvec3> position_at(glm::vec2 pixel) const;
   /// How far the exact picture has come, from 0 to 1, while one is on its way.
   std::optional<float> refinement() const;
 
@@ -27,7 +28,6 @@ class Caster {
   /// All that the picture depends on.
   struct Inputs {
     CastSettings settings;
-    glm::dmat4 to_world{1};
     std::uint64_t version = 0;
     std::uint32_t checksum = 0;
 

@@ -7,7 +7,7 @@
 #include <tandem/io/detail/bricks.hpp>
 
 #include "views/color_scale.hpp"
-#include "views/elements.hpp"
+#include "views/staging.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -15,27 +15,18 @@ namespace {
 // One level, with a brick for each chunk. Its cells are measured again in every frame.
 class GridVoxels : public Voxels {
  public:
-  explicit GridVoxels(Grid grid) : grid_(std::move(grid)) {
-    const auto& image = grid_.values.image();
-    level_.defines = image ? image_defines() : buffer_defines(layout_literal(layout_of(grid_.values)));
-    if (image) {
-      level_.bricks.push_back({.core = {{}, size()},
-                               .shape = {.size = {size(), 0}, .own_end = size().z},
-                               .data = {grid_.values.parts()[0].data}});
-    } else {
-      add_chunks();
-    }
-  }
+  explicit GridVoxels(Grid grid) : grid_(std::move(grid)) {}
 
   const std::string& name() const override { return grid_.values.name(); }
   glm::ivec3 size() const override { return grid_.size; }
 
   glm::dmat4 to_world() const override {
-    const glm::dvec3 step = grid_.spacing;
+    const glm::dvec3& step = grid_.spacing;
     return {{step.x, 0, 0, 0}, {0, step.y, 0, 0}, {0, 0, step.z, 0}, {grid_.origin, 1}};
   }
 
-  std::span<VoxelLevel> levels(const ViewContext& context) override {
+  std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) override {
+    level_ = level_in(float_coding_for(shown));
     auto& kept = context.memory.get<std::vector<Buffer<glm::vec2>>>("cells");
     kept.resize(level_.bricks.size());
     for (std::size_t i = 0; i < kept.size(); ++i) {
@@ -47,22 +38,46 @@ class GridVoxels : public Voxels {
     return {&level_, 1};
   }
 
-  ValueRange automatic_range(const ViewContext& context, Colormap map) const override {
-    if (!grid_.values.image())
-      return color_scale(context, {.values = grid_.values, .map = map}, voxel_count(size())).range;
-    return color_scale(context, {.values = samples(context, {{}, size()}, spread()), .map = map}, {}).range;
+  ColorBar color_bar(const ViewContext& context, ColorBy mapped) const override {
+    if (mapped.range && mapped.label.empty()) return color_scale(context, mapped, {});
+    const bool is_image = grid_.values.image().has_value();
+    mapped.values = is_image ? image_extremes(context, !mapped.range || context.exact) : grid_.values;
+    return color_scale(context, mapped, is_image ? Count() : Count(voxel_count(size())));
   }
 
   std::shared_ptr<const Histogram> histogram(const ViewContext& context) const override {
-    return std::make_shared<const Histogram>(samples(context, {{}, size()}, spread()).read());
+    const TexelCoding coding = float_coding_for(color_bar(context, {}).range);
+    std::vector<double> values;
+    for (const float sample : samples(context, coding, {{}, size()}, spread()))
+      values.push_back(sample * coding.scale + coding.offset);
+    return std::make_shared<const Histogram>(std::move(values));
   }
 
-  std::optional<float> value_at(const ViewContext& context, glm::ivec3 voxel) const override {
-    return samples(context, {voxel, voxel + 1}, glm::ivec3(1)).read().front();
+  std::optional<double> value_at(const ViewContext& context, glm::ivec3 voxel) const override {
+    if (grid_.values.image()) return samples(context, {}, {voxel, voxel + 1}, glm::ivec3(1)).front();
+    return fetch_value(context, grid_.values, index_of(voxel));
   }
 
  private:
-  void add_chunks() {
+  VoxelLevel level_in(const TexelCoding& coding) const {
+    const auto& image = grid_.values.image();
+    VoxelLevel level{
+        .defines = image ? image_defines(image->format) : buffer_defines(layout_of(grid_.values)),
+        .scale = coding.scale,
+        .offset = coding.offset};
+    if (image) {
+      level.bricks.push_back({.core = {{}, size()},
+                              .shape = {.size = {size(), 0}, .own_end = size().z},
+                              .data = {grid_.values.parts()[0].data}});
+    } else {
+      add_chunks(level);
+    }
+    if (coding.scale != 1 || coding.offset != 0) level.defines.emplace_back("RESCALED", "1");
+    for (Brick& brick : level.bricks) brick.shape.rescale = Rescale(coding.offset, coding.scale);
+    return level;
+  }
+
+  void add_chunks(VoxelLevel& level) const {
     const std::size_t slice = static_cast<std::size_t>(size().x) * size().y;
     std::vector<Array::Part> parts = grid_.values.parts();
     std::erase_if(parts, [&](const Array::Part& part) { return part.first >= voxel_count(size()); });
@@ -71,14 +86,14 @@ class GridVoxels : public Voxels {
       const auto end = static_cast<int>(std::min<std::size_t>(begin + parts[i].size / slice, size().z));
       const int first = std::max(begin - BrickGrid::apron, 0);
       const int last = std::min(end + BrickGrid::apron, size().z);
-      level_.bricks.push_back({.core = {{0, 0, begin}, {size().x, size().y, end}},
-                               .corner = {0, 0, first},
-                               .shape = {.size = {size().x, size().y, last - first, 0},
-                                         .own_begin = begin - first,
-                                         .own_end = end - first,
-                                         .slices_before = static_cast<int>(parts[0].size / slice)},
-                               .data = {i > 0 ? parts[i - 1].data : nullptr, parts[i].data,
-                                        i + 1 < parts.size() ? parts[i + 1].data : nullptr}});
+      level.bricks.push_back({.core = {{0, 0, begin}, {size().x, size().y, end}},
+                              .corner = {0, 0, first},
+                              .shape = {.size = {size().x, size().y, last - first, 0},
+                                        .own_begin = begin - first,
+                                        .own_end = end - first,
+                                        .slices_before = static_cast<int>(parts[0].size / slice)},
+                              .data = {i > 0 ? parts[i - 1].data : nullptr, parts[i].data,
+                                       i + 1 < parts.size() ? parts[i + 1].data : nullptr}});
     }
   }
 
@@ -86,17 +101,39 @@ class GridVoxels : public Voxels {
   glm::ivec3 spread() const { return (size() + 63) / 64; }
 
   // Every `stride`th voxel of `box`.
-  Buffer<float> samples(const ViewContext& context, const VoxelBox& box, glm::ivec3 stride) const {
+  std::vector<float> samples(const ViewContext& context, const TexelCoding& coding, const VoxelBox& box,
+                             glm::ivec3 stride) const {
+    const VoxelLevel level = level_in(coding);
     const glm::ivec3 counts = (box.size() + stride - 1) / stride;
     Buffer<float> found = context.device.buffer<float>("voxel samples", voxel_count(counts));
-    for (const Brick& brick : level_.bricks) {
+    for (const Brick& brick : level.bricks) {
       if (brick.core.max.z <= box.min.z || brick.core.min.z >= box.max.z) continue;
-      context.toolkit.kernel("voxels.cl", "gather_voxels", level_.defines)
+      context.toolkit.kernel("voxels.cl", "gather_voxels", level.defines)
           .launch(Range(found.size()).padded_to_groups_of(64),
                   brick.arguments({glm::ivec4(box.min - brick.corner, 0), glm::ivec4(stride, 0),
                                    glm::ivec4(counts, 0), found}));
     }
-    return found;
+    return found.read();
+  }
+
+  // A short buffer with the same extremes as the image. Unless it `must_be_fresh`, it may be some frames old.
+  Buffer<float> image_extremes(const ViewContext& context, bool must_be_fresh) const {
+    struct Gathered {
+      Buffer<float> values;
+      int frames_left = 0;
+    };
+    auto& [values, frames_left] = context.memory.get<Gathered>();
+    if (!must_be_fresh && --frames_left > 0) return values;
+    frames_left = 16;
+    constexpr std::size_t columns = 64;
+    const std::size_t rows = std::min<std::size_t>(voxel_count(size()) / (256 * columns) + 1, 1024);
+    if (!values || values.size() != 4 * columns * rows)
+      values = context.device.buffer<float>(name() + " extremes", 4 * columns * rows);
+    const VoxelLevel level = level_in({});
+    context.toolkit.kernel("voxels.cl", "gather_extremes", level.defines)
+        .launch(Range(columns, rows).padded_to_groups_of(columns, 1),
+                level.bricks[0].arguments({overwrite(values)}));
+    return values;
   }
 
   Grid grid_;

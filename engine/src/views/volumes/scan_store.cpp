@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <glm/geometric.hpp>
 
 #include <tandem/io/detail/bricks.hpp>
@@ -21,9 +20,9 @@ ScanStore::ScanStore(VolumeFile file, PyramidOptions options)
   const VolumeInfo& info = pyramid_->info();
   const glm::dvec3 sides = glm::dvec3(info.size) * info.spacing;
   const double extent = std::max({sides.x, sides.y, sides.z});
-  unit_ = world_unit(extent);
-  // Farther out, a camera's floats would move in visible steps.
-  if (glm::length(info.origin) > 1000 * extent) origin_ = info.origin;
+  // A camera's distance is a float, and its target is in doubles.
+  if (extent > 1e30 || extent < 1e-30) unit_ = world_unit(extent);
+  if (glm::length(info.origin) > 1e9 * extent) origin_ = info.origin;
 }
 
 glm::dmat4 ScanStore::to_world() const {
@@ -34,43 +33,52 @@ glm::dmat4 ScanStore::to_world() const {
   return matrix;
 }
 
-std::span<VoxelLevel> ScanStore::levels(const ViewContext& context) {
-  if (is_complete_) return levels_;
-  if (pyramid_->wait(context.exact ? 0.5 : 0)) {
-    show_pyramid(context.device);
-  } else if (pyramid_->preview() != preview_) {
-    show_preview(context.device);
+void ScanStore::update(const ViewContext& context) {
+  if (is_complete_) return;
+  is_complete_ = pyramid_->wait(context.exact ? 0.5 : 0);
+  if (!is_complete_ && pyramid_->preview() == preview_) return;
+  preview_ = pyramid_->preview();
+  extent_ = is_complete_ ? pyramid_->values_in({{}, size()}) : preview_->histogram.bounds();
+  coded_.clear();
+}
+
+std::span<VoxelLevel> ScanStore::levels(const ViewContext& context, ValueRange shown) {
+  if (!preview_) return {};
+  // Integers reach the device as they are, so they serve for any range.
+  const bool is_exact = pyramid_->coding().type != ScalarType::float32;
+  const auto found = std::ranges::find_if(
+      coded_, [&](const CodedLevels& kept) { return is_exact || resolves(kept.coding, shown); });
+  if (found != coded_.end()) {
+    coded_.splice(coded_.begin(), coded_, found);
+    return coded_.front().levels;
   }
-  return levels_;
+  const TexelCoding coding = is_exact ? pyramid_->coding() : float_coding_for(shown);
+  coded_.push_front({coding, is_complete_ ? pyramid_levels(context.device, coding)
+                                          : std::vector{preview_level(context.device, coding)}});
+  if (coded_.size() == 1)
+    version_ = static_cast<std::uint64_t>(coded_.front().levels[0].bricks[0].streamed->id());
+  constexpr std::size_t most_codings = 4;
+  if (coded_.size() > most_codings) coded_.pop_back();
+  return coded_.front().levels;
 }
 
 float ScanStore::progress() const { return is_complete_ ? 1.0f : std::min(pyramid_->progress(), 0.999f); }
 
-void ScanStore::show_preview(Device& device) {
-  preview_ = pyramid_->preview();
-  const std::size_t texel = size_of(pyramid_->coding().type);
-  levels_ = {make_level(device, "preview", preview_->size, preview_->stride,
-                        [preview = preview_, texel](const VoxelBox& box, std::span<std::byte> texels) {
-                          const std::size_t row = box.size().x * texel;
-                          for (int i = 0; i < box.size().y * box.size().z; ++i) {
-                            const glm::ivec3 at = box.min + glm::ivec3(0, i % box.size().y, i / box.size().y);
-                            const std::size_t first =
-                                (at.z * preview->size.y + at.y) * preview->size.x + at.x;
-                            std::memcpy(&texels[i * row], &preview->texels[first * texel], row);
-                          }
-                        })};
-  version_ = static_cast<std::uint64_t>(levels_[0].bricks[0].streamed->id());
+VoxelLevel ScanStore::preview_level(Device& device, const TexelCoding& coding) const {
+  return make_level(device, "preview", preview_->size, preview_->stride, coding,
+                    [preview = preview_, coding](const VoxelBox& box, std::span<std::byte> texels) {
+                      preview->read(box, coding, texels);
+                    });
 }
 
-void ScanStore::show_pyramid(Device& device) {
-  preview_ = pyramid_->preview();
-  levels_.clear();
+std::vector<VoxelLevel> ScanStore::pyramid_levels(Device& device, const TexelCoding& coding) const {
+  std::vector<VoxelLevel> levels;
   for (int index = 0; index < pyramid_->level_count(); ++index) {
     const int stride = 1 << index;
-    VoxelLevel& level = levels_.emplace_back(
-        make_level(device, fmt::format("level {}", index), pyramid_->size(index), glm::ivec3(stride),
-                   [pyramid = pyramid_, index](const VoxelBox& box, std::span<std::byte> texels) {
-                     pyramid->read(index, box, texels);
+    VoxelLevel& level = levels.emplace_back(
+        make_level(device, fmt::format("level {}", index), pyramid_->size(index), glm::ivec3(stride), coding,
+                   [pyramid = pyramid_, index, coding](const VoxelBox& box, std::span<std::byte> texels) {
+                     pyramid->read(index, box, coding, texels);
                    }));
     for (Brick& brick : level.bricks) {
       brick.values = pyramid_->values_in({(brick.core.min - 1) * stride, (brick.core.max + 1) * stride});
@@ -79,13 +87,11 @@ void ScanStore::show_pyramid(Device& device) {
       if (index == 0) brick.streamed->set_priority(Priority::low);
     }
   }
-  is_complete_ = true;
-  version_ = static_cast<std::uint64_t>(levels_[0].bricks[0].streamed->id());
+  return levels;
 }
 
 VoxelLevel ScanStore::make_level(Device& device, const std::string& name, glm::ivec3 level_size,
-                                 glm::ivec3 stride, const Reader& read) const {
-  const TexelCoding& coding = pyramid_->coding();
+                                 glm::ivec3 stride, const TexelCoding& coding, const Reader& read) const {
   const std::size_t texel = size_of(coding.type);
   const BrickGrid grid(level_size, brick_bytes_for(voxel_count(size()) * texel) / texel);
   const glm::ivec3 stored = grid.stored(0).size();
@@ -101,7 +107,7 @@ VoxelLevel ScanStore::make_level(Device& device, const std::string& name, glm::i
                                         : texel == 2 ? ScalarFormat::u16
                                                      : ScalarFormat::f32};
   VoxelLevel level{.stride = stride,
-                   .defines = as_images ? image_defines() : buffer_defines(layout_literal(element)),
+                   .defines = as_images ? image_defines(image.format) : buffer_defines(element),
                    .scale = coding.scale * (as_images ? full_texel(image.format) : 1),
                    .offset = coding.offset,
                    .bricks_per_launch = as_images ? 8U : 1U};
@@ -128,14 +134,18 @@ VoxelLevel ScanStore::make_level(Device& device, const std::string& name, glm::i
   return level;
 }
 
-// A few hot voxels should not leave all the others dark.
-ValueRange ScanStore::automatic_range(const ViewContext& context, Colormap map) const {
-  const std::shared_ptr<const Histogram> values = histogram(context);
-  ValueRange range{values->quantile(0.0005), values->quantile(0.9995)};
-  if (range.min >= range.max && !values->bounds().empty())
-    range = {values->bounds().min, values->bounds().max};
-  const double reach = std::max(std::abs(range.min), std::abs(range.max));
-  return widened_if_empty(is_diverging(map) ? ValueRange{-reach, reach} : range);
+ColorBar ScanStore::color_bar(const ViewContext& context, ColorBy mapped) const {
+  if (!mapped.range) {
+    // A few hot voxels should not leave all the others dark.
+    const std::shared_ptr<const Histogram> values = histogram(context);
+    const ValueBounds most = values->bulk().min < values->bulk().max ? values->bulk() : values->bounds();
+    const ValueRange range = most.empty() ? ValueRange{} : ValueRange{most.min, most.max};
+    const double reach = std::max(-range.min, range.max);
+    mapped.range = is_diverging(mapped.map) ? ValueRange{-reach, reach} : range;
+  }
+  ColorBar bar{.label = mapped.label, .map = mapped.map, .range = widened_if_empty(*mapped.range)};
+  if (!extent_.empty()) bar.extent = {extent_.min, extent_.max};
+  return bar;
 }
 
 std::shared_ptr<const Histogram> ScanStore::histogram(const ViewContext& /*context*/) const {
@@ -143,8 +153,8 @@ std::shared_ptr<const Histogram> ScanStore::histogram(const ViewContext& /*conte
   return {preview_, &preview_->histogram};
 }
 
-std::optional<float> ScanStore::value_at(const ViewContext& /*context*/, glm::ivec3 voxel) const {
-  return is_complete_ ? std::optional(static_cast<float>(pyramid_->value_at(voxel))) : std::nullopt;
+std::optional<double> ScanStore::value_at(const ViewContext& /*context*/, glm::ivec3 voxel) const {
+  return is_complete_ ? std::optional(pyramid_->value_at(voxel)) : std::nullopt;
 }
 
 ScanStore& store_of(const Scan& scan) { return *scan.store_; }
@@ -158,6 +168,6 @@ const VolumePyramid& Scan::pyramid() const { return store_->pyramid(); }
 
 glm::dvec3 Scan::to_world(glm::dvec3 position) const { return store_->place(position); }
 
-glm::ivec3 Scan::voxel_at(glm::vec3 position) const { return store_->voxel_at(position); }
+glm::ivec3 Scan::voxel_at(glm::dvec3 position) const { return store_->voxel_at(position); }
 
 }  // namespace tandem

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "views/volumes/voxels.hpp"
 
 namespace tandem::engine {
@@ -16,25 +18,33 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   const std::string& name() const override { return pyramid_->info().name; }
   glm::ivec3 size() const override { return pyramid_->info().size; }
   glm::dmat4 to_world() const override;
-  std::span<VoxelLevel> levels(const ViewContext& context) override;
+  void update(const ViewContext& context) override;
+  std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) override;
   float progress() const override;
   std::optional<std::uint64_t> version() const override { return version_; }
-  ValueRange automatic_range(const ViewContext& context, Colormap map) const override;
+  ColorBar color_bar(const ViewContext& context, ColorBy mapped) const override;
   std::shared_ptr<const Histogram> histogram(const ViewContext& context) const override;
-  std::optional<float> value_at(const ViewContext& context, glm::ivec3 voxel) const override;
+  std::optional<double> value_at(const ViewContext& context, glm::ivec3 voxel) const override;
 
  private:
+  struct CodedLevels {
+    TexelCoding coding;
+    std::vector<VoxelLevel> levels;
+  };
   using Reader = std::function<void(const VoxelBox&, std::span<std::byte>)>;
   VoxelLevel make_level(Device& device, const std::string& name, glm::ivec3 level_size, glm::ivec3 stride,
-                        const Reader& read) const;
-  void show_preview(Device& device);
-  void show_pyramid(Device& device);
+                        const TexelCoding& coding, const Reader& read) const;
+  VoxelLevel preview_level(Device& device, const TexelCoding& coding) const;
+  std::vector<VoxelLevel> pyramid_levels(Device& device, const TexelCoding& coding) const;
 
   std::shared_ptr<const VolumePyramid> pyramid_;
   glm::dvec3 origin_{};
   double unit_ = 1;
   std::shared_ptr<const VolumePreview> preview_;
-  std::vector<VoxelLevel> levels_;
+  /// Views whose ranges no one coding resolves have bricks of their own. The last used come first.
+  std::list<CodedLevels> coded_;
+  /// Of all the values, or of the preview's until the pyramid is complete.
+  ValueBounds extent_;
   bool is_complete_ = false;
   std::uint64_t version_ = 0;
 };

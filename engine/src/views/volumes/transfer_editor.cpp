@@ -5,8 +5,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <ranges>
+
+#include "views/volumes/transfer_stops.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -17,16 +21,40 @@ struct GraphArea {
   glm::vec2 size;
   ValueRange axis;
 
-  glm::vec2 place(float value, float opacity) const {
+  glm::vec2 place(double value, float opacity) const {
     return corner + size * glm::vec2((value - axis.min) / (axis.max - axis.min), 1.0f - std::sqrt(opacity));
   }
-  float value_at(float x) const {
-    return static_cast<float>(std::lerp(axis.min, axis.max, std::clamp((x - corner.x) / size.x, 0.0f, 1.0f)));
+  double value_at(float x) const {
+    return std::lerp(axis.min, axis.max, std::clamp(double{x - corner.x} / size.x, 0.0, 1.0));
   }
   float opacity_at(float y) const {
     return std::pow(std::clamp(1.0f - (y - corner.y) / size.y, 0.0f, 1.0f), 2.0f);
   }
 };
+
+int digits_along(ValueRange axis) {
+  return std::max(digits_for(std::max(std::abs(axis.min), std::abs(axis.max)), (axis.max - axis.min) / 1e3),
+                  5);
+}
+
+// Whether two keys of TransferEdits differ at most by the rounding of their stops' values. A fitted
+// function's last digits depend on the build that fitted it.
+bool is_same_choice(std::string_view a, std::string_view b) {
+  std::array<std::vector<double>, 2> values;
+  std::array<std::string, 2> looks;
+  for (std::size_t i = 0; i < 2; ++i) {
+    std::string_view rest = i == 0 ? a : b;
+    const std::string_view name = rest.substr(std::min(rest.find(" over "), rest.size()));
+    for (const auto stop : rest.substr(0, rest.size() - name.size()) | std::views::split(',')) {
+      const char* const end = stop.data() + stop.size();
+      looks[i].append(std::from_chars(stop.data(), end, values[i].emplace_back()).ptr, end);
+    }
+    looks[i] += name;
+  }
+  return looks[0] == looks[1] && std::ranges::equal(values[0], values[1], [&](double x, double y) {
+           return std::abs(x - y) <= 1e-4 * (values[0].back() - values[0].front());
+         });
+}
 
 ImVec2 on_screen(glm::vec2 point) { return {point.x, point.y}; }
 
@@ -51,7 +79,7 @@ void draw_graph(const GraphArea& area, const Histogram& histogram, const Transfe
   std::array<ImVec2, columns> curve{};
   for (int i = 0; i < columns; ++i) {
     const float left = area.corner.x + static_cast<float>(i) * width;
-    const float value = area.value_at(left + width / 2);
+    const double value = area.value_at(left + width / 2);
     const Color color = transfer.at(value);
     curve[i] = on_screen(area.place(value, color.alpha));
     list.AddRectFilled({left, end.y - area.size.y * heights[i] / tallest}, {left + width, end.y},
@@ -66,7 +94,11 @@ void draw_graph(const GraphArea& area, const Histogram& histogram, const Transfe
 const TransferFunction& TransferEditor::resolve(TransferFunction programs, const std::string& choice,
                                                 const TransferEdits& edits) {
   if (choice != choice_) {
-    const auto kept = edits.find(choice);
+    auto kept = edits.find(choice);
+    if (kept == edits.end())
+      kept =
+          std::ranges::find_if(edits, [&](const auto& edit) { return is_same_choice(edit.first, choice); });
+    key_ = kept != edits.end() ? kept->first : choice;
     edited_ = kept != edits.end() ? std::optional(TransferFunction::parse(kept->second)) : std::nullopt;
   }
   choice_ = choice;
@@ -92,9 +124,9 @@ void TransferEditor::show(const Histogram& histogram, float scale, TransferEdits
   show_buttons(histogram);
   if (edited_ == before) return;
   if (edited_) {
-    edits[choice_] = edited_->to_string();
+    edits[key_] = edited_->to_string();
   } else {
-    edits.erase(choice_);
+    edits.erase(key_);
   }
 }
 
@@ -105,8 +137,8 @@ void TransferEditor::show_graph(const Histogram& histogram, float scale) {
   ImGui::InvisibleButton("graph", on_screen(size));
   if (!ImGui::IsItemActive()) {
     ValueBounds span = histogram.bounds();
-    span.include({current().stops.front().value, current().stops.back().value});
-    axis_ = {span.min, span.max > span.min ? span.max : span.min + std::max(std::abs(span.min), 1.0f)};
+    span.include({current().range().min, current().range().max});
+    axis_ = {span.min, span.max > span.min ? span.max : span.min + std::max(std::abs(span.min), 1.0)};
   }
   const GraphArea area{glm::vec2(corner.x, corner.y) + grip, size - 2 * grip, axis_};
   const glm::vec2 mouse(ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y);
@@ -134,8 +166,8 @@ void TransferEditor::show_graph(const Histogram& histogram, float scale) {
     edit().stops[selected_].color.alpha = area.opacity_at(mouse.y);
     move_selected_stop(area.value_at(mouse.x));
   } else if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) {
-    ImGui::SetTooltip("%s", fmt::format("{:.5g}\nDrag a stop, click to add one, right-click to remove one.",
-                                        area.value_at(mouse.x))
+    ImGui::SetTooltip("%s", fmt::format("{:.{}g}\nDrag a stop, click to add one, right-click to remove one.",
+                                        area.value_at(mouse.x), digits_along(axis_))
                                 .c_str());
   }
 
@@ -149,7 +181,7 @@ void TransferEditor::show_graph(const Histogram& histogram, float scale) {
   }
 }
 
-void TransferEditor::move_selected_stop(float value) {
+void TransferEditor::move_selected_stop(double value) {
   std::vector<TransferStop>& stops = edit().stops;
   if (selected_ > 0) value = std::max(value, stops[selected_ - 1].value);
   if (selected_ + 1 < stops.size()) value = std::min(value, stops[selected_ + 1].value);
@@ -162,8 +194,10 @@ void TransferEditor::show_selected_stop() {
   bool changed = ImGui::ColorEdit3("##colour", channels.data(), ImGuiColorEditFlags_NoInputs);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x / 2);
-  changed |= ImGui::DragFloat("##value", &stop.value, static_cast<float>(axis_.max - axis_.min) / 500, 0.0f,
-                              0.0f, "at %.5g", ImGuiSliderFlags_NoRoundToFormat);
+  changed |= ImGui::DragScalar("##value", ImGuiDataType_Double, &stop.value,
+                               static_cast<float>(std::min((axis_.max - axis_.min) / 500, 1e30)), nullptr,
+                               nullptr, fmt::format("at %.{}g", digits_along(axis_)).c_str(),
+                               ImGuiSliderFlags_NoRoundToFormat);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-1.0f);
   changed |= ImGui::SliderFloat("##opacity", &stop.color.alpha, 0.0f, 1.0f, "opacity %.3f",

@@ -22,12 +22,14 @@ class TransferEditor {
   void show_graph(const Histogram& histogram, float scale);
   void show_selected_stop();
   /// No further than its neighbours.
-  void move_selected_stop(float value);
+  void move_selected_stop(double value);
   const TransferFunction& current() const { return edited_ ? *edited_ : programs_; }
   TransferFunction& edit();
 
   TransferFunction programs_;
   std::string choice_;
+  /// Under which the edits have that choice.
+  std::string key_;
   std::optional<TransferFunction> edited_;
   std::size_t selected_ = 0;
   /// The values across the graph, which hold still during a drag.

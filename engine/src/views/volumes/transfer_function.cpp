@@ -46,12 +46,12 @@ TransferFunction TransferFunction::from_colormap(Colormap map, ValueRange range,
   TransferFunction transfer = curve;
   for (int i = 0; i <= steps; ++i) {
     const float position = static_cast<float>(i) / steps;
-    if (std::ranges::count(curve.stops, position, &TransferStop::value) == 0)
+    if (std::ranges::count(curve.stops, double{position}, &TransferStop::value) == 0)
       transfer.stops.push_back({position, curve.at(position)});
   }
   for (TransferStop& stop : transfer.stops) {
-    stop = {static_cast<float>(std::lerp(range.min, range.max, stop.value)),
-            with_opacity(sample(map, stop.value), stop.color.alpha)};
+    stop = {std::lerp(range.min, range.max, stop.value),
+            with_opacity(sample(map, static_cast<float>(stop.value)), stop.color.alpha)};
   }
   put_in_order(transfer.stops);
   return transfer;
@@ -61,14 +61,14 @@ TransferFunction TransferFunction::parse(std::string_view text) {
   TransferFunction transfer;
   bool is_valid = true;
   for (std::string_view rest = text; is_valid && !rest.empty();) {
-    float value = 0.0f;
+    double value = 0;
     std::uint32_t rgb = 0;
     float opacity = 0.0f;
     is_valid = take_number(rest, value, ":#") && rest.find(':') == 6 && take_number(rest, rgb, ":", 16) &&
                take_number(rest, opacity, ",") && std::isfinite(value) && opacity >= 0.0f && opacity <= 1.0f;
     transfer.stops.push_back(stop_at(value, rgb, opacity));
   }
-  if (!is_valid || transfer.stops.size() < 2 ||
+  if (!is_valid || transfer.stops.size() < 2 || !std::isfinite(transfer.range().max - transfer.range().min) ||
       !std::ranges::is_sorted(transfer.stops, {}, &TransferStop::value)) {
     throw Error(
         ErrorCode::usage, "--transfer",
@@ -80,23 +80,28 @@ TransferFunction TransferFunction::parse(std::string_view text) {
   return transfer;
 }
 
-Color TransferFunction::at(float value) const {
+Color TransferFunction::at(double value) const {
   const auto above = std::ranges::upper_bound(stops, value, {}, &TransferStop::value);
   if (above == stops.begin()) return above->color;
   const auto& [start, from] = *std::prev(above);
   if (above == stops.end()) return from;
-  const float share = (value - start) / (above->value - start);
+  const auto share = static_cast<float>((value - start) / (above->value - start));
   const Color& to = above->color;
   return {std::lerp(from.red, to.red, share), std::lerp(from.green, to.green, share),
           std::lerp(from.blue, to.blue, share), std::lerp(from.alpha, to.alpha, share)};
 }
 
 std::string TransferFunction::to_string() const {
+  int digits = 7;
+  for (std::size_t i = 1; i < stops.size(); ++i) {
+    const double size = std::max(std::abs(stops[i - 1].value), std::abs(stops[i].value));
+    digits = std::max(digits, engine::digits_for(size, (stops[i].value - stops[i - 1].value) / 1e4));
+  }
   std::string text;
   for (const auto& [value, color] : stops) {
     const std::uint32_t bytes = color.packed();
-    text += fmt::format("{}{}:#{:02x}{:02x}{:02x}:{:.3g}", text.empty() ? "" : ",", value, bytes & 0xFFU,
-                        bytes >> 8 & 0xFFU, bytes >> 16 & 0xFFU, color.alpha);
+    text += fmt::format("{}{:.{}g}:#{:02x}{:02x}{:02x}:{:.3g}", text.empty() ? "" : ",", value, digits,
+                        bytes & 0xFFU, bytes >> 8 & 0xFFU, bytes >> 16 & 0xFFU, color.alpha);
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include <tandem/engine/transfer_function.hpp>
 
@@ -11,8 +12,13 @@ inline Color with_opacity(Color color, float opacity) {
   return color;
 }
 
-inline TransferStop stop_at(float value, std::uint32_t rgb, float opacity) {
+inline TransferStop stop_at(double value, std::uint32_t rgb, float opacity) {
   return {value, with_opacity(Color::hex(rgb), opacity)};
+}
+
+/// How many significant digits show values of up to `size` to within `step`.
+inline int digits_for(double size, double step) {
+  return step > 0 && size > step ? static_cast<int>(std::min(std::ceil(std::log10(size / step)), 17.0)) : 1;
 }
 
 /// Stops at one value make a step, so they keep their order.

@@ -6,19 +6,23 @@
 
 namespace tandem::engine {
 
+ValueRange TransferTable::range_of(const TransferFunction& transfer) {
+  const ValueRange range = transfer.range();
+  if (range.max - range.min > 1e-300) return range;
+  return {range.min, range.min + std::max(std::abs(range.min), 1.0) / 1e3};
+}
+
 // The middles of the first and last entries are at the first and last stops.
 void TransferTable::set(Device& device, const TransferFunction& transfer) {
   if (transfer == transfer_) return;
-  const ValueRange range = transfer.range();
-  const double width =
-      range.max > range.min ? range.max - range.min : std::max(std::abs(range.min), 1.0) / 1e3;
-  entries_per_unit_ = (size - 1) / width;
+  const ValueRange range = range_of(transfer);
+  entries_per_unit_ = (size - 1) / (range.max - range.min);
   start_ = range.min - 0.5 / entries_per_unit_;
   std::vector<glm::vec4> entries(size);
   next_visible_on_host_.resize(size);
   std::size_t next = size;
   for (std::size_t i = size; i-- > 0;) {
-    const auto value = static_cast<float>(range.min + static_cast<double>(i) / entries_per_unit_);
+    const double value = range.min + static_cast<double>(i) / entries_per_unit_;
     entries[i] = (i == 0 ? transfer.stops.front().color : transfer.at(value)).linear();
     if (entries[i].w > 0.0f) next = i;
     next_visible_on_host_[i] = static_cast<std::uint16_t>(next);
@@ -33,7 +37,7 @@ void TransferTable::set(Device& device, const TransferFunction& transfer) {
 }
 
 bool TransferTable::shows_any(ValueBounds values) const {
-  const auto entry = [&](float value, double slack) {
+  const auto entry = [&](double value, double slack) {
     return static_cast<std::size_t>(std::clamp(position_of(value) + slack, 0.0, size - 1.0));
   };
   return next_visible_on_host_[entry(values.min, -0.25)] <= entry(values.max, 0.25);

@@ -13,6 +13,9 @@ class TransferTable {
  public:
   static constexpr std::size_t size = 2048;
 
+  /// The values that a table of `transfer` spans. It is never empty.
+  static ValueRange range_of(const TransferFunction& transfer);
+
   /// Does nothing if it holds `transfer` already.
   void set(Device& device, const TransferFunction& transfer);
 

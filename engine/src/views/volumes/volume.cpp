@@ -10,7 +10,6 @@
 #include <numeric>
 
 #include "views/canvas.hpp"
-#include "views/color_scale.hpp"
 #include "views/volumes/caster.hpp"
 #include "views/volumes/transfer_editor.hpp"
 
@@ -24,13 +23,18 @@ class VoxelDrawing : public Drawing {
   std::optional<Bounds> bounds(const ViewContext& /*context*/) override { return voxels_->bounds(); }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
-    const std::optional<glm::vec3> position = context.memory.get<Caster>().position_at(pixel);
-    if (!position) return std::nullopt;
-    const glm::ivec3 voxel = voxels_->voxel_at(*position);
-    const glm::ivec3 size = voxels_->size();
-    return Pick{.index = (static_cast<std::size_t>(voxel.z) * size.y + voxel.y) * size.x + voxel.x,
-                .position = *position,
-                .value = voxels_->value_at(context, voxel)};
+    const std::optional<glm::dvec3> at = context.memory.get<Caster>().position_at(pixel);
+    if (!at) return std::nullopt;
+    Pick pick{.position = voxels_->to_world() * glm::dvec4(*at, 1)};
+    // On the face between two voxels, the picture shows the one that is not missing.
+    for (const double nudge : {0.0, -0.01, 0.01}) {
+      const glm::ivec3 voxel = glm::clamp(*at + nudge, glm::dvec3(0), glm::dvec3(voxels_->size() - 1));
+      pick.index = voxels_->index_of(voxel);
+      pick.value = voxels_->value_at(context, voxel);
+      if (!std::isnan(pick.value.value_or(0))) return pick;
+    }
+    pick.value.reset();
+    return pick;
   }
 
  protected:
@@ -38,9 +42,16 @@ class VoxelDrawing : public Drawing {
 
   Voxels& voxels() const { return *voxels_; }
 
-  ValueRange range_for(const ViewContext& context, Colormap map,
-                       const std::optional<ValueRange>& given) const {
-    return given ? widened_if_empty(*given) : voxels_->automatic_range(context, map);
+  // Fills in what `settings` say of the camera.
+  std::optional<Layer> cast(const ViewContext& context, CastSettings settings,
+                            const SharedBuffer<float>& scene_depth) const {
+    settings.projection = context.scene.projection;
+    settings.to_scene = voxels_->to_world();
+    settings.to_scene[3] -= glm::dvec4(context.scene.origin, 0);
+    for (int column = 0; column < 4; ++column)
+      settings.to_scene[column] /= glm::dvec4(glm::dvec3(context.scene.unit), 1);
+    const std::span<VoxelLevel> levels = voxels_->levels(context, TransferTable::range_of(settings.transfer));
+    return context.memory.get<Caster>().draw(context, *voxels_, levels, settings, scene_depth);
   }
 
   void note_progress(const ViewContext& context, Canvas& canvas) const {
@@ -63,31 +74,31 @@ class VolumeDrawing : public VoxelDrawing {
 
   std::optional<Layer> compute_over_scene(const ViewContext& context,
                                           const SharedBuffer<float>& scene_depth) override {
-    const std::span<VoxelLevel> levels = voxels().levels(context);
-    transfer_ = context.memory.get<TransferEditor>().resolve(
-        view_.transfer.stops.empty() ? mapped_over(range_for(context, view_.map, view_.range))
-                                     : view_.transfer,
-        choice(), context.transfer_edits);
-    const CastSettings settings{.mode = static_cast<CastMode>(view_.mode),
-                                .projection = context.projection,
-                                .transfer = transfer_,
-                                .clip = view_.clip,
-                                .density = view_.density,
-                                .shading = std::clamp(view_.shading, 0.0f, 1.0f),
-                                .level = view_.level.value_or(static_cast<float>(
-                                    std::midpoint(transfer_.range().min, transfer_.range().max)))};
-    return context.memory.get<Caster>().draw(context, voxels(), levels, settings, scene_depth);
+    voxels().update(context);
+    const bool is_mapped = view_.transfer.stops.empty();
+    bar_ = voxels().color_bar(
+        context,
+        {.map = view_.map, .range = is_mapped ? view_.range : view_.transfer.range(), .label = view_.label});
+    const TransferFunction& transfer = context.memory.get<TransferEditor>().resolve(
+        is_mapped ? mapped_over(bar_.range) : view_.transfer, choice(), context.transfer_edits);
+    bar_.range = transfer.range();
+    constexpr int steps = 32;
+    for (int i = 0; i <= steps; ++i)
+      bar_.colors.push_back(
+          transfer.at(std::lerp(bar_.range.min, bar_.range.max, static_cast<double>(i) / steps)));
+    return cast(context,
+                {.mode = static_cast<CastMode>(view_.mode),
+                 .transfer = transfer,
+                 .clip = view_.clip,
+                 .density = view_.density,
+                 .shading = std::clamp(view_.shading, 0.0f, 1.0f),
+                 .level = view_.level.value_or(std::midpoint(bar_.range.min, bar_.range.max))},
+                scene_depth);
   }
 
   void annotate(const ViewContext& context, Canvas& canvas) override {
     note_progress(context, canvas);
-    if (transfer_.stops.empty()) return;
-    ColorBar bar{.label = view_.label, .range = transfer_.range()};
-    constexpr int steps = 32;
-    for (int i = 0; i <= steps; ++i)
-      bar.colors.push_back(transfer_.at(
-          static_cast<float>(std::lerp(bar.range.min, bar.range.max, static_cast<float>(i) / steps))));
-    canvas.color_bar(bar);
+    canvas.color_bar(bar_);
   }
 
   void controls(const ViewContext& context) override {
@@ -115,7 +126,7 @@ class VolumeDrawing : public VoxelDrawing {
   }
 
   Volume view_;
-  TransferFunction transfer_;
+  ColorBar bar_;
 };
 
 class SliceDrawing : public VoxelDrawing {
@@ -123,26 +134,23 @@ class SliceDrawing : public VoxelDrawing {
   explicit SliceDrawing(Slice view) : VoxelDrawing(view.data, "Slice"), view_(std::move(view)) {}
 
   std::optional<Layer> compute(const ViewContext& context) override {
-    const std::span<VoxelLevel> levels = voxels().levels(context);
-    range_ = range_for(context, view_.map, view_.range);
-    CastSettings settings{.mode = CastMode::slice,
-                          .projection = context.projection,
-                          .clip = view_.clip,
-                          .plane = plane(),
-                          .interpolate = view_.interpolate};
+    voxels().update(context);
+    bar_ = voxels().color_bar(context, {.map = view_.map, .range = view_.range, .label = view_.label});
+    CastSettings settings{
+        .mode = CastMode::slice, .clip = view_.clip, .plane = plane(), .interpolate = view_.interpolate};
     constexpr int steps = 64;
     for (int i = 0; i <= steps; ++i) {
       const float position = static_cast<float>(i) / steps;
       settings.transfer.stops.push_back(
-          {static_cast<float>(std::lerp(range_.min, range_.max, position)), sample(view_.map, position)});
+          {std::lerp(bar_.range.min, bar_.range.max, double{position}), sample(view_.map, position)});
     }
     std::ranges::sort(settings.transfer.stops, {}, &TransferStop::value);
-    return context.memory.get<Caster>().draw(context, voxels(), levels, settings, {});
+    return cast(context, std::move(settings), {});
   }
 
   void annotate(const ViewContext& context, Canvas& canvas) override {
     note_progress(context, canvas);
-    canvas.color_bar({view_.label, view_.map, range_});
+    canvas.color_bar(bar_);
   }
 
  private:
@@ -154,7 +162,7 @@ class SliceDrawing : public VoxelDrawing {
   }
 
   Slice view_;
-  ValueRange range_;
+  ColorBar bar_;
 };
 
 void require_sense(bool holds, std::string_view field, std::string_view rule) {
@@ -175,7 +183,7 @@ std::shared_ptr<engine::Drawing> make_drawing(const Volume& view) {
   using engine::require_sense;
   const std::vector<TransferStop>& stops = view.transfer.stops;
   require_sense(view.density >= 0.0f && std::isfinite(view.density), "Volume::density", "be zero or more");
-  require_sense(std::isfinite(view.shading + view.level.value_or(0.0f)), "Volume::shading and Volume::level",
+  require_sense(std::isfinite(view.shading + view.level.value_or(0)), "Volume::shading and Volume::level",
                 "be finite");
   require_sense(engine::is_finite(view.range) && engine::is_finite(view.clip),
                 "Volume::range and Volume::clip", "be finite");
@@ -186,7 +194,8 @@ std::shared_ptr<engine::Drawing> make_drawing(const Volume& view) {
                                     [](const TransferStop& stop) {
                                       return std::isfinite(stop.value) && stop.color.alpha >= 0.0f;
                                     }) &&
-                    std::ranges::is_sorted(stops, {}, &TransferStop::value),
+                    std::ranges::is_sorted(stops, {}, &TransferStop::value) &&
+                    (stops.empty() || engine::is_finite(view.transfer.range())),
                 "Volume::transfer", "have finite values in rising order, and opacities of zero or more");
   return std::make_shared<engine::VolumeDrawing>(view);
 }

@@ -1,5 +1,6 @@
 #include "views/volumes/voxels.hpp"
 
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 
@@ -24,7 +25,11 @@ Bounds Voxels::bounds() const {
   return {middle - reach, middle + reach};
 }
 
-glm::ivec3 Voxels::voxel_at(glm::vec3 position) const {
+std::size_t Voxels::index_of(glm::ivec3 voxel) const {
+  return (static_cast<std::size_t>(voxel.z) * size().y + voxel.y) * size().x + voxel.x;
+}
+
+glm::ivec3 Voxels::voxel_at(glm::dvec3 position) const {
   const glm::dvec3 at = glm::inverse(to_world()) * glm::dvec4(position, 1);
   return glm::clamp(at, glm::dvec3(0), glm::dvec3(size() - 1));
 }
@@ -34,11 +39,26 @@ std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view vi
   return grid_voxels(std::get<Grid>(source), view);
 }
 
-Toolkit::Defines buffer_defines(const std::string& layout_literal) {
-  return {{"FROM_IMAGE", "0"}, {"VOXEL_LAYOUT", layout_literal}};
+bool resolves(const TexelCoding& coding, ValueRange shown) {
+  const double width = shown.max - shown.min;
+  // A float has 24 bits, and a table takes 11 of them.
+  return std::abs(shown.min - coding.offset) <= 1024 * width && width / coding.scale > 1e-20 &&
+         width / coding.scale < 1e20;
 }
 
-Toolkit::Defines image_defines() { return {{"FROM_IMAGE", "1"}}; }
+TexelCoding float_coding_for(ValueRange shown) {
+  const TexelCoding plain{ScalarType::float32};
+  return resolves(plain, shown) ? plain : TexelCoding{ScalarType::float32, shown.max - shown.min, shown.min};
+}
+
+Toolkit::Defines buffer_defines(const ElementLayout& layout) {
+  const bool has_nan = layout.format == ScalarFormat::f32 || layout.format == ScalarFormat::f64;
+  return {{"FROM_IMAGE", "0"}, {"HAS_NAN", has_nan ? "1" : "0"}, {"VOXEL_LAYOUT", layout_literal(layout)}};
+}
+
+Toolkit::Defines image_defines(TexelFormat format) {
+  return {{"FROM_IMAGE", "1"}, {"HAS_NAN", format == TexelFormat::r32f ? "1" : "0"}};
+}
 
 double full_texel(TexelFormat format) {
   return format == TexelFormat::r8 ? 255 : format == TexelFormat::r16 ? 65535 : 1;

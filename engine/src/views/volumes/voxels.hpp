@@ -6,7 +6,10 @@
 
 #include <tandem/engine/volume.hpp>
 
+#include "views/canvas.hpp"
 #include "views/drawing.hpp"
+#include "views/elements.hpp"
+#include "views/rescale.hpp"
 #include "views/toolkit.hpp"
 
 namespace tandem::engine {
@@ -18,6 +21,7 @@ struct alignas(16) BrickShape {
   int own_end = 0;
   int slices_before = 0;
   int unused = 0;
+  Rescale rescale;
 };
 
 /// A part of a volume that one launch can sample.
@@ -67,29 +71,38 @@ class Voxels {
   /// From voxels, counted from the outer corner of the first, to the world.
   virtual glm::dmat4 to_world() const = 0;
 
+  /// Takes in what has been read since the last call. Each picture begins with it.
+  virtual void update(const ViewContext& /*context*/) {}
   /// The levels that can be drawn now, finest first, each with its bricks in no order. There may be none yet.
-  virtual std::span<VoxelLevel> levels(const ViewContext& context) = 0;
+  /// Their samples resolve the values in `shown`.
+  virtual std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) = 0;
   /// From 0 to 1. Below 1, the finest level is not the volume itself.
   virtual float progress() const { return 1.0f; }
   /// Changes whenever the voxels do. Nothing if that cannot be known.
   virtual std::optional<std::uint64_t> version() const { return std::nullopt; }
 
-  /// What a colour map should span.
-  virtual ValueRange automatic_range(const ViewContext& context, Colormap map) const = 0;
+  /// As `color_scale`, with the voxels in place of `mapped.values`.
+  virtual ColorBar color_bar(const ViewContext& context, ColorBy mapped) const = 0;
   virtual std::shared_ptr<const Histogram> histogram(const ViewContext& context) const = 0;
-  virtual std::optional<float> value_at(const ViewContext& context, glm::ivec3 voxel) const = 0;
+  virtual std::optional<double> value_at(const ViewContext& context, glm::ivec3 voxel) const = 0;
 
   Bounds bounds() const;
-  glm::ivec3 voxel_at(glm::vec3 position) const;
+  std::size_t index_of(glm::ivec3 voxel) const;
+  glm::ivec3 voxel_at(glm::dvec3 position) const;
 };
 
 /// Throws `invalid_argument`, naming `view`, for a Grid that does not hold together.
 std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view view);
 
+/// Whether floats in this coding tell apart the values in `shown` as finely as a transfer table does.
+bool resolves(const TexelCoding& coding, ValueRange shown);
+/// A coding that does. It leaves the values as they are if it can.
+TexelCoding float_coding_for(ValueRange shown);
+
 /// How kernels read elements from buffers.
-Toolkit::Defines buffer_defines(const std::string& layout_literal);
-/// How kernels read an image, whose 8- and 16-bit texels come as fractions of the number returned.
-Toolkit::Defines image_defines();
+Toolkit::Defines buffer_defines(const ElementLayout& layout);
+/// How kernels read an image, whose 8- and 16-bit texels come as fractions of `full_texel`.
+Toolkit::Defines image_defines(TexelFormat format);
 double full_texel(TexelFormat format);
 
 std::size_t cell_count(const BrickShape& shape);

@@ -7,10 +7,10 @@
 
 namespace tandem {
 
-/// The least and greatest of some finite values. It starts empty.
+/// The least and greatest of some values. It starts empty.
 struct ValueBounds {
-  float min = std::numeric_limits<float>::infinity();
-  float max = -std::numeric_limits<float>::infinity();
+  double min = std::numeric_limits<double>::infinity();
+  double max = -std::numeric_limits<double>::infinity();
 
   bool empty() const { return min > max; }
   void include(ValueBounds other) {
@@ -19,35 +19,36 @@ struct ValueBounds {
   }
 };
 
-/// How often values occur, in equal bins between the least and the greatest.
+/// How often values occur, in equal bins between the least and the greatest. A few strays so far out that
+/// they would leave all the others in one bin are counted in the first or last.
 class Histogram {
  public:
   Histogram() = default;
-  /// Leaves out values that are not finite, and `fill_values()`. Values that can only be multiples of
-  /// `quantum` apart get whole numbers of those in each bin, so that no bin is empty merely by rounding.
-  explicit Histogram(std::span<const float> values, float quantum = 0);
+  /// Leaves out values that are not finite. Values that can only be multiples of `quantum` apart get whole
+  /// numbers of those in each bin, so that no bin is empty merely by rounding.
+  explicit Histogram(std::vector<double> values, double quantum = 0);
+  explicit Histogram(std::span<const float> values, double quantum = 0);
 
   ValueBounds bounds() const { return bounds_; }
-  /// The least value, the greatest or both, where they only mark missing data: a customary mark such as
-  /// -9999, 32767 or 1e30 that lies far from all other values.
-  const std::vector<float>& fill_values() const { return fill_values_; }
+  /// Holds all but the lowest and highest 0.05% of the values.
+  ValueBounds bulk() const { return bulk_; }
   const std::vector<std::uint32_t>& bins() const { return bins_; }
   /// The value in the middle of a bin.
-  float value_of(std::size_t bin) const;
+  double value_of(std::size_t bin) const;
   /// How many values lie in the bins that [low, high] touches.
-  std::uint64_t count_between(float low, float high) const;
+  std::uint64_t count_between(double low, double high) const;
   /// The value below which lies `share` of those from `least` up.
-  float quantile(double share, float least = -std::numeric_limits<float>::infinity()) const;
+  double quantile(double share, double least = -std::numeric_limits<double>::infinity()) const;
   /// The value that best divides those in [low, high] into two groups, by Otsu's criterion.
-  float threshold(float low, float high) const;
+  double threshold(double low, double high) const;
   /// The histogram of the same values with their signs changed.
   Histogram negated() const;
 
  private:
-  std::size_t bin_of(float value) const;
+  std::size_t bin_of(double value) const;
 
   ValueBounds bounds_;
-  std::vector<float> fill_values_;
+  ValueBounds bulk_;
   double start_ = 0;
   double width_ = 1;
   std::vector<std::uint32_t> bins_ = {0};

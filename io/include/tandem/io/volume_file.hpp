@@ -34,6 +34,8 @@ struct VolumeInfo {
   /// A stored number stands for `number * slope + intercept`.
   double slope = 1;
   double intercept = 0;
+  /// The stored numbers that the file or the user declares to mark missing voxels. NaN always does.
+  std::vector<double> missing;
   /// What the user should know, such as that only the first of several time steps is read.
   std::vector<std::string> notes;
 };
@@ -44,10 +46,16 @@ struct VolumeFileOptions {
   std::string raw;
   /// Replaces the file's spacing.
   std::optional<glm::dvec3> spacing;
+  /// Values, after slope and intercept, that mark missing voxels, beside any that the file declares. Throws
+  /// `usage` for one that no voxel of the file's type can have.
+  std::vector<double> missing;
 };
 
 /// Reads "0.5,0.5,2" or "0.5x0.5x2". Throws `usage` unless it is three positive numbers.
 glm::dvec3 parse_spacing(std::string_view text);
+
+/// Reads "-9999" or "-9999,1e30". Throws `usage` unless it is a list of numbers.
+std::vector<double> parse_missing(std::string_view text);
 
 /// An open NRRD, NIfTI, MetaImage, .npy, TIFF or raw file, or a folder of TIFF slices. Cheap to copy.
 class VolumeFile {
@@ -67,7 +75,7 @@ class VolumeFile {
   std::shared_ptr<const io::VoxelData> data_;
 };
 
-/// Of the finite values, after slope and intercept. NaN if there is none.
+/// Of the finite values that are not missing, after slope and intercept. NaN if there is none.
 struct VolumeSummary {
   double min = 0;
   double max = 0;

@@ -12,22 +12,28 @@
 
 namespace tandem {
 
-/// How a pyramid hands out voxels: as one of the three types that every GPU can filter. Signed integers are
-/// shifted to unsigned, wider numbers become floats, and infinities NaN.
+/// How a pyramid hands out voxels: as one of the three types that every GPU can filter. Integers of up to 16
+/// bits are shifted to unsigned. Wider numbers, and those of a file that declares a missing value, become
+/// floats, which are NaN where a voxel is missing and at most 1e30 in size.
 struct TexelCoding {
   ScalarType type = ScalarType::uint8;  ///< `uint8`, `uint16` or `float32`.
   /// A texel stands for the value `texel * scale + offset`.
   double scale = 1;
   double offset = 0;
+
+  bool operator==(const TexelCoding&) const = default;
 };
 
 /// Every `stride`th voxel of a volume, which takes moments to read however large the file.
 struct VolumePreview {
   glm::ivec3 size{};
   glm::ivec3 stride{1};
-  std::vector<std::byte> texels;
-  /// Of the values that the texels stand for.
+  /// NaN where a voxel is missing, or has not been read yet.
+  std::vector<double> values;
   Histogram histogram;
+
+  /// As `VolumePyramid::read`. `box` must lie within it.
+  void read(const VoxelBox& box, const TexelCoding& coding, std::span<std::byte> texels) const;
 };
 
 struct PyramidOptions {
@@ -50,7 +56,7 @@ void prune_pyramid_cache(const PyramidOptions& options = {});
 /// does not grow with the file; level 0 is the file itself if that holds plain voxels of one channel.
 ///
 /// A background thread builds the levels, or checks those in the cache and rebuilds them if they are stale or
-/// corrupt. The last four functions wait for it. Any thread may call any function.
+/// corrupt. The functions from `came_from_cache` on wait for it. Any thread may call any function.
 class VolumePyramid {
  public:
   explicit VolumePyramid(VolumeFile file, PyramidOptions options = {});
@@ -75,9 +81,12 @@ class VolumePyramid {
   bool came_from_cache() const;
   /// Fills `texels` with `box` of a level, x fastest.
   void read(int level, const VoxelBox& box, std::span<std::byte> texels) const;
+  /// The same in another coding. Floats may have any scale and offset, which are applied before values are
+  /// narrowed; integers have only the pyramid's own.
+  void read(int level, const VoxelBox& box, const TexelCoding& coding, std::span<std::byte> texels) const;
   /// Holds the value of every voxel in `box` of level 0, and perhaps of some around it.
   ValueBounds values_in(const VoxelBox& box) const;
-  /// One voxel's value, with all the precision that the file has.
+  /// One voxel's value, as a double. NaN if it is missing.
   double value_at(glm::ivec3 voxel) const;
 
  private:

@@ -70,6 +70,8 @@ struct TiffOptions {
   int compression = COMPRESSION_NONE;
   bool tiled = false;
   std::string description;
+  /// The text of GDAL's tag for the missing value, if it is not empty.
+  std::string no_data;
 };
 
 /// Writes slices of type uint16 as pages. A tiled one must be at most 16 high.
@@ -86,6 +88,12 @@ inline std::filesystem::path write_tiff(const std::filesystem::path& path, const
     TIFFSetField(file, TIFFTAG_XRESOLUTION, 4.0);
     TIFFSetField(file, TIFFTAG_YRESOLUTION, 2.0);
     TIFFSetField(file, TIFFTAG_IMAGEDESCRIPTION, options.description.c_str());
+    if (!options.no_data.empty()) {
+      static std::string name = "GDALNoDataValue";
+      const TIFFFieldInfo field{TIFFTAG_GDAL_NODATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()};
+      TIFFMergeFieldInfo(file, &field, 1);
+      TIFFSetField(file, TIFFTAG_GDAL_NODATA, options.no_data.c_str());
+    }
     const int width = options.tiled ? 16 : voxels.nx;
     if (options.tiled) {
       TIFFSetField(file, TIFFTAG_TILEWIDTH, 16);
