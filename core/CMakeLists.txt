@@ -6,4 +6,6 @@ tandem_add_module(core
   src/error.cpp
   src/text.cpp
   src/files_linux.cpp
-  src/paths_linux.cpp)
+  src/input_watch_linux.cpp
+  src/paths_linux.cpp
+  src/replacement_linux.cpp)

@@ -31,14 +31,18 @@ struct ExecPlan {
   pid_t parent;
   /// A pipe that exec closes, and that otherwise takes the reason why not.
   int failure;
+  bool blocks_stop_signals;
 };
 
 [[noreturn, gnu::noinline]] void exec_child(ExecPlan plan) {
   // The parent's handlers must not run here, on memory that is still the parent's.
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  if (plan.blocks_stop_signals) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&blocked, number);
+  }
+  sigprocmask(SIG_SETMASK, &blocked, nullptr);
 
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -191,7 +195,8 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
                       .environment = environment_pointers.data(),
                       .streams = {child_input.get(), state_->output.get(), state_->errors.get()},
                       .parent = getpid(),
-                      .failure = child_failure.get()};
+                      .failure = child_failure.get(),
+                      .blocks_stop_signals = options.blocks_stop_signals};
   state_->id = start_child(plan);
   if (state_->id < 0) throw file_error("run", program, errno);
   child_failure.reset();

@@ -9,6 +9,9 @@
 #include <cstdio>
 #include <memory>
 
+#include <tandem/core/detail/input_watch.hpp>
+#include <tandem/core/detail/replacement.hpp>
+
 namespace tandem {
 namespace {
 
@@ -17,19 +20,8 @@ struct StreamCloser {
 };
 using Stream = std::unique_ptr<std::FILE, StreamCloser>;
 
-// Renaming over /dev/stdout or a pipe would replace it rather than write to it.
-bool is_written_in_place(const std::filesystem::path& path) {
-  std::error_code absent;
-  return std::filesystem::is_other(path, absent);
-}
-
-void write_stream(const std::filesystem::path& path, std::string_view contents,
-                  const std::filesystem::path& shown_as) {
-  Stream stream(std::fopen(path.c_str(), "wbe"));
-  if (!stream || std::fwrite(contents.data(), 1, contents.size(), stream.get()) != contents.size() ||
-      std::fclose(stream.release()) != 0) {
-    throw file_error("write", shown_as, errno);
-  }
+bool create_new(const char* name) {
+  return static_cast<bool>(Descriptor(open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)));
 }
 
 // A hidden name beside `path`, which `create` has taken. That returns false, and sets errno, if it cannot.
@@ -66,6 +58,7 @@ Error file_error(std::string_view action, const std::filesystem::path& path, int
 std::string read_file(const std::filesystem::path& path) {
   const Stream stream(std::fopen(path.c_str(), "rbe"));
   if (!stream) throw file_error("read", path, errno);
+  InputWatch::note(fileno(stream.get()));
   std::string contents;
   std::array<char, 16384> piece{};
   while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stream.get())) {
@@ -91,55 +84,73 @@ std::string read_text_file(const std::filesystem::path& path) {
 }
 
 void write_file(const std::filesystem::path& path, std::string_view contents) {
-  if (is_written_in_place(path)) {
-    write_stream(path, contents, path);
-    return;
-  }
   PendingFile file(path);
-  write_stream(file.temporary_path(), contents, path);
+  file.append(contents);
   file.commit();
 }
 
-void check_writable(const std::filesystem::path& path) {
-  if (!is_written_in_place(path)) const PendingFile trial(path);
-}
+void check_writable(const std::filesystem::path& path) { const PendingFile trial(path); }
 
-PendingFile::PendingFile(const std::filesystem::path& path) {
-  // Follow a link, so that the file it names is replaced and the link stays.
-  std::error_code unresolved;
-  path_ = std::filesystem::weakly_canonical(path, unresolved);
-  if (unresolved) path_ = path;
-  if (!path_.has_filename() || std::filesystem::is_directory(path_, unresolved)) {
-    throw file_error("write", path, EISDIR);
+PendingFile::PendingFile(const std::filesystem::path& path)
+    : path_(path), target_(final_target(path)), is_in_place_(is_written_in_place(path)) {
+  if (is_in_place_) {
+    temporary_ = path;
+    return;
   }
-  if (unresolved == std::errc::filename_too_long) throw file_error("write", path, ENAMETOOLONG);
-  unnamed_ = Descriptor(open((path_.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+  if (!target_.has_filename()) throw file_error("write", path, EISDIR);
+  require_replaceable(path);
+  unnamed_ = Descriptor(open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
   if (unnamed_) {
     // By this process's number, since "self" would mean something else to a child.
+    std::error_code unresolved;
     temporary_ = "/proc" / std::filesystem::read_symlink("/proc/self", unresolved) / "fd" /
                  std::to_string(unnamed_.get());
-    if (access(temporary_.c_str(), W_OK) == 0) return;
-    unnamed_.reset();
+    if (access(temporary_.c_str(), W_OK) != 0) unnamed_.reset();
   }
-  temporary_ = take_hidden_name(path_, path, [](const char* name) {
-    return static_cast<bool>(Descriptor(open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)));
-  });
+  if (!unnamed_) temporary_ = take_hidden_name(target_, path, create_new);
+  copy_access(target_, temporary_);
 }
 
 PendingFile::~PendingFile() {
-  if (!unnamed_ && !temporary_.empty()) unlink(temporary_.c_str());
+  if (!is_in_place_ && !unnamed_ && !temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void PendingFile::append(std::string_view contents) {
+  Stream stream(std::fopen(temporary_.c_str(), "abe"));
+  if (!stream || std::fwrite(contents.data(), 1, contents.size(), stream.get()) != contents.size() ||
+      std::fclose(stream.release()) != 0) {
+    throw file_error("write", path_, errno);
+  }
+}
+
+// A link cannot replace a file, but renaming can.
+void PendingFile::name_temporary() {
+  if (!unnamed_) return;
+  temporary_ = take_hidden_name(target_, path_, [this](const char* name) {
+    return linkat(AT_FDCWD, temporary_.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+  });
+  unnamed_.reset();
 }
 
 void PendingFile::commit() {
-  // A link cannot replace a file, but renaming can.
-  if (unnamed_) {
-    temporary_ = take_hidden_name(path_, path_, [this](const char* name) {
-      return linkat(AT_FDCWD, temporary_.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-    });
-    unnamed_.reset();
-  }
-  if (std::rename(temporary_.c_str(), path_.c_str()) != 0) throw file_error("write", path_, errno);
+  if (is_in_place_) return;
+  name_temporary();
+  move_over(temporary_, target_);
   temporary_.clear();
+}
+
+std::filesystem::path PendingFile::set_aside() {
+  if (is_in_place_) return path_;
+  name_temporary();
+  for (int attempt = 1;; ++attempt) {
+    std::filesystem::path name = partial_stem(target_, attempt) += target_.extension();
+    // Creating it first claims the name, on file systems without hard links too.
+    if (create_new(name.c_str()) && std::rename(temporary_.c_str(), name.c_str()) == 0) {
+      temporary_.clear();
+      return name;
+    }
+    if (errno != EEXIST) throw file_error("write", name, errno);
+  }
 }
 
 }  // namespace tandem

@@ -29,7 +29,7 @@ void io::check_picture(const std::filesystem::path& path, const Picture& picture
   }
 }
 
-void write_png(const std::filesystem::path& path, const Picture& picture) {
+std::string encode_png(const std::filesystem::path& path, const Picture& picture) {
   io::check_picture(path, picture);
   // A framebuffer's alpha is whatever blending left there, and would punch holes in the picture.
   std::vector<std::uint8_t> opaque;
@@ -52,7 +52,11 @@ void write_png(const std::filesystem::path& path, const Picture& picture) {
                 fmt::format("cannot encode '{}' as PNG: {}.", path.string(), image.message));
   }
   encoded.resize(size);
-  write_file(path, encoded);
+  return encoded;
+}
+
+void write_png(const std::filesystem::path& path, const Picture& picture) {
+  write_file(path, encode_png(path, picture));
 }
 
 }  // namespace tandem

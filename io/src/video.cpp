@@ -10,10 +10,12 @@
 #include <vector>
 
 #include <tandem/core/detail/child_process.hpp>
+#include <tandem/core/detail/replacement.hpp>
 #include <tandem/core/files.hpp>
 #include <tandem/core/text.hpp>
 
 #include "check_picture.hpp"
+#include "picture_sequence.hpp"
 
 namespace tandem {
 namespace {
@@ -21,7 +23,8 @@ namespace {
 /// What ffmpeg is told about the output; nothing for an extension that is no video.
 std::optional<std::vector<std::string>> encoder_arguments(std::string_view extension) {
   if (extension == ".gif") {
-    return {{"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse", "-f", "gif"}};
+    // Each frame has its own palette: to find one for all, ffmpeg would keep every frame until the end.
+    return {{"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", "-f", "gif"}};
   }
   // Players want 4:2:0, which needs even sizes, and they guess the colours unless the stream names them.
   std::vector<std::string> arguments{
@@ -50,18 +53,14 @@ std::optional<std::vector<std::string>> encoder_arguments(std::string_view exten
 }  // namespace
 
 struct VideoWriter::State {
-  std::filesystem::path numbered_path() const {
-    return path.parent_path() /
-           fmt::format("{}-{:05}{}", path.stem().string(), count, path.extension().string());
-  }
-
   void start_encoder() {
     ChildOptions child{
         .program = ffmpeg,
         .arguments = {"-nostdin", "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba",
                       "-video_size", fmt::format("{}x{}", width, height), "-framerate",
                       std::to_string(frames_per_second), "-i", "pipe:0"},
-        .piped_input = true};
+        .piped_input = true,
+        .blocks_stop_signals = true};
     child.arguments.insert(child.arguments.end(), arguments->begin(), arguments->end());
     // The prefix keeps a name with a colon or a leading dash from being read as a protocol or a flag.
     child.arguments.push_back("file:" + file->temporary_path().string());
@@ -78,7 +77,7 @@ struct VideoWriter::State {
                 path.string(), status.succeeded() ? "could not finish the file" : status.describe(), log)};
   }
 
-  /// ffmpeg 5 exits with 0 after failing to write the end of a file, which for a GIF is all of it.
+  /// ffmpeg 5 exits with 0 after failing to write the end of a file.
   bool has_finished_whole() {
     if (!encoder->wait().succeeded()) return false;
     const std::string log = encoder->errors();
@@ -92,10 +91,13 @@ struct VideoWriter::State {
   std::filesystem::path ffmpeg;
   std::optional<PendingFile> file;
   std::optional<ChildProcess> encoder;
+  std::optional<io::PictureSequence> sequence;
   int width = 0;
   int height = 0;
   std::size_t count = 0;
   bool is_closed = false;
+  /// Whether it was closed with all its pictures, and has no name yet.
+  bool is_whole = false;
 };
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_second)
@@ -109,7 +111,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_secon
   state_->frames_per_second = frames_per_second;
   const std::string extension = to_lower(path.extension().string());
   if (extension == ".png") {
-    check_writable(state_->numbered_path());
+    state_->sequence.emplace(path);
     return;
   }
   state_->arguments = encoder_arguments(extension);
@@ -153,8 +155,8 @@ void VideoWriter::add(const Picture& picture) {
                     picture.width, picture.height, state.path.string(), state.width, state.height));
   }
   state.is_closed = true;  // It stays so if the writing throws.
-  if (!state.arguments) {
-    write_png(state.numbered_path(), picture);
+  if (state.sequence) {
+    state.sequence->add(picture);
   } else {
     if (!state.encoder) state.start_encoder();
     if (!state.encoder->write(std::as_bytes(std::span(picture.pixels)))) throw state.encoder_error();
@@ -163,11 +165,36 @@ void VideoWriter::add(const Picture& picture) {
   ++state.count;
 }
 
-void VideoWriter::finish() {
-  if (std::exchange(state_->is_closed, true) || !state_->encoder) return;
-  if (!state_->has_finished_whole()) throw state_->encoder_error();
+void VideoWriter::close() {
+  if (std::exchange(state_->is_closed, true) || state_->count == 0) return;
+  if (state_->encoder && !state_->has_finished_whole()) throw state_->encoder_error();
   state_->encoder.reset();
-  state_->file->commit();
+  state_->is_whole = true;
+}
+
+void VideoWriter::finish() {
+  close();
+  if (!state_->is_whole) return;
+  state_->sequence ? state_->sequence->commit() : state_->file->commit();
+  state_->is_whole = false;
+}
+
+std::optional<std::filesystem::path> VideoWriter::set_aside() {
+  close();
+  const bool is_whole = std::exchange(state_->is_whole, false);
+  if (state_->sequence) return state_->sequence->set_aside();
+  return is_whole ? std::optional(state_->file->set_aside()) : std::nullopt;
+}
+
+bool VideoWriter::writes(const std::filesystem::path& file) const {
+  return state_->sequence ? state_->sequence->has_frame_named(file) : is_same_file(state_->path, file);
+}
+
+std::vector<std::filesystem::path> VideoWriter::replaced_files() const {
+  if (!state_->sequence) return {state_->path};
+  std::vector<std::filesystem::path> files;
+  for (auto& [number, file] : state_->sequence->earlier_frames()) files.push_back(std::move(file));
+  return files;
 }
 
 }  // namespace tandem

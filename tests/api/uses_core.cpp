@@ -29,7 +29,7 @@ void errors() {
   const Error error(usage, "resource", "message");
   gives<std::runtime_error>(error);
   gives<std::string_view>(to_string(error.code()));
-  gives<std::string>(error.resource());
+  are<std::string>(error.resource(), error.redacted(), error.marked(), excerpt("row"));
 }
 
 void logging() {
@@ -48,7 +48,9 @@ void files(const std::filesystem::path& path) {
   write_file(path, "contents");
   PendingFile pending(path);
   gives<std::filesystem::path>(pending.temporary_path());
+  pending.append("more");
   pending.commit();
+  gives<std::filesystem::path>(pending.set_aside());
   const EmbeddedFile embedded{.name = "a.cl", .contents = "text"};
   gives<std::optional<std::string_view>>(find_embedded({&embedded, 1}, "a.cl"));
 }

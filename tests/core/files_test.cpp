@@ -1,5 +1,8 @@
 #include <tandem/core/files.hpp>
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <fstream>
 #include <support/errors.hpp>
 #include <support/scratch.hpp>
@@ -30,6 +33,60 @@ TEST(Files, WritingThroughALinkKeepsTheLink) {
   std::filesystem::create_symlink(scratch.write("real", "old"), scratch / "link");
   write_file(scratch / "link", "new");
   EXPECT_EQ(read_file(scratch / "real"), "new");
+}
+
+TEST(Files, ALinkToAFileThatDoesNotExistYetStaysALink) {
+  const Scratch scratch;
+  std::filesystem::create_symlink("later", scratch / "link");
+  write_file(scratch / "link", "new");
+  EXPECT_EQ(read_file(scratch / "later"), "new");
+}
+
+TEST(Files, AReplacedFileKeepsItsModeAndOwner) {
+  const Scratch scratch;
+  const auto path = scratch.write("private", "old");
+  const uid_t owner = geteuid() == 0 && chown(path.c_str(), 1234, 1234) == 0 ? 1234 : geteuid();
+  chmod(path.c_str(), 0600);
+  PendingFile partial(path);
+  write_file(path, "new");
+  for (const std::filesystem::path& written : {path, partial.set_aside()}) {
+    struct stat status{};
+    ASSERT_EQ(stat(written.c_str(), &status), 0);
+    EXPECT_EQ(status.st_mode & 0777, 0600U);
+    EXPECT_EQ(status.st_uid, owner);
+  }
+}
+
+TEST(Files, AReadOnlyFileIsNeverReplaced) {
+  const Scratch scratch;
+  const auto path = scratch.write("scan.json", "old");
+  PendingFile begun_before(path);
+  chmod(path.c_str(), 0444);
+  std::filesystem::create_symlink(path, scratch / "link");
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"scan.json", "read-only"}, [&] { check_writable(path); }));
+  EXPECT_TRUE(
+      fails_with(ErrorCode::file_access, {"read-only"}, [&] { write_file(scratch / "link", "new"); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"read-only"}, [&] { begun_before.commit(); }));
+  EXPECT_EQ(read_file(path), "old");
+}
+
+TEST(Files, AFileThatIsSetAsideReplacesNone) {
+  const Scratch scratch;
+  scratch.write("a.partial.mp4", "mine");
+  PendingFile file(scratch.write("a.mp4", "old"));
+  file.append("new");
+  EXPECT_EQ(file.set_aside().filename(), "a.partial-2.mp4");
+  EXPECT_EQ(read_file(scratch / "a.mp4"), "old");
+  EXPECT_EQ(read_file(scratch / "a.partial.mp4"), "mine");
+  EXPECT_EQ(read_file(scratch / "a.partial-2.mp4"), "new");
+}
+
+TEST(Files, StandardOutputIsWrittenToAndNotReplacedWhenItIsAFile) {
+  testing::internal::CaptureStdout();
+  std::fputs("printed, ", stdout);
+  std::fflush(stdout);
+  write_file("/dev/stdout", "written");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "printed, written");
 }
 
 TEST(Files, ErrorsNameTheFileAndTheCause) {

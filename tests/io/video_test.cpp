@@ -1,8 +1,12 @@
 #include <tandem/io/video.hpp>
 
+#include <sys/resource.h>
+
+#include <csignal>
 #include <cstdlib>
 
 #include <support/errors.hpp>
+#include <support/programs.hpp>
 #include <support/scratch.hpp>
 
 namespace tandem::test {
@@ -58,6 +62,36 @@ TEST_F(Video, RefusesAWrongPictureAndGoesOn) {
   video.add(small);
   video.finish();
   EXPECT_EQ(read_file(path), "abcdefghabcdefgh");
+}
+
+TEST_F(Video, ItsEncoderOutlivesASignalToEveryProcess) {
+  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  VideoWriter video(scratch / "a.mkv", 30);
+  video.add(large);
+  const pid_t encoder = std::stoi(read_file("/proc/thread-self/children"));
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) kill(encoder, signal);
+  for (int i = 0; i < 2; ++i) video.add(large);
+  video.finish();
+  EXPECT_EQ(run_to_end({.program = "ffprobe",
+                        .arguments = {"-v", "error", "-count_packets", "-show_entries",
+                                      "stream=nb_read_packets", "-of", "csv=p=0", scratch / "a.mkv"}})
+                .output,
+            "3\n");
+}
+
+TEST_F(Video, ALongGifTakesNoMoreMemoryThanAShortOne) {
+  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  const Picture picture{512, 512, std::vector<Pixel>(std::size_t{512} * 512)};
+  const auto peak_kib_after = [&](int frames) {
+    VideoWriter video(scratch / "a.gif", 25);
+    for (int i = 0; i < frames; ++i) video.add(picture);
+    video.finish();
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return usage.ru_maxrss;
+  };
+  const long short_peak = peak_kib_after(10);
+  EXPECT_LT(peak_kib_after(110) - short_peak, 25 * 1024) << "a hundred of these pictures take 100 MiB";
 }
 
 TEST_F(Video, NeedsAFrameRate) {

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <tuple>
 
+#include <tandem/core/detail/input_watch.hpp>
 #include <tandem/core/files.hpp>
 
 #include "common/format_errors.hpp"
@@ -18,7 +19,9 @@ namespace tandem::io {
 
 // Without O_NONBLOCK, opening a pipe would wait for a writer before it could be refused.
 File::File(const std::filesystem::path& path)
-    : File(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "read") {}
+    : File(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "read") {
+  InputWatch::note(descriptor_.get());
+}
 
 File::File(int descriptor, const std::filesystem::path& path, std::string_view action)
     : descriptor_(descriptor) {

@@ -19,32 +19,46 @@ std::string read_file(const std::filesystem::path& path);
 /// A small text file as editors save it: without its byte order mark, and with every line ending as "\n".
 std::string read_text_file(const std::filesystem::path& path);
 
-/// Replaces `path` with `contents`, whole or not at all. A device or pipe is written to in place.
+/// Replaces `path` with `contents`, as PendingFile does.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
 /// Throws now what `write_file(path, ...)` would throw later for want of a folder or a permission.
 void check_writable(const std::filesystem::path& path);
 
-/// A file that appears whole or not at all: write to `temporary_path()`, then `commit()`.
+/// A file that appears whole or not at all: write it, then `commit()`.
+///
+/// It takes over the permissions and the owner of the file that it replaces, and never replaces one that is
+/// read-only, even for root. A symbolic link is followed, and stays. A device, a pipe and the file behind
+/// standard output or error are not replaced, but written to in place.
 class PendingFile {
  public:
   /// Creates an empty file beside `path`. Where the file system allows, it has no name there, and so vanishes
   /// even if the program is killed; otherwise it is hidden.
   explicit PendingFile(const std::filesystem::path& path);
-  /// Removes the temporary file unless it was committed.
+  /// Removes the temporary file unless it was given a name.
   ~PendingFile();
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
 
   /// For this process or a child to open and write. It has no extension to tell the format by.
   const std::filesystem::path& temporary_path() const { return temporary_; }
-  /// Gives the file its name, in place of any that had it. Call it once.
+  void append(std::string_view contents);
+
+  // Only one of these two may succeed.
+
+  /// Gives the file its name, in place of any that had it.
   void commit();
+  /// Gives it a name that no file has, "a.partial.mp4" or "a.partial-2.mp4" for "a.mp4", and returns that.
+  std::filesystem::path set_aside();
 
  private:
+  void name_temporary();
+
   std::filesystem::path path_;
+  std::filesystem::path target_;
   std::filesystem::path temporary_;
   Descriptor unnamed_;
+  bool is_in_place_ = false;
 };
 
 }  // namespace tandem

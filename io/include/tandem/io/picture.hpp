@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace tandem {
@@ -29,7 +30,10 @@ struct Picture {
   bool operator==(const Picture&) const = default;
 };
 
-/// Writes an opaque sRGB PNG, whole or not at all. Equal pictures give equal files.
+/// The bytes of an opaque sRGB PNG. Equal pictures give equal bytes. An error names `path`.
+std::string encode_png(const std::filesystem::path& path, const Picture& picture);
+
+/// Writes those to `path`, as `write_file` does.
 void write_png(const std::filesystem::path& path, const Picture& picture);
 
 }  // namespace tandem

@@ -2,19 +2,23 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include <tandem/io/picture.hpp>
 
 namespace tandem {
 
-/// Writes pictures of one size as a video, through ffmpeg, or as numbered PNGs.
+/// Writes pictures of one size as a video, through ffmpeg, or as numbered PNGs. Its memory does not grow with
+/// their number.
 class VideoWriter {
  public:
   /// The extension chooses the form: .mp4, .mov, .mkv, .webm or .gif; "shot.png" gives "shot-00000.png" and
   /// so on. Throws now, rather than after a long run, if the extension is unknown, the folder cannot be
   /// written to, ffmpeg is needed and missing, or `frames_per_second` is under 1.
   VideoWriter(const std::filesystem::path& path, int frames_per_second);
-  /// A video that was not finished leaves no file.
+  /// A video that was not finished leaves no file. Numbered PNGs stay: under their names if there was no
+  /// earlier sequence, and otherwise where `set_aside` would leave them.
   ~VideoWriter();
   VideoWriter(VideoWriter&&) noexcept;
   VideoWriter& operator=(VideoWriter&&) noexcept;
@@ -24,9 +28,21 @@ class VideoWriter {
   /// pixels or differs in size from the first. Any other failure ends the video. After that or `finish`,
   /// throws `closed`.
   void add(const Picture& picture);
-  /// Makes the video appear under its name. With no pictures there is no file. After a failure that
-  /// ended the video, or a second time, it does nothing: an earlier file stays, and an error is told once.
+  /// Waits until all pictures are encoded, and takes no more. The two below do this first.
+  void close();
+  /// Makes the video appear under its name; numbered PNGs take the place of a whole earlier sequence. With no
+  /// pictures there is no file. After a failure that ended the video, or a second time, it does nothing: an
+  /// earlier file stays, and an error is told once.
   void finish();
+  /// In place of `finish`, leaves what there is under a name that no file had, and returns that:
+  /// "a.partial.mp4" for "a.mp4", or the folder "shot.partial" for "shot.png". Nothing if there is no picture
+  /// to keep.
+  std::optional<std::filesystem::path> set_aside();
+
+  /// Whether `finish` may write to `file`.
+  bool writes(const std::filesystem::path& file) const;
+  /// The names at which `finish` would replace or remove a file.
+  std::vector<std::filesystem::path> replaced_files() const;
 
  private:
   struct State;

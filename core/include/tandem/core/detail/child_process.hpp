@@ -27,6 +27,9 @@ struct ChildOptions {
   std::filesystem::path directory;
   /// Whether `write` feeds its standard input, which is otherwise empty.
   bool piped_input = false;
+  /// Whether SIGINT, SIGTERM and SIGHUP never reach it. A job scheduler or a logout sends them to every
+  /// process, and the parent may need this one in order to finish.
+  bool blocks_stop_signals = false;
 };
 
 /// How a child ended.

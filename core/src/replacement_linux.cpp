@@ -1,0 +1,102 @@
+#include <tandem/core/detail/replacement.hpp>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/limits.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include <tandem/core/files.hpp>
+
+namespace tandem {
+
+std::filesystem::path final_target(const std::filesystem::path& path) {
+  constexpr int most_links = 40;
+  std::error_code unresolved;
+  std::filesystem::path target = std::filesystem::absolute(path, unresolved);
+  // weakly_canonical stops at a link whose file does not exist yet.
+  for (int links = 0; links < most_links && std::filesystem::is_symlink(target, unresolved); ++links)
+    target = target.parent_path() / std::filesystem::read_symlink(target, unresolved);
+  const std::filesystem::path resolved = std::filesystem::weakly_canonical(target, unresolved);
+  return unresolved ? target : resolved;
+}
+
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  std::error_code absent;
+  return !a.empty() && !b.empty() &&
+         (std::filesystem::equivalent(a, b, absent) || final_target(a) == final_target(b));
+}
+
+bool is_written_in_place(const std::filesystem::path& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0 || S_ISDIR(file.st_mode)) return false;
+  const auto is_behind = [&](int descriptor) {
+    // A program that starts with a stream closed gives its number to the next file that it opens.
+    struct stat stream{};
+    return fcntl(descriptor, F_GETFD) == 0 && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY &&
+           fstat(descriptor, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino;
+  };
+  return !S_ISREG(file.st_mode) || is_behind(STDOUT_FILENO) || is_behind(STDERR_FILENO);
+}
+
+std::string replaced_start(const std::filesystem::path& path, std::size_t count) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent) || is_written_in_place(path)) return {};
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string start(count, '\0');
+  const ssize_t got = file ? read(file.get(), start.data(), count) : -1;
+  if (got < 0) throw file_error("read", path, errno);
+  start.resize(static_cast<std::size_t>(got));
+  return start;
+}
+
+void require_replaceable(const std::filesystem::path& path) {
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0) {
+    if (errno == ENOENT) return;
+    throw file_error("write", path, errno);
+  }
+  if (S_ISDIR(file.st_mode)) throw file_error("write", path, EISDIR);
+  // Renaming asks only the folder's permission, and the system refuses root nothing.
+  if ((file.st_mode & S_IWUSR) != 0 && access(path.c_str(), W_OK) == 0) return;
+  throw Error(ErrorCode::file_access, path.string(),
+              fmt::format("cannot replace '{}': it is read-only. Choose another name, or make it writable.",
+                          path.string()));
+}
+
+void copy_access(const std::filesystem::path& from, const std::filesystem::path& to) {
+  struct stat old{};
+  if (stat(from.c_str(), &old) != 0) return;
+  mode_t mode = old.st_mode & 0777;
+  // Only root may give a file away. If even the group cannot be kept, another group must not gain its rights.
+  if (chown(to.c_str(), old.st_uid, old.st_gid) != 0 &&
+      chown(to.c_str(), static_cast<uid_t>(-1), old.st_gid) != 0) {
+    mode &= ~static_cast<mode_t>(S_IRWXG) | (mode & S_IRWXO) << 3;
+  }
+  constexpr const char* access_list = "system.posix_acl_access";
+  std::string list(XATTR_SIZE_MAX, '\0');
+  if (const ssize_t size = getxattr(from.c_str(), access_list, list.data(), list.size()); size > 0) {
+    setxattr(to.c_str(), access_list, list.data(), static_cast<std::size_t>(size), 0);
+  } else {
+    removexattr(to.c_str(), access_list);
+  }
+  // A file system without permissions refuses this, and then there are none to keep.
+  chmod(to.c_str(), mode);
+}
+
+void move_over(const std::filesystem::path& from, const std::filesystem::path& to) {
+  require_replaceable(to);
+  copy_access(to, from);
+  if (std::rename(from.c_str(), final_target(to).c_str()) != 0) throw file_error("write", to, errno);
+}
+
+std::filesystem::path partial_stem(const std::filesystem::path& path, int attempt) {
+  return path.parent_path() /
+         (path.stem().string() + ".partial" + (attempt == 1 ? "" : fmt::format("-{}", attempt)));
+}
+
+}  // namespace tandem

@@ -1,0 +1,116 @@
+#include "picture_sequence.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <string>
+#include <utility>
+
+#include <tandem/core/detail/replacement.hpp>
+#include <tandem/core/files.hpp>
+
+namespace tandem::io {
+namespace {
+
+// No frame is named on the command line, so being a PNG is too little: its header must be as encode_png
+// writes it, which is 8-bit RGB followed at once by an sRGB chunk.
+void require_recorded_frame(const std::filesystem::path& file) {
+  require_replaceable(file);
+  const std::string start = replaced_start(file, 41);
+  if (start.empty() ||
+      (start.starts_with(png_signature) && start.ends_with("sRGB") && start.find("\x08\x02", 24) == 24)) {
+    return;
+  }
+  throw Error(ErrorCode::usage, file.string(),
+              fmt::format("recording would replace or remove '{}', which is no recorded frame. Record to "
+                          "another name, or move that file.",
+                          file.string()));
+}
+
+}  // namespace
+
+PictureSequence::PictureSequence(std::filesystem::path path) : path_(std::move(path)) {
+  check_writable(frame_path(0));
+  // The program may change its working directory before the end.
+  path_ = std::filesystem::absolute(path_);
+  has_earlier_ = !earlier_frames().empty();
+}
+
+std::filesystem::path PictureSequence::frame_path(std::size_t number) const {
+  return path_.parent_path() /
+         fmt::format("{}-{:05}{}", path_.stem().string(), number, path_.extension().string());
+}
+
+std::optional<std::size_t> PictureSequence::number_of(const std::filesystem::path& file) const {
+  const std::string stem = file.stem().string();
+  std::size_t number = 0;
+  std::from_chars(stem.data() + (stem.rfind('-') + 1), stem.data() + stem.size(), number);
+  return file.filename() == frame_path(number).filename() ? std::optional(number) : std::nullopt;
+}
+
+bool PictureSequence::has_frame_named(const std::filesystem::path& file) const {
+  const std::optional<std::size_t> number = number_of(final_target(file));
+  return number && is_same_file(file, frame_path(*number));
+}
+
+std::map<std::size_t, std::filesystem::path> PictureSequence::earlier_frames() const {
+  std::map<std::size_t, std::filesystem::path> frames;
+  std::error_code unlisted;
+  for (const auto& entry : std::filesystem::directory_iterator(path_.parent_path(), unlisted)) {
+    if (const std::optional<std::size_t> number = number_of(entry.path())) frames[*number] = entry.path();
+  }
+  if (unlisted) throw file_error("read", path_.parent_path(), unlisted.value());
+  // A number of more than five digits that no frame leads up to is something else, such as a date.
+  std::size_t end = std::max<std::size_t>(count_, 100'000);
+  while (frames.contains(end)) ++end;
+  frames.erase(frames.lower_bound(end), frames.end());
+  for (const auto& [number, file] : frames) require_recorded_frame(file);
+  return frames;
+}
+
+std::filesystem::path PictureSequence::partial_path(std::size_t number) {
+  for (int attempt = 1; folder_.empty(); ++attempt) {
+    const std::filesystem::path name = partial_stem(path_, attempt);
+    std::error_code refusal;
+    if (std::filesystem::create_directory(name, refusal)) folder_ = name;
+    if (refusal && refusal != std::errc::file_exists) throw file_error("write", name, refusal.value());
+  }
+  return folder_ / frame_path(number).filename();
+}
+
+void PictureSequence::add(const Picture& picture) {
+  PendingFile file(has_earlier_ ? partial_path(count_) : frame_path(count_));
+  // The frames that lengthen a private sequence are private too.
+  copy_access(frame_path(0), file.temporary_path());
+  file.append(encode_png(path_, picture));
+  file.commit();
+  ++count_;
+}
+
+void PictureSequence::commit() {
+  const std::map<std::size_t, std::filesystem::path> earlier = earlier_frames();
+  for (std::size_t number = 0; has_earlier_ && number < count_; ++number)
+    move_over(partial_path(number), frame_path(number));
+  std::error_code refusal;
+  for (auto frame = earlier.lower_bound(count_); frame != earlier.end(); ++frame) {
+    std::filesystem::remove(frame->second, refusal);
+    if (refusal) throw file_error("remove", frame->second, refusal.value());
+  }
+  std::filesystem::remove(std::exchange(folder_, {}), refusal);
+  count_ = 0;
+}
+
+std::optional<std::filesystem::path> PictureSequence::set_aside() {
+  for (std::size_t number = 0; !has_earlier_ && number < count_; ++number) {
+    // The user may have taken a frame away already.
+    std::error_code gone;
+    std::filesystem::rename(frame_path(number), partial_path(number), gone);
+  }
+  count_ = 0;
+  std::error_code has_frames;
+  if (folder_.empty() || std::filesystem::remove(folder_, has_frames)) return std::nullopt;
+  return folder_;
+}
+
+}  // namespace tandem::io
