@@ -14,13 +14,18 @@
 namespace tandem::engine {
 
 void Plots::add(std::string_view name, double time, double value) {
-  constexpr std::size_t most_samples = 1200;
+  constexpr std::size_t most_moments = 1200;
   auto series = std::ranges::find(series_, name, &Series::name);
   if (series == series_.end()) series = series_.insert(series, {std::string(name)});
-  std::deque<Sample>& samples = series->samples;
-  if (!samples.empty() && samples.back().time == time) samples.pop_back();
-  if (samples.size() == most_samples) samples.pop_front();
-  samples.push_back({time, value});
+  std::deque<Moment>& moments = series->moments;
+  if (moments.empty() || moments.back().time != time) moments.push_back({.time = time});
+  if (moments.size() > most_moments) moments.pop_front();
+  Moment& moment = moments.back();
+  moment.last = value;
+  moment.is_finite = moment.is_finite && std::isfinite(value);
+  if (!std::isfinite(value)) return;
+  moment.low = std::min(moment.low, value);
+  moment.high = std::max(moment.high, value);
 }
 
 void Plots::draw(Canvas& canvas) const {
@@ -43,15 +48,14 @@ void Plots::draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm
   const float font = canvas.measure("").y;
   canvas.panel(min, max);
   canvas.text(series.name, min + padding, {0.0f, 0.0f}, canvas.ink());
-  canvas.text(fmt::format("{:.6g}", series.samples.back().value), {max.x - padding, min.y + padding},
+  canvas.text(fmt::format("{:.6g}", series.moments.back().last), {max.x - padding, min.y + padding},
               {1.0f, 0.0f}, color);
 
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
-  for (const Sample& sample : series.samples) {
-    if (!std::isfinite(sample.value)) continue;
-    low = std::min(low, sample.value);
-    high = std::max(high, sample.value);
+  for (const Moment& moment : series.moments) {
+    low = std::min(low, moment.low);
+    high = std::max(high, moment.high);
   }
   const std::vector<Tick> levels = ticks_between(low, high, 4);
   float numbers = 0.0f;
@@ -65,26 +69,29 @@ void Plots::draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm
     canvas.line(start, start + glm::vec2(span.x, 0.0f), canvas.ink(0.14f));
     canvas.text(level.text, start - glm::vec2(padding, 0.0f), {1.0f, 0.5f}, canvas.ink(0.65f));
   }
-  const double first = series.samples.front().time;
-  const double last = series.samples.back().time;
+  const double first = series.moments.front().time;
+  const double last = series.moments.back().time;
   for (const Tick& moment : ticks_between(first, last, 3)) {
     canvas.text(moment.text + " s", origin + glm::vec2(moment.share * span.x, padding),
                 {0.5f + 0.3f * moment.share, 0.0f}, canvas.ink(0.65f));
   }
 
-  // A sample that is not finite leaves a gap.
-  std::vector<glm::vec2> points;
-  for (const Sample& sample : series.samples) {
-    if (std::isfinite(sample.value)) {
-      const glm::dvec2 share(last > first ? (sample.time - first) / (last - first) : 0.5,
-                             high > low ? (sample.value - low) / (high - low) : 0.5);
-      points.push_back(origin + glm::vec2(share) * span);
-    } else {
-      canvas.polyline(points, color);
-      points.clear();
-    }
+  const auto place = [&](double time, double value) {
+    const glm::dvec2 share(last > first ? (time - first) / (last - first) : 0.5,
+                           high > low ? (value - low) / (high - low) : 0.5);
+    return origin + glm::vec2(share) * span;
+  };
+  // A bar spans the samples of each time, and a line joins the last ones. One that is not finite leaves a
+  // gap.
+  const glm::vec2 cap(0.0f, 0.75f * canvas.scale());
+  const Moment* before = nullptr;
+  for (const Moment& moment : series.moments) {
+    if (moment.low <= moment.high)
+      canvas.polyline({place(moment.time, moment.low) + cap, place(moment.time, moment.high) - cap}, color);
+    if (before != nullptr && moment.is_finite)
+      canvas.polyline({place(before->time, before->last), place(moment.time, moment.last)}, color);
+    before = std::isfinite(moment.last) ? &moment : nullptr;
   }
-  canvas.polyline(points, color);
 }
 
 }  // namespace tandem::engine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,19 +13,25 @@ namespace tandem::engine {
 /// The recent samples of each `Frame::plot`.
 class Plots {
  public:
-  /// A sample at the time of the last one replaces it.
+  /// Samples at one time, such as those of a frame's substeps, keep their least, greatest and last value.
   void add(std::string_view name, double time, double value);
+  bool is_empty() const { return series_.empty(); }
   /// Stacks them upward from the bottom right corner.
   void draw(Canvas& canvas) const;
 
  private:
-  struct Sample {
+  /// All the samples at one time.
+  struct Moment {
     double time = 0.0;
-    double value = 0.0;
+    double last = 0.0;
+    /// Of the finite ones. Without any, `low` is above `high`.
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+    bool is_finite = true;
   };
   struct Series {
     std::string name;
-    std::deque<Sample> samples;
+    std::deque<Moment> moments;
   };
 
   static void draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm::vec2 max, Color color);

@@ -107,7 +107,8 @@ class Frame : public Viewport {
 
   /// A further viewport, which covers the frame's own and those asked for earlier.
   Viewport viewport(const ViewportOptions& options);
-  /// Adds a sample, at `time()`, to the plot of this name. While paused it replaces the last one.
+  /// Adds a sample, at `time()`, to the plot of this name, which shows the last 1,200 times. Several samples
+  /// at one time, from substeps or during a pause, show as a bar from the least to the greatest.
   void plot(std::string_view name, double value);
 
   /// A key, by the character on it or by name. No key is down while the overlay takes text.
