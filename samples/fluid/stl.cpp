@@ -26,7 +26,7 @@ Triangles read_binary_stl(const std::filesystem::path& path, std::string_view by
   std::memcpy(&count, &bytes[stl_header_bytes - sizeof count], sizeof count);
   const std::size_t room = (bytes.size() - stl_header_bytes) / stl_record_bytes;
   if (count > room) {
-    reject_stl(path, "it is cut or no STL file, as it promises " + std::to_string(count) +
+    reject_stl(path, "it is cut or no STL file, as it promises " + tandem::excerpt(std::to_string(count)) +
                          " triangles and has room for " + std::to_string(room));
   }
   Triangles triangles(3 * std::size_t{count});

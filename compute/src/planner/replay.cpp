@@ -142,7 +142,7 @@ ReplayTotals replay(std::string_view trace, const std::string& name, Policy poli
       if (!words.empty()) player.play(words);
     } catch (const Error& error) {
       throw Error(error.code() == ErrorCode::over_budget ? error.code() : ErrorCode::file_format, name,
-                  fmt::format("{}:{}: {}", name, line, error.what()));
+                  fmt::format("{}:{}: {}", name, line, excerpt(error.what())));
     }
   }
   if (!player.has_budget()) {

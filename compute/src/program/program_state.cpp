@@ -93,7 +93,7 @@ ClProgram ProgramState::compile(const std::string& text) const {
       status != CL_BUILD_PROGRAM_FAILURE || to_lower(log).find("error") != std::string::npos;
   throw Error(ErrorCode::build_failed, name_,
               fmt::format("'{}' did not build for '{}' ({}):\n{}{}", name_, driver_.info().name,
-                          cl_status_name(status), log,
+                          cl_status_name(status), excerpt(log),
                           blames_source ? ""
                                         : "\nThe compiler names no error. Check that the disk with the "
                                           "driver's cache has room (for PoCL, ~/.cache or POCL_CACHE_DIR)."));

@@ -89,8 +89,9 @@ std::string SourceExpander::expand(const ProgramOrigin& origin) {
     return std::move(text_);
   }
   const auto& path = std::get<std::filesystem::path>(origin);
-  std::optional<SourceText> source = load_from_disk(path);
-  if (!source) source = load_embedded(path);
+  // A file in the working directory must not replace the program's own.
+  std::optional<SourceText> source = load_embedded(path);
+  if (!source) source = load_from_disk(path);
   if (!source) {
     // Editors replace a file by removing it first, so it is still worth watching.
     files_.push_back(path);
@@ -122,10 +123,17 @@ std::optional<SourceText> SourceExpander::find_include(const std::filesystem::pa
   const bool is_from_disk = std::ranges::find(files_, std::filesystem::path(includer.name)) != files_.end();
   std::optional<SourceText> found = is_from_disk ? load_from_disk(beside) : std::nullopt;
   for (const std::filesystem::path& folder : options_.include_paths) {
-    if (!found) found = load_from_disk(folder / name);
+    if (!found && folder.is_absolute()) found = load_from_disk(folder / name);
   }
   if (!found) found = load_embedded(beside);
   if (!found) found = load_embedded(name);
+  // A relative folder leads into the working directory, so the program's own files come before it.
+  for (const std::filesystem::path& folder : options_.include_paths) {
+    if (!found) found = load_embedded(folder / name);
+  }
+  for (const std::filesystem::path& folder : options_.include_paths) {
+    if (!found) found = load_from_disk(folder / name);
+  }
   return found;
 }
 

@@ -29,7 +29,7 @@ void ShaderProgram::rebuild() {
   try {
     program_ = gl::build_program(vertex_.path.string(), sources);
   } catch (const Error& error) {
-    throw Error(error.code(), error.resource(), assembler.with_true_places(error.what()));
+    throw Error(error.code(), error.resource(), assembler.with_true_places(error.marked()));
   }
 }
 

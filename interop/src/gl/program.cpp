@@ -47,13 +47,14 @@ Shader compile_stage(Enum stage, const ShaderSource& source, std::string_view pr
 
   const std::string name(source.name.empty() ? program_name : source.name);
   const std::string log = info_log(shader.get(), glGetShaderiv, glGetShaderInfoLog);
-  std::string message = fmt::format("the shader '{}' does not compile:", name);
+  std::string lines;
   for (std::string_view rest = log; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    message += '\n' + with_source_name(line, name);
+    lines += '\n' + with_source_name(line, name);
   }
-  throw Error(ErrorCode::build_failed, name, message);
+  throw Error(ErrorCode::build_failed, name,
+              fmt::format("the shader '{}' does not compile:{}", name, excerpt(lines)));
 }
 
 }  // namespace
@@ -74,7 +75,7 @@ Program build_program(std::string_view name, const ProgramSources& sources) {
   if (linked != GL_TRUE) {
     throw Error(ErrorCode::build_failed, std::string(name),
                 fmt::format("the shaders of '{}' do not link:\n{}", name,
-                            info_log(program.get(), glGetProgramiv, glGetProgramInfoLog)));
+                            excerpt(info_log(program.get(), glGetProgramiv, glGetProgramInfoLog))));
   }
   return program;
 }

@@ -66,7 +66,7 @@ class Device {
 
   // Programs. A build error throws `build_failed` with the compiler's log, which names file and line.
 
-  /// Builds `file`, or if there is no such file, the one of that name in `options.embedded`.
+  /// Builds the file of this name in `options.embedded`, or if there is none, the one on disk.
   Program program(const std::filesystem::path& file, ProgramOptions options = {});
   Program program_from_text(SourceText source, ProgramOptions options = {});
 

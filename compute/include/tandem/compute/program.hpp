@@ -85,7 +85,8 @@ struct ProgramOptions {
   std::vector<std::pair<std::string, std::string>> defines;
   /// Where `#include` looks after the including file's own folder.
   std::vector<std::filesystem::path> include_paths;
-  /// Where the program's file and its includes are looked for last. It must outlive the program.
+  /// Files that are compiled in. They come before the working directory and relative `include_paths`. It must
+  /// outlive the program.
   std::span<const EmbeddedFile> embedded;
   /// Passed to the compiler as they are, such as "-cl-fast-relaxed-math".
   std::string compiler_options;
