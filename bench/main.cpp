@@ -3,6 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include <cerrno>
+#include <cstdio>
+
 #include <tandem/compute/device_info.hpp>
 #include <tandem/compute/replay.hpp>
 #include <tandem/core/error.hpp>
@@ -93,7 +96,9 @@ int run_command(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return tandem::bench::run_command(argc, argv);
+    const int status = tandem::bench::run_command(argc, argv);
+    if (std::fflush(stdout) != 0) throw tandem::file_error("write", "standard output", errno);
+    return status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "tandem-bench: %s\n", error.what());
     const auto* known = dynamic_cast<const tandem::Error*>(&error);

@@ -1,6 +1,9 @@
 // A program that keeps its own window, loop and renderer, and adds OpenCL to them. All the sharing is here.
 
 #include <array>
+#include <csignal>
+#include <fstream>
+#include <iomanip>
 #include <iostream>
 
 #include <tandem/core/files.hpp>
@@ -23,8 +26,20 @@ bool handle_events(tandem::Bridge& bridge) {
   return true;
 }
 
+// A screenshot replaces only a PNG.
+void check_screenshot(const std::string& path) {
+  tandem::check_writable(path);
+  std::string first_word;
+  if (std::filesystem::is_regular_file(path)) std::ifstream(path) >> std::setw(5) >> first_word;
+  if (first_word.empty() || first_word == "\x89PNG") return;
+  throw tandem::Error(tandem::ErrorCode::usage, path,
+                      "writing '" + path + "' would replace a file that is no PNG. Choose another name.");
+}
+
 void run(Flags flags) {
-  if (!flags.screenshot.empty()) tandem::check_writable(flags.screenshot);
+  if (!flags.screenshot.empty()) check_screenshot(flags.screenshot);
+  // SDL makes an event of SIGTERM, and a terminal that closes should end the loop in the same way.
+  if (std::signal(SIGHUP, [](int) { std::raise(SIGTERM); }) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
   flags.bridge.device.log = tandem::Logger([](tandem::LogLevel level, std::string_view text) {
     if (level != tandem::LogLevel::debug) std::cerr << text << '\n';
   });
@@ -44,6 +59,7 @@ void run(Flags flags) {
   program["scatter"].run(count, tandem::overwrite(positions));
 
   std::string title;
+  std::string screenshot;
   bool running = true;
   for (int frame = 1; running; ++frame) {
     running = handle_events(bridge) && frame != flags.frames;
@@ -60,7 +76,7 @@ void run(Flags flags) {
       renderer.draw();
     }
 
-    if (!running && !flags.screenshot.empty()) window.save_png(flags.screenshot);
+    if (!running && !flags.screenshot.empty()) screenshot = window.as_png();
     SDL_GL_SwapWindow(window.get());
     bridge.end_frame();
     if (const std::string now = "embed: " + std::string(to_string(bridge.status().active)); now != title) {
@@ -68,6 +84,8 @@ void run(Flags flags) {
       SDL_SetWindowTitle(window.get(), title.c_str());
     }
   }
+  // Last of all, so that a run which fails replaces nothing.
+  if (!screenshot.empty()) tandem::write_file(flags.screenshot, screenshot);
 }
 
 }  // namespace

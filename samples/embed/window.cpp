@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include <tandem/core/files.hpp>
+#include <tandem/core/error.hpp>
 #include <tandem/interop/gl/context.hpp>
 
 namespace embed {
@@ -48,7 +48,7 @@ Size Window::size() const {
   return size;
 }
 
-void Window::save_png(const std::string& path) const {
+std::string Window::as_png() const {
   const auto [width, height] = size();
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(width),
@@ -61,10 +61,11 @@ void Window::save_png(const std::string& path) const {
   std::string file(length, '\0');
   // A negative stride, because GL's rows run upwards.
   if (png_image_write_to_memory(&image, file.data(), &length, 0, pixels.data(), -4 * width, nullptr) == 0) {
-    throw tandem::Error(tandem::ErrorCode::file_access, path,
-                        "cannot encode '" + path + "': " + image.message);
+    throw tandem::Error(tandem::ErrorCode::file_access, "--screenshot",
+                        std::string("cannot encode the screenshot: ") + image.message);
   }
-  tandem::write_file(path, std::string_view(file).substr(0, length));
+  file.resize(length);
+  return file;
 }
 
 }  // namespace embed

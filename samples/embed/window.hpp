@@ -25,7 +25,7 @@ class Window {
   /// In pixels.
   Size size() const;
   /// What has been drawn and not yet shown.
-  void save_png(const std::string& path) const;
+  std::string as_png() const;
 
  private:
   struct Closer {

@@ -56,6 +56,18 @@ TEST_F(Frames, AScreenshotIsRefinedWithoutRunningTheLoopAgain) {
   EXPECT_THAT(picture.at(130, 50), Shows(green));
 }
 
+TEST_F(Frames, AFrameThatWasStillLoadingNeverBecomesTheScreenshot) {
+  options.frames = 5;
+  int tries = 0;
+  App app(options);
+  for (Frame& frame : app.frames()) {
+    if (frame.index() == 1) break;
+    frame.draw(Sheet{.tries = &tries});
+  }
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"shot.png", "still loading"}, [&] { app.close(); }));
+  EXPECT_FALSE(std::filesystem::exists(options.screenshot));
+}
+
 TEST_F(Frames, TimeAdvancesByAFixedStepAndEachFrameCostsOneHandOver) {
   options.frames = 4;
   options.fps = 8;

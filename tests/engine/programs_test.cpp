@@ -3,6 +3,7 @@
 
 #include <support/programs.hpp>
 #include <support/studio.hpp>
+#include <support/virtual_display.hpp>
 
 namespace tandem::test {
 
@@ -192,7 +193,7 @@ TEST_F(Programs, AVideoMayHaveAnyNameAndAnOddSize) {
 
 TEST_F(Programs, ASignalFinishesEveryOutput) {
   if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
     ChildProcess child(hello({"--frames", "1000000", "--record", "a.mkv", "--screenshot", "a.png", "--report",
                               "a.json", "--trace", "t.json"}));
     ASSERT_TRUE(eventually([&] { return is_drawing(child); }));
@@ -206,6 +207,40 @@ TEST_F(Programs, ASignalFinishesEveryOutput) {
         std::ranges::count_if(events, [](const auto& event) { return event.value("cat", "") == "frame"; }),
         frames);
   }
+}
+
+TEST_F(Programs, AHangUpThatWasIgnoredStaysIgnored) {
+  ChildOptions options = hello({"--frames", "1000000", "--trace", "t.json"});
+  options.arguments.insert(options.arguments.begin(), std::exchange(options.program, "nohup"));
+  ChildProcess child(options);
+  ASSERT_TRUE(eventually([&] { return is_drawing(child); }));
+  kill(child.id(), SIGHUP);
+  EXPECT_FALSE(child.wait_for(std::chrono::milliseconds(200)));
+  kill(child.id(), SIGTERM);
+  EXPECT_EQ(finish(child).status, 128 + SIGTERM);
+}
+
+TEST_F(Programs, TheEndOfTheXServerFinishesEveryOutput) {
+  if (!find_program("ffmpeg") || !find_program("Xvfb")) GTEST_SKIP() << "ffmpeg or Xvfb is not installed";
+  std::optional<VirtualDisplay> display(std::in_place);
+  ChildOptions options =
+      hello({"--record", "a.mkv", "--screenshot", "a.png", "--report", "a.json", "--trace", "t.json"});
+  std::erase(options.arguments, "--headless");
+  ChildProcess child(options);
+  ASSERT_TRUE(eventually([&] { return is_drawing(child); }));
+  display.reset();
+  expect_one_message(finish(child), 128 + SIGHUP, {"X server"});
+  ASSERT_THAT(files(), testing::ElementsAre("a.json", "a.mkv", "a.png", "t.json"));
+  const int frames = read_json(scratch / "a.json")["frames"];
+  EXPECT_THAT(measure_video("a.mkv"), testing::StartsWith("162,122," + std::to_string(frames)));
+  EXPECT_GT(
+      std::ranges::count_if(read_png(scratch / "a.png").pixels, [](Pixel pixel) { return pixel.r > 100; }),
+      300);
+}
+
+TEST_F(Programs, AKernelInTheWorkingDirectoryDoesNotReplaceTheSamples) {
+  scratch.write("hello.cl", "#error from the working directory");
+  expect_one_message(run_to_end(hello({})), 0, {"own 'hello.cl'"});
 }
 
 TEST_F(Programs, AKilledRunLeavesTheOldFilesAloneAndTheNextOneWorks) {
@@ -232,13 +267,14 @@ TEST_F(Programs, AFullDiskIsNamedAndCostsNoEarlierFile) {
         "--mount",
         "sh",
         "-c",
-        R"(mount -t tmpfs -o size=4k none full && echo old > "$0" && "$@"; s=$?; cat full/* >&2; exit $s)",
+        R"(mount -t tmpfs -o size=4k none full && cp old "$0" && "$@"; s=$?; cmp old "$0" >&2 || s=9; exit $s)",
         file,
         command.program};
     options.arguments.insert(options.arguments.end(), command.arguments.begin(), command.arguments.end());
     return run_to_end(options);
   };
   std::filesystem::create_directory(scratch / "full");
+  scratch.write("old", "old");
   if (!find_program("unshare") ||
       on_full_disk({.program = "true", .directory = scratch.path()}, "full/a").status != 0)
     GTEST_SKIP() << "this user may not mount a file system";
@@ -248,7 +284,11 @@ TEST_F(Programs, AFullDiskIsNamedAndCostsNoEarlierFile) {
                                    {"--record", "full/a.gif"},
                                    {"--report", "full/a.json"},
                                    {"--trace", "full/a.trace"}}) {
-    expect_one_message(on_full_disk(hello({flag, file}), file), 1, {file, "Free some space", "\nold\n"});
+    // A report and a trace replace only their own kind.
+    const std::filesystem::path fixtures = TANDEM_SOURCE_DIR "/tests/api/fixtures/1.0";
+    if (std::string_view(flag) == "--report") scratch.write("old", read_file(fixtures / "report.json"));
+    if (std::string_view(flag) == "--trace") scratch.write("old", read_file(fixtures / "uses.trace"));
+    expect_one_message(on_full_disk(hello({flag, file}), file), 1, {file, "Free some space"});
   }
 
   // A full cache is no failure. The drivers' own caches stay where they were.
@@ -280,7 +320,7 @@ TEST_F(Programs, TwoRunsAtOnceMayShareEveryFile) {
 
 TEST_F(Programs, ARefusedStartReplacesAnEarlierReportButNoData) {
   for (const std::string flag : {"--nonsense", "--frames=-1", "--config=absent.toml", "--record=a.xyz"}) {
-    scratch.write("report.json", R"({"frames": 120})");
+    scratch.write("report.json", read_file(TANDEM_SOURCE_DIR "/tests/api/fixtures/1.0/report.json"));
     const Outcome outcome = run_to_end(hello({flag, "--report", "report.json"}));
     EXPECT_NE(outcome.status, 0) << flag;
     const nlohmann::json report = read_json(scratch / "report.json");

@@ -87,6 +87,15 @@ TEST_F(Windows, DraggingTheBudgetSliderEvictsAndStopsAtTheFloor) {
   EXPECT_EQ(dragged["budget_cause"], "floor");
 }
 
+TEST_F(Windows, TheFrameBeforeABreakIsSavedWithoutTheOverlay) {
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    if (frame.index() == 3) return app.quit();
+    frame.draw(Mesh{.positions = shared(app, rectangle({1, -1}, {3, 1})), .color = red});
+  });
+  EXPECT_THAT(picture.at(400, 200), ShowsLit(red));
+  EXPECT_EQ(count_lit(picture, {0, 0}, {300, 400}), 0);
+}
+
 TEST_F(Windows, TheMouseMovesTheCameraUnlessTheOverlayOrTheProgramHasIt) {
   App app(options);
   const auto points = shared<glm::vec3>(app, {{0, 0, 0}, {1, 1, 1}});

@@ -13,21 +13,38 @@
 namespace tandem {
 namespace {
 
-/// The file on disk that a path names. Nothing if it is among the shipped files only.
-std::optional<std::filesystem::path> locate(const std::filesystem::path& file,
-                                            std::span<const EmbeddedFile> shipped) {
+/// Where a kernel or shader is read from.
+struct Location {
+  /// On disk, or its name among the shipped files.
+  std::filesystem::path path;
+  bool on_disk = false;
+};
+
+Location on_disk(const std::filesystem::path& path) {
+  // Following a link makes includes resolve beside the true file.
+  return {std::filesystem::is_symlink(path) ? std::filesystem::canonical(path) : path, true};
+}
+
+/// The working directory comes last: it holds the user's data, which must not replace the program's code.
+Location locate(const std::filesystem::path& file, std::span<const EmbeddedFile> shipped, const Logger& log) {
   std::error_code absent;
-  for (const std::filesystem::path& candidate : {file, executable_directory() / file}) {
-    // Following links makes includes resolve beside the true file.
-    if (std::filesystem::is_symlink(candidate, absent) && std::filesystem::exists(candidate, absent)) {
-      return std::filesystem::canonical(candidate);
-    }
-    if (std::filesystem::exists(candidate, absent)) return candidate;
+  const std::filesystem::path beside = executable_directory() / file;
+  std::optional<Location> own;
+  if (std::filesystem::exists(beside, absent)) {
+    own = on_disk(beside);
+  } else if (find_embedded(shipped, file.lexically_normal().generic_string())) {
+    own = {file.lexically_normal(), false};
   }
-  if (find_embedded(shipped, file.generic_string())) return std::nullopt;
+  const bool is_here = std::filesystem::exists(file, absent);
+  if (own && is_here && !std::filesystem::equivalent(file, beside, absent)) {
+    log.warning(
+        fmt::format("using the program's own '{}', not the one in the working directory", file.string()));
+  }
+  if (own) return *own;
+  if (is_here) return on_disk(file);
   throw Error(
       ErrorCode::file_missing, file.string(),
-      fmt::format("cannot find '{}' in the working directory or beside the program. Put it there, or compile "
+      fmt::format("cannot find '{}' beside the program or in the working directory. Put it there, or compile "
                   "it in with tandem_ship in CMake.",
                   file.string()));
 }
@@ -79,8 +96,8 @@ App::~App() {
   try {
     close(std::uncaught_exceptions() > 0 ? std::optional<std::string>("the program threw an exception")
                                          : std::nullopt);
-  } catch (const std::exception& error) {
-    options().bridge.device.log.warning(error.what());
+  } catch (...) {
+    options().bridge.device.log.warning(engine::describe_failure(std::current_exception()).message);
   }
 }
 
@@ -97,8 +114,8 @@ Bridge& App::bridge() { return session_->graphics().bridge; }
 
 Program App::program(const std::filesystem::path& file, ProgramOptions options) {
   if (options.embedded.empty()) options.embedded = session_->options().files;
-  const std::filesystem::path path = locate(file, options.embedded).value_or(file);
-  Program program = device().program(path, std::move(options));
+  const Location location = locate(file, options.embedded, session_->options().bridge.device.log);
+  Program program = device().program(location.path, std::move(options));
   session_->graphics().reloader.watch(
       file.string(), [program] { return program.files(); }, [program] { program.rebuild(); });
   return program;
@@ -106,9 +123,9 @@ Program App::program(const std::filesystem::path& file, ProgramOptions options) 
 
 Shader App::shader(const std::filesystem::path& vertex, const std::filesystem::path& fragment) {
   const std::span<const EmbeddedFile> shipped = options().files;
-  const auto source = [shipped](const std::filesystem::path& file) {
-    const std::optional<std::filesystem::path> on_disk = locate(file, shipped);
-    return engine::GlslFile{on_disk.value_or(file), on_disk.has_value(), shipped};
+  const auto source = [&](const std::filesystem::path& file) {
+    const Location location = locate(file, shipped, options().bridge.device.log);
+    return engine::GlslFile{location.path, location.on_disk, shipped};
   };
   engine::Reloader& reloader = session_->graphics().reloader;
   const auto program = std::make_shared<engine::ShaderProgram>(source(vertex), source(fragment));

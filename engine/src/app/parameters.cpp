@@ -93,11 +93,16 @@ std::string color_text(Color color) {
   return bytes >> 24 == 0xFF ? rgb : fmt::format("{}{:02x}", rgb, bytes >> 24);
 }
 
+/// A name or value for a message. Unless it was typed after `--set`, it comes from a file.
+std::string quote(const Assignment& assignment, std::string_view text) {
+  return assignment.origin == Assignment().origin ? std::string(text) : excerpt(text);
+}
+
 /// A value left over from an earlier version of the program must not stop it from starting.
 void refuse(const Assignment& assignment, const std::string& problem, const Logger& logger) {
-  const std::string message = fmt::format("{}: {}", assignment.origin, problem);
-  if (!assignment.is_optional) throw Error(ErrorCode::usage, assignment.name, message);
-  logger.warning(message + " The saved value is ignored.");
+  const Error error(ErrorCode::usage, assignment.name, fmt::format("{}: {}", assignment.origin, problem));
+  if (!assignment.is_optional) throw Error(error);
+  logger.warning(fmt::format("{} The saved value is ignored.", error.what()));
 }
 
 }  // namespace
@@ -142,8 +147,10 @@ const DeclaredParameter& Parameters::declare(std::string name, Control control, 
     if (std::visit([&](auto& c) { return read_value(text, c); }, parameter.control)) {
       parameter.assigned = true;
     } else {
-      refuse(assignment, fmt::format("'{}' cannot be '{}'. It takes {}.", parameter.name, text, accepted),
-             logger);
+      refuse(
+          assignment,
+          fmt::format("'{}' cannot be '{}'. It takes {}.", parameter.name, quote(assignment, text), accepted),
+          logger);
     }
   }
   return declared_.emplace_back(std::move(parameter));
@@ -156,7 +163,7 @@ void Parameters::check_assignments(const Logger& logger) const {
   for (const Assignment& assignment : assignments_) {
     if (std::ranges::find(names, assignment.name) != names.end()) continue;
     refuse(assignment,
-           fmt::format("there is no parameter '{}'. This program has {}.", assignment.name,
+           fmt::format("there is no parameter '{}'. This program has {}.", quote(assignment, assignment.name),
                        names.empty() ? "none" : fmt::format("these: {}", fmt::join(names, ", "))),
            logger);
   }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
-#include <new>
 #include <system_error>
 
 #include "app/command_line.hpp"
@@ -14,22 +14,14 @@
 namespace tandem {
 namespace {
 
-struct Failure {
-  std::string message;
-  int status = 1;
-  std::string resource;
-};
+using engine::Failure;
 
 std::optional<Failure> attempt(const std::function<void()>& work) {
   try {
     work();
     return std::nullopt;
-  } catch (const Error& error) {
-    return Failure{error.what(), error.code() == ErrorCode::usage ? 2 : 1, error.resource()};
-  } catch (const std::bad_alloc&) {
-    return Failure{"the host is out of memory. Use less data, or a lower --host-budget."};
-  } catch (const std::exception& error) {
-    return Failure{error.what()};
+  } catch (...) {
+    return engine::describe_failure(std::current_exception());
   }
 }
 
@@ -52,12 +44,13 @@ std::string describe_parameters(const AppInfo& program, const std::function<void
   }
   App app({.name = program.name, .headless = true, .bridge = {.transport = TransportKind::host_copy}});
   engine::session_of(app).rehearse();
-  std::optional<Failure> failure;
-  try {
-    failure = attempt([&] { body(app); });
-  } catch (const engine::RehearsalEnded&) {
-    failure.reset();
-  }
+  const std::optional<Failure> failure = attempt([&] {
+    try {
+      body(app);
+    } catch (const engine::RehearsalEnded&) {
+      return;
+    }
+  });
   std::string text;
   for (const engine::DeclaredParameter& parameter : engine::session_of(app).parameters().all()) {
     text += fmt::format("  {:<24} {}\n", parameter.name, parameter.usage);
@@ -79,21 +72,28 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   std::optional<App> app;
   const std::optional<Failure> failure = attempt([&] {
     engine::CommandLine command_line = engine::parse_command_line(program, argc, argv, log);
-    if (command_line.help) return put(stdout, *command_line.help + describe_parameters(program, body));
+    if (command_line.help) {
+      put(stdout, *command_line.help + describe_parameters(program, body));
+      return require_printed();
+    }
     command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
     body(app.emplace(std::move(command_line.options)));
     require_printed();
     app->close();
   });
-  if (!failure) return signals.poll() != 0 ? 128 + signals.poll() : 0;
+  if (!failure) {
+    // A display that has gone has hung up, as a terminal does.
+    const int signal = app && engine::session_of(*app).has_lost_display() ? SIGHUP : signals.poll();
+    return signal != 0 ? 128 + signal : 0;
+  }
 
   put(stderr, fmt::format("{}: {}\n", program.name, failure->message));
   const std::optional<Failure> later = attempt([&] {
-    if (app) return app->close(failure->message);
-    engine::report_refusal(engine::find_report_flag(argc, argv), failure->message, failure->resource);
+    if (app) return app->close(failure->redacted);
+    engine::report_refusal(engine::find_report_flag(argc, argv), *failure, {argv, argv + argc});
   });
-  if (later) log.warning(later->message);
-  return failure->status;
+  if (later && later->message != failure->message) log.warning(later->message);
+  return failure->is_wrong_usage ? 2 : 1;
 }
 
 }  // namespace tandem

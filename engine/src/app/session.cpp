@@ -73,8 +73,16 @@ const DeclaredParameter& Session::declare(std::string name, Control control) {
   return parameters_.declare(std::move(name), std::move(control), log());
 }
 
+bool Session::has_lost_display() const {
+  return lost_display_ || (graphics_ && graphics_->surface.window && graphics_->surface.window->is_lost());
+}
+
+bool Session::is_stopped_from_outside() const {
+  return (options_.should_stop && options_.should_stop()) || has_lost_display();
+}
+
 bool Session::stop_requested() const {
-  return (options_.should_stop && options_.should_stop()) ||
+  return is_stopped_from_outside() ||
          (graphics_ && graphics_->surface.window && graphics_->surface.window->close_requested());
 }
 
@@ -82,14 +90,18 @@ Frame* Session::next_frame() {
   if (rehearsing_) throw RehearsalEnded{};
   try {
     if (frame_) end_frame();
+    if (is_last_) return nullptr;
+    if (playback_.frame == 0) {
+      parameters_.check_assignments(log());
+      // By now the program has opened its inputs.
+      outputs_.check_replacements();
+    }
+    begin_frame();
   } catch (...) {
     // A frame that broke off halfway leaves nothing that another could start from.
     leave_loop(false);
     throw;
   }
-  if (is_last_) return nullptr;
-  if (playback_.frame == 0) parameters_.check_assignments(log());
-  begin_frame();
   return &*frame_;
 }
 
@@ -149,9 +161,36 @@ void Session::handle_keys() {
   if (pressed('h')) overlay_.visible = !overlay_.visible;
 }
 
+Session::Content Session::frame_content() const {
+  Content content = Content::nothing;
+  for (const ViewportState* viewport : graphics_->viewports.in_order()) {
+    if (!viewport->views.empty()) return Content::views;
+    if (!viewport->corner_text.empty()) content = Content::text;
+  }
+  return content;
+}
+
+void Session::drop_frame() {
+  graphics_->viewports.end_frame();
+  graphics_->bridge.end_frame();
+  outputs_.keep_ledger(graphics_->bridge.device());
+}
+
 void Session::end_frame() {
   Graphics& gpu = *graphics_;
   frame_.reset();
+  const Content content = frame_content();
+  const bool is_blank = content == Content::nothing;
+  // A program that leaves the loop before it draws has not made a frame, and the one before is its last.
+  const bool is_cut_short =
+      is_last_ && (content < shown_ || (playback_.frame == 0 && is_blank && plots_.is_empty()));
+  if (!options_.screenshot.empty() && content < shown_ && (is_cut_short || is_blank)) {
+    outputs_.set_screenshot(shown_is_final_ ? std::optional(gpu.renderer.read_picture()) : std::nullopt);
+  }
+  if (is_cut_short) return drop_frame();
+  if (!is_blank) outputs_.set_screenshot(std::nullopt);
+  has_shown_content_ = has_shown_content_ || !is_blank;
+
   is_last_ = is_last_ || playback_.frame + 1 == options_.frames || stop_requested();
   FrameSetup setup = gpu.renderer.setup();
   setup.exact = outputs_.wants_picture(is_last_);
@@ -161,7 +200,9 @@ void Session::end_frame() {
   aim_cameras();
   draw_views();
   describe_frame();
-  present();
+  present(is_last_ && !(is_blank && has_shown_content_));
+  shown_ = content;
+  shown_is_final_ = gpu.renderer.is_refined();
 
   gpu.bridge.end_frame();
   if (is_last_) outputs_.keep_ledger(gpu.bridge.device());
@@ -247,7 +288,7 @@ void Session::describe_frame() {
                  .save = [this] { save_settings(); }});
 }
 
-void Session::present() {
+void Session::present(bool is_screenshot) {
   Graphics& gpu = *graphics_;
   Journal& journal = gpu.bridge.device().journal();
   std::optional<Window>& window = gpu.surface.window;
@@ -257,15 +298,22 @@ void Session::present() {
     const bool captures = gpu.renderer.setup().exact && gpu.renderer.is_refined();
     gpu.interface.end_frame();
     gpu.interface.draw(Interface::Part::annotations);
-    if (captures && !options_.overlay) picture = gpu.renderer.read_picture();
-    if (window || options_.overlay) gpu.interface.draw(Interface::Part::windows);
-    if (captures && options_.overlay) picture = gpu.renderer.read_picture();
-    // With no window to pace it, GL would fall behind, and frame times would leave drawing out.
-    window ? gpu.renderer.show_picture() : glFinish();
+    if (options_.overlay) gpu.interface.draw(Interface::Part::windows);
+    if (captures) picture = gpu.renderer.read_picture();
+    if (!window) {
+      // With no window to pace it, GL would fall behind, and frame times would leave drawing out.
+      glFinish();
+    } else if (!window->is_lost()) {
+      gpu.renderer.show_picture();
+      // The overlay goes onto the window alone, as the picture may yet become the screenshot.
+      glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+      if (!options_.overlay) gpu.interface.draw(Interface::Part::windows);
+    }
   }
   const Journal::Span span(journal, Activity::wait);
   if (window) window->present();
-  if (picture) outputs_.add_picture(*picture, is_last_);
+  if (picture) outputs_.record(*picture);
+  if (is_screenshot) outputs_.set_screenshot(std::move(picture));
 }
 
 void Session::save_settings() {
@@ -285,6 +333,7 @@ void Session::save_settings() {
 
 void Session::leave_loop(bool is_whole) noexcept {
   is_last_ = true;
+  loop_threw_ = loop_threw_ || !is_whole;
   try {
     if (frame_ && is_whole) end_frame();
     if (graphics_) outputs_.keep_ledger(graphics_->bridge.device());
@@ -296,20 +345,24 @@ void Session::leave_loop(bool is_whole) noexcept {
 
 void Session::close(const std::optional<std::string>& failure) {
   if (closed_) return;
+  Ending ending{.failure = failure ? std::optional(redact(*failure)) : std::nullopt};
   leave_loop(!failure);
-  std::exception_ptr error = failure ? nullptr : deferred_error_;
-  std::optional<std::string> reported = failure;
+  std::exception_ptr error;
   try {
-    if (error) std::rethrow_exception(error);
+    if (!failure && deferred_error_) std::rethrow_exception(deferred_error_);
     if (!failure && playback_.frame == 0 && graphics_) parameters_.check_assignments(log());
-  } catch (const std::exception& late) {
+  } catch (...) {
     error = std::current_exception();
-    reported = late.what();
+    ending.failure = describe_failure(error).redacted;
   }
+  ending.loop_threw = loop_threw_;
+  ending.was_stopped = is_stopped_from_outside();
+  lost_display_ = has_lost_display();
+  if (lost_display_) log().warning("the X server has ended, so the run stops here");
 
   closed_ = true;
   const std::unique_ptr<Graphics> graphics = std::move(graphics_);
-  outputs_.finish(graphics ? &graphics->bridge : nullptr, reported);
+  outputs_.finish(graphics ? &graphics->bridge : nullptr, std::move(ending));
   if (error) std::rethrow_exception(error);
 }
 

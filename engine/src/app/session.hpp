@@ -38,6 +38,8 @@ class Session {
   void leave_loop(bool is_whole) noexcept;
   void quit() { is_last_ = true; }
   bool stop_requested() const;
+  /// Whether the window's X server has ended. It may be asked after `close`.
+  bool has_lost_display() const;
   void close(const std::optional<std::string>& failure);
   /// Makes `next_frame` throw RehearsalEnded.
   void rehearse() { rehearsing_ = true; }
@@ -55,15 +57,21 @@ class Session {
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// What the program has put into a frame, from least to most.
+  enum class Content { nothing, text, views };
+
   const Logger& log() const { return options_.bridge.device.log; }
   void begin_frame();
   PixelRect stage(glm::ivec2 size, float scale) const;
   void handle_keys();
+  bool is_stopped_from_outside() const;
+  Content frame_content() const;
   void end_frame();
+  void drop_frame();
   void aim_cameras();
   void draw_views();
   void describe_frame();
-  void present();
+  void present(bool is_screenshot);
   void save_settings();
 
   AppOptions options_;
@@ -79,7 +87,14 @@ class Session {
   std::optional<Frame> frame_;
   Clock::time_point frame_start_;
   std::exception_ptr deferred_error_;
+  /// Of the frame that the renderer's picture shows.
+  Content shown_ = Content::nothing;
+  bool shown_is_final_ = false;
+  /// Whether any frame has had content, so that a blank one does not make the screenshot.
+  bool has_shown_content_ = false;
   bool is_last_ = false;
+  bool loop_threw_ = false;
+  bool lost_display_ = false;
   bool closed_ = false;
   bool rehearsing_ = false;
 };

@@ -9,6 +9,7 @@
 #include <limits>
 #include <sstream>
 
+#include <tandem/core/detail/replacement.hpp>
 #include <tandem/core/files.hpp>
 #include <tandem/core/paths.hpp>
 #include <tandem/engine/transfer_function.hpp>
@@ -80,7 +81,9 @@ class SettingsReader {
         visit(key.str(), node);
       } catch (const Error& error) {
         if (error.resource() == file_) throw;
-        throw Error(ErrorCode::usage, file_, fmt::format("{}: {}", place_of(node), error.what()));
+        // Nearly every cause quotes the key or its value.
+        throw Error(ErrorCode::usage, file_,
+                    fmt::format("{}: this setting is wrong: {}", place_of(node), excerpt(error.what())));
       }
     }
   }
@@ -202,6 +205,19 @@ void require_readable(const std::string& text, const std::filesystem::path& file
   }
 }
 
+void require_settings_or_nothing(const std::filesystem::path& file) {
+  if (replaced_start(file, 1).empty()) return;
+  try {
+    AppOptions unused;
+    read_settings(file, true, unused);
+  } catch (const Error& refusal) {
+    throw Error(
+        ErrorCode::file_format, file.string(),
+        fmt::format("the settings are not saved, as they would replace a file that holds something else: {}",
+                    refusal.marked()));
+  }
+}
+
 }  // namespace
 
 std::filesystem::path saved_settings_path(const std::string& program) {
@@ -216,7 +232,7 @@ void read_settings(const std::filesystem::path& file, bool was_asked_for, AppOpt
   } catch (const toml::parse_error& error) {
     throw Error(ErrorCode::usage, file.string(),
                 fmt::format("{}:{}: this is not TOML ({}). Mend the line, or remove the file.", file.string(),
-                            error.source().begin.line, error.description()));
+                            error.source().begin.line, excerpt(error.description())));
   }
 }
 
@@ -253,6 +269,7 @@ void write_settings(const AppOptions& options, const std::map<std::string, Camer
   }
 
   require_readable(text, options.settings);
+  require_settings_or_nothing(options.settings);
   std::error_code reported_by_the_write;
   std::filesystem::create_directories(options.settings.parent_path(), reported_by_the_write);
   write_file(options.settings, text);

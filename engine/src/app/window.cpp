@@ -68,7 +68,7 @@ Window::Library::~Library() { glfwTerminate(); }
 
 void Window::Closer::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
 
-Window::Window(const WindowOptions& options) {
+Window::Window(const WindowOptions& options) : last_size_(options.size) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -83,6 +83,7 @@ Window::Window(const WindowOptions& options) {
   glfwSwapInterval(options.vsync ? 1 : 0);
   gl::load();
   listen();
+  display_.emplace();
 }
 
 void Window::listen() {
@@ -143,12 +144,16 @@ InputState Window::poll() {
 
 void Window::wait_for_events(double seconds) { glfwWaitEventsTimeout(seconds); }
 
-void Window::present() { glfwSwapBuffers(handle()); }
+void Window::present() {
+  if (!is_lost()) glfwSwapBuffers(handle());
+}
 
 glm::ivec2 Window::size() const {
   glm::ivec2 pixels{};
-  glfwGetFramebufferSize(handle(), &pixels.x, &pixels.y);
-  return glm::max(pixels, 1);
+  if (!is_lost()) glfwGetFramebufferSize(handle(), &pixels.x, &pixels.y);
+  // The call itself may be the one that finds the server gone.
+  if (!is_lost()) last_size_ = glm::max(pixels, 1);
+  return last_size_;
 }
 
 float Window::content_scale() const {

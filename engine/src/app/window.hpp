@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <glm/vec2.hpp>
 
+#include "app/display_watch.hpp"
 #include "app/input_state.hpp"
 
 struct GLFWwindow;
@@ -41,6 +43,8 @@ class Window {
   glm::vec2 pointer_position() const { return input_.position; }
   bool is_minimised() const;
   bool close_requested() const;
+  /// Whether the X server has ended. The window then keeps its last size, and shows nothing.
+  bool is_lost() const { return display_->is_lost(); }
   GLFWwindow* handle() const { return window_.get(); }
 
  private:
@@ -57,9 +61,11 @@ class Window {
   void listen();
   void move_pointer(glm::dvec2 screen_position);
 
+  std::optional<DisplayWatch> display_;
   Library library_;
   std::unique_ptr<GLFWwindow, Closer> window_;
   InputState input_;
+  mutable glm::ivec2 last_size_{1};
 };
 
 }  // namespace tandem::engine

@@ -2,63 +2,84 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <exception>
-#include <fstream>
-#include <set>
+#include <utility>
+#include <vector>
 
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/replacement.hpp>
 #include <tandem/core/text.hpp>
 
 namespace tandem::engine {
-namespace {
-
-// "--report scan.las", with the report's own name forgotten, must not cost the scan.
-void refuse_to_replace_data(const std::filesystem::path& path, std::string_view extension, char first_byte) {
-  std::error_code absent;
-  if (to_lower(path.extension().string()) == extension || !std::filesystem::is_regular_file(path, absent))
-    return;
-  char first = 0;
-  if (!std::ifstream(path, std::ios::binary).get(first) || first == first_byte) return;
-  throw Error(ErrorCode::usage, path.string(),
-              fmt::format("writing '{}' would replace a file of another kind. Give a name that ends in {}.",
-                          path.string(), extension));
-}
-
-std::filesystem::path full_name(const std::filesystem::path& path) {
-  return std::filesystem::absolute(path).lexically_normal();
-}
-
-}  // namespace
 
 Outputs::Outputs(const AppOptions& options) : options_(options) {
-  std::set<std::filesystem::path> taken;
-  for (const std::filesystem::path& path : {options.screenshot, options.report, options.trace}) {
-    if (path.empty()) continue;
-    check_writable(path);
-    if (!taken.insert(full_name(path)).second) {
-      throw Error(
-          ErrorCode::usage, path.string(),
-          fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string()));
-    }
-  }
-  if (options.screenshot.has_extension() && to_lower(options.screenshot.extension().string()) != ".png") {
-    throw Error(ErrorCode::usage, options.screenshot.string(),
-                fmt::format("a screenshot is a PNG, and '{}' is named as something else. End it in .png.",
-                            options.screenshot.string()));
-  }
-  refuse_to_replace_data(options.screenshot, ".png", '\x89');
-  refuse_to_replace_data(options.report, ".json", '{');
+  if (!options.screenshot.empty()) screenshot_file_.emplace(options.screenshot);
+  if (!options.report.empty()) check_writable(options.report);
   if (!options.record.empty()) video_.emplace(options.record, options.fps);
   if (!options.trace.empty()) trace_.emplace(options.trace);
+  check_names();
+  check_replacements();
+}
+
+void Outputs::check_names() const {
+  const std::filesystem::path& screenshot = options_.screenshot;
+  if (screenshot.has_extension() && to_lower(screenshot.extension().string()) != ".png") {
+    throw Error(ErrorCode::usage, screenshot.string(),
+                fmt::format("a screenshot is a PNG, and '{}' is named as something else. End it in .png.",
+                            screenshot.string()));
+  }
+  const std::vector<std::filesystem::path> paths{screenshot, options_.report, options_.trace};
+  for (const std::filesystem::path& path : paths) {
+    const auto is_same = [&](const std::filesystem::path& other) { return is_same_file(path, other); };
+    if (path.empty() || (std::ranges::count_if(paths, is_same) == 1 && !(video_ && video_->writes(path))))
+      continue;
+    throw Error(
+        ErrorCode::usage, path.string(),
+        fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string()));
+  }
+}
+
+void Outputs::check_not_input(const std::filesystem::path& path) const {
+  // A program may open its arguments with code of its own, which Tandem does not see.
+  const auto names_it = [&](const auto& argument) {
+    std::error_code absent;
+    return std::filesystem::equivalent(argument.second, path, absent);
+  };
+  if (inputs_.has_seen(path) || is_same_file(options_.settings, path) ||
+      std::ranges::any_of(options_.arguments, names_it)) {
+    throw Error(
+        ErrorCode::usage, path.string(),
+        fmt::format("writing '{}' would replace an input of this run. Choose another name.", path.string()));
+  }
+}
+
+void Outputs::check_replacement(const std::filesystem::path& path, OutputKind kind) const {
+  if (path.empty() || is_written_in_place(path)) return;
+  check_not_input(path);
+  require_replaceable(path);
+  require_same_kind(path, kind);
+}
+
+void Outputs::check_replacements() const {
+  check_replacement(options_.screenshot, OutputKind::screenshot);
+  check_replacement(options_.report, OutputKind::report);
+  if (trace_) check_replacement(options_.trace, trace_->kind());
+  if (!video_) return;
+  const bool is_numbered = to_lower(options_.record.extension().string()) == ".png";
+  for (const std::filesystem::path& file : video_->replaced_files())
+    check_replacement(file, is_numbered ? OutputKind::screenshot : OutputKind::video);
 }
 
 void Outputs::attach(Device& device) {
   if (trace_) trace_->attach(device);
 }
 
-void Outputs::add_picture(const Picture& picture, bool is_last) {
-  if (is_last && !options_.screenshot.empty()) write_png(options_.screenshot, picture);
+void Outputs::record(const Picture& picture) {
   if (video_) video_->add(picture);
+}
+
+void Outputs::set_screenshot(std::optional<Picture> picture) {
+  if (screenshot_file_) screenshot_ = std::move(picture);
 }
 
 void Outputs::end_frame(Milliseconds duration) {
@@ -83,32 +104,85 @@ void Outputs::keep_ledger(const Device& device) {
   if (!ledger_ && !options_.report.empty()) ledger_ = {device.stats(), device.buffers()};
 }
 
-void Outputs::finish(Bridge* bridge, const std::optional<std::string>& failure) {
+void Outputs::require_pictures(const Ending& ending) const {
+  const bool lacks_video = video_ && (frames_.count() == 0 || ending.loop_threw);
+  const bool lacks_screenshot = screenshot_file_ && (!screenshot_ || ending.loop_threw);
+  if (ending.was_stopped || !(lacks_video || lacks_screenshot)) return;
+  const std::string path = (lacks_video ? options_.record : options_.screenshot).string();
+  const char* reason =
+      "the last frame drew nothing, and the one before it was still loading. Draw before leaving the loop";
+  if (frames_.count() == 0) reason = "the program ended before it drew a frame";
+  if (ending.loop_threw) reason = "an exception ended the frame loop";
+  throw Error(ErrorCode::invalid_argument, path, fmt::format("'{}' is not written: {}.", path, reason));
+}
+
+void Outputs::finish(Bridge* bridge, Ending ending) {
+  const Logger& log = options_.bridge.device.log;
   std::exception_ptr first_error;
-  std::optional<std::string> reported = failure;
-  const auto complete = [&](const auto& step) {
+  // A step that fails does not keep the others from their files.
+  const auto attempt = [&](const auto& step) {
     try {
       step();
-    } catch (const Error& error) {
+    } catch (const std::exception&) {
       if (!first_error) first_error = std::current_exception();
-      if (!reported) reported = error.what();
+      if (!ending.failure) ending.failure = describe_failure(first_error).redacted;
     }
   };
-  // What was recorded up to a failure is worth keeping.
-  if (video_) complete([&] { video_->finish(); });
-  if (trace_) complete([&] { trace_->finish(); });
-  if (!options_.report.empty())
-    complete([&] {
-      write_file(options_.report, make_report(frames_, bridge, ledger_.value_or(LedgerSnapshot{}), reported));
+
+  // Every file is written to its end before any replaces another, so that one's failure spares them all.
+  PendingFile* screenshot = nullptr;
+  PendingFile* trace = nullptr;
+  if (!ending.failure) attempt([&] { require_pictures(ending); });
+  if (screenshot_) {
+    attempt([&] {
+      screenshot_file_->append(encode_png(options_.screenshot, *screenshot_));
+      screenshot = &*screenshot_file_;
     });
+  }
+  if (video_) attempt([&] { video_->close(); });
+  if (trace_) attempt([&] { trace = trace_->close(); });
+  if (!ending.failure) attempt([&] { check_replacements(); });
+
+  const auto has_failed = [&] { return ending.failure || ending.loop_threw; };
+  std::vector<std::filesystem::path> partial_files;
+  const auto deliver = [&](const std::filesystem::path& path, const auto& commit, const auto& set_aside) {
+    if (!has_failed()) attempt(commit);
+    if (!has_failed()) return;
+    attempt([&] {
+      const std::optional<std::filesystem::path> kept = set_aside();
+      if (!kept || *kept == path) return;
+      partial_files.push_back(*kept);
+      log.warning(
+          fmt::format("the run failed, so what it has for '{}' is in '{}'", path.string(), kept->string()));
+    });
+  };
+  if (video_) deliver(options_.record, [&] { video_->finish(); }, [&] { return video_->set_aside(); });
+  if (screenshot != nullptr)
+    deliver(options_.screenshot, [&] { screenshot->commit(); }, [&] { return screenshot->set_aside(); });
+  if (trace != nullptr) deliver(options_.trace, [&] { trace->commit(); }, [&] { return trace->set_aside(); });
+  if (trace_ && trace == nullptr && !has_failed())
+    log.warning(fmt::format("there was nothing to trace, so '{}' is not written", options_.trace.string()));
+
+  if (!options_.report.empty()) {
+    attempt([&] {
+      check_replacement(options_.report, OutputKind::report);
+      write_file(options_.report, make_report(frames_, bridge, ledger_.value_or(LedgerSnapshot{}),
+                                              ending.failure, partial_files));
+    });
+  }
   if (first_error) std::rethrow_exception(first_error);
 }
 
-void report_refusal(const std::filesystem::path& report, const std::string& failure,
-                    const std::string& about) {
-  if (report.empty() || (!about.empty() && full_name(report) == full_name(about))) return;
-  refuse_to_replace_data(report, ".json", '{');
-  write_file(report, make_report({}, nullptr, {}, failure));
+void report_refusal(const std::filesystem::path& report, const Failure& failure,
+                    std::span<const char* const> words) {
+  const auto names_report = [&](std::string_view word) {
+    return is_same_file(report, word.starts_with("--") ? word.substr(word.find('=') + 1) : word);
+  };
+  if (report.empty() || is_same_file(report, failure.resource) ||
+      std::ranges::count_if(words, names_report) > 1)
+    return;
+  require_same_kind(report, OutputKind::report);
+  write_file(report, make_report({}, nullptr, {}, failure.redacted, {}));
 }
 
 }  // namespace tandem::engine

@@ -69,7 +69,8 @@ std::string_view whereabouts(const BufferInfo& buffer) {
 }
 
 std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
-                        const std::optional<std::string>& failure) {
+                        const std::optional<std::string>& failure,
+                        std::span<const std::filesystem::path> partial_files) {
   Json report{
       {"version", 1},
       {"frames", frames.count()},
@@ -81,6 +82,7 @@ std::string make_report(const FrameStatistics& frames, const Bridge* bridge, con
       {"memory", memory_report(ledger.memory, bridge != nullptr ? bridge->device().stats() : MemoryStats{})},
       {"buffers", Json::array()}};
   if (failure) report["error"] = *failure;
+  for (const std::filesystem::path& file : partial_files) report["partial_files"].push_back(file.string());
   if (bridge != nullptr) {
     report["device"] = {{"opencl", bridge->device().info().name}, {"opengl", bridge->gl_info().renderer}};
     for (const BufferInfo& buffer : ledger.buffers) {

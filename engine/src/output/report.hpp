@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,7 +22,8 @@ struct LedgerSnapshot {
 /// The JSON of `--report`: what `ledger` holds, with the counters as they are now. Without a bridge, its
 /// transport is "none".
 std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
-                        const std::optional<std::string>& failure);
+                        const std::optional<std::string>& failure,
+                        std::span<const std::filesystem::path> partial_files);
 
 /// Any text as a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);

@@ -34,7 +34,10 @@ bool names_timeline(const std::filesystem::path& path) {
 }  // namespace
 
 Trace::Trace(const std::filesystem::path& path)
-    : path_(path), is_timeline_(names_timeline(path)), file_(path), stream_(file_.temporary_path()) {
+    : path_(path),
+      is_timeline_(names_timeline(path)),
+      file_(path),
+      stream_(file_.temporary_path(), std::ios::app) {
   if (!is_timeline_) return;
   stream_ << R"({"displayTimeUnit": "ms", "traceEvents": [)";
   for (std::size_t track = 0; track < track_names.size(); ++track) {
@@ -84,20 +87,22 @@ void Trace::end_frame() {
   check_stream();
 }
 
-void Trace::finish() {
-  if (device_ != nullptr) {
-    device_->record_uses({});
-    device_->journal().set_listener({});
-  }
+PendingFile* Trace::close() {
+  if (device_ == nullptr) return nullptr;
+  device_->record_uses({});
+  device_->journal().set_listener({});
+  if (has_failed_) return nullptr;
   if (is_timeline_) stream_ << "\n]}\n";
+  const bool is_empty = stream_.tellp() == 0;
   stream_.close();
   check_stream();
-  file_.commit();
+  return is_empty ? nullptr : &file_;
 }
 
-void Trace::check_stream() const {
+void Trace::check_stream() {
+  has_failed_ = stream_.fail();
   // A stream that opened fails for want of room, and errno may have changed since.
-  if (stream_.fail()) throw file_error("write", path_, ENOSPC);
+  if (has_failed_) throw file_error("write", path_, ENOSPC);
 }
 
 }  // namespace tandem::engine

@@ -7,6 +7,8 @@
 #include <tandem/compute/device.hpp>
 #include <tandem/core/files.hpp>
 
+#include "output/output_kind.hpp"
+
 namespace tandem::engine {
 
 /// The file of `--trace`, written as the run goes: a timeline in the Trace Event format, or the buffer uses.
@@ -15,21 +17,25 @@ class Trace {
   /// Throws `usage` unless the name ends in .json or .trace.
   explicit Trace(const std::filesystem::path& path);
 
-  /// The device must live until `finish`.
+  OutputKind kind() const { return is_timeline_ ? OutputKind::timeline : OutputKind::uses; }
+  /// The device must live until `close`.
   void attach(Device& device);
   void end_frame();
-  void finish();
+  /// Ends the text, and returns the file for the caller to name. Null if nothing was traced, or if the
+  /// writing has failed and that was told.
+  PendingFile* close();
 
  private:
   void write_span(std::string_view name, std::string_view category, int track, Milliseconds start,
                   Milliseconds duration, std::string_view arguments);
-  void check_stream() const;
+  void check_stream();
 
   std::filesystem::path path_;
   bool is_timeline_;
   PendingFile file_;
   std::ofstream stream_;
   Device* device_ = nullptr;
+  bool has_failed_ = false;
 };
 
 }  // namespace tandem::engine

@@ -30,7 +30,8 @@ struct ByDevice {
   std::uint64_t cpu = 0;
 };
 
-/// The frames of an App, for a range-based `for`. Leaving that loop early makes the present frame the last.
+/// The frames of an App, for a range-based `for`. Leaving that loop early makes the present frame the last,
+/// or the one before it if the present one has drawn nothing yet.
 class FrameRange {
  public:
   class Iterator {
@@ -67,7 +68,7 @@ class FrameRange {
 /// at a time.
 class App {
  public:
-  /// Throws at once if an output cannot be written.
+  /// Throws at once if an output cannot be written, or would replace a file that it must not.
   explicit App(AppOptions options);
   /// Closes it if `close` was not called. An error then goes to the log.
   ~App();
@@ -106,8 +107,8 @@ class App {
     return bridge().shared_texture(std::move(name), layout);
   }
 
-  // Code. A relative path is looked for in the working directory, beside the executable, and then among the
-  // shipped files. In an interactive run, saving a file or one that it includes builds it again.
+  // Code. A relative path is looked for beside the executable, among the shipped files, and last in the
+  // working directory. In an interactive run, saving a file or one that it includes builds it again.
 
   Program program(const std::filesystem::path& file, ProgramOptions options = {});
   /// One file with all stages, each under `#ifdef VERTEX_STAGE`, `GEOMETRY_STAGE` or `FRAGMENT_STAGE`.
@@ -159,8 +160,10 @@ class App {
   /// Whether the user has asked the program to end. Long work outside the frame loop should check it.
   bool stop_requested() const;
 
-  /// Draws the frame in progress as the last, finishes the outputs and frees the device. With a `failure`, it
-  /// draws nothing, and the report holds that text.
+  /// Draws the frame in progress as the last, gives the outputs their names and frees the device. Throws if
+  /// there is no picture for a screenshot or recording. With a `failure`, it draws nothing, the outputs are
+  /// left under other names, and the report holds that text, less the excerpts of an Error that is being
+  /// handled.
   void close(const std::optional<std::string>& failure = std::nullopt);
 
  private:

@@ -83,7 +83,7 @@ struct AppOptions {
   /// Where the overlay saves. By default, `name`.toml in `config_directory()`.
   std::filesystem::path settings;
 
-  /// Where kernels and shaders are looked for last.
+  /// The kernels and shaders that are compiled in. They come before files in the working directory.
   std::span<const EmbeddedFile> files = shipped_files();
   /// Asked once a frame. True makes that frame the last.
   std::function<bool()> should_stop;

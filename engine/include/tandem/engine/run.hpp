@@ -30,8 +30,10 @@ struct AppInfo {
 
 /// A whole `main`: reads the command line and the settings, gives `body` an App, and finishes the outputs.
 ///
-/// An exception becomes one message on standard error. Returns the exit status: 0, 1 after a failure, 2 for
-/// wrong usage, or 130 or 143 after SIGINT or SIGTERM.
+/// An exception becomes one message on standard error, and the report holds that without its excerpts.
+/// Returns the exit status: 0, 1 after a failure, 2 for wrong usage, or 128 plus the number of the signal
+/// that stopped it. SIGINT, SIGTERM, SIGHUP and SIGPIPE make the frame in progress the last; the end of the X
+/// server counts as SIGHUP.
 int run(const AppInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body);
 
 inline int run(const char* name, int argc, const char* const* argv, const std::function<void(App&)>& body) {

@@ -1,0 +1,78 @@
+#include "output/output_kind.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tandem/core/detail/replacement.hpp>
+#include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
+
+namespace tandem::engine {
+namespace {
+
+bool starts_a_video(std::string_view start) {
+  constexpr std::string_view matroska = "\x1A\x45\xDF\xA3";
+  return start.find("ftyp") == 4 || start.starts_with(matroska) || start.starts_with("GIF8");
+}
+
+/// JSON without its layout and its numbers, which leaves the keys in their order.
+std::string json_outline(std::string text) {
+  std::erase_if(text,
+                [](char c) { return std::string_view(" \t\r\n0123456789.").find(c) != std::string::npos; });
+  return text;
+}
+
+bool starts_a_trace_of_uses(std::string_view start) {
+  while (!start.empty()) {
+    const std::string_view line = start.substr(0, start.find('\n'));
+    start.remove_prefix(std::min(line.size() + 1, start.size()));
+    const std::vector<std::string_view> words = split_words(line.substr(0, line.find('#')));
+    if (words.empty()) continue;
+    const bool ends_in_size = words.back().front() >= '0' && words.back().front() <= '9';
+    return ends_in_size &&
+           ((words[0] == "budget" && words.size() == 2) || (words[0] == "buffer" && words.size() == 3));
+  }
+  return false;
+}
+
+/// A file that is shorter than any picture or video is a placeholder if it is named as one.
+bool is_placeholder(const std::filesystem::path& path, std::string_view start) {
+  constexpr std::size_t shortest_picture = 32;
+  constexpr std::array<std::string_view, 6> extensions{".png", ".mp4", ".mov", ".mkv", ".webm", ".gif"};
+  return start.size() < shortest_picture &&
+         std::ranges::count(extensions, to_lower(final_target(path).extension().string())) != 0;
+}
+
+}  // namespace
+
+void require_same_kind(const std::filesystem::path& path, OutputKind kind) {
+  const std::string start = replaced_start(path, 4096);
+  const auto require = [&](bool is_same, std::string_view name) {
+    if (start.empty() || is_same) return;
+    throw Error(ErrorCode::usage, path.string(),
+                fmt::format("writing '{}' would replace a file that is no {}. Choose another name, or remove "
+                            "that file.",
+                            path.string(), name));
+  };
+  switch (kind) {
+    case OutputKind::screenshot:
+      return require(start.starts_with(png_signature) || is_placeholder(path, start), "PNG");
+    case OutputKind::video: return require(starts_a_video(start) || is_placeholder(path, start), "video");
+    case OutputKind::report:
+      return require(json_outline(start).starts_with(R"({"version":,"frames":,"frame_ms":{"median":)"),
+                     "report");
+    case OutputKind::timeline:
+      return require(json_outline(start).starts_with(
+                         R"({"displayTimeUnit":"ms","traceEvents":[)"
+                         R"({"ph":"M","name":"thread_name","pid":,"tid":,"args":{"name":"frames"}})"),
+                     "timeline");
+    case OutputKind::uses: return require(starts_a_trace_of_uses(start), "trace");
+  }
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,158 @@
+// What tandem::run does around a program's body: its help, its last frame, its report and its own files.
+
+#include <array>
+
+#include "runs.hpp"
+
+namespace tandem::test {
+
+TEST_F(Runs, HelpRunsOnlyAProgramWhoseSetupIsHarmless) {
+  int calls = 0;
+  const auto body = [&](App& app) {
+    ++calls;
+    app.checkbox("walls");
+    for (Frame& frame : app.frames()) ADD_FAILURE() << "frame " << frame.index();
+  };
+  info.arguments.push_back({.name = "--describe"});
+  const Outcome outcome = run_with({"--help", "--report=a.json", "--screenshot=a.png"}, body);
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(calls, 0);
+  for (const char* part : {"--budget", "--describe", "harmless_setup"})
+    EXPECT_THAT(outcome.output, testing::HasSubstr(part));
+
+  info.harmless_setup = true;
+  EXPECT_THAT(run_with({"-h"}, body).output, testing::HasSubstr("walls"));
+  EXPECT_EQ(calls, 1);
+  EXPECT_THAT(files(), testing::IsEmpty());
+}
+
+TEST_F(Runs, LeavingTheLoopBeforeDrawingKeepsTheFrameBefore) {
+  const Body by_break = [](App& app) {
+    for (Frame& frame : app.frames()) {
+      frame.text(" ");
+      if (frame.index() == 2) break;
+      paint(app, frame, frame.index() == 1 ? green : red);
+    }
+  };
+  const Body by_quit = [](App& app) {
+    while (Frame* frame = app.next_frame())
+      frame->index() == 2 ? app.quit() : paint(app, *frame, frame->index() == 1 ? green : red);
+  };
+  for (const Body& body : {by_break, by_quit}) {
+    ASSERT_EQ(run_with({"--frames=9", "--screenshot=a.png", "--report=a.json"}, body).status, 0);
+    EXPECT_THAT(paint_in("a.png"), Shows(green));
+    EXPECT_EQ(read_json("a.json")["frames"], 2);
+    std::filesystem::remove("a.png");
+    ASSERT_EQ(run_with({"--frames=9", "--record=r.png"}, body).status, 0);
+    EXPECT_THAT(files(), testing::ElementsAre("a.json", "r-00000.png", "r-00001.png"));
+  }
+}
+
+TEST_F(Runs, TheScreenshotIsTheLastFrameThatDrewAnything) {
+  const auto every_third = [](App& app) {
+    for (Frame& frame : app.frames()) {
+      if (frame.index() % 3 == 0) paint(app, frame, frame.index() == 3 ? green : red);
+    }
+  };
+  ASSERT_EQ(run_with({"--frames=6", "--screenshot=a.png"}, every_third).status, 0);
+  EXPECT_THAT(paint_in("a.png"), Shows(green));
+}
+
+TEST_F(Runs, APictureOfNoFrameIsAFailure) {
+  const Body no_loop = [](App&) {};
+  const Body leaves_at_once = [](App& app) { app.next_frame(); };
+  for (const Body& body : {no_loop, leaves_at_once}) {
+    for (const std::string flag : {"--screenshot=a.png", "--record=a.png"}) {
+      const Outcome outcome = run_with({flag, "--report=a.json"}, body);
+      EXPECT_EQ(outcome.status, 1);
+      EXPECT_THAT(outcome.errors, testing::HasSubstr("before it drew a frame"));
+      EXPECT_TRUE(read_json("a.json").contains("error"));
+    }
+    EXPECT_EQ(run_with({}, body).status, 0);
+  }
+  EXPECT_THAT(files(), testing::ElementsAre("a.json"));
+}
+
+TEST_F(Runs, AReportHoldsNoContentsOfAFile) {
+  const auto expect_private = [&](std::vector<std::string> flags, const std::string& place,
+                                  const Body& body) {
+    flags.emplace_back("--report=a.json");
+    EXPECT_THAT(run_with(flags, body).errors, testing::HasSubstr("secret")) << place;
+    EXPECT_THAT(read_json("a.json").value("error", ""),
+                testing::AllOf(testing::HasSubstr(place), testing::Not(testing::HasSubstr("secret"))));
+  };
+  for (const char* line :
+       {"secret = 1", "machine.budget = 'secret'", "view.yaw = 'secret'", "parameters.secret = 1",
+        "parameters.walls = 'secret'", "secret = 1\nsecret = 2"}) {
+    scratch.write("a.toml", line);
+    expect_private({"--config=a.toml"}, "a.toml:", [](App& app) {
+      app.checkbox("walls");
+      app.next_frame();
+    });
+  }
+  scratch.write("a.glsl", "void main() { secret; }");
+  expect_private({}, "a.glsl", [](App& app) { app.shader("a.glsl"); });
+  scratch.write("a.cl", "kernel void k() { secret; }");
+  expect_private({}, "a.cl", [](App& app) { app.program("a.cl"); });
+  expect_private({}, "row", [](App&) { throw std::runtime_error("bad row " + excerpt("secret")); });
+  expect_private({}, "exception", [](App&) { std::ignore = nlohmann::json::parse("\"secret"); });
+
+  App app({.report = "bare.json"});
+  try {
+    throw Error(ErrorCode::file_format, "a.csv", "bad row " + excerpt("secret"));
+  } catch (const Error& error) {
+    app.close(std::string("reading: ") + error.what());
+  }
+  EXPECT_EQ(read_json("bare.json")["error"], "reading: bad row [...]");
+}
+
+TEST_F(Runs, TheWorkingDirectoryReplacesNoShippedFile) {
+  static constexpr std::array<EmbeddedFile, 5> shipped{
+      {{"own.cl", "#include \"a.h\"\n#include \"b.h\"\nkernel void k(global int* v) { v[0] = A + B; }"},
+       {"a.h", "#define A 40"},
+       {"headers/b.h", "#define B 2"},
+       {"own.glsl", "#include \"main.glsl\"\n"},
+       {"main.glsl", "void main() {}"}}};
+  for (const EmbeddedFile& file : shipped) scratch.write(file.name, "#error from the working directory\n");
+  scratch.write("other.cl", "kernel void k(global int* v) { v[0] = 7; }");
+  App app({.headless = true, .files = shipped});
+  const auto result_of = [&](const Program& program) {
+    const auto values = app.buffer<int>("values", 1);
+    program["k"].run(1, values);
+    return values.read().front();
+  };
+  const ProgramOptions options{.include_paths = {".", "headers"}, .embedded = shipped};
+  EXPECT_EQ(result_of(app.program("own.cl", options)), 42);
+  EXPECT_EQ(result_of(app.program("./own.cl", options)), 42);
+  EXPECT_EQ(result_of(app.device().program("own.cl", options)), 42);
+  EXPECT_EQ(result_of(app.program("other.cl")), 7);
+  EXPECT_NO_THROW(app.shader("own.glsl"));
+  EXPECT_TRUE(
+      fails_with(ErrorCode::build_failed, {"working directory"}, [&] { app.program(scratch / "own.cl"); }));
+}
+
+TEST_F(Runs, APlotShowsTheExtremesOfEverySubstep) {
+  // How many rows of the picture have the curve's colour, at the time of the middle frame.
+  const auto curve_height = [&](double substep) {
+    const auto body = [&](App& app) {
+      for (Frame& frame : app.frames()) {
+        frame.plot("force", frame.index() == 2 ? substep : 0.0);
+        frame.plot("force", 0.0);
+      }
+    };
+    EXPECT_EQ(run_with({"--frames=5", "--size=600x400", "--screenshot=a.png"}, body).status, 0);
+    const Picture picture = read_png("a.png");
+    int rows = 0;
+    for (int y = 275; y < 400; ++y) {
+      bool has_curve = false;
+      for (int x = 400; x < 520; ++x) has_curve = has_curve || picture.at(x, y).r > picture.at(x, y).b + 60;
+      rows += has_curve ? 1 : 0;
+    }
+    return rows;
+  };
+  EXPECT_LT(curve_height(0.0), 5);
+  EXPECT_GT(curve_height(900.0), 70);
+  EXPECT_GT(curve_height(-900.0), 70);
+}
+
+}  // namespace tandem::test
