@@ -14,8 +14,10 @@
 
 // What a ray has gathered in the bricks so far. All zeros is a ray that has met nothing.
 typedef struct {
-  uint light[2];  // Premultiplied colour and opacity in 16 bits each; or, for a maximum, its table position.
-  float depth;    // Along the view axis, of what the pixel mostly shows.
+  // Premultiplied colour and opacity in 16 bits each. For a maximum, its position in the table; for a slice,
+  // that and the number of samples that it stands for.
+  uint light[2];
+  float depth;  // Along the view axis, of what the pixel mostly shows.
 } RayState;
 
 float4 light_of(RayState state) {

@@ -33,16 +33,16 @@ kernel void show_translucent(global const RayState* states, int2 size, int strid
 
 // `linearize` is CastView's, which this inverts.
 kernel void show_opaque(global const RayState* states, int2 size, int stride, float4 linearize,
-                        global uint2* pixels) {
+                        global const float4* table, global uint2* pixels) {
   const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
   if (pixel.x >= size.x || pixel.y >= size.y) return;
   const RayState state = states[pixel.y / stride * size.x + pixel.x / stride];
-  const float4 light = light_of(state);
+  const float4 light = (float4)(table[table_index(as_float(state.light[0]))].xyz, 1.0f);
   const float4 srgb = select(1.055f * powr(light, 1.0f / 2.4f) - 0.055f, 12.92f * light, light < 0.0031308f);
   const float depth = (linearize.z * state.depth - linearize.x) / (linearize.y - linearize.w * state.depth);
   pixels[pixel.y * size.x + pixel.x] =
-      light.w > 0.0f ? (uint2)(as_uint(convert_uchar4_sat_rte(srgb * 255.0f)), as_uint(fmax(depth, 0.0f)))
-                     : (uint2)UINT_MAX;
+      state.light[1] > 0 ? (uint2)(as_uint(convert_uchar4_sat_rte(srgb * 255.0f)), as_uint(fmax(depth, 0.0f)))
+                         : (uint2)UINT_MAX;
 }
 
 kernel void sum_depths(global const float* depths, uint count, global uint* checksum) {

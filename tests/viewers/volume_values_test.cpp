@@ -117,6 +117,26 @@ TEST_P(VolumeValues, ASliceIsWholeBesideNaN) {
   }
 }
 
+TEST_P(VolumeValues, ASliceShowsAllTheVoxelsUnderAPixel) {
+  // Eight voxels to a pixel each way, of which one column is bright, at a place that changes from pixel to
+  // pixel.
+  const auto lines = [](glm::vec3 at) {
+    return static_cast<int>(at.x) % 8 == static_cast<int>(at.x) / 8 % 8 ? 1.0f : 0.0f;
+  };
+  const std::filesystem::path path = write_raw<std::uint8_t>("uint8", {640, 640, 1}, lines);
+  for (const auto& [minify, expected] : {std::pair{Minify::average, 0.125f}, {Minify::maximum, 1.0f}}) {
+    const Picture picture = shoot_view([&, minify = minify](App& app) {
+      app.camera().target = {4 - 0.00625, 4 - 0.00625, 0};
+      return Slice{.data = Scan(VolumeFile(path, {.spacing = glm::dvec3(0.0125)})),
+                   .range = ValueRange{0, 1},
+                   .minify = minify};
+    });
+    EXPECT_EQ(lit(picture), 80 * 80);
+    for (int i = 0; i < 80; ++i)
+      ASSERT_THAT(picture.at(60 + i, 10 + i), Shows(sample(Colormap::viridis, expected))) << i;
+  }
+}
+
 TEST_P(VolumeValues, InfinityIsBeyondTheRangeAndNotMissing) {
   const auto values = scaled<float>([](glm::vec3 at) { return at.y < 16 ? INFINITY : ramp(at); }, 0, 1);
   for (const bool from_file : {false, true}) {

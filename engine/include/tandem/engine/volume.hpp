@@ -8,6 +8,7 @@
 
 #include <tandem/engine/array.hpp>
 #include <tandem/engine/transfer_function.hpp>
+#include <tandem/engine/views.hpp>
 #include <tandem/io/volume_pyramid.hpp>
 
 namespace tandem {
@@ -104,6 +105,8 @@ struct Slice {
   bool interpolate = true;
   Bounds clip{glm::vec3(0.0f), glm::vec3(1.0f)};
   std::string label;
+  /// What a pixel shows of the several voxels under it. Missing ones count for neither choice.
+  Minify minify = Minify::average;
 };
 
 // Internal. Each throws `invalid_argument` for a Grid whose size does not suit its values, or a number that

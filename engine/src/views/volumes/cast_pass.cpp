@@ -10,7 +10,7 @@
 namespace tandem::engine {
 namespace {
 
-/// cast.cl's CastBrick.
+/// march.cl's CastBrick.
 struct alignas(16) CastBrick {
   glm::vec4 core_min;
   glm::vec4 core_max;
@@ -79,7 +79,8 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
            .density = settings.density,
            .shading = settings.shading,
            .level = mode_ == CastMode::surface ? static_cast<float>(table.position_of(settings.level))
-                                               : table.first_visible()};
+                                               : table.first_visible(),
+           .takes_maximum = settings.minify == Minify::maximum ? 1 : 0};
   aim_rays(settings.projection, to_eye, view_);
 
   const glm::dmat4 to_window = window_matrix(settings.projection) * to_scene;

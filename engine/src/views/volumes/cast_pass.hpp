@@ -27,11 +27,12 @@ struct CastSettings {
   /// A slice is where the dot product of this and (x, y, z, 1) is zero, in the volume's own voxels.
   glm::vec4 plane{0.0f};
   bool interpolate = true;
+  Minify minify = Minify::average;
 
   bool operator==(const CastSettings&) const = default;
 };
 
-/// cast.cl's CastView.
+/// march.cl's CastView.
 struct alignas(16) CastView {
   std::array<glm::vec4, 3> origin;
   std::array<glm::vec4, 3> direction;
@@ -51,7 +52,7 @@ struct alignas(16) CastView {
   float density;
   float shading;
   float level;
-  float unused;
+  int takes_maximum;
 };
 
 /// rays.cl's RayState.

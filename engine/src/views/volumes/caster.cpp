@@ -160,7 +160,8 @@ void Caster::show(const Call& call, const CastView& view) {
   Toolkit& toolkit = call.context.toolkit;
   if (inputs_.settings.mode == CastMode::slice) {
     toolkit.kernel("show_rays.cl", "show_opaque")
-        .run(range, states_, view.size, view.pixel_stride, view.linearize, overwrite(pixels_));
+        .run(range, states_, view.size, view.pixel_stride, view.linearize, table_.entries(),
+             overwrite(pixels_));
   } else {
     toolkit.kernel("show_rays.cl", "show_translucent")
         .run(range, states_, view.size, view.pixel_stride, inputs_.settings.mode, table_.entries(),
@@ -177,8 +178,11 @@ std::optional<glm::dvec3> Caster::position_at(glm::vec2 pixel) const {
   states_.read({&state, 1},
                static_cast<std::size_t>(at.y / pixel_stride_) * projection.size.x + at.x / pixel_stride_);
   constexpr std::uint32_t faintest = 0xFFFFU / 20;
-  if (inputs_.settings.mode == CastMode::maximum ? state.light[0] == 0 : state.light[1] >> 16 < faintest)
-    return std::nullopt;
+  const CastMode mode = inputs_.settings.mode;
+  const bool is_shown = mode == CastMode::maximum ? state.light[0] != 0
+                        : mode == CastMode::slice ? state.light[1] != 0
+                                                  : state.light[1] >> 16 >= faintest;
+  if (!is_shown) return std::nullopt;
   const Ray ray = projection.ray(glm::floor(pixel) + 0.5f);
   const glm::vec3 position =
       ray.origin + ray.direction * (state.depth / -(glm::mat3(projection.view) * ray.direction).z);

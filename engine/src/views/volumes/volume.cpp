@@ -136,8 +136,11 @@ class SliceDrawing : public VoxelDrawing {
   std::optional<Layer> compute(const ViewContext& context) override {
     voxels().update(context);
     bar_ = voxels().color_bar(context, {.map = view_.map, .range = view_.range, .label = view_.label});
-    CastSettings settings{
-        .mode = CastMode::slice, .clip = view_.clip, .plane = plane(), .interpolate = view_.interpolate};
+    CastSettings settings{.mode = CastMode::slice,
+                          .clip = view_.clip,
+                          .plane = plane(),
+                          .interpolate = view_.interpolate,
+                          .minify = view_.minify};
     constexpr int steps = 64;
     for (int i = 0; i <= steps; ++i) {
       const float position = static_cast<float>(i) / steps;

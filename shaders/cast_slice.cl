@@ -1,0 +1,68 @@
+// Finds what a pixel shows of a slice through one brick.
+
+#include "march.cl"
+
+float plane_depth(const CastView* view, VoxelRay ray) {
+  return -(dot(view->plane.xyz, ray.origin) + view->plane.w) / dot(view->plane.xyz, ray.direction);
+}
+
+// The point of the slice at a pixel position, and its depth.
+float4 plane_point(const CastView* view, float2 pixel) {
+  const VoxelRay ray = ray_through(view, pixel);
+  const float depth = plane_depth(view, ray);
+  const float3 near = ray.origin + depth * ray.direction;
+  const float3 normal = view->plane.xyz;
+  // Rounding must not scatter a plane that lies between two layers of voxels over both of them.
+  return (float4)(near - normal * ((dot(normal, near) + view->plane.w) / dot(normal, normal)), depth);
+}
+
+// Samples the slice across a pixel, at most a voxel apart. Each brick adds the samples that lie in its core.
+RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, const March* march,
+                    RayState state) {
+  const float depth = plane_depth(view, march->ray);
+  if (!(depth >= march->whole.x && depth < march->whole.y)) return state;
+  const float side = view->pixel_stride;
+  const float2 corner = march->pixel - 0.5f * side;
+  const float4 a = plane_point(view, corner);
+  const float4 b = plane_point(view, corner + (float2)(side, 0.0f));
+  const float4 c = plane_point(view, corner + (float2)(0.0f, side));
+  const float4 d = plane_point(view, corner + side);
+  const float4 low = fmin(fmin(a, b), fmin(c, d));
+  const float4 high = fmax(fmax(a, b), fmax(c, d));
+  // Unless the plane's horizon runs through the pixel, its corners bound its samples.
+  if (low.w >= view->front &&
+      (any(high.xyz + 1.0f < brick->core_min.xyz) || any(low.xyz - 1.0f > brick->core_max.xyz)))
+    return state;
+
+  const float2 spans = (float2)(distance(a.xyz, b.xyz), distance(a.xyz, c.xyz));
+  const int2 counts = clamp(convert_int2_sat_rtp(spans - 0.01f), 1, 256);
+  float gathered = as_float(state.light[0]);
+  uint count = state.light[1];
+  for (int i = 0; i < counts.x * counts.y; ++i) {
+    const float2 share = ((float2)(i % counts.x, i / counts.x) + 0.5f) / convert_float2(counts);
+    const float3 point = plane_point(view, corner + share * side).xyz;
+    const float3 inside = clamp(point, view->clip_min.xyz, view->clip_max.xyz);
+    // A lone sample is the pixel's middle, which only rounding can have put outside.
+    if (counts.x * counts.y > 1 && any(inside != point)) continue;
+    if (any(inside < brick->core_min.xyz) ||
+        any(inside >= brick->core_max.xyz && brick->core_max.xyz < view->clip_max.xyz))
+      continue;
+    const float3 at = inside - brick->corner.xyz;
+    float value = view->interpolate ? interpolate_at(BRICK, at)
+                                    : voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape.size.xyz - 1));
+    if (HAS_NAN && isnan(value)) value = interpolate_beside_nan(BRICK, at);
+    if (isnan(value)) continue;
+    const float position = clamp(table_position(view, value), -1e30f, 1e30f);
+    ++count;
+    if (view->takes_maximum) {
+      // Interpolation would flatten a peak that lies between two samples.
+      const float nearest =
+          table_position(view, voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape.size.xyz - 1)));
+      gathered = fmax(gathered, counts.x * counts.y > 1 ? fmax(nearest, position) : position);
+    } else {
+      gathered += (position - gathered) / count;
+    }
+  }
+  const RayState result = {{as_uint(gathered), count}, depth};
+  return result;
+}
