@@ -79,6 +79,7 @@ TEST_F(UpAxisOfAFile, FollowsTheFieldsOfAnArray) {
 TEST_F(UpAxisOfAFile, FollowsTheShapeOnlyWhereNothingElseTells) {
   EXPECT_EQ(up_of("x,y,z\n" + rows(street, ',')), y_up);
   EXPECT_EQ(up_of("x,y,z\n" + rows(field, ',')), z_up);
+  EXPECT_EQ(up_of("x,y,vertical_error,z\n0,0,1,0\n9,0,1,1\n0,9,1,1\n"), z_up) << "a header is no remark";
   EXPECT_EQ(up_of(rows(corners({100, 10, 25}, {500'000, 5'400'000, 100}), ' ')), z_up);
 }
 

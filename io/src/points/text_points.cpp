@@ -231,7 +231,9 @@ std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOp
   PointSourceInfo info;
   note_up_from_names(names_in_option(options.columns), layout.columns, info);
   if (header) note_up_from_names(header->names, layout.columns, info);
-  for (const std::string_view line : preamble) note_up_from_remark(line, info);
+  for (const std::string_view& line : preamble) {
+    if (!find_header(possible_headers({&line, 1}, separator, width))) note_up_from_remark(line, info);
+  }
   // Names that do not tell which column is x may still tell which is the height.
   for (const Names& names : headers) {
     if (names.size() == width) note_up_from_names(names, layout.columns, info);
