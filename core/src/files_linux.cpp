@@ -20,6 +20,14 @@ struct StreamCloser {
 };
 using Stream = std::unique_ptr<std::FILE, StreamCloser>;
 
+// A new file would be given the number of a closed standard stream, and what the program prints would go into
+// it.
+void occupy_closed_streams() {
+  Descriptor spare(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  while (spare && spare.get() <= STDERR_FILENO)
+    spare = Descriptor(fcntl(spare.release(), F_DUPFD_CLOEXEC, 0));
+}
+
 bool create_new(const char* name) {
   return static_cast<bool>(Descriptor(open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)));
 }
@@ -99,6 +107,7 @@ PendingFile::PendingFile(const std::filesystem::path& path)
   }
   if (!target_.has_filename()) throw file_error("write", path, EISDIR);
   require_replaceable(path);
+  occupy_closed_streams();
   unnamed_ = Descriptor(open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
   if (unnamed_) {
     // By this process's number, since "self" would mean something else to a child.

@@ -89,6 +89,18 @@ TEST(Files, StandardOutputIsWrittenToAndNotReplacedWhenItIsAFile) {
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "printed, written");
 }
 
+TEST(Files, WhatIsPrintedToAClosedStreamReachesNoFile) {
+  const Scratch scratch;
+  const Descriptor errors(dup(STDERR_FILENO));
+  close(STDERR_FILENO);
+  PendingFile file(scratch / "a.png");
+  std::fputs("progress", stderr);
+  dup2(errors.get(), STDERR_FILENO);
+  file.append("picture");
+  file.commit();
+  EXPECT_EQ(read_file(scratch / "a.png"), "picture");
+}
+
 TEST(Files, ErrorsNameTheFileAndTheCause) {
   const Scratch scratch;
   EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent"}, [&] { read_file(scratch / "absent"); }));
