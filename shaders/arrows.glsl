@@ -29,6 +29,6 @@ void main() {
 
   vec2 point = outline[band + corner.x] * reach;
   vec2 slope = outline[band + 1] - outline[band];
-  emit_surface(position + point.x * axis + point.y * outward, slope.x * outward - slope.y * axis, paint_input);
+  emit_surface(placed(position) + point.x * axis + point.y * outward, slope.x * outward - slope.y * axis, paint_input);
 }
 #endif

@@ -1,5 +1,5 @@
-// Draws points from the user's own arrays. POSITION_LAYOUT is a constant, so that reading one is a plain
-// load.
+// Draws points from the user's own arrays. The layouts are constants, so that reading a float is a plain
+// load. IS_PLACED says whether the scene's space differs from the world.
 
 #include "array.cl"
 #include "raster.cl"
@@ -13,33 +13,34 @@ typedef struct {
   uint position_start;  // Within their chunks.
   uint paint_start;
   uint radius_start;
-  ElementLayout paint_layout;
-  ElementLayout radius_layout;
   Rescale to_map;
   uint paint;
   uint color;
 } DotRun;
 
 uint dot_color(const DotRun* run, global const uchar* paint, global const uint* map, uint i) {
+  const ElementLayout layout = PAINT_LAYOUT;
   if (run->paint == PAINT_UNIFORM) return run->color;
   if (run->paint == PAINT_INDEX) return (uint)run->first + i;
-  if (run->paint == PAINT_COLORS) return load_color(paint, run->paint_layout, run->paint_start + i);
-  const float position = load_rescaled_value(paint, run->paint_layout, run->paint_start + i, run->to_map);
+  if (run->paint == PAINT_COLORS) return load_color(paint, layout, run->paint_start + i);
+  const float position = load_rescaled_value(paint, layout, run->paint_start + i, run->to_map);
   const uint magenta = 0xFFFF00FFu;
   return isnan(position) ? magenta : mapped_color(map, position);
 }
 
 kernel void draw_dots(RasterView view, global uint* colors, global uint* depths, DotRun run,
                       global const uchar* positions, global const uchar* paint, global const uchar* radii,
-                      global const uint* map, global const uint* count) {
+                      global const uint* map, global const uint* count, Placement placement) {
   const uint i = get_global_id(0);
   if (i >= counted_length(count, run.first, run.length)) return;
   const Target target = {colors, depths};
   const ElementLayout layout = POSITION_LAYOUT;
-  const float3 position = load_vector(positions, layout, run.position_start + i);
+  const ElementLayout radius_layout = RADIUS_LAYOUT;
+  const float3 position = IS_PLACED ? load_position(positions, layout, run.position_start + i, &placement)
+                                    : load_vector(positions, layout, run.position_start + i);
   const float4 point = project(
       transform(view.to_window[0], view.to_window[1], view.to_window[2], view.to_window[3], position));
-  const float factor = radii ? load_value(radii, run.radius_layout, run.radius_start + i) : 1.0f;
+  const float factor = radii ? load_value(radii, radius_layout, run.radius_start + i) : 1.0f;
   if (!has_depth(point) || !(factor > 0.0f)) return;
 
   const float radius = radius_in_pixels(&view, factor, point.w);

@@ -1,54 +1,75 @@
-// A grid of cells on a parallelogram.
-
-#include "paint.glsl"
-
-uniform ivec2 cells;
+// A grid of cells on a parallelogram. The uniforms are described in field_plane.hpp.
 
 #if defined(VERTEX_STAGE)
-uniform vec3 origin;
-uniform vec3 x_step;
-uniform vec3 y_step;
-out vec2 place;
+uniform mat4 corners;
 
-void main() {
-  place = vec2(gl_VertexID & 1, gl_VertexID >> 1) * vec2(cells);
-  gl_Position = view.world_to_clip * vec4(origin + place.x * x_step + place.y * y_step, 1.0);
-}
+void main() { gl_Position = corners[gl_VertexID]; }
 
 #else
-layout(binding = 1) uniform usamplerBuffer words;
-// Stride and offset in words. Each cell is FLOATS floats or, if that is zero, four bytes of colour.
-uniform ivec2 element;
-in vec2 place;
+#include "field_cells.glsl"
+
+uniform mat4 from_window;
+// How many of the Field's cells one of those that are read stands for.
+uniform vec2 block;
 out vec4 color;
 
-// A colour is premultiplied, so that a clear cell adds none to its neighbours.
-vec4 cell(ivec2 at) {
-  at = clamp(at, ivec2(0), cells - 1);
-  int first = (at.y * cells.x + at.x) * element.x + element.y;
-  vec4 value = FLOATS == 0 ? unpackUnorm4x8(texelFetch(words, first).x) : vec4(0, 0, 0, 1);
-  for (int i = 0; i < FLOATS; ++i) value[i] = uintBitsToFloat(texelFetch(words, first + i).x);
-  value = paint_begin(value);
-  return paint_mode == paint_colors ? vec4(value.rgb * value.a, value.a) : value;
+// The place under a point that is `offset` from the middle of this pixel.
+vec2 place_at(vec2 offset) {
+  vec3 place = mat3(from_window) * vec3(gl_FragCoord.xy - view.origin + offset, 1.0);
+  return place.xy / (max(place.z, 1e-3) * block);
 }
 
-vec4 color_at(vec2 at) {
-  if (INTERPOLATE == 0) return paint_end(cell(ivec2(floor(at))));
-  ivec2 low = ivec2(floor(at - 0.5));
-  vec2 share = at - 0.5 - vec2(low);
-  return paint_end(mix(mix(cell(low), cell(low + ivec2(1, 0)), share.x),
-                       mix(cell(low + ivec2(0, 1)), cell(low + 1), share.x), share.y));
+// The summary at a place where cells are no smaller than pixels. NaN fills its own cell, and no more.
+vec4 magnified(vec2 place) {
+  vec4 own = cell(ivec2(floor(place)));
+  if (INTERPOLATE == 0) return own;
+  ivec2 low = ivec2(floor(place - 0.5));
+  vec2 share = place - 0.5 - vec2(low);
+  vec4 blend = mix(mix(cell(low), cell(low + ivec2(1, 0)), share.x),
+                   mix(cell(low + ivec2(0, 1)), cell(low + 1), share.x), share.y);
+  if (paint_mode == paint_colors) return blend;
+  return own.w != 0.0 ? own : vec4(blend.x / blend.y, 1, blend.x / blend.y, 0);
+}
+
+vec4 under_pixel() {
+  vec2 middle = clamp(place_at(vec2(0)), vec2(0), extent);
+  if (MAY_MINIFY == 0) return magnified(middle);
+
+  mat4x2 around = mat4x2(place_at(vec2(-0.5, -0.5)), place_at(vec2(0.5, -0.5)), place_at(vec2(0.5, 0.5)),
+                         place_at(vec2(-0.5, 0.5)));
+  vec4 xs = transpose(around)[0];
+  vec4 ys = transpose(around)[1];
+  vec2 low = vec2(least(xs), least(ys));
+  vec2 high = vec2(greatest(xs), greatest(ys));
+  bvec2 minifies = greaterThan(high - low, vec2(1.001));
+  if (!any(minifies) && ARE_BLOCKS == 0) return magnified(middle);
+
+  if (IS_UPRIGHT != 0) {
+    // A pixel whose middle is off the Field is not drawn, so its neighbour takes its cells.
+    vec2 reach = 0.5 * (high - low);
+    low = mix(low, vec2(0), lessThan(low, reach));
+    high = mix(high, extent, greaterThan(high, extent - reach));
+  }
+  if (IS_UPRIGHT != 0 || !all(minifies)) {
+    // Along an axis that is magnified, the average over one cell's width is linear interpolation.
+    vec2 start = INTERPOLATE != 0 && MAXIMUM == 0 ? middle - 0.5 : min(floor(middle), vec2(cells - 1));
+    low = mix(start, low, minifies);
+    high = mix(start + 1.0, high, minifies);
+    xs = vec4(low.x, high.xx, low.x);
+    ys = vec4(low.yy, high.yy);
+  }
+  return sum_up(xs, ys);
 }
 
 void main() {
-  // Where several cells fall on one pixel, average over it.
-  mat2 footprint = mat2(dFdx(place), dFdy(place));
-  int taps = AVERAGE == 0 ? 1 : clamp(int(max(length(footprint[0]), length(footprint[1])) + 0.6), 1, 4);
-  color = vec4(0);
-  for (int i = 0; i < taps * taps; ++i) {
-    color += color_at(place + footprint * ((vec2(i % taps, i / taps) + 0.5) / float(taps) - 0.5));
+  vec4 summary = under_pixel();
+  if (paint_mode == paint_colors) {
+    color = summary;
+    if (color.a == 0.0) discard;
+    return;
   }
-  color /= float(taps * taps);
-  if (paint_mode == paint_colors && color.a == 0.0) discard;
+  const float least_tint = 0.25;
+  vec4 mapped = paint_end(vec4(MAXIMUM != 0 ? summary.z : summary.x / max(summary.y, 1e-30)));
+  color = mix(mapped, nan_color, summary.w * max(1.0 - summary.y, least_tint));
 }
 #endif

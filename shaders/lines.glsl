@@ -1,6 +1,7 @@
 // Each segment becomes a rectangle on the screen, in which coverage is the distance from the segment.
 
 #include "paint.glsl"
+#include "placement.glsl"
 
 uniform float width;
 // The first pass writes the depth of the lines' cores, and the second blends their colour.
@@ -16,7 +17,7 @@ out End { vec4 paint; } end;
 void main() {
   // Lift the line toward the eye by its own width, so that it shows on a surface that it lies in. The colour
   // pass lifts it further, so that a segment's core does not hide its neighbour's.
-  vec3 eye_position = (view.world_to_eye * vec4(position, 1.0)).xyz;
+  vec3 eye_position = (view.world_to_eye * vec4(placed(position), 1.0)).xyz;
   eye_position += toward_eye(eye_position) * pixel_size(eye_position) * half_width() * (depth_pass ? 1.0 : 5.0);
   gl_Position = view.eye_to_clip * vec4(eye_position, 1.0);
   end.paint = paint_begin(paint_input);

@@ -5,5 +5,5 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 paint_input;
 layout(location = 2) in vec3 normal;
 
-void main() { emit_surface(position, normal, paint_input); }
+void main() { emit_surface(placed(position), normal, paint_input); }
 #endif

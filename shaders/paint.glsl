@@ -5,26 +5,32 @@
 
 const int paint_uniform = 0;
 const int paint_colors = 1;
-const int paint_scalars = 2;
-const int paint_lengths = 3;
+const int paint_values = 2;
 
 const int paint_mode = PAINT_MODE;
 uniform vec4 paint_color;
-uniform vec2 paint_range;
+// The host's Rescale::for_floats, from a value to a position in the map.
+uniform vec4 paint_rescale;
 uniform float paint_row;
 layout(binding = 0) uniform sampler2D colormaps;
+
+// Magenta is in no map, so a simulation that has blown up is plain to see.
+const vec4 nan_color = vec4(1, 0, 1, 1);
 
 vec4 paint_begin(vec4 element) {
   if (paint_mode == paint_uniform) return paint_color;
   if (paint_mode == paint_colors) return vec4(srgb_to_linear(element.rgb), element.a);
-  float value = paint_mode == paint_scalars ? element.x : length(element.xyz);
-  return vec4((value - paint_range.x) / (paint_range.y - paint_range.x));
+  // GL gives w = 1 to a vector that has none.
+  vec4 scaled = vec4(element.xyz, PAINT_COMPONENTS == 4 ? element.w : 0.0) * paint_rescale.x;
+  precise float shifted = (PAINT_COMPONENTS == 1 ? scaled.x : length(scaled)) - paint_rescale.y - paint_rescale.z;
+  float position = shifted * paint_rescale.w;
+  // An infinity would become NaN when it is interpolated.
+  return vec4(isnan(position) ? position : clamp(position, -1e30, 1e30));
 }
 
 vec4 paint_end(vec4 begun) {
   if (paint_mode <= paint_colors) return begun;
-  // Magenta is in no map, so a simulation that has blown up is plain to see.
-  if (isnan(begun.x)) return vec4(1, 0, 1, 1);
+  if (isnan(begun.x)) return nan_color;
   float width = float(textureSize(colormaps, 0).x);
   return textureLod(colormaps, vec2((clamp(begun.x, 0.0, 1.0) * (width - 1.0) + 0.5) / width, paint_row), 0.0);
 }

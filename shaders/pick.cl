@@ -17,13 +17,13 @@ void offer(float t, uint index, PickRay ray, int pass, global uint* nearest) {
 }
 
 // Radii are as the Points view has them, but never too small to hit with a mouse.
-kernel void pick_point(global const uchar* positions, ElementLayout layout, global const uchar* radii,
-                       ElementLayout radius_layout, float radius, uint length, global const uint* count,
-                       PickRay ray, int pass, global uint* nearest) {
+kernel void pick_point(global const uchar* positions, ElementLayout layout, Placement placement,
+                       global const uchar* radii, ElementLayout radius_layout, float radius, uint length,
+                       global const uint* count, PickRay ray, int pass, global uint* nearest) {
   const uint i = get_global_id(0);
   if (i >= counted_length(count, 0, length)) return;
   const float factor = radii ? load_value(radii, radius_layout, i) : 1.0f;
-  const float3 offset = load_vector(positions, layout, i) - ray.origin.xyz;
+  const float3 offset = load_position(positions, layout, i, &placement) - ray.origin.xyz;
   const float along = dot(offset, ray.direction.xyz);
   const float3 miss = offset - along * ray.direction.xyz;
   const float reach = fmax(radius * factor, 3.0f * (ray.pixel.x + along * ray.pixel.y));
@@ -32,18 +32,18 @@ kernel void pick_point(global const uchar* positions, ElementLayout layout, glob
 }
 
 // `length` and `count` are of corners, three to a triangle.
-kernel void pick_triangle(global const uchar* positions, ElementLayout layout, uint vertices,
-                          global const uint* indices, uint length, global const uint* count, PickRay ray,
-                          int pass, global uint* nearest) {
+kernel void pick_triangle(global const uchar* positions, ElementLayout layout, Placement placement,
+                          uint vertices, global const uint* indices, uint length, global const uint* count,
+                          PickRay ray, int pass, global uint* nearest) {
   const uint i = get_global_id(0);
   if (i >= counted_length(count, 0, length) / 3) return;
   const uint3 corners = indices ? vload3(i, indices) : 3 * i + (uint3)(0, 1, 2);
   if (any(corners >= vertices)) return;
 
   // Solve origin + t * direction = a + u * ab + v * ac by Cramer's rule.
-  const float3 a = load_vector(positions, layout, corners.x);
-  const float3 ab = load_vector(positions, layout, corners.y) - a;
-  const float3 ac = load_vector(positions, layout, corners.z) - a;
+  const float3 a = load_position(positions, layout, corners.x, &placement);
+  const float3 ab = load_position(positions, layout, corners.y, &placement) - a;
+  const float3 ac = load_position(positions, layout, corners.z, &placement) - a;
   const float3 normal = cross(ab, ac);
   const float3 from_a = ray.origin.xyz - a;
   const float3 sweep = cross(from_a, ray.direction.xyz);

@@ -2,7 +2,7 @@
 
 #include "view.glsl"
 
-// In world units, or 0 for default_radius on the screen.
+// In the scene's units, or 0 for default_radius on the screen.
 uniform float radius;
 uniform float default_radius;
 

@@ -1,6 +1,7 @@
 // Each point becomes a square that faces the eye, in which the sphere is found by casting a ray.
 
 #include "paint.glsl"
+#include "placement.glsl"
 
 #if defined(VERTEX_STAGE)
 #include "point_radius.glsl"
@@ -12,7 +13,7 @@ layout(location = 2) in float radius_factor;
 out Point { vec4 sphere; vec3 color; } point;
 
 void main() {
-  vec3 centre = (view.world_to_eye * vec4(position, 1.0)).xyz;
+  vec3 centre = (view.world_to_eye * vec4(placed(position), 1.0)).xyz;
   float true_radius = point_radius(radius_factor, centre);
   // A sphere smaller than a pixel would flicker as it moves.
   point.sphere = vec4(centre, true_radius > 0.0 ? max(true_radius, 0.7 * pixel_size(centre)) : 0.0);

@@ -1,6 +1,7 @@
 // A glowing point: a Gaussian spot whose light adds up, behind the depth of the scene.
 
 #include "paint.glsl"
+#include "placement.glsl"
 #include "point_radius.glsl"
 
 layout(binding = 1) uniform sampler2D depth_map;
@@ -15,7 +16,7 @@ struct Spot {
 };
 
 Spot spot_of(vec3 position, vec4 paint_input, float radius_factor) {
-  vec4 eye_position = view.world_to_eye * vec4(position, 1.0);
+  vec4 eye_position = view.world_to_eye * vec4(placed(position), 1.0);
   vec4 clip = view.eye_to_clip * eye_position;
   vec3 centre = clip_to_window(clip);
   // A spot under a pixel wide is drawn wider and dimmer, so that its light neither flickers nor depends on

@@ -77,7 +77,7 @@ float3 gradient(float3 p, float4 shape) {
          field(p, shape);
 }
 
-// Vertices beyond `capacity` are counted but not written; the Mesh view then reports the overflow.
+// Vertices beyond `capacity` are counted but not written; the Mesh view then fails with an error.
 kernel void emit_rows(global const float* samples, float4 shape, global const uint* row_counts,
                       global const uint* slab_counts, uint capacity, global float4* positions,
                       global float4* normals, global uint* count) {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <limits>
 
@@ -90,6 +92,23 @@ TEST_F(ColorBars, EveryViewMarksValuesBeyondTheRangeThatItWasGiven) {
   }
 }
 
+TEST_F(ColorBars, ACloudsBarsMarkItsHighestAndBrightestPoint) {
+  std::string text = "x,y,z,intensity\n";
+  for (int i = 0; i < 4000; ++i) text += fmt::format("{},{},{},{}\n", i % 64, i / 64, i % 3, 10 + i % 2 * 10);
+  text += "5,5,90,7000\n";
+  const std::filesystem::path file = scratch.write("mast.csv", text);
+  const auto expect_bar = [&](CloudColor color, const engine::ColorBar& bar) {
+    const Picture picture = shoot_frames([&](App& app, Frame& frame) {
+      app.camera().target.y = 1000;
+      frame.draw(Cloud{.points = PointCloud(open_points(file)), .color = color});
+    });
+    EXPECT_TRUE(same_pixels(picture, shoot_frames([&](App&, Frame& frame) { frame.draw(BareBar(bar)); })));
+  };
+  expect_bar(CloudColor::height, {.label = "height", .range = {0, 2}, .extent = ValueRange{0, 90}});
+  expect_bar(CloudColor::intensity,
+             {.label = "intensity", .range = {10, 20}, .extent = ValueRange{10, 7000}});
+}
+
 TEST_F(ColorBars, TheMarkInAScreenshotIsOfItsOwnFrame) {
   const Picture expected = bare({0, 30}, ValueRange{0, 200});
   options.frames = 3;
@@ -98,6 +117,36 @@ TEST_F(ColorBars, TheMarkInAScreenshotIsOfItsOwnFrame) {
         unseen(shared<float>(app, {0, 100.0f * static_cast<float>(frame.index())}), ValueRange{0, 30}));
   });
   EXPECT_TRUE(same_pixels(picture, expected));
+}
+
+TEST_F(ColorBars, TheMarkIsRightWhenTheLoopIsLeftBeforeItDraws) {
+  const Picture expected = bare({0, 30}, ValueRange{0, 200});
+  options.frames = 9;
+  const Picture picture = shoot([](App& app) {
+    app.camera() = head_on(CameraMode::flat);
+    for (Frame& frame : app.frames()) {
+      if (frame.index() == 3) break;
+      frame.draw(
+          unseen(shared<float>(app, {0, 100.0f * static_cast<float>(frame.index())}), ValueRange{0, 30}));
+    }
+  });
+  EXPECT_TRUE(same_pixels(picture, expected));
+}
+
+TEST_F(ColorBars, FramesThatAreNotSavedSeldomPassOverTheValues) {
+  options.frames = 20;
+  options.screenshot.clear();
+  const auto launches_with = [&](const std::string& label) {
+    App app(options);
+    const std::array<Array, 2> values{shared<float>(app, {0, 1}, "even"), shared<float>(app, {0, 90}, "odd")};
+    for (Frame& frame : app.frames()) {
+      Field field = unseen(values.at(frame.index() % 2), ValueRange{0, 30});
+      field.label = label;
+      frame.draw(field);
+    }
+    return app.device().stats().launches;
+  };
+  EXPECT_EQ(launches_with("T") - launches_with(""), 2);
 }
 
 TEST_F(ColorBars, ViewsThatShareABarShareItsMarks) {

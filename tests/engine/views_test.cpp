@@ -6,9 +6,7 @@
 namespace tandem::test {
 
 using testing::AllOf;
-using testing::ElementsAre;
 using testing::Gt;
-using testing::HasSubstr;
 using testing::Lt;
 using Views = Studio;
 
@@ -129,7 +127,7 @@ TEST_F(Views, NormalsShadeAMesh) {
   EXPECT_GT(picture.at(25, 50).g, picture.at(175, 50).g + 60);
 }
 
-TEST_F(Views, ACountOnTheDeviceLimitsWhatIsDrawnAndOverflowIsReported) {
+TEST_F(Views, ACountOnTheDeviceLimitsWhatIsDrawn) {
   const auto with_count = [&](std::uint32_t count) {
     return shoot_frames([count](App& app, Frame& frame) {
       frame.draw(Mesh{.positions = shared(app, rectangle({-4, -4}, {4, 4})),
@@ -143,9 +141,6 @@ TEST_F(Views, ACountOnTheDeviceLimitsWhatIsDrawnAndOverflowIsReported) {
   const Picture whole = with_count(6);
   EXPECT_THAT(whole.at(70, 20), ShowsLit(red));
   EXPECT_THAT(warnings, testing::IsEmpty());
-
-  EXPECT_TRUE(same_pixels(with_count(4'000'000'000), whole));
-  EXPECT_THAT(warnings, ElementsAre(AllOf(HasSubstr("'corners' reached 4000000000"), HasSubstr("hold 6"))));
 }
 
 TEST_F(Views, ArrowsPointAlongTheirVectors) {
@@ -354,6 +349,13 @@ TEST_F(Views, UnsuitableArraysAreNamed) {
   EXPECT_TRUE(refused(Arrows{.positions = three}, {"Arrows::vectors"}));
   EXPECT_TRUE(refused(Field{.values = two, .size = {2, 2}}, {"'two'", "needs 4"}));
   EXPECT_TRUE(refused(Field{.values = two}, {"'two'", "size"}));
+  EXPECT_TRUE(refused(Field{.colors = three, .size = {3, 1}, .minify = Minify::maximum}, {"no maximum"}));
+  EXPECT_TRUE(refused(Field{.values = two, .size = {2, 1}, .origin = {NAN, 0, 0}}, {"Field::origin"}));
+  EXPECT_TRUE(refused(Field{.values = app.image<float>("image", {2, 2}), .range = ValueRange{0, NAN}},
+                      {"'image'", "not finite"}));
+  EXPECT_TRUE(refused(Points{.positions = three, .radius = -1}, {"Points::radius is -1"}));
+  EXPECT_TRUE(refused(Lines{.positions = three, .width = NAN}, {"Lines::width"}));
+  EXPECT_TRUE(refused(Arrows{.positions = three, .vectors = three, .scale = INFINITY}, {"Arrows::scale"}));
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'three'"}, [&] { component(three, 4); }));
 }
 

@@ -9,20 +9,50 @@ namespace tandem::test {
 
 class WideValues : public Studio {
  protected:
-  /// Expects three values to have the colours at 0, 1/4 and 1 of their map, and a pick of the second to give
-  /// `second`.
+  /// Expects three values to have the colours at 0, 1/4 and 1 of their map in each view, and a pick of the
+  /// second to give `second`.
   template <class T>
   void expect_mapped(const std::vector<T>& values, double second, std::optional<ValueRange> range = {}) {
-    std::optional<Pick> pick;
-    const Picture picture = shoot_frames([&](App& app, Frame& frame) {
-      frame.draw(Points{.positions = shared<glm::vec2>(app, {{-5, 0}, {0, 0}, {5, 0}}),
-                        .radius = 2.0f,
-                        .color = ColorBy{.values = managed(app, values), .range = range},
-                        .style = PointStyle::dots});
-      pick = frame.pick({100, 50});
+    std::vector<std::uint32_t> colors;
+    for (const float position : {0.0f, 0.25f, 1.0f})
+      colors.push_back(sample(Colormap::viridis, position).packed());
+    const Picture expected = shoot_frames([&](App& app, Frame& frame) {
+      draw_each_view(app, frame, shared(app, colors), {.colors = shared(app, colors)});
     });
-    EXPECT_DOUBLE_EQ(pick.value().value.value(), second);
-    EXPECT_THAT(picture.at(100, 50), Shows(sample(Colormap::viridis, 0.25f)));
+
+    const Picture picture = shoot_frames([&](App& app, Frame& frame) {
+      draw_each_view(app, frame, ColorBy{.values = shared(app, values), .range = range},
+                     {.values = managed(app, values), .range = range});
+      for (const float y : {10.0f, 30.0f, 90.0f})
+        EXPECT_DOUBLE_EQ(frame.pick({100, y}).value().value.value(), second);
+    });
+    for (const int y : {10, 30, 50, 70, 90}) {
+      for (const int x : {50, 100, 150}) {
+        const Pixel wanted = expected.at(x, y);
+        ASSERT_NE(wanted, Pixel{});
+        EXPECT_THAT(picture.at(x, y), Shows(Color::hex(wanted.r << 16 | wanted.g << 8 | wanted.b)))
+            << second << " at " << x << ", " << y;
+      }
+    }
+  }
+
+ private:
+  /// Each in a row of its own, with its elements at x = -5, 0 and 5.
+  static void draw_each_view(App& app, Frame& frame, const Paint& paint, Field field) {
+    const auto row = [&](float y) { return shared<glm::vec2>(app, {{-5, y}, {0, y}, {5, y}}); };
+    frame.draw(Points{.positions = row(4), .radius = 0.8f, .color = paint, .style = PointStyle::dots});
+    frame.draw(Points{.positions = row(2), .radius = 0.8f, .color = paint});
+    frame.draw(Arrows{.positions = row(-0.5f),
+                      .vectors = shared(app, std::vector(3, glm::vec2(0, 1))),
+                      .thickness = 0.4f,
+                      .color = paint});
+    frame.draw(Lines{
+        .positions = row(-2), .indices = shared<int>(app, {0, 0, 1, 1, 2, 2}), .width = 8, .color = paint});
+    field.size = {3, 1};
+    field.interpolate = false;
+    field.origin = {-7.5, -4.5, 0};
+    field.x_step = {5, 0, 0};
+    frame.draw(field);
   }
 };
 

@@ -97,6 +97,7 @@ ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportS
           .up = viewport.up,
           .scale = setup_.scale,
           .exact = setup_.exact,
+          .may_be_saved = setup_.may_be_saved,
           .unrefined = unrefined_,
           .scene_bounds = [this, &viewport] { return bounds(viewport); }};
 }
@@ -170,6 +171,7 @@ void Renderer::draw(ViewportList viewports, const std::function<bool()>& gives_u
   } while (setup_.exact && unrefined_ && !gives_up());
   develop();
   gl::check_errors("draw the frame");
+  setup_.exact ? finish_checks() : toolkit_.limit_checks().poll();
 }
 
 // Each change between OpenCL and GL costs a GPU a fifth of a millisecond, so all kernels come first, but for
@@ -215,12 +217,11 @@ glm::ivec4 Renderer::gl_rect(const ViewportState& viewport) const {
   return {rect.corner.x, setup_.size.y - rect.corner.y - rect.size.y, rect.size};
 }
 
-void Renderer::set_view_block(const ViewportState& viewport) {
-  const Projection& projection = viewport.projection;
+void Renderer::set_view_block(const ViewportState& viewport, const Projection& projection) {
   const ViewBlock block{projection.view,
                         projection.projection,
                         projection.view_projection,
-                        glm::inverse(projection.projection),
+                        glm::inverse(glm::dmat4(projection.projection)),
                         gl_rect(viewport),
                         static_cast<float>(setup_.time),
                         setup_.scale,
@@ -245,7 +246,7 @@ void Renderer::enter(const ViewportState& viewport, const Target& target) {
 void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers) {
   const Journal::Span span(bridge_.device().journal(), Activity::draw);
   GlScope gl = bridge_.gl();
-  set_view_block(viewport);
+  set_view_block(viewport, viewport.scene.projection);
   begin_scene(viewport, gl);
   for (const Layer& layer : layers) composite(viewport, layer, gl);
   if (has_pass(viewport, Drawing::Pass::blended) && (wants_multisampling(viewport) || !layers.empty()))
@@ -322,7 +323,10 @@ void Renderer::draw_pass(const ViewportState& viewport, Drawing::Pass pass, cons
       glow_->open();
       glBindTextureUnit(1, targets_.depth_map->color());
     }
+    const bool changes_space = view.drawing->draws_in_world() && !viewport.scene.is_world();
+    if (changes_space) set_view_block(viewport, viewport.projection);
     view.drawing->draw(context_for(viewport, view), gl);
+    if (changes_space) set_view_block(viewport, viewport.scene.projection);
   }
 }
 

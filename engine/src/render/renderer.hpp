@@ -18,7 +18,9 @@ struct FrameSetup {
   float scale = 1.0f;
   double time = 0.0;
   Color background;
+  /// As in ViewContext.
   bool exact = false;
+  bool may_be_saved = false;
 };
 
 /// The box around both.
@@ -41,6 +43,9 @@ class Renderer {
   /// Draws into the picture, and leaves that bound. An exact frame is drawn again and again until it is
   /// refined, or `gives_up` returns true.
   void draw(ViewportList viewports, const std::function<bool()>& gives_up);
+  /// Throws if any frame so far had a count or an index beyond a view's arrays. `draw` waits to learn that
+  /// only in an exact frame.
+  void finish_checks() { toolkit_.limit_checks().finish(); }
   void annotate(const ViewportState& viewport, Canvas& canvas);
   void controls(const ViewportState& viewport);
 
@@ -70,7 +75,7 @@ class Renderer {
 
   /// The viewport as GL counts it, from the bottom left: x, y, width and height.
   glm::ivec4 gl_rect(const ViewportState& viewport) const;
-  void set_view_block(const ViewportState& viewport);
+  void set_view_block(const ViewportState& viewport, const Projection& projection);
   /// Sets all the state that a view may have changed, for drawing opaquely into a viewport of `target`.
   void enter(const ViewportState& viewport, const Target& target);
 

@@ -33,7 +33,7 @@ class ArrowsDrawing : public PaintedDrawing {
 
   void draw(const ViewContext& context, GlScope& gl) override {
     const ShaderProgram& shader = use_shader(context, "arrows.glsl");
-    shader.set("scale", scale_);
+    shader.set("scale", context.scene.length_from_world(scale_));
     shader.set("thickness", thickness_);
     shader.set("sides", arrow_sides);
     stream().draw(gl, GL_TRIANGLES);
@@ -54,6 +54,8 @@ std::shared_ptr<engine::Drawing> make_drawing(const Arrows& view) {
                                         .extra = {view.vectors},
                                         .count = view.count,
                                         .instance_vertices = engine::arrow_vertices};
+  engine::check_finite(glm::dvec3(view.scale), "Arrows::scale");
+  engine::check_size(view.thickness, "Arrows::thickness");
   engine::check_elements(view.vectors, "Arrows::vectors", 2, 4);
   engine::check_companion(view.vectors, "Arrows::vectors", 2, 4, engine::PaintedDrawing::check(inputs));
   return std::make_shared<engine::ArrowsDrawing>(std::move(inputs), view);

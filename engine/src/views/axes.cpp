@@ -14,6 +14,8 @@ namespace tandem {
 namespace engine {
 namespace {
 
+constexpr int most_axis_steps = 12;
+
 /// In the world.
 struct BoxEdge {
   glm::dvec3 from;
@@ -41,6 +43,17 @@ std::optional<glm::vec3> pixel_of(const SceneSpace& scene, glm::dvec3 point) {
 /// The anchor that puts text on the side of a point that `outward` faces.
 glm::vec2 anchor_facing(glm::vec2 outward) { return 0.5f - 0.5f * glm::clamp(1.5f * outward, -1.0f, 1.0f); }
 
+template <class Point>
+Array shared_ends(const ViewContext& context, const std::vector<Point>& ends) {
+  const SharedBuffer<Point> buffer =
+      context.memory.shared_buffer<Point>(context.bridge, "Axes box", 24).first(ends.size());
+  if (auto& written = context.memory.get<std::vector<Point>>(); written != ends) {
+    buffer.write(ends);
+    written = ends;
+  }
+  return buffer;
+}
+
 class AxesDrawing : public Drawing {
  public:
   explicit AxesDrawing(Axes view) : view_(std::move(view)) {}
@@ -67,14 +80,12 @@ class AxesDrawing : public Drawing {
         ends.insert(ends.end(), {edge.from, edge.to});
       }
     }
-    const SharedBuffer<glm::dvec3> buffer =
-        context.memory.shared_buffer<glm::dvec3>(context.bridge, "Axes box", 24).first(ends.size());
-    if (auto& written = context.memory.get<std::vector<glm::dvec3>>(); written != ends) {
-      buffer.write(ends);
-      written = ends;
-    }
+    // GL reads floats in place, where doubles cost a kernel.
+    const Array positions = context.scene.is_world()
+                                ? shared_ends(context, std::vector<glm::vec3>(ends.begin(), ends.end()))
+                                : shared_ends(context, ends);
     lines_ =
-        make_drawing(Lines{.positions = buffer, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
+        make_drawing(Lines{.positions = positions, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
     return lines_->compute(context);
   }
 
@@ -117,8 +128,11 @@ class AxesDrawing : public Drawing {
 
   /// Keeps the frame, and so its numbers, in sight however far the camera zooms in.
   void frame_visible_part(const SceneSpace& scene, Canvas& canvas) const {
-    const glm::vec2 margin = glm::vec2(72.0f, 48.0f) * canvas.scale();
     const auto under = [&](glm::vec2 pixel) { return scene.to_world(scene.projection.ray(pixel).origin); };
+    glm::vec2 margin = glm::vec2(72.0f, 48.0f) * canvas.scale();
+    // A number that is cut short would be another number.
+    for (const Tick& tick : ticks_between(under(canvas.size()).y, under({0.0f, 0.0f}).y, most_axis_steps))
+      margin.x = std::max(margin.x, canvas.measure(tick.text).x + 28.0f * canvas.scale());
     const glm::dvec3 corner = under({canvas.left() + margin.x, canvas.size().y - margin.y});
     const glm::dvec2 low = glm::max(box_->min, corner);
     const glm::dvec2 high = glm::min(box_->max, under({canvas.size().x, 0.0f}));
@@ -141,7 +155,8 @@ class AxesDrawing : public Drawing {
                            .value_or(glm::vec3(0.0f)));
     };
     const float unit = canvas.scale();
-    const float steps = std::min(glm::distance(pixel_at(0.0f), pixel_at(1.0f)) / (70.0f * unit), 12.0f);
+    const float steps =
+        std::min(glm::distance(pixel_at(0.0f), pixel_at(1.0f)) / (70.0f * unit), float{most_axis_steps});
     float numbers_reach = 0.0f;
     for (const Tick& tick : ticks_within({edge.from[axis], edge.to[axis]}, static_cast<int>(steps))) {
       const glm::vec2 at = pixel_at(tick.share);

@@ -7,6 +7,7 @@
 
 #include <glm/common.hpp>
 
+#include "views/extremes.hpp"
 #include "views/ticks.hpp"
 
 namespace tandem::engine {
@@ -110,9 +111,8 @@ void Canvas::color_bar(const ColorBar& bar) {
   });
   if (same == bars_.end()) {
     bars_.push_back(bar);
-  } else if (bar.extent) {
-    const ValueRange known = same->extent.value_or(*bar.extent);
-    same->extent = {std::min(known.min, bar.extent->min), std::max(known.max, bar.extent->max)};
+  } else {
+    same->extent = united(same->extent, bar.extent);
   }
 }
 

@@ -2,33 +2,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "views/toolkit.hpp"
 
 namespace tandem::engine {
 namespace {
 
-/// Follows the extent of a view's values without waiting, and with a pass over them in only a few frames.
+/// Follows the extent of a view's values. In a window it waits only once, and passes over them in few frames.
 class ExtentWatch {
  public:
   std::optional<ValueRange> update(const ViewContext& context, const ColorBy& mapped, const Count& count) {
     constexpr int frames_between_searches = 16;
-    if (mapped.values.name() != array_ || mapped.label != label_) {
-      *this = {};
-      array_ = mapped.values.name();
-      label_ = mapped.label;
-    }
-    if (context.exact || (!search_.is_started() && --frames_to_next_ <= 0)) {
+    const bool is_first = !std::exchange(has_searched_, true);
+    // Chunks may lie beyond the budget, where a pass in every frame would double the transfers.
+    const bool waits =
+        is_first || context.exact || (context.may_be_saved && mapped.values.parts().size() == 1);
+    if (waits || (!search_.is_started() && --frames_to_next_ <= 0)) {
       search_.start(context.toolkit, mapped.values, count, ExtremesSearch::Of::values);
       frames_to_next_ = frames_between_searches;
     }
-    if (search_.is_started() && (context.exact || search_.is_ready())) extent_ = search_.finish().x;
+    if (search_.is_started() && (waits || search_.is_ready())) extent_ = search_.finish().x;
     return extent_;
   }
 
  private:
-  std::string array_;
-  std::string label_;
+  bool has_searched_ = false;
   ExtremesSearch search_;
   int frames_to_next_ = 0;
   std::optional<ValueRange> extent_;

@@ -60,6 +60,9 @@ struct ViewContext {
   /// Whether the picture is for a screenshot or a recording. The frame is then drawn again, with the same
   /// Drawings and camera, until none calls for refinement; a view may also do all its work in one go.
   bool exact = false;
+  /// Whether a picture that is not exact becomes the screenshot if the program leaves its loop before it
+  /// draws again.
+  bool may_be_saved = false;
   /// Set by a hook whose picture is not the final one. A window shows it, and draws the next frame as usual.
   bool& unrefined;
   /// Finds the extent of all the viewport's views. Not for use in `bounds`.
@@ -95,6 +98,8 @@ class Drawing {
   virtual bool has_edges(const Projection&) const { return true; }
   /// Whether an opaque view might blend with a sample, or colour it and leave its depth at the far plane.
   virtual bool needs_cleared_samples() const { return false; }
+  /// Whether `draw` needs view.glsl to describe the world, and not the scene's space.
+  virtual bool draws_in_world() const { return false; }
   /// Whether a blended view hides the glow and the volumes behind it.
   virtual bool occludes() const { return false; }
   /// The extent of the data. It is asked for when a camera frames it, and each frame for automatic axes.

@@ -73,13 +73,16 @@ void check_companion(const Array& array, std::string_view field, unsigned fewest
   }
 }
 
+void check_range(const ColorBy& mapped, std::string_view field) {
+  if (mapped.range && !std::isfinite(mapped.range->max - mapped.range->min))
+    throw unsuitable(mapped.values, field, "its range is not finite. Leave it out to have one found.");
+}
+
 void check_paint(const Paint& paint, std::string_view field, std::size_t needed) {
   if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) {
     check_elements(mapped->values, field, 1, 4);
     check_companion(mapped->values, field, 1, 4, needed);
-    if (mapped->range && !(std::isfinite(mapped->range->min) && std::isfinite(mapped->range->max))) {
-      throw unsuitable(mapped->values, field, "its range is not finite. Leave it out to have one found.");
-    }
+    check_range(*mapped, field);
   } else if (const auto* colors = std::get_if<Array>(&paint.content())) {
     check_elements(*colors, field, 1, 4);
     check_companion(*colors, field, 1, 4, needed);
@@ -94,6 +97,17 @@ void check_paint(const Paint& paint, std::string_view field, std::size_t needed)
           "give tandem::ColorBy{.values = ...}.");
     }
   }
+}
+
+void check_size(double size, std::string_view field) {
+  if (size >= 0.0 && std::isfinite(size)) return;
+  throw Error(ErrorCode::invalid_argument, std::string(field),
+              fmt::format("{} is {}. It must be finite, and zero or more.", field, size));
+}
+
+void check_finite(glm::dvec3 numbers, std::string_view field) {
+  if (std::isfinite(numbers.x) && std::isfinite(numbers.y) && std::isfinite(numbers.z)) return;
+  throw Error(ErrorCode::invalid_argument, std::string(field), fmt::format("{} must be finite.", field));
 }
 
 std::size_t check_indices(const Array& indices, std::string_view field) {

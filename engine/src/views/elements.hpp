@@ -38,7 +38,11 @@ void check_elements(const Array& array, std::string_view field, unsigned fewest,
 /// The same for an optional array that must have at least `needed` elements.
 void check_companion(const Array& array, std::string_view field, unsigned fewest, unsigned most,
                      std::size_t needed);
+void check_range(const ColorBy& mapped, std::string_view field);
 void check_paint(const Paint& paint, std::string_view field, std::size_t needed);
+/// For a radius, a width or the like.
+void check_size(double size, std::string_view field);
+void check_finite(glm::dvec3 numbers, std::string_view field);
 /// Returns how many indices there are, counting each component.
 std::size_t check_indices(const Array& indices, std::string_view field);
 /// Returns the most that `count` can come to with `capacity` elements.

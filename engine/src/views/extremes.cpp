@@ -23,6 +23,11 @@ float from_ordered_bits(std::uint32_t bits) {
   return std::bit_cast<float>((bits & 0x80000000U) != 0 ? bits & 0x7FFFFFFFU : ~bits);
 }
 
+std::optional<ValueRange> united(const std::optional<ValueRange>& a, const std::optional<ValueRange>& b) {
+  if (!a || !b) return a ? a : b;
+  return ValueRange{std::min(a->min, b->min), std::max(a->max, b->max)};
+}
+
 void ExtremesSearch::start(Toolkit& toolkit, const Array& array, const Count& count, Of subject) {
   constexpr std::size_t group = 64;
   constexpr std::size_t per_item = 64;

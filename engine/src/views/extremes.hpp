@@ -14,6 +14,9 @@ class Toolkit;
 /// The inverse of `ordered_bits` in numbers.cl.
 float from_ordered_bits(std::uint32_t bits);
 
+/// The range around both.
+std::optional<ValueRange> united(const std::optional<ValueRange>& a, const std::optional<ValueRange>& b);
+
 /// The exact extremes of an array's counted elements. NaN is left out.
 struct Extremes {
   /// Of the finite elements, if there are any.

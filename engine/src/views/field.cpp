@@ -2,11 +2,13 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <vector>
 
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
 
 #include "views/color_scale.hpp"
+#include "views/field_plane.hpp"
 #include "views/staging.hpp"
 #include "views/toolkit.hpp"
 
@@ -19,6 +21,22 @@ Error unsuitable_field(const Array& cells, const std::string& problem) {
           fmt::format("cannot draw '{}' as a Field: {}", cells.name(), problem)};
 }
 
+/// A coarser grid, each of whose cells sums up a block of the grid before it. With these, no pixel has to
+/// read more than a few thousand cells.
+struct BlockLevel {
+  glm::ivec2 block{1};
+  glm::ivec2 size{1};
+  SharedBuffer<glm::vec4> cells;
+};
+
+/// What field_cells.glsl reads: the Field's own cells, or those of a BlockLevel.
+struct CellGrid {
+  StagedArray cells;
+  glm::ivec2 size{1};
+  /// How many of the Field's cells one of these stands for.
+  glm::dvec2 block{1.0};
+};
+
 class FieldDrawing : public Drawing {
  public:
   explicit FieldDrawing(Field view) : view_(std::move(view)) {
@@ -26,6 +44,10 @@ class FieldDrawing : public Drawing {
       throw Error(ErrorCode::invalid_argument, "Field",
                   "a Field takes either `values` or `colors`. Set one of them.");
     }
+    if (view_.colors && view_.minify == Minify::maximum)
+      throw unsuitable_field(cells(), "colours have no maximum. Give `values`, or leave `minify` out.");
+    check_finite(view_.origin + view_.x_step + view_.y_step, "Field::origin, x_step and y_step");
+    if (view_.values) check_range(mapping(view_.values), "Field::values");
     if (const std::optional<ImageLayout>& image = cells().image()) {
       if (image->extent.depth != 1)
         throw unsuitable_field(cells(), "it is a 3D image. Copy one layer to a buffer.");
@@ -42,7 +64,7 @@ class FieldDrawing : public Drawing {
 
   Pass pass() const override { return Pass::opaque; }
   bool has_edges(const Projection& projection) const override {
-    return projection.perspective || view_.x_step.y != 0.0f || view_.y_step.x != 0.0f;
+    return !FieldPlane::is_upright(view_, projection);
   }
 
   bool needs_cleared_samples() const override { return static_cast<bool>(view_.colors); }
@@ -56,10 +78,10 @@ class FieldDrawing : public Drawing {
 
   std::optional<Layer> compute(const ViewContext& context) override {
     const Array readable = readable_cells(context);
-    staged_ = stage(context, readable, view_.values ? StageAs::floats : StageAs::colors, "Field cells",
-                    cell_count());
-    if (view_.values)
-      bar_ = color_scale(context, {readable, view_.map, view_.range, view_.label}, cell_count());
+    if (view_.values) bar_ = color_scale(context, mapping(readable), cell_count());
+    staged_ = stage(context, {readable, view_.values ? StageAs::values : StageAs::colors, bar_.range},
+                    "Field cells", cell_count());
+    provide_levels(context);
     return std::nullopt;
   }
 
@@ -74,17 +96,21 @@ class FieldDrawing : public Drawing {
               "cannot draw '{}' as one Field: this GL driver reads at most {} at once. Draw it as several.",
               cells().name(), format_bytes(Bytes{4} * most_words)));
     }
+    const std::vector<BlockLevel>& levels = context.memory.get<std::vector<BlockLevel>>();
+    CellGrid grid{staged_, view_.size};
+    for (const BlockLevel& level : levels) grid = sum_up(context, gl, grid, level);
+
+    const FieldPlane plane(view_, context.scene);
+    const glm::dvec2 least = plane.least_cells_per_pixel();
     const ShaderProgram& shader =
-        use_painted_shader(context, "field.glsl", paint(), staged_, bar_.range,
-                           {{"FLOATS", staged_.is_packed_color() ? 0 : layout.components},
-                            {"INTERPOLATE", view_.interpolate},
-                            {"AVERAGE", may_minify(context.projection)}});
-    shader.set("cells", view_.size);
-    shader.set("origin", glm::vec3(view_.origin));
-    shader.set("x_step", glm::vec3(view_.x_step));
-    shader.set("y_step", glm::vec3(view_.y_step));
-    shader.set("element", glm::ivec2(layout.stride / 4, layout.offset / 4));
-    const gl::Texture words = bind_texels(gl, staged_.data, GL_R32UI, 1);
+        use_cell_shader(context, "field.glsl", grid,
+                        {{"INTERPOLATE", view_.interpolate},
+                         {"IS_UPRIGHT", FieldPlane::is_upright(view_, context.projection)},
+                         {"MAY_MINIFY", context.projection.perspective || least.x > 1.0 || least.y > 1.0}});
+    shader.set("corners", plane.corners());
+    shader.set("from_window", glm::mat4(plane.from_window()));
+    shader.set("block", glm::vec2(grid.block));
+    const gl::Texture words = bind_texels(gl, grid.cells.data, GL_R32UI, 1);
 
     // Pushed back a little, so that what lies in its plane shows on it.
     glEnable(GL_POLYGON_OFFSET_FILL);
@@ -97,20 +123,10 @@ class FieldDrawing : public Drawing {
   void annotate(const ViewContext&, Canvas& canvas) override { canvas.color_bar(bar_); }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
-    const Ray ray = context.projection.ray(pixel);
-    const glm::vec3 normal = glm::cross(view_.x_step, view_.y_step);
-    const glm::vec3 from_origin = ray.origin - glm::vec3(view_.origin);
-    const glm::vec3 sweep = glm::cross(from_origin, ray.direction);
-    const glm::vec3 solved =
-        glm::vec3(glm::dot(glm::vec3(view_.y_step), sweep), -glm::dot(glm::vec3(view_.x_step), sweep),
-                  glm::dot(from_origin, normal)) /
-        -glm::dot(ray.direction, normal);
-    const glm::vec2 size(view_.size);
-    const bool inside = solved.x >= 0.0f && solved.x < size.x && solved.y >= 0.0f && solved.y < size.y;
-    if (!inside || (context.projection.perspective && solved.z <= 0.0f)) return std::nullopt;
-
-    Pick pick{.index = static_cast<std::size_t>(solved.y) * view_.size.x + static_cast<std::size_t>(solved.x),
-              .position = ray.origin + solved.z * ray.direction};
+    const std::optional<glm::dvec2> place = FieldPlane(view_, context.scene).place_at(pixel);
+    if (!place) return std::nullopt;
+    Pick pick{.index = static_cast<std::size_t>(place->y) * view_.size.x + static_cast<std::size_t>(place->x),
+              .position = view_.origin + place->x * view_.x_step + place->y * view_.y_step};
     if (view_.values) pick.value = fetch_value(context, readable_cells(context), *pick.index);
     return pick;
   }
@@ -120,17 +136,67 @@ class FieldDrawing : public Drawing {
     return format == TexelFormat::rgba8 || format == TexelFormat::rgba16f || format == TexelFormat::rgba32f;
   }
 
-  /// Whether several cells may fall on one pixel.
-  bool may_minify(const Projection& projection) const {
-    const float cell = std::min(glm::length(glm::vec2(view_.x_step)), glm::length(glm::vec2(view_.y_step)));
-    return projection.perspective || projection.pixel_size(view_.origin) > 1.4f * cell;
+  /// Makes as many levels as leave between 8 and 64 cells to a pixel's side.
+  void provide_levels(const ViewContext& context) const {
+    constexpr int side = 8;
+    auto& levels = context.memory.get<std::vector<BlockLevel>>();
+    glm::dvec2 per_pixel =
+        glm::min(FieldPlane(view_, context.scene).least_cells_per_pixel(), glm::dvec2(view_.size));
+    glm::ivec2 size = view_.size;
+    std::size_t count = 0;
+    for (; std::max(per_pixel.x, per_pixel.y) > side * side; ++count) {
+      if (count == levels.size()) levels.emplace_back();
+      BlockLevel& level = levels[count];
+      level.block =
+          glm::mix(glm::ivec2(1), glm::ivec2(side), glm::greaterThan(per_pixel, glm::dvec2(side * side)));
+      per_pixel /= level.block;
+      level.size = size = (size - 1) / level.block + 1;
+      const std::size_t blocks = static_cast<std::size_t>(size.x) * size.y;
+      if (level.cells && level.cells.size() == blocks) continue;
+      level.cells = {};
+      level.cells = context.bridge.shared_buffer<glm::vec4>("Field blocks", blocks);
+    }
+    levels.resize(count);
   }
 
+  CellGrid sum_up(const ViewContext& context, GlScope& gl, const CellGrid& grid,
+                  const BlockLevel& level) const {
+    constexpr std::size_t group = 64;
+    constexpr std::size_t row_of_groups = 1024;
+    const ShaderProgram& shader = use_cell_shader(context, "field_blocks.glsl", grid, {});
+    shader.set("block", level.block);
+    shader.set("blocks", level.size);
+    const gl::Texture words = bind_texels(gl, grid.cells.data, GL_R32UI, 1);
+    const gl::Texture sums = gl::create_texture(GL_TEXTURE_BUFFER);
+    glTextureBuffer(sums.get(), GL_RGBA32F, gl.overwrite(level.cells));
+    glBindImageTexture(1, sums.get(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32F);
+    const std::size_t groups = (level.cells.size() + group - 1) / group;
+    glDispatchCompute(static_cast<GLuint>(std::min(groups, row_of_groups)),
+                      static_cast<GLuint>((groups + row_of_groups - 1) / row_of_groups), 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    return {{.data = level.cells, .layout = {.stride = sizeof(glm::vec4), .components = 4}},
+            level.size,
+            grid.block * glm::dvec2(level.block)};
+  }
+
+  /// Puts a shader that includes field_cells.glsl to use, but for binding the cells.
+  const ShaderProgram& use_cell_shader(const ViewContext& context, std::string_view file,
+                                       const CellGrid& grid, Toolkit::Switches switches) const {
+    const ElementLayout& layout = grid.cells.layout;
+    switches.insert(switches.end(), {{"FLOATS", grid.cells.is_packed_color() ? 0 : layout.components},
+                                     {"ARE_BLOCKS", grid.block != glm::dvec2(1.0)},
+                                     {"MAXIMUM", view_.minify == Minify::maximum}});
+    const ShaderProgram& shader = use_painted_shader(context, file, paint(), staged_, std::move(switches));
+    shader.set("cells", grid.size);
+    shader.set("extent", glm::vec2(glm::dvec2(view_.size) / grid.block));
+    shader.set("element", glm::ivec2(layout.stride / 4, layout.offset / 4));
+    return shader;
+  }
+
+  ColorBy mapping(const Array& values) const { return {values, view_.map, view_.range, view_.label}; }
   const Array& cells() const { return view_.values ? view_.values : view_.colors; }
   std::size_t cell_count() const { return static_cast<std::size_t>(view_.size.x) * view_.size.y; }
-  Paint paint() const {
-    return view_.values ? Paint(ColorBy{view_.values, view_.map, view_.range}) : Paint(view_.colors);
-  }
+  Paint paint() const { return view_.values ? Paint(mapping(view_.values)) : Paint(view_.colors); }
 
   /// The cells as a buffer. An image is copied to one, so that drawing, ranges and picking each have one
   /// form.

@@ -51,6 +51,7 @@ std::shared_ptr<engine::Drawing> make_drawing(const Lines& view) {
                                         .indices = view.indices,
                                         .count = view.count};
   engine::PaintedDrawing::check(inputs);
+  engine::check_size(view.width, "Lines::width");
   if (view.strip_length < 2) {
     throw Error(ErrorCode::invalid_argument, view.positions.name(),
                 fmt::format("Lines::strip_length is {} for '{}'. A line has at least 2 vertices.",

@@ -16,12 +16,12 @@ class MeshDrawing : public PaintedDrawing {
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
-    stream().prepare(context);
+    stream().stage_arrays(context);
     const StagedArray& positions = stream().attribute(0);
     const std::optional<RayHit> hit =
         cast_ray(context, pixel, "pick_triangle", stream().length() / 3,
-                 {positions.data, positions.layout, positions.size, stream().indices().data,
-                  stream().length(), device_count_arg(inputs().count)});
+                 {positions.data, positions.layout, positions.rescale, positions.size,
+                  stream().indices().data, stream().length(), device_count_arg(inputs().count)});
     if (!hit) return std::nullopt;
     return Pick{.index = hit->index, .position = hit->position};
   }

@@ -1,5 +1,7 @@
 #include "views/painted_drawing.hpp"
 
+#include <glm/matrix.hpp>
+
 #include "views/color_scale.hpp"
 #include "views/toolkit.hpp"
 
@@ -12,7 +14,7 @@ std::size_t capacity_of(const PaintedDrawing::Inputs& inputs) {
 
 VertexStream::Attribute paint_attribute(const Paint& paint) {
   if (const auto* colors = std::get_if<Array>(&paint.content())) return {*colors, StageAs::colors};
-  if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) return {mapped->values};
+  if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) return {mapped->values, StageAs::values};
   return {};
 }
 
@@ -31,7 +33,9 @@ std::size_t PaintedDrawing::check(const Inputs& inputs) {
 PaintedDrawing::PaintedDrawing(Inputs inputs)
     : inputs_(std::move(inputs)),
       stream_({.view = inputs_.view,
-               .attributes = {{inputs_.positions}, paint_attribute(inputs_.paint), inputs_.extra},
+               .attributes = {{inputs_.positions, StageAs::positions},
+                              paint_attribute(inputs_.paint),
+                              inputs_.extra},
                .indices = inputs_.indices,
                .count = inputs_.count,
                .capacity = capacity_of(inputs_),
@@ -42,22 +46,23 @@ std::optional<Bounds> PaintedDrawing::bounds(const ViewContext& context) {
 }
 
 std::optional<Layer> PaintedDrawing::compute(const ViewContext& context) {
-  stream_.prepare(context);
   if (const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content())) {
     bar_ = color_scale(context, *mapped, position_count());
   }
+  stream_.prepare(context, bar_.range);
   return std::nullopt;
 }
 
-void PaintedDrawing::annotate(const ViewContext& context, Canvas& canvas) {
-  stream_.report_overflow(context);
-  canvas.color_bar(bar_);
-}
+void PaintedDrawing::annotate(const ViewContext& /*context*/, Canvas& canvas) { canvas.color_bar(bar_); }
 
 const ShaderProgram& PaintedDrawing::use_shader(const ViewContext& context, std::string_view file,
                                                 Toolkit::Switches switches) const {
-  return use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), bar_.range,
-                            std::move(switches));
+  const ShaderProgram& shader =
+      use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), std::move(switches));
+  const Placement& placement = stream_.attribute(0).rescale;
+  shader.set("placement", glm::transpose(glm::mat4(placement[0].for_floats(), placement[1].for_floats(),
+                                                   placement[2].for_floats(), glm::vec4(0.0f))));
+  return shader;
 }
 
 std::optional<double> PaintedDrawing::value_at(const ViewContext& context, std::size_t index) const {
@@ -74,7 +79,7 @@ std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std:
     glm::vec4 direction;
     glm::vec4 pixel;
   };
-  const Projection& projection = context.projection;
+  const Projection& projection = context.scene.projection;
   const Ray ray = projection.ray(pixel);
   const float width =
       2.0f * context.scale / (projection.projection[1][1] * static_cast<float>(projection.size.y));
@@ -92,7 +97,7 @@ std::optional<RayHit> cast_ray(const ViewContext& context, glm::vec2 pixel, std:
   }
   const std::vector<std::uint32_t> found = nearest.read();
   if (found[1] == none) return std::nullopt;
-  return RayHit{found[1], ray.origin + from_ordered_bits(found[0]) * ray.direction};
+  return RayHit{found[1], context.scene.to_world(ray.origin + from_ordered_bits(found[0]) * ray.direction)};
 }
 
 }  // namespace tandem::engine

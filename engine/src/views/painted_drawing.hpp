@@ -35,7 +35,7 @@ class PaintedDrawing : public Drawing {
  protected:
   explicit PaintedDrawing(Inputs inputs);
 
-  /// Puts a shader to use, with the paint's uniforms set.
+  /// Puts a shader to use, with the uniforms of paint.glsl and placement.glsl set.
   const ShaderProgram& use_shader(const ViewContext& context, std::string_view file,
                                   Toolkit::Switches switches = {}) const;
   /// The mapped value of an element, if the paint maps one.
@@ -55,7 +55,7 @@ class PaintedDrawing : public Drawing {
 /// Where a ray first meets one of a view's elements.
 struct RayHit {
   std::size_t index = 0;
-  glm::vec3 position{0.0f};
+  glm::dvec3 position{0.0};
 };
 
 /// Runs a kernel of pick.cl over `elements`, with `arguments` before the ones that they all end with.

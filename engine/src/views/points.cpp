@@ -46,13 +46,13 @@ class PointsDrawing : public PaintedDrawing {
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
-    stream().prepare(context);
+    stream().stage_arrays(context);
     const StagedArray& positions = stream().attribute(0);
     const StagedArray& radii = stream().attribute(2);
-    const std::optional<RayHit> hit =
-        cast_ray(context, pixel, "pick_point", stream().length(),
-                 {positions.data, positions.layout, radii.data, radii.layout, radius_, stream().length(),
-                  device_count_arg(inputs().count)});
+    const std::optional<RayHit> hit = cast_ray(
+        context, pixel, "pick_point", stream().length(),
+        {positions.data, positions.layout, positions.rescale, radii.data, radii.layout,
+         context.scene.length_from_world(radius_), stream().length(), device_count_arg(inputs().count)});
     if (!hit) return std::nullopt;
     return Pick{.index = hit->index,
                 .position = fetch_element(context, inputs().positions, hit->index),
@@ -63,7 +63,7 @@ class PointsDrawing : public PaintedDrawing {
   const ShaderProgram& use_sized_shader(const ViewContext& context, std::string_view file,
                                         Toolkit::Switches switches) const {
     const ShaderProgram& shader = use_shader(context, file, std::move(switches));
-    shader.set("radius", radius_);
+    shader.set("radius", context.scene.length_from_world(radius_));
     shader.set("default_radius", glows_ ? 2.0f : 3.0f);
     shader.set("brightness", brightness_);
     return shader;
@@ -84,6 +84,8 @@ std::shared_ptr<engine::Drawing> make_drawing(const Points& view) {
                                         .extra = {.array = view.radii, .fallback = 1.0f},
                                         .count = view.count};
   engine::check_companion(view.radii, "Points::radii", 1, 1, engine::PaintedDrawing::check(inputs));
+  engine::check_size(view.radius, "Points::radius");
+  engine::check_size(view.brightness, "Points::brightness");
   if (view.style == PointStyle::dots ||
       (view.style == PointStyle::automatic && !view.positions.is_shared())) {
     return engine::make_dots_drawing(view);

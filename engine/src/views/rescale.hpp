@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include <glm/vec4.hpp>
@@ -32,5 +33,8 @@ class Rescale {
   float factor_;
   [[maybe_unused]] float padding_ = 0.0f;
 };
+
+/// One for each of x, y and z, as in array.cl.
+using Placement = std::array<Rescale, 3>;
 
 }  // namespace tandem::engine

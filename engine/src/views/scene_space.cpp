@@ -23,7 +23,7 @@ SceneSpace::SceneSpace(const Camera& camera, glm::ivec2 size_in_pixels) {
   projection = Projection(moved, size_in_pixels);
 }
 
-std::array<Rescale, 3> SceneSpace::placement() const {
+Placement SceneSpace::placement() const {
   return {Rescale(origin.x, unit), Rescale(origin.y, unit), Rescale(origin.z, unit)};
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include <tandem/engine/camera.hpp>
 
 #include "views/rescale.hpp"
@@ -19,8 +17,8 @@ struct SceneSpace {
   glm::vec3 from_world(glm::dvec3 position) const { return (position - origin) / unit; }
   glm::dvec3 to_world(glm::vec3 position) const { return origin + glm::dvec3(position) * unit; }
   float length_from_world(double length) const { return static_cast<float>(length / unit); }
-  /// `from_world` for kernels: array.cl's Placement.
-  std::array<Rescale, 3> placement() const;
+  /// `from_world` for kernels and shaders.
+  Placement placement() const;
 
   glm::dvec3 origin{0.0};
   /// A power of two.

@@ -53,6 +53,7 @@ class ShadedDrawing : public Drawing {
 
   Pass pass() const override { return Pass::opaque; }
   bool needs_cleared_samples() const override { return true; }
+  bool draws_in_world() const override { return true; }
 
   std::optional<Bounds> bounds(const ViewContext& context) override {
     if (view_.bounds || view_.attributes.empty()) return view_.bounds;
@@ -91,8 +92,6 @@ class ShadedDrawing : public Drawing {
     stream_.draw(gl, primitives.at(static_cast<std::size_t>(view_.primitive)));
   }
 
-  void annotate(const ViewContext& context, Canvas&) override { stream_.report_overflow(context); }
-
  private:
   Shaded view_;
   VertexStream stream_;
@@ -104,6 +103,7 @@ class CallsDrawing : public Drawing {
 
   Pass pass() const override { return Pass::opaque; }
   bool needs_cleared_samples() const override { return true; }
+  bool draws_in_world() const override { return true; }
   std::optional<Bounds> bounds(const ViewContext&) override { return view_.bounds; }
 
   void draw(const ViewContext& context, GlScope& gl) override {

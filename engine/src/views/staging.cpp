@@ -15,38 +15,53 @@ constexpr std::uint32_t longest_stride = 2048;
 
 }  // namespace
 
-StagedArray stage(const ViewContext& context, const Array& array, StageAs form, const std::string& role,
+StagedArray stage(const ViewContext& context, const StageRequest& request, const std::string& role,
                   std::size_t needed) {
+  const auto& [array, form, range] = request;
   if (array.size() == 0) return {};
-  const std::string name = role + " for drawing";
+  Placement rescale;
+  if (form == StageAs::positions) rescale = context.scene.placement();
+  if (form == StageAs::values) rescale[0] = Rescale(range);
 
   const ElementLayout layout = layout_of(array);
-  const bool as_floats = form == StageAs::floats || layout.format == ScalarFormat::f32;
+  const bool as_floats =
+      (form != StageAs::colors && form != StageAs::indices) || layout.format == ScalarFormat::f32;
   const bool readable = as_floats ? layout.format == ScalarFormat::f32
                                   : form == StageAs::colors || layout.stride == array.element().bytes;
   if (array.is_shared() && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0 &&
       layout.stride <= longest_stride) {
-    return {array.parts().front().data, layout, array.size()};
+    return {array.parts().front().data, layout, array.size(), rescale};
   }
 
-  const std::uint32_t words = form == StageAs::colors && !as_floats ? 1 : layout.components;
+  const bool rescales = is_wide(layout.format) && (form == StageAs::positions || form == StageAs::values);
+  std::uint32_t words = form == StageAs::colors && !as_floats ? 1 : layout.components;
+  if (rescales) words = form == StageAs::values ? 1 : std::min(words, 3U);
   const UntypedSharedBuffer copy =
-      context.memory.shared_buffer<float>(context.bridge, name, array.size() * words).untyped();
+      context.memory.shared_buffer<float>(context.bridge, role + " for drawing", array.size() * words)
+          .untyped();
   for (const Array::Part& part : array.parts()) {
     if (part.first >= needed) break;
     const std::size_t length = std::min(part.size, needed - part.first);
-    const Range range = Range(length).padded_to_groups_of(staging_group);
     // A copy that one launch replaces whole need not be brought to the kernel's side first.
     const Arg out = length == array.size() ? overwrite(copy) : Arg(copy);
-    if (as_floats) {
-      context.toolkit.kernel("arrays.cl", "gather_floats")
-          .run(range, part.data, layout, length, part.first, out);
+    const auto gather = [&](std::string_view kernel, const auto&... more) {
+      context.toolkit.kernel("arrays.cl", kernel)
+          .run(Range(length).padded_to_groups_of(staging_group), part.data, layout, length, part.first, out,
+               more...);
+    };
+    if (rescales && form == StageAs::values) {
+      gather("gather_values", rescale[0]);
+    } else if (rescales) {
+      gather("gather_positions", rescale);
+    } else if (as_floats) {
+      gather("gather_floats");
     } else {
-      context.toolkit.kernel("arrays.cl", "gather_words")
-          .run(range, part.data, layout, length, part.first, words, out);
+      gather("gather_words", words);
     }
   }
-  return {copy, {4 * words, 0, as_floats ? ScalarFormat::f32 : ScalarFormat::u32, words}, array.size()};
+  if (rescales) std::fill_n(rescale.begin(), words, Rescale());
+  return {
+      copy, {4 * words, 0, as_floats ? ScalarFormat::f32 : ScalarFormat::u32, words}, array.size(), rescale};
 }
 
 glm::dvec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index) {
@@ -72,18 +87,17 @@ double fetch_value(const ViewContext& context, const Array& array, std::size_t i
 }
 
 const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
-                                        const StagedArray& staged, ValueRange range,
-                                        Toolkit::Switches switches) {
-  enum Mode { uniform, colors, scalars, lengths };
+                                        const StagedArray& staged, Toolkit::Switches switches) {
+  enum Mode { uniform, colors, values };
   const auto* color = std::get_if<Color>(&paint.content());
   const auto* mapped = std::get_if<ColorBy>(&paint.content());
-  const Mode mapped_mode = staged.layout.components == 1 ? scalars : lengths;
-  switches.emplace_back("PAINT_MODE", mapped != nullptr ? mapped_mode : color != nullptr ? uniform : colors);
+  switches.emplace_back("PAINT_MODE", mapped != nullptr ? values : color != nullptr ? uniform : colors);
+  switches.emplace_back("PAINT_COMPONENTS", mapped != nullptr ? staged.layout.components : 0);
   const ShaderProgram& shader = context.toolkit.shader(file, switches);
   shader.use();
   if (color != nullptr) shader.set("paint_color", *color);
   if (mapped != nullptr) {
-    shader.set("paint_range", glm::vec2(range.min, range.max));
+    shader.set("paint_rescale", staged.rescale[0].for_floats());
     shader.set("paint_row",
                (static_cast<float>(mapped->map) + 0.5f) / static_cast<float>(colormap_names().size()));
     glBindTextureUnit(0, context.toolkit.colormap_texture());

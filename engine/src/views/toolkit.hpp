@@ -16,6 +16,7 @@
 
 #include "render/shader_program.hpp"
 #include "views/extremes.hpp"
+#include "views/limit_checks.hpp"
 
 namespace tandem::engine {
 
@@ -32,6 +33,7 @@ class Toolkit {
   explicit Toolkit(Bridge& bridge) : bridge_(bridge), device_(bridge.device()) {}
 
   Device& device() { return device_; }
+  LimitChecks& limit_checks() { return limit_checks_; }
 
   /// A kernel of a file in shaders/, which may include the others.
   Kernel kernel(std::string_view file, std::string_view name, const Defines& defines = {});
@@ -58,6 +60,7 @@ class Toolkit {
   std::map<std::pair<std::string, std::string>, ShaderProgram> shaders_;
   std::map<Colormap, Buffer<std::uint32_t>> colormap_buffers_;
   ExtremesSearch search_;
+  LimitChecks limit_checks_;
   Reservation colormap_charge_;
   gl::Texture colormap_texture_;
   gl::VertexArray empty_vertex_array_;

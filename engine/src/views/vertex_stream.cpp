@@ -9,15 +9,6 @@
 #include "views/toolkit.hpp"
 
 namespace tandem::engine {
-namespace {
-
-struct OverflowWatch {
-  Buffer<std::uint32_t> highest;
-  Readback<std::uint32_t> pending;
-  std::size_t reported = 0;
-};
-
-}  // namespace
 
 VertexStream::VertexStream(Description description) : description_(std::move(description)) {
   if (length() > static_cast<std::size_t>(std::numeric_limits<GLsizei>::max())) {
@@ -27,42 +18,35 @@ VertexStream::VertexStream(Description description) : description_(std::move(des
   }
 }
 
-void VertexStream::prepare(const ViewContext& context) {
+void VertexStream::stage_arrays(const ViewContext& context, ValueRange range) {
   const Description& given = description_;
   attributes_.clear();
   for (const Attribute& attribute : given.attributes) {
-    attributes_.push_back(stage(context, attribute.array, attribute.form,
+    attributes_.push_back(stage(context, {attribute.array, attribute.form, range},
                                 fmt::format("{} input {}", given.view, attributes_.size()),
                                 given.indices ? attribute.array.size() : length()));
   }
-  indices_ = stage(context, given.indices, StageAs::indices, given.view + " indices", given.indices.size());
-  if (!given.count.on_device()) return;
+  indices_ = stage(context, {given.indices, StageAs::indices}, given.view + " indices", given.indices.size());
+}
 
-  auto& watch = context.memory.get<OverflowWatch>();
-  if (!watch.highest) watch.highest = context.device.buffer<std::uint32_t>(given.view + " highest count", 1);
+void VertexStream::prepare(const ViewContext& context, ValueRange range) {
+  const Description& given = description_;
+  stage_arrays(context, range);
+  LimitChecks& checks = context.toolkit.limit_checks();
+  checks.check_count(context, given.view, given.count, given.capacity);
+  if (given.indices) {
+    checks.check_indices(context, given.view, given.indices, indices_, length(), given.count,
+                         given.attributes.front().array);
+  }
+  if (!given.count.on_device()) return;
   command_ = context.memory.shared_buffer<std::uint32_t>(context.bridge, given.view + " draw command", 5);
   context.toolkit.kernel("arrays.cl", "write_draw_command")
       .run(1, device_count_arg(given.count), given.capacity, given.instance_vertices, given.instances,
-           overwrite(command_), watch.highest);
-  if (!watch.pending || context.exact) watch.pending = watch.highest.read_async();
-}
-
-void VertexStream::report_overflow(const ViewContext& context) const {
-  if (!description_.count.on_device()) return;
-  auto& watch = context.memory.get<OverflowWatch>();
-  if (!watch.pending || !(context.exact || watch.pending.ready())) return;
-  const std::size_t highest = watch.pending.get().front();
-  watch.pending = {};
-  if (highest <= description_.capacity || highest < 2 * watch.reported) return;
-  watch.reported = highest;
-  context.device.log().warning(
-      fmt::format("the count in '{}' reached {}, but the buffers of its {} hold {}, so the rest is not "
-                  "drawn. Make them larger.",
-                  description_.count.on_device().name(), highest, description_.view, description_.capacity));
+           overwrite(command_));
 }
 
 void VertexStream::draw(GlScope& gl, gl::Enum primitive) const {
-  if (length() == 0) return;
+  if (length() == 0 || (indices_ && !attributes_.front())) return;
   const gl::VertexArray vertex_array = gl::create_vertex_array();
   const gl::Name name = vertex_array.get();
   for (GLuint location = 0; location < attributes_.size(); ++location) {

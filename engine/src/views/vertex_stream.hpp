@@ -36,15 +36,15 @@ class VertexStream {
 
   explicit VertexStream(Description description);
 
-  /// Runs the kernels that drawing or picking needs first.
-  void prepare(const ViewContext& context);
+  /// Runs the kernels that picking needs first. `range` is for an attribute of values.
+  void stage_arrays(const ViewContext& context, ValueRange range = {});
+  /// Runs those and the others that drawing needs, and has the count and the indices checked.
+  void prepare(const ViewContext& context, ValueRange range = {});
   /// Draws with the program in use.
   void draw(GlScope& gl, gl::Enum primitive) const;
   /// Runs `shader`, which is in use and includes attributes.glsl, with `per_element` invocations for each
   /// element in groups of `dispatch_group`. Not for a stream with indices or instances.
   void dispatch(GlScope& gl, const ShaderProgram& shader, std::size_t per_element) const;
-  /// Warns when a count on the device has passed the capacity, and again each time that it doubles.
-  void report_overflow(const ViewContext& context) const;
 
   const StagedArray& attribute(std::size_t location) const { return attributes_.at(location); }
   const StagedArray& indices() const { return indices_; }

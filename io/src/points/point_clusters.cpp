@@ -57,6 +57,12 @@ void PointClusterer::cluster(std::span<const PointRecord> points, ClusteredPoint
   result.words.clear();
   result.classes.reset();
   result.summary = {.count = points.size()};
+  result.least_intensity = std::numeric_limits<float>::infinity();
+  result.greatest_intensity = -result.least_intensity;
+  for (const PointRecord& point : points) {
+    result.least_intensity = std::min(result.least_intensity, point.intensity);
+    result.greatest_intensity = std::max(result.greatest_intensity, point.intensity);
+  }
   if (points.empty()) return;
   points_ = points;
   result_ = &result;

@@ -68,7 +68,7 @@ class CloudDrawing : public Drawing {
   std::optional<Layer> compute(const ViewContext& context) override {
     store_.load(context.device, std::chrono::milliseconds(context.exact ? 1000 : 25));
     if (!store_.is_loaded()) context.unrefined = true;
-    const Rasterizer rasterizer(context, size(context));
+    const Rasterizer rasterizer(context, context.projection, size(context));
     return rasterizer.picture([&](const Sweep& sweep) { launch(context, rasterizer, sweep); },
                               view_.eye_dome);
   }
@@ -77,10 +77,15 @@ class CloudDrawing : public Drawing {
     if (!store_.is_loaded())
       canvas.corner_text({fmt::format("Loading points: {:.0f}%", std::floor(store_.progress() * 100))});
     if (view_.color == CloudColor::height) {
-      const auto [low, high] = heights(context);
-      canvas.color_bar({"height", view_.map, {static_cast<float>(low), static_cast<float>(high)}});
+      ColorBar bar{.label = "height", .map = view_.map, .range = heights(context)};
+      if (const PointBounds& box = store_.bounds(); !box.empty())
+        bar.extent = {box.min[up_axis(context)], box.max[up_axis(context)]};
+      canvas.color_bar(bar);
     } else if (view_.color == CloudColor::intensity) {
-      canvas.color_bar({"intensity", view_.map, {survey_.low_intensity, survey_.high_intensity}});
+      canvas.color_bar({.label = "intensity",
+                        .map = view_.map,
+                        .range = {survey_.low_intensity, survey_.high_intensity},
+                        .extent = store_.intensities()});
     } else if (view_.color == CloudColor::classification) {
       for (std::size_t i = 0; i < store_.classes().size(); ++i) {
         if (store_.classes()[i])
@@ -90,7 +95,7 @@ class CloudDrawing : public Drawing {
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
-    const Rasterizer rasterizer(context, size(context));
+    const Rasterizer rasterizer(context, context.projection, size(context));
     const std::optional<RasterHit> hit =
         rasterizer.probe(pixel, [&](const Sweep& sweep) { launch(context, rasterizer, sweep); });
     return hit ? std::optional(Pick{.position = hit->position}) : std::nullopt;
@@ -101,10 +106,10 @@ class CloudDrawing : public Drawing {
     return context.up == UpAxis::y && context.projection.perspective ? 1 : 2;
   }
 
-  std::pair<double, double> heights(const ViewContext& context) const {
+  ValueRange heights(const ViewContext& context) const {
     const double low = survey_.low[up_axis(context)];
     const double high = survey_.high[up_axis(context)];
-    return low < high ? std::pair(low, high) : std::pair(low - survey_.unit, high + survey_.unit);
+    return low < high ? ValueRange{low, high} : ValueRange{low - survey_.unit, high + survey_.unit};
   }
 
   // A few far-flung points would be drawn as boulders if only their spacing counted.

@@ -8,6 +8,8 @@
 
 #include <tandem/engine/point_cloud.hpp>
 
+#include "views/extremes.hpp"
+
 namespace tandem {
 namespace engine {
 namespace {
@@ -40,6 +42,9 @@ void CloudStore::load(Device& device, std::chrono::milliseconds duration) {
     size_ += piece_.summary.count;
     classes_ |= piece_.classes;
     piece_bounds_.push_back(piece_.summary.bounds);
+    bounds_.include(piece_.summary.bounds);
+    if (piece_.least_intensity <= piece_.greatest_intensity)
+      intensities_ = united(intensities_, ValueRange{piece_.least_intensity, piece_.greatest_intensity});
     if (loader_->finished()) {
       loader_.reset();
       piece_ = {};

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tandem/compute/device.hpp>
+#include <tandem/engine/geometry.hpp>
 #include <tandem/io/detail/point_loader.hpp>
 
 namespace tandem::engine {
@@ -37,6 +38,9 @@ class CloudStore {
   float progress() const;
   /// The classes that the loaded points have.
   const std::bitset<256>& classes() const { return classes_; }
+  /// The extent of the loaded points, in the source's coordinates, and of their intensities.
+  const PointBounds& bounds() const { return bounds_; }
+  const std::optional<ValueRange>& intensities() const { return intensities_; }
 
   /// Moves pieces from the loader into chunks for about so long.
   void load(Device& device, std::chrono::milliseconds duration);
@@ -55,6 +59,8 @@ class CloudStore {
   std::vector<PointBounds> piece_bounds_;
   std::uint64_t size_ = 0;
   std::bitset<256> classes_;
+  PointBounds bounds_;
+  std::optional<ValueRange> intensities_;
 };
 
 }  // namespace tandem::engine

@@ -19,8 +19,6 @@ struct DotRun {
   std::uint32_t position_start = 0;
   std::uint32_t paint_start = 0;
   std::uint32_t radius_start = 0;
-  ElementLayout paint_layout;
-  ElementLayout radius_layout;
   Rescale to_map;
   DotPaint paint = DotPaint::uniform;
   std::uint32_t color = 0;
@@ -47,31 +45,27 @@ class DotsDrawing : public Drawing {
   }
 
   std::optional<Layer> compute(const ViewContext& context) override {
+    context.toolkit.limit_checks().check_count(context, "Points", view_.count, view_.positions.size());
     DotRun run;
-    Array paint;
     if (mapped_ != nullptr) {
       bar_ = color_scale(context, *mapped_, view_.count);
       run = {.to_map = Rescale(bar_.range), .paint = DotPaint::mapped};
-      paint = mapped_->values;
-    } else if (const auto* colors = std::get_if<Array>(&view_.color.content())) {
+    } else if (paint()) {
       run.paint = DotPaint::colors;
-      paint = *colors;
     } else {
       run.color = std::get<Color>(view_.color.content()).packed();
     }
     constexpr float eye_dome = 0.6f;
-    const Rasterizer rasterizer(context, size(context));
-    return rasterizer.picture([&](const Sweep& sweep) { launch(context, rasterizer, sweep, run, paint); },
-                              eye_dome);
+    const Rasterizer rasterizer(context, context.scene.projection, size(context));
+    return rasterizer.picture([&](const Sweep& sweep) { launch(context, rasterizer, sweep, run); }, eye_dome);
   }
 
   void annotate(const ViewContext& /*context*/, Canvas& canvas) override { canvas.color_bar(bar_); }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
-    const Rasterizer rasterizer(context, size(context));
-    const std::optional<RasterHit> hit = rasterizer.probe(pixel, [&](const Sweep& sweep) {
-      launch(context, rasterizer, sweep, {.paint = DotPaint::index}, {});
-    });
+    const Rasterizer rasterizer(context, context.scene.projection, size(context));
+    const std::optional<RasterHit> hit = rasterizer.probe(
+        pixel, [&](const Sweep& sweep) { launch(context, rasterizer, sweep, {.paint = DotPaint::index}); });
     if (!hit) return std::nullopt;
     Pick found{.index = hit->color, .position = fetch_element(context, view_.positions, hit->color)};
     if (mapped_ != nullptr) found.value = fetch_value(context, mapped_->values, hit->color);
@@ -79,28 +73,38 @@ class DotsDrawing : public Drawing {
   }
 
  private:
+  /// The array that colours the points, if one does.
+  Array paint() const {
+    if (mapped_ != nullptr) return mapped_->values;
+    const auto* colors = std::get_if<Array>(&view_.color.content());
+    return colors != nullptr ? *colors : Array();
+  }
+
   PointSize size(const ViewContext& context) const {
     const float radius = view_.radius == 0.0f && view_.radii ? 1.0f : view_.radius;
-    return {.radius = radius,
+    return {.radius = context.scene.length_from_world(radius),
             .least = radius == 0.0f ? 1.2f * context.scale : 0.0f,
             .most = 128.0f * context.scale};
   }
 
-  void launch(const ViewContext& context, const Rasterizer& rasterizer, const Sweep& sweep, DotRun run,
-              const Array& paint) const {
+  void launch(const ViewContext& context, const Rasterizer& rasterizer, const Sweep& sweep,
+              DotRun run) const {
     const Kernel draw = rasterizer.kernel("dots.cl", "draw_dots",
-                                          {{"POSITION_LAYOUT", layout_literal(layout_of(view_.positions))}});
+                                          {{"POSITION_LAYOUT", layout_literal(layout_of(view_.positions))},
+                                           {"PAINT_LAYOUT", layout_literal(layout_of(paint()))},
+                                           {"RADIUS_LAYOUT", layout_literal(layout_of(view_.radii))},
+                                           {"IS_PLACED", context.scene.is_world() ? "0" : "1"}});
     const Arg map = mapped_ != nullptr ? Arg(context.toolkit.colormap_buffer(mapped_->map)) : Arg(nullptr);
-    run.paint_layout = layout_of(paint);
-    run.radius_layout = layout_of(view_.radii);
+    const Placement placement = context.scene.placement();
+    const Array read_paint = run.paint == DotPaint::index ? Array() : paint();
     const std::size_t count = view_.count.on_host().value_or(view_.positions.size());
     for (; run.first < count; run.first += run.length) {
       run.length = static_cast<std::uint32_t>(std::min<std::size_t>(count - run.first, 1U << 30));
       const Arg positions = chunk_for(view_.positions, run, run.position_start);
-      const Arg colors = chunk_for(paint, run, run.paint_start);
+      const Arg colors = chunk_for(read_paint, run, run.paint_start);
       const Arg radii = chunk_for(view_.radii, run, run.radius_start);
       draw.run(Range(run.length).padded_to_groups_of(256), sweep.view, sweep.colors, sweep.depths, run,
-               positions, colors, radii, map, device_count_arg(view_.count));
+               positions, colors, radii, map, device_count_arg(view_.count), placement);
     }
   }
 

@@ -25,10 +25,11 @@ RasterView raster_view(const Projection& projection, PointSize size) {
 
 }  // namespace
 
-Rasterizer::Rasterizer(const ViewContext& context, PointSize size)
+Rasterizer::Rasterizer(const ViewContext& context, const Projection& projection, PointSize size)
     : context_(context),
+      projection_(projection),
       wide_atomics_(context.device.info().has_extension("cl_khr_int64_extended_atomics")),
-      view_(raster_view(context.projection, size)) {}
+      view_(raster_view(projection, size)) {}
 
 Kernel Rasterizer::kernel(std::string_view file, std::string_view name, Toolkit::Defines defines) const {
   defines.emplace_back("WIDE_ATOMICS", wide_atomics_ ? "1" : "0");
@@ -59,7 +60,7 @@ std::optional<RasterHit> Rasterizer::probe(glm::vec2 pixel, const Draw& draw) co
   const glm::dvec2 middle(pixel.x, static_cast<float>(view_.size.y) - pixel.y);
   glm::dmat4 shift(1);
   shift[3] = {0.5 - middle, 0, 1};
-  const glm::dmat4 to_window = shift * window_matrix(context_.projection);
+  const glm::dmat4 to_window = shift * window_matrix(projection_);
   RasterView view = view_;
   view.to_window = to_window;
   view.size = {1, 1};

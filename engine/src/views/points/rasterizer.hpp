@@ -30,7 +30,6 @@ struct Sweep {
 };
 
 struct PointSize {
-  /// In world units.
   float radius = 0.0f;
   /// The bounds of the radius in pixels.
   float least = 0.0f;
@@ -39,7 +38,7 @@ struct PointSize {
 
 /// What a point left in one pixel.
 struct RasterHit {
-  glm::vec3 position;
+  glm::dvec3 position;
   std::uint32_t color;
 };
 
@@ -49,7 +48,8 @@ class Rasterizer {
   /// Launches kernels over every point that may show.
   using Draw = std::function<void(const Sweep&)>;
 
-  Rasterizer(const ViewContext& context, PointSize size);
+  /// Positions and sizes, given and returned, are in the space that `projection` sees.
+  Rasterizer(const ViewContext& context, const Projection& projection, PointSize size);
 
   Kernel kernel(std::string_view file, std::string_view name, Toolkit::Defines defines = {}) const;
   Layer picture(const Draw& draw, float eye_dome) const;
@@ -60,6 +60,7 @@ class Rasterizer {
   void sweep(Sweep sweep, const Draw& draw) const;
 
   const ViewContext& context_;
+  const Projection& projection_;
   bool wide_atomics_;
   RasterView view_;
 };

@@ -37,6 +37,9 @@ struct ClusteredPoints {
   std::vector<PointCluster> clusters;
   std::vector<std::uint32_t> words;
   PointSummary summary;
+  /// The least and the greatest, or infinities the wrong way round if there is none.
+  float least_intensity = 0;
+  float greatest_intensity = 0;
   /// Which classes occur.
   std::bitset<256> classes;
 };
