@@ -175,6 +175,15 @@ TEST_F(SceneSpace, TheMouseMovesTheCameraByLessThanAFloatCould) {
   EXPECT_LT(camera.distance, 2.0f);
 }
 
+TEST_F(SceneSpace, ACameraThatIsNowhereIsAnError) {
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"target", "finite"}, [&] {
+    shoot_frames([](App& app, Frame& frame) {
+      app.camera().target.x = NAN;
+      frame.draw(Label{.text = "here"});
+    });
+  }));
+}
+
 TEST_F(SceneSpace, ASceneThatNoCameraCanFrameIsAnError) {
   for (const double size : {1e60, 1e-60}) {
     EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"cannot frame", "across"}, [&] {

@@ -63,6 +63,17 @@ TEST_F(Views, KernelDrawnDotsAndGlViewsHideEachOther) {
   }
 }
 
+TEST_F(Views, ALargeDotHasItsTrueRadius) {
+  for (const CameraMode mode : {CameraMode::flat, CameraMode::orbit}) {
+    const Picture picture = shoot_frames(
+        [](App& app, Frame& frame) {
+          frame.draw(Points{.positions = managed<glm::vec2>(app, {{-9, 0}}), .radius = 16.0f});
+        },
+        mode);
+    EXPECT_EQ(count_lit(picture, {0, 50}, {200, 1}), 170);
+  }
+}
+
 TEST_F(Views, LinesHaveTheirWidthAndSoftEdges) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     frame.draw(Lines{.positions = shared<glm::vec2>(app, {{-8, 0}, {8, 0}}), .width = 3.0f, .color = white});

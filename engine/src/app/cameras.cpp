@@ -1,6 +1,9 @@
 #include "app/cameras.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include <tandem/core/error.hpp>
 
 namespace tandem::engine {
 
@@ -14,6 +17,12 @@ void Cameras::aim(const std::string& name, float aspect,
   camera.pitch = settings.pitch.value_or(camera.pitch);
   camera.field_of_view = settings.field_of_view.value_or(camera.field_of_view);
 
+  const glm::dvec3 target = camera.distance <= 0.0f ? glm::dvec3(0.0) : camera.target;
+  if (!std::isfinite(target.x + target.y + target.z + camera.distance + camera.yaw + camera.pitch +
+                     camera.field_of_view)) {
+    throw Error(ErrorCode::invalid_argument, "Camera",
+                "a camera's target, distance and angles must be finite.");
+  }
   if (camera.distance <= 0.0f) {
     const std::optional<Bounds> box = bounds();
     if (!box) return;

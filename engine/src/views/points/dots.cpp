@@ -82,9 +82,11 @@ class DotsDrawing : public Drawing {
 
   PointSize size(const ViewContext& context) const {
     const float radius = view_.radius == 0.0f && view_.radii ? 1.0f : view_.radius;
+    // One work item fills a whole disc, so those that pass close to the eye would stall a window.
+    const bool is_limited = context.projection.perspective && !context.exact;
     return {.radius = context.scene.length_from_world(radius),
             .least = radius == 0.0f ? 1.2f * context.scale : 0.0f,
-            .most = 128.0f * context.scale};
+            .most = is_limited ? 128.0f * context.scale : 1e6f};
   }
 
   void launch(const ViewContext& context, const Rasterizer& rasterizer, const Sweep& sweep,
