@@ -185,6 +185,7 @@ void Session::end_frame() {
   const bool is_cut_short =
       is_last_ && (content < shown_ || (playback_.frame == 0 && is_blank && plots_.is_empty()));
   if (!options_.screenshot.empty() && content < shown_ && (is_cut_short || is_blank)) {
+    gpu.renderer.finish_checks();
     outputs_.set_screenshot(shown_is_final_ ? std::optional(gpu.renderer.read_picture()) : std::nullopt);
   }
   if (is_cut_short) return drop_frame();
@@ -194,11 +195,13 @@ void Session::end_frame() {
   is_last_ = is_last_ || playback_.frame + 1 == options_.frames || stop_requested();
   FrameSetup setup = gpu.renderer.setup();
   setup.exact = outputs_.wants_picture(is_last_);
+  setup.may_be_saved = !options_.screenshot.empty();
   gpu.renderer.begin_frame(setup);
 
   gpu.viewports.drop_unused();
   aim_cameras();
   draw_views();
+  if (is_last_) gpu.renderer.finish_checks();
   describe_frame();
   present(is_last_ && !(is_blank && has_shown_content_));
   shown_ = content;
@@ -336,6 +339,7 @@ void Session::leave_loop(bool is_whole) noexcept {
   loop_threw_ = loop_threw_ || !is_whole;
   try {
     if (frame_ && is_whole) end_frame();
+    if (graphics_ && is_whole) graphics_->renderer.finish_checks();
     if (graphics_) outputs_.keep_ledger(graphics_->bridge.device());
   } catch (...) {
     deferred_error_ = std::current_exception();
