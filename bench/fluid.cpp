@@ -1,7 +1,7 @@
 // The fluid sample's own code against the device's copy rate, what drawing it adds, and scrubbing its
 // history.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

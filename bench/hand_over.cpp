@@ -1,7 +1,7 @@
 // What it costs to pass objects between the APIs, by each transport that works here.
 
 #include <CL/cl_gl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

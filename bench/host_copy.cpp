@@ -1,6 +1,6 @@
 // The transport of last resort, in both directions, beside the copies that a program would write itself.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sharing_rig.hpp"
 

@@ -1,6 +1,6 @@
 // The nbody sample's own code against the device's arithmetic ceiling, and what drawing it adds.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ceilings.hpp"
 #include "collision.hpp"

@@ -1,6 +1,6 @@
 // A frame loop that touches more buffers than the budget holds, by Tandem and by two plain OpenCL schedules.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

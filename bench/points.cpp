@@ -1,7 +1,7 @@
 // Points drawn by kernels, beside the same points as plain GL_POINTS. Tandem's times are of whole frames,
 // with the hand-over and compositing; GL's are of its one draw call.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <cstring>

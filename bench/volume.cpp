@@ -1,6 +1,6 @@
 // The Volume view on raw files: beside a plain ray caster where all fits, and streaming where an eighth does.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <fstream>

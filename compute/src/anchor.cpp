@@ -1,6 +1,6 @@
 #include "anchor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime.hpp"
 

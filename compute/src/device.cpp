@@ -1,6 +1,6 @@
 #include <tandem/compute/device.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/compute/detail/device_calls.hpp>
 

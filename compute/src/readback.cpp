@@ -1,6 +1,6 @@
 #include <tandem/compute/readback.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "readback_state.hpp"
 #include "runtime.hpp"

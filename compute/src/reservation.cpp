@@ -1,6 +1,6 @@
 #include "reservation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime.hpp"
 

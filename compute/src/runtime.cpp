@@ -1,7 +1,7 @@
 #include "runtime.hpp"
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/query.hpp"
 #include "memory/host_limits.hpp"

@@ -1,7 +1,7 @@
 #include <tandem/core/detail/replacement.hpp>
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/limits.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>

@@ -1,6 +1,6 @@
 #include <tandem/engine/array.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/core/error.hpp>
 

@@ -1,6 +1,6 @@
 #include <tandem/engine/camera.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

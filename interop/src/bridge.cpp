@@ -1,6 +1,6 @@
 #include <tandem/interop/bridge.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include <tandem/interop/transport.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/core/error.hpp>
 #include <tandem/core/text.hpp>

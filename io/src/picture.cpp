@@ -1,6 +1,6 @@
 #include <tandem/io/picture.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <string>

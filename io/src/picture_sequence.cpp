@@ -1,6 +1,6 @@
 #include "picture_sequence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

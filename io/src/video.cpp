@@ -1,6 +1,6 @@
 #include <tandem/io/video.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <optional>

@@ -1,6 +1,6 @@
 // A viewer for point clouds of any size.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/tandem.hpp>
 

@@ -1,6 +1,6 @@
 // A viewer for volumes of any size.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

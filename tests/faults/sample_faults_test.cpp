@@ -1,7 +1,7 @@
 // A whole sample runs at the least budget that it can, again and again, and each time another of its OpenCL
 // calls goes wrong.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 // Joins the target that TANDEM_FUZZ_TARGET names to libFuzzer.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstdint>

@@ -1,6 +1,6 @@
 // That what a file says about the up axis outranks the shape of its points.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <support/data_files.hpp>

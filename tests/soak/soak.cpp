@@ -1,7 +1,7 @@
 #include "soak.hpp"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <stdexcept>

@@ -2,7 +2,7 @@
 
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

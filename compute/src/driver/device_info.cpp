@@ -1,7 +1,7 @@
 #include <tandem/compute/device_info.hpp>
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <exception>

@@ -1,6 +1,6 @@
 #include "driver/driver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 #include <thread>

@@ -1,6 +1,6 @@
 #include "driver/query.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/compute/cl_handle.hpp>
 #include <tandem/core/error.hpp>

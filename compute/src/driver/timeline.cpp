@@ -1,6 +1,6 @@
 #include "driver/timeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

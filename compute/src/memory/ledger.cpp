@@ -1,6 +1,6 @@
 #include "memory/ledger.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

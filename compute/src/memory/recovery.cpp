@@ -1,6 +1,6 @@
 // Residency: what to do when the driver refuses although the ledger saw room.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "memory/residency.hpp"
 

@@ -1,6 +1,6 @@
 // Residency: finding room on the device.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "memory/residency.hpp"
 

@@ -1,6 +1,6 @@
 // Residency: moving contents to and from the device.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "memory/residency.hpp"
 

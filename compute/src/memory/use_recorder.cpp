@@ -1,6 +1,6 @@
 #include "memory/use_recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tandem::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "memory/working_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tandem::detail {
 

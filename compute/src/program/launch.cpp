@@ -1,6 +1,6 @@
 #include "program/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/compute/detail/external_memory.hpp>
 

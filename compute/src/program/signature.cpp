@@ -1,6 +1,6 @@
 #include "program/signature.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "program/source_expander.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include <tandem/engine/app.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <exception>

@@ -1,6 +1,6 @@
 #include "app/parsing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

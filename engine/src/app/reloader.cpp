@@ -1,6 +1,6 @@
 #include "app/reloader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/core/error.hpp>
 

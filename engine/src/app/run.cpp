@@ -1,6 +1,6 @@
 #include <tandem/engine/run.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <csignal>

@@ -1,6 +1,6 @@
 #include "app/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 #include <imgui.h>
 

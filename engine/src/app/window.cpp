@@ -1,7 +1,7 @@
 #include "app/window.hpp"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "output/output_kind.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "output/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "overlay/buffer_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <cfloat>

@@ -1,6 +1,6 @@
 #include "overlay/explanations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

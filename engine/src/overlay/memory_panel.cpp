@@ -1,6 +1,6 @@
 #include "overlay/memory_panel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "overlay/overlay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>

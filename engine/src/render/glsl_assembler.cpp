@@ -1,6 +1,6 @@
 #include "render/glsl_assembler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

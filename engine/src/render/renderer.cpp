@@ -1,6 +1,6 @@
 #include "render/renderer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 #include <imgui.h>
 

@@ -1,6 +1,6 @@
 #include "views/plots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

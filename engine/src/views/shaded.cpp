@@ -1,6 +1,6 @@
 #include <tandem/engine/shader.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "views/toolkit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "views/vertex_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "probe/verdict_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/core/files.hpp>
 #include <tandem/core/paths.hpp>

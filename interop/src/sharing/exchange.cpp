@@ -3,7 +3,7 @@
 
 #include "sharing/exchange.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include "transports/host_copy.hpp"

@@ -1,6 +1,6 @@
 // Moving the shared objects between the two sides.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include "sharing/exchange.hpp"

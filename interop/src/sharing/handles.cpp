@@ -1,6 +1,6 @@
 // The public handles. Their reads and writes are uses by OpenCL, like a kernel's, but need no verifying.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

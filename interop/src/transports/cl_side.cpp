@@ -1,6 +1,6 @@
 #include "transports/cl_side.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <vector>

@@ -1,5 +1,5 @@
 #define VK_NO_PROTOTYPES
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vulkan/vulkan_core.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "transports/gl_object.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <algorithm>

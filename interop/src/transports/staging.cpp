@@ -1,6 +1,6 @@
 #include "transports/staging.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <bit>

@@ -1,6 +1,6 @@
 #include "common/format_errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tandem::io {
 

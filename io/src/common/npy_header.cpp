@@ -1,6 +1,6 @@
 #include "common/npy_header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"

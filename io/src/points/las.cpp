@@ -1,6 +1,6 @@
 // ASPRS LAS 1.0 to 1.4, point formats 0 to 10.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/format_errors.hpp"
 #include "common/npy_header.hpp"

@@ -1,6 +1,6 @@
 // The vertices of a PLY file. Other elements are only stepped over.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "points/ply_header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include <tandem/io/points.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <mutex>

@@ -1,6 +1,6 @@
 // Works out from its first lines how a table of points is written.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

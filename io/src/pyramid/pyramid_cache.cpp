@@ -1,6 +1,6 @@
 #include "pyramid/pyramid_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

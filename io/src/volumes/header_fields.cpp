@@ -1,6 +1,6 @@
 #include "volumes/header_fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

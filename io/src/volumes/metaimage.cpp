@@ -1,6 +1,6 @@
 // MetaImage: .mha with its data, and .mhd with its data in other files.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/format_errors.hpp"
 #include "common/text.hpp"

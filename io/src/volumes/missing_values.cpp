@@ -1,6 +1,6 @@
 #include "volumes/missing_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

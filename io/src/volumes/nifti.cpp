@@ -1,6 +1,6 @@
 // NIfTI-1 and NIfTI-2, as one file or a .hdr and .img pair, and the Analyze files that they grew from.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nifti/nifti1.h>
 #include <nifti/nifti2.h>
 

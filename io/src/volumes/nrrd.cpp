@@ -1,6 +1,6 @@
 // NRRD versions 1 to 5, with the data attached or in other files.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glm/geometric.hpp>
 

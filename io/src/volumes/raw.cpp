@@ -1,6 +1,6 @@
 // Bare voxels, described by the file's name or by the user.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"

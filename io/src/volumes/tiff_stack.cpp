@@ -1,6 +1,6 @@
 // The pages of one TIFF file, or of each in a folder, as the slices of a volume.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

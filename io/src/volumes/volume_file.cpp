@@ -1,6 +1,6 @@
 #include <tandem/io/volume_file.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

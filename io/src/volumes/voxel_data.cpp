@@ -1,6 +1,6 @@
 #include "volumes/voxel_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <glm/geometric.hpp>

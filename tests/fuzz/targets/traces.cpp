@@ -1,6 +1,6 @@
 // Traces of buffer uses, played through the planner under each policy.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tandem/compute/replay.hpp>
 

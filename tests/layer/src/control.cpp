@@ -1,7 +1,7 @@
 #include <support/test_driver.hpp>
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "views/points/cloud_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/geometric.hpp>

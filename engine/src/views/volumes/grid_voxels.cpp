@@ -1,6 +1,6 @@
 #include "views/volumes/grid_voxels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

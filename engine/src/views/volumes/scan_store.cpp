@@ -1,6 +1,6 @@
 #include "views/volumes/scan_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

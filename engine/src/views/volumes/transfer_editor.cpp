@@ -1,6 +1,6 @@
 #include "views/volumes/transfer_editor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include <tandem/engine/transfer_function.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

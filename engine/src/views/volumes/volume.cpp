@@ -1,6 +1,6 @@
 #include <tandem/engine/volume.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 // Writers of small data files, made from each format's specification and sharing nothing with the readers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
