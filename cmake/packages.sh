@@ -20,15 +20,30 @@ is_installed() {
     { [[ $1 == pkg-config || $1 == cmake || $1 == g++ ]] && command -v "$1" >/dev/null; }
 }
 
+# has_opencl_driver [ROOT]: whether a driver is installed that is sure of a device. A card's driver needs its card.
+# Mesa's never count: Clover is too old, and rusticl may not support the card.
+# shellcheck disable=SC2120
 has_opencl_driver() {
-  [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
+  local root=${1:-} icd
+  [[ -z ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || return 0
+  for icd in "$root"/etc/OpenCL/vendors/*.icd; do
+    case ${icd##*/} in
+      mesa.icd | rusticl.icd) false ;;
+      nvidia*) [[ -e $root/proc/driver/nvidia || -e $root/dev/nvidiactl ]] ;;
+      amdocl*) [[ -e $root/dev/kfd ]] ;;
+      intel.icd | intel_legacy*) [[ -e $root/sys/module/i915 || -e $root/sys/module/xe || -e $root/dev/dxg ]] ;;
+      *) [[ -f $icd ]] ;;
+    esac && return 0
+  done
+  return 1
 }
 
-# Installs those of the named packages that are missing, and PoCL if there is no OpenCL driver at all.
+# Installs those of the named packages that are missing, and PoCL unless another OpenCL driver will do.
 install_packages() {
   has_apt || return 0
   local package missing=() as_root=()
   for package in "$@"; do is_installed "$package" || missing+=("$package"); done
+  # shellcheck disable=SC2119
   has_opencl_driver || missing+=(pocl-opencl-icd)
   [[ ${#missing[@]} -gt 0 ]] || return 0
 
