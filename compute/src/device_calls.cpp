@@ -1,5 +1,7 @@
 #include <tandem/compute/detail/device_calls.hpp>
 
+#include <unordered_set>
+
 #include "runtime.hpp"
 
 namespace tandem::detail {
@@ -47,12 +49,19 @@ void report_undeclared_write(Device& device, const std::string& name, std::strin
   runtime_of(device).report_undeclared_write(name, declaration);
 }
 
-bool watch_for_change(Device& device, const Arg& memory) {
+std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg> memories) {
   Runtime& entered = runtime_of(device).enter();
-  if (const auto* managed = std::get_if<Arg::Managed>(&memory.content()))
-    return entered.change_watch.note(memory, Anchor::of(managed->buffer).resource<Entry>(entered));
-  const auto& external = std::get<Arg::External>(memory.content());
-  return entered.change_watch.note(memory, *external.memory, external.range);
+  std::unordered_set<const Entry*> noted;
+  for (const Arg& memory : memories) {
+    if (const auto* managed = std::get_if<Arg::Managed>(&memory.content())) {
+      auto& entry = Anchor::of(managed->buffer).resource<Entry>(entered);
+      if (noted.insert(&entry).second && entered.change_watch.note(memory, entry)) return entry.name;
+    } else if (const auto* external = std::get_if<Arg::External>(&memory.content())) {
+      if (entered.change_watch.note(memory, *external->memory, external->range))
+        return external->memory->name();
+    }
+  }
+  return std::nullopt;
 }
 
 void stop_watching_for_changes(Device& device) { runtime_of(device).change_watch.clear(); }

@@ -40,6 +40,39 @@ TEST_F(OwnGl, AShaderErrorNamesTheIncludedFileAndItsLine) {
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"part.glsl:3:", "nonsense"}, [&] { app.shader(file); }));
 }
 
+TEST_F(OwnGl, TheCompilersWarningsAreShownWithTheirLine) {
+  const std::filesystem::path file =
+      scratch.write("own.glsl", "// one\n#extension GL_no_such_thing : warn\nvoid main() {}\n");
+  App app(options);
+  app.shader(file);
+  EXPECT_THAT(warnings, testing::Contains(testing::AllOf(testing::HasSubstr("own.glsl:2:"),
+                                                         testing::HasSubstr("GL_no_such_thing"))));
+}
+
+TEST_F(OwnGl, WhatAProgramsOwnGlWritesReachesKernelsThoughItWasDeclaredAsRead) {
+  const std::filesystem::path file = scratch.write("own.glsl", R"(
+    #ifdef VERTEX_STAGE
+    layout(binding = 0, std430) buffer Mark { uint mark; };
+    void main() { mark = 5; gl_Position = vec4(0, 0, 0, 1); }
+    #else
+    void main() {}
+    #endif)");
+  shoot([&](App& app) {
+    const auto by_shader = app.shared_buffer<std::uint32_t>("by shader", 1);
+    const auto by_calls = app.shared_buffer<std::uint32_t>("by calls", 1);
+    for (Frame& frame : app.frames()) {
+      frame.draw(Shaded{
+          .shader = app.shader(file), .primitive = Primitive::points, .count = 1, .buffers = {by_shader}});
+      frame.draw(GlCalls{.draw = [=](GlScope& gl, const Projection&) {
+        const std::uint32_t mark = 6;
+        glClearNamedBufferData(gl.read(by_calls), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &mark);
+      }});
+    }
+    EXPECT_EQ(by_shader.read()[0], 5U);
+    EXPECT_EQ(by_calls.read()[0], 6U);
+  });
+}
+
 TEST_F(OwnGl, AUniformIsBlamedOnlyForItsOwnType) {
   const std::filesystem::path file = scratch.write("own.glsl", R"(
     #ifdef VERTEX_STAGE

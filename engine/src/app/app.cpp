@@ -128,7 +128,8 @@ Shader App::shader(const std::filesystem::path& vertex, const std::filesystem::p
     return engine::GlslFile{location.path, location.on_disk, shipped};
   };
   engine::Reloader& reloader = session_->graphics().reloader;
-  const auto program = std::make_shared<engine::ShaderProgram>(source(vertex), source(fragment));
+  const auto program = std::make_shared<engine::ShaderProgram>(source(vertex), source(fragment), "",
+                                                               options().bridge.device.log);
   // The reloader is the program's owner, so it goes before the GL context does.
   reloader.watch(
       fragment.string(), [program] { return program->files(); }, [program] { program->rebuild(); });

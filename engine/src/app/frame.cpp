@@ -1,13 +1,30 @@
 #include <tandem/engine/frame.hpp>
 
+#include <fmt/format.h>
+
 #include <cctype>
+
+#include <tandem/compute/detail/device_calls.hpp>
 
 #include "app/camera_control.hpp"
 #include "app/session.hpp"
 
 namespace tandem {
 
-void Viewport::add(std::shared_ptr<engine::Drawing> drawing) { state_->add(std::move(drawing)); }
+void Viewport::add(std::shared_ptr<engine::Drawing> drawing, const std::vector<Array>& arrays) {
+  std::vector<Arg> memories;
+  for (const Array& array : arrays) {
+    for (const Array::Part& part : array.parts()) memories.push_back(part.data);
+  }
+  if (const auto changed = detail::watch_for_changes(session_->graphics().bridge.device(), memories)) {
+    throw Error(
+        ErrorCode::invalid_argument, *changed,
+        fmt::format("'{}' was drawn, changed and drawn again in one frame. Views are drawn when the frame "
+                    "ends, so both would show the later contents. Give each view a buffer of its own.",
+                    *changed));
+  }
+  state_->add(std::move(drawing));
+}
 
 void Viewport::text(std::string line) { state_->corner_text.push_back({std::move(line)}); }
 

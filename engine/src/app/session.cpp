@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "app/camera_control.hpp"
 #include "app/settings.hpp"
 
@@ -179,6 +181,7 @@ void Session::drop_frame() {
 void Session::end_frame() {
   Graphics& gpu = *graphics_;
   frame_.reset();
+  detail::stop_watching_for_changes(gpu.bridge.device());
   const Content content = frame_content();
   const bool is_blank = content == Content::nothing;
   // A program that leaves the loop before it draws has not made a frame, and the one before is its last.

@@ -207,7 +207,7 @@ void Renderer::draw_once(ViewportList viewports) {
     if (!layers.over_scene) layers.over_scene = compute_over_scene(viewport, export_depth(viewport));
     if (layers.over_scene->empty()) continue;
     const Journal::Span span(bridge_.device().journal(), Activity::draw);
-    GlScope gl = bridge_.gl();
+    GlScope gl = detail::trusted(bridge_.gl());
     for (const Layer& layer : *layers.over_scene) composite(viewport, layer, gl);
   }
 }
@@ -245,7 +245,7 @@ void Renderer::enter(const ViewportState& viewport, const Target& target) {
 
 void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers) {
   const Journal::Span span(bridge_.device().journal(), Activity::draw);
-  GlScope gl = bridge_.gl();
+  GlScope gl = detail::trusted(bridge_.gl());
   set_view_block(viewport, viewport.scene.projection);
   begin_scene(viewport, gl);
   for (const Layer& layer : layers) composite(viewport, layer, gl);
@@ -335,7 +335,7 @@ SharedBuffer<float> Renderer::export_depth(const ViewportState& viewport) {
   if (!scene_depth_) scene_depth_ = bridge_.shared_buffer<float>("scene depth", area(setup_.size));
   SharedBuffer<float> depth = scene_depth_.first(area(viewport.rect.size));
   const Journal::Span span(bridge_.device().journal(), Activity::draw);
-  GlScope gl = bridge_.gl();
+  GlScope gl = detail::trusted(bridge_.gl());
   enter(viewport, *targets_.scene);
   toolkit_.shader("export_depth.glsl").use();
   const gl::Texture texels = gl::create_texture(GL_TEXTURE_BUFFER);

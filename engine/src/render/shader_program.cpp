@@ -8,8 +8,11 @@
 
 namespace tandem::engine {
 
-ShaderProgram::ShaderProgram(GlslFile vertex, GlslFile fragment, std::string preamble)
-    : vertex_(std::move(vertex)), fragment_(std::move(fragment)), preamble_(std::move(preamble)) {
+ShaderProgram::ShaderProgram(GlslFile vertex, GlslFile fragment, std::string preamble, Logger log)
+    : vertex_(std::move(vertex)),
+      fragment_(std::move(fragment)),
+      preamble_(std::move(preamble)),
+      log_(std::move(log)) {
   rebuild();
 }
 
@@ -26,8 +29,10 @@ void ShaderProgram::rebuild() {
     if (text.find("GEOMETRY_STAGE") != std::string::npos)
       sources.geometry = assembler.assemble(vertex_, "GEOMETRY_STAGE");
   }
+  const Logger with_true_places(
+      [&](LogLevel, std::string_view warning) { log_.warning(assembler.with_true_places(warning)); });
   try {
-    program_ = gl::build_program(vertex_.path.string(), sources);
+    program_ = gl::build_program(vertex_.path.string(), sources, with_true_places);
   } catch (const Error& error) {
     throw Error(error.code(), error.resource(), assembler.with_true_places(error.marked()));
   }

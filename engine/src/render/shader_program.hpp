@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <tandem/core/log.hpp>
 #include <tandem/engine/shader.hpp>
 #include <tandem/interop/gl/objects.hpp>
 
@@ -17,8 +18,8 @@ class ShaderProgram {
  public:
   /// The two may be one file. `vertex` is also the geometry stage if it mentions GEOMETRY_STAGE, and the only
   /// stage if it mentions COMPUTE_STAGE. Throws `build_failed` with the driver's log. `preamble` comes before
-  /// each stage's own text.
-  ShaderProgram(GlslFile vertex, GlslFile fragment, std::string preamble = {});
+  /// each stage's own text. The compiler's warnings go to `log`.
+  ShaderProgram(GlslFile vertex, GlslFile fragment, std::string preamble = {}, Logger log = {});
 
   /// Reads the files again and builds them. If that throws, the last good build stays in use.
   void rebuild();
@@ -33,6 +34,7 @@ class ShaderProgram {
   GlslFile vertex_;
   GlslFile fragment_;
   std::string preamble_;
+  Logger log_;
   std::vector<std::filesystem::path> read_;
   gl::Program program_;
 };

@@ -65,7 +65,7 @@ class ShadedDrawing : public Drawing {
     return std::nullopt;
   }
 
-  void draw(const ViewContext&, GlScope& gl) override {
+  void draw(const ViewContext& context, GlScope& gl) override {
     const ShaderProgram& shader = program_of(view_.shader);
     shader.use();
     for (const auto& [name, value] : view_.uniforms) {
@@ -77,9 +77,11 @@ class ShadedDrawing : public Drawing {
               "the uniform '{}' has another type in the shader. Give 1.0f for a float and 1 for an int.",
               name));
     }
+    // The shader may write a storage block, and the renderer's scope would not notice.
+    GlScope verifying = context.bridge.gl();
     for (GLuint binding = 0; binding < view_.buffers.size(); ++binding) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding,
-                       gl.read(view_.buffers[binding].parts().front().data));
+                       verifying.read(view_.buffers[binding].parts().front().data));
     }
     for (GLuint unit = 0; unit < view_.textures.size(); ++unit) {
       glBindTextureUnit(unit, gl.read(view_.textures[unit].parts().front().data));
@@ -106,7 +108,9 @@ class CallsDrawing : public Drawing {
   bool draws_in_world() const override { return true; }
   std::optional<Bounds> bounds(const ViewContext&) override { return view_.bounds; }
 
-  void draw(const ViewContext& context, GlScope& gl) override {
+  void draw(const ViewContext& context, GlScope&) override {
+    // Unlike the renderer's scope, this one verifies what is declared to be only read.
+    GlScope gl = context.bridge.gl();
     if (view_.draw) view_.draw(gl, context.projection);
     gl::check_errors("run the program's own GL calls");
   }

@@ -8,6 +8,7 @@
 #include <charconv>
 
 #include <tandem/core/error.hpp>
+#include <tandem/core/text.hpp>
 
 namespace tandem::gl {
 namespace {
@@ -36,15 +37,14 @@ std::string with_source_name(std::string_view line, std::string_view name) {
   return fmt::format("{}:{}: {}{}", name, number, line.substr(0, start), place.substr(message + 2));
 }
 
-Shader compile_stage(Enum stage, const ShaderSource& source, std::string_view program_name) {
+Shader compile_stage(Enum stage, const ShaderSource& source, std::string_view program_name,
+                     const Logger& logger) {
   Shader shader(glCreateShader(stage));
   const char* const text = source.text.c_str();
   glShaderSource(shader.get(), 1, &text, nullptr);
   glCompileShader(shader.get());
   GLint compiled = GL_FALSE;
   glGetShaderiv(shader.get(), GL_COMPILE_STATUS, &compiled);
-  if (compiled == GL_TRUE) return shader;
-
   const std::string name(source.name.empty() ? program_name : source.name);
   const std::string log = info_log(shader.get(), glGetShaderiv, glGetShaderInfoLog);
   std::string lines;
@@ -53,13 +53,19 @@ Shader compile_stage(Enum stage, const ShaderSource& source, std::string_view pr
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     lines += '\n' + with_source_name(line, name);
   }
-  throw Error(ErrorCode::build_failed, name,
-              fmt::format("the shader '{}' does not compile:{}", name, excerpt(lines)));
+  if (compiled != GL_TRUE) {
+    throw Error(ErrorCode::build_failed, name,
+                fmt::format("the shader '{}' does not compile:{}", name, excerpt(lines)));
+  }
+  // Some drivers log their success too.
+  if (to_lower(log).find("warning") != std::string::npos)
+    logger.warning(fmt::format("the shader '{}' was compiled with warnings:{}", name, lines));
+  return shader;
 }
 
 }  // namespace
 
-Program build_program(std::string_view name, const ProgramSources& sources) {
+Program build_program(std::string_view name, const ProgramSources& sources, const Logger& log) {
   const std::array<std::pair<Enum, const ShaderSource*>, 4> stages{{{GL_VERTEX_SHADER, &sources.vertex},
                                                                     {GL_GEOMETRY_SHADER, &sources.geometry},
                                                                     {GL_FRAGMENT_SHADER, &sources.fragment},
@@ -67,7 +73,7 @@ Program build_program(std::string_view name, const ProgramSources& sources) {
   Program program(glCreateProgram());
   for (const auto& [stage, source] : stages) {
     // GL keeps a deleted shader for as long as it is attached.
-    if (!source->text.empty()) glAttachShader(program.get(), compile_stage(stage, *source, name).get());
+    if (!source->text.empty()) glAttachShader(program.get(), compile_stage(stage, *source, name, log).get());
   }
   glLinkProgram(program.get());
   GLint linked = GL_FALSE;

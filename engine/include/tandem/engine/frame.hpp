@@ -10,6 +10,7 @@
 
 #include <tandem/engine/camera.hpp>
 #include <tandem/engine/color.hpp>
+#include <tandem/engine/detail/view_arrays.hpp>
 #include <tandem/engine/input.hpp>
 
 namespace tandem {
@@ -43,10 +44,11 @@ struct LegendEntry {
 class Viewport {
  public:
   /// Adds a view to the frame. All views are drawn when the frame ends, and show their buffers as they are by
-  /// then. Throws `invalid_argument` for a view whose fields do not suit it.
+  /// then. Throws `invalid_argument` for a view whose fields do not suit it, and for an array that has
+  /// changed since an earlier view of this frame was given it.
   template <class View>
   void draw(const View& view) {
-    add(make_drawing(view));
+    add(make_drawing(view), engine::arrays_of(view));
   }
 
   /// Adds a line to the text in the top left corner. Like all annotations, it appears in screenshots.
@@ -75,7 +77,7 @@ class Viewport {
 
  private:
   friend class Frame;
-  void add(std::shared_ptr<engine::Drawing> drawing);
+  void add(std::shared_ptr<engine::Drawing> drawing, const std::vector<Array>& arrays);
 
   engine::Session* session_;
   engine::ViewportState* state_;

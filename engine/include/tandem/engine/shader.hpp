@@ -55,7 +55,7 @@ struct Shaded {
   std::size_t instances = 1;
   /// The vertex inputs at locations 0, 1 and so on, as floats.
   std::vector<Array> attributes;
-  /// Shared buffers for the storage blocks at bindings 0, 1 and so on. The shader may only read them.
+  /// Shared buffers for the storage blocks at bindings 0, 1 and so on.
   std::vector<Array> buffers;
   /// Shared textures for the samplers at bindings 0, 1 and so on.
   std::vector<Array> textures;

@@ -42,9 +42,9 @@ Comparison compare_checksum(Device& device, const Checksum& earlier, cl_mem buff
 /// kept. In check mode the next launch, read or wait throws `access_violation`.
 void report_undeclared_write(Device& device, const std::string& name, std::string_view declaration);
 
-/// Starts to watch a buffer, image or shared object. If it is watched already, returns whether its contents
-/// have changed since. That waits for the kernels only if one of them has had it in between.
-bool watch_for_change(Device& device, const Arg& memory);
+/// Starts to watch buffers, images and shared objects. Returns the name of one that was watched already and
+/// has changed since. That waits for the kernels only if one of them has had it in between.
+std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg> memories);
 void stop_watching_for_changes(Device& device);
 
 /// Allocates zeroed memory that the driver has really committed, evicting and retrying if it refuses.

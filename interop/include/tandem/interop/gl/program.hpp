@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include <tandem/core/log.hpp>
 #include <tandem/interop/gl/objects.hpp>
 
 namespace tandem::gl {
@@ -22,7 +23,7 @@ struct ProgramSources {
 };
 
 /// Compiles and links. Throws `build_failed` with the driver's log, in which each line that points into a
-/// stage's text reads "name:line: ...".
-Program build_program(std::string_view name, const ProgramSources& sources);
+/// stage's text reads "name:line: ...". The compiler's warnings go to `log` in the same form.
+Program build_program(std::string_view name, const ProgramSources& sources, const Logger& log = {});
 
 }  // namespace tandem::gl
