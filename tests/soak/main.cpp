@@ -2,6 +2,7 @@
 // wrong or memory grows; docs/reliability.md has the method.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <chrono>

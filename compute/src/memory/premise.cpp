@@ -1,6 +1,7 @@
 #include "memory/premise.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tandem::detail {
 

@@ -2,6 +2,7 @@
 // stays, and then drop the OpenCL half, which is made anew.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <tandem/compute/detail/device_calls.hpp>
 
