@@ -72,7 +72,7 @@ int run_command(int argc, char** argv) {
   replaying->add_option("--policy", policy, "forecast or lru");
   replaying->callback([&] {
     const Policy chosen = parse_policy(policy);
-    const ReplayTotals totals = replay(read_text_file(trace), trace, chosen);
+    const ReplayTotals totals = replay(read_text_file(trace, 512 * mib), trace, chosen);
     fmt::print("{{\"uploaded\": {}, \"downloaded\": {}, \"evictions\": {}}}\n", totals.uploaded,
                totals.downloaded, totals.evictions);
   });

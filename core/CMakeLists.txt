@@ -1,3 +1,4 @@
+find_package(ICU REQUIRED COMPONENTS uc)
 tandem_add_module(core
   src/bytes.cpp
   src/child_process_linux.cpp
@@ -9,3 +10,4 @@ tandem_add_module(core
   src/input_watch_linux.cpp
   src/paths_linux.cpp
   src/replacement_linux.cpp)
+target_link_libraries(tandem_core PRIVATE ICU::uc)

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -11,6 +12,7 @@
 
 #include <tandem/core/detail/input_watch.hpp>
 #include <tandem/core/detail/replacement.hpp>
+#include <tandem/core/text.hpp>
 
 namespace tandem {
 namespace {
@@ -63,28 +65,31 @@ Error file_error(std::string_view action, const std::filesystem::path& path, int
   }
 }
 
-std::string read_file(const std::filesystem::path& path) {
+std::string read_file(const std::filesystem::path& path, Bytes limit) {
   const Stream stream(std::fopen(path.c_str(), "rbe"));
   if (!stream) throw file_error("read", path, errno);
   InputWatch::note(fileno(stream.get()));
+  const Bytes size = std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0;
   std::string contents;
   std::array<char, 16384> piece{};
   while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stream.get())) {
+    if (std::max<Bytes>(size, contents.size() + count) > limit) {
+      throw Error(
+          ErrorCode::file_format, path.string(),
+          fmt::format("'{}' is larger than {}, the limit for such a file. Check that it is the right one.",
+                      path.string(), format_bytes(limit)));
+    }
     contents.append(piece.data(), count);
   }
   if (std::ferror(stream.get()) != 0) throw file_error("read", path, errno);
   return contents;
 }
 
-std::string read_text_file(const std::filesystem::path& path) {
-  const std::string raw = read_file(path);
-  if (raw.starts_with("\xFF\xFE") || raw.starts_with("\xFE\xFF")) {
-    throw Error(ErrorCode::file_format, path.string(),
-                fmt::format("'{}' is saved as UTF-16. Save it as UTF-8.", path.string()));
-  }
+std::string read_text_file(const std::filesystem::path& path, Bytes limit) {
+  const std::string raw = decode_text(read_file(path, limit));
   std::string text;
   text.reserve(raw.size());
-  for (std::size_t i = raw.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < raw.size(); ++i) {
+  for (std::size_t i = 0; i < raw.size(); ++i) {
     if (raw[i] == '\r' && raw[i + 1] == '\n') continue;
     text += raw[i] == '\r' ? '\n' : raw[i];
   }

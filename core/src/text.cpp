@@ -1,10 +1,45 @@
 #include <tandem/core/text.hpp>
 
+#include <unicode/ucnv.h>
+
 #include <algorithm>
+#include <new>
 
 namespace tandem {
 namespace {
 constexpr std::string_view white_space = " \t\r\n\f\v";
+
+struct Encoding {
+  const char* name = nullptr;
+  std::int32_t mark_size = 0;
+};
+
+Encoding marked_encoding(std::string_view bytes) {
+  const std::string start(bytes.substr(0, 5));
+  Encoding encoding;
+  UErrorCode status = U_ZERO_ERROR;
+  encoding.name = ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()),
+                                              &encoding.mark_size, &status);
+  return encoding;
+}
+
+}  // namespace
+
+std::string_view byte_order_mark(std::string_view bytes) {
+  return bytes.substr(0, marked_encoding(bytes).mark_size);
+}
+
+std::string decode_text(std::string_view bytes) {
+  const Encoding encoding = marked_encoding(bytes);
+  if (encoding.name == nullptr) return std::string(bytes);
+  bytes.remove_prefix(encoding.mark_size);
+  // At worst each byte is invalid, and becomes a replacement character of three bytes.
+  std::string text(3 * bytes.size(), '\0');
+  UErrorCode status = U_ZERO_ERROR;
+  text.resize(ucnv_convert("UTF-8", encoding.name, text.data(), static_cast<std::int32_t>(text.size()),
+                           bytes.data(), static_cast<std::int32_t>(bytes.size()), &status));
+  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
+  return text;
 }
 
 std::string_view trim(std::string_view text) {

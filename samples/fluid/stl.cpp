@@ -76,8 +76,9 @@ Triangles read_stl(const std::filesystem::path& path) {
   const bool is_text = start.find('\0') == std::string::npos && start.find("solid") != std::string::npos;
   const bool is_utf16 =
       bytes.starts_with("\xFF\xFEs") || bytes.starts_with(std::string_view("\xFE\xFF\0s", 4));
-  Triangles triangles =
-      is_text || is_utf16 ? read_text_stl(path, tandem::read_text_file(path)) : read_binary_stl(path, bytes);
+  Triangles triangles = is_text || is_utf16
+                            ? read_text_stl(path, tandem::read_text_file(path, 512 * tandem::mib))
+                            : read_binary_stl(path, bytes);
 
   for (glm::vec3& corner : triangles) {
     if (!(std::abs(corner.x) + std::abs(corner.y) + std::abs(corner.z) < 1e18f)) {

@@ -12,8 +12,20 @@ namespace tandem::test {
 TEST(Files, TextReadsTheSameHoweverItWasSaved) {
   const Scratch scratch;
   EXPECT_EQ(read_text_file(scratch.write("a", "\xEF\xBB\xBFone\r\ntwo\rthree\n")), "one\ntwo\nthree\n");
-  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"UTF-16"},
-                         [&] { read_text_file(scratch.write("b", "\xFF\xFEx")); }));
+  using namespace std::string_literals;
+  EXPECT_EQ(read_text_file(scratch.write("b", "\xFF\xFE\x16\x04\r\0\n\0\x3D\xD8\x00\xDE"s)), "Ж\n😀");
+  EXPECT_EQ(read_text_file(scratch.write("c", "\xFE\xFF\x04\x16\0\r\0\n\xD8\x3D\xDE\x00"s)), "Ж\n😀");
+  EXPECT_EQ(read_text_file(scratch.write("d", "\xB5m")), "\xB5m");
+  EXPECT_EQ(read_text_file(scratch.write("e", "\xFF\xFE")), "");
+}
+
+TEST(Files, OnePastTheLimitIsRefusedEvenIfItNeverEnds) {
+  const Scratch scratch;
+  EXPECT_EQ(read_file(scratch.write("a", std::string(kib, 'a')), kib).size(), kib);
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"limit", format_bytes(kib)},
+                         [&] { read_file(scratch.write("b", std::string(kib + 1, 'b')), kib); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"/dev/zero", format_bytes(16 * mib)},
+                         [] { read_text_file("/dev/zero"); }));
 }
 
 TEST(Files, AnUncommittedFileLeavesTheOldOneAndNothingElse) {

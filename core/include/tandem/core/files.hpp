@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <tandem/core/bytes.hpp>
 #include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/error.hpp>
 
@@ -13,11 +14,11 @@ namespace tandem {
 /// `path`: `file_missing`, `disk_full` or `file_access`.
 Error file_error(std::string_view action, const std::filesystem::path& path, int error_number);
 
-/// The bytes of a small file.
-std::string read_file(const std::filesystem::path& path);
+/// The bytes of a file, a pipe or a device. Throws `file_format`, and names `limit`, if there are more.
+std::string read_file(const std::filesystem::path& path, Bytes limit = gib);
 
-/// A small text file as editors save it: without its byte order mark, and with every line ending as "\n".
-std::string read_text_file(const std::filesystem::path& path);
+/// `read_file` and `decode_text`, with every line ending as "\n".
+std::string read_text_file(const std::filesystem::path& path, Bytes limit = 16 * mib);
 
 /// Replaces `path` with `contents`, as PendingFile does.
 void write_file(const std::filesystem::path& path, std::string_view contents);

@@ -1,10 +1,30 @@
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace tandem {
+
+/// The byte order mark that `bytes` start with; empty if there is none.
+std::string_view byte_order_mark(std::string_view bytes);
+
+/// A file's bytes, at most 512 MiB of them, as UTF-8 without a byte order mark. The mark tells the encoding.
+/// Bytes without one stay as they are.
+std::string decode_text(std::string_view bytes);
+
+/// The number that is the whole of `text`, in any locale, if `T` can hold it. It may start with '+'. An
+/// integer type takes a `base`; a floating-point type also reads "nan" and "inf".
+template <class T>
+std::optional<T> parse_number(std::string_view text, auto... base) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
 
 /// Without white space at either end.
 std::string_view trim(std::string_view text);
