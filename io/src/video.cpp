@@ -18,13 +18,25 @@
 #include "picture_sequence.hpp"
 
 namespace tandem {
+namespace io {
+
+/// What ffmpeg is told about the output.
+struct VideoEncoding {
+  /// Always named, as ffmpeg would otherwise take a poorer one when it lacks the usual.
+  std::string encoder;
+  std::vector<std::string> arguments;
+};
+
+}  // namespace io
+
 namespace {
 
-/// What ffmpeg is told about the output; nothing for an extension that is no video.
-std::optional<std::vector<std::string>> encoder_arguments(std::string_view extension) {
+/// Nothing for an extension that is no video.
+std::optional<io::VideoEncoding> encoding_for(std::string_view extension) {
   if (extension == ".gif") {
     // Each frame has its own palette: to find one for all, ffmpeg would keep every frame until the end.
-    return {{"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", "-f", "gif"}};
+    return io::VideoEncoding{
+        "gif", {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", "-f", "gif"}};
   }
   // Players want 4:2:0, which needs even sizes, and they guess the colours unless the stream names them.
   std::vector<std::string> arguments{
@@ -47,7 +59,7 @@ std::optional<std::vector<std::string>> encoder_arguments(std::string_view exten
   } else {
     return std::nullopt;
   }
-  return arguments;
+  return io::VideoEncoding{extension == ".webm" ? "libvpx-vp9" : "libx264", std::move(arguments)};
 }
 
 }  // namespace
@@ -58,10 +70,10 @@ struct VideoWriter::State {
         .program = ffmpeg,
         .arguments = {"-nostdin", "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba",
                       "-video_size", fmt::format("{}x{}", width, height), "-framerate",
-                      std::to_string(frames_per_second), "-i", "pipe:0"},
+                      std::to_string(frames_per_second), "-i", "pipe:0", "-c:v", encoding->encoder},
         .piped_input = true,
         .blocks_stop_signals = true};
-    child.arguments.insert(child.arguments.end(), arguments->begin(), arguments->end());
+    child.arguments.insert(child.arguments.end(), encoding->arguments.begin(), encoding->arguments.end());
     // The prefix keeps a name with a colon or a leading dash from being read as a protocol or a flag.
     child.arguments.push_back("file:" + file->temporary_path().string());
     encoder.emplace(child);
@@ -71,6 +83,14 @@ struct VideoWriter::State {
     const ExitStatus status = encoder->wait();
     const std::string log(trim(encoder->errors()));
     if (log.find("No space left") != std::string::npos) return file_error("record", path, ENOSPC);
+    if (log.find("Unknown encoder") != std::string::npos) {
+      return {ErrorCode::file_access, path.string(),
+              fmt::format(
+                  "cannot record '{}': ffmpeg {}, as it lacks the encoder {}. Install one that has it, or "
+                  "record to a name that ends in {} or .png.\n{}",
+                  path.string(), status.describe(), encoding->encoder,
+                  encoding->encoder == "libx264" ? ".webm" : ".mp4", log)};
+    }
     return {ErrorCode::file_access, path.string(),
             fmt::format(
                 "cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
@@ -87,7 +107,7 @@ struct VideoWriter::State {
 
   std::filesystem::path path;
   int frames_per_second = 0;
-  std::optional<std::vector<std::string>> arguments;
+  std::optional<io::VideoEncoding> encoding;
   std::filesystem::path ffmpeg;
   std::optional<PendingFile> file;
   std::optional<ChildProcess> encoder;
@@ -114,8 +134,8 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_secon
     state_->sequence.emplace(path);
     return;
   }
-  state_->arguments = encoder_arguments(extension);
-  if (!state_->arguments) {
+  state_->encoding = encoding_for(extension);
+  if (!state_->encoding) {
     throw Error(ErrorCode::usage, path.string(),
                 fmt::format("cannot record '{}': its extension names no video format. End it in .mp4, .mov, "
                             ".mkv, .webm or .gif, or in .png for numbered pictures.",

@@ -42,6 +42,35 @@ TEST_F(Video, AfterAFailureTakesNoPictureAndReplacesNoFile) {
   EXPECT_EQ(read_file(path).substr(0, 20), "an earlier take");
 }
 
+TEST_F(Video, WithoutItsEncoderIsRefusedAndNotMadeWithAnother) {
+  // Like an ffmpeg without libx264, this takes another encoder unless it is asked for that one.
+  VideoWriter video =
+      open(R"(case "$*" in *"-c:v libx264 "*) echo "Unknown encoder 'libx264'" >&2; exit 1; esac)");
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"a.mp4", "Unknown encoder 'libx264'", ".webm"}, [&] {
+    video.add(small);
+    video.finish();
+  }));
+  EXPECT_EQ(read_file(path), "an earlier take");
+}
+
+TEST_F(Video, EachFormatHasItsCodec) {
+  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  for (const auto& [name, codec] : {std::pair{"b.mp4", "h264\n"},
+                                    {"b.mov", "h264\n"},
+                                    {"b.mkv", "h264\n"},
+                                    {"b.webm", "vp9\n"},
+                                    {"b.gif", "gif\n"}}) {
+    VideoWriter video(scratch / name, 25);
+    video.add({16, 16, std::vector<Pixel>(256)});
+    video.finish();
+    EXPECT_EQ(run_to_end({.program = "ffprobe",
+                          .arguments = {"-v", "error", "-show_entries", "stream=codec_name", "-of",
+                                        "default=nw=1:nk=1", scratch / name}})
+                  .output,
+              codec);
+  }
+}
+
 TEST_F(Video, OnceFinishedStaysAsItIs) {
   VideoWriter video = open();
   video.add(small);
