@@ -12,6 +12,9 @@ build_packages=(
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libclblast-dev xvfb xdotool ffmpeg git
   mesa-vulkan-drivers dpkg-dev file make locales)
 
+minimum_systems='Tandem needs Debian 12, Ubuntu 24.04, or a later release.'
+os_release=/etc/os-release
+
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
 # A package that provides the name counts too, as pkgconf does for pkg-config.
@@ -38,28 +41,60 @@ has_opencl_driver() {
   return 1
 }
 
-# Installs those of the named packages that are missing, and PoCL unless another OpenCL driver will do.
-install_packages() {
-  has_apt || return 0
+# Ends the script on a release that is too old: Ubuntu 22.04, for one, lacks toml++ and libtiff 4.5. Derived systems
+# name the release that they build on.
+refuse_old_system() {
+  [[ -r $os_release ]] || return 0
+  local codename name
+  # shellcheck disable=SC1090
+  read -r codename name < <(source "$os_release" &&
+    echo "${UBUNTU_CODENAME:-${DEBIAN_CODENAME:-${VERSION_CODENAME:-unknown}}} ${PRETTY_NAME:-This system}")
+  case $codename in
+    stretch | buster | bullseye | xenial | bionic | focal | jammy | kinetic | lunar | mantic)
+      printf 'run: %s is too old. %s\n' "$name" "$minimum_systems" >&2
+      exit 1
+      ;;
+  esac
+}
+
+# Installs those of the named packages that are missing.
+install_missing() {
   local package missing=() as_root=()
   for package in "$@"; do is_installed "$package" || missing+=("$package"); done
-  # shellcheck disable=SC2119
-  has_opencl_driver || missing+=(pocl-opencl-icd)
   [[ ${#missing[@]} -gt 0 ]] || return 0
+  refuse_old_system
 
   printf 'run: installing %s\n' "${missing[*]}" >&2
   [[ $EUID -eq 0 ]] || as_root=(sudo)
+  if ! "${as_root[@]}" true; then
+    printf 'run: that needs root. As root, run: apt-get install %s\n' "${missing[*]}" >&2
+    exit 1
+  fi
   # A failed update is often one stale source, so the installation decides.
   "${as_root[@]}" apt-get update -qq >&2 || true
   if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     "${missing[@]}" >&2; then
-    printf 'run: that failed. As root, run: apt-get install %s\n' "${missing[*]}" >&2
+    printf 'run: apt could not install them, for the reason above. %s\n' "$minimum_systems" >&2
     exit 1
   fi
+}
+
+# Installs the named packages, and PoCL unless another OpenCL driver will do.
+install_packages() {
+  has_apt || return 0
+  local wanted=("$@")
+  # shellcheck disable=SC2119
+  has_opencl_driver || wanted+=(pocl-opencl-icd)
+  # On Wayland a window draws its own title bar, and has none without a plugin of libdecor.
+  if [[ -n ${WAYLAND_DISPLAY:-} ]] && ! compgen -G '/usr/lib/*/libdecor/plugins-1/*.so' >/dev/null; then
+    wanted+=(libdecor-0-plugin-1-cairo)
+  fi
+  install_missing "${wanted[@]}"
 }
 
 list_packages_elsewhere() {
   has_apt && return 0
   printf '%s\n' "run: install your system's counterparts of these Debian packages, and an OpenCL driver (PoCL runs on any CPU):" \
-    "  ${build_packages[*]}" "and for the tests:" "  ${test_packages[*]}" >&2
+    "  ${build_packages[*]}" "and for the tests:" "  ${test_packages[*]}" \
+    "Debian's python3-glad is glad 2, which is python3-glad2 on Fedora and glad2 on PyPI." >&2
 }
