@@ -15,7 +15,7 @@ set_target_properties(tandem_test_driver PROPERTIES
 target_include_directories(tandem_test_driver PRIVATE include ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(tandem_test_driver PRIVATE CL_TARGET_OPENCL_VERSION=300 GL_GLEXT_PROTOTYPES)
 target_compile_options(tandem_test_driver PRIVATE -Wno-ignored-attributes)
-target_link_libraries(tandem_test_driver PRIVATE tandem::core OpenGL::OpenGL)
+target_link_libraries(tandem_test_driver PRIVATE tandem::core OpenGL::OpenGL ${CMAKE_DL_LIBS})
 
 # What a suite links to get <support/test_driver.hpp>.
 add_library(tandem_test_driver_control STATIC src/control.cpp)

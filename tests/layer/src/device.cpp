@@ -1,5 +1,6 @@
 // What the device says of itself.
 
+#include <cstdlib>
 #include <sstream>
 #include <string>
 
@@ -42,9 +43,14 @@ cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, v
   if (name == CL_DRIVER_VERSION && !behaviour().driver_version.view().empty()) {
     return answer_text(std::string(behaviour().driver_version.view()), room, value, size);
   }
+  if (name == CL_DEVICE_VERSION && !behaviour().opencl_version.view().empty()) {
+    return answer_text(std::string(behaviour().opencl_version.view()), room, value, size);
+  }
   if (name == CL_DEVICE_UUID_KHR && emulates_external_memory()) return say(behaviour().external_memory_uuid);
-  if (name == CL_DEVICE_TYPE && behaviour().discrete) return say(cl_device_type{CL_DEVICE_TYPE_GPU});
-  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && behaviour().discrete) return say(cl_bool{CL_FALSE});
+  if (behaviour().discrete || behaviour().integrated) {
+    if (name == CL_DEVICE_TYPE) return say(cl_device_type{CL_DEVICE_TYPE_GPU});
+    if (name == CL_DEVICE_HOST_UNIFIED_MEMORY) return say(cl_bool{behaviour().integrated});
+  }
   if (name == CL_DEVICE_GLOBAL_MEM_SIZE && stated != 0) return say(stated);
   if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && largest != 0) return say(largest);
   if (name == CL_DEVICE_GLOBAL_FREE_MEMORY_AMD && memory.reports_free_memory) {
@@ -55,10 +61,21 @@ cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, v
   return real().clGetDeviceInfo(device, name, room, value, size);
 }
 
+cl_int platform_info(cl_platform_id platform, cl_platform_info name, std::size_t room, void* value,
+                     std::size_t* size) {
+  if (name == CL_PLATFORM_NAME && behaviour().is_rusticl) return answer_text("rusticl", room, value, size);
+  return real().clGetPlatformInfo(platform, name, room, value, size);
+}
+
+bool is_disabled_rusticl() {
+  const char* const enabled = std::getenv("RUSTICL_ENABLE");
+  return behaviour().is_rusticl && (enabled == nullptr || std::strstr(enabled, "radeonsi") == nullptr);
+}
+
 cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* devices,
                   cl_uint* count) {
   const std::scoped_lock lock(driver().mutex);
-  if (behaviour().blind_after_gl && !counters().enumerated && has_gl_context()) {
+  if (is_disabled_rusticl() || (behaviour().blind_after_gl && !counters().enumerated && has_gl_context())) {
     if (count != nullptr) *count = 0;
     return CL_DEVICE_NOT_FOUND;
   }
@@ -70,6 +87,7 @@ cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl
 
 void install_device(cl_icd_dispatch& table) {
   table.clGetDeviceInfo = device_info;
+  table.clGetPlatformInfo = platform_info;
   table.clGetDeviceIDs = device_ids;
   table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
     if (std::string_view(name) == "clCreateBufferNV") return host_buffer_function();

@@ -2,6 +2,7 @@
 // draws too early draws the wrong picture, and one that writes too early is caught at the release.
 
 #include <GL/glcorearb.h>
+#include <dlfcn.h>
 
 #include <tuple>
 
@@ -120,24 +121,42 @@ void read_cl(cl_command_queue queue, cl_mem memory, const Import& import, Conten
   }
 }
 
+cl_int look_for_gl(bool is_egl) {
+  // RTLD_DEFAULT would also search the libraries that this layer links.
+  void* const global_scope = dlopen(nullptr, RTLD_LAZY);
+  const auto has = [&](const char* symbol) { return dlsym(global_scope, symbol) != nullptr; };
+  const bool is_found =
+      has(is_egl ? "eglGetProcAddress" : "glXGetProcAddress") && has("glGetString") &&
+      (is_egl || !behaviour().sharing.looks_for_mesa_glx || has("MesaGLInteropGLXExportObject"));
+  dlclose(global_scope);
+  return is_found ? CL_SUCCESS
+                  : suffer(behaviour().sharing.without_global_gl, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
+}
+
+std::map<cl_context_properties, cl_context_properties> by_name(const cl_context_properties* properties) {
+  std::map<cl_context_properties, cl_context_properties> given;
+  for (const auto* entry = properties; entry != nullptr && *entry != 0; entry += 2)
+    given[entry[0]] = entry[1];
+  return given;
+}
+
 cl_int context_info(const cl_context_properties* properties, cl_gl_context_info /*name*/, std::size_t room,
                     void* value, std::size_t* size) {
   const std::scoped_lock lock(driver().mutex);
   if (const cl_int code = play_fault("clGetGLContextInfoKHR")) return code;
+  const auto given = by_name(properties);
+  if (const cl_int code = look_for_gl(given.contains(CL_EGL_DISPLAY_KHR))) return code;
   if (behaviour().sharing.other_card) return answer({}, room, value, size);
-  while (*properties != 0 && *properties != CL_CONTEXT_PLATFORM) properties += 2;
-  if (*properties == 0) return CL_INVALID_PLATFORM;
+  if (!given.contains(CL_CONTEXT_PLATFORM)) return CL_INVALID_PLATFORM;
   cl_device_id device = nullptr;
-  real().clGetDeviceIDs(reinterpret_cast<cl_platform_id>(properties[1]), CL_DEVICE_TYPE_ALL, 1, &device,
-                        nullptr);
+  real().clGetDeviceIDs(reinterpret_cast<cl_platform_id>(given.at(CL_CONTEXT_PLATFORM)), CL_DEVICE_TYPE_ALL,
+                        1, &device, nullptr);
   return answer_with(device, room, value, size);
 }
 
 template <class... Rest>
 cl_context create_context(const cl_context_properties* properties, Rest... rest) {
-  std::map<cl_context_properties, cl_context_properties> given;
-  for (const auto* entry = properties; entry != nullptr && *entry != 0; entry += 2)
-    given[entry[0]] = entry[1];
+  auto given = by_name(properties);
   const SharingBehaviour& sharing = behaviour().sharing;
   const bool shares = sharing.emulated && given.contains(CL_GL_CONTEXT_KHR);
   const std::array<cl_context_properties, 3> plain{CL_CONTEXT_PLATFORM, given[CL_CONTEXT_PLATFORM], 0};
@@ -148,6 +167,7 @@ cl_context create_context(const cl_context_properties* properties, Rest... rest)
       breach("a sharing context needs CL_CONTEXT_PLATFORM and exactly one window system");
     }
     if (const cl_int code = play_fault("shared context")) return refuse(code, status);
+    if (const cl_int code = look_for_gl(is_egl)) return refuse(code, status);
     if (sharing.other_card) return refuse(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, status);
     if (is_egl ? sharing.refuses_egl : sharing.refuses_glx) return refuse(CL_INVALID_OPERATION, status);
   }
@@ -159,6 +179,7 @@ cl_context create_context(const cl_context_properties* properties, Rest... rest)
 cl_mem register_import(cl_mem memory, Import import) {
   if (memory == nullptr) return nullptr;
   real().clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof(import.size), &import.size, nullptr);
+  if (!import.is_texture) import.size = std::min<Bytes>(import.size, import.extent[0]);
   track(memory)->import = std::make_unique<Import>(std::move(import));
   ++counters().imports;
   return memory;
@@ -175,7 +196,12 @@ cl_mem import_buffer(cl_context context, cl_mem_flags flags, GLuint name, cl_int
   if (find(context)->gl_context == 0) return refuse(CL_INVALID_CONTEXT, status);
   if (glIsBuffer(name) == GL_FALSE) return refuse(CL_INVALID_GL_OBJECT, status);
   const Import import{.name = name, .extent = gl_extent(name, false)};
-  return register_import(real().clCreateBuffer(context, flags, import.extent[0], nullptr, status), import);
+  const SharingBehaviour& sharing = behaviour().sharing;
+  if (sharing.binds_imported_buffers) glBindBuffer(GL_ARRAY_BUFFER, name);
+  const Bytes step = sharing.buffer_size_step;
+  Bytes size = (import.extent[0] + step - 1) / step * step;
+  if (sharing.buffer_size_wraps_at != 0) size %= sharing.buffer_size_wraps_at;
+  return register_import(real().clCreateBuffer(context, flags, size, nullptr, status), import);
 }
 
 cl_mem import_texture(cl_context context, cl_mem_flags flags, GLenum target, GLint level, GLuint name,
@@ -197,6 +223,7 @@ cl_mem import_texture(cl_context context, cl_mem_flags flags, GLenum target, GLi
     format = {sized, GL_BGRA, GL_UNSIGNED_BYTE, {CL_BGRA, CL_UNORM_INT8}};
 
   const bool is_3d = target == GL_TEXTURE_3D;
+  if (is_3d && sharing.refuses_3d_textures) return refuse(CL_INVALID_GL_OBJECT, status);
   const GLuint measured = sharing.takes_size_of_bound_texture
                               ? gl_integer(is_3d ? GL_TEXTURE_BINDING_3D : GL_TEXTURE_BINDING_2D)
                               : name;
@@ -222,7 +249,9 @@ void acquire_one(cl_command_queue queue, cl_mem memory, Import& import, bool is_
   }
   import.side = Side::cl;
   import.gl_contents = read_gl(import);
-  if (import.hand_overs++ < behaviour().sharing.copies_to_cl && !is_stale) {
+  const bool misses_clear = behaviour().sharing.misses_clears && import.is_texture &&
+                            import.hand_overs != 0 && import.gl_contents == Contents(import.size);
+  if (import.hand_overs++ < behaviour().sharing.copies_to_cl && !is_stale && !misses_clear) {
     write_cl(queue, memory, import, import.reads_as_zeros ? Contents(import.size) : import.gl_contents);
   }
   write_gl(import, Contents(import.size, poison));

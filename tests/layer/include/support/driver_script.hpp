@@ -116,11 +116,31 @@ struct SharingBehaviour {
   bool needs_gl_finish = false;
   /// Releasing a sharing context crashes once its GL context is gone.
   bool crashes_without_gl = false;
+  /// What the query and context creation meet unless GL's and its window system's functions are in the global
+  /// symbol scope. rusticl and ROCm refuse with -1000, and Intel's driver crashes.
+  Mishap without_global_gl = Mishap::none;
+  /// Under GLX it needs the functions of Mesa's own GLX library there too, as ROCm up to 6.2 does.
+  bool looks_for_mesa_glx = false;
+  /// As ROCm does under EGL, it leaves an imported buffer bound to GL_ARRAY_BUFFER.
+  bool binds_imported_buffers = false;
+  /// An imported buffer's size wraps round at this, as it does at 4 GiB in ROCm and rusticl; 0 for never.
+  Bytes buffer_size_wraps_at = 0;
+  /// An imported buffer's size is rounded up to a multiple of this, as in Intel's driver.
+  Bytes buffer_size_step = 1;
+  bool refuses_3d_textures = false;
+  /// OpenCL does not see that GL has cleared a texture to zeros, as when a fast clear is left unresolved.
+  bool misses_clears = false;
 };
 
 struct Behaviour {
   /// Calls itself a GPU with memory of its own.
   bool discrete = false;
+  /// Calls itself a GPU that shares the host's memory.
+  bool integrated = false;
+  /// Calls itself rusticl, and offers its device only if RUSTICL_ENABLE names radeonsi.
+  bool is_rusticl = false;
+  /// Replaces CL_DEVICE_VERSION.
+  ShortText opencl_version;
   /// Extensions to leave out of the lists, separated by spaces.
   ShortText hidden_extensions;
   /// Finds no device if a GL context is current when it is first asked.
