@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <tandem/compute/detail/device_search.hpp>
+
 #include "probe/prober.hpp"
 #include "probe_context.hpp"
 #include "system.hpp"
@@ -11,19 +13,23 @@
 namespace tandem::probe {
 namespace {
 
-void print_system(std::span<const DeviceInfo> devices, const DeviceInfo& used, const gl::ContextInfo& gl) {
+void print_system(const detail::DeviceSearch& devices, const DeviceInfo& used, const gl::ContextInfo& gl) {
   fmt::print("Tandem {}\n\nOpenCL devices\n", TANDEM_VERSION);
-  for (const DeviceInfo& device : devices) {
+  for (const DeviceInfo& device : devices.usable) {
     fmt::print("{} {}  {}, {}\n     {}, driver {}\n     {}\n     cl_khr_gl_sharing is {}\n",
                device.id == used.id ? '*' : ' ', device.index, device.name, format_bytes(device.memory),
                device.platform, device.driver, device.version,
                device.has_extension("cl_khr_gl_sharing") ? "listed" : "not listed");
   }
+  for (const auto& [device, reason] : devices.unused) {
+    fmt::print("  -  {}\n     {}, driver {}\n     not used, because {}\n", device.name, device.platform,
+               device.driver, reason);
+  }
   if (const std::optional<std::string> layers = detail::opencl_layers(true))
     fmt::print("     layers: {}\n", *layers);
   fmt::print("\nOpenGL under {}\n     {} ({})\n     {}\n     {} device {}\n", to_string(gl.window_system),
              gl.renderer, gl.vendor, gl.version,
-             detail::seem_one_card(used, gl) ? "shares its memory with" : "is on another card than",
+             detail::seem_one_card(used, gl) ? "shares its memory with" : "does not share its memory with",
              used.index);
 }
 
@@ -50,7 +56,8 @@ void print_verdicts(std::span<const Verdict> verdicts) {
 
 void survey(const SurveyOptions& options) {
   const detail::WorkaroundSet workarounds;
-  const std::vector<DeviceInfo> devices = list_devices();
+  const detail::DeviceSearch search = detail::search_devices();
+  const std::vector<DeviceInfo>& devices = search.usable;
   DeviceInfo device = choose_device(devices, options.device);
   const ProbeContext context =
       options.headless ? ProbeContext::headless(device.uuid) : ProbeContext::any(device.uuid);
@@ -67,7 +74,7 @@ void survey(const SurveyOptions& options) {
   }
 
   if (options.json) return fmt::print("{}\n", detail::encode_report(verdicts, device.name, gl));
-  print_system(devices, device, gl);
+  print_system(search, device, gl);
   for (const std::string& name : workarounds.disabled())
     fmt::print("\nThe workaround {} is switched off.\n", name);
   print_verdicts(verdicts);

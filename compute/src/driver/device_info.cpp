@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <exception>
 #include <tuple>
 
+#include <tandem/compute/detail/device_search.hpp>
 #include <tandem/core/error.hpp>
 #include <tandem/core/text.hpp>
 
@@ -14,51 +14,6 @@
 
 namespace tandem {
 namespace {
-
-std::vector<cl_platform_id> platform_ids() {
-  cl_uint count = 0;
-  if (!detail::is_answered([&] { return clGetPlatformIDs(0, nullptr, &count); }) || count == 0) return {};
-  std::vector<cl_platform_id> ids(count);
-  if (!detail::is_answered([&] { return clGetPlatformIDs(count, ids.data(), nullptr); })) return {};
-  return ids;
-}
-
-std::vector<cl_device_id> device_ids(cl_platform_id platform) {
-  const auto ask = [platform](cl_uint room, cl_device_id* ids, cl_uint* count) {
-    return detail::is_answered(
-        [&] { return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count); });
-  };
-  cl_uint count = 0;
-  if (!ask(0, nullptr, &count) || count == 0) return {};
-  std::vector<cl_device_id> ids(count);
-  if (!ask(count, ids.data(), nullptr)) return {};
-  return ids;
-}
-
-void add_usable_devices(cl_platform_id platform, std::vector<DeviceInfo>& devices) {
-  for (cl_device_id id : device_ids(platform)) {
-    if (detail::query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_AVAILABLE) == CL_FALSE ||
-        detail::query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) {
-      continue;
-    }
-    devices.push_back(describe_device(id));
-    devices.back().index = devices.size() - 1;
-  }
-}
-
-[[noreturn]] void throw_no_driver(const std::vector<cl_platform_id>& platforms) {
-  std::string cause = "no OpenCL driver is installed";
-  std::string advice;
-  if (!platforms.empty()) {
-    const std::string name = detail::query_text(clGetPlatformInfo, platforms.front(), CL_PLATFORM_NAME);
-    cause = fmt::format("the OpenCL driver '{}' offers no device", name);
-    advice = " If PoCL is installed, it needs a writable cache folder: set POCL_CACHE_DIR to one.";
-  }
-  throw Error(ErrorCode::no_driver, "OpenCL",
-              fmt::format("{}. Install the one for your card (on Debian and Ubuntu: nvidia-opencl-icd, "
-                          "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run on the CPU.{}",
-                          cause, advice));
-}
 
 auto device_rank(const DeviceInfo& device) {
   const bool gpu = device.kind == DeviceKind::gpu;
@@ -86,11 +41,9 @@ DeviceInfo describe_device(cl_device_id id) {
   info.id = id;
   info.platform_id = number(cl_platform_id{}, CL_DEVICE_PLATFORM);
   const cl_device_type type = number(cl_device_type{}, CL_DEVICE_TYPE);
-  if ((type & CL_DEVICE_TYPE_GPU) != 0) {
-    info.kind = DeviceKind::gpu;
-  } else if ((type & CL_DEVICE_TYPE_CPU) == 0) {
-    info.kind = DeviceKind::accelerator;
-  }
+  // A simulator claims every type.
+  if ((type & CL_DEVICE_TYPE_CPU) == 0)
+    info.kind = (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceKind::gpu : DeviceKind::accelerator;
   info.name = text(CL_DEVICE_NAME);
   info.vendor = text(CL_DEVICE_VENDOR);
   info.platform = detail::query_text(clGetPlatformInfo, info.platform_id, CL_PLATFORM_NAME);
@@ -111,22 +64,7 @@ DeviceInfo describe_device(cl_device_id id) {
   return info;
 }
 
-std::vector<DeviceInfo> list_devices() {
-  const std::vector<cl_platform_id> platforms = platform_ids();
-  std::vector<DeviceInfo> devices;
-  std::exception_ptr refusal;
-  for (cl_platform_id platform : platforms) {
-    try {
-      add_usable_devices(platform, devices);
-    } catch (const Error&) {
-      // One broken driver must not hide the others.
-      refusal = std::current_exception();
-    }
-  }
-  if (devices.empty() && refusal) std::rethrow_exception(refusal);
-  if (devices.empty()) throw_no_driver(platforms);
-  return devices;
-}
+std::vector<DeviceInfo> list_devices() { return detail::search_devices().usable; }
 
 DeviceInfo choose_device(std::span<const DeviceInfo> devices, std::string_view selector) {
   const std::string wanted = to_lower(trim(selector));

@@ -43,8 +43,8 @@ struct DeviceInfo {
   bool has_extension(std::string_view extension) const;
 };
 
-/// Every available device that can build programs. Throws `no_driver`, saying what to install, if there is
-/// none. Call it before making a GL context: some drivers find no device if first asked afterwards.
+/// Every available device that builds OpenCL 1.2. Throws `no_driver`, with advice, if there is none. It sets
+/// an unset RUSTICL_ENABLE. Call it before making a GL context: some drivers find no device afterwards.
 std::vector<DeviceInfo> list_devices();
 
 /// The device with this index, or whose name, vendor or platform holds this text in any letter case. Among
