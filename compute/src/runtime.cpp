@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "driver/query.hpp"
-#include "memory/host_limits.hpp"
+#include "memory/host_share.hpp"
 #include "memory/working_set.hpp"
 
 namespace tandem::detail {
@@ -16,21 +16,32 @@ Governor make_governor(const DeviceInfo& info, Budget budget) {
   // The headroom on a card is for the driver's own allocations; on the host, for the rest of this process
   // too.
   if (!info.shares_host_memory) return {info.memory, std::clamp(info.memory / 16, mib, 512 * mib), budget};
-  const Bytes capacity = std::min(info.memory, read_host_limits().total);
-  return {capacity, std::min(capacity / 4, 2 * gib), budget};
+  const HostLimits host = read_host_limits();
+  const Bytes capacity = std::min(info.memory, host.total);
+  // An integrated GPU may claim nearly all of the host's memory, and what it takes cannot be paged out.
+  return {capacity, host_headroom(capacity), budget,
+          is_integrated_gpu(info) ? std::optional(automatic_share(host)) : std::nullopt};
 }
 
-// On a device that shares host memory, reading the host's makes both tiers draw on one allowance.
+std::optional<Bytes> read_amd_free_memory(cl_device_id device) {
+  std::array<std::size_t, 4> free_kib{};
+  if (clGetDeviceInfo(device, CL_DEVICE_GLOBAL_FREE_MEMORY_AMD, sizeof free_kib, free_kib.data(), nullptr) !=
+      CL_SUCCESS) {
+    return std::nullopt;
+  }
+  return free_kib[0] * kib;
+}
+
+// On a device that shares host memory, reading the host's makes both tiers draw on one allowance. An APU also
+// has a pool of its own, which may run out first.
 FreeMemoryReader own_free_memory_reader(const DeviceInfo& info) {
-  if (info.shares_host_memory) return [] { return read_host_limits().available; };
-  if (!info.has_extension("cl_amd_device_attribute_query")) return {};
-  return [id = info.id]() -> std::optional<Bytes> {
-    std::array<std::size_t, 4> free_kib{};
-    if (clGetDeviceInfo(id, CL_DEVICE_GLOBAL_FREE_MEMORY_AMD, sizeof free_kib, free_kib.data(), nullptr) !=
-        CL_SUCCESS) {
-      return std::nullopt;
-    }
-    return free_kib[0] * kib;
+  const bool is_amd = info.has_extension("cl_amd_device_attribute_query");
+  if (!is_amd && !info.shares_host_memory) return {};
+  return [is_amd, id = info.id, on_host = info.shares_host_memory]() -> std::optional<Bytes> {
+    const std::optional<Bytes> in_pool = is_amd ? read_amd_free_memory(id) : std::nullopt;
+    if (!on_host) return in_pool;
+    const Bytes available = read_host_limits().available;
+    return std::min(in_pool.value_or(available), available);
   };
 }
 
@@ -191,9 +202,12 @@ void Runtime::take_reading() {
   if (const std::optional<Bytes> free = reader ? reader() : std::nullopt) {
     residency.ledger().governor().observe(*free, residency.ledger().used());
   }
+  residency.backing().observe_host(residency.ledger().used());
+  residency.backing().leave_to_device(residency.ledger().budget());
 }
 
 void Runtime::enforce_budgets(const std::string& cause) {
+  residency.backing().leave_to_device(residency.ledger().budget());
   try {
     if (residency.ledger().used() > residency.ledger().budget()) residency.make_room(0, cause);
     residency.backing().fit();

@@ -27,6 +27,20 @@ std::size_t default_height(tandem::Device& device) {
                                  device.info().shares_host_memory ? 80 : 160);
 }
 
+// The history takes little of the host's memory. It is written all the time, so it must also fit the budgets,
+// or it would wear the disk. A CPU device has only the disk to evict to, so there --budget does not shorten
+// it.
+tandem::Bytes default_history(tandem::Device& device) {
+  const tandem::DeviceInfo& info = device.info();
+  const tandem::MemoryStats memory = device.stats();
+  const bool is_cpu = info.kind == tandem::DeviceKind::cpu;
+  const tandem::Bytes wanted =
+      std::min(is_cpu ? 512 * tandem::mib : 16 * tandem::gib,
+               memory.host_capacity / 8 + (info.shares_host_memory ? 0 : memory.capacity / 4));
+  if (is_cpu && !device.memory_options().budget.is_automatic()) return wanted;
+  return std::min(wanted, (memory.budget + memory.host_budget) / 2);
+}
+
 // Lets the obstacle follow the pointer, in the plane that faces the camera.
 class ObstacleHandle {
  public:
@@ -77,7 +91,7 @@ void run(tandem::App& app) {
   const bool is_cpu = app.device().info().kind == tandem::DeviceKind::cpu;
   const glm::ivec3 size = tunnel_size(app.count("height", default_height(app.device())));
   const std::size_t motes = app.count("motes", {.gpu = 96'000, .cpu = 48'000});
-  const tandem::Bytes history = app.size("history", {.gpu = 16 * tandem::gib, .cpu = 512 * tandem::mib});
+  const tandem::Bytes history = app.size("history", default_history(app.device()));
   Timeline timeline(app);
   const auto shape = app.choice("obstacle", names);
   const auto pitch = app.slider("pitch", shapes.size() == 3 ? 28.0f : 0.0f, -45.0f, 45.0f);

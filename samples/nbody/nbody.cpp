@@ -8,7 +8,9 @@ namespace {
 constexpr std::uint64_t frames_per_reading = 16;
 
 void collide(tandem::App& app) {
-  const nbody::Collision collision(app, app.count("count", {.gpu = 131'072, .cpu = 12'288}));
+  // A step costs the square of the count, and an integrated GPU has a small part of a card's speed.
+  const std::size_t on_gpu = app.device().info().shares_host_memory ? 32'768 : 131'072;
+  const nbody::Collision collision(app, app.count("count", {.gpu = on_gpu, .cpu = 12'288}));
   const auto step = app.slider("step", 0.008f, 0.001f, 0.03f);
   const auto brightness = app.slider("brightness", 1.0f, 0.1f, 10.0f);
   const auto restart = app.button("restart");

@@ -8,13 +8,22 @@
 
 namespace {
 
+// The landscape takes at most an eighth of the host's memory, which may have to hold all of it.
+std::size_t default_count(tandem::Device& device) {
+  constexpr std::size_t bytes_per_point = 12;
+  const tandem::DeviceInfo& info = device.info();
+  if (info.kind == tandem::DeviceKind::cpu) return 3'000'000;
+  return std::min<std::size_t>(info.shares_host_memory ? 20'000'000 : 200'000'000,
+                               device.stats().host_capacity / 8 / bytes_per_point);
+}
+
 std::shared_ptr<const tandem::PointSource> open_source(tandem::App& app) {
   const std::optional<std::string> file = app.argument("file");
   for (const std::string flag : {"--describe", "--columns", "--decimal"}) {
     if (!file && app.argument(flag))
       throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
   }
-  if (!file) return make_landscape(app.count("count", {.gpu = 200'000'000, .cpu = 3'000'000}));
+  if (!file) return make_landscape(app.count("count", default_count(app.device())));
 
   tandem::PointFileOptions options{.columns = app.argument("--columns").value_or("")};
   if (const std::optional<std::string> mark = app.argument("--decimal")) {

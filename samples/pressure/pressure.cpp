@@ -54,7 +54,8 @@ void tighten_default_budgets(tandem::Device& device, Bytes data) {
   const tandem::MemoryOptions asked = device.memory_options();
   if (!asked.budget.is_automatic()) return;
   device.set_budget(data / 6 * 7);
-  if (asked.host_budget.is_automatic()) device.set_host_budget(data / 3);
+  // The host can take every tile, since spilling them in each frame would wear the disk.
+  if (asked.host_budget.is_automatic()) device.set_host_budget(data / 6 * 7);
 }
 
 void run(tandem::App& app) {

@@ -75,6 +75,28 @@ TEST_F(Showcase, PressureVerifiesThroughEveryTier) {
   EXPECT_GT(bright_pixels(pressed.picture), 10000);
 }
 
+TEST_F(Showcase, PressureLeavesTheDiskAloneUnlessAsked) {
+  const Run pressed = run("pressure", {"--frames", "4", "--fps", "1"});
+  EXPECT_GT(pressed.memory["evictions"], 0);
+  EXPECT_EQ(pressed.memory["spills"], 0);
+}
+
+TEST_F(Showcase, FluidsHistoryTakesLittleOfALaptopsMemory) {
+  const Bytes host = Device().stats().host_capacity;
+  const auto default_history = [](const Behaviour& behaviour) {
+    const TestDriver driver(behaviour);
+    const std::string help = run_to_end({.program = sample_path("fluid"), .arguments = {"--help"}}).output;
+    const std::size_t start = help.find(": ", help.find("\n  history")) + 2;
+    return parse_bytes(help.substr(start, help.find(')', start) - start));
+  };
+  EXPECT_THAT(default_history({.integrated = true, .memory = {.stated_size = host / 100 * 94}}),
+              testing::AllOf(testing::Gt(0U), testing::Le(host / 8)));
+  EXPECT_THAT(default_history({.integrated = true, .memory = {.capacity = 64 * mib}}),
+              testing::AllOf(testing::Gt(64 * mib), testing::Le(host / 8)));
+  EXPECT_THAT(default_history({.discrete = true, .memory = {.capacity = 64 * mib}}),
+              testing::AllOf(testing::Gt(64 * mib), testing::Le(host / 8 + 16 * mib)));
+}
+
 class QuickBenchmark : public testing::TestWithParam<const char*> {};
 
 // Each checks its own result, so this tests the baselines too.

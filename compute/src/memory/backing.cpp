@@ -6,7 +6,7 @@
 #include <cstring>
 #include <limits>
 
-#include "memory/host_limits.hpp"
+#include "memory/host_share.hpp"
 
 namespace tandem::detail {
 namespace {
@@ -24,8 +24,8 @@ Backing::Backing(Driver& driver, const Planner& planner, MemoryStats& counts, co
       planner_(planner),
       counts_(counts),
       capacity_(read_host_limits().total),
-      automatic_budget_(driver.info().shares_host_memory ? 0 : read_host_limits().available / 2),
-      budget_(0),
+      share_(automatic_share(read_host_limits())),
+      automatic_budget_(driver.info().shares_host_memory ? 0 : share_),
       heap_(driver, pinned_cap(driver.info(), capacity_ / 2)),
       staging_(driver, pinned_cap(driver.info(), std::min(capacity_ / 8, gib))),
       spill_file_(options.spill_directory, driver.log()) {
@@ -35,17 +35,36 @@ Backing::Backing(Driver& driver, const Planner& planner, MemoryStats& counts, co
 void Backing::set_budget(Budget budget) {
   // The process needs some memory besides, and passing a cgroup's limit is fatal.
   const Bytes most = capacity_ / 8 * 7;
-  budget_ = budget.resolve(capacity_).value_or(automatic_budget_);
-  if (budget_ <= most) return;
+  requested_ = budget.resolve(capacity_);
+  if (!requested_ || *requested_ <= most) return;
   driver_.log().warning(fmt::format("the host budget of {} is lowered to {}, as this process may use only {}",
-                                    format_bytes(budget_), format_bytes(most), format_bytes(capacity_)));
-  budget_ = most;
+                                    format_bytes(*requested_), format_bytes(most), format_bytes(capacity_)));
+  requested_ = most;
+}
+
+void Backing::observe_host(Bytes on_device) {
+  if (!is_integrated_gpu(driver_.info())) return;
+  const Bytes obtainable = read_host_limits().available + on_device + heap_.footprint();
+  for_both_tiers_ = obtainable - std::min(obtainable, host_headroom(capacity_));
+}
+
+void Backing::leave_to_device(Bytes device_budget) {
+  if (is_integrated_gpu(driver_.info()))
+    automatic_budget_ = std::min(share_, for_both_tiers_ - std::min(for_both_tiers_, device_budget));
+}
+
+HostBlock Backing::spare_room_for(Bytes size) {
+  // Unasked, an integrated GPU's pool and such copies together stay within one share of the host's memory.
+  const DeviceInfo& info = driver_.info();
+  const Bytes beside_pool = share_ - std::min(share_, info.memory);
+  return heap_.try_allocate(
+      size, is_integrated_gpu(info) && !requested_ ? std::min(budget(), beside_pool) : budget());
 }
 
 HostBlock Backing::room_for(Bytes size) {
-  if (size > budget_) return {};
+  if (size > budget()) return {};
   while (true) {
-    if (HostBlock block = spare_room_for(size)) return block;
+    if (HostBlock block = heap_.try_allocate(size, budget())) return block;
     if (!redundant_.empty()) {
       give_up_host_copy(*redundant_.front());
     } else if (!sole_.empty() && planner_.is_forsaken(sole_.front()->slot)) {
@@ -130,7 +149,7 @@ void Backing::drop_copies(Entry& entry) {
 }
 
 void Backing::fit() {
-  for (heap_.trim_to(budget_); heap_.footprint() > budget_; heap_.trim_to(budget_)) {
+  for (heap_.trim_to(budget()); heap_.footprint() > budget(); heap_.trim_to(budget())) {
     if (redundant_.empty() && sole_.empty()) return;
     give_up_host_copy(redundant_.empty() ? *sole_.front() : *redundant_.front());
   }
@@ -144,7 +163,7 @@ void Backing::end_frame() {
 
 void Backing::report(MemoryStats& stats) const {
   stats.host = heap_.in_use();
-  stats.host_budget = budget_;
+  stats.host_budget = budget();
   stats.host_capacity = capacity_;
   stats.disk = spill_file_.in_use();
 }

@@ -13,8 +13,8 @@ class Backing {
   /// drops copies that exist elsewhere too, then spills those that the planner no longer expects. It never
   /// spills one that is expected: in a loop, the newcomer is the one needed last.
   HostBlock room_for(Bytes size);
-  /// The same, but only from what is free.
-  HostBlock spare_room_for(Bytes size) { return heap_.try_allocate(size, budget_); }
+  /// The same for a copy that only saves time, and only from what is free.
+  HostBlock spare_room_for(Bytes size);
   /// Memory for the length of one transfer, outside the budget.
   HostBlock stage(Bytes size, const std::string& buffer);
   SpillFile& spill_file() { return spill_file_; }
@@ -34,20 +34,27 @@ class Backing {
   void drop_copies(Entry& entry);
 
   void set_budget(Budget budget);
+  /// On an integrated GPU, the automatic budget is what the device's budget leaves of the host's memory. The
+  /// first of these reads how much that is for both tiers together. Elsewhere they do nothing.
+  void observe_host(Bytes on_device);
+  void leave_to_device(Bytes device_budget);
   /// Drops and spills until the budget holds.
   void fit();
   void end_frame();
   void report(MemoryStats& stats) const;
 
  private:
+  Bytes budget() const { return requested_.value_or(automatic_budget_); }
   void give_up_host_copy(Entry& entry);
 
   Driver& driver_;
   const Planner& planner_;
   MemoryStats& counts_;
   Bytes capacity_;
+  Bytes share_;
   Bytes automatic_budget_;
-  Bytes budget_;
+  std::optional<Bytes> requested_;
+  Bytes for_both_tiers_ = 0;
   HostHeap heap_;
   HostHeap staging_;
   SpillFile spill_file_;

@@ -5,9 +5,10 @@
 
 namespace tandem::detail {
 
-Governor::Governor(Bytes capacity, Bytes headroom, Budget initial)
+Governor::Governor(Bytes capacity, Bytes headroom, Budget initial, std::optional<Bytes> share)
     : capacity_(capacity),
       headroom_(headroom),
+      share_(share),
       requested_(initial.resolve(capacity)),
       hard_limit_(std::min(requested_.value_or(capacity), capacity)) {}
 
@@ -22,6 +23,7 @@ Governor::Target Governor::target() const {
   } else if (!requested_) {
     lower_to(capacity_ / 4 * 3, BudgetCause::device_share);
   }
+  if (share_ && !requested_) lower_to(*share_, BudgetCause::device_share);
   if (refusal_) lower_to(refusal_->limit, BudgetCause::driver_refusal);
   return target;
 }

@@ -15,8 +15,9 @@ class Governor {
     BudgetCause cause = BudgetCause::requested;
   };
 
-  /// `headroom` is how much of the free memory to leave alone.
-  Governor(Bytes capacity, Bytes headroom, Budget initial);
+  /// `headroom` is how much of the free memory to leave alone. An automatic budget stays within `share`,
+  /// however much is free.
+  Governor(Bytes capacity, Bytes headroom, Budget initial, std::optional<Bytes> share = std::nullopt);
 
   Bytes capacity() const { return capacity_; }
   /// What to evict down to.
@@ -48,6 +49,7 @@ class Governor {
 
   Bytes capacity_;
   Bytes headroom_;
+  std::optional<Bytes> share_;
   std::optional<Bytes> requested_;
   Bytes hard_limit_;
   std::optional<Reading> reading_;

@@ -44,8 +44,8 @@ enum class Priority { low, normal, high };
 struct MemoryOptions {
   /// Device memory for rendering and compute together. A size or share is hard: what cannot fit is an error.
   Budget budget;
-  /// Host memory for evicted data. Automatic is half of what the host has free, and none on a device that
-  /// shares host memory.
+  /// Host memory for evicted data. Automatic is half of what the host has free: on an integrated GPU no more
+  /// than the device's budget leaves, and on a CPU device none.
   Budget host_budget;
   /// Where data goes beyond the host budget. By default the cache folder, or failing that /var/tmp or the
   /// temporary folder.
@@ -56,7 +56,7 @@ struct MemoryOptions {
 /// Why the budget is what it is.
 enum class BudgetCause {
   requested,       ///< By the options or `set_budget`.
-  device_share,    ///< The default share of a device that gives no free-memory reading.
+  device_share,    ///< The default share of an integrated GPU, or of a device that gives no reading.
   free_reading,    ///< What the driver says that other programs have left.
   driver_refusal,  ///< What was in use when the driver refused more.
   floor,           ///< Less was called for, but this much cannot be evicted.
