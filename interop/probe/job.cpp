@@ -56,7 +56,7 @@ void find_device_running_gl(std::vector<DeviceInfo> devices) {
   for (const DeviceInfo& device : devices) {
     begin("the sharing query", true);
     if (detail::device_running_gl(device.platform_id) == device.id)
-      return say({.kind = Kind::device, .number = static_cast<long>(device.index)});
+      return say({.kind = Kind::device, .number = static_cast<long>(device.index), .text = device.name});
   }
 }
 
@@ -93,7 +93,7 @@ void check_transport(const ProbeJob& job, const DeviceInfo& device) {
   const std::vector<ImageLayout> textures = detail::probed_textures();
   for (std::size_t index = job.first_texture; index < textures.size() && device.has_images; ++index) {
     say({.kind = Kind::texture, .number = static_cast<long>(index)});
-    attempt([&] { check.check(detail::plan_texture("pattern", textures[index]), 3); });
+    attempt([&] { check.check(detail::plan_texture("pattern", textures[index]), 4); });
   }
   say({.kind = Kind::texture, .number = static_cast<long>(textures.size())});
   begin("closing the context", false);
@@ -108,11 +108,12 @@ void run_job(const ProbeJob& job) {
     const std::vector<DeviceInfo> devices = list_devices();
     begin("opening OpenGL", false);
     const ProbeContext context = open_like(job);
+    prepare_gl_sharing(detail::WorkaroundSet(job.disabled_workarounds));
     if (!job.transport) return find_device_running_gl(devices);
-    if (job.device >= devices.size() || devices[job.device].name != job.device_name) {
+    const DeviceInfo* const device = detail::find_counterpart(devices, job.device, job.device_name);
+    if (device == nullptr)
       throw TransportFailure("the probe", fmt::format("could not find the device '{}'", job.device_name));
-    }
-    check_transport(job, devices[job.device]);
+    check_transport(job, *device);
   });
   say({Kind::done});
 }

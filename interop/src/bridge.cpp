@@ -65,6 +65,7 @@ struct Bridge::State {
 Bridge::State::State(const BridgeOptions& options) : workarounds(options.disabled_workarounds) {
   gl::load();
   gl = gl::context_info();
+  detail::prepare_gl_sharing(workarounds);
   detail::Prober prober(options.probe, gl, workarounds);
   const DeviceInfo info = pick_device(options, prober);
 

@@ -16,6 +16,7 @@ enum class WorkaroundId {
   vulkan_on_own_thread,
   touch_after_release,
   restore_layer_list,
+  global_gl_symbols,
 };
 
 /// The workarounds that are in force.

@@ -14,7 +14,7 @@
 namespace tandem {
 
 std::span<const Workaround> workarounds() {
-  static constexpr std::array<Workaround, 8> all{{
+  static constexpr std::array<Workaround, 9> all{{
       {"ignore-extension-list", "NVIDIA 580 under GLX", "cl_khr_gl_sharing works although it is not listed"},
       {"finish-before-acquire", "any with cl_khr_gl_event",
        "a busy GPU gives kernels stale data if GL was only flushed before the acquire"},
@@ -28,6 +28,8 @@ std::span<const Workaround> workarounds() {
        "glGetBufferSubData repeats its last answer for external memory that only OpenCL has written since"},
       {"restore-layer-list", "ocl-icd 2.3",
        "the loader cuts OPENCL_LAYERS short in place, so the probe would run under the first layer only"},
+      {"global-gl-symbols", "Intel compute runtime, AMD ROCm and rusticl",
+       "the driver looks for GL in the global symbol scope, and refuses the context or crashes without it"},
   }};
   return all;
 }

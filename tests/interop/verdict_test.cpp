@@ -2,7 +2,10 @@
 
 #include <csignal>
 
+#include <support/virtual_display.hpp>
 #include "probe/verdict_cache.hpp"
+
+#include "probe/protocol.hpp"
 #include "rig.hpp"
 
 namespace tandem::test {
@@ -108,6 +111,31 @@ TEST_F(Verdicts, WithoutTheProbeProgramMeanHostCopyAndSayWhy) {
   options.probe.program = "false";
   EXPECT_THAT(start().reason, HasSubstr("exited with status 1"));
   EXPECT_TRUE(std::filesystem::is_empty(cache.path()));
+}
+
+TEST_F(Verdicts, OfAGlxProgramAreProbedOnX11InAWaylandSession) {
+  if (!find_program("Xvfb")) GTEST_SKIP() << "Xvfb is not installed";
+  context.reset();
+  const VirtualDisplay display;
+  context = probe::ProbeContext::windowed();
+  ASSERT_TRUE(context);
+  // This stands in for a GLFW that takes Wayland unless the session is said to be X11's.
+  const Scratch folder;
+  std::filesystem::create_symlink(executable_directory() / "tandem-probe", folder / "probe.real");
+  options.probe.program = folder.write("probe", R"(#!/bin/sh
+    [ "$XDG_SESSION_TYPE" = x11 ] || unset DISPLAY
+    exec "$0.real" "$@")");
+  std::filesystem::permissions(options.probe.program, std::filesystem::perms::owner_all);
+  expect_right_picture(TransportKind::gl_sharing, "intact");
+  context.reset();
+}
+
+TEST(Counterpart, OfADeviceIsFoundInAListOfAnotherLength) {
+  const std::vector<DeviceInfo> devices{{.name = "Radeon"}, {.name = "RTX"}, {.name = "RTX"}};
+  EXPECT_EQ(detail::find_counterpart(devices, 2, "RTX"), &devices[2]);
+  EXPECT_EQ(detail::find_counterpart(devices, 0, "RTX"), &devices[1]);
+  EXPECT_EQ(detail::find_counterpart(devices, 7, "Radeon"), &devices.front());
+  EXPECT_EQ(detail::find_counterpart(devices, 0, "Iris"), nullptr);
 }
 
 TEST_F(Verdicts, AgainstANamedTransportAreAnError) {

@@ -19,6 +19,10 @@ struct NativeContext {
 /// The context that is current on this thread, whoever made it.
 std::optional<NativeContext> current_context();
 
+/// Puts the functions of GL and of its loaded window systems in the global symbol scope, for good. Toolkits
+/// load them privately, and so does a process that has Tandem in a plug-in.
+void make_symbols_global();
+
 using Function = void (*)();
 
 /// The address of a GL function, from the window system of the current context.

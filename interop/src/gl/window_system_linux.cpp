@@ -33,6 +33,15 @@ std::optional<NativeContext> current_context() {
                        get_context};
 }
 
+void make_symbols_global() {
+  for (const char* library : {"libGLX.so.0", "libGL.so.1", "libEGL.so.1"})
+    dlopen(library, RTLD_LAZY | RTLD_GLOBAL | RTLD_NOLOAD);
+  // A program that takes every GL function from its window system has not loaded this one.
+  dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_GLOBAL);
+  // ROCm up to 6.2 looks for MesaGLInteropGLX*. This comes last, so that its own GL functions stay shadowed.
+  dlopen("libGLX_mesa.so.0", RTLD_LAZY | RTLD_GLOBAL | RTLD_NOLOAD);
+}
+
 Function find_function(const char* name) {
   if (eglGetCurrentContext() != EGL_NO_CONTEXT) return eglGetProcAddress(name);
   const auto get_address = glx_function<Function(const char*)>("glXGetProcAddressARB");

@@ -31,21 +31,30 @@ std::string advice_for(const Verdict& verdict, const DeviceInfo& device, const g
   const bool is_context = verdict.stage == "context creation";
   if (verdict.stage == "the probe")
     return "Keep the tandem-probe that was built with this program beside it, or in PATH.";
+  if (device.kind == DeviceKind::cpu) return "Nothing needs mending: a CPU device works through copies.";
   if (verdict.stage == "Vulkan")
     return "Install the Vulkan loader (Debian and Ubuntu: libvulkan1) and the card's Vulkan driver.";
   if (verdict.is_provisional) return "The card may be busy or full. It is tried again at the next start.";
-  if (verdict.code == CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR ||
-      (device.kind != DeviceKind::cpu && !seem_one_card(device, gl))) {
-    return "OpenGL runs on another card than OpenCL. Choose the device on OpenGL's card, or move OpenGL with "
-           "DRI_PRIME=1 or, on NVIDIA, __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.";
+  if (gl.is_software) {
+    return "OpenGL runs in software, and not on OpenCL's card. Install the card's OpenGL driver; on a "
+           "virtual or remote display, try --headless.";
+  }
+  const std::string pairing =
+      "Choose the device on OpenGL's card, or move OpenGL with DRI_PRIME=1 or, on NVIDIA, "
+      "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.";
+  if (!seem_one_card(device, gl)) return "OpenGL runs on another card than OpenCL. " + pairing;
+  // Only UUIDs tell two cards of one maker apart.
+  if (verdict.code == CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR && !(device.uuid && gl.uuid)) {
+    return "OpenGL may run on another card than OpenCL. " + pairing +
+           " With only one card, update the drivers of both.";
   }
   if (is_context && verdict.code == CL_INVALID_OPERATION) {
     return gl.window_system == gl::WindowSystem::egl
                ? "This driver may share only under GLX, in an X11 window."
                : "This driver may share only under EGL: headless, or in a Wayland window.";
   }
-  if (device.kind == DeviceKind::cpu) return "Nothing needs mending: a CPU device works through copies.";
-  return "Update the driver. If that does not help, send its maker what tandem-probe prints.";
+  return "Update the drivers of OpenCL and OpenGL. If that does not help, send their maker what tandem-probe "
+         "prints.";
 }
 
 }  // namespace tandem::detail

@@ -133,9 +133,12 @@ void PatternCheck::check(GlObject object, int rounds) {
   std::vector<std::byte> found(object.bytes);
   Subject subject(*this, std::move(object));
   for (int round = 0; round < rounds; ++round) {
-    const std::vector<std::byte> sent = make_pattern(found.size(), 2 * round);
+    // Mesa may keep a clear as a mark beside the texels, and not every OpenCL driver has it resolved.
+    const bool clears = subject.object().layout && round == rounds - 1;
+    const std::vector<std::byte> sent =
+        clears ? std::vector<std::byte>(found.size()) : make_pattern(found.size(), 2 * round);
     const std::vector<std::byte> reply = make_pattern(found.size(), 2 * round + 1);
-    write_gl(sent, subject.object(), whole);
+    clears ? clear_texture(subject.object()) : write_gl(sent, subject.object(), whole);
     begin("acquire");
     subject.to_cl(true);
     exchange_in_cl(subject, found, reply);

@@ -18,7 +18,7 @@ class PatternCheck {
 
   /// From now on the patterns pass through kernels, as users' data does, and not just through transfers.
   void use_kernels();
-  /// Allocates the planned object, checks it, and frees it.
+  /// Allocates the planned object, checks it, and frees it. In a texture's last round, GL clears it.
   void check(GlObject object, int rounds);
   /// The median time to take a buffer of this size from GL, change it, and give it back.
   Milliseconds time_hand_over(Bytes bytes);

@@ -84,12 +84,15 @@ Prober::Run Prober::run(const ProbeJob& job) const {
       options_.program.empty() ? find_probe_program() : options_.program;
   if (!program) return unstarted("the program tandem-probe was not found");
   if (Clock::now() >= deadline_) return unstarted("the probe had no time left for it");
+  ChildOptions start{
+      .program = *program,
+      .arguments = {"--job", encode(job)},
+      .environment = {{"OPENCL_LAYERS", opencl_layers(workarounds_.has(WorkaroundId::restore_layer_list))}}};
+  // A GLFW that knows both X11 and Wayland goes by the session's type, and has no GLX on Wayland.
+  if (job.window_system == gl::WindowSystem::glx) start.environment.emplace_back("XDG_SESSION_TYPE", "x11");
   std::optional<ChildProcess> child;
   try {
-    child.emplace(ChildOptions{.program = *program,
-                               .arguments = {"--job", encode(job)},
-                               .environment = {{"OPENCL_LAYERS", opencl_layers(workarounds_.has(
-                                                                     WorkaroundId::restore_layer_list))}}});
+    child.emplace(start);
   } catch (const Error& error) {
     return unstarted(error.what());
   }
@@ -208,9 +211,13 @@ DeviceInfo Prober::pair(std::span<const DeviceInfo> devices, bool may_probe) {
   if (!record && may_probe) {
     const Run result = run(job());
     const auto answer = std::ranges::find(result.messages, MessageKind::device, &ProbeMessage::kind);
+    const DeviceInfo* const named =
+        answer != result.messages.end()
+            ? find_counterpart(devices, static_cast<std::size_t>(answer->number), answer->text)
+            : nullptr;
     record = {.key = question,
-              .verdict = {.works = answer != result.messages.end(), .is_provisional = result.is_provisional}};
-    if (record->verdict.works) record->device = static_cast<std::size_t>(answer->number);
+              .verdict = {.works = named != nullptr, .is_provisional = result.is_provisional}};
+    if (named != nullptr) record->device = named->index;
     confirm(*record);
   }
   return record && record->device && *record->device < devices.size() ? devices[*record->device]

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <utility>
 
 #include <tandem/core/error.hpp>
@@ -67,6 +68,13 @@ std::optional<ProbeMessage> decode_message(std::string_view line) {
 }
 
 }  // namespace
+
+const DeviceInfo* find_counterpart(std::span<const DeviceInfo> devices, std::size_t index,
+                                   std::string_view name) {
+  if (index < devices.size() && devices[index].name == name) return &devices[index];
+  const auto named = std::ranges::find(devices, name, &DeviceInfo::name);
+  return named != devices.end() ? &*named : nullptr;
+}
 
 std::vector<ImageLayout> probed_textures() {
   std::vector<ImageLayout> layouts;

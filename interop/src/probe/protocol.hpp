@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +13,7 @@
 namespace tandem::detail {
 
 /// Goes up with any change to what is probed or how it is told, which voids cached verdicts.
-inline constexpr int probe_version = 1;
+inline constexpr int probe_version = 2;
 
 /// One job for a child, which gets it as the value of `--job`.
 struct ProbeJob {
@@ -40,7 +41,7 @@ struct ProbeMessage {
     texture,  ///< What follows concerns texture `number`; past the last, the transport again.
     failure,  ///< Of `stage`, with the code `number`, for the reason `text`.
     timing,   ///< A hand-over takes `number` microseconds.
-    device,   ///< Device `number` runs GL.
+    device,   ///< Device `number`, called `text`, runs GL.
     done,
   };
 
@@ -49,6 +50,11 @@ struct ProbeMessage {
   long number = 0;
   std::string text;
 };
+
+/// The device that another process has listed at `index`, as `name`. Its list may be longer or shorter, if
+/// one of the two started OpenCL before Tandem could enable rusticl. Null if there is none of that name.
+const DeviceInfo* find_counterpart(std::span<const DeviceInfo> devices, std::size_t index,
+                                   std::string_view name);
 
 /// A small texture of each format, 2D and then 3D, with sizes that no alignment fits.
 std::vector<ImageLayout> probed_textures();

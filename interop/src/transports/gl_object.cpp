@@ -99,7 +99,7 @@ void allocate_texture(GlObject& object) {
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
     glTextureParameteri(object.name, axis, GL_CLAMP_TO_EDGE);
   }
-  glClearTexImage(object.name, 0, format.channels, format.type, nullptr);
+  clear_texture(object);
 }
 
 struct PixelDirection {
@@ -176,6 +176,11 @@ void clear_new_buffer(const GlObject& object) {
   if (buffer_size(object.name) != object.bytes) throw_refused(object);
   glClearNamedBufferData(object.name, object.bytes % 4 == 0 ? GL_R32UI : GL_R8UI, GL_RED_INTEGER,
                          GL_UNSIGNED_BYTE, nullptr);
+}
+
+void clear_texture(const GlObject& object) {
+  const GlFormat& format = gl_format(object.layout->format);
+  glClearTexImage(object.name, 0, format.channels, format.type, nullptr);
 }
 
 GlObject inspect_buffer(std::string label, gl::Name buffer) {

@@ -43,6 +43,8 @@ GlObject plan_texture(std::string label, const ImageLayout& layout);
 void allocate_plainly(GlObject& object);
 /// Fills a new buffer with zeros, having checked that GL granted it.
 void clear_new_buffer(const GlObject& object);
+/// Sets every texel to zeros.
+void clear_texture(const GlObject& object);
 
 // The user's objects. These throw `invalid_argument` or `unsupported`.
 GlObject inspect_buffer(std::string label, gl::Name buffer);

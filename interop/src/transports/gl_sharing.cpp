@@ -21,16 +21,28 @@ class GlSharing final : public AcquiringTransport {
   std::unique_ptr<Link> link(const GlObject& object) override {
     // The driver must find the storage really there.
     glFinish();
-    if (object.layout) return std::make_unique<Link>(import_texture(object));
-    cl_int status = CL_SUCCESS;
-    ClMemory memory(clCreateFromGLBuffer(cl().context, CL_MEM_READ_WRITE, object.name, &status));
-    check_stage("import", status);
-    return std::make_unique<Link>(std::move(memory));
+    return std::make_unique<Link>(object.layout ? import_texture(object) : import_buffer(object));
   }
 
   void wait_for_gl() override { flush_suffices_ ? glFlush() : glFinish(); }
 
  private:
+  ClMemory import_buffer(const GlObject& object) const {
+    // ROCm binds the buffer in the program's own context, and leaves it so.
+    GLint bound = 0;
+    glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &bound);
+    cl_int status = CL_SUCCESS;
+    ClMemory memory(clCreateFromGLBuffer(cl().context, CL_MEM_READ_WRITE, object.name, &status));
+    glBindBuffer(GL_ARRAY_BUFFER, static_cast<GLuint>(bound));
+    check_stage("import", status);
+
+    // Some drivers keep only 32 bits of the size, and others round it up.
+    std::size_t bytes = 0;
+    check_stage("import", clGetMemObjectInfo(memory.get(), CL_MEM_SIZE, sizeof bytes, &bytes, nullptr));
+    if (bytes < object.bytes) throw TransportFailure("import", "gave a buffer that is too small");
+    return memory;
+  }
+
   ClMemory import_texture(const GlObject& object) const {
     const GLenum target = object.is_3d() ? GL_TEXTURE_3D : GL_TEXTURE_2D;
     GLint bound = 0;
@@ -56,6 +68,10 @@ class GlSharing final : public AcquiringTransport {
 };
 
 }  // namespace
+
+void prepare_gl_sharing(const WorkaroundSet& workarounds) {
+  if (workarounds.has(WorkaroundId::global_gl_symbols)) gl::make_symbols_global();
+}
 
 std::vector<cl_context_properties> sharing_properties(cl_platform_id platform) {
   const gl::NativeContext gl = gl::current_context().value_or(gl::NativeContext{});

@@ -6,6 +6,9 @@
 
 namespace tandem::detail {
 
+/// Must come before any sharing context or query in this process.
+void prepare_gl_sharing(const WorkaroundSet& workarounds);
+
 /// The properties of a context that shares with the current GL context, ending in 0.
 std::vector<cl_context_properties> sharing_properties(cl_platform_id platform);
 
