@@ -37,7 +37,8 @@ std::vector<LayerRule> layer_rules() {
           {"interop/include", {loaders}},
           {"engine/include", {loaders}},
           {"engine", {}},
-          {"samples", {}}};
+          {"samples", {}},
+          {"self_test", {windows}}};
 }
 
 // Each include under `root` that breaks a rule, or reaches for another folder's private files.

@@ -90,6 +90,13 @@ TEST_F(Package, HelloBuildsOutsideTheCheckoutAndFindsTheInstalledProbe) {
   EXPECT_TRUE(std::filesystem::exists(scratch / "installed/bin/tandem-probe.ran"));
 }
 
+TEST_F(Package, HoldsASelfTestThatPasses) {
+  const Outcome outcome = run_to_end({.program = scratch / "installed/bin/tandem-self-test",
+                                      .arguments = {"--headless", "--patience", "200"}});
+  EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
+  EXPECT_THAT(outcome.output, testing::HasSubstr("checks passed"));
+}
+
 TEST_F(Package, LinksTheImguiThatItWasBuiltWith) {
   // Another Dear ImGui, which has neither headers nor code.
   scratch.write("other/imgui-config.cmake", "add_library(imgui::imgui INTERFACE IMPORTED)\n");
