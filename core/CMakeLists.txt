@@ -1,3 +1,4 @@
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
 find_package(ICU REQUIRED COMPONENTS uc)
 tandem_add_module(core
   src/bytes.cpp
@@ -7,7 +8,10 @@ tandem_add_module(core
   src/error.cpp
   src/text.cpp
   src/files_linux.cpp
+  src/include_expander.cpp
   src/input_watch_linux.cpp
   src/paths_linux.cpp
   src/replacement_linux.cpp)
-target_link_libraries(tandem_core PRIVATE ICU::uc)
+target_link_libraries(tandem_core PRIVATE Boost::filesystem ICU::uc)
+# It runs seldom, and Boost.Process is slow to optimise.
+set_source_files_properties(src/child_process_linux.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include <tandem/core/error.hpp>
@@ -28,13 +27,11 @@ Quantity split_quantity(std::string_view text) {
   if (body.find(',') != std::string_view::npos) {
     reject_size(text, "a comma is ambiguous; write decimals with a point, as in 1.5G");
   }
-  double number = 0;
-  const auto [end, status] = std::from_chars(body.data(), body.data() + body.size(), number);
-  if (status != std::errc() || !std::isfinite(number)) {
-    reject_size(text, "write a number and a unit, as in 512M or 1.5GiB");
-  }
-  if (number < 0) reject_size(text, "it is negative");
-  return {number, to_lower(trim(body.substr(end - body.data())))};
+  const std::size_t unit = body.find_last_of("0123456789.") + 1;
+  const std::optional<double> number = parse_number<double>(body.substr(0, unit));
+  if (!number) reject_size(text, "write a number and a unit, as in 512M or 1.5GiB");
+  if (*number < 0) reject_size(text, "it is negative");
+  return {*number, to_lower(trim(body.substr(unit)))};
 }
 
 }  // namespace

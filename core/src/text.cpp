@@ -1,6 +1,7 @@
 #include <tandem/core/text.hpp>
 
 #include <unicode/ucnv.h>
+#include <unicode/ustring.h>
 
 #include <algorithm>
 #include <new>
@@ -40,6 +41,12 @@ std::string decode_text(std::string_view bytes) {
                            bytes.data(), static_cast<std::int32_t>(bytes.size()), &status));
   if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
   return text;
+}
+
+bool is_utf8(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
 }
 
 std::string_view trim(std::string_view text) {

@@ -1,7 +1,7 @@
 #include <support/scratch.hpp>
 
 #include "fixture.hpp"
-#include "program/source_expander.hpp"
+#include "program/kernel_source.hpp"
 
 namespace tandem::test {
 
@@ -33,9 +33,9 @@ TEST_F(Building, ALogThatIgnoresLineMarksIsGivenTheRealFilesAndLines) {
   static constexpr std::array<EmbeddedFile, 1> embedded = {{{"bad.h", "one\ntwo\n"}}};
   const ProgramOptions options{.defines = {{"A", "1"}}, .embedded = embedded};
   const std::string text =
-      detail::SourceExpander(options).expand(SourceText{"main.cl", "a\n#include \"bad.h\"\nc\n"});
+      detail::KernelSource(options).expand(SourceText{"main.cl", "a\n#include \"bad.h\"\nc\n"});
   EXPECT_EQ(detail::with_real_lines(
-                "<kernel>:3:1: a\n<kernel>:6:2: two\n<kernel>:8:3: c <kernel>:1:9 <kernel>:", text),
+                "<kernel>:3:1: a\n<kernel>:7:2: two\n<kernel>:9:3: c <kernel>:1:9 <kernel>:", text),
             "main.cl:1:1: a\nbad.h:2:2: two\nmain.cl:3:3: c <kernel>:1:9 <kernel>:");
 }
 

@@ -40,6 +40,21 @@ TEST_F(OwnGl, AShaderErrorNamesTheIncludedFileAndItsLine) {
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"part.glsl:3:", "nonsense"}, [&] { app.shader(file); }));
 }
 
+TEST_F(OwnGl, CommentsChooseNoStageAndIncludeNothing) {
+  const std::filesystem::path file = scratch.write("own.glsl", R"(// No COMPUTE_STAGE here.
+    /* Nor a GEOMETRY_STAGE, nor
+    #include "absent.glsl"
+    #version 100
+    */
+    #ifdef VERTEX_STAGE
+    void main() { gl_Position = vec4(gl_VertexID); }
+    #else
+    void main() { nonsense; }
+    #endif)");
+  App app(options);
+  EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"own.glsl:9:", "nonsense"}, [&] { app.shader(file); }));
+}
+
 TEST_F(OwnGl, TheCompilersWarningsAreShownWithTheirLine) {
   const std::filesystem::path file =
       scratch.write("own.glsl", "// one\n#extension GL_no_such_thing : warn\nvoid main() {}\n");

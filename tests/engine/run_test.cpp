@@ -4,6 +4,8 @@
 
 #include "runs.hpp"
 
+#include "views/plots.hpp"
+
 namespace tandem::test {
 
 TEST_F(Runs, HelpRunsOnlyAProgramWhoseSetupIsHarmless) {
@@ -129,6 +131,20 @@ TEST_F(Runs, TheWorkingDirectoryReplacesNoShippedFile) {
   EXPECT_NO_THROW(app.shader("own.glsl"));
   EXPECT_TRUE(
       fails_with(ErrorCode::build_failed, {"working directory"}, [&] { app.program(scratch / "own.cl"); }));
+}
+
+TEST_F(Runs, APlotThatIsNoLongerFedIsForgotten) {
+  engine::Plots plots;
+  plots.add("once", 5, 0.0, 1.0);
+  plots.forget_unused(1205);
+  EXPECT_FALSE(plots.is_empty());
+  plots.forget_unused(1206);
+  EXPECT_TRUE(plots.is_empty());
+
+  for (std::uint64_t frame = 0; frame < 1000; ++frame) plots.add(std::to_string(frame), frame, 0.0, 1.0);
+  for (int i = 0; i < 256; ++i) plots.add("plot " + std::to_string(i), 1000, 0.0, 1.0);
+  EXPECT_TRUE(
+      fails_with(ErrorCode::invalid_argument, {"'more'", "256"}, [&] { plots.add("more", 1000, 0.0, 1.0); }));
 }
 
 TEST_F(Runs, APlotShowsTheExtremesOfEverySubstep) {

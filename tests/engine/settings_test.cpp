@@ -186,6 +186,59 @@ TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {
   EXPECT_EQ(read_file(file), "# as it was");
 }
 
+TEST_F(Settings, SavingKeepsEveryCommentWithItsKey) {
+  const std::filesystem::path file = scratch.write("my.toml", R"(# For the talk.
+
+[parameters]  # tuned
+
+# Less would shake.
+drag = 0.1 # not "0.2"
+
+[machine]
+# budget = "1G"
+
+device = 'card #2'
+# The projector's.
+spill_dir = "gone"
+# The end.)");
+  App app(parse({"--config", file.c_str(), "--spill-dir", "", "--device", "", "--set", "drag=0.3"}));
+  app.slider("drag", 0.5f, 0.0f, 1.0f);
+  AppOptions options = app.options();
+  options.bridge.device.device = "card #2";
+  for (int save = 0; save < 2; ++save) {
+    engine::write_settings(options, {}, engine::session_of(app).parameters());
+    EXPECT_EQ(read_file(file), R"(# For the talk.
+[machine]
+budget = "auto"
+# budget = "1G"
+device = "card #2"
+host_budget = "auto"
+policy = "forecast"
+transport = "auto"
+
+[parameters]  # tuned
+# Less would shake.
+drag = 0.3  # not "0.2"
+
+[view]
+# The projector's.
+# The end.
+)");
+  }
+}
+
+TEST_F(Settings, AFilePastALimitIsRefused) {
+  std::string key = "a";
+  for (int part = 1; part < 40'000; ++part) key += part % 2 == 0 ? ".a" : ".'b'";
+  for (const std::string& line : {key + " = 1", "[" + key + "]", "a = {" + key + " = 1}"}) {
+    const std::filesystem::path file = scratch.write("my.toml", "# . . .\n" + line);
+    EXPECT_TRUE(
+        fails_with(ErrorCode::usage, {"my.toml:2", "16"}, [&] { parse({"--config", file.c_str()}); }));
+  }
+  EXPECT_TRUE(
+      fails_with(ErrorCode::file_format, {"/dev/zero", "1 MiB"}, [&] { parse({"--config", "/dev/zero"}); }));
+}
+
 TEST_F(Settings, AStaleSavedParameterIsOnlyAWarning) {
   const std::filesystem::path file =
       scratch.write("tandem/demo.toml", "\xEF\xBB\xBF[parameters]\r\ndrag = 7\r\n");

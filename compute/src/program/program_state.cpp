@@ -28,7 +28,7 @@ ProgramState::ProgramState(Driver& driver, ProgramOrigin origin, ProgramOptions 
 
 void ProgramState::build() {
   const Journal::Span span(driver_.journal(), Activity::wait, fmt::format("built '{}'", name_));
-  SourceExpander expander(options_);
+  KernelSource expander(options_);
   std::string text;
   try {
     text = expander.expand(origin_);

@@ -4,8 +4,8 @@
 
 #include "anchor.hpp"
 #include "driver/driver.hpp"
+#include "program/kernel_source.hpp"
 #include "program/signature.hpp"
-#include "program/source_expander.hpp"
 
 namespace tandem::detail {
 

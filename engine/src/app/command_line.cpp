@@ -22,8 +22,8 @@ Error wrong_value(Text text, std::string_view wanted) {
 
 template <class T>
 T number_within(Text text, T min, T max) {
-  const std::optional<T> value = parse_number<T>(trim(text));
-  if (!value || *value < min || *value > max) {
+  const std::optional<T> value = parse_number_within(text, min, max);
+  if (!value) {
     throw wrong_value(
         text, fmt::format("a {}number from {} to {}", std::is_integral_v<T> ? "whole " : "", min, max));
   }
@@ -67,6 +67,12 @@ class FlagParser {
       throw Error(ErrorCode::usage, "", fmt::format("{}. --help lists the flags.", error.what()));
     }
     return std::nullopt;
+  }
+
+  /// What followed `--report`, even if `parse` refused another word.
+  std::filesystem::path report() const {
+    const CLI::results_t& files = cli_.get_option("--report")->results();
+    return files.empty() || files.back().starts_with('-') ? "" : files.back();
   }
 
   void apply(AppOptions& options) const {
@@ -159,39 +165,38 @@ class FlagParser {
   std::vector<std::function<void(AppOptions&)>> steps_;
 };
 
-}  // namespace
-
-CommandLine parse_command_line(const AppInfo& program, int argc, const char* const* argv, const Logger& log) {
-  AppOptions defaults{.name = program.name};
-  defaults.bridge.device.log = log;
-  FlagParser parser(program);
-  if (std::optional<std::string> help = parser.parse(argc, argv)) return {defaults, std::move(help)};
-
-  // The flags say which settings to read, and then win over them.
+/// The flags say which settings to read, and then win over them.
+AppOptions options_from(const FlagParser& parser, const AppOptions& defaults) {
   AppOptions flags = defaults;
   parser.apply(flags);
   AppOptions options = defaults;
   std::error_code absent;
   if (!flags.settings.empty()) {
     read_settings(flags.settings, true, options);
-  } else if (const auto saved = saved_settings_path(program.name);
+  } else if (const auto saved = saved_settings_path(defaults.name);
              flags.is_interactive() && std::filesystem::exists(saved, absent)) {
-    log.info(fmt::format("using the settings saved in '{}'", saved.string()));
+    defaults.bridge.device.log.info(fmt::format("using the settings saved in '{}'", saved.string()));
     read_settings(saved, false, options);
   }
   parser.apply(options);
-  return {std::move(options)};
+  return options;
 }
 
-std::filesystem::path find_report_flag(int argc, const char* const* argv) {
-  constexpr std::string_view joined = "--report=";
-  std::string_view file;
-  for (int i = 1; i < argc && argv[i] != std::string_view("--"); ++i) {
-    const std::string_view word = argv[i];
-    if (word.starts_with(joined)) file = word.substr(joined.size());
-    if (word == "--report") file = i + 1 < argc && argv[i + 1][0] != '-' ? argv[i + 1] : "";
+}  // namespace
+
+CommandLine parse_command_line(const AppInfo& program, int argc, const char* const* argv, const Logger& log,
+                               std::filesystem::path* refused_report) {
+  CommandLine line{.options = {.name = program.name}};
+  line.options.bridge.device.log = log;
+  FlagParser parser(program);
+  try {
+    line.help = parser.parse(argc, argv);
+    if (!line.help) line.options = options_from(parser, line.options);
+  } catch (const Error&) {
+    if (refused_report != nullptr) *refused_report = parser.report();
+    throw;
   }
-  return file;
+  return line;
 }
 
 }  // namespace tandem::engine

@@ -13,10 +13,9 @@ struct CommandLine {
   std::optional<std::string> help;
 };
 
-/// Reads the flags, over the settings file that they name or that an interactive run finds. Throws `usage`.
-CommandLine parse_command_line(const AppInfo& program, int argc, const char* const* argv, const Logger& log);
-
-/// The file that `--report` names, whatever is wrong with the other flags. Empty if there is none.
-std::filesystem::path find_report_flag(int argc, const char* const* argv);
+/// Reads the flags, over the settings file that they name or that an interactive run finds. Throws `usage`,
+/// after setting `refused_report` to the file that `--report` names, so that the refusal can be reported.
+CommandLine parse_command_line(const AppInfo& program, int argc, const char* const* argv, const Logger& log,
+                               std::filesystem::path* refused_report = nullptr);
 
 }  // namespace tandem::engine

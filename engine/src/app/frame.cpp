@@ -67,7 +67,7 @@ Viewport Frame::viewport(const ViewportOptions& options) {
   return {session(), session().graphics().viewports.open(options)};
 }
 
-void Frame::plot(std::string_view name, double value) { session().plots().add(name, time(), value); }
+void Frame::plot(std::string_view name, double value) { session().plots().add(name, index(), time(), value); }
 
 ButtonState Frame::key(char character) const {
   return session().input().key(static_cast<char>(std::tolower(static_cast<unsigned char>(character))));

@@ -36,19 +36,15 @@ std::string accepted_values(const Control& control) {
 // Each reader returns false, and changes nothing, if the text does not suit the control.
 
 template <class T>
-bool read_value(std::string_view text, SliderControl<T>& slider) {
-  const std::optional<T> value = parse_number<T>(text);
-  if (!value || *value < slider.min || *value > slider.max) return false;
-  slider.state->value = *value;
-  return true;
-}
-
-template <class T>
 bool store(const std::optional<T>& parsed, T& value) {
   value = parsed.value_or(value);
   return parsed.has_value();
 }
 
+template <class T>
+bool read_value(std::string_view text, SliderControl<T>& slider) {
+  return store(parse_number_within(text, slider.min, slider.max), slider.state->value);
+}
 bool read_value(std::string_view text, CheckboxControl& box) {
   return store(parse_switch(text), box.state->value);
 }

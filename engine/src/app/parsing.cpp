@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
+#include <cmath>
 
 #include <tandem/core/error.hpp>
 #include <tandem/core/text.hpp>
@@ -44,14 +44,11 @@ std::optional<bool> parse_switch(std::string_view text) {
 
 std::optional<Color> parse_color(std::string_view text) {
   if (text.starts_with('#')) text.remove_prefix(1);
-  std::uint32_t digits = 0;
-  const char* const begin = std::to_address(text.begin());
-  const char* const end = begin + text.size();
-  if ((text.size() != 6 && text.size() != 8) || std::from_chars(begin, end, digits, 16).ptr != end)
-    return std::nullopt;
-  if (text.size() == 6) return Color::hex(digits);
-  Color color = Color::hex(digits >> 8);
-  color.alpha = static_cast<float>(digits & 0xFFU) / 255.0f;
+  const std::optional<std::uint32_t> digits = parse_number<std::uint32_t>(text, 16);
+  if (!digits || text.starts_with('+') || (text.size() != 6 && text.size() != 8)) return std::nullopt;
+  if (text.size() == 6) return Color::hex(*digits);
+  Color color = Color::hex(*digits >> 8);
+  color.alpha = static_cast<float>(*digits & 0xFFU) / 255.0f;
   return color;
 }
 

@@ -1,25 +1,21 @@
 #pragma once
 
-#include <charconv>
-#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
 #include <glm/vec2.hpp>
 
+#include <tandem/core/text.hpp>
 #include <tandem/engine/color.hpp>
 
 namespace tandem::engine {
 
-/// A finite number that fills all of `text`, in any locale.
+/// The number that is all of `text`, if it lies from `min` to `max`. NaN never does.
 template <class T>
-std::optional<T> parse_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-  return value;
+std::optional<T> parse_number_within(std::string_view text, T min, T max) {
+  const std::optional<T> value = parse_number<T>(trim(text));
+  return value && *value >= min && *value <= max ? value : std::nullopt;
 }
 
 /// A whole number below 2^53, so that a few can be added without overflow; also as "2e6", or as "64k" or

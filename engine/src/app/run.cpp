@@ -70,12 +70,14 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   });
   const engine::StopSignals signals;
   std::optional<App> app;
+  std::filesystem::path report;
   const std::optional<Failure> failure = attempt([&] {
-    engine::CommandLine command_line = engine::parse_command_line(program, argc, argv, log);
+    engine::CommandLine command_line = engine::parse_command_line(program, argc, argv, log, &report);
     if (command_line.help) {
       put(stdout, *command_line.help + describe_parameters(program, body));
       return require_printed();
     }
+    report = command_line.options.report;
     command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
     body(app.emplace(std::move(command_line.options)));
     require_printed();
@@ -90,7 +92,7 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   put(stderr, fmt::format("{}: {}\n", program.name, failure->message));
   const std::optional<Failure> later = attempt([&] {
     if (app) return app->close(failure->redacted);
-    engine::report_refusal(engine::find_report_flag(argc, argv), *failure, {argv, argv + argc});
+    engine::report_refusal(report, *failure, {argv, argv + argc});
   });
   if (later && later->message != failure->message) log.warning(later->message);
   return failure->is_wrong_usage ? 2 : 1;

@@ -216,6 +216,7 @@ void Session::end_frame() {
   outputs_.end_frame(Clock::now() - frame_start_);
   if (options_.turntable) cameras_.turn(360.0f / static_cast<float>(*options_.frames));
   ++playback_.frame;
+  plots_.forget_unused(playback_.frame);
 }
 
 // A signal leaves a picture time to be finished, but does not wait for the rest of a huge file.

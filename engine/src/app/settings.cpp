@@ -2,13 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
-#include <cmath>
-#include <concepts>
 #include <limits>
-#include <sstream>
 
 #include <tandem/core/detail/replacement.hpp>
 #include <tandem/core/files.hpp>
@@ -18,6 +14,7 @@
 #include "app/machine_settings.hpp"
 #include "app/overloaded.hpp"
 #include "app/parsing.hpp"
+#include "app/toml_document.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -35,8 +32,7 @@ std::string node_text(const toml::node& node) {
 
 template <class Number>
 Number node_number(const toml::node& node, Number min, Number max) {
-  const std::optional<Number> value = parse_number<Number>(node_text(node));
-  if (value && *value >= min && *value <= max) return *value;
+  if (const std::optional<Number> value = parse_number_within(node_text(node), min, max)) return *value;
   throw settings_problem(fmt::format("'{}' is not a number from {} to {}.", node_text(node), min, max));
 }
 
@@ -154,63 +150,69 @@ class SettingsReader {
   AppOptions& options_;
 };
 
-bool is_toml_for(const std::string& quoted, const std::string& text) {
-  try {
-    return toml::parse("text = " + quoted)["text"].value<std::string>() == text;
-  } catch (const toml::parse_error&) {
-    return false;
+/// The double with the fewest digits that reads back as `value`, so that 0.1f is saved as 0.1.
+double shortest_double(float value) { return parse_number<double>(fmt::format("{}", value)).value_or(value); }
+
+toml::table camera_table(const Camera& camera) {
+  return toml::table{{"mode", camera.mode == CameraMode::flat ? "flat" : "orbit"},
+                     {"target", toml::array{camera.target.x, camera.target.y, camera.target.z}},
+                     {"distance", shortest_double(camera.distance)},
+                     {"yaw", shortest_double(camera.yaw)},
+                     {"pitch", shortest_double(camera.pitch)},
+                     {"field_of_view", shortest_double(camera.field_of_view)}};
+}
+
+toml::table view_table(const AppOptions& options, const std::map<std::string, Camera>& cameras) {
+  toml::table view;
+  toml::table named_cameras;
+  for (const auto& [name, camera] : cameras) {
+    if (camera.distance <= 0.0f) continue;
+    if (name.empty()) view = camera_table(camera);
+    if (!name.empty()) named_cameras.insert(name, camera_table(camera));
   }
+  toml::table transfer_functions;
+  for (const auto& [replaced, shown] : options.transfer_functions) transfer_functions.insert(replaced, shown);
+  if (options.size) view.insert("size", fmt::format("{}x{}", options.size->x, options.size->y));
+  if (!named_cameras.empty()) view.insert("cameras", std::move(named_cameras));
+  if (!transfer_functions.empty()) view.insert("transfer_functions", std::move(transfer_functions));
+  return view;
 }
 
-std::string toml_string(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  // toml++ escapes bytes that are not UTF-8 as characters, and those would be read as another name.
-  if (!is_toml_for(out.str(), text)) {
-    throw Error(
-        ErrorCode::file_format, text,
-        fmt::format("cannot save the settings: '{}' is not UTF-8, which TOML requires. Rename it.", text));
+toml::table parameter_table(const Parameters& parameters) {
+  toml::table table;
+  for (const DeclaredParameter& parameter : parameters.all()) {
+    // A default that depends on the device should go on doing so.
+    if (std::holds_alternative<ButtonControl>(parameter.control) ||
+        (std::holds_alternative<Constant>(parameter.control) && !parameter.assigned)) {
+      continue;
+    }
+    std::visit(Overloaded{[&](float number) { table.insert(parameter.name, shortest_double(number)); },
+                          [&](const auto& other) { table.insert(parameter.name, other); }},
+               parameter.value());
   }
-  return out.str();
-}
-
-std::string toml_key(const std::string& name) {
-  const bool is_bare =
-      !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
-  return is_bare ? name : toml_string(name);
-}
-
-// TOML takes "-0" for an integer, and would lose its sign.
-std::string toml_float(std::floating_point auto value) {
-  return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
-}
-
-std::string camera_lines(const Camera& camera) {
-  if (camera.distance <= 0.0f) return {};
-  return fmt::format(
-      "mode = \"{}\"\ntarget = [{}, {}, {}]\ndistance = {}\nyaw = {}\npitch = {}\nfield_of_view = {}\n",
-      camera.mode == CameraMode::flat ? "flat" : "orbit", toml_float(camera.target.x),
-      toml_float(camera.target.y), toml_float(camera.target.z), camera.distance, toml_float(camera.yaw),
-      toml_float(camera.pitch), camera.field_of_view);
+  return table;
 }
 
 // A file that the next start refused would keep the program from starting at all.
 void require_readable(const std::string& text, const std::filesystem::path& file) {
   try {
     AppOptions unused;
-    SettingsReader(file, true, unused).read(toml::parse(text));
-  } catch (const std::runtime_error& refusal) {
+    if (text.size() > mib) throw settings_problem("they pass the limit of 1 MiB.");
+    SettingsReader(file, true, unused).read(parse_toml(text, file.string()));
+  } catch (const Error& refusal) {
     throw Error(
         ErrorCode::file_format, file.string(),
-        fmt::format("the settings are not saved, as they could not be read again: {}", refusal.what()));
+        fmt::format("the settings are not saved, as they could not be read again: {}", refusal.marked()));
   }
 }
 
-void require_settings_or_nothing(const std::filesystem::path& file) {
-  if (replaced_start(file, 1).empty()) return;
+/// The text that saving would replace. Throws unless that is settings or nothing.
+std::string replaced_settings(const std::filesystem::path& file) {
+  if (replaced_start(file, 1).empty()) return {};
   try {
     AppOptions unused;
     read_settings(file, true, unused);
+    return read_text_file(file);
   } catch (const Error& refusal) {
     throw Error(
         ErrorCode::file_format, file.string(),
@@ -228,49 +230,20 @@ std::filesystem::path saved_settings_path(const std::string& program) {
 }
 
 void read_settings(const std::filesystem::path& file, bool was_asked_for, AppOptions& options) {
-  try {
-    SettingsReader(file, was_asked_for, options).read(toml::parse(read_text_file(file)));
-  } catch (const toml::parse_error& error) {
-    throw Error(ErrorCode::usage, file.string(),
-                fmt::format("{}:{}: this is not TOML ({}). Mend the line, or remove the file.", file.string(),
-                            error.source().begin.line, excerpt(error.description())));
-  }
+  SettingsReader(file, was_asked_for, options).read(parse_toml(read_text_file(file, mib), file.string()));
 }
 
-// The file is laid out here rather than by toml++, which would sort the keys and print a float to 17 digits.
 void write_settings(const AppOptions& options, const std::map<std::string, Camera>& cameras,
                     const Parameters& parameters) {
-  std::string text = "[machine]\n";
+  toml::table machine;
   for (const MachineSetting& setting : machine_settings()) {
-    if (const std::string value = setting.get(options); !value.empty())
-      text += fmt::format("{} = {}\n", setting.key, toml_string(value));
+    if (const std::string value = setting.get(options); !value.empty()) machine.insert(setting.key, value);
   }
-  text += "\n[view]\n";
-  if (options.size) text += fmt::format("size = \"{}x{}\"\n", options.size->x, options.size->y);
-  for (const auto& [name, camera] : cameras) {
-    if (!name.empty()) text += fmt::format("\n[view.cameras.{}]\n", toml_key(name));
-    text += camera_lines(camera);
-  }
-  if (!options.transfer_functions.empty()) text += "\n[view.transfer_functions]\n";
-  for (const auto& [replaced, shown] : options.transfer_functions)
-    text += fmt::format("{} = {}\n", toml_string(replaced), toml_string(shown));
-  text += "\n[parameters]\n";
-  for (const DeclaredParameter& parameter : parameters.all()) {
-    // A default that depends on the device should go on doing so.
-    if (std::holds_alternative<ButtonControl>(parameter.control) ||
-        (std::holds_alternative<Constant>(parameter.control) && !parameter.assigned)) {
-      continue;
-    }
-    const std::string value =
-        std::visit(Overloaded{[](const std::string& words) { return toml_string(words); },
-                              [](float number) { return toml_float(number); },
-                              [](const auto& other) { return fmt::format("{}", other); }},
-                   parameter.value());
-    text += fmt::format("{} = {}\n", toml_key(parameter.name), value);
-  }
-
+  const toml::table settings{{"machine", std::move(machine)},
+                             {"view", view_table(options, cameras)},
+                             {"parameters", parameter_table(parameters)}};
+  const std::string text = format_toml(settings, replaced_settings(options.settings));
   require_readable(text, options.settings);
-  require_settings_or_nothing(options.settings);
   std::error_code reported_by_the_write;
   std::filesystem::create_directories(options.settings.parent_path(), reported_by_the_write);
   write_file(options.settings, text);

@@ -18,23 +18,26 @@ ShaderProgram::ShaderProgram(GlslFile vertex, GlslFile fragment, std::string pre
 
 void ShaderProgram::rebuild() {
   read_.clear();
-  GlslAssembler assembler(preamble_, read_);
-  const std::string text = assembler.text_of(vertex_);
+  const GlslSource vertex(vertex_, preamble_, read_);
+  std::optional<GlslSource> fragment;
+  if (fragment_.path != vertex_.path) fragment.emplace(fragment_, preamble_, read_);
   gl::ProgramSources sources;
-  if (text.find("COMPUTE_STAGE") != std::string::npos) {
-    sources.compute = assembler.assemble(vertex_, "COMPUTE_STAGE");
+  if (vertex.mentions("COMPUTE_STAGE")) {
+    sources.compute = vertex.stage("COMPUTE_STAGE");
   } else {
-    sources.vertex = assembler.assemble(vertex_, "VERTEX_STAGE");
-    sources.fragment = assembler.assemble(fragment_, "FRAGMENT_STAGE");
-    if (text.find("GEOMETRY_STAGE") != std::string::npos)
-      sources.geometry = assembler.assemble(vertex_, "GEOMETRY_STAGE");
+    sources.vertex = vertex.stage("VERTEX_STAGE");
+    sources.fragment = (fragment ? *fragment : vertex).stage("FRAGMENT_STAGE");
+    if (vertex.mentions("GEOMETRY_STAGE")) sources.geometry = vertex.stage("GEOMETRY_STAGE");
   }
-  const Logger with_true_places(
-      [&](LogLevel, std::string_view warning) { log_.warning(assembler.with_true_places(warning)); });
+  const auto with_real_lines = [&](std::string_view log) {
+    return vertex.with_real_lines(fragment ? fragment->with_real_lines(log) : log);
+  };
   try {
-    program_ = gl::build_program(vertex_.path.string(), sources, with_true_places);
+    program_ = gl::build_program(
+        vertex_.path.string(), sources,
+        Logger([&](LogLevel, std::string_view warning) { log_.warning(with_real_lines(warning)); }));
   } catch (const Error& error) {
-    throw Error(error.code(), error.resource(), assembler.with_true_places(error.marked()));
+    throw Error(error.code(), error.resource(), with_real_lines(error.marked()));
   }
 }
 

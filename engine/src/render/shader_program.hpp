@@ -8,7 +8,7 @@
 #include <tandem/engine/shader.hpp>
 #include <tandem/interop/gl/objects.hpp>
 
-#include "render/glsl_assembler.hpp"
+#include "render/glsl_source.hpp"
 
 namespace tandem::engine {
 

@@ -9,14 +9,36 @@
 
 #include <glm/common.hpp>
 
+#include <tandem/core/error.hpp>
+
 #include "views/ticks.hpp"
 
 namespace tandem::engine {
+namespace {
 
-void Plots::add(std::string_view name, double time, double value) {
-  constexpr std::size_t most_moments = 1200;
+constexpr std::size_t most_moments = 1200;
+constexpr std::size_t most_series = 256;
+
+}  // namespace
+
+void Plots::forget_unused(std::uint64_t frame) {
+  std::erase_if(series_, [&](const Series& series) { return series.last_frame + most_moments < frame; });
+}
+
+void Plots::add(std::string_view name, std::uint64_t frame, double time, double value) {
   auto series = std::ranges::find(series_, name, &Series::name);
-  if (series == series_.end()) series = series_.insert(series, {std::string(name)});
+  if (series == series_.end()) {
+    if (series_.size() == most_series) {
+      const auto stalest = std::ranges::min_element(series_, {}, &Series::last_frame);
+      if (stalest->last_frame == frame) {
+        throw Error(ErrorCode::invalid_argument, std::string(name),
+                    fmt::format("cannot plot '{}': a frame has at most {} plots.", name, most_series));
+      }
+      series_.erase(stalest);
+    }
+    series = series_.insert(series_.end(), {std::string(name)});
+  }
+  series->last_frame = frame;
   std::deque<Moment>& moments = series->moments;
   if (moments.empty() || moments.back().time != time) moments.push_back({.time = time});
   if (moments.size() > most_moments) moments.pop_front();
@@ -34,7 +56,7 @@ void Plots::draw(Canvas& canvas) const {
       glm::min(glm::vec2(270.0f, 140.0f) * canvas.scale(), canvas.size() * glm::vec2(0.5f, 0.4f));
   const float gap = 14.0f * canvas.scale();
   glm::vec2 corner = canvas.size() - gap;
-  for (std::size_t i = 0; i < series_.size(); ++i) {
+  for (std::size_t i = 0; i < series_.size() && corner.x > 0.0f; ++i) {
     draw_series(series_[i], canvas, corner - size, corner, Color::hex(colors.at(i % colors.size())));
     // The upper half of the right side belongs to colour bars.
     corner.y -= size.y + gap / 2.0f;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <limits>
 #include <string>
@@ -14,7 +15,10 @@ namespace tandem::engine {
 class Plots {
  public:
   /// Samples at one time, such as those of a frame's substeps, keep their least, greatest and last value.
-  void add(std::string_view name, double time, double value);
+  /// Throws `invalid_argument` if `frame` has more than 256 names.
+  void add(std::string_view name, std::uint64_t frame, double time, double value);
+  /// Forgets the names that the 1,200 frames before this one have not plotted.
+  void forget_unused(std::uint64_t frame);
   bool is_empty() const { return series_.empty(); }
   /// Stacks them upward from the bottom right corner.
   void draw(Canvas& canvas) const;
@@ -31,6 +35,7 @@ class Plots {
   };
   struct Series {
     std::string name;
+    std::uint64_t last_frame = 0;
     std::deque<Moment> moments;
   };
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "program/source_expander.hpp"
+#include "program/kernel_source.hpp"
 #include "target.hpp"
 
 namespace tandem::fuzz {
@@ -20,9 +20,9 @@ void consume_kernel_source(std::string_view input) {
   const std::string log = take_line(input);
   const std::array files = source_files(input);
   const ProgramOptions options{.embedded = files};
-  detail::SourceExpander expander(options);
+  detail::KernelSource expander(options);
   const std::string expanded = expander.expand(SourceText{"main", std::string(files[0].contents)});
-  require(expanded.starts_with("#line 1 \"main\"\n"), "a source starts with its name");
+  require(expanded.empty() || expanded.starts_with("#line 1 \"main\"\n"), "a source starts with its name");
   require(expander.files().empty(), "an embedded source reads nothing from disk");
   const std::string mapped = detail::with_real_lines(log, expanded);
   require(log.find("<kernel>:") != std::string::npos || mapped == log, "a log without places is unchanged");

@@ -15,6 +15,8 @@ std::string_view byte_order_mark(std::string_view bytes);
 /// Bytes without one stay as they are.
 std::string decode_text(std::string_view bytes);
 
+bool is_utf8(std::string_view text);
+
 /// The number that is the whole of `text`, in any locale, if `T` can hold it. It may start with '+'. An
 /// integer type takes a `base`; a floating-point type also reads "nan" and "inf".
 template <class T>

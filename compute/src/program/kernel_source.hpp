@@ -1,12 +1,13 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include <tandem/compute/program.hpp>
+#include <tandem/core/detail/include_expander.hpp>
 
 namespace tandem::detail {
 
@@ -14,12 +15,9 @@ namespace tandem::detail {
 using ProgramOrigin = std::variant<std::filesystem::path, SourceText>;
 
 /// Joins a program and its includes into one text, with `#line` marks so that errors name the real files.
-///
-/// Leaving includes to the compiler would not do: it cannot see embedded files, mangles paths with spaces,
-/// and some drivers cache builds by the main text alone and so miss an edited header.
-class SourceExpander {
+class KernelSource {
  public:
-  explicit SourceExpander(const ProgramOptions& options) : options_(options) {}
+  explicit KernelSource(const ProgramOptions& options) : options_(options) {}
 
   /// Throws `file_missing` if the origin is a file that is nowhere.
   std::string expand(const ProgramOrigin& origin);
@@ -27,15 +25,13 @@ class SourceExpander {
   const std::vector<std::filesystem::path>& files() const { return files_; }
 
  private:
-  std::optional<SourceText> load_from_disk(const std::filesystem::path& path);
-  std::optional<SourceText> load_embedded(const std::filesystem::path& name) const;
-  std::optional<SourceText> find_include(const std::filesystem::path& name, const SourceText& includer);
-  void append(const SourceText& source);
+  SourceFile load_main(const ProgramOrigin& origin);
+  std::optional<SourceFile> load_from_disk(const std::filesystem::path& path);
+  std::optional<SourceFile> load_embedded(const std::filesystem::path& name) const;
+  std::optional<SourceFile> find_include(const SourceFile& includer, const std::filesystem::path& name);
 
   const ProgramOptions& options_;
-  std::string text_;
   std::vector<std::filesystem::path> files_;
-  std::set<std::string> open_;  // being expanded now
 };
 
 /// `log` with each "<kernel>:LINE" turned into the file and line that it stands for in `expanded`. NVIDIA's
