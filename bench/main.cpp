@@ -72,9 +72,14 @@ int run_command(int argc, char** argv) {
   replaying->add_option("--policy", policy, "forecast or lru");
   replaying->callback([&] {
     const Policy chosen = parse_policy(policy);
-    const ReplayTotals totals = replay(read_text_file(trace, 512 * mib), trace, chosen);
-    fmt::print("{{\"uploaded\": {}, \"downloaded\": {}, \"evictions\": {}}}\n", totals.uploaded,
-               totals.downloaded, totals.evictions);
+    // Only a pipe or a device, which may never end, has a limit.
+    std::error_code absent;
+    const Bytes limit =
+        std::filesystem::is_regular_file(trace, absent) ? std::filesystem::file_size(trace) : 256 * mib;
+    const ReplayTotals totals = replay(read_text_file(trace, limit), trace, chosen);
+    const nlohmann::ordered_json json{
+        {"uploaded", totals.uploaded}, {"downloaded", totals.downloaded}, {"evictions", totals.evictions}};
+    fmt::print("{}\n", json.dump());
   });
 
   try {

@@ -1,3 +1,4 @@
+find_package(glm REQUIRED)
 find_package(OpenCL REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -5,6 +6,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 tandem_add_module(compute ${sources})
 tandem_embed(tandem_compute FUNCTION tandem::detail::checksum_kernels BASE kernels FILES checksum.cl)
 set_target_properties(tandem_compute PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
-target_link_libraries(tandem_compute PUBLIC tandem::core OpenCL::OpenCL PRIVATE PkgConfig::xxhash)
+target_link_libraries(tandem_compute PUBLIC tandem::core OpenCL::OpenCL PRIVATE PkgConfig::xxhash glm::glm)
 # The 3.0 headers declare the extensions, while every core call made here is in OpenCL 1.2.
 target_compile_definitions(tandem_compute PUBLIC CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)

@@ -6,6 +6,7 @@ tandem_add_module(core
   src/descriptor_linux.cpp
   src/embedded_file.cpp
   src/error.cpp
+  src/temporary_file_linux.cpp
   src/text.cpp
   src/files_linux.cpp
   src/include_expander.cpp

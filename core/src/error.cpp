@@ -1,6 +1,12 @@
 #include <tandem/core/error.hpp>
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <utility>
+
+#include <tandem/core/bytes.hpp>
+#include <tandem/core/text.hpp>
 
 namespace tandem {
 namespace {
@@ -19,11 +25,23 @@ std::string excerpt(std::string_view contents) {
   return excerpt_start + without_marks(std::string(contents)) + excerpt_end;
 }
 
+std::string abridged(std::string_view message) {
+  if (message.size() <= 16 * kib) return std::string(message);
+  const std::size_t from = character_start(message, 12 * kib);
+  const std::size_t to = character_start(message, message.size() - 3 * kib);
+  // The last mark that is left out says whether the end begins within an excerpt.
+  const std::string_view middle = message.substr(from, to - from);
+  const std::size_t mark =
+      std::min(middle.find_last_of(std::string{excerpt_start, excerpt_end}), middle.size());
+  return fmt::format("{} [{} left out] {}{}", message.substr(0, from), format_bytes(middle.size()),
+                     middle.substr(mark, 1), message.substr(to));
+}
+
 Error::Error(ErrorCode code, std::string resource, const std::string& message)
-    : std::runtime_error(without_marks(message)),
+    : std::runtime_error(without_marks(abridged(message))),
       code_(code),
       resource_(std::move(resource)),
-      marked_(message) {}
+      marked_(abridged(message)) {}
 
 std::string Error::redacted() const {
   std::string text;

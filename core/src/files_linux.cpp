@@ -34,24 +34,15 @@ bool create_new(const char* name) {
   return static_cast<bool>(Descriptor(open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)));
 }
 
-// A hidden name beside `path`, which `create` has taken. That returns false, and sets errno, if it cannot.
-template <class Create>
-std::filesystem::path take_hidden_name(const std::filesystem::path& path,
-                                       const std::filesystem::path& shown_as, Create create) {
-  for (int attempt = 0;; ++attempt) {
-    std::filesystem::path name = path.parent_path() / fmt::format(".tandem-{}-{}", getpid(), attempt);
-    if (create(name.c_str())) return name;
-    if (errno != EEXIST) throw file_error("write", shown_as, errno);
-  }
-}
-
 }  // namespace
 
-Error file_error(std::string_view action, const std::filesystem::path& path, int error_number) {
+Error file_error(std::string_view action, const std::filesystem::path& path, int error_number,
+                 std::string_view remedy) {
   const auto with = [&](ErrorCode code, std::string_view advice) {
-    return Error(code, path.string(),
-                 fmt::format("cannot {} '{}': {}. {}", action, path.string(),
-                             std::generic_category().message(error_number), advice));
+    return Error(
+        code, path.string(),
+        fmt::format("cannot {} '{}': {}. {}", action, path.string(),
+                    std::generic_category().message(error_number), remedy.empty() ? advice : remedy));
   };
   switch (error_number) {
     case ENOENT:
@@ -104,65 +95,35 @@ void write_file(const std::filesystem::path& path, std::string_view contents) {
 
 void check_writable(const std::filesystem::path& path) { const PendingFile trial(path); }
 
-PendingFile::PendingFile(const std::filesystem::path& path)
-    : path_(path), target_(final_target(path)), is_in_place_(is_written_in_place(path)) {
-  if (is_in_place_) {
-    temporary_ = path;
-    return;
-  }
+PendingFile::PendingFile(const std::filesystem::path& path) : path_(path), target_(final_target(path)) {
+  if (is_written_in_place(path)) return;
   if (!target_.has_filename()) throw file_error("write", path, EISDIR);
   require_replaceable(path);
   occupy_closed_streams();
-  unnamed_ = Descriptor(open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
-  if (unnamed_) {
-    // By this process's number, since "self" would mean something else to a child.
-    std::error_code unresolved;
-    temporary_ = "/proc" / std::filesystem::read_symlink("/proc/self", unresolved) / "fd" /
-                 std::to_string(unnamed_.get());
-    if (access(temporary_.c_str(), W_OK) != 0) unnamed_.reset();
-  }
-  if (!unnamed_) temporary_ = take_hidden_name(target_, path, create_new);
-  copy_access(target_, temporary_);
-}
-
-PendingFile::~PendingFile() {
-  if (!is_in_place_ && !unnamed_ && !temporary_.empty()) unlink(temporary_.c_str());
+  std::error_code failure;
+  temporary_.emplace(target_.parent_path(), TemporaryFile::as_any_new_file, failure);
+  if (failure) throw file_error("write", path, failure.value());
+  copy_access(target_, temporary_path());
 }
 
 void PendingFile::append(std::string_view contents) {
-  Stream stream(std::fopen(temporary_.c_str(), "abe"));
+  Stream stream(std::fopen(temporary_path().c_str(), "abe"));
   if (!stream || std::fwrite(contents.data(), 1, contents.size(), stream.get()) != contents.size() ||
       std::fclose(stream.release()) != 0) {
     throw file_error("write", path_, errno);
   }
 }
 
-// A link cannot replace a file, but renaming can.
-void PendingFile::name_temporary() {
-  if (!unnamed_) return;
-  temporary_ = take_hidden_name(target_, path_, [this](const char* name) {
-    return linkat(AT_FDCWD, temporary_.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-  });
-  unnamed_.reset();
-}
-
 void PendingFile::commit() {
-  if (is_in_place_) return;
-  name_temporary();
-  move_over(temporary_, target_);
-  temporary_.clear();
+  if (temporary_) move_over(temporary_path(), target_);
 }
 
 std::filesystem::path PendingFile::set_aside() {
-  if (is_in_place_) return path_;
-  name_temporary();
+  if (!temporary_) return path_;
   for (int attempt = 1;; ++attempt) {
     std::filesystem::path name = partial_stem(target_, attempt) += target_.extension();
     // Creating it first claims the name, on file systems without hard links too.
-    if (create_new(name.c_str()) && std::rename(temporary_.c_str(), name.c_str()) == 0) {
-      temporary_.clear();
-      return name;
-    }
+    if (create_new(name.c_str()) && std::rename(temporary_path().c_str(), name.c_str()) == 0) return name;
     if (errno != EEXIST) throw file_error("write", name, errno);
   }
 }

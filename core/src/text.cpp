@@ -2,9 +2,13 @@
 
 #include <unicode/ucnv.h>
 #include <unicode/ustring.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <new>
+
+#include <tandem/core/bytes.hpp>
+#include <tandem/core/error.hpp>
 
 namespace tandem {
 namespace {
@@ -34,6 +38,10 @@ std::string decode_text(std::string_view bytes) {
   const Encoding encoding = marked_encoding(bytes);
   if (encoding.name == nullptr) return std::string(bytes);
   bytes.remove_prefix(encoding.mark_size);
+  if (bytes.size() > 512 * mib) {
+    throw Error(ErrorCode::file_format, {},
+                "the limit for text with a byte order mark is 512 MiB. Save it as UTF-8 without one.");
+  }
   // At worst each byte is invalid, and becomes a replacement character of three bytes.
   std::string text(3 * bytes.size(), '\0');
   UErrorCode status = U_ZERO_ERROR;
@@ -47,6 +55,12 @@ bool is_utf8(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
   return status != U_INVALID_CHAR_FOUND;
+}
+
+std::size_t character_start(std::string_view text, std::size_t position) {
+  if (position >= text.size()) return text.size();
+  for (int back = 0; back < 3 && position > 0 && U8_IS_TRAIL(text[position]); ++back) --position;
+  return position;
 }
 
 std::string_view trim(std::string_view text) {

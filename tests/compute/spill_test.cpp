@@ -147,7 +147,7 @@ TEST_F(Spilling, ACorruptSpillIsNamedAndNeverUsed) {
 }
 
 TEST_F(Spilling, AWrongFolderIsAnErrorAtTheStart) {
-  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent"},
+  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent", "--spill-dir"},
                          [&] { const Device device({.memory = {.spill_directory = scratch / "absent"}}); }));
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include <tandem/core/error.hpp>
+#include <tandem/core/log.hpp>
 
 namespace tandem {
 namespace {
@@ -19,6 +20,21 @@ TEST(Errors, KeepTheExcerptsOfACause) {
   const Error error(ErrorCode::usage, "", "a.toml:2: " + cause.marked());
   EXPECT_STREQ(error.what(), "a.toml:2: not 'secret'");
   EXPECT_EQ(error.redacted(), "a.toml:2: not '[...]'");
+}
+
+TEST(Errors, AndTheLogLeaveOutTheMiddleOfAHugeMessage) {
+  const std::string huge(1'000'000, 's');
+  const Error error(ErrorCode::file_format, "",
+                    "first " + std::string(20'000, '-') + excerpt(huge) + " last");
+  const std::string_view shown = error.what();
+  EXPECT_LE(shown.size(), 16 * 1024);
+  EXPECT_TRUE(shown.starts_with("first -") && shown.ends_with("s last"));
+  EXPECT_TRUE(error.redacted().ends_with("left out] [...] last"));
+
+  std::string logged;
+  Logger([&](LogLevel, std::string_view message) { logged = message; }).warning(huge);
+  EXPECT_LE(logged.size(), 16 * 1024);
+  EXPECT_NE(logged.find("left out"), std::string::npos);
 }
 
 TEST(Errors, NoContentsEndAnExcerptEarly) {

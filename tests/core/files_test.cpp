@@ -69,6 +69,14 @@ TEST(Files, AReplacedFileKeepsItsModeAndOwner) {
   }
 }
 
+TEST(Files, ANewFileHasTheModeThatTheUmaskAsksFor) {
+  const Scratch scratch;
+  const mode_t earlier = umask(027);
+  write_file(scratch / "a", "new");
+  umask(earlier);
+  EXPECT_EQ(std::filesystem::status(scratch / "a").permissions(), std::filesystem::perms{0640});
+}
+
 TEST(Files, AReadOnlyFileIsNeverReplaced) {
   const Scratch scratch;
   const auto path = scratch.write("scan.json", "old");

@@ -250,7 +250,8 @@ TEST_F(Programs, AKilledRunLeavesTheOldFilesAloneAndTheNextOneWorks) {
   ASSERT_TRUE(eventually([&] { return is_drawing(child); }));
   kill(child.id(), SIGKILL);
   EXPECT_EQ(finish(child).status, -SIGKILL);
-  EXPECT_THAT(files(), testing::ElementsAre("a.mp4"));
+  const auto unfinished = testing::StartsWith(".tandem-tmp-");
+  EXPECT_THAT(files(), testing::ElementsAre(unfinished, unfinished, "a.mp4"));
   EXPECT_EQ(read_file(scratch / "a.mp4"), "an earlier take");
 
   EXPECT_EQ(run_to_end(hello({"--frames", "2", "--record", "a.mp4"})).status, 0);
@@ -291,7 +292,7 @@ TEST_F(Programs, AFullDiskIsNamedAndCostsNoEarlierFile) {
     expect_one_message(on_full_disk(hello({flag, file}), file), 1, {file, "Free some space"});
   }
 
-  // A full cache is no failure. The drivers' own caches stay where they were.
+  // A pyramid needs room in the cache. The drivers' own caches stay where they were.
   scratch.write("2x2x2_uint8.raw", "12345678");
   const Outcome outcome =
       on_full_disk({.program = sample_path("volume"),
@@ -301,7 +302,7 @@ TEST_F(Programs, AFullDiskIsNamedAndCostsNoEarlierFile) {
                                     {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path()}},
                     .directory = scratch.path()},
                    "full/a");
-  EXPECT_EQ(outcome.status, 0) << outcome.errors;
+  expect_one_message(outcome, 1, {"No space", "XDG_CACHE_HOME"});
 }
 
 TEST_F(Programs, TwoRunsAtOnceMayShareEveryFile) {

@@ -294,7 +294,7 @@ TEST_F(PointFiles, OtherFilesAreNamedForWhatTheyAre) {
 TEST_F(PointFiles, SummaryIsJsonWithEveryDigit) {
   read("1.5 -2 3\n5648340.499471 5 6.25");
   EXPECT_EQ(to_json(summarize(*source)),
-            R"({"count": 2, "min": [1.5, -2, 3], "max": [5648340.499471, 5, 6.25]})");
+            R"({"count":2,"min":[1.5,-2.0,3.0],"max":[5648340.499471,5.0,6.25]})");
 }
 
 }  // namespace

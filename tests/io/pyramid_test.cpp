@@ -165,13 +165,25 @@ TEST_F(Pyramid, EntriesOfAnotherLayoutGoAndOtherFilesStay) {
   EXPECT_EQ(kept(), std::vector{options.cache_directory / "giza.pyramid"});
 }
 
-TEST_F(Pyramid, WorksWithoutAUsableCacheAndKeepsNoSmallVolume) {
+TEST_F(Pyramid, KeepsNoSmallVolumeAndNeedsAWritableFolder) {
   const std::filesystem::path path = write_ramp("a.nii.gz", 100);
   options.least_cached = mib;
   EXPECT_EQ(texel(open(path), 0, {}), 100);
   EXPECT_TRUE(kept().empty());
   options = {.cache_directory = path / "below a file", .least_cached = 0};
-  EXPECT_EQ(texel(open(path), 0, {}), 100);
+  EXPECT_TRUE(
+      fails_with(ErrorCode::file_missing, {"below a file", "XDG_CACHE_HOME"}, [&] { open(path).wait(60); }));
+}
+
+TEST_F(Pyramid, WhatAKilledRunWasBuildingGoesAndWhatIsBeingBuiltStays) {
+  std::filesystem::create_directory(options.cache_directory);
+  std::error_code failure;
+  const TemporaryFile live(options.cache_directory, TemporaryFile::owner_only, failure);
+  TemporaryFile abandoned(options.cache_directory, TemporaryFile::owner_only, failure);
+  abandoned.take_descriptor().reset();
+  ASSERT_EQ(kept().size(), 2);
+  prune_pyramid_cache(options);
+  EXPECT_EQ(kept(), std::vector{live.path()});
 }
 
 // The cache is a disk of 96 KiB, with an old entry of about 40 KiB. An unpacked ramp's pyramid takes about 60
@@ -197,6 +209,9 @@ class PyramidOnASmallDisk : public Pyramid {
   void take_room(const std::string& name, Bytes size) const {
     EXPECT_TRUE(std::ofstream(options.cache_directory / name) << std::string(size, 'a') << std::flush);
   }
+  testing::AssertionResult is_refused_for_room() const {
+    return fails_with(ErrorCode::disk_full, {"XDG_CACHE_HOME"}, [&] { open(path).wait(60); });
+  }
   bool has_old_entry() const { return open(old).came_from_cache(); }
 
   Scratch disk;
@@ -213,17 +228,16 @@ TEST_F(PyramidOnASmallDisk, TakesThePlaceOfWhatTheLimitEvicts) {
 
 TEST_F(PyramidOnASmallDisk, EvictsNothingIfItStillWouldNotFit) {
   take_room("other", 48 * kib);
-  EXPECT_FALSE(open(path).came_from_cache());
-  EXPECT_EQ(texel(open(path), 0, {}), 100);
+  EXPECT_TRUE(is_refused_for_room());
   EXPECT_TRUE(has_old_entry());
 }
 
 TEST_F(PyramidOnASmallDisk, EvictsNothingIfItIsTooSmallOrTooLargeToKeep) {
   options.least_cached = mib;
-  EXPECT_FALSE(open(path).came_from_cache());
+  EXPECT_TRUE(is_refused_for_room());
   options.least_cached = 0;
   options.cache_limit = 50 * kib;
-  EXPECT_FALSE(open(path).came_from_cache());
+  EXPECT_TRUE(is_refused_for_room());
   EXPECT_TRUE(has_old_entry());
 }
 

@@ -37,7 +37,7 @@ TEST_F(VolumeFiles, EveryFormatGivesEachVoxelItsPlace) {
     const VolumeFile file(path);
     EXPECT_EQ(
         to_json(file.info(), summarize(file)),
-        R"({"size": [19, 4, 3], "type": "uint16", "spacing": [1, 1, 1], "min": 300, "max": 527, "mean": 413.5})");
+        R"({"size":[19,4,3],"type":"uint16","spacing":[1.0,1.0,1.0],"min":300.0,"max":527.0,"mean":413.5})");
     EXPECT_EQ(glm::determinant(file.info().directions), 1);
     std::vector<std::uint16_t> texels(voxels.values.size());
     VolumePyramid(file).read(0, {{}, file.info().size}, std::as_writable_bytes(std::span(texels)));
@@ -77,11 +77,11 @@ TEST_F(VolumeFiles, EveryTypeReadsInBothByteOrders) {
 
 TEST_F(VolumeFiles, OnlyFiniteValuesCountInASummary) {
   const VolumeFile file = open(packed<float>(std::array{NAN, 2.0F, INFINITY, 4.0F}), {.raw = "4x1x1_float"});
-  EXPECT_THAT(to_json(file.info(), summarize(file)), testing::EndsWith(R"("min": 2, "max": 4, "mean": 3})"));
+  EXPECT_THAT(to_json(file.info(), summarize(file)), testing::EndsWith(R"("min":2.0,"max":4.0,"mean":3.0})"));
   EXPECT_EQ(VolumePyramid(file).values_in({{}, {4, 1, 1}}).max, INFINITY)
       << "it is not missing, so it is drawn";
   const VolumeFile none = open(bytes_of(NAN), {.raw = "1x1x1_float"});
-  EXPECT_THAT(to_json(none.info(), summarize(none)), testing::EndsWith(R"("mean": null})"));
+  EXPECT_THAT(to_json(none.info(), summarize(none)), testing::EndsWith(R"("mean":null})"));
 }
 
 TEST_F(VolumeFiles, NrrdGeometryComesFromSpacingsOrDirections) {
@@ -124,6 +124,21 @@ TEST_F(VolumeFiles, NiftiPlacesItselfByEitherOfItsTransforms) {
   const VolumeInfo info = open(header + data()).info();
   EXPECT_TRUE(info.directions == glm::dmat3(-1, 0, 0, 0, 0, 1, 0, 1, 0));
   EXPECT_TRUE(info.origin == glm::dvec3(7, 8, 9));
+}
+
+TEST_F(VolumeFiles, ATiffDescriptionReadsHoweverItsXmlOrJsonIsLaidOut) {
+  const auto info = [&](const std::string& description) {
+    return VolumeFile(write_tiff(scratch / "a.tif", voxels, {0, 0, 1, 1, 2, 2}, {.description = description}))
+        .info();
+  };
+  const VolumeInfo ome = info(
+      "<?xml version='1.0'?><!-- <Pixels SizeZ=\"9\"/> --><ome:OME><ome:Image><ome:Pixels\nSizeZ = "
+      "'3'\tSizeC='2' "
+      "DimensionOrder='XYCZT' PhysicalSizeZ='2.5'/></ome:Image></ome:OME>");
+  EXPECT_EQ(ome.size.z, 3);
+  EXPECT_EQ(ome.spacing.z, 2.5);
+  EXPECT_EQ(info(R"({"gain":NaN,"axes":"ZCYX","shape":[3,2,4,19]})").size.z, 3);
+  EXPECT_EQ(info(R"({"shape": "round", "axes": 3})").size.z, 6);
 }
 
 TEST_F(VolumeFiles, SpacingComesFromImageJOrFromTheUser) {

@@ -28,7 +28,7 @@ class VolumeValues : public testing::Test {
   static void expect_three_missing(const VolumeFile& file) {
     using testing::IsNan;
     EXPECT_THAT(to_json(file.info(), summarize(file)),
-                testing::EndsWith(R"("min": 2, "max": 6, "mean": 4})"));
+                testing::EndsWith(R"("min":2.0,"max":6.0,"mean":4.0})"));
     const VolumePyramid pyramid(file);
     EXPECT_THAT(floats_of(pyramid, 0), testing::ElementsAre(IsNan(), 6, IsNan(), IsNan(), 2, 4));
     EXPECT_THAT(floats_of(pyramid, 1), testing::ElementsAre(6, IsNan(), 3));

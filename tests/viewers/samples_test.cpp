@@ -51,7 +51,7 @@ TEST_F(Viewers, ADescriptionLeavesOutWhatIsDeclaredMissing) {
   const Outcome outcome = run_to_end(
       {.program = sample_path("volume"),
        .arguments = {scratch.write("v_3x1x1_int8.raw", "\x80\x03\x05"), "--describe", "--missing", "-128"}});
-  EXPECT_THAT(outcome.output, testing::HasSubstr(R"("min": 3, "max": 5, "mean": 4})"));
+  EXPECT_THAT(outcome.output, testing::HasSubstr(R"("min":3.0,"max":5.0,"mean":4.0})"));
 }
 
 TEST_F(Viewers, AMissingCutOrUnknownFileGivesOneMessageAndStatusOne) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
+#include <glm/gtc/packing.hpp>
 
 namespace tandem::detail {
 namespace {
@@ -15,14 +15,6 @@ Triple region_of(const TexelBox& box) { return {box.extent.width, box.extent.hei
 
 cl_uint wait_count(const Order& order) { return order.after != nullptr ? 1 : 0; }
 const cl_event* wait_list(const Order& order) { return order.after != nullptr ? &order.after : nullptr; }
-
-float from_half(std::uint16_t bits) {
-  const int exponent = bits >> 10 & 31;
-  const auto fraction = static_cast<float>(bits & 1023);
-  float size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-  return (bits & 0x8000) != 0 ? -size : size;
-}
 
 // An image is filled with a colour, not with bytes: this is the one that is stored as `texel`.
 std::array<float, 4> fill_color(TexelFormat format, std::span<const std::byte> texel) {
@@ -36,7 +28,7 @@ std::array<float, 4> fill_color(TexelFormat format, std::span<const std::byte> t
       break;
     case TexelFormat::r16: color[0] = static_cast<float>(words[0]) / 65535; break;
     case TexelFormat::rgba16f:
-      for (std::size_t i = 0; i < color.size(); ++i) color[i] = from_half(words[i]);
+      for (std::size_t i = 0; i < color.size(); ++i) color[i] = glm::unpackHalf1x16(words[i]);
       break;
     case TexelFormat::r32f:
     case TexelFormat::r32ui:

@@ -39,7 +39,7 @@ class SpillFile {
   static constexpr Bytes page_bytes = mib;
 
   /// A given `directory` is opened at once, so that a wrong one is an error at the start. Without one, the
-  /// first spill picks a folder that is not itself in memory.
+  /// first spill opens the cache folder.
   SpillFile(const std::filesystem::path& directory, Logger log);
   SpillFile(const SpillFile&) = delete;
   SpillFile& operator=(const SpillFile&) = delete;
@@ -57,7 +57,7 @@ class SpillFile {
 
  private:
   friend class SpillRecord;
-  void open_default();
+  void open_file();
   void read_page(const SpillRecord& record, Bytes page, std::span<std::byte> data, const std::string& buffer);
   void give_back(ByteRange range);
 

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <tandem/core/detail/temporary_file.hpp>
 #include <tandem/core/files.hpp>
 #include <tandem/core/paths.hpp>
 
@@ -17,17 +18,8 @@ namespace tandem::detail {
 namespace {
 
 constexpr Bytes record_alignment = 512;
-
-// Leaves the cause in errno if it fails.
-Descriptor open_unnamed(const std::filesystem::path& directory) {
-  Descriptor file(open(directory.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
-  if (file || (errno != EOPNOTSUPP && errno != EISDIR)) return file;
-  // This file system has no unnamed files, so the name lasts for a moment.
-  std::string name = (directory / "tandem-spill-XXXXXX").string();
-  file = Descriptor(mkostemp(name.data(), O_CLOEXEC));
-  if (file) unlink(name.c_str());
-  return file;
-}
+constexpr std::string_view spill_remedy =
+    "Name a writable folder with room in --spill-dir, or raise --host-budget.";
 
 bool is_in_memory(const Descriptor& file) {
   struct statfs system{};
@@ -49,38 +41,29 @@ void SpillRecord::reset() noexcept {
 }
 
 SpillFile::SpillFile(const std::filesystem::path& directory, Logger log)
-    : log_(std::move(log)), directory_(directory) {
+    : log_(std::move(log)), directory_(directory.empty() ? cache_directory() : directory) {
   free_.give({0, Bytes{1} << 62});
-  if (directory.empty()) return;
-  file_ = open_unnamed(directory);
-  if (!file_) throw file_error("spill into", directory, errno);
-  if (is_in_memory(file_)) {
-    log_.warning(
-        fmt::format("the spill folder '{}' is itself in memory, so spilling frees none", directory.string()));
-  }
+  if (!directory.empty()) open_file();
 }
 
-void SpillFile::open_default() {
-  std::error_code unwritable;
-  std::filesystem::create_directories(cache_directory(), unwritable);
-  const std::filesystem::path temporary = std::filesystem::temp_directory_path(unwritable);
-  for (const std::filesystem::path& directory :
-       {cache_directory(), std::filesystem::path("/var/tmp"), temporary}) {
-    if (Descriptor file = open_unnamed(directory); file && !is_in_memory(file)) {
-      file_ = std::move(file);
-      directory_ = directory;
-      return;
-    }
+void SpillFile::open_file() {
+  std::error_code failure;
+  file_ = TemporaryFile(directory_, TemporaryFile::owner_only, failure).take_descriptor();
+  if (failure) throw file_error("spill into", directory_, failure.value(), spill_remedy);
+  if (is_in_memory(file_)) {
+    log_.warning(
+        fmt::format("the spill folder '{}' is itself in memory, so spilling frees none. Name one on a disk "
+                    "with --spill-dir.",
+                    directory_.string()));
   }
-  throw Error(
-      ErrorCode::file_access, cache_directory().string(),
-      fmt::format("there is nowhere to spill evicted data: '{}', /var/tmp and the temporary folder are "
-                  "unwritable or in memory. Name a spill folder on a disk, or raise the host budget.",
-                  cache_directory().string()));
 }
 
 SpillRecord SpillFile::allocate(Bytes size) {
-  if (!file_) open_default();
+  if (!file_) {
+    std::error_code unwritable;
+    std::filesystem::create_directories(directory_, unwritable);
+    open_file();
+  }
   SpillRecord record;
   record.range_ = {free_.take(round_up(size, record_alignment)).value(), size};
   record.file_ = this;

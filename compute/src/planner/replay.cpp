@@ -71,6 +71,7 @@ class TracePlayer {
   void use(std::span<const std::string_view> words) {
     if (!budget_) reject("a 'budget' line must come before the first use");
     std::vector<detail::SlotUse> uses;
+    std::map<Slot, std::size_t> places;
     std::vector<Slot> written;
     for (const std::string_view word : words) {
       const auto colon = word.find(':');
@@ -79,11 +80,9 @@ class TracePlayer {
         reject(fmt::format("'{}' is not r:NAME, rw:NAME or w:NAME", word));
       }
       const Slot slot = find(word.substr(colon + 1));
-      if (const auto twin = std::ranges::find(uses, slot, &detail::SlotUse::slot); twin != uses.end()) {
-        twin->overwrites = twin->overwrites && mode == "w";
-      } else {
-        uses.push_back({slot, mode == "w"});
-      }
+      const auto [place, is_new] = places.emplace(slot, uses.size());
+      if (is_new) uses.push_back({slot, true});
+      if (mode != "w") uses[place->second].overwrites = false;
       if (mode != "r") written.push_back(slot);
     }
     planner_.record_launch(uses);

@@ -60,8 +60,6 @@ Json memory_report(const MemoryStats& held, const MemoryStats& counted) {
 
 }  // namespace
 
-std::string json_string(std::string_view text) { return dump(text, -1); }
-
 std::string_view whereabouts(const BufferInfo& buffer) {
   if (!buffer.charge) return to_string(buffer.place);
   if (*buffer.charge == Charge::other_card) return "GL card";

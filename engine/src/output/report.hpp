@@ -25,9 +25,6 @@ std::string make_report(const FrameStatistics& frames, const Bridge* bridge, con
                         const std::optional<std::string>& failure,
                         std::span<const std::filesystem::path> partial_files);
 
-/// Any text as a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
-std::string json_string(std::string_view text);
-
 /// Where a row of the buffer table is: a Place, or what a reservation is charged as.
 std::string_view whereabouts(const BufferInfo& buffer);
 

@@ -4,10 +4,10 @@
 
 #include <array>
 #include <cerrno>
+#include <cmath>
+#include <nlohmann/json.hpp>
 
 #include <tandem/core/text.hpp>
-
-#include "output/report.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -19,6 +19,28 @@ constexpr std::array<std::string_view, 5> track_names{"frames", "host", "device:
 int track_of(const JournalEntry& entry) {
   if (!entry.on_device) return 1;
   return entry.activity == Activity::restore ? 3 : entry.activity == Activity::eviction ? 4 : 2;
+}
+
+double three_decimals(double value) { return std::round(value * 1000) / 1000; }
+
+// Events are written one at a time, so that a long run takes no memory. A name need not be valid UTF-8.
+void write_event(std::ostream& stream, const nlohmann::ordered_json& event, std::string_view before = ",\n") {
+  stream << before << event.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
+void write_span(std::ostream& stream, std::string_view name, std::string_view category, int track,
+                Milliseconds start, Milliseconds duration, nlohmann::ordered_json arguments) {
+  // Filled key by key, which takes a fraction of the time of a list in braces.
+  nlohmann::ordered_json event;
+  event["ph"] = "X";
+  event["name"] = name;
+  event["cat"] = category;
+  event["pid"] = 1;
+  event["tid"] = track + 1;
+  event["ts"] = three_decimals(start.count() * 1000);
+  event["dur"] = three_decimals(duration.count() * 1000);
+  event["args"] = std::move(arguments);
+  write_event(stream, event);
 }
 
 bool names_timeline(const std::filesystem::path& path) {
@@ -41,9 +63,13 @@ Trace::Trace(const std::filesystem::path& path)
   if (!is_timeline_) return;
   stream_ << R"({"displayTimeUnit": "ms", "traceEvents": [)";
   for (std::size_t track = 0; track < track_names.size(); ++track) {
-    stream_ << fmt::format(
-        R"({}{{"ph": "M", "name": "thread_name", "pid": 1, "tid": {}, "args": {{"name": "{}"}}}})",
-        track == 0 ? "\n" : ",\n", track + 1, track_names.at(track));
+    write_event(stream_,
+                {{"ph", "M"},
+                 {"name", "thread_name"},
+                 {"pid", 1},
+                 {"tid", track + 1},
+                 {"args", {{"name", track_names.at(track)}}}},
+                track == 0 ? "\n" : ",\n");
   }
 }
 
@@ -51,38 +77,33 @@ void Trace::attach(Device& device) {
   device_ = &device;
   if (!is_timeline_) return device.record_uses([this](std::string_view line) { stream_ << line; });
   device.journal().set_listener([this](const JournalEntry& entry) {
-    write_span(entry.text, to_string(entry.activity), track_of(entry), entry.start, entry.duration,
-               fmt::format(R"("frame": {}, "bytes": {})", entry.frame, entry.bytes));
+    write_span(stream_, entry.text, to_string(entry.activity), track_of(entry), entry.start, entry.duration,
+               {{"frame", entry.frame}, {"bytes", entry.bytes}});
   });
-}
-
-void Trace::write_span(std::string_view name, std::string_view category, int track, Milliseconds start,
-                       Milliseconds duration, std::string_view arguments) {
-  stream_
-      << ",\n"
-      << fmt::format(
-             R"({{"ph": "X", "name": {}, "cat": "{}", "pid": 1, "tid": {}, "ts": {:.3f}, "dur": {:.3f}, "args": {{{}}}}})",
-             json_string(name), category, track + 1, start.count() * 1000.0, duration.count() * 1000.0,
-             arguments);
 }
 
 void Trace::end_frame() {
   if (is_timeline_) {
     const FrameTimes& frame = device_->journal().frames().back();
-    std::string split;
-    for (std::size_t i = 0; i < activity_count; ++i) {
-      split += fmt::format(R"({}"{} ms": {:.3f})", i == 0 ? "" : ", ", to_string(static_cast<Activity>(i)),
-                           frame.host.at(i).count());
-    }
-    write_span(fmt::format("frame {}", frame.frame), "frame", 0, frame.start, frame.total, split);
+    nlohmann::ordered_json split;
+    for (std::size_t i = 0; i < activity_count; ++i)
+      split[fmt::format("{} ms", to_string(static_cast<Activity>(i)))] =
+          three_decimals(frame.host.at(i).count());
+    write_span(stream_, fmt::format("frame {}", frame.frame), "frame", 0, frame.start, frame.total,
+               std::move(split));
     const MemoryStats m = device_->stats();
-    stream_
-        << ",\n"
-        << fmt::format(
-               R"({{"ph": "C", "name": "ledger", "pid": 1, "ts": {:.3f}, "args": {{"render": {}, "shared": {}, )"
-               R"("compute": {}, "pool": {}, "host": {}, "disk": {}, "budget": {}}}}})",
-               (frame.start + frame.total).count() * 1000.0, m.render, m.shared, m.compute, m.pool, m.host,
-               m.disk, m.budget);
+    write_event(stream_, {{"ph", "C"},
+                          {"name", "ledger"},
+                          {"pid", 1},
+                          {"ts", three_decimals((frame.start + frame.total).count() * 1000)},
+                          {"args",
+                           {{"render", m.render},
+                            {"shared", m.shared},
+                            {"compute", m.compute},
+                            {"pool", m.pool},
+                            {"host", m.host},
+                            {"disk", m.disk},
+                            {"budget", m.budget}}}});
   }
   check_stream();
 }

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <string_view>
 
 #include <tandem/compute/device.hpp>
 #include <tandem/core/files.hpp>
@@ -26,8 +25,6 @@ class Trace {
   PendingFile* close();
 
  private:
-  void write_span(std::string_view name, std::string_view category, int track, Milliseconds start,
-                  Milliseconds duration, std::string_view arguments);
   void check_stream();
 
   std::filesystem::path path_;

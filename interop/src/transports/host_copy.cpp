@@ -3,22 +3,30 @@
 
 #include "transports/host_copy.hpp"
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <array>
+#include <cstring>
 
-#include "transports/parallel_copier.hpp"
 #include "transports/staging.hpp"
 
 namespace tandem::detail {
 namespace {
+
+// TBB prints a warning if it is asked for more threads than there are processors.
+int copying_threads(unsigned wanted) {
+  const auto processors = static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+  return static_cast<int>(wanted != 0 ? std::min(wanted, processors) : std::clamp(processors / 2, 1U, 8U));
+}
 
 class HostCopy final : public Transport {
  public:
   HostCopy(ClSide cl, const HostCopyOptions& options)
       : cl_(std::move(cl)),
         piece_limit_(std::max<Bytes>(options.piece, 1)),
-        copier_(options.threads != 0 ? options.threads
-                                     : std::min(std::thread::hardware_concurrency() / 2, 8U)) {}
+        copiers_(copying_threads(options.threads)) {}
 
   Bytes link_bytes(const GlObject& object) const override { return object.bytes; }
   std::unique_ptr<Link> link(const GlObject& object) override {
@@ -100,6 +108,23 @@ class HostCopy final : public Transport {
     return status;
   }
 
+  // One thread moves a fraction of what a card's link carries. Blocks are small, so that a thread that wakes
+  // late holds nothing up.
+  void copy_across(std::span<const std::byte> from, std::byte* to) {
+    constexpr std::size_t block = 256 * kib;
+    const std::size_t blocks = (from.size() + block - 1) / block;
+    if (blocks < 4) {
+      std::memcpy(to, from.data(), from.size());
+      return;
+    }
+    const auto copy_block = [&](std::size_t index) {
+      const std::size_t offset = index * block;
+      std::memcpy(to + offset, from.data() + offset, std::min(block, from.size() - offset));
+    };
+    copiers_.execute(
+        [&] { tbb::parallel_for(std::size_t{0}, blocks, copy_block, tbb::simple_partitioner()); });
+  }
+
   cl_int start_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
     if (pins(piece)) {
       lane.pinned.prepare(cl_, piece.range.size);
@@ -114,7 +139,7 @@ class HostCopy final : public Transport {
     if (const cl_int status = await_transfer(lane)) return status;
     if (pins(piece)) {
       lane.to_gl.prepare(piece.range.size, GlStage::Direction::to_gl);
-      copier_.copy({lane.pinned.data(), piece.range.size}, lane.to_gl.data());
+      copy_across({lane.pinned.data(), piece.range.size}, lane.to_gl.data());
     }
     copy_from_gl_buffer(lane.to_gl.name(), copy.object(), piece);
     lane.to_gl.mark_used();
@@ -137,7 +162,7 @@ class HostCopy final : public Transport {
     lane.writes_from_pinned = pins(piece);
     if (lane.writes_from_pinned) {
       lane.pinned.prepare(cl_, piece.range.size);
-      copier_.copy({source, piece.range.size}, lane.pinned.data());
+      copy_across({source, piece.range.size}, lane.pinned.data());
       source = lane.pinned.data();
     }
     return flushed(enqueue_write(cl_.queue, copy.memory(), copy.object(), piece, source, lane.transfer));
@@ -145,7 +170,7 @@ class HostCopy final : public Transport {
 
   ClSide cl_;
   Bytes piece_limit_;
-  ParallelCopier copier_;
+  tbb::task_arena copiers_;
   std::array<Lane, 3> lanes_;
   std::size_t first_lane_ = 0;
 };

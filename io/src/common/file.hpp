@@ -16,8 +16,9 @@ class File {
  public:
   /// Opens for reading.
   explicit File(const std::filesystem::path& path);
-  /// A new file in `folder` with no name, so that it vanishes however the program ends.
-  static File unnamed(const std::filesystem::path& folder);
+  /// Takes over a file that is open for reading and writing. Messages name `folder`.
+  File(Descriptor descriptor, const std::filesystem::path& folder)
+      : File(descriptor.release(), folder, "write in") {}
 
   const std::filesystem::path& path() const { return path_; }
   /// As it was when the file was opened.
@@ -33,8 +34,6 @@ class File {
   void require(Bytes offset, Bytes bytes, std::string_view what) const;
 
   void write(Bytes offset, std::span<const std::byte> from) const;
-  /// Gives an unnamed file a name in its file system, replacing any file of that name. It may fail silently.
-  void publish(const std::filesystem::path& path) const;
 
  private:
   File(int descriptor, const std::filesystem::path& path, std::string_view action);

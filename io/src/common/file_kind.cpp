@@ -52,9 +52,9 @@ bool has_metaimage_field(std::string_view head) {
 
 }  // namespace
 
-FileKind identify(const File& file) {
+FileKind identify(const File& file, Bytes reach) {
   if (file.size() == 0) throw format_error(file.path(), "is empty. Copy or export it again.");
-  const std::string bytes = file.read_some(0, 4096);
+  const std::string bytes = file.read_some(0, reach);
   std::string_view head = bytes;
   for (const ForeignFormat& format : foreign_formats) {
     if (head.substr(std::min(format.offset, head.size())).starts_with(format.signature)) {
@@ -66,13 +66,13 @@ FileKind identify(const File& file) {
   if (head.starts_with("\x1F\x8B")) return FileKind::gzip;
   if (has_nifti_size(head)) return FileKind::nifti;
   if (is_one_of(head.substr(0, 4), "II*\0|MM\0*|II+\0|MM\0+"sv)) return FileKind::tiff;
-  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return FileKind::text;
 
-  if (head.starts_with(utf8_mark)) head.remove_prefix(utf8_mark.size());
-  head = trim(head);
+  const std::string text = decode_text(bytes);
+  head = trim(text);
   if (head.starts_with("NRRD")) return FileKind::nrrd;
   if (std::string_view rest = head; to_lower(trim(take_line(rest))) == "ply") return FileKind::ply;
   if (has_metaimage_field(head)) return FileKind::metaimage;
+  head = head.substr(0, 4 * kib);
   // A stray zero byte in a name does not make a table binary, and random bytes hold over three in a hundred.
   const std::size_t controls = std::ranges::count_if(head, [](unsigned char c) { return c < '\t'; });
   return controls > 1 && controls * 100 > head.size() ? FileKind::unknown : FileKind::text;

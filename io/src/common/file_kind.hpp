@@ -8,7 +8,8 @@ enum class FileKind { las, ply, npy, nrrd, nifti, metaimage, tiff, gzip, text, u
 
 /// Tells by the first bytes, since names lie. Throws for an empty file, and for a known format that Tandem
 /// does not read, saying how to convert it.
-FileKind identify(const File& file);
+/// A MetaImage header is known by a field within its first `reach` bytes.
+FileKind identify(const File& file, Bytes reach = 4 * kib);
 
 /// The error for compressed LAS, which only its header tells from plain LAS.
 Error laz_error(const std::filesystem::path& path);

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <tuple>
 
 #include <tandem/core/detail/input_watch.hpp>
 #include <tandem/core/files.hpp>
@@ -34,16 +33,6 @@ File::File(int descriptor, const std::filesystem::path& path, std::string_view a
   }
   path_ = path;
   size_ = static_cast<Bytes>(status.st_size);
-}
-
-File File::unnamed(const std::filesystem::path& folder) {
-  int descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-  if (descriptor < 0) {  // Not every file system has O_TMPFILE.
-    std::string pattern = (folder / ".tandem-XXXXXX").string();
-    descriptor = mkostemp(pattern.data(), O_CLOEXEC);
-    if (descriptor >= 0) unlink(pattern.c_str());
-  }
-  return {descriptor, folder, "write in"};
 }
 
 std::string File::fingerprint() const {
@@ -87,12 +76,6 @@ void File::write(Bytes offset, std::span<const std::byte> from) const {
     offset += count;
     from = from.subspan(count);
   }
-}
-
-void File::publish(const std::filesystem::path& path) const {
-  unlink(path.c_str());
-  const std::string self = fmt::format("/proc/self/fd/{}", descriptor_.get());
-  std::ignore = linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
 }
 
 }  // namespace tandem::io

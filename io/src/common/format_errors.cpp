@@ -16,4 +16,8 @@ Error damaged_file(const std::filesystem::path& path, std::string_view evidence)
   return format_error(path, fmt::format("is damaged: {}. Mend it, or export it again.", evidence));
 }
 
+Error over_limit(const std::filesystem::path& path, std::string_view excess) {
+  return format_error(path, fmt::format("has {}, which is Tandem's limit. Export it within that.", excess));
+}
+
 }  // namespace tandem::io

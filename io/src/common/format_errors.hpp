@@ -16,4 +16,7 @@ Error cut_file(const std::filesystem::path& path, std::string_view evidence);
 /// For a file that contradicts itself or its format; `evidence` is a clause without a full stop.
 Error damaged_file(const std::filesystem::path& path, std::string_view evidence);
 
+/// For a file past one of the limits in docs/formats.md; `excess` reads like "a header of more than 4 MiB".
+Error over_limit(const std::filesystem::path& path, std::string_view excess);
+
 }  // namespace tandem::io

@@ -5,6 +5,7 @@
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
 #include "common/text.hpp"
+#include "common/text_file.hpp"
 
 namespace tandem::io {
 namespace {
@@ -23,7 +24,7 @@ std::string_view npy_entry(const File& file, std::string_view dictionary, std::s
 std::vector<std::uint64_t> npy_shape(const File& file, std::string_view text) {
   std::vector<std::uint64_t> shape;
   for (const std::string_view word : split(text.substr(0, text.find(')')), "(, L")) {
-    const std::int64_t length = parse_integer(word).value_or(-1);
+    const std::int64_t length = parse_number<std::int64_t>(word).value_or(-1);
     if (length < 0) throw damaged_file(file.path(), fmt::format("'{}' is not a length", short_excerpt(word)));
     shape.push_back(length);
   }
@@ -44,7 +45,8 @@ void add_npy_field(const File& file, NpyHeader& header, std::string name, std::s
   const std::endian order = code.starts_with('>') ? std::endian::big : std::endian::little;
   const std::string_view bare = code.substr(std::min(code.find_first_not_of("<>|="), code.size()));
   const char kind = bare.empty() ? '\0' : bare.front();
-  const std::int64_t size = bare.empty() ? 0 : parse_integer(bare.substr(1, bare.find('[') - 1)).value_or(0);
+  const std::int64_t size =
+      bare.empty() ? 0 : parse_number<std::int64_t>(bare.substr(1, bare.find('[') - 1)).value_or(0);
   const std::string_view family = kind == 'f' ? "float" : kind == 'i' ? "int" : "uint";
   const bool sized = size > 0 && size <= 1'000'000;
   const std::optional<ScalarType> type =
@@ -62,15 +64,20 @@ void add_npy_field(const File& file, NpyHeader& header, std::string name, std::s
 
 // Reads "[('x', '<f4'), ('rgb', '|u1', (3,))]". An inner array becomes "rgb0", "rgb1" and so on.
 void add_npy_fields(const File& file, NpyHeader& header, std::string_view list) {
-  constexpr std::uint64_t longest_inner_array = 4096;
+  constexpr std::uint64_t most_values = 65536;
+  // Each value of an inner array gets a copy of the name, and no name that means something is this long.
+  constexpr std::size_t longest_name = 128;
+  std::uint64_t values = 0;
   for (list = trim(list.substr(1)); list.starts_with('(');) {
-    const std::string name(take_quoted(list));
+    const std::string name(take_quoted(list).substr(0, longest_name));
     const std::string_view code = take_quoted(list);
     std::uint64_t count = 1;
     if (list.starts_with(',')) {
       for (const std::uint64_t length : npy_shape(file, list)) count = saturating_product(count, length);
     }
-    if (count > longest_inner_array) throw damaged_file(file.path(), "one of its fields is too long");
+    values = saturating_sum(values, count);
+    if (values > most_values)
+      throw over_limit(file.path(), fmt::format("more than {} values in each element", most_values));
     for (std::uint64_t i = 0; i < count; ++i) {
       add_npy_field(file, header, count == 1 ? name : name + std::to_string(i), code);
     }
@@ -88,7 +95,6 @@ std::string NpyHeader::shape_text() const {
 }
 
 NpyHeader read_npy_header(const File& file) {
-  constexpr Bytes longest_header = mib;
   file.require(0, 12, "a header");
   const std::string start = file.read_some(0, 12);
   const int version = static_cast<unsigned char>(start[6]);
@@ -99,7 +105,9 @@ NpyHeader read_npy_header(const File& file) {
   const auto header_size = static_cast<Bytes>(
       load_number(&start[8], version == 1 ? ScalarType::uint16 : ScalarType::uint32, std::endian::little));
   file.require(header_offset, header_size, "its header");
-  const std::string dictionary = file.read_some(header_offset, std::min(header_size, longest_header));
+  if (header_size > longest_header)
+    throw over_limit(file.path(), "a header of more than " + format_bytes(longest_header));
+  const std::string dictionary = file.read_some(header_offset, header_size);
 
   NpyHeader header{.fortran_order = npy_entry(file, dictionary, "fortran_order").starts_with("True"),
                    .shape = npy_shape(file, npy_entry(file, dictionary, "shape")),

@@ -1,40 +1,33 @@
 #include <tandem/io/detail/parallel.hpp>
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
-#include <thread>
-#include <vector>
 
 namespace tandem {
 
-std::size_t reading_threads() { return std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, 16); }
+std::size_t reading_threads() { return std::min(tbb::this_task_arena::max_concurrency(), 16); }
 
-void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task, std::size_t threads) {
-  std::atomic<std::size_t> next = 0;
-  std::mutex mutex;
-  std::size_t failed_task = count;
+void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task, std::size_t grain) {
+  // TBB would throw whichever exception came first in time, and a message must name a file's first fault.
+  std::atomic<std::size_t> first_failed = count;
   std::exception_ptr failure;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < count; i = next++) {
+  std::mutex mutex;
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), [&](const auto& range) {
+    for (std::size_t i = range.begin(); i < range.end() && i < first_failed; ++i) {
       try {
         task(i);
       } catch (...) {
-        next = count;
         const std::scoped_lock lock(mutex);
-        if (i < failed_task) {
-          failed_task = i;
-          failure = std::current_exception();
-        }
+        if (i > first_failed) return;
+        first_failed = i;
+        failure = std::current_exception();
       }
     }
-  };
-  {
-    std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min(threads, count)) helpers.emplace_back(work);
-    work();
-  }
+  });
   if (failure) std::rethrow_exception(failure);
 }
 

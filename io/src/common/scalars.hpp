@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <glm/gtc/packing.hpp>
 #include <limits>
 #include <span>
 #include <type_traits>
@@ -17,13 +18,7 @@ namespace tandem::io {
 struct Half {
   std::uint16_t bits;
 
-  operator float() const {
-    const std::uint32_t magnitude = bits & 0x7FFFU;
-    // Moved into a float's fields, the exponent is 112 too low, for subnormal numbers as well.
-    const float value = magnitude < 0x7C00U ? std::bit_cast<float>(magnitude << 13) * 0x1p112F
-                                            : std::bit_cast<float>(magnitude << 13 | 0x7F800000U);
-    return bits == magnitude ? value : -value;
-  }
+  operator float() const { return glm::unpackHalf1x16(bits); }
 };
 
 /// Calls `action` with a zero of the C++ type that `type` names.

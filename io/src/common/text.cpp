@@ -1,21 +1,11 @@
 #include "common/text.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <tandem/core/error.hpp>
 
 namespace tandem::io {
 namespace {
-
-template <class Number>
-std::optional<Number> parse_whole(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  Number value{};
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || stop != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 // Pads each run of digits to one length, after which plain comparison is natural.
 std::string natural_key(std::string_view name) {
@@ -54,20 +44,28 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-std::optional<double> parse_number(std::string_view text) {
-  if (const std::optional<double> value = parse_whole<double>(text)) return value;
+std::optional<double> parse_real(std::string_view text) {
+  if (const std::optional<double> value = parse_number<double>(text)) return value;
   const std::size_t fortran_exponent = text.find_first_of("dD");
   if (fortran_exponent == std::string_view::npos) return std::nullopt;
   std::string plain(text);
   plain[fortran_exponent] = 'e';
-  return parse_whole<double>(plain);
+  return parse_number<double>(plain);
 }
 
-std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_whole<std::int64_t>(text); }
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+    result.append(text, done, at - done).append(to);
+    done = at + from.size();
+  }
+  if (done > 0) text = result.append(text, done);
+}
 
 std::string short_excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
-  std::string shown(text.substr(0, longest));
+  std::string shown(text.substr(0, character_start(text, longest)));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
   return excerpt(text.size() > longest ? shown + "..." : shown);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,8 +8,6 @@
 #include <tandem/core/text.hpp>
 
 namespace tandem::io {
-
-inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -24,9 +21,10 @@ bool is_one_of(std::string_view word, std::string_view choices);
 /// Removes the first line and exactly one ending (LF, CRLF or CR) from `text`, and returns the line.
 std::string_view take_line(std::string_view& text);
 
-/// The number that is the whole of `text`, in any locale. Reads "+1", "1e3", "1D3", "nan" and "inf".
-std::optional<double> parse_number(std::string_view text);
-std::optional<std::int64_t> parse_integer(std::string_view text);
+/// As `parse_number<double>`, and also with Fortran's exponent, as in "1D3".
+std::optional<double> parse_real(std::string_view text);
+
+void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 /// A piece of a file, made fit for an Error's message: short, without control characters, and marked as an
 /// `excerpt`.

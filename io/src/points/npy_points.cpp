@@ -55,10 +55,12 @@ Columns npy_columns(const File& file, const NpyHeader& header, const NpyTable& t
 
   // Rows from all through the array, since an organised cloud may begin with nothing but NaN.
   constexpr std::uint64_t sampled_rows = 256;
+  const auto sampled_columns =
+      std::span(table.columns).first(std::min<std::size_t>(table.columns.size(), most_npy_columns));
   std::vector<std::vector<double>> rows(std::min(table.rows, sampled_rows));
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Bytes row = header.data_offset + i * (table.rows / rows.size()) * table.stride;
-    for (const NpyField& column : table.columns) {
+    for (const NpyField& column : sampled_columns) {
       const std::string bytes = file.read_some(row + column.offset, size_of(column.type));
       rows[i].push_back(load_number(bytes.data(), column.type, column.order));
     }

@@ -153,7 +153,7 @@ std::uint64_t skip_text_element(const TextFile& text, std::uint64_t position, co
     for (std::string_view rest = lines.text; !rest.empty();) {
       const std::string_view line = trim(take_line(rest));
       if (!line.empty() && !line.starts_with('#') && ++rows == element.count) {
-        return lines.position + (lines.text.size() - rest.size());
+        return text.position_of(lines, rest.data());
       }
     }
   }
@@ -187,7 +187,7 @@ std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& hea
     Cells cells;
     const std::string after = text.lines(position, position + kib).text;
     split_row(trim(after), ' ', cells);
-    if (!cells.empty() && parse_number(cells.front())) {
+    if (!cells.empty() && parse_real(cells.front())) {
       throw damaged_file(text.path(), "it has more rows than its " + ply_count_text(vertices));
     }
   }

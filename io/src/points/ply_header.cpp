@@ -6,6 +6,7 @@
 
 #include "common/format_errors.hpp"
 #include "common/text.hpp"
+#include "common/text_file.hpp"
 
 namespace tandem::io {
 namespace {
@@ -26,7 +27,7 @@ bool add_ply_property(const Words& words, PlyHeader& header) {
 bool add_ply_line(std::string_view line, const Words& words, PlyHeader& header) {
   if (words[0] == "property") return add_ply_property(words, header);
   if (words[0] == "element") {
-    const std::int64_t count = words.size() == 3 ? parse_integer(words[2]).value_or(-1) : -1;
+    const std::int64_t count = words.size() == 3 ? parse_number<std::int64_t>(words[2]).value_or(-1) : -1;
     if (count >= 0) header.elements.push_back({std::string(words[1]), static_cast<std::uint64_t>(count), {}});
     return count >= 0;
   }
@@ -55,27 +56,29 @@ Bytes PlyElement::least_record_size() const {
 }
 
 PlyHeader read_ply_header(const File& file) {
-  const std::string head = file.read_some(0, mib);
+  constexpr std::size_t most_elements = 256;
   PlyHeader header;
   bool has_format = false;
   bool ends_in_return = false;
-  for (std::string_view rest = head; !rest.empty();) {
-    const std::string_view line = take_line(rest);
+  for (HeaderLines lines(file); !lines.at_end();) {
+    const std::string_view line = lines.take();
     const std::string lower = to_lower(line);
     const Words words = split_words(lower);
     if (words.empty()) continue;
-    const std::size_t line_end = line.data() + line.size() - head.data();
     if (words[0] == "end_header") {
       if (!has_format) throw damaged_file(file.path(), "its header has no format line");
+      header.data_offset = header.order ? lines.data_offset() : lines.position();
       // Where lines end in CR alone, an LF after the last one is the first byte of the data.
-      header.data_offset = ends_in_return ? line_end + 1 : head.size() - rest.size();
+      if (ends_in_return && lines.ending() == "\r\n") --header.data_offset;
       return header;
     }
     has_format = has_format || words[0] == "format";
-    ends_in_return = head[line_end] == '\r' && head.size() - rest.size() == line_end + 1;
-    if (!add_ply_line(line, words, header) && !rest.empty()) {
+    ends_in_return = lines.ending() == "\r";
+    if (!add_ply_line(line, words, header) && !lines.at_end()) {
       throw damaged_file(file.path(), fmt::format("'{}' is not a line of a PLY header", short_excerpt(line)));
     }
+    if (header.elements.size() > most_elements)
+      throw over_limit(file.path(), fmt::format("more than {} kinds of element", most_elements));
   }
   throw cut_file(file.path(), "its header has no end_header line");
 }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <mutex>
+#include <nlohmann/json.hpp>
 
 #include <tandem/io/detail/parallel.hpp>
 
@@ -116,8 +117,9 @@ std::optional<PointSummary> summarize(const PointSource& source, const std::func
 
 std::string to_json(const PointSummary& summary) {
   const auto& [min, max] = summary.bounds;
-  return fmt::format(R"({{"count": {}, "min": [{}, {}, {}], "max": [{}, {}, {}]}})", summary.count, min.x,
-                     min.y, min.z, max.x, max.y, max.z);
+  return nlohmann::ordered_json{
+      {"count", summary.count}, {"min", {min.x, min.y, min.z}}, {"max", {max.x, max.y, max.z}}}
+      .dump();
 }
 
 }  // namespace tandem

@@ -18,6 +18,8 @@ namespace {
 
 using LineList = std::span<const std::string_view>;
 
+constexpr std::uint64_t least_sample = 32 * kib;
+
 bool holds_number(std::string_view cell, char decimal_mark) {
   return std::ranges::any_of(cell, is_digit) && parse_cell(cell, decimal_mark);
 }
@@ -187,15 +189,28 @@ void check_for_unnamed_z(const TextFile& file, const TextHeader& header) {
 
 std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOptions& options) {
   TextFile text(std::move(file));
-  const TextFile::Lines head = text.lines(text.begin(), text.begin() + 64 * kib);
+  TextFile::Lines head;
   std::vector<std::string_view> lines;
-  for (std::string_view rest = head.text; !rest.empty();) {
-    if (const std::string_view line = take_line(rest); !trim(line).empty()) lines.push_back(line);
+  char separator = ' ';
+  std::size_t first_row = 0;
+  // The start of the file is read anew, twice as far each time, until it takes in a fair sample of rows.
+  for (std::uint64_t length = 2 * least_sample;; length *= 2) {
+    head = text.lines(text.begin(), text.begin() + length);
+    lines.clear();
+    for (std::string_view rest = head.text; !rest.empty();) {
+      if (const std::string_view line = take_line(rest); !trim(line).empty()) lines.push_back(line);
+    }
+    if (!lines.empty()) separator = detect_separator(lines);
+    first_row = find_first_row(lines, separator);
+    const std::uint64_t preamble_length =
+        first_row < lines.size() ? text.position_of(head, lines[first_row].data()) - text.begin() : length;
+    if (text.begin() + length >= text.end() || preamble_length + least_sample <= length) break;
+    if (length < longest_header) continue;
+    if (first_row < lines.size()) break;
+    throw over_limit(text.path(),
+                     fmt::format("more than {} of text before any point", format_bytes(longest_header)));
   }
   if (lines.empty()) throw no_points_error(text.path());
-
-  const char separator = detect_separator(lines);
-  const std::size_t first_row = find_first_row(lines, separator);
   if (first_row == lines.size()) {
     throw format_error(text.path(),
                        "holds no points: it is text, but no line of it has coordinates such as '1.5 2 3'. "
@@ -204,13 +219,16 @@ std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOp
   const LineList preamble = LineList(lines).first(first_row);
   const LineList rows = LineList(lines).subspan(first_row);
   const std::size_t width = usual_width(rows, separator);
-  TextLayout layout{.begin = head.position + (rows.front().data() - head.text.data()),
+  TextLayout layout{.begin = text.position_of(head, rows.front().data()),
                     .end = text.end(),
                     .dialect = {separator, options.decimal_mark ? *options.decimal_mark
                                                                 : detect_decimal_mark(text, rows, separator)},
                     .least_cells = width,
                     .most_cells = width};
-  for (const std::string_view line : preamble) layout.ignored_lines.emplace_back(trim(line));
+  for (const std::string_view line : preamble) {
+    layout.ignored_lines.emplace(trim(line));
+    layout.has_counts = layout.has_counts || parse_number<std::int64_t>(trim(line));
+  }
 
   const std::vector<Names> headers = possible_headers(preamble, separator, width);
   const std::optional<TextHeader> header = find_header(headers);

@@ -11,12 +11,6 @@
 namespace tandem::io {
 namespace {
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
-
 // Removes the marks from "1,234,567.8". False unless they stand exactly between groups of three digits.
 bool remove_grouping(std::string& number, char decimal_mark) {
   const std::string marks = decimal_mark == '.' ? ", '" : ". '";
@@ -51,7 +45,6 @@ class TextRows final : public PointSource {
     const TextFile::Lines lines = file_.lines(layout_.begin + begin, layout_.begin + end);
     Cells cells;
     for (std::string_view rest = lines.text; !rest.empty();) {
-      const std::uint64_t position = lines.position + (lines.text.size() - rest.size());
       const std::string_view line = take_line(rest);
       const bool is_closed = split_row(line, layout_.dialect.separator, cells);
       if (cells.empty() || std::ranges::any_of(cells, is_total)) continue;
@@ -64,7 +57,8 @@ class TextRows final : public PointSource {
         throw format_error(file_.path(),
                            fmt::format("cannot be read at line {} ('{}'): {}. Mend that line, or "
                                        "start it with # to leave it out.",
-                                       file_.line_number(position), short_excerpt(line), *fault));
+                                       file_.line_number(file_.position_of(lines, line.data())),
+                                       short_excerpt(line), *fault));
       }
     }
   }
@@ -96,12 +90,9 @@ class TextRows final : public PointSource {
   }
 
   bool is_ignored(std::string_view line, const Cells& cells) const {
-    if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
-    // A PTS file of several scans counts the points of each, so any count stands for the first.
-    const auto is_count = [](std::string_view text) { return parse_integer(trim(text)).has_value(); };
-    return std::ranges::any_of(layout_.ignored_lines, [&](const std::string& ignored) {
-      return ignored == trim(line) || (cells.size() == 1 && is_count(line) && is_count(ignored));
-    });
+    line = trim(line.substr(byte_order_mark(line).size()));
+    return layout_.ignored_lines.contains(line) ||
+           (layout_.has_counts && cells.size() == 1 && parse_number<std::int64_t>(line));
   }
 
   TextFile file_;
@@ -143,7 +134,7 @@ bool split_row(std::string_view line, char separator, Cells& cells) {
 
 std::optional<double> parse_cell(std::string_view cell, char decimal_mark) {
   if (decimal_mark == '.') {
-    if (const std::optional<double> value = parse_number(cell)) return value;
+    if (const std::optional<double> value = parse_real(cell)) return value;
   }
   std::string number(cell);
   if (std::ranges::any_of(number, [](unsigned char c) { return c >= 0x80; })) {
@@ -154,7 +145,7 @@ std::optional<double> parse_cell(std::string_view cell, char decimal_mark) {
   }
   if (remove_grouping(number, decimal_mark)) {
     std::ranges::replace(number, decimal_mark, '.');
-    if (const std::optional<double> value = parse_number(number)) return value;
+    if (const std::optional<double> value = parse_real(number)) return value;
   }
   if (cell.empty() || is_one_of(to_lower(cell), "na|n/a|#n/a|null|none|-")) {
     return std::numeric_limits<double>::quiet_NaN();

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
+#include "common/text_file.hpp"
 #include "points/columns.hpp"
-#include "points/text_file.hpp"
 
 namespace tandem::io {
 
@@ -36,7 +37,9 @@ struct TextLayout {
   /// The file declares its coordinates to be floats. One with more digits than a float has keeps them.
   bool single_precision = false;
   /// Lines that may come again among the points, as the header does in files that were joined.
-  std::vector<std::string> ignored_lines;
+  std::set<std::string, std::less<>> ignored_lines;
+  /// A PTS file of several scans counts the points of each, so a line that holds only a count is ignored too.
+  bool has_counts = false;
 };
 
 std::shared_ptr<const PointSource> open_text_rows(TextFile file, TextLayout layout, PointSourceInfo info);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <tandem/core/files.hpp>
 #include <tandem/core/paths.hpp>
 #include <tandem/io/detail/parallel.hpp>
 
@@ -107,26 +108,35 @@ SharedFile CacheEntry::find(const Advance& advance) const {
 }
 
 void CacheEntry::make_room() const {
-  if (sealed_size() > limit_) return;
   std::error_code unwritable;
   fs::remove(path_, unwritable);  // It is stale or corrupt.
   const Bytes available = fs::space(path_.parent_path(), unwritable).available;
   if (available < sealed_size()) evict(sealed_size() - available);
 }
 
-SharedFile CacheEntry::create(Bytes size) const {
-  std::error_code unwritable;
-  if (fs::create_directories(path_.parent_path(), unwritable))
-    fs::permissions(path_.parent_path(), fs::perms::owner_all, unwritable);
-  for (const fs::path& folder : {path_.parent_path(), fs::path("/var/tmp")}) {
-    try {
-      if (fs::space(folder, unwritable).available < size) continue;
-      return std::make_shared<const File>(File::unnamed(folder));
-    } catch (const Error&) {
-      continue;
-    }
+TemporaryFile CacheEntry::create_temporary(Bytes size) const {
+  const fs::path folder = path_.parent_path();
+  std::error_code failure;
+  if (fs::create_directories(folder, failure)) fs::permissions(folder, fs::perms::owner_all, failure);
+  if (!failure && fs::space(folder, failure).available < size)
+    failure = std::make_error_code(std::errc::no_space_on_device);
+  if (!failure) {
+    TemporaryFile file(folder, TemporaryFile::owner_only, failure);
+    if (!failure) return file;
   }
-  return std::make_shared<const File>(File::unnamed(fs::temp_directory_path(unwritable)));
+  throw file_error(fmt::format("build {} of a volume's pyramid in", format_bytes(size)), folder,
+                   failure.value(), "Set XDG_CACHE_HOME to a writable folder with room for it.");
+}
+
+SharedFile CacheEntry::create_unnamed(Bytes size) const {
+  return std::make_shared<const File>(create_temporary(size).take_descriptor(), path_.parent_path());
+}
+
+SharedFile CacheEntry::create(bool to_keep) {
+  if (!to_keep || sealed_size() > limit_) return create_unnamed(sealed_size());
+  make_room();
+  unsealed_.emplace(create_temporary(sealed_size()));
+  return std::make_shared<const File>(unsealed_->take_descriptor(), path_.parent_path());
 }
 
 void CacheEntry::evict(Bytes least) const {
@@ -156,13 +166,14 @@ void CacheEntry::evict(Bytes least) const {
   for (const fs::path& path : surplus) fs::remove(path, gone);
 }
 
-void CacheEntry::keep(const File& built, const Advance& advance) const {
-  if (sealed_size() > limit_) return;
+void CacheEntry::keep(const File& built, const Advance& advance) {
+  if (!unsealed_) return;
   try {
     const std::string trailer = trailer_of(built, advance);
     built.write(size_, std::as_bytes(std::span(trailer)));
-    built.publish(path_);
-    if (std::error_code unreadable; fs::exists(path_, unreadable)) evict(0);
+    std::error_code failure;
+    fs::rename(unsealed_->path(), path_, failure);
+    if (!failure) evict(0);
   } catch (const Error&) {
     return;
   }
@@ -171,6 +182,7 @@ void CacheEntry::keep(const File& built, const Advance& advance) const {
 }  // namespace io
 
 void prune_pyramid_cache(const PyramidOptions& options) {
+  TemporaryFile::remove_abandoned(io::folder_of(options));
   std::error_code gone;
   for (const std::filesystem::path& entry : io::entries_in(io::folder_of(options))) {
     if (!io::has_its_sources(entry)) std::filesystem::remove(entry, gone);

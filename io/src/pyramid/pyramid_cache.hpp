@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
+#include <tandem/core/detail/temporary_file.hpp>
 #include <tandem/io/volume_pyramid.hpp>
 
 #include "volumes/voxel_data.hpp"
@@ -20,17 +22,20 @@ class CacheEntry {
 
   /// The entry, if it is there and right.
   SharedFile find(const Advance& advance) const;
-  /// Prepares for `keep`. A full disk loses now what that would remove, if this makes enough room.
-  void make_room() const;
-  /// An unnamed file for `size` bytes: in the cache, or elsewhere if that is full or unwritable.
-  SharedFile create(Bytes size) const;
-  /// Seals `built` and gives it the entry's name, removing old entries to stay within the limit. Does nothing
-  /// if it cannot, since a cache only saves time.
-  void keep(const File& built, const Advance& advance) const;
+  /// A file in the cache for `size` bytes, which has no name. Throws if the cache is full or unwritable.
+  SharedFile create_unnamed(Bytes size) const;
+  /// The file for the entry's contents. It has a temporary name if it is `to_keep` and within the limit.
+  SharedFile create(bool to_keep);
+  /// Seals what `create` made and gives it the entry's name, removing old entries to stay within the limit.
+  /// Does nothing if it cannot, since a cache only saves time.
+  void keep(const File& built, const Advance& advance);
   /// Of the whole entry.
   Bytes sealed_size() const;
 
  private:
+  /// A full disk loses now what `keep` would remove, if this makes enough room.
+  void make_room() const;
+  TemporaryFile create_temporary(Bytes size) const;
   /// All that follows the contents of `file` in a good entry.
   std::string trailer_of(const File& file, const Advance& advance) const;
   /// Removes the oldest entries until this one is within the limit; none, if that frees less than `least`.
@@ -41,6 +46,7 @@ class CacheEntry {
   std::string sources_;
   Bytes size_;
   Bytes limit_;
+  std::optional<TemporaryFile> unsealed_;
 };
 
 }  // namespace tandem::io

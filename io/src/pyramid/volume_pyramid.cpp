@@ -94,7 +94,7 @@ class VolumePyramid::Builder {
     const bool in_place = file.data().file != nullptr;
     if (in_place) publish_preview(info.size.z);
 
-    const io::CacheEntry entry(options_, file, identity(), store_size_);
+    io::CacheEntry entry(options_, file, identity(), store_size_);
     const auto advance = [this](Bytes bytes) { note_work(bytes); };
     const bool worth_caching = levels[0].bytes() >= options_.least_cached;
     const Bytes unpacking = in_place ? 0 : levels[0].bytes() * unpacking_cost;
@@ -103,14 +103,14 @@ class VolumePyramid::Builder {
     io::SharedFile store = worth_caching ? entry.find(advance) : nullptr;
     came_from_cache = store != nullptr;
     if (!came_from_cache) {
-      if (worth_caching) entry.make_room();
-      store = entry.create(entry.sealed_size());
+      store = entry.create(worth_caching);
       begin_work(unpacking + levels[0].bytes() + store_size_);
     }
     for (std::size_t level = stores_level_0() ? 0 : 1; level < levels.size(); ++level)
       levels[level].file = store;
     // A store that is still to be written needs its room too.
-    if (own_copy > 0) levels[0].file = entry.create(own_copy + (came_from_cache ? 0 : entry.sealed_size()));
+    if (own_copy > 0)
+      levels[0].file = entry.create_unnamed(own_copy + (came_from_cache ? 0 : entry.sealed_size()));
     if (own_copy > 0 || (stores_level_0() && !came_from_cache)) unpack();
 
     if (came_from_cache) {
@@ -120,7 +120,7 @@ class VolumePyramid::Builder {
       store->write(0, spans.bytes());
     }
     publish_preview(info.size.z, values_in({{}, info.size}));
-    if (worth_caching && !came_from_cache) entry.keep(*store, advance);
+    entry.keep(*store, advance);
   }
 
   // All that the store depends on, beside the files.
@@ -251,7 +251,7 @@ void VolumePyramid::read(int level, const VoxelBox& box, const TexelCoding& codi
         if (as_floats) return voxels.read_floats(first, extent.x, extent.y, held, coding, slice);
         voxels.read_rows(first, extent.x, extent.y, slice);
       },
-      std::min<std::size_t>(reading_threads(), texels.size() / mib + 1));
+      mib / slice_size + 1);
 }
 
 ValueBounds VolumePyramid::values_in(const VoxelBox& box) const {

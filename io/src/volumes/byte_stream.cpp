@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include <charconv>
 #include <cmath>
 #include <vector>
 
@@ -106,7 +105,7 @@ class DecodingStream : public ByteStream {
     while (used_ == output_.size()) {
       if (ended_) return 0;
       const std::size_t kept = pending_.size();
-      if (kept > 16 * mib) throw damaged_file(path(), "its values are not separated");
+      if (kept > mib) throw over_limit(path(), "a voxel of more than " + format_bytes(mib));
       pending_.resize(kept + stream_block);
       const std::size_t added = input_->read_some(std::as_writable_bytes(std::span(pending_)).subspan(kept));
       pending_.resize(kept + added);
@@ -156,7 +155,7 @@ class NumberStream final : public DecodingStream {
 
   template <class T>
   T parse(std::string_view word) const {
-    const std::optional<double> value = parse_number(word);
+    const std::optional<double> value = parse_real(word);
     if constexpr (std::is_floating_point_v<T>) {
       if (value) return static_cast<T>(*value);
     } else if constexpr (std::is_integral_v<T>) {
@@ -181,12 +180,12 @@ class HexStream final : public DecodingStream {
   std::size_t decode(std::string_view input, bool /*is_last*/, std::string& output) override {
     for (const char& c : input) {
       if (is_space(c)) continue;
-      unsigned digit = 0;
-      if (std::from_chars(&c, &c + 1, digit, 16).ec != std::errc{}) {
+      const std::optional<unsigned> digit = parse_number<unsigned>({&c, 1}, 16);
+      if (!digit) {
         throw damaged_file(path(), fmt::format("'{}' is not a hexadecimal digit", short_excerpt({&c, 1})));
       }
-      if (high_digit_) output += static_cast<char>(*high_digit_ * 16 + digit);
-      high_digit_ = high_digit_ ? std::nullopt : std::optional(digit);
+      if (high_digit_) output += static_cast<char>(*high_digit_ * 16 + *digit);
+      high_digit_ = high_digit_ ? std::nullopt : digit;
     }
     return input.size();
   }

@@ -41,7 +41,7 @@ std::vector<double> HeaderFields::numbers(std::string_view name, std::size_t cou
   const std::optional<std::string_view> value = find(name);
   if (!value) return values;
   for (const std::string_view word : split(*value, " \t(,)")) {
-    const std::optional<double> number = parse_number(word);
+    const std::optional<double> number = parse_real(word);
     if (!number) throw bad_field(name, "is not a list of numbers");
     values.push_back(*number);
   }

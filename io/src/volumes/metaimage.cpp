@@ -4,6 +4,7 @@
 
 #include "common/format_errors.hpp"
 #include "common/text.hpp"
+#include "common/text_file.hpp"
 #include "volumes/header_fields.hpp"
 #include "volumes/voxel_data.hpp"
 
@@ -54,8 +55,8 @@ void read_meta_geometry(const HeaderFields& fields, std::size_t dimension, Volum
   set_directions(info, steps);
 }
 
-// `rest` is what follows the ElementDataFile line, from byte `rest_offset`.
-Storage meta_storage(const File& file, const HeaderFields& fields, std::string_view rest, Bytes rest_offset) {
+// `rest` is what follows the ElementDataFile line.
+Storage meta_storage(const File& file, const HeaderFields& fields, HeaderLines& rest) {
   Storage storage;
   if (meta_flag(fields, "CompressedData", false)) storage.encoding = Encoding::deflate;
   if (!meta_flag(fields, "BinaryData", true)) storage.encoding = Encoding::text;
@@ -73,18 +74,19 @@ Storage meta_storage(const File& file, const HeaderFields& fields, std::string_v
   const std::string_view data_file = fields.text("ElementDataFile");
   const std::vector<std::string_view> words = split_words(data_file);
   if (words.empty()) throw fields.bad_field("ElementDataFile", "names no file");
+  DataFiles named(file.path());
   if (to_lower(data_file) == "local") {
     storage.files = {file.path()};
-    storage.offset = std::max(storage.offset, rest_offset);
+    storage.offset = std::max(storage.offset, rest.data_offset());
   } else if (to_lower(words[0]) == "list") {
-    while (!rest.empty()) {
-      const std::string_view name = trim(take_line(rest));
-      if (!name.empty()) storage.files.push_back(find_data_file(file.path(), name));
+    while (!rest.at_end()) {
+      const std::string_view name = trim(rest.take());
+      if (!name.empty()) storage.files.push_back(named.find(name));
     }
   } else if (words.size() == 4 && words[0].find('%') != std::string_view::npos) {
-    storage.files = numbered_files(file.path(), words);
+    storage.files = named.numbered(words);
   } else {
-    storage.files = {find_data_file(file.path(), data_file)};
+    storage.files = {named.find(data_file)};
   }
   return storage;
 }
@@ -92,12 +94,10 @@ Storage meta_storage(const File& file, const HeaderFields& fields, std::string_v
 }  // namespace
 
 OpenedVolume open_metaimage(const File& file) {
-  const std::string head = file.read_some(0, 4 * mib);
-  std::string_view rest = head;
-  if (rest.starts_with(utf8_mark)) rest.remove_prefix(utf8_mark.size());
+  HeaderLines lines(file);
   HeaderFields fields(file.path());
-  while (!rest.empty() && !fields.find("ElementDataFile")) {
-    const std::string_view line = trim(take_line(rest));
+  while (!lines.at_end() && !fields.find("ElementDataFile")) {
+    const std::string_view line = trim(lines.take());
     const std::size_t equals = line.find('=');
     if (equals != std::string_view::npos && !line.starts_with('#')) {
       fields.add(line.substr(0, equals), line.substr(equals + 1));
@@ -112,7 +112,7 @@ OpenedVolume open_metaimage(const File& file) {
   VolumeInfo info{
       .name = file.path().string(), .size = checked_size(file.path(), sizes), .type = meta_type(fields)};
   read_meta_geometry(fields, dimension, info);
-  Storage storage = meta_storage(file, fields, rest, head.size() - rest.size());
+  Storage storage = meta_storage(file, fields, lines);
   storage.frames = checked_frames(file.path(), sizes);
   return locate_voxels(std::move(info), storage);
 }

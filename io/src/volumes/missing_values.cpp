@@ -55,7 +55,7 @@ std::vector<double> parse_missing(std::string_view text) {
   const std::vector<std::string_view> words = io::split(text, ", ");
   std::vector<double> values;
   for (const std::string_view word : words) {
-    if (const std::optional<double> value = io::parse_number(word)) values.push_back(*value);
+    if (const std::optional<double> value = io::parse_real(word)) values.push_back(*value);
   }
   if (values.empty() || values.size() < words.size()) {
     throw Error(

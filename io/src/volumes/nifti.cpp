@@ -5,6 +5,7 @@
 #include <nifti/nifti2.h>
 
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"
@@ -46,14 +47,6 @@ struct NiftiNumbers {
   }
 };
 
-// The rotation of the unit quaternion (a, b, c, d), of which the file keeps the last three.
-glm::dmat3 quaternion_matrix(double b, double c, double d) {
-  const double a = std::sqrt(std::max(0.0, 1 - b * b - c * c - d * d));
-  return {a * a + b * b - c * c - d * d, 2 * (b * c + a * d),           2 * (b * d - a * c),
-          2 * (b * c - a * d),           a * a + c * c - b * b - d * d, 2 * (c * d + a * b),
-          2 * (b * d + a * c),           2 * (c * d - a * b),           a * a + d * d - b * b - c * c};
-}
-
 template <class Header>
 void read_nifti_placement(const Header& header, NiftiNumbers number, VolumeInfo& info) {
   if (number(header.sform_code) > 0) {
@@ -63,8 +56,10 @@ void read_nifti_placement(const Header& header, NiftiNumbers number, VolumeInfo&
     set_directions(info, {column(0), column(1), column(2)});
     info.origin = column(3);
   } else if (number(header.qform_code) > 0) {
-    glm::dmat3 steps =
-        quaternion_matrix(number(header.quatern_b), number(header.quatern_c), number(header.quatern_d));
+    // The file keeps the last three components of a unit quaternion.
+    const glm::dvec3 axis(number(header.quatern_b), number(header.quatern_c), number(header.quatern_d));
+    const glm::dquat rotation(std::sqrt(std::max(0.0, 1 - glm::dot(axis, axis))), axis);
+    glm::dmat3 steps = glm::mat3_cast(glm::normalize(rotation));
     if (number(header.pixdim[0]) < 0) steps[2] *= -1;
     set_directions(info, steps);
     info.origin = {number(header.qoffset_x), number(header.qoffset_y), number(header.qoffset_z)};
@@ -78,7 +73,7 @@ void locate_nifti_image(const File& file, Storage& storage) {
   const std::string name = plain.stem().string() + ".img";
   std::error_code absent;
   const bool compressed = std::filesystem::exists(file.path().parent_path() / (name + ".gz"), absent);
-  storage.files = {find_data_file(file.path(), compressed ? name + ".gz" : name)};
+  storage.files = {DataFiles(file.path()).find(compressed ? name + ".gz" : name)};
   storage.encoding = compressed ? Encoding::deflate : Encoding::raw;
 }
 

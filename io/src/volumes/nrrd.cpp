@@ -7,6 +7,7 @@
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
 #include "common/text.hpp"
+#include "common/text_file.hpp"
 #include "volumes/header_fields.hpp"
 #include "volumes/voxel_data.hpp"
 
@@ -20,20 +21,19 @@ struct NrrdHeader {
 };
 
 NrrdHeader read_nrrd_header(const File& file) {
-  const std::string head = file.read_some(0, 4 * mib);
-  std::string_view rest = std::string_view(head).substr(head.find("NRRD"));
-  take_line(rest);
+  HeaderLines lines(file);
+  while (!lines.at_end() && trim(lines.take()).empty()) continue;  // Up to the line with the version.
   NrrdHeader header{HeaderFields(file.path())};
   bool listing = false;
-  while (!rest.empty()) {
-    const std::string_view line = trim(take_line(rest));
+  while (!lines.at_end()) {
+    const std::string_view line = trim(lines.take());
     const std::size_t colon = line.find(':');
     if (line.empty()) break;
     if (line.starts_with('#')) continue;
     if (listing) {
       header.listed_files.emplace_back(line);
     } else if (colon == std::string_view::npos) {
-      if (rest.empty()) throw cut_file(file.path(), "it ends within its header");
+      if (lines.at_end()) throw cut_file(file.path(), "it ends within its header");
       throw damaged_file(file.path(),
                          fmt::format("'{}' is not a line of a NRRD header", short_excerpt(line)));
     } else if (!line.substr(colon).starts_with(":=")) {
@@ -41,7 +41,7 @@ NrrdHeader read_nrrd_header(const File& file) {
       listing = is_one_of(header.fields.find("data file").value_or("").substr(0, 5), "LIST|LIST ");
     }
   }
-  header.end = head.size() - rest.size();
+  if (!header.fields.find("data file")) header.end = lines.data_offset();
   return header;
 }
 
@@ -60,7 +60,7 @@ std::vector<std::optional<glm::dvec3>> nrrd_vectors(const HeaderFields& fields, 
     glm::dvec3 vector{};
     int component = 0;
     for (const std::string_view word : split(rest.substr(0, close), "(, \t")) {
-      const std::optional<double> number = parse_number(word);
+      const std::optional<double> number = parse_real(word);
       if (!number) throw fields.bad_field(name, "is not a list of vectors");
       if (component < 3) vector[component++] = *number;
     }
@@ -146,16 +146,16 @@ Storage nrrd_storage(const File& file, const NrrdHeader& header, ScalarType type
 
   const std::optional<std::string_view> data_file = fields.find("data file");
   const std::vector<std::string_view> words = split_words(data_file.value_or(""));
+  DataFiles named(file.path());
   if (!data_file) {
     storage.files = {file.path()};
     storage.offset = header.end;
   } else if (!header.listed_files.empty()) {
-    for (const std::string& name : header.listed_files)
-      storage.files.push_back(find_data_file(file.path(), name));
+    for (const std::string& name : header.listed_files) storage.files.push_back(named.find(name));
   } else if (words.size() >= 4 && words[0].find('%') != std::string_view::npos) {
-    storage.files = numbered_files(file.path(), words);
+    storage.files = named.numbered(words);
   } else {
-    storage.files = {find_data_file(file.path(), *data_file)};
+    storage.files = {named.find(*data_file)};
   }
   return storage;
 }

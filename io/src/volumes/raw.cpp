@@ -23,7 +23,7 @@ std::vector<std::int64_t> raw_lengths(std::string_view word) {
   std::vector<std::int64_t> lengths;
   for (const std::string_view part :
        split(word.substr(std::min(word.find_first_of("0123456789"), word.size())), "x")) {
-    const std::optional<std::int64_t> length = parse_integer(part);
+    const std::optional<std::int64_t> length = parse_number<std::int64_t>(part);
     if (!length) return {};
     lengths.push_back(*length);
   }
@@ -35,7 +35,8 @@ bool read_raw_description(std::string_view text, RawDescription& description) {
   const std::string lower = to_lower(text);
   bool understood = true;
   for (const std::string_view word : split(lower, "_-., :")) {
-    const std::int64_t skip = word.starts_with("skip") ? parse_integer(word.substr(4)).value_or(-1) : -1;
+    const std::int64_t skip =
+        word.starts_with("skip") ? parse_number<std::int64_t>(word.substr(4)).value_or(-1) : -1;
     if (std::vector<std::int64_t> lengths = raw_lengths(word); !lengths.empty()) {
       description.lengths = std::move(lengths);
     } else if (const std::optional<ScalarType> type = parse_scalar_type(word)) {

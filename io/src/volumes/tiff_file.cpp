@@ -49,7 +49,7 @@ std::optional<double> tiff_no_data(TIFF* handle) {
     length = static_cast<std::uint32_t>(std::strlen(text));
   }
   const std::string_view padded(text, length);
-  const std::optional<double> value = parse_number(trim(padded.substr(0, padded.find('\0'))));
+  const std::optional<double> value = parse_real(trim(padded.substr(0, padded.find('\0'))));
   return value && !std::isnan(*value) ? value : std::nullopt;
 }
 
@@ -73,9 +73,10 @@ class TiffFile::PageStream final : public ByteStream {
     block_row_size_ = divide_up<Bytes>(Bytes{block_width_} * stride_ * bits_, 8);
     const Bytes block_size = std::max(saturating_product(block_row_size_, block_height_),
                                       tiled_ ? TIFFTileSize64(handle) : TIFFScanlineSize64(handle));
-    if (block_size == 0 || block_size > 256 * mib || Bytes{page_.width} * block_height_ > 256 * mib) {
+    if (block_size == 0)
       throw damaged_file(path(), fmt::format("its tiles are {}x{} pixels", block_width_, block_height_));
-    }
+    if (block_size > 256 * mib || Bytes{page_.width} * block_height_ > 256 * mib)
+      throw over_limit(path(), "a tile of more than 256 MiB or a row of tiles of more than 2^28 pixels");
     block_.resize(block_size);
   }
 

@@ -7,6 +7,7 @@
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"
 #include "common/text.hpp"
+#include "common/text_file.hpp"
 #include "volumes/missing_values.hpp"
 #include "volumes/voxel_data.hpp"
 
@@ -27,7 +28,7 @@ std::optional<std::filesystem::path> header_beside(const std::filesystem::path& 
 }
 
 OpenedVolume open_by_content(const File& file) {
-  switch (identify(file)) {
+  switch (identify(file, longest_header)) {
     case FileKind::nrrd: return open_nrrd(file);
     case FileKind::nifti: return open_nifti(file, false);
     case FileKind::gzip: return open_nifti(file, true);
@@ -69,7 +70,7 @@ glm::dvec3 parse_spacing(std::string_view text) {
   const std::vector<std::string_view> words = io::split(text, ",xX ");
   glm::dvec3 spacing{};
   for (int axis = 0; axis < 3; ++axis) {
-    if (words.size() == 3) spacing[axis] = io::parse_number(words[axis]).value_or(0);
+    if (words.size() == 3) spacing[axis] = io::parse_real(words[axis]).value_or(0);
     if (spacing[axis] < 0 || !std::isnormal(static_cast<float>(spacing[axis]))) {
       throw Error(ErrorCode::usage, "--spacing",
                   fmt::format("'{}' is not a spacing. Give three positive numbers, as in 0.5,0.5,2.", text));

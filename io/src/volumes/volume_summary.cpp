@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include <tandem/io/detail/parallel.hpp>
 #include <tandem/io/volume_file.hpp>
@@ -76,8 +75,6 @@ Tally tally_stream(io::ByteStream& stream, Bytes size, const VolumeInfo& info, s
   return tally;
 }
 
-std::string json_number(double value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; }
-
 }  // namespace
 
 VolumeSummary summarize(const VolumeFile& file) {
@@ -109,10 +106,13 @@ std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::functi
 }
 
 std::string to_json(const VolumeInfo& info, const VolumeSummary& summary) {
-  return fmt::format(
-      R"({{"size": [{}, {}, {}], "type": "{}", "spacing": [{}, {}, {}], "min": {}, "max": {}, "mean": {}}})",
-      info.size.x, info.size.y, info.size.z, to_string(info.type), info.spacing.x, info.spacing.y,
-      info.spacing.z, json_number(summary.min), json_number(summary.max), json_number(summary.mean));
+  return nlohmann::ordered_json{{"size", {info.size.x, info.size.y, info.size.z}},
+                                {"type", to_string(info.type)},
+                                {"spacing", {info.spacing.x, info.spacing.y, info.spacing.z}},
+                                {"min", summary.min},
+                                {"max", summary.max},
+                                {"mean", summary.mean}}
+      .dump();
 }
 
 }  // namespace tandem

@@ -113,10 +113,10 @@ void note_unread(std::uint64_t channels, std::uint64_t frames, VolumeInfo& info)
 glm::ivec3 checked_size(const std::filesystem::path& path, std::span<const std::int64_t> lengths) {
   glm::ivec3 size(1);
   for (int axis = 0; axis < 3 && axis < std::ssize(lengths); ++axis) {
-    if (lengths[axis] < 1 || lengths[axis] > longest_axis) {
-      throw damaged_file(path, fmt::format("its {} axis has {} voxels, where 1 to {} are possible",
-                                           "xyz"[axis], lengths[axis], longest_axis));
-    }
+    if (lengths[axis] < 1)
+      throw damaged_file(path, fmt::format("its {} axis has {} voxels", "xyz"[axis], lengths[axis]));
+    if (lengths[axis] > longest_axis)
+      throw over_limit(path, fmt::format("more than {} voxels on its {} axis", longest_axis, "xyz"[axis]));
     size[axis] = static_cast<int>(lengths[axis]);
   }
   return size;
@@ -138,47 +138,51 @@ void set_directions(VolumeInfo& info, const glm::dmat3& steps) {
 
 double spacing_or_one(double step) { return std::isnormal(step) ? std::abs(step) : 1; }
 
-std::vector<std::filesystem::path> numbered_files(const std::filesystem::path& header,
-                                                  std::span<const std::string_view> pattern_first_last_step) {
+std::vector<std::filesystem::path> DataFiles::numbered(
+    std::span<const std::string_view> pattern_first_last_step) {
   const std::string_view pattern = pattern_first_last_step[0];
-  const std::int64_t first = parse_integer(pattern_first_last_step[1]).value_or(-1);
-  const std::int64_t last = parse_integer(pattern_first_last_step[2]).value_or(-1);
-  const std::int64_t step = parse_integer(pattern_first_last_step[3]).value_or(0);
+  const std::int64_t first = parse_number<std::int64_t>(pattern_first_last_step[1]).value_or(-1);
+  const std::int64_t last = parse_number<std::int64_t>(pattern_first_last_step[2]).value_or(-1);
+  const std::int64_t step = parse_number<std::int64_t>(pattern_first_last_step[3]).value_or(0);
   // The pattern is the file's text, so it is taken apart here and never handed to printf.
   const std::size_t percent = pattern.find('%');
   const std::size_t letter = pattern.find_first_not_of("0123456789", percent + 1);
-  if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 ||
-      (last - first) / step >= longest_axis || letter == std::string_view::npos || letter > percent + 3 ||
-      !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
+  if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 || letter == std::string_view::npos ||
+      letter > percent + 3 || !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
     throw damaged_file(
-        header, fmt::format("'{}' and its numbers do not name a series of files", short_excerpt(pattern)));
+        header_, fmt::format("'{}' and its numbers do not name a series of files", short_excerpt(pattern)));
   }
-  const std::int64_t width = parse_integer(pattern.substr(percent + 1, letter - percent - 1)).value_or(0);
+  if ((last - first) / step >= longest_axis)
+    throw over_limit(header_, fmt::format("more than {} data files", longest_axis));
+  const std::int64_t width =
+      parse_number<std::int64_t>(pattern.substr(percent + 1, letter - percent - 1)).value_or(0);
   std::vector<std::filesystem::path> files;
   for (std::int64_t i = 0; i <= (last - first) / step; ++i) {
     std::string number = std::to_string(first + i * step);
     number.insert(0, std::max<std::int64_t>(width - std::ssize(number), 0),
                   pattern[percent + 1] == '0' ? '0' : ' ');
-    files.push_back(find_data_file(
-        header, fmt::format("{}{}{}", pattern.substr(0, percent), number, pattern.substr(letter + 1))));
+    files.push_back(
+        find(fmt::format("{}{}{}", pattern.substr(0, percent), number, pattern.substr(letter + 1))));
   }
   return files;
 }
 
-std::filesystem::path find_data_file(const std::filesystem::path& header, std::string_view name) {
+std::filesystem::path DataFiles::find(std::string_view name) {
   std::string portable(name);
   std::ranges::replace(portable, '\\', '/');
-  const std::filesystem::path folder = header.has_parent_path() ? header.parent_path() : ".";
+  const std::filesystem::path folder = header_.has_parent_path() ? header_.parent_path() : ".";
   std::filesystem::path named = folder / portable;
   std::error_code absent;
   if (std::filesystem::exists(named, absent)) return named;
-  const std::string wanted = to_lower(named.filename().string());
-  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
-    if (to_lower(entry.path().filename().string()) == wanted) return entry.path();
+  if (neighbours_.empty()) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder, absent))
+      neighbours_.emplace(to_lower(entry.path().filename().string()), entry.path());
   }
-  throw Error(ErrorCode::file_missing, header.string(),
+  const auto found = neighbours_.find(to_lower(named.filename().string()));
+  if (found != neighbours_.end()) return found->second;
+  throw Error(ErrorCode::file_missing, header_.string(),
               fmt::format("'{}' keeps its voxels in '{}', which is missing. Put that file beside it.",
-                          header.string(), short_excerpt(name)));
+                          header_.string(), short_excerpt(name)));
 }
 
 }  // namespace tandem::io

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include <tandem/io/volume_file.hpp>
@@ -72,11 +73,21 @@ void set_directions(VolumeInfo& info, const glm::dmat3& steps);
 /// The size of `step`, or 1 if a file leaves it out, zero or NaN.
 double spacing_or_one(double step);
 
-/// The files "slice%03d.raw" for first, first + step, ... last, as NRRD and MetaImage write it.
-std::vector<std::filesystem::path> numbered_files(const std::filesystem::path& header,
-                                                  std::span<const std::string_view> pattern_first_last_step);
-/// A data file named in `header`, whose letter case or folder may have changed since it was written.
-std::filesystem::path find_data_file(const std::filesystem::path& header, std::string_view name);
+/// Finds the data files that a header names, whose letter case or folder may have changed since it was
+/// written.
+class DataFiles {
+ public:
+  explicit DataFiles(std::filesystem::path header) : header_(std::move(header)) {}
+
+  std::filesystem::path find(std::string_view name);
+  /// The files "slice%03d.raw" for first, first + step, ... last, as NRRD and MetaImage write it.
+  std::vector<std::filesystem::path> numbered(std::span<const std::string_view> pattern_first_last_step);
+
+ private:
+  std::filesystem::path header_;
+  /// The header's folder by names in lower case. It is listed once, when a name is first not found.
+  std::map<std::string, std::filesystem::path> neighbours_;
+};
 
 OpenedVolume open_nrrd(const File& file);
 OpenedVolume open_nifti(const File& file, bool compressed);

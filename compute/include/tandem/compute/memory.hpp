@@ -47,8 +47,7 @@ struct MemoryOptions {
   /// Host memory for evicted data. Automatic is half of what the host has free: on an integrated GPU no more
   /// than the device's budget leaves, and on a CPU device none.
   Budget host_budget;
-  /// Where data goes beyond the host budget. By default the cache folder, or failing that /var/tmp or the
-  /// temporary folder.
+  /// Where data goes beyond the host budget. By default the cache folder.
   std::filesystem::path spill_directory;
   Policy policy = Policy::forecast;
 };

@@ -41,6 +41,10 @@ std::string_view to_string(ErrorCode code);
 /// `redacted()` leaves it out. The marks are control characters, which only an Error removes.
 std::string excerpt(std::string_view contents);
 
+/// `message`, less its middle if it is longer than 16 KiB. Every Error and every line of the log passes
+/// through it.
+std::string abridged(std::string_view message);
+
 /// The one exception that Tandem throws. Its message says what failed, on what, and what to do.
 class Error : public std::runtime_error {
  public:

@@ -1,18 +1,20 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include <tandem/core/bytes.hpp>
-#include <tandem/core/detail/descriptor.hpp>
+#include <tandem/core/detail/temporary_file.hpp>
 #include <tandem/core/error.hpp>
 
 namespace tandem {
 
 /// The error for a system call that failed with `error_number` while trying to `action` ("read", "write")
-/// `path`: `file_missing`, `disk_full` or `file_access`.
-Error file_error(std::string_view action, const std::filesystem::path& path, int error_number);
+/// `path`: `file_missing`, `disk_full` or `file_access`. A `remedy` replaces the usual advice.
+Error file_error(std::string_view action, const std::filesystem::path& path, int error_number,
+                 std::string_view remedy = {});
 
 /// The bytes of a file, a pipe or a device. Throws `file_format`, and names `limit`, if there are more.
 std::string read_file(const std::filesystem::path& path, Bytes limit = gib);
@@ -33,16 +35,12 @@ void check_writable(const std::filesystem::path& path);
 /// standard output or error are not replaced, but written to in place.
 class PendingFile {
  public:
-  /// Creates an empty file beside `path`. Where the file system allows, it has no name there, and so vanishes
-  /// even if the program is killed; otherwise it is hidden.
+  /// Creates an empty, hidden file beside `path`, which is removed with this object unless it was given a
+  /// name.
   explicit PendingFile(const std::filesystem::path& path);
-  /// Removes the temporary file unless it was given a name.
-  ~PendingFile();
-  PendingFile(const PendingFile&) = delete;
-  PendingFile& operator=(const PendingFile&) = delete;
 
   /// For this process or a child to open and write. It has no extension to tell the format by.
-  const std::filesystem::path& temporary_path() const { return temporary_; }
+  const std::filesystem::path& temporary_path() const { return temporary_ ? temporary_->path() : path_; }
   void append(std::string_view contents);
 
   // Only one of these two may succeed.
@@ -53,13 +51,9 @@ class PendingFile {
   std::filesystem::path set_aside();
 
  private:
-  void name_temporary();
-
   std::filesystem::path path_;
   std::filesystem::path target_;
-  std::filesystem::path temporary_;
-  Descriptor unnamed_;
-  bool is_in_place_ = false;
+  std::optional<TemporaryFile> temporary_;  // None if the file is written in place.
 };
 
 }  // namespace tandem

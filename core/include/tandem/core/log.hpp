@@ -4,6 +4,8 @@
 #include <string_view>
 #include <utility>
 
+#include <tandem/core/error.hpp>
+
 namespace tandem {
 
 enum class LogLevel { debug, info, warning };
@@ -23,7 +25,7 @@ class Logger {
 
  private:
   void send(LogLevel level, std::string_view message) const {
-    if (sink_) sink_(level, message);
+    if (sink_) sink_(level, abridged(message));
   }
 
   Sink sink_;

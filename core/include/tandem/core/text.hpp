@@ -11,8 +11,8 @@ namespace tandem {
 /// The byte order mark that `bytes` start with; empty if there is none.
 std::string_view byte_order_mark(std::string_view bytes);
 
-/// A file's bytes, at most 512 MiB of them, as UTF-8 without a byte order mark. The mark tells the encoding.
-/// Bytes without one stay as they are.
+/// A file's bytes as UTF-8 without a byte order mark. The mark tells the encoding, and bytes without one stay
+/// as they are. Throws `file_format` for more than 512 MiB after a mark.
 std::string decode_text(std::string_view bytes);
 
 bool is_utf8(std::string_view text);
@@ -27,6 +27,9 @@ std::optional<T> parse_number(std::string_view text, auto... base) {
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
+
+/// `position`, or the start of the UTF-8 character that it lies within, where `text` may be cut.
+std::size_t character_start(std::string_view text, std::size_t position);
 
 /// Without white space at either end.
 std::string_view trim(std::string_view text);

@@ -48,8 +48,8 @@ struct PyramidOptions {
   bool keep_unpacked = false;
 };
 
-/// Removes the kept pyramids whose files have gone or changed, and those that another version of Tandem laid
-/// out. Each VolumePyramid does so when it starts.
+/// Removes the kept pyramids whose files have gone or changed, those that another version of Tandem laid
+/// out, and those that a killed run was building. Each VolumePyramid does so when it starts.
 void prune_pyramid_cache(const PyramidOptions& options = {});
 
 /// A volume at its full size (level 0) and at each halving of it. The levels live on disk, so host memory
