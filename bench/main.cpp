@@ -77,9 +77,9 @@ int run_command(int argc, char** argv) {
     const Bytes limit =
         std::filesystem::is_regular_file(trace, absent) ? std::filesystem::file_size(trace) : 256 * mib;
     const ReplayTotals totals = replay(read_text_file(trace, limit), trace, chosen);
-    const nlohmann::ordered_json json{
+    const nlohmann::ordered_json moved{
         {"uploaded", totals.uploaded}, {"downloaded", totals.downloaded}, {"evictions", totals.evictions}};
-    fmt::print("{}\n", json.dump());
+    fmt::print("{}\n", moved.dump());
   });
 
   try {
