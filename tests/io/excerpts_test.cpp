@@ -30,8 +30,8 @@ void expect_redacted(const std::vector<std::string>& files, Read read) {
 TEST(Excerpts, OfPointsAreRedacted) {
   expect_redacted({"x y z\n1.5 2 3\n4 5 6\nMeier4,711 5 6\n", "x y z\n1.5 2 3\n4 5 6\n7 8 9 4,711\n",
                    "1\t4,711\t3\n2\t4,711\t4\n", "ply\nformat ascii 1.0\nproperty 4,711\nend_header\n",
-                   "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\n"
-                   "element 4,711 2\nproperty float a\nend_header\n1 2\n"},
+                   ("ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\n"
+                    "element 4,711 2\nproperty float a\nend_header\n1 2\n")},
                   [](const std::filesystem::path& path) { summarize(*open_points(path)); });
 }
 

@@ -41,7 +41,7 @@ TextFile::Lines TextFile::lines(std::uint64_t from, std::uint64_t to) const {
   if (from > begin()) {
     const std::size_t previous_end = text.find_first_of("\r\n");
     const std::size_t skipped = previous_end == std::string::npos ? text.size() : previous_end + 1;
-    result.position = position_of(result, &text[skipped]);
+    result.position = position_of(result, std::string_view(text).substr(skipped));
     text.erase(0, skipped);
   }
   for (std::size_t step = 256; !text.empty() && !is_line_end(text.back()); step *= 2) {
@@ -77,10 +77,10 @@ HeaderLines::HeaderLines(const File& file)
     : file_(File(file.path())), head_{file_.begin(), file_.read(file_.begin(), longest_header)} {}
 
 std::string_view HeaderLines::take() {
-  std::string_view rest = std::string_view(head_.text).substr(used_);
-  const std::string_view line = take_line(rest);
-  ending_ = {line.data() + line.size(), rest.data()};
-  used_ = head_.text.size() - rest.size();
+  std::string_view after = rest();
+  const std::string_view line = take_line(after);
+  ending_ = rest().substr(line.size(), rest().size() - line.size() - after.size());
+  used_ += line.size() + ending_.size();
   if (at_end() && position() < file_.end())
     throw over_limit(file_.path(), "a header of more than " + format_bytes(longest_header));
   return line;

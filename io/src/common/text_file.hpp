@@ -32,9 +32,10 @@ class TextFile {
   };
   /// The whole lines that start in [from, to).
   Lines lines(std::uint64_t from, std::uint64_t to) const;
-  /// The position of `place`, which points into the text of `lines`.
-  std::uint64_t position_of(const Lines& lines, const char* place) const {
-    return lines.position + length_of({lines.text.data(), place});
+  /// Where `part` starts, which is a view into the text of `lines`.
+  std::uint64_t position_of(const Lines& lines, std::string_view part) const {
+    return lines.position +
+           length_of(std::string_view(lines.text).substr(0, part.data() - lines.text.data()));
   }
 
   /// Counts from 1. It reads all that comes before, so it is for messages only.
@@ -58,11 +59,13 @@ class HeaderLines {
   std::string_view ending() const { return ending_; }
 
   /// Of the next line, for a TextFile.
-  std::uint64_t position() const { return file_.position_of(head_, &head_.text[used_]); }
+  std::uint64_t position() const { return file_.position_of(head_, rest()); }
   /// The same, for data that is read as bytes. Throws if an editor has saved the file as UTF-16.
   Bytes data_offset() const;
 
  private:
+  std::string_view rest() const { return std::string_view(head_.text).substr(used_); }
+
   TextFile file_;
   TextFile::Lines head_;
   std::size_t used_ = 0;

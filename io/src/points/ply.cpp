@@ -153,7 +153,7 @@ std::uint64_t skip_text_element(const TextFile& text, std::uint64_t position, co
     for (std::string_view rest = lines.text; !rest.empty();) {
       const std::string_view line = trim(take_line(rest));
       if (!line.empty() && !line.starts_with('#') && ++rows == element.count) {
-        return text.position_of(lines, rest.data());
+        return text.position_of(lines, rest);
       }
     }
   }

@@ -203,7 +203,7 @@ std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOp
     if (!lines.empty()) separator = detect_separator(lines);
     first_row = find_first_row(lines, separator);
     const std::uint64_t preamble_length =
-        first_row < lines.size() ? text.position_of(head, lines[first_row].data()) - text.begin() : length;
+        first_row < lines.size() ? text.position_of(head, lines[first_row]) - text.begin() : length;
     if (text.begin() + length >= text.end() || preamble_length + least_sample <= length) break;
     if (length < longest_header) continue;
     if (first_row < lines.size()) break;
@@ -219,7 +219,7 @@ std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOp
   const LineList preamble = LineList(lines).first(first_row);
   const LineList rows = LineList(lines).subspan(first_row);
   const std::size_t width = usual_width(rows, separator);
-  TextLayout layout{.begin = text.position_of(head, rows.front().data()),
+  TextLayout layout{.begin = text.position_of(head, rows.front()),
                     .end = text.end(),
                     .dialect = {separator, options.decimal_mark ? *options.decimal_mark
                                                                 : detect_decimal_mark(text, rows, separator)},

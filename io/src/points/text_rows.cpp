@@ -54,11 +54,11 @@ class TextRows final : public PointSource {
       if (!fault) {
         points.push_back(point);
       } else if (!is_ignored(line, cells)) {
-        throw format_error(file_.path(),
-                           fmt::format("cannot be read at line {} ('{}'): {}. Mend that line, or "
-                                       "start it with # to leave it out.",
-                                       file_.line_number(file_.position_of(lines, line.data())),
-                                       short_excerpt(line), *fault));
+        throw format_error(
+            file_.path(),
+            fmt::format("cannot be read at line {} ('{}'): {}. Mend that line, or "
+                        "start it with # to leave it out.",
+                        file_.line_number(file_.position_of(lines, line)), short_excerpt(line), *fault));
       }
     }
   }
