@@ -53,7 +53,8 @@ TEST(TestDriver, TakesMemoryAtFirstUseAndReturnsItAtRelease) {
   EXPECT_EQ(cl.touch(second), CL_SUCCESS);
   EXPECT_EQ(driver.counters().peak_device_bytes, 2 * mib);
   EXPECT_EQ(driver.counters().pinned_bytes, 2 * mib);
-  EXPECT_EQ(driver.counters().uploaded, 12U);
+  // The write to pinned memory stays on the host.
+  EXPECT_EQ(driver.counters().uploaded, 8U);
   EXPECT_EQ(driver.counters().live_objects, 4U);
 }
 
