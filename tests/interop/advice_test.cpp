@@ -10,7 +10,8 @@ namespace tandem::test {
 class Advice : public testing::Test {
  protected:
   std::string after_refused_context(int code) const {
-    return detail::advice_for({.stage = "context creation", .code = code}, device, gl);
+    return detail::advice_for(
+        {.transport = TransportKind::gl_sharing, .stage = "context creation", .code = code}, device, gl);
   }
 
   DeviceInfo device{.kind = DeviceKind::gpu, .name = "AMD Radeon RX 6600", .uuid = DeviceUuid{1}};
@@ -39,6 +40,15 @@ TEST_F(Advice, NamesAnotherCardOnlyIfThereMayBeOne) {
   EXPECT_THAT(after_refused_context(code), testing::StartsWith("OpenGL may run on another card"));
   gl.is_software = true;
   EXPECT_THAT(after_refused_context(code), testing::StartsWith("OpenGL runs in software"));
+}
+
+TEST_F(Advice, ForFailingCopiesIsNeverAboutSharing) {
+  gl.is_software = true;
+  for (const DeviceKind kind : {DeviceKind::cpu, DeviceKind::gpu}) {
+    device.kind = kind;
+    EXPECT_THAT(detail::advice_for({.transport = TransportKind::host_copy, .stage = "release"}, device, gl),
+                testing::StartsWith("Update"));
+  }
 }
 
 TEST_F(Advice, NamesTheOtherWindowSystem) {

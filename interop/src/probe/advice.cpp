@@ -31,18 +31,20 @@ std::string advice_for(const Verdict& verdict, const DeviceInfo& device, const g
   const bool is_context = verdict.stage == "context creation";
   if (verdict.stage == "the probe")
     return "Keep the tandem-probe that was built with this program beside it, or in PATH.";
-  if (device.kind == DeviceKind::cpu) return "Nothing needs mending: a CPU device works through copies.";
+  const bool is_sharing = verdict.transport != TransportKind::host_copy;
+  if (is_sharing && device.kind == DeviceKind::cpu)
+    return "Nothing needs mending: a CPU device works through copies.";
   if (verdict.stage == "Vulkan")
     return "Install the Vulkan loader (Debian and Ubuntu: libvulkan1) and the card's Vulkan driver.";
   if (verdict.is_provisional) return "The card may be busy or full. It is tried again at the next start.";
-  if (gl.is_software) {
+  if (is_sharing && gl.is_software) {
     return "OpenGL runs in software, and not on OpenCL's card. Install the card's OpenGL driver; on a "
            "virtual or remote display, try --headless.";
   }
   const std::string pairing =
       "Choose the device on OpenGL's card, or move OpenGL with DRI_PRIME=1 or, on NVIDIA, "
       "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.";
-  if (!seem_one_card(device, gl)) return "OpenGL runs on another card than OpenCL. " + pairing;
+  if (is_sharing && !seem_one_card(device, gl)) return "OpenGL runs on another card than OpenCL. " + pairing;
   // Only UUIDs tell two cards of one maker apart.
   if (verdict.code == CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR && !(device.uuid && gl.uuid)) {
     return "OpenGL may run on another card than OpenCL. " + pairing +
