@@ -143,7 +143,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void draw_clusters(
     if (!is_on_screen(&view, point)) continue;
     point_depths[k] = as_uint(point.z);
     slots[k] = (uint)point.y % TILE * TILE + (uint)point.x % TILE;
-    if (point_depths[k] < tile[slots[k]]) atomic_min(tile + slots[k], point_depths[k]);
+    if (point_depths[k] < PEEK(tile + slots[k])) atomic_min(tile + slots[k], point_depths[k]);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 

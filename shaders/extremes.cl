@@ -2,6 +2,7 @@
 // `first`. With `as_values`, x is what a colour map would show.
 
 #include "array.cl"
+#include "peek.cl"
 
 // The host's ChunkExtremes, which starts as all ones. Kernels only lower its words.
 typedef struct {
@@ -19,7 +20,7 @@ size_t run_start(void) { return get_global_id(0) / 64 * (64 * 64) + get_global_i
 size_t run_end(uint length) { return min((size_t)length, run_start() + 64 * 64); }
 
 void lower(global uint* word, uint value) {
-  if (value < *word) atomic_min(word, value);
+  if (value < PEEK(word)) atomic_min(word, value);
 }
 
 kernel void find_extremes(global const uchar* data, ElementLayout layout, uint length, ulong first,

@@ -4,6 +4,7 @@
 #ifndef TANDEM_RASTER_CL
 #define TANDEM_RASTER_CL
 
+#include "peek.cl"
 #include "reciprocal.cl"
 
 // Every form of the kernel must round alike, so multiplications fuse only where `fma` says so.
@@ -58,7 +59,7 @@ float radius_in_pixels(const RasterView* view, float factor, float inverse_w) {
 
 // Most points lose this test, and so cost neither an atomic nor a look at their colour.
 bool may_show(Target target, uint pixel, uint depth) {
-  return depth <= (WIDE_ATOMICS ? target.colors[2 * pixel + 1] : target.depths[pixel]);
+  return depth <= PEEK(WIDE_ATOMICS ? &target.colors[2 * pixel + 1] : &target.depths[pixel]);
 }
 
 void deposit(const RasterView* view, Target target, uint pixel, uint depth, uint color) {
@@ -72,7 +73,8 @@ void deposit(const RasterView* view, Target target, uint pixel, uint depth, uint
 // A disc that bulges towards the eye, so that overlapping neighbours meet along a line, like pebbles.
 void draw_disc(const RasterView* view, Target target, float4 point, float radius, uint color) {
   const int2 own = convert_int2_sat_rtn(point.xy);
-  const int2 low = max(min(convert_int2_sat_rtp(point.xy - 0.5f - radius), own), 0);
+  // Oclgrind miscomputes the `max` of an integer vector and a scalar.
+  const int2 low = max(min(convert_int2_sat_rtp(point.xy - 0.5f - radius), own), (int2)(0));
   const int2 high = min(max(convert_int2_sat_rtn(point.xy - 0.5f + radius), own), view->size - 1);
   const float curvature = view->depth_per_pixel * point.w * RECIPROCAL(radius);
   for (int y = low.y; y <= high.y; ++y) {

@@ -162,7 +162,7 @@ kernel void measure_cells(BRICK_PARAMETERS, global float2* cells) {
   const int3 counts = cell_counts(shape);
   const int3 cell = place_of(get_global_id(0), counts);
   if (cell.z >= counts.z) return;
-  const int3 low = max(cell * CELL - 1, 0);
+  const int3 low = max(cell * CELL - 1, (int3)(0));
   const int3 high = min(cell * CELL + CELL, shape.size.xyz - 1);
   float2 span = (float2)(INFINITY, -INFINITY);
   for (int z = low.z; z <= high.z; ++z) {
