@@ -24,8 +24,7 @@ Window::Window(const Flags& flags) {
     for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
       SDL_GL_SetAttribute(channel, 8);
     window_.reset(SDL_CreateWindow("embed", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, flags.width,
-                                   flags.height,
-                                   SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+                                   flags.height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE));
   }
   if (window_) context_.reset(SDL_GL_CreateContext(window_.get()));
   if (!context_) {

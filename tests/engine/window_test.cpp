@@ -4,61 +4,11 @@
 #include <algorithm>
 #include <array>
 
-#include <support/programs.hpp>
-#include <support/studio.hpp>
 #include <support/test_driver.hpp>
-#include <support/virtual_display.hpp>
-#include <tandem/core/text.hpp>
+
+#include "windows.hpp"
 
 namespace tandem::test {
-
-/// A real window on a virtual X server of the test's own, worked by xdotool. Most tests turn the frame loop
-/// themselves, so that no step depends on timing.
-class Windows : public Studio {
- protected:
-  void SetUp() override {
-    if (!find_program("Xvfb") || !find_program("xdotool")) GTEST_SKIP() << "Xvfb or xdotool is not installed";
-    display_.emplace("1000x700");
-    setenv("XDG_CONFIG_HOME", scratch.path().c_str(), 1);
-    options.name = "tested";
-    options.headless = false;
-    options.size = {640, 400};
-    options.vsync = false;
-  }
-
-  static void xdotool(const std::string& command) {
-    const std::vector<std::string_view> words = split_words(command);
-    const Outcome outcome = run_to_end({.program = "xdotool", .arguments = {words.begin(), words.end()}});
-    EXPECT_EQ(outcome.status, 0) << command << ": " << outcome.errors;
-  }
-
-  /// Runs each command, with frames after it in which to take effect.
-  void act(App& app, std::initializer_list<std::string> commands) {
-    for (const std::string& command : commands) {
-      xdotool(command);
-      turn(app, 3);
-    }
-  }
-
-  void turn(App& app, int frames) {
-    for (int i = 0; i < frames; ++i) each_frame(*app.next_frame());
-  }
-
-  /// Starts the frames, with the window focused at the screen's corner.
-  void start(App& app) {
-    turn(app, 1);
-    act(app, {"search --name ^tested$ windowmove 0 0 windowfocus --sync"});
-  }
-
-  std::function<void(Frame&)> each_frame = [](Frame&) {};
-
- private:
-  std::optional<VirtualDisplay> display_;
-};
-
-// Where the overlay has its controls, for a program with no parameters.
-constexpr int budget_slider_y = 98;
-constexpr int buttons_y = 46;
 
 TEST_F(Windows, DraggingTheBudgetSliderEvictsAndStopsAtTheFloor) {
   const auto run = [&](bool drags) {
@@ -291,9 +241,8 @@ TEST_F(Windows, AResizeStormIsOneNewSize) {
   std::vector<int> widths;
   each_frame = [&](Frame& frame) { widths.push_back(frame.size().x); };
   start(app);
-  std::string storm = "search --name ^tested$";
-  for (int width = 650; width <= 900; width += 10) storm += fmt::format(" windowsize {} 500", width);
-  act(app, {storm});
+  for (int width = 650; width <= 900; width += 50) desktop->resize_window("tested", {width, 500});
+  turn(app, 3);
   app.close();
   widths.erase(std::unique(widths.begin(), widths.end()), widths.end());
   EXPECT_THAT(widths, testing::ElementsAre(640, 900));
@@ -307,7 +256,7 @@ TEST_F(Windows, SavedSettingsComeBackInTheNextRun) {
     Camera camera;
   };
   const auto run_with = [&](const std::function<void(App&)>& actions) {
-    const std::array argv{"tested", "--size", "640x400", "--vsync", "off"};
+    const std::array argv{"tested", "--size", "640x400", "--scale", "1", "--vsync", "off"};
     Seen seen;
     const int status = run("tested", static_cast<int>(argv.size()), argv.data(), [&](App& app) {
       const auto drag = app.slider("drag", 0.1f, 0.0f, 1.0f);
@@ -335,8 +284,8 @@ TEST_F(Windows, SavedSettingsComeBackInTheNextRun) {
 TEST_F(Windows, PokingTheWavesRaisesTheWaterUnderThePointer) {
   if (!std::filesystem::exists(sample_path("waves"))) GTEST_SKIP() << "the samples are not built";
   ChildProcess waves({.program = sample_path("waves"),
-                      .arguments = {"--size", "640x400", "--set", "emitters=0", "--set", "steps=1",
-                                    "--record", "w.png", "--screenshot", "last.png"},
+                      .arguments = {"--size", "640x400", "--scale", "1", "--set", "emitters=0", "--set",
+                                    "steps=1", "--record", "w.png", "--screenshot", "last.png"},
                       .directory = scratch.path()});
   int next = 0;
   const auto recorded = [&](int index) { return scratch / fmt::format("w-{:05}.png", index); };
@@ -345,11 +294,12 @@ TEST_F(Windows, PokingTheWavesRaisesTheWaterUnderThePointer) {
     ASSERT_TRUE(eventually([&] { return std::filesystem::exists(recorded(next + 2)); })) << waves.errors();
   };
   await_frames();
-  xdotool("search --name ^waves$ windowmove 0 0 windowfocus --sync mousemove 420 120");
+  desktop->place_window("waves");
+  desktop->xdotool("mousemove 420 120");
   await_frames();
-  xdotool("mousedown 1");
+  desktop->xdotool("mousedown 1");
   await_frames();
-  xdotool("key ctrl+q");
+  desktop->xdotool("key ctrl+q");
   ASSERT_TRUE(waves.wait_for(std::chrono::seconds(90)));
   EXPECT_EQ(finish(waves).status, 0);
 

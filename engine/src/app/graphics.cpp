@@ -12,7 +12,8 @@ Surface::Surface(const AppOptions& options) {
                                  .size = options.size.value_or(default_size),
                                  .scale_to_monitor = !options.size,
                                  .resizable = options.record.empty(),
-                                 .vsync = options.vsync});
+                                 .vsync = options.vsync,
+                                 .is_interactive = options.is_interactive()});
   }
 }
 

@@ -113,8 +113,7 @@ void Session::begin_frame() {
   glm::ivec2 size = options_.size.value_or(default_size);
   if (window) {
     const Journal::Span span(gpu.bridge.device().journal(), Activity::wait);
-    while (options_.is_interactive() && window->is_minimised() && !stop_requested())
-      window->wait_for_events(0.25);
+    window->wait_while_minimised([this] { return stop_requested(); });
     input_ = window->poll();
     // However many resize events came, only the size after the last of them is seen.
     size = options_.record.empty() || playback_.frame == 0 ? window->size() : gpu.renderer.setup().size;
@@ -299,6 +298,10 @@ void Session::present(bool is_screenshot) {
   Graphics& gpu = *graphics_;
   Journal& journal = gpu.bridge.device().journal();
   std::optional<Window>& window = gpu.surface.window;
+  if (window) {
+    const Journal::Span span(journal, Activity::wait);
+    window->wait_for_monitor([this] { return stop_requested(); });
+  }
   std::optional<Picture> picture;
   {
     const Journal::Span span(journal, Activity::draw);
@@ -311,10 +314,10 @@ void Session::present(bool is_screenshot) {
       // With no window to pace it, GL would fall behind, and frame times would leave drawing out.
       glFinish();
     } else if (!window->is_lost()) {
-      gpu.renderer.show_picture();
+      const glm::ivec2 corner = window->bind(gpu.renderer.setup().size);
+      gpu.renderer.show_picture(corner);
       // The overlay goes onto the window alone, as the picture may yet become the screenshot.
-      glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-      if (!options_.overlay) gpu.interface.draw(Interface::Part::windows);
+      if (!options_.overlay) gpu.interface.draw(Interface::Part::windows, corner);
     }
   }
   const Journal::Span span(journal, Activity::wait);
@@ -366,7 +369,10 @@ void Session::close(const std::optional<std::string>& failure) {
   ending.loop_threw = loop_threw_;
   ending.was_stopped = is_stopped_from_outside();
   lost_display_ = has_lost_display();
-  if (lost_display_) log().warning("the X server has ended, so the run stops here");
+  if (lost_display_) {
+    log().warning(
+        fmt::format("the {} has ended, so the run stops here", graphics_->surface.window->server_name()));
+  }
 
   closed_ = true;
   const std::unique_ptr<Graphics> graphics = std::move(graphics_);

@@ -38,7 +38,7 @@ class Session {
   void leave_loop(bool is_whole) noexcept;
   void quit() { is_last_ = true; }
   bool stop_requested() const;
-  /// Whether the window's X server has ended. It may be asked after `close`.
+  /// Whether the window's X server or compositor has ended. It may be asked after `close`.
   bool has_lost_display() const;
   void close(const std::optional<std::string>& failure);
   /// Makes `next_frame` throw RehearsalEnded.

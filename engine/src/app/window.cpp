@@ -2,11 +2,16 @@
 
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
+#include <glad/gl.h>
 
+#include <array>
 #include <cctype>
+#include <cmath>
+#include <cstdlib>
 #include <optional>
 
 #include <glm/common.hpp>
+#include <glm/vector_relational.hpp>
 
 #include <tandem/core/error.hpp>
 #include <tandem/interop/gl/context.hpp>
@@ -21,6 +26,35 @@ Error window_error(std::string_view advice) {
           fmt::format("cannot open a window ({}). {}",
                       description != nullptr ? description : "no reason given", advice)};
 }
+
+/// What to do when GLFW reaches no display. It may be built for another kind than the desktop's.
+std::string_view display_advice() {
+  const auto is_set = [](const char* variable) {
+    const char* const value = std::getenv(variable);
+    return value != nullptr && *value != '\0';
+  };
+  const std::string_view build = glfwGetVersionString();
+  if (is_set("WAYLAND_DISPLAY") && build.find("Wayland") == std::string_view::npos)
+    return "This is a Wayland session, and this GLFW is built for X11 alone. Start XWayland or use GLFW 3.4";
+  if (is_set("DISPLAY") && build.find("X11") == std::string_view::npos)
+    return "This is an X11 session, and this GLFW is built for Wayland alone. Use a GLFW with X11";
+  if (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))
+    return "Check that DISPLAY or WAYLAND_DISPLAY names a running desktop that you may use";
+  return "Run on a desktop";
+}
+
+/// The least size in a Wayland desktop's units that holds `pixels`.
+glm::ivec2 units_holding(glm::ivec2 pixels, float scale) { return glm::ceil(glm::vec2(pixels) / scale); }
+
+float primary_monitor_scale() {
+  float scale = 1.0f;
+  if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor())
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  return scale;
+}
+
+/// A signal does not end GLFW's wait for events, so a long wait is made of short ones.
+constexpr double wait_slice_seconds = 0.25;
 
 std::optional<KeyId> identify_key(int key, int scancode) {
   switch (key) {
@@ -61,14 +95,14 @@ void apply_action(ButtonState& state, int action) {
 
 Window::Library::Library() {
   if (glfwInit() == GLFW_FALSE)
-    throw window_error("Run on a desktop, or add --headless --screenshot FILE.png.");
+    throw window_error(fmt::format("{}, or add --headless --screenshot FILE.png.", display_advice()));
 }
 
 Window::Library::~Library() { glfwTerminate(); }
 
 void Window::Closer::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
 
-Window::Window(const WindowOptions& options) : last_size_(options.size) {
+Window::Window(const WindowOptions& options) : options_(options), last_framebuffer_size_(options.size) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -77,13 +111,45 @@ Window::Window(const WindowOptions& options) : last_size_(options.size) {
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_RESIZABLE, options.resizable ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, options.scale_to_monitor ? GLFW_TRUE : GLFW_FALSE);
-  window_.reset(glfwCreateWindow(options.size.x, options.size.y, options.title.c_str(), nullptr, nullptr));
+  const bool is_wayland = Compositor::is_in_use();
+  if (is_wayland && !options.scale_to_monitor)
+    fitted_units_ = units_holding(options.size, primary_monitor_scale());
+  const glm::ivec2 units = fitted_units_.value_or(options.size);
+  window_.reset(glfwCreateWindow(units.x, units.y, options.title.c_str(), nullptr, nullptr));
   if (!window_) throw window_error("Tandem needs OpenGL 4.5: update the graphics driver, or add --headless.");
   glfwMakeContextCurrent(handle());
-  glfwSwapInterval(options.vsync ? 1 : 0);
+  // On Wayland a swap that waits for the monitor never returns while the window is hidden.
+  glfwSwapInterval(options.vsync && !is_wayland ? 1 : 0);
   gl::load();
   listen();
   display_.emplace();
+  if (is_wayland) {
+    compositor_.emplace(handle());
+    learn_scale();
+    fit_to_pixels();
+  }
+  scale_ = swapped_scale_ = reported_scale();
+  size_ = measure_picture();
+}
+
+// A compositor tells a window its scale only once it shows it, and the first frame must have its final size.
+void Window::learn_scale() {
+  // The scale may follow the answer to the first swap, so there are two.
+  for (int i = 0; i < 2 && !is_hidden_; ++i) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    compositor_->watch_next_swap();
+    glfwSwapBuffers(handle());
+    is_hidden_ = !wait_until_shown(2.0);
+  }
+}
+
+void Window::fit_to_pixels() {
+  // A size that the desktop has chosen stands, and a window that is hidden has not learnt its scale.
+  if (fitted_units_ != size_in_units() || is_hidden_) return;
+  fitted_units_ = units_holding(options_.size, reported_scale());
+  glfwSetWindowSize(handle(), fitted_units_->x, fitted_units_->y);
+  // This moves the limits of a fixed window to its new size.
+  if (!options_.resizable) glfwSetWindowAttrib(handle(), GLFW_RESIZABLE, GLFW_FALSE);
 }
 
 void Window::listen() {
@@ -114,17 +180,26 @@ void Window::listen() {
 }
 
 void Window::move_pointer(glm::dvec2 screen_position) {
-  glm::ivec2 screen_size{};
-  glfwGetWindowSize(handle(), &screen_size.x, &screen_size.y);
   const glm::vec2 position =
-      glm::vec2(screen_position) * glm::vec2(size()) / glm::vec2(glm::max(screen_size, 1));
+      glm::vec2(screen_position) * glm::vec2(framebuffer_size()) / glm::vec2(size_in_units());
   input_.motion += position - input_.position;
   input_.position = position;
   input_.inside = true;
+  if (pointer_observer_) pointer_observer_(position);
+}
+
+void Window::follow_desktop() {
+  const float scale = reported_scale();
+  // A Wayland window that is hidden may be on no monitor, and then falls to scale 1. So a new scale counts
+  // only once the window has been shown at it.
+  if (compositor_ && scale != scale_ && (scale != swapped_scale_ || compositor_->is_swap_pending())) return;
+  scale_ = scale;
+  size_ = measure_picture();
 }
 
 InputState Window::poll() {
   glfwPollEvents();
+  follow_desktop();
   InputState seen = input_;
   // A press that ended within one slow frame still counts as down for that frame.
   const auto hand_on = [](ButtonState& kept, ButtonState& given) {
@@ -142,27 +217,81 @@ InputState Window::poll() {
   return seen;
 }
 
-void Window::wait_for_events(double seconds) { glfwWaitEventsTimeout(seconds); }
-
-void Window::present() {
-  if (!is_lost()) glfwSwapBuffers(handle());
+void Window::wait_while_minimised(const std::function<bool()>& should_stop) {
+  while (options_.is_interactive && glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) != 0 && !should_stop())
+    glfwWaitEventsTimeout(wait_slice_seconds);
 }
 
-glm::ivec2 Window::size() const {
+bool Window::wait_until_shown(double seconds) {
+  const double deadline = glfwGetTime() + seconds;
+  for (double left = seconds; left > 0.0 && compositor_->is_swap_pending() && !is_lost();
+       left = deadline - glfwGetTime())
+    glfwWaitEventsTimeout(left);
+  return !compositor_->is_swap_pending();
+}
+
+void Window::wait_for_monitor(const std::function<bool()>& should_stop) {
+  if (!compositor_ || !options_.vsync) return;
+  if (options_.is_interactive) {
+    while (compositor_->is_swap_pending() && !should_stop()) wait_until_shown(wait_slice_seconds);
+  } else {
+    // Once a swap has gone unanswered, the run goes at full speed until the window shows again.
+    is_hidden_ = !wait_until_shown(is_hidden_ ? 0.0 : wait_slice_seconds);
+  }
+}
+
+glm::ivec2 Window::bind(glm::ivec2 picture_size) {
+  // Mesa resizes the back buffer only while it is bound. A blit that merely names it finds the old size.
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  const glm::ivec2 pixels = framebuffer_size();
+  if (pixels != picture_size) {
+    constexpr std::array black{0.0f, 0.0f, 0.0f, 1.0f};
+    glClearBufferfv(GL_COLOR, 0, black.data());
+  }
+  const glm::ivec2 corner(0, pixels.y - picture_size.y);
+  glViewport(corner.x, corner.y, picture_size.x, picture_size.y);
+  return corner;
+}
+
+void Window::present() {
+  if (is_lost()) return;
+  // GLFW leaves out the swap of a window that is not visible yet, and then no answer would come.
+  if (compositor_ && !compositor_->is_swap_pending() && glfwGetWindowAttrib(handle(), GLFW_VISIBLE) != 0) {
+    compositor_->watch_next_swap();
+    swapped_scale_ = reported_scale();
+  }
+  glfwSwapBuffers(handle());
+}
+
+glm::ivec2 Window::measure_picture() const {
+  const glm::ivec2 pixels = framebuffer_size();
+  if (!fitted_units_ || fitted_units_ != size_in_units()) return pixels;
+  // Whole units may hold up to one unit's pixels more than were asked for. A greater difference means another
+  // monitor, whose scale only an interactive window follows.
+  const glm::ivec2 rounding(static_cast<int>(std::ceil(scale_)));
+  const bool fits = glm::all(glm::lessThanEqual(glm::abs(pixels - options_.size), rounding));
+  return fits || !options_.is_interactive ? options_.size : pixels;
+}
+
+glm::ivec2 Window::size_in_units() const {
+  glm::ivec2 units{};
+  glfwGetWindowSize(handle(), &units.x, &units.y);
+  return glm::max(units, 1);
+}
+
+glm::ivec2 Window::framebuffer_size() const {
   glm::ivec2 pixels{};
   if (!is_lost()) glfwGetFramebufferSize(handle(), &pixels.x, &pixels.y);
   // The call itself may be the one that finds the server gone.
-  if (!is_lost()) last_size_ = glm::max(pixels, 1);
-  return last_size_;
+  if (!is_lost()) last_framebuffer_size_ = glm::max(pixels, 1);
+  return last_framebuffer_size_;
 }
 
-float Window::content_scale() const {
+float Window::reported_scale() const {
   float scale = 1.0f;
   glfwGetWindowContentScale(handle(), &scale, nullptr);
   return scale;
 }
-
-bool Window::is_minimised() const { return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) != 0; }
 
 bool Window::close_requested() const { return glfwWindowShouldClose(handle()) != 0; }
 

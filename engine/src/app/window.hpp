@@ -1,11 +1,14 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <glm/vec2.hpp>
 
+#include "app/compositor.hpp"
 #include "app/display_watch.hpp"
 #include "app/input_state.hpp"
 
@@ -15,11 +18,13 @@ namespace tandem::engine {
 
 struct WindowOptions {
   std::string title;
+  /// In pixels, unless it grows with the monitor's scale.
   glm::ivec2 size{1280, 720};
-  /// Whether `size` grows with the monitor's scale.
   bool scale_to_monitor = false;
   bool resizable = true;
   bool vsync = true;
+  /// Whether the frames are drawn for a person alone, and so may stop while the window is hidden.
+  bool is_interactive = true;
 };
 
 /// A window whose OpenGL 4.5 context is current. A process has one at a time.
@@ -32,19 +37,27 @@ class Window {
 
   /// Handles the waiting events and returns what the user did since the call before.
   InputState poll();
-  /// Sleeps until an event comes, or at most `seconds`.
-  void wait_for_events(double seconds);
+  /// If it is interactive, sleeps until it is restored or `should_stop` says so.
+  void wait_while_minimised(const std::function<bool()>& should_stop);
+  /// Does the waiting for the monitor that `present` leaves out on Wayland. Call it before `bind`. Only an
+  /// interactive window waits while it is hidden, and only until `should_stop` says so.
+  void wait_for_monitor(const std::function<bool()>& should_stop);
+  /// Makes the back buffer the target of drawing, with a viewport of `picture_size` in its top left corner.
+  /// Returns the viewport's lower left corner, in GL's window coordinates.
+  glm::ivec2 bind(glm::ivec2 picture_size);
   void present();
 
-  /// Of the framebuffer, in pixels.
-  glm::ivec2 size() const;
+  /// Of the picture that it should show, in pixels, as of the last `poll`.
+  glm::ivec2 size() const { return size_; }
   /// How much larger than usual the desktop wants text to be.
-  float content_scale() const;
+  float content_scale() const { return scale_; }
   glm::vec2 pointer_position() const { return input_.position; }
-  bool is_minimised() const;
+  /// Told of each move of the pointer, in pixels, in its order among GLFW's other events.
+  void on_pointer_move(std::function<void(glm::vec2)> observer) { pointer_observer_ = std::move(observer); }
   bool close_requested() const;
-  /// Whether the X server has ended. The window then keeps its last size, and shows nothing.
-  bool is_lost() const { return display_->is_lost(); }
+  /// Whether its server has ended. The window then keeps its last size, and shows nothing.
+  bool is_lost() const { return compositor_ ? compositor_->is_lost() : display_->is_lost(); }
+  std::string_view server_name() const { return compositor_ ? "Wayland compositor" : "X server"; }
   GLFWwindow* handle() const { return window_.get(); }
 
  private:
@@ -59,13 +72,31 @@ class Window {
   };
 
   void listen();
+  void learn_scale();
+  void fit_to_pixels();
+  bool wait_until_shown(double seconds);
+  void follow_desktop();
+  glm::ivec2 measure_picture() const;
+  float reported_scale() const;
+  glm::ivec2 size_in_units() const;
+  glm::ivec2 framebuffer_size() const;
   void move_pointer(glm::dvec2 screen_position);
 
+  WindowOptions options_;
   std::optional<DisplayWatch> display_;
   Library library_;
   std::unique_ptr<GLFWwindow, Closer> window_;
+  std::optional<Compositor> compositor_;
+  /// The size in the desktop's units that stands for `options_.size` in pixels, where the two may differ.
+  std::optional<glm::ivec2> fitted_units_;
+  glm::ivec2 size_{1};
+  float scale_ = 1.0f;
+  /// The scale at the last swap that the compositor was asked to confirm.
+  float swapped_scale_ = 1.0f;
+  bool is_hidden_ = false;
   InputState input_;
-  mutable glm::ivec2 last_size_{1};
+  std::function<void(glm::vec2)> pointer_observer_;
+  mutable glm::ivec2 last_framebuffer_size_{1};
 };
 
 }  // namespace tandem::engine

@@ -1,5 +1,6 @@
 #include "overlay/interface.hpp"
 
+#include <GLFW/glfw3.h>
 #include <glad/gl.h>
 #include <imgui.h>
 #if __has_include(<imgui_impl_glfw.h>)
@@ -22,6 +23,18 @@ namespace tandem::engine {
 
 /// The one font file, compiled in so that text looks the same on any machine.
 std::span<const EmbeddedFile> font_files();
+
+namespace {
+
+void move_pointer_to(glm::vec2 pixel) {
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui::GetIO().AddMousePosEvent(pixel.x, pixel.y);
+#else
+  ImGui::GetIO().MousePos = {pixel.x, pixel.y};
+#endif
+}
+
+}  // namespace
 
 void Interface::ContextDeleter::operator()(ImGuiContext* context) const { ImGui::DestroyContext(context); }
 
@@ -48,11 +61,22 @@ Interface::Interface(Bridge& bridge, Toolkit& toolkit, Window* window)
   }
   glVertexArrayVertexBuffer(array, 0, vertices_.get(), 0, sizeof(ImDrawVert));
   glVertexArrayElementBuffer(array, indices_.get());
-  if (window_ != nullptr) ImGui_ImplGlfw_InitForOpenGL(window_->handle(), true);
+  if (window_ != nullptr) connect_to_window();
+}
+
+// The back end gives the pointer in the desktop's units, which may be larger than pixels. So the moves bypass
+// it, and a press lands where the move before it ended.
+void Interface::connect_to_window() {
+  const GLFWcursorposfun on_move = glfwSetCursorPosCallback(window_->handle(), nullptr);
+  ImGui_ImplGlfw_InitForOpenGL(window_->handle(), true);
+  glfwSetCursorPosCallback(window_->handle(), on_move);
+  window_->on_pointer_move(move_pointer_to);
 }
 
 Interface::~Interface() {
-  if (window_ != nullptr) ImGui_ImplGlfw_Shutdown();
+  if (window_ == nullptr) return;
+  window_->on_pointer_move(nullptr);
+  ImGui_ImplGlfw_Shutdown();
 }
 
 void Interface::build_font(float scale) {
@@ -96,15 +120,8 @@ void Interface::begin_frame(glm::ivec2 size, float scale) {
   ImGuiIO& io = ImGui::GetIO();
   if (window_ != nullptr) {
     ImGui_ImplGlfw_NewFrame();
-    // Where the desktop counts in units larger than pixels, the back end gives the mouse in those.
-    if (io.DisplayFramebufferScale.x != 1.0f) {
-      const glm::vec2 mouse = window_->pointer_position();
-#if IMGUI_VERSION_NUM >= 18700
-      io.AddMousePosEvent(mouse.x, mouse.y);
-#else
-      io.MousePos = {mouse.x, mouse.y};
-#endif
-    }
+    // The back end may also have asked GLFW for the pointer itself.
+    if (io.DisplayFramebufferScale.x != 1.0f) move_pointer_to(window_->pointer_position());
   }
   io.DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
   io.DisplayFramebufferScale = {1.0f, 1.0f};
@@ -118,7 +135,7 @@ void Interface::end_frame() {
   ImGui::Render();
 }
 
-void Interface::draw(Part part) {
+void Interface::draw(Part part, glm::ivec2 corner) {
   const ImDrawData& data = *ImGui::GetDrawData();
   const Bytes bytes = data.TotalVtxCount * sizeof(ImDrawVert) + data.TotalIdxCount * sizeof(ImDrawIdx);
   if (bytes == 0) return;
@@ -133,18 +150,19 @@ void Interface::draw(Part part) {
   shader.set("display_size", glm::vec2(size_));
   glBindVertexArray(vertex_array_.get());
   for (int i = 0; i < data.CmdListsCount; ++i) {
-    if ((data.CmdLists[i] == annotations_) == (part == Part::annotations)) draw_list(*data.CmdLists[i]);
+    if ((data.CmdLists[i] == annotations_) == (part == Part::annotations))
+      draw_list(*data.CmdLists[i], corner);
   }
   glDisable(GL_SCISSOR_TEST);
 }
 
-void Interface::draw_list(const ImDrawList& list) {
+void Interface::draw_list(const ImDrawList& list, glm::ivec2 corner) {
   glNamedBufferData(vertices_.get(), list.VtxBuffer.size_in_bytes(), list.VtxBuffer.Data, GL_STREAM_DRAW);
   glNamedBufferData(indices_.get(), list.IdxBuffer.size_in_bytes(), list.IdxBuffer.Data, GL_STREAM_DRAW);
   for (const ImDrawCmd& command : list.CmdBuffer) {
     const glm::ivec4 clip(command.ClipRect.x, command.ClipRect.y, command.ClipRect.z, command.ClipRect.w);
     if (command.UserCallback != nullptr || clip.z <= clip.x || clip.w <= clip.y) continue;
-    glScissor(clip.x, size_.y - clip.w, clip.z - clip.x, clip.w - clip.y);
+    glScissor(corner.x + clip.x, corner.y + size_.y - clip.w, clip.z - clip.x, clip.w - clip.y);
     glBindTextureUnit(1, static_cast<GLuint>(std::bit_cast<std::uintptr_t>(command.GetTexID())));
     glDrawElementsBaseVertex(GL_TRIANGLES, static_cast<GLsizei>(command.ElemCount),
                              sizeof(ImDrawIdx) == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,

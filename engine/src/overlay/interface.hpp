@@ -35,16 +35,17 @@ class Interface {
   void begin_frame(glm::ivec2 size, float scale);
   static ImDrawList& annotations();
   void end_frame();
-  /// Draws into the bound framebuffer, after `end_frame`.
-  void draw(Part part);
+  /// Draws into the bound framebuffer, after `end_frame`. `corner` is the viewport's lower left.
+  void draw(Part part, glm::ivec2 corner = {0, 0});
 
  private:
   struct ContextDeleter {
     void operator()(ImGuiContext* context) const;
   };
 
+  void connect_to_window();
   void build_font(float scale);
-  void draw_list(const ImDrawList& list);
+  void draw_list(const ImDrawList& list, glm::ivec2 corner);
 
   Toolkit& toolkit_;
   Window* window_;

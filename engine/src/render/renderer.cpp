@@ -401,10 +401,10 @@ Picture Renderer::read_picture() const {
   return picture;
 }
 
-void Renderer::show_picture() const {
+void Renderer::show_picture(glm::ivec2 corner) const {
   const glm::ivec2 size = targets_.picture->size();
-  glBlitNamedFramebuffer(targets_.picture->framebuffer(), 0, 0, 0, size.x, size.y, 0, 0, size.x, size.y,
-                         GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitNamedFramebuffer(targets_.picture->framebuffer(), 0, 0, 0, size.x, size.y, corner.x, corner.y,
+                         corner.x + size.x, corner.y + size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 }  // namespace tandem::engine

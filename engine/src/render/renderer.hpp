@@ -50,8 +50,8 @@ class Renderer {
   void controls(const ViewportState& viewport);
 
   Picture read_picture() const;
-  /// Copies the picture to the window's back buffer.
-  void show_picture() const;
+  /// Copies the picture to the window's back buffer, with its lower left at `corner`.
+  void show_picture(glm::ivec2 corner) const;
 
   Toolkit& toolkit() { return toolkit_; }
   TransferEdits& transfer_edits() { return transfer_edits_; }
