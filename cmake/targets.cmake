@@ -9,6 +9,8 @@ function(tandem_strict_warnings target)
     -Wno-missing-field-initializers
     # GCC 12 sees overlapping copies in std::string's operator+ where there are none.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    # GCC 13 and 14 take any reference from a function that was passed a temporary for a dangling one.
+    $<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,13>>:-Wno-dangling-reference>
     # Clang reports what libstdc++ 12 itself calls in std::stable_sort.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${TANDEM_WARNINGS_AS_ERRORS}>:-Werror>)
