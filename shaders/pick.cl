@@ -16,10 +16,15 @@ void offer(float t, uint index, PickRay ray, int pass, global uint* nearest) {
   if (pass == 1 && ordered_bits(t) == nearest[0]) atomic_min(nearest + 1, index);
 }
 
+// Intel's CPU runtime 2026.2 gives every SIMD lane of `pick_point` the first lane's answer. This hint stops a
+// compiler from running work items in lanes.
+#define UNVECTORIZED __attribute__((vec_type_hint(float4)))
+
 // Radii are as the Points view has them, but never too small to hit with a mouse.
-kernel void pick_point(global const uchar* positions, ElementLayout layout, Placement placement,
-                       global const uchar* radii, ElementLayout radius_layout, float radius, uint length,
-                       global const uint* count, PickRay ray, int pass, global uint* nearest) {
+UNVECTORIZED kernel void pick_point(global const uchar* positions, ElementLayout layout, Placement placement,
+                                    global const uchar* radii, ElementLayout radius_layout, float radius,
+                                    uint length, global const uint* count, PickRay ray, int pass,
+                                    global uint* nearest) {
   const uint i = get_global_id(0);
   if (i >= counted_length(count, 0, length)) return;
   const float factor = radii ? load_value(radii, radius_layout, i) : 1.0f;
@@ -32,9 +37,10 @@ kernel void pick_point(global const uchar* positions, ElementLayout layout, Plac
 }
 
 // `length` and `count` are of corners, three to a triangle.
-kernel void pick_triangle(global const uchar* positions, ElementLayout layout, Placement placement,
-                          uint vertices, global const uint* indices, uint length, global const uint* count,
-                          PickRay ray, int pass, global uint* nearest) {
+UNVECTORIZED kernel void pick_triangle(global const uchar* positions, ElementLayout layout,
+                                       Placement placement, uint vertices, global const uint* indices,
+                                       uint length, global const uint* count, PickRay ray, int pass,
+                                       global uint* nearest) {
   const uint i = get_global_id(0);
   if (i >= counted_length(count, 0, length) / 3) return;
   const uint3 corners = indices ? vload3(i, indices) : 3 * i + (uint3)(0, 1, 2);

@@ -38,7 +38,8 @@ void make_symbols_global() {
     dlopen(library, RTLD_LAZY | RTLD_GLOBAL | RTLD_NOLOAD);
   // A program that takes every GL function from its window system has not loaded this one.
   dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_GLOBAL);
-  // ROCm up to 6.2 looks for MesaGLInteropGLX*. This comes last, so that its own GL functions stay shadowed.
+  // ROCm up to 6.2 looks for MesaGLInteropGLX*, which only older versions of Mesa make global themselves.
+  // This comes last, so that the library's own GL functions stay shadowed.
   dlopen("libGLX_mesa.so.0", RTLD_LAZY | RTLD_GLOBAL | RTLD_NOLOAD);
 }
 
