@@ -74,6 +74,7 @@ TEST_F(Frames, TimeAdvancesByAFixedStepAndEachFrameCostsOneHandOver) {
   std::vector<double> times;
   shoot([&](App& app) {
     const auto points = app.shared_buffer<glm::vec4>("points", 4);
+    const auto ends = app.shared_buffer<glm::vec4>("ends", 4);
     const Program program = app.program(scratch.write(
         "k.cl", "kernel void k(global float4* p) { p[get_global_id(0)].x += get_global_id(0); }"));
     for (Frame& frame : app.frames()) {
@@ -81,8 +82,8 @@ TEST_F(Frames, TimeAdvancesByAFixedStepAndEachFrameCostsOneHandOver) {
       times.push_back(frame.time());
       program["k"].run(4, points);
       frame.draw(Points{.positions = points, .color = ColorBy{points}});
-      program["k"].run(4, points);
-      frame.draw(Lines{.positions = points});
+      program["k"].run(4, ends);
+      frame.draw(Lines{.positions = ends});
       frame.draw(Axes{});
     }
   });
