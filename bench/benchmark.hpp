@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <tandem/compute/journal.hpp>
+#include <tandem/compute/detail/journal.hpp>
 #include <tandem/core/embedded_file.hpp>
 
 namespace tandem::bench {

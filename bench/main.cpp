@@ -6,10 +6,10 @@
 #include <cerrno>
 #include <cstdio>
 
+#include <tandem/compute/detail/replay.hpp>
 #include <tandem/compute/device_info.hpp>
-#include <tandem/compute/replay.hpp>
+#include <tandem/core/detail/files.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/files.hpp>
 
 #include "benchmark.hpp"
 

@@ -5,10 +5,12 @@
 
 #include <numeric>
 
+#include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/tandem.hpp>
 
 #include "app/session.hpp"
 #include "benchmark.hpp"
+#include "internals.hpp"
 
 namespace tandem::bench {
 namespace {
@@ -22,7 +24,7 @@ std::vector<Result> run_overlay(const Settings& settings) {
   options.size = settings.quick ? glm::ivec2(640, 720) : glm::ivec2(1920, 1080);
   options.bridge.device.device = settings.device;
   App app(options);
-  engine::Overlay& overlay = engine::session_of(app).overlay();
+  engine::Overlay& overlay = engine::Internals::session(app).overlay();
   for (const char* name : {"first", "second", "third", "fourth"}) app.slider(name, 0.5f, 0.0f, 1.0f);
   const auto counter = app.buffer<int>("counter", 1);
   const Kernel add =
@@ -38,8 +40,9 @@ std::vector<Result> run_overlay(const Settings& settings) {
   const auto time_frames = [&](bool shown, Milliseconds duration) {
     overlay.visible = shown;
     std::vector<Milliseconds> times = time_each({0, 5}, frame);
-    const Milliseconds end = app.device().journal().now() + (settings.quick ? Milliseconds(200) : duration);
-    while (app.device().journal().now() < end) times.push_back(time_each({0, 1}, frame).front());
+    const Milliseconds end =
+        detail::journal_of(app.device()).now() + (settings.quick ? Milliseconds(200) : duration);
+    while (detail::journal_of(app.device()).now() < end) times.push_back(time_each({0, 1}, frame).front());
     return times;
   };
 

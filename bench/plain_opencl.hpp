@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/compute/device.hpp>
 
 namespace tandem::bench {

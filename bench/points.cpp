@@ -8,7 +8,7 @@
 #include <fstream>
 #include <glm/geometric.hpp>
 
-#include <tandem/interop/gl/program.hpp>
+#include <tandem/interop/detail/gl/program.hpp>
 #include <tandem/io/detail/parallel.hpp>
 
 #include "landscape.hpp"

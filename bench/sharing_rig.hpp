@@ -5,8 +5,10 @@
 #include <array>
 #include <optional>
 
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
+#include <tandem/compute/detail/journal.hpp>
 #include <tandem/interop/bridge.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
 
 #include "benchmark.hpp"
 #include "plain_opencl.hpp"

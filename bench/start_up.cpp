@@ -2,7 +2,7 @@
 // drivers is much of the cost.
 
 #include <tandem/core/detail/child_process.hpp>
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/paths.hpp>
 
 #include "benchmark.hpp"
 #include "probe_context.hpp"

@@ -7,7 +7,8 @@
 #include <span>
 
 #include <support/scratch.hpp>
-#include <tandem/io/picture.hpp>
+#include <tandem/compute/detail/journal.hpp>
+#include <tandem/io/detail/picture.hpp>
 #include <tandem/tandem.hpp>
 
 #include "benchmark.hpp"

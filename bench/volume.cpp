@@ -6,7 +6,9 @@
 #include <fstream>
 #include <glm/matrix.hpp>
 
+#include "internals.hpp"
 #include "viewer_rig.hpp"
+#include "views/volumes/scan_store.hpp"
 
 namespace tandem::bench {
 namespace {
@@ -63,11 +65,11 @@ PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera
                        int lit_together) {
   ViewerRig rig(settings);
   App& app = rig.app();
-  const glm::ivec3 size = scan.pyramid().size(0);
+  const glm::ivec3 size = engine::Internals::store(scan).pyramid().size(0);
   const glm::vec<3, std::size_t> extent = size;
   const auto volume = app.image<std::uint16_t>(
       "volume", {extent.x, extent.y, extent.z}, [&](std::span<std::uint16_t> voxels) {
-        scan.pyramid().read(0, {{}, size}, std::as_writable_bytes(voxels));
+        engine::Internals::store(scan).pyramid().read(0, {{}, size}, std::as_writable_bytes(voxels));
       });
   const TransferFunction transfer = specimen_transfer();
   const ValueRange range = transfer.range();
@@ -144,7 +146,7 @@ std::vector<Result> resident_volume(const Settings& settings, const std::filesys
 }
 
 Milliseconds time_to_build(const std::filesystem::path& path) {
-  return time_once([&] { require(open_specimen(path).pyramid().wait(3600), "the pyramid is built"); });
+  return time_once([&] { require(open_specimen(path).wait(3600), "the pyramid is built"); });
 }
 
 std::vector<Result> streamed_volume(const Settings& settings, const std::filesystem::path& path,
@@ -158,10 +160,10 @@ std::vector<Result> streamed_volume(const Settings& settings, const std::filesys
     scan = open_specimen(path);
     rig.emplace(settings, budget);
     rig->app().camera() = at_specimen;
-    while (!scan->pyramid().preview()) rig->draw(view_of(*scan));
+    while (!engine::Internals::store(*scan).pyramid().preview()) rig->draw(view_of(*scan));
     rig->draw(view_of(*scan));
   });
-  require(scan->pyramid().wait(3600), "the pyramid is built");
+  require(scan->wait(3600), "the pyramid is built");
   const Milliseconds building = time_to_build(path);
 
   // Three turns, each from a rest, with no warm-up: the frames that restore a level count too.

@@ -6,6 +6,9 @@
 #include <optional>
 #include <stdexcept>
 
+#include <tandem/interop/detail/gl/context.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
+
 #include "patterns.hpp"
 #include "results.hpp"
 #include "stage.hpp"

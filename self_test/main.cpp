@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 #include "stage.hpp"
 #include "supervisor.hpp"

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 #include <tandem/tandem.hpp>
 
 namespace tandem::self_test {

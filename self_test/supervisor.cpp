@@ -6,8 +6,8 @@
 #include <random>
 
 #include <tandem/core/detail/child_process.hpp>
-#include <tandem/core/paths.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/paths.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include "stage.hpp"
 

@@ -8,7 +8,7 @@
 #include <bit>
 #include <stdexcept>
 
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 #include "results.hpp"
 #include "scenes.hpp"

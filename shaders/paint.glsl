@@ -11,10 +11,9 @@ const int paint_mode = PAINT_MODE;
 uniform vec4 paint_color;
 // The host's Rescale::for_floats, from a value to a position in the map.
 uniform vec4 paint_rescale;
-uniform float paint_row;
-layout(binding = 0) uniform sampler2D colormaps;
+layout(binding = 0) uniform sampler2D colormap;
 
-// Magenta is in no map, so a simulation that has blown up is plain to see.
+// Magenta is in no built-in map, so a simulation that has blown up is plain to see.
 const vec4 nan_color = vec4(1, 0, 1, 1);
 
 vec4 paint_begin(vec4 element) {
@@ -31,6 +30,6 @@ vec4 paint_begin(vec4 element) {
 vec4 paint_end(vec4 begun) {
   if (paint_mode <= paint_colors) return begun;
   if (isnan(begun.x)) return nan_color;
-  float width = float(textureSize(colormaps, 0).x);
-  return textureLod(colormaps, vec2((clamp(begun.x, 0.0, 1.0) * (width - 1.0) + 0.5) / width, paint_row), 0.0);
+  float width = float(textureSize(colormap, 0).x);
+  return textureLod(colormap, vec2((clamp(begun.x, 0.0, 1.0) * (width - 1.0) + 0.5) / width, 0.5), 0.0);
 }

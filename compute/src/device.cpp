@@ -113,8 +113,7 @@ const DeviceInfo& Device::info() const { return runtime_of(*this).driver.info();
 const Logger& Device::log() const { return runtime_of(*this).driver.log(); }
 cl_context Device::context() const { return runtime_of(*this).driver.context(); }
 cl_command_queue Device::queue() const { return runtime_of(*this).driver.kernel_queue(); }
-Journal& Device::journal() { return runtime_of(*this).driver.journal(); }
-const Journal& Device::journal() const { return runtime_of(*this).driver.journal(); }
+Journal& detail::journal_of(const Device& device) { return runtime_of(device).driver.journal(); }
 const MemoryOptions& Device::memory_options() const { return runtime_of(*this).memory_options; }
 
 Program Device::program(const std::filesystem::path& file, ProgramOptions options) {
@@ -206,8 +205,8 @@ void Device::set_policy(Policy policy) {
   runtime_of(*this).memory_options.policy = policy;
 }
 
-void Device::set_free_memory_reader(FreeMemoryReader reader) {
-  runtime().set_free_memory_reader(std::move(reader));
+void detail::set_free_memory_reader(Device& device, FreeMemoryReader reader) {
+  runtime_of(device).enter().set_free_memory_reader(std::move(reader));
 }
 
 MemoryStats Device::stats() const {
@@ -222,15 +221,15 @@ std::vector<BufferInfo> Device::buffers(BufferId after, std::size_t most) const 
   return runtime().table(after, most);
 }
 
-void Device::set_pinned(BufferId id, bool pinned) {
-  Runtime& entered = runtime();
+void detail::set_pinned(Device& device, BufferId id, bool pinned) {
+  Runtime& entered = runtime_of(device).enter();
   if (auto* entry = dynamic_cast<Entry*>(entered.find(id))) entered.set_pinned(*entry, pinned);
 }
 
-void Device::set_profiling(bool on) { runtime().driver.set_profiling(on); }
+void detail::set_profiling(Device& device, bool on) { runtime_of(device).enter().driver.set_profiling(on); }
 
-void Device::record_uses(std::function<void(std::string_view line)> write) {
-  std::optional<detail::UseRecorder>& recorder = runtime().recorder;
+void detail::record_uses(Device& device, std::function<void(std::string_view line)> write) {
+  std::optional<detail::UseRecorder>& recorder = runtime_of(device).enter().recorder;
   recorder.reset();
   if (write) recorder.emplace(std::move(write));
 }

@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include <tandem/compute/detail/arg_content.hpp>
+
 #include "runtime.hpp"
 
 namespace tandem::detail {
@@ -53,10 +55,10 @@ std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg
   Runtime& entered = runtime_of(device).enter();
   std::unordered_set<const Entry*> noted;
   for (const Arg& memory : memories) {
-    if (const auto* managed = std::get_if<Arg::Managed>(&memory.content())) {
+    if (const auto* managed = std::get_if<ArgContent::Managed>(&ArgContent::of(memory))) {
       auto& entry = Anchor::of(managed->buffer).resource<Entry>(entered);
       if (noted.insert(&entry).second && entered.change_watch.note(memory, entry)) return entry.name;
-    } else if (const auto* external = std::get_if<Arg::External>(&memory.content())) {
+    } else if (const auto* external = std::get_if<ArgContent::External>(&ArgContent::of(memory))) {
       if (entered.change_watch.note(memory, *external->memory, external->range))
         return external->memory->name();
     }

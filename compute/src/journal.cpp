@@ -1,4 +1,4 @@
-#include <tandem/compute/journal.hpp>
+#include <tandem/compute/detail/journal.hpp>
 
 #include <utility>
 

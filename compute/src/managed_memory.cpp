@@ -1,5 +1,7 @@
 #include <tandem/compute/managed_memory.hpp>
 
+#include <tandem/compute/detail/arg_content.hpp>
+
 #include "memory/working_set.hpp"
 #include "program/check_mode.hpp"
 #include "runtime.hpp"
@@ -45,6 +47,10 @@ cl_command_queue Lease::queue() const { return Entered<Leased>(anchor_).runtime.
 
 const std::string& ManagedMemory::name() const { return detail::Anchor::of(anchor_).name(); }
 Bytes ManagedMemory::bytes() const { return anchor_ ? anchor_->bytes : 0; }
+Arg ManagedMemory::managed_arg(ValueType element) const {
+  return detail::ArgContent::make(detail::ArgContent::Managed{anchor_, element});
+}
+
 BufferId ManagedMemory::id() const { return Entered<Entry>(anchor_).resource.id; }
 Place ManagedMemory::place() const { return Entered<Entry>(anchor_).resource.place(); }
 

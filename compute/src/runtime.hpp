@@ -3,6 +3,8 @@
 #include <chrono>
 #include <map>
 
+#include <tandem/compute/detail/free_memory_reader.hpp>
+
 #include "change_watch.hpp"
 #include "memory/prefetcher.hpp"
 #include "memory/premise.hpp"

@@ -23,7 +23,7 @@ namespace process = boost::process;
 #include <thread>
 
 #include <tandem/core/detail/descriptor.hpp>
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 
 namespace tandem {
 namespace {

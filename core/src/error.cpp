@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <tandem/core/bytes.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem {
 namespace {

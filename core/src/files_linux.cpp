@@ -1,4 +1,4 @@
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -12,7 +12,7 @@
 
 #include <tandem/core/detail/input_watch.hpp>
 #include <tandem/core/detail/replacement.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem {
 namespace {

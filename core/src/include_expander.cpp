@@ -7,8 +7,8 @@
 #include <utility>
 
 #include <tandem/core/bytes.hpp>
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 namespace tandem {
 namespace {

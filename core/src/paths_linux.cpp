@@ -1,4 +1,4 @@
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/paths.hpp>
 
 #include <cstdlib>
 

@@ -10,7 +10,7 @@
 #include <cerrno>
 #include <cstdio>
 
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 
 namespace tandem {
 

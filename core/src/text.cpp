@@ -1,4 +1,4 @@
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include <unicode/ucnv.h>
 #include <unicode/ustring.h>

@@ -2,49 +2,74 @@
 
 #include <fmt/format.h>
 
+#include <tandem/compute/detail/arg_content.hpp>
 #include <tandem/core/error.hpp>
+
+#include "internals.hpp"
 
 namespace tandem {
 
-bool Array::is_shared() const {
-  return parts_.size() == 1 && std::holds_alternative<Arg::External>(parts_.front().data.content());
+using detail::ArgContent;
+using engine::ArrayStorage;
+using engine::Internals;
+
+const ArrayStorage& Internals::storage(const Array& array) {
+  static const ArrayStorage none;
+  return array ? *array.storage_ : none;
 }
 
-void Array::add_part(const Arg& data, std::size_t size) {
-  if (const auto* shared = std::get_if<Arg::External>(&data.content())) {
-    parts_.push_back({Arg::External{shared->memory, {}, shared->range}, size_, size});
-  } else {
-    parts_.push_back({Arg::Managed{std::get<Arg::Managed>(data.content()).buffer, {}}, size_, size});
+const std::string& Array::name() const { return Internals::storage(*this).name; }
+
+std::size_t Array::size() const { return Internals::storage(*this).size; }
+
+void Array::set_chunks(const std::string& name, ValueType element, const std::vector<Chunk>& chunks) {
+  ArrayStorage storage{.name = name, .element = element, .stride = element.bytes};
+  for (const Chunk& chunk : chunks) {
+    ArgContent::Content untyped = ArgContent::of(chunk.data);
+    if (auto* shared = std::get_if<ArgContent::External>(&untyped)) {
+      shared->element = {};
+      storage.is_shared = true;
+    } else {
+      std::get<ArgContent::Managed>(untyped).element = {};
+    }
+    storage.parts.push_back({ArgContent::make(std::move(untyped)), storage.size, chunk.size});
+    storage.size += chunk.size;
   }
-  size_ += size;
+  storage_ = std::make_shared<const ArrayStorage>(std::move(storage));
 }
 
-void Array::set_image(const Arg& image, const ImageLayout& layout) {
-  image_ = layout;
-  size_ = layout.extent.count();
-  stride_ = texel_bytes(layout.format);
-  parts_.push_back({image, 0, size_});
+void Array::set_image(const std::string& name, const Arg& image, const ImageLayout& layout) {
+  storage_ = std::make_shared<const ArrayStorage>(
+      ArrayStorage{.name = name,
+                   .parts = {{image, 0, layout.extent.count()}},
+                   .size = layout.extent.count(),
+                   .stride = texel_bytes(layout.format),
+                   .image = layout,
+                   .is_shared = std::holds_alternative<ArgContent::External>(ArgContent::of(image))});
 }
 
 Array Array::narrowed(std::size_t offset, ValueType element) const {
-  if (image_ || offset >= element_.bytes || element.bytes > element_.bytes - offset) {
+  ArrayStorage storage = Internals::storage(*this);
+  if (!*this || storage.image || offset >= storage.element.bytes ||
+      element.bytes > storage.element.bytes - offset) {
     throw Error(
-        ErrorCode::invalid_argument, name_,
+        ErrorCode::invalid_argument, name(),
         fmt::format("the elements of '{}' have no such component or member. Only a buffer of vectors or "
                     "structs has any, and components count from 0.",
-                    name_));
+                    name()));
   }
-  Array part = *this;
-  part.offset_ += offset;
-  part.element_ = element;
+  storage.offset += offset;
+  storage.element = element;
+  Array part;
+  part.storage_ = std::make_shared<const ArrayStorage>(std::move(storage));
   return part;
 }
 
 Array component(const Array& vectors, std::size_t index) {
-  ValueType scalar = vectors.element();
-  scalar.bytes = scalar.scalar_bytes;
-  const bool exists = scalar.bytes != 0 && index < vectors.element().bytes / scalar.bytes;
-  return vectors.narrowed(exists ? index * scalar.bytes : vectors.element().bytes, scalar);
+  const ValueType vector = Internals::storage(vectors).element;
+  const ValueType scalar{vector.kind, vector.scalar_bytes, vector.scalar_bytes};
+  const bool exists = scalar.bytes != 0 && index < vector.bytes / scalar.bytes;
+  return vectors.narrowed(exists ? index * scalar.bytes : vector.bytes, scalar);
 }
 
 }  // namespace tandem

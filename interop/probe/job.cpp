@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include <tandem/interop/detail/gl/context.hpp>
+
 #include "probe/pattern_check.hpp"
 #include "probe_context.hpp"
 #include "system.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <tandem/compute/detail/device_search.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 #include "probe/prober.hpp"
 #include "probe_context.hpp"

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
+
 #include "probe/pattern_check.hpp"
 #include "probe/prober.hpp"
 #include "sharing/shared_anchor.hpp"
@@ -98,7 +101,7 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
     }
   }
   if (is_one_card && gl::free_memory()) {
-    device->set_free_memory_reader([context = *gl::current_context()] {
+    detail::set_free_memory_reader(*device, [context = *gl::current_context()] {
       return context.is_current() ? gl::free_memory() : std::nullopt;
     });
   }

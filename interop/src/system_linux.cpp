@@ -8,7 +8,7 @@
 #include <cstdlib>
 
 #include <tandem/core/detail/child_process.hpp>
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/paths.hpp>
 
 // The CMake function tandem_locate_probe defines this in programs that are built against Tandem.
 extern "C" [[gnu::weak]] const char tandem_probe_path[];

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 namespace tandem {
 

@@ -1,4 +1,4 @@
-#include <tandem/interop/workarounds.hpp>
+#include <tandem/interop/detail/workarounds.hpp>
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <array>
 #include <cstdlib>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 #include "workaround_set.hpp"
 

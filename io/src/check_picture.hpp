@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 namespace tandem::io {
 

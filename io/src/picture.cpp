@@ -1,11 +1,11 @@
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 #include <fmt/format.h>
 #include <png.h>
 
 #include <string>
 
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 
 #include "check_picture.hpp"
 

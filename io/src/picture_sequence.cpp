@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
+#include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/replacement.hpp>
-#include <tandem/core/files.hpp>
 
 namespace tandem::io {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 namespace tandem::io {
 

@@ -1,4 +1,4 @@
-#include <tandem/io/video.hpp>
+#include <tandem/io/detail/video.hpp>
 
 #include <fmt/format.h>
 
@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <tandem/core/detail/child_process.hpp>
+#include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/replacement.hpp>
-#include <tandem/core/files.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include "check_picture.hpp"
 #include "picture_sequence.hpp"

@@ -5,7 +5,7 @@ if(NOT sdl2_FOUND)
   return()
 endif()
 
-tandem_add_program(embed flags.cpp main.cpp renderer.cpp window.cpp)
+tandem_add_program(embed flags.cpp main.cpp renderer.cpp screenshot.cpp window.cpp)
 target_link_libraries(tandem-embed PRIVATE tandem::interop tandem::glad PkgConfig::sdl2 PNG::PNG)
 tandem_embed(tandem-embed FUNCTION embed::files FILES attractor.cl glow.frag glow.vert tone.frag tone.vert)
 add_dependencies(tandem-embed tandem-probe)

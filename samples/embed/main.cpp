@@ -2,14 +2,12 @@
 
 #include <array>
 #include <csignal>
-#include <fstream>
-#include <iomanip>
 #include <iostream>
 
-#include <tandem/core/files.hpp>
 #include <tandem/interop/bridge.hpp>
 
 #include "renderer.hpp"
+#include "screenshot.hpp"
 
 namespace embed {
 namespace {
@@ -26,16 +24,6 @@ bool handle_events(tandem::Bridge& bridge) {
   return true;
 }
 
-// A screenshot replaces only a PNG.
-void check_screenshot(const std::string& path) {
-  tandem::check_writable(path);
-  std::string first_word;
-  if (std::filesystem::is_regular_file(path)) std::ifstream(path) >> std::setw(5) >> first_word;
-  if (first_word.empty() || first_word == "\x89PNG") return;
-  throw tandem::Error(tandem::ErrorCode::usage, path,
-                      "writing '" + path + "' would replace a file that is no PNG. Choose another name.");
-}
-
 void run(Flags flags) {
   if (!flags.screenshot.empty()) check_screenshot(flags.screenshot);
   // SDL makes an event of SIGTERM, and a terminal that closes should end the loop in the same way.
@@ -47,7 +35,7 @@ void run(Flags flags) {
   // Some drivers find no device if first asked after a GL context exists.
   tandem::list_devices();
   const Window window(flags);
-  tandem::Bridge bridge(flags.bridge);
+  tandem::Bridge bridge(flags.bridge);  // This also loads the functions of <glad/gl.h>.
   tandem::Device& device = bridge.device();
 
   const std::size_t count = bridge.gl_info().is_software ? 240'000 : 1'200'000;
@@ -85,7 +73,7 @@ void run(Flags flags) {
     }
   }
   // Last of all, so that a run which fails replaces nothing.
-  if (!screenshot.empty()) tandem::write_file(flags.screenshot, screenshot);
+  if (!screenshot.empty()) save_screenshot(flags.screenshot, screenshot);
 }
 
 }  // namespace
@@ -95,8 +83,9 @@ int main(int argc, char** argv) {
   try {
     if (const std::optional<embed::Flags> flags = embed::parse_flags(argc, argv)) embed::run(*flags);
     return 0;
-  } catch (const tandem::Error& error) {
-    std::cerr << "tandem-embed: " << error.what() << '\n';
-    return error.code() == tandem::ErrorCode::usage ? 2 : 1;
+  } catch (const std::exception& failure) {
+    std::cerr << "tandem-embed: " << failure.what() << '\n';
+    const auto* const error = dynamic_cast<const tandem::Error*>(&failure);
+    return error != nullptr && error->code() == tandem::ErrorCode::usage ? 2 : 1;
   }
 }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <glad/gl.h>
+
 #include <span>
 
 #include <tandem/core/bytes.hpp>
 #include <tandem/core/embedded_file.hpp>
-#include <tandem/interop/gl/objects.hpp>
 
 #include "window.hpp"
 
@@ -14,12 +15,13 @@ namespace embed {
 std::span<const tandem::EmbeddedFile> files();
 
 /// Plain OpenGL, as a program would have it before it met Tandem: it owns its vertices and its render target.
+/// Its objects are freed with the GL context.
 class Renderer {
  public:
   explicit Renderer(std::size_t particles);
 
   /// Four floats a particle.
-  tandem::gl::Name vertex_buffer() const { return vertices_.get(); }
+  GLuint vertex_buffer() const { return vertices_; }
   Size size() const { return size_; }
   /// What `resize` will allocate.
   static tandem::Bytes target_bytes(Size size);
@@ -29,12 +31,12 @@ class Renderer {
  private:
   std::size_t particles_;
   Size size_;
-  tandem::gl::Program glow_;
-  tandem::gl::Program tone_;
-  tandem::gl::Buffer vertices_ = tandem::gl::create_buffer();
-  tandem::gl::VertexArray layout_ = tandem::gl::create_vertex_array();
-  tandem::gl::Texture light_;
-  tandem::gl::Framebuffer target_ = tandem::gl::create_framebuffer();
+  GLuint glow_;
+  GLuint tone_;
+  GLuint vertices_ = 0;
+  GLuint layout_ = 0;
+  GLuint light_ = 0;
+  GLuint target_ = 0;
 };
 
 }  // namespace embed

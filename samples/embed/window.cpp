@@ -6,7 +6,6 @@
 #include <vector>
 
 #include <tandem/core/error.hpp>
-#include <tandem/interop/gl/context.hpp>
 
 namespace embed {
 
@@ -38,7 +37,6 @@ Window::Window(const Flags& flags) {
                         "there is no display. Use --headless --screenshot FILE.png.");
   }
   SDL_GL_SetSwapInterval(1);
-  tandem::gl::load();
 }
 
 Size Window::size() const {

@@ -84,7 +84,7 @@ void run(tandem::App& app) {
   std::vector<Triangles> shapes = {delta_wing(), ball(), ring()};
   std::vector<std::string> names = {"wing", "ball", "ring"};
   if (const auto file = app.argument("file")) {
-    shapes.insert(shapes.begin(), read_stl(*file));
+    shapes.insert(shapes.begin(), read_obstacle(*file));
     names.insert(names.begin(), "file");
   }
 

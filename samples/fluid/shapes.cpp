@@ -3,6 +3,8 @@
 #include <cmath>
 #include <glm/gtc/constants.hpp>
 
+#include <tandem/io/stl.hpp>
+
 namespace fluid {
 namespace {
 
@@ -44,6 +46,12 @@ Triangles ball() {
 Triangles ring() {
   return revolve(glm::two_pi<float>(),
                  [](float angle) { return std::pair(0.22f * std::cos(angle), 1 + 0.22f * std::sin(angle)); });
+}
+
+Triangles read_obstacle(const std::filesystem::path& path) {
+  Triangles corners = tandem::read_stl(path);
+  for (glm::vec3& corner : corners) corner = {corner.x, corner.z, -corner.y};
+  return corners;
 }
 
 }  // namespace fluid

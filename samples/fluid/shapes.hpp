@@ -15,6 +15,6 @@ Triangles ring();
 
 /// Reads an STL file, binary or text, and turns it so that its z is up. Throws `file_format`, naming the
 /// cause.
-Triangles read_stl(const std::filesystem::path& path);
+Triangles read_obstacle(const std::filesystem::path& path);
 
 }  // namespace fluid

@@ -21,7 +21,7 @@ void extract(tandem::App& app) {
   auto frequency = app.slider("frequency", 7.0f, 2.0f, 10.0f);
   auto thickness = app.slider("thickness", 0.6f, 0.3f, 1.2f);
   const auto names = tandem::colormap_names();
-  auto map = app.choice("map", {names.begin(), names.end()}, static_cast<int>(tandem::Colormap::magma));
+  auto map = app.choice("map", {names.begin(), names.end()}, 1 /* magma */);
   auto axes = app.checkbox("axes", true);
 
   tandem::Readback<std::uint32_t> last_count;
@@ -41,7 +41,7 @@ void extract(tandem::App& app) {
                             .normals = normals,
                             .count = count,
                             .color = tandem::ColorBy{.values = tandem::component(positions, 3),
-                                                     .map = static_cast<tandem::Colormap>(map.value()),
+                                                     .map = tandem::Colormap(map.value()),
                                                      .range = tandem::ValueRange{0.2f, 1.0f},
                                                      .label = "radius"}});
     if (axes) frame.draw(tandem::Axes{.bounds = tandem::Bounds{glm::vec3(-1.0f), glm::vec3(1.0f)}});

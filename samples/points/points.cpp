@@ -66,7 +66,7 @@ void view_points(tandem::App& app) {
         (up == 0 ? cloud.survey().up_axis : up.value()) == 1 ? tandem::UpAxis::y : tandem::UpAxis::z;
     frame.draw(tandem::Cloud{.points = cloud,
                              .color = static_cast<tandem::CloudColor>(color.value()),
-                             .map = static_cast<tandem::Colormap>(map.value()),
+                             .map = tandem::Colormap(map.value()),
                              .point_size = point_size,
                              .eye_dome = eye_dome});
 

@@ -9,8 +9,6 @@
 #include <cstdio>
 #include <numbers>
 
-#include <tandem/interop/gl/objects.hpp>
-
 #include "board.hpp"
 
 namespace pressure {
@@ -27,6 +25,9 @@ constexpr double seconds_per_swell = 6;
 class RenderTarget {
  public:
   explicit RenderTarget(tandem::App& app) : charge_(app.bridge().reserve("render target", 0)) {}
+  ~RenderTarget() { glDeleteTextures(1, &texture_); }
+  RenderTarget(const RenderTarget&) = delete;
+  RenderTarget& operator=(const RenderTarget&) = delete;
 
   Bytes bytes() const { return charge_.bytes(); }
 
@@ -34,18 +35,19 @@ class RenderTarget {
     constexpr Bytes row_bytes = 4096 * sizeof(glm::vec4);
     const Bytes rows = bytes / row_bytes;
     if (rows * row_bytes == charge_.bytes()) return;
-    texture_ = {};
+    glDeleteTextures(1, &texture_);
+    texture_ = 0;
     charge_.resize(rows * row_bytes);
     if (rows == 0) return;
-    texture_ = tandem::gl::create_texture(GL_TEXTURE_2D);
-    glTextureStorage2D(texture_.get(), 1, GL_RGBA32F, 4096, static_cast<GLsizei>(rows));
-    glClearTexImage(texture_.get(), 0, GL_RGBA, GL_FLOAT,
-                    nullptr);  // so that the driver really takes the memory
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture_);
+    glTextureStorage2D(texture_, 1, GL_RGBA32F, 4096, static_cast<GLsizei>(rows));
+    // Clearing makes the driver really take the memory.
+    glClearTexImage(texture_, 0, GL_RGBA, GL_FLOAT, nullptr);
   }
 
  private:
   tandem::Reservation charge_;
-  tandem::gl::Texture texture_;
+  GLuint texture_ = 0;
 };
 
 // With nothing asked for, most devices would hold everything and there would be nothing to see.

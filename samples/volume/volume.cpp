@@ -21,12 +21,13 @@ tandem::VolumeFile open_file(const tandem::App& app) {
 }
 
 tandem::Scan open_scan(const tandem::App& app) {
-  tandem::PyramidOptions options{.keep_unpacked = app.argument("--keep-unpacked").has_value()};
+  tandem::PyramidOptions options{.cache_directory = app.argument("--cache-dir").value_or(""),
+                                 .keep_unpacked = app.argument("--keep-unpacked").has_value()};
   if (const std::optional<std::string> limit = app.argument("--cache-limit"))
     options.cache_limit = tandem::parse_bytes(*limit);
   tandem::Scan scan(open_file(app), options);
   // A look is fitted to the histogram, so a run that must repeat waits until that is final.
-  while (!app.options().is_interactive() && !app.stop_requested() && !scan.pyramid().wait(0.1)) continue;
+  while (!app.options().is_interactive() && !app.stop_requested() && !scan.wait(0.1)) continue;
   return scan;
 }
 
@@ -46,11 +47,8 @@ tandem::TransferFunction fitted_transfer(const tandem::Scan* scan, tandem::Trans
         "48b0f0:0,"
         "0.07:#ff9040:0,0.085:#ff9040:0.2,0.1:#e84828:0.02,0.2:#e84828:0.02,0.3:#ffb050:0.5,0.6:#fff4d8:1");
   }
-  if (scan == nullptr)
-    return tandem::TransferFunction::from_preset(preset,
-                                                 tandem::Histogram(std::array{0.0f, 0.0f, 0.2f, 0.6f}));
-  const std::shared_ptr<const tandem::VolumePreview> preview = scan->pyramid().preview();
-  return tandem::TransferFunction::from_preset(preset, preview ? preview->histogram : tandem::Histogram());
+  return scan != nullptr ? scan->fitted_transfer(preset)
+                         : tandem::TransferFunction::from_preset(preset, std::array{0.0f, 0.0f, 0.2f, 0.6f});
 }
 
 // Sliders for the low and high end of each axis.
@@ -79,7 +77,7 @@ void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
   if (!pick || !pick->value) return;
   if (scan == nullptr) return frame.text(fmt::format("{:.4g}", *pick->value));
   // The fewest digits that give back the file's own number.
-  const tandem::VolumeInfo& info = scan->pyramid().info();
+  const tandem::VolumeInfo& info = scan->info();
   const bool is_float = info.type == tandem::ScalarType::float32 && info.slope == 1 && info.intercept == 0;
   const std::string value =
       is_float ? fmt::format("{}", static_cast<float>(*pick->value)) : fmt::format("{}", *pick->value);
@@ -91,7 +89,7 @@ void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
 void view_volume(tandem::App& app) {
   tandem::prune_pyramid_cache();
   for (const std::string flag :
-       {"--describe", "--raw", "--spacing", "--missing", "--cache-limit", "--keep-unpacked"}) {
+       {"--describe", "--raw", "--spacing", "--missing", "--cache-dir", "--cache-limit", "--keep-unpacked"}) {
     if (!app.argument("file") && app.argument(flag))
       throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
   }
@@ -148,7 +146,7 @@ void view_volume(tandem::App& app) {
                                .label = "slice"});
     }
     if (scan != nullptr) {
-      for (const std::string& note : scan->pyramid().info().notes) frame.text(note);
+      for (const std::string& note : scan->info().notes) frame.text(note);
     }
     show_value_under_pointer(frame, scan);
   }
@@ -170,6 +168,7 @@ int main(int argc, char** argv) {
            {"--spacing", "The distance between voxels, in place of the file's", "X,Y,Z"},
            {"--missing", "Values that mark missing voxels, as in -9999. NaN always does", "VALUES"},
            {"--transfer", "A transfer function, as the overlay's editor copies it", "STOPS"},
+           {"--cache-dir", "Where the coarse levels of a file are built and kept", "DIR"},
            {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"},
            {"--keep-unpacked",
             "Keep a full-size copy of a large compressed or TIFF file in the cache, to open it faster"}},

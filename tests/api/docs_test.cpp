@@ -5,8 +5,8 @@
 #include <set>
 
 #include <support/studio.hpp>
-#include <tandem/core/text.hpp>
-#include <tandem/interop/workarounds.hpp>
+#include <tandem/core/detail/text.hpp>
+#include <tandem/interop/detail/workarounds.hpp>
 
 namespace tandem::test {
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <support/studio.hpp>
-#include <tandem/compute/replay.hpp>
+#include <tandem/compute/detail/replay.hpp>
 
 namespace tandem::test {
 

@@ -2,6 +2,8 @@
 
 #include <support/scratch.hpp>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "fixture.hpp"
 #include "memory/governor.hpp"
 #include "memory/host_limits.hpp"
@@ -16,7 +18,8 @@ TEST(Ledger, RenderingEvictsComputeAndNothingIsLost) {
   EXPECT_EQ(stats.evictions, 2U);
   EXPECT_EQ(stats.render, 2 * Rig::unit);
   EXPECT_EQ(stats.compute, 2 * Rig::unit);
-  EXPECT_THAT(rig.device.journal().entries().back().text, testing::MatchesRegex("evicted 'b.' for 'target'"));
+  EXPECT_THAT(detail::journal_of(rig.device).entries().back().text,
+              testing::MatchesRegex("evicted 'b.' for 'target'"));
 
   target.resize(3 * Rig::unit);
   rig.loop(buffers, 2);
@@ -109,7 +112,7 @@ TEST(Ledger, TheTableListsBuffersAndReservationsAndPinsByRow) {
   const auto buffers = rig.make(1);
   const Reservation target = rig.device.reserve("target", 10);
   buffers[0].evict();
-  rig.device.set_pinned(buffers[0].id(), true);
+  detail::set_pinned(rig.device, buffers[0].id(), true);
   const std::vector<BufferInfo> rows = rig.device.buffers();
   ASSERT_EQ(rows.size(), 2U);
   EXPECT_EQ(std::tuple(rows[0].name, rows[0].place, rows[0].restores, rows[0].evictions, rows[0].pinned),

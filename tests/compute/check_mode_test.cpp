@@ -1,4 +1,4 @@
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 
 #include "fixture.hpp"
 

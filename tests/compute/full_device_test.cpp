@@ -4,7 +4,7 @@
 
 #include <support/eventually.hpp>
 #include <support/test_driver.hpp>
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 
 #include "fixture.hpp"
 

@@ -1,6 +1,6 @@
 #include <clblast_c.h>
 
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 
 #include "fixture.hpp"
 

@@ -3,7 +3,7 @@
 #include <rapidcheck.h>
 
 #include <support/test_driver.hpp>
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 
 #include "fixture.hpp"
 

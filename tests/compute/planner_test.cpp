@@ -2,7 +2,8 @@
 
 #include <random>
 
-#include <tandem/compute/replay.hpp>
+#include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/compute/detail/replay.hpp>
 
 #include "fixture.hpp"
 #include "workloads.hpp"
@@ -141,7 +142,7 @@ TEST(Replay, NamesTheLineThatIsWrong) {
 TEST(Replay, OfARecordedRunGivesThatRunsTransfers) {
   Rig rig(3, 16, Policy::lru);
   std::string trace;
-  rig.device.record_uses([&](std::string_view line) { trace += line; });
+  detail::record_uses(rig.device, [&](std::string_view line) { trace += line; });
   const auto odd_name = rig.device.buffer<Cell>("# a b", Rig::cells);
   rig.program["count_from"].run(Rig::cells, overwrite(odd_name), 0);
   rig.loop(rig.make(5), 3);

@@ -1,5 +1,7 @@
 #include <support/test_driver.hpp>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "fixture.hpp"
 
 namespace tandem::test {
@@ -182,10 +184,10 @@ TEST(Journal, CountsEachMomentOnceAndTimesTheDevice) {
   const auto buffers = rig.make(2);
   rig.loop(buffers, 3);
   rig.device.finish();
-  const FrameTimes& frame = rig.device.journal().frames().at(1);
+  const FrameTimes& frame = detail::journal_of(rig.device).frames().at(1);
   EXPECT_LE(std::accumulate(frame.host.begin(), frame.host.end(), Milliseconds{}), frame.total);
   std::vector<std::string> timed;
-  for (const JournalEntry& entry : rig.device.journal().entries()) {
+  for (const JournalEntry& entry : detail::journal_of(rig.device).entries()) {
     if (entry.on_device && entry.frame == 1)
       timed.push_back(std::string(to_string(entry.activity)) + ' ' + entry.text);
   }

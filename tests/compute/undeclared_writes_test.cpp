@@ -1,5 +1,5 @@
 #include <support/test_driver.hpp>
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 
 #include "fixture.hpp"
 

@@ -1,4 +1,4 @@
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include <support/scratch.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 
 namespace tandem::test {
 

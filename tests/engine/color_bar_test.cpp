@@ -5,6 +5,7 @@
 
 #include <support/studio.hpp>
 
+#include "internals.hpp"
 #include "views/canvas.hpp"
 #include "views/drawing.hpp"
 #include "views/ticks.hpp"
@@ -34,8 +35,9 @@ class ColorBars : public Studio {
   ColorBars() { options.size = {400, 300}; }
 
   Picture bare(ValueRange range, std::optional<ValueRange> extent) {
-    return shoot_frames(
-        [&](App&, Frame& frame) { frame.draw(BareBar({.label = "T", .range = range, .extent = extent})); });
+    return shoot_frames([&](App&, Frame& frame) {
+      engine::Internals::add(frame, make_drawing(BareBar({.label = "T", .range = range, .extent = extent})));
+    });
   }
 
   /// A Field that is out of sight, so that only its bar shows.
@@ -102,7 +104,9 @@ TEST_F(ColorBars, ACloudsBarsMarkItsHighestAndBrightestPoint) {
       app.camera().target.y = 1000;
       frame.draw(Cloud{.points = PointCloud(open_points(file)), .color = color});
     });
-    EXPECT_TRUE(same_pixels(picture, shoot_frames([&](App&, Frame& frame) { frame.draw(BareBar(bar)); })));
+    EXPECT_TRUE(same_pixels(picture, shoot_frames([&](App&, Frame& frame) {
+                              engine::Internals::add(frame, make_drawing(BareBar(bar)));
+                            })));
   };
   expect_bar(CloudColor::height, {.label = "height", .range = {0, 2}, .extent = ValueRange{0, 90}});
   expect_bar(CloudColor::intensity,

@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include <support/programs.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem::test {
 namespace {

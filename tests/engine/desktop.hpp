@@ -10,7 +10,7 @@
 #include <support/scratch.hpp>
 #include <support/virtual_display.hpp>
 #include <tandem/core/detail/child_process.hpp>
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 namespace tandem::test {
 

@@ -5,6 +5,7 @@
 
 #include <support/studio.hpp>
 
+#include "internals.hpp"
 #include "views/drawing.hpp"
 
 namespace tandem::test {
@@ -45,7 +46,7 @@ TEST_F(Frames, AScreenshotIsRefinedWithoutRunningTheLoopAgain) {
   const Picture picture = shoot_frames(
       [&](App& app, Frame& frame) {
         ++turns;
-        frame.draw(Sheet{.z = 0.0f, .tries = &tries});
+        engine::Internals::add(frame, make_drawing(Sheet{.z = 0.0f, .tries = &tries}));
         frame.draw(Mesh{.positions = shared(app, rectangle({-4, -1}, {-2, 1}, 0.01f)), .color = red});
         frame.draw(Mesh{.positions = shared(app, rectangle({2, -1}, {4, 1}, -0.01f)), .color = red});
       },
@@ -62,7 +63,7 @@ TEST_F(Frames, AFrameThatWasStillLoadingNeverBecomesTheScreenshot) {
   App app(options);
   for (Frame& frame : app.frames()) {
     if (frame.index() == 1) break;
-    frame.draw(Sheet{.tries = &tries});
+    engine::Internals::add(frame, make_drawing(Sheet{.tries = &tries}));
   }
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"shot.png", "still loading"}, [&] { app.close(); }));
   EXPECT_FALSE(std::filesystem::exists(options.screenshot));

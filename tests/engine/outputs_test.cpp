@@ -3,11 +3,12 @@
 #include <locale>
 #include <support/programs.hpp>
 #include <support/studio.hpp>
-#include <tandem/compute/replay.hpp>
+#include <tandem/compute/detail/replay.hpp>
 
 #include "app/session.hpp"
 #include "app/settings.hpp"
 #include "app/signals.hpp"
+#include "internals.hpp"
 
 namespace tandem::test {
 
@@ -67,7 +68,7 @@ TEST_F(Outputs, ALocaleWithDecimalCommasChangesNoFile) {
   run_with("level");
   App app(options);
   app.slider("level", 0.25f, 0.0f, 2000.0f);
-  engine::write_settings(options, {}, engine::session_of(app).parameters());
+  engine::write_settings(options, {}, engine::Internals::session(app).parameters());
   const nlohmann::json memory = report()["memory"];
   std::locale::global(before);
 

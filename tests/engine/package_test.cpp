@@ -4,7 +4,7 @@
 
 #include <support/programs.hpp>
 #include <support/studio.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem::test {
 
@@ -15,8 +15,8 @@ struct CodeBlock {
   std::string file;
 };
 
-std::vector<CodeBlock> code_blocks(const std::string& page) {
-  const std::string markdown = read_text_file(std::filesystem::path(TANDEM_SOURCE_DIR) / "docs" / page);
+std::vector<CodeBlock> code_blocks(const std::filesystem::path& page) {
+  const std::string markdown = read_text_file(std::filesystem::path(TANDEM_SOURCE_DIR) / page);
   std::vector<CodeBlock> blocks;
   for (std::size_t fence = markdown.find("\n```"); fence != std::string::npos;) {
     const std::size_t start = markdown.find('\n', fence + 1) + 1;
@@ -53,7 +53,7 @@ class Package : public testing::Test {
              fmt::format("-DCMAKE_CXX_COMPILER={}", TANDEM_CXX),
              fmt::format("-DCMAKE_CXX_FLAGS={}", TANDEM_CXX_FLAGS)});
     }
-    cmake({"--build", scratch / "build"});
+    cmake({"--build", scratch / "build", "--parallel", "2"});
   }
 
   /// Returns how many different colours the program's picture has.
@@ -77,7 +77,7 @@ TEST_F(Package, HelloBuildsOutsideTheCheckoutAndFindsTheInstalledProbe) {
     scratch.write("project/" + name,
                   read_file(std::filesystem::path(TANDEM_SOURCE_DIR) / "samples/hello" / name));
   }
-  scratch.write("project/CMakeLists.txt", code_blocks("packaging.md").front().text);
+  scratch.write("project/CMakeLists.txt", code_blocks("docs/packaging.md").front().text);
   ASSERT_NO_FATAL_FAILURE(build());
 
   // A stand-in at the probe's installed place shows that this is the one which is started.
@@ -112,61 +112,84 @@ TEST_F(Package, LinksTheImguiThatItWasBuiltWith) {
   EXPECT_EQ(run_to_end({.program = scratch / "build/user"}).status, 0);
 }
 
-TEST_F(Package, EachStepOfTheTutorialRunsAndEveryOtherSnippetCompiles) {
-  // A snippet that is no whole file is the body of a function, and may use these.
-  std::string snippets = R"(
-    #include <CL/cl.h>
-    #include <glad/gl.h>
-    #include <imgui.h>
-    #include <numeric>
-    #include <tandem/tandem.hpp>
-    struct Particle { glm::vec4 position; float heat; };
-    extern tandem::App& app;
-    extern tandem::Frame& frame;
-    extern tandem::Program program;
-    extern tandem::SharedBuffer<glm::vec4> positions, normals;
-    extern tandem::SharedBuffer<float> level;
-    extern tandem::Buffer<float> speed;
-    extern tandem::Buffer<glm::vec4> velocities;
-    extern tandem::Buffer<Particle> particles;
-    extern tandem::Range grid;
-    extern int width, height;
-    extern std::size_t count;
-    extern tandem::Buffer<float> temperature;
-    extern tandem::Bridge bridge;
-    extern tandem::SharedBuffer<glm::vec4> vertices;
-    extern GLuint vertex_array, my_buffer, my_texture;
-    extern int new_width, new_height;
-    extern bool running;
-    extern cl_context context;
-    extern cl_device_id device;
-    extern cl_command_queue queue;
-    void swap_buffers();
-  )";
-  int programs = 0;
-  int number = 0;
-  for (const char* page :
-       {"tutorial.md", "engine.md", "porting.md", "memory.md", "viewers.md", "embedding.md"}) {
-    for (const CodeBlock& block : code_blocks(page)) {
-      if (!block.file.empty()) scratch.write("project/" + block.file, block.text);
-      if (block.language != "cpp") continue;
-      if (block.file.empty()) {
-        snippets += fmt::format("void snippet_{}() {{\n{}}}\n", ++number, block.text);
-        continue;
-      }
-      ASSERT_NO_FATAL_FAILURE(build());
-      EXPECT_GT(run_built("ripples", {"--frames", "20"}), 20U) << block.text;
-      ++programs;
+TEST_F(Package, EachInstalledHeaderIncludesOnlyInstalledOnes) {
+  const std::filesystem::path include = scratch / "installed/include";
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path& folder :
+       {include, std::filesystem::path(TANDEM_SOURCE_DIR) / "samples"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (entry.path().extension() == ".hpp" || entry.path().extension() == ".cpp") files.push_back(entry);
     }
   }
-  EXPECT_EQ(programs, 2);
-  EXPECT_GT(number, 10);
-
-  scratch.write("project/snippets.cpp", snippets);
-  scratch.write("project/CMakeLists.txt", read_file(scratch / "project/CMakeLists.txt") +
-                                              "add_library(snippets OBJECT snippets.cpp)\n"
-                                              "target_link_libraries(snippets PRIVATE tandem::engine)\n");
-  build();
+  EXPECT_GT(files.size(), 50U);
+  for (const std::filesystem::path& file : files) {
+    EXPECT_NE(file.parent_path().filename(), "detail");
+    const std::string text = read_file(file);
+    for (const std::string_view word : split_words(text)) {
+      if (!word.starts_with("<tandem/") || !word.ends_with(".hpp>")) continue;
+      EXPECT_TRUE(exists(include / word.substr(1, word.size() - 2))) << file << " includes " << word;
+    }
+  }
 }
+
+/// The parameter is a folder, below the project's, with a README.md and docs/.
+class DocumentedCode : public Package, public testing::WithParamInterface<const char*> {
+ protected:
+  static std::vector<CodeBlock> blocks_of(const std::string& page) {
+    return code_blocks(std::filesystem::path(GetParam()) / page);
+  }
+};
+
+TEST_P(DocumentedCode, EachStepOfTheTutorialRuns) {
+  int programs = 0;
+  for (const CodeBlock& block : blocks_of("docs/tutorial.md")) {
+    if (block.file.empty()) continue;
+    scratch.write("project/" + block.file, block.text);
+    if (block.language != "cpp") continue;
+    ASSERT_NO_FATAL_FAILURE(build());
+    EXPECT_GT(run_built("ripples", {"--frames", "20"}), 20U) << block.text;
+    ++programs;
+  }
+  EXPECT_EQ(programs, 2);
+}
+
+TEST_P(DocumentedCode, EverySnippetRuns) {
+  const std::filesystem::path root = TANDEM_SOURCE_DIR;
+  std::filesystem::copy(root / "tests/engine/snippets", scratch / "project");
+  std::filesystem::copy(root / GetParam() / "samples/hello/hello.cl", scratch / "project");
+  std::vector<std::string> snippets;
+  std::string cases;
+  for (const std::string page : {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md",
+                                 "docs/memory.md", "docs/viewers.md", "docs/embedding.md"}) {
+    for (const CodeBlock& block : blocks_of(page)) {
+      if (block.language == "glsl") scratch.write("project/tinted.glsl", block.text);
+      if (block.language != "cpp" || !block.file.empty()) continue;
+      const auto has = [&](const char* text) { return block.text.find(text) != std::string::npos; };
+      if (has("int main(")) {
+        scratch.write("project/hello.cpp", block.text);
+        continue;
+      }
+      const char* const form = has("tandem::App app(")                 ? "ALONE"
+                               : has("1 << 30")                        ? "TOO_LARGE_TO_RUN"
+                               : has("frame.") && !has("app.frames()") ? "IN_A_FRAME"
+                                                                       : "IN_AN_APP";
+      cases += fmt::format("{}({}) {{\n{}}}\n", form, snippets.size(), block.text);
+      snippets.push_back(block.text);
+    }
+  }
+  EXPECT_GE(snippets.size(), 24U);
+  scratch.write("project/snippets.inc", cases);
+  ASSERT_NO_FATAL_FAILURE(build());
+  EXPECT_GT(run_built("hello", {"--set", "count=2048"}), 100U);
+  for (std::size_t i = 0; i < snippets.size(); ++i) {
+    const Outcome outcome = run_to_end({.program = scratch / "build/snippets",
+                                        .arguments = {std::to_string(i)},
+                                        .directory = scratch / "project"});
+    EXPECT_EQ(outcome.status, 0) << snippets[i] << outcome.errors;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Today, DocumentedCode, testing::Values("."));
+INSTANTIATE_TEST_SUITE_P(Version1_0, DocumentedCode, testing::Values("tests/api/fixtures/1.0"));
 
 }  // namespace tandem::test

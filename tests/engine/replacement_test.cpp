@@ -6,6 +6,7 @@
 
 #include "app/session.hpp"
 #include "app/settings.hpp"
+#include "internals.hpp"
 #include "runs.hpp"
 
 namespace tandem::test {
@@ -135,7 +136,7 @@ TEST_F(Replacement, AnOutputReplacesOnlyItsOwnKind) {
 
   const App app({.settings = "nb.ipynb"});
   EXPECT_TRUE(fails_with(ErrorCode::file_format, {"nb.ipynb", "not saved"}, [&] {
-    engine::write_settings(app.options(), {}, engine::session_of(app).parameters());
+    engine::write_settings(app.options(), {}, engine::Internals::session(app).parameters());
   }));
   EXPECT_EQ(read_file("nb.ipynb"), notebook);
 }

@@ -3,6 +3,7 @@
 #include "app/command_line.hpp"
 #include "app/session.hpp"
 #include "app/settings.hpp"
+#include "internals.hpp"
 
 namespace tandem::test {
 
@@ -133,7 +134,7 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
     app.color("tint", Color::hex(0x123456));
     app.count("n", 1);
     engine::write_settings(app.options(), {{"", camera}, {"side view", camera}},
-                           engine::session_of(app).parameters());
+                           engine::Internals::session(app).parameters());
   }
   App app(parse({"--size", "50x40", "--set", "n=6"}));
   EXPECT_EQ(app.options().bridge.device.memory.budget, Budget::parse("60%"));
@@ -154,7 +155,7 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
 TEST_F(Settings, ANegativeZeroIsReadBackAsOne) {
   App first(parse({"--set", "drag=-0"}));
   first.slider("drag", 1.0f, -1.0f, 1.0f);
-  engine::write_settings(first.options(), {}, engine::session_of(first).parameters());
+  engine::write_settings(first.options(), {}, engine::Internals::session(first).parameters());
   first.close();
   EXPECT_TRUE(std::signbit(App(parse({})).slider("drag", 1.0f, -1.0f, 1.0f).value()));
 }
@@ -165,7 +166,7 @@ TEST_F(Settings, ASliderSetBeyondItsRangeIsSavedAtItsEnd) {
   first.slider("drag", 0.5f, 0.0f, 1.0f).set(7);
   first.slider("lift", 0.5f, 0.0f, 1.0f).set(NAN);
   first.slider("steps", 5, 1, 9).set(-3);
-  engine::write_settings(first.options(), {}, engine::session_of(first).parameters());
+  engine::write_settings(first.options(), {}, engine::Internals::session(first).parameters());
   App second(parse({"--config", file.c_str()}));
   EXPECT_EQ(second.slider("drag", 0.5f, 0.0f, 1.0f).value(), 1);
   EXPECT_EQ(second.slider("lift", 0.5f, 0.0f, 1.0f).value(), 0);
@@ -206,7 +207,7 @@ spill_dir = "gone"
   AppOptions options = app.options();
   options.bridge.device.device = "card #2";
   for (int save = 0; save < 2; ++save) {
-    engine::write_settings(options, {}, engine::session_of(app).parameters());
+    engine::write_settings(options, {}, engine::Internals::session(app).parameters());
     EXPECT_EQ(read_file(file), R"(# For the talk.
 [machine]
 budget = "auto"

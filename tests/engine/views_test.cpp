@@ -294,6 +294,39 @@ TEST_F(Views, ADivergingMapIsCentredOnZero) {
   EXPECT_THAT(picture.at(80, 30), Shows(Color::hex(0xB40426)));
 }
 
+TEST_F(Views, MapsOfOnesOwnColourFieldsAndDots) {
+  static_assert(Colormap::plasma != Colormap::magma);
+  const Colormap own{red, green, blue};
+  const Picture picture = shoot_frames([&](App& app, Frame& frame) {
+    Field field = four_cells(shared<float>(app, {0, -4, 4, 2}));
+    field.range.reset();
+    field.map = own.diverging();
+    frame.draw(field);
+    // More maps than are kept on the device, each for one dot.
+    for (int i = 0; i < 70; ++i) {
+      const Colormap map{Color::hex(0x800000 + 3 * i), white};
+      const ColorBy lowest{.values = shared<float>(app, {0}), .map = map, .range = ValueRange{0, 1}};
+      frame.draw(Points{.positions = shared<glm::vec2>(app, {{-9.95f + 0.2f * i, 4.55f}}),
+                        .radius = 0.01f,
+                        .color = lowest,
+                        .style = PointStyle::dots});
+    }
+  });
+  EXPECT_THAT(picture.at(80, 70), Shows(green));
+  EXPECT_THAT(picture.at(120, 70), Shows(red));
+  EXPECT_THAT(picture.at(80, 30), Shows(blue));
+  for (int i = 0; i < 70; ++i) EXPECT_THAT(picture.at(2 * i, 4), Shows(Color::hex(0x800000 + 3 * i))) << i;
+
+  std::vector<Color> many(1000, green);
+  many.front() = red;
+  many.back() = blue;
+  EXPECT_EQ(sample(Colormap(many), 0), red);
+  EXPECT_EQ(sample(Colormap(many), 1), blue);
+  EXPECT_EQ(Colormap(7), Colormap::icefire);
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"two"}, [] { return Colormap{red}; }));
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"8"}, [] { return Colormap(8); }));
+}
+
 TEST_F(Views, AnnotationsAppearInAScreenshotWithoutTheOverlay) {
   options.size = {640, 400};
   options.frames = 3;

@@ -1,6 +1,8 @@
 // Sharing that fails after it has been trusted.
 
 #include "rig.hpp"
+
+#include <tandem/interop/detail/gl/context.hpp>
 #include "vulkan_presence.hpp"
 
 namespace tandem::test {

@@ -4,6 +4,8 @@
 // there is a display; elsewhere the test driver provides the sharing.
 
 #include "rig.hpp"
+
+#include <tandem/interop/detail/gl/context.hpp>
 #include "transports/external_memory.hpp"
 #include "vulkan_presence.hpp"
 

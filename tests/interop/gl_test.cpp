@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <support/errors.hpp>
-#include <tandem/interop/gl/headless_context.hpp>
-#include <tandem/interop/gl/program.hpp>
+#include <tandem/interop/detail/gl/headless_context.hpp>
+#include <tandem/interop/detail/gl/program.hpp>
 
 namespace tandem {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <support/virtual_display.hpp>
 
+#include <tandem/interop/detail/gl/context.hpp>
+
 #include "rig.hpp"
 
 namespace tandem::test {

@@ -11,9 +11,9 @@
 #include <support/programs.hpp>
 #include <support/scratch.hpp>
 #include <support/test_driver.hpp>
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/core/detail/child_process.hpp>
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/paths.hpp>
 #include <tandem/interop/bridge.hpp>
 
 #include "probe_context.hpp"

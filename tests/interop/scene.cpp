@@ -1,5 +1,7 @@
 #include "scene.hpp"
 
+#include <tandem/interop/detail/gl/context.hpp>
+
 namespace tandem::test {
 namespace {
 

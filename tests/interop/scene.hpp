@@ -6,7 +6,8 @@
 #include <vector>
 
 #include <tandem/interop/bridge.hpp>
-#include <tandem/interop/gl/program.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
+#include <tandem/interop/detail/gl/program.hpp>
 
 namespace tandem::test {
 

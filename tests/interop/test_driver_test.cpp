@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <support/test_driver.hpp>
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/compute/device_info.hpp>
 
 namespace tandem::test {

@@ -3,6 +3,8 @@
 #include <csignal>
 
 #include <support/virtual_display.hpp>
+
+#include <tandem/interop/detail/gl/context.hpp>
 #include "probe/verdict_cache.hpp"
 
 #include "probe/protocol.hpp"

@@ -10,6 +10,8 @@
 #include <future>
 #include <span>
 
+#include <tandem/interop/detail/gl/context.hpp>
+
 namespace tandem::test {
 namespace {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 namespace tandem::test {
 

@@ -8,8 +8,8 @@
 #include <map>
 #include <sstream>
 
-#include <tandem/core/files.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/text.hpp>
 #include <tandem/io/points.hpp>
 #include <tandem/io/volume_file.hpp>
 

@@ -1,4 +1,4 @@
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 #include <support/errors.hpp>
 #include <support/pictures.hpp>

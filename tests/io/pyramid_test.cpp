@@ -9,7 +9,7 @@
 #include <support/volume_files.hpp>
 
 #include <tandem/io/detail/bricks.hpp>
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 namespace tandem::test {
 namespace {

@@ -1,4 +1,4 @@
-#include <tandem/io/video.hpp>
+#include <tandem/io/detail/video.hpp>
 
 #include <sys/resource.h>
 

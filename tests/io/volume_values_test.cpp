@@ -5,7 +5,7 @@
 #include <support/errors.hpp>
 #include <support/volume_files.hpp>
 
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 namespace tandem::test {
 namespace {

@@ -30,7 +30,7 @@ TEST(Stl, ReadsTheSameHoweverItWasSaved) {
             "\xEF\xBB\xBFSOLID vertex\r\n\r\nFACET NORMAL 0 0 0\r\nOUTER LOOP\r\nVERTEX\t+1.0E+00 2 3\r\n"
             "VERTEX 4,5 5 6\r\nVERTEX -7 8 90\r\nENDLOOP\r\nENDFACET\r\nEND SOLID"),
         binary_stl("binary", 1), binary_stl("solid, though binary", 1)}) {
-    EXPECT_TRUE(fluid::read_stl(scratch.write("a.stl", contents)) == one_triangle) << contents;
+    EXPECT_TRUE(fluid::read_obstacle(scratch.write("a.stl", contents)) == one_triangle) << contents;
   }
 }
 
@@ -38,7 +38,7 @@ TEST(Stl, ABadFileIsNamedWithItsFault) {
   const Scratch scratch;
   const auto rejects = [&](const std::string& contents, const char* why) {
     return fails_with(ErrorCode::file_format, {"bad.stl", why},
-                      [&] { fluid::read_stl(scratch.write("bad.stl", contents)); });
+                      [&] { fluid::read_obstacle(scratch.write("bad.stl", contents)); });
   };
   EXPECT_TRUE(rejects("", "too short"));
   EXPECT_TRUE(rejects(binary_stl("", 4000000), "promises 4000000 triangles"));

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <functional>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 namespace soak {
 namespace {

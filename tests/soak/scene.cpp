@@ -5,6 +5,9 @@
 
 #include <stdexcept>
 
+#include <tandem/interop/detail/gl/context.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
+
 namespace soak {
 
 Scene::Scene(tandem::App& app, int side)

@@ -6,6 +6,7 @@
 #include <tandem/engine/transfer_function.hpp>
 
 #include "views/volumes/transfer_editor.hpp"
+#include "views/volumes/transfer_presets.hpp"
 
 namespace tandem::test {
 
@@ -30,11 +31,10 @@ TEST(TransferFunction, TheAutomaticLookHidesTheBackgroundAndShowsTheMatter) {
     scan.push_back(noise(random) + (i % 50 == 0 ? 900.0f : i % 5 == 0 ? 40.0f : -1000.0f));
     signed_field.push_back(noise(random) * (i % 20 == 0 ? 30.0f : 1.0f));
   }
-  const TransferFunction tissue = TransferFunction::from_preset(TransferPreset::automatic, Histogram(scan));
+  const TransferFunction tissue = TransferFunction::from_preset(TransferPreset::automatic, scan);
   EXPECT_EQ(tissue.at(-930).alpha, 0);
   EXPECT_GT(tissue.at(900).alpha, 0.5);
-  const TransferFunction diverging =
-      TransferFunction::from_preset(TransferPreset::automatic, Histogram(signed_field));
+  const TransferFunction diverging = TransferFunction::from_preset(TransferPreset::automatic, signed_field);
   EXPECT_EQ(diverging.at(30).alpha, 0);
   EXPECT_GT(diverging.at(-800).alpha, 0.3);
   EXPECT_GT(diverging.at(800).alpha, 0.3);
@@ -45,8 +45,7 @@ TEST(TransferFunction, TheAutomaticLookHidesABrightBackground) {
   std::normal_distribution<float> noise(0, 3);
   std::vector<float> values(50'000);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = noise(random) + (i % 10 == 0 ? 60.0f : 220.0f);
-  const TransferFunction transfer =
-      TransferFunction::from_preset(TransferPreset::automatic, Histogram(values));
+  const TransferFunction transfer = TransferFunction::from_preset(TransferPreset::automatic, values);
   EXPECT_TRUE(std::ranges::is_sorted(transfer.stops, {}, &TransferStop::value));
   EXPECT_EQ(transfer.at(210).alpha, 0);
   EXPECT_GT(transfer.at(60).alpha, 0.5);
@@ -59,9 +58,7 @@ TEST(TransferFunction, NoPresetHidesASaturatedValue) {
     std::vector<double> scan(20'000);
     for (std::size_t i = 0; i < scan.size(); ++i) scan[i] = i % 50 == 0 ? top : 100 + noise(random);
     for (std::size_t preset = 0; preset < transfer_preset_names().size(); ++preset) {
-      EXPECT_GT(
-          TransferFunction::from_preset(static_cast<TransferPreset>(preset), Histogram(scan)).at(top).alpha,
-          0.05)
+      EXPECT_GT(engine::fit_preset(static_cast<TransferPreset>(preset), Histogram(scan)).at(top).alpha, 0.05)
           << preset << " " << top;
     }
   }
@@ -77,7 +74,7 @@ TEST(TransferFunction, EveryPresetShowsAMaskOrAConstant) {
   for (const std::vector<float>& values : {std::vector<float>{0, 0, 0, 1}, {7, 7}, {-3e30f, -3e30f, 3e30f}}) {
     for (std::size_t preset = 0; preset < transfer_preset_names().size(); ++preset) {
       const TransferFunction transfer =
-          TransferFunction::from_preset(static_cast<TransferPreset>(preset), Histogram(values));
+          TransferFunction::from_preset(static_cast<TransferPreset>(preset), values);
       EXPECT_TRUE(std::ranges::is_sorted(transfer.stops, {}, &TransferStop::value));
       EXPECT_GT(transfer.at(values.back()).alpha, 0.05) << preset << " " << values.back();
     }

@@ -1,5 +1,6 @@
 // That volumes and slices show the values that are there: all of them, only them, and with all their digits.
 
+#include "internals.hpp"
 #include "views/canvas.hpp"
 #include "views/drawing.hpp"
 #include "volumes.hpp"
@@ -241,7 +242,8 @@ TEST_P(VolumeValues, ABarMarksAHotVoxel) {
   values[777] = 900;
   const auto bar = [&](std::optional<ValueRange> extent) {
     return shoot_frames([&](App&, Frame& frame) {
-      frame.draw(LoneBar({.label = "T", .range = {20, 30}, .extent = extent}));
+      engine::Internals::add(frame,
+                             make_drawing(LoneBar({.label = "T", .range = {20, 30}, .extent = extent})));
     });
   };
   const Picture marked = bar(ValueRange{20, 900});
@@ -266,10 +268,11 @@ TEST_P(VolumeValues, ABarMarksAHotVoxel) {
         .data = scan_of("float", values), .transfer = {{{20, red}, {30, red}}}, .clip = {}, .label = "T"});
   });
   EXPECT_TRUE(same_pixels(volume, shoot_frames([&](App&, Frame& frame) {
-                            frame.draw(LoneBar({.label = "T",
-                                                .range = {20, 30},
-                                                .colors = std::vector(33, red),
-                                                .extent = ValueRange{20, 900}}));
+                            engine::Internals::add(frame,
+                                                   make_drawing(LoneBar({.label = "T",
+                                                                         .range = {20, 30},
+                                                                         .colors = std::vector(33, red),
+                                                                         .extent = ValueRange{20, 900}})));
                           })));
 }
 

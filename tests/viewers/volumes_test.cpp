@@ -129,11 +129,11 @@ TEST_F(Volumes, NoFormatIsMirrored) {
   for (const std::filesystem::path& path : paths) {
     SCOPED_TRACE(path.filename());
     const Scan scan{VolumeFile(path)};
-    ASSERT_TRUE(scan.pyramid().wait(60));
+    ASSERT_TRUE(scan.wait(60));
     const Volume view{.data = scan, .mode = VolumeMode::maximum, .range = ValueRange{0, 3000}};
     Frame* frame = app.next_frame();
     // MetaImage is always anatomical: without a matrix, it is turned half round about z.
-    const bool is_turned = scan.pyramid().info().directions[1].y < 0;
+    const bool is_turned = scan.info().directions[1].y < 0;
     const glm::vec3 turn(is_turned ? -1 : 1, is_turned ? -1 : 1, 1);
     frame->camera().target = glm::vec3(4, 3, 0) * turn;
     do {

@@ -7,8 +7,8 @@
 #include <tuple>
 
 #include <tandem/compute/detail/device_search.hpp>
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 #include "driver/query.hpp"
 

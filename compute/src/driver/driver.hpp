@@ -4,7 +4,8 @@
 #include <functional>
 #include <optional>
 
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
+#include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/device.hpp>
 
 #include "driver/query.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/core/error.hpp>
 
 namespace tandem::detail {

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <optional>
 
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <tandem/compute/memory.hpp>
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 namespace tandem {
 

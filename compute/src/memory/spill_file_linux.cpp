@@ -10,9 +10,9 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/paths.hpp>
 #include <tandem/core/detail/temporary_file.hpp>
-#include <tandem/core/files.hpp>
-#include <tandem/core/paths.hpp>
 
 namespace tandem::detail {
 namespace {

@@ -1,12 +1,12 @@
-#include <tandem/compute/replay.hpp>
+#include <tandem/compute/detail/replay.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 #include "planner/planner.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <tandem/compute/detail/arg_content.hpp>
 #include <tandem/compute/detail/external_memory.hpp>
 
 #include "memory/working_set.hpp"
@@ -120,7 +121,7 @@ class Launch {
       if (const auto why = element_mismatch(parameter, element))
         reject(index, fmt::format("for '{}', {}", name, *why));
     }
-    const Access access = args_[index].access().value_or(parameter.access);
+    const Access access = ArgContent::access(args_[index]).value_or(parameter.access);
     if (access == Access::overwrite && parameter.access == Access::read) {
       reject(index, fmt::format("the kernel only reads it, so it cannot overwrite '{}'", name));
     }
@@ -136,18 +137,18 @@ class Launch {
     uses_.reserve(args_.size());
     Bytes local = kernel_.own_local_memory;
     for (std::size_t index = 0; index < args_.size(); ++index) {
-      const Arg::Content& content = args_[index].content();
-      if (const auto* managed = std::get_if<Arg::Managed>(&content)) {
+      const ArgContent::Content& content = ArgContent::of(args_[index]);
+      if (const auto* managed = std::get_if<ArgContent::Managed>(&content)) {
         auto& entry = Anchor::of(managed->buffer).resource<Entry>(runtime_);
         add_use(uses_, entry,
                 check_memory(index, entry.name, entry.shape.image.has_value(), managed->element));
-      } else if (const auto* external = std::get_if<Arg::External>(&content)) {
+      } else if (const auto* external = std::get_if<ArgContent::External>(&content)) {
         if (!external->memory) reject(index, "it is an empty handle");
         ExternalMemory& memory = *external->memory;
         add_external({&memory,
                       check_memory(index, memory.name(), memory.layout().has_value(), external->element),
                       external->range});
-      } else if (const auto* value = std::get_if<Arg::Value>(&content)) {
+      } else if (const auto* value = std::get_if<ArgContent::Value>(&content)) {
         require_kind(index, ParameterKind::value);
         set_value(index, *value);
       } else if (const auto* scratch = std::get_if<LocalMemory>(&content)) {
@@ -180,7 +181,7 @@ class Launch {
     }
   }
 
-  void set_value(std::size_t index, const Arg::Value& value) const {
+  void set_value(std::size_t index, const ArgContent::Value& value) const {
     const KernelParameter& parameter = kernel_.parameters[index];
     if (value.type() != parameter.type && is_integer_conversion(parameter, value.type())) {
       const std::optional<std::uint64_t> bits = convert_integer(parameter, value);
@@ -233,11 +234,11 @@ class Launch {
 
   Ticket enqueue() {
     for (std::size_t index = 0; index < args_.size(); ++index) {
-      const Arg::Content& content = args_[index].content();
+      const ArgContent::Content& content = ArgContent::of(args_[index]);
       cl_mem memory = nullptr;
-      if (const auto* managed = std::get_if<Arg::Managed>(&content)) {
+      if (const auto* managed = std::get_if<ArgContent::Managed>(&content)) {
         memory = managed->buffer->resource<Entry>(runtime_).block.memory.get();
-      } else if (const auto* external = std::get_if<Arg::External>(&content)) {
+      } else if (const auto* external = std::get_if<ArgContent::External>(&content)) {
         memory = external->memory->handle();
       } else if (!std::holds_alternative<std::nullptr_t>(content)) {
         continue;

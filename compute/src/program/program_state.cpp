@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include "driver/query.hpp"
 

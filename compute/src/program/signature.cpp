@@ -161,7 +161,8 @@ bool is_integer_conversion(const KernelParameter& parameter, ValueType given) {
   return is_single(parameter.type) && is_single(given);
 }
 
-std::optional<std::uint64_t> convert_integer(const KernelParameter& parameter, const Arg::Value& value) {
+std::optional<std::uint64_t> convert_integer(const KernelParameter& parameter,
+                                             const ArgContent::Value& value) {
   static_assert(std::endian::native == std::endian::little);
   std::uint64_t bits = 0;
   std::memcpy(&bits, value.bytes().data(), value.bytes().size());

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include <tandem/compute/arg.hpp>
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/arg_content.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 
 namespace tandem::detail {
 
@@ -32,6 +33,7 @@ std::optional<std::string> element_mismatch(const KernelParameter& parameter, Va
 /// Whether both are single integers, which convert.
 bool is_integer_conversion(const KernelParameter& parameter, ValueType given);
 /// The bits of `value` as the parameter's type; nothing if that cannot hold it.
-std::optional<std::uint64_t> convert_integer(const KernelParameter& parameter, const Arg::Value& value);
+std::optional<std::uint64_t> convert_integer(const KernelParameter& parameter,
+                                             const ArgContent::Value& value);
 
 }  // namespace tandem::detail

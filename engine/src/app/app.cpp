@@ -6,9 +6,10 @@
 #include <exception>
 #include <limits>
 
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/paths.hpp>
 
 #include "app/session.hpp"
+#include "internals.hpp"
 
 namespace tandem {
 namespace {
@@ -60,14 +61,14 @@ Parameter<T> declare_slider(engine::Session& session, std::string name, T value,
   }
   const auto state = engine::make_parameter_state(value);
   session.declare(std::move(name), engine::SliderControl<T>{state, min, max});
-  return Parameter<T>(state);
+  return engine::Internals::parameter(state);
 }
 
 template <class Control, class T>
 Parameter<T> declare_simple(engine::Session& session, std::string name, T value) {
   const auto state = engine::make_parameter_state(value);
   session.declare(std::move(name), Control{state});
-  return Parameter<T>(state);
+  return engine::Internals::parameter(state);
 }
 
 std::uint64_t declare_constant(engine::Session& session, std::string name, engine::Constant constant) {
@@ -101,7 +102,7 @@ App::~App() {
   }
 }
 
-engine::Session& engine::session_of(const App& app) { return *app.session_; }
+engine::Session& engine::Internals::session(const App& app) { return *app.session_; }
 
 const AppOptions& App::options() const { return session_->options(); }
 
@@ -169,7 +170,7 @@ Parameter<int> App::choice(std::string name, std::vector<std::string> choices, i
   };
   state->check(value);
   session_->declare(std::move(name), engine::ChoiceControl{state, std::move(choices)});
-  return Parameter<int>(state);
+  return engine::Internals::parameter(state);
 }
 
 Parameter<Color> App::color(std::string name, Color value) {

@@ -5,7 +5,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include "app/machine_settings.hpp"
 #include "app/parsing.hpp"

@@ -8,13 +8,17 @@
 
 #include "app/camera_control.hpp"
 #include "app/session.hpp"
+#include "internals.hpp"
 
 namespace tandem {
 
-void Viewport::add(std::shared_ptr<engine::Drawing> drawing, const std::vector<Array>& arrays) {
+template <class View>
+void Viewport::add(const View& view) {
+  std::shared_ptr<engine::Drawing> drawing = make_drawing(view);
   std::vector<Arg> memories;
-  for (const Array& array : arrays) {
-    for (const Array::Part& part : array.parts()) memories.push_back(part.data);
+  for (const Array& array : engine::arrays_of(view)) {
+    for (const engine::ArrayPart& part : engine::Internals::storage(array).parts)
+      memories.push_back(part.data);
   }
   if (const auto changed = detail::watch_for_changes(session_->graphics().bridge.device(), memories)) {
     throw Error(
@@ -24,6 +28,23 @@ void Viewport::add(std::shared_ptr<engine::Drawing> drawing, const std::vector<A
                     *changed));
   }
   state_->add(std::move(drawing));
+}
+
+void Viewport::draw(const Points& view) { add(view); }
+void Viewport::draw(const Lines& view) { add(view); }
+void Viewport::draw(const Mesh& view) { add(view); }
+void Viewport::draw(const Arrows& view) { add(view); }
+void Viewport::draw(const Field& view) { add(view); }
+void Viewport::draw(const Axes& view) { add(view); }
+void Viewport::draw(const Label& view) { add(view); }
+void Viewport::draw(const Cloud& view) { add(view); }
+void Viewport::draw(const Volume& view) { add(view); }
+void Viewport::draw(const Slice& view) { add(view); }
+void Viewport::draw(const Shaded& view) { add(view); }
+void Viewport::draw(const GlCalls& view) { add(view); }
+
+void engine::Internals::add(Viewport& viewport, std::shared_ptr<Drawing> drawing) {
+  viewport.state_->add(std::move(drawing));
 }
 
 void Viewport::text(std::string line) { state_->corner_text.push_back({std::move(line)}); }

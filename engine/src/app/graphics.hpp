@@ -3,7 +3,7 @@
 #include <optional>
 
 #include <tandem/engine/options.hpp>
-#include <tandem/interop/gl/headless_context.hpp>
+#include <tandem/interop/detail/gl/headless_context.hpp>
 
 #include "app/reloader.hpp"
 #include "app/viewports.hpp"

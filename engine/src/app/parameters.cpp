@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include <tandem/core/bytes.hpp>
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 #include "app/overloaded.hpp"
 #include "app/parsing.hpp"

@@ -15,11 +15,11 @@
 namespace tandem::engine {
 
 template <class T>
-using ParameterState = std::shared_ptr<typename Parameter<T>::State>;
+using ParameterState = std::shared_ptr<ParameterValue<T>>;
 
 template <class T>
 ParameterState<T> make_parameter_state(T value) {
-  return std::make_shared<typename Parameter<T>::State>(typename Parameter<T>::State{value});
+  return std::make_shared<ParameterValue<T>>(ParameterValue<T>{value});
 }
 
 template <class T>

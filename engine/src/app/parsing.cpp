@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 namespace tandem::engine {
 

@@ -6,7 +6,7 @@
 
 #include <glm/vec2.hpp>
 
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 #include <tandem/engine/color.hpp>
 
 namespace tandem::engine {

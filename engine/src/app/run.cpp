@@ -10,6 +10,7 @@
 #include "app/command_line.hpp"
 #include "app/session.hpp"
 #include "app/signals.hpp"
+#include "internals.hpp"
 
 namespace tandem {
 namespace {
@@ -43,7 +44,7 @@ std::string describe_parameters(const AppInfo& program, const std::function<void
            "harmless_setup, since it must run to declare them.\n";
   }
   App app({.name = program.name, .headless = true, .bridge = {.transport = TransportKind::host_copy}});
-  engine::session_of(app).rehearse();
+  engine::Internals::session(app).rehearse();
   const std::optional<Failure> failure = attempt([&] {
     try {
       body(app);
@@ -52,7 +53,7 @@ std::string describe_parameters(const AppInfo& program, const std::function<void
     }
   });
   std::string text;
-  for (const engine::DeclaredParameter& parameter : engine::session_of(app).parameters().all()) {
+  for (const engine::DeclaredParameter& parameter : engine::Internals::session(app).parameters().all()) {
     text += fmt::format("  {:<24} {}\n", parameter.name, parameter.usage);
   }
   if (failure)
@@ -85,7 +86,7 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   });
   if (!failure) {
     // A display that has gone has hung up, as a terminal does.
-    const int signal = app && engine::session_of(*app).has_lost_display() ? SIGHUP : signals.poll();
+    const int signal = app && engine::Internals::session(*app).has_lost_display() ? SIGHUP : signals.poll();
     return signal != 0 ? 128 + signal : 0;
   }
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <limits>
 
+#include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/paths.hpp>
 #include <tandem/core/detail/replacement.hpp>
-#include <tandem/core/files.hpp>
-#include <tandem/core/paths.hpp>
 #include <tandem/engine/transfer_function.hpp>
 
 #include "app/machine_settings.hpp"

@@ -7,8 +7,8 @@
 #include <sstream>
 #include <vector>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 namespace tandem::engine {
 namespace {

@@ -14,7 +14,7 @@
 #include <glm/vector_relational.hpp>
 
 #include <tandem/core/error.hpp>
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 namespace tandem::engine {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <map>
 
-#include <tandem/compute/journal.hpp>
+#include <tandem/compute/detail/journal.hpp>
 
 namespace tandem::engine {
 

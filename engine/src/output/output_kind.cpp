@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <tandem/core/detail/replacement.hpp>
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 namespace tandem::engine {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <tandem/core/detail/replacement.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem::engine {
 

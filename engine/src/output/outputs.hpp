@@ -5,11 +5,12 @@
 #include <span>
 #include <string>
 
+#include <tandem/compute/detail/journal.hpp>
+#include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/input_watch.hpp>
-#include <tandem/core/files.hpp>
 #include <tandem/engine/options.hpp>
 #include <tandem/interop/bridge.hpp>
-#include <tandem/io/video.hpp>
+#include <tandem/io/detail/video.hpp>
 
 #include "output/failure.hpp"
 #include "output/frame_statistics.hpp"

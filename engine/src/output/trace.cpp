@@ -7,7 +7,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include <tandem/core/text.hpp>
+#include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem::engine {
 namespace {
@@ -75,8 +76,8 @@ Trace::Trace(const std::filesystem::path& path)
 
 void Trace::attach(Device& device) {
   device_ = &device;
-  if (!is_timeline_) return device.record_uses([this](std::string_view line) { stream_ << line; });
-  device.journal().set_listener([this](const JournalEntry& entry) {
+  if (!is_timeline_) return detail::record_uses(device, [this](std::string_view line) { stream_ << line; });
+  detail::journal_of(device).set_listener([this](const JournalEntry& entry) {
     write_span(stream_, entry.text, to_string(entry.activity), track_of(entry), entry.start, entry.duration,
                {{"frame", entry.frame}, {"bytes", entry.bytes}});
   });
@@ -84,7 +85,7 @@ void Trace::attach(Device& device) {
 
 void Trace::end_frame() {
   if (is_timeline_) {
-    const FrameTimes& frame = device_->journal().frames().back();
+    const FrameTimes& frame = detail::journal_of(*device_).frames().back();
     nlohmann::ordered_json split;
     for (std::size_t i = 0; i < activity_count; ++i)
       split[fmt::format("{} ms", to_string(static_cast<Activity>(i)))] =
@@ -110,8 +111,8 @@ void Trace::end_frame() {
 
 PendingFile* Trace::close() {
   if (device_ == nullptr) return nullptr;
-  device_->record_uses({});
-  device_->journal().set_listener({});
+  detail::record_uses(*device_, {});
+  detail::journal_of(*device_).set_listener({});
   if (has_failed_) return nullptr;
   if (is_timeline_) stream_ << "\n]}\n";
   const bool is_empty = stream_.tellp() == 0;

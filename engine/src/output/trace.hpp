@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include <tandem/compute/device.hpp>
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 
 #include "output/output_kind.hpp"
 

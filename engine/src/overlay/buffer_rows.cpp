@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include <tandem/core/text.hpp>
+#include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include "output/report.hpp"
 
@@ -62,10 +63,10 @@ std::vector<std::uint32_t> arrange_rows(const std::vector<BufferInfo>& rows, con
 }
 
 void BufferRows::update(const Device& device, const RowOrder& order) {
-  if (!sorting_.valid() && device.journal().now() >= renew_at_) gather(device, order);
+  if (!sorting_.valid() && detail::journal_of(device).now() >= renew_at_) gather(device, order);
   if (sorting_.valid() && sorting_.wait_for(Milliseconds{}) != std::future_status::timeout) {
     shown_ = sorting_.get();
-    renew_at_ = device.journal().now() + Milliseconds(200);
+    renew_at_ = detail::journal_of(device).now() + Milliseconds(200);
   }
   if (shown_.order != order) {
     shown_.order = order;

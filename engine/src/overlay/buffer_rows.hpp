@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/device.hpp>
 
 namespace tandem::engine {

@@ -5,6 +5,8 @@
 
 #include <cfloat>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "output/report.hpp"
 #include "overlay/widgets.hpp"
 
@@ -73,7 +75,7 @@ void BufferTable::draw_rows(Device& device) {
       if (!row.charge && ImGui::Checkbox("##pin", &row.pinned)) {
         rows_.restart();
         try {
-          device.set_pinned(row.id, row.pinned);
+          detail::set_pinned(device, row.id, row.pinned);
         } catch (const Error& error) {
           row.pinned = false;
           device.log().warning(error.what());

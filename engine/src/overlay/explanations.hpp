@@ -6,7 +6,7 @@
 #include <deque>
 #include <string>
 
-#include <tandem/compute/journal.hpp>
+#include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/memory.hpp>
 
 namespace tandem::engine {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include <tandem/compute/journal.hpp>
+#include <tandem/compute/detail/journal.hpp>
 
 #include "overlay/explanations.hpp"
 

@@ -5,7 +5,7 @@
 #include <glm/vec2.hpp>
 
 #include <tandem/interop/bridge.hpp>
-#include <tandem/interop/gl/objects.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
 
 struct ImDrawList;
 struct ImGuiContext;

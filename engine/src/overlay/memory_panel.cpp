@@ -7,6 +7,8 @@
 #include <array>
 #include <cmath>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "overlay/widgets.hpp"
 
 namespace tandem::engine {
@@ -93,7 +95,7 @@ std::optional<Budget> budget_row(const char* label, Bytes current, Bytes floor, 
 }  // namespace
 
 void MemoryPanel::observe(const Device& device) {
-  const Milliseconds now = device.journal().now();
+  const Milliseconds now = detail::journal_of(device).now();
   if (!history_.empty() && now - observed_at_ < Milliseconds(100)) return;
   observed_at_ = now;
   if (history_.size() == history_length) history_.pop_front();

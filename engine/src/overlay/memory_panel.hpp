@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/device.hpp>
 
 #include "overlay/explanations.hpp"

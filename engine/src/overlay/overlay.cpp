@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "overlay/panels.hpp"
 #include "overlay/widgets.hpp"
 
@@ -64,7 +66,7 @@ void Overlay::draw(const OverlaySubject& subject) {
 
 void Overlay::draw_panel(const OverlaySubject& subject) {
   Device& device = subject.bridge.device();
-  const RecentFrames recent = recent_frames(device.journal().frames());
+  const RecentFrames recent = recent_frames(detail::journal_of(device).frames());
   draw_heading(subject, recent);
   for (std::size_t i = 0; i < warnings_.size(); ++i) {
     widgets::paragraph(warnings_[i], palette::caution);
@@ -78,7 +80,7 @@ void Overlay::draw_panel(const OverlaySubject& subject) {
   };
   if (section("Memory")) memory_.draw(device, recent);
   if (section("Transport")) draw_transport(subject.bridge);
-  if (section("Frames")) frames_.draw(device.journal(), recent);
+  if (section("Frames")) frames_.draw(detail::journal_of(device), recent);
 }
 
 void Overlay::draw_heading(const OverlaySubject& subject, const RecentFrames& recent) {

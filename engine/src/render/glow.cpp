@@ -2,7 +2,7 @@
 
 #include <glad/gl.h>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 #include "render/pixel_pass.hpp"
 

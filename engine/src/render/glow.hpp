@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <tandem/interop/detail/gl/objects.hpp>
+
 #include "render/targets.hpp"
 #include "views/toolkit.hpp"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 
-#include <tandem/core/files.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include "views/toolkit.hpp"
 

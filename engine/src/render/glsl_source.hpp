@@ -8,7 +8,7 @@
 
 #include <tandem/core/detail/include_expander.hpp>
 #include <tandem/core/embedded_file.hpp>
-#include <tandem/interop/gl/program.hpp>
+#include <tandem/interop/detail/gl/program.hpp>
 
 namespace tandem::engine {
 

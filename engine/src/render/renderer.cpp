@@ -10,7 +10,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 #include "render/gl_state.hpp"
 #include "render/pixel_pass.hpp"
@@ -206,7 +207,7 @@ void Renderer::draw_once(ViewportList viewports) {
     draw_viewport(viewport, layers.opaque);
     if (!layers.over_scene) layers.over_scene = compute_over_scene(viewport, export_depth(viewport));
     if (layers.over_scene->empty()) continue;
-    const Journal::Span span(bridge_.device().journal(), Activity::draw);
+    const Journal::Span span(detail::journal_of(bridge_.device()), Activity::draw);
     GlScope gl = detail::trusted(bridge_.gl());
     for (const Layer& layer : *layers.over_scene) composite(viewport, layer, gl);
   }
@@ -244,7 +245,7 @@ void Renderer::enter(const ViewportState& viewport, const Target& target) {
 }
 
 void Renderer::draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers) {
-  const Journal::Span span(bridge_.device().journal(), Activity::draw);
+  const Journal::Span span(detail::journal_of(bridge_.device()), Activity::draw);
   GlScope gl = detail::trusted(bridge_.gl());
   set_view_block(viewport, viewport.scene.projection);
   begin_scene(viewport, gl);
@@ -334,7 +335,7 @@ SharedBuffer<float> Renderer::export_depth(const ViewportState& viewport) {
   const auto area = [](glm::ivec2 size) { return static_cast<std::size_t>(size.x) * size.y; };
   if (!scene_depth_) scene_depth_ = bridge_.shared_buffer<float>("scene depth", area(setup_.size));
   SharedBuffer<float> depth = scene_depth_.first(area(viewport.rect.size));
-  const Journal::Span span(bridge_.device().journal(), Activity::draw);
+  const Journal::Span span(detail::journal_of(bridge_.device()), Activity::draw);
   GlScope gl = detail::trusted(bridge_.gl());
   enter(viewport, *targets_.scene);
   toolkit_.shader("export_depth.glsl").use();
@@ -372,7 +373,7 @@ void Renderer::composite(const ViewportState& viewport, const Layer& layer, GlSc
 }
 
 void Renderer::develop() {
-  const Journal::Span span(bridge_.device().journal(), Activity::draw);
+  const Journal::Span span(detail::journal_of(bridge_.device()), Activity::draw);
   reset_gl_state();
   targets_.picture->bind();
   if (glow_) {

@@ -3,7 +3,8 @@
 #include <optional>
 #include <span>
 
-#include <tandem/io/picture.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 #include "app/viewports.hpp"
 #include "render/glow.hpp"

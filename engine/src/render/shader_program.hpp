@@ -6,7 +6,7 @@
 
 #include <tandem/core/log.hpp>
 #include <tandem/engine/shader.hpp>
-#include <tandem/interop/gl/objects.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
 
 #include "render/glsl_source.hpp"
 

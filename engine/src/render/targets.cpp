@@ -7,7 +7,7 @@
 
 #include <glm/common.hpp>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 namespace tandem::engine {
 namespace {

@@ -8,6 +8,7 @@
 #include <glm/vec2.hpp>
 
 #include <tandem/engine/color.hpp>
+#include <tandem/engine/colormap.hpp>
 #include <tandem/engine/frame.hpp>
 
 struct ImDrawList;

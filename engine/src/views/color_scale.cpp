@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "internals.hpp"
 #include "views/toolkit.hpp"
 
 namespace tandem::engine {
@@ -16,8 +17,8 @@ class ExtentWatch {
     constexpr int frames_between_searches = 16;
     const bool is_first = !std::exchange(has_searched_, true);
     // Chunks may lie beyond the budget, where a pass in every frame would double the transfers.
-    const bool waits =
-        is_first || context.exact || (context.may_be_saved && mapped.values.parts().size() == 1);
+    const bool waits = is_first || context.exact ||
+                       (context.may_be_saved && Internals::storage(mapped.values).parts.size() == 1);
     if (waits || (!search_.is_started() && --frames_to_next_ <= 0)) {
       search_.start(context.toolkit, mapped.values, count, ExtremesSearch::Of::values);
       frames_to_next_ = frames_between_searches;

@@ -15,6 +15,7 @@
 
 #include "views/scene_space.hpp"
 #include "views/view_memory.hpp"
+#include "views/views.hpp"
 #include "views/volumes/transfer_edits.hpp"
 
 namespace tandem::engine {

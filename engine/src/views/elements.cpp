@@ -8,6 +8,8 @@
 
 #include <tandem/core/error.hpp>
 
+#include "internals.hpp"
+
 namespace tandem::engine {
 namespace {
 
@@ -32,10 +34,11 @@ Error unsuitable(const Array& array, std::string_view field, std::string_view pr
 }  // namespace
 
 ElementLayout layout_of(const Array& array) {
-  const std::optional<ScalarFormat> format = scalar_format(array.element());
+  const std::optional<ScalarFormat> format = scalar_format(Internals::storage(array).element);
   if (!format) return {};
-  return {static_cast<std::uint32_t>(array.stride()), static_cast<std::uint32_t>(array.offset()), *format,
-          array.element().bytes / array.element().scalar_bytes};
+  return {static_cast<std::uint32_t>(Internals::storage(array).stride),
+          static_cast<std::uint32_t>(Internals::storage(array).offset), *format,
+          Internals::storage(array).element.bytes / Internals::storage(array).element.scalar_bytes};
 }
 
 std::string layout_literal(const ElementLayout& layout) {
@@ -48,8 +51,8 @@ void check_elements(const Array& array, std::string_view field, unsigned fewest,
     throw Error(ErrorCode::invalid_argument, std::string(field),
                 fmt::format("{} is not set. Give it a buffer.", field));
   }
-  if (array.image()) throw unsuitable(array, field, "it is an image. Give a buffer.");
-  if (!scalar_format(array.element())) {
+  if (Internals::storage(array).image) throw unsuitable(array, field, "it is an image. Give a buffer.");
+  if (!scalar_format(Internals::storage(array).element)) {
     throw unsuitable(
         array, field,
         "its elements are not floats, doubles, integers of up to 32 bits, or vectors of those. For "
@@ -79,11 +82,11 @@ void check_range(const ColorBy& mapped, std::string_view field) {
 }
 
 void check_paint(const Paint& paint, std::string_view field, std::size_t needed) {
-  if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) {
+  if (const auto* mapped = std::get_if<ColorBy>(&Internals::content(paint))) {
     check_elements(mapped->values, field, 1, 4);
     check_companion(mapped->values, field, 1, 4, needed);
     check_range(*mapped, field);
-  } else if (const auto* colors = std::get_if<Array>(&paint.content())) {
+  } else if (const auto* colors = std::get_if<Array>(&Internals::content(paint))) {
     check_elements(*colors, field, 1, 4);
     check_companion(*colors, field, 1, 4, needed);
     const ElementLayout layout = layout_of(*colors);
@@ -121,19 +124,22 @@ std::size_t check_indices(const Array& indices, std::string_view field) {
 
 std::size_t check_count(const Count& count, std::size_t capacity, const Array& array,
                         std::string_view field) {
-  if (count.on_device() && count.on_device().size() == 0) {
-    throw unsuitable(count.on_device(), field, "it is empty.");
+  if (Internals::device_count(count) && Internals::device_count(count).size() == 0) {
+    throw unsuitable(Internals::device_count(count), field, "it is empty.");
   }
-  if (count.on_host().value_or(0) > capacity) {
-    throw Error(ErrorCode::invalid_argument, array.name(),
-                fmt::format("{} is {}, but '{}' holds {}. Leave the count out to draw them all.", field,
-                            static_cast<std::int64_t>(*count.on_host()), array.name(), capacity));
+  if (Internals::host_count(count).value_or(0) > capacity) {
+    throw Error(
+        ErrorCode::invalid_argument, array.name(),
+        fmt::format("{} is {}, but '{}' holds {}. Leave the count out to draw them all.", field,
+                    static_cast<std::int64_t>(*Internals::host_count(count)), array.name(), capacity));
   }
-  return count.on_host().value_or(capacity);
+  return Internals::host_count(count).value_or(capacity);
 }
 
 Arg device_count_arg(const Count& count) {
-  return count.on_device() ? count.on_device().parts().front().data : Arg(nullptr);
+  return Internals::device_count(count)
+             ? Internals::storage(Internals::device_count(count)).parts.front().data
+             : Arg(nullptr);
 }
 
 }  // namespace tandem::engine

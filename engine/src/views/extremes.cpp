@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 
+#include "internals.hpp"
 #include "views/elements.hpp"
 #include "views/toolkit.hpp"
 
@@ -31,7 +32,7 @@ std::optional<ValueRange> united(const std::optional<ValueRange>& a, const std::
 void ExtremesSearch::start(Toolkit& toolkit, const Array& array, const Count& count, Of subject) {
   constexpr std::size_t group = 64;
   constexpr std::size_t per_item = 64;
-  if (const std::size_t needed = std::max<std::size_t>(array.parts().size(), 1);
+  if (const std::size_t needed = std::max<std::size_t>(Internals::storage(array).parts.size(), 1);
       !chunks_ || chunks_.size() < needed)
     chunks_ = toolkit.device().buffer<ChunkExtremes>("view extremes", needed);
   chunks_.untyped().fill(std::as_bytes(std::span(&no_extreme, 1)), {0, chunks_.bytes()});
@@ -39,9 +40,11 @@ void ExtremesSearch::start(Toolkit& toolkit, const Array& array, const Count& co
   const ElementLayout layout = layout_of(array);
   is_wide_ = is_wide(layout.format);
   const Kernel find = toolkit.kernel("extremes.cl", is_wide_ ? "find_wide_extremes" : "find_extremes");
-  const std::size_t end = count.on_host().value_or(array.size());
-  for (std::size_t chunk = 0; chunk < array.parts().size() && array.parts()[chunk].first < end; ++chunk) {
-    const Array::Part& part = array.parts()[chunk];
+  const std::size_t end = Internals::host_count(count).value_or(array.size());
+  for (std::size_t chunk = 0;
+       chunk < Internals::storage(array).parts.size() && Internals::storage(array).parts[chunk].first < end;
+       ++chunk) {
+    const ArrayPart& part = Internals::storage(array).parts[chunk];
     const std::size_t length = std::min(part.size, end - part.first);
     const auto run = [&](auto... pass) {
       find.run(Range((length + per_item - 1) / per_item).padded_to_groups_of(group), part.data, layout,

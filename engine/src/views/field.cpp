@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "internals.hpp"
 #include "views/color_scale.hpp"
 #include "views/field_plane.hpp"
 #include "views/staging.hpp"
@@ -48,7 +49,7 @@ class FieldDrawing : public Drawing {
       throw unsuitable_field(cells(), "colours have no maximum. Give `values`, or leave `minify` out.");
     check_finite(view_.origin + view_.x_step + view_.y_step, "Field::origin, x_step and y_step");
     if (view_.values) check_range(mapping(view_.values), "Field::values");
-    if (const std::optional<ImageLayout>& image = cells().image()) {
+    if (const std::optional<ImageLayout>& image = Internals::storage(cells()).image) {
       if (image->extent.depth != 1)
         throw unsuitable_field(cells(), "it is a 3D image. Copy one layer to a buffer.");
       if (view_.colors && image->format != TexelFormat::r32ui && !has_four_channels(image->format)) {
@@ -201,8 +202,8 @@ class FieldDrawing : public Drawing {
   /// The cells as a buffer. An image is copied to one, so that drawing, ranges and picking each have one
   /// form.
   Array readable_cells(const ViewContext& context) const {
-    if (!cells().image()) return cells();
-    const TexelFormat format = cells().image()->format;
+    if (!Internals::storage(cells()).image) return cells();
+    const TexelFormat format = Internals::storage(cells()).image->format;
     if (format == TexelFormat::r32ui) return copy_texels<std::uint32_t>(context, "gather_uint");
     return has_four_channels(format) ? copy_texels<glm::vec4>(context, "gather_float4")
                                      : copy_texels<float>(context, "gather_float");
@@ -213,8 +214,8 @@ class FieldDrawing : public Drawing {
     const SharedBuffer<Texel> copy =
         context.memory.shared_buffer<Texel>(context.bridge, "Field texels", cell_count());
     context.toolkit.kernel("images.cl", kernel)
-        .run(Range(view_.size.x, view_.size.y).padded_to_groups_of(8, 8), cells().parts().front().data,
-             overwrite(copy));
+        .run(Range(view_.size.x, view_.size.y).padded_to_groups_of(8, 8),
+             Internals::storage(cells()).parts.front().data, overwrite(copy));
     return copy;
   }
 

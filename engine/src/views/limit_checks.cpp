@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "internals.hpp"
 #include "views/staging.hpp"
 
 namespace tandem::engine {
@@ -22,11 +23,11 @@ std::int64_t as_written(std::uint32_t bits, ScalarFormat format) {
 
 void LimitChecks::check_count(const ViewContext& context, const std::string& view, const Count& count,
                               std::size_t capacity) {
-  if (!count.on_device()) return;
+  if (!Internals::device_count(count)) return;
   const Buffer<std::uint32_t> found = findings(context, view + " count check");
   context.toolkit.kernel("limits.cl", "check_count").run(1, device_count_arg(count), capacity, found);
-  const auto error = [view, capacity, name = count.on_device().name(),
-                      format = layout_of(count.on_device()).format](std::uint32_t bits) {
+  const auto error = [view, capacity, name = Internals::device_count(count).name(),
+                      format = layout_of(Internals::device_count(count)).format](std::uint32_t bits) {
     return Error(
         ErrorCode::invalid_argument, name,
         fmt::format("the count in '{}' is {}, but the buffers of its {} hold {}. Make them larger, or have "

@@ -2,6 +2,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "internals.hpp"
 #include "views/color_scale.hpp"
 #include "views/toolkit.hpp"
 
@@ -13,8 +14,9 @@ std::size_t capacity_of(const PaintedDrawing::Inputs& inputs) {
 }
 
 VertexStream::Attribute paint_attribute(const Paint& paint) {
-  if (const auto* colors = std::get_if<Array>(&paint.content())) return {*colors, StageAs::colors};
-  if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) return {mapped->values, StageAs::values};
+  if (const auto* colors = std::get_if<Array>(&Internals::content(paint))) return {*colors, StageAs::colors};
+  if (const auto* mapped = std::get_if<ColorBy>(&Internals::content(paint)))
+    return {mapped->values, StageAs::values};
   return {};
 }
 
@@ -46,7 +48,7 @@ std::optional<Bounds> PaintedDrawing::bounds(const ViewContext& context) {
 }
 
 std::optional<Layer> PaintedDrawing::compute(const ViewContext& context) {
-  if (const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content())) {
+  if (const auto* mapped = std::get_if<ColorBy>(&Internals::content(inputs_.paint))) {
     bar_ = color_scale(context, *mapped, position_count());
   }
   stream_.prepare(context, bar_.range);
@@ -66,7 +68,7 @@ const ShaderProgram& PaintedDrawing::use_shader(const ViewContext& context, std:
 }
 
 std::optional<double> PaintedDrawing::value_at(const ViewContext& context, std::size_t index) const {
-  const auto* mapped = std::get_if<ColorBy>(&inputs_.paint.content());
+  const auto* mapped = std::get_if<ColorBy>(&Internals::content(inputs_.paint));
   if (mapped == nullptr) return std::nullopt;
   return fetch_value(context, mapped->values, index);
 }

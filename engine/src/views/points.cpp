@@ -1,5 +1,6 @@
 #include <glad/gl.h>
 
+#include "internals.hpp"
 #include "render/glow.hpp"
 #include "views/dots.hpp"
 #include "views/painted_drawing.hpp"
@@ -32,7 +33,7 @@ class PointsDrawing : public PaintedDrawing {
   void draw(const ViewContext& context, GlScope& gl) override {
     if (glows_ && Glow::is_counted(context.bridge)) {
       constexpr int side = 4;
-      const bool is_counted_on_device = static_cast<bool>(inputs().count.on_device());
+      const bool is_counted_on_device = static_cast<bool>(Internals::device_count(inputs().count));
       const ShaderProgram& shader = use_sized_shader(context, "glow_counted.glsl",
                                                      {{"SIDE", side},
                                                       {"GROUP", VertexStream::dispatch_group},
@@ -87,7 +88,7 @@ std::shared_ptr<engine::Drawing> make_drawing(const Points& view) {
   engine::check_size(view.radius, "Points::radius");
   engine::check_size(view.brightness, "Points::brightness");
   if (view.style == PointStyle::dots ||
-      (view.style == PointStyle::automatic && !view.positions.is_shared())) {
+      (view.style == PointStyle::automatic && !engine::Internals::storage(view.positions).is_shared)) {
     return engine::make_dots_drawing(view);
   }
   return std::make_shared<engine::PointsDrawing>(std::move(inputs), view);

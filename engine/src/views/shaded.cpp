@@ -7,8 +7,9 @@
 #include <array>
 #include <limits>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
+#include "internals.hpp"
 #include "views/toolkit.hpp"
 #include "views/vertex_stream.hpp"
 
@@ -18,7 +19,8 @@ namespace {
 
 void check_shared_inputs(const std::vector<Array>& arrays, bool images, std::string_view field) {
   for (const Array& array : arrays) {
-    if (array.is_shared() && array.image().has_value() == images) continue;
+    if (Internals::storage(array).is_shared && Internals::storage(array).image.has_value() == images)
+      continue;
     throw Error(ErrorCode::invalid_argument, array.name(),
                 fmt::format("'{}' cannot be among {}. Make it with App::{}.", array.name(), field,
                             images ? "shared_texture" : "shared_buffer"));
@@ -37,7 +39,7 @@ VertexStream::Description describe_stream(const Shaded& view) {
     if (array.size() < stream.capacity) shortest = array;
     stream.capacity = std::min(stream.capacity, array.size());
   }
-  if (view.attributes.empty() && !view.count.on_host() && !view.count.on_device()) {
+  if (view.attributes.empty() && !Internals::host_count(view.count) && !Internals::device_count(view.count)) {
     throw Error(ErrorCode::invalid_argument, "Shaded::count",
                 "a Shaded view without attributes needs a count of vertices.");
   }
@@ -66,7 +68,7 @@ class ShadedDrawing : public Drawing {
   }
 
   void draw(const ViewContext& context, GlScope& gl) override {
-    const ShaderProgram& shader = program_of(view_.shader);
+    const ShaderProgram& shader = Internals::program(view_.shader);
     shader.use();
     for (const auto& [name, value] : view_.uniforms) {
       shader.set(name.c_str(), value);
@@ -81,10 +83,10 @@ class ShadedDrawing : public Drawing {
     GlScope verifying = context.bridge.gl();
     for (GLuint binding = 0; binding < view_.buffers.size(); ++binding) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding,
-                       verifying.read(view_.buffers[binding].parts().front().data));
+                       verifying.read(Internals::storage(view_.buffers[binding]).parts.front().data));
     }
     for (GLuint unit = 0; unit < view_.textures.size(); ++unit) {
-      glBindTextureUnit(unit, gl.read(view_.textures[unit].parts().front().data));
+      glBindTextureUnit(unit, gl.read(Internals::storage(view_.textures[unit]).parts.front().data));
     }
     glEnable(GL_PROGRAM_POINT_SIZE);
     if (view_.blend) glEnable(GL_BLEND);
@@ -122,7 +124,7 @@ class CallsDrawing : public Drawing {
 }  // namespace
 }  // namespace engine
 
-engine::ShaderProgram& engine::program_of(const Shader& shader) {
+engine::ShaderProgram& engine::Internals::program(const Shader& shader) {
   if (const std::shared_ptr<engine::ShaderProgram> program = shader.program_.lock()) return *program;
   throw Error(ErrorCode::closed, "", "a Shader is empty or has outlived its App. Make one with App::shader.");
 }

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cmath>
 
+#include "internals.hpp"
+
 namespace tandem::engine {
 namespace {
 
@@ -26,11 +28,12 @@ StagedArray stage(const ViewContext& context, const StageRequest& request, const
   const ElementLayout layout = layout_of(array);
   const bool as_floats =
       (form != StageAs::colors && form != StageAs::indices) || layout.format == ScalarFormat::f32;
-  const bool readable = as_floats ? layout.format == ScalarFormat::f32
-                                  : form == StageAs::colors || layout.stride == array.element().bytes;
-  if (array.is_shared() && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0 &&
+  const bool readable =
+      as_floats ? layout.format == ScalarFormat::f32
+                : form == StageAs::colors || layout.stride == Internals::storage(array).element.bytes;
+  if (Internals::storage(array).is_shared && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0 &&
       layout.stride <= longest_stride) {
-    return {array.parts().front().data, layout, array.size(), rescale};
+    return {Internals::storage(array).parts.front().data, layout, array.size(), rescale};
   }
 
   const bool rescales = is_wide(layout.format) && (form == StageAs::positions || form == StageAs::values);
@@ -39,7 +42,7 @@ StagedArray stage(const ViewContext& context, const StageRequest& request, const
   const UntypedSharedBuffer copy =
       context.memory.shared_buffer<float>(context.bridge, role + " for drawing", array.size() * words)
           .untyped();
-  for (const Array::Part& part : array.parts()) {
+  for (const ArrayPart& part : Internals::storage(array).parts) {
     if (part.first >= needed) break;
     const std::size_t length = std::min(part.size, needed - part.first);
     // A copy that one launch replaces whole need not be brought to the kernel's side first.
@@ -65,8 +68,8 @@ StagedArray stage(const ViewContext& context, const StageRequest& request, const
 }
 
 glm::dvec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index) {
-  const auto part =
-      std::ranges::find_if(array.parts(), [&](const Array::Part& p) { return index < p.first + p.size; });
+  const auto part = std::ranges::find_if(Internals::storage(array).parts,
+                                         [&](const ArrayPart& p) { return index < p.first + p.size; });
   const ElementLayout layout = layout_of(array);
   const Buffer<std::uint64_t> fetched = context.device.buffer<std::uint64_t>("picked element", 4);
   context.toolkit.kernel("pick.cl", "fetch_element")
@@ -89,8 +92,8 @@ double fetch_value(const ViewContext& context, const Array& array, std::size_t i
 const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
                                         const StagedArray& staged, Toolkit::Switches switches) {
   enum Mode { uniform, colors, values };
-  const auto* color = std::get_if<Color>(&paint.content());
-  const auto* mapped = std::get_if<ColorBy>(&paint.content());
+  const auto* color = std::get_if<Color>(&Internals::content(paint));
+  const auto* mapped = std::get_if<ColorBy>(&Internals::content(paint));
   switches.emplace_back("PAINT_MODE", mapped != nullptr ? values : color != nullptr ? uniform : colors);
   switches.emplace_back("PAINT_COMPONENTS", mapped != nullptr ? staged.layout.components : 0);
   const ShaderProgram& shader = context.toolkit.shader(file, switches);
@@ -98,9 +101,7 @@ const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_
   if (color != nullptr) shader.set("paint_color", *color);
   if (mapped != nullptr) {
     shader.set("paint_rescale", staged.rescale[0].for_floats());
-    shader.set("paint_row",
-               (static_cast<float>(mapped->map) + 0.5f) / static_cast<float>(colormap_names().size()));
-    glBindTextureUnit(0, context.toolkit.colormap_texture());
+    glBindTextureUnit(0, context.toolkit.colormaps().texture(mapped->map));
   }
   return shader;
 }

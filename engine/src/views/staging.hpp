@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <string>
 
+#include <tandem/interop/detail/gl/objects.hpp>
+
 #include "views/drawing.hpp"
 #include "views/elements.hpp"
 #include "views/toolkit.hpp"

@@ -12,9 +12,10 @@
 
 #include <tandem/engine/views.hpp>
 #include <tandem/interop/bridge.hpp>
-#include <tandem/interop/gl/objects.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
 
 #include "render/shader_program.hpp"
+#include "views/colormap_tables.hpp"
 #include "views/extremes.hpp"
 #include "views/limit_checks.hpp"
 
@@ -28,9 +29,8 @@ class Toolkit {
  public:
   using Defines = std::vector<std::pair<std::string, std::string>>;
   using Switches = std::vector<std::pair<std::string_view, int>>;
-  static constexpr std::size_t colormap_size = 256;
 
-  explicit Toolkit(Bridge& bridge) : bridge_(bridge), device_(bridge.device()) {}
+  explicit Toolkit(Bridge& bridge) : device_(bridge.device()), colormaps_(bridge) {}
 
   Device& device() { return device_; }
   LimitChecks& limit_checks() { return limit_checks_; }
@@ -46,23 +46,17 @@ class Toolkit {
   /// The extent of the finite positions among those counted. It waits for the device.
   std::optional<Bounds> bounds_of(const Array& positions, const Count& count);
 
-  /// `colormap_size` packed sRGB colours, for kernels.
-  Buffer<std::uint32_t> colormap_buffer(Colormap map);
-  /// Every map as a row of an sRGB texture, in the order of the enumerators.
-  gl::Name colormap_texture();
+  ColormapTables& colormaps() { return colormaps_; }
   /// For draw calls that read no attributes.
   gl::Name empty_vertex_array();
 
  private:
-  Bridge& bridge_;
   Device& device_;
   std::map<std::pair<std::string, Defines>, Program> programs_;
   std::map<std::pair<std::string, std::string>, ShaderProgram> shaders_;
-  std::map<Colormap, Buffer<std::uint32_t>> colormap_buffers_;
+  ColormapTables colormaps_;
   ExtremesSearch search_;
   LimitChecks limit_checks_;
-  Reservation colormap_charge_;
-  gl::Texture colormap_texture_;
   gl::VertexArray empty_vertex_array_;
 };
 

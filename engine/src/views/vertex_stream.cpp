@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "internals.hpp"
 #include "views/toolkit.hpp"
 
 namespace tandem::engine {
@@ -38,7 +39,7 @@ void VertexStream::prepare(const ViewContext& context, ValueRange range) {
     checks.check_indices(context, given.view, given.indices, indices_, length(), given.count,
                          given.attributes.front().array);
   }
-  if (!given.count.on_device()) return;
+  if (!Internals::device_count(given.count)) return;
   command_ = context.memory.shared_buffer<std::uint32_t>(context.bridge, given.view + " draw command", 5);
   context.toolkit.kernel("arrays.cl", "write_draw_command")
       .run(1, device_count_arg(given.count), given.capacity, given.instance_vertices, given.instances,

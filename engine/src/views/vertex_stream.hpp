@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <tandem/interop/detail/gl/objects.hpp>
+
+#include "internals.hpp"
 #include "views/staging.hpp"
 
 namespace tandem::engine {
@@ -49,7 +52,9 @@ class VertexStream {
   const StagedArray& attribute(std::size_t location) const { return attributes_.at(location); }
   const StagedArray& indices() const { return indices_; }
   /// The count on the host, or else the capacity.
-  std::size_t length() const { return description_.count.on_host().value_or(description_.capacity); }
+  std::size_t length() const {
+    return Internals::host_count(description_.count).value_or(description_.capacity);
+  }
 
  private:
   Description description_;

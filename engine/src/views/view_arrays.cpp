@@ -1,15 +1,12 @@
-#include <tandem/engine/detail/view_arrays.hpp>
-
-#include <tandem/engine/shader.hpp>
-#include <tandem/engine/views.hpp>
-#include <tandem/engine/volume.hpp>
+#include "internals.hpp"
+#include "views/views.hpp"
 
 namespace tandem::engine {
 namespace {
 
 Array array_in(const Paint& paint) {
-  if (const auto* mapped = std::get_if<ColorBy>(&paint.content())) return mapped->values;
-  const auto* colors = std::get_if<Array>(&paint.content());
+  if (const auto* mapped = std::get_if<ColorBy>(&Internals::content(paint))) return mapped->values;
+  const auto* colors = std::get_if<Array>(&Internals::content(paint));
   return colors != nullptr ? *colors : Array();
 }
 
@@ -21,19 +18,20 @@ Array array_in(const VoxelSource& source) {
 }  // namespace
 
 std::vector<Array> arrays_of(const Points& view) {
-  return {view.positions, view.radii, array_in(view.color), view.count.on_device()};
+  return {view.positions, view.radii, array_in(view.color), Internals::device_count(view.count)};
 }
 
 std::vector<Array> arrays_of(const Lines& view) {
-  return {view.positions, view.indices, array_in(view.color), view.count.on_device()};
+  return {view.positions, view.indices, array_in(view.color), Internals::device_count(view.count)};
 }
 
 std::vector<Array> arrays_of(const Mesh& view) {
-  return {view.positions, view.normals, view.indices, array_in(view.color), view.count.on_device()};
+  return {view.positions, view.normals, view.indices, array_in(view.color),
+          Internals::device_count(view.count)};
 }
 
 std::vector<Array> arrays_of(const Arrows& view) {
-  return {view.positions, view.vectors, array_in(view.color), view.count.on_device()};
+  return {view.positions, view.vectors, array_in(view.color), Internals::device_count(view.count)};
 }
 
 std::vector<Array> arrays_of(const Field& view) { return {view.values, view.colors}; }
@@ -44,7 +42,7 @@ std::vector<Array> arrays_of(const Shaded& view) {
   std::vector<Array> arrays = view.attributes;
   arrays.insert(arrays.end(), view.buffers.begin(), view.buffers.end());
   arrays.insert(arrays.end(), view.textures.begin(), view.textures.end());
-  arrays.push_back(view.count.on_device());
+  arrays.push_back(Internals::device_count(view.count));
   return arrays;
 }
 

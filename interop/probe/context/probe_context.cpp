@@ -3,6 +3,8 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <tandem/interop/detail/gl/context.hpp>
+
 namespace tandem::probe {
 
 void ProbeContext::WindowCloser::operator()(GLFWwindow* window) const {

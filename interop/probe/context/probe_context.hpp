@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include <tandem/interop/gl/headless_context.hpp>
+#include <tandem/interop/detail/gl/headless_context.hpp>
 
 struct GLFWwindow;
 

@@ -1,4 +1,4 @@
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 #include <fmt/format.h>
 #include <glad/gl.h>

@@ -1,4 +1,4 @@
-#include <tandem/interop/gl/headless_context.hpp>
+#include <tandem/interop/detail/gl/headless_context.hpp>
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 namespace tandem::gl {
 namespace {

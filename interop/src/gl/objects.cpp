@@ -1,4 +1,4 @@
-#include <tandem/interop/gl/objects.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
 
 #include <glad/gl.h>
 

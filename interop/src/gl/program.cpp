@@ -1,4 +1,4 @@
-#include <tandem/interop/gl/program.hpp>
+#include <tandem/interop/detail/gl/program.hpp>
 
 #include <fmt/format.h>
 #include <glad/gl.h>
@@ -7,8 +7,8 @@
 #include <array>
 #include <charconv>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 namespace tandem::gl {
 namespace {

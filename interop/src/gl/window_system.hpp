@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 namespace tandem::gl {
 

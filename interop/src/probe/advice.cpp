@@ -1,6 +1,6 @@
 #include <CL/cl_gl.h>
 
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include "probe/prober.hpp"
 

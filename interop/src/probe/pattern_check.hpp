@@ -3,6 +3,8 @@
 #include <functional>
 #include <map>
 
+#include <tandem/compute/detail/journal.hpp>
+
 #include "transports/transport.hpp"
 
 namespace tandem::detail {

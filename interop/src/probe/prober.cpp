@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <tandem/core/detail/child_process.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 #include "system.hpp"
 #include "transports/transport.hpp"

@@ -143,14 +143,15 @@ std::optional<CacheRecord> decode_record(std::string_view text) {
   try {
     const Json json = Json::parse(text);
     const Json& verdict = json.at("verdict");
-    CacheRecord record{.key = json.at("key"),
-                       .written = whole_number<std::int64_t>(json.at("written")),
-                       .verdict = {.works = verdict.at("works"),
-                                   .stage = verdict.at("stage"),
-                                   .code = whole_number<int>(verdict.at("code")),
-                                   .reason = verdict.at("reason"),
-                                   .advice = verdict.at("advice"),
-                                   .hand_over = Milliseconds(verdict.at("hand_over_ms").get<double>())}};
+    CacheRecord record{
+        .key = json.at("key"),
+        .written = whole_number<std::int64_t>(json.at("written")),
+        .verdict = {.works = verdict.at("works"),
+                    .stage = verdict.at("stage"),
+                    .code = whole_number<int>(verdict.at("code")),
+                    .reason = verdict.at("reason"),
+                    .advice = verdict.at("advice"),
+                    .hand_over = decltype(Verdict::hand_over)(verdict.at("hand_over_ms").get<double>())}};
     if (!json.at("device").is_null()) record.device = whole_number<std::size_t>(json.at("device"));
     for (const Json& texture : verdict.at("copied_textures")) {
       record.verdict.copied_textures.push_back(

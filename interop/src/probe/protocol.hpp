@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 #include <tandem/interop/transport.hpp>
 
 /// What a program and tandem-probe say to each other, and what the cache keeps.

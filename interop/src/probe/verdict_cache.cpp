@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <tandem/core/files.hpp>
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/paths.hpp>
 
 namespace tandem::detail {
 namespace {

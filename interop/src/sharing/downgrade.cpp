@@ -32,7 +32,7 @@ bool rescue(cl_command_queue queue, const SharedEntry& entry, std::vector<Rescue
 }  // namespace
 
 void Exchange::downgrade(const TransportFailure& failure) {
-  const Journal::Span span(device_->journal(), Activity::hand_over,
+  const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
                            fmt::format("moved to host-copy: {}", failure.what()));
   // What OpenCL holds is worth rescuing only if the acquire before it went well.
   try {

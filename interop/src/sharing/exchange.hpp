@@ -6,6 +6,7 @@
 
 #include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/compute/device.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
 
 #include "gl/window_system.hpp"
 #include "sharing/gl_checksummer.hpp"

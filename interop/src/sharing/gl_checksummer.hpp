@@ -1,7 +1,8 @@
 #pragma once
 
 #include <tandem/compute/detail/checksum.hpp>
-#include <tandem/interop/gl/program.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
+#include <tandem/interop/detail/gl/program.hpp>
 
 #include "transports/gl_object.hpp"
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <glad/gl.h>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "sharing/exchange.hpp"
 
 namespace tandem::detail {
@@ -102,10 +104,10 @@ void Exchange::hand_to_cl() {
   if (std::exchange(gl_has_written_, false)) glMemoryBarrier(GL_ALL_BARRIER_BITS);
   if (!objects.empty()) {
     {
-      const Journal::Span waiting(device_->journal(), Activity::wait);
+      const Journal::Span waiting(detail::journal_of(*device_), Activity::wait);
       sharing_->wait_for_gl();
     }
-    const Journal::Span span(device_->journal(), Activity::hand_over,
+    const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
                              "acquired the shared objects for kernels");
     confirm_acquire();
     sharing_->acquire(objects);
@@ -141,11 +143,12 @@ void Exchange::hand_to_gl() {
     if (entry.is_acquired) objects.push_back(entry.link->memory());
   }
   if (!objects.empty()) {
-    const Journal::Span span(device_->journal(), Activity::hand_over, "released the shared objects to GL");
+    const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
+                             "released the shared objects to GL");
     // Any wait before the release is queued would leave the card idle, and cost a third of a hand-over.
     sharing_->start_release(objects);
     {
-      const Journal::Span waiting_for_kernels(device_->journal(), Activity::wait);
+      const Journal::Span waiting_for_kernels(detail::journal_of(*device_), Activity::wait);
       sharing_->await_release();
     }
     confirm_acquire();
@@ -162,7 +165,7 @@ void Exchange::hand_to_gl() {
 
 void Exchange::refresh_cl(SharedEntry& entry, ByteRange range) {
   for (const ByteRange part : entry.newer_in_gl.within(range)) {
-    const Journal::Span span(device_->journal(), Activity::hand_over,
+    const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
                              fmt::format("copied '{}' to OpenCL", entry.object.label), part.size);
     confirm_acquire();
     entry.link->copy_to_cl(part);
@@ -177,7 +180,7 @@ void Exchange::refresh_gl(SharedEntry& entry, ByteRange range) {
   if (entry.object.is_users()) check_storage_unchanged(entry.object);
   wait_for_kernels();
   for (const ByteRange part : parts) {
-    const Journal::Span span(device_->journal(), Activity::hand_over,
+    const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
                              fmt::format("copied '{}' to GL", entry.object.label), part.size);
     confirm_acquire();
     entry.link->copy_to_gl(part);
@@ -189,7 +192,7 @@ void Exchange::refresh_gl(SharedEntry& entry, ByteRange range) {
 // What follows would wait for them anyway, and report any failure. Waiting here keeps a slow kernel from
 // showing in the journal as a slow hand-over.
 void Exchange::wait_for_kernels() {
-  const Journal::Span waiting(device_->journal(), Activity::wait);
+  const Journal::Span waiting(detail::journal_of(*device_), Activity::wait);
   clFinish(device_->queue());
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <tandem/compute/detail/arg_content.hpp>
 #include <tandem/interop/gl_scope.hpp>
 #include <tandem/interop/shared_buffer.hpp>
 #include <tandem/interop/shared_texture.hpp>
@@ -87,7 +88,7 @@ const std::shared_ptr<SharedAnchor>& SharedMemory::anchor() const {
 const std::string& SharedMemory::name() const { return anchor()->name(); }
 
 Arg SharedMemory::external_arg(ValueType element) const {
-  return Arg::External{anchor(), element, {0, bytes_}};
+  return detail::ArgContent::make(detail::ArgContent::External{anchor(), element, {0, bytes_}});
 }
 
 cl_mem SharedMemory::for_opencl(Access access) const {
@@ -178,7 +179,7 @@ GlScope::~GlScope() {
 }
 
 gl::Name GlScope::use(const Arg& object, Access access) {
-  const auto* const external = std::get_if<Arg::External>(&object.content());
+  const auto* const external = std::get_if<detail::ArgContent::External>(&detail::ArgContent::of(object));
   const auto* const anchor =
       external != nullptr ? dynamic_cast<SharedAnchor*>(external->memory.get()) : nullptr;
   if (anchor == nullptr) {

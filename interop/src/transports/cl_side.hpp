@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/compute/device_info.hpp>
 
 #include "transports/gl_object.hpp"

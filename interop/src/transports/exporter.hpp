@@ -4,7 +4,7 @@
 
 #include <tandem/core/bytes.hpp>
 #include <tandem/core/detail/descriptor.hpp>
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 /// Device memory that other APIs can import. Vulkan provides it; failures are TransportFailures.
 namespace tandem::detail {

@@ -9,6 +9,8 @@
 #include <array>
 #include <future>
 
+#include <tandem/interop/detail/gl/context.hpp>
+
 #include "system.hpp"
 #include "transports/acquiring_transport.hpp"
 #include "transports/exporter.hpp"

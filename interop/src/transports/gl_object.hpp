@@ -8,7 +8,7 @@
 
 #include <tandem/compute/access.hpp>
 #include <tandem/compute/image_layout.hpp>
-#include <tandem/interop/gl/objects.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
 
 namespace tandem::detail {
 

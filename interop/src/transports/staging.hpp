@@ -3,6 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include <tandem/interop/detail/gl/objects.hpp>
+
 #include "transports/cl_side.hpp"
 
 /// Host memory that each API reaches at the full speed of the link. Neither can use the other's so.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 #include <tandem/interop/options.hpp>
 
 #include "transports/cl_side.hpp"

@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/input_watch.hpp>
-#include <tandem/core/files.hpp>
 
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem::io {
 

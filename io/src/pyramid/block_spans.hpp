@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 namespace tandem::io {
 

@@ -1,4 +1,4 @@
-#include <tandem/io/histogram.hpp>
+#include <tandem/io/detail/histogram.hpp>
 
 #include <algorithm>
 #include <cmath>

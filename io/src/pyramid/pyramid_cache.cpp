@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include <tandem/core/files.hpp>
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/paths.hpp>
 #include <tandem/io/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
@@ -69,7 +69,7 @@ CacheEntry::CacheEntry(const PyramidOptions& options, const VolumeFile& volume, 
   std::error_code unresolved;
   const std::string name = fs::weakly_canonical(volume.info().name, unresolved).string();
   path_ = folder_of(options) / fmt::format("{:016x}.pyramid", XXH3_64bits(name.data(), name.size()));
-  for (const SourceFile& source : volume.data().sources)
+  for (const SourceFile& source : io::VoxelData::of(volume).sources)
     sources_ += fs::weakly_canonical(source.path, unresolved).string() + '\0' + source.fingerprint + '\0';
 }
 
@@ -125,7 +125,8 @@ TemporaryFile CacheEntry::create_temporary(Bytes size) const {
     if (!failure) return file;
   }
   throw file_error(fmt::format("build {} of a volume's pyramid in", format_bytes(size)), folder,
-                   failure.value(), "Set XDG_CACHE_HOME to a writable folder with room for it.");
+                   failure.value(),
+                   "Name a writable folder with room for it, by --cache-dir or XDG_CACHE_HOME.");
 }
 
 SharedFile CacheEntry::create_unnamed(Bytes size) const {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include <tandem/core/detail/temporary_file.hpp>
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 #include "volumes/voxel_data.hpp"
 

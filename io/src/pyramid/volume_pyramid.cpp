@@ -1,4 +1,4 @@
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 #include <fmt/ranges.h>
 
@@ -30,7 +30,7 @@ class VolumePyramid::Builder {
         spans(file.info().size),
         options_(std::move(options)) {
     constexpr int longest_top_side = 32;
-    const io::VoxelData& data = file.data();
+    const io::VoxelData& data = io::VoxelData::of(file);
     store_size_ = spans.bytes().size();
     levels.push_back({data.file, data.file ? data.offset : 0, file.info().size, file.info().type, data.order,
                       file.info().missing});
@@ -86,12 +86,12 @@ class VolumePyramid::Builder {
  private:
   struct Stopped : std::exception {};
 
-  bool stores_level_0() const { return !file.data().file && options_.keep_unpacked; }
+  bool stores_level_0() const { return !io::VoxelData::of(file).file && options_.keep_unpacked; }
 
   void load_or_build() {
     prune_pyramid_cache(options_);
     const VolumeInfo& info = file.info();
-    const bool in_place = file.data().file != nullptr;
+    const bool in_place = io::VoxelData::of(file).file != nullptr;
     if (in_place) publish_preview(info.size.z);
 
     io::CacheEntry entry(options_, file, identity(), store_size_);
@@ -127,8 +127,8 @@ class VolumePyramid::Builder {
   std::string identity() const {
     const VolumeInfo& info = file.info();
     return fmt::format("{} {} {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z, to_string(info.type),
-                       file.data().order == std::endian::big, stores_level_0(), info.missing,
-                       file.data().layout);
+                       io::VoxelData::of(file).order == std::endian::big, stores_level_0(), info.missing,
+                       io::VoxelData::of(file).layout);
   }
 
   void build_coarse_levels() {
@@ -143,7 +143,7 @@ class VolumePyramid::Builder {
   void unpack() {
     using Clock = std::chrono::steady_clock;
     const io::VoxelArray& whole = levels[0];
-    const io::Stream stream = file.data().open();
+    const io::Stream stream = io::VoxelData::of(file).open();
     std::vector<std::byte> block;
     auto next_preview = Clock::now() + std::chrono::milliseconds(300);
     for (Bytes at = 0; at < whole.bytes(); at += block.size()) {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 #include "volumes/byte_stream.hpp"
 

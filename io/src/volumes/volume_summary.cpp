@@ -83,7 +83,7 @@ VolumeSummary summarize(const VolumeFile& file) {
 
 std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::function<bool()>& should_stop) {
   const VolumeInfo& info = file.info();
-  const io::VoxelData& data = file.data();
+  const io::VoxelData& data = io::VoxelData::of(file);
   const Bytes size = voxel_count(info.size) * size_of(info.type);
   const Bytes part_size = data.file ? 16 * mib : size;
   std::vector<Tally> parts(io::divide_up(size, part_size));

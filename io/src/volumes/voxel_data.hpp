@@ -22,6 +22,8 @@ struct SourceFile {
 
 /// How to get at the voxels of a volume's first time step and channel.
 struct VoxelData {
+  static const VoxelData& of(const VolumeFile& volume) { return *volume.data_; }
+
   std::endian order = std::endian::little;
   /// Set if they lie packed in this file from `offset`, to be read in any order.
   SharedFile file;

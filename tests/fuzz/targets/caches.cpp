@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 #include "probe/protocol.hpp"
 #include "target.hpp"

@@ -1,11 +1,11 @@
-// Every point format, through to its survey and clusters, and the fluid sample's STL. The first line of an
+// Every point format, through to its survey and clusters, and STL. The first line of an
 // input is the value of --columns, a decimal mark or "stl", and then the file.
 
 #include <cmath>
-#include <shapes.hpp>
 #include <support/data_files.hpp>
 
 #include <tandem/io/detail/point_clusters.hpp>
+#include <tandem/io/stl.hpp>
 
 #include "target.hpp"
 
@@ -48,7 +48,7 @@ void consume_points(std::string_view input) {
   static const test::Scratch scratch;
   const std::string option = take_line(input);
   const InputFile file(scratch / "input", input);
-  if (option == "stl") return require(fluid::read_stl(file.path()).size() % 3 == 0, "triangles are whole");
+  if (option == "stl") return require(read_stl(file.path()).size() % 3 == 0, "triangles are whole");
 
   const std::shared_ptr<const PointSource> source =
       open_points(file.path(), option == "." || option == "," ? PointFileOptions{.decimal_mark = option[0]}

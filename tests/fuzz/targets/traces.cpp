@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <tandem/compute/replay.hpp>
+#include <tandem/compute/detail/replay.hpp>
 
 #include "target.hpp"
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <support/volume_files.hpp>
 
-#include <tandem/core/text.hpp>
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/core/detail/text.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 #include "target.hpp"
 

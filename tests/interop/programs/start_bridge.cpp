@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include <tandem/interop/bridge.hpp>
-#include <tandem/interop/gl/headless_context.hpp>
+#include <tandem/interop/detail/gl/headless_context.hpp>
 
 int main(int argc, char** argv) {
   using namespace tandem;

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/paths.hpp>
 
 namespace tandem::test {
 namespace {

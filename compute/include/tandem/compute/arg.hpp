@@ -16,6 +16,7 @@ namespace tandem {
 
 namespace detail {
 class Anchor;
+struct ArgContent;
 class ExternalMemory;
 }  // namespace detail
 
@@ -47,7 +48,17 @@ struct Sampler {
 /// convert to it, and so does any type with a member `Arg as_arg() const`.
 class Arg {
  public:
-  // Internal: what an Arg can hold.
+  Arg(std::nullptr_t) {}
+  Arg(LocalMemory local) : content_(local) {}
+  Arg(Sampler sampler) : content_(sampler) {}
+  template <class T>
+    requires(!std::same_as<T, Arg>)
+  Arg(const T& object) : Arg(convert(object)) {}
+
+ private:
+  friend struct detail::ArgContent;
+  friend Arg overwrite(Arg buffer);
+  friend Arg read_write(Arg buffer);
 
   /// A copy of a value. An integer may go to any integer parameter that can hold it.
   class Value {
@@ -74,36 +85,14 @@ class Arg {
   };
   using Content = std::variant<std::nullptr_t, Value, Managed, External, LocalMemory, Sampler>;
 
-  // Conversions.
+  Arg(Content content, std::optional<Access> access) : content_(std::move(content)), access_(access) {}
 
-  Arg(std::nullptr_t) {}
-  Arg(Value value) : content_(std::move(value)) {}
-  Arg(Managed managed) : content_(std::move(managed)) {}
-  Arg(External external) : content_(std::move(external)) {}
-  Arg(LocalMemory local) : content_(local) {}
-  Arg(Sampler sampler) : content_(sampler) {}
-
-  template <class T>
-    requires(!std::same_as<T, Arg>)
-  Arg(const T& object) : Arg(convert(object)) {}
-
-  // Internal.
-
-  const Content& content() const { return content_; }
-  /// Nothing if the kernel's signature decides: a `const` or `constant` pointer reads, any other also writes.
-  std::optional<Access> access() const { return access_; }
-  Arg&& with_access(Access access) && {
-    access_ = access;
-    return std::move(*this);
-  }
-
- private:
   template <class T>
   static Arg convert(const T& object) {
     if constexpr (requires { object.as_arg(); }) {
       return object.as_arg();
     } else {
-      return Value(value_type_of<T>(), &object);
+      return {Value(value_type_of<T>(), &object), std::nullopt};
     }
   }
 
@@ -112,10 +101,10 @@ class Arg {
 };
 
 /// Promises that the kernel writes every byte of `buffer` and reads none, which saves restoring it.
-inline Arg overwrite(Arg buffer) { return std::move(buffer).with_access(Access::overwrite); }
+inline Arg overwrite(Arg buffer) { return {std::move(buffer.content_), Access::overwrite}; }
 
 /// Says that the kernel writes `buffer` although its signature says otherwise. The write would be kept
 /// anyway, but with a warning.
-inline Arg read_write(Arg buffer) { return std::move(buffer).with_access(Access::read_write); }
+inline Arg read_write(Arg buffer) { return {std::move(buffer.content_), Access::read_write}; }
 
 }  // namespace tandem

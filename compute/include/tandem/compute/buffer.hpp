@@ -53,7 +53,7 @@ class UntypedBuffer : public ManagedMemory {
   /// Fits a pointer parameter of any type.
   Arg as_arg() const { return typed_arg({}); }
   /// Fits only a pointer to `element`.
-  Arg typed_arg(ValueType element) const { return Arg::Managed{anchor(), element}; }
+  Arg typed_arg(ValueType element) const { return managed_arg(element); }
 
  private:
   friend class Device;

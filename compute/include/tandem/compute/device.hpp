@@ -12,7 +12,6 @@
 #include <tandem/compute/chunked_buffer.hpp>
 #include <tandem/compute/device_info.hpp>
 #include <tandem/compute/image.hpp>
-#include <tandem/compute/journal.hpp>
 #include <tandem/compute/memory.hpp>
 #include <tandem/compute/program.hpp>
 #include <tandem/core/error.hpp>
@@ -36,7 +35,7 @@ struct DeviceOptions {
   MemoryOptions memory;
   /// Check mode: slow, and throws `access_violation` for a kernel or lease that breaks its declared access.
   bool check = false;
-  /// Times kernels and transfers on the device for the journal, at a few microseconds a launch.
+  /// Times kernels and transfers on the device for the overlay and traces, at a few microseconds a launch.
   bool profile = false;
   Logger log;
 };
@@ -132,9 +131,6 @@ class Device {
   void set_policy(Policy policy);
   /// The settings as last asked for, which is what to save.
   const MemoryOptions& memory_options() const;
-  /// Lets the budget follow the card's free memory. It is read at once, and then by `end_frame` at most ten
-  /// times a second. An empty function ends that. A reading of the OpenCL device itself comes first.
-  void set_free_memory_reader(FreeMemoryReader reader);
 
   // Explaining.
 
@@ -143,15 +139,6 @@ class Device {
   /// list may be taken in parts: at `most` so many, of those made `after` the last of the part before.
   std::vector<BufferInfo> buffers(BufferId after = {},
                                   std::size_t most = std::numeric_limits<std::size_t>::max()) const;
-  /// Pins or unpins a row of `buffers()`; does nothing for a reservation or a buffer that is gone.
-  void set_pinned(BufferId id, bool pinned);
-  Journal& journal();
-  const Journal& journal() const;
-  /// Pauses or resumes the timing that `DeviceOptions::profile` allows.
-  void set_profiling(bool on);
-  /// Sends each line of a trace of buffer uses, with its line end, to `write`; `replay` reads such a trace.
-  /// An empty function ends the recording.
-  void record_uses(std::function<void(std::string_view line)> write);
 
   // For programs that call OpenCL themselves. Both stay the Device's.
 

@@ -23,7 +23,7 @@ class UntypedImage : public ManagedMemory {
   /// Copies `from_box` of another image of the same format to `box`, which has the same extent.
   void copy_from(const UntypedImage& from, const TexelBox& from_box, const TexelBox& box) const;
 
-  Arg as_arg() const { return Arg::Managed{anchor(), {}}; }
+  Arg as_arg() const { return managed_arg({}); }
 
  private:
   friend class Device;

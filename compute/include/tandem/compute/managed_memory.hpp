@@ -60,6 +60,7 @@ class ManagedMemory {
   ManagedMemory() = default;
   explicit ManagedMemory(std::shared_ptr<detail::Anchor> anchor) : anchor_(std::move(anchor)) {}
   const std::shared_ptr<detail::Anchor>& anchor() const { return anchor_; }
+  Arg managed_arg(ValueType element) const;
 
  private:
   std::shared_ptr<detail::Anchor> anchor_;

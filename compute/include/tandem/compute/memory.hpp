@@ -114,9 +114,6 @@ struct BufferInfo {
   bool pinned = false;
 };
 
-/// Asks the driver how much of the card's memory is free; nothing if it cannot say.
-using FreeMemoryReader = std::function<std::optional<Bytes>()>;
-
 /// Device memory that is charged to the ledger but allocated by someone else. Dropping it ends the charge.
 class Reservation {
  public:

@@ -19,11 +19,6 @@
 
 namespace tandem {
 
-class App;
-namespace engine {
-Session& session_of(const App& app);
-}
-
 /// A default that depends on the kind of device.
 struct ByDevice {
   std::uint64_t gpu = 0;
@@ -169,7 +164,7 @@ class App {
  private:
   Parameter<int> whole_slider(std::string name, double value, double min, double max);
 
-  friend engine::Session& engine::session_of(const App& app);
+  friend struct engine::Internals;
 
   std::unique_ptr<engine::Session> session_;
 };

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,11 @@
 #include <tandem/compute/image_layout.hpp>
 
 namespace tandem {
+
+namespace engine {
+struct ArrayStorage;
+struct Internals;
+}  // namespace engine
 
 /// Device data as a view takes it. A shared, managed or chunked buffer converts to it, and so does an image
 /// or shared texture. Elements are numbers, or vectors of up to four: floats, doubles, or integers of up to
@@ -24,58 +30,41 @@ class Array {
 
   template <class Memory>
     requires(!std::same_as<Memory, Array> && requires(const Memory& memory) { memory.name(); })
-  Array(const Memory& memory) : name_(memory.name()) {
+  Array(const Memory& memory) {
     if constexpr (requires { memory.untyped().layout(); }) {
-      set_image(memory.as_arg(), memory.untyped().layout());
+      set_image(memory.name(), memory.as_arg(), memory.untyped().layout());
     } else if constexpr (requires { memory.layout(); }) {
-      set_image(memory.as_arg(), memory.layout());
+      set_image(memory.name(), memory.as_arg(), memory.layout());
     } else {
-      element_ = value_type_of<typename Memory::Element>();
-      stride_ = element_.bytes;
+      std::vector<Chunk> chunks;
       if constexpr (requires { memory.chunk_count(); }) {
-        for (const auto& chunk : memory) add_part(chunk.as_arg(), chunk.size());
+        for (const auto& chunk : memory) chunks.push_back({chunk.as_arg(), chunk.size()});
       } else {
-        add_part(memory.as_arg(), memory.size());
+        chunks.push_back({memory.as_arg(), memory.size()});
       }
+      set_chunks(memory.name(), value_type_of<typename Memory::Element>(), chunks);
     }
   }
 
-  const std::string& name() const { return name_; }
+  const std::string& name() const;
   /// In elements.
-  std::size_t size() const { return size_; }
+  std::size_t size() const;
   /// Whether it was given at all, even if with no elements.
-  explicit operator bool() const { return stride_ != 0; }
-
-  // Internal: how the engine reads it.
-
-  /// One buffer or chunk.
-  struct Part {
-    Arg data;  ///< Fits a pointer parameter of any type.
-    std::size_t first = 0;
-    std::size_t size = 0;
-  };
-
-  const std::vector<Part>& parts() const { return parts_; }
-  ValueType element() const { return element_; }
-  /// The bytes from one element to the next, and before the first.
-  std::size_t stride() const { return stride_; }
-  std::size_t offset() const { return offset_; }
-  const std::optional<ImageLayout>& image() const { return image_; }
-  bool is_shared() const;
+  explicit operator bool() const { return storage_ != nullptr; }
   /// What lies `offset` bytes into each element. Throws `invalid_argument` if that passes the element's end.
   Array narrowed(std::size_t offset, ValueType element) const;
 
  private:
-  void add_part(const Arg& data, std::size_t size);
-  void set_image(const Arg& image, const ImageLayout& layout);
+  friend struct engine::Internals;
+  struct Chunk {
+    Arg data;
+    std::size_t size = 0;
+  };
 
-  std::string name_;
-  std::vector<Part> parts_;
-  std::size_t size_ = 0;
-  ValueType element_;
-  std::size_t stride_ = 0;
-  std::size_t offset_ = 0;
-  std::optional<ImageLayout> image_;
+  void set_chunks(const std::string& name, ValueType element, const std::vector<Chunk>& chunks);
+  void set_image(const std::string& name, const Arg& image, const ImageLayout& layout);
+
+  std::shared_ptr<const engine::ArrayStorage> storage_;
 };
 
 /// One component of each vector: `component(bodies, 3)` is every w.
@@ -102,12 +91,8 @@ class Count {
     requires std::integral<typename Memory::Element> && (sizeof(typename Memory::Element) == 4)
   Count(const Memory& counter) : on_device_(counter) {}
 
-  // Internal.
-
-  const std::optional<std::size_t>& on_host() const { return on_host_; }
-  const Array& on_device() const { return on_device_; }
-
  private:
+  friend struct engine::Internals;
   std::optional<std::size_t> on_host_;
   Array on_device_;
 };

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <string_view>
 
 #include <glm/vec4.hpp>
 
@@ -29,15 +27,5 @@ struct alignas(16) Color {
 
   bool operator==(const Color&) const = default;
 };
-
-/// The first six rise steadily in lightness. `coolwarm` and `icefire` diverge from a light and a dark middle,
-/// and their automatic range is centred on zero.
-enum class Colormap { viridis, magma, inferno, plasma, cividis, gray, coolwarm, icefire };
-
-/// The names of the colour maps, in the order of the enumerators.
-std::span<const std::string_view> colormap_names();
-bool is_diverging(Colormap map);
-/// The colour at `position`, which is clamped to [0, 1].
-Color sample(Colormap map, float position);
 
 }  // namespace tandem

@@ -10,16 +10,28 @@
 
 #include <tandem/engine/camera.hpp>
 #include <tandem/engine/color.hpp>
-#include <tandem/engine/detail/view_arrays.hpp>
 #include <tandem/engine/input.hpp>
 
 namespace tandem {
 
 namespace engine {
-class Drawing;
+struct Internals;
 class Session;
 struct ViewportState;
 }  // namespace engine
+
+struct Arrows;
+struct Axes;
+struct Cloud;
+struct Field;
+struct GlCalls;
+struct Label;
+struct Lines;
+struct Mesh;
+struct Points;
+struct Shaded;
+struct Slice;
+struct Volume;
 
 /// What lies under a pixel.
 struct Pick {
@@ -46,10 +58,18 @@ class Viewport {
   /// Adds a view to the frame. All views are drawn when the frame ends, and show their buffers as they are by
   /// then. Throws `invalid_argument` for a view whose fields do not suit it, and for an array that has
   /// changed since an earlier view of this frame was given it.
-  template <class View>
-  void draw(const View& view) {
-    add(make_drawing(view), engine::arrays_of(view));
-  }
+  void draw(const Points& view);
+  void draw(const Lines& view);
+  void draw(const Mesh& view);
+  void draw(const Arrows& view);
+  void draw(const Field& view);
+  void draw(const Axes& view);
+  void draw(const Label& view);
+  void draw(const Cloud& view);
+  void draw(const Volume& view);
+  void draw(const Slice& view);
+  void draw(const Shaded& view);
+  void draw(const GlCalls& view);
 
   /// Adds a line to the text in the top left corner. Like all annotations, it appears in screenshots.
   void text(std::string line);
@@ -77,7 +97,9 @@ class Viewport {
 
  private:
   friend class Frame;
-  void add(std::shared_ptr<engine::Drawing> drawing, const std::vector<Array>& arrays);
+  friend struct engine::Internals;
+  template <class View>
+  void add(const View& view);
 
   engine::Session* session_;
   engine::ViewportState* state_;

@@ -53,7 +53,8 @@ struct AppOptions {
   bool vsync = true;
   Color background = Color::hex(0x0B0D12);
 
-  /// A PNG of the last frame, and a video of all, as VideoWriter names it. Empty paths ask for nothing.
+  /// A PNG of the last frame, and a video of all, in the form that its extension names. Empty paths ask for
+  /// nothing.
   std::filesystem::path screenshot;
   std::filesystem::path record;
   /// Whether those two show the overlay.
@@ -80,7 +81,7 @@ struct AppOptions {
   std::map<std::string, std::string> transfer_functions;
   /// The program's own arguments and flags that were given, by their names in AppInfo.
   std::map<std::string, std::string> arguments;
-  /// Where the overlay saves. By default, `name`.toml in `config_directory()`.
+  /// Where the overlay saves. By default, `name`.toml in Tandem's folder of the user's settings.
   std::filesystem::path settings;
 
   /// The kernels and shaders that are compiled in. They come before files in the working directory.

@@ -8,6 +8,16 @@
 
 namespace tandem {
 
+namespace engine {
+struct Internals;
+template <class T>
+struct ParameterValue {
+  T value;
+  bool changed = false;
+  std::function<void(T)> check = nullptr;
+};
+}  // namespace engine
+
 /// A value that the overlay, `--set` and the settings file can change. Use it wherever a `T` is expected,
 /// kernel arguments included. Copies share the value.
 template <class T>
@@ -25,17 +35,11 @@ class Parameter {
   /// Whether the overlay changed it since the frame before.
   bool changed() const { return state_->changed; }
 
-  // Internal: `App::slider` and its kin make Parameters.
-
-  struct State {
-    T value;
-    bool changed = false;
-    std::function<void(T)> check = nullptr;
-  };
-  explicit Parameter(std::shared_ptr<State> state) : state_(std::move(state)) {}
-
  private:
-  std::shared_ptr<State> state_;
+  friend struct engine::Internals;
+  explicit Parameter(std::shared_ptr<engine::ParameterValue<T>> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<engine::ParameterValue<T>> state_;
 };
 
 }  // namespace tandem

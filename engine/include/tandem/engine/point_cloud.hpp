@@ -4,17 +4,15 @@
 #include <optional>
 #include <string>
 
-#include <tandem/engine/color.hpp>
+#include <tandem/engine/colormap.hpp>
 #include <tandem/engine/geometry.hpp>
 #include <tandem/io/point_survey.hpp>
 
 namespace tandem {
 
-class PointCloud;
 namespace engine {
 class CloudStore;
-class Drawing;
-CloudStore& store_of(const PointCloud& points);
+struct Internals;
 }  // namespace engine
 
 /// The points of a file or generator, however many, as a Cloud view draws them: sorted in space, at 12 bytes
@@ -37,7 +35,7 @@ class PointCloud {
   std::optional<PointRecord> nearest(glm::dvec3 position) const;
 
  private:
-  friend engine::CloudStore& engine::store_of(const PointCloud& points);
+  friend struct engine::Internals;
 
   std::shared_ptr<engine::CloudStore> store_;
 };
@@ -61,9 +59,6 @@ struct Cloud {
   /// The strength of eye-dome lighting, which shows shape by darkening what lies behind its neighbours.
   float eye_dome = 1.0f;
 };
-
-// Internal. Throws `invalid_argument` for a size or strength that is negative or not finite.
-std::shared_ptr<engine::Drawing> make_drawing(const Cloud& view);
 
 /// The name that LAS gives a class, such as "ground", or "class 40".
 std::string classification_name(std::uint8_t classification);

@@ -20,12 +20,9 @@
 namespace tandem {
 
 class GlScope;
-class Shader;
 namespace engine {
 class ShaderProgram;
-/// Throws `closed` if the Shader is empty or its App has closed.
-ShaderProgram& program_of(const Shader& shader);
-}  // namespace engine
+}
 
 /// Built GLSL, from `App::shader`. It is built again when one of its files is saved. Copies share it.
 class Shader {
@@ -34,7 +31,7 @@ class Shader {
 
  private:
   friend class App;
-  friend engine::ShaderProgram& engine::program_of(const Shader& shader);
+  friend struct engine::Internals;
   explicit Shader(std::weak_ptr<engine::ShaderProgram> program) : program_(std::move(program)) {}
 
   std::weak_ptr<engine::ShaderProgram> program_;
@@ -75,9 +72,5 @@ struct GlCalls {
   /// What the camera should show at first.
   std::optional<Bounds> bounds;
 };
-
-// Internal.
-std::shared_ptr<engine::Drawing> make_drawing(const Shaded& view);
-std::shared_ptr<engine::Drawing> make_drawing(const GlCalls& view);
 
 }  // namespace tandem

@@ -5,13 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include <tandem/engine/color.hpp>
+#include <tandem/engine/colormap.hpp>
 #include <tandem/engine/geometry.hpp>
-#include <tandem/io/histogram.hpp>
 
 namespace tandem {
 
-/// Looks that fit themselves to a histogram. Each leaves out the background, which is taken to be the lowest
+/// Looks that fit themselves to the data. Each leaves out the background, which is taken to be the lowest
 /// values.
 enum class TransferPreset {
   automatic,  ///< `diverging` for values around zero, otherwise `tissue`.
@@ -42,10 +41,10 @@ struct TransferFunction {
   /// A colour map over `range`. Each of `opacity` is a position in the range, from 0 to 1, and an opacity.
   /// Without any, opacity rises from the bottom of the range, or both ways from the middle of a diverging
   /// map.
-  static TransferFunction from_colormap(Colormap map, ValueRange range,
+  static TransferFunction from_colormap(const Colormap& map, ValueRange range,
                                         std::span<const glm::vec2> opacity = {});
-  /// A preset, fitted to the values that `histogram` counts.
-  static TransferFunction from_preset(TransferPreset preset, const Histogram& histogram);
+  /// A preset, fitted to a sample of the values.
+  static TransferFunction from_preset(TransferPreset preset, std::span<const float> values);
   /// Reads "100:#b03020:0,400:#fff0e0:0.8": a value, a colour and an opacity for each of two or more stops.
   /// Throws `usage`.
   static TransferFunction parse(std::string_view text);

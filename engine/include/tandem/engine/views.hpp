@@ -9,7 +9,7 @@
 #include <variant>
 
 #include <tandem/engine/array.hpp>
-#include <tandem/engine/color.hpp>
+#include <tandem/engine/colormap.hpp>
 #include <tandem/engine/geometry.hpp>
 #include <tandem/engine/parameter.hpp>
 
@@ -17,10 +17,6 @@
 // that lies outside its arrays is an error, which is reported as a Count on the device is.
 
 namespace tandem {
-
-namespace engine {
-class Drawing;
-}
 
 /// Colours through a colour map. A vector is mapped by the length of all its components, and NaN is magenta.
 struct ColorBy {
@@ -43,11 +39,8 @@ class Paint {
   template <std::convertible_to<Array> Colors>
   Paint(const Colors& colors) : content_(Array(colors)) {}
 
-  // Internal.
-
-  const std::variant<Color, Array, ColorBy>& content() const { return content_; }
-
  private:
+  friend struct engine::Internals;
   std::variant<Color, Array, ColorBy> content_ = Color::hex(0x6FB4F2);
 };
 
@@ -159,15 +152,5 @@ struct Label {
   /// By default, one that stands out from the background.
   std::optional<Color> color;
 };
-
-// Internal: what makes a type a view. Each throws `invalid_argument` for arrays that do not suit it or each
-// other.
-std::shared_ptr<engine::Drawing> make_drawing(const Points& view);
-std::shared_ptr<engine::Drawing> make_drawing(const Lines& view);
-std::shared_ptr<engine::Drawing> make_drawing(const Mesh& view);
-std::shared_ptr<engine::Drawing> make_drawing(const Arrows& view);
-std::shared_ptr<engine::Drawing> make_drawing(const Field& view);
-std::shared_ptr<engine::Drawing> make_drawing(const Axes& view);
-std::shared_ptr<engine::Drawing> make_drawing(const Label& view);
 
 }  // namespace tandem

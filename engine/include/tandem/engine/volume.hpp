@@ -9,16 +9,14 @@
 #include <tandem/engine/array.hpp>
 #include <tandem/engine/transfer_function.hpp>
 #include <tandem/engine/views.hpp>
-#include <tandem/io/volume_pyramid.hpp>
+#include <tandem/io/pyramid_options.hpp>
+#include <tandem/io/volume_file.hpp>
 
 namespace tandem {
 
-class Scan;
 namespace engine {
-class Drawing;
 class ScanStore;
-ScanStore& store_of(const Scan& scan);
-}  // namespace engine
+}
 
 /// Voxels on the device, x fastest, which may change every frame.
 struct Grid {
@@ -42,7 +40,12 @@ class Scan {
   /// Starts to build the pyramid.
   explicit Scan(VolumeFile file, PyramidOptions options = {});
 
-  const VolumePyramid& pyramid() const;
+  const VolumeInfo& info() const;
+  /// Waits until the pyramid is built, but no longer than `seconds`, and returns whether it is. Throws what
+  /// the building threw.
+  bool wait(double seconds) const;
+  /// A preset, fitted to the values that have been read so far.
+  TransferFunction fitted_transfer(TransferPreset preset) const;
   /// Where a position in the header's space is drawn. That is the same position, unless no camera could show
   /// it: a scan over 1e9 of its lengths from zero is moved there, and one over 1e30 or under 1e-30 across is
   /// scaled by a power of ten.
@@ -51,7 +54,7 @@ class Scan {
   glm::ivec3 voxel_at(glm::dvec3 position) const;
 
  private:
-  friend engine::ScanStore& engine::store_of(const Scan& scan);
+  friend struct engine::Internals;
 
   std::shared_ptr<engine::ScanStore> store_;
 };
@@ -108,10 +111,5 @@ struct Slice {
   /// What a pixel shows of the several voxels under it. Missing ones count for neither choice.
   Minify minify = Minify::average;
 };
-
-// Internal. Each throws `invalid_argument` for a Grid whose size does not suit its values, or a number that
-// makes no sense.
-std::shared_ptr<engine::Drawing> make_drawing(const Volume& view);
-std::shared_ptr<engine::Drawing> make_drawing(const Slice& view);
 
 }  // namespace tandem

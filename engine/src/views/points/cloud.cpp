@@ -5,6 +5,7 @@
 
 #include <tandem/engine/point_cloud.hpp>
 
+#include "internals.hpp"
 #include "views/canvas.hpp"
 #include "views/points/cloud_store.hpp"
 #include "views/points/rasterizer.hpp"
@@ -56,7 +57,7 @@ struct alignas(16) CloudPaint {
 class CloudDrawing : public Drawing {
  public:
   explicit CloudDrawing(Cloud view)
-      : view_(std::move(view)), store_(store_of(view_.points)), survey_(store_.survey()) {
+      : view_(std::move(view)), store_(Internals::store(view_.points)), survey_(store_.survey()) {
     if (view_.color == CloudColor::automatic)
       view_.color = survey_.has_color ? CloudColor::rgb : CloudColor::height;
   }
@@ -122,7 +123,7 @@ class CloudDrawing : public Drawing {
   }
 
   Buffer<std::uint32_t> palette(const ViewContext& context) const {
-    if (view_.color != CloudColor::classification) return context.toolkit.colormap_buffer(view_.map);
+    if (view_.color != CloudColor::classification) return context.toolkit.colormaps().buffer(view_.map);
     auto& colors = context.memory.get<Buffer<std::uint32_t>>("class colours");
     if (!colors) {
       colors = context.device.buffer<std::uint32_t>("class colours", 256, [](std::span<std::uint32_t> table) {

@@ -8,6 +8,7 @@
 
 #include <tandem/engine/point_cloud.hpp>
 
+#include "internals.hpp"
 #include "views/extremes.hpp"
 
 namespace tandem {
@@ -108,7 +109,7 @@ std::optional<PointRecord> CloudStore::nearest(glm::dvec3 position_in_file) cons
   return best;
 }
 
-CloudStore& store_of(const PointCloud& points) { return *points.store_; }
+CloudStore& Internals::store(const PointCloud& points) { return *points.store_; }
 
 }  // namespace engine
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "internals.hpp"
 #include "views/color_scale.hpp"
 #include "views/elements.hpp"
 #include "views/points/rasterizer.hpp"
@@ -28,8 +29,8 @@ struct DotRun {
 // arrays of different types are cut in different places.
 Arg chunk_for(const Array& array, DotRun& run, std::uint32_t& start) {
   if (!array) return nullptr;
-  const Array::Part& part =
-      *std::prev(std::ranges::upper_bound(array.parts(), run.first, {}, &Array::Part::first));
+  const ArrayPart& part =
+      *std::prev(std::ranges::upper_bound(Internals::storage(array).parts, run.first, {}, &ArrayPart::first));
   start = static_cast<std::uint32_t>(run.first - part.first);
   run.length = static_cast<std::uint32_t>(std::min<std::size_t>(run.length, part.size - start));
   return part.data;
@@ -38,7 +39,7 @@ Arg chunk_for(const Array& array, DotRun& run, std::uint32_t& start) {
 class DotsDrawing : public Drawing {
  public:
   explicit DotsDrawing(Points view)
-      : view_(std::move(view)), mapped_(std::get_if<ColorBy>(&view_.color.content())) {}
+      : view_(std::move(view)), mapped_(std::get_if<ColorBy>(&Internals::content(view_.color))) {}
 
   std::optional<Bounds> bounds(const ViewContext& context) override {
     return context.toolkit.bounds_of(view_.positions, view_.count);
@@ -53,7 +54,7 @@ class DotsDrawing : public Drawing {
     } else if (paint()) {
       run.paint = DotPaint::colors;
     } else {
-      run.color = std::get<Color>(view_.color.content()).packed();
+      run.color = std::get<Color>(Internals::content(view_.color)).packed();
     }
     constexpr float eye_dome = 0.6f;
     const Rasterizer rasterizer(context, context.scene.projection, size(context));
@@ -76,7 +77,7 @@ class DotsDrawing : public Drawing {
   /// The array that colours the points, if one does.
   Array paint() const {
     if (mapped_ != nullptr) return mapped_->values;
-    const auto* colors = std::get_if<Array>(&view_.color.content());
+    const auto* colors = std::get_if<Array>(&Internals::content(view_.color));
     return colors != nullptr ? *colors : Array();
   }
 
@@ -96,10 +97,10 @@ class DotsDrawing : public Drawing {
                                            {"PAINT_LAYOUT", layout_literal(layout_of(paint()))},
                                            {"RADIUS_LAYOUT", layout_literal(layout_of(view_.radii))},
                                            {"IS_PLACED", context.scene.is_world() ? "0" : "1"}});
-    const Arg map = mapped_ != nullptr ? Arg(context.toolkit.colormap_buffer(mapped_->map)) : Arg(nullptr);
+    const Arg map = mapped_ != nullptr ? Arg(context.toolkit.colormaps().buffer(mapped_->map)) : Arg(nullptr);
     const Placement placement = context.scene.placement();
     const Array read_paint = run.paint == DotPaint::index ? Array() : paint();
-    const std::size_t count = view_.count.on_host().value_or(view_.positions.size());
+    const std::size_t count = Internals::host_count(view_.count).value_or(view_.positions.size());
     for (; run.first < count; run.first += run.length) {
       run.length = static_cast<std::uint32_t>(std::min<std::size_t>(count - run.first, 1U << 30));
       const Arg positions = chunk_for(view_.positions, run, run.position_start);

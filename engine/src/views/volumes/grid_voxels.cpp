@@ -6,6 +6,7 @@
 
 #include <tandem/io/detail/bricks.hpp>
 
+#include "internals.hpp"
 #include "views/color_scale.hpp"
 #include "views/staging.hpp"
 
@@ -40,7 +41,7 @@ class GridVoxels : public Voxels {
 
   ColorBar color_bar(const ViewContext& context, ColorBy mapped) const override {
     if (mapped.range && mapped.label.empty()) return color_scale(context, mapped, {});
-    const bool is_image = grid_.values.image().has_value();
+    const bool is_image = Internals::storage(grid_.values).image.has_value();
     mapped.values = is_image ? image_extremes(context, !mapped.range || context.exact) : grid_.values;
     return color_scale(context, mapped, is_image ? Count() : Count(voxel_count(size())));
   }
@@ -54,13 +55,14 @@ class GridVoxels : public Voxels {
   }
 
   std::optional<double> value_at(const ViewContext& context, glm::ivec3 voxel) const override {
-    if (grid_.values.image()) return samples(context, {}, {voxel, voxel + 1}, glm::ivec3(1)).front();
+    if (Internals::storage(grid_.values).image)
+      return samples(context, {}, {voxel, voxel + 1}, glm::ivec3(1)).front();
     return fetch_value(context, grid_.values, index_of(voxel));
   }
 
  private:
   VoxelLevel level_in(const TexelCoding& coding) const {
-    const auto& image = grid_.values.image();
+    const auto& image = Internals::storage(grid_.values).image;
     VoxelLevel level{
         .defines = image ? image_defines(image->format) : buffer_defines(layout_of(grid_.values)),
         .scale = coding.scale,
@@ -68,7 +70,7 @@ class GridVoxels : public Voxels {
     if (image) {
       level.bricks.push_back({.core = {{}, size()},
                               .shape = {.size = {size(), 0}, .own_end = size().z},
-                              .data = {grid_.values.parts()[0].data}});
+                              .data = {Internals::storage(grid_.values).parts[0].data}});
     } else {
       add_chunks(level);
     }
@@ -79,8 +81,8 @@ class GridVoxels : public Voxels {
 
   void add_chunks(VoxelLevel& level) const {
     const std::size_t slice = static_cast<std::size_t>(size().x) * size().y;
-    std::vector<Array::Part> parts = grid_.values.parts();
-    std::erase_if(parts, [&](const Array::Part& part) { return part.first >= voxel_count(size()); });
+    std::vector<ArrayPart> parts = Internals::storage(grid_.values).parts;
+    std::erase_if(parts, [&](const ArrayPart& part) { return part.first >= voxel_count(size()); });
     for (std::size_t i = 0; i < parts.size(); ++i) {
       const auto begin = static_cast<int>(parts[i].first / slice);
       const auto end = static_cast<int>(std::min<std::size_t>(begin + parts[i].size / slice, size().z));
@@ -154,7 +156,7 @@ std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view) {
     }
   }
   Grid checked = grid;
-  if (const auto& image = values.image()) {
+  if (const auto& image = Internals::storage(values).image) {
     const TexelFormat format = image->format;
     if (image->extent.depth < 2 ||
         (format != TexelFormat::r8 && format != TexelFormat::r16 && format != TexelFormat::r32f)) {
@@ -170,8 +172,8 @@ std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view) {
     throw refuse(fmt::format("has {} elements, which do not fill a Grid::size of {}x{}x{}", values.size(),
                              size.x, size.y, size.z));
   }
-  if (const std::size_t chunk = values.parts()[0].size;
-      values.parts().size() > 1 && (chunk % slice != 0 || chunk < 2 * slice)) {
+  if (const std::size_t chunk = Internals::storage(values).parts[0].size;
+      Internals::storage(values).parts.size() > 1 && (chunk % slice != 0 || chunk < 2 * slice)) {
     throw refuse(
         fmt::format("has chunks of {} elements. Give each two or more whole slices of {}", chunk, slice));
   }

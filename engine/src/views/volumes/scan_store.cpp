@@ -9,8 +9,10 @@
 #include <tandem/io/detail/bricks.hpp>
 #include <tandem/io/detail/world_unit.hpp>
 
+#include "internals.hpp"
 #include "views/color_scale.hpp"
 #include "views/elements.hpp"
+#include "views/volumes/transfer_presets.hpp"
 
 namespace tandem {
 namespace engine {
@@ -157,14 +159,21 @@ std::optional<double> ScanStore::value_at(const ViewContext& /*context*/, glm::i
   return is_complete_ ? std::optional(pyramid_->value_at(voxel)) : std::nullopt;
 }
 
-ScanStore& store_of(const Scan& scan) { return *scan.store_; }
+ScanStore& Internals::store(const Scan& scan) { return *scan.store_; }
 
 }  // namespace engine
 
 Scan::Scan(VolumeFile file, PyramidOptions options)
     : store_(std::make_shared<engine::ScanStore>(std::move(file), std::move(options))) {}
 
-const VolumePyramid& Scan::pyramid() const { return store_->pyramid(); }
+const VolumeInfo& Scan::info() const { return store_->pyramid().info(); }
+
+bool Scan::wait(double seconds) const { return store_->pyramid().wait(seconds); }
+
+TransferFunction Scan::fitted_transfer(TransferPreset preset) const {
+  const std::shared_ptr<const VolumePreview> preview = store_->pyramid().preview();
+  return engine::fit_preset(preset, preview ? preview->histogram : Histogram());
+}
 
 glm::dvec3 Scan::to_world(glm::dvec3 position) const { return store_->place(position); }
 

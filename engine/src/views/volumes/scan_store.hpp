@@ -2,6 +2,8 @@
 
 #include <list>
 
+#include <tandem/io/detail/volume_pyramid.hpp>
+
 #include "views/volumes/voxels.hpp"
 
 namespace tandem::engine {

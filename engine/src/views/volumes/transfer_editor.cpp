@@ -10,6 +10,7 @@
 #include <glm/geometric.hpp>
 #include <ranges>
 
+#include "views/volumes/transfer_presets.hpp"
 #include "views/volumes/transfer_stops.hpp"
 
 namespace tandem::engine {
@@ -212,7 +213,7 @@ void TransferEditor::show_buttons(const Histogram& histogram) {
   if (ImGui::BeginPopup("presets")) {
     for (std::size_t i = 0; i < transfer_preset_names().size(); ++i) {
       if (ImGui::Selectable(std::string(transfer_preset_names()[i]).c_str())) {
-        edited_ = TransferFunction::from_preset(static_cast<TransferPreset>(i), histogram);
+        edited_ = fit_preset(static_cast<TransferPreset>(i), histogram);
       }
     }
     ImGui::EndPopup();

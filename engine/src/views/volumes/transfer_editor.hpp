@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <tandem/engine/transfer_function.hpp>
+#include <tandem/io/detail/histogram.hpp>
 
 #include "views/volumes/transfer_edits.hpp"
 

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/core/text.hpp>
 
 #include "views/volumes/transfer_stops.hpp"
 
@@ -32,7 +32,7 @@ bool take_number(std::string_view& text, Number& number, std::string_view follow
 
 }  // namespace
 
-TransferFunction TransferFunction::from_colormap(Colormap map, ValueRange range,
+TransferFunction TransferFunction::from_colormap(const Colormap& map, ValueRange range,
                                                  std::span<const glm::vec2> opacity) {
   static constexpr std::array<glm::vec2, 3> rising = {{{0.1f, 0.0f}, {0.5f, 0.1f}, {1.0f, 0.6f}}};
   static constexpr std::array<glm::vec2, 4> both_ways = {

@@ -1,4 +1,4 @@
-// Fitting a transfer function to a histogram.
+#include "views/volumes/transfer_presets.hpp"
 
 #include <algorithm>
 #include <array>
@@ -50,6 +50,8 @@ bool is_dark_on_bright(const Histogram& histogram) {
   return bottom < highest && histogram.quantile(0.25) > std::lerp(bottom, highest, 0.75);
 }
 
+}  // namespace
+
 TransferFunction fit_preset(TransferPreset preset, const Histogram& histogram) {
   if (preset == TransferPreset::automatic && is_dark_on_bright(histogram)) {
     TransferFunction transfer = fit_preset(TransferPreset::tissue, histogram.negated());
@@ -82,7 +84,6 @@ TransferFunction fit_preset(TransferPreset preset, const Histogram& histogram) {
            stop_at(dense, 0xF2BC80, 0.8f), stop_at(top, 0xFFF8EC, 1.0f)}};
 }
 
-}  // namespace
 }  // namespace engine
 
 std::span<const std::string_view> transfer_preset_names() {
@@ -91,8 +92,8 @@ std::span<const std::string_view> transfer_preset_names() {
   return names;
 }
 
-TransferFunction TransferFunction::from_preset(TransferPreset preset, const Histogram& histogram) {
-  return engine::fit_preset(preset, histogram);
+TransferFunction TransferFunction::from_preset(TransferPreset preset, std::span<const float> values) {
+  return engine::fit_preset(preset, Histogram(values));
 }
 
 }  // namespace tandem

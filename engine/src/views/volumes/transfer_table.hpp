@@ -5,6 +5,7 @@
 
 #include <tandem/compute/device.hpp>
 #include <tandem/engine/volume.hpp>
+#include <tandem/io/detail/histogram.hpp>
 
 namespace tandem::engine {
 

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 
+#include "internals.hpp"
 #include "views/volumes/grid_voxels.hpp"
 #include "views/volumes/scan_store.hpp"
 
@@ -35,7 +36,7 @@ glm::ivec3 Voxels::voxel_at(glm::dvec3 position) const {
 }
 
 std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view view) {
-  if (const auto* scan = std::get_if<Scan>(&source)) return store_of(*scan).shared_from_this();
+  if (const auto* scan = std::get_if<Scan>(&source)) return Internals::store(*scan).shared_from_this();
   return grid_voxels(std::get<Grid>(source), view);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <tandem/engine/volume.hpp>
+#include <tandem/io/detail/volume_pyramid.hpp>
 
 #include "views/canvas.hpp"
 #include "views/drawing.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include <tandem/compute/device.hpp>
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/gl_info.hpp>
 #include <tandem/interop/gl_scope.hpp>
 #include <tandem/interop/options.hpp>
 #include <tandem/interop/shared_buffer.hpp>

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include <tandem/compute/arg.hpp>
-#include <tandem/interop/gl/objects.hpp>
+#include <tandem/interop/gl_info.hpp>
 
 namespace tandem {
 

@@ -40,7 +40,7 @@ struct BridgeOptions {
   std::optional<TransportKind> transport;
   ProbeOptions probe;
   HostCopyOptions host_copy;
-  /// Names from `workarounds()`.
+  /// Names from the table of workarounds in docs/drivers.md.
   std::vector<std::string> disabled_workarounds;
 };
 

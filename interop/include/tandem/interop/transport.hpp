@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,7 +9,6 @@
 #include <vector>
 
 #include <tandem/compute/image_layout.hpp>
-#include <tandem/compute/journal.hpp>
 
 namespace tandem {
 
@@ -48,7 +48,7 @@ struct Verdict {
   /// What the user might do about it; may be empty.
   std::string advice;
   /// One hand-over of 1 MiB, there and back, as the probe measured it; zero if it did not.
-  Milliseconds hand_over{};
+  std::chrono::duration<double, std::milli> hand_over{};
   std::vector<CopiedTexture> copied_textures;
   /// Whether the cause may pass, like a time-out or a full device. Such a verdict is never cached.
   bool is_provisional = false;

@@ -66,11 +66,8 @@ class VolumeFile {
 
   const VolumeInfo& info() const { return info_; }
 
-  // Internal.
-
-  const io::VoxelData& data() const { return *data_; }
-
  private:
+  friend struct io::VoxelData;
   VolumeInfo info_;
   std::shared_ptr<const io::VoxelData> data_;
 };

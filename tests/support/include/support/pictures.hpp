@@ -5,7 +5,7 @@
 #include <ostream>
 
 #include <support/read_png.hpp>
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 namespace tandem {
 

@@ -4,7 +4,7 @@
 
 #include <support/eventually.hpp>
 #include <tandem/core/detail/child_process.hpp>
-#include <tandem/core/paths.hpp>
+#include <tandem/core/detail/paths.hpp>
 
 namespace tandem::test {
 

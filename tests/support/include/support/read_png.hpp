@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 namespace tandem::test {
 

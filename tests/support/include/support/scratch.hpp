@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <tandem/core/files.hpp>
+#include <tandem/core/detail/files.hpp>
 
 namespace tandem::test {
 

@@ -7,9 +7,23 @@
 #include <string_view>
 
 #include <tandem/compute/detail/checksum.hpp>
+#include <tandem/compute/detail/free_memory_reader.hpp>
+#include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/device.hpp>
 
 namespace tandem::detail {
+
+Journal& journal_of(const Device& device);
+/// Pauses or resumes the timing that `DeviceOptions::profile` allows.
+void set_profiling(Device& device, bool on);
+/// Sends each line of a trace of buffer uses, with its line end, to `write`; `replay` reads such a trace.
+/// An empty function ends the recording.
+void record_uses(Device& device, std::function<void(std::string_view line)> write);
+/// Pins or unpins a row of `Device::buffers`. It does nothing for a reservation or a buffer that is gone.
+void set_pinned(Device& device, BufferId id, bool pinned);
+/// Lets the budget follow the card's free memory. It is read at once, and then by `end_frame` at most ten
+/// times a second. An empty function ends that. A reading of the OpenCL device itself comes first.
+void set_free_memory_reader(Device& device, FreeMemoryReader reader);
 
 /// Whether the driver has stopped returning from calls. Make none then, not even to free something; the
 /// Device itself leaves its objects to the end of the process.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tandem/compute/cl_handle.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/compute/device.hpp>
 
 namespace tandem::detail {

@@ -4,7 +4,7 @@
 #include <glm/vec3.hpp>
 
 #include <tandem/core/bytes.hpp>
-#include <tandem/io/voxel_box.hpp>
+#include <tandem/io/detail/voxel_box.hpp>
 
 namespace tandem {
 

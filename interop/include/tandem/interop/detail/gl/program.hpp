@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include <tandem/core/log.hpp>
-#include <tandem/interop/gl/objects.hpp>
+#include <tandem/interop/detail/gl/objects.hpp>
 
 namespace tandem::gl {
 

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-/// Owners of OpenGL objects. No header here includes a GL header: for the calls themselves, link
-/// `tandem::glad` and include <glad/gl.h>, or use a loader of your own.
+#include <tandem/interop/gl_info.hpp>
+
+/// Owners of OpenGL objects.
 namespace tandem::gl {
 
-using Name = unsigned int;  ///< GLuint
 using Enum = unsigned int;  ///< GLenum
 
 enum class Kind { buffer, texture, vertex_array, framebuffer, renderbuffer, shader, program, memory };

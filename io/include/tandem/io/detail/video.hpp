@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include <tandem/io/picture.hpp>
+#include <tandem/io/detail/picture.hpp>
 
 namespace tandem {
 

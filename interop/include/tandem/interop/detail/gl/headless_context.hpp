@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include <tandem/interop/gl/context.hpp>
+#include <tandem/interop/detail/gl/context.hpp>
 
 namespace tandem::gl {
 

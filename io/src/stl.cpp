@@ -1,35 +1,33 @@
+#include <tandem/io/stl.hpp>
+
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
-#include <tandem/core/files.hpp>
-#include <tandem/core/text.hpp>
+#include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/text.hpp>
 
-#include "shapes.hpp"
-
-namespace fluid {
+namespace tandem {
 namespace {
 
 constexpr std::size_t stl_header_bytes = 84;
 constexpr std::size_t stl_record_bytes = 50;  // a normal, three corners and two spare bytes
 
 [[noreturn]] void reject_stl(const std::filesystem::path& path, const std::string& why) {
-  throw tandem::Error(
-      tandem::ErrorCode::file_format, path.string(),
-      "cannot use '" + path.string() + "' as an obstacle: " + why + ". Export it as STL again.");
+  throw Error(ErrorCode::file_format, path.string(),
+              "cannot read '" + path.string() + "': " + why + ". Export it as STL again.");
 }
 
-Triangles read_binary_stl(const std::filesystem::path& path, std::string_view bytes) {
+std::vector<glm::vec3> read_binary_stl(const std::filesystem::path& path, std::string_view bytes) {
   if (bytes.size() < stl_header_bytes) reject_stl(path, "it is too short to be an STL file");
   std::uint32_t count = 0;
   std::memcpy(&count, &bytes[stl_header_bytes - sizeof count], sizeof count);
   const std::size_t room = (bytes.size() - stl_header_bytes) / stl_record_bytes;
   if (count > room) {
-    reject_stl(path, "it is cut or no STL file, as it promises " + tandem::excerpt(std::to_string(count)) +
+    reject_stl(path, "it is cut or no STL file, as it promises " + excerpt(std::to_string(count)) +
                          " triangles and has room for " + std::to_string(room));
   }
-  Triangles triangles(3 * std::size_t{count});
+  std::vector<glm::vec3> triangles(3 * std::size_t{count});
   for (std::size_t i = 0; i < count; ++i) {
     std::memcpy(&triangles[3 * i], &bytes[stl_header_bytes + i * stl_record_bytes + sizeof(glm::vec3)],
                 3 * sizeof(glm::vec3));
@@ -37,30 +35,25 @@ Triangles read_binary_stl(const std::filesystem::path& path, std::string_view by
   return triangles;
 }
 
-Triangles read_text_stl(const std::filesystem::path& path, std::string text) {
+std::vector<glm::vec3> read_text_stl(const std::filesystem::path& path, std::string text) {
   // Some exporters follow the locale and write decimal commas; the format has no other use for a comma.
   std::ranges::replace(text, ',', '.');
-  Triangles triangles;
+  std::vector<glm::vec3> triangles;
   bool has_ended = false;
   std::string_view rest = text;
   for (std::size_t line = 1; !rest.empty(); ++line) {
     const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
-    const std::vector<std::string_view> words = tandem::split_words(rest.substr(0, length));
+    const std::vector<std::string_view> words = split_words(rest.substr(0, length));
     rest.remove_prefix(length);
-    const std::string keyword = words.empty() ? "" : tandem::to_lower(words[0]);
+    const std::string keyword = words.empty() ? "" : to_lower(words[0]);
     if (keyword.starts_with("end")) has_ended = keyword != "endloop" && keyword != "endfacet";
     if (keyword != "vertex") continue;
     has_ended = false;
     glm::vec3& corner = triangles.emplace_back();
     for (int axis = 0; axis < 3; ++axis) {
-      std::string_view word = words.size() == 4 ? words[axis + 1] : "?";
-      if (word.starts_with('+')) word.remove_prefix(1);
-      double number = 0;
-      const auto [end, status] = std::from_chars(word.data(), word.data() + word.size(), number);
-      if (status != std::errc() || end != word.data() + word.size()) {
-        reject_stl(path, "the vertex on line " + std::to_string(line) + " is not three numbers");
-      }
-      corner[axis] = static_cast<float>(std::clamp(number, -1e38, 1e38));
+      const std::optional<double> number = parse_number<double>(words.size() == 4 ? words[axis + 1] : "");
+      if (!number) reject_stl(path, "the vertex on line " + std::to_string(line) + " is not three numbers");
+      corner[axis] = static_cast<float>(std::clamp(*number, -1e38, 1e38));
     }
   }
   if (!has_ended || triangles.size() % 3 != 0) reject_stl(path, "it is cut before its 'endsolid'");
@@ -69,22 +62,18 @@ Triangles read_text_stl(const std::filesystem::path& path, std::string text) {
 
 }  // namespace
 
-Triangles read_stl(const std::filesystem::path& path) {
-  const std::string bytes = tandem::read_file(path);
+std::vector<glm::vec3> read_stl(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, 512 * mib);
   // Binary files often start with "solid" too, but their count of triangles has a zero byte.
-  const std::string start = tandem::to_lower(std::string_view(bytes).substr(0, 512));
+  const std::string start = to_lower(decode_text(std::string_view(bytes).substr(0, 512)));
   const bool is_text = start.find('\0') == std::string::npos && start.find("solid") != std::string::npos;
-  const bool is_utf16 =
-      bytes.starts_with("\xFF\xFEs") || bytes.starts_with(std::string_view("\xFE\xFF\0s", 4));
-  Triangles triangles = is_text || is_utf16
-                            ? read_text_stl(path, tandem::read_text_file(path, 512 * tandem::mib))
-                            : read_binary_stl(path, bytes);
+  std::vector<glm::vec3> triangles =
+      is_text ? read_text_stl(path, read_text_file(path, 512 * mib)) : read_binary_stl(path, bytes);
 
-  for (glm::vec3& corner : triangles) {
+  for (const glm::vec3& corner : triangles) {
     if (!(std::abs(corner.x) + std::abs(corner.y) + std::abs(corner.z) < 1e18f)) {
       reject_stl(path, "a corner is not a finite number");
     }
-    corner = {corner.x, corner.z, -corner.y};
   }
   if (std::ranges::adjacent_find(triangles, std::not_equal_to()) == triangles.end()) {
     reject_stl(path, "it has no triangle of any size");
@@ -92,4 +81,4 @@ Triangles read_stl(const std::filesystem::path& path) {
   return triangles;
 }
 
-}  // namespace fluid
+}  // namespace tandem

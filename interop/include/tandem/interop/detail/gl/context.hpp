@@ -4,26 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include <tandem/compute/device_info.hpp>
 #include <tandem/core/bytes.hpp>
+#include <tandem/interop/gl_info.hpp>
 
 namespace tandem::gl {
-
-enum class WindowSystem { glx, egl };
-
-/// "GLX" or "EGL".
-std::string_view to_string(WindowSystem system);
-
-/// What a context runs on.
-struct ContextInfo {
-  WindowSystem window_system = WindowSystem::egl;
-  std::string vendor;
-  std::string renderer;
-  std::string version;
-  std::optional<DeviceUuid> uuid;
-  /// Whether the CPU does the rendering.
-  bool is_software = false;
-};
 
 /// Makes the functions of <glad/gl.h> callable; `Bridge` and `HeadlessContext` do so themselves.
 /// Throws `graphics` unless a context of OpenGL 4.5 or later is current.

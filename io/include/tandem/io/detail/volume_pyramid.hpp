@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include <tandem/core/bytes.hpp>
-#include <tandem/io/histogram.hpp>
+#include <tandem/io/detail/histogram.hpp>
+#include <tandem/io/detail/voxel_box.hpp>
+#include <tandem/io/pyramid_options.hpp>
 #include <tandem/io/volume_file.hpp>
-#include <tandem/io/voxel_box.hpp>
 
 namespace tandem {
 
@@ -35,22 +35,6 @@ struct VolumePreview {
   /// As `VolumePyramid::read`. `box` must lie within it.
   void read(const VoxelBox& box, const TexelCoding& coding, std::span<std::byte> texels) const;
 };
-
-struct PyramidOptions {
-  /// Where pyramids are built and kept. By default "volumes" in the cache folder.
-  std::filesystem::path cache_directory;
-  /// What all the kept pyramids may take together. Those used longest ago make way.
-  Bytes cache_limit = 32 * gib;
-  /// The pyramid of a smaller volume is quick to build, and is not kept.
-  Bytes least_cached = 256 * mib;
-  /// Whether a kept pyramid also holds the full-size copy of a volume that has to be unpacked. Otherwise that
-  /// copy has no name on disk, and vanishes however the program ends.
-  bool keep_unpacked = false;
-};
-
-/// Removes the kept pyramids whose files have gone or changed, those that another version of Tandem laid
-/// out, and those that a killed run was building. Each VolumePyramid does so when it starts.
-void prune_pyramid_cache(const PyramidOptions& options = {});
 
 /// A volume at its full size (level 0) and at each halving of it. The levels live on disk, so host memory
 /// does not grow with the file; level 0 is the file itself if that holds plain voxels of one channel.

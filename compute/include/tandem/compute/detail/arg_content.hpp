@@ -1,0 +1,20 @@
+#pragma once
+
+#include <tandem/compute/arg.hpp>
+
+namespace tandem::detail {
+
+/// Looks into an Arg, and makes one of a buffer.
+struct ArgContent {
+  using Value = Arg::Value;
+  using Managed = Arg::Managed;
+  using External = Arg::External;
+  using Content = Arg::Content;
+
+  static const Content& of(const Arg& arg) { return arg.content_; }
+  /// Nothing if the kernel's signature decides: a `const` or `constant` pointer reads, any other also writes.
+  static std::optional<Access> access(const Arg& arg) { return arg.access_; }
+  static Arg make(Content content) { return {std::move(content), std::nullopt}; }
+};
+
+}  // namespace tandem::detail

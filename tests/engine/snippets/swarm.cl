@@ -1,0 +1,3 @@
+#undef step
+
+kernel void step(global float4* vertices) { vertices[get_global_id(0)] = 0; }
