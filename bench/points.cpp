@@ -8,8 +8,8 @@
 #include <fstream>
 #include <glm/geometric.hpp>
 
+#include <tandem/core/detail/parallel.hpp>
 #include <tandem/interop/detail/gl/program.hpp>
-#include <tandem/io/detail/parallel.hpp>
 
 #include "landscape.hpp"
 #include "plain_opencl.hpp"

@@ -14,9 +14,4 @@ add_compile_options(-fsanitize=${sanitizers} ${exceptions} -fno-sanitize-recover
 add_link_options(-fsanitize=${sanitizers})
 
 add_library(tandem_sanitizer_settings OBJECT "${PROJECT_SOURCE_DIR}/tests/support/sanitizer_settings.cpp")
-if(TANDEM_SANITIZE STREQUAL "thread")
-  find_package(TBB REQUIRED)
-  target_compile_definitions(tandem_sanitizer_settings PRIVATE TANDEM_SERIAL_TBB)
-  target_link_libraries(tandem_sanitizer_settings PUBLIC TBB::tbb)
-endif()
 link_libraries(tandem_sanitizer_settings)

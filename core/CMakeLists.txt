@@ -11,8 +11,9 @@ tandem_add_module(core
   src/files_linux.cpp
   src/include_expander.cpp
   src/input_watch_linux.cpp
+  src/parallel.cpp
   src/paths_linux.cpp
   src/replacement_linux.cpp)
-target_link_libraries(tandem_core PRIVATE Boost::filesystem ICU::uc)
+target_link_libraries(tandem_core PRIVATE Boost::filesystem ICU::uc Threads::Threads)
 # It runs seldom, and Boost.Process is slow to optimise.
 set_source_files_properties(src/child_process_linux.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

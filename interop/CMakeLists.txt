@@ -4,7 +4,6 @@ find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(CLI11 REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
 find_path(TANDEM_VULKAN_HEADERS vulkan/vulkan_core.h DOC "Needed only for the transport external-memory")
 option(TANDEM_WITH_VULKAN "Build the transport external-memory if Vulkan's headers are found" ON)
 find_program(TANDEM_GLAD glad REQUIRED DOC "The generator of glad 2 (Debian: python3-glad)")
@@ -40,7 +39,7 @@ tandem_embed(tandem_interop FUNCTION tandem::detail::probe_kernels BASE kernels 
 tandem_embed(tandem_interop FUNCTION tandem::detail::checksum_shaders BASE kernels FILES checksum.comp)
 set_target_properties(tandem_interop PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(tandem_interop PUBLIC tandem::compute
-  PRIVATE tandem::glad OpenGL::EGL TBB::tbb Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE tandem::glad OpenGL::EGL Threads::Threads ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_compile_definitions(tandem_interop PRIVATE EGL_NO_X11
   "TANDEM_INSTALLED_PROBE=\"${CMAKE_INSTALL_FULL_BINDIR}/tandem-probe\"")

@@ -6,6 +6,8 @@
 
 #include <support/test_driver.hpp>
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "windows.hpp"
 
 namespace tandem::test {
@@ -225,7 +227,7 @@ TEST_F(Windows, ClickingASpikeOpensThatFrame) {
   each_frame = [&](Frame& frame) {
     if (frame.index() != 12) return;
     // Make this frame longer than all the others together, however slow the machine.
-    std::this_thread::sleep_for(app.device().journal().now());
+    std::this_thread::sleep_for(detail::journal_of(app.device()).now());
   };
   start(app);
   // Folding the two panels above brings the chart up. Its newest frames are at the right.

@@ -4,7 +4,7 @@
 #include <support/errors.hpp>
 #include <support/scratch.hpp>
 
-#include <tandem/io/detail/parallel.hpp>
+#include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/points.hpp>
 #include <tandem/io/volume_file.hpp>
 

@@ -1,13 +1,6 @@
 // What the sanitizers need on PoCL and Mesa. It is linked into every program of a sanitizer build, so that
 // the children of a test get it too, whatever their environment.
 
-#ifdef TANDEM_SERIAL_TBB
-#include <tbb/global_control.h>
-
-// TSan cannot see how oneTBB, which was built without it, hands over tasks, and would call each one a race.
-static const tbb::global_control serial_tasks(tbb::global_control::max_allowed_parallelism, 1);
-#endif
-
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the runtimes choose these names.
 extern "C" {
 

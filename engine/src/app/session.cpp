@@ -112,7 +112,7 @@ void Session::begin_frame() {
   std::optional<Window>& window = gpu.surface.window;
   glm::ivec2 size = options_.size.value_or(default_size);
   if (window) {
-    const Journal::Span span(gpu.bridge.device().journal(), Activity::wait);
+    const Journal::Span span(detail::journal_of(gpu.bridge.device()), Activity::wait);
     window->wait_while_minimised([this] { return stop_requested(); });
     input_ = window->poll();
     // However many resize events came, only the size after the last of them is seen.
@@ -134,7 +134,7 @@ void Session::begin_frame() {
   playback_.begin_frame(options_.is_interactive() && !playback_.paused ? std::min(elapsed, 0.05)
                                                                        : fixed_step);
 
-  gpu.bridge.device().set_profiling(overlay_.visible || !options_.trace.empty());
+  detail::set_profiling(gpu.bridge.device(), overlay_.visible || !options_.trace.empty());
   gpu.renderer.begin_frame(
       {.size = size, .scale = scale, .time = playback_.time, .background = options_.background});
   frame_ =
@@ -266,7 +266,7 @@ std::optional<Pick> Session::pick(ViewportState& viewport, glm::vec2 pixel) {
 
 void Session::describe_frame() {
   Graphics& gpu = *graphics_;
-  const Journal::Span span(gpu.bridge.device().journal(), Activity::draw);
+  const Journal::Span span(detail::journal_of(gpu.bridge.device()), Activity::draw);
   const FrameSetup& setup = gpu.renderer.setup();
   const bool shows_overlay = overlay_.visible && (!setup.exact || options_.overlay);
   const float covered = shows_overlay ? Overlay::width(setup.scale) : 0.0f;
@@ -296,7 +296,7 @@ void Session::describe_frame() {
 
 void Session::present(bool is_screenshot) {
   Graphics& gpu = *graphics_;
-  Journal& journal = gpu.bridge.device().journal();
+  Journal& journal = detail::journal_of(gpu.bridge.device());
   std::optional<Window>& window = gpu.surface.window;
   if (window) {
     const Journal::Span span(journal, Activity::wait);

@@ -3,30 +3,23 @@
 
 #include "transports/host_copy.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
+
+#include <tandem/core/detail/parallel.hpp>
 
 #include "transports/staging.hpp"
 
 namespace tandem::detail {
 namespace {
 
-// TBB prints a warning if it is asked for more threads than there are processors.
-int copying_threads(unsigned wanted) {
-  const auto processors = static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
-  return static_cast<int>(wanted != 0 ? std::min(wanted, processors) : std::clamp(processors / 2, 1U, 8U));
-}
-
 class HostCopy final : public Transport {
  public:
   HostCopy(ClSide cl, const HostCopyOptions& options)
       : cl_(std::move(cl)),
         piece_limit_(std::max<Bytes>(options.piece, 1)),
-        copiers_(copying_threads(options.threads)) {}
+        copiers_(options.threads != 0 ? options.threads : worker_threads() / 2) {}
 
   Bytes link_bytes(const GlObject& object) const override { return object.bytes; }
   std::unique_ptr<Link> link(const GlObject& object) override {
@@ -113,16 +106,11 @@ class HostCopy final : public Transport {
   void copy_across(std::span<const std::byte> from, std::byte* to) {
     constexpr std::size_t block = 256 * kib;
     const std::size_t blocks = (from.size() + block - 1) / block;
-    if (blocks < 4) {
-      std::memcpy(to, from.data(), from.size());
-      return;
-    }
     const auto copy_block = [&](std::size_t index) {
       const std::size_t offset = index * block;
       std::memcpy(to + offset, from.data() + offset, std::min(block, from.size() - offset));
     };
-    copiers_.execute(
-        [&] { tbb::parallel_for(std::size_t{0}, blocks, copy_block, tbb::simple_partitioner()); });
+    run_in_parallel(blocks, copy_block, blocks < 4 ? 1 : copiers_);
   }
 
   cl_int start_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
@@ -170,7 +158,7 @@ class HostCopy final : public Transport {
 
   ClSide cl_;
   Bytes piece_limit_;
-  tbb::task_arena copiers_;
+  std::size_t copiers_;
   std::array<Lane, 3> lanes_;
   std::size_t first_lane_ = 0;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include <tandem/io/detail/parallel.hpp>
+#include <tandem/core/detail/parallel.hpp>
 
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"

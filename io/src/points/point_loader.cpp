@@ -1,12 +1,12 @@
 #include <tandem/io/detail/point_loader.hpp>
 
-#include <tandem/io/detail/parallel.hpp>
+#include <tandem/core/detail/parallel.hpp>
 
 namespace tandem {
 
 PointLoader::PointLoader(std::shared_ptr<const PointSource> source, const PointSurvey& survey)
-    : source_(std::move(source)), slots_(3 * reading_threads()) {
-  while (workers_.size() < std::min<std::uint64_t>(reading_threads(), source_->piece_count())) {
+    : source_(std::move(source)), slots_(3 * worker_threads()) {
+  while (workers_.size() < std::min<std::uint64_t>(worker_threads(), source_->piece_count())) {
     workers_.emplace_back([this, survey](const std::stop_token& stop) { work(stop, survey); });
   }
 }

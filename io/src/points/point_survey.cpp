@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <tandem/io/detail/parallel.hpp>
+#include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/detail/world_unit.hpp>
 
 #include "common/scalars.hpp"

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include <tandem/io/detail/parallel.hpp>
+#include <tandem/core/detail/parallel.hpp>
 
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"

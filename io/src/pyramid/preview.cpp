@@ -3,7 +3,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include <tandem/io/detail/parallel.hpp>
+#include <tandem/core/detail/parallel.hpp>
 
 namespace tandem {
 namespace io {

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/parallel.hpp>
 #include <tandem/core/detail/paths.hpp>
-#include <tandem/io/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
 #include "common/text.hpp"

@@ -8,7 +8,7 @@
 #include <glm/common.hpp>
 #include <mutex>
 
-#include <tandem/io/detail/parallel.hpp>
+#include <tandem/core/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
 #include "pyramid/block_spans.hpp"
@@ -251,7 +251,7 @@ void VolumePyramid::read(int level, const VoxelBox& box, const TexelCoding& codi
         if (as_floats) return voxels.read_floats(first, extent.x, extent.y, held, coding, slice);
         voxels.read_rows(first, extent.x, extent.y, slice);
       },
-      mib / slice_size + 1);
+      std::min<std::size_t>(worker_threads(), texels.size() / mib + 1));
 }
 
 ValueBounds VolumePyramid::values_in(const VoxelBox& box) const {

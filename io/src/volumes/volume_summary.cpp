@@ -1,7 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include <tandem/io/detail/parallel.hpp>
+#include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/volume_file.hpp>
 
 #include "common/scalars.hpp"

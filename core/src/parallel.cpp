@@ -1,0 +1,51 @@
+#include <tandem/core/detail/parallel.hpp>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <latch>
+#include <mutex>
+#include <thread>
+
+namespace tandem {
+
+std::size_t worker_threads() {
+  static const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
+  return threads;
+}
+
+// oneTBB would do all of this, but Intel's OpenCL runtime does not load beside a TBB older than its own.
+void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task, std::size_t threads) {
+  // It is never destroyed, as the destructor of another static object may still have work for it.
+  static auto* const pool = new boost::asio::thread_pool(worker_threads());
+  struct Loop {
+    explicit Loop(std::size_t tasks) : unfinished(static_cast<std::ptrdiff_t>(tasks)), first_failed(tasks) {}
+    std::atomic<std::size_t> next = 0;
+    std::latch unfinished;
+    std::atomic<std::size_t> first_failed;
+    std::mutex mutex;
+    std::exception_ptr failure;
+  };
+  // A thread that starts late finds no task left, so the caller never waits for a busy pool.
+  const auto loop = std::make_shared<Loop>(count);
+  const auto work = [loop, count, &task] {
+    for (std::size_t i = loop->next++; i < count; i = loop->next++) {
+      try {
+        if (i < loop->first_failed) task(i);
+      } catch (...) {
+        const std::scoped_lock lock(loop->mutex);
+        if (i < loop->first_failed) loop->failure = std::current_exception();
+        loop->first_failed = std::min(i, loop->first_failed.load());
+      }
+      loop->unfinished.count_down();
+    }
+  };
+  for (std::size_t helper = 1; helper < std::min(threads, count); ++helper) boost::asio::post(*pool, work);
+  work();
+  loop->unfinished.wait();
+  if (loop->failure) std::rethrow_exception(loop->failure);
+}
+
+}  // namespace tandem
