@@ -164,6 +164,16 @@ TEST(Lease, ForReadingLosesNoWriteToAnImage) {
   EXPECT_THAT(image.read(), testing::ElementsAre(5, 5));
 }
 
+/// Asks the driver itself. rusticl, for one, drops its compiler's warnings.
+bool logs_a_build(const Device& device, const char* source) {
+  const ClProgram program(clCreateProgramWithSource(device.context(), 1, &source, nullptr, nullptr));
+  EXPECT_EQ(clBuildProgram(program.get(), 1, &device.info().id, "", nullptr, nullptr), CL_SUCCESS);
+  std::size_t bytes = 0;
+  EXPECT_EQ(clGetProgramBuildInfo(program.get(), device.info().id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &bytes),
+            CL_SUCCESS);
+  return bytes > 1;
+}
+
 TEST(Program, ShowsTheCompilersWarningsWithTheirLine) {
   std::vector<std::string> warnings;
   Device device({.log = Logger([&](LogLevel level, std::string_view text) {
@@ -171,15 +181,16 @@ TEST(Program, ShowsTheCompilersWarningsWithTheirLine) {
                  })});
   device.program("basics.cl", {.embedded = compute_kernels()});
   EXPECT_THAT(warnings, testing::IsEmpty());
-  const Program program =
-      device.program_from_text({"helper.cl",
-                                "void bump(global uint* cell) { *cell += 1; }\n"
-                                "kernel void step_all(const global uint* cells) { bump(cells); }\n"});
-  EXPECT_THAT(warnings, testing::ElementsAre(testing::AllOf(testing::HasSubstr("helper.cl:2"),
-                                                            testing::HasSubstr("discards qualifiers"))));
+  const char* const source =
+      "void bump(global uint* cell) { *cell += 1; }\n"
+      "kernel void step_all(const global uint* cells) { bump(cells); }\n";
+  const Program program = device.program_from_text({"helper.cl", source});
   const auto cells = device.buffer<Cell>("cells", 1);
   for (int i = 0; i < 5; ++i) program["step_all"].run(1, cells);
   EXPECT_EQ(cells.read()[0], 5U);
+  if (!logs_a_build(device, source)) GTEST_SKIP() << "this driver keeps no log of a build that succeeds";
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::AllOf(testing::HasSubstr("helper.cl:2"),
+                                                            testing::HasSubstr("discards qualifiers"))));
 }
 
 }  // namespace tandem::test

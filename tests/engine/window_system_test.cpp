@@ -6,6 +6,8 @@
 
 #include <array>
 
+#include <support/test_driver.hpp>
+
 #include "windows.hpp"
 
 namespace tandem::test {
@@ -100,6 +102,17 @@ TEST_F(Windows, TheEmbeddingSamplesSizeIsInPixels) {
                   .environment = {{"SDL_VIDEODRIVER", desktop->is_wayland() ? "wayland" : "x11"}}});
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_EQ(png_size(options.screenshot), glm::ivec2(161, 120));
+}
+
+TEST_F(Windows, AGlxProgramInAWaylandSessionKeepsItsSharing) {
+  if (!desktop->is_wayland()) GTEST_SKIP() << "there is no Wayland session";
+  if (!std::filesystem::exists(sample_path("embed"))) GTEST_SKIP() << "the sample embed is not built";
+  const TestDriver driver({.sharing = {.emulated = true}});
+  const Outcome outcome =
+      run_to_end({.program = sample_path("embed"),
+                  .arguments = {"--size", "160x120", "--frames", "1"},
+                  .environment = {{"SDL_VIDEODRIVER", "x11"}, {"XDG_CACHE_HOME", scratch.path()}}});
+  EXPECT_THAT(outcome.output + outcome.errors, testing::HasSubstr("transport gl-sharing"));
 }
 
 TEST_F(Windows, AMoveAndAClickInOneFrameLandTogether) {

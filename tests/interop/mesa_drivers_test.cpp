@@ -91,6 +91,8 @@ TEST_F(ADriverOverMesaThat, DoesNotSeeThatGlHasClearedATexture) {
 }
 
 TEST_F(ADriverOverMesaThat, MustBeEnabledIsEnabledInTheProbeToo) {
+  if (list_devices().front().platform == "rusticl")
+    GTEST_SKIP() << "the real driver may itself need the variable that this test unsets";
   driver.behaviour().is_rusticl = true;
   const Outcome start = run_beside({"start-bridge", {cache.path()}, {{"RUSTICL_ENABLE", std::nullopt}}});
   EXPECT_THAT(start.output, HasSubstr("gl-sharing: real data")) << start.errors;

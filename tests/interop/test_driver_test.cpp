@@ -35,7 +35,7 @@ TEST(TestDriver, DescribesTheDeviceAsItIsTold) {
   EXPECT_FALSE(cl.info.shares_host_memory);
   EXPECT_EQ(cl.info.memory, 8 * mib);
   EXPECT_FALSE(cl.info.has_extension("cl_khr_byte_addressable_store"));
-  EXPECT_TRUE(cl.info.has_extension("cl_khr_fp64"));
+  EXPECT_TRUE(cl.info.has_extension("cl_khr_global_int32_base_atomics"));
   EXPECT_FALSE(cl.buffer(mib + 1));
 }
 
