@@ -10,7 +10,7 @@ build_packages=(
   zlib1g-dev libpng-dev libtiff-dev libnifti2-dev libxxhash-dev libpugixml-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libclblast-dev xvfb xdotool ffmpeg git
-  mesa-vulkan-drivers dpkg-dev file make locales)
+  mesa-vulkan-drivers dpkg-dev file make mount locales)
 
 minimum_systems='Tandem needs Debian 12, Ubuntu 24.04, or a later release.'
 os_release=/etc/os-release
