@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_package(PNG REQUIRED)
 include(GoogleTest)
 
+set(TANDEM_TEST_TIMEOUT 300 CACHE STRING "The seconds after which a test counts as hung")
+
 # Tests spend their time in the drivers, so optimising them would only slow the build.
 add_compile_options(-O0)
 
@@ -16,7 +18,7 @@ function(tandem_add_test name)
   target_link_libraries(test-${name} PRIVATE tandem_test_support)
   gtest_discover_tests(test-${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 300
+    PROPERTIES TIMEOUT ${TANDEM_TEST_TIMEOUT}
       ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
       ENVIRONMENT_MODIFICATION "XDG_CONFIG_HOME=set:${PROJECT_BINARY_DIR}/test-config")
 endfunction()

@@ -185,11 +185,12 @@ TEST(Program, ShowsTheCompilersWarningsWithTheirLine) {
       "void bump(global uint* cell) { *cell += 1; }\n"
       "kernel void step_all(const global uint* cells) { bump(cells); }\n";
   const Program program = device.program_from_text({"helper.cl", source});
+  const std::vector<std::string> of_build = warnings;
   const auto cells = device.buffer<Cell>("cells", 1);
   for (int i = 0; i < 5; ++i) program["step_all"].run(1, cells);
   EXPECT_EQ(cells.read()[0], 5U);
   if (!logs_a_build(device, source)) GTEST_SKIP() << "this driver keeps no log of a build that succeeds";
-  EXPECT_THAT(warnings, testing::ElementsAre(testing::AllOf(testing::HasSubstr("helper.cl:2"),
+  EXPECT_THAT(of_build, testing::ElementsAre(testing::AllOf(testing::HasSubstr("helper.cl:2"),
                                                             testing::HasSubstr("discards qualifiers"))));
 }
 

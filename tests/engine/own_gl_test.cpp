@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <random>
+
 #include <support/studio.hpp>
 
 namespace tandem::test {
@@ -56,8 +58,10 @@ TEST_F(OwnGl, CommentsChooseNoStageAndIncludeNothing) {
 }
 
 TEST_F(OwnGl, TheCompilersWarningsAreShownWithTheirLine) {
-  const std::filesystem::path file =
-      scratch.write("own.glsl", "// one\n#extension GL_no_such_thing : warn\nvoid main() {}\n");
+  // Mesa does not compile, and so does not warn of, a text that its cache knows.
+  const std::filesystem::path file = scratch.write(
+      "own.glsl", "// one\n#extension GL_no_such_thing : warn\nvoid main() {}\nconst uint fresh = " +
+                      std::to_string(std::random_device{}()) + "u;\n");
   App app(options);
   app.shader(file);
   EXPECT_THAT(warnings, testing::Contains(testing::AllOf(testing::HasSubstr("own.glsl:2:"),

@@ -36,6 +36,17 @@ std::int64_t growth(std::span<const Footprint> rounds, Measure measure) {
          value(std::ranges::max(rounds.first(rounds.size() / 2).last(quarter), {}, value));
 }
 
+// Mesa adds writers to its shader cache, up to four, whenever the disk is slow. They are left out.
+std::uint64_t count_threads() {
+  std::uint64_t count = 0;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string name;
+    std::getline(std::ifstream(task.path() / "comm"), name);
+    if (name.find(":disk$") == std::string::npos) ++count;
+  }
+  return count;
+}
+
 }  // namespace
 
 Footprint Footprint::measure(const tandem::Device& device) {
@@ -44,7 +55,7 @@ Footprint Footprint::measure(const tandem::Device& device) {
           .ledger = memory.used() + memory.other_card + memory.host + memory.disk,
           .ledger_rows = device.buffers().size(),
           .descriptors = count_entries("/proc/self/fd"),
-          .threads = count_entries("/proc/self/task"),
+          .threads = count_threads(),
           .card_free = tandem::gl::free_memory()};
 }
 

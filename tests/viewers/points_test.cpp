@@ -130,6 +130,8 @@ TEST_F(KernelPoints, ALargerFramebufferAloneCausesEvictions) {
 TEST_F(KernelPoints, TwoPassesOf32BitsGiveTheSamePixelsAsOneOf64) {
   const std::filesystem::path path = scratch.write("ground.las", las_file(ground(100'000)));
   TestDriver driver;
+  if (!choose_device(list_devices()).has_extension("cl_khr_int64_extended_atomics"))
+    GTEST_SKIP() << "this device has no 64-bit atomics, so every other test takes the two passes";
   const auto pictures = [&] {
     return std::array{shoot_cloud(path), shoot_many_dots(), shoot_cloud(path, [](Cloud view) {
                         view.point_size = 5;
