@@ -38,7 +38,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # The libraries are static, so a program that links them needs the development files of what they use.
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
-    libboost-filesystem-dev libegl-dev libfmt-dev libglfw3-dev libglm-dev libicu-dev libimgui-dev libopengl-dev
+    libboost-filesystem-dev libegl-dev libfmt-dev libglfw3-dev libglm-dev libimgui-dev libopengl-dev
     libpng-dev libpugixml-dev libstb-dev libtiff-dev libxxhash-dev ocl-icd-opencl-dev pkg-config zlib1g-dev)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libvulkan1")

@@ -6,7 +6,7 @@ build_packages=(
   ocl-icd-opencl-dev libgl-dev libopengl-dev libegl-dev libglfw3-dev libvulkan-dev libsdl2-dev
   libgl1-mesa-dri libegl-mesa0 libglx-mesa0
   libglm-dev libimgui-dev libstb-dev fonts-dejavu-core
-  libboost-filesystem-dev libfmt-dev libicu-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev
+  libboost-filesystem-dev libfmt-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev
   zlib1g-dev libpng-dev libtiff-dev libnifti2-dev libxxhash-dev libpugixml-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libclblast-dev xvfb xdotool ffmpeg git

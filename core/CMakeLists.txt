@@ -1,5 +1,4 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
-find_package(ICU REQUIRED COMPONENTS uc)
 tandem_add_module(core
   src/bytes.cpp
   src/child_process_linux.cpp
@@ -14,6 +13,6 @@ tandem_add_module(core
   src/parallel.cpp
   src/paths_linux.cpp
   src/replacement_linux.cpp)
-target_link_libraries(tandem_core PRIVATE Boost::filesystem ICU::uc Threads::Threads)
+target_link_libraries(tandem_core PRIVATE Boost::filesystem Threads::Threads)
 # It runs seldom, and Boost.Process is slow to optimise.
 set_source_files_properties(src/child_process_linux.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

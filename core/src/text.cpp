@@ -1,65 +1,64 @@
 #include <tandem/core/detail/text.hpp>
 
-#include <unicode/ucnv.h>
-#include <unicode/ustring.h>
-#include <unicode/utf8.h>
+#include <boost/endian/conversion.hpp>
+#include <boost/locale/utf.hpp>
 
 #include <algorithm>
-#include <new>
-
-#include <tandem/core/bytes.hpp>
-#include <tandem/core/error.hpp>
+#include <cstring>
+#include <iterator>
 
 namespace tandem {
 namespace {
+
+using namespace std::string_view_literals;
+using Utf8 = boost::locale::utf::utf_traits<char>;
+
 constexpr std::string_view white_space = " \t\r\n\f\v";
 
-struct Encoding {
-  const char* name = nullptr;
-  std::int32_t mark_size = 0;
-};
-
-Encoding marked_encoding(std::string_view bytes) {
-  const std::string start(bytes.substr(0, 5));
-  Encoding encoding;
-  UErrorCode status = U_ZERO_ERROR;
-  encoding.name = ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()),
-                                              &encoding.mark_size, &status);
-  return encoding;
+/// `bytes` start with their mark. Each code unit that is not valid becomes one replacement character.
+template <class Unit>
+std::string to_utf8(std::string_view bytes) {
+  std::vector<Unit> units(bytes.size() / sizeof(Unit));
+  std::memcpy(units.data(), bytes.data(), units.size() * sizeof(Unit));
+  if (units.front() != 0xFEFF)
+    std::ranges::for_each(units, [](Unit& unit) { boost::endian::endian_reverse_inplace(unit); });
+  std::string text;
+  for (auto at = units.begin() + 1; at != units.end();) {
+    auto next = at;
+    const auto character = boost::locale::utf::utf_traits<Unit>::decode(next, units.end());
+    const bool is_valid = boost::locale::utf::is_valid_codepoint(character);
+    Utf8::encode(is_valid ? character : 0xFFFD, std::back_inserter(text));
+    at = is_valid ? next : at + 1;
+  }
+  return text;
 }
 
 }  // namespace
 
 std::string_view byte_order_mark(std::string_view bytes) {
-  return bytes.substr(0, marked_encoding(bytes).mark_size);
+  for (const std::string_view mark :
+       {"\xFF\xFE\0\0"sv, "\0\0\xFE\xFF"sv, "\xEF\xBB\xBF"sv, "\xFF\xFE"sv, "\xFE\xFF"sv}) {
+    if (bytes.starts_with(mark)) return mark;
+  }
+  return {};
 }
 
 std::string decode_text(std::string_view bytes) {
-  const Encoding encoding = marked_encoding(bytes);
-  if (encoding.name == nullptr) return std::string(bytes);
-  bytes.remove_prefix(encoding.mark_size);
-  if (bytes.size() > 512 * mib) {
-    throw Error(ErrorCode::file_format, {},
-                "the limit for text with a byte order mark is 512 MiB. Save it as UTF-8 without one.");
-  }
-  // At worst each byte is invalid, and becomes a replacement character of three bytes.
-  std::string text(3 * bytes.size(), '\0');
-  UErrorCode status = U_ZERO_ERROR;
-  text.resize(ucnv_convert("UTF-8", encoding.name, text.data(), static_cast<std::int32_t>(text.size()),
-                           bytes.data(), static_cast<std::int32_t>(bytes.size()), &status));
-  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
-  return text;
+  const std::size_t mark = byte_order_mark(bytes).size();
+  if (mark == 2) return to_utf8<std::uint16_t>(bytes);
+  return mark == 4 ? to_utf8<std::uint32_t>(bytes) : std::string(bytes.substr(mark));
 }
 
 bool is_utf8(std::string_view text) {
-  UErrorCode status = U_ZERO_ERROR;
-  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
-  return status != U_INVALID_CHAR_FOUND;
+  for (const auto* at = text.begin(); at != text.end();) {
+    if (!boost::locale::utf::is_valid_codepoint(Utf8::decode(at, text.end()))) return false;
+  }
+  return true;
 }
 
 std::size_t character_start(std::string_view text, std::size_t position) {
   if (position >= text.size()) return text.size();
-  for (int back = 0; back < 3 && position > 0 && U8_IS_TRAIL(text[position]); ++back) --position;
+  for (int back = 0; back < 3 && position > 0 && Utf8::is_trail(text[position]); ++back) --position;
   return position;
 }
 

@@ -15,6 +15,8 @@ TEST(Files, TextReadsTheSameHoweverItWasSaved) {
   using namespace std::string_literals;
   EXPECT_EQ(read_text_file(scratch.write("b", "\xFF\xFE\x16\x04\r\0\n\0\x3D\xD8\x00\xDE"s)), "Ж\n😀");
   EXPECT_EQ(read_text_file(scratch.write("c", "\xFE\xFF\x04\x16\0\r\0\n\xD8\x3D\xDE\x00"s)), "Ж\n😀");
+  EXPECT_EQ(read_text_file(scratch.write("c", "\0\0\xFE\xFF\0\x01\xF6\0"s)), "😀");
+  EXPECT_EQ(read_text_file(scratch.write("c", "\xFF\xFE\x3D\xD8x\0\x3D\xD8"s)), "\uFFFDx\uFFFD");
   EXPECT_EQ(read_text_file(scratch.write("d", "\xB5m")), "\xB5m");
   EXPECT_EQ(read_text_file(scratch.write("e", "\xFF\xFE")), "");
 }

@@ -50,10 +50,11 @@ class ArrowsDrawing : public PaintedDrawing {
 std::shared_ptr<engine::Drawing> make_drawing(const Arrows& view) {
   engine::PaintedDrawing::Inputs inputs{.view = "Arrows",
                                         .positions = view.positions,
-                                        .paint = view.color,
                                         .extra = {view.vectors},
                                         .count = view.count,
                                         .instance_vertices = engine::arrow_vertices};
+  // In the list above, GCC 12 would warn that a failed copy leaves it uninitialised.
+  inputs.paint = view.color;
   engine::check_finite(glm::dvec3(view.scale), "Arrows::scale");
   engine::check_size(view.thickness, "Arrows::thickness");
   engine::check_elements(view.vectors, "Arrows::vectors", 2, 4);

@@ -12,7 +12,7 @@ namespace tandem {
 std::string_view byte_order_mark(std::string_view bytes);
 
 /// A file's bytes as UTF-8 without a byte order mark. The mark tells the encoding, and bytes without one stay
-/// as they are. Throws `file_format` for more than 512 MiB after a mark.
+/// as they are.
 std::string decode_text(std::string_view bytes);
 
 bool is_utf8(std::string_view text);
