@@ -95,15 +95,25 @@ void write_file(const std::filesystem::path& path, std::string_view contents) {
 
 void check_writable(const std::filesystem::path& path) { const PendingFile trial(path); }
 
-PendingFile::PendingFile(const std::filesystem::path& path) : path_(path), target_(final_target(path)) {
-  if (is_written_in_place(path)) return;
+PendingFile::PendingFile(const std::filesystem::path& path)
+    : path_(path), target_(final_target(path)), is_in_place_(is_written_in_place(path)) {
+  if (is_in_place_) return;
   if (!target_.has_filename()) throw file_error("write", path, EISDIR);
   require_replaceable(path);
+  // Only creating a file proves that the folder takes one. A kill must not find it there before it is needed.
+  temporary_path();
+  temporary_.reset();
+}
+
+const std::filesystem::path& PendingFile::temporary_path() {
+  if (is_in_place_) return path_;
+  if (temporary_) return temporary_->path();
   occupy_closed_streams();
   std::error_code failure;
-  temporary_.emplace(target_.parent_path(), TemporaryFile::as_any_new_file, failure);
-  if (failure) throw file_error("write", path, failure.value());
-  copy_access(target_, temporary_path());
+  TemporaryFile file(target_.parent_path(), TemporaryFile::as_any_new_file, failure);
+  if (failure) throw file_error("write", path_, failure.value());
+  copy_access(target_, file.path());
+  return temporary_.emplace(std::move(file)).path();
 }
 
 void PendingFile::append(std::string_view contents) {
@@ -115,15 +125,16 @@ void PendingFile::append(std::string_view contents) {
 }
 
 void PendingFile::commit() {
-  if (temporary_) move_over(temporary_path(), target_);
+  if (!is_in_place_) move_over(temporary_path(), target_);
 }
 
 std::filesystem::path PendingFile::set_aside() {
-  if (!temporary_) return path_;
+  if (is_in_place_) return path_;
+  const std::filesystem::path& written = temporary_path();
   for (int attempt = 1;; ++attempt) {
     std::filesystem::path name = partial_stem(target_, attempt) += target_.extension();
     // Creating it first claims the name, on file systems without hard links too.
-    if (create_new(name.c_str()) && std::rename(temporary_path().c_str(), name.c_str()) == 0) return name;
+    if (create_new(name.c_str()) && std::rename(written.c_str(), name.c_str()) == 0) return name;
     if (errno != EEXIST) throw file_error("write", name, errno);
   }
 }

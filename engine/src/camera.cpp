@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/geometric.hpp>
@@ -53,8 +54,8 @@ void Camera::fit(const Bounds& bounds, float aspect) {
   for (int corner = 0; corner < 8; ++corner) {
     const glm::dvec3 sign((corner & 1) != 0 ? 1 : -1, (corner & 2) != 0 ? 1 : -1, (corner & 4) != 0 ? 1 : -1);
     const glm::dvec3 point = to_eye * (sign * half);
-    const double depth = mode == CameraMode::flat ? 0.0 : point.z;
-    least = std::max({least, depth + std::abs(point.x) / slope.x, depth + std::abs(point.y) / slope.y});
+    const double nearer = mode == CameraMode::flat ? 0.0 : point.z;
+    least = std::max({least, nearer + std::abs(point.x) / slope.x, nearer + std::abs(point.y) / slope.y});
   }
   if (mode != CameraMode::flat) least /= fill;
   if (least == 0.0) least = 1.0;
@@ -67,6 +68,7 @@ void Camera::fit(const Bounds& bounds, float aspect) {
   }
   target = bounds.min + half;
   distance = static_cast<float>(least);
+  depth = static_cast<float>(std::min(2.0 * half.z, double{std::numeric_limits<float>::max()}));
 }
 
 // In doubles, since the product of the planes' distances may be too large or too small for a float.
@@ -81,7 +83,7 @@ Projection::Projection(const Camera& camera, glm::ivec2 size_in_pixels)
   const double aspect = static_cast<double>(size.x) / size.y;
   const glm::dvec2 half = glm::dvec2(aspect, 1.0) * (half_height_per_distance(camera) * distance);
   const glm::dvec2 front = half * front_share;
-  const double reach = distance * flat_depth_multiple;
+  const double reach = std::max(distance * flat_depth_multiple, double{camera.depth});
   const glm::dmat4 to_clip =
       perspective ? glm::frustum(-front.x, front.x, -front.y, front.y, distance * front_share,
                                  distance * back_multiple)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <optional>
 #include <span>
@@ -128,8 +129,11 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_secon
                             frames_per_second));
   }
   state_->path = path;
-  state_->frames_per_second = frames_per_second;
   const std::string extension = to_lower(path.extension().string());
+  // A GIF counts in hundredths of a second, and browsers hold a frame of fewer than two for ten.
+  constexpr int fastest_gif = 50;
+  state_->frames_per_second =
+      extension == ".gif" ? std::min(frames_per_second, fastest_gif) : frames_per_second;
   if (extension == ".png") {
     state_->sequence.emplace(path);
     return;

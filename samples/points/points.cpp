@@ -39,7 +39,7 @@ std::shared_ptr<const tandem::PointSource> open_source(tandem::App& app) {
 std::string describe_point(const tandem::PointRecord& point, const tandem::PointSourceInfo& info) {
   std::string text =
       fmt::format("x {:.13g}   y {:.13g}   z {:.13g}", point.position.x, point.position.y, point.position.z);
-  if (info.has_intensity) text += fmt::format("   intensity {:g}", point.intensity);
+  if (info.has_intensity) text += fmt::format("   intensity {:.13g}", point.intensity);
   if (info.has_classification) text += "   " + tandem::classification_name(point.classification);
   return text;
 }

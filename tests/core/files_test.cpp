@@ -34,7 +34,8 @@ TEST(Files, AnUncommittedFileLeavesTheOldOneAndNothingElse) {
   const Scratch scratch;
   const auto path = scratch.write("picture.png", "old");
   {
-    const PendingFile pending(path);
+    PendingFile pending(path);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
     std::ofstream(pending.temporary_path()) << "new";
     EXPECT_EQ(read_file(pending.temporary_path()), "new");
   }

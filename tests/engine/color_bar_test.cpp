@@ -74,6 +74,23 @@ TEST_F(ColorBars, EachEndIsMarkedOnlyIfValuesLieBeyondIt) {
   EXPECT_GT(count_of(bare({0.3, 0}, ValueRange{0, 900}), 0), count_of(plain, 0) + 30) << "a reversed range";
 }
 
+TEST_F(ColorBars, NoPlotCoversOne) {
+  for (const Area area : {Area{0, 0, 1, 1}, Area{0.5f, 0.3f, 0.5f, 0.7f}}) {
+    const auto with_plots = [&](int count) {
+      return shoot_frames([&](App&, Frame& frame) {
+        Viewport part = frame.viewport({.name = "part", .area = area});
+        engine::Internals::add(
+            part, make_drawing(BareBar({.label = "T", .range = {0, 1}, .extent = ValueRange{-900, 1}})));
+        for (int i = 0; i < count; ++i) frame.plot("drag", 1.0);
+      });
+    };
+    const Picture alone = with_plots(0);
+    const Picture beside = with_plots(1);
+    EXPECT_FALSE(same_pixels(beside, alone));
+    EXPECT_EQ(count_lit(beside, {320, 0}, {80, 300}), count_lit(alone, {320, 0}, {80, 300}));
+  }
+}
+
 TEST_F(ColorBars, EveryViewMarksValuesBeyondTheRangeThatItWasGiven) {
   const ValueRange range{0, 30};
   const Picture expected = bare(range, ValueRange{-7, 900});

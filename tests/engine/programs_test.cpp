@@ -246,7 +246,8 @@ TEST_F(Programs, AKernelInTheWorkingDirectoryDoesNotReplaceTheSamples) {
 TEST_F(Programs, AKilledRunLeavesTheOldFilesAloneAndTheNextOneWorks) {
   if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
   scratch.write("a.mp4", "an earlier take");
-  ChildProcess child(hello({"--frames", "1000000", "--record", "a.mp4", "--trace", "t.json"}));
+  ChildProcess child(hello({"--frames", "1000000", "--record", "a.mp4", "--trace", "t.json", "--screenshot",
+                            "a.png", "--report", "a.json"}));
   ASSERT_TRUE(eventually([&] { return is_drawing(child); }));
   kill(child.id(), SIGKILL);
   EXPECT_EQ(finish(child).status, -SIGKILL);

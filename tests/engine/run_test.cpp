@@ -75,6 +75,22 @@ TEST_F(Runs, APictureOfNoFrameIsAFailure) {
   EXPECT_THAT(files(), testing::ElementsAre("a.json"));
 }
 
+TEST_F(Runs, ARunThatNeverDrawsReplacesNoPicture) {
+  ASSERT_EQ(run_with({"--screenshot=a.png"}, painting(green)).status, 0);
+  const Body never_draws = [](App& app) {
+    while (app.next_frame() != nullptr) continue;
+  };
+  for (const std::string flag : {"--screenshot=a.png", "--record=b.png"}) {
+    const Outcome outcome = run_with({"--frames=2", flag}, never_draws);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.errors, testing::HasSubstr("no frame drew anything"));
+  }
+  EXPECT_THAT(paint_in("a.png"), Shows(green));
+  EXPECT_FALSE(std::filesystem::exists("b-00000.png"));
+  EXPECT_EQ(run_with({}, never_draws).status, 0);
+  EXPECT_EQ(run_with({"--overlay", "--screenshot=a.png"}, never_draws).status, 0);
+}
+
 TEST_F(Runs, AReportHoldsNoContentsOfAFile) {
   const auto expect_private = [&](std::vector<std::string> flags, const std::string& place,
                                   const Body& body) {

@@ -194,4 +194,16 @@ TEST_F(SceneSpace, ASceneThatNoCameraCanFrameIsAnError) {
   }
 }
 
+TEST_F(Studio, AFlatCameraSeesTheWholeDepthOfWhatItFrames) {
+  for (const PointStyle style : {PointStyle::spheres, PointStyle::dots}) {
+    const Picture picture = shoot([&](App& app) {
+      app.camera().mode = CameraMode::flat;
+      const auto positions = shared<glm::vec3>(app, {{-1, 0, -5000}, {0, 0, 0}, {1, 0, 5000}});
+      for (Frame& frame : app.frames())
+        frame.draw(Points{.positions = positions, .radius = 0.1f, .color = red, .style = style});
+    });
+    for (const int x : {0, 67, 134}) EXPECT_GT(count_lit(picture, {x, 0}, {66, 100}), 100) << x;
+  }
+}
+
 }  // namespace tandem::test

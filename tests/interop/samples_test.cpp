@@ -61,6 +61,21 @@ TEST_F(SharingSamples, EmbedDrawsTheSameBySharingAndByCopies) {
   EXPECT_THAT(cramped.errors, HasSubstr("'render target'"));
 }
 
+TEST_F(SharingSamples, EmbedReplacesOnlyAWritablePngAndKeepsItsModeAndLinks) {
+  namespace fs = std::filesystem;
+  fs::create_symlink("real.png", cache / "shot.png");
+  screenshot("embed", {});
+  fs::permissions(cache / "real.png", fs::perms{0600});
+  screenshot("embed", {});
+  EXPECT_TRUE(fs::is_symlink(cache / "shot.png"));
+  EXPECT_EQ(fs::status(cache / "real.png").permissions(), fs::perms{0600});
+
+  fs::permissions(cache / "real.png", fs::perms{0444});
+  for (const fs::path& file : {cache / "shot.png", cache.write("notes.png", "my notes")})
+    EXPECT_EQ(run_to_end(sample("embed", {"--headless", "--screenshot", file})).status, 2) << file;
+  EXPECT_EQ(read_file(cache / "notes.png"), "my notes");
+}
+
 TEST_F(SharingSamples, EmbedSwitchesTransportAndResizesInItsWindow) {
   if (!find_program("Xvfb") || !find_program("xdotool")) GTEST_SKIP() << "Xvfb or xdotool is not installed";
   const VirtualDisplay display;

@@ -123,6 +123,20 @@ TEST_F(Video, ALongGifTakesNoMoreMemoryThanAShortOne) {
   EXPECT_LT(peak_kib_after(110) - short_peak, 25 * 1024) << "a hundred of these pictures take 100 MiB";
 }
 
+TEST_F(Video, AGifKeepsEveryFrameAndNoneIsTooShortForABrowser) {
+  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
+  for (const auto& [rate, hundredths] : {std::pair{60, "2\n2\n2\n2\n"}, {25, "4\n4\n4\n4\n"}}) {
+    VideoWriter video(scratch / "a.gif", rate);
+    for (int i = 0; i < 4; ++i) video.add({16, 16, std::vector<Pixel>(256)});
+    video.finish();
+    EXPECT_EQ(run_to_end({.program = "ffprobe",
+                          .arguments = {"-v", "error", "-show_entries", "packet=duration", "-of", "csv=p=0",
+                                        scratch / "a.gif"}})
+                  .output,
+              hundredths);
+  }
+}
+
 TEST_F(Video, NeedsAFrameRate) {
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"a.png", "0 frames"},
                          [&] { const VideoWriter video(scratch / "a.png", 0); }));

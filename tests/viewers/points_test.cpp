@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 #include <random>
 #include <support/data_files.hpp>
 #include <support/studio.hpp>
@@ -201,6 +202,46 @@ TEST_F(KernelPoints, ACloudIsColouredAsAskedAndPicksTheFilesOwnCoordinates) {
   EXPECT_DOUBLE_EQ(picked->position.x, 500008.01);
   EXPECT_DOUBLE_EQ(picked->position.y, 5000003.03);
   EXPECT_EQ(classification_name(picked->classification), "building");
+}
+
+TEST_F(KernelPoints, DegreesDepthsAndLargeIntensitiesDrawAsTheirPlainEquals) {
+  const auto picture_of = [&](std::string text, CloudColor color, const auto& row) {
+    for (const LasPoint& point : ground(3000))
+      text += row(glm::dvec3(std::bit_cast<glm::ivec3>(point.centimetres)));
+    const PointCloud cloud(open_points(scratch.write("cloud.csv", text)));
+    options.size = {600, 200};
+    Picture picture = shoot([&](App& app) {
+      app.camera().up = UpAxis::z;
+      for (Frame& frame : app.frames()) frame.draw(Cloud{.points = cloud, .color = color, .eye_dome = 0});
+    });
+    // The bars have other numbers.
+    for (int y = 0; y < picture.height; ++y)
+      std::fill_n(picture.pixels.begin() + y * 600 + 420, 180, Pixel{});
+    return picture;
+  };
+  const auto differences = [](const Picture& a, const Picture& b) {
+    return std::transform_reduce(a.pixels.begin(), a.pixels.end(), b.pixels.begin(), 0, std::plus{},
+                                 [](Pixel p, Pixel q) { return std::abs(p.g - q.g) > 8 ? 1 : 0; });
+  };
+  const auto plain = [](glm::dvec3 p) { return fmt::format("{},{},{},{}\n", p.x, p.y, p.z, p.x); };
+  const Picture heights = picture_of("x,y,z,value\n", CloudColor::height, plain);
+  ASSERT_GT(count_lit(heights, {0, 0}, {420, 200}), 5000);
+  const auto in_degrees = [](glm::dvec3 p) {
+    return fmt::format("{},{},{}\n", 60 + p.y / 111'195, 11 + p.x / 55'597.5, p.z / 0.3048);
+  };
+  EXPECT_LT(differences(picture_of("lat,lon,alt_ft\n", CloudColor::height, in_degrees), heights), 300);
+  for (const double sign : {1.0, -1.0}) {
+    const auto as_depth = [&](glm::dvec3 p) {
+      return fmt::format("{},{},{}\n", p.x, p.y, sign * (500 - p.z));
+    };
+    EXPECT_LT(differences(picture_of("x,y,depth\n", CloudColor::height, as_depth), heights), 300) << sign;
+  }
+  const auto pressures = [](glm::dvec3 p) {
+    return fmt::format("{},{},{},{}\n", p.x, p.y, p.z, 101325 + p.x * 1e-6);
+  };
+  EXPECT_LT(differences(picture_of("x,y,z,value\n", CloudColor::intensity, pressures),
+                        picture_of("x,y,z,value\n", CloudColor::intensity, plain)),
+            300);
 }
 
 TEST_F(KernelPoints, EyeDomeLightingDarkensWhatLiesBehindAnEdge) {

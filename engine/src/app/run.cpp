@@ -80,7 +80,9 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
     }
     report = command_line.options.report;
     command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
-    body(app.emplace(std::move(command_line.options)));
+    // Whoever typed the flags need not know what the program draws.
+    engine::Internals::session(app.emplace(std::move(command_line.options))).refuse_blank_pictures();
+    body(*app);
     require_printed();
     app->close();
   });

@@ -270,13 +270,15 @@ void Session::describe_frame() {
   const FrameSetup& setup = gpu.renderer.setup();
   const bool shows_overlay = overlay_.visible && (!setup.exact || options_.overlay);
   const float covered = shows_overlay ? Overlay::width(setup.scale) : 0.0f;
+  std::vector<PixelRect> bars;
   for (const ViewportState* viewport : gpu.viewports.in_order()) {
     Canvas canvas(Interface::annotations(), viewport->rect, setup.background, setup.scale, covered);
     gpu.renderer.annotate(*viewport, canvas);
+    bars.insert(bars.end(), canvas.bar_panels().begin(), canvas.bar_panels().end());
   }
   {
     Canvas canvas(Interface::annotations(), {.size = setup.size}, setup.background, setup.scale, covered);
-    plots_.draw(canvas);
+    plots_.draw(canvas, bars);
   }
 
   parameters_.settle();
@@ -354,6 +356,14 @@ void Session::leave_loop(bool is_whole) noexcept {
   frame_.reset();
 }
 
+void Session::require_content() const {
+  const std::string path = (options_.screenshot.empty() ? options_.record : options_.screenshot).string();
+  const bool is_blank = playback_.frame != 0 && !has_shown_content_ && plots_.is_empty() && !options_.overlay;
+  if (path.empty() || !is_blank || loop_threw_ || is_stopped_from_outside()) return;
+  throw Error(ErrorCode::invalid_argument, path,
+              fmt::format("'{}' is not written: no frame drew anything.", path));
+}
+
 void Session::close(const std::optional<std::string>& failure) {
   if (closed_) return;
   Ending ending{.failure = failure ? std::optional(redact(*failure)) : std::nullopt};
@@ -362,6 +372,7 @@ void Session::close(const std::optional<std::string>& failure) {
   try {
     if (!failure && deferred_error_) std::rethrow_exception(deferred_error_);
     if (!failure && playback_.frame == 0 && graphics_) parameters_.check_assignments(log());
+    if (!failure && refuses_blank_) require_content();
   } catch (...) {
     error = std::current_exception();
     ending.failure = describe_failure(error).redacted;

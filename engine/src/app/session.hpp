@@ -43,6 +43,8 @@ class Session {
   void close(const std::optional<std::string>& failure);
   /// Makes `next_frame` throw RehearsalEnded.
   void rehearse() { rehearsing_ = true; }
+  /// Makes `close` fail if a picture was asked for and no frame has put anything into it.
+  void refuse_blank_pictures() { refuses_blank_ = true; }
 
   std::optional<Pick> pick(ViewportState& viewport, glm::vec2 pixel);
 
@@ -73,6 +75,7 @@ class Session {
   void describe_frame();
   void present(bool is_screenshot);
   void save_settings();
+  void require_content() const;
 
   AppOptions options_;
   Overlay overlay_;
@@ -97,6 +100,7 @@ class Session {
   bool lost_display_ = false;
   bool closed_ = false;
   bool rehearsing_ = false;
+  bool refuses_blank_ = false;
 };
 
 }  // namespace tandem::engine

@@ -137,8 +137,10 @@ float Canvas::draw_color_bar(const ColorBar& bar, float right) {
   const glm::vec2 top = glm::round(glm::vec2(right - padding - inner_width,
                                              title_top + 1.8f * font + (above.empty() ? 0.0f : mark_height)));
 
-  panel({top.x - padding, title_top - padding},
-        {right, top.y + height + font / 2.0f + padding + (below.empty() ? 0.0f : mark_height)});
+  const glm::vec2 least(top.x - padding, title_top - padding);
+  const glm::vec2 most(right, top.y + height + font / 2.0f + padding + (below.empty() ? 0.0f : mark_height));
+  panel(least, most);
+  bar_panels_.push_back({corner_ + least, most - least});
   text(bar.label, {top.x, title_top}, {0.0f, 0.0f}, ink());
   const int bands = bar.colors.empty() ? 40 : static_cast<int>(bar.colors.size()) - 1;
   const auto color_at = [&](int band) {

@@ -45,6 +45,8 @@ class Canvas {
   void color_bar(const ColorBar& bar);
   /// Draws those that were added, side by side at the right edge.
   void draw_color_bars();
+  /// What they have covered of the whole picture.
+  const std::vector<PixelRect>& bar_panels() const { return bar_panels_; }
   /// Adds a line to those in the top left corner.
   void corner_text(const LegendEntry& entry);
 
@@ -77,6 +79,7 @@ class Canvas {
   float left_;
   float text_top_;
   std::vector<ColorBar> bars_;
+  std::vector<PixelRect> bar_panels_;
 };
 
 /// Pale on a dark background, and dark on a pale one.

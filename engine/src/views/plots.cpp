@@ -8,6 +8,7 @@
 #include <limits>
 
 #include <glm/common.hpp>
+#include <glm/vector_relational.hpp>
 
 #include <tandem/core/error.hpp>
 
@@ -50,15 +51,23 @@ void Plots::add(std::string_view name, std::uint64_t frame, double time, double 
   moment.high = std::max(moment.high, value);
 }
 
-void Plots::draw(Canvas& canvas) const {
+void Plots::draw(Canvas& canvas, std::span<const PixelRect> bars) const {
   constexpr std::array<std::uint32_t, 4> colors{0xF2A33C, 0x4FA8E8, 0x4CC38A, 0xD879C8};
   const glm::vec2 size =
       glm::min(glm::vec2(270.0f, 140.0f) * canvas.scale(), canvas.size() * glm::vec2(0.5f, 0.4f));
   const float gap = 14.0f * canvas.scale();
   glm::vec2 corner = canvas.size() - gap;
-  for (std::size_t i = 0; i < series_.size() && corner.x > 0.0f; ++i) {
-    draw_series(series_[i], canvas, corner - size, corner, Color::hex(colors.at(i % colors.size())));
-    // The upper half of the right side belongs to colour bars.
+  const auto is_in_the_way = [&](const PixelRect& bar) {
+    return glm::all(glm::lessThan(glm::vec2(bar.corner), corner)) &&
+           glm::all(glm::greaterThan(glm::vec2(bar.corner + bar.size), corner - size));
+  };
+  for (std::size_t i = 0; i < series_.size(); ++i) {
+    for (auto bar = bars.begin(); (bar = std::ranges::find_if(bars, is_in_the_way)) != bars.end();)
+      corner.x = static_cast<float>(bar->corner.x) - gap / 2.0f;
+    if (corner.x <= 0.0f) return;
+    // One that the picture's left edge would cut is narrower instead.
+    const glm::vec2 start(std::max(corner.x - size.x, 0.0f), corner.y - size.y);
+    draw_series(series_[i], canvas, start, corner, Color::hex(colors.at(i % colors.size())));
     corner.y -= size.y + gap / 2.0f;
     if (corner.y - size.y < canvas.size().y / 2.0f)
       corner = {corner.x - size.x - gap / 2.0f, canvas.size().y - gap};

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +21,8 @@ class Plots {
   /// Forgets the names that the 1,200 frames before this one have not plotted.
   void forget_unused(std::uint64_t frame);
   bool is_empty() const { return series_.empty(); }
-  /// Stacks them upward from the bottom right corner.
-  void draw(Canvas& canvas) const;
+  /// Stacks them upward from the bottom right corner, and to the left of any of the `bars` in their way.
+  void draw(Canvas& canvas, std::span<const PixelRect> bars) const;
 
  private:
   /// All the samples at one time.

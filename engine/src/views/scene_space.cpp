@@ -20,6 +20,7 @@ SceneSpace::SceneSpace(const Camera& camera, glm::ivec2 size_in_pixels) {
   Camera moved = camera;
   moved.target = (camera.target - origin) / unit;
   moved.distance = length_from_world(distance);
+  moved.depth = length_from_world(camera.depth);
   projection = Projection(moved, size_in_pixels);
 }
 

@@ -25,7 +25,7 @@ void decode_field(const BinaryField& field, std::byte* bytes, Bytes stride, std:
       const int channel = role - static_cast<int>(Role::red);
       each([=](PointRecord& point, T value) { point.color[channel] = static_cast<float>(value); });
     } else if (field.role == Role::intensity) {
-      each([](PointRecord& point, T value) { point.intensity = static_cast<float>(value); });
+      each([](PointRecord& point, T value) { point.intensity = static_cast<double>(value); });
     } else {
       each([=](PointRecord& point, T value) { point.classification = class_of(value) & field.mask; });
     }

@@ -54,7 +54,7 @@ inline void assign(PointRecord& point, Role role, double value) {
     case Role::red: point.color.r = static_cast<float>(value); break;
     case Role::green: point.color.g = static_cast<float>(value); break;
     case Role::blue: point.color.b = static_cast<float>(value); break;
-    case Role::intensity: point.intensity = static_cast<float>(value); break;
+    case Role::intensity: point.intensity = value; break;
     case Role::classification: point.classification = class_of(value); break;
   }
 }

@@ -57,7 +57,7 @@ void PointClusterer::cluster(std::span<const PointRecord> points, ClusteredPoint
   result.words.clear();
   result.classes.reset();
   result.summary = {.count = points.size()};
-  result.least_intensity = std::numeric_limits<float>::infinity();
+  result.least_intensity = std::numeric_limits<double>::infinity();
   result.greatest_intensity = -result.least_intensity;
   for (const PointRecord& point : points) {
     result.least_intensity = std::min(result.least_intensity, point.intensity);
@@ -80,7 +80,8 @@ PointBounds PointClusterer::bounds_of(std::span<const Entry> entries) const {
 
 void PointClusterer::sort_and_divide(std::span<Entry> entries) {
   const PointBounds bounds = bounds_of(entries);
-  const glm::dvec3 size = bounds.max - bounds.min;
+  const glm::dvec3 lengths = glm::abs(survey_.stretch);
+  const glm::dvec3 size = (bounds.max - bounds.min) * lengths;
   const double cells_per_unit = (cells_per_axis - 0.5) / std::max({size.x, size.y, size.z});
   if (!std::isnormal(cells_per_unit)) {  // The points coincide, so any order will do.
     for (std::size_t first = 0; first < entries.size(); first += PointCluster::most_points) {
@@ -88,9 +89,10 @@ void PointClusterer::sort_and_divide(std::span<Entry> entries) {
     }
     return;
   }
+  const glm::dvec3 cells_per_step = lengths * cells_per_unit;
   for (Entry& entry : entries) {
     const auto index = static_cast<std::uint32_t>(entry);
-    const glm::ivec3 cell((points_[index].position - bounds.min) * cells_per_unit);
+    const glm::ivec3 cell((points_[index].position - bounds.min) * cells_per_step);
     entry = Entry{spread_bits[cell.x] | spread_bits[cell.y] << 1 | spread_bits[cell.z] << 2} << 32 | index;
   }
   sort_by_cell(entries, std::span(scratch_).first(entries.size()));
@@ -122,24 +124,27 @@ void PointClusterer::emit(std::span<const Entry> entries) {
   const PointBounds bounds = bounds_of(entries);
   result_->summary.bounds.include(bounds);
   const glm::dvec3 step = (bounds.max - bounds.min) / double{largest};
-  const PointCluster cluster{.corner = survey_.to_world(bounds.min),
+  // Along a depth, the corner that is least in the world is the greatest in the file.
+  const glm::dvec3 start(bounds.min.x, bounds.min.y, survey_.stretch.z < 0 ? bounds.max.z : bounds.min.z);
+  const PointCluster cluster{.corner = survey_.to_world(start),
                              .first_word = static_cast<std::uint32_t>(result_->words.size()),
-                             .step = step / survey_.unit,
+                             .step = step * glm::abs(survey_.stretch) / survey_.unit,
                              .count = static_cast<std::uint32_t>(entries.size())};
   result_->clusters.push_back(cluster);
   result_->words.resize(result_->words.size() + cluster.word_count());
 
-  const glm::dvec3 steps_per_unit = 1.0 / glm::max(step, std::numeric_limits<double>::min());
+  const glm::dvec3 steps_per_unit =
+      glm::sign(survey_.stretch) / glm::max(step, std::numeric_limits<double>::min());
   const float color_scale = 255 / survey_.full_color;
-  const float intensity_scale = largest / (survey_.high_intensity - survey_.low_intensity);
+  const double intensity_scale = largest / (survey_.high_intensity - survey_.low_intensity);
   const std::size_t stride = cluster.stride();
   std::uint32_t* const words = &result_->words[cluster.first_word];
   for (std::size_t i = 0; i < stride; ++i) {
     const PointRecord& point = points_[static_cast<std::uint32_t>(entries[std::min(i, entries.size() - 1)])];
-    const glm::uvec3 at(glm::ivec3((point.position - bounds.min) * steps_per_unit + 0.5));
+    const glm::uvec3 at(glm::ivec3((point.position - start) * steps_per_unit + 0.5));
     const glm::vec3 color = point.color * color_scale;
     const std::uint32_t intensity =
-        quantize((point.intensity - survey_.low_intensity) * intensity_scale, largest);
+        quantize(static_cast<float>((point.intensity - survey_.low_intensity) * intensity_scale), largest);
     words[i] = at.x >> 5 | (at.y >> 5) << 11 | (at.z >> 6) << 22;
     words[stride + i] = (at.x & 31) | (at.y & 31) << 5 | (at.z & 63) << 10 | intensity << 16;
     words[2 * stride + i] = quantize(color.r, 255) | quantize(color.g, 255) << 8 |

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <glm/trigonometric.hpp>
 
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/detail/world_unit.hpp>
@@ -68,24 +69,40 @@ class Ranking {
   std::vector<double> values_;
 };
 
-void survey_positions(const std::vector<PointRecord>& points, PointSurvey& result) {
+glm::dvec3 stretch_of(const PointSourceInfo& info, const PointSurvey& survey) {
+  constexpr double metres_per_degree = 111'195;
+  glm::dvec3 stretch(1);
+  // Such names also head columns that have been projected.
+  const glm::dvec3 farthest = glm::max(-survey.low, survey.high);
+  if (info.is_geographic && farthest.x <= 360 && farthest.y <= 90) {
+    stretch = {metres_per_degree * std::max(std::cos(glm::radians(survey.origin.y)), 1e-3), metres_per_degree,
+               info.metres_per_z};
+  }
+  // Depths that are written as negative numbers are heights already.
+  if (info.z_is_depth && survey.low.z + survey.high.z > 0) stretch.z = -stretch.z;
+  return stretch;
+}
+
+void survey_positions(const std::vector<PointRecord>& points, const PointSourceInfo& info,
+                      PointSurvey& result) {
   std::vector<Ranking> axes;
-  double reach = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const Ranking& ranking =
         axes.emplace_back(points, [=](const PointRecord& p) { return p.position[axis]; });
     result.origin[axis] = ranking.at(0.5);
     result.low[axis] = ranking.at(0.01);
     result.high[axis] = ranking.at(0.99);
-    reach = std::max(reach, (result.high[axis] - result.low[axis]) / 2);
   }
+  result.stretch = stretch_of(info, result);
+  const glm::dvec3 lengths = glm::abs(result.stretch);
+  const glm::dvec3 size = (result.high - result.low) * lengths;
+  const glm::dvec3 reach = std::max({size.x, size.y, size.z}) / 2 / lengths;
   for (int axis = 0; axis < 3; ++axis) {
     std::tie(result.bounds.min[axis], result.bounds.max[axis]) =
-        axes[axis].within(result.low[axis] - reach, result.high[axis] + reach);
+        axes[axis].within(result.low[axis] - reach[axis], result.high[axis] + reach[axis]);
   }
-  const glm::dvec3 extent = result.bounds.max - result.bounds.min;
+  const glm::dvec3 extent = (result.bounds.max - result.bounds.min) * lengths;
   result.unit = world_unit(std::max({extent.x, extent.y, extent.z}));
-  const glm::dvec3 size = result.high - result.low;
   std::array sides = {size.x, size.y, size.z};
   std::ranges::sort(sides);
   const auto count = static_cast<double>(result.estimated_count);
@@ -113,8 +130,8 @@ void survey_attributes(const std::vector<PointRecord>& points, const PointSource
   const double tail = intensities.at(0.01) < intensities.at(0.99) ? 0.01 : 0;
   result.has_intensity = intensities.at(0) < intensities.at(1);
   if (result.has_intensity) {
-    result.low_intensity = static_cast<float>(intensities.at(tail));
-    result.high_intensity = static_cast<float>(intensities.at(1 - tail));
+    result.low_intensity = intensities.at(tail);
+    result.high_intensity = intensities.at(1 - tail);
   }
 }
 
@@ -124,7 +141,7 @@ PointSurvey survey(const PointSource& source) {
   const PointSample sample = take_sample(source);
   PointSurvey result;
   result.estimated_count = std::llround(static_cast<double>(sample.points.size()) / sample.share);
-  survey_positions(sample.points, result);
+  survey_positions(sample.points, source.info(), result);
   survey_attributes(sample.points, source.info(), result);
   if (source.info().y_is_up) result.up_axis = 1;
   if (source.info().z_is_up) result.up_axis = 2;

@@ -44,6 +44,11 @@ void note_up_from_names(std::span<const std::string> names, const Columns& colum
   if (is_named(Role::z, level)) note_up(Role::y, info);
   // Beside a height, a depth is level, so it comes last.
   if (is_named(Role::z, "depth")) note_up(Role::z, info);
+
+  info.z_is_depth |= info.z_is_up && is_named(Role::z, "depth");
+  info.is_geographic |= is_named(Role::x, "longitude|long|lon|lng") && is_named(Role::y, "latitude|lat");
+  if (is_named(Role::z, "ft|feet")) info.metres_per_z = 0.3048;
+  if (is_named(Role::z, "km")) info.metres_per_z = 1000;
 }
 
 void note_up_from_remark(std::string_view remark, PointSourceInfo& info) {

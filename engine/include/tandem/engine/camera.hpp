@@ -35,6 +35,9 @@ struct Camera {
   /// How much nearer `fit` goes than would show every corner. Above 1 suits data that leaves its corners
   /// empty.
   float fill = 1.0f;
+  /// How far before and behind the target a flat camera sees, if that is over 100 times its distance. `fit`
+  /// sets it.
+  float depth = 0.0f;
 
   /// Aims at `bounds` from the present direction so that they fill a picture `aspect` times as wide as high.
   /// Throws `invalid_argument` if they are so large or small that `distance` cannot be a float.

@@ -63,7 +63,8 @@ class CloudDrawing : public Drawing {
   }
 
   std::optional<Bounds> bounds(const ViewContext& /*context*/) override {
-    return Bounds{survey_.to_world(survey_.bounds.min), survey_.to_world(survey_.bounds.max)};
+    const PointBounds box = survey_.box_in_world(survey_.bounds);
+    return Bounds{box.min, box.max};
   }
 
   std::optional<Layer> compute(const ViewContext& context) override {
@@ -78,7 +79,8 @@ class CloudDrawing : public Drawing {
     if (!store_.is_loaded())
       canvas.corner_text({fmt::format("Loading points: {:.0f}%", std::floor(store_.progress() * 100))});
     if (view_.color == CloudColor::height) {
-      ColorBar bar{.label = "height", .map = view_.map, .range = heights(context)};
+      ColorBar bar{
+          .label = is_depth(context) ? "depth" : "height", .map = view_.map, .range = heights(context)};
       if (const PointBounds& box = store_.bounds(); !box.empty())
         bar.extent = {box.min[up_axis(context)], box.max[up_axis(context)]};
       canvas.color_bar(bar);
@@ -107,15 +109,20 @@ class CloudDrawing : public Drawing {
     return context.up == UpAxis::y && context.projection.perspective ? 1 : 2;
   }
 
+  bool is_depth(const ViewContext& context) const { return survey_.stretch[up_axis(context)] < 0; }
+
+  /// From the bottom to the top, in the file's own numbers.
   ValueRange heights(const ViewContext& context) const {
     const double low = survey_.low[up_axis(context)];
     const double high = survey_.high[up_axis(context)];
-    return low < high ? ValueRange{low, high} : ValueRange{low - survey_.unit, high + survey_.unit};
+    const double margin = low < high ? 0 : survey_.unit;
+    return is_depth(context) ? ValueRange{high + margin, low - margin}
+                             : ValueRange{low - margin, high + margin};
   }
 
   // A few far-flung points would be drawn as boulders if only their spacing counted.
   PointSize size(const ViewContext& context) const {
-    const glm::dvec3 extent = survey_.bounds.max - survey_.bounds.min;
+    const glm::dvec3 extent = glm::abs((survey_.bounds.max - survey_.bounds.min) * survey_.stretch);
     const double radius = std::min(0.75 * survey_.spacing, std::max({extent.x, extent.y, extent.z}) / 150);
     return {.radius = static_cast<float>(radius / survey_.unit) * view_.point_size,
             .least = radius > 0 ? 0.0f : 4.0f * view_.point_size,
@@ -137,7 +144,8 @@ class CloudDrawing : public Drawing {
     constexpr std::size_t group = 128;
     const auto [low, high] = heights(context);
     CloudPaint paint{.source = view_.color};
-    paint.height[up_axis(context)] = static_cast<float>(survey_.unit / (high - low));
+    paint.height[up_axis(context)] =
+        static_cast<float>(survey_.unit / survey_.stretch[up_axis(context)] / (high - low));
     paint.height.w = static_cast<float>((survey_.origin[up_axis(context)] - low) / (high - low));
     const Kernel draw = rasterizer.kernel("cloud.cl", "draw_clusters");
     const Buffer<std::uint32_t> map = palette(context);

@@ -87,7 +87,8 @@ std::size_t CloudStore::append(std::span<const PointCluster> clusters, std::span
 std::optional<PointRecord> CloudStore::nearest(glm::dvec3 position_in_file) const {
   const auto distance_to_piece = [&](std::size_t piece) {
     const PointBounds& box = piece_bounds_[piece];
-    return glm::length(glm::max(glm::max(box.min - position_in_file, position_in_file - box.max), 0.0));
+    return glm::length(glm::max(glm::max(box.min - position_in_file, position_in_file - box.max), 0.0) *
+                       survey_.stretch);
   };
   std::vector<std::size_t> pieces(piece_bounds_.size());
   std::iota(pieces.begin(), pieces.end(), std::size_t{0});
@@ -100,7 +101,8 @@ std::optional<PointRecord> CloudStore::nearest(glm::dvec3 position_in_file) cons
     if (distance_to_piece(piece) >= best_distance) break;
     source_->read_piece(piece, points);
     for (const PointRecord& point : points) {
-      if (const double distance = glm::distance(point.position, position_in_file); distance < best_distance) {
+      const double distance = glm::length((point.position - position_in_file) * survey_.stretch);
+      if (distance < best_distance) {
         best_distance = distance;
         best = point;
       }

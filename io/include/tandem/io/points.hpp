@@ -17,7 +17,7 @@ namespace tandem {
 struct PointRecord {
   glm::dvec3 position{};  ///< In doubles: near 5,000,000 a float steps by half a metre.
   glm::vec3 color{};      ///< sRGB, on the file's own scale.
-  float intensity = 0;
+  double intensity = 0;
   std::uint8_t classification = 0;
 };
 
@@ -49,6 +49,11 @@ struct PointSourceInfo {
   /// What the format or the header says is up. If neither is set, the shape of the points decides.
   bool z_is_up = false;
   bool y_is_up = false;
+  /// Whether x and y are named as longitude and latitude, and z as a depth.
+  bool is_geographic = false;
+  bool z_is_depth = false;
+  /// The unit of z beside longitude and latitude.
+  double metres_per_z = 1;
 };
 
 /// Points that can be read piece by piece: a file, or a generator of your own.

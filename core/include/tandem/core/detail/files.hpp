@@ -35,12 +35,12 @@ void check_writable(const std::filesystem::path& path);
 /// standard output or error are not replaced, but written to in place.
 class PendingFile {
  public:
-  /// Creates an empty, hidden file beside `path`, which is removed with this object unless it was given a
-  /// name.
+  /// Throws if `path` could not be written. It leaves nothing on the disk.
   explicit PendingFile(const std::filesystem::path& path);
 
-  /// For this process or a child to open and write. It has no extension to tell the format by.
-  const std::filesystem::path& temporary_path() const { return temporary_ ? temporary_->path() : path_; }
+  /// For this process or a child to open and write: a hidden file beside `path`, with no extension to tell
+  /// the format by. The first call creates it, and it is removed with this object unless it was given a name.
+  const std::filesystem::path& temporary_path();
   void append(std::string_view contents);
 
   // Only one of these two may succeed.
@@ -53,7 +53,8 @@ class PendingFile {
  private:
   std::filesystem::path path_;
   std::filesystem::path target_;
-  std::optional<TemporaryFile> temporary_;  // None if the file is written in place.
+  bool is_in_place_;
+  std::optional<TemporaryFile> temporary_;
 };
 
 }  // namespace tandem

@@ -38,8 +38,8 @@ struct ClusteredPoints {
   std::vector<std::uint32_t> words;
   PointSummary summary;
   /// The least and the greatest, or infinities the wrong way round if there is none.
-  float least_intensity = 0;
-  float greatest_intensity = 0;
+  double least_intensity = 0;
+  double greatest_intensity = 0;
   /// Which classes occur.
   std::bitset<256> classes;
 };
