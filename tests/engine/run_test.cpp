@@ -1,6 +1,9 @@
 // What tandem::run does around a program's body: its help, its last frame, its report and its own files.
 
 #include <array>
+#include <cstdlib>
+
+#include <support/scoped_variable.hpp>
 
 #include "runs.hpp"
 
@@ -89,6 +92,34 @@ TEST_F(Runs, ARunThatNeverDrawsReplacesNoPicture) {
   EXPECT_FALSE(std::filesystem::exists("b-00000.png"));
   EXPECT_EQ(run_with({}, never_draws).status, 0);
   EXPECT_EQ(run_with({"--overlay", "--screenshot=a.png"}, never_draws).status, 0);
+}
+
+TEST(ExitDeathTest, FinishesTheOutputsAndItsStatusTellsWhetherTheRunFailed) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  // Each child runs this test again from its start, and must find the parent's folder.
+  const Scratch scratch;
+  const char* const inherited = std::getenv("TANDEM_TEST_FOLDER");
+  const std::filesystem::path folder = inherited != nullptr ? inherited : scratch.path();
+  const ScopedVariable variable("TANDEM_TEST_FOLDER", folder.string());
+  const auto exit_in = [&](std::uint64_t last_frame, int status, Color color) {
+    std::filesystem::remove(scratch.path());
+    std::filesystem::current_path(folder);
+    const std::array words{"tested",     "--headless",         "--size=32x32",
+                           "--frames=9", "--screenshot=a.png", "--report=a.json"};
+    run("tested", static_cast<int>(words.size()), words.data(), [&](App& app) {
+      const auto cell = app.buffer<std::uint32_t>("cell", 1);
+      cell.fill(color.packed());
+      for (Frame& frame : app.frames()) {
+        if (frame.index() == last_frame) std::exit(status);
+        frame.draw(Field{.colors = cell, .size = {1, 1}});
+      }
+    });
+  };
+  EXPECT_EXIT(exit_in(2, 0, green), testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(exit_in(0, 0, red), testing::ExitedWithCode(1), "before it drew a frame");
+  EXPECT_EXIT(exit_in(2, 7, red), testing::ExitedWithCode(7), "");
+  EXPECT_THAT(read_png(folder / "a.png").at(16, 6), Shows(green));
+  EXPECT_EQ(read_json(folder / "a.json")["error"], "the program called exit(7).");
 }
 
 TEST_F(Runs, AReportHoldsNoContentsOfAFile) {

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "app/command_line.hpp"
+#include "app/exit_watch.hpp"
 #include "app/session.hpp"
 #include "app/signals.hpp"
 #include "internals.hpp"
@@ -71,6 +72,13 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   });
   const engine::StopSignals signals;
   std::optional<App> app;
+  const engine::ExitWatch exit_watch([&](int status) {
+    if (!app) return status;
+    const std::optional<Failure> unfinished =
+        attempt([&] { engine::Internals::session(*app).close_at_exit(status); });
+    if (unfinished) put(stderr, fmt::format("{}: {}\n", program.name, unfinished->message));
+    return unfinished && status == 0 ? 1 : status;
+  });
   std::filesystem::path report;
   const std::optional<Failure> failure = attempt([&] {
     engine::CommandLine command_line = engine::parse_command_line(program, argc, argv, log, &report);

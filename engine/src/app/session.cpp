@@ -386,9 +386,15 @@ void Session::close(const std::optional<std::string>& failure) {
   }
 
   closed_ = true;
-  const std::unique_ptr<Graphics> graphics = std::move(graphics_);
-  outputs_.finish(graphics ? &graphics->bridge : nullptr, std::move(ending));
+  Bridge* const bridge = graphics_ ? &graphics_->bridge : nullptr;
+  const std::unique_ptr<Graphics> closing = is_exiting_ ? nullptr : std::move(graphics_);
+  outputs_.finish(bridge, std::move(ending));
   if (error) std::rethrow_exception(error);
+}
+
+void Session::close_at_exit(int status) {
+  is_exiting_ = true;
+  close(status == 0 ? std::nullopt : std::optional(fmt::format("the program called exit({}).", status)));
 }
 
 }  // namespace tandem::engine

@@ -41,6 +41,8 @@ class Session {
   /// Whether the window's X server or compositor has ended. It may be asked after `close`.
   bool has_lost_display() const;
   void close(const std::optional<std::string>& failure);
+  /// The same from within `std::exit`. A driver may have called that, so the device is left open.
+  void close_at_exit(int status);
   /// Makes `next_frame` throw RehearsalEnded.
   void rehearse() { rehearsing_ = true; }
   /// Makes `close` fail if a picture was asked for and no frame has put anything into it.
@@ -99,6 +101,7 @@ class Session {
   bool loop_threw_ = false;
   bool lost_display_ = false;
   bool closed_ = false;
+  bool is_exiting_ = false;
   bool rehearsing_ = false;
   bool refuses_blank_ = false;
 };

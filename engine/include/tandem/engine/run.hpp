@@ -33,7 +33,8 @@ struct AppInfo {
 /// An exception becomes one message on standard error, and the report holds that without its excerpts.
 /// Returns the exit status: 0, 1 after a failure, 2 for wrong usage, or 128 plus the number of the signal
 /// that stopped it. SIGINT, SIGTERM, SIGHUP and SIGPIPE make the frame in progress the last; the end of the X
-/// server counts as SIGHUP.
+/// server counts as SIGHUP. `std::exit` on this thread finishes the outputs too, as a failure unless its
+/// status is 0.
 int run(const AppInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body);
 
 inline int run(const char* name, int argc, const char* const* argv, const std::function<void(App&)>& body) {
