@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <tandem/compute/detail/journal.hpp>
+#include <tandem/compute/device.hpp>
 #include <tandem/core/embedded_file.hpp>
 
 namespace tandem::bench {
@@ -49,11 +50,19 @@ std::vector<Milliseconds> time_each(Repeats repeats, const std::function<void()>
 /// The sample that `share` of them do not exceed.
 Milliseconds percentile(std::vector<Milliseconds> samples, double share);
 Milliseconds median_time(Repeats repeats, const std::function<void()>& work);
+inline Milliseconds time_once(const std::function<void()>& work) { return time_each({0, 1}, work).front(); }
 
 /// The files in bench/kernels/.
 std::span<const EmbeddedFile> kernel_files();
 
 /// Throws unless a benchmark's own check of its result holds.
 void require(bool holds, const std::string& what);
+
+/// The device's FP32 rate on nothing but multiply-adds, in TFLOP/s.
+double measure_arithmetic_ceiling(Device& device, const Settings& settings);
+
+/// The device's rate of copying within its memory, bytes read plus bytes written, in GB/s: the better of a
+/// kernel's and the driver's own.
+double measure_copy_ceiling(Device& device, const Settings& settings);
 
 }  // namespace tandem::bench

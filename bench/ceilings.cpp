@@ -1,8 +1,8 @@
-#include "ceilings.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "benchmark.hpp"
 #include "viewer_rig.hpp"
 
 namespace tandem::bench {

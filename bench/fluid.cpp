@@ -7,7 +7,7 @@
 #include <numbers>
 #include <random>
 
-#include "ceilings.hpp"
+#include "benchmark.hpp"
 #include "scene.hpp"
 #include "viewer_rig.hpp"
 

@@ -52,8 +52,8 @@ Result launch_resident(const Settings& settings) {
   std::vector<Milliseconds> tandem_times;
   std::vector<Milliseconds> plain_times;
   for (int round = 0; round < rounds; ++round) {
-    tandem_times.push_back(median_time({0, 1}, by_tandem));
-    plain_times.push_back(median_time({0, 1}, by_plain_calls));
+    tandem_times.push_back(time_once(by_tandem));
+    plain_times.push_back(time_once(by_plain_calls));
   }
   const MemoryStats after = device.stats();
   require(after.uploaded == before.uploaded && after.downloaded == before.downloaded,

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "ceilings.hpp"
+#include "benchmark.hpp"
 #include "collision.hpp"
 #include "viewer_rig.hpp"
 

@@ -42,7 +42,7 @@ std::vector<Result> run_overlay(const Settings& settings) {
     std::vector<Milliseconds> times = time_each({0, 5}, frame);
     const Milliseconds end =
         detail::journal_of(app.device()).now() + (settings.quick ? Milliseconds(200) : duration);
-    while (detail::journal_of(app.device()).now() < end) times.push_back(time_each({0, 1}, frame).front());
+    while (detail::journal_of(app.device()).now() < end) times.push_back(time_once(frame));
     return times;
   };
 

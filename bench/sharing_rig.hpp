@@ -3,7 +3,6 @@
 #include <glad/gl.h>
 
 #include <array>
-#include <optional>
 
 #include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/compute/detail/journal.hpp>

@@ -16,11 +16,11 @@ std::vector<Result> run_start_up(const Settings& settings) {
     flags.insert(flags.end(), {"--frames", "1", "--size", "320x240"});
     if (!settings.device.empty()) flags.insert(flags.end(), {"--device", settings.device});
     if (!has_display) flags.emplace_back("--headless");
-    return time_each({0, 1}, [&] {
+    return time_once([&] {
       ChildProcess hello({.program = executable_directory() / "tandem-hello", .arguments = flags});
       const bool succeeded = hello.wait().succeeded();
       require(succeeded, "tandem-hello ran: " + hello.errors());
-    })[0];
+    });
   };
 
   // This fills the caches of the verdicts and of the driver's compiler.

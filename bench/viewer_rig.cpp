@@ -55,10 +55,6 @@ void require_steady_frame(Device& device, const std::function<void()>& frame) {
           "a steady frame transfers nothing");
 }
 
-Milliseconds time_once(const std::function<void()>& work) {
-  return median_time({.warm_up = 0, .measured = 1}, work);
-}
-
 Milliseconds time_to_read(const std::filesystem::path& path) {
   std::vector<char> block(128 * kib);
   return median_time({.warm_up = 1, .measured = 1}, [&] {

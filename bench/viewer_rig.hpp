@@ -41,7 +41,6 @@ class ViewerRig {
 /// Throws if `frame` allocates on the device, or moves managed memory to or from the host.
 void require_steady_frame(Device& device, const std::function<void()>& frame);
 
-Milliseconds time_once(const std::function<void()>& work);
 /// How long reading a file takes the way `cat` does it, at the second try.
 Milliseconds time_to_read(const std::filesystem::path& path);
 double gigabytes_per_second(Bytes bytes, Milliseconds time);

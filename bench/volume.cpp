@@ -5,6 +5,7 @@
 #include <cmath>
 #include <fstream>
 #include <glm/matrix.hpp>
+#include <tandem/io/detail/voxel_box.hpp>
 
 #include "internals.hpp"
 #include "viewer_rig.hpp"

@@ -2,8 +2,6 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
 tandem_add_module(core
   src/bytes.cpp
   src/child_process_linux.cpp
-  src/descriptor_linux.cpp
-  src/embedded_file.cpp
   src/error.cpp
   src/temporary_file_linux.cpp
   src/text.cpp

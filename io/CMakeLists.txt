@@ -1,3 +1,4 @@
+find_package(Boost CONFIG REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
@@ -11,7 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 tandem_add_module(io ${sources})
 target_include_directories(tandem_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(tandem_io PUBLIC tandem::core glm::glm
-  PRIVATE PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::xxhash Threads::Threads pugixml::pugixml
+  PRIVATE Boost::headers PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::xxhash Threads::Threads pugixml::pugixml
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(tandem_io PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 # Reading keeps up with the disk only if the loops over voxels are vectorised, which GCC's -O2 declines.

@@ -37,14 +37,14 @@ std::vector<Message> read_messages(std::string_view output) {
   return messages;
 }
 
-std::vector<Probed> read_probe_report(std::string_view output) {
+std::vector<Verdict> read_probe_report(std::string_view output) {
   // A driver may print before the report and after it.
   output = output.substr(0, output.rfind("\n}") + 2);
   const Json report = Json::parse(output.substr(std::min(output.find("{\n"), output.size())));
-  std::vector<Probed> probed;
+  std::vector<Verdict> probed;
   for (const TransportKind transport : all_transports) {
     const Json& verdict = report.at("transports").at(std::string(to_string(transport)));
-    probed.push_back({transport, verdict.at("works"), verdict.at("reason")});
+    probed.push_back({.transport = transport, .works = verdict.at("works"), .reason = verdict.at("reason")});
   }
   return probed;
 }
@@ -54,7 +54,7 @@ std::string to_json(const Report& report) {
   for (const Result& check : report.checks)
     checks.push_back({{"name", check.name}, {"passed", check.passed}, {"detail", check.detail}});
   Json unusable = Json::object();
-  for (const Probed& probed : report.unusable)
+  for (const Verdict& probed : report.unusable)
     unusable[std::string(to_string(probed.transport))] = probed.reason;
   return dump(
       {{"passed", report.passed()}, {"system", report.system}, {"unusable", unusable}, {"checks", checks}},

@@ -23,7 +23,7 @@ bool has_display() {
 
 void print(const Report& report) {
   fmt::print("Tandem {}\n{}\n", TANDEM_VERSION, report.system);
-  for (const Probed& probed : report.unusable)
+  for (const Verdict& probed : report.unusable)
     fmt::print("{} fails the probe, so programs do not use it: {}\n", to_string(probed.transport),
                probed.reason);
   if (!report.unusable.empty()) fmt::print("\n");

@@ -15,18 +15,11 @@ struct Result {
   std::string detail;
 };
 
-/// What tandem-probe says of one transport.
-struct Probed {
-  TransportKind transport = TransportKind::host_copy;
-  bool works = false;
-  std::string reason;
-};
-
 struct Report {
   /// Lines about the devices and their drivers.
   std::string system;
   /// The transports that the probe has ruled out, and that were therefore not checked.
-  std::vector<Probed> unusable;
+  std::vector<Verdict> unusable;
   /// Each name begins with its transport's.
   std::vector<Result> checks;
 
@@ -53,7 +46,7 @@ void send(const Message& message);
 std::vector<Message> read_messages(std::string_view output);
 
 /// Reads what `tandem-probe --json` prints, in the order of `all_transports`.
-std::vector<Probed> read_probe_report(std::string_view output);
+std::vector<Verdict> read_probe_report(std::string_view output);
 
 std::string to_json(const Report& report);
 

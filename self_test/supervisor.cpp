@@ -67,7 +67,7 @@ Ending run_child(const std::string& program, std::vector<std::string> arguments,
   return {child.output(), fmt::format("the process hung, and was ended after {} s", patience.count()), true};
 }
 
-std::vector<Probed> probe(const SupervisorOptions& options) {
+std::vector<Verdict> probe(const SupervisorOptions& options) {
   // It is silent until it has finished, and has deadlines of its own for the calls that are known to hang.
   const std::chrono::seconds patience = options.patience + std::chrono::seconds(60);
   const Ending ending = run_child("tandem-probe", {"--json"}, options, patience);
@@ -117,14 +117,14 @@ void check_transport(TransportKind transport, const SupervisorOptions& options, 
 
 Report supervise(const SupervisorOptions& options) {
   Report report;
-  std::vector<Probed> verdicts;
+  std::vector<Verdict> verdicts;
   try {
     verdicts = probe(options);
   } catch (const std::exception& failure) {
     for (const TransportKind transport : all_transports)
       report.checks.push_back({fmt::format("{}: probe", to_string(transport)), false, failure.what()});
   }
-  for (const Probed& verdict : verdicts) {
+  for (const Verdict& verdict : verdicts) {
     if (options.transport.value_or(verdict.transport) != verdict.transport) continue;
     // Programs fall back on host-copy whatever the probe says of it.
     const bool is_required = options.transport || verdict.transport == TransportKind::host_copy;

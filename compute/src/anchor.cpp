@@ -1,6 +1,6 @@
 #include "anchor.hpp"
 
-#include <fmt/format.h>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "runtime.hpp"
 
@@ -8,17 +8,15 @@ namespace tandem::detail {
 
 Runtime& Lifeline::runtime(const std::string& user) const {
   if (std::this_thread::get_id() != owner_) {
-    throw Error(
-        ErrorCode::wrong_thread, user,
-        fmt::format("'{}' was used on a thread other than the one that made its Device. Only dropping a "
-                    "handle is allowed there.",
-                    user));
+    throw make_error(ErrorCode::wrong_thread, user,
+                     "'{}' was used on a thread other than the one that made its Device. Only dropping a "
+                     "handle is allowed there.",
+                     user);
   }
   if (runtime_ == nullptr) {
-    throw Error(
-        ErrorCode::closed, user,
-        fmt::format("'{}' was used after its Device had closed. Keep the Device, or its owner, alive.",
-                    user));
+    throw make_error(ErrorCode::closed, user,
+                     "'{}' was used after its Device had closed. Keep the Device, or its owner, alive.",
+                     user);
   }
   return *runtime_;
 }
@@ -55,7 +53,7 @@ void Anchor::require_owner(const Runtime& runtime) const {
   if (runtime.has_lifeline(*lifeline_)) return;
   // A closed Device or another thread is the likelier cause, and `runtime` throws for those.
   lifeline_->runtime(name_);
-  throw Error(ErrorCode::invalid_argument, name_, fmt::format("'{}' belongs to another Device.", name_));
+  throw make_error(ErrorCode::invalid_argument, name_, "'{}' belongs to another Device.", name_);
 }
 
 }  // namespace tandem::detail

@@ -1,8 +1,7 @@
 #include <tandem/compute/buffer.hpp>
 
-#include <fmt/format.h>
+#include <tandem/core/detail/make_error.hpp>
 
-#include "readback_state.hpp"
 #include "runtime.hpp"
 
 namespace tandem {
@@ -13,9 +12,9 @@ using detail::Entry;
 
 detail::Part checked_part(const Entry& entry, ByteRange range) {
   if (range.offset > entry.bytes() || range.size > entry.bytes() - range.offset) {
-    throw Error(ErrorCode::invalid_argument, entry.name,
-                fmt::format("{} bytes from byte {} reach outside '{}', which has {}.", range.size,
-                            range.offset, entry.name, entry.bytes()));
+    throw make_error(ErrorCode::invalid_argument, entry.name,
+                     "{} bytes from byte {} reach outside '{}', which has {}.", range.size, range.offset,
+                     entry.name, entry.bytes());
   }
   return {.range = range};
 }
@@ -24,9 +23,8 @@ detail::Part checked_part(const Entry& entry, ByteRange range) {
 
 void detail::check_chunked_range(const std::string& name, ElementRange range, std::size_t size) {
   if (range.first <= size && range.count <= size - range.first) return;
-  throw Error(ErrorCode::invalid_argument, name,
-              fmt::format("{} from index {} reach outside '{}', which has {}.", range.count, range.first,
-                          name, size));
+  throw make_error(ErrorCode::invalid_argument, name, "{} from index {} reach outside '{}', which has {}.",
+                   range.count, range.first, name, size);
 }
 
 void UntypedBuffer::write(std::span<const std::byte> data, Bytes offset) const {
@@ -51,9 +49,9 @@ void UntypedBuffer::fill(std::span<const std::byte> pattern, ByteRange range) co
   const auto [runtime, entry] = Entered<Entry>(anchor());
   const detail::Part part = checked_part(entry, range);
   if (pattern.empty() || range.size % pattern.size() != 0) {
-    throw Error(ErrorCode::invalid_argument, entry.name,
-                fmt::format("a pattern of {} bytes does not divide the {} bytes of '{}' to fill.",
-                            pattern.size(), range.size, entry.name));
+    throw make_error(ErrorCode::invalid_argument, entry.name,
+                     "a pattern of {} bytes does not divide the {} bytes of '{}' to fill.", pattern.size(),
+                     range.size, entry.name);
   }
   if (range.size != 0) fill_contents(runtime.residency, entry, part, pattern);
 }
@@ -64,8 +62,8 @@ void UntypedBuffer::copy_from(const UntypedBuffer& from, ByteRange range, Bytes 
   const detail::Part from_part = checked_part(origin, range);
   const detail::Part to_part = checked_part(entry, {offset, range.size});
   if (&origin == &entry && range.offset < to_part.range.end() && offset < range.end()) {
-    throw Error(ErrorCode::invalid_argument, entry.name,
-                fmt::format("a copy within '{}' overlaps itself. Copy through another buffer.", entry.name));
+    throw make_error(ErrorCode::invalid_argument, entry.name,
+                     "a copy within '{}' overlaps itself. Copy through another buffer.", entry.name);
   }
   if (range.size != 0) runtime.copy(origin, from_part, entry, to_part);
 }

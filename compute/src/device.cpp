@@ -1,12 +1,10 @@
 #include <tandem/compute/device.hpp>
 
-#include <fmt/format.h>
-
 #include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "driver/query.hpp"
 #include "program/program_state.hpp"
-#include "reservation.hpp"
 #include "runtime.hpp"
 
 namespace tandem {
@@ -19,19 +17,17 @@ using detail::Shape;
 
 void require_allocatable(const DeviceInfo& info, const std::string& name, Bytes bytes) {
   if (bytes <= info.max_allocation) return;
-  throw Error(
+  throw make_error(
       ErrorCode::too_large, name,
-      fmt::format("'{}' is {}, and one allocation on '{}' can be at most {}. Split it, for instance as a "
-                  "ChunkedBuffer.",
-                  name, format_bytes(bytes), info.name, format_bytes(info.max_allocation)));
+      "'{}' is {}, and one allocation on '{}' can be at most {}. Split it, for instance as a ChunkedBuffer.",
+      name, format_bytes(bytes), info.name, format_bytes(info.max_allocation));
 }
 
 void require_supported(const detail::Driver& driver, const std::string& name, const ImageLayout& layout) {
   const DeviceInfo& info = driver.info();
   const auto [width, height, depth] = layout.extent;
   if (width == 0 || height == 0 || depth == 0) {
-    throw Error(ErrorCode::invalid_argument, name,
-                fmt::format("the image '{}' has a side of 0 texels.", name));
+    throw make_error(ErrorCode::invalid_argument, name, "the image '{}' has a side of 0 texels.", name);
   }
   const bool is_3d = depth > 1;
   std::array<cl_image_format, 512> formats{};
@@ -47,11 +43,10 @@ void require_supported(const detail::Driver& driver, const std::string& name, co
         return format.image_channel_order == wanted.image_channel_order &&
                format.image_channel_data_type == wanted.image_channel_data_type;
       })) {
-    throw Error(
+    throw make_error(
         ErrorCode::unsupported, name,
-        fmt::format(
-            "'{}' has no {} images in the format {}, which '{}' needs. Use a buffer or another format.",
-            info.name, is_3d ? "3D" : "2D", to_string(layout.format), name));
+        "'{}' has no {} images in the format {}, which '{}' needs. Use a buffer or another format.",
+        info.name, is_3d ? "3D" : "2D", to_string(layout.format), name);
   }
 
   const auto limit = [&](cl_device_info key) {
@@ -61,10 +56,9 @@ void require_supported(const detail::Driver& driver, const std::string& name, co
                                      limit(CL_DEVICE_IMAGE3D_MAX_DEPTH)}
                             : Extent{limit(CL_DEVICE_IMAGE2D_MAX_WIDTH), limit(CL_DEVICE_IMAGE2D_MAX_HEIGHT)};
   if (width > most.width || height > most.height || depth > most.depth) {
-    throw Error(
-        ErrorCode::too_large, name,
-        fmt::format("the image '{}' is {}x{}x{}, and '{}' allows at most {}x{}x{}. Split it into tiles.",
-                    name, width, height, depth, info.name, most.width, most.height, most.depth));
+    throw make_error(ErrorCode::too_large, name,
+                     "the image '{}' is {}x{}x{}, and '{}' allows at most {}x{}x{}. Split it into tiles.",
+                     name, width, height, depth, info.name, most.width, most.height, most.depth);
   }
   require_allocatable(info, name, layout.bytes());
 }
@@ -146,8 +140,8 @@ UntypedBuffer Device::borrow_untyped(std::string name, cl_mem memory) {
       detail::query_value<cl_context>(clGetMemObjectInfo, memory, CL_MEM_CONTEXT) != context() ||
       detail::query_value<cl_mem_object_type>(clGetMemObjectInfo, memory, CL_MEM_TYPE) !=
           CL_MEM_OBJECT_BUFFER) {
-    throw Error(ErrorCode::invalid_argument, name,
-                fmt::format("'{}' cannot be borrowed: it is not a buffer of this Device's context.", name));
+    throw make_error(ErrorCode::invalid_argument, name,
+                     "'{}' cannot be borrowed: it is not a buffer of this Device's context.", name);
   }
   const detail::LedgerLine need{name,
                                 detail::query_value<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE)};
@@ -161,10 +155,9 @@ UntypedBuffer Device::borrow_untyped(std::string name, cl_mem memory) {
 void Device::check_chunk_count(const std::string& name, std::size_t chunks) {
   constexpr std::size_t most_chunks = std::size_t{1} << 22;
   if (chunks <= most_chunks) return;
-  throw Error(
-      ErrorCode::too_large, name,
-      fmt::format("'{}' would have {} chunks, and the most is {}. Check its size, or use larger chunks.",
-                  name, chunks, most_chunks));
+  throw make_error(ErrorCode::too_large, name,
+                   "'{}' would have {} chunks, and the most is {}. Check its size, or use larger chunks.",
+                   name, chunks, most_chunks);
 }
 
 void Device::end_frame() { runtime().end_frame(); }
@@ -175,13 +168,6 @@ void Device::finish() {
   entered.residency.finish_write_backs();
   entered.prefetcher.finish();
   entered.throw_violation();
-}
-
-Reservation Device::reserve(std::string name, Bytes bytes, Charge charge) {
-  auto reserved = std::make_unique<detail::Reserved>(name, charge);
-  Reservation reservation(runtime().add(std::move(reserved), std::move(name)));
-  reservation.resize(bytes);
-  return reservation;
 }
 
 void Device::set_budget(Budget budget) {

@@ -1,8 +1,7 @@
 #include <tandem/compute/image.hpp>
 
-#include <fmt/format.h>
+#include <tandem/core/detail/make_error.hpp>
 
-#include "readback_state.hpp"
 #include "runtime.hpp"
 
 namespace tandem {
@@ -14,9 +13,9 @@ using detail::Entry;
 void require_of_image(bool holds, const Entry& entry, std::string_view complaint) {
   if (holds) return;
   const ImageLayout& layout = *entry.shape.image;
-  throw Error(ErrorCode::invalid_argument, entry.name,
-              fmt::format("the image '{}' ({}x{}x{}, {}) was given {}.", entry.name, layout.extent.width,
-                          layout.extent.height, layout.extent.depth, to_string(layout.format), complaint));
+  throw make_error(ErrorCode::invalid_argument, entry.name, "the image '{}' ({}x{}x{}, {}) was given {}.",
+                   entry.name, layout.extent.width, layout.extent.height, layout.extent.depth,
+                   to_string(layout.format), complaint);
 }
 
 detail::Part checked_box(const Entry& entry, const TexelBox& box) {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "readback_state.hpp"
 #include "runtime.hpp"
 
 namespace tandem {

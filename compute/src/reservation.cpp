@@ -1,4 +1,3 @@
-#include "reservation.hpp"
 
 #include <fmt/format.h>
 
@@ -6,6 +5,27 @@
 
 namespace tandem {
 namespace detail {
+
+/// The state behind a Reservation.
+class Reserved final : public Resource {
+ public:
+  Reserved(std::string name, Charge charge) : name_(std::move(name)), charge_(charge) {}
+  void resize(Runtime& runtime, Bytes bytes);
+
+  void retire(Runtime& runtime) override {
+    resize(runtime, 0);
+    runtime.residency.ledger().clear_fixed(id);
+  }
+
+  std::optional<BufferInfo> describe() const override {
+    return BufferInfo{.id = id, .name = name_, .bytes = bytes_, .place = Place::device, .charge = charge_};
+  }
+
+ private:
+  std::string name_;
+  Charge charge_;
+  Bytes bytes_ = 0;
+};
 
 void Reserved::resize(Runtime& runtime, Bytes bytes) {
   Ledger& ledger = runtime.residency.ledger();
@@ -39,16 +59,14 @@ void Reserved::resize(Runtime& runtime, Bytes bytes) {
   ledger.note_peak();
 }
 
-void Reserved::retire(Runtime& runtime) {
-  resize(runtime, 0);
-  runtime.residency.ledger().clear_fixed(id);
-}
-
-std::optional<BufferInfo> Reserved::describe() const {
-  return BufferInfo{.id = id, .name = name_, .bytes = bytes_, .place = Place::device, .charge = charge_};
-}
-
 }  // namespace detail
+
+Reservation Device::reserve(std::string name, Bytes bytes, Charge charge) {
+  auto reserved = std::make_unique<detail::Reserved>(name, charge);
+  Reservation reservation(runtime().add(std::move(reserved), std::move(name)));
+  reservation.resize(bytes);
+  return reservation;
+}
 
 void Reservation::resize(Bytes bytes) {
   const detail::Entered<detail::Reserved> call(anchor_);

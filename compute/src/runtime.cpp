@@ -1,9 +1,9 @@
 #include "runtime.hpp"
 
 #include <CL/cl_ext.h>
-#include <fmt/format.h>
 
-#include "driver/query.hpp"
+#include <tandem/core/detail/make_error.hpp>
+
 #include "memory/host_share.hpp"
 #include "memory/working_set.hpp"
 
@@ -80,9 +80,9 @@ Runtime& Runtime::enter() {
 
 void Runtime::begin_call(const std::string& user) {
   if (const Entry* producing = residency.backing().producing()) {
-    throw Error(ErrorCode::invalid_argument, producing->name,
-                fmt::format("the source of '{}' used '{}'. A source must not call its Device.",
-                            producing->name, user));
+    throw make_error(ErrorCode::invalid_argument, producing->name,
+                     "the source of '{}' used '{}'. A source must not call its Device.", producing->name,
+                     user);
   }
   if (!lifeline_->has_dropped() || driver.is_hung()) return;
   // Retiring one resource may drop the last handle to another.

@@ -2,10 +2,10 @@
 
 #include <chrono>
 #include <map>
-
-#include <tandem/compute/detail/free_memory_reader.hpp>
+#include <tandem/compute/detail/device_calls.hpp>
 
 #include "change_watch.hpp"
+#include "memory/contents.hpp"
 #include "memory/prefetcher.hpp"
 #include "memory/premise.hpp"
 #include "memory/use_recorder.hpp"
@@ -18,8 +18,6 @@ class Runtime {
  public:
   Runtime(const AdoptedContext& context, const DeviceOptions& options);
   ~Runtime();
-  Runtime(const Runtime&) = delete;
-  Runtime& operator=(const Runtime&) = delete;
 
   /// Begins a call on the Device itself.
   Runtime& enter();
@@ -77,5 +75,8 @@ class Runtime {
   std::uint64_t last_id_ = 0;
   std::map<BufferId, std::unique_ptr<Resource>> resources_;
 };
+
+/// Starts reading `part` of `entry`, and returns the handle of an UntypedReadback.
+std::shared_ptr<Anchor> start_readback(Runtime& runtime, Entry& entry, const Part& part);
 
 }  // namespace tandem::detail

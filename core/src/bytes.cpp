@@ -1,12 +1,10 @@
 #include <tandem/core/bytes.hpp>
 
-#include <fmt/format.h>
-
 #include <array>
 #include <cmath>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 namespace tandem {
 namespace {
@@ -14,7 +12,7 @@ namespace {
 constexpr std::string_view unit_letters = "kmgt";
 
 [[noreturn]] void reject_size(std::string_view text, std::string_view why) {
-  throw Error(ErrorCode::usage, std::string(text), fmt::format("'{}' is not a size: {}", text, why));
+  throw make_error(ErrorCode::usage, text, "'{}' is not a size: {}", text, why);
 }
 
 struct Quantity {
@@ -61,9 +59,8 @@ std::string format_bytes(Bytes bytes) {
 
 Budget Budget::share_of_whole(double share) {
   if (std::isnan(share) || share <= 0 || share > 1) {
-    throw Error(
-        ErrorCode::usage, "budget",
-        fmt::format("a budget of {:g}% makes no sense: give more than 0% and at most 100%", share * 100));
+    throw make_error(ErrorCode::usage, "budget",
+                     "a budget of {:g}% makes no sense: give more than 0% and at most 100%", share * 100);
   }
   Budget budget;
   budget.share_ = share;

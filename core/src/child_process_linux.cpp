@@ -1,6 +1,5 @@
 #include <tandem/core/detail/child_process.hpp>
 
-#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -24,6 +23,7 @@ namespace process = boost::process;
 
 #include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem {
 namespace {
@@ -69,8 +69,8 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
   const std::optional<std::filesystem::path> program =
       options.program.has_parent_path() ? options.program : find_program(options.program.string());
   if (!program) {
-    throw Error(ErrorCode::file_missing, options.program.string(),
-                fmt::format("cannot run '{}': it is not in PATH. Install it.", options.program.string()));
+    throw make_error(ErrorCode::file_missing, options.program.string(),
+                     "cannot run '{}': it is not in PATH. Install it.", options.program.string());
   }
   process::environment environment = boost::this_process::environment();
   for (const auto& [name, value] : options.environment) {

@@ -1,7 +1,6 @@
 #include <tandem/core/detail/files.hpp>
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,7 +9,9 @@
 #include <cstdio>
 #include <memory>
 
+#include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/detail/input_watch.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/replacement.hpp>
 #include <tandem/core/detail/text.hpp>
 
@@ -39,10 +40,8 @@ bool create_new(const char* name) {
 Error file_error(std::string_view action, const std::filesystem::path& path, int error_number,
                  std::string_view remedy) {
   const auto with = [&](ErrorCode code, std::string_view advice) {
-    return Error(
-        code, path.string(),
-        fmt::format("cannot {} '{}': {}. {}", action, path.string(),
-                    std::generic_category().message(error_number), remedy.empty() ? advice : remedy));
+    return make_error(code, path.string(), "cannot {} '{}': {}. {}", action, path.string(),
+                      std::generic_category().message(error_number), remedy.empty() ? advice : remedy);
   };
   switch (error_number) {
     case ENOENT:
@@ -65,10 +64,9 @@ std::string read_file(const std::filesystem::path& path, Bytes limit) {
   std::array<char, 16384> piece{};
   while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stream.get())) {
     if (std::max<Bytes>(size, contents.size() + count) > limit) {
-      throw Error(
-          ErrorCode::file_format, path.string(),
-          fmt::format("'{}' is larger than {}, the limit for such a file. Check that it is the right one.",
-                      path.string(), format_bytes(limit)));
+      throw make_error(ErrorCode::file_format, path.string(),
+                       "'{}' is larger than {}, the limit for such a file. Check that it is the right one.",
+                       path.string(), format_bytes(limit));
     }
     contents.append(piece.data(), count);
   }
@@ -137,6 +135,10 @@ std::filesystem::path PendingFile::set_aside() {
     if (create_new(name.c_str()) && std::rename(written.c_str(), name.c_str()) == 0) return name;
     if (errno != EEXIST) throw file_error("write", name, errno);
   }
+}
+
+void Descriptor::reset() noexcept {
+  if (number_ >= 0) close(release());
 }
 
 }  // namespace tandem

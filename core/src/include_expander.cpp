@@ -1,14 +1,12 @@
 #include <tandem/core/detail/include_expander.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <span>
 #include <utility>
 
 #include <tandem/core/bytes.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 namespace tandem {
 namespace {
@@ -16,11 +14,10 @@ namespace {
 constexpr std::size_t most_source_lines = 1'000'000;
 
 Error too_much_source(std::string_view file) {
-  return {ErrorCode::build_failed, std::string(file),
-          fmt::format(
-              "cannot build '{}': it passes the limit of 1,000,000 lines, 64 MiB, or 200 levels of #include "
-              "or #if. Guard each header, and include it outside any #if.",
-              file)};
+  return make_error(ErrorCode::build_failed, file,
+                    "cannot build '{}': it passes the limit of 1,000,000 lines, 64 MiB, or 200 levels of "
+                    "#include or #if. Guard each header, and include it outside any #if.",
+                    file);
 }
 
 enum class Comment { none, line, block };

@@ -1,7 +1,6 @@
 #include <tandem/core/detail/replacement.hpp>
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <linux/limits.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -11,6 +10,7 @@
 #include <cstdio>
 
 #include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem {
 
@@ -63,9 +63,9 @@ void require_replaceable(const std::filesystem::path& path) {
   if (S_ISDIR(file.st_mode)) throw file_error("write", path, EISDIR);
   // Renaming asks only the folder's permission, and the system refuses root nothing.
   if ((file.st_mode & S_IWUSR) != 0 && access(path.c_str(), W_OK) == 0) return;
-  throw Error(ErrorCode::file_access, path.string(),
-              fmt::format("cannot replace '{}': it is read-only. Choose another name, or make it writable.",
-                          path.string()));
+  throw make_error(ErrorCode::file_access, path.string(),
+                   "cannot replace '{}': it is read-only. Choose another name, or make it writable.",
+                   path.string());
 }
 
 void copy_access(const std::filesystem::path& from, const std::filesystem::path& to) {

@@ -76,14 +76,24 @@ std::string to_lower(std::string_view text) {
   return result;
 }
 
-std::vector<std::string_view> split_words(std::string_view text) {
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line(text.begin(),
+                              std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  return line;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;
-  for (auto first = text.find_first_not_of(white_space); first != std::string_view::npos;) {
-    const auto end = std::min(text.find_first_of(white_space, first), text.size());
-    words.push_back(text.substr(first, end - first));
-    first = text.find_first_not_of(white_space, end);
+  for (std::size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(separators, begin);
+    words.push_back(text.substr(begin, end - begin));
+    begin = text.find_first_not_of(separators, end);
   }
   return words;
 }
+
+std::vector<std::string_view> split_words(std::string_view text) { return split(text, white_space); }
 
 }  // namespace tandem

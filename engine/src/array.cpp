@@ -1,9 +1,7 @@
 #include <tandem/engine/array.hpp>
 
-#include <fmt/format.h>
-
 #include <tandem/compute/detail/arg_content.hpp>
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "internals.hpp"
 
@@ -52,11 +50,10 @@ Array Array::narrowed(std::size_t offset, ValueType element) const {
   ArrayStorage storage = Internals::storage(*this);
   if (!*this || storage.image || offset >= storage.element.bytes ||
       element.bytes > storage.element.bytes - offset) {
-    throw Error(
-        ErrorCode::invalid_argument, name(),
-        fmt::format("the elements of '{}' have no such component or member. Only a buffer of vectors or "
-                    "structs has any, and components count from 0.",
-                    name()));
+    throw make_error(ErrorCode::invalid_argument, name(),
+                     "the elements of '{}' have no such component or member. Only a buffer of vectors or "
+                     "structs has any, and components count from 0.",
+                     name());
   }
   storage.offset += offset;
   storage.element = element;

@@ -1,7 +1,5 @@
 #include <tandem/engine/camera.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -11,7 +9,7 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem {
 namespace {
@@ -60,11 +58,10 @@ void Camera::fit(const Bounds& bounds, float aspect) {
   if (mode != CameraMode::flat) least /= fill;
   if (least == 0.0) least = 1.0;
   if (!std::isnormal(static_cast<float>(least))) {
-    throw Error(
-        ErrorCode::invalid_argument, "Camera",
-        fmt::format("a camera cannot frame a scene that is {:.3g} across. Use a unit in which its size is "
-                    "between 1e-37 and 1e37.",
-                    2.0 * std::max({half.x, half.y, half.z})));
+    throw make_error(ErrorCode::invalid_argument, "Camera",
+                     "a camera cannot frame a scene that is {:.3g} across. Use a unit in which its size is "
+                     "between 1e-37 and 1e37.",
+                     2.0 * std::max({half.x, half.y, half.z}));
   }
   target = bounds.min + half;
   distance = static_cast<float>(least);
@@ -108,11 +105,6 @@ std::optional<glm::vec3> Projection::project(glm::vec3 point) const {
   if (!is_between_planes) return std::nullopt;
   const glm::vec3 unit = glm::vec3(clip.x, -clip.y, clip.z) / (2.0f * clip.w) + 0.5f;
   return unit * glm::vec3(size, 1.0f);
-}
-
-float Projection::pixel_size(glm::vec3 point) const {
-  const float w = (view_projection * glm::vec4(point, 1.0f)).w;
-  return 2.0f * w / (projection[1][1] * static_cast<float>(size.y));
 }
 
 }  // namespace tandem

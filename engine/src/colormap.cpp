@@ -1,11 +1,9 @@
 #include <tandem/engine/colormap.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem {
 namespace {
@@ -22,9 +20,8 @@ Colormap::Colormap() : Colormap(viridis) {}
 
 Colormap::Colormap(int index) {
   if (static_cast<std::size_t>(index) >= built_in_maps.size()) {
-    throw Error(
-        ErrorCode::invalid_argument, "Colormap",
-        fmt::format("there is no colour map {}. They count from 0 to {}.", index, map_names.size() - 1));
+    throw make_error(ErrorCode::invalid_argument, "Colormap",
+                     "there is no colour map {}. They count from 0 to {}.", index, map_names.size() - 1);
   }
   *this = *built_in_maps[index];
 }

@@ -1,4 +1,3 @@
-#include "job.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +6,11 @@
 
 #include <tandem/interop/detail/gl/context.hpp>
 
+#include "commands.hpp"
 #include "probe/pattern_check.hpp"
 #include "probe_context.hpp"
 #include "system.hpp"
-#include "transports/gl_sharing.hpp"
+#include "transports/transport.hpp"
 
 namespace tandem::probe {
 namespace {
@@ -67,7 +67,7 @@ void check_plain_memory(const detail::ClSide& cl) {
   begin("allocation", false);
   const detail::GlObject object = detail::plan_buffer("plain", 2 * mib);
   const ClMemory memory = cl.allocate(object);
-  detail::check_stage("allocation", write_cl(cl.queue, memory.get(), object, whole_piece(object),
+  detail::check_stage("allocation", write_cl(cl.queue, memory.get(), whole_piece(object),
                                              std::vector<std::byte>(object.bytes)));
 }
 

@@ -4,8 +4,7 @@
 
 #include <tandem/core/error.hpp>
 
-#include "job.hpp"
-#include "survey.hpp"
+#include "commands.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "survey.hpp"
+#include "commands.hpp"
 
 #include <fmt/format.h>
 

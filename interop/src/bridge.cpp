@@ -1,16 +1,16 @@
 #include <tandem/interop/bridge.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/compute/detail/device_search.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/interop/detail/gl/context.hpp>
 
 #include "probe/pattern_check.hpp"
 #include "probe/prober.hpp"
 #include "sharing/shared_anchor.hpp"
-#include "transports/gl_sharing.hpp"
+#include "transports/transport.hpp"
 
 namespace tandem {
 namespace {
@@ -19,27 +19,19 @@ std::vector<DeviceInfo> list_devices_after_gl() {
   try {
     return list_devices();
   } catch (const Error& error) {
-    throw Error(
-        error.code(), error.resource(),
-        fmt::format("{} If one is installed, call tandem::list_devices() before creating the OpenGL context: "
-                    "some drivers find no device if first asked afterwards.",
-                    error.what()));
+    throw make_error(error.code(), error.resource(),
+                     "{} If one is installed, call tandem::list_devices() before creating the OpenGL "
+                     "context: some drivers find no device if first asked afterwards.",
+                     error.what());
   }
 }
 
 DeviceInfo pick_device(const BridgeOptions& options, detail::Prober& prober) {
   const std::vector<DeviceInfo> devices = list_devices_after_gl();
-  if (!options.context) {
-    if (!options.device.device.empty()) return choose_device(devices, options.device.device);
-    return prober.pair(devices, options.transport != TransportKind::host_copy);
-  }
-  std::array<cl_device_id, 64> ids{options.context->device};
-  if (ids[0] == nullptr) {
-    check_cl(clGetContextInfo(options.context->context, CL_CONTEXT_DEVICES, sizeof ids, ids.data(), nullptr),
-             "clGetContextInfo", "the adopted context");
-  }
-  const auto listed = std::ranges::find(devices, ids[0], &DeviceInfo::id);
-  return listed != devices.end() ? *listed : describe_device(ids[0]);
+  if (options.context)
+    return detail::describe_adopted(options.context->context, options.context->device, devices);
+  if (!options.device.device.empty()) return choose_device(devices, options.device.device);
+  return prober.pair(devices, options.transport != TransportKind::host_copy);
 }
 
 }  // namespace
@@ -47,8 +39,6 @@ DeviceInfo pick_device(const BridgeOptions& options, detail::Prober& prober) {
 struct Bridge::State {
   explicit State(const BridgeOptions& options);
   ~State();
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
 
   Verdict try_sharing(TransportKind kind, const BridgeOptions& options, const DeviceInfo& info,
                       detail::Prober& prober);
@@ -81,11 +71,10 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
       verdicts.push_back(try_sharing(kind, options, info, prober));
     }
     if (const Verdict& verdict = verdicts.back(); options.transport == kind && !verdict.works) {
-      throw Error(
+      throw make_error(
           ErrorCode::transport, std::string(to_string(kind)),
-          fmt::format(
-              "{} was asked for, but does not work on '{}': {}. {}{}The transport auto takes one that works.",
-              to_string(kind), info.name, verdict.reason, verdict.advice, verdict.advice.empty() ? "" : " "));
+          "{} was asked for, but does not work on '{}': {}. {}{}The transport auto takes one that works.",
+          to_string(kind), info.name, verdict.reason, verdict.advice, verdict.advice.empty() ? "" : " ");
     }
   }
   const Verdict& chosen = *std::ranges::find(verdicts, true, &Verdict::works);
@@ -94,10 +83,9 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
     try {
       open_device(TransportKind::host_copy, options, info);
     } catch (const detail::TransportFailure& failure) {
-      throw Error(
-          ErrorCode::driver, info.name,
-          fmt::format("cannot open '{}': {}. Close other programs that use it, or choose another device.",
-                      info.name, failure.what()));
+      throw make_error(ErrorCode::driver, info.name,
+                       "cannot open '{}': {}. Close other programs that use it, or choose another device.",
+                       info.name, failure.what());
     }
   }
   if (is_one_card && gl::free_memory()) {
@@ -209,9 +197,9 @@ UntypedSharedBuffer Bridge::untyped_shared_buffer(std::string name, Bytes bytes)
 
 SharedTexture Bridge::shared_texture(std::string name, const ImageLayout& layout) {
   if (const auto [width, height, depth] = layout.extent; width == 0 || height == 0 || depth == 0) {
-    throw Error(ErrorCode::invalid_argument, name,
-                fmt::format("the texture '{}' is {}x{}x{}. Each side needs at least one texel.", name, width,
-                            height, depth));
+    throw make_error(ErrorCode::invalid_argument, name,
+                     "the texture '{}' is {}x{}x{}. Each side needs at least one texel.", name, width, height,
+                     depth);
   }
   return {
       std::make_shared<detail::SharedAnchor>(state().exchange, detail::plan_texture(std::move(name), layout)),

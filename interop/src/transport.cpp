@@ -1,9 +1,7 @@
 #include <tandem/interop/transport.hpp>
 
-#include <fmt/format.h>
-
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 namespace tandem {
 
@@ -22,9 +20,8 @@ std::optional<TransportKind> parse_transport(std::string_view name) {
   for (const TransportKind transport : all_transports) {
     if (wanted == to_string(transport)) return transport;
   }
-  throw Error(
-      ErrorCode::usage, std::string(name),
-      fmt::format("'{}' is not a transport. Use auto, gl-sharing, external-memory or host-copy.", name));
+  throw make_error(ErrorCode::usage, name,
+                   "'{}' is not a transport. Use auto, gl-sharing, external-memory or host-copy.", name);
 }
 
 }  // namespace tandem

@@ -9,9 +9,7 @@
 #include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
 
-#include "workaround_set.hpp"
-
-namespace tandem {
+namespace tandem::detail {
 
 std::span<const Workaround> workarounds() {
   static constexpr std::array<Workaround, 9> all{{
@@ -34,14 +32,10 @@ std::span<const Workaround> workarounds() {
   return all;
 }
 
-namespace detail {
-
 WorkaroundSet::WorkaroundSet(std::span<const std::string> disabled)
     : disabled_(disabled.begin(), disabled.end()) {
   if (const char* const variable = std::getenv("TANDEM_DISABLE_WORKAROUNDS")) {
-    std::string list = variable;
-    std::ranges::replace(list, ',', ' ');
-    for (const std::string_view name : split_words(list)) disabled_.emplace_back(name);
+    for (const std::string_view name : split(variable, ", \t\r\n")) disabled_.emplace_back(name);
   }
   for (const std::string& name : disabled_) {
     if (std::ranges::count(workarounds(), name, &Workaround::name) != 0) continue;
@@ -55,5 +49,4 @@ bool WorkaroundSet::has(WorkaroundId workaround) const {
   return std::ranges::count(disabled_, workarounds()[static_cast<std::size_t>(workaround)].name) == 0;
 }
 
-}  // namespace detail
-}  // namespace tandem
+}  // namespace tandem::detail

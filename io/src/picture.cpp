@@ -1,36 +1,31 @@
 #include <tandem/io/detail/picture.hpp>
 
-#include <fmt/format.h>
 #include <png.h>
 
-#include <string>
-
-#include <tandem/core/detail/files.hpp>
-
-#include "check_picture.hpp"
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem {
 
 const Pixel& Picture::at(int x, int y) const {
   const std::size_t index = static_cast<std::size_t>(y) * width + x;
   if (x < 0 || x >= width || y < 0 || y >= height || index >= pixels.size()) {
-    throw Error(ErrorCode::invalid_argument, "",
-                fmt::format("pixel ({}, {}) lies outside a picture of {}x{}.", x, y, width, height));
+    throw make_error(ErrorCode::invalid_argument, "", "pixel ({}, {}) lies outside a picture of {}x{}.", x, y,
+                     width, height);
   }
   return pixels[index];
 }
 
-void io::check_picture(const std::filesystem::path& path, const Picture& picture) {
+void check_picture(const std::filesystem::path& path, const Picture& picture) {
   if (picture.width <= 0 || picture.height <= 0 ||
       picture.pixels.size() != static_cast<std::size_t>(picture.width) * picture.height) {
-    throw Error(ErrorCode::invalid_argument, path.string(),
-                fmt::format("cannot write '{}': {} pixels do not make a picture of {}x{}.", path.string(),
-                            picture.pixels.size(), picture.width, picture.height));
+    throw make_error(ErrorCode::invalid_argument, path.string(),
+                     "cannot write '{}': {} pixels do not make a picture of {}x{}.", path.string(),
+                     picture.pixels.size(), picture.width, picture.height);
   }
 }
 
 std::string encode_png(const std::filesystem::path& path, const Picture& picture) {
-  io::check_picture(path, picture);
+  check_picture(path, picture);
   // A framebuffer's alpha is whatever blending left there, and would punch holes in the picture.
   std::vector<std::uint8_t> opaque;
   opaque.reserve(picture.pixels.size() * 3);
@@ -48,15 +43,11 @@ std::string encode_png(const std::filesystem::path& path, const Picture& picture
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string encoded(size, '\0');
   if (png_image_write_to_memory(&image, encoded.data(), &size, 0, opaque.data(), 0, nullptr) == 0) {
-    throw Error(ErrorCode::file_access, path.string(),
-                fmt::format("cannot encode '{}' as PNG: {}.", path.string(), image.message));
+    throw make_error(ErrorCode::file_access, path.string(), "cannot encode '{}' as PNG: {}.", path.string(),
+                     image.message);
   }
   encoded.resize(size);
   return encoded;
-}
-
-void write_png(const std::filesystem::path& path, const Picture& picture) {
-  write_file(path, encode_png(path, picture));
 }
 
 }  // namespace tandem

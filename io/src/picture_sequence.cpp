@@ -1,14 +1,13 @@
-#include "picture_sequence.hpp"
-
-#include <fmt/format.h>
+#include <tandem/io/detail/picture_sequence.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <string>
 #include <utility>
 
 #include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/replacement.hpp>
+#include <tandem/core/detail/text.hpp>
 
 namespace tandem::io {
 namespace {
@@ -22,10 +21,10 @@ void require_recorded_frame(const std::filesystem::path& file) {
       (start.starts_with(png_signature) && start.ends_with("sRGB") && start.find("\x08\x02", 24) == 24)) {
     return;
   }
-  throw Error(ErrorCode::usage, file.string(),
-              fmt::format("recording would replace or remove '{}', which is no recorded frame. Record to "
-                          "another name, or move that file.",
-                          file.string()));
+  throw make_error(ErrorCode::usage, file.string(),
+                   "recording would replace or remove '{}', which is no recorded frame. Record to another "
+                   "name, or move that file.",
+                   file.string());
 }
 
 }  // namespace
@@ -44,8 +43,7 @@ std::filesystem::path PictureSequence::frame_path(std::size_t number) const {
 
 std::optional<std::size_t> PictureSequence::number_of(const std::filesystem::path& file) const {
   const std::string stem = file.stem().string();
-  std::size_t number = 0;
-  std::from_chars(stem.data() + (stem.rfind('-') + 1), stem.data() + stem.size(), number);
+  const std::size_t number = parse_number<std::size_t>(stem.substr(stem.rfind('-') + 1)).value_or(0);
   return file.filename() == frame_path(number).filename() ? std::optional(number) : std::nullopt;
 }
 

@@ -42,9 +42,7 @@ std::vector<glm::vec3> read_text_stl(const std::filesystem::path& path, std::str
   bool has_ended = false;
   std::string_view rest = text;
   for (std::size_t line = 1; !rest.empty(); ++line) {
-    const std::size_t length = std::min(rest.find('\n'), rest.size() - 1) + 1;
-    const std::vector<std::string_view> words = split_words(rest.substr(0, length));
-    rest.remove_prefix(length);
+    const std::vector<std::string_view> words = split_words(take_line(rest));
     const std::string keyword = words.empty() ? "" : to_lower(words[0]);
     if (keyword.starts_with("end")) has_ended = keyword != "endloop" && keyword != "endfacet";
     if (keyword != "vertex") continue;
@@ -68,7 +66,7 @@ std::vector<glm::vec3> read_stl(const std::filesystem::path& path) {
   const std::string start = to_lower(decode_text(std::string_view(bytes).substr(0, 512)));
   const bool is_text = start.find('\0') == std::string::npos && start.find("solid") != std::string::npos;
   std::vector<glm::vec3> triangles =
-      is_text ? read_text_stl(path, read_text_file(path, 512 * mib)) : read_binary_stl(path, bytes);
+      is_text ? read_text_stl(path, decode_text(bytes)) : read_binary_stl(path, bytes);
 
   for (const glm::vec3& corner : triangles) {
     if (!(std::abs(corner.x) + std::abs(corner.y) + std::abs(corner.z) < 1e18f)) {

@@ -1,42 +1,24 @@
 #include <tandem/io/detail/video.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cerrno>
-#include <optional>
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
-#include <tandem/core/detail/child_process.hpp>
-#include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/replacement.hpp>
 #include <tandem/core/detail/text.hpp>
 
-#include "check_picture.hpp"
-#include "picture_sequence.hpp"
-
 namespace tandem {
-namespace io {
-
-/// What ffmpeg is told about the output.
-struct VideoEncoding {
-  /// Always named, as ffmpeg would otherwise take a poorer one when it lacks the usual.
-  std::string encoder;
-  std::vector<std::string> arguments;
-};
-
-}  // namespace io
 
 namespace {
 
 /// Nothing for an extension that is no video.
-std::optional<io::VideoEncoding> encoding_for(std::string_view extension) {
+std::optional<VideoEncoding> encoding_for(std::string_view extension) {
   if (extension == ".gif") {
     // Each frame has its own palette: to find one for all, ffmpeg would keep every frame until the end.
-    return io::VideoEncoding{
+    return VideoEncoding{
         "gif", {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", "-f", "gif"}};
   }
   // Players want 4:2:0, which needs even sizes, and they guess the colours unless the stream names them.
@@ -60,164 +42,140 @@ std::optional<io::VideoEncoding> encoding_for(std::string_view extension) {
   } else {
     return std::nullopt;
   }
-  return io::VideoEncoding{extension == ".webm" ? "libvpx-vp9" : "libx264", std::move(arguments)};
+  return VideoEncoding{extension == ".webm" ? "libvpx-vp9" : "libx264", std::move(arguments)};
 }
 
 }  // namespace
 
-struct VideoWriter::State {
-  void start_encoder() {
-    ChildOptions child{
-        .program = ffmpeg,
-        .arguments = {"-nostdin", "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba",
-                      "-video_size", fmt::format("{}x{}", width, height), "-framerate",
-                      std::to_string(frames_per_second), "-i", "pipe:0", "-c:v", encoding->encoder},
-        .piped_input = true,
-        .blocks_stop_signals = true};
-    child.arguments.insert(child.arguments.end(), encoding->arguments.begin(), encoding->arguments.end());
-    // The prefix keeps a name with a colon or a leading dash from being read as a protocol or a flag.
-    child.arguments.push_back("file:" + file->temporary_path().string());
-    encoder.emplace(child);
-  }
+void VideoWriter::start_encoder() {
+  ChildOptions child{
+      .program = ffmpeg_,
+      .arguments = {"-nostdin", "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba",
+                    "-video_size", fmt::format("{}x{}", width_, height_), "-framerate",
+                    std::to_string(frames_per_second_), "-i", "pipe:0", "-c:v", encoding_->encoder},
+      .piped_input = true,
+      .blocks_stop_signals = true};
+  child.arguments.insert(child.arguments.end(), encoding_->arguments.begin(), encoding_->arguments.end());
+  // The prefix keeps a name with a colon or a leading dash from being read as a protocol or a flag.
+  child.arguments.push_back("file:" + file_->temporary_path().string());
+  encoder_.emplace(child);
+}
 
-  Error encoder_error() {
-    const ExitStatus status = encoder->wait();
-    const std::string log(trim(encoder->errors()));
-    if (log.find("No space left") != std::string::npos) return file_error("record", path, ENOSPC);
-    if (log.find("Unknown encoder") != std::string::npos) {
-      return {ErrorCode::file_access, path.string(),
-              fmt::format(
-                  "cannot record '{}': ffmpeg {}, as it lacks the encoder {}. Install one that has it, or "
-                  "record to a name that ends in {} or .png.\n{}",
-                  path.string(), status.describe(), encoding->encoder,
-                  encoding->encoder == "libx264" ? ".webm" : ".mp4", log)};
-    }
-    return {ErrorCode::file_access, path.string(),
-            fmt::format(
-                "cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
-                path.string(), status.succeeded() ? "could not finish the file" : status.describe(), log)};
+Error VideoWriter::encoder_error() {
+  const ExitStatus status = encoder_->wait();
+  const std::string log(trim(encoder_->errors()));
+  if (log.find("No space left") != std::string::npos) return file_error("record", path_, ENOSPC);
+  if (log.find("Unknown encoder") != std::string::npos) {
+    return make_error(
+        ErrorCode::file_access, path_.string(),
+        "cannot record '{}': ffmpeg {}, as it lacks the encoder {}. Install one that has it, or "
+        "record to a name that ends in {} or .png.\n{}",
+        path_.string(), status.describe(), encoding_->encoder,
+        encoding_->encoder == "libx264" ? ".webm" : ".mp4", log);
   }
+  return make_error(ErrorCode::file_access, path_.string(),
+                    "cannot record '{}': ffmpeg {}. Record to a name that ends in .png to do without it.\n{}",
+                    path_.string(), status.succeeded() ? "could not finish the file" : status.describe(),
+                    log);
+}
 
-  /// ffmpeg 5 exits with 0 after failing to write the end of a file.
-  bool has_finished_whole() {
-    if (!encoder->wait().succeeded()) return false;
-    const std::string log = encoder->errors();
-    return log.find("Error writing trailer") == std::string::npos &&
-           log.find("Error closing file") == std::string::npos;
-  }
-
-  std::filesystem::path path;
-  int frames_per_second = 0;
-  std::optional<io::VideoEncoding> encoding;
-  std::filesystem::path ffmpeg;
-  std::optional<PendingFile> file;
-  std::optional<ChildProcess> encoder;
-  std::optional<io::PictureSequence> sequence;
-  int width = 0;
-  int height = 0;
-  std::size_t count = 0;
-  bool is_closed = false;
-  /// Whether it was closed with all its pictures, and has no name yet.
-  bool is_whole = false;
-};
+// ffmpeg 5 exits with 0 after failing to write the end of a file.
+bool VideoWriter::has_finished_whole() {
+  if (!encoder_->wait().succeeded()) return false;
+  const std::string log = encoder_->errors();
+  return log.find("Error writing trailer") == std::string::npos &&
+         log.find("Error closing file") == std::string::npos;
+}
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_second)
-    : state_(std::make_unique<State>()) {
+    : path_(path), frames_per_second_(frames_per_second) {
   if (frames_per_second < 1) {
-    throw Error(ErrorCode::invalid_argument, path.string(),
-                fmt::format("cannot record '{}' at {} frames a second. Give 1 or more.", path.string(),
-                            frames_per_second));
+    throw make_error(ErrorCode::invalid_argument, path.string(),
+                     "cannot record '{}' at {} frames a second. Give 1 or more.", path.string(),
+                     frames_per_second);
   }
-  state_->path = path;
+
   const std::string extension = to_lower(path.extension().string());
   // A GIF counts in hundredths of a second, and browsers hold a frame of fewer than two for ten.
   constexpr int fastest_gif = 50;
-  state_->frames_per_second =
-      extension == ".gif" ? std::min(frames_per_second, fastest_gif) : frames_per_second;
+  if (extension == ".gif") frames_per_second_ = std::min(frames_per_second, fastest_gif);
   if (extension == ".png") {
-    state_->sequence.emplace(path);
+    sequence_.emplace(path);
     return;
   }
-  state_->encoding = encoding_for(extension);
-  if (!state_->encoding) {
-    throw Error(ErrorCode::usage, path.string(),
-                fmt::format("cannot record '{}': its extension names no video format. End it in .mp4, .mov, "
-                            ".mkv, .webm or .gif, or in .png for numbered pictures.",
-                            path.string()));
+  encoding_ = encoding_for(extension);
+  if (!encoding_) {
+    throw make_error(ErrorCode::usage, path.string(),
+                     "cannot record '{}': its extension names no video format. End it in .mp4, .mov, .mkv, "
+                     ".webm or .gif, or in .png for numbered pictures.",
+                     path.string());
   }
   const std::optional<std::filesystem::path> ffmpeg = find_program("ffmpeg");
   if (!ffmpeg) {
-    throw Error(ErrorCode::file_missing, "ffmpeg",
-                fmt::format("cannot record '{}': ffmpeg is not in PATH. Install it, or record to a name that "
-                            "ends in .png for numbered pictures.",
-                            path.string()));
+    throw make_error(ErrorCode::file_missing, "ffmpeg",
+                     "cannot record '{}': ffmpeg is not in PATH. Install it, or record to a name that ends "
+                     "in .png for numbered pictures.",
+                     path.string());
   }
-  state_->ffmpeg = *ffmpeg;
-  state_->file.emplace(path);
+  ffmpeg_ = *ffmpeg;
+  file_.emplace(path);
 }
 
-VideoWriter::~VideoWriter() = default;
-VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
-VideoWriter& VideoWriter::operator=(VideoWriter&&) noexcept = default;
-
 void VideoWriter::add(const Picture& picture) {
-  State& state = *state_;
-  if (state.is_closed) {
-    throw Error(
-        ErrorCode::closed, state.path.string(),
-        fmt::format("cannot add a picture to '{}', which is finished or has failed. Make a new VideoWriter.",
-                    state.path.string()));
+  if (is_closed_) {
+    throw make_error(ErrorCode::closed, path_.string(),
+                     "cannot add a picture to '{}', which is finished or has failed. Make a new VideoWriter.",
+                     path_.string());
   }
-  io::check_picture(state.path, picture);
-  if (state.count == 0) {
-    state.width = picture.width;
-    state.height = picture.height;
-  } else if (picture.width != state.width || picture.height != state.height) {
-    throw Error(
-        ErrorCode::invalid_argument, state.path.string(),
-        fmt::format("cannot add a {}x{} picture to '{}', which is {}x{}. Keep the size while recording.",
-                    picture.width, picture.height, state.path.string(), state.width, state.height));
+  check_picture(path_, picture);
+  if (count_ == 0) {
+    width_ = picture.width;
+    height_ = picture.height;
+  } else if (picture.width != width_ || picture.height != height_) {
+    throw make_error(ErrorCode::invalid_argument, path_.string(),
+                     "cannot add a {}x{} picture to '{}', which is {}x{}. Keep the size while recording.",
+                     picture.width, picture.height, path_.string(), width_, height_);
   }
-  state.is_closed = true;  // It stays so if the writing throws.
-  if (state.sequence) {
-    state.sequence->add(picture);
+  is_closed_ = true;  // It stays so if the writing throws.
+  if (sequence_) {
+    sequence_->add(picture);
   } else {
-    if (!state.encoder) state.start_encoder();
-    if (!state.encoder->write(std::as_bytes(std::span(picture.pixels)))) throw state.encoder_error();
+    if (!encoder_) start_encoder();
+    if (!encoder_->write(std::as_bytes(std::span(picture.pixels)))) throw encoder_error();
   }
-  state.is_closed = false;
-  ++state.count;
+  is_closed_ = false;
+  ++count_;
 }
 
 void VideoWriter::close() {
-  if (std::exchange(state_->is_closed, true) || state_->count == 0) return;
-  if (state_->encoder && !state_->has_finished_whole()) throw state_->encoder_error();
-  state_->encoder.reset();
-  state_->is_whole = true;
+  if (std::exchange(is_closed_, true) || count_ == 0) return;
+  if (encoder_ && !has_finished_whole()) throw encoder_error();
+  encoder_.reset();
+  is_whole_ = true;
 }
 
 void VideoWriter::finish() {
   close();
-  if (!state_->is_whole) return;
-  state_->sequence ? state_->sequence->commit() : state_->file->commit();
-  state_->is_whole = false;
+  if (!is_whole_) return;
+  sequence_ ? sequence_->commit() : file_->commit();
+  is_whole_ = false;
 }
 
 std::optional<std::filesystem::path> VideoWriter::set_aside() {
   close();
-  const bool is_whole = std::exchange(state_->is_whole, false);
-  if (state_->sequence) return state_->sequence->set_aside();
-  return is_whole ? std::optional(state_->file->set_aside()) : std::nullopt;
+  const bool is_whole = std::exchange(is_whole_, false);
+  if (sequence_) return sequence_->set_aside();
+  return is_whole ? std::optional(file_->set_aside()) : std::nullopt;
 }
 
 bool VideoWriter::writes(const std::filesystem::path& file) const {
-  return state_->sequence ? state_->sequence->has_frame_named(file) : is_same_file(state_->path, file);
+  return sequence_ ? sequence_->has_frame_named(file) : is_same_file(path_, file);
 }
 
 std::vector<std::filesystem::path> VideoWriter::replaced_files() const {
-  if (!state_->sequence) return {state_->path};
+  if (!sequence_) return {path_};
   std::vector<std::filesystem::path> files;
-  for (auto& [number, file] : state_->sequence->earlier_frames()) files.push_back(std::move(file));
+  for (auto& [number, file] : sequence_->earlier_frames()) files.push_back(std::move(file));
   return files;
 }
 

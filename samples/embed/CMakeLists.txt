@@ -1,3 +1,4 @@
+find_package(CLI11 REQUIRED)
 find_package(PNG REQUIRED)
 pkg_check_modules(sdl2 IMPORTED_TARGET sdl2)
 if(NOT sdl2_FOUND)
@@ -6,6 +7,8 @@ if(NOT sdl2_FOUND)
 endif()
 
 tandem_add_program(embed flags.cpp main.cpp renderer.cpp screenshot.cpp window.cpp)
-target_link_libraries(tandem-embed PRIVATE tandem::interop tandem::glad PkgConfig::sdl2 PNG::PNG)
+target_link_libraries(tandem-embed PRIVATE tandem::interop tandem::glad PkgConfig::sdl2 PNG::PNG CLI11::CLI11)
+# CLI11 is slow to optimise.
+set_source_files_properties(flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 tandem_embed(tandem-embed FUNCTION embed::files FILES attractor.cl glow.frag glow.vert tone.frag tone.vert)
 add_dependencies(tandem-embed tandem-probe)

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include <array>
 #include <tandem/interop/options.hpp>
 
 namespace embed {
@@ -11,8 +12,8 @@ struct Flags {
   bool headless = false;
   /// Nothing runs until the window is closed.
   std::optional<int> frames;
-  int width = 1280;
-  int height = 720;
+  /// Width and height.
+  std::array<int, 2> size{1280, 720};
   std::string screenshot;
   tandem::BridgeOptions bridge;
 };

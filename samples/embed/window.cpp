@@ -22,8 +22,8 @@ Window::Window(const Flags& flags) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
       SDL_GL_SetAttribute(channel, 8);
-    window_.reset(SDL_CreateWindow("embed", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, flags.width,
-                                   flags.height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE));
+    window_.reset(SDL_CreateWindow("embed", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, flags.size[0],
+                                   flags.size[1], SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE));
   }
   if (window_) context_.reset(SDL_GL_CreateContext(window_.get()));
   if (!context_) {

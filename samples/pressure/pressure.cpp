@@ -26,8 +26,6 @@ class RenderTarget {
  public:
   explicit RenderTarget(tandem::App& app) : charge_(app.bridge().reserve("render target", 0)) {}
   ~RenderTarget() { glDeleteTextures(1, &texture_); }
-  RenderTarget(const RenderTarget&) = delete;
-  RenderTarget& operator=(const RenderTarget&) = delete;
 
   Bytes bytes() const { return charge_.bytes(); }
 

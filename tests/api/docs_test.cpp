@@ -74,7 +74,7 @@ TEST_F(Docs, TheFlagsAreThoseOfHelp) {
 
 TEST_F(Docs, TheWorkaroundsAreThoseOfTheRegister) {
   std::set<std::string> registered;
-  for (const Workaround& workaround : workarounds()) registered.emplace(workaround.name);
+  for (const detail::Workaround& workaround : detail::workarounds()) registered.emplace(workaround.name);
   EXPECT_EQ(between(section("drivers.md", "Workarounds"), "\n| `", "`"), registered);
 }
 

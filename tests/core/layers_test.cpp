@@ -27,7 +27,12 @@ std::vector<LayerRule> layer_rules() {
   const Prefixes opencl = {"tandem/compute/", "CL/"};
   const Prefixes io = {"tandem/io/"};
   const Prefixes loaders = {"glad/", "GL/", "EGL/", "vulkan/", "GLFW/", "imgui"};
-  const Prefixes drivers = {"CL/", "tandem/compute/cl_handle", "tandem/compute/device", "driver/", "memory/"};
+  const Prefixes drivers = {"CL/",
+                            "tandem/compute/detail/cl_",
+                            "tandem/compute/detail/device",
+                            "tandem/compute/device",
+                            "driver/",
+                            "memory/"};
   return {{"core", {engine, windows, graphics, opencl, io}},
           {"compute", {engine, windows, graphics, io}},
           {"compute/src/planner", {drivers}},

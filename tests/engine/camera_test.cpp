@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include "app/camera_control.hpp"
+#include "app/cameras.hpp"
 
 namespace tandem::test {
 
@@ -55,6 +56,18 @@ TEST(Camera, PanningAndZoomingKeepAPointUnderThePointer) {
     engine::steer(camera, {.active = true, .pixel = {90, 50}, .scroll = 3.0f}, camera_picture, false);
     EXPECT_LT(glm::distance(seen_at(camera, held), {90, 50}), 0.01f);
     EXPECT_LT(camera.distance, 3.0f);
+  }
+}
+
+TEST(Cameras, ACopyForPickingHoldsOneCameraAndLeavesItsSettingsToTheOriginal) {
+  engine::Cameras cameras({{"left", {.yaw = 70.0f}}}, false);
+  cameras.get("left").distance = 3.0f;
+  cameras.get("right");
+  engine::Cameras copy = cameras.copy_of("left");
+  EXPECT_EQ(copy.all().size(), 1U);
+  for (engine::Cameras* each : {&copy, &cameras}) {
+    each->aim("left", 1.0f, [] { return std::nullopt; });
+    EXPECT_EQ(each->get("left"), (Camera{.distance = 3.0f, .yaw = 70.0f}));
   }
 }
 

@@ -57,6 +57,13 @@ TEST_F(OwnGl, CommentsChooseNoStageAndIncludeNothing) {
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"own.glsl:9:", "nonsense"}, [&] { app.shader(file); }));
 }
 
+TEST_F(OwnGl, AShaderPastTheLimitIsRefusedWithThatLimit) {
+  const std::filesystem::path file = scratch.write("own.glsl", "");
+  std::filesystem::resize_file(file, 64 * mib + 1);
+  App app(options);
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"own.glsl", "64 MiB"}, [&] { app.shader(file); }));
+}
+
 TEST_F(OwnGl, TheCompilersWarningsAreShownWithTheirLine) {
   // Mesa does not compile, and so does not warn of, a text that its cache knows.
   const std::filesystem::path file = scratch.write(

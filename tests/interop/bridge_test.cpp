@@ -7,7 +7,7 @@
 
 #include "rig.hpp"
 #include "sharing/range_set.hpp"
-#include "transports/gl_sharing.hpp"
+#include "transports/transport.hpp"
 
 namespace tandem::test {
 namespace {

@@ -6,7 +6,7 @@
 #include "rig.hpp"
 
 #include <tandem/interop/detail/gl/context.hpp>
-#include "transports/external_memory.hpp"
+#include "transports/transport.hpp"
 #include "vulkan_presence.hpp"
 
 namespace tandem::test {

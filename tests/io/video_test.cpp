@@ -7,6 +7,7 @@
 
 #include <support/errors.hpp>
 #include <support/programs.hpp>
+#include <support/scoped_variable.hpp>
 #include <support/scratch.hpp>
 
 namespace tandem::test {
@@ -25,12 +26,8 @@ class Video : public testing::Test {
     const std::filesystem::path program = scratch.write(
         "ffmpeg", "#!/bin/sh\n" + prelude + "\nfor last; do :; done\ncat > \"${last#file:}\"\n");
     std::filesystem::permissions(program, std::filesystem::perms::owner_all);
-    const char* const found = std::getenv("PATH");
-    const std::string folders = found != nullptr ? found : "";
-    setenv("PATH", scratch.path().c_str(), 1);
-    VideoWriter video(path, 30);
-    setenv("PATH", folders.c_str(), 1);
-    return video;
+    const ScopedVariable folders("PATH", scratch.path().c_str());
+    return {path, 30};
   }
 };
 

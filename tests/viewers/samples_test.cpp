@@ -5,6 +5,7 @@
 #include <support/programs.hpp>
 #include <support/studio.hpp>
 #include <support/volume_files.hpp>
+#include <tandem/io/detail/voxel_box.hpp>
 
 namespace tandem::test {
 

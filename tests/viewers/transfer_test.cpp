@@ -6,7 +6,7 @@
 #include <tandem/engine/transfer_function.hpp>
 
 #include "views/volumes/transfer_editor.hpp"
-#include "views/volumes/transfer_presets.hpp"
+#include "views/volumes/transfer_stops.hpp"
 
 namespace tandem::test {
 

@@ -4,6 +4,7 @@
 #include <support/studio.hpp>
 #include <support/test_driver.hpp>
 #include <support/volume_files.hpp>
+#include <tandem/io/detail/voxel_box.hpp>
 
 namespace tandem::test {
 

@@ -2,13 +2,12 @@
 
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
-#include <fmt/format.h>
 
 #include <optional>
 
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
-#include "driver/grace.hpp"
+#include "driver/query.hpp"
 
 namespace tandem {
 
@@ -89,8 +88,7 @@ std::string cl_status_name(cl_int status) {
 void check_cl(cl_int status, std::string_view call, std::string_view resource) {
   if (status == CL_SUCCESS) return;
   const std::string on = resource.empty() ? "" : fmt::format(" for '{}'", resource);
-  throw Error(ErrorCode::driver, std::string(resource),
-              fmt::format("{}{} returned {}", call, on, cl_status_name(status)));
+  throw make_error(ErrorCode::driver, resource, "{}{} returned {}", call, on, cl_status_name(status));
 }
 
 cl_int wait_for_status(cl_event event) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/compute/detail/device_search.hpp>
 #include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
@@ -32,7 +33,7 @@ bool DeviceInfo::has_extension(std::string_view extension) const {
   return std::ranges::find(extensions, extension) != extensions.end();
 }
 
-DeviceInfo describe_device(cl_device_id id) {
+DeviceInfo detail::describe_device(cl_device_id id) {
   const auto text = [id](cl_device_info key) { return detail::query_text(clGetDeviceInfo, id, key); };
   const auto number = [id]<class T>(T, cl_device_info key) {
     return detail::query_value<T>(clGetDeviceInfo, id, key);
@@ -64,6 +65,18 @@ DeviceInfo describe_device(cl_device_id id) {
   return info;
 }
 
+DeviceInfo detail::describe_adopted(cl_context context, cl_device_id device,
+                                    std::span<const DeviceInfo> listed) {
+  std::array<cl_device_id, 64> ids{device};
+  if (device == nullptr) {
+    check_cl(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof ids, ids.data(), nullptr),
+             "clGetContextInfo", "the adopted context");
+  }
+  // A sub-device is in no list.
+  const auto found = std::ranges::find(listed, ids[0], &DeviceInfo::id);
+  return found != listed.end() ? *found : describe_device(ids[0]);
+}
+
 std::vector<DeviceInfo> list_devices() { return detail::search_devices().usable; }
 
 DeviceInfo choose_device(std::span<const DeviceInfo> devices, std::string_view selector) {
@@ -73,7 +86,8 @@ DeviceInfo choose_device(std::span<const DeviceInfo> devices, std::string_view s
       !wanted.empty() && wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
   const DeviceInfo* best = nullptr;
   for (const DeviceInfo& device : devices) {
-    const bool matches = by_index ? device.index == std::stoul(wanted) : is_named_by(device, wanted);
+    const bool matches =
+        by_index ? device.index == parse_number<std::size_t>(wanted) : is_named_by(device, wanted);
     if (matches && (best == nullptr || device_rank(device) > device_rank(*best))) best = &device;
   }
   if (best != nullptr) return *best;

@@ -37,16 +37,6 @@ std::array<float, 4> fill_color(TexelFormat format, std::span<const std::byte> t
   return color;
 }
 
-cl_mem create_image(cl_context context, const ImageLayout& layout, cl_int& status) {
-  const cl_image_format format = to_cl(layout.format);
-  cl_image_desc description{};
-  description.image_type = layout.extent.depth > 1 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D;
-  description.image_width = layout.extent.width;
-  description.image_height = layout.extent.height;
-  description.image_depth = layout.extent.depth;
-  return clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, &status);
-}
-
 // Callers take a refusal to mean that nothing is on its way, so what was queued before it has to end first.
 void settle_after_refusal(Driver& driver, ClEvent earlier, cl_int refusal) {
   Command queued;
@@ -97,11 +87,34 @@ Part Part::whole(const Shape& shape) {
   return part;
 }
 
+ClMemory create_memory(cl_context context, const Shape& shape, cl_int& status) {
+  if (!shape.image)
+    return ClMemory(clCreateBuffer(context, CL_MEM_READ_WRITE, shape.bytes, nullptr, &status));
+  const cl_image_format format = to_cl(shape.image->format);
+  const auto [width, height, depth] = shape.image->extent;
+  const cl_mem_object_type type = depth > 1 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D;
+  const cl_image_desc description{type, width, height, depth};
+  return ClMemory(clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, nullptr, &status));
+}
+
+// NVIDIA backs a CL_MEM_ALLOC_HOST_PTR buffer with as much device memory, so evicting into one would free
+// nothing. Its cl_nv_create_buffer, which the Khronos headers lack, gives the host's part alone.
+ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Bytes size) {
+  using CreateBufferNv =
+      cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+  constexpr cl_bitfield location_host_nv = 1;
+  const auto create_nv = reinterpret_cast<CreateBufferNv>(
+      clGetExtensionFunctionAddressForPlatform(device.platform_id, "clCreateBufferNV"));
+  cl_int status = CL_SUCCESS;
+  return ClMemory(
+      create_nv != nullptr
+          ? create_nv(context, CL_MEM_READ_WRITE, location_host_nv, size, nullptr, &status)
+          : clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr, &status));
+}
+
 cl_int create_committed(Driver& driver, const Shape& shape, const std::string& name, ClMemory& memory) {
   cl_int status = CL_SUCCESS;
-  ClMemory created(shape.image
-                       ? create_image(driver.context(), *shape.image, status)
-                       : clCreateBuffer(driver.context(), CL_MEM_READ_WRITE, shape.bytes, nullptr, &status));
+  ClMemory created = create_memory(driver.context(), shape, status);
   if (status != CL_SUCCESS) return status;
   Command fill;
   try {

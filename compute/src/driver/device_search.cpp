@@ -8,7 +8,6 @@
 #include <tandem/core/error.hpp>
 
 #include "driver/query.hpp"
-#include "driver/rusticl.hpp"
 
 namespace tandem::detail {
 namespace {
@@ -16,27 +15,18 @@ namespace {
 constexpr std::string_view rusticl_platform = "rusticl";
 constexpr std::string_view pocl_platform = "Portable Computing Language";
 
-std::vector<cl_platform_id> platform_ids() {
+// The list that a clGet...IDs call gives, with its leading arguments; empty if there is none.
+template <class Id, class Call, class... Keys>
+std::vector<Id> query_ids(Call call, Keys... keys) {
   cl_uint count = 0;
-  if (!is_answered([&] { return clGetPlatformIDs(0, nullptr, &count); }) || count == 0) return {};
-  std::vector<cl_platform_id> ids(count);
-  if (!is_answered([&] { return clGetPlatformIDs(count, ids.data(), nullptr); })) return {};
-  return ids;
-}
-
-std::vector<cl_device_id> device_ids(cl_platform_id platform) {
-  const auto ask = [platform](cl_uint room, cl_device_id* ids, cl_uint* count) {
-    return is_answered([&] { return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count); });
-  };
-  cl_uint count = 0;
-  if (!ask(0, nullptr, &count) || count == 0) return {};
-  std::vector<cl_device_id> ids(count);
-  if (!ask(count, ids.data(), nullptr)) return {};
+  if (!is_answered([&] { return call(keys..., 0, nullptr, &count); }) || count == 0) return {};
+  std::vector<Id> ids(count);
+  if (!is_answered([&] { return call(keys..., count, ids.data(), nullptr); })) return {};
   return ids;
 }
 
 void add_available_devices(cl_platform_id platform, std::vector<DeviceInfo>& devices) {
-  for (cl_device_id id : device_ids(platform)) {
+  for (cl_device_id id : query_ids<cl_device_id>(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
     if (query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_AVAILABLE) != CL_FALSE &&
         query_value<cl_bool>(clGetDeviceInfo, id, CL_DEVICE_COMPILER_AVAILABLE) != CL_FALSE) {
       devices.push_back(describe_device(id));
@@ -111,7 +101,7 @@ DeviceSearch sort_out(const std::vector<DeviceInfo>& offered, bool is_rusticl_un
 
 DeviceSearch search_devices() {
   const bool is_rusticl_unasked = enable_rusticl();
-  const std::vector<cl_platform_id> platforms = platform_ids();
+  const std::vector<cl_platform_id> platforms = query_ids<cl_platform_id>(clGetPlatformIDs);
   std::vector<DeviceInfo> offered;
   std::exception_ptr refusal;
   for (cl_platform_id platform : platforms) {

@@ -1,31 +1,12 @@
 #include "driver/driver.hpp"
 
-#include <fmt/format.h>
-
 #include <future>
+#include <tandem/compute/detail/device_search.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <thread>
-
-#include "driver/grace.hpp"
 
 namespace tandem::detail {
 namespace {
-
-DeviceInfo describe_adopted(const AdoptedContext& adopted) {
-  cl_device_id id = adopted.device;
-  if (id == nullptr) {
-    std::vector<cl_device_id> ids(
-        query_value<cl_uint>(clGetContextInfo, adopted.context, CL_CONTEXT_NUM_DEVICES) + 1);
-    check_cl(clGetContextInfo(adopted.context, CL_CONTEXT_DEVICES, std::span(ids).size_bytes(), ids.data(),
-                              nullptr),
-             "clGetContextInfo", "the adopted context");
-    id = ids.front();
-  }
-  // A sub-device is in no list.
-  for (DeviceInfo& listed : list_devices()) {
-    if (listed.id == id) return std::move(listed);
-  }
-  return describe_device(id);
-}
 
 ClContext create_plain_context(const DeviceInfo& info) {
   const std::array<cl_context_properties, 3> properties = {
@@ -76,7 +57,7 @@ bool finish_all(std::span<const cl_command_queue> queues) {
 
 Driver::Driver(const AdoptedContext& adopted, const DeviceOptions& options)
     : log_(options.log),
-      info_(adopted.context != nullptr ? describe_adopted(adopted)
+      info_(adopted.context != nullptr ? describe_adopted(adopted.context, adopted.device, list_devices())
                                        : choose_device(list_devices(), options.device)),
       context_(adopted.context != nullptr ? ClContext::retain(adopted.context) : create_plain_context(info_)),
       kernel_queue_(adopted.queue != nullptr ? adopt_queue(adopted.queue, context(), info_.id)
@@ -155,8 +136,8 @@ cl_int Driver::await(Command& command) {
   }
   confirm_alive(fmt::format("a command did not end, though waiting for it gave {}", cl_status_name(waited)));
   if (const std::optional<cl_int> status = poll_patiently(command)) return *status;
-  lose(Error(ErrorCode::device_lost, info_.name,
-             fmt::format("'{}' no longer completes its commands. Restart the program.", info_.name)));
+  lose(make_error(ErrorCode::device_lost, info_.name,
+                  "'{}' no longer completes its commands. Restart the program.", info_.name));
 }
 
 void Driver::drain() noexcept {
@@ -180,11 +161,10 @@ bool Driver::succeeds_in_time(std::function<bool()> calls) {
 void Driver::confirm_alive(const std::string& failure) {
   require_alive();
   if (succeeds_in_time([queue = service_queue()] { return completes_a_marker(queue); })) return;
-  lose(Error(
-      ErrorCode::device_lost, info_.name,
-      fmt::format("{}, and '{}' has not answered since: the device is lost, and with it the buffers that "
-                  "had no other copy. Restart the program; if it happens again, lower the budget.",
-                  failure, info_.name)));
+  lose(make_error(ErrorCode::device_lost, info_.name,
+                  "{}, and '{}' has not answered since: the device is lost, and with it the buffers that had "
+                  "no other copy. Restart the program; if it happens again, lower the budget.",
+                  failure, info_.name));
 }
 
 void Driver::lose(const Error& error) {

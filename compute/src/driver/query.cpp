@@ -1,9 +1,7 @@
 #include "driver/query.hpp"
 
-#include <fmt/format.h>
-
 #include <tandem/compute/detail/cl_handle.hpp>
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 
@@ -18,11 +16,10 @@ bool is_answered(const std::function<cl_int()>& ask) {
     status = ask();
     if (!may_mean_full(status)) return status == CL_SUCCESS;
   }
-  throw Error(
-      ErrorCode::driver, "OpenCL",
-      fmt::format("the OpenCL driver refuses even to answer a question, with {}. Close other programs "
-                  "that use the device, and start again.",
-                  cl_status_name(status)));
+  throw make_error(ErrorCode::driver, "OpenCL",
+                   "the OpenCL driver refuses even to answer a question, with {}. Close other programs that "
+                   "use the device, and start again.",
+                   cl_status_name(status));
 }
 
 }  // namespace tandem::detail

@@ -1,7 +1,7 @@
-#include "driver/rusticl.hpp"
 
 #include <cstdlib>
 #include <string_view>
+#include <tandem/compute/detail/device_search.hpp>
 
 namespace tandem::detail {
 

@@ -1,8 +1,7 @@
 #include "driver/timeline.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 
@@ -61,11 +60,10 @@ void Timeline::retire_front(cl_int status) {
   if (mark.on_end) {
     mark.on_end(status);
   } else if (status != CL_COMPLETE) {
-    driver_.lose(Error(
-        ErrorCode::contents_lost, driver_.info().name,
-        fmt::format("a kernel, fill or copy failed on '{}' with {}, so the buffers that it wrote are lost. "
-                    "A kernel may have reached outside a buffer; check its indices.",
-                    driver_.info().name, cl_status_name(status))));
+    driver_.lose(make_error(ErrorCode::contents_lost, driver_.info().name,
+                            "a kernel, fill or copy failed on '{}' with {}, so the buffers that it wrote are "
+                            "lost. A kernel may have reached outside a buffer; check its indices.",
+                            driver_.info().name, cl_status_name(status)));
   }
 }
 

@@ -1,10 +1,9 @@
 #include "memory/backing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "memory/host_share.hpp"
 
@@ -79,11 +78,10 @@ HostBlock Backing::stage(Bytes size, const std::string& buffer) {
   staging_.trim_to((driver_.info().shares_host_memory ? 16 * mib : 256 * mib) + size);
   HostBlock block = staging_.try_allocate(size, std::numeric_limits<Bytes>::max());
   if (block) return block;
-  throw Error(
+  throw make_error(
       ErrorCode::out_of_memory, buffer,
-      fmt::format("the host has no {} free to move '{}' through. Lower the host budget, or use smaller "
-                  "buffers.",
-                  format_bytes(size), buffer));
+      "the host has no {} free to move '{}' through. Lower the host budget, or use smaller buffers.",
+      format_bytes(size), buffer);
 }
 
 SpillRecord Backing::spill(std::span<const std::byte> contents, const std::string& buffer) {

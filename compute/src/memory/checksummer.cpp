@@ -4,10 +4,8 @@
 
 #include <bit>
 #include <numeric>
+#include <tandem/compute/detail/cl_memory.hpp>
 
-#include <tandem/compute/detail/pinned_buffer.hpp>
-
-#include "driver/device_memory.hpp"
 #include "program/program_state.hpp"
 
 namespace tandem::detail {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <new>
-
-#include <tandem/compute/detail/pinned_buffer.hpp>
+#include <tandem/compute/detail/cl_memory.hpp>
 
 namespace tandem::detail {
 namespace {

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <fstream>
 #include <optional>
 
@@ -19,9 +18,7 @@ std::optional<Bytes> read_number(const std::filesystem::path& path, std::string_
   for (std::string line; std::getline(file, line);) {
     const std::vector<std::string_view> words = split_words(line);
     if (key.empty() ? words.empty() : words.size() < 2 || words[0] != key) continue;
-    const std::string_view word = words[key.empty() ? 0 : 1];
-    Bytes number = 0;
-    if (std::from_chars(word.data(), word.data() + word.size(), number).ec == std::errc()) return number;
+    if (const std::optional<Bytes> number = parse_number<Bytes>(words[key.empty() ? 0 : 1])) return number;
   }
   return std::nullopt;
 }

@@ -1,8 +1,7 @@
-#include <fmt/format.h>
 
 #include <tandem/compute/memory.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 namespace tandem {
 
@@ -12,8 +11,7 @@ Policy parse_policy(std::string_view name) {
   for (const Policy policy : {Policy::forecast, Policy::lru}) {
     if (to_lower(trim(name)) == to_string(policy)) return policy;
   }
-  throw Error(ErrorCode::usage, std::string(name),
-              fmt::format("'{}' is not an eviction policy: choose forecast or lru", name));
+  throw make_error(ErrorCode::usage, name, "'{}' is not an eviction policy: choose forecast or lru", name);
 }
 
 std::string_view to_string(Place place) {

@@ -1,7 +1,8 @@
 #include "memory/premise.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 
@@ -19,10 +20,10 @@ void Premise::check() {
   const std::vector<std::string> names = dependents();
   if (names.empty()) return;
   residency_.driver().lose(
-      Error(ErrorCode::contents_lost, names.front(),
-            fmt::format("{} ended with {} after kernels had run behind it, so the contents of '{}' are lost. "
-                        "Restart the program; if it happens again, use the transport host-copy.",
-                        action_, cl_status_name(*status_), fmt::join(names, "', '"))));
+      make_error(ErrorCode::contents_lost, names.front(),
+                 "{} ended with {} after kernels had run behind it, so the contents of '{}' are lost. "
+                 "Restart the program; if it happens again, use the transport host-copy.",
+                 action_, cl_status_name(*status_), fmt::join(names, "', '")));
 }
 
 }  // namespace tandem::detail

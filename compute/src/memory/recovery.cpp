@@ -1,6 +1,6 @@
 // Residency: what to do when the driver refuses although the ledger saw room.
 
-#include <fmt/format.h>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "memory/residency.hpp"
 
@@ -61,12 +61,11 @@ void Residency::give_up(const Attempt& attempt, cl_int status, unsigned failures
   for (const Use& use : attempt.uses) {
     if (!use.entry->is_fixed()) lines.push_back({use.entry->name, use.entry->bytes(), "needed now"});
   }
-  throw Error(
-      ErrorCode::out_of_memory, attempt.subject,
-      fmt::format("the driver refused to {} '{}' {} times with {}, though only {} is left on the device:{}\n"
-                  "Close other programs that use '{}', or use smaller buffers.",
-                  attempt.action, attempt.subject, failures, cl_status_name(status),
-                  format_bytes(ledger_.used()), Ledger::list(std::move(lines)), driver_.info().name));
+  throw make_error(ErrorCode::out_of_memory, attempt.subject,
+                   "the driver refused to {} '{}' {} times with {}, though only {} is left on the device:{}\n"
+                   "Close other programs that use '{}', or use smaller buffers.",
+                   attempt.action, attempt.subject, failures, cl_status_name(status),
+                   format_bytes(ledger_.used()), Ledger::list(std::move(lines)), driver_.info().name);
 }
 
 }  // namespace tandem::detail

@@ -1,7 +1,6 @@
 #include "memory/spill_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 #include <cerrno>
 
 #include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/paths.hpp>
 #include <tandem/core/detail/temporary_file.hpp>
 
@@ -86,7 +86,7 @@ void SpillFile::append(SpillRecord& record, std::span<const std::byte> data, con
       const int cause = count < 0 ? errno : ENOSPC;
       const Error error = file_error(
           fmt::format("spill '{}' ({}) into", buffer, format_bytes(record.range_.size)), directory_, cause);
-      throw Error(error.code(), buffer, fmt::format("{} Nothing was lost.", error.what()));
+      throw make_error(error.code(), buffer, "{} Nothing was lost.", error.what());
     }
     done += static_cast<Bytes>(count);
   }
@@ -118,11 +118,10 @@ void SpillFile::read(const SpillRecord& record, Bytes offset, std::span<std::byt
 void SpillFile::read_page(const SpillRecord& record, Bytes page, std::span<std::byte> data,
                           const std::string& buffer) {
   const auto corrupt = [&](const std::string& how) {
-    return Error(
+    return make_error(
         ErrorCode::corrupt_spill, buffer,
-        fmt::format(
-            "the contents of '{}' are lost: its spill in '{}' {}. Check that disk, or spill to another.",
-            buffer, directory_.string(), how));
+        "the contents of '{}' are lost: its spill in '{}' {}. Check that disk, or spill to another.", buffer,
+        directory_.string(), how);
   };
   const Bytes start = record.range_.offset + page * page_bytes;
   for (Bytes done = 0; done < data.size();) {

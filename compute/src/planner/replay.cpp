@@ -1,12 +1,10 @@
 #include <tandem/compute/detail/replay.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 #include "planner/planner.hpp"
 
@@ -106,9 +104,8 @@ class TracePlayer {
     while (used_ + bytes > *budget_) {
       const std::optional<Slot> slot = planner_.victim();
       if (!slot) {
-        throw Error(
-            ErrorCode::over_budget, {},
-            fmt::format("these buffers together need more than the budget of {}", format_bytes(*budget_)));
+        throw make_error(ErrorCode::over_budget, "", "these buffers together need more than the budget of {}",
+                         format_bytes(*budget_));
       }
       Modelled& victim = buffers_[*slot];
       if (victim.dirty) totals_.downloaded += victim.bytes;
@@ -132,23 +129,20 @@ class TracePlayer {
 ReplayTotals replay(std::string_view trace, const std::string& name, Policy policy) {
   TracePlayer player(policy);
   for (std::size_t line = 1; !trace.empty(); ++line) {
-    const std::size_t end = std::min(trace.find('\n'), trace.size() - 1);
-    std::vector<std::string_view> words = split_words(trace.substr(0, end + 1));
-    trace.remove_prefix(end + 1);
+    std::vector<std::string_view> words = split_words(take_line(trace));
     words.erase(std::ranges::find_if(words, [](std::string_view word) { return word.starts_with('#'); }),
                 words.end());
     try {
       if (!words.empty()) player.play(words);
     } catch (const Error& error) {
-      throw Error(error.code() == ErrorCode::over_budget ? error.code() : ErrorCode::file_format, name,
-                  fmt::format("{}:{}: {}", name, line, excerpt(error.what())));
+      throw make_error(error.code() == ErrorCode::over_budget ? error.code() : ErrorCode::file_format, name,
+                       "{}:{}: {}", name, line, excerpt(error.what()));
     }
   }
   if (!player.has_budget()) {
-    throw Error(
-        ErrorCode::file_format, name,
-        fmt::format("'{}' has no 'budget' line, so it is no trace. Record one with --trace FILE.trace.",
-                    name));
+    throw make_error(ErrorCode::file_format, name,
+                     "'{}' has no 'budget' line, so it is no trace. Record one with --trace FILE.trace.",
+                     name);
   }
   return player.totals();
 }

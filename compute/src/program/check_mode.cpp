@@ -1,6 +1,6 @@
 #include "program/check_mode.hpp"
 
-#include <fmt/format.h>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 namespace {
@@ -88,20 +88,18 @@ void AccessCheck::try_overwrites(const std::function<void()>& run) {
 void AccessCheck::verify() const {
   for (const Watched& watched : watched_) {
     if (watched.access == Access::read && fetch(watched) != watched.before) {
-      throw Error(
-          ErrorCode::access_violation, watched.name,
-          fmt::format("the kernel '{}' changed '{}', which it declares const. Drop the const, or pass "
-                      "read_write(buffer).",
-                      kernel_, watched.name));
+      throw make_error(ErrorCode::access_violation, watched.name,
+                       "the kernel '{}' changed '{}', which it declares const. Drop the const, or pass "
+                       "read_write(buffer).",
+                       kernel_, watched.name);
     }
     const auto unwritten = std::find(watched.follows_poison.begin(), watched.follows_poison.end(), true);
     if (unwritten == watched.follows_poison.end()) continue;
-    throw Error(
-        ErrorCode::access_violation, watched.name,
-        fmt::format("the kernel '{}' was to overwrite '{}' but left byte {} unwritten, or read it first. "
-                    "Write every byte, or pass the buffer without overwrite().",
-                    kernel_, watched.name,
-                    watched.part.range.offset + (unwritten - watched.follows_poison.begin())));
+    throw make_error(ErrorCode::access_violation, watched.name,
+                     "the kernel '{}' was to overwrite '{}' but left byte {} unwritten, or read it first. "
+                     "Write every byte, or pass the buffer without overwrite().",
+                     kernel_, watched.name,
+                     watched.part.range.offset + (unwritten - watched.follows_poison.begin()));
   }
 }
 

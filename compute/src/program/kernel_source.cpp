@@ -21,8 +21,7 @@ std::optional<std::string> origin_of_line(std::string_view expanded, std::size_t
   constexpr std::string_view mark = "#line ";
   std::optional<std::string> origin;
   for (std::size_t number = 1; number < wanted && !expanded.empty(); ++number) {
-    const std::string_view line = expanded.substr(0, expanded.find('\n'));
-    expanded.remove_prefix(std::min(line.size() + 1, expanded.size()));
+    const std::string_view line = take_line(expanded);
     const auto quote = line.find('"');
     if (!line.starts_with(mark) || quote == std::string_view::npos) continue;
     const auto next =

@@ -1,21 +1,20 @@
-#include "program/launch.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <tandem/compute/detail/arg_content.hpp>
 #include <tandem/compute/detail/external_memory.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "memory/working_set.hpp"
 #include "program/check_mode.hpp"
+#include "program/program_state.hpp"
 #include "runtime.hpp"
 
 namespace tandem::detail {
 namespace {
 
 std::string format_sizes(const Range::Sizes& sizes, unsigned dimensions) {
-  std::string text = std::to_string(sizes[0]);
-  for (unsigned axis = 1; axis < dimensions; ++axis) text += fmt::format("x{}", sizes[axis]);
-  return text;
+  return fmt::to_string(fmt::join(std::span(sizes).first(dimensions), "x"));
 }
 
 std::string_view wanted_for(ParameterKind kind) {
@@ -103,9 +102,8 @@ class Launch {
 
   [[noreturn]] void reject(std::size_t index, std::string_view why) const {
     const std::string& name = kernel_.parameters[index].name;
-    throw Error(ErrorCode::argument_mismatch, kernel_.name,
-                fmt::format("argument {}{} of the kernel '{}': {}.", index + 1,
-                            name.empty() ? "" : fmt::format(" ('{}')", name), kernel_.name, why));
+    throw make_error(ErrorCode::argument_mismatch, kernel_.name, "argument {}{} of the kernel '{}': {}.",
+                     index + 1, name.empty() ? "" : fmt::format(" ('{}')", name), kernel_.name, why);
   }
 
   void require_kind(std::size_t index, ParameterKind given) const {
@@ -130,9 +128,9 @@ class Launch {
 
   void check_arguments() {
     if (args_.size() != kernel_.parameters.size()) {
-      throw Error(ErrorCode::argument_mismatch, kernel_.name,
-                  fmt::format("the kernel '{}' takes {} arguments and was given {}.", kernel_.name,
-                              kernel_.parameters.size(), args_.size()));
+      throw make_error(ErrorCode::argument_mismatch, kernel_.name,
+                       "the kernel '{}' takes {} arguments and was given {}.", kernel_.name,
+                       kernel_.parameters.size(), args_.size());
     }
     uses_.reserve(args_.size());
     Bytes local = kernel_.own_local_memory;
@@ -226,10 +224,10 @@ class Launch {
   }
 
   [[noreturn]] void reject_range(std::string_view why) const {
-    throw Error(ErrorCode::invalid_argument, kernel_.name,
-                fmt::format("the kernel '{}' cannot run over {} in groups of {}: {}.", kernel_.name,
-                            format_sizes(range_.size(), range_.dimensions()),
-                            format_sizes(group_, range_.dimensions()), why));
+    throw make_error(ErrorCode::invalid_argument, kernel_.name,
+                     "the kernel '{}' cannot run over {} in groups of {}: {}.", kernel_.name,
+                     format_sizes(range_.size(), range_.dimensions()),
+                     format_sizes(group_, range_.dimensions()), why);
   }
 
   Ticket enqueue() {
@@ -284,12 +282,13 @@ class Launch {
 
 }  // namespace
 
-void launch_kernel(Runtime& runtime, const KernelState& kernel, const Range& range,
-                   std::span<const Arg> args) {
+}  // namespace tandem::detail
+
+void tandem::Kernel::launch(const Range& range, std::span<const Arg> args) const {
+  const auto [runtime, program] = detail::Entered<detail::ProgramState>(program_);
+  const detail::KernelState& kernel = program.kernel_to_launch(slot_);
   // A program with no frames would otherwise gather events without end.
   runtime.timeline.poll();
   runtime.throw_violation();
-  Launch(runtime, kernel, range, args).run();
+  detail::Launch(runtime, kernel, range, args).run();
 }
-
-}  // namespace tandem::detail

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "memory/extents.hpp"
-#include "program/launch.hpp"
+#include "program/program_state.hpp"
 
 namespace tandem {
 
@@ -39,11 +39,6 @@ Range Range::offset_by(std::size_t x, std::size_t y, std::size_t z) const {
   return range;
 }
 
-void Kernel::launch(const Range& range, std::span<const Arg> args) const {
-  const auto [runtime, program] = Entered<ProgramState>(program_);
-  launch_kernel(runtime, program.kernel_to_launch(slot_), range, args);
-}
-
 const std::string& Kernel::name() const {
   return Entered<ProgramState>(program_).resource.kernel(slot_).name;
 }
@@ -57,10 +52,6 @@ Kernel Program::operator[](std::string_view kernel) const {
 }
 
 const std::string& Program::name() const { return detail::Anchor::of(anchor_).name(); }
-
-std::vector<std::string> Program::kernel_names() const {
-  return Entered<ProgramState>(anchor_).resource.kernel_names();
-}
 
 std::vector<std::filesystem::path> Program::files() const {
   return Entered<ProgramState>(anchor_).resource.files();

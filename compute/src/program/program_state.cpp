@@ -1,10 +1,12 @@
 #include "program/program_state.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
+#include <set>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
 
 #include "driver/query.hpp"
@@ -64,17 +66,15 @@ void ProgramState::require_compatible(std::vector<KernelState>& built, const std
     if (!old.is_in_use) continue;
     const auto fresh = std::ranges::find(built, old.name, &KernelState::name);
     if (fresh == built.end()) {
-      throw Error(
-          ErrorCode::build_failed, name_,
-          fmt::format("'{}' no longer has the kernel '{}', which the program uses.", name_, old.name));
+      throw make_error(ErrorCode::build_failed, name_,
+                       "'{}' no longer has the kernel '{}', which the program uses.", name_, old.name);
     }
     if (fresh->has_unmeasured_types) measure_types(built, text);
     if (!std::ranges::equal(old.parameters, fresh->parameters, fits_same)) {
-      throw Error(
-          ErrorCode::build_failed, name_,
-          fmt::format("the parameters of the kernel '{}' in '{}' have changed, and the running program "
-                      "still passes the old ones. Undo that, or change the program and start it again.",
-                      old.name, name_));
+      throw make_error(ErrorCode::build_failed, name_,
+                       "the parameters of the kernel '{}' in '{}' have changed, and the running program "
+                       "still passes the old ones. Undo that, or change the program and start it again.",
+                       old.name, name_);
     }
   }
 }
@@ -91,12 +91,11 @@ ClProgram ProgramState::compile(const std::string& text) const {
   const std::string log = build_log(program.get(), text);
   const bool blames_source =
       status != CL_BUILD_PROGRAM_FAILURE || to_lower(log).find("error") != std::string::npos;
-  throw Error(ErrorCode::build_failed, name_,
-              fmt::format("'{}' did not build for '{}' ({}):\n{}{}", name_, driver_.info().name,
-                          cl_status_name(status), excerpt(log),
-                          blames_source ? ""
-                                        : "\nThe compiler names no error. Check that the disk with the "
-                                          "driver's cache has room (for PoCL, ~/.cache or POCL_CACHE_DIR)."));
+  throw make_error(ErrorCode::build_failed, name_, "'{}' did not build for '{}' ({}):\n{}{}", name_,
+                   driver_.info().name, cl_status_name(status), excerpt(log),
+                   blames_source ? ""
+                                 : "\nThe compiler names no error. Check that the disk with the "
+                                   "driver's cache has room (for PoCL, ~/.cache or POCL_CACHE_DIR).");
 }
 
 std::string ProgramState::build_log(cl_program program, const std::string& text) const {
@@ -174,26 +173,19 @@ KernelState& ProgramState::kernel_to_launch(std::size_t slot) {
   return kernels_[slot];
 }
 
-std::vector<std::string> ProgramState::kernel_names() const {
-  std::vector<std::string> names;
-  for (const KernelState& state : kernels_) {
-    if (state.kernel) names.push_back(state.name);
-  }
-  std::ranges::sort(names);
-  return names;
-}
-
 std::size_t ProgramState::slot_of(std::string_view kernel) {
   const auto found = std::ranges::find(kernels_, kernel, &KernelState::name);
   if (found != kernels_.end() && found->kernel) {
     found->is_in_use = true;
     return static_cast<std::size_t>(found - kernels_.begin());
   }
-  std::string names;
-  for (const std::string& name : kernel_names()) names += (names.empty() ? "" : ", ") + name;
-  throw Error(
-      ErrorCode::invalid_argument, std::string(kernel),
-      fmt::format("'{}' has no kernel '{}'. It has: {}.", name_, kernel, names.empty() ? "none" : names));
+  std::set<std::string_view> names;
+  for (const KernelState& state : kernels_) {
+    if (state.kernel) names.insert(state.name);
+  }
+  if (names.empty()) names = {"none"};
+  throw make_error(ErrorCode::invalid_argument, kernel, "'{}' has no kernel '{}'. It has: {}.", name_, kernel,
+                   fmt::join(names, ", "));
 }
 
 }  // namespace tandem::detail

@@ -28,7 +28,7 @@ class ProgramState final : public Resource {
   /// Changes nothing but `files` if it throws.
   void build();
   const std::vector<std::filesystem::path>& files() const { return files_; }
-  std::vector<std::string> kernel_names() const;
+
   std::size_t slot_of(std::string_view kernel);
   KernelState& kernel(std::size_t slot) { return kernels_[slot]; }
   KernelState& kernel_to_launch(std::size_t slot);

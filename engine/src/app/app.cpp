@@ -1,11 +1,10 @@
 #include <tandem/engine/app.hpp>
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <exception>
 #include <limits>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/paths.hpp>
 
 #include "app/session.hpp"
@@ -43,21 +42,19 @@ Location locate(const std::filesystem::path& file, std::span<const EmbeddedFile>
   }
   if (own) return *own;
   if (is_here) return on_disk(file);
-  throw Error(
-      ErrorCode::file_missing, file.string(),
-      fmt::format("cannot find '{}' beside the program or in the working directory. Put it there, or compile "
-                  "it in with tandem_ship in CMake.",
-                  file.string()));
+  throw make_error(ErrorCode::file_missing, file.string(),
+                   "cannot find '{}' beside the program or in the working directory. Put it there, or "
+                   "compile it in with tandem_ship in CMake.",
+                   file.string());
 }
 
 template <class T>
 Parameter<T> declare_slider(engine::Session& session, std::string name, T value, T min, T max) {
   if (!(min <= value && value <= max) || !std::isfinite(static_cast<float>(max) - static_cast<float>(min))) {
-    throw Error(
+    throw make_error(
         ErrorCode::invalid_argument, name,
-        fmt::format(
-            "the slider '{}' starts at {}, outside its range of {} to {}. The order is value, min, max.",
-            name, value, min, max));
+        "the slider '{}' starts at {}, outside its range of {} to {}. The order is value, min, max.", name,
+        value, min, max);
   }
   const auto state = engine::make_parameter_state(value);
   session.declare(std::move(name), engine::SliderControl<T>{state, min, max});
@@ -148,10 +145,9 @@ Parameter<int> App::slider(std::string name, int value, int min, int max) {
 Parameter<int> App::whole_slider(std::string name, double value, double min, double max) {
   for (const double number : {value, min, max}) {
     if (number >= std::numeric_limits<int>::min() && number <= std::numeric_limits<int>::max()) continue;
-    throw Error(
-        ErrorCode::invalid_argument, name,
-        fmt::format("the slider '{}' holds an int, which {:.0f} does not fit. Use App::count, or floats.",
-                    name, number));
+    throw make_error(ErrorCode::invalid_argument, name,
+                     "the slider '{}' holds an int, which {:.0f} does not fit. Use App::count, or floats.",
+                     name, number);
   }
   return slider(std::move(name), static_cast<int>(value), static_cast<int>(min), static_cast<int>(max));
 }
@@ -164,9 +160,8 @@ Parameter<int> App::choice(std::string name, std::vector<std::string> choices, i
   const auto state = engine::make_parameter_state(value);
   state->check = [name, count = choices.size()](int index) {
     if (index >= 0 && static_cast<std::size_t>(index) < count) return;
-    throw Error(
-        ErrorCode::invalid_argument, name,
-        fmt::format("the choice '{}' was given the index {}, but has {} choices.", name, index, count));
+    throw make_error(ErrorCode::invalid_argument, name,
+                     "the choice '{}' was given the index {}, but has {} choices.", name, index, count);
   };
   state->check(value);
   session_->declare(std::move(name), engine::ChoiceControl{state, std::move(choices)});

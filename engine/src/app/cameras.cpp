@@ -7,6 +7,13 @@
 
 namespace tandem::engine {
 
+Cameras Cameras::copy_of(const std::string& name) {
+  const auto [first, last] = settings_.equal_range(name);
+  Cameras copy({first, last}, turntable_);
+  copy.get(name) = get(name);
+  return copy;
+}
+
 void Cameras::aim(const std::string& name, float aspect,
                   const std::function<std::optional<Bounds>()>& bounds) {
   Camera& camera = get(name);

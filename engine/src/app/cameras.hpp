@@ -18,6 +18,9 @@ class Cameras {
   Camera& get(const std::string& name) { return cameras_[name]; }
   const std::map<std::string, Camera>& all() const { return cameras_; }
 
+  /// One camera with its settings, apart from the others.
+  Cameras copy_of(const std::string& name);
+
   /// Readies a camera for drawing: applies its settings the first time, and frames `bounds` if it is not
   /// aimed.
   void aim(const std::string& name, float aspect, const std::function<std::optional<Bounds>()>& bounds);

@@ -1,13 +1,12 @@
 #include "app/command_line.hpp"
 
-#include <fmt/format.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
 
-#include "app/machine_settings.hpp"
 #include "app/parsing.hpp"
 #include "app/settings.hpp"
 
@@ -17,7 +16,7 @@ namespace {
 using Text = const std::string&;
 
 Error wrong_value(Text text, std::string_view wanted) {
-  return {ErrorCode::usage, text, fmt::format("'{}' is not {}.", text, wanted)};
+  return make_error(ErrorCode::usage, text, "'{}' is not {}.", text, wanted);
 }
 
 template <class T>
@@ -64,7 +63,7 @@ class FlagParser {
     } catch (const CLI::CallForHelp&) {
       return cli_.help();
     } catch (const CLI::ParseError& error) {
-      throw Error(ErrorCode::usage, "", fmt::format("{}. --help lists the flags.", error.what()));
+      throw make_error(ErrorCode::usage, "", "{}. --help lists the flags.", error.what());
     }
     return std::nullopt;
   }
@@ -86,7 +85,7 @@ class FlagParser {
         try {
           set(options, text);
         } catch (const Error& error) {
-          throw Error(ErrorCode::usage, name, fmt::format("{}: {}", name, error.what()));
+          throw make_error(ErrorCode::usage, name, "{}: {}", name, error.what());
         }
       });
     };

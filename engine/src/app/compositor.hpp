@@ -14,8 +14,6 @@ class Compositor {
 
   explicit Compositor(GLFWwindow* window);
   ~Compositor();
-  Compositor(const Compositor&) = delete;
-  Compositor& operator=(const Compositor&) = delete;
 
   /// Asks to be told when the picture of the next swap has been shown. A hidden window is not told.
   /// No swap may be pending.

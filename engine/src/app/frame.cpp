@@ -1,10 +1,9 @@
 #include <tandem/engine/frame.hpp>
 
-#include <fmt/format.h>
-
 #include <cctype>
 
 #include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "app/camera_control.hpp"
 #include "app/session.hpp"
@@ -21,11 +20,10 @@ void Viewport::add(const View& view) {
       memories.push_back(part.data);
   }
   if (const auto changed = detail::watch_for_changes(session_->graphics().bridge.device(), memories)) {
-    throw Error(
-        ErrorCode::invalid_argument, *changed,
-        fmt::format("'{}' was drawn, changed and drawn again in one frame. Views are drawn when the frame "
-                    "ends, so both would show the later contents. Give each view a buffer of its own.",
-                    *changed));
+    throw make_error(ErrorCode::invalid_argument, *changed,
+                     "'{}' was drawn, changed and drawn again in one frame. Views are drawn when the frame "
+                     "ends, so both would show the later contents. Give each view a buffer of its own.",
+                     *changed);
   }
   state_->add(std::move(drawing));
 }

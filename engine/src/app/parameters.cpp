@@ -1,13 +1,12 @@
 #include "app/parameters.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include <tandem/core/bytes.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 #include "app/overloaded.hpp"
 #include "app/parsing.hpp"
@@ -129,11 +128,10 @@ SettingValue DeclaredParameter::value() const {
 const DeclaredParameter& Parameters::declare(std::string name, Control control, const Logger& logger) {
   if (name.empty() || name.find('=') != std::string::npos ||
       std::ranges::find(declared_, name, &DeclaredParameter::name) != declared_.end()) {
-    throw Error(
-        ErrorCode::invalid_argument, name,
-        fmt::format("cannot declare a parameter called '{}'. Give each a name of its own, without '=', "
-                    "and declare it once, before the frame loop.",
-                    name));
+    throw make_error(ErrorCode::invalid_argument, name,
+                     "cannot declare a parameter called '{}'. Give each a name of its own, without '=', and "
+                     "declare it once, before the frame loop.",
+                     name);
   }
   DeclaredParameter parameter{.name = std::move(name), .control = std::move(control)};
   const std::string accepted = accepted_values(parameter.control);

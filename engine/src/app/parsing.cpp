@@ -1,12 +1,9 @@
 #include "app/parsing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::engine {
 
@@ -28,10 +25,9 @@ glm::ivec2 parse_picture_size(std::string_view text) {
     const int height = parse_number<int>(trim(text.substr(cross + 1))).value_or(0);
     if (std::min(width, height) >= 1 && std::max(width, height) <= largest) return {width, height};
   }
-  throw Error(
-      ErrorCode::usage, std::string(text),
-      fmt::format("'{}' is not a picture size. Give a width and a height from 1 to {}, as in 1280x720.", text,
-                  largest));
+  throw make_error(ErrorCode::usage, text,
+                   "'{}' is not a picture size. Give a width and a height from 1 to {}, as in 1280x720.",
+                   text, largest);
 }
 
 std::optional<bool> parse_switch(std::string_view text) {

@@ -1,11 +1,10 @@
 #include <tandem/engine/run.hpp>
 
-#include <fmt/format.h>
-
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <system_error>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "app/command_line.hpp"
 #include "app/exit_watch.hpp"
@@ -33,8 +32,8 @@ void put(std::FILE* stream, const std::string& text) { std::fputs(text.c_str(), 
 /// What a program prints may be its whole result, so losing that is a failure.
 void require_printed() {
   if (std::fflush(stdout) == 0 || errno == EBADF || errno == EPIPE) return;
-  throw Error(ErrorCode::file_access, "standard output",
-              fmt::format("cannot write to standard output: {}.", std::generic_category().message(errno)));
+  throw make_error(ErrorCode::file_access, "standard output", "cannot write to standard output: {}.",
+                   std::generic_category().message(errno));
 }
 
 /// Parameters are declared by running code, so the program runs, without a window, until its first frame.

@@ -257,7 +257,7 @@ void Session::aim_cameras() {
 std::optional<Pick> Session::pick(ViewportState& viewport, glm::vec2 pixel) {
   Renderer& renderer = graphics().renderer;
   // A copy is aimed, since views that are still to come may widen the true camera's first look.
-  Cameras preview = cameras_;
+  Cameras preview = cameras_.copy_of(viewport.camera);
   const glm::vec2 size(viewport.rect.size);
   preview.aim(viewport.camera, size.x / size.y, [&] { return renderer.bounds(viewport); });
   viewport.look_through(preview.get(viewport.camera));

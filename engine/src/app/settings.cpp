@@ -1,17 +1,17 @@
 #include "app/settings.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
 
+#include <array>
 #include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/paths.hpp>
 #include <tandem/core/detail/replacement.hpp>
 #include <tandem/engine/transfer_function.hpp>
 
-#include "app/machine_settings.hpp"
 #include "app/overloaded.hpp"
 #include "app/parsing.hpp"
 #include "app/toml_document.hpp"
@@ -79,8 +79,8 @@ class SettingsReader {
       } catch (const Error& error) {
         if (error.resource() == file_) throw;
         // Nearly every cause quotes the key or its value.
-        throw Error(ErrorCode::usage, file_,
-                    fmt::format("{}: this setting is wrong: {}", place_of(node), excerpt(error.what())));
+        throw make_error(ErrorCode::usage, file_, "{}: this setting is wrong: {}", place_of(node),
+                         excerpt(error.what()));
       }
     }
   }
@@ -200,9 +200,8 @@ void require_readable(const std::string& text, const std::filesystem::path& file
     if (text.size() > mib) throw settings_problem("they pass the limit of 1 MiB.");
     SettingsReader(file, true, unused).read(parse_toml(text, file.string()));
   } catch (const Error& refusal) {
-    throw Error(
-        ErrorCode::file_format, file.string(),
-        fmt::format("the settings are not saved, as they could not be read again: {}", refusal.marked()));
+    throw make_error(ErrorCode::file_format, file.string(),
+                     "the settings are not saved, as they could not be read again: {}", refusal.marked());
   }
 }
 
@@ -214,14 +213,40 @@ std::string replaced_settings(const std::filesystem::path& file) {
     read_settings(file, true, unused);
     return read_text_file(file);
   } catch (const Error& refusal) {
-    throw Error(
-        ErrorCode::file_format, file.string(),
-        fmt::format("the settings are not saved, as they would replace a file that holds something else: {}",
-                    refusal.marked()));
+    throw make_error(ErrorCode::file_format, file.string(),
+                     "the settings are not saved, as they would replace a file that holds something else: {}",
+                     refusal.marked());
   }
 }
 
 }  // namespace
+
+std::span<const MachineSetting> machine_settings() {
+  using Text = const std::string&;
+  static constexpr std::array<MachineSetting, 6> settings{{
+      {"budget", "--budget", "SIZE", "Device memory for rendering and compute: 512M, 1.5GiB, 60% or auto",
+       [](AppOptions& o, Text text) { o.bridge.device.memory.budget = Budget::parse(text); },
+       [](const AppOptions& o) { return o.bridge.device.memory.budget.to_string(); }},
+      {"host_budget", "--host-budget", "SIZE", "Host memory for evicted data",
+       [](AppOptions& o, Text text) { o.bridge.device.memory.host_budget = Budget::parse(text); },
+       [](const AppOptions& o) { return o.bridge.device.memory.host_budget.to_string(); }},
+      {"spill_dir", "--spill-dir", "DIR", "Where evicted data goes beyond that",
+       [](AppOptions& o, Text text) { o.bridge.device.memory.spill_directory = text; },
+       [](const AppOptions& o) { return o.bridge.device.memory.spill_directory.string(); }},
+      {"policy", "--policy", "NAME", "Eviction policy: forecast or lru",
+       [](AppOptions& o, Text text) { o.bridge.device.memory.policy = parse_policy(text); },
+       [](const AppOptions& o) { return std::string(to_string(o.bridge.device.memory.policy)); }},
+      {"device", "--device", "INDEX|NAME", "The OpenCL device; tandem-probe lists them",
+       [](AppOptions& o, Text text) { o.bridge.device.device = text; },
+       [](const AppOptions& o) { return o.bridge.device.device; }},
+      {"transport", "--transport", "NAME", "auto, gl-sharing, external-memory or host-copy",
+       [](AppOptions& o, Text text) { o.bridge.transport = parse_transport(text); },
+       [](const AppOptions& o) {
+         return std::string(o.bridge.transport ? to_string(*o.bridge.transport) : "auto");
+       }},
+  }};
+  return settings;
+}
 
 std::filesystem::path saved_settings_path(const std::string& program) {
   std::string name = program;

@@ -4,11 +4,27 @@
 #include <map>
 #include <string>
 
+#include <span>
+#include <string_view>
 #include <tandem/engine/options.hpp>
 
 #include "app/parameters.hpp"
 
 namespace tandem::engine {
+
+/// An option that is both a flag and a key of the settings file's [machine].
+struct MachineSetting {
+  std::string_view key;
+  const char* flag;
+  const char* value_name;
+  const char* help;
+  /// Throws `usage` for text that does not suit it.
+  void (*set)(AppOptions& options, const std::string& text);
+  /// Empty if there is nothing to save.
+  std::string (*get)(const AppOptions& options);
+};
+
+std::span<const MachineSetting> machine_settings();
 
 /// Where the overlay saves a program's settings unless `--config` names a file.
 std::filesystem::path saved_settings_path(const std::string& program);

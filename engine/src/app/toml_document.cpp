@@ -1,14 +1,12 @@
 #include "app/toml_document.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <sstream>
 #include <vector>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 namespace tandem::engine {
 namespace {
@@ -43,8 +41,7 @@ std::vector<Comment> find_comments(std::string_view text, const std::string& fil
     line += static_cast<std::size_t>(std::ranges::count(token, '\n'));
     dots = first == '\n' || first == '=' || first == ',' ? 0 : dots + (first == '.' ? 1 : 0);
     if (dots == 16) {
-      throw Error(ErrorCode::usage, file,
-                  fmt::format("{}:{}: a key has at most 16 dotted parts.", file, line));
+      throw make_error(ErrorCode::usage, file, "{}:{}: a key has at most 16 dotted parts.", file, line);
     }
   }
   return comments;
@@ -70,9 +67,8 @@ std::size_t line_of(const toml::table& root, const KeyPath& path, std::size_t if
 void require_utf8(const toml::table& table) {
   const auto require = [](std::string_view text) {
     if (is_utf8(text)) return;
-    throw Error(
-        ErrorCode::file_format, std::string(text),
-        fmt::format("cannot save the settings: '{}' is not UTF-8, which TOML requires. Rename it.", text));
+    throw make_error(ErrorCode::file_format, text,
+                     "cannot save the settings: '{}' is not UTF-8, which TOML requires. Rename it.", text);
   };
   for (const auto& [key, node] : table) {
     require(key.str());
@@ -88,9 +84,9 @@ toml::table parse_toml(std::string_view text, const std::string& file) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw Error(ErrorCode::usage, file,
-                fmt::format("{}:{}: this is not TOML ({}). Mend the line, or remove the file.", file,
-                            error.source().begin.line, excerpt(error.description())));
+    throw make_error(ErrorCode::usage, file,
+                     "{}:{}: this is not TOML ({}). Mend the line, or remove the file.", file,
+                     error.source().begin.line, excerpt(error.description()));
   }
 }
 

@@ -1,10 +1,9 @@
 #include "app/viewports.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include <glm/common.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "app/camera_control.hpp"
 
@@ -47,16 +46,16 @@ ViewportState& Viewports::open(const ViewportOptions& options) {
   const bool fits = area.x >= 0.0f && area.y >= 0.0f && area.width > 0.0f && area.height > 0.0f &&
                     area.x + area.width <= 1.001f && area.y + area.height <= 1.001f;
   if (!fits) {
-    throw Error(
+    throw make_error(
         ErrorCode::invalid_argument, options.name,
-        fmt::format("the viewport '{}' does not lie within the window. Its area is in fractions from 0 to 1.",
-                    options.name));
+        "the viewport '{}' does not lie within the window. Its area is in fractions from 0 to 1.",
+        options.name);
   }
   ViewportState& viewport = by_name_[options.name];
   if (std::ranges::find(order_, &viewport) != order_.end()) {
-    throw Error(ErrorCode::invalid_argument, options.name,
-                fmt::format("this frame already has a viewport called '{}'. Give each a name of its own.",
-                            options.name));
+    throw make_error(ErrorCode::invalid_argument, options.name,
+                     "this frame already has a viewport called '{}'. Give each a name of its own.",
+                     options.name);
   }
   const glm::ivec2 low =
       glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(stage_.size))), stage_.size - 1);

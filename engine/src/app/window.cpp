@@ -1,19 +1,17 @@
 #include "app/window.hpp"
 
 #include <GLFW/glfw3.h>
-#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <array>
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
-#include <optional>
 
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/interop/detail/gl/context.hpp>
 
 namespace tandem::engine {
@@ -22,9 +20,8 @@ namespace {
 Error window_error(std::string_view advice) {
   const char* description = nullptr;
   glfwGetError(&description);
-  return {ErrorCode::graphics, "",
-          fmt::format("cannot open a window ({}). {}",
-                      description != nullptr ? description : "no reason given", advice)};
+  return make_error(ErrorCode::graphics, "", "cannot open a window ({}). {}",
+                    description != nullptr ? description : "no reason given", advice);
 }
 
 /// What to do when GLFW reaches no display. It may be built for another kind than the desktop's.

@@ -29,8 +29,6 @@ class Interface {
   /// Without a window it gets no input.
   Interface(Bridge& bridge, Toolkit& toolkit, Window* window);
   ~Interface();
-  Interface(const Interface&) = delete;
-  Interface& operator=(const Interface&) = delete;
 
   void begin_frame(glm::ivec2 size, float scale);
   static ImDrawList& annotations();

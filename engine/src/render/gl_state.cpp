@@ -2,8 +2,6 @@
 
 #include <glad/gl.h>
 
-#include <initializer_list>
-
 namespace tandem::engine {
 
 void reset_gl_state() {

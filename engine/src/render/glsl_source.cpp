@@ -21,7 +21,7 @@ struct GlslLoader {
     std::string name = path.generic_string();
     if (is_on_disk) {
       if (std::ranges::find(*read, path) == read->end()) read->push_back(path);
-      return {.name = std::move(name), .text = read_text_file(path), .is_on_disk = true};
+      return {.name = std::move(name), .text = read_text_file(path, 64 * mib), .is_on_disk = true};
     }
     std::optional<std::string_view> text = find_embedded(embedded, name);
     if (!text && name.starts_with(engine_folder))

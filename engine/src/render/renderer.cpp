@@ -1,6 +1,5 @@
 #include "render/renderer.hpp"
 
-#include <fmt/format.h>
 #include <glad/gl.h>
 #include <imgui.h>
 
@@ -11,6 +10,7 @@
 #include <glm/matrix.hpp>
 
 #include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/interop/detail/gl/context.hpp>
 
 #include "render/gl_state.hpp"
@@ -54,11 +54,10 @@ void require_texel_for_each_pixel(glm::ivec2 size) {
   GLint most = 0;
   glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
   if (std::int64_t{size.x} * size.y <= most) return;
-  throw Error(
+  throw make_error(
       ErrorCode::too_large, "--size",
-      fmt::format(
-          "this driver shows what kernels draw in at most {} pixels, not {}x{}. Use a smaller --size.", most,
-          size.x, size.y));
+      "this driver shows what kernels draw in at most {} pixels, not {}x{}. Use a smaller --size.", most,
+      size.x, size.y);
 }
 
 bool needs_z_buffer(const ViewportState& viewport) {

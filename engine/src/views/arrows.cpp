@@ -1,10 +1,8 @@
 #include <glad/gl.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "views/painted_drawing.hpp"
-#include "views/toolkit.hpp"
 
 namespace tandem {
 namespace engine {

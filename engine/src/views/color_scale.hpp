@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "views/canvas.hpp"
 #include "views/drawing.hpp"
 

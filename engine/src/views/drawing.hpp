@@ -3,14 +3,11 @@
 // What a view is inside the engine. `make_drawing` turns a description into a Drawing, which lives for one
 // frame.
 
-#include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include <tandem/engine/frame.hpp>
-#include <tandem/engine/views.hpp>
 #include <tandem/interop/bridge.hpp>
 
 #include "views/scene_space.hpp"

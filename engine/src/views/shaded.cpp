@@ -10,7 +10,6 @@
 #include <tandem/interop/detail/gl/context.hpp>
 
 #include "internals.hpp"
-#include "views/toolkit.hpp"
 #include "views/vertex_stream.hpp"
 
 namespace tandem {

@@ -1,7 +1,6 @@
 #include "views/toolkit.hpp"
 
 #include <fmt/format.h>
-#include <glad/gl.h>
 
 namespace tandem::engine {
 

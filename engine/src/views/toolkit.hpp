@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include <tandem/engine/views.hpp>
 #include <tandem/interop/bridge.hpp>
 #include <tandem/interop/detail/gl/objects.hpp>
 

@@ -6,9 +6,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "internals.hpp"
-#include "views/toolkit.hpp"
-
 namespace tandem::engine {
 
 VertexStream::VertexStream(Description description) : description_(std::move(description)) {

@@ -1,11 +1,10 @@
 #include <tandem/interop/detail/gl/context.hpp>
 
-#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <algorithm>
 
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "gl/window_system.hpp"
 
@@ -38,10 +37,10 @@ void load() {
   }
   const int version = tandem_gladLoadGL(find_function);
   if (version < GLAD_MAKE_VERSION(4, 5)) {
-    throw Error(ErrorCode::graphics, "",
-                fmt::format("the current context has OpenGL {}.{}, and Tandem needs 4.5. Ask for a 4.5 core "
-                            "context, or update the graphics driver.",
-                            GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version)));
+    throw make_error(ErrorCode::graphics, "",
+                     "the current context has OpenGL {}.{}, and Tandem needs 4.5. Ask for a 4.5 core "
+                     "context, or update the graphics driver.",
+                     GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
   }
 }
 
@@ -89,13 +88,12 @@ void check_errors(std::string_view action) {
   for (int flag = 0; flag < 8 && glGetError() != GL_NO_ERROR; ++flag) {
   }
   if (error == GL_OUT_OF_MEMORY) {
-    throw Error(ErrorCode::out_of_memory, "",
-                fmt::format("cannot {}: OpenGL is out of memory. Lower the budget, or close other programs "
-                            "that use the card.",
-                            action));
+    throw make_error(
+        ErrorCode::out_of_memory, "",
+        "cannot {}: OpenGL is out of memory. Lower the budget, or close other programs that use the card.",
+        action);
   }
-  throw Error(ErrorCode::graphics, "",
-              fmt::format("cannot {}: OpenGL gave {}.", action, gl_error_name(error)));
+  throw make_error(ErrorCode::graphics, "", "cannot {}: OpenGL gave {}.", action, gl_error_name(error));
 }
 
 }  // namespace tandem::gl

@@ -2,13 +2,12 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 namespace tandem::gl {
 namespace {
@@ -114,11 +113,10 @@ HeadlessContext::HeadlessContext(const std::optional<DeviceUuid>& card) {
 
 void HeadlessContext::make_current() const {
   if (!egl_->make_current()) {
-    throw Error(
+    throw make_error(
         ErrorCode::graphics, "EGL",
-        fmt::format("cannot make the OpenGL context current (EGL error {:#x}). Release it on the thread "
-                    "that holds it.",
-                    eglGetError()));
+        "cannot make the OpenGL context current (EGL error {:#x}). Release it on the thread that holds it.",
+        eglGetError());
   }
   load();
 }

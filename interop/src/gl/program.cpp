@@ -1,14 +1,11 @@
 #include <tandem/interop/detail/gl/program.hpp>
 
-#include <fmt/format.h>
 #include <glad/gl.h>
 
-#include <algorithm>
 #include <array>
-#include <charconv>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
-#include <tandem/core/error.hpp>
 
 namespace tandem::gl {
 namespace {
@@ -29,11 +26,10 @@ std::string with_source_name(std::string_view line, std::string_view name) {
   const std::size_t start = line.starts_with("ERROR: ") ? 7 : line.starts_with("WARNING: ") ? 9 : 0;
   const std::string_view place = line.substr(start);
   const std::size_t message = place.find(": ");
-  int number = 0;
-  if ((!place.starts_with("0:") && !place.starts_with("0(")) || message == std::string_view::npos ||
-      std::from_chars(place.data() + 2, place.data() + place.size(), number).ec != std::errc()) {
+  if ((!place.starts_with("0:") && !place.starts_with("0(")) || message == std::string_view::npos)
     return std::string(line);
-  }
+  const std::string_view number = place.substr(2, place.find_first_not_of("0123456789", 2) - 2);
+  if (number.empty()) return std::string(line);
   return fmt::format("{}:{}: {}{}", name, number, line.substr(0, start), place.substr(message + 2));
 }
 
@@ -48,14 +44,10 @@ Shader compile_stage(Enum stage, const ShaderSource& source, std::string_view pr
   const std::string name(source.name.empty() ? program_name : source.name);
   const std::string log = info_log(shader.get(), glGetShaderiv, glGetShaderInfoLog);
   std::string lines;
-  for (std::string_view rest = log; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    lines += '\n' + with_source_name(line, name);
-  }
+  for (std::string_view rest = log; !rest.empty();) lines += '\n' + with_source_name(take_line(rest), name);
   if (compiled != GL_TRUE) {
-    throw Error(ErrorCode::build_failed, name,
-                fmt::format("the shader '{}' does not compile:{}", name, excerpt(lines)));
+    throw make_error(ErrorCode::build_failed, name, "the shader '{}' does not compile:{}", name,
+                     excerpt(lines));
   }
   // Some drivers log their success too.
   if (to_lower(log).find("warning") != std::string::npos)
@@ -79,9 +71,8 @@ Program build_program(std::string_view name, const ProgramSources& sources, cons
   GLint linked = GL_FALSE;
   glGetProgramiv(program.get(), GL_LINK_STATUS, &linked);
   if (linked != GL_TRUE) {
-    throw Error(ErrorCode::build_failed, std::string(name),
-                fmt::format("the shaders of '{}' do not link:\n{}", name,
-                            excerpt(info_log(program.get(), glGetProgramiv, glGetProgramInfoLog))));
+    throw make_error(ErrorCode::build_failed, name, "the shaders of '{}' do not link:\n{}", name,
+                     excerpt(info_log(program.get(), glGetProgramiv, glGetProgramInfoLog)));
   }
   return program;
 }

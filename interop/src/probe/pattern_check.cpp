@@ -47,8 +47,6 @@ class PatternCheck::Subject {
     if (is_acquired_) check_.transport_.try_to_release(std::array{memory()});
     clFinish(check_.cl_.queue);
   }
-  Subject(const Subject&) = delete;
-  Subject& operator=(const Subject&) = delete;
 
   const GlObject& object() const { return object_; }
   cl_mem memory() const { return link_->memory(); }
@@ -123,13 +121,13 @@ void PatternCheck::exchange_in_cl(const Subject& subject, std::span<std::byte> f
   const ClMemory scratch =
       by_kernel ? create_unmanaged(cl_.context, object) : ClMemory::retain(subject.memory());
   if (by_kernel) copy_by_kernel(object, subject.memory(), scratch.get());
-  check_stage("reading in OpenCL", read_cl(cl_.queue, scratch.get(), object, whole_piece(object), found));
-  check_stage("writing in OpenCL", write_cl(cl_.queue, scratch.get(), object, whole_piece(object), reply));
+  check_stage("reading in OpenCL", read_cl(cl_.queue, scratch.get(), whole_piece(object), found));
+  check_stage("writing in OpenCL", write_cl(cl_.queue, scratch.get(), whole_piece(object), reply));
   if (by_kernel) copy_by_kernel(object, scratch.get(), subject.memory());
 }
 
 void PatternCheck::check(GlObject object, int rounds) {
-  const Piece whole = whole_piece(object);
+  const Part whole = whole_piece(object);
   std::vector<std::byte> found(object.bytes);
   Subject subject(*this, std::move(object));
   for (int round = 0; round < rounds; ++round) {

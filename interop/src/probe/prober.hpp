@@ -2,10 +2,10 @@
 
 #include <span>
 
+#include <tandem/interop/detail/workarounds.hpp>
 #include <tandem/interop/options.hpp>
 
 #include "probe/verdict_cache.hpp"
-#include "workaround_set.hpp"
 
 namespace tandem::detail {
 

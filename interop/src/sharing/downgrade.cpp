@@ -14,7 +14,7 @@ namespace {
 // Bytes that only OpenCL had.
 struct Rescued {
   const GlObject* object;
-  Piece piece;
+  Part piece;
   std::vector<std::byte> bytes;
 };
 
@@ -22,8 +22,7 @@ struct Rescued {
 bool rescue(cl_command_queue queue, const SharedEntry& entry, std::vector<Rescued>& rescued) {
   for (const ByteRange range : entry.newer_in_cl.ranges()) {
     Rescued part{&entry.object, {range, whole_piece(entry.object).box}, std::vector<std::byte>(range.size)};
-    if (read_cl(queue, entry.link->memory(), entry.object, part.piece, part.bytes) != CL_SUCCESS)
-      return false;
+    if (read_cl(queue, entry.link->memory(), part.piece, part.bytes) != CL_SUCCESS) return false;
     rescued.push_back(std::move(part));
   }
   return true;

@@ -3,10 +3,7 @@
 
 #include "sharing/exchange.hpp"
 
-#include <fmt/format.h>
-#include <glad/gl.h>
-
-#include "transports/host_copy.hpp"
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 
@@ -51,42 +48,38 @@ bool Exchange::close() noexcept {
 
 void Exchange::check_usable(const std::string& resource) const {
   if (std::this_thread::get_id() != owner_) {
-    throw Error(
+    throw make_error(
         ErrorCode::wrong_thread, resource,
-        fmt::format("'{}' was used from another thread than the one that made its Bridge. Use it only there.",
-                    resource));
+        "'{}' was used from another thread than the one that made its Bridge. Use it only there.", resource);
   }
   if (device_ == nullptr) {
-    throw Error(
-        ErrorCode::closed, resource,
-        fmt::format("'{}' was used after its Bridge had closed. Keep the Bridge for as long as its objects.",
-                    resource));
+    throw make_error(ErrorCode::closed, resource,
+                     "'{}' was used after its Bridge had closed. Keep the Bridge for as long as its objects.",
+                     resource);
   }
 }
 
 void Exchange::check_not_hung(const std::string& resource) const {
   if (!detail::is_hung(*device_)) return;
-  throw Error(ErrorCode::device_lost, resource,
-              fmt::format("'{}' cannot be used: '{}' no longer answers. Restart the program.", resource,
-                          device_->info().name));
+  throw make_error(ErrorCode::device_lost, resource,
+                   "'{}' cannot be used: '{}' no longer answers. Restart the program.", resource,
+                   device_->info().name);
 }
 
 void Exchange::check_gl_is_current(const std::string& resource) const {
   if (gl_context_.is_current()) return;
-  throw Error(
-      ErrorCode::graphics, resource,
-      fmt::format("'{}' was used while its Bridge's OpenGL context was not current. Make it current first.",
-                  resource));
+  throw make_error(ErrorCode::graphics, resource,
+                   "'{}' was used while its Bridge's OpenGL context was not current. Make it current first.",
+                   resource);
 }
 
 // An import would refuse these too, but that would be taken for a failure of the transport.
 void Exchange::check_fits_device(const GlObject& object) const {
   const DeviceInfo& info = device_->info();
   if (object.bytes > info.max_allocation) {
-    throw Error(
-        ErrorCode::too_large, object.label,
-        fmt::format("'{}' takes {}, and '{}' allows {} in one allocation. Split it into several.",
-                    object.label, format_bytes(object.bytes), info.name, format_bytes(info.max_allocation)));
+    throw make_error(ErrorCode::too_large, object.label,
+                     "'{}' takes {}, and '{}' allows {} in one allocation. Split it into several.",
+                     object.label, format_bytes(object.bytes), info.name, format_bytes(info.max_allocation));
   }
   if (!object.layout) return;
   const auto exceeds = [&](std::size_t texels, cl_device_info key) {
@@ -99,10 +92,9 @@ void Exchange::check_fits_device(const GlObject& object) const {
           ? exceeds(width, CL_DEVICE_IMAGE3D_MAX_WIDTH) || exceeds(height, CL_DEVICE_IMAGE3D_MAX_HEIGHT) ||
                 exceeds(depth, CL_DEVICE_IMAGE3D_MAX_DEPTH)
           : exceeds(width, CL_DEVICE_IMAGE2D_MAX_WIDTH) || exceeds(height, CL_DEVICE_IMAGE2D_MAX_HEIGHT)) {
-    throw Error(
-        info.has_images ? ErrorCode::too_large : ErrorCode::unsupported, object.label,
-        fmt::format("'{}' has no images of {}x{}x{} texels, as '{}' needs. Use a shared buffer instead.",
-                    info.name, width, height, depth, object.label));
+    throw make_error(info.has_images ? ErrorCode::too_large : ErrorCode::unsupported, object.label,
+                     "'{}' has no images of {}x{}x{} texels, as '{}' needs. Use a shared buffer instead.",
+                     info.name, width, height, depth, object.label);
   }
 }
 
@@ -112,10 +104,10 @@ void Exchange::check_not_imported(const GlObject& object) const {
     if (object.name == 0) return;
     if (entry.object.name != object.name || entry.object.layout.has_value() != object.layout.has_value())
       continue;
-    throw Error(
+    throw make_error(
         ErrorCode::invalid_argument, object.label,
-        fmt::format("cannot import '{}': that GL object is already shared as '{}'. Copy that handle instead.",
-                    object.label, entry.object.label));
+        "cannot import '{}': that GL object is already shared as '{}'. Copy that handle instead.",
+        object.label, entry.object.label);
   }
 }
 

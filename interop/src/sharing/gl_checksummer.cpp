@@ -90,9 +90,9 @@ gl::Buffer GlChecksummer::start(const GlObject& object, Bytes bytes) {
 
   stretches_ = 0;
   const Bytes in_words = object.layout ? 0 : bytes - bytes % sizeof(GLuint);
-  for (const Piece& piece : cut_into_pieces(object, {0, in_words}, most_stretch_bytes))
+  for (const Part& piece : cut_into_pieces(object, {0, in_words}, most_stretch_bytes))
     add_stretch(object.name, piece.range);
-  for (const Piece& piece : cut_into_pieces(object, {in_words, bytes - in_words}, most_scratch_bytes))
+  for (const Part& piece : cut_into_pieces(object, {in_words, bytes - in_words}, most_scratch_bytes))
     add_through_scratch(object, piece);
   // What the program writes next must not overtake these reads.
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
@@ -109,7 +109,7 @@ void GlChecksummer::add_stretch(gl::Name buffer, ByteRange words) {
   glDispatchCompute(static_cast<GLuint>(std::min(words.size / bytes_per_group + 1, most_groups)), 1, 1);
 }
 
-void GlChecksummer::add_through_scratch(const GlObject& object, const Piece& piece) {
+void GlChecksummer::add_through_scratch(const GlObject& object, const Part& piece) {
   const Bytes padded = (piece.range.size + sizeof(GLuint) - 1) / sizeof(GLuint) * sizeof(GLuint);
   if (padded > scratch_bytes_) {
     glNamedBufferData(scratch_.get(), static_cast<GLsizeiptr>(padded), nullptr, GL_DYNAMIC_COPY);

@@ -23,7 +23,7 @@ class GlChecksummer {
  private:
   void add_stretch(gl::Name buffer, ByteRange words);
   /// For what a shader cannot read as whole words: texels, and the last bytes of a buffer.
-  void add_through_scratch(const GlObject& object, const Piece& piece);
+  void add_through_scratch(const GlObject& object, const Part& piece);
 
   gl::Program program_;
   gl::Buffer scratch_ = gl::create_buffer();

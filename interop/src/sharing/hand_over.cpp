@@ -1,9 +1,9 @@
 // Moving the shared objects between the two sides.
 
-#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "sharing/exchange.hpp"
 
@@ -12,9 +12,9 @@ namespace {
 
 void check_not_lost(const SharedEntry& entry) {
   if (!entry.is_lost) return;
-  throw Error(ErrorCode::contents_lost, entry.object.label,
-              fmt::format("the driver lost the contents of '{}' when sharing failed. Create it anew.",
-                          entry.object.label));
+  throw make_error(ErrorCode::contents_lost, entry.object.label,
+                   "the driver lost the contents of '{}' when sharing failed. Create it anew.",
+                   entry.object.label);
 }
 
 }  // namespace
@@ -22,9 +22,9 @@ void check_not_lost(const SharedEntry& entry) {
 void Exchange::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range) {
   check_not_lost(entry);
   if (scopes_in_use_ != 0) {
-    throw Error(ErrorCode::invalid_argument, entry.object.label,
-                fmt::format("OpenCL cannot use '{}' while a GL scope is in use. End the scope first.",
-                            entry.object.label));
+    throw make_error(ErrorCode::invalid_argument, entry.object.label,
+                     "OpenCL cannot use '{}' while a GL scope is in use. End the scope first.",
+                     entry.object.label);
   }
   if (is_all_with_cl_ && entry.newer_in_gl.empty() && !entry.unverified) return;
   check_gl_is_current(entry.object.label);

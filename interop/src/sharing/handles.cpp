@@ -1,11 +1,10 @@
 // The public handles. Their reads and writes are uses by OpenCL, like a kernel's, but need no verifying.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 
 #include <tandem/compute/detail/arg_content.hpp>
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/interop/gl_scope.hpp>
 #include <tandem/interop/shared_buffer.hpp>
 #include <tandem/interop/shared_texture.hpp>
@@ -19,16 +18,15 @@ using detail::SharedAnchor;
 
 void check_inside(const std::string& name, Bytes size, ByteRange range) {
   if (range.offset <= size && range.size <= size - range.offset) return;
-  throw Error(ErrorCode::invalid_argument, name,
-              fmt::format("{} bytes at offset {} do not lie inside '{}', which has {}.", range.size,
-                          range.offset, name, size));
+  throw make_error(ErrorCode::invalid_argument, name,
+                   "{} bytes at offset {} do not lie inside '{}', which has {}.", range.size, range.offset,
+                   name, size);
 }
 
 void check_whole(const SharedTexture& texture, Bytes given) {
   if (given == texture.bytes()) return;
-  throw Error(
-      ErrorCode::invalid_argument, texture.name(),
-      fmt::format("the texels of '{}' take {} bytes, not {}.", texture.name(), texture.bytes(), given));
+  throw make_error(ErrorCode::invalid_argument, texture.name(), "the texels of '{}' take {} bytes, not {}.",
+                   texture.name(), texture.bytes(), given);
 }
 
 // Makes `range` current, and lets `queue_commands(device)` use the anchor's handle.
@@ -41,14 +39,13 @@ void use_in_opencl(SharedAnchor& anchor, Access access, ByteRange range, QueueCo
   anchor.exchange().note_cl_use(anchor.entry(), access, range);
 }
 
-detail::Piece shared_piece(const SharedAnchor& anchor, ByteRange range) {
+detail::Part shared_piece(const SharedAnchor& anchor, ByteRange range) {
   return {range, whole_piece(anchor.entry().object).box};
 }
 
 void submit_write(Device& device, const SharedAnchor& anchor, std::span<const std::byte> data, Bytes offset) {
   detail::submit(device, "write", anchor.name(), [&](cl_event* /*done*/) {
-    return write_cl(device.queue(), anchor.handle(), anchor.entry().object,
-                    shared_piece(anchor, {offset, data.size()}), data);
+    return write_cl(device.queue(), anchor.handle(), shared_piece(anchor, {offset, data.size()}), data);
   });
 }
 
@@ -69,8 +66,7 @@ void read_shared(SharedAnchor& anchor, std::span<std::byte> data, Bytes offset) 
   anchor.exchange().prepare_for_host(anchor.entry(), range);
   use_in_opencl(anchor, Access::read, range, [&](Device& device) {
     detail::submit(device, "read", anchor.name(), [&](cl_event* /*done*/) {
-      return read_cl(device.queue(), anchor.handle(), anchor.entry().object, shared_piece(anchor, range),
-                     data);
+      return read_cl(device.queue(), anchor.handle(), shared_piece(anchor, range), data);
     });
     detail::check_commands(device);
   });
@@ -118,9 +114,9 @@ void UntypedSharedBuffer::read(std::span<std::byte> data, Bytes offset) const {
 void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange range) const {
   check_inside(name(), bytes(), range);
   if (pattern.empty() || range.size % pattern.size() != 0) {
-    throw Error(ErrorCode::invalid_argument, name(),
-                fmt::format("a pattern of {} bytes does not fill {} bytes of '{}' evenly.", pattern.size(),
-                            range.size, name()));
+    throw make_error(ErrorCode::invalid_argument, name(),
+                     "a pattern of {} bytes does not fill {} bytes of '{}' evenly.", pattern.size(),
+                     range.size, name());
   }
   use_in_opencl(*anchor(), Access::overwrite, range, [&](Device& device) {
     const cl_mem memory = anchor()->handle();
@@ -189,8 +185,8 @@ gl::Name GlScope::use(const Arg& object, Access access) {
   }
   detail::SharedEntry& entry = anchor->entry();
   if (&anchor->exchange() != exchange_.get()) {
-    throw Error(ErrorCode::invalid_argument, anchor->name(),
-                fmt::format("'{}' belongs to another Bridge than this GL scope.", anchor->name()));
+    throw make_error(ErrorCode::invalid_argument, anchor->name(),
+                     "'{}' belongs to another Bridge than this GL scope.", anchor->name());
   }
   exchange_->use_in_gl(entry, access, external->range);
   if (access == Access::read && !is_trusted_)

@@ -49,16 +49,9 @@ struct ClSide {
 /// Ordinary memory in the shape of `object`, straight from the driver and with no defined contents.
 ClMemory create_unmanaged(cl_context context, const GlObject& object);
 
-// Each queues a transfer of one piece of `memory`, which has the shape of `object`.
-cl_int enqueue_read(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
-                    std::byte* to, ClEvent& done);
-cl_int enqueue_write(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
-                     const std::byte* from, ClEvent& done);
-
-// The same, waiting. The host's texels are in RGBA order even where the driver imported a texture as BGRA.
-cl_int read_cl(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
-               std::span<std::byte> to);
-cl_int write_cl(cl_command_queue queue, cl_mem memory, const GlObject& object, const Piece& piece,
-                std::span<const std::byte> from);
+// Each transfers one piece, and waits. The host's texels are in RGBA order even where the driver imported a
+// texture as BGRA.
+cl_int read_cl(cl_command_queue queue, cl_mem memory, const Part& piece, std::span<std::byte> to);
+cl_int write_cl(cl_command_queue queue, cl_mem memory, const Part& piece, std::span<const std::byte> from);
 
 }  // namespace tandem::detail

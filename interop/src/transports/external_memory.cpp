@@ -1,8 +1,6 @@
 // Vulkan allocates a buffer's memory, and GL and OpenCL each import it from a file descriptor.
 // Textures and the user's own objects lie in other memory, so they cross through such a buffer, on the GPU.
 
-#include "transports/external_memory.hpp"
-
 #include <CL/cl_ext.h>
 #include <glad/gl.h>
 
@@ -14,6 +12,7 @@
 #include "system.hpp"
 #include "transports/acquiring_transport.hpp"
 #include "transports/exporter.hpp"
+#include "transports/transport.hpp"
 
 namespace tandem::detail {
 namespace {
@@ -64,7 +63,7 @@ class BridgedLink final : public Link {
   }
 
  private:
-  Piece piece_of(ByteRange range) const { return object_.layout ? whole_piece(object_) : Piece{range, {}}; }
+  Part piece_of(ByteRange range) const { return object_.layout ? whole_piece(object_) : Part{range, {}}; }
 
   void copy_in_opencl(ByteRange range, bool inwards) {
     const std::array crossing{crossing_link_->memory()};

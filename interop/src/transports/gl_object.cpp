@@ -1,12 +1,11 @@
 #include "transports/gl_object.hpp"
 
-#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <algorithm>
 #include <array>
 
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 namespace {
@@ -63,10 +62,9 @@ Bytes buffer_size(gl::Name buffer) {
 
 // Sizes tell whether GL granted storage; glGetError would also take the errors that the user has yet to read.
 [[noreturn]] void throw_refused(const GlObject& object) {
-  throw Error(
-      ErrorCode::out_of_memory, object.label,
-      fmt::format("OpenGL refused {} for '{}'. Make it smaller, or close other programs that use the card.",
-                  format_bytes(object.bytes), object.label));
+  throw make_error(ErrorCode::out_of_memory, object.label,
+                   "OpenGL refused {} for '{}'. Make it smaller, or close other programs that use the card.",
+                   format_bytes(object.bytes), object.label);
 }
 
 void allocate_texture(GlObject& object) {
@@ -74,11 +72,10 @@ void allocate_texture(GlObject& object) {
   const auto limit =
       static_cast<std::size_t>(gl_integer(object.is_3d() ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE));
   if (std::max({extent.width, extent.height, extent.depth}) > limit) {
-    throw Error(
+    throw make_error(
         ErrorCode::too_large, object.label,
-        fmt::format(
-            "the texture '{}' is {}x{}x{}, and OpenGL allows {} texels a side. Split it, or use a buffer.",
-            object.label, extent.width, extent.height, extent.depth, limit));
+        "the texture '{}' is {}x{}x{}, and OpenGL allows {} texels a side. Split it, or use a buffer.",
+        object.label, extent.width, extent.height, extent.depth, limit);
   }
   const GlFormat& format = gl_format(object.layout->format);
   const auto width = static_cast<GLsizei>(extent.width);
@@ -186,16 +183,16 @@ void clear_texture(const GlObject& object) {
 GlObject inspect_buffer(std::string label, gl::Name buffer) {
   const Bytes bytes = buffer_size(buffer);
   if (bytes == 0) {
-    throw Error(ErrorCode::invalid_argument, label,
-                fmt::format("cannot import '{}': {} is not a GL buffer with storage. Allocate it first.",
-                            label, buffer));
+    throw make_error(ErrorCode::invalid_argument, label,
+                     "cannot import '{}': {} is not a GL buffer with storage. Allocate it first.", label,
+                     buffer);
   }
   return {.label = std::move(label), .bytes = bytes, .name = buffer};
 }
 
 GlObject inspect_texture(std::string label, gl::Name texture) {
   const auto refusal = [&](ErrorCode code, std::string_view why) {
-    return Error(code, label, fmt::format("cannot import '{}': {}", label, why));
+    return make_error(code, label, "cannot import '{}': {}", label, why);
   };
   if (glIsTexture(texture) == GL_FALSE || texture_extent(texture).count() == 0) {
     throw refusal(ErrorCode::invalid_argument,
@@ -231,19 +228,14 @@ void check_storage_unchanged(const GlObject& object) {
                 level_value(object.name, GL_TEXTURE_INTERNAL_FORMAT) == gl_format(object.layout->format).sized
           : buffer_size(object.name) == object.bytes;
   if (unchanged) return;
-  throw Error(
-      ErrorCode::invalid_argument, object.label,
-      fmt::format("the GL object behind '{}' was deleted or given new storage while it was imported. Drop "
-                  "its handles first, then resize it and import it again.",
-                  object.label));
+  throw make_error(ErrorCode::invalid_argument, object.label,
+                   "the GL object behind '{}' was deleted or given new storage while it was imported. Drop "
+                   "its handles first, then resize it and import it again.",
+                   object.label);
 }
 
-Piece whole_piece(const GlObject& object) {
-  return {object.whole(), {.extent = object.layout ? object.layout->extent : Extent{}}};
-}
-
-std::vector<Piece> cut_into_pieces(const GlObject& object, ByteRange range, Bytes limit) {
-  std::vector<Piece> pieces;
+std::vector<Part> cut_into_pieces(const GlObject& object, ByteRange range, Bytes limit) {
+  std::vector<Part> pieces;
   if (!object.layout || range.size == 0) {
     for (Bytes at = range.offset; at < range.end(); at += limit)
       pieces.push_back({{at, std::min(limit, range.end() - at)}, {}});
@@ -256,31 +248,32 @@ std::vector<Piece> cut_into_pieces(const GlObject& object, ByteRange range, Byte
   for (std::size_t z = 0; z < depth; z += slices) {
     for (std::size_t y = 0; y < height; y += rows) {
       const Extent extent{width, std::min(rows, height - y), std::min(slices, depth - z)};
-      pieces.push_back({{(z * height + y) * row, extent.height * extent.depth * row}, {0, y, z, extent}});
+      pieces.push_back(
+          {{(z * height + y) * row, extent.height * extent.depth * row}, TexelBox{0, y, z, extent}});
     }
   }
   return pieces;
 }
 
-void copy_to_gl_buffer(const GlObject& from, const Piece& piece, gl::Name to) {
+void copy_to_gl_buffer(const GlObject& from, const Part& piece, gl::Name to) {
   const auto size = static_cast<GLsizeiptr>(piece.range.size);
   if (!from.layout)
     return glCopyNamedBufferSubData(from.name, to, static_cast<GLintptr>(piece.range.offset), 0, size);
   const PixelTransfer transfer(packing, to);
   const GlFormat& format = gl_format(from.layout->format);
-  const GlBox box(piece.box);
+  const GlBox box(*piece.box);
   glGetTextureSubImage(from.name, 0, 0, box.y, box.z, box.width, box.height, box.depth, format.channels,
                        format.type, static_cast<GLsizei>(std::min<GLsizeiptr>(size, INT32_MAX)), nullptr);
 }
 
-void copy_from_gl_buffer(gl::Name from, const GlObject& to, const Piece& piece) {
+void copy_from_gl_buffer(gl::Name from, const GlObject& to, const Part& piece) {
   if (!to.layout) {
     return glCopyNamedBufferSubData(from, to.name, 0, static_cast<GLintptr>(piece.range.offset),
                                     static_cast<GLsizeiptr>(piece.range.size));
   }
   const PixelTransfer transfer(unpacking, from);
   const GlFormat& format = gl_format(to.layout->format);
-  const GlBox box(piece.box);
+  const GlBox box(*piece.box);
   if (to.is_3d()) {
     glTextureSubImage3D(to.name, 0, 0, box.y, box.z, box.width, box.height, box.depth, format.channels,
                         format.type, nullptr);
@@ -289,14 +282,14 @@ void copy_from_gl_buffer(gl::Name from, const GlObject& to, const Piece& piece) 
   }
 }
 
-void read_gl(const GlObject& from, const Piece& piece, std::span<std::byte> to) {
+void read_gl(const GlObject& from, const Part& piece, std::span<std::byte> to) {
   const gl::Buffer between = gl::create_buffer();
   glNamedBufferStorage(between.get(), std::ssize(to), nullptr, GL_CLIENT_STORAGE_BIT | GL_MAP_READ_BIT);
   copy_to_gl_buffer(from, piece, between.get());
   glGetNamedBufferSubData(between.get(), 0, std::ssize(to), to.data());
 }
 
-void write_gl(std::span<const std::byte> from, const GlObject& to, const Piece& piece) {
+void write_gl(std::span<const std::byte> from, const GlObject& to, const Part& piece) {
   const gl::Buffer between = gl::create_buffer();
   glNamedBufferStorage(between.get(), std::ssize(from), from.data(), GL_CLIENT_STORAGE_BIT);
   copy_from_gl_buffer(between.get(), to, piece);

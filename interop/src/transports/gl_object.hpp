@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <tandem/compute/access.hpp>
+#include <tandem/compute/detail/cl_memory.hpp>
 #include <tandem/compute/image_layout.hpp>
 #include <tandem/interop/detail/gl/objects.hpp>
 
@@ -52,22 +52,17 @@ GlObject inspect_texture(std::string label, gl::Name texture);
 /// Throws `invalid_argument` if the object was deleted, or no longer has its size and format.
 void check_storage_unchanged(const GlObject& object);
 
-/// A contiguous part of an object's packed bytes; for a texture, whole rows or whole slices.
-struct Piece {
-  ByteRange range;
-  TexelBox box;
-};
-
-Piece whole_piece(const GlObject& object);
+// A piece is a contiguous part of an object's packed bytes; of a texture, whole rows or whole slices.
+inline Part whole_piece(const GlObject& object) { return Part::whole({object.bytes, object.layout}); }
 /// Pieces of at most `limit` bytes, or of one row. Of a texture, any range but an empty one means all of it.
-std::vector<Piece> cut_into_pieces(const GlObject& object, ByteRange range, Bytes limit);
+std::vector<Part> cut_into_pieces(const GlObject& object, ByteRange range, Bytes limit);
 
 // Copies that GL queues between a piece of an object and the start of another buffer.
-void copy_to_gl_buffer(const GlObject& from, const Piece& piece, gl::Name to);
-void copy_from_gl_buffer(gl::Name from, const GlObject& to, const Piece& piece);
+void copy_to_gl_buffer(const GlObject& from, const Part& piece, gl::Name to);
+void copy_from_gl_buffer(gl::Name from, const GlObject& to, const Part& piece);
 
 // The same with host memory: simple and slow. They see what draws see, by going through a second buffer.
-void read_gl(const GlObject& from, const Piece& piece, std::span<std::byte> to);
-void write_gl(std::span<const std::byte> from, const GlObject& to, const Piece& piece);
+void read_gl(const GlObject& from, const Part& piece, std::span<std::byte> to);
+void write_gl(std::span<const std::byte> from, const GlObject& to, const Part& piece);
 
 }  // namespace tandem::detail

@@ -1,10 +1,10 @@
-#include "transports/gl_sharing.hpp"
 
 #include <CL/cl_gl.h>
 #include <glad/gl.h>
 
 #include "gl/window_system.hpp"
 #include "transports/acquiring_transport.hpp"
+#include "transports/transport.hpp"
 
 namespace tandem::detail {
 namespace {

@@ -1,8 +1,6 @@
 // A copy has three steps: over the link into one API's host memory, across to the other's, and over the link
 // again. Cut into pieces, the three run at once, and the whole takes about as long as the slowest.
 
-#include "transports/host_copy.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -10,6 +8,7 @@
 #include <tandem/core/detail/parallel.hpp>
 
 #include "transports/staging.hpp"
+#include "transports/transport.hpp"
 
 namespace tandem::detail {
 namespace {
@@ -56,17 +55,17 @@ class HostCopy final : public Transport {
   };
 
   // Each returns the driver's status.
-  using Step = cl_int (HostCopy::*)(const Copy&, const Piece&, Lane&);
+  using Step = cl_int (HostCopy::*)(const Copy&, const Part&, Lane&);
 
   void run(const Copy& copy, ByteRange range, Step start, Step end) {
-    const std::vector<Piece> pieces = cut_into_pieces(copy.object(), range, piece_limit_);
+    const std::vector<Part> pieces = cut_into_pieces(copy.object(), range, piece_limit_);
     cl_.transfer(copy.object(), [&] { return try_to_run(copy, pieces, start, end); });
     // Small objects take turns, so that none waits for GL to finish with the one before.
     first_lane_ = (first_lane_ + pieces.size()) % lanes_.size();
   }
 
   // Keeps every lane's first step in flight while it ends the oldest piece.
-  cl_int try_to_run(const Copy& copy, std::span<const Piece> pieces, Step start, Step end) {
+  cl_int try_to_run(const Copy& copy, std::span<const Part> pieces, Step start, Step end) {
     const auto lane = [&](std::size_t piece) -> Lane& {
       return lanes_[(first_lane_ + piece) % lanes_.size()];
     };
@@ -87,9 +86,7 @@ class HostCopy final : public Transport {
   }
 
   // Pinning pays only where a link is crossed, and for more than a little.
-  bool pins(const Piece& piece) const {
-    return !cl_.device.shares_host_memory && piece.range.size > 64 * kib;
-  }
+  bool pins(const Part& piece) const { return !cl_.device.shares_host_memory && piece.range.size > 64 * kib; }
 
   static cl_int await_transfer(Lane& lane) {
     const ClEvent transfer = std::move(lane.transfer);
@@ -113,17 +110,18 @@ class HostCopy final : public Transport {
     run_in_parallel(blocks, copy_block, blocks < 4 ? 1 : copiers_);
   }
 
-  cl_int start_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
+  cl_int start_to_gl(const Copy& copy, const Part& piece, Lane& lane) {
     if (pins(piece)) {
       lane.pinned.prepare(cl_, piece.range.size);
     } else {
       lane.to_gl.prepare(piece.range.size, GlStage::Direction::to_gl);
     }
     std::byte* const landing = pins(piece) ? lane.pinned.data() : lane.to_gl.data();
-    return flushed(enqueue_read(cl_.queue, copy.memory(), copy.object(), piece, landing, lane.transfer));
+    return flushed(
+        enqueue_read({.queue = cl_.queue, .done = lane.transfer.put()}, copy.memory(), piece, landing));
   }
 
-  cl_int end_to_gl(const Copy& copy, const Piece& piece, Lane& lane) {
+  cl_int end_to_gl(const Copy& copy, const Part& piece, Lane& lane) {
     if (const cl_int status = await_transfer(lane)) return status;
     if (pins(piece)) {
       lane.to_gl.prepare(piece.range.size, GlStage::Direction::to_gl);
@@ -134,7 +132,7 @@ class HostCopy final : public Transport {
     return CL_SUCCESS;
   }
 
-  cl_int start_to_cl(const Copy& copy, const Piece& piece, Lane& lane) {
+  cl_int start_to_cl(const Copy& copy, const Part& piece, Lane& lane) {
     // With no pinned memory between, OpenCL may still be reading the lane's last piece from here.
     if (const cl_int status = lane.writes_from_pinned ? CL_SUCCESS : await_transfer(lane)) return status;
     lane.from_gl.prepare(piece.range.size, GlStage::Direction::from_gl);
@@ -143,7 +141,7 @@ class HostCopy final : public Transport {
     return CL_SUCCESS;
   }
 
-  cl_int end_to_cl(const Copy& copy, const Piece& piece, Lane& lane) {
+  cl_int end_to_cl(const Copy& copy, const Part& piece, Lane& lane) {
     lane.from_gl.wait();
     if (const cl_int status = await_transfer(lane)) return status;
     const std::byte* source = lane.from_gl.data();
@@ -153,7 +151,8 @@ class HostCopy final : public Transport {
       copy_across({source, piece.range.size}, lane.pinned.data());
       source = lane.pinned.data();
     }
-    return flushed(enqueue_write(cl_.queue, copy.memory(), copy.object(), piece, source, lane.transfer));
+    return flushed(
+        enqueue_write({.queue = cl_.queue, .done = lane.transfer.put()}, copy.memory(), piece, source));
   }
 
   ClSide cl_;

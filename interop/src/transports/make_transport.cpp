@@ -1,8 +1,5 @@
 #include <glad/gl.h>
 
-#include "transports/external_memory.hpp"
-#include "transports/gl_sharing.hpp"
-#include "transports/host_copy.hpp"
 #include "transports/transport.hpp"
 
 namespace tandem::detail {

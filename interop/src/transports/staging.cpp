@@ -1,12 +1,11 @@
 #include "transports/staging.hpp"
 
-#include <fmt/format.h>
 #include <glad/gl.h>
 
 #include <bit>
 
-#include <tandem/compute/detail/pinned_buffer.hpp>
-#include <tandem/core/error.hpp>
+#include <tandem/compute/detail/cl_memory.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 
@@ -23,9 +22,9 @@ void GlStage::prepare(Bytes bytes, Direction direction) {
   glNamedBufferStorage(name(), size, nullptr, access | GL_CLIENT_STORAGE_BIT);
   data_ = static_cast<std::byte*>(glMapNamedBufferRange(name(), 0, size, access));
   if (data_ == nullptr) {
-    throw Error(ErrorCode::out_of_memory, "host-copy",
-                fmt::format("OpenGL refused {} of host memory to copy through. Free some memory.",
-                            format_bytes(bytes)));
+    throw make_error(ErrorCode::out_of_memory, "host-copy",
+                     "OpenGL refused {} of host memory to copy through. Free some memory.",
+                     format_bytes(bytes));
   }
   size_ = static_cast<Bytes>(size);
 }

@@ -41,8 +41,6 @@ class ClStage {
  public:
   ClStage() = default;
   ~ClStage() { unmap(); }
-  ClStage(const ClStage&) = delete;
-  ClStage& operator=(const ClStage&) = delete;
 
   /// Makes it at least this large. No command may be using it.
   void prepare(const ClSide& cl, Bytes bytes);

@@ -5,11 +5,12 @@
 #include <span>
 
 #include <tandem/interop/detail/gl/context.hpp>
+#include <tandem/interop/detail/workarounds.hpp>
 #include <tandem/interop/options.hpp>
+#include <vector>
 
 #include "transports/cl_side.hpp"
 #include "transports/gl_object.hpp"
-#include "workaround_set.hpp"
 
 namespace tandem::detail {
 
@@ -78,5 +79,27 @@ using TransportMaker = std::function<std::unique_ptr<Transport>(const ClSide&)>;
 /// Starts what needs no OpenCL context, so that it goes on while the context is created.
 TransportMaker start_transport(TransportKind kind, const DeviceInfo& device,
                                const WorkaroundSet& workarounds);
+
+/// Must come before any sharing context or query in this process.
+void prepare_gl_sharing(const WorkaroundSet& workarounds);
+
+/// The properties of a context that shares with the current GL context, ending in 0.
+std::vector<cl_context_properties> sharing_properties(cl_platform_id platform);
+
+/// Whether `context` was created to share with the current GL context.
+bool shares_with_current_gl(cl_context context);
+
+/// The device of `platform` that its driver says runs the current GL context, or null. Some drivers crash.
+cl_device_id device_running_gl(cl_platform_id platform);
+
+std::unique_ptr<Transport> make_gl_sharing(const ClSide& cl, const WorkaroundSet& workarounds);
+
+/// What this build, the device or the GL context lacks for external-memory, if anything.
+std::optional<std::string> why_no_external_memory(const DeviceInfo& device, const gl::ContextInfo& gl);
+
+TransportMaker start_external_memory(const DeviceInfo& device, const WorkaroundSet& workarounds);
+
+/// Its links throw Error, not TransportFailure: there is nothing left to fall back on.
+std::unique_ptr<Transport> make_host_copy(const ClSide& cl, const HostCopyOptions& options);
 
 }  // namespace tandem::detail

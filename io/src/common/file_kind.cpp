@@ -58,7 +58,7 @@ FileKind identify(const File& file, Bytes reach) {
   std::string_view head = bytes;
   for (const ForeignFormat& format : foreign_formats) {
     if (head.substr(std::min(format.offset, head.size())).starts_with(format.signature)) {
-      throw format_error(file.path(), format.explanation);
+      throw format_error(file.path(), "{}", format.explanation);
     }
   }
   if (head.starts_with("LASF")) return FileKind::las;
@@ -80,11 +80,11 @@ FileKind identify(const File& file, Bytes reach) {
 
 Error laz_error(const std::filesystem::path& path) {
   return format_error(path,
-                      "is LAZ, the compressed form of LAS, which Tandem does not read. Convert it: "
-                      "`laszip -i IN.laz -o OUT.las`, or `pdal translate IN.laz OUT.las`.");
+                      "is LAZ, the compressed form of LAS, which Tandem does not read. Convert it: `laszip "
+                      "-i IN.laz -o OUT.las`, or `pdal translate IN.laz OUT.las`.");
 }
 
-Error dicom_error(const std::filesystem::path& path) { return format_error(path, dicom_explanation); }
+Error dicom_error(const std::filesystem::path& path) { return format_error(path, "{}", dicom_explanation); }
 
 std::string lower_extension(const std::filesystem::path& path) { return to_lower(path.extension().string()); }
 

@@ -1,7 +1,6 @@
 #include "common/file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,8 +27,8 @@ File::File(int descriptor, const std::filesystem::path& path, std::string_view a
   struct stat status{};
   if (fstat(descriptor_.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
     if (S_ISDIR(status.st_mode)) throw file_error(action, path, EISDIR);
-    throw Error(ErrorCode::file_access, path.string(),
-                fmt::format("'{}' is a pipe or a device. Save its contents to a file first.", path.string()));
+    throw make_error(ErrorCode::file_access, path.string(),
+                     "'{}' is a pipe or a device. Save its contents to a file first.", path.string());
   }
   path_ = path;
   size_ = static_cast<Bytes>(status.st_size);
@@ -48,7 +47,7 @@ void File::read(Bytes offset, std::span<std::byte> into) const {
     const ssize_t count = pread(descriptor_.get(), into.data(), into.size(), static_cast<off_t>(offset));
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw file_error("read", path_, errno);
-    if (count == 0) throw cut_file(path_, fmt::format("it ends before byte {}", offset + into.size()));
+    if (count == 0) throw cut_file(path_, "it ends before byte {}", offset + into.size());
     offset += count;
     into = into.subspan(count);
   }
@@ -62,9 +61,9 @@ std::string File::read_some(Bytes offset, std::size_t most) const {
 
 void File::require(Bytes offset, Bytes bytes, std::string_view what) const {
   const Bytes end = saturating_sum(offset, bytes);
-  if (end == impossible_size) throw damaged_file(path_, fmt::format("no file could hold {}", what));
+  if (end == impossible_size) throw damaged_file(path_, "no file could hold {}", what);
   if (end > size_) {
-    throw cut_file(path_, fmt::format("it would take {} bytes to hold {}, and it has {}", end, what, size_));
+    throw cut_file(path_, "it would take {} bytes to hold {}, and it has {}", end, what, size_);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "common/npy_header.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
@@ -17,7 +17,7 @@ std::string_view npy_entry(const File& file, std::string_view dictionary, std::s
     const std::size_t colon = dictionary.find(':', found);
     if (colon != std::string_view::npos) return trim(dictionary.substr(colon + 1));
   }
-  throw damaged_file(file.path(), fmt::format("its header has no '{}'", key));
+  throw damaged_file(file.path(), "its header has no '{}'", key);
 }
 
 // Reads "(3, 4)" at the start of `text`. Python 2 wrote "(3L, 4L)".
@@ -25,7 +25,7 @@ std::vector<std::uint64_t> npy_shape(const File& file, std::string_view text) {
   std::vector<std::uint64_t> shape;
   for (const std::string_view word : split(text.substr(0, text.find(')')), "(, L")) {
     const std::int64_t length = parse_number<std::int64_t>(word).value_or(-1);
-    if (length < 0) throw damaged_file(file.path(), fmt::format("'{}' is not a length", short_excerpt(word)));
+    if (length < 0) throw damaged_file(file.path(), "'{}' is not a length", short_excerpt(word));
     shape.push_back(length);
   }
   return shape;
@@ -54,9 +54,10 @@ void add_npy_field(const File& file, NpyHeader& header, std::string name, std::s
           ? parse_scalar_type(fmt::format("{}{}", family, size * 8))
           : std::nullopt;
   if (!sized) {
-    throw format_error(file.path(), fmt::format("holds values of type '{}', which are not real numbers. Save "
-                                                "`array.astype('float32')` instead.",
-                                                short_excerpt(code)));
+    throw format_error(
+        file.path(),
+        "holds values of type '{}', which are not real numbers. Save `array.astype('float32')` instead.",
+        short_excerpt(code));
   }
   if (type) header.fields.push_back({std::move(name), *type, order, header.element_size});
   header.element_size += kind == 'U' ? size * 4 : size;
@@ -77,7 +78,7 @@ void add_npy_fields(const File& file, NpyHeader& header, std::string_view list) 
     }
     values = saturating_sum(values, count);
     if (values > most_values)
-      throw over_limit(file.path(), fmt::format("more than {} values in each element", most_values));
+      throw over_limit(file.path(), "more than {} values in each element", most_values);
     for (std::uint64_t i = 0; i < count; ++i) {
       add_npy_field(file, header, count == 1 ? name : name + std::to_string(i), code);
     }
@@ -88,25 +89,21 @@ void add_npy_fields(const File& file, NpyHeader& header, std::string_view list) 
 
 }  // namespace
 
-std::string NpyHeader::shape_text() const {
-  std::string text;
-  for (const std::uint64_t length : shape) text += fmt::format("{}{}", text.empty() ? "" : ", ", length);
-  return "(" + text + ")";
-}
+std::string NpyHeader::shape_text() const { return fmt::format("({})", fmt::join(shape, ", ")); }
 
 NpyHeader read_npy_header(const File& file) {
   file.require(0, 12, "a header");
   const std::string start = file.read_some(0, 12);
   const int version = static_cast<unsigned char>(start[6]);
   if (version < 1 || version > 3) {
-    throw damaged_file(file.path(), fmt::format("there is no version {} of the .npy format", version));
+    throw damaged_file(file.path(), "there is no version {} of the .npy format", version);
   }
   const Bytes header_offset = version == 1 ? 10 : 12;
   const auto header_size = static_cast<Bytes>(
       load_number(&start[8], version == 1 ? ScalarType::uint16 : ScalarType::uint32, std::endian::little));
   file.require(header_offset, header_size, "its header");
   if (header_size > longest_header)
-    throw over_limit(file.path(), "a header of more than " + format_bytes(longest_header));
+    throw over_limit(file.path(), "a header of more than {}", format_bytes(longest_header));
   const std::string dictionary = file.read_some(header_offset, header_size);
 
   NpyHeader header{.fortran_order = npy_entry(file, dictionary, "fortran_order").starts_with("True"),

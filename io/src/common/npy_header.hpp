@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bit>
-#include <optional>
 #include <string>
 #include <vector>
 

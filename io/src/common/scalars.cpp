@@ -30,7 +30,7 @@ std::string_view to_string(ScalarType type) {
   return names.substr(0, names.find('|'));
 }
 
-std::optional<ScalarType> parse_scalar_type(std::string_view name) {
+std::optional<ScalarType> io::parse_scalar_type(std::string_view name) {
   const std::string wanted = to_lower(trim(name));
   for (std::size_t i = 0; i < scalar_names.size(); ++i) {
     if (io::is_one_of(wanted, scalar_names[i])) return static_cast<ScalarType>(i);

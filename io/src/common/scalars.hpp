@@ -10,6 +10,7 @@
 #include <span>
 #include <type_traits>
 
+#include <optional>
 #include <tandem/io/scalar_type.hpp>
 
 namespace tandem::io {
@@ -20,6 +21,10 @@ struct Half {
 
   operator float() const { return glm::unpackHalf1x16(bits); }
 };
+
+/// Reads the names that `to_string` gives, and C's ("uchar", "unsigned short", "int32_t", "double"), in any
+/// letter case.
+std::optional<ScalarType> parse_scalar_type(std::string_view name);
 
 /// Calls `action` with a zero of the C++ type that `type` names.
 template <class Action>

@@ -22,26 +22,8 @@ std::string natural_key(std::string_view name) {
 
 }  // namespace
 
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> words;
-  for (std::size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
-    const std::size_t end = text.find_first_of(separators, begin);
-    words.push_back(text.substr(begin, end - begin));
-    begin = text.find_first_not_of(separators, end);
-  }
-  return words;
-}
-
 bool is_one_of(std::string_view word, std::string_view choices) {
   return std::ranges::count(split(choices, "|"), word) > 0;
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line(text.begin(),
-                              std::ranges::find_if(text, [](char c) { return is_line_end(c); }));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  return line;
 }
 
 std::optional<double> parse_real(std::string_view text) {
@@ -51,16 +33,6 @@ std::optional<double> parse_real(std::string_view text) {
   std::string plain(text);
   plain[fortran_exponent] = 'e';
   return parse_number<double>(plain);
-}
-
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  std::string result;
-  std::size_t done = 0;
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-    result.append(text, done, at - done).append(to);
-    done = at + from.size();
-  }
-  if (done > 0) text = result.append(text, done);
 }
 
 std::string short_excerpt(std::string_view text) {

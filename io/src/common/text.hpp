@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <tandem/core/detail/text.hpp>
 
@@ -13,18 +12,11 @@ inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
-/// The non-empty runs between any of `separators`.
-std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 /// Whether `word` is among `choices`, which are written "a|b|c".
 bool is_one_of(std::string_view word, std::string_view choices);
 
-/// Removes the first line and exactly one ending (LF, CRLF or CR) from `text`, and returns the line.
-std::string_view take_line(std::string_view& text);
-
 /// As `parse_number<double>`, and also with Fortran's exponent, as in "1D3".
 std::optional<double> parse_real(std::string_view text);
-
-void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 /// A piece of a file, made fit for an Error's message: short, without control characters, and marked as an
 /// `excerpt`.

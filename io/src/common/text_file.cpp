@@ -46,7 +46,7 @@ TextFile::Lines TextFile::lines(std::uint64_t from, std::uint64_t to) const {
   }
   for (std::size_t step = 256; !text.empty() && !is_line_end(text.back()); step *= 2) {
     if (step > longest_header)
-      throw over_limit(path(), "a line of more than " + format_bytes(longest_header));
+      throw over_limit(path(), "a line of more than {}", format_bytes(longest_header));
     const std::string more = read(to, step);
     to += step;
     const std::size_t line_end = more.find_first_of("\r\n");
@@ -82,7 +82,7 @@ std::string_view HeaderLines::take() {
   ending_ = rest().substr(line.size(), rest().size() - line.size() - after.size());
   used_ += line.size() + ending_.size();
   if (at_end() && position() < file_.end())
-    throw over_limit(file_.path(), "a header of more than " + format_bytes(longest_header));
+    throw over_limit(file_.path(), "a header of more than {}", format_bytes(longest_header));
   return line;
 }
 

@@ -1,8 +1,7 @@
 #include "points/columns.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 #include <cmath>
 
 #include "common/format_errors.hpp"
@@ -90,25 +89,18 @@ std::optional<Columns> columns_by_name(std::span<const std::string> names) {
 }
 
 std::vector<std::string> names_in_option(std::string_view list) {
-  std::vector<std::string> names(1);
-  for (const char c : list) {
-    if (c == ',') {
-      names.emplace_back();
-    } else {
-      names.back() += c;
-    }
-  }
-  return names;
+  std::vector<std::string> names;
+  return boost::split(names, list, [](char c) { return c == ','; });
 }
 
 Columns columns_from_option(std::string_view list, std::size_t width) {
   const std::vector<std::string> names = names_in_option(list);
   const std::optional<Columns> columns = columns_by_name(names);
   if (!columns || names.size() > width) {
-    throw Error(ErrorCode::usage, "--columns",
-                fmt::format("--columns '{}' does not suit a table of {} columns. Name them in order, with x "
-                            "and y among them, as in id,x,y,z,intensity.",
-                            list, width));
+    throw make_error(ErrorCode::usage, "--columns",
+                     "--columns '{}' does not suit a table of {} columns. Name them in order, with x and y "
+                     "among them, as in id,x,y,z,intensity.",
+                     list, width);
   }
   return *columns;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include <tandem/io/points.hpp>
 
 namespace tandem::io {
@@ -58,5 +59,16 @@ inline void assign(PointRecord& point, Role role, double value) {
     case Role::classification: point.classification = class_of(value); break;
   }
 }
+
+// What a file of points says about which way is up.
+
+// Each sets `z_is_up` or `y_is_up` if its text tells, and neither is set yet. So call the surest first.
+
+/// From the names of a table's columns, such as "elevation_m", "Y (height)" or "northing". They also
+/// tell of degrees and depths.
+void note_up_from_names(std::span<const std::string> names, const Columns& columns, PointSourceInfo& info);
+
+/// From a comment or title, such as "Z-up" or "up axis: Y".
+void note_up_from_remark(std::string_view remark, PointSourceInfo& info);
 
 }  // namespace tandem::io

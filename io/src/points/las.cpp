@@ -1,7 +1,5 @@
 // ASPRS LAS 1.0 to 1.4, point formats 0 to 10.
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "common/file_kind.hpp"
@@ -52,7 +50,7 @@ LasHeader read_las_header(const File& file) {
   const unsigned major_version = at(24, std::uint8_t{});
   const unsigned minor_version = at(25, std::uint8_t{});
   if (major_version != 1) {
-    throw damaged_file(file.path(), fmt::format("there is no LAS {}.{}", major_version, minor_version));
+    throw damaged_file(file.path(), "there is no LAS {}.{}", major_version, minor_version);
   }
   LasHeader header{.size = at(94, std::uint16_t{}),
                    .points_offset = at(96, std::uint32_t{}),
@@ -62,16 +60,15 @@ LasHeader read_las_header(const File& file) {
                    .scale = {at(131, double{}), at(139, double{}), at(147, double{})},
                    .shift = {at(155, double{}), at(163, double{}), at(171, double{})}};
   if (header.size < first_size || header.points_offset < header.size) {
-    throw damaged_file(file.path(),
-                       fmt::format("its points start at byte {}, and its header is {} bytes long",
-                                   header.points_offset, header.size));
+    throw damaged_file(file.path(), "its points start at byte {}, and its header is {} bytes long",
+                       header.points_offset, header.size);
   }
   if (minor_version >= 4 && header.size >= size_since_1_4) {
     file.require(0, size_since_1_4, "a LAS 1.4 header");
     // The old 32-bit count is zero for the newer point formats, and for more points than it can hold.
     const std::uint64_t count = at(247, std::uint64_t{});
     if (count != 0 && header.count != 0 && count != header.count && count >> 32 == 0) {
-      throw damaged_file(file.path(), fmt::format("it counts both {} and {} points", header.count, count));
+      throw damaged_file(file.path(), "it counts both {} and {} points", header.count, count);
     }
     header.count = std::max(header.count, count);
     if (at(243, std::uint32_t{}) > 0) header.extended_records_offset = at(235, std::uint64_t{});
@@ -83,25 +80,23 @@ void check_las_header(const File& file, const LasHeader& header) {
   constexpr unsigned compression_bits = 0xC0;
   if ((header.format & compression_bits) != 0) throw laz_error(file.path());
   if (header.format >= las_point_formats.size()) {
-    throw damaged_file(file.path(), fmt::format("LAS has no point format {}", header.format));
+    throw damaged_file(file.path(), "LAS has no point format {}", header.format);
   }
   if (const Bytes needed = las_point_formats[header.format].length; header.record_length < needed) {
-    throw damaged_file(file.path(), fmt::format("its records are {} bytes long, and point format {} needs {}",
-                                                header.record_length, header.format, needed));
+    throw damaged_file(file.path(), "its records are {} bytes long, and point format {} needs {}",
+                       header.record_length, header.format, needed);
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (header.scale[axis] == 0 || !std::isfinite(header.scale[axis] + header.shift[axis])) {
-      throw damaged_file(file.path(),
-                         fmt::format("its {} scale is {} and its offset {}", "xyz"[axis], header.scale[axis],
-                                     excerpt(fmt::format("{}", header.shift[axis]))));
+      throw damaged_file(file.path(), "its {} scale is {} and its offset {}", "xyz"[axis], header.scale[axis],
+                         excerpt(fmt::format("{}", header.shift[axis])));
     }
   }
   if (header.count == 0) throw no_points_error(file.path());
   const Bytes bytes = saturating_product(header.count, header.record_length);
   file.require(header.points_offset, bytes, fmt::format("{} points", header.count));
   if (header.extended_records_offset != 0 && header.extended_records_offset < header.points_offset + bytes) {
-    throw damaged_file(file.path(),
-                       fmt::format("its {} points run into the records after them", header.count));
+    throw damaged_file(file.path(), "its {} points run into the records after them", header.count);
   }
 }
 

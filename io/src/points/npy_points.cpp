@@ -1,11 +1,10 @@
-#include <fmt/format.h>
 
 #include "common/format_errors.hpp"
 #include "common/npy_header.hpp"
 #include "common/scalars.hpp"
 #include "points/binary_points.hpp"
+#include "points/columns.hpp"
 #include "points/readers.hpp"
-#include "points/up_axis.hpp"
 
 namespace tandem::io {
 namespace {
@@ -31,9 +30,9 @@ NpyTable as_table(const File& file, const NpyHeader& header) {
   const std::uint64_t width = shape.size() == 2 ? shape[transposed ? 0 : 1] : 0;
   if (width < 2 || width > most_npy_columns) {
     throw format_error(file.path(),
-                       fmt::format("holds an array of shape {}, and points need (N, 3). Reshape it, "
-                                   "or open it with tandem-volume if it is a volume.",
-                                   header.shape_text()));
+                       "holds an array of shape {}, and points need (N, 3). Reshape it, or open it with "
+                       "tandem-volume if it is a volume.",
+                       header.shape_text());
   }
   const bool interleaved = header.fortran_order == transposed;
   NpyTable table{shape[transposed ? 1 : 0], header.element_size * (interleaved ? width : 1), {}};

@@ -1,17 +1,15 @@
 // The vertices of a PLY file. Other elements are only stepped over.
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 #include "points/binary_points.hpp"
+#include "points/columns.hpp"
 #include "points/ply_header.hpp"
 #include "points/readers.hpp"
 #include "points/text_rows.hpp"
-#include "points/up_axis.hpp"
 
 namespace tandem::io {
 namespace {
@@ -39,12 +37,13 @@ class PlyCursor {
       if (!property.length_type) continue;
       if (std::isnan(values.back()) || values.back() < 0 ||
           values.back() > std::numeric_limits<std::uint32_t>::max()) {
-        throw damaged_file(file_.path(),
-                           "one of its lists has a length of " + excerpt(fmt::format("{}", values.back())));
+        throw damaged_file(file_.path(), "one of its lists has a length of {}",
+                           excerpt(fmt::format("{}", values.back())));
       }
       offset_ += static_cast<Bytes>(values.back()) * size_of(property.type);
     }
-    if (offset_ > file_.size()) throw cut_file(file_.path(), "it ends within its " + ply_count_text(element));
+    if (offset_ > file_.size())
+      throw cut_file(file_.path(), "it ends within its {}", ply_count_text(element));
   }
 
  private:
@@ -158,7 +157,7 @@ std::uint64_t skip_text_element(const TextFile& text, std::uint64_t position, co
     }
   }
   if (rows == element.count) return position;
-  throw cut_file(text.path(), fmt::format("it has {} of its {}", rows, ply_count_text(element)));
+  throw cut_file(text.path(), "it has {} of its {}", rows, ply_count_text(element));
 }
 
 std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& header,
@@ -188,7 +187,7 @@ std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& hea
     const std::string after = text.lines(position, position + kib).text;
     split_row(trim(after), ' ', cells);
     if (!cells.empty() && parse_real(cells.front())) {
-      throw damaged_file(text.path(), "it has more rows than its " + ply_count_text(vertices));
+      throw damaged_file(text.path(), "it has more rows than its {}", ply_count_text(vertices));
     }
   }
   // Some exporters follow the locale, although the format has no place for a comma.

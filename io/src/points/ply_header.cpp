@@ -1,10 +1,9 @@
 #include "points/ply_header.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "common/format_errors.hpp"
+#include "common/scalars.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
 
@@ -75,10 +74,10 @@ PlyHeader read_ply_header(const File& file) {
     has_format = has_format || words[0] == "format";
     ends_in_return = lines.ending() == "\r";
     if (!add_ply_line(line, words, header) && !lines.at_end()) {
-      throw damaged_file(file.path(), fmt::format("'{}' is not a line of a PLY header", short_excerpt(line)));
+      throw damaged_file(file.path(), "'{}' is not a line of a PLY header", short_excerpt(line));
     }
     if (header.elements.size() > most_elements)
-      throw over_limit(file.path(), fmt::format("more than {} kinds of element", most_elements));
+      throw over_limit(file.path(), "more than {} kinds of element", most_elements);
   }
   throw cut_file(file.path(), "its header has no end_header line");
 }

@@ -1,7 +1,5 @@
 #include <tandem/io/points.hpp>
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <mutex>
 #include <nlohmann/json.hpp>
@@ -20,10 +18,9 @@ namespace {
 void refuse_needless_options(const std::filesystem::path& path, io::FileKind kind,
                              const PointFileOptions& options) {
   const auto refuse = [&](const char* flag, std::string_view files) {
-    throw Error(
-        ErrorCode::usage, flag,
-        fmt::format("{} is for {}, and the header of '{}' already says how to read it. Leave the flag out.",
-                    flag, files, path.string()));
+    throw make_error(ErrorCode::usage, flag,
+                     "{} is for {}, and the header of '{}' already says how to read it. Leave the flag out.",
+                     flag, files, path.string());
   };
   const bool names_columns = kind == io::FileKind::las || kind == io::FileKind::ply;
   if (names_columns && !options.columns.empty()) refuse("--columns", "text tables and .npy files");
@@ -35,8 +32,8 @@ void refuse_needless_options(const std::filesystem::path& path, io::FileKind kin
 
 PointSource::PointSource(PointSourceInfo info) : info_(std::move(info)) {
   if (info_.piece_length == 0) {
-    throw Error(ErrorCode::invalid_argument, info_.name,
-                fmt::format("'{}' has a piece_length of 0. Give it at least 1.", info_.name));
+    throw make_error(ErrorCode::invalid_argument, info_.name,
+                     "'{}' has a piece_length of 0. Give it at least 1.", info_.name);
   }
 }
 

@@ -1,17 +1,14 @@
 // Works out from its first lines how a table of points is written.
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <map>
 
 #include "common/format_errors.hpp"
 #include "common/text.hpp"
+#include "points/columns.hpp"
 #include "points/readers.hpp"
 #include "points/text_rows.hpp"
-#include "points/up_axis.hpp"
 
 namespace tandem::io {
 namespace {
@@ -75,9 +72,9 @@ char detect_decimal_mark(const TextFile& file, LineList rows, char separator) {
   if (either.empty()) return '.';
   if (separator == ';') return ',';  // Spreadsheets choose semicolons for just that reason.
   throw format_error(file.path(),
-                     fmt::format("is ambiguous: the comma in '{}' may mark decimals or thousands. "
-                                 "Pass --decimal comma or --decimal point.",
-                                 short_excerpt(either)));
+                     "is ambiguous: the comma in '{}' may mark decimals or thousands. Pass --decimal comma "
+                     "or --decimal point.",
+                     short_excerpt(either));
 }
 
 // The first line that is shaped like most rows of numbers. Titles, counts and headers come before it.
@@ -207,8 +204,7 @@ std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOp
     if (text.begin() + length >= text.end() || preamble_length + least_sample <= length) break;
     if (length < longest_header) continue;
     if (first_row < lines.size()) break;
-    throw over_limit(text.path(),
-                     fmt::format("more than {} of text before any point", format_bytes(longest_header)));
+    throw over_limit(text.path(), "more than {} of text before any point", format_bytes(longest_header));
   }
   if (lines.empty()) throw no_points_error(text.path());
   if (first_row == lines.size()) {

@@ -1,8 +1,7 @@
 #include "points/text_rows.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <limits>
 
 #include "common/format_errors.hpp"
@@ -56,9 +55,8 @@ class TextRows final : public PointSource {
       } else if (!is_ignored(line, cells)) {
         throw format_error(
             file_.path(),
-            fmt::format("cannot be read at line {} ('{}'): {}. Mend that line, or "
-                        "start it with # to leave it out.",
-                        file_.line_number(file_.position_of(lines, line)), short_excerpt(line), *fault));
+            "cannot be read at line {} ('{}'): {}. Mend that line, or start it with # to leave it out.",
+            file_.line_number(file_.position_of(lines, line)), short_excerpt(line), *fault);
       }
     }
   }
@@ -138,9 +136,9 @@ std::optional<double> parse_cell(std::string_view cell, char decimal_mark) {
   }
   std::string number(cell);
   if (std::ranges::any_of(number, [](unsigned char c) { return c >= 0x80; })) {
-    replace_all(number, "\u2212", "-");
-    replace_all(number, "\u2019", "'");
-    for (const std::string_view space : {"\u00A0", "\u202F", "\xA0"}) replace_all(number, space, " ");
+    boost::replace_all(number, "\u2212", "-");
+    boost::replace_all(number, "\u2019", "'");
+    for (const std::string_view space : {"\u00A0", "\u202F", "\xA0"}) boost::replace_all(number, space, " ");
     number = std::string(trim(number));
   }
   if (remove_grouping(number, decimal_mark)) {

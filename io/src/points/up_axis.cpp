@@ -1,8 +1,8 @@
-#include "points/up_axis.hpp"
 
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "points/columns.hpp"
 
 namespace tandem::io {
 namespace {

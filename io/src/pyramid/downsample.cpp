@@ -1,4 +1,3 @@
-#include "pyramid/downsample.hpp"
 
 #include <cmath>
 #include <glm/common.hpp>
@@ -6,6 +5,7 @@
 #include <tandem/core/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
+#include "pyramid/voxel_array.hpp"
 
 namespace tandem::io {
 namespace {

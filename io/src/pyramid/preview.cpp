@@ -1,9 +1,10 @@
-#include "pyramid/preview.hpp"
 
 #include <cmath>
 #include <glm/common.hpp>
 
 #include <tandem/core/detail/parallel.hpp>
+
+#include "pyramid/voxel_array.hpp"
 
 namespace tandem {
 namespace io {

@@ -8,13 +8,13 @@
 #include <glm/common.hpp>
 #include <mutex>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
 #include "pyramid/block_spans.hpp"
-#include "pyramid/downsample.hpp"
-#include "pyramid/preview.hpp"
 #include "pyramid/pyramid_cache.hpp"
+#include "pyramid/voxel_array.hpp"
 #include "volumes/voxel_data.hpp"
 
 namespace tandem {
@@ -51,8 +51,6 @@ class VolumePyramid::Builder {
     stopping_ = true;
     done.wait();
   }
-  Builder(const Builder&) = delete;
-  Builder& operator=(const Builder&) = delete;
 
   float progress() const {
     return std::min(static_cast<float>(work_done_) / static_cast<float>(work_), 1.0F);
@@ -200,9 +198,8 @@ std::shared_ptr<const VolumePreview> VolumePyramid::preview() const { return bui
 
 glm::ivec3 VolumePyramid::size(int level) const {
   if (level < 0 || level >= level_count()) {
-    throw Error(
-        ErrorCode::invalid_argument, info().name,
-        fmt::format("'{}' has the levels 0 to {}, and no level {}.", info().name, level_count() - 1, level));
+    throw make_error(ErrorCode::invalid_argument, info().name,
+                     "'{}' has the levels 0 to {}, and no level {}.", info().name, level_count() - 1, level);
   }
   return builder_->levels[level].size;
 }
@@ -229,18 +226,17 @@ void VolumePyramid::read(int level, const VoxelBox& box, const TexelCoding& codi
   const TexelCoding& held = builder_->held;
   const bool as_floats = size_of(held.type) > 2;
   if (as_floats ? coding.type != ScalarType::float32 : coding != held) {
-    throw Error(
-        ErrorCode::invalid_argument, info().name,
-        fmt::format("the voxels of '{}' cannot be read in that coding. Start from its own.", info().name));
+    throw make_error(ErrorCode::invalid_argument, info().name,
+                     "the voxels of '{}' cannot be read in that coding. Start from its own.", info().name);
   }
   const glm::ivec3 whole = size(level);
   const io::VoxelArray& voxels = builder_->levels[level];
   const glm::ivec3 extent = box.size();
   if (box.empty() || glm::max(box.min, 0) != box.min || glm::min(box.max, whole) != box.max ||
       texels.size() != voxel_count(extent) * size_of(coding.type)) {
-    throw Error(ErrorCode::invalid_argument, info().name,
-                fmt::format("the voxels asked of '{}' lie outside it, or do not fill the memory given.",
-                            info().name));
+    throw make_error(ErrorCode::invalid_argument, info().name,
+                     "the voxels asked of '{}' lie outside it, or do not fill the memory given.",
+                     info().name);
   }
   const std::size_t slice_size = texels.size() / extent.z;
   run_in_parallel(

@@ -1,7 +1,5 @@
 #include "pyramid/voxel_array.hpp"
 
-#include <cmath>
-
 #include "common/scalars.hpp"
 
 namespace tandem::io {

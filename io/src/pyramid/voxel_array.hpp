@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include <functional>
 #include <tandem/io/detail/volume_pyramid.hpp>
 
 #include "volumes/byte_stream.hpp"
@@ -55,5 +56,17 @@ struct VoxelArray {
   void read_floats(glm::ivec3 first, int width, int rows, const TexelCoding& from, const TexelCoding& to,
                    std::byte* floats) const;
 };
+
+/// The preview of the first `slices` slices of `voxels`, whose `level_coding` is `coding`. Its histogram also
+/// spans `known`.
+VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
+                             ValueBounds known);
+
+/// Sees whole rows of slice `z`, from row `y`, as texels. Several threads call it at once. It may throw.
+using RowVisitor = std::function<void(int y, int z, std::span<const std::byte> texels)>;
+
+/// Writes to `coarse` the mean of each 2x2x2 voxels of `fine`, leaving out NaN, and shows `visit` each row of
+/// `fine` on the way. Each thread holds about a megabyte.
+void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisitor& visit);
 
 }  // namespace tandem::io

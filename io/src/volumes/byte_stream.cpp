@@ -1,6 +1,5 @@
 #include "volumes/byte_stream.hpp"
 
-#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cmath>
@@ -40,8 +39,6 @@ class InflateStream final : public ByteStream {
     if (inflateInit2(&state_, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
   }
   ~InflateStream() override { inflateEnd(&state_); }
-  InflateStream(const InflateStream&) = delete;
-  InflateStream& operator=(const InflateStream&) = delete;
 
   std::size_t read_some(std::span<std::byte> into) override {
     std::size_t count = 0;
@@ -82,8 +79,8 @@ class InflateStream final : public ByteStream {
     const int status = inflate(&state_, Z_NO_FLUSH);
     if (status == Z_BUF_ERROR) throw cut_file(path(), "its compressed data stops before its end");
     if (status != Z_OK && status != Z_STREAM_END) {
-      throw damaged_file(path(), fmt::format("its compressed data cannot be unpacked ({})",
-                                             state_.msg != nullptr ? state_.msg : zError(status)));
+      throw damaged_file(path(), "its compressed data cannot be unpacked ({})",
+                         state_.msg != nullptr ? state_.msg : zError(status));
     }
     member_ended_ = status == Z_STREAM_END;
     return room - state_.avail_out;
@@ -105,7 +102,7 @@ class DecodingStream : public ByteStream {
     while (used_ == output_.size()) {
       if (ended_) return 0;
       const std::size_t kept = pending_.size();
-      if (kept > mib) throw over_limit(path(), "a voxel of more than " + format_bytes(mib));
+      if (kept > mib) throw over_limit(path(), "a voxel of more than {}", format_bytes(mib));
       pending_.resize(kept + stream_block);
       const std::size_t added = input_->read_some(std::as_writable_bytes(std::span(pending_)).subspan(kept));
       pending_.resize(kept + added);
@@ -165,8 +162,7 @@ class NumberStream final : public DecodingStream {
         return static_cast<T>(*value);
       }
     }
-    throw damaged_file(path(),
-                       fmt::format("'{}' is not a value of type {}", short_excerpt(word), to_string(type_)));
+    throw damaged_file(path(), "'{}' is not a value of type {}", short_excerpt(word), to_string(type_));
   }
 
   ScalarType type_;
@@ -182,7 +178,7 @@ class HexStream final : public DecodingStream {
       if (is_space(c)) continue;
       const std::optional<unsigned> digit = parse_number<unsigned>({&c, 1}, 16);
       if (!digit) {
-        throw damaged_file(path(), fmt::format("'{}' is not a hexadecimal digit", short_excerpt({&c, 1})));
+        throw damaged_file(path(), "'{}' is not a hexadecimal digit", short_excerpt({&c, 1}));
       }
       if (high_digit_) output += static_cast<char>(*high_digit_ * 16 + *digit);
       high_digit_ = high_digit_ ? std::nullopt : digit;

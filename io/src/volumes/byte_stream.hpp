@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 #include <span>
-#include <string>
 
 #include <tandem/io/scalar_type.hpp>
 

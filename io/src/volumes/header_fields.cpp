@@ -1,7 +1,5 @@
 #include "volumes/header_fields.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "common/format_errors.hpp"
@@ -32,8 +30,7 @@ std::optional<std::string_view> HeaderFields::find(std::string_view name) const 
 
 std::string_view HeaderFields::text(std::string_view name) const {
   if (const std::optional<std::string_view> value = find(name)) return *value;
-  throw format_error(path_,
-                     fmt::format("has no '{}' in its header. It may be cut short; export it again.", name));
+  throw format_error(path_, "has no '{}' in its header. It may be cut short; export it again.", name);
 }
 
 std::vector<double> HeaderFields::numbers(std::string_view name, std::size_t count) const {
@@ -64,8 +61,7 @@ std::int64_t HeaderFields::integer(std::string_view name, std::int64_t absent) c
 }
 
 Error HeaderFields::bad_field(std::string_view name, std::string_view problem) const {
-  return damaged_file(
-      path_, fmt::format("its '{}', '{}', {}", short_excerpt(name), short_excerpt(text(name)), problem));
+  return damaged_file(path_, "its '{}', '{}', {}", short_excerpt(name), short_excerpt(text(name)), problem);
 }
 
 }  // namespace tandem::io

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/format_errors.hpp"
+#include "common/scalars.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
 #include "volumes/header_fields.hpp"

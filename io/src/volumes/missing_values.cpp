@@ -1,13 +1,12 @@
-#include "volumes/missing_values.hpp"
 
-#include <fmt/format.h>
 
 #include <cmath>
 
-#include <tandem/core/error.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "common/scalars.hpp"
 #include "common/text.hpp"
+#include "volumes/voxel_data.hpp"
 
 namespace tandem {
 namespace io {
@@ -52,15 +51,14 @@ bool declare_missing(double value, VolumeInfo& info) {
 }  // namespace io
 
 std::vector<double> parse_missing(std::string_view text) {
-  const std::vector<std::string_view> words = io::split(text, ", ");
+  const std::vector<std::string_view> words = split(text, ", ");
   std::vector<double> values;
   for (const std::string_view word : words) {
     if (const std::optional<double> value = io::parse_real(word)) values.push_back(*value);
   }
   if (values.empty() || values.size() < words.size()) {
-    throw Error(
-        ErrorCode::usage, "--missing",
-        fmt::format("'{}' is not a list of values. Give one or more numbers, as in -9999,1e30.", text));
+    throw make_error(ErrorCode::usage, "--missing",
+                     "'{}' is not a list of values. Give one or more numbers, as in -9999,1e30.", text);
   }
   return values;
 }

@@ -1,6 +1,5 @@
 // NIfTI-1 and NIfTI-2, as one file or a .hdr and .img pair, and the Analyze files that they grew from.
 
-#include <fmt/format.h>
 #include <nifti/nifti1.h>
 #include <nifti/nifti2.h>
 
@@ -81,16 +80,15 @@ template <class Header>
 OpenedVolume open_nifti_version(const File& file, bool compressed, const Header& header,
                                 NiftiNumbers number) {
   const std::int64_t dimension = number(header.dim[0]);
-  if (dimension < 1 || dimension > 7)
-    throw damaged_file(file.path(), fmt::format("it has {} dimensions", dimension));
+  if (dimension < 1 || dimension > 7) throw damaged_file(file.path(), "it has {} dimensions", dimension);
   std::vector<std::int64_t> lengths;
   for (int axis = 1; axis <= dimension; ++axis) lengths.push_back(number(header.dim[axis]));
   const auto type = std::ranges::find(nifti_types, number(header.datatype), &NiftiType::code);
   if (type == nifti_types.end()) {
-    throw format_error(file.path(),
-                       fmt::format("has the NIfTI data type {}, which Tandem does not read. Save it "
-                                   "with integers, float32 or float64.",
-                                   number(header.datatype)));
+    throw format_error(
+        file.path(),
+        "has the NIfTI data type {}, which Tandem does not read. Save it with integers, float32 or float64.",
+        number(header.datatype));
   }
   VolumeInfo info{
       .name = file.path().string(), .size = checked_size(file.path(), lengths), .type = type->type};
@@ -107,7 +105,7 @@ OpenedVolume open_nifti_version(const File& file, bool compressed, const Header&
 
   const auto offset = static_cast<double>(number(header.vox_offset));
   if (std::isnan(offset) || offset < 0 || offset >= 0x1p53)
-    throw damaged_file(file.path(), fmt::format("its voxels start at {}", offset));
+    throw damaged_file(file.path(), "its voxels start at {}", offset);
   Storage storage{.files = {file.path()},
                   .encoding = compressed ? Encoding::deflate : Encoding::raw,
                   .order = number.order,

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -13,9 +12,9 @@ OpenedVolume open_npy_volume(const File& file) {
   std::vector<std::int64_t> lengths(header.shape.begin(), header.shape.end());
   if (header.is_structured() || lengths.size() < 2 || (lengths.size() == 2 && lengths[1] == 3)) {
     throw format_error(file.path(),
-                       fmt::format("holds a list of shape {}, and a volume needs three axes. Reshape "
-                                   "it, or open it with tandem-points if it holds points.",
-                                   header.shape_text()));
+                       "holds a list of shape {}, and a volume needs three axes. Reshape it, or open it with "
+                       "tandem-points if it holds points.",
+                       header.shape_text());
   }
   if (!header.fortran_order) std::ranges::reverse(lengths);
   Storage storage{.files = {file.path()}, .order = header.fields.front().order, .offset = header.data_offset};

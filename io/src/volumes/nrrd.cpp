@@ -1,7 +1,5 @@
 // NRRD versions 1 to 5, with the data attached or in other files.
 
-#include <fmt/format.h>
-
 #include <glm/geometric.hpp>
 
 #include "common/format_errors.hpp"
@@ -34,8 +32,7 @@ NrrdHeader read_nrrd_header(const File& file) {
       header.listed_files.emplace_back(line);
     } else if (colon == std::string_view::npos) {
       if (lines.at_end()) throw cut_file(file.path(), "it ends within its header");
-      throw damaged_file(file.path(),
-                         fmt::format("'{}' is not a line of a NRRD header", short_excerpt(line)));
+      throw damaged_file(file.path(), "'{}' is not a line of a NRRD header", short_excerpt(line));
     } else if (!line.substr(colon).starts_with(":=")) {
       header.fields.add(line.substr(0, colon), line.substr(colon + 1));
       listing = is_one_of(header.fields.find("data file").value_or("").substr(0, 5), "LIST|LIST ");
@@ -123,9 +120,9 @@ Encoding nrrd_encoding(const std::filesystem::path& path, const HeaderFields& fi
   if (is_one_of(encoding, "gz|gzip")) return Encoding::deflate;
   if (is_one_of(encoding, "txt|text|ascii")) return Encoding::text;
   throw format_error(path,
-                     fmt::format("has the encoding '{}', which Tandem does not read. Convert it: `unu save "
-                                 "-f nrrd -e gzip -i IN.nrrd -o OUT.nrrd`.",
-                                 short_excerpt(encoding)));
+                     "has the encoding '{}', which Tandem does not read. Convert it: `unu save -f nrrd -e "
+                     "gzip -i IN.nrrd -o OUT.nrrd`.",
+                     short_excerpt(encoding));
 }
 
 Storage nrrd_storage(const File& file, const NrrdHeader& header, ScalarType type) {

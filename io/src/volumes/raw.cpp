@@ -1,7 +1,5 @@
 // Bare voxels, described by the file's name or by the user.
 
-#include <fmt/format.h>
-
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
@@ -59,11 +57,10 @@ std::optional<OpenedVolume> open_raw(const File& file, std::string_view descript
   read_raw_description(file.path().filename().string(), raw);
   if (!read_raw_description(description, raw) ||
       (!description.empty() && (raw.lengths.empty() || std::ranges::min(raw.lengths) < 1))) {
-    throw Error(
-        ErrorCode::usage, "--raw",
-        fmt::format("--raw '{}' does not describe a volume. Write its size and type, as in "
-                    "256x256x128_uint16, and add _be for big-endian or _skip512 to step over a header.",
-                    description));
+    throw make_error(ErrorCode::usage, "--raw",
+                     "--raw '{}' does not describe a volume. Write its size and type, as in "
+                     "256x256x128_uint16, and add _be for big-endian or _skip512 to step over a header.",
+                     description);
   }
   if (raw.lengths.empty()) return std::nullopt;
 
@@ -72,18 +69,17 @@ std::optional<OpenedVolume> open_raw(const File& file, std::string_view descript
   if (!raw.type && file.size() == voxel_count(size) + raw.skipped_bytes) raw.type = ScalarType::uint8;
   if (!raw.type) {
     throw format_error(file.path(),
-                       fmt::format("does not say what type its voxels have. Pass it, as in --raw "
-                                   "{}x{}x{}_uint16.",
-                                   size.x, size.y, size.z));
+                       "does not say what type its voxels have. Pass it, as in --raw {}x{}x{}_uint16.",
+                       size.x, size.y, size.z);
   }
   // With nothing else to check, a wrong size is the only sign of a wrong description.
   const Bytes expected = saturating_sum(voxel_count(size) * size_of(*raw.type), raw.skipped_bytes);
   if (!compressed && file.size() > expected) {
     throw format_error(file.path(),
-                       fmt::format("has {} bytes, but {}x{}x{} voxels of type {} account for {}. Correct "
-                                   "the size or type with --raw, or add _skip{} to it for a header.",
-                                   file.size(), size.x, size.y, size.z, to_string(*raw.type), expected,
-                                   file.size() - expected + raw.skipped_bytes));
+                       "has {} bytes, but {}x{}x{} voxels of type {} account for {}. Correct the size or "
+                       "type with --raw, or add _skip{} to it for a header.",
+                       file.size(), size.x, size.y, size.z, to_string(*raw.type), expected,
+                       file.size() - expected + raw.skipped_bytes);
   }
   return locate_voxels({.name = file.path().string(), .size = size, .type = *raw.type},
                        {.files = {file.path()},

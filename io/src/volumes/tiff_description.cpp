@@ -1,6 +1,7 @@
 #include "volumes/tiff_description.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
@@ -52,7 +53,7 @@ TiffDescription from_ome(std::string_view xml) {
 // {"shape": [2, 30, 512, 512], "axes": "TZYX"}, with or without the axes.
 TiffDescription from_tifffile(std::string text, bool has_samples) {
   // Python writes these among the user's own metadata, although JSON has no such numbers.
-  for (const std::string_view number : {"NaN", "Infinity"}) replace_all(text, number, "0");
+  for (const std::string_view number : {"NaN", "Infinity"}) boost::replace_all(text, number, "0");
   nlohmann::json json = nlohmann::json::parse(text, nullptr, false);
   if (!json.is_object() || !json["shape"].is_array()) return {};
   const nlohmann::json& shape = json["shape"];

@@ -1,6 +1,5 @@
 #include "volumes/tiff_file.hpp"
 
-#include <fmt/format.h>
 #include <tiffio.h>
 
 #include <cmath>
@@ -74,7 +73,7 @@ class TiffFile::PageStream final : public ByteStream {
     const Bytes block_size = std::max(saturating_product(block_row_size_, block_height_),
                                       tiled_ ? TIFFTileSize64(handle) : TIFFScanlineSize64(handle));
     if (block_size == 0)
-      throw damaged_file(path(), fmt::format("its tiles are {}x{} pixels", block_width_, block_height_));
+      throw damaged_file(path(), "its tiles are {}x{} pixels", block_width_, block_height_);
     if (block_size > 256 * mib || Bytes{page_.width} * block_height_ > 256 * mib)
       throw over_limit(path(), "a tile of more than 256 MiB or a row of tiles of more than 2^28 pixels");
     block_.resize(block_size);
@@ -160,8 +159,8 @@ TiffFile::TiffFile(const std::filesystem::path& path) : file_(path) {
 bool TiffFile::is_big_endian() const { return TIFFIsBigEndian(handle_.get()) != 0; }
 
 Error TiffFile::failure() const {
-  return format_error(file_.path(), fmt::format("is cut short or damaged: {}. Copy or export it again.",
-                                                excerpt(complaint_)));
+  return format_error(file_.path(), "is cut short or damaged: {}. Copy or export it again.",
+                      excerpt(complaint_));
 }
 
 TiffPage TiffFile::current_page() const {
@@ -177,9 +176,8 @@ TiffPage TiffFile::current_page() const {
       parse_scalar_type(fmt::format("{}{}", family, is_unsigned && bits < 16 ? (bits + 7) / 8 * 8 : bits));
   if (!type) {
     throw format_error(file_.path(),
-                       fmt::format("has pixels of type {}{}, which Tandem does not read. Save it with "
-                                   "8, 16 or 32 bits.",
-                                   family, bits));
+                       "has pixels of type {}{}, which Tandem does not read. Save it with 8, 16 or 32 bits.",
+                       family, bits);
   }
   const char* const description = tiff_field<const char*>(handle, TIFFTAG_IMAGEDESCRIPTION);
   return {.directory_offset = TIFFCurrentDirOffset(handle),
@@ -206,7 +204,7 @@ std::vector<TiffPage> TiffFile::pages() {
       for (std::uint32_t block = 0; block < blocks; ++block) {
         const Bytes offset = TIFFGetStrileOffset(handle, block);
         const Bytes size = TIFFGetStrileByteCount(handle, block);
-        if (offset == 0 || size == 0) throw damaged_file(file_.path(), "part of " + what + " is missing");
+        if (offset == 0 || size == 0) throw damaged_file(file_.path(), "part of {} is missing", what);
         file_.require(offset, size, what);
       }
     }

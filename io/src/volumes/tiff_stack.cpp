@@ -1,14 +1,11 @@
 // The pages of one TIFF file, or of each in a folder, as the slices of a volume.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
 #include "common/text.hpp"
-#include "volumes/missing_values.hpp"
 #include "volumes/tiff_description.hpp"
 #include "volumes/voxel_data.hpp"
 
@@ -89,10 +86,8 @@ OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
       if (slices.empty()) first = page;
       if (page.width != first.width || page.height != first.height || page.type != first.type) {
         throw format_error(
-            path, fmt::format("has a slice of {}x{} {} where the first is {}x{} {}. Keep only the "
-                              "slices of one stack.",
-                              page.width, page.height, to_string(page.type), first.width, first.height,
-                              to_string(first.type)));
+            path, "has a slice of {}x{} {} where the first is {}x{} {}. Keep only the slices of one stack.",
+            page.width, page.height, to_string(page.type), first.width, first.height, to_string(first.type));
       }
       if (!first.no_data) first.no_data = page.no_data;
       if (page.no_data && page.no_data != first.no_data) {

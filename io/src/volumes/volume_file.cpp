@@ -1,14 +1,11 @@
 #include <tandem/io/volume_file.hpp>
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "common/file_kind.hpp"
 #include "common/format_errors.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
-#include "volumes/missing_values.hpp"
 #include "volumes/voxel_data.hpp"
 
 namespace tandem {
@@ -67,13 +64,13 @@ OpenedVolume open_volume(const std::filesystem::path& path, std::string_view raw
 }  // namespace io
 
 glm::dvec3 parse_spacing(std::string_view text) {
-  const std::vector<std::string_view> words = io::split(text, ",xX ");
+  const std::vector<std::string_view> words = split(text, ",xX ");
   glm::dvec3 spacing{};
   for (int axis = 0; axis < 3; ++axis) {
     if (words.size() == 3) spacing[axis] = io::parse_real(words[axis]).value_or(0);
     if (spacing[axis] < 0 || !std::isnormal(static_cast<float>(spacing[axis]))) {
-      throw Error(ErrorCode::usage, "--spacing",
-                  fmt::format("'{}' is not a spacing. Give three positive numbers, as in 0.5,0.5,2.", text));
+      throw make_error(ErrorCode::usage, "--spacing",
+                       "'{}' is not a spacing. Give three positive numbers, as in 0.5,0.5,2.", text);
     }
   }
   return spacing;
@@ -87,11 +84,10 @@ VolumeFile::VolumeFile(const std::filesystem::path& path, const VolumeFileOption
   if (options.spacing) info_.spacing = *options.spacing;
   for (const double value : options.missing) {
     if (io::declare_missing(value, info_)) continue;
-    throw Error(
-        ErrorCode::usage, "--missing",
-        fmt::format("no voxel of '{}', whose type is {}, can have the value {}. Give --missing a value as "
-                    "--describe prints it.",
-                    info_.name, to_string(info_.type), value));
+    throw make_error(ErrorCode::usage, "--missing",
+                     "no voxel of '{}', whose type is {}, can have the value {}. Give --missing a value as "
+                     "--describe prints it.",
+                     info_.name, to_string(info_.type), value);
   }
   if (!std::isfinite(info_.origin.x + info_.origin.y + info_.origin.z)) info_.origin = {};
   data_ = std::make_shared<const io::VoxelData>(std::move(opened.data));

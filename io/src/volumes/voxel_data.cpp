@@ -1,7 +1,5 @@
 #include "volumes/voxel_data.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -76,7 +74,7 @@ OpenedVolume locate_voxels(VolumeInfo info, const Storage& storage) {
   if (whole_size == impossible_size) throw damaged_file(info.name, "no file could hold so many voxels");
   const std::size_t parts = storage.files.size();
   if (parts == 0 || (static_cast<std::uint64_t>(info.size.y) * info.size.z * storage.frames) % parts != 0) {
-    throw damaged_file(info.name, fmt::format("its voxels cannot be shared among {} data files", parts));
+    throw damaged_file(info.name, "its voxels cannot be shared among {} data files", parts);
   }
   const Bytes part_size = whole_size / parts;
 
@@ -113,10 +111,9 @@ void note_unread(std::uint64_t channels, std::uint64_t frames, VolumeInfo& info)
 glm::ivec3 checked_size(const std::filesystem::path& path, std::span<const std::int64_t> lengths) {
   glm::ivec3 size(1);
   for (int axis = 0; axis < 3 && axis < std::ssize(lengths); ++axis) {
-    if (lengths[axis] < 1)
-      throw damaged_file(path, fmt::format("its {} axis has {} voxels", "xyz"[axis], lengths[axis]));
+    if (lengths[axis] < 1) throw damaged_file(path, "its {} axis has {} voxels", "xyz"[axis], lengths[axis]);
     if (lengths[axis] > longest_axis)
-      throw over_limit(path, fmt::format("more than {} voxels on its {} axis", longest_axis, "xyz"[axis]));
+      throw over_limit(path, "more than {} voxels on its {} axis", longest_axis, "xyz"[axis]);
     size[axis] = static_cast<int>(lengths[axis]);
   }
   return size;
@@ -125,7 +122,7 @@ glm::ivec3 checked_size(const std::filesystem::path& path, std::span<const std::
 std::uint64_t checked_frames(const std::filesystem::path& path, std::span<const std::int64_t> lengths) {
   std::uint64_t frames = 1;
   for (std::size_t axis = 3; axis < lengths.size(); ++axis) {
-    if (lengths[axis] < 1) throw damaged_file(path, fmt::format("it has {} time steps", lengths[axis]));
+    if (lengths[axis] < 1) throw damaged_file(path, "it has {} time steps", lengths[axis]);
     frames = saturating_product(frames, lengths[axis]);
   }
   return frames;
@@ -149,11 +146,10 @@ std::vector<std::filesystem::path> DataFiles::numbered(
   const std::size_t letter = pattern.find_first_not_of("0123456789", percent + 1);
   if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 || letter == std::string_view::npos ||
       letter > percent + 3 || !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
-    throw damaged_file(
-        header_, fmt::format("'{}' and its numbers do not name a series of files", short_excerpt(pattern)));
+    throw damaged_file(header_, "'{}' and its numbers do not name a series of files", short_excerpt(pattern));
   }
   if ((last - first) / step >= longest_axis)
-    throw over_limit(header_, fmt::format("more than {} data files", longest_axis));
+    throw over_limit(header_, "more than {} data files", longest_axis);
   const std::int64_t width =
       parse_number<std::int64_t>(pattern.substr(percent + 1, letter - percent - 1)).value_or(0);
   std::vector<std::filesystem::path> files;
@@ -180,9 +176,9 @@ std::filesystem::path DataFiles::find(std::string_view name) {
   }
   const auto found = neighbours_.find(to_lower(named.filename().string()));
   if (found != neighbours_.end()) return found->second;
-  throw Error(ErrorCode::file_missing, header_.string(),
-              fmt::format("'{}' keeps its voxels in '{}', which is missing. Put that file beside it.",
-                          header_.string(), short_excerpt(name)));
+  throw make_error(ErrorCode::file_missing, header_.string(),
+                   "'{}' keeps its voxels in '{}', which is missing. Put that file beside it.",
+                   header_.string(), short_excerpt(name));
 }
 
 }  // namespace tandem::io

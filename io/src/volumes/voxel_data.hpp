@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include <tandem/io/detail/voxel_box.hpp>
 #include <tandem/io/volume_file.hpp>
 
 #include "volumes/byte_stream.hpp"
@@ -98,5 +99,9 @@ OpenedVolume open_npy_volume(const File& file);
 OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder);
 /// Nothing if neither `description` nor the file's name gives a size.
 std::optional<OpenedVolume> open_raw(const File& file, std::string_view description);
+
+/// Adds to `info.missing` the stored number that stands for `value`, which may have been rounded in print.
+/// False if there is none.
+bool declare_missing(double value, VolumeInfo& info);
 
 }  // namespace tandem::io

@@ -66,24 +66,27 @@ struct ElementRange {
   std::size_t count = 0;
 };
 
-/// A managed array of T, with UntypedBuffer's contracts and ranges counted in elements.
 template <class T>
-class Buffer : public ManagedMemory {
+class Buffer;
+
+/// What managed and shared arrays of T have in common. The contracts are those of `Untyped`, with ranges
+/// counted in elements.
+template <class T, class Untyped, class Memory>
+class TypedBuffer : public Memory {
  public:
   using Element = T;
 
-  Buffer() = default;
+  TypedBuffer() = default;
   /// The same memory, taken to hold `T`s. That is not checked.
-  explicit Buffer(const UntypedBuffer& bytes) : ManagedMemory(bytes), untyped_(bytes) {}
+  explicit TypedBuffer(const Untyped& bytes) : Memory(bytes), untyped_(bytes) {}
 
-  std::size_t size() const { return bytes() / sizeof(T); }
+  std::size_t size() const { return this->bytes() / sizeof(T); }
   /// The same memory; as a kernel argument, its element type is not checked.
-  const UntypedBuffer& untyped() const { return untyped_; }
+  const Untyped& untyped() const { return untyped_; }
 
   void write(std::span<const T> data, std::size_t first = 0) const {
     untyped_.write(std::as_bytes(data), to_bytes(first));
   }
-
   void read(std::span<T> data, std::size_t first = 0) const {
     untyped_.read(std::as_writable_bytes(data), to_bytes(first));
   }
@@ -93,28 +96,36 @@ class Buffer : public ManagedMemory {
     return data;
   }
 
-  Readback<T> read_async(ElementRange range) const {
-    return Readback<T>(untyped_.read_async(to_bytes(range)));
-  }
-  Readback<T> read_async() const { return read_async({0, size()}); }
-
   void fill(const T& value, ElementRange range) const {
     untyped_.fill(std::as_bytes(std::span(&value, 1)), to_bytes(range));
   }
   void fill(const T& value) const { fill(value, {0, size()}); }
 
-  void copy_from(const Buffer& from, ElementRange range, std::size_t first = 0) const {
-    untyped_.copy_from(from.untyped_, to_bytes(range), to_bytes(first));
+  void copy_from(const Buffer<T>& from, ElementRange range, std::size_t first = 0) const {
+    untyped_.copy_from(from.untyped(), to_bytes(range), to_bytes(first));
   }
-  void copy_from(const Buffer& from) const { copy_from(from, {0, from.size()}); }
+  void copy_from(const Buffer<T>& from) const { copy_from(from, {0, from.size()}); }
 
   Arg as_arg() const { return untyped_.typed_arg(value_type_of<T>()); }
 
- private:
+ protected:
   static Bytes to_bytes(std::size_t count) { return detail::bytes_of(count, sizeof(T)); }
   static ByteRange to_bytes(ElementRange range) { return {to_bytes(range.first), to_bytes(range.count)}; }
 
-  UntypedBuffer untyped_;
+ private:
+  Untyped untyped_;
+};
+
+/// A managed array of T.
+template <class T>
+class Buffer : public TypedBuffer<T, UntypedBuffer, ManagedMemory> {
+ public:
+  using TypedBuffer<T, UntypedBuffer, ManagedMemory>::TypedBuffer;
+
+  Readback<T> read_async(ElementRange range) const {
+    return Readback<T>(this->untyped().read_async(this->to_bytes(range)));
+  }
+  Readback<T> read_async() const { return read_async({0, this->size()}); }
 };
 
 }  // namespace tandem

@@ -52,7 +52,4 @@ std::vector<DeviceInfo> list_devices();
 /// Throws `no_device`, listing them all.
 DeviceInfo choose_device(std::span<const DeviceInfo> devices, std::string_view selector = {});
 
-/// For a device that is in no list, such as a sub-device. Its `index` is 0.
-DeviceInfo describe_device(cl_device_id id);
-
 }  // namespace tandem

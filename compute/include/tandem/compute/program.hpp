@@ -51,7 +51,8 @@ class Kernel {
   Kernel() = default;
 
   /// Queues the kernel behind all earlier ones, with every buffer in `args` on the device. It returns without
-  /// waiting for the kernel, but waits for any restore that it needs. If it throws, the kernel has not run.
+  /// waiting for the kernel, but waits for any restore that it needs. If it throws, the kernel has not run,
+  /// unless the error is check mode's `access_violation`.
   void launch(const Range& range, std::span<const Arg> args) const;
 
   /// The same, with each argument converted to an Arg. Throws `argument_mismatch` for one that does not fit.
@@ -101,7 +102,7 @@ class Program {
   Kernel operator[](std::string_view kernel) const;
 
   const std::string& name() const;
-  std::vector<std::string> kernel_names() const;
+
   /// The files on disk that the last build read, includes too, whether or not it succeeded.
   std::vector<std::filesystem::path> files() const;
   /// Reads the files again and builds them. If that throws `build_failed`, the last good build stays in use.

@@ -13,6 +13,12 @@ struct EmbeddedFile {
 };
 
 /// The contents of the file called `name`, if `files` has one.
-std::optional<std::string_view> find_embedded(std::span<const EmbeddedFile> files, std::string_view name);
+inline std::optional<std::string_view> find_embedded(std::span<const EmbeddedFile> files,
+                                                     std::string_view name) {
+  for (const EmbeddedFile& file : files) {
+    if (file.name == name) return file.contents;
+  }
+  return std::nullopt;
+}
 
 }  // namespace tandem

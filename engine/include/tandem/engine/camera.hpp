@@ -56,8 +56,6 @@ struct Projection {
   Ray ray(glm::vec2 pixel) const;
   /// The pixel and depth of a point; nothing if it lies outside the front and back planes.
   std::optional<glm::vec3> project(glm::vec3 point) const;
-  /// How many world units one pixel covers at `point`.
-  float pixel_size(glm::vec3 point) const;
 
   bool operator==(const Projection&) const = default;
 

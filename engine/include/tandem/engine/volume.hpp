@@ -50,8 +50,6 @@ class Scan {
   /// it: a scan over 1e9 of its lengths from zero is moved there, and one over 1e30 or under 1e-30 across is
   /// scaled by a power of ten.
   glm::dvec3 to_world(glm::dvec3 position) const;
-  /// The voxel nearest to a position in the world, such as a Pick's.
-  glm::ivec3 voxel_at(glm::dvec3 position) const;
 
  private:
   friend struct engine::Internals;

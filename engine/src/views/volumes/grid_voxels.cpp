@@ -1,4 +1,3 @@
-#include "views/volumes/grid_voxels.hpp"
 
 #include <fmt/format.h>
 
@@ -9,6 +8,7 @@
 #include "internals.hpp"
 #include "views/color_scale.hpp"
 #include "views/staging.hpp"
+#include "views/volumes/voxels.hpp"
 
 namespace tandem::engine {
 namespace {

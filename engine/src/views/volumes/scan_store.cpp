@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <glm/geometric.hpp>
 
 #include <tandem/io/detail/bricks.hpp>
@@ -12,7 +11,7 @@
 #include "internals.hpp"
 #include "views/color_scale.hpp"
 #include "views/elements.hpp"
-#include "views/volumes/transfer_presets.hpp"
+#include "views/volumes/transfer_stops.hpp"
 
 namespace tandem {
 namespace engine {
@@ -176,7 +175,5 @@ TransferFunction Scan::fitted_transfer(TransferPreset preset) const {
 }
 
 glm::dvec3 Scan::to_world(glm::dvec3 position) const { return store_->place(position); }
-
-glm::ivec3 Scan::voxel_at(glm::dvec3 position) const { return store_->voxel_at(position); }
 
 }  // namespace tandem

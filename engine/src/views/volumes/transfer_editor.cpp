@@ -10,7 +10,6 @@
 #include <glm/geometric.hpp>
 #include <ranges>
 
-#include "views/volumes/transfer_presets.hpp"
 #include "views/volumes/transfer_stops.hpp"
 
 namespace tandem::engine {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include <tandem/core/detail/text.hpp>
@@ -19,15 +18,15 @@ using engine::put_in_order;
 using engine::stop_at;
 using engine::with_opacity;
 
-// Reads a number and the character after it from the front of `text`.
-template <class Number, class... Base>
-bool take_number(std::string_view& text, Number& number, std::string_view follower, Base... base) {
-  text = trim(text);
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  text.remove_prefix(end - text.data());
-  if (error != std::errc{} || !(text.starts_with(follower) || text.empty())) return false;
-  text.remove_prefix(std::min(follower.size(), text.size()));
-  return true;
+// Reads "100:#b03020:0.5".
+std::optional<TransferStop> parse_stop(std::string_view text) {
+  const std::size_t hash = text.find(":#");
+  if (hash == std::string_view::npos || text.find(':', hash + 1) != hash + 8) return std::nullopt;
+  const std::optional<double> value = parse_number<double>(trim(text.substr(0, hash)));
+  const std::optional<std::uint32_t> rgb = parse_number<std::uint32_t>(text.substr(hash + 2, 6), 16);
+  const float opacity = parse_number<float>(trim(text.substr(hash + 9))).value_or(-1.0f);
+  const bool is_valid = value && std::isfinite(*value) && rgb && opacity >= 0.0f && opacity <= 1.0f;
+  return is_valid ? std::optional(stop_at(*value, *rgb, opacity)) : std::nullopt;
 }
 
 }  // namespace
@@ -59,16 +58,12 @@ TransferFunction TransferFunction::from_colormap(const Colormap& map, ValueRange
 
 TransferFunction TransferFunction::parse(std::string_view text) {
   TransferFunction transfer;
-  bool is_valid = true;
-  for (std::string_view rest = text; is_valid && !rest.empty();) {
-    double value = 0;
-    std::uint32_t rgb = 0;
-    float opacity = 0.0f;
-    is_valid = take_number(rest, value, ":#") && rest.find(':') == 6 && take_number(rest, rgb, ":", 16) &&
-               take_number(rest, opacity, ",") && std::isfinite(value) && opacity >= 0.0f && opacity <= 1.0f;
-    transfer.stops.push_back(stop_at(value, rgb, opacity));
+  const std::vector<std::string_view> parts = split(text, ",");
+  for (const std::string_view part : parts) {
+    if (const std::optional<TransferStop> stop = parse_stop(part)) transfer.stops.push_back(*stop);
   }
-  if (!is_valid || transfer.stops.size() < 2 || !std::isfinite(transfer.range().max - transfer.range().min) ||
+  if (transfer.stops.size() < parts.size() || transfer.stops.size() < 2 ||
+      !std::isfinite(transfer.range().max - transfer.range().min) ||
       !std::ranges::is_sorted(transfer.stops, {}, &TransferStop::value)) {
     throw Error(
         ErrorCode::usage, "--transfer",

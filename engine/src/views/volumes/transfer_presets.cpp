@@ -1,4 +1,3 @@
-#include "views/volumes/transfer_presets.hpp"
 
 #include <algorithm>
 #include <array>

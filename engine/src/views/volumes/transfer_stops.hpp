@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <tandem/engine/transfer_function.hpp>
+#include <tandem/io/detail/histogram.hpp>
 
 namespace tandem::engine {
 
@@ -25,5 +26,8 @@ inline int digits_for(double size, double step) {
 inline void put_in_order(std::vector<TransferStop>& stops) {
   std::ranges::stable_sort(stops, {}, &TransferStop::value);
 }
+
+/// A preset, fitted to the values that `histogram` counts.
+TransferFunction fit_preset(TransferPreset preset, const Histogram& histogram);
 
 }  // namespace tandem::engine

@@ -5,8 +5,6 @@
 #include <glm/matrix.hpp>
 
 #include "internals.hpp"
-#include "views/volumes/grid_voxels.hpp"
-#include "views/volumes/scan_store.hpp"
 
 namespace tandem::engine {
 
@@ -28,11 +26,6 @@ Bounds Voxels::bounds() const {
 
 std::size_t Voxels::index_of(glm::ivec3 voxel) const {
   return (static_cast<std::size_t>(voxel.z) * size().y + voxel.y) * size().x + voxel.x;
-}
-
-glm::ivec3 Voxels::voxel_at(glm::dvec3 position) const {
-  const glm::dvec3 at = glm::inverse(to_world()) * glm::dvec4(position, 1);
-  return glm::clamp(at, glm::dvec3(0), glm::dvec3(size() - 1));
 }
 
 std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view view) {

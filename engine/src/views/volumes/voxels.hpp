@@ -89,7 +89,6 @@ class Voxels {
 
   Bounds bounds() const;
   std::size_t index_of(glm::ivec3 voxel) const;
-  glm::ivec3 voxel_at(glm::dvec3 position) const;
 };
 
 /// Throws `invalid_argument`, naming `view`, for a Grid that does not hold together.
@@ -107,5 +106,7 @@ Toolkit::Defines image_defines(TexelFormat format);
 double full_texel(TexelFormat format);
 
 std::size_t cell_count(const BrickShape& shape);
+
+std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view);
 
 }  // namespace tandem::engine

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <glm/mat3x3.hpp>
@@ -17,8 +16,6 @@ namespace tandem {
 namespace io {
 struct VoxelData;
 }
-
-inline std::uint64_t voxel_count(glm::ivec3 size) { return std::uint64_t{1} * size.x * size.y * size.z; }
 
 /// What a volume's header says. x is the fastest axis in the file.
 struct VolumeInfo {

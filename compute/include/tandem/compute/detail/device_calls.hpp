@@ -6,10 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include <optional>
 #include <tandem/compute/detail/checksum.hpp>
-#include <tandem/compute/detail/free_memory_reader.hpp>
 #include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/device.hpp>
+#include <tandem/core/bytes.hpp>
 
 namespace tandem::detail {
 
@@ -21,6 +22,9 @@ void set_profiling(Device& device, bool on);
 void record_uses(Device& device, std::function<void(std::string_view line)> write);
 /// Pins or unpins a row of `Device::buffers`. It does nothing for a reservation or a buffer that is gone.
 void set_pinned(Device& device, BufferId id, bool pinned);
+/// Asks the driver how much of the card's memory is free; nothing if it cannot say.
+using FreeMemoryReader = std::function<std::optional<Bytes>()>;
+
 /// Lets the budget follow the card's free memory. It is read at once, and then by `end_frame` at most ten
 /// times a second. An empty function ends that. A reading of the OpenCL device itself comes first.
 void set_free_memory_reader(Device& device, FreeMemoryReader reader);

@@ -20,11 +20,20 @@ struct DeviceSearch {
   std::vector<UnusedDevice> unused;
 };
 
+/// Its `index` is 0.
+DeviceInfo describe_device(cl_device_id id);
+/// The entry of `listed` for `device`, or if that is null, for the first device of `context`.
+DeviceInfo describe_adopted(cl_context context, cl_device_id device, std::span<const DeviceInfo> listed);
+
 /// `list_devices`, together with what that leaves out.
 DeviceSearch search_devices();
 
 /// Decides which of the available devices are used. If `is_rusticl_unasked`, a GPU of rusticl's gives way to
 /// one of another driver that is at least of its kind.
 DeviceSearch sort_out(const std::vector<DeviceInfo>& offered, bool is_rusticl_unasked);
+
+/// Mesa's rusticl offers only the cards that RUSTICL_ENABLE names when the OpenCL loader starts. Unless that
+/// variable is set, this sets it to the usual GPUs. Returns whether it holds that value, and not a user's.
+bool enable_rusticl();
 
 }  // namespace tandem::detail

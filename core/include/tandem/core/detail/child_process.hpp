@@ -52,8 +52,6 @@ class ChildProcess {
   explicit ChildProcess(const ChildOptions& options);
   /// Kills the child if it still runs.
   ~ChildProcess();
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
 
   /// Sends all of `bytes` to its standard input, waiting for room. False if it has stopped reading.
   [[nodiscard]] bool write(std::span<const std::byte> bytes);

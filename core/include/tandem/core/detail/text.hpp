@@ -37,7 +37,12 @@ std::string_view trim(std::string_view text);
 /// With ASCII letters in lower case, whatever the locale.
 std::string to_lower(std::string_view text);
 
-/// The runs of `text` between white space.
+/// Removes the first line and exactly one ending (LF, CRLF or CR) from `text`, and returns the line.
+std::string_view take_line(std::string_view& text);
+
+/// The non-empty runs between any of `separators`.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+/// The same between white space.
 std::vector<std::string_view> split_words(std::string_view text);
 
 }  // namespace tandem

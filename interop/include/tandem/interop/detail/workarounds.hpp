@@ -1,9 +1,11 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-namespace tandem {
+namespace tandem::detail {
 
 /// Something that Tandem does only because of a driver's fault. Each applies to every driver, since a fault
 /// outlives the list of versions known to have it.
@@ -18,4 +20,30 @@ struct Workaround {
 
 std::span<const Workaround> workarounds();
 
-}  // namespace tandem
+/// In the order of `workarounds()`.
+enum class WorkaroundId {
+  ignore_extension_list,
+  finish_before_acquire,
+  bind_before_import,
+  copy_mipmapped_textures,
+  leak_without_gl,
+  vulkan_on_own_thread,
+  touch_after_release,
+  restore_layer_list,
+  global_gl_symbols,
+};
+
+/// The workarounds that are in force.
+class WorkaroundSet {
+ public:
+  /// All but `disabled` and those that the environment names. Throws `usage` for an unknown name.
+  explicit WorkaroundSet(std::span<const std::string> disabled = {});
+
+  bool has(WorkaroundId workaround) const;
+  const std::vector<std::string>& disabled() const { return disabled_; }
+
+ private:
+  std::vector<std::string> disabled_;
+};
+
+}  // namespace tandem::detail

@@ -33,7 +33,7 @@ struct Picture {
 /// The bytes of an opaque sRGB PNG. Equal pictures give equal bytes. An error names `path`.
 std::string encode_png(const std::filesystem::path& path, const Picture& picture);
 
-/// Writes those to `path`, as `write_file` does.
-void write_png(const std::filesystem::path& path, const Picture& picture);
+/// Throws `invalid_argument`, naming `path`, unless the picture has pixels, and as many as its size says.
+void check_picture(const std::filesystem::path& path, const Picture& picture);
 
 }  // namespace tandem

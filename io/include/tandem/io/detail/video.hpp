@@ -1,27 +1,34 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <vector>
 
+#include <tandem/core/detail/child_process.hpp>
+#include <tandem/core/detail/files.hpp>
 #include <tandem/io/detail/picture.hpp>
+#include <tandem/io/detail/picture_sequence.hpp>
 
 namespace tandem {
 
+/// What ffmpeg is told about the output.
+struct VideoEncoding {
+  /// Always named, as ffmpeg would otherwise take a poorer one when it lacks the usual.
+  std::string encoder;
+  std::vector<std::string> arguments;
+};
+
 /// Writes pictures of one size as a video, through ffmpeg, or as numbered PNGs. Its memory does not grow with
 /// their number.
+///
+/// A video that was not finished leaves no file. Numbered PNGs stay: under their names if there was no
+/// earlier sequence, and otherwise where `set_aside` would leave them.
 class VideoWriter {
  public:
   /// The extension chooses the form: .mp4, .mov, .mkv, .webm or .gif; "shot.png" gives "shot-00000.png" and
   /// so on. Throws now, rather than after a long run, if the extension is unknown, the folder cannot be
   /// written to, ffmpeg is needed and missing, or `frames_per_second` is under 1.
   VideoWriter(const std::filesystem::path& path, int frames_per_second);
-  /// A video that was not finished leaves no file. Numbered PNGs stay: under their names if there was no
-  /// earlier sequence, and otherwise where `set_aside` would leave them.
-  ~VideoWriter();
-  VideoWriter(VideoWriter&&) noexcept;
-  VideoWriter& operator=(VideoWriter&&) noexcept;
 
   /// Waits while the encoder is behind. A video of odd width or height gains a black column or row.
   /// Throws `invalid_argument`, and the video goes on, if the picture is empty, has the wrong number of
@@ -45,8 +52,23 @@ class VideoWriter {
   std::vector<std::filesystem::path> replaced_files() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  void start_encoder();
+  Error encoder_error();
+  bool has_finished_whole();
+
+  std::filesystem::path path_;
+  int frames_per_second_ = 0;
+  std::optional<VideoEncoding> encoding_;
+  std::filesystem::path ffmpeg_;
+  std::optional<PendingFile> file_;
+  std::optional<ChildProcess> encoder_;
+  std::optional<io::PictureSequence> sequence_;
+  int width_ = 0;
+  int height_ = 0;
+  std::size_t count_ = 0;
+  bool is_closed_ = false;
+  /// Whether it was closed with all its pictures, and has no name yet.
+  bool is_whole_ = false;
 };
 
 }  // namespace tandem

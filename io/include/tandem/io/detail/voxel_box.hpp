@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <glm/vec3.hpp>
 
 namespace tandem {
+
+inline std::uint64_t voxel_count(glm::ivec3 size) { return std::uint64_t{1} * size.x * size.y * size.z; }
 
 /// The voxels from `min` up to, but not including, `max`.
 struct VoxelBox {

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "probe/protocol.hpp"
+
 namespace tandem::probe {
 
 struct SurveyOptions {
@@ -13,5 +15,8 @@ struct SurveyOptions {
 
 /// Probes every transport afresh, each in a child of its own, and prints what it found.
 void survey(const SurveyOptions& options);
+
+/// Makes the calls that may crash or hang, and prints a message before each.
+void run_job(const detail::ProbeJob& job);
 
 }  // namespace tandem::probe

@@ -1,0 +1,47 @@
+#pragma once
+
+// The raw calls on one allocation, the same for buffers and images. None waits.
+
+#include <tandem/compute/access.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
+#include <tandem/compute/device.hpp>
+#include <tandem/compute/device_info.hpp>
+
+namespace tandem::detail {
+
+/// What an allocation is. Two of the same shape can stand in for each other.
+struct Shape {
+  Bytes bytes = 0;
+  std::optional<ImageLayout> image;
+
+  static Shape of(const ImageLayout& layout) { return {layout.bytes(), layout}; }
+  bool operator==(const Shape&) const = default;
+};
+
+/// A part of an allocation: a range of a buffer, or a box of an image.
+struct Part {
+  ByteRange range;  ///< For an image, only its size counts.
+  std::optional<TexelBox> box;
+
+  static Part whole(const Shape& shape);
+  Bytes bytes() const { return range.size; }
+};
+
+/// Where a command goes, what it waits for, and where its event is put. The last two may be null.
+struct Order {
+  cl_command_queue queue = nullptr;
+  cl_event after = nullptr;
+  cl_event* done = nullptr;
+};
+
+/// Device memory straight from the driver, with no defined contents.
+ClMemory create_memory(cl_context context, const Shape& shape, cl_int& status);
+
+/// A buffer in host memory, which takes none of the device's. OpenCL has no call to pin memory, but mapping
+/// this gives some. It is empty if the driver refuses.
+ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Bytes size);
+
+cl_int enqueue_write(const Order& order, cl_mem memory, const Part& part, const std::byte* from);
+cl_int enqueue_read(const Order& order, cl_mem memory, const Part& part, std::byte* to);
+
+}  // namespace tandem::detail
