@@ -48,10 +48,10 @@ Comment blank_comments(std::span<char> line, Comment comment) {
 
 /// The first two words of a directive, such as "define" and a macro's name. "if !defined(A)" is "ifndef A".
 std::pair<std::string_view, std::string_view> words_of(std::string_view directive) {
-  constexpr std::string_view unless = "if !defined(";
-  if (directive.starts_with(unless) && directive.find(')') == directive.size() - 1)
-    return {"ifndef", trim(directive.substr(unless.size(), directive.size() - unless.size() - 1))};
-  const std::vector<std::string_view> words = split_words(directive);
+  const std::vector<std::string_view> words = split(directive, " \t()!");
+  if (words.size() == 3 && words[0] == "if" && words[1] == "defined" &&
+      std::ranges::count(directive, '!') == 1)
+    return {"ifndef", words[2]};
   return {words.empty() ? "" : words[0], words.size() < 2 ? "" : words[1]};
 }
 

@@ -39,7 +39,8 @@ struct Includes : testing::Test {
 };
 
 TEST_F(Includes, AGuardedHeaderIsExpandedOnce) {
-  for (const char* guard : {"// Why.\n#ifndef H@\n#define H@\n", "#if !defined(H@)\r\n# define H@ 1\r\n"}) {
+  for (const char* guard : {"// Why.\n#ifndef H@\n#define H@\n", "#if !defined(H@)\r\n# define H@ 1\r\n",
+                            "#if !defined H@\n#define H@\n", "#if ! defined ( H@ )\n#define H@\n"}) {
     chain(guard, "#endif /* H */\n");
     EXPECT_EQ(bodies("#include \"59\"\n#include <59>"), 60);
   }
