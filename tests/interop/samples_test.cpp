@@ -54,7 +54,8 @@ TEST_F(SharingSamples, EmbedDrawsTheSameBySharingAndByCopies) {
   EXPECT_LT(shared.pixels.front().b, 30);
   EXPECT_TRUE(same_pixels(screenshot("embed", {"--transport", "host-copy"}), shared));
 
-  EXPECT_EQ(run_to_end(sample("embed", {"--size", "big"})).status, 2);
+  for (const char* size : {"big", "1x2x3"})
+    EXPECT_EQ(run_to_end(sample("embed", {"--size", size})).status, 2);
   const Outcome cramped =
       run_to_end(sample("embed", {"--headless", "--budget", "20M", "--size", "1920x1080"}));
   EXPECT_EQ(cramped.status, 1);
