@@ -1,6 +1,7 @@
 // Sampling one brick of a volume, from a 3D image (FROM_IMAGE) or from buffers whose elements have
 // VOXEL_LAYOUT. Positions are in voxels from the brick's corner, so the middle of its first voxel is (0.5,
 // 0.5, 0.5). With HAS_NAN, voxels may be missing. With RESCALED, they pass through the brick's `rescale`.
+// With OWN_FILTER, an image is interpolated here and not by the device's sampler.
 
 #ifndef TANDEM_VOXELS_CL
 #define TANDEM_VOXELS_CL
@@ -10,6 +11,10 @@
 
 #ifndef RESCALED
 #define RESCALED 0
+#endif
+
+#ifndef OWN_FILTER
+#define OWN_FILTER 0
 #endif
 
 // The host's BrickShape.
@@ -35,8 +40,6 @@ typedef struct {
 
 constant sampler_t nearest_voxel =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-constant sampler_t between_voxels =
-    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
 float rescaled(BrickShape shape, float value) {
   return RESCALED ? rescale_float(value, shape.rescale) : value;
@@ -46,9 +49,32 @@ float voxel_at(BRICK_PARAMETERS, int3 at) {
   return rescaled(shape, read_imagef(image, nearest_voxel, (int4)(at, 0)).x);
 }
 
+#if OWN_FILTER
+
+float4 square_at(BRICK_PARAMETERS, int3 low) {
+  return (float4)(voxel_at(BRICK, low), voxel_at(BRICK, low + (int3)(1, 0, 0)),
+                  voxel_at(BRICK, low + (int3)(0, 1, 0)), voxel_at(BRICK, low + (int3)(1, 1, 0)));
+}
+
+float interpolate_at(BRICK_PARAMETERS, float3 at) {
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape.size.xyz - 1));
+  const int3 low = convert_int3(centered);
+  const float3 weight = centered - convert_float3(low);
+  const float4 square = mix(square_at(BRICK, low), square_at(BRICK, low + (int3)(0, 0, 1)), weight.z);
+  const float2 edge = mix(square.xy, square.zw, weight.y);
+  return mix(edge.x, edge.y, weight.x);
+}
+
+#else
+
+constant sampler_t between_voxels =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+
 float interpolate_at(BRICK_PARAMETERS, float3 at) {
   return rescaled(shape, read_imagef(image, between_voxels, (float4)(at, 0.0f)).x);
 }
+
+#endif
 
 #else
 

@@ -58,6 +58,38 @@ TEST_F(Volumes, ImagesOnAGpuShowWhatBuffersDo) {
   EXPECT_LE(largest_difference(from_image, from_buffers), 2);
 }
 
+TEST_F(Volumes, AGpuThatDoesNotInterpolateImagesShowsWhatBuffersDo) {
+  shading = 0;
+  TestDriver driver;
+  const auto whole_blobs = [](glm::vec3 at) { return std::floor(blobs(at)); };
+  const std::filesystem::path path = write_raw<std::uint8_t>("uint8", blobs_size, whole_blobs);
+  const auto scan = [&](App&) { return Scan(VolumeFile(path)); };
+  const Picture from_buffers = shoot_volume(scan);
+  driver.behaviour().discrete = true;
+  driver.behaviour().never_interpolates = true;
+  EXPECT_LE(largest_difference(shoot_volume(scan), from_buffers), 2);
+  const Picture from_image = shoot_volume([&](App& app) {
+    const auto image = app.image<float>("image", {90, 70, 60});
+    image.write(voxels_of(blobs_size, whole_blobs));
+    return Grid{.values = image};
+  });
+  EXPECT_LE(largest_difference(from_image, from_buffers), 2);
+}
+
+TEST_F(Volumes, AGpuThatInterpolatesImagesKeepsAScanInThem) {
+  TestDriver driver({.discrete = true});
+  if (choose_device(list_devices()).name.starts_with("llvmpipe"))
+    GTEST_SKIP() << "llvmpipe does not interpolate images rightly.";
+  const auto whole_blobs = [](glm::vec3 at) { return std::floor(blobs(at)); };
+  for (const std::filesystem::path& path : {write_raw<std::uint8_t>("uint8", blobs_size, whole_blobs),
+                                            write_raw<std::int16_t>("int16", blobs_size, whole_blobs),
+                                            write_raw<float>("float32", blobs_size, whole_blobs)}) {
+    const std::uint64_t before = driver.counters().images;
+    shoot_volume([&](App&) { return Scan(VolumeFile(path)); });
+    EXPECT_GT(driver.counters().images - before, 8U) << path;
+  }
+}
+
 TEST_P(VolumesOnEither, ThirtyMebibytesRenderTheSameUnderABudgetOfTwelve) {
   std::string slice =
       packed<std::uint8_t>(voxels_of({320, 320, 1}, [](glm::vec3 at) { return blobs(at / 3.0f); }));

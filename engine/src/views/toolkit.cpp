@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "views/image_filter.hpp"
+
 namespace tandem::engine {
 
 Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defines& defines) {
@@ -31,6 +33,11 @@ Extremes Toolkit::extremes(const Array& array, const Count& count, ExtremesSearc
 
 std::optional<Bounds> Toolkit::bounds_of(const Array& positions, const Count& count) {
   return extremes(positions, count, ExtremesSearch::Of::positions).finite;
+}
+
+bool Toolkit::filters_images(TexelFormat format) {
+  if (!filters_images_.contains(format)) filters_images_.emplace(format, try_image_filter(*this, format));
+  return filters_images_.at(format);
 }
 
 gl::Name Toolkit::empty_vertex_array() {

@@ -43,6 +43,9 @@ class Toolkit {
   /// The extent of the finite positions among those counted. It waits for the device.
   std::optional<Bounds> bounds_of(const Array& positions, const Count& count);
 
+  /// Whether the device interpolates 3D images of this format rightly. The first call for each waits for it.
+  bool filters_images(TexelFormat format);
+
   ColormapTables& colormaps() { return colormaps_; }
   /// For draw calls that read no attributes.
   gl::Name empty_vertex_array();
@@ -51,6 +54,7 @@ class Toolkit {
   Device& device_;
   std::map<std::pair<std::string, Defines>, Program> programs_;
   std::map<std::pair<std::string, std::string>, ShaderProgram> shaders_;
+  std::map<TexelFormat, bool> filters_images_;
   ColormapTables colormaps_;
   ExtremesSearch search_;
   LimitChecks limit_checks_;

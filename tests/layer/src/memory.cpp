@@ -72,6 +72,14 @@ cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
   return handle;
 }
 
+cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                    const cl_image_desc* description, void* host, cl_int* status) {
+  cl_mem image =
+      create_memory<&cl_icd_dispatch::clCreateImage>(context, flags, format, description, host, status);
+  if (image != nullptr) ++counters().images;
+  return image;
+}
+
 }  // namespace
 
 cl_int commit(Allocation& allocation) {
@@ -120,7 +128,7 @@ void* host_buffer_function() {
 
 void install_memory(cl_icd_dispatch& table) {
   table.clCreateBuffer = create_memory<&cl_icd_dispatch::clCreateBuffer>;
-  table.clCreateImage = create_memory<&cl_icd_dispatch::clCreateImage>;
+  table.clCreateImage = create_image;
   table.clCreateSubBuffer = create_sub_buffer;
 }
 

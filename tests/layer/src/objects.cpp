@@ -1,5 +1,7 @@
 // Counts the program's references, since leak checkers do not see inside a driver.
 
+#include <string>
+
 #include "driver.hpp"
 
 namespace tandem::test::layer {
@@ -43,6 +45,17 @@ cl_int tracked_release(Handle handle) {
   return (real().*Entry)(handle);
 }
 
+cl_program create_program(cl_context context, cl_uint count, const char** parts, const size_t* lengths,
+                          cl_int* status) {
+  constexpr auto create = &cl_icd_dispatch::clCreateProgramWithSource;
+  if (!behaviour().never_interpolates) return tracked_create<create>(context, count, parts, lengths, status);
+  std::string source = "#undef CLK_FILTER_LINEAR\n#define CLK_FILTER_LINEAR CLK_FILTER_NEAREST\n";
+  for (cl_uint i = 0; i < count; ++i)
+    source += lengths != nullptr && lengths[i] != 0 ? std::string_view(parts[i], lengths[i]) : parts[i];
+  const char* whole = source.c_str();
+  return tracked_create<create>(context, 1U, &whole, nullptr, status);
+}
+
 template <auto... Entries>
 void track_creation(cl_icd_dispatch& table) {
   ((table.*Entries = tracked_create<Entries>), ...);
@@ -72,8 +85,9 @@ void install_objects(cl_icd_dispatch& table) {
   using Table = cl_icd_dispatch;
   track_creation<&Table::clCreateContextFromType, &Table::clCreateCommandQueue,
                  &Table::clCreateCommandQueueWithProperties, &Table::clCreateSampler,
-                 &Table::clCreateProgramWithSource, &Table::clCreateProgramWithBinary, &Table::clLinkProgram,
-                 &Table::clCreateKernel, &Table::clCreateUserEvent>(table);
+                 &Table::clCreateProgramWithBinary, &Table::clLinkProgram, &Table::clCreateKernel,
+                 &Table::clCreateUserEvent>(table);
+  table.clCreateProgramWithSource = create_program;
   table.clCreateKernelsInProgram = [](cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
     const std::scoped_lock lock(driver().mutex);
     cl_uint made = 0;

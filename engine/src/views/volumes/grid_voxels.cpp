@@ -28,6 +28,9 @@ class GridVoxels : public Voxels {
 
   std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) override {
     level_ = level_in(float_coding_for(shown));
+    const auto& image = Internals::storage(grid_.values).image;
+    if (image && !context.toolkit.filters_images(image->format))
+      level_.defines.emplace_back("OWN_FILTER", "1");
     auto& kept = context.memory.get<std::vector<Buffer<glm::vec2>>>("cells");
     kept.resize(level_.bricks.size());
     for (std::size_t i = 0; i < kept.size(); ++i) {

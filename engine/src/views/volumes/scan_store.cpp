@@ -54,8 +54,8 @@ std::span<VoxelLevel> ScanStore::levels(const ViewContext& context, ValueRange s
     return coded_.front().levels;
   }
   const TexelCoding coding = is_exact ? pyramid_->coding() : float_coding_for(shown);
-  coded_.push_front({coding, is_complete_ ? pyramid_levels(context.device, coding)
-                                          : std::vector{preview_level(context.device, coding)}});
+  coded_.push_front({coding, is_complete_ ? pyramid_levels(context.toolkit, coding)
+                                          : std::vector{preview_level(context.toolkit, coding)}});
   if (coded_.size() == 1)
     version_ = static_cast<std::uint64_t>(coded_.front().levels[0].bricks[0].streamed->id());
   constexpr std::size_t most_codings = 4;
@@ -65,19 +65,19 @@ std::span<VoxelLevel> ScanStore::levels(const ViewContext& context, ValueRange s
 
 float ScanStore::progress() const { return is_complete_ ? 1.0f : std::min(pyramid_->progress(), 0.999f); }
 
-VoxelLevel ScanStore::preview_level(Device& device, const TexelCoding& coding) const {
-  return make_level(device, "preview", preview_->size, preview_->stride, coding,
+VoxelLevel ScanStore::preview_level(Toolkit& toolkit, const TexelCoding& coding) const {
+  return make_level(toolkit, "preview", preview_->size, preview_->stride, coding,
                     [preview = preview_, coding](const VoxelBox& box, std::span<std::byte> texels) {
                       preview->read(box, coding, texels);
                     });
 }
 
-std::vector<VoxelLevel> ScanStore::pyramid_levels(Device& device, const TexelCoding& coding) const {
+std::vector<VoxelLevel> ScanStore::pyramid_levels(Toolkit& toolkit, const TexelCoding& coding) const {
   std::vector<VoxelLevel> levels;
   for (int index = 0; index < pyramid_->level_count(); ++index) {
     const int stride = 1 << index;
     VoxelLevel& level = levels.emplace_back(
-        make_level(device, fmt::format("level {}", index), pyramid_->size(index), glm::ivec3(stride), coding,
+        make_level(toolkit, fmt::format("level {}", index), pyramid_->size(index), glm::ivec3(stride), coding,
                    [pyramid = pyramid_, index, coding](const VoxelBox& box, std::span<std::byte> texels) {
                      pyramid->read(index, box, coding, texels);
                    }));
@@ -91,18 +91,20 @@ std::vector<VoxelLevel> ScanStore::pyramid_levels(Device& device, const TexelCod
   return levels;
 }
 
-VoxelLevel ScanStore::make_level(Device& device, const std::string& name, glm::ivec3 level_size,
+VoxelLevel ScanStore::make_level(Toolkit& toolkit, const std::string& name, glm::ivec3 level_size,
                                  glm::ivec3 stride, const TexelCoding& coding, const Reader& read) const {
   const std::size_t texel = size_of(coding.type);
   const BrickGrid grid(level_size, brick_bytes_for(voxel_count(size()) * texel) / texel);
   const glm::ivec3 stored = grid.stored(0).size();
-  // A GPU filters images in hardware. A CPU is faster with buffers, and an image one slice deep is not 3D.
-  const bool as_images = device.info().has_images && device.info().kind != DeviceKind::cpu && stored.z > 1;
   const ImageLayout image{{static_cast<std::size_t>(stored.x), static_cast<std::size_t>(stored.y),
                            static_cast<std::size_t>(stored.z)},
                           texel == 1   ? TexelFormat::r8
                           : texel == 2 ? TexelFormat::r16
                                        : TexelFormat::r32f};
+  Device& device = toolkit.device();
+  // A GPU filters images in hardware. A CPU is faster with buffers, and an image one slice deep is not 3D.
+  const bool as_images = device.info().has_images && device.info().kind != DeviceKind::cpu && stored.z > 1 &&
+                         toolkit.filters_images(image.format);
   const ElementLayout element{.stride = static_cast<std::uint32_t>(texel),
                               .format = texel == 1   ? ScalarFormat::u8
                                         : texel == 2 ? ScalarFormat::u16

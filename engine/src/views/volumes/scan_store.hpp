@@ -34,10 +34,10 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
     std::vector<VoxelLevel> levels;
   };
   using Reader = std::function<void(const VoxelBox&, std::span<std::byte>)>;
-  VoxelLevel make_level(Device& device, const std::string& name, glm::ivec3 level_size, glm::ivec3 stride,
+  VoxelLevel make_level(Toolkit& toolkit, const std::string& name, glm::ivec3 level_size, glm::ivec3 stride,
                         const TexelCoding& coding, const Reader& read) const;
-  VoxelLevel preview_level(Device& device, const TexelCoding& coding) const;
-  std::vector<VoxelLevel> pyramid_levels(Device& device, const TexelCoding& coding) const;
+  VoxelLevel preview_level(Toolkit& toolkit, const TexelCoding& coding) const;
+  std::vector<VoxelLevel> pyramid_levels(Toolkit& toolkit, const TexelCoding& coding) const;
 
   std::shared_ptr<const VolumePyramid> pyramid_;
   glm::dvec3 origin_{};

@@ -145,6 +145,8 @@ struct Behaviour {
   ShortText hidden_extensions;
   /// Finds no device if a GL context is current when it is first asked.
   bool blind_after_gl = false;
+  /// A linear sampler in a kernel's source gives the nearest texel.
+  bool never_interpolates = false;
   /// Replaces CL_DRIVER_VERSION.
   ShortText driver_version;
   /// Unless it is all zeros, the device claims this UUID and imports the memory that Mesa's lavapipe exports.
@@ -165,6 +167,8 @@ struct Counters {
   /// Device buffers and images created, and pinned buffers created.
   std::uint64_t allocations = 0;
   std::uint64_t pinned_allocations = 0;
+  /// The images among those allocations.
+  std::uint64_t images = 0;
   /// How often the device was found full.
   std::uint64_t refusals = 0;
   /// Reads and writes of device memory, and the bytes that they moved.
