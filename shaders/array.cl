@@ -27,7 +27,7 @@ float load_scalar(global const uchar* element, uint format, uint component) {
   const Rescale unchanged = {.scale = 1.0f, .factor = 1.0f};
   switch (format) {
     case FORMAT_F32: return ((global const float*)element)[component];
-    case FORMAT_F64: return rescale_double(((global const Double*)element)[component], unchanged);
+    case FORMAT_F64: return rescale_double(((global const Double*)element)[component], &unchanged);
     case FORMAT_U8: return element[component];
     case FORMAT_U16: return ((global const ushort*)element)[component];
     case FORMAT_U32: return ((global const uint*)element)[component];
@@ -44,7 +44,7 @@ Double load_wide(global const uchar* element, uint format, uint component) {
   return make_double(format == FORMAT_I32 ? (long)as_int(bits) : (long)bits, 0);
 }
 
-float load_rescaled(global const uchar* element, uint format, uint component, Rescale rescale) {
+float load_rescaled(global const uchar* element, uint format, uint component, const Rescale* rescale) {
   return is_wide(format) ? rescale_double(load_wide(element, format, component), rescale)
                          : rescale_float(load_scalar(element, format, component), rescale);
 }
@@ -61,10 +61,10 @@ float3 load_vector(global const uchar* data, ElementLayout layout, size_t index)
 float3 load_position(global const uchar* data, ElementLayout layout, size_t index,
                      const Placement* placement) {
   global const uchar* element = element_address(data, layout, index);
-  return (float3)(load_rescaled(element, layout.format, 0, placement->axis[0]),
-                  load_rescaled(element, layout.format, 1, placement->axis[1]),
-                  layout.components > 2 ? load_rescaled(element, layout.format, 2, placement->axis[2])
-                                        : rescale_float(0.0f, placement->axis[2]));
+  return (float3)(load_rescaled(element, layout.format, 0, &placement->axis[0]),
+                  load_rescaled(element, layout.format, 1, &placement->axis[1]),
+                  layout.components > 2 ? load_rescaled(element, layout.format, 2, &placement->axis[2])
+                                        : rescale_float(0.0f, &placement->axis[2]));
 }
 
 // What a colour map shows of an element: a number as it is, and a vector's length. It is rounded to a float.
@@ -86,7 +86,8 @@ Double load_wide_value(global const uchar* data, ElementLayout layout, size_t in
 }
 
 // The same of any format, rescaled before it is rounded.
-float load_rescaled_value(global const uchar* data, ElementLayout layout, size_t index, Rescale rescale) {
+float load_rescaled_value(global const uchar* data, ElementLayout layout, size_t index,
+                          const Rescale* rescale) {
   return is_wide(layout.format) ? rescale_double(load_wide_value(data, layout, index), rescale)
                                 : rescale_float(load_value(data, layout, index), rescale);
 }

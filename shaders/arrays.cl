@@ -30,7 +30,7 @@ kernel void gather_positions(global const uchar* data, ElementLayout layout, uin
 kernel void gather_values(global const uchar* data, ElementLayout layout, uint length, ulong first,
                           global float* out, Rescale to_map) {
   const size_t i = get_global_id(0);
-  if (i < length) out[first + i] = load_rescaled_value(data, layout, i, to_map);
+  if (i < length) out[first + i] = load_rescaled_value(data, layout, i, &to_map);
 }
 
 // Copies indices or packed colours, which must keep their bits.

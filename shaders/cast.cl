@@ -91,10 +91,10 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
 #endif
 #define SLOT_PARAMETERS(slot) \
   , VOXEL_PARAMETERS(slot), CastBrick brick##slot, global const float2 *cells##slot
-#define CAST_SLOT(slot)                                                                                      \
-  if (slot < count)                                                                                          \
-    state = cast_through(shape, VOXELS(slot), &view, &brick##slot, &march, cells##slot, table, next_visible, \
-                         state);
+#define CAST_SLOT(slot)                                                                         \
+  if (slot < count)                                                                             \
+    state = cast_through(&shape, VOXELS(slot), &view, &brick##slot, &march, cells##slot, table, \
+                         next_visible, state);
 
 // Casts the rays from `rays.xy` up to `rays.zw` through the first `count` slots, whose bricks have one shape.
 kernel __attribute__((reqd_work_group_size(8, 8, 1))) void cast_rays(

@@ -49,7 +49,7 @@ RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* bri
       continue;
     const float3 at = inside - brick->corner.xyz;
     float value = view->interpolate ? interpolate_at(BRICK, at)
-                                    : voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape.size.xyz - 1));
+                                    : voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape->size.xyz - 1));
     if (HAS_NAN && isnan(value)) value = interpolate_beside_nan(BRICK, at);
     if (isnan(value)) continue;
     const float position = clamp(table_position(view, value), -1e30f, 1e30f);
@@ -57,7 +57,7 @@ RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* bri
     if (view->takes_maximum) {
       // Interpolation would flatten a peak that lies between two samples.
       const float nearest =
-          table_position(view, voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape.size.xyz - 1)));
+          table_position(view, voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape->size.xyz - 1)));
       gathered = fmax(gathered, counts.x * counts.y > 1 ? fmax(nearest, position) : position);
     } else {
       gathered += (position - gathered) / count;

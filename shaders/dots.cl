@@ -23,7 +23,7 @@ uint dot_color(const DotRun* run, global const uchar* paint, global const uint* 
   if (run->paint == PAINT_UNIFORM) return run->color;
   if (run->paint == PAINT_INDEX) return (uint)run->first + i;
   if (run->paint == PAINT_COLORS) return load_color(paint, layout, run->paint_start + i);
-  const float position = load_rescaled_value(paint, layout, run->paint_start + i, run->to_map);
+  const float position = load_rescaled_value(paint, layout, run->paint_start + i, &run->to_map);
   const uint magenta = 0xFFFF00FFu;
   return isnan(position) ? magenta : mapped_color(map, position);
 }

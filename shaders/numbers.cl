@@ -72,18 +72,18 @@ Double double_length(const Double vector[4]) {
   return make_double((long)root, exponent - DIGITS_BIAS);
 }
 
-float rescale_double(Double x, Rescale rescale) {
+float rescale_double(Double x, const Rescale* rescale) {
   if (!is_finite_double(x))
-    return is_nan_double(x) ? NAN : ((x & DOUBLE_SIGN) != 0 ? -INFINITY : INFINITY) * rescale.factor;
-  const int exponent = max(exponent_of(x), exponent_of(rescale.origin));
-  const long difference = digits_of(x, exponent) - digits_of(rescale.origin, exponent);
-  return ldexp((float)difference, exponent - DIGITS_BIAS + rescale.exponent) * rescale.factor;
+    return is_nan_double(x) ? NAN : ((x & DOUBLE_SIGN) != 0 ? -INFINITY : INFINITY) * rescale->factor;
+  const int exponent = max(exponent_of(x), exponent_of(rescale->origin));
+  const long difference = digits_of(x, exponent) - digits_of(rescale->origin, exponent);
+  return ldexp((float)difference, exponent - DIGITS_BIAS + rescale->exponent) * rescale->factor;
 }
 
 // Multiplying by the scale is exact, so it does not matter whether the compiler fuses that with the
 // subtraction.
-float rescale_float(float x, Rescale rescale) {
-  return (x * rescale.scale - rescale.high - rescale.low) * rescale.factor;
+float rescale_float(float x, const Rescale* rescale) {
+  return (x * rescale->scale - rescale->high - rescale->low) * rescale->factor;
 }
 
 // Numbers as integers of the same order, so that integer atomics can find their extremes.

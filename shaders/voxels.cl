@@ -30,7 +30,9 @@ typedef struct {
 
 // Images cannot be put in a struct, so the arguments that make up a brick are passed on by these two names.
 // A kernel that takes several bricks tells them apart by the `suffix`.
-#define BRICK_PARAMETERS BrickShape shape, VOXEL_PARAMETERS()
+// The shape goes by address: NVIDIA's compiler makes an illegal access of a kernel's struct that is passed on
+// by value to a large function.
+#define BRICK_PARAMETERS const BrickShape *shape, VOXEL_PARAMETERS()
 #define BRICK shape, VOXELS()
 
 #if FROM_IMAGE
@@ -41,8 +43,8 @@ typedef struct {
 constant sampler_t nearest_voxel =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
-float rescaled(BrickShape shape, float value) {
-  return RESCALED ? rescale_float(value, shape.rescale) : value;
+float rescaled(const BrickShape* shape, float value) {
+  return RESCALED ? rescale_float(value, &shape->rescale) : value;
 }
 
 float voxel_at(BRICK_PARAMETERS, int3 at) {
@@ -84,27 +86,27 @@ float interpolate_at(BRICK_PARAMETERS, float3 at) {
 
 global const uchar* slice_at(BRICK_PARAMETERS, int z) {
   const ElementLayout layout = VOXEL_LAYOUT;
-  const size_t slice = (size_t)shape.size.x * shape.size.y * layout.stride;
-  if (z < shape.own_begin) return before + (z - shape.own_begin + shape.slices_before) * slice;
-  return z < shape.own_end ? own + (z - shape.own_begin) * slice : after + (z - shape.own_end) * slice;
+  const size_t slice = (size_t)shape->size.x * shape->size.y * layout.stride;
+  if (z < shape->own_begin) return before + (z - shape->own_begin + shape->slices_before) * slice;
+  return z < shape->own_end ? own + (z - shape->own_begin) * slice : after + (z - shape->own_end) * slice;
 }
 
-float load_voxel(BrickShape shape, global const uchar* slice, int index) {
+float load_voxel(const BrickShape* shape, global const uchar* slice, int index) {
   const ElementLayout layout = VOXEL_LAYOUT;
-  return RESCALED ? load_rescaled_value(slice, layout, index, shape.rescale)
+  return RESCALED ? load_rescaled_value(slice, layout, index, &shape->rescale)
                   : load_value(slice, layout, index);
 }
 
 float voxel_at(BRICK_PARAMETERS, int3 at) {
-  return load_voxel(shape, slice_at(BRICK, at.z), at.y * shape.size.x + at.x);
+  return load_voxel(shape, slice_at(BRICK, at.z), at.y * shape->size.x + at.x);
 }
 
 float interpolate_at(BRICK_PARAMETERS, float3 at) {
-  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape.size.xyz - 1));
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
   const int3 low = convert_int3(centered);
-  const int3 high = min(low + 1, shape.size.xyz - 1);
+  const int3 high = min(low + 1, shape->size.xyz - 1);
   const float3 weight = centered - convert_float3(low);
-  const int4 index = (int4)(low.yy, high.yy) * shape.size.x + (int4)(low.x, high.x, low.x, high.x);
+  const int4 index = (int4)(low.yy, high.yy) * shape->size.x + (int4)(low.x, high.x, low.x, high.x);
   global const uchar* const front = slice_at(BRICK, low.z);
   global const uchar* const back = slice_at(BRICK, high.z);
   const float4 square = mix((float4)(load_voxel(shape, front, index.x), load_voxel(shape, front, index.y),
@@ -121,7 +123,7 @@ float interpolate_at(BRICK_PARAMETERS, float3 at) {
 // Plain interpolation gives NaN wherever a neighbour is missing or infinite. This is NaN only within a
 // missing voxel, and elsewhere blends the neighbours that are there.
 float interpolate_beside_nan(BRICK_PARAMETERS, float3 at) {
-  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape.size.xyz - 1));
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
   const int3 low = convert_int3(centered);
   float sum = 0.0f;
   float total = 0.0f;
@@ -130,7 +132,7 @@ float interpolate_beside_nan(BRICK_PARAMETERS, float3 at) {
   for (int corner = 0; corner < 8; ++corner) {
     const int3 voxel = low + ((int3)(corner, corner >> 1, corner >> 2) & 1);
     const float3 nearness = 1.0f - fabs(centered - convert_float3(voxel));
-    const float value = voxel_at(BRICK, min(voxel, shape.size.xyz - 1));
+    const float value = voxel_at(BRICK, min(voxel, shape->size.xyz - 1));
     if (isnan(value)) continue;
     const float weight = nearness.x * nearness.y * nearness.z;
     sum += weight * clamp(value, -1e30f, 1e30f);
@@ -177,19 +179,20 @@ float3 gradient_at(BRICK_PARAMETERS, float3 at) {
 // Rays leap over cubes of this many voxels a side, in which they can tell that there is nothing to see.
 #define CELL 8
 
-int3 cell_counts(BrickShape shape) { return (shape.size.xyz + CELL - 1) / CELL; }
+int3 cell_counts(const BrickShape* shape) { return (shape->size.xyz + CELL - 1) / CELL; }
 
 int3 place_of(int index, int3 counts) {
   return (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
 }
 
 // The least and greatest value that a sample within each cell can have. NaN is left out.
-kernel void measure_cells(BRICK_PARAMETERS, global float2* cells) {
+kernel void measure_cells(BrickShape given_shape, VOXEL_PARAMETERS(), global float2* cells) {
+  const BrickShape* const shape = &given_shape;
   const int3 counts = cell_counts(shape);
   const int3 cell = place_of(get_global_id(0), counts);
   if (cell.z >= counts.z) return;
   const int3 low = max(cell * CELL - 1, (int3)(0));
-  const int3 high = min(cell * CELL + CELL, shape.size.xyz - 1);
+  const int3 high = min(cell * CELL + CELL, shape->size.xyz - 1);
   float2 span = (float2)(INFINITY, -INFINITY);
   for (int z = low.z; z <= high.z; ++z) {
     for (int y = low.y; y <= high.y; ++y) {
@@ -205,20 +208,24 @@ kernel void measure_cells(BRICK_PARAMETERS, global float2* cells) {
 
 // Copies the voxels at `first + stride * (x, y, z)`, for all (x, y, z) below `counts`, that are the brick's
 // own.
-kernel void gather_voxels(BRICK_PARAMETERS, int4 first, int4 stride, int4 counts, global float* values) {
+kernel void gather_voxels(BrickShape given_shape, VOXEL_PARAMETERS(), int4 first, int4 stride, int4 counts,
+                          global float* values) {
+  const BrickShape* const shape = &given_shape;
   const int index = get_global_id(0);
   const int3 id = place_of(index, counts.xyz);
   const int3 at = first.xyz + stride.xyz * id;
-  if (id.z < counts.z && at.z >= shape.own_begin && at.z < shape.own_end) values[index] = voxel_at(BRICK, at);
+  if (id.z < counts.z && at.z >= shape->own_begin && at.z < shape->own_end)
+    values[index] = voxel_at(BRICK, at);
 }
 
 // Each work item writes the least and the greatest of its share of the voxels, and then the same of the
 // finite ones.
-kernel void gather_extremes(BRICK_PARAMETERS, global float* extremes) {
+kernel void gather_extremes(BrickShape given_shape, VOXEL_PARAMETERS(), global float* extremes) {
+  const BrickShape* const shape = &given_shape;
   float4 found = NAN;
-  for (int row = get_global_id(1); row < shape.size.y * shape.size.z; row += get_global_size(1)) {
-    for (int x = get_global_id(0); x < shape.size.x; x += get_global_size(0)) {
-      const float value = voxel_at(BRICK, (int3)(x, row % shape.size.y, row / shape.size.y));
+  for (int row = get_global_id(1); row < shape->size.y * shape->size.z; row += get_global_size(1)) {
+    for (int x = get_global_id(0); x < shape->size.x; x += get_global_size(0)) {
+      const float value = voxel_at(BRICK, (int3)(x, row % shape->size.y, row / shape->size.y));
       const float2 both = (float2)(value, isfinite(value) ? value : NAN);
       found.even = fmin(found.even, both);
       found.odd = fmax(found.odd, both);
@@ -228,14 +235,15 @@ kernel void gather_extremes(BRICK_PARAMETERS, global float* extremes) {
 }
 
 // Each work item adds one of the brick's own rows to a checksum.
-kernel void sum_voxels(BRICK_PARAMETERS, global uint* checksum) {
+kernel void sum_voxels(BrickShape given_shape, VOXEL_PARAMETERS(), global uint* checksum) {
+  const BrickShape* const shape = &given_shape;
   const int row = get_global_id(0);
-  const int y = row % shape.size.y;
-  const int z = shape.own_begin + row / shape.size.y;
-  if (z >= shape.own_end) return;
+  const int y = row % shape->size.y;
+  const int z = shape->own_begin + row / shape->size.y;
+  if (z >= shape->own_end) return;
   uint sum = 0;
-  for (int x = 0; x < shape.size.x; ++x)
-    sum += checksum_term(voxel_at(BRICK, (int3)(x, y, z)), (uint)row * shape.size.x + x);
+  for (int x = 0; x < shape->size.x; ++x)
+    sum += checksum_term(voxel_at(BRICK, (int3)(x, y, z)), (uint)row * shape->size.x + x);
   atomic_add(checksum, sum);
 }
 

@@ -71,8 +71,8 @@ TEST_F(OwnGl, TheCompilersWarningsAreShownWithTheirLine) {
                       std::to_string(std::random_device{}()) + "u;\n");
   App app(options);
   app.shader(file);
-  EXPECT_THAT(warnings, testing::Contains(testing::AllOf(testing::HasSubstr("own.glsl:2:"),
-                                                         testing::HasSubstr("GL_no_such_thing"))));
+  // NVIDIA blames the line after a directive.
+  EXPECT_THAT(warnings, testing::Contains(testing::ContainsRegex("own.glsl:[23]:.*no_such_thing")));
 }
 
 TEST_F(OwnGl, WhatAProgramsOwnGlWritesReachesKernelsThoughItWasDeclaredAsRead) {

@@ -44,7 +44,7 @@ struct Brick {
   bool is_on_device() const { return !streamed || streamed->place() == Place::device; }
   /// What it takes of the budget, if it is streamed.
   Bytes streamed_bytes() const { return streamed ? streamed->bytes() + cells.bytes() : 0; }
-  /// For a kernel whose first parameters are BRICK_PARAMETERS.
+  /// For a kernel whose first parameters are a BrickShape and VOXEL_PARAMETERS.
   std::vector<Arg> arguments(std::initializer_list<Arg> others) const;
 };
 
