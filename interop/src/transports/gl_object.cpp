@@ -173,6 +173,9 @@ void clear_new_buffer(const GlObject& object) {
   if (buffer_size(object.name) != object.bytes) throw_refused(object);
   glClearNamedBufferData(object.name, object.bytes % 4 == 0 ? GL_R32UI : GL_R8UI, GL_RED_INTEGER,
                          GL_UNSIGNED_BYTE, nullptr);
+  // On NVIDIA under GLX, a large glBufferSubData can overtake a clear that is still queued, and be erased by
+  // it.
+  glFinish();
 }
 
 void clear_texture(const GlObject& object) {
