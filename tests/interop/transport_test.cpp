@@ -140,6 +140,12 @@ TEST_P(EachTransport, ObjectsComeAndGoWhileKernelsHoldOthers) {
   if (!bridge->gl_info().is_software) EXPECT_LE(open_files(), files_at_first);
 }
 
+TEST_P(EachTransport, TakesNoFreeMemoryFromASoftwareRenderer) {
+  if (!bridge->gl_info().is_software) GTEST_SKIP() << "OpenGL runs on a card.";
+  EXPECT_EQ(gl::free_memory(), std::nullopt);
+  EXPECT_GT(bridge->device().stats().budget, 64 * mib);
+}
+
 TEST_P(EachTransport, ImportsTheUsersObjectsAndGivesThemBack) {
   const gl::Buffer buffer = gl::create_buffer();
   glNamedBufferStorage(buffer.get(), 16, counting(4, 1).data(), 0);

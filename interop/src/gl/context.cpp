@@ -15,6 +15,11 @@ std::string text_of(const GLubyte* text) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
 
+bool is_software(std::string_view renderer) {
+  return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SWR"},
+                             [&](const char* name) { return renderer.find(name) != std::string_view::npos; });
+}
+
 std::string gl_error_name(GLenum error) {
   switch (error) {
     case GL_INVALID_ENUM: return "GL_INVALID_ENUM";
@@ -49,9 +54,7 @@ ContextInfo context_info() {
                    .vendor = text_of(glGetString(GL_VENDOR)),
                    .renderer = text_of(glGetString(GL_RENDERER)),
                    .version = text_of(glGetString(GL_VERSION))};
-  info.is_software = std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SWR"}, [&](const char* name) {
-    return info.renderer.find(name) != std::string::npos;
-  });
+  info.is_software = is_software(info.renderer);
   if (has_extension("GL_EXT_memory_object")) {
     DeviceUuid uuid{};
     glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
@@ -70,6 +73,8 @@ bool has_extension(std::string_view name) {
 }
 
 std::optional<Bytes> free_memory() {
+  // A software renderer has no card. Mesa 25's offers the queries all the same, and gives arbitrary answers.
+  if (is_software(text_of(glGetString(GL_RENDERER)))) return std::nullopt;
   // GL_ATI_meminfo writes four integers, of which the first is the total.
   std::array<GLint, 4> kibibytes{};
   if (TANDEM_GLAD_GL_NVX_gpu_memory_info != 0) {
