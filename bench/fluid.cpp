@@ -98,7 +98,8 @@ void time_drawing(const Settings& settings, std::vector<Result>& results) {
     };
     results.push_back({name, "ms", median_time(repeats, frame).count(), "its kernels alone", alone.count()});
     // On a CPU the volume view reads a checksum, to learn whether it may go on refining.
-    if (device.info().kind != DeviceKind::cpu || !look.vortices) require_steady_frame(device, frame);
+    if (device.info().kind != DeviceKind::cpu || !look.vortices)
+      require_steady_frame(device, frame, look.slice ? 56 : 0);
   }
 }
 

@@ -168,7 +168,7 @@ std::vector<glm::vec3> picks_across(ViewerRig& rig, const PointCloud& cloud) {
       const std::optional<Pick> pick =
           frame.pick(glm::vec2(rig.size()) * (0.42f + 0.02f * static_cast<float>(i)));
       require(pick.has_value(), "the landscape fills the middle of the picture");
-      found.push_back(pick->position);
+      found.emplace_back(pick->position);
     }
   });
   return found;

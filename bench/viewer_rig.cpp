@@ -46,12 +46,12 @@ Picture ViewerRig::last_picture(const Body& body) {
   return test::read_png(folder_ / "last.png");
 }
 
-void require_steady_frame(Device& device, const std::function<void()>& frame) {
+void require_steady_frame(Device& device, const std::function<void()>& frame, Bytes read_back) {
   const MemoryStats before = device.stats();
   frame();
   const MemoryStats after = device.stats();
   require(after.allocations == before.allocations, "a steady frame allocates nothing");
-  require(after.uploaded == before.uploaded && after.downloaded == before.downloaded,
+  require(after.uploaded == before.uploaded && after.downloaded - before.downloaded <= read_back,
           "a steady frame transfers nothing");
 }
 

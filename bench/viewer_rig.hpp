@@ -39,7 +39,8 @@ class ViewerRig {
 };
 
 /// Throws if `frame` allocates on the device, or moves managed memory to or from the host.
-void require_steady_frame(Device& device, const std::function<void()>& frame);
+/// It may read back so many bytes as a colour bar needs for its marks.
+void require_steady_frame(Device& device, const std::function<void()>& frame, Bytes read_back = 0);
 
 /// How long reading a file takes the way `cat` does it, at the second try.
 Milliseconds time_to_read(const std::filesystem::path& path);

@@ -18,8 +18,12 @@ std::size_t worker_threads() {
 
 // oneTBB would do all of this, but Intel's OpenCL runtime does not load beside a TBB older than its own.
 void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task, std::size_t threads) {
-  // It is never destroyed, as the destructor of another static object may still have work for it.
-  static auto* const pool = new boost::asio::thread_pool(worker_threads());
+  // Narrow loops have a pool of their own: copying through the host is twice as fast on the same few threads
+  // each time. Neither pool is ever destroyed, as another static object's destructor may have work for it.
+  static auto* const narrow =
+      new boost::asio::thread_pool(std::max<std::size_t>(worker_threads() / 2, 2) - 1);
+  static auto* const wide = new boost::asio::thread_pool(worker_threads());
+  boost::asio::thread_pool* const pool = threads <= worker_threads() / 2 ? narrow : wide;
   struct Loop {
     explicit Loop(std::size_t tasks) : unfinished(static_cast<std::ptrdiff_t>(tasks)), first_failed(tasks) {}
     std::atomic<std::size_t> next = 0;
