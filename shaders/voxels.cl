@@ -59,7 +59,7 @@ float4 square_at(BRICK_PARAMETERS, int3 low) {
 }
 
 float interpolate_at(BRICK_PARAMETERS, float3 at) {
-  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape.size.xyz - 1));
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
   const int3 low = convert_int3(centered);
   const float3 weight = centered - convert_float3(low);
   const float4 square = mix(square_at(BRICK, low), square_at(BRICK, low + (int3)(0, 0, 1)), weight.z);

@@ -4,7 +4,6 @@
 #include <boost/locale/utf.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <iterator>
 
 namespace tandem {
@@ -19,7 +18,7 @@ constexpr std::string_view white_space = " \t\r\n\f\v";
 template <class Unit>
 std::string to_utf8(std::string_view bytes) {
   std::vector<Unit> units(bytes.size() / sizeof(Unit));
-  std::memcpy(units.data(), bytes.data(), units.size() * sizeof(Unit));
+  bytes.copy(reinterpret_cast<char*>(units.data()), units.size() * sizeof(Unit));
   if (units.front() != 0xFEFF)
     std::ranges::for_each(units, [](Unit& unit) { boost::endian::endian_reverse_inplace(unit); });
   std::string text;
