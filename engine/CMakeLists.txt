@@ -21,6 +21,10 @@ target_compile_definitions(tandem_engine PRIVATE GLFW_INCLUDE_NONE)
 # These run once, and their libraries are slow to optimise.
 set_source_files_properties(src/app/command_line.cpp src/app/settings.cpp src/app/toml_document.cpp src/output/report.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+if(TANDEM_SANITIZE)
+  # toml++ casts a number's logarithm, which may be negative, to guess whether an array fits on one line.
+  set_property(SOURCE src/app/toml_document.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=float-cast-overflow)
+endif()
 set_source_files_properties(src/no_shipped_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/shaders" "${PROJECT_SOURCE_DIR}/shaders/*.cl"

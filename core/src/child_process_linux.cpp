@@ -32,6 +32,12 @@ std::string captured_text(const Descriptor& file) {
   return read_file(fmt::format("/proc/self/fd/{}", file.get()));
 }
 
+std::vector<char*> null_terminated(std::vector<std::string>& strings) {
+  std::vector<char*> pointers(strings.size() + 1);
+  for (std::size_t i = 0; i < strings.size(); ++i) pointers[i] = strings[i].data();
+  return pointers;
+}
+
 /// Runs in the child, before the program is loaded. It may only make system calls.
 void tie_to_parent(pid_t parent, bool blocks_stop_signals) {
   sigset_t blocked;
@@ -72,11 +78,18 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
     throw make_error(ErrorCode::file_missing, options.program.string(),
                      "cannot run '{}': it is not in PATH. Install it.", options.program.string());
   }
-  process::environment environment = boost::this_process::environment();
+  // Boost 1.74 reads past the end of an empty argument, and of a short variable, so it gets both ready-made.
+  std::vector<std::string> arguments = options.arguments;
+  arguments.insert(arguments.begin(), std::filesystem::absolute(*program).string());
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) variables.emplace_back(*entry);
   for (const auto& [name, value] : options.environment) {
-    environment.erase(name);
-    if (value) environment[name] = *value;
+    const std::string prefix = name + '=';
+    std::erase_if(variables, [&](const std::string& entry) { return entry.starts_with(prefix); });
+    if (value) variables.push_back(prefix + *value);
   }
+  std::vector<char*> argument_pointers = null_terminated(arguments);
+  std::vector<char*> variable_pointers = null_terminated(variables);
 
   // A socket rather than a pipe, because only a socket can be written to without risking SIGPIPE.
   std::array<int, 2> ends{};
@@ -87,13 +100,14 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
   if (!options.piped_input) close_input();
   try {
     state_->child = process::child(
-        process::exe = std::filesystem::absolute(*program).string(), process::args = options.arguments,
-        environment, state_->group,
+        process::exe = arguments.front(), state_->group,
         process::start_dir = options.directory.empty() ? "." : options.directory.string(),
         process::posix::fd.bind(STDIN_FILENO, child_input.get()),
         process::posix::fd.bind(STDOUT_FILENO, state_->output.get()),
         process::posix::fd.bind(STDERR_FILENO, state_->errors.get()),
-        process::extend::on_exec_setup = [&, parent = getpid()](auto&) {
+        process::extend::on_exec_setup = [&, parent = getpid()](auto& executor) {
+          executor.cmd_line = argument_pointers.data();
+          executor.env = variable_pointers.data();
           tie_to_parent(parent, options.blocks_stop_signals);
         });
   } catch (const process::process_error& error) {
