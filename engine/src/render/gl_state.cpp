@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <initializer_list>
+
 namespace tandem::engine {
 
 void reset_gl_state() {

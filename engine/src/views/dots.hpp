@@ -4,6 +4,8 @@
 
 #include <tandem/engine/views.hpp>
 
+#include "views/drawing.hpp"
+
 namespace tandem::engine {
 
 /// `PointStyle::dots`, for a view whose arrays have been checked.

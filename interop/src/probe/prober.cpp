@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <tandem/compute/detail/journal.hpp>
 #include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/detail/text.hpp>
 

@@ -5,6 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include "internals.hpp"
+#include "views/volumes/scan_store.hpp"
 
 namespace tandem::engine {
 
