@@ -10,6 +10,21 @@
 #include <thread>
 
 namespace tandem {
+namespace {
+
+// Loops on few threads have a pool of their own, because copying through the host is twice as fast when the
+// same threads do it each time. A pool starts when it is first needed. It is never destroyed, as the
+// destructor of another static object may have work for it.
+boost::asio::thread_pool& pool_for(std::size_t threads) {
+  if (threads <= worker_threads() / 2) {
+    static auto* const narrow = new boost::asio::thread_pool(worker_threads() / 2 - 1);
+    return *narrow;
+  }
+  static auto* const wide = new boost::asio::thread_pool(worker_threads());
+  return *wide;
+}
+
+}  // namespace
 
 std::size_t worker_threads() {
   static const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
@@ -18,12 +33,6 @@ std::size_t worker_threads() {
 
 // oneTBB would do all of this, but Intel's OpenCL runtime does not load beside a TBB older than its own.
 void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task, std::size_t threads) {
-  // Narrow loops have a pool of their own: copying through the host is twice as fast on the same few threads
-  // each time. Neither pool is ever destroyed, as another static object's destructor may have work for it.
-  static auto* const narrow =
-      new boost::asio::thread_pool(std::max<std::size_t>(worker_threads() / 2, 2) - 1);
-  static auto* const wide = new boost::asio::thread_pool(worker_threads());
-  boost::asio::thread_pool* const pool = threads <= worker_threads() / 2 ? narrow : wide;
   struct Loop {
     explicit Loop(std::size_t tasks) : unfinished(static_cast<std::ptrdiff_t>(tasks)), first_failed(tasks) {}
     std::atomic<std::size_t> next = 0;
@@ -46,7 +55,8 @@ void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& 
       loop->unfinished.count_down();
     }
   };
-  for (std::size_t helper = 1; helper < std::min(threads, count); ++helper) boost::asio::post(*pool, work);
+  for (std::size_t helper = 1; helper < std::min(threads, count); ++helper)
+    boost::asio::post(pool_for(threads), work);
   work();
   loop->unfinished.wait();
   if (loop->failure) std::rethrow_exception(loop->failure);

@@ -1,11 +1,14 @@
 #include "points/binary_points.hpp"
 
+#include <glm/gtc/type_ptr.hpp>
+
 #include "common/scalars.hpp"
 
 namespace tandem::io {
 namespace {
 
-// The type and role are settled outside the loop, which leaves it a load, a conversion and a store.
+// The type and the role are chosen outside the loop, so each point costs a load, a conversion and a store.
+// GLM's operator[] would add a branch.
 void decode_field(const BinaryField& field, std::byte* bytes, Bytes stride, std::span<PointRecord> points) {
   if (field.order != std::endian::native) {
     const std::size_t size = size_of(field.type);
@@ -19,11 +22,13 @@ void decode_field(const BinaryField& field, std::byte* bytes, Bytes stride, std:
     const auto role = static_cast<int>(field.role);
     if (field.role <= Role::z) {
       each([=](PointRecord& point, T value) {
-        point.position[role] = static_cast<double>(value) * field.scale + field.shift;
+        glm::value_ptr(point.position)[role] = static_cast<double>(value) * field.scale + field.shift;
       });
     } else if (field.role <= Role::blue) {
       const int channel = role - static_cast<int>(Role::red);
-      each([=](PointRecord& point, T value) { point.color[channel] = static_cast<float>(value); });
+      each([=](PointRecord& point, T value) {
+        glm::value_ptr(point.color)[channel] = static_cast<float>(value);
+      });
     } else if (field.role == Role::intensity) {
       each([](PointRecord& point, T value) { point.intensity = static_cast<double>(value); });
     } else {
@@ -42,21 +47,26 @@ class BinaryPoints final : public PointSource {
             layout_.fields, [&](const BinaryField& field) { return field.offset < layout_.stride; })) {}
 
  private:
-  // Each field is decoded in a loop of its own, over a block small enough to stay in the processor's cache.
+  // Each field is decoded in a loop of its own. Those loops share a batch of points that is small enough to
+  // stay in the processor's first-level cache, while the file is read in larger blocks to save system calls.
   void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const override {
     const std::uint64_t block = std::clamp<std::uint64_t>(64 * kib / layout_.stride, 1, 2048);
-    std::vector<std::byte> bytes;
+    const std::uint64_t batch = interleaved_ ? 128 : block;
+    const auto buffer = std::make_unique_for_overwrite<std::byte[]>(block * layout_.stride);
     points.reserve(points.size() + (end - begin));
     for (std::uint64_t first = begin; first < end; first += block) {
-      const std::size_t count = std::min(block, end - first);
+      const std::uint64_t count = std::min(block, end - first);
       const Bytes start = layout_.start + first * layout_.stride;
-      bytes.resize(count * layout_.stride);
-      points.resize(points.size() + count);
-      const std::span<PointRecord> added = std::span(points).last(count);
+      const std::span bytes(buffer.get(), count * layout_.stride);
       if (interleaved_) file_.read(start, bytes);
-      for (const BinaryField& field : layout_.fields) {
-        if (!interleaved_) file_.read(start + field.offset, bytes);
-        decode_field(field, bytes.data() + (interleaved_ ? field.offset : 0), layout_.stride, added);
+      for (std::uint64_t done = 0; done < count; done += batch) {
+        const std::size_t added = std::min(batch, count - done);
+        points.resize(points.size() + added);
+        for (const BinaryField& field : layout_.fields) {
+          if (!interleaved_) file_.read(start + field.offset, bytes);
+          decode_field(field, &bytes[done * layout_.stride + (interleaved_ ? field.offset : 0)],
+                       layout_.stride, std::span(points).last(added));
+        }
       }
     }
   }

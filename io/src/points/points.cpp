@@ -101,7 +101,9 @@ std::optional<PointSummary> summarize(const PointSource& source, const std::func
     for (std::uint64_t at = task * task_length; at < (task + 1) * task_length; at += read_length) {
       source.read(at, at + read_length, points);
       part.count += points.size();
-      for (const PointRecord& point : points) part.bounds.include(point.position);
+      PointBounds bounds;  // Unlike those of `part`, these stay in registers.
+      for (const PointRecord& point : points) bounds.include(point.position);
+      part.bounds.include(bounds);
     }
     const std::scoped_lock lock(mutex);
     whole.count += part.count;
