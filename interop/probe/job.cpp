@@ -9,7 +9,7 @@
 #include "commands.hpp"
 #include "probe/pattern_check.hpp"
 #include "probe_context.hpp"
-#include "system.hpp"
+#include "system/system.hpp"
 #include "transports/transport.hpp"
 
 namespace tandem::probe {

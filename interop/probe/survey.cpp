@@ -9,7 +9,7 @@
 
 #include "probe/prober.hpp"
 #include "probe_context.hpp"
-#include "system.hpp"
+#include "system/system.hpp"
 
 namespace tandem::probe {
 namespace {

@@ -46,29 +46,78 @@ std::vector<LayerRule> layer_rules() {
           {"self_test", {windows}}};
 }
 
+/// The order of the folders inside one module's sources. A file may include headers of its own folder and of
+/// the levels after it, so the folders of one level do not know each other.
+struct FolderOrder {
+  std::string_view sources;
+  /// Highest first. The name "" stands for the files that lie directly in `sources`.
+  std::vector<std::vector<std::string_view>> levels;
+};
+
+std::vector<FolderOrder> folder_orders() {
+  return {{"interop/src", {{""}, {"sharing", "probe"}, {"transports"}, {"gl", "system"}}}};
+}
+
+struct Include {
+  std::string file;  ///< From the root of the tree.
+  std::string header;
+  bool is_quoted = false;
+
+  std::string text() const { return file + ": " + header; }
+};
+
+std::vector<Include> includes_in(const std::filesystem::path& root, std::string_view folder) {
+  std::vector<Include> includes;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(root / folder)) {
+    const std::string name = file.path().lexically_relative(root).generic_string();
+    if (!(name.ends_with(".cpp") || name.ends_with(".hpp"))) continue;
+    std::istringstream lines(read_file(file.path()));
+    for (std::string line; std::getline(lines, line);) {
+      const auto words = split_words(line);
+      if (words.size() < 2 || words[0] != "#include") continue;
+      includes.push_back({name, std::string(words[1].substr(1, words[1].size() - 2)), words[1][0] == '"'});
+    }
+  }
+  return includes;
+}
+
 // Each include under `root` that breaks a rule, or reaches for another folder's private files.
 std::vector<std::string> wrong_includes(const std::filesystem::path& root,
                                         const std::vector<LayerRule>& rules) {
   std::vector<std::string> wrong;
   for (const LayerRule& rule : rules) {
-    for (const auto& file : std::filesystem::recursive_directory_iterator(root / rule.folder)) {
-      const std::string name = file.path().lexically_relative(root).string();
-      if (!(name.ends_with(".cpp") || name.ends_with(".hpp"))) continue;
-      if (!rule.except.empty() && name.starts_with(rule.except)) continue;
-      std::istringstream lines(read_file(file.path()));
-      for (std::string line; std::getline(lines, line);) {
-        const auto words = split_words(line);
-        if (words.size() < 2 || words[0] != "#include") continue;
-        const std::string_view included = words[1].substr(1, words[1].size() - 2);
-        const auto names_it = [&](const Prefixes& prefixes) {
-          return std::ranges::any_of(prefixes,
-                                     [&](std::string_view prefix) { return included.starts_with(prefix); });
-        };
-        if (included.starts_with("../") || std::ranges::any_of(rule.forbidden, names_it)) {
-          wrong.push_back(name + ": " + std::string(included));
-        }
-      }
+    for (const Include& include : includes_in(root, rule.folder)) {
+      if (!rule.except.empty() && include.file.starts_with(rule.except)) continue;
+      const auto names_it = [&](const Prefixes& prefixes) {
+        return std::ranges::any_of(
+            prefixes, [&](std::string_view prefix) { return include.header.starts_with(prefix); });
+      };
+      if (include.header.starts_with("../") || std::ranges::any_of(rule.forbidden, names_it))
+        wrong.push_back(include.text());
     }
+  }
+  return wrong;
+}
+
+std::string_view first_folder(std::string_view path) {
+  const std::size_t slash = path.find('/');
+  return slash == std::string_view::npos ? "" : path.substr(0, slash);
+}
+
+// Each private include that points up or sideways, or that involves a folder which `order` does not list.
+std::vector<std::string> includes_against(const std::filesystem::path& root, const FolderOrder& order) {
+  const auto level_of = [&](std::string_view folder) {
+    return std::ranges::find_if(order.levels,
+                                [&](const auto& level) { return std::ranges::count(level, folder) != 0; });
+  };
+  std::vector<std::string> wrong;
+  for (const Include& include : includes_in(root, order.sources)) {
+    if (!include.is_quoted) continue;
+    const std::string_view from =
+        first_folder(std::string_view(include.file).substr(order.sources.size() + 1));
+    const std::string_view to = first_folder(include.header);
+    if (level_of(to) == order.levels.end() || (from != to && level_of(to) <= level_of(from)))
+      wrong.push_back(include.text());
   }
   return wrong;
 }
@@ -87,6 +136,24 @@ TEST(Layers, AnIncludeThatPointsUpIsFound) {
   EXPECT_THAT(wrong_includes(tree.path(), layer_rules()),
               testing::ElementsAre("compute/src/a.cpp: tandem/interop/bridge.hpp",
                                    "samples/b/b.cpp: ../../engine/src/session.hpp"));
+}
+
+TEST(Layers, FoldersInsideAModuleIncludeOneWay) {
+  for (const FolderOrder& order : folder_orders())
+    EXPECT_THAT(includes_against(TANDEM_SOURCE_DIR, order), testing::IsEmpty()) << order.sources;
+}
+
+TEST(Layers, AnIncludeAgainstTheOrderOfFoldersIsFound) {
+  const Scratch tree;
+  const FolderOrder order{"src", {{""}, {"left", "right"}, {"low"}}};
+  tree.write("src/top.cpp", "#include \"top.hpp\"\n#include \"low/a.hpp\"\n#include \"stray/a.hpp\"\n");
+  tree.write("src/left/a.cpp", "#include \"left/a.hpp\"\n#include \"right/a.hpp\"\n#include <fmt/core.h>\n");
+  tree.write("src/low/deep/a.hpp", "#include \"low/a.hpp\"\n#include \"left/a.hpp\"\n#include \"top.hpp\"\n");
+  tree.write("src/stray/a.cpp", "#include \"low/a.hpp\"\n");
+  EXPECT_THAT(includes_against(tree.path(), order),
+              testing::UnorderedElementsAre("src/top.cpp: stray/a.hpp", "src/left/a.cpp: right/a.hpp",
+                                            "src/low/deep/a.hpp: left/a.hpp", "src/low/deep/a.hpp: top.hpp",
+                                            "src/stray/a.cpp: low/a.hpp"));
 }
 
 }  // namespace tandem::test

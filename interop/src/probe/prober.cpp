@@ -8,7 +8,7 @@
 #include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/detail/text.hpp>
 
-#include "system.hpp"
+#include "system/system.hpp"
 #include "transports/transport.hpp"
 
 namespace tandem::detail {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "system.hpp"
+#include "system/system.hpp"
 #include "transports/cl_side.hpp"
 #include "transports/exporter.hpp"
 

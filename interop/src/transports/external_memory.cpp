@@ -9,7 +9,7 @@
 
 #include <tandem/interop/detail/gl/context.hpp>
 
-#include "system.hpp"
+#include "system/system.hpp"
 #include "transports/acquiring_transport.hpp"
 #include "transports/exporter.hpp"
 #include "transports/transport.hpp"

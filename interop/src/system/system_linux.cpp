@@ -1,4 +1,4 @@
-#include "system.hpp"
+#include "system/system.hpp"
 
 #include <dlfcn.h>
 #include <sys/resource.h>
