@@ -3,6 +3,8 @@
 #include "fixture.hpp"
 #include "program/kernel_source.hpp"
 
+#include <tandem/compute/detail/cl_handle.hpp>
+
 namespace tandem::test {
 
 class Building : public testing::Test {
@@ -96,6 +98,14 @@ TEST(Devices, TheBestIsACardWithItsOwnMemory) {
   EXPECT_EQ(choose_device(devices, "iRIS").index, 1U);
   EXPECT_EQ(choose_device(devices, "4060").index, 2U);
   EXPECT_TRUE(fails_with(ErrorCode::no_device, {"'7'", "1  Iris"}, [&] { choose_device(devices, "7"); }));
+}
+
+TEST(Statuses, HaveTheNamesOfTheSpecification) {
+  EXPECT_EQ(cl_status_name(0), "CL_SUCCESS");
+  EXPECT_EQ(cl_status_name(-2), "CL_DEVICE_NOT_AVAILABLE");
+  EXPECT_EQ(cl_status_name(-72), "CL_MAX_SIZE_RESTRICTION_EXCEEDED");
+  EXPECT_EQ(cl_status_name(-1001), "CL_PLATFORM_NOT_FOUND_KHR");
+  EXPECT_EQ(cl_status_name(-9999), "error -9999");
 }
 
 }  // namespace tandem::test
