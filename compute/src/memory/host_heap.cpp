@@ -12,19 +12,6 @@ constexpr std::align_val_t slab_alignment{4096};
 
 }  // namespace
 
-HostBlock& HostBlock::operator=(HostBlock&& other) noexcept {
-  reset();
-  heap_ = std::exchange(other.heap_, nullptr);
-  address_ = other.address_;
-  bytes_ = std::exchange(other.bytes_, {});
-  return *this;
-}
-
-void HostBlock::reset() noexcept {
-  if (heap_ != nullptr) std::exchange(heap_, nullptr)->give_back(*this);
-  bytes_ = {};
-}
-
 HostHeap::~HostHeap() {
   for (auto& [address, slab] : slabs_) free_memory(slab);
 }
@@ -48,16 +35,14 @@ HostBlock HostHeap::try_allocate(Bytes size, Bytes limit) {
   in_use_ += size;
 
   HostBlock block;
-  block.heap_ = this;
-  block.address_ = *address;
-  block.bytes_ = {slab.data + (*address - slab_address), size};
+  block.heap_ = {this, {*address, {slab.data + (*address - slab_address), size}}};
   return block;
 }
 
-void HostHeap::give_back(const HostBlock& block) {
-  in_use_ -= block.bytes_.size();
-  free_.give({block.address_, round_up(std::max<Bytes>(block.bytes_.size(), 1), block_alignment)});
-  if (--std::prev(slabs_.upper_bound(block.address_))->second.blocks == 0) ++empty_slabs_;
+void HostBlock::GiveBack::operator()(HostHeap* heap) const {
+  heap->in_use_ -= bytes.size();
+  heap->free_.give({address, round_up(std::max<Bytes>(bytes.size(), 1), block_alignment)});
+  if (--std::prev(heap->slabs_.upper_bound(address))->second.blocks == 0) ++heap->empty_slabs_;
 }
 
 bool HostHeap::add_slab(Bytes size) {

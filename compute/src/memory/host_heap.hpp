@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <span>
 
 #include "driver/driver.hpp"
@@ -13,20 +14,18 @@ class HostHeap;
 /// Memory from a HostHeap, which must outlive it. Its contents are undefined at first.
 class HostBlock {
  public:
-  HostBlock() = default;
-  HostBlock(HostBlock&& other) noexcept { *this = std::move(other); }
-  HostBlock& operator=(HostBlock&& other) noexcept;
-  ~HostBlock() { reset(); }
-
-  void reset() noexcept;
-  std::span<std::byte> bytes() const { return bytes_; }
+  void reset() noexcept { heap_.reset(); }
+  std::span<std::byte> bytes() const { return heap_ ? heap_.get_deleter().bytes : std::span<std::byte>(); }
   explicit operator bool() const { return heap_ != nullptr; }
 
  private:
   friend class HostHeap;
-  HostHeap* heap_ = nullptr;
-  Bytes address_ = 0;
-  std::span<std::byte> bytes_;
+  struct GiveBack {
+    Bytes address;
+    std::span<std::byte> bytes;
+    void operator()(HostHeap* heap) const;
+  };
+  std::unique_ptr<HostHeap, GiveBack> heap_;
 };
 
 /// Host memory that transfers reach at the speed of the link. Pinning costs far more than a transfer, so it
@@ -64,7 +63,6 @@ class HostHeap {
   void pin(Slab& slab);
   Slabs::iterator free_slab(Slabs::iterator slab);
   void free_memory(Slab& slab);
-  void give_back(const HostBlock& block);
 
   Driver& driver_;
   Bytes pinned_cap_;

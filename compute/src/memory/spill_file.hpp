@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,18 +18,18 @@ class SpillFile;
 /// One buffer's room in a SpillFile, which must outlive it.
 class SpillRecord {
  public:
-  SpillRecord() = default;
-  SpillRecord(SpillRecord&& other) noexcept { *this = std::move(other); }
-  SpillRecord& operator=(SpillRecord&& other) noexcept;
-  ~SpillRecord() { reset(); }
-
-  void reset() noexcept;
+  void reset() noexcept { file_.reset(); }
   explicit operator bool() const { return file_ != nullptr; }
 
  private:
   friend class SpillFile;
-  SpillFile* file_ = nullptr;
-  ByteRange range_;
+  struct GiveBack {
+    ByteRange range;
+    void operator()(SpillFile* file) const;
+  };
+  ByteRange range() const { return file_.get_deleter().range; }
+
+  std::unique_ptr<SpillFile, GiveBack> file_;
   std::vector<std::uint64_t> checksums_;  // one for each page written so far
 };
 
@@ -59,7 +60,6 @@ class SpillFile {
   friend class SpillRecord;
   void open_file();
   void read_page(const SpillRecord& record, Bytes page, std::span<std::byte> data, const std::string& buffer);
-  void give_back(ByteRange range);
 
   Logger log_;
   std::filesystem::path directory_;

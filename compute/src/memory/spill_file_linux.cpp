@@ -28,18 +28,6 @@ bool is_in_memory(const Descriptor& file) {
 
 }  // namespace
 
-SpillRecord& SpillRecord::operator=(SpillRecord&& other) noexcept {
-  reset();
-  file_ = std::exchange(other.file_, nullptr);
-  range_ = other.range_;
-  checksums_ = std::move(other.checksums_);
-  return *this;
-}
-
-void SpillRecord::reset() noexcept {
-  if (file_ != nullptr) std::exchange(file_, nullptr)->give_back(range_);
-}
-
 SpillFile::SpillFile(const std::filesystem::path& directory, Logger log)
     : log_(std::move(log)), directory_(directory.empty() ? cache_directory() : directory) {
   free_.give({0, Bytes{1} << 62});
@@ -65,19 +53,18 @@ SpillRecord SpillFile::allocate(Bytes size) {
     open_file();
   }
   SpillRecord record;
-  record.range_ = {free_.take(round_up(size, record_alignment)).value(), size};
-  record.file_ = this;
+  record.file_ = {this, {{free_.take(round_up(size, record_alignment)).value(), size}}};
   in_use_ += size;
   return record;
 }
 
-void SpillFile::give_back(ByteRange range) {
-  in_use_ -= range.size;
-  free_.give({range.offset, round_up(range.size, record_alignment)});
+void SpillRecord::GiveBack::operator()(SpillFile* file) const {
+  file->in_use_ -= range.size;
+  file->free_.give({range.offset, round_up(range.size, record_alignment)});
 }
 
 void SpillFile::append(SpillRecord& record, std::span<const std::byte> data, const std::string& buffer) {
-  const Bytes start = record.range_.offset + record.checksums_.size() * page_bytes;
+  const Bytes start = record.range().offset + record.checksums_.size() * page_bytes;
   for (Bytes done = 0; done < data.size();) {
     const ssize_t count =
         pwrite(file_.get(), data.data() + done, data.size() - done, static_cast<off_t>(start + done));
@@ -85,7 +72,7 @@ void SpillFile::append(SpillRecord& record, std::span<const std::byte> data, con
     if (count <= 0) {
       const int cause = count < 0 ? errno : ENOSPC;
       const Error error = file_error(
-          fmt::format("spill '{}' ({}) into", buffer, format_bytes(record.range_.size)), directory_, cause);
+          fmt::format("spill '{}' ({}) into", buffer, format_bytes(record.range().size)), directory_, cause);
       throw make_error(error.code(), buffer, "{} Nothing was lost.", error.what());
     }
     done += static_cast<Bytes>(count);
@@ -100,7 +87,7 @@ void SpillFile::read(const SpillRecord& record, Bytes offset, std::span<std::byt
   std::vector<std::byte> whole_page;
   while (!data.empty()) {
     const Bytes page = offset / page_bytes;
-    const Bytes size = std::min(page_bytes, record.range_.size - page * page_bytes);
+    const Bytes size = std::min(page_bytes, record.range().size - page * page_bytes);
     const Bytes skipped = offset % page_bytes;
     const Bytes wanted = std::min<Bytes>(size - skipped, data.size());
     if (wanted == size) {
@@ -123,7 +110,7 @@ void SpillFile::read_page(const SpillRecord& record, Bytes page, std::span<std::
         "the contents of '{}' are lost: its spill in '{}' {}. Check that disk, or spill to another.", buffer,
         directory_.string(), how);
   };
-  const Bytes start = record.range_.offset + page * page_bytes;
+  const Bytes start = record.range().offset + page * page_bytes;
   for (Bytes done = 0; done < data.size();) {
     const ssize_t count =
         pread(file_.get(), data.data() + done, data.size() - done, static_cast<off_t>(start + done));
@@ -136,8 +123,8 @@ void SpillFile::read_page(const SpillRecord& record, Bytes page, std::span<std::
 }
 
 void SpillFile::read_ahead(const SpillRecord& record) const {
-  posix_fadvise(file_.get(), static_cast<off_t>(record.range_.offset), static_cast<off_t>(record.range_.size),
-                POSIX_FADV_WILLNEED);
+  posix_fadvise(file_.get(), static_cast<off_t>(record.range().offset),
+                static_cast<off_t>(record.range().size), POSIX_FADV_WILLNEED);
 }
 
 }  // namespace tandem::detail

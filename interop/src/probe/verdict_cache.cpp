@@ -2,18 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <ctime>
+
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/paths.hpp>
 
 namespace tandem::detail {
-namespace {
-
-std::int64_t seconds_since_1970() {
-  return std::chrono::duration_cast<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch())
-      .count();
-}
-
-}  // namespace
 
 VerdictCache::VerdictCache(const std::filesystem::path& directory)
     : directory_(directory.empty() ? cache_directory() / "verdicts" : directory) {}
@@ -31,14 +25,14 @@ std::optional<CacheRecord> VerdictCache::find(const std::string& key) const {
   }
   if (!record || record->key != key) return std::nullopt;
   constexpr std::int64_t day = 24 * 60 * 60;
-  const std::int64_t now = seconds_since_1970();
+  const std::int64_t now = std::time(nullptr);
   const bool is_failure = !record->verdict.works || !record->verdict.copied_textures.empty();
   if (is_failure && (record->written < now - day || record->written > now + day)) return std::nullopt;
   return record;
 }
 
 void VerdictCache::store(CacheRecord record) const {
-  if (record.written == 0) record.written = seconds_since_1970();
+  if (record.written == 0) record.written = std::time(nullptr);
   std::error_code unwritable;
   std::filesystem::create_directories(directory_, unwritable);
   try {
