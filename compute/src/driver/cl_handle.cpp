@@ -30,6 +30,11 @@ void check_cl(cl_int status, std::string_view call, std::string_view resource) {
   throw make_error(ErrorCode::driver, resource, "{}{} returned {}", call, on, cl_status_name(status));
 }
 
+bool may_mean_full(cl_int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+         status == CL_OUT_OF_HOST_MEMORY;
+}
+
 cl_int wait_for_status(cl_event event) {
   // A refused wait is repeated: the command may still be using the caller's memory, and even if it has ended,
   // only a wait makes its effects visible to GL.

@@ -5,11 +5,6 @@
 
 namespace tandem::detail {
 
-bool may_mean_full(cl_int status) {
-  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
-         status == CL_OUT_OF_HOST_MEMORY;
-}
-
 bool is_answered(const std::function<cl_int()>& ask) {
   cl_int status = CL_SUCCESS;
   for (int attempt = 0; attempt < 3; ++attempt) {

@@ -9,9 +9,6 @@
 
 namespace tandem::detail {
 
-/// Whether a status may mean "the device is full". Drivers use all three of -4, -5 and -6 for that.
-bool may_mean_full(cl_int status);
-
 /// Makes a clGet... call, and returns whether the driver knows the answer. One that is short of memory is
 /// asked again, and in the end that throws `driver`: it must not pass for "has no such thing".
 bool is_answered(const std::function<cl_int()>& ask);

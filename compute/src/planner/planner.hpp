@@ -35,7 +35,6 @@ class Planner {
   /// A held buffer is never a victim.
   void set_held(Slot slot, bool held);
   void set_priority(Slot slot, Priority priority);
-  Priority priority(Slot slot) const { return buffers_[slot].priority; }
 
   /// One launch used these, each listed once.
   void record_launch(std::span<const SlotUse> uses);

@@ -23,10 +23,9 @@ bool is_step(const ProbeMessage& message) {
 
 // A shortage says nothing about sharing if it struck before any sharing was tried, or in plain allocation.
 bool is_full_device(const ProbeMessage& failure) {
-  const bool is_shortage = failure.number == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-                           failure.number == CL_OUT_OF_RESOURCES || failure.number == CL_OUT_OF_HOST_MEMORY;
-  return is_shortage && (failure.stage == "context creation" || failure.stage == "allocation" ||
-                         failure.stage == "a kernel");
+  return may_mean_full(static_cast<cl_int>(failure.number)) &&
+         (failure.stage == "context creation" || failure.stage == "allocation" ||
+          failure.stage == "a kernel");
 }
 
 std::string last_line(std::string_view text) {

@@ -1,7 +1,6 @@
 // The public handles. Their reads and writes are uses by OpenCL, like a kernel's, but need no verifying.
 
 #include <algorithm>
-#include <bit>
 
 #include <tandem/compute/detail/arg_content.hpp>
 #include <tandem/core/detail/make_error.hpp>
@@ -120,8 +119,7 @@ void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange ran
   }
   use_in_opencl(*anchor(), Access::overwrite, range, [&](Device& device) {
     const cl_mem memory = anchor()->handle();
-    // OpenCL repeats only aligned patterns of 1, 2, 4, ... 128 bytes.
-    if (std::has_single_bit(pattern.size()) && pattern.size() <= 128 && range.offset % pattern.size() == 0) {
+    if (detail::is_native_fill(pattern.size(), range)) {
       detail::submit(device, "fill", name(), [&](cl_event* done) {
         return clEnqueueFillBuffer(device.queue(), memory, pattern.data(), pattern.size(), range.offset,
                                    range.size, 0, nullptr, done);

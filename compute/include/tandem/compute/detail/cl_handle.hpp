@@ -64,6 +64,9 @@ std::string cl_status_name(cl_int status);
 /// Throws `driver`, naming `call` and `resource`, unless `status` is CL_SUCCESS.
 void check_cl(cl_int status, std::string_view call, std::string_view resource = {});
 
+/// Whether a status may mean "the device is full". Drivers use all three of -4, -5 and -6 for that.
+bool may_mean_full(cl_int status);
+
 /// Waits for `event` and returns how its command ended. Some drivers report a failure only in the event.
 cl_int wait_for_status(cl_event event);
 

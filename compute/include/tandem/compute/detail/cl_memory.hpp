@@ -43,5 +43,8 @@ ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Byte
 
 cl_int enqueue_write(const Order& order, cl_mem memory, const Part& part, const std::byte* from);
 cl_int enqueue_read(const Order& order, cl_mem memory, const Part& part, std::byte* to);
+cl_int enqueue_copy(const Order& order, cl_mem from, const Part& from_part, cl_mem to, const Part& to_part);
+/// Whether `clEnqueueFillBuffer` takes such a pattern: it must be aligned, and of 1, 2, 4, ... 128 bytes.
+bool is_native_fill(std::size_t pattern_bytes, ByteRange range);
 
 }  // namespace tandem::detail
