@@ -97,7 +97,7 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
     throw file_error("run", *program, errno);
   state_->input = Descriptor(ends[0]);
   const Descriptor child_input(ends[1]);
-  if (!options.piped_input) close_input();
+  if (!options.piped_input) state_->input.reset();
   try {
     state_->child = process::child(
         process::exe = arguments.front(), state_->group,
@@ -130,13 +130,11 @@ bool ChildProcess::write(std::span<const std::byte> bytes) {
   return true;
 }
 
-void ChildProcess::close_input() { state_->input.reset(); }
-
 ExitStatus ChildProcess::wait() {
-  close_input();
-  while (true) {
-    if (const std::optional<ExitStatus> status = wait_for(std::chrono::hours(1))) return *status;
-  }
+  state_->input.reset();
+  std::error_code gone;
+  state_->child.wait(gone);
+  return wait_for({}).value();
 }
 
 // Boost's own timed wait replaces the program's handler of SIGCHLD.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <tandem/core/bytes.hpp>
@@ -58,32 +59,14 @@ std::string Error::redacted() const {
 }
 
 std::string_view to_string(ErrorCode code) {
-  switch (code) {
-    case ErrorCode::usage: return "usage";
-    case ErrorCode::invalid_argument: return "invalid_argument";
-    case ErrorCode::closed: return "closed";
-    case ErrorCode::wrong_thread: return "wrong_thread";
-    case ErrorCode::no_driver: return "no_driver";
-    case ErrorCode::no_device: return "no_device";
-    case ErrorCode::unsupported: return "unsupported";
-    case ErrorCode::build_failed: return "build_failed";
-    case ErrorCode::argument_mismatch: return "argument_mismatch";
-    case ErrorCode::access_violation: return "access_violation";
-    case ErrorCode::too_large: return "too_large";
-    case ErrorCode::over_budget: return "over_budget";
-    case ErrorCode::out_of_memory: return "out_of_memory";
-    case ErrorCode::device_lost: return "device_lost";
-    case ErrorCode::contents_lost: return "contents_lost";
-    case ErrorCode::driver: return "driver";
-    case ErrorCode::graphics: return "graphics";
-    case ErrorCode::transport: return "transport";
-    case ErrorCode::file_missing: return "file_missing";
-    case ErrorCode::file_access: return "file_access";
-    case ErrorCode::file_format: return "file_format";
-    case ErrorCode::disk_full: return "disk_full";
-    case ErrorCode::corrupt_spill: return "corrupt_spill";
-  }
-  return "unknown";
+  // The names are in the order of the enumerators.
+  constexpr std::array<std::string_view, static_cast<std::size_t>(ErrorCode::corrupt_spill) + 1> names = {
+      "usage",       "invalid_argument", "closed",        "wrong_thread",      "no_driver",
+      "no_device",   "unsupported",      "build_failed",  "argument_mismatch", "access_violation",
+      "too_large",   "over_budget",      "out_of_memory", "device_lost",       "contents_lost",
+      "driver",      "graphics",         "transport",     "file_missing",      "file_access",
+      "file_format", "disk_full",        "corrupt_spill"};
+  return names.at(static_cast<std::size_t>(code));
 }
 
 }  // namespace tandem

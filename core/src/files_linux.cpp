@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -18,10 +19,7 @@
 namespace tandem {
 namespace {
 
-struct StreamCloser {
-  void operator()(std::FILE* stream) const { std::fclose(stream); }
-};
-using Stream = std::unique_ptr<std::FILE, StreamCloser>;
+using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 // A new file would be given the number of a closed standard stream, and what the program prints would go into
 // it.
@@ -29,10 +27,6 @@ void occupy_closed_streams() {
   Descriptor spare(open("/dev/null", O_RDONLY | O_CLOEXEC));
   while (spare && spare.get() <= STDERR_FILENO)
     spare = Descriptor(fcntl(spare.release(), F_DUPFD_CLOEXEC, 0));
-}
-
-bool create_new(const char* name) {
-  return static_cast<bool>(Descriptor(open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)));
 }
 
 }  // namespace
@@ -56,7 +50,7 @@ Error file_error(std::string_view action, const std::filesystem::path& path, int
 }
 
 std::string read_file(const std::filesystem::path& path, Bytes limit) {
-  const Stream stream(std::fopen(path.c_str(), "rbe"));
+  const Stream stream(std::fopen(path.c_str(), "rbe"), std::fclose);
   if (!stream) throw file_error("read", path, errno);
   InputWatch::note(fileno(stream.get()));
   const Bytes size = std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0;
@@ -75,13 +69,8 @@ std::string read_file(const std::filesystem::path& path, Bytes limit) {
 }
 
 std::string read_text_file(const std::filesystem::path& path, Bytes limit) {
-  const std::string raw = decode_text(read_file(path, limit));
-  std::string text;
-  text.reserve(raw.size());
-  for (std::size_t i = 0; i < raw.size(); ++i) {
-    if (raw[i] == '\r' && raw[i + 1] == '\n') continue;
-    text += raw[i] == '\r' ? '\n' : raw[i];
-  }
+  std::string text = boost::replace_all_copy(decode_text(read_file(path, limit)), "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
   return text;
 }
 
@@ -115,7 +104,7 @@ const std::filesystem::path& PendingFile::temporary_path() {
 }
 
 void PendingFile::append(std::string_view contents) {
-  Stream stream(std::fopen(temporary_path().c_str(), "abe"));
+  Stream stream(std::fopen(temporary_path().c_str(), "abe"), std::fclose);
   if (!stream || std::fwrite(contents.data(), 1, contents.size(), stream.get()) != contents.size() ||
       std::fclose(stream.release()) != 0) {
     throw file_error("write", path_, errno);
@@ -132,7 +121,8 @@ std::filesystem::path PendingFile::set_aside() {
   for (int attempt = 1;; ++attempt) {
     std::filesystem::path name = partial_stem(target_, attempt) += target_.extension();
     // Creating it first claims the name, on file systems without hard links too.
-    if (create_new(name.c_str()) && std::rename(written.c_str(), name.c_str()) == 0) return name;
+    const Descriptor claimed(open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (claimed && std::rename(written.c_str(), name.c_str()) == 0) return name;
     if (errno != EEXIST) throw file_error("write", name, errno);
   }
 }

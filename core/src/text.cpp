@@ -1,5 +1,6 @@
 #include <tandem/core/detail/text.hpp>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/endian/conversion.hpp>
 #include <boost/locale/utf.hpp>
 
@@ -68,11 +69,7 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string to_lower(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return result;
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::string_view take_line(std::string_view& text) {

@@ -55,8 +55,6 @@ class ChildProcess {
 
   /// Sends all of `bytes` to its standard input, waiting for room. False if it has stopped reading.
   [[nodiscard]] bool write(std::span<const std::byte> bytes);
-  /// Ends its standard input.
-  void close_input();
 
   /// Ends its standard input and waits for as long as it takes.
   ExitStatus wait();
