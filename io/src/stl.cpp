@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/text.hpp>
+
+#include "common/scalars.hpp"
 
 namespace tandem {
 namespace {
@@ -20,8 +21,7 @@ constexpr std::size_t stl_record_bytes = 50;  // a normal, three corners and two
 
 std::vector<glm::vec3> read_binary_stl(const std::filesystem::path& path, std::string_view bytes) {
   if (bytes.size() < stl_header_bytes) reject_stl(path, "it is too short to be an STL file");
-  std::uint32_t count = 0;
-  std::memcpy(&count, &bytes[stl_header_bytes - sizeof count], sizeof count);
+  const auto count = io::load<std::uint32_t>(&bytes[stl_header_bytes - 4], std::endian::little);
   const std::size_t room = (bytes.size() - stl_header_bytes) / stl_record_bytes;
   if (count > room) {
     reject_stl(path, "it is cut or no STL file, as it promises " + excerpt(std::to_string(count)) +

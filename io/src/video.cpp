@@ -14,48 +14,29 @@ namespace tandem {
 
 namespace {
 
-/// Nothing for an extension that is no video.
 std::optional<VideoEncoding> encoding_for(std::string_view extension) {
-  if (extension == ".gif") {
-    // Each frame has its own palette: to find one for all, ffmpeg would keep every frame until the end.
-    return VideoEncoding{
-        "gif", {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1", "-f", "gif"}};
-  }
   // Players want 4:2:0, which needs even sizes, and they guess the colours unless the stream names them.
-  std::vector<std::string> arguments{
-      "-vf",
-      "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
-      "-colorspace",
-      "bt709",
-      "-color_primaries",
-      "bt709",
-      "-color_trc",
-      "iec61966-2-1",
-      "-crf",
-      "18"};
-  if (extension == ".mp4" || extension == ".mov") {
-    arguments.insert(arguments.end(), {"-movflags", "+faststart", "-f", std::string(extension.substr(1))});
-  } else if (extension == ".mkv") {
-    arguments.insert(arguments.end(), {"-f", "matroska"});
-  } else if (extension == ".webm") {
-    arguments.insert(arguments.end(), {"-b:v", "0", "-f", "webm"});
-  } else {
-    return std::nullopt;
-  }
-  return VideoEncoding{extension == ".webm" ? "libvpx-vp9" : "libx264", std::move(arguments)};
+  const std::string video =
+      "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 "
+      "-color_primaries bt709 -color_trc iec61966-2-1 -crf 18 ";
+  if (extension == ".mp4") return {{"libx264", video + "-movflags +faststart -f mp4"}};
+  if (extension == ".mov") return {{"libx264", video + "-movflags +faststart -f mov"}};
+  if (extension == ".mkv") return {{"libx264", video + "-f matroska"}};
+  if (extension == ".webm") return {{"libvpx-vp9", video + "-b:v 0 -f webm"}};
+  if (extension != ".gif") return std::nullopt;
+  // Each frame has its own palette. To find one for all, ffmpeg would keep every frame until the end.
+  return {{"gif", "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif"}};
 }
 
 }  // namespace
 
 void VideoWriter::start_encoder() {
-  ChildOptions child{
-      .program = ffmpeg_,
-      .arguments = {"-nostdin", "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba",
-                    "-video_size", fmt::format("{}x{}", width_, height_), "-framerate",
-                    std::to_string(frames_per_second_), "-i", "pipe:0", "-c:v", encoding_->encoder},
-      .piped_input = true,
-      .blocks_stop_signals = true};
-  child.arguments.insert(child.arguments.end(), encoding_->arguments.begin(), encoding_->arguments.end());
+  const std::string flags = fmt::format(
+      "-nostdin -y -loglevel error -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 "
+      "-c:v {} {}",
+      width_, height_, frames_per_second_, encoding_->encoder, encoding_->flags);
+  ChildOptions child{.program = ffmpeg_, .piped_input = true, .blocks_stop_signals = true};
+  for (const std::string_view word : split_words(flags)) child.arguments.emplace_back(word);
   // The prefix keeps a name with a colon or a leading dash from being read as a protocol or a flag.
   child.arguments.push_back("file:" + file_->temporary_path().string());
   encoder_.emplace(child);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/format_errors.hpp"
-#include "common/scalars.hpp"
 #include "common/text.hpp"
 
 namespace tandem::io {
@@ -32,12 +31,6 @@ constexpr std::array<ForeignFormat, 6> foreign_formats = {{
     {0, "version https://git-lfs", "is a Git LFS pointer, not the data. Fetch that with `git lfs pull`."},
 }};
 
-bool has_nifti_size(std::string_view head) {
-  if (head.size() < sizeof(std::int32_t)) return false;
-  const auto size = load<std::int32_t>(head.data());
-  return size == 348 || size == 540 || byte_swapped(size) == 348 || byte_swapped(size) == 540;
-}
-
 bool has_metaimage_field(std::string_view head) {
   while (!head.empty()) {
     const std::string_view line = take_line(head);
@@ -64,7 +57,8 @@ FileKind identify(const File& file, Bytes reach) {
   if (head.starts_with("LASF")) return FileKind::las;
   if (head.starts_with("\x93NUMPY")) return FileKind::npy;
   if (head.starts_with("\x1F\x8B")) return FileKind::gzip;
-  if (has_nifti_size(head)) return FileKind::nifti;
+  // A NIfTI header starts with its own size, 348 or 540, in either byte order.
+  if (is_one_of(head.substr(0, 4), "\x5C\1\0\0|\0\0\1\x5C|\x1C\2\0\0|\0\0\2\x1C"sv)) return FileKind::nifti;
   if (is_one_of(head.substr(0, 4), "II*\0|MM\0*|II+\0|MM\0+"sv)) return FileKind::tiff;
 
   const std::string text = decode_text(bytes);

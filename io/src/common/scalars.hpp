@@ -7,10 +7,10 @@
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 #include <limits>
+#include <optional>
 #include <span>
 #include <type_traits>
 
-#include <optional>
 #include <tandem/io/scalar_type.hpp>
 
 namespace tandem::io {
@@ -54,15 +54,10 @@ T load(const void* bytes) {
 }
 
 template <class T>
-T byte_swapped(T value) {
-  auto bytes = std::bit_cast<std::array<char, sizeof(T)>>(value);
-  std::ranges::reverse(bytes);
-  return std::bit_cast<T>(bytes);
-}
-
-template <class T>
 T load(const void* bytes, std::endian order) {
-  return order == std::endian::native ? load<T>(bytes) : byte_swapped(load<T>(bytes));
+  auto copy = load<std::array<char, sizeof(T)>>(bytes);
+  if (order != std::endian::native) std::ranges::reverse(copy);
+  return std::bit_cast<T>(copy);
 }
 
 double load_number(const void* bytes, ScalarType type, std::endian order);

@@ -35,6 +35,15 @@ std::optional<double> parse_real(std::string_view text) {
   return parse_number<double>(plain);
 }
 
+std::optional<std::vector<double>> parse_reals(std::string_view text, std::string_view separators) {
+  std::vector<double> numbers;
+  for (const std::string_view word : split(text, separators)) {
+    if (!parse_real(word)) return std::nullopt;
+    numbers.push_back(*parse_real(word));
+  }
+  return numbers;
+}
+
 std::string short_excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string shown(text.substr(0, character_start(text, longest)));

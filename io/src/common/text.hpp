@@ -17,6 +17,8 @@ bool is_one_of(std::string_view word, std::string_view choices);
 
 /// As `parse_number<double>`, and also with Fortran's exponent, as in "1D3".
 std::optional<double> parse_real(std::string_view text);
+/// The same for each word between any of `separators`. Returns nothing if one of them is not a number.
+std::optional<std::vector<double>> parse_reals(std::string_view text, std::string_view separators);
 
 /// A piece of a file, made fit for an Error's message: short, without control characters, and marked as an
 /// `excerpt`.

@@ -14,15 +14,12 @@ using Table = std::vector<std::vector<double>>;
 
 // By Role, best name first, as `bare_name` leaves them.
 constexpr std::array<std::string_view, 8> role_names = {
-    "x|posx|positionx|xpos|xcoord|coordx|xcoordinate|pointx|points0|xyz0|position0|pos0|easting|east|"
-    "longitude|"
-    "lon|long|lng|xm",
-    "y|posy|positiony|ypos|ycoord|coordy|ycoordinate|pointy|points1|xyz1|position1|pos1|northing|north|"
-    "latitude|"
-    "lat|ym",
-    "z|posz|positionz|zpos|zcoord|coordz|zcoordinate|pointz|points2|xyz2|position2|pos2|elevation|elev|"
-    "height|"
-    "altitude|alt|zm|depth|h|up",
+    "x|posx|positionx|xpos|xcoord|coordx|xcoordinate|pointx|points0|xyz0|position0|pos0|"
+    "easting|east|longitude|lon|long|lng|xm",
+    "y|posy|positiony|ypos|ycoord|coordy|ycoordinate|pointy|points1|xyz1|position1|pos1|"
+    "northing|north|latitude|lat|ym",
+    "z|posz|positionz|zpos|zcoord|coordz|zcoordinate|pointz|points2|xyz2|position2|pos2|"
+    "elevation|elev|height|altitude|alt|zm|depth|h|up",
     "red|r|diffusered|scalarred|colorr|rf|rgb0|color0",
     "green|g|diffusegreen|scalargreen|colorg|gf|rgb1|color1",
     "blue|b|diffuseblue|scalarblue|colorb|bf|rgb2|color2",

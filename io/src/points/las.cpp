@@ -11,22 +11,9 @@
 namespace tandem::io {
 namespace {
 
-struct LasPointFormat {
-  Bytes length;
-  Bytes color_offset;  // Zero for none.
-};
-
-constexpr std::array<LasPointFormat, 11> las_point_formats = {{{20, 0},
-                                                               {28, 0},
-                                                               {26, 20},
-                                                               {34, 28},
-                                                               {57, 0},
-                                                               {63, 28},
-                                                               {30, 0},
-                                                               {36, 30},
-                                                               {38, 30},
-                                                               {59, 0},
-                                                               {67, 30}}};
+// For each point format, the length of a record, and where its colour lies. Zero means that it has none.
+constexpr std::array<Bytes, 11> las_record_lengths = {20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
+constexpr std::array<Bytes, 11> las_color_offsets = {0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30};
 
 struct LasHeader {
   Bytes size;
@@ -79,10 +66,10 @@ LasHeader read_las_header(const File& file) {
 void check_las_header(const File& file, const LasHeader& header) {
   constexpr unsigned compression_bits = 0xC0;
   if ((header.format & compression_bits) != 0) throw laz_error(file.path());
-  if (header.format >= las_point_formats.size()) {
+  if (header.format >= las_record_lengths.size()) {
     throw damaged_file(file.path(), "LAS has no point format {}", header.format);
   }
-  if (const Bytes needed = las_point_formats[header.format].length; header.record_length < needed) {
+  if (const Bytes needed = las_record_lengths[header.format]; header.record_length < needed) {
     throw damaged_file(file.path(), "its records are {} bytes long, and point format {} needs {}",
                        header.record_length, header.format, needed);
   }
@@ -115,7 +102,7 @@ std::shared_ptr<const PointSource> open_las(File file) {
                                   .type = ScalarType::uint8,
                                   .offset = legacy ? 15U : 16U,
                                   .mask = static_cast<std::uint8_t>(legacy ? 0x1F : 0xFF)}}};
-  const Bytes color_offset = las_point_formats[header.format].color_offset;
+  const Bytes color_offset = las_color_offsets[header.format];
   for (int i = 0; i < 3; ++i) {
     layout.fields.push_back({.role = static_cast<Role>(i),
                              .type = ScalarType::int32,

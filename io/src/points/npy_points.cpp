@@ -1,4 +1,3 @@
-
 #include "common/format_errors.hpp"
 #include "common/npy_header.hpp"
 #include "common/scalars.hpp"

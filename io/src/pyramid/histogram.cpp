@@ -17,9 +17,6 @@ ValueBounds without_tails(std::vector<double>& values, double tail) {
 
 }  // namespace
 
-Histogram::Histogram(std::span<const float> values, double quantum)
-    : Histogram(std::vector<double>(values.begin(), values.end()), quantum) {}
-
 Histogram::Histogram(std::vector<double> values, double quantum) {
   constexpr double most_bins = 4096;
   constexpr double largest = 1e307;  // Beyond it, the difference of two values could overflow.

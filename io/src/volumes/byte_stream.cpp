@@ -177,9 +177,7 @@ class HexStream final : public DecodingStream {
     for (const char& c : input) {
       if (is_space(c)) continue;
       const std::optional<unsigned> digit = parse_number<unsigned>({&c, 1}, 16);
-      if (!digit) {
-        throw damaged_file(path(), "'{}' is not a hexadecimal digit", short_excerpt({&c, 1}));
-      }
+      if (!digit) throw damaged_file(path(), "'{}' is not a hexadecimal digit", short_excerpt({&c, 1}));
       if (high_digit_) output += static_cast<char>(*high_digit_ * 16 + *digit);
       high_digit_ = high_digit_ ? std::nullopt : digit;
     }

@@ -34,16 +34,11 @@ std::string_view HeaderFields::text(std::string_view name) const {
 }
 
 std::vector<double> HeaderFields::numbers(std::string_view name, std::size_t count) const {
-  std::vector<double> values;
-  const std::optional<std::string_view> value = find(name);
-  if (!value) return values;
-  for (const std::string_view word : split(*value, " \t(,)")) {
-    const std::optional<double> number = parse_real(word);
-    if (!number) throw bad_field(name, "is not a list of numbers");
-    values.push_back(*number);
-  }
-  if (values.size() != count) throw bad_field(name, fmt::format("should have {} numbers", count));
-  return values;
+  if (!find(name)) return {};
+  const std::optional<std::vector<double>> values = parse_reals(text(name), " \t(,)");
+  if (!values) throw bad_field(name, "is not a list of numbers");
+  if (values->size() != count) throw bad_field(name, fmt::format("should have {} numbers", count));
+  return *values;
 }
 
 std::vector<std::int64_t> HeaderFields::integers(std::string_view name, std::size_t count) const {
@@ -58,6 +53,14 @@ std::vector<std::int64_t> HeaderFields::integers(std::string_view name, std::siz
 
 std::int64_t HeaderFields::integer(std::string_view name, std::int64_t absent) const {
   return find(name) ? integers(name, 1).front() : absent;
+}
+
+std::vector<std::int64_t> HeaderFields::sizes(std::string_view name, std::string_view dimension) const {
+  const std::size_t count = split_words(text(name)).size();
+  if (count == 0 || integer(dimension, 0) != static_cast<std::int64_t>(count))
+    throw bad_field(name,
+                    fmt::format("does not suit its {} of {}", dimension, short_excerpt(text(dimension))));
+  return integers(name, count);
 }
 
 Error HeaderFields::bad_field(std::string_view name, std::string_view problem) const {

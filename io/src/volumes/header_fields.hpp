@@ -24,6 +24,8 @@ class HeaderFields {
   std::vector<double> numbers(std::string_view name, std::size_t count) const;
   std::vector<std::int64_t> integers(std::string_view name, std::size_t count) const;
   std::int64_t integer(std::string_view name, std::int64_t absent) const;
+  /// The lengths of the axes. Throws unless there are as many as the field `dimension` says.
+  std::vector<std::int64_t> sizes(std::string_view name, std::string_view dimension) const;
 
   /// `problem` goes on from the field's value: "is not a number".
   Error bad_field(std::string_view name, std::string_view problem) const;

@@ -1,7 +1,5 @@
 // MetaImage: .mha with its data, and .mhd with its data in other files.
 
-#include <fmt/format.h>
-
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
@@ -103,15 +101,10 @@ OpenedVolume open_metaimage(const File& file) {
       fields.add(line.substr(0, equals), line.substr(equals + 1));
     }
   }
-  const std::size_t dimension = split_words(fields.text("DimSize")).size();
-  if (dimension == 0 || fields.integer("NDims", 0) != static_cast<std::int64_t>(dimension)) {
-    throw fields.bad_field("DimSize",
-                           fmt::format("does not suit its NDims of {}", short_excerpt(fields.text("NDims"))));
-  }
-  const std::vector<std::int64_t> sizes = fields.integers("DimSize", dimension);
+  const std::vector<std::int64_t> sizes = fields.sizes("DimSize", "NDims");
   VolumeInfo info{
       .name = file.path().string(), .size = checked_size(file.path(), sizes), .type = meta_type(fields)};
-  read_meta_geometry(fields, dimension, info);
+  read_meta_geometry(fields, sizes.size(), info);
   Storage storage = meta_storage(file, fields, lines);
   storage.frames = checked_frames(file.path(), sizes);
   return locate_voxels(std::move(info), storage);

@@ -1,5 +1,3 @@
-
-
 #include <cmath>
 
 #include <tandem/core/detail/make_error.hpp>
@@ -51,12 +49,8 @@ bool declare_missing(double value, VolumeInfo& info) {
 }  // namespace io
 
 std::vector<double> parse_missing(std::string_view text) {
-  const std::vector<std::string_view> words = split(text, ", ");
-  std::vector<double> values;
-  for (const std::string_view word : words) {
-    if (const std::optional<double> value = io::parse_real(word)) values.push_back(*value);
-  }
-  if (values.empty() || values.size() < words.size()) {
+  std::vector<double> values = io::parse_reals(text, ", ").value_or(std::vector<double>());
+  if (values.empty()) {
     throw make_error(ErrorCode::usage, "--missing",
                      "'{}' is not a list of values. Give one or more numbers, as in -9999,1e30.", text);
   }

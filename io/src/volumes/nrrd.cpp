@@ -1,6 +1,6 @@
 // NRRD versions 1 to 5, with the data attached or in other files.
 
-#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "common/format_errors.hpp"
 #include "common/scalars.hpp"
@@ -52,15 +52,11 @@ std::vector<std::optional<glm::dvec3>> nrrd_vectors(const HeaderFields& fields, 
       continue;
     }
     const std::size_t close = rest.find(')');
-    if (!rest.starts_with('(') || close == std::string_view::npos)
+    std::optional<std::vector<double>> numbers = parse_reals(rest.substr(0, close), "(, \t");
+    if (!rest.starts_with('(') || close == std::string_view::npos || !numbers)
       throw fields.bad_field(name, "is not a list of vectors");
-    glm::dvec3 vector{};
-    int component = 0;
-    for (const std::string_view word : split(rest.substr(0, close), "(, \t")) {
-      const std::optional<double> number = parse_real(word);
-      if (!number) throw fields.bad_field(name, "is not a list of vectors");
-      if (component < 3) vector[component++] = *number;
-    }
+    numbers->resize(3);
+    const glm::dvec3 vector = glm::make_vec3(numbers->data());
     vectors.push_back(std::isnan(vector.x) ? std::nullopt : std::optional(vector));
     rest.remove_prefix(close + 1);
   }
@@ -164,18 +160,13 @@ OpenedVolume open_nrrd(const File& file) {
   const HeaderFields& fields = header.fields;
   const std::optional<ScalarType> type = parse_scalar_type(fields.text("type"));
   if (!type) throw fields.bad_field("type", "is not a type of number");
-  const std::size_t dimension = split_words(fields.text("sizes")).size();
-  if (dimension == 0 || fields.integer("dimension", 0) != static_cast<std::int64_t>(dimension)) {
-    throw fields.bad_field(
-        "sizes", fmt::format("does not suit its dimension of {}", short_excerpt(fields.text("dimension"))));
-  }
-  const std::vector<std::int64_t> sizes = fields.integers("sizes", dimension);
+  const std::vector<std::int64_t> sizes = fields.sizes("sizes", "dimension");
   const std::size_t first_axis = nrrd_starts_with_channels(fields, sizes) ? 1 : 0;
   if (sizes[0] < 1) throw fields.bad_field("sizes", "leaves it without voxels");
 
   const auto lengths = std::span(sizes).subspan(first_axis);
   VolumeInfo info{.name = file.path().string(), .size = checked_size(file.path(), lengths), .type = *type};
-  read_nrrd_geometry(fields, dimension, first_axis, info);
+  read_nrrd_geometry(fields, sizes.size(), first_axis, info);
   Storage storage = nrrd_storage(file, header, *type);
   storage.channels = first_axis == 1 ? sizes[0] : 1;
   storage.frames = checked_frames(file.path(), lengths);

@@ -144,9 +144,7 @@ class TiffFile::PageStream final : public ByteStream {
   std::uint32_t next_row_ = 0;
 };
 
-void TiffFile::Closer::operator()(tiff* handle) const { TIFFClose(handle); }
-
-TiffFile::TiffFile(const std::filesystem::path& path) : file_(path) {
+TiffFile::TiffFile(const std::filesystem::path& path) : file_(path), handle_(nullptr, TIFFClose) {
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_tiff_complaint, &complaint_);

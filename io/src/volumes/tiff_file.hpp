@@ -46,16 +46,13 @@ class TiffFile {
 
  private:
   class PageStream;
-  struct Closer {
-    void operator()(tiff* handle) const;
-  };
 
   TiffPage current_page() const;
   Error failure() const;
 
   File file_;
   std::string complaint_;
-  std::unique_ptr<tiff, Closer> handle_;
+  std::unique_ptr<tiff, void (*)(tiff*)> handle_;
 };
 
 }  // namespace tandem::io

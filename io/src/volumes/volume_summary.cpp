@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include <tandem/core/detail/parallel.hpp>
-#include <tandem/io/volume_file.hpp>
+#include <tandem/io/detail/histogram.hpp>
 
 #include "common/scalars.hpp"
 #include "volumes/voxel_data.hpp"
@@ -13,14 +13,12 @@ namespace {
 constexpr Bytes summary_block = 256 * kib;
 
 struct Tally {
-  double min = std::numeric_limits<double>::infinity();
-  double max = -std::numeric_limits<double>::infinity();
+  ValueBounds bounds;
   long double sum = 0;
   std::uint64_t count = 0;
 
   void add(const Tally& other) {
-    min = std::min(min, other.min);
-    max = std::max(max, other.max);
+    bounds.include(other.bounds);
     sum += other.sum;
     count += other.count;
   }
@@ -39,7 +37,7 @@ Tally tally_small_integers(std::span<const std::byte> bytes) {
     max = std::max(max, value);
     sum += value;
   }
-  return {static_cast<double>(min), static_cast<double>(max), static_cast<long double>(sum), count};
+  return {{static_cast<double>(min), static_cast<double>(max)}, static_cast<long double>(sum), count};
 }
 
 template <class T>
@@ -52,8 +50,7 @@ Tally tally_values(std::span<const std::byte> bytes, std::span<const double> mis
   for (std::size_t at = 0; at < bytes.size(); at += sizeof(T)) {
     const auto value = static_cast<double>(io::load<T>(&bytes[at]));
     if (!std::isfinite(value) || std::ranges::find(missing, value) != missing.end()) continue;
-    tally.min = std::min(tally.min, value);
-    tally.max = std::max(tally.max, value);
+    tally.bounds.include({value, value});
     sum += value;
     ++tally.count;
   }
@@ -100,8 +97,8 @@ std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::functi
     return whole.count > 0 ? value * info.slope + info.intercept : std::numeric_limits<double>::quiet_NaN();
   };
   return VolumeSummary{
-      .min = scaled(info.slope > 0 ? whole.min : whole.max),
-      .max = scaled(info.slope > 0 ? whole.max : whole.min),
+      .min = scaled(info.slope > 0 ? whole.bounds.min : whole.bounds.max),
+      .max = scaled(info.slope > 0 ? whole.bounds.max : whole.bounds.min),
       .mean = scaled(static_cast<double>(whole.sum / static_cast<long double>(whole.count)))};
 }
 

@@ -154,9 +154,8 @@ std::vector<std::filesystem::path> DataFiles::numbered(
       parse_number<std::int64_t>(pattern.substr(percent + 1, letter - percent - 1)).value_or(0);
   std::vector<std::filesystem::path> files;
   for (std::int64_t i = 0; i <= (last - first) / step; ++i) {
-    std::string number = std::to_string(first + i * step);
-    number.insert(0, std::max<std::int64_t>(width - std::ssize(number), 0),
-                  pattern[percent + 1] == '0' ? '0' : ' ');
+    const std::string number = pattern[percent + 1] == '0' ? fmt::format("{:0{}}", first + i * step, width)
+                                                           : fmt::format("{:{}}", first + i * step, width);
     files.push_back(
         find(fmt::format("{}{}{}", pattern.substr(0, percent), number, pattern.substr(letter + 1))));
   }

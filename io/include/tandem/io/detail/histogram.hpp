@@ -27,7 +27,8 @@ class Histogram {
   /// Leaves out values that are not finite. Values that can only be multiples of `quantum` apart get whole
   /// numbers of those in each bin, so that no bin is empty merely by rounding.
   explicit Histogram(std::vector<double> values, double quantum = 0);
-  explicit Histogram(std::span<const float> values, double quantum = 0);
+  explicit Histogram(std::span<const float> values, double quantum = 0)
+      : Histogram(std::vector<double>(values.begin(), values.end()), quantum) {}
 
   ValueBounds bounds() const { return bounds_; }
   /// Holds all but the lowest and highest 0.05% of the values.

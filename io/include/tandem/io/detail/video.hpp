@@ -15,7 +15,7 @@ namespace tandem {
 struct VideoEncoding {
   /// Always named, as ffmpeg would otherwise take a poorer one when it lacks the usual.
   std::string encoder;
-  std::vector<std::string> arguments;
+  std::string flags;  ///< They are separated by spaces.
 };
 
 /// Writes pictures of one size as a video, through ffmpeg, or as numbered PNGs. Its memory does not grow with
