@@ -24,7 +24,7 @@ std::vector<Result> run_overlay(const Settings& settings) {
   options.size = settings.quick ? glm::ivec2(640, 720) : glm::ivec2(1920, 1080);
   options.bridge.device.device = settings.device;
   App app(options);
-  engine::Overlay& overlay = engine::Internals::session(app).overlay();
+  engine::Overlay& overlay = engine::Internals::session(app).controls().overlay;
   for (const char* name : {"first", "second", "third", "fourth"}) app.slider(name, 0.5f, 0.0f, 1.0f);
   const auto counter = app.buffer<int>("counter", 1);
   const Kernel add =

@@ -4,6 +4,7 @@
 #include <exception>
 #include <limits>
 
+#include <tandem/compute/detail/weak_program.hpp>
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/paths.hpp>
 
@@ -79,16 +80,21 @@ std::uint64_t default_for(const Device& device, ByDevice value) {
 }  // namespace
 
 FrameRange::Iterator& FrameRange::Iterator::operator++() {
-  frame_ = session_->next_frame();
+  const std::shared_ptr<engine::Session> session = session_.lock();
+  if (!session) throw Error(ErrorCode::closed, "App", "the App was destroyed before its frame loop ended.");
+  frame_ = session->next_frame();
   return *this;
 }
 
-FrameRange::FrameRange(engine::Session& session)
-    : session_(session), exceptions_at_start_(std::uncaught_exceptions()) {}
+FrameRange::FrameRange(std::weak_ptr<engine::Session> session)
+    : session_(std::move(session)), exceptions_at_start_(std::uncaught_exceptions()) {}
 
-FrameRange::~FrameRange() { session_.leave_loop(std::uncaught_exceptions() == exceptions_at_start_); }
+FrameRange::~FrameRange() {
+  if (const std::shared_ptr<engine::Session> session = session_.lock())
+    session->loop().leave(std::uncaught_exceptions() != exceptions_at_start_);
+}
 
-App::App(AppOptions options) : session_(std::make_unique<engine::Session>(std::move(options))) {}
+App::App(AppOptions options) : session_(std::make_shared<engine::Session>(std::move(options))) {}
 
 App::~App() {
   try {
@@ -108,14 +114,17 @@ std::optional<std::string> App::argument(const std::string& name) const {
   return found != options().arguments.end() ? std::optional(found->second) : std::nullopt;
 }
 
-Bridge& App::bridge() { return session_->graphics().bridge; }
+Bridge& App::bridge() { return session_->graphics().get().bridge; }
 
 Program App::program(const std::filesystem::path& file, ProgramOptions options) {
   if (options.embedded.empty()) options.embedded = session_->options().files;
   const Location location = locate(file, options.embedded, session_->options().bridge.device.log);
   Program program = device().program(location.path, std::move(options));
-  session_->graphics().reloader.watch(
-      file.string(), [program] { return program.files(); }, [program] { program.rebuild(); });
+  const detail::WeakProgram weak(program);
+  session_->graphics().get().reloader.watch({.name = file.string(),
+                                             .handle = weak.handle(),
+                                             .files = [weak] { return weak.lock().files(); },
+                                             .rebuild = [weak] { weak.lock().rebuild(); }});
   return program;
 }
 
@@ -125,13 +134,17 @@ Shader App::shader(const std::filesystem::path& vertex, const std::filesystem::p
     const Location location = locate(file, shipped, options().bridge.device.log);
     return engine::GlslFile{location.path, location.on_disk, shipped};
   };
-  engine::Reloader& reloader = session_->graphics().reloader;
+  engine::Reloader& reloader = session_->graphics().get().reloader;
   const auto program = std::make_shared<engine::ShaderProgram>(source(vertex), source(fragment), "",
                                                                options().bridge.device.log);
-  // The reloader is the program's owner, so it goes before the GL context does.
-  reloader.watch(
-      fragment.string(), [program] { return program->files(); }, [program] { program->rebuild(); });
-  return Shader(program);
+  // The reloader owns the GL program, so that it is deleted on this thread and before the GL context. The
+  // copies of the Shader share only `handle`, which tells the reloader when the last of them has gone.
+  const auto handle = std::make_shared<bool>();
+  reloader.watch({.name = fragment.string(),
+                  .handle = handle,
+                  .files = [program] { return program->files(); },
+                  .rebuild = [program] { program->rebuild(); }});
+  return {program, handle};
 }
 
 Parameter<float> App::slider(std::string name, float value, float min, float max) {
@@ -192,13 +205,13 @@ Bytes App::size(std::string name, ByDevice value) {
   return size(std::move(name), default_for(device(), value));
 }
 
-Camera& App::camera(const std::string& name) { return session_->cameras().get(name); }
+Camera& App::camera(const std::string& name) { return session_->controls().cameras.get(name); }
 
 Frame* App::next_frame() { return session_->next_frame(); }
 
-void App::quit() { session_->quit(); }
+void App::quit() { session_->loop().quit(); }
 
-bool App::stop_requested() const { return session_->stop_requested(); }
+bool App::stop_requested() const { return session_->graphics().stop_requested(); }
 
 void App::close(const std::optional<std::string>& failure) { session_->close(failure); }
 

@@ -2,30 +2,34 @@
 
 #include <cctype>
 
-#include <tandem/compute/detail/device_calls.hpp>
-#include <tandem/core/detail/make_error.hpp>
-
 #include "app/camera_control.hpp"
-#include "app/session.hpp"
+#include "app/frame_loop.hpp"
 #include "internals.hpp"
 
 namespace tandem {
 
+engine::FrameContext& Viewport::context() const {
+  if (const std::shared_ptr<engine::FrameContext> context = context_.lock()) return *context;
+  throw Error(ErrorCode::closed, "Frame",
+              "a Frame or Viewport was used after its frame had ended, its App had closed, or it was moved "
+              "from. Use it only in the pass of the frame loop that gave it.");
+}
+
+engine::ViewportState& Viewport::state() const {
+  context();
+  return *state_;
+}
+
+engine::FrameRenderer& Viewport::renderer_to_change() const {
+  if (context().accepts_views) return context().renderer;
+  throw Error(ErrorCode::invalid_argument, "Frame",
+              "a view's callback cannot draw, pick or add a viewport, because the frame is already being "
+              "drawn. Do that in the body of the frame loop.");
+}
+
 template <class View>
 void Viewport::add(const View& view) {
-  std::shared_ptr<engine::Drawing> drawing = make_drawing(view);
-  std::vector<Arg> memories;
-  for (const Array& array : engine::arrays_of(view)) {
-    for (const engine::ArrayPart& part : engine::Internals::storage(array).parts)
-      memories.push_back(part.data);
-  }
-  if (const auto changed = detail::watch_for_changes(session_->graphics().bridge.device(), memories)) {
-    throw make_error(ErrorCode::invalid_argument, *changed,
-                     "'{}' was drawn, changed and drawn again in one frame. Views are drawn when the frame "
-                     "ends, so both would show the later contents. Give each view a buffer of its own.",
-                     *changed);
-  }
-  state_->add(std::move(drawing));
+  renderer_to_change().add(state(), view);
 }
 
 void Viewport::draw(const Points& view) { add(view); }
@@ -42,56 +46,61 @@ void Viewport::draw(const Shaded& view) { add(view); }
 void Viewport::draw(const GlCalls& view) { add(view); }
 
 void engine::Internals::add(Viewport& viewport, std::shared_ptr<Drawing> drawing) {
-  viewport.state_->add(std::move(drawing));
+  viewport.state().add(std::move(drawing));
 }
 
-void Viewport::text(std::string line) { state_->corner_text.push_back({std::move(line)}); }
+void Viewport::text(std::string line) { state().corner_text.push_back({std::move(line)}); }
 
 void Viewport::legend(const std::vector<LegendEntry>& entries) {
-  state_->corner_text.insert(state_->corner_text.end(), entries.begin(), entries.end());
+  std::vector<LegendEntry>& lines = state().corner_text;
+  lines.insert(lines.end(), entries.begin(), entries.end());
 }
 
-Camera& Viewport::camera() { return session_->cameras().get(state_->camera); }
+Camera& Viewport::camera() { return context().controls.cameras.get(state().camera); }
 
-glm::ivec2 Viewport::size() const { return state_->rect.size; }
+glm::ivec2 Viewport::size() const { return state().rect.size; }
 
 Pointer Viewport::pointer() const {
-  return session_->graphics().viewports.pointer(*state_, session_->cameras().get(state_->camera));
+  return context().renderer.viewports().pointer(state(), context().controls.cameras.get(state().camera));
 }
 
 glm::dvec3 Viewport::position_at(glm::vec2 pixel) const {
-  return engine::point_at_target_depth(session_->cameras().get(state_->camera), size(), pixel);
+  return engine::point_at_target_depth(context().controls.cameras.get(state().camera), size(), pixel);
 }
 
-void Viewport::claim_drag() { session_->graphics().viewports.claim_drag(*state_); }
+void Viewport::claim_drag() { context().renderer.viewports().claim_drag(state()); }
 
-std::optional<Pick> Viewport::pick(glm::vec2 pixel) { return session_->pick(*state_, pixel); }
+std::optional<Pick> Viewport::pick(glm::vec2 pixel) {
+  return context().controls.pick(renderer_to_change(), state(), pixel);
+}
 
 std::optional<Pick> Viewport::pick() {
   const Pointer mouse = pointer();
   return mouse.active ? pick(mouse.pixel) : std::nullopt;
 }
 
-std::uint64_t Frame::index() const { return session().playback().frame; }
+std::uint64_t Frame::index() const { return context().controls.playback.frame; }
 
-bool Frame::was_refined() const { return index() > 0 && session().graphics().renderer.is_refined(); }
+bool Frame::was_refined() const { return index() > 0 && context().renderer.is_refined(); }
 
-bool Frame::advancing() const { return session().playback().advancing; }
+bool Frame::advancing() const { return context().controls.playback.advancing; }
 
-float Frame::dt() const { return session().playback().dt; }
+float Frame::dt() const { return context().controls.playback.dt; }
 
-double Frame::time() const { return session().playback().time; }
+double Frame::time() const { return context().controls.playback.time; }
 
 Viewport Frame::viewport(const ViewportOptions& options) {
-  return {session(), session().graphics().viewports.open(options)};
+  return {context_, renderer_to_change().viewports().open(options)};
 }
 
-void Frame::plot(std::string_view name, double value) { session().plots().add(name, index(), time(), value); }
+void Frame::plot(std::string_view name, double value) {
+  context().renderer.plots().add(name, index(), time(), value);
+}
 
 ButtonState Frame::key(char character) const {
-  return session().input().key(static_cast<char>(std::tolower(static_cast<unsigned char>(character))));
+  return context().controls.input.key(static_cast<char>(std::tolower(static_cast<unsigned char>(character))));
 }
 
-ButtonState Frame::key(Key named) const { return session().input().key(named); }
+ButtonState Frame::key(Key named) const { return context().controls.input.key(named); }
 
 }  // namespace tandem

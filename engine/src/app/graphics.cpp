@@ -1,29 +1,84 @@
 #include "app/graphics.hpp"
 
-namespace tandem::engine {
+#include <atomic>
 
-Surface::Surface(const AppOptions& options) {
-  // Devices come first, as some drivers find none once there is a GL context.
+#include <tandem/core/detail/make_error.hpp>
+
+namespace tandem::engine {
+namespace {
+
+std::atomic<bool> surface_exists{false};
+
+}  // namespace
+
+Surface::ProcessLock::ProcessLock(const std::string& app_name) {
+  if (!surface_exists.exchange(true)) return;
+  throw make_error(ErrorCode::invalid_argument, app_name,
+                   "cannot open the App '{}' while another App is open. Close that one first, or use "
+                   "Frame::viewport to show several scenes in one App.",
+                   app_name);
+}
+
+Surface::ProcessLock::~ProcessLock() { surface_exists = false; }
+
+Surface::Surface(const AppOptions& options) : lock_(options.name) {
+  // Devices are listed first, because some OpenCL drivers find none once a GL context exists.
   const DeviceInfo device = choose_device(list_devices(), options.bridge.device.device);
   if (options.headless) {
-    headless.emplace(device.uuid);
+    headless_.emplace(device.uuid);
   } else {
-    window.emplace(WindowOptions{.title = options.name,
-                                 .size = options.size.value_or(default_size),
-                                 .scale_to_monitor = !options.size,
-                                 .resizable = options.record.empty(),
-                                 .vsync = options.vsync,
-                                 .is_interactive = options.is_interactive()});
+    window_.emplace(WindowOptions{.title = options.name,
+                                  .size = options.size.value_or(default_size),
+                                  .scale_to_monitor = !options.size,
+                                  .resizable = options.record.empty(),
+                                  .vsync = options.vsync,
+                                  .is_interactive = options.is_interactive()});
   }
 }
 
 Graphics::Graphics(const AppOptions& options)
-    : surface(options),
-      bridge(options.bridge),
-      renderer(bridge),
-      interface(bridge, renderer.toolkit(), surface.window ? &*surface.window : nullptr) {
-  renderer.transfer_edits() = options.transfer_functions;
-  if (surface.window) window_charge = bridge.reserve("window", 0);
+    : surface(options), bridge(options.bridge), renderer(options, bridge, surface.window()) {
+  if (surface.window() != nullptr) window_charge = bridge.reserve("window", 0);
+}
+
+Graphics& LazyGraphics::get() {
+  require_not_closed();
+  if (graphics_) return *graphics_;
+  graphics_ = std::make_unique<Graphics>(options_);
+  Bridge& bridge = graphics_->bridge;
+  on_open_(bridge.device());
+  if (bridge.status().active == TransportKind::host_copy && !options_.bridge.transport &&
+      bridge.device().info().kind != DeviceKind::cpu) {
+    options_.bridge.device.log.info(
+        fmt::format("copying through the host, which is slower than sharing ({})", bridge.status().reason));
+  }
+  return *graphics_;
+}
+
+std::unique_ptr<Graphics> LazyGraphics::close() {
+  lost_display_ = has_lost_display();
+  if (lost_display_) {
+    options_.bridge.device.log.warning(
+        fmt::format("the {} has ended, so the run stops here", window()->server_name()));
+  }
+  is_closed_ = true;
+  return std::move(graphics_);
+}
+
+void LazyGraphics::require_not_closed() const {
+  if (is_closed_) throw Error(ErrorCode::closed, options_.name, "the App has been closed.");
+}
+
+bool LazyGraphics::has_lost_display() const {
+  return lost_display_ || (window() != nullptr && window()->is_lost());
+}
+
+bool LazyGraphics::is_interrupted() const {
+  return (options_.should_stop && options_.should_stop()) || has_lost_display();
+}
+
+bool LazyGraphics::stop_requested() const {
+  return is_interrupted() || (window() != nullptr && window()->close_requested());
 }
 
 }  // namespace tandem::engine

@@ -1,39 +1,86 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 
 #include <tandem/engine/options.hpp>
 #include <tandem/interop/detail/gl/headless_context.hpp>
 
+#include "app/frame_renderer.hpp"
 #include "app/reloader.hpp"
-#include "app/viewports.hpp"
 #include "app/window.hpp"
-#include "overlay/interface.hpp"
-#include "render/renderer.hpp"
 
 namespace tandem::engine {
 
 inline constexpr glm::ivec2 default_size{1280, 720};
 
-/// A GL context of either kind.
-struct Surface {
+/// The GL context: either a window's or a headless one. A process has one at a time, because GLFW and Dear
+/// ImGui keep global state.
+class Surface {
+ private:
+  struct ProcessLock {
+    /// Throws `invalid_argument` if another Surface exists.
+    explicit ProcessLock(const std::string& app_name);
+    ~ProcessLock();
+    ProcessLock(const ProcessLock&) = delete;
+    ProcessLock& operator=(const ProcessLock&) = delete;
+  };
+
+  ProcessLock lock_;
+  std::optional<gl::HeadlessContext> headless_;
+  std::optional<Window> window_;
+
+ public:
   explicit Surface(const AppOptions& options);
 
-  std::optional<gl::HeadlessContext> headless;
-  std::optional<Window> window;
+  /// Null in a headless run.
+  Window* window() { return window_ ? &*window_ : nullptr; }
 };
 
-/// All that needs the GL context. Each member may use those above it, and is destroyed before them.
+/// Everything that needs the GL context. Each member may use those above it, and is destroyed before them.
 struct Graphics {
   explicit Graphics(const AppOptions& options);
 
   Surface surface;
   Bridge bridge;
   Reservation window_charge;
-  Renderer renderer;
-  Interface interface;
+  FrameRenderer renderer;
   Reloader reloader;
-  Viewports viewports;
+};
+
+/// Opens an App's Graphics when they are first needed, and knows whether the App has closed.
+class LazyGraphics {
+ public:
+  /// `options` must outlive it. `on_open` is called once, when the device has been opened.
+  LazyGraphics(const AppOptions& options, std::function<void(Device&)> on_open)
+      : options_(options), on_open_(std::move(on_open)) {}
+
+  /// Opens them if necessary. Throws `closed` after `close`.
+  Graphics& get();
+  /// Null before they are opened and after `close`.
+  Graphics* if_open() const { return graphics_.get(); }
+  /// Hands the Graphics, if they were opened, to the caller to destroy.
+  std::unique_ptr<Graphics> close();
+  bool is_closed() const { return is_closed_; }
+  /// Throws `closed` after `close`.
+  void require_not_closed() const;
+
+  /// Whether the window's X server or Wayland compositor has ended. It may be asked after `close`.
+  bool has_lost_display() const;
+  /// Whether a signal, `AppOptions::should_stop` or a lost display has asked the run to stop.
+  bool is_interrupted() const;
+  /// Whether the run is interrupted, or the user has closed the window.
+  bool stop_requested() const;
+
+ private:
+  Window* window() const { return graphics_ ? graphics_->surface.window() : nullptr; }
+
+  const AppOptions& options_;
+  std::function<void(Device&)> on_open_;
+  std::unique_ptr<Graphics> graphics_;
+  bool is_closed_ = false;
+  bool lost_display_ = false;
 };
 
 }  // namespace tandem::engine

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include <tandem/core/bytes.hpp>
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
 
@@ -101,15 +100,15 @@ void refuse(const Assignment& assignment, const std::string& problem, const Logg
   logger.warning(fmt::format("{} The saved value is ignored.", error.what()));
 }
 
-}  // namespace
-
 std::string to_text(const SettingValue& value) {
   return std::visit(Overloaded{[](bool on) { return std::string(on ? "on" : "off"); },
                                [](const auto& other) { return fmt::format("{}", other); }},
                     value);
 }
 
-SettingValue DeclaredParameter::value() const {
+}  // namespace
+
+SettingValue setting_value(const Control& control) {
   return std::visit(
       Overloaded{[](const SliderControl<int>& c) -> SettingValue { return std::int64_t{within_range(c)}; },
                  [](const SliderControl<float>& c) -> SettingValue { return within_range(c); },
@@ -118,7 +117,7 @@ SettingValue DeclaredParameter::value() const {
                  },
                  [](const ColorControl& c) -> SettingValue { return color_text(c.state->value); },
                  [](const Constant& c) -> SettingValue {
-                   if (c.is_size) return Budget(c.value).to_string();
+                   if (c.is_size) return c.text();
                    return static_cast<std::int64_t>(c.value);
                  },
                  [](const auto& c) -> SettingValue { return c.state->value; }},
@@ -135,7 +134,7 @@ const DeclaredParameter& Parameters::declare(std::string name, Control control, 
   }
   DeclaredParameter parameter{.name = std::move(name), .control = std::move(control)};
   const std::string accepted = accepted_values(parameter.control);
-  parameter.usage = fmt::format("{} (default: {})", accepted, to_text(parameter.value()));
+  parameter.usage = fmt::format("{} (default: {})", accepted, to_text(setting_value(parameter.control)));
   for (const Assignment& assignment : assignments_) {
     if (assignment.name != parameter.name) continue;
     const std::string_view text = trim(assignment.value);
@@ -164,7 +163,7 @@ void Parameters::check_assignments(const Logger& logger) const {
   }
 }
 
-void Parameters::settle() {
+void Parameters::clear_changes() {
   for (DeclaredParameter& parameter : declared_) {
     std::visit(Overloaded{[](Constant&) {}, [](ButtonControl& button) { *button.state = {false}; },
                           [](auto& other) { other.state->changed = false; }},

@@ -6,16 +6,21 @@
 
 namespace tandem::engine {
 
-// Asking by path survives editors that save by renaming, and file systems that send no notifications.
+// Polling by path works with editors that save by renaming, and on file systems that send no notifications.
 Reloader::Stamp Reloader::stamp_of(const std::filesystem::path& file) {
   std::error_code absent;
   return {std::filesystem::last_write_time(file, absent), std::filesystem::file_size(file, absent)};
 }
 
-void Reloader::watch(std::string name, Files files, std::function<void()> rebuild) {
+void Reloader::watch(Code code) {
+  forget_unused();
   Stamps stamps;
-  for (const std::filesystem::path& file : files()) stamps[file] = stamp_of(file);
-  watched_.push_back({std::move(name), std::move(files), std::move(rebuild), std::move(stamps)});
+  for (const std::filesystem::path& file : code.files()) stamps[file] = stamp_of(file);
+  watched_.push_back({std::move(code), std::move(stamps)});
+}
+
+void Reloader::forget_unused() {
+  std::erase_if(watched_, [](const Watched& watched) { return watched.handle.expired(); });
 }
 
 void Reloader::poll(const Logger& log) {
@@ -24,7 +29,9 @@ void Reloader::poll(const Logger& log) {
   last_poll_ = now;
 
   for (Watched& watched : watched_) {
-    // Stamps are taken before the build, so a save during it causes another.
+    const std::shared_ptr<const void> in_use = watched.handle.lock();
+    if (!in_use) continue;
+    // The stamps are taken before the build, so a file that is saved during the build causes another.
     bool changed = false;
     for (auto& [file, stamp] : watched.stamps) {
       const Stamp current = stamp_of(file);

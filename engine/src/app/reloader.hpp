@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,25 +14,32 @@
 
 namespace tandem::engine {
 
-/// Builds kernels and shaders again when their files change.
+/// Rebuilds kernels and shaders when their files change.
 class Reloader {
  public:
-  using Files = std::function<std::vector<std::filesystem::path>()>;
+  /// An OpenCL program or a shader.
+  struct Code {
+    std::string name;
+    /// What the program's copies of the Program or Shader share. The code is forgotten once this expires.
+    std::weak_ptr<const void> handle;
+    /// Returns the files that the latest build read.
+    std::function<std::vector<std::filesystem::path>()> files;
+    /// Throws Error if the build fails, and then keeps the last good build.
+    std::function<void()> rebuild;
+  };
 
-  /// `rebuild` throws Error, and keeps the last good build, if it fails.
-  void watch(std::string name, Files files, std::function<void()> rebuild);
-  /// Looks at the files, at most a few times a second.
+  void watch(Code code);
+  /// Forgets the code that the program no longer holds, and frees whatever its functions own.
+  void forget_unused();
+  /// Checks the files, at most five times a second, and rebuilds the code whose files have changed.
   void poll(const Logger& log);
-  /// The message of each build that failed and has not been mended since.
+  /// The messages of the builds that failed and have not succeeded since.
   std::vector<std::string> failures() const;
 
  private:
   using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
   using Stamps = std::map<std::filesystem::path, Stamp>;
-  struct Watched {
-    std::string name;
-    Files files;
-    std::function<void()> rebuild;
+  struct Watched : Code {
     Stamps stamps;
     std::string failure;
   };

@@ -44,11 +44,11 @@ std::string describe_parameters(const AppInfo& program, const std::function<void
            "harmless_setup, since it must run to declare them.\n";
   }
   App app({.name = program.name, .headless = true, .bridge = {.transport = TransportKind::host_copy}});
-  engine::Internals::session(app).rehearse();
+  engine::Internals::session(app).stop_after_setup();
   const std::optional<Failure> failure = attempt([&] {
     try {
       body(app);
-    } catch (const engine::RehearsalEnded&) {
+    } catch (const engine::SetupFinished&) {
       return;
     }
   });
@@ -95,7 +95,8 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   });
   if (!failure) {
     // A display that has gone has hung up, as a terminal does.
-    const int signal = app && engine::Internals::session(*app).has_lost_display() ? SIGHUP : signals.poll();
+    const int signal =
+        app && engine::Internals::session(*app).graphics().has_lost_display() ? SIGHUP : signals.poll();
     return signal != 0 ? 128 + signal : 0;
   }
 

@@ -188,7 +188,7 @@ toml::table parameter_table(const Parameters& parameters) {
     }
     std::visit(Overloaded{[&](float number) { table.insert(parameter.name, shortest_double(number)); },
                           [&](const auto& other) { table.insert(parameter.name, other); }},
-               parameter.value());
+               setting_value(parameter.control));
   }
   return table;
 }

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <vector>
+#include <memory>
 
 namespace tandem::engine {
 
-/// While it lives, the first SIGINT or SIGTERM asks the program to stop, and a later one ends it at once.
-/// SIGHUP and SIGPIPE only ask, however often they come, and only if they would have ended the program: under
-/// nohup, SIGHUP stays ignored.
-/// A write beyond the limit on file sizes fails like one to a full disk, rather than ending the program.
+/// Turns signals into a request to stop while it exists, and restores the program's own handlers afterwards.
+///
+/// The first SIGINT or SIGTERM asks the program to stop, and a later one ends it at once. SIGHUP and SIGPIPE
+/// only ever ask, and only if they would have ended the program: under nohup, SIGHUP stays ignored. SIGXFSZ
+/// is ignored, so a write beyond the limit on file sizes fails like one to a full disk.
 class StopSignals {
  public:
   StopSignals();
@@ -15,12 +16,13 @@ class StopSignals {
   StopSignals(const StopSignals&) = delete;
   StopSignals& operator=(const StopSignals&) = delete;
 
-  /// The signal that has come, or 0. It also takes the handlers back from an OpenCL driver that replaced
-  /// them.
+  /// Returns the signal that has arrived, or 0. It also reinstalls the handlers, which an OpenCL driver may
+  /// have replaced.
   int poll() const;
 
  private:
-  std::vector<int> hang_ups_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace tandem::engine

@@ -5,11 +5,12 @@
 #include <atomic>
 #include <csignal>
 #include <ctime>
+#include <map>
 
 namespace tandem::engine {
 namespace {
 
-// Signals belong to the process, so this is the engine's only global state.
+// Signal handlers can reach only global variables.
 std::atomic<int> received_signal{0};
 std::atomic<long> received_at_ms{0};
 
@@ -22,7 +23,7 @@ void on_stop_signal(int number) {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   const long now_ms = now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
-  // Tools such as timeout send one signal twice, to the process and to its group. That is not impatience.
+  // Tools such as timeout send one signal twice, to the process and to its group. That counts as one.
   constexpr long echo_ms = 500;
   long first_ms = 0;
   if (received_at_ms.compare_exchange_strong(first_ms, now_ms)) {
@@ -45,36 +46,55 @@ void handle_signal(int number, void (*handler)(int)) {
   sigaction(number, &action, nullptr);
 }
 
-void handle_stop_signals(void (*handler)(int)) {
-  handle_signal(SIGINT, handler);
-  handle_signal(SIGTERM, handler);
-  handle_signal(SIGXFSZ, handler == SIG_DFL ? SIG_DFL : SIG_IGN);
+/// LLVM, which OpenCL drivers compile with, installs one-shot handlers for most signals.
+bool is_from_llvm(const struct sigaction& action) { return (action.sa_flags & SA_RESETHAND) != 0; }
+
+bool is_hang_up(int number) { return number == SIGHUP || number == SIGPIPE; }
+
+using SignalHandler = void (*)(int);
+
+SignalHandler our_handler(int number) {
+  if (number == SIGXFSZ) return SIG_IGN;
+  return is_hang_up(number) ? ask_to_stop : on_stop_signal;
 }
 
 }  // namespace
 
-StopSignals::StopSignals() {
+struct StopSignals::State {
+  /// Notes any handler that the program has installed since the last call.
+  void note_own_actions() {
+    for (auto& [number, own] : own_actions) {
+      const struct sigaction current = action_of(number);
+      if (current.sa_handler != our_handler(number) && !is_from_llvm(current)) own = current;
+    }
+  }
+
+  void install() const {
+    for (const auto& [number, own] : own_actions) {
+      if (!is_hang_up(number) || own.sa_handler == SIG_DFL) handle_signal(number, our_handler(number));
+    }
+  }
+
+  /// What the program itself wants done with each signal.
+  std::map<int, struct sigaction> own_actions;
+};
+
+StopSignals::StopSignals() : state_(std::make_unique<State>()) {
   received_signal = 0;
   received_at_ms = 0;
-  handle_stop_signals(on_stop_signal);
-  for (const int number : {SIGHUP, SIGPIPE}) {
-    if (action_of(number).sa_handler != SIG_DFL) continue;
-    hang_ups_.push_back(number);
-    handle_signal(number, ask_to_stop);
-  }
+  for (const int number : {SIGINT, SIGTERM, SIGXFSZ, SIGHUP, SIGPIPE})
+    state_->own_actions[number] = action_of(number);
+  state_->install();
 }
 
 StopSignals::~StopSignals() {
-  handle_stop_signals(SIG_DFL);
-  for (const int number : hang_ups_) handle_signal(number, SIG_DFL);
+  state_->note_own_actions();
+  for (const auto& [number, own] : state_->own_actions) sigaction(number, &own, nullptr);
 }
 
 int StopSignals::poll() const {
-  handle_stop_signals(on_stop_signal);
-  // The handlers of LLVM, which drivers compile with, serve once. Any other is the program's own, and stays.
-  for (const int number : hang_ups_) {
-    if ((action_of(number).sa_flags & SA_RESETHAND) != 0) handle_signal(number, ask_to_stop);
-  }
+  state_->note_own_actions();
+  state_->install();
   return received_signal;
 }
 

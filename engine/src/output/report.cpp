@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "util/buffer_location.hpp"
+
 namespace tandem::engine {
 namespace {
 
@@ -60,12 +62,6 @@ Json memory_report(const MemoryStats& held, const MemoryStats& counted) {
 
 }  // namespace
 
-std::string_view whereabouts(const BufferInfo& buffer) {
-  if (!buffer.charge) return to_string(buffer.place);
-  if (*buffer.charge == Charge::other_card) return "GL card";
-  return *buffer.charge == Charge::render ? "render" : "shared";
-}
-
 std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
                         const std::optional<std::string>& failure,
                         std::span<const std::filesystem::path> partial_files) {
@@ -88,7 +84,7 @@ std::string make_report(const FrameStatistics& frames, const Bridge* bridge, con
                {"bytes", buffer.bytes},
                {"where", to_string(buffer.charge ? Place::device : buffer.place)}};
       if (buffer.charge) {
-        row["charge"] = buffer.charge == Charge::other_card ? "other_card" : whereabouts(buffer);
+        row["charge"] = buffer.charge == Charge::other_card ? "other_card" : location_name(buffer);
       } else {
         row["restores"] = buffer.restores;
       }

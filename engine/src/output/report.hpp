@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <tandem/interop/bridge.hpp>
@@ -24,8 +23,5 @@ struct LedgerSnapshot {
 std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
                         const std::optional<std::string>& failure,
                         std::span<const std::filesystem::path> partial_files);
-
-/// Where a row of the buffer table is: a Place, or what a reservation is charged as.
-std::string_view whereabouts(const BufferInfo& buffer);
 
 }  // namespace tandem::engine

@@ -6,7 +6,7 @@
 #include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/core/detail/text.hpp>
 
-#include "output/report.hpp"
+#include "util/buffer_location.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -42,7 +42,7 @@ std::vector<std::uint32_t> arrange_rows(const std::vector<BufferInfo>& rows, con
   const std::string wanted = to_lower(trim(how.filter));
   std::vector<std::uint32_t> order;
   for (std::uint32_t i = 0; i < rows.size(); ++i) {
-    if (wanted.empty() || whereabouts(rows[i]) == wanted ||
+    if (wanted.empty() || location_name(rows[i]) == wanted ||
         to_lower(rows[i].name).find(wanted) != std::string::npos)
       order.push_back(i);
   }

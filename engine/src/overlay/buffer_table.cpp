@@ -7,8 +7,8 @@
 
 #include <tandem/compute/detail/device_calls.hpp>
 
-#include "output/report.hpp"
 #include "overlay/widgets.hpp"
+#include "util/buffer_location.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -67,7 +67,7 @@ void BufferTable::draw_rows(Device& device) {
         widgets::text(words, color);
       };
       cell(row.name);
-      cell(whereabouts(row), place_color(row));
+      cell(location_name(row), place_color(row));
       cell(format_bytes(row.bytes));
       cell(row.charge ? std::string() : std::to_string(row.restores));
       ImGui::TableNextColumn();

@@ -2,17 +2,18 @@
 
 #include <deque>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <tandem/interop/bridge.hpp>
 
-#include "app/parameters.hpp"
-#include "app/playback.hpp"
 #include "overlay/buffer_table.hpp"
 #include "overlay/frames_panel.hpp"
 #include "overlay/memory_panel.hpp"
+#include "util/parameter_controls.hpp"
+#include "util/playback.hpp"
 
 namespace tandem::engine {
 
@@ -20,7 +21,7 @@ namespace tandem::engine {
 struct OverlaySubject {
   std::string_view name;
   Bridge& bridge;
-  const Parameters& parameters;
+  std::span<const DeclaredParameter> parameters;
   Playback& playback;
   float scale = 1.0f;
   std::vector<std::string> build_failures;

@@ -63,8 +63,8 @@ void draw_verdict(const Verdict& verdict) {
 
 }  // namespace
 
-void draw_parameters(const Parameters& parameters) {
-  for (const DeclaredParameter& parameter : parameters.all()) {
+void draw_parameters(std::span<const DeclaredParameter> parameters) {
+  for (const DeclaredParameter& parameter : parameters) {
     ImGui::PushID(&parameter);
     widgets::row(std::holds_alternative<ButtonControl>(parameter.control) ? "" : parameter.name);
     std::visit(
@@ -72,8 +72,8 @@ void draw_parameters(const Parameters& parameters) {
                      if (widgets::button(parameter.name, ImGui::GetContentRegionAvail().x))
                        *button.state = {true, true};
                    },
-                   [&](const Constant&) {
-                     widgets::text(to_text(parameter.value()));
+                   [&](const Constant& constant) {
+                     widgets::text(constant.text());
                      widgets::tooltip(fmt::format("Settled at the start, by --set {}=VALUE", parameter.name));
                    },
                    [](const auto& control) { control.state->changed = edit(control); }},

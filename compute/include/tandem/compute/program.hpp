@@ -15,6 +15,10 @@
 
 namespace tandem {
 
+namespace detail {
+class WeakProgram;
+}
+
 /// The work items of a launch, in 1 to 3 dimensions. Sizes are never rounded; an empty range runs nothing.
 class Range {
  public:
@@ -114,6 +118,7 @@ class Program {
 
  private:
   friend class Device;
+  friend class detail::WeakProgram;
   explicit Program(std::shared_ptr<detail::Anchor> anchor) : anchor_(std::move(anchor)) {}
 
   std::shared_ptr<detail::Anchor> anchor_;

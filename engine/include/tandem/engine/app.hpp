@@ -18,6 +18,10 @@
 
 namespace tandem {
 
+namespace engine {
+class Session;
+}
+
 /// A default that depends on the kind of device.
 struct ByDevice {
   std::uint64_t gpu = 0;
@@ -36,9 +40,9 @@ class FrameRange {
 
    private:
     friend class FrameRange;
-    explicit Iterator(engine::Session& session) : session_(&session) { ++*this; }
+    explicit Iterator(std::weak_ptr<engine::Session> session) : session_(std::move(session)) { ++*this; }
 
-    engine::Session* session_;
+    std::weak_ptr<engine::Session> session_;
     Frame* frame_ = nullptr;
   };
 
@@ -51,9 +55,9 @@ class FrameRange {
 
  private:
   friend class App;
-  explicit FrameRange(engine::Session& session);
+  explicit FrameRange(std::weak_ptr<engine::Session> session);
 
-  engine::Session& session_;
+  std::weak_ptr<engine::Session> session_;
   int exceptions_at_start_;
 };
 
@@ -148,7 +152,7 @@ class App {
   /// whose drawing threw.
   Frame* next_frame();
   /// The same, for a range-based `for`.
-  FrameRange frames() { return FrameRange(*session_); }
+  FrameRange frames() { return FrameRange(session_); }
   /// Makes the frame in progress the last.
   void quit();
   /// Whether the user has asked the program to end. Long work outside the frame loop should check it.
@@ -165,7 +169,7 @@ class App {
 
   friend struct engine::Internals;
 
-  std::unique_ptr<engine::Session> session_;
+  std::shared_ptr<engine::Session> session_;
 };
 
 }  // namespace tandem

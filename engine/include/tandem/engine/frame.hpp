@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <tandem/engine/camera.hpp>
@@ -15,7 +17,9 @@ namespace tandem {
 
 namespace engine {
 struct Internals;
-class Session;
+struct FrameContext;
+class FrameLoop;
+class FrameRenderer;
 struct ViewportState;
 }  // namespace engine
 
@@ -90,17 +94,21 @@ class Viewport {
   /// The same under the pointer, if that is active.
   std::optional<Pick> pick();
 
- protected:
-  Viewport(engine::Session& session, engine::ViewportState& state) : session_(&session), state_(&state) {}
-  engine::Session& session() const { return *session_; }
-
  private:
   friend class Frame;
   friend struct engine::Internals;
+
+  Viewport(std::weak_ptr<engine::FrameContext> context, engine::ViewportState& state)
+      : context_(std::move(context)), state_(&state) {}
+
+  // These throw `closed` once the frame has ended. The last also throws while the frame is being drawn.
+  engine::FrameContext& context() const;
+  engine::ViewportState& state() const;
+  engine::FrameRenderer& renderer_to_change() const;
   template <class View>
   void add(const View& view);
 
-  engine::Session* session_;
+  std::weak_ptr<engine::FrameContext> context_;
   engine::ViewportState* state_;
 };
 
@@ -139,8 +147,9 @@ class Frame : public Viewport {
   ButtonState key(Key named) const;
 
  private:
-  friend class engine::Session;
-  using Viewport::Viewport;
+  friend class engine::FrameLoop;
+  Frame(std::weak_ptr<engine::FrameContext> context, engine::ViewportState& state)
+      : Viewport(std::move(context), state) {}
 };
 
 }  // namespace tandem

@@ -23,6 +23,11 @@ struct ParameterValue {
 template <class T>
 class Parameter {
  public:
+  /// Moving copies too, so a Parameter always has a value.
+  Parameter(const Parameter&) = default;
+  /// Makes this share the other's value.
+  Parameter& operator=(const Parameter&) = default;
+
   operator T() const { return state_->value; }
   T value() const { return state_->value; }
   Arg as_arg() const { return Arg(state_->value); }

@@ -25,6 +25,10 @@ class PointCloud {
  public:
   /// Surveys the source, and starts to load it.
   explicit PointCloud(std::shared_ptr<const PointSource> source);
+  /// Moving copies too, so a PointCloud is never empty.
+  PointCloud(const PointCloud&) = default;
+  /// Makes this share the other's points.
+  PointCloud& operator=(const PointCloud&) = default;
 
   const PointSurvey& survey() const;
   /// How many points have been loaded.

@@ -32,9 +32,12 @@ class Shader {
  private:
   friend class App;
   friend struct engine::Internals;
-  explicit Shader(std::weak_ptr<engine::ShaderProgram> program) : program_(std::move(program)) {}
+  Shader(std::weak_ptr<engine::ShaderProgram> program, std::shared_ptr<const void> handle)
+      : program_(std::move(program)), handle_(std::move(handle)) {}
 
   std::weak_ptr<engine::ShaderProgram> program_;
+  /// The App frees the program once no Shader holds this.
+  std::shared_ptr<const void> handle_;
 };
 
 /// A Color arrives as a `vec4` of linear light.

@@ -39,6 +39,10 @@ class Scan {
  public:
   /// Starts to build the pyramid.
   explicit Scan(VolumeFile file, PyramidOptions options = {});
+  /// Moving copies too, so a Scan is never empty.
+  Scan(const Scan&) = default;
+  /// Makes this share the other's bricks.
+  Scan& operator=(const Scan&) = default;
 
   const VolumeInfo& info() const;
   /// Waits until the pyramid is built, but no longer than `seconds`, and returns whether it is. Throws what

@@ -9,13 +9,13 @@ struct Playback {
   bool paused = false;
   bool step_requested = false;
 
-  // Of the frame in progress.
+  // These describe the frame in progress.
   std::uint64_t frame = 0;
   bool advancing = true;
   float dt = 0.0f;
   double time = 0.0;
 
-  /// Begins a frame that would take `seconds` if it advanced.
+  /// Begins a frame. Time advances by `seconds` unless it is paused.
   void begin_frame(double seconds) {
     advancing = !paused || step_requested;
     step_requested = false;
@@ -23,6 +23,7 @@ struct Playback {
     if (advancing) time += seconds;
   }
 
+  /// Pauses, and lets the next frame advance once.
   void step() { paused = step_requested = true; }
 };
 

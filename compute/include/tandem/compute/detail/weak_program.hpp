@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include <tandem/compute/program.hpp>
+
+namespace tandem::detail {
+
+/// Refers to a Program without keeping it alive.
+class WeakProgram {
+ public:
+  explicit WeakProgram(const Program& program) : handle_(program.anchor_) {}
+
+  /// The Program, or an empty one if every copy of it and all its Kernels have gone.
+  Program lock() const { return Program(handle_.lock()); }
+  /// Expires at that moment.
+  std::weak_ptr<const void> handle() const { return handle_; }
+
+ private:
+  std::weak_ptr<Anchor> handle_;
+};
+
+}  // namespace tandem::detail

@@ -1,0 +1,188 @@
+#include "app/frame_loop.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <tandem/compute/detail/device_calls.hpp>
+
+namespace tandem::engine {
+namespace {
+
+/// The scale of text and lines. It changes in steps of a quarter, so that resizing seldom rebuilds the font.
+float interface_scale(const AppOptions& options, const Window* window, glm::ivec2 size) {
+  const float by_height = std::floor(static_cast<float>(size.y) / 1080.0f * 4.0f) / 4.0f;
+  return options.scale.value_or(
+      std::clamp(std::max(by_height, window != nullptr ? window->content_scale() : 1.0f), 1.0f, 8.0f));
+}
+
+}  // namespace
+
+Frame* FrameLoop::next_frame() {
+  try {
+    if (is_in_frame()) end_frame();
+    if (is_last_) return nullptr;
+    if (controls_.playback.frame == 0) {
+      controls_.parameters.check_assignments(options_.bridge.device.log);
+      // The program has opened its inputs by now, so an output that would replace one can be refused.
+      outputs_.check_replacements();
+    }
+    begin_frame();
+  } catch (...) {
+    // A frame that failed halfway leaves the renderer in no state to draw another.
+    leave(true);
+    throw;
+  }
+  return &*frame_;
+}
+
+void FrameLoop::begin_frame() {
+  Graphics& gpu = graphics_.get();
+  Device& device = gpu.bridge.device();
+  Window* const window = gpu.surface.window();
+  glm::ivec2 size = options_.size.value_or(default_size);
+  if (window != nullptr) {
+    const Journal::Span span(detail::journal_of(device), Activity::wait);
+    window->wait_while_minimised([this] { return graphics_.stop_requested(); });
+    controls_.input = window->poll();
+    // A recording keeps the size of its first frame.
+    size = options_.record.empty() || controls_.playback.frame == 0 ? window->size() : gpu.renderer.size();
+    gpu.window_charge.resize(Bytes{8} * size.x * size.y);
+  }
+  gpu.reloader.forget_unused();
+  if (options_.is_interactive()) gpu.reloader.poll(options_.bridge.device.log);
+
+  const Clock::time_point now = Clock::now();
+  const std::chrono::duration<double> elapsed = now - std::exchange(frame_start_, now);
+  const float scale = interface_scale(options_, window, size);
+  gpu.renderer.begin_widgets(size, scale);
+  if (controls_.handle_keys(gpu)) quit();
+  controls_.playback.begin_frame(time_step(elapsed.count()));
+
+  detail::set_profiling(device, controls_.overlay.visible || !options_.trace.empty());
+  gpu.renderer.begin_frame(size, scale, controls_.playback.time);
+  ViewportState& whole = gpu.renderer.viewports().begin_frame(
+      controls_.viewport_area(size, scale), controls_.input, ImGui::GetIO().WantCaptureMouse);
+  context_ = std::make_shared<FrameContext>(FrameContext{gpu.renderer, controls_});
+  frame_ = Frame(context_, whole);
+}
+
+double FrameLoop::time_step(double elapsed) const {
+  const double fixed_step = 1.0 / options_.fps;
+  if (!options_.is_interactive() || controls_.playback.paused) return fixed_step;
+  // A stall, such as a kernel's rebuild, must not reach the simulation as one huge step.
+  return std::min(controls_.playback.frame == 0 ? fixed_step : elapsed, 0.05);
+}
+
+void FrameLoop::end_frame() {
+  Graphics& gpu = graphics_.get();
+  context_->accepts_views = false;
+  detail::stop_watching_for_changes(gpu.bridge.device());
+  const FrameContent content = gpu.renderer.content();
+  const bool is_blank = content == FrameContent::nothing;
+  // If the program left the loop before it drew, this frame is dropped and the one before it is the last.
+  const bool is_dropped =
+      is_last_ &&
+      (content < shown_ || (controls_.playback.frame == 0 && is_blank && gpu.renderer.plots().is_empty()));
+  // The previous picture may turn out to be the last one with content, so it is kept for the screenshot.
+  if (!options_.screenshot.empty() && content < shown_ && (is_dropped || is_blank)) {
+    gpu.renderer.finish_checks();
+    outputs_.set_screenshot(shown_is_refined_ ? std::optional(gpu.renderer.read_picture()) : std::nullopt);
+  }
+  if (is_dropped) {
+    gpu.renderer.viewports().end_frame();
+    gpu.bridge.end_frame();
+    outputs_.keep_ledger(gpu.bridge.device());
+  } else {
+    draw_frame(gpu, content);
+  }
+  context_.reset();
+}
+
+void FrameLoop::draw_frame(Graphics& gpu, FrameContent content) {
+  Playback& playback = controls_.playback;
+  const bool is_blank = content == FrameContent::nothing;
+  if (!is_blank) outputs_.set_screenshot(std::nullopt);
+  has_shown_content_ = has_shown_content_ || !is_blank;
+  is_last_ = is_last_ || playback.frame + 1 == options_.frames || graphics_.stop_requested();
+
+  gpu.renderer.set_exact(outputs_.wants_picture(is_last_));
+  gpu.renderer.viewports().drop_unused();
+  controls_.aim_cameras(gpu.renderer);
+  draw_views(gpu.renderer);
+  if (is_last_) gpu.renderer.finish_checks();
+  draw_widgets(gpu);
+  present(gpu, is_last_ && !(is_blank && has_shown_content_));
+  shown_ = content;
+  shown_is_refined_ = gpu.renderer.is_refined();
+
+  gpu.bridge.end_frame();
+  if (is_last_) outputs_.keep_ledger(gpu.bridge.device());
+  gpu.renderer.viewports().end_frame();
+  outputs_.end_frame(Clock::now() - frame_start_);
+  if (options_.turntable) controls_.cameras.turn(360.0f / static_cast<float>(*options_.frames));
+  ++playback.frame;
+  gpu.renderer.plots().forget_unused(playback.frame);
+}
+
+void FrameLoop::draw_views(FrameRenderer& renderer) {
+  // After a signal, the picture gets a moment to finish, but not the time to load the rest of a huge file.
+  constexpr std::chrono::seconds grace(2);
+  Clock::time_point last_wanted = Clock::now();
+  renderer.draw_views([&] {
+    if (!options_.should_stop || !options_.should_stop()) last_wanted = Clock::now();
+    return Clock::now() - last_wanted > grace;
+  });
+  if (!renderer.is_exact() || renderer.is_refined()) return;
+  is_last_ = true;
+  options_.bridge.device.log.warning("stopped before the last picture was complete, so it is not saved");
+}
+
+void FrameLoop::draw_widgets(Graphics& gpu) {
+  const Journal::Span span(detail::journal_of(gpu.bridge.device()), Activity::draw);
+  const bool shows_overlay = controls_.overlay.visible && (!gpu.renderer.is_exact() || options_.overlay);
+  gpu.renderer.annotate(shows_overlay ? Overlay::width(gpu.renderer.scale()) : 0.0f);
+  controls_.draw_overlay(gpu);
+}
+
+void FrameLoop::present(Graphics& gpu, bool is_screenshot) {
+  Journal& journal = detail::journal_of(gpu.bridge.device());
+  Window* const window = gpu.surface.window();
+  if (window != nullptr) {
+    const Journal::Span span(journal, Activity::wait);
+    window->wait_for_monitor([this] { return graphics_.stop_requested(); });
+  }
+  std::optional<Picture> picture;
+  {
+    const Journal::Span span(journal, Activity::draw);
+    picture = gpu.renderer.finish_picture();
+  }
+  const Journal::Span span(journal, Activity::wait);
+  if (window != nullptr) window->present();
+  if (picture) outputs_.record(*picture);
+  if (is_screenshot) outputs_.set_screenshot(std::move(picture));
+}
+
+void FrameLoop::leave(bool after_exception) noexcept {
+  is_last_ = true;
+  threw_ = threw_ || after_exception;
+  try {
+    if (Graphics* const gpu = graphics_.if_open()) {
+      // `std::exit` may be called while the frame is being drawn, and must not start the drawing again.
+      if (!after_exception && is_in_frame() && context_->accepts_views) end_frame();
+      if (!after_exception) gpu->renderer.finish_checks();
+      outputs_.keep_ledger(gpu->bridge.device());
+    }
+  } catch (...) {
+    deferred_error_ = std::current_exception();
+  }
+  context_.reset();
+}
+
+bool FrameLoop::drew_only_blank_frames() const {
+  return controls_.playback.frame != 0 && !has_shown_content_ && graphics_.get().renderer.plots().is_empty();
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,95 @@
+#include "app/user_controls.hpp"
+
+#include <fmt/format.h>
+#include <imgui.h>
+
+#include "app/camera_control.hpp"
+#include "app/settings.hpp"
+
+namespace tandem::engine {
+namespace {
+
+float aspect_of(const ViewportState& viewport) {
+  return static_cast<float>(viewport.rect.size.x) / static_cast<float>(viewport.rect.size.y);
+}
+
+}  // namespace
+
+UserControls::UserControls(const AppOptions& options)
+    : parameters(options.parameters), cameras(options.cameras, options.turntable), options_(options) {
+  overlay.visible = !options.headless || options.overlay;
+}
+
+bool UserControls::handle_keys(Graphics& graphics) {
+  if (ImGui::GetIO().WantTextInput) input.keys.clear();
+  const auto pressed = [&](char key) { return input.key(key).pressed; };
+  if (input.key(Key::control).down) {
+    if (pressed('s')) save_settings(graphics);
+    return pressed('q');
+  }
+  if (pressed(' ')) playback.paused = !playback.paused;
+  if (pressed('.')) playback.step();
+  if (pressed('f')) cameras.go_home();
+  if (pressed('h')) overlay.visible = !overlay.visible;
+  return false;
+}
+
+PixelRect UserControls::viewport_area(glm::ivec2 size, float scale) const {
+  // Viewports lie beside the overlay, unless that leaves them little room, or leaves an empty strip in a
+  // screenshot or recording that omits the overlay.
+  const auto width = static_cast<int>(Overlay::width(scale));
+  const bool leaves_gap = !options_.overlay && !(options_.screenshot.empty() && options_.record.empty());
+  const int left = overlay.visible && !leaves_gap && size.x > 2 * width ? width : 0;
+  return {{left, 0}, {size.x - left, size.y}};
+}
+
+void UserControls::aim_cameras(FrameRenderer& renderer) {
+  const Viewports& viewports = renderer.viewports();
+  for (const ViewportState* viewport : viewports.in_order()) {
+    Camera& camera = cameras.get(viewport->camera);
+    if (viewport->views.empty()) continue;
+    cameras.aim(viewport->camera, aspect_of(*viewport),
+                [&] { return renderer.bounds_seen_by(viewport->camera); });
+    if (!viewports.is_drag_claimed())
+      steer(camera, viewports.pointer(*viewport, camera), viewport->rect.size, input.key(Key::shift).down);
+  }
+  for (ViewportState* viewport : viewports.in_order()) viewport->look_through(cameras.get(viewport->camera));
+}
+
+std::optional<Pick> UserControls::pick(FrameRenderer& renderer, ViewportState& viewport, glm::vec2 pixel) {
+  // A copy is aimed, because the real camera must also frame the views that are added after this call.
+  Cameras preview = cameras.copy_of(viewport.camera);
+  preview.aim(viewport.camera, aspect_of(viewport), [&] { return renderer.bounds(viewport); });
+  viewport.look_through(preview.get(viewport.camera));
+  return renderer.pick(viewport, pixel);
+}
+
+void UserControls::draw_overlay(Graphics& graphics) {
+  parameters.clear_changes();
+  overlay.draw({.name = options_.name,
+                .bridge = graphics.bridge,
+                .parameters = parameters.all(),
+                .playback = playback,
+                .scale = graphics.renderer.scale(),
+                .build_failures = graphics.reloader.failures(),
+                .view_controls = [&] { graphics.renderer.draw_view_controls(); },
+                .save = [&] { save_settings(graphics); }});
+}
+
+void UserControls::save_settings(Graphics& graphics) {
+  const Logger& log = options_.bridge.device.log;
+  AppOptions current = options_;
+  current.bridge.device.memory = graphics.bridge.device().memory_options();
+  current.transfer_functions = graphics.renderer.transfer_edits();
+  if (const Window* window = graphics.surface.window()) current.size = window->size();
+  try {
+    write_settings(current, cameras.all(), parameters);
+    overlay.save_result = fmt::format("Saved to {}", current.settings.string());
+    log.info(fmt::format("saved the settings to '{}'", current.settings.string()));
+  } catch (const Error& error) {
+    overlay.save_result.clear();
+    log.warning(error.what());
+  }
+}
+
+}  // namespace tandem::engine
