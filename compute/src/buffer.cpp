@@ -7,8 +7,8 @@
 namespace tandem {
 namespace {
 
-using detail::Entered;
 using detail::Entry;
+using detail::HandleCall;
 
 detail::Part checked_part(const Entry& entry, ByteRange range) {
   if (range.offset > entry.bytes() || range.size > entry.bytes() - range.offset) {
@@ -28,25 +28,25 @@ void detail::check_chunked_range(const std::string& name, ElementRange range, st
 }
 
 void UntypedBuffer::write(std::span<const std::byte> data, Bytes offset) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
+  const auto [runtime, entry] = HandleCall<Entry>(state());
   const detail::Part part = checked_part(entry, {offset, data.size()});
   if (!data.empty()) write_contents(runtime.residency, entry, part, data.data());
 }
 
 void UntypedBuffer::read(std::span<std::byte> data, Bytes offset) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
+  const auto [runtime, entry] = HandleCall<Entry>(state());
   const detail::Part part = checked_part(entry, {offset, data.size()});
   runtime.throw_violation();
   if (!data.empty()) read_contents(runtime.residency, entry, part, data.data());
 }
 
 UntypedReadback UntypedBuffer::read_async(ByteRange range) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
+  const auto [runtime, entry] = HandleCall<Entry>(state());
   return UntypedReadback(start_readback(runtime, entry, checked_part(entry, range)));
 }
 
 void UntypedBuffer::fill(std::span<const std::byte> pattern, ByteRange range) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
+  const auto [runtime, entry] = HandleCall<Entry>(state());
   const detail::Part part = checked_part(entry, range);
   if (pattern.empty() || range.size % pattern.size() != 0) {
     throw make_error(ErrorCode::invalid_argument, entry.name,
@@ -57,8 +57,8 @@ void UntypedBuffer::fill(std::span<const std::byte> pattern, ByteRange range) co
 }
 
 void UntypedBuffer::copy_from(const UntypedBuffer& from, ByteRange range, Bytes offset) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
-  auto& origin = detail::Anchor::of(from.anchor()).resource<Entry>(runtime);
+  const auto [runtime, entry] = HandleCall<Entry>(state());
+  auto& origin = detail::HandleState::of(from.state()).resource<Entry>(runtime);
   const detail::Part from_part = checked_part(origin, range);
   const detail::Part to_part = checked_part(entry, {offset, range.size});
   if (&origin == &entry && range.offset < to_part.range.end() && offset < range.end()) {

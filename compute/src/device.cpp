@@ -63,18 +63,18 @@ void require_supported(const detail::Driver& driver, const std::string& name, co
   require_allocatable(info, name, layout.bytes());
 }
 
-std::shared_ptr<detail::Anchor> add_entry(Runtime& runtime, std::string name, const Shape& shape,
-                                          Source<std::byte> source) {
+std::shared_ptr<detail::HandleState> add_entry(Runtime& runtime, std::string name, const Shape& shape,
+                                               Source<std::byte> source) {
   auto entry = std::make_unique<Entry>();
   entry->name = name;
   entry->shape = shape;
   entry->is_zeros = !source;
   entry->source = std::move(source);
   runtime.residency.add(*entry);
-  auto anchor = runtime.add(std::move(entry), std::move(name));
-  anchor->bytes = shape.bytes;
-  if (shape.image) anchor->layout = *shape.image;
-  return anchor;
+  auto state = runtime.add(std::move(entry), std::move(name));
+  state->bytes = shape.bytes;
+  if (shape.image) state->layout = *shape.image;
+  return state;
 }
 
 cl_mem allocate_unmanaged(Runtime& runtime, const std::string& name, const Shape& shape) {
@@ -147,9 +147,9 @@ UntypedBuffer Device::borrow_untyped(std::string name, cl_mem memory) {
                                 detail::query_value<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE)};
   entered.residency.ledger().require_fit(name, {&need, 1}, need.bytes);
   entered.residency.make_room(need.bytes, fmt::format("for '{}'", name));
-  auto anchor = add_entry(entered, std::move(name), {need.bytes}, {});
-  entered.residency.adopt(anchor->resource<Entry>(entered), memory);
-  return UntypedBuffer(std::move(anchor));
+  auto state = add_entry(entered, std::move(name), {need.bytes}, {});
+  entered.residency.adopt(state->resource<Entry>(entered), memory);
+  return UntypedBuffer(std::move(state));
 }
 
 void Device::check_chunk_count(const std::string& name, std::size_t chunks) {

@@ -14,7 +14,7 @@ void submit(Device& device, std::string_view action, const std::string& subject,
             const std::function<int(cl_event* done)>& call) {
   Runtime& entered = runtime_of(device).enter();
   entered.driver.require_alive();
-  entered.residency.submit({action, subject, {}}, [&](const Order& order) { return call(order.done); });
+  entered.residency.submit({action, subject, {}}, [&](const Enqueue& order) { return call(order.done); });
 }
 
 void check_commands(Device& device) {
@@ -24,13 +24,13 @@ void check_commands(Device& device) {
   entered.throw_violation();
 }
 
-void begin_premise(Device& device, cl_event event, std::string action) {
+void watch_acquire(Device& device, cl_event event, std::string action) {
   Runtime& runtime = runtime_of(device);
   runtime.premise.emplace(runtime.residency, event, std::move(action));
 }
 
-std::vector<std::string> end_premise(Device& device, bool has_failed) {
-  std::optional<Premise>& premise = runtime_of(device).premise;
+std::vector<std::string> stop_watching_acquire(Device& device, bool has_failed) {
+  std::optional<UnconfirmedAcquire>& premise = runtime_of(device).premise;
   std::vector<std::string> spoilt =
       premise && has_failed ? premise->dependents() : std::vector<std::string>();
   premise.reset();
@@ -56,7 +56,7 @@ std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg
   std::unordered_set<const Entry*> noted;
   for (const Arg& memory : memories) {
     if (const auto* managed = std::get_if<ArgContent::Managed>(&ArgContent::of(memory))) {
-      auto& entry = Anchor::of(managed->buffer).resource<Entry>(entered);
+      auto& entry = HandleState::of(managed->buffer).resource<Entry>(entered);
       if (noted.insert(&entry).second && entered.change_watch.note(memory, entry)) return entry.name;
     } else if (const auto* external = std::get_if<ArgContent::External>(&ArgContent::of(memory))) {
       if (entered.change_watch.note(memory, *external->memory, external->range))

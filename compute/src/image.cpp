@@ -7,8 +7,8 @@
 namespace tandem {
 namespace {
 
-using detail::Entered;
 using detail::Entry;
+using detail::HandleCall;
 
 void require_of_image(bool holds, const Entry& entry, std::string_view complaint) {
   if (holds) return;
@@ -32,17 +32,17 @@ detail::Part checked_box(const Entry& entry, const TexelBox& box) {
 
 }  // namespace
 
-const ImageLayout& UntypedImage::layout() const { return detail::Anchor::of(anchor()).layout; }
+const ImageLayout& UntypedImage::layout() const { return detail::HandleState::of(state()).layout; }
 
 void UntypedImage::write(std::span<const std::byte> texels, const TexelBox& box) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
+  const auto [runtime, entry] = HandleCall<Entry>(state());
   const detail::Part part = checked_box(entry, box);
   require_of_image(texels.size() == part.bytes(), entry, "more or fewer texels than the box holds");
   if (!texels.empty()) write_contents(runtime.residency, entry, part, texels.data());
 }
 
 void UntypedImage::read(std::span<std::byte> texels, const TexelBox& box) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
+  const auto [runtime, entry] = HandleCall<Entry>(state());
   const detail::Part part = checked_box(entry, box);
   require_of_image(texels.size() == part.bytes(), entry, "room for more or fewer texels than the box holds");
   runtime.throw_violation();
@@ -50,20 +50,20 @@ void UntypedImage::read(std::span<std::byte> texels, const TexelBox& box) const 
 }
 
 UntypedReadback UntypedImage::read_async(const TexelBox& box) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
+  const auto [runtime, entry] = HandleCall<Entry>(state());
   return UntypedReadback(start_readback(runtime, entry, checked_box(entry, box)));
 }
 
 void UntypedImage::fill(std::span<const std::byte> texel, const TexelBox& box) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
+  const auto [runtime, entry] = HandleCall<Entry>(state());
   const detail::Part part = checked_box(entry, box);
   require_of_image(texel.size() == texel_bytes(layout().format), entry, "a fill value that is not one texel");
   if (part.bytes() != 0) fill_contents(runtime.residency, entry, part, texel);
 }
 
 void UntypedImage::copy_from(const UntypedImage& from, const TexelBox& from_box, const TexelBox& box) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor());
-  auto& origin = detail::Anchor::of(from.anchor()).resource<Entry>(runtime);
+  const auto [runtime, entry] = HandleCall<Entry>(state());
+  auto& origin = detail::HandleState::of(from.state()).resource<Entry>(runtime);
   require_of_image(&origin != &entry, entry, "itself to copy from");
   require_of_image(from.layout().format == layout().format, entry, "an image of another format to copy from");
   require_of_image(from_box.extent == box.extent, entry, "boxes of different sizes to copy between");

@@ -9,8 +9,8 @@
 namespace tandem {
 namespace {
 
-using detail::Entered;
 using detail::Entry;
+using detail::HandleCall;
 
 std::vector<std::byte> contents_for_check(detail::Runtime& runtime, const Entry& entry) {
   return read_for_check(runtime.driver, entry.name, entry.block.memory.get(),
@@ -19,7 +19,7 @@ std::vector<std::byte> contents_for_check(detail::Runtime& runtime, const Entry&
 
 // The state behind a Lease. It keeps the buffer's handle, so the buffer is retired after it.
 struct Leased final : detail::Resource {
-  std::shared_ptr<detail::Anchor> buffer;
+  std::shared_ptr<detail::HandleState> buffer;
   Entry* entry = nullptr;
   // In check mode, the contents at the start of a lease for reading, and their version.
   std::vector<std::byte> contents;
@@ -42,54 +42,54 @@ struct Leased final : detail::Resource {
 
 }  // namespace
 
-cl_mem Lease::memory() const { return Entered<Leased>(anchor_).resource.entry->block.memory.get(); }
-cl_command_queue Lease::queue() const { return Entered<Leased>(anchor_).runtime.driver.kernel_queue(); }
+cl_mem Lease::memory() const { return HandleCall<Leased>(state_).resource.entry->block.memory.get(); }
+cl_command_queue Lease::queue() const { return HandleCall<Leased>(state_).runtime.driver.kernel_queue(); }
 
-const std::string& ManagedMemory::name() const { return detail::Anchor::of(anchor_).name(); }
-Bytes ManagedMemory::bytes() const { return anchor_ ? anchor_->bytes : 0; }
+const std::string& ManagedMemory::name() const { return detail::HandleState::of(state_).name(); }
+Bytes ManagedMemory::bytes() const { return state_ ? state_->bytes : 0; }
 Arg ManagedMemory::managed_arg(ValueType element) const {
-  return detail::ArgContent::make(detail::ArgContent::Managed{anchor_, element});
+  return detail::ArgContent::make(detail::ArgContent::Managed{state_, element});
 }
 
-BufferId ManagedMemory::id() const { return Entered<Entry>(anchor_).resource.id; }
-Place ManagedMemory::place() const { return Entered<Entry>(anchor_).resource.place(); }
+BufferId ManagedMemory::id() const { return HandleCall<Entry>(state_).resource.id; }
+Place ManagedMemory::place() const { return HandleCall<Entry>(state_).resource.place(); }
 
 void ManagedMemory::pin() const {
-  const Entered<Entry> call(anchor_);
+  const HandleCall<Entry> call(state_);
   call.runtime.set_pinned(call.resource, true);
 }
 
 void ManagedMemory::unpin() const {
-  const Entered<Entry> call(anchor_);
+  const HandleCall<Entry> call(state_);
   call.runtime.set_pinned(call.resource, false);
 }
 
 void ManagedMemory::set_priority(Priority priority) const {
-  const Entered<Entry> call(anchor_);
+  const HandleCall<Entry> call(state_);
   call.resource.priority = priority;
   call.runtime.residency.planner().set_priority(call.resource.slot, priority);
 }
 
 bool ManagedMemory::prefetch() const {
-  const Entered<Entry> call(anchor_);
+  const HandleCall<Entry> call(state_);
   return call.runtime.prefetcher.request(call.resource);
 }
 
 void ManagedMemory::evict() const {
-  const auto [runtime, entry] = Entered<Entry>(anchor_);
+  const auto [runtime, entry] = HandleCall<Entry>(state_);
   if (entry.place() == Place::device && !entry.is_fixed()) runtime.residency.evict(entry, "on request");
   runtime.residency.finish_write_backs();
 }
 
 Lease ManagedMemory::lease(Access access) const {
-  const auto [runtime, entry] = Entered<Entry>(anchor_);
+  const auto [runtime, entry] = HandleCall<Entry>(state_);
   std::vector<detail::Use> uses;
   detail::add_use(uses, entry, access);
   runtime.record_uses(uses);
   detail::WorkingSet working_set(runtime.residency, uses, entry.name, detail::WorkingSet::Lasting::yes);
 
   auto leased = std::make_unique<Leased>();
-  leased->buffer = anchor_;
+  leased->buffer = state_;
   leased->entry = &entry;
   if (!uses.empty()) runtime.change_watch.before_use(entry, access);
   if (!uses.empty() && access == Access::read) {

@@ -69,11 +69,11 @@ Reservation Device::reserve(std::string name, Bytes bytes, Charge charge) {
 }
 
 void Reservation::resize(Bytes bytes) {
-  const detail::Entered<detail::Reserved> call(anchor_);
+  const detail::HandleCall<detail::Reserved> call(state_);
   call.resource.resize(call.runtime, bytes);
-  anchor_->bytes = bytes;
+  state_->bytes = bytes;
 }
 
-Bytes Reservation::bytes() const { return anchor_ ? anchor_->bytes : 0; }
+Bytes Reservation::bytes() const { return state_ ? state_->bytes : 0; }
 
 }  // namespace tandem

@@ -57,13 +57,13 @@ Runtime::Runtime(const AdoptedContext& context, const DeviceOptions& options)
       residency(driver, timeline, options.memory, make_governor(driver.info(), options.memory.budget)),
       prefetcher(residency),
       change_watch(residency),
-      lifeline_(std::make_shared<Lifeline>(*this)),
+      link_(std::make_shared<RuntimeLink>(*this)),
       own_reader_(own_free_memory_reader(driver.info())) {
   take_reading();
 }
 
 void RuntimeCloser::operator()(Runtime* runtime) const {
-  runtime->lifeline_->cut();
+  runtime->link_->cut();
   if (!runtime->driver.is_hung()) delete runtime;
 }
 
@@ -74,7 +74,7 @@ Runtime::~Runtime() {
 }
 
 Runtime& Runtime::enter() {
-  lifeline_->runtime(driver.info().name).begin_call(driver.info().name);
+  link_->runtime(driver.info().name).begin_call(driver.info().name);
   return *this;
 }
 
@@ -84,19 +84,19 @@ void Runtime::begin_call(const std::string& user) {
                      "the source of '{}' used '{}'. A source must not call its Device.", producing->name,
                      user);
   }
-  if (!lifeline_->has_dropped() || driver.is_hung()) return;
+  if (!link_->has_dropped() || driver.is_hung()) return;
   // Retiring one resource may drop the last handle to another.
-  while (lifeline_->has_dropped()) {
-    for (const BufferId id : lifeline_->take_dropped()) resources_.extract(id).mapped()->retire(*this);
+  while (link_->has_dropped()) {
+    for (const BufferId id : link_->take_dropped()) resources_.extract(id).mapped()->retire(*this);
   }
   residency.trim_idle_pool();
 }
 
-std::shared_ptr<Anchor> Runtime::add(std::unique_ptr<Resource> resource, std::string name) {
+std::shared_ptr<HandleState> Runtime::add(std::unique_ptr<Resource> resource, std::string name) {
   Resource& added = *resource;
   added.id = BufferId{++last_id_};
   resources_.emplace_hint(resources_.end(), added.id, std::move(resource));
-  return std::make_shared<Anchor>(lifeline_, added, std::move(name));
+  return std::make_shared<HandleState>(link_, added, std::move(name));
 }
 
 Resource* Runtime::find(BufferId id) const {
@@ -132,7 +132,7 @@ void Runtime::copy(Entry& from, const Part& from_part, Entry& to, const Part& to
   record_uses(uses);
   {
     WorkingSet working_set(residency, uses, to.name);
-    working_set.commit(residency.submit({"copy into", to.name, uses}, [&](const Order& order) {
+    working_set.commit(residency.submit({"copy into", to.name, uses}, [&](const Enqueue& order) {
       return enqueue_copy(order, from.block.memory.get(), from_part, to.block.memory.get(), to_part);
     }));
   }

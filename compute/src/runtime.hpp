@@ -25,8 +25,8 @@ class Runtime {
   void begin_call(const std::string& user);
 
   /// Takes ownership, and returns the handle whose last copy retires `resource`.
-  std::shared_ptr<Anchor> add(std::unique_ptr<Resource> resource, std::string name);
-  bool has_lifeline(const Lifeline& lifeline) const { return &lifeline == lifeline_.get(); }
+  std::shared_ptr<HandleState> add(std::unique_ptr<Resource> resource, std::string name);
+  bool has_link(const RuntimeLink& link) const { return &link == link_.get(); }
   Resource* find(BufferId id) const;
   std::vector<BufferInfo> table(BufferId after, std::size_t most) const;
 
@@ -57,14 +57,14 @@ class Runtime {
   Prefetcher prefetcher;
   ChangeWatch change_watch;
   std::optional<UseRecorder> recorder;
-  std::optional<Premise> premise;
+  std::optional<UnconfirmedAcquire> premise;
 
  private:
   friend struct RuntimeCloser;
   void take_reading();
   Bytes room_for_buffers();
 
-  std::shared_ptr<Lifeline> lifeline_;
+  std::shared_ptr<RuntimeLink> link_;
   FreeMemoryReader own_reader_;
   FreeMemoryReader given_reader_;
   std::chrono::steady_clock::time_point last_reading_;
@@ -77,6 +77,6 @@ class Runtime {
 };
 
 /// Starts reading `part` of `entry`, and returns the handle of an UntypedReadback.
-std::shared_ptr<Anchor> start_readback(Runtime& runtime, Entry& entry, const Part& part);
+std::shared_ptr<HandleState> start_readback(Runtime& runtime, Entry& entry, const Part& part);
 
 }  // namespace tandem::detail

@@ -9,7 +9,7 @@
 
 #include "probe/pattern_check.hpp"
 #include "probe/prober.hpp"
-#include "sharing/shared_anchor.hpp"
+#include "sharing/shared_handle_state.hpp"
 #include "transports/transport.hpp"
 
 namespace tandem {
@@ -51,8 +51,8 @@ struct Bridge::State {
   std::vector<Verdict> verdicts;
   bool is_one_card = true;
   std::optional<Device> device;
-  std::unique_ptr<detail::Transport> sharing;
-  std::shared_ptr<detail::Exchange> exchange;
+  std::unique_ptr<detail::Transport> shared_transport;
+  std::shared_ptr<detail::Sharing> sharing;
 };
 
 Bridge::State::State(const BridgeOptions& options) : workarounds(options.disabled_workarounds) {
@@ -65,7 +65,7 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
   for (const TransportKind kind : all_transports) {
     if (kind == TransportKind::host_copy) {
       verdicts.push_back({.transport = kind, .works = true, .reason = "it needs no sharing"});
-    } else if (sharing || options.transport.value_or(kind) != kind) {
+    } else if (shared_transport || options.transport.value_or(kind) != kind) {
       verdicts.push_back({.transport = kind, .reason = "not tried"});
     } else {
       verdicts.push_back(try_sharing(kind, options, info, prober));
@@ -78,8 +78,8 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
     }
   }
   const Verdict& chosen = *std::ranges::find(verdicts, true, &Verdict::works);
-  is_one_card = sharing || detail::seem_one_card(info, gl);
-  if (!sharing) {
+  is_one_card = shared_transport || detail::seem_one_card(info, gl);
+  if (!shared_transport) {
     try {
       open_device(TransportKind::host_copy, options, info);
     } catch (const detail::TransportFailure& failure) {
@@ -95,19 +95,19 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
   }
   const std::string reason = explain_choice(chosen, options.transport.has_value());
   device->log().info(fmt::format("transport {}: {}", to_string(chosen.transport), reason));
-  exchange = std::make_shared<detail::Exchange>(
-      *device, cl_side(), std::move(sharing),
-      detail::ExchangeSettings{chosen, reason, workarounds, options.host_copy, is_one_card});
+  sharing = std::make_shared<detail::Sharing>(
+      *device, cl_side(), std::move(shared_transport),
+      detail::SharingSettings{chosen, reason, workarounds, options.host_copy, is_one_card});
 }
 
 Bridge::State::~State() {
-  if (exchange->close()) return;
+  if (sharing->close()) return;
   device->log().warning(
       "a Bridge was destroyed while its OpenGL context was not current, so its shared objects "
       "could not be freed. Destroy the Bridge before the context.");
 }
 
-// Leaves `device` and `sharing` set if, and only if, the verdict is good.
+// Leaves `device` and `shared_transport` set if, and only if, the verdict is good.
 Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& options, const DeviceInfo& info,
                                    detail::Prober& prober) {
   if (kind == TransportKind::gl_sharing && options.context &&
@@ -121,10 +121,10 @@ Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& opti
   try {
     const detail::TransportMaker make_transport = start_transport(kind, info, workarounds);
     open_device(kind, options, info);
-    sharing = make_transport(cl_side());
-    detail::PatternCheck(*sharing, cl_side()).check(detail::plan_buffer("start check", 4 * kib), 2);
+    shared_transport = make_transport(cl_side());
+    detail::PatternCheck(*shared_transport, cl_side()).check(detail::plan_buffer("start check", 4 * kib), 2);
   } catch (const detail::TransportFailure& failure) {
-    sharing.reset();
+    shared_transport.reset();
     device.reset();
     Verdict verdict{.transport = kind,
                     .stage = failure.stage(),
@@ -180,7 +180,7 @@ Bridge::~Bridge() = default;
 
 Bridge::State& Bridge::state() const {
   if (!state_) throw Error(ErrorCode::closed, "Bridge", "a Bridge was used after it had been moved from.");
-  state_->exchange->check_usable("Bridge");
+  state_->sharing->check_usable("Bridge");
   return *state_;
 }
 
@@ -190,9 +190,9 @@ const Device& Bridge::device() const { return *state().device; }
 UntypedSharedBuffer Bridge::untyped_shared_buffer(std::string name, Bytes bytes) {
   // Neither API has empty buffers.
   const Bytes storage = bytes != 0 ? bytes : 4;
-  return {
-      std::make_shared<detail::SharedAnchor>(state().exchange, detail::plan_buffer(std::move(name), storage)),
-      bytes};
+  return {std::make_shared<detail::SharedHandleState>(state().sharing,
+                                                      detail::plan_buffer(std::move(name), storage)),
+          bytes};
 }
 
 SharedTexture Bridge::shared_texture(std::string name, const ImageLayout& layout) {
@@ -201,42 +201,42 @@ SharedTexture Bridge::shared_texture(std::string name, const ImageLayout& layout
                      "the texture '{}' is {}x{}x{}. Each side needs at least one texel.", name, width, height,
                      depth);
   }
-  return {
-      std::make_shared<detail::SharedAnchor>(state().exchange, detail::plan_texture(std::move(name), layout)),
-      layout};
+  return {std::make_shared<detail::SharedHandleState>(state().sharing,
+                                                      detail::plan_texture(std::move(name), layout)),
+          layout};
 }
 
 UntypedSharedBuffer Bridge::import_untyped_buffer(std::string name, gl::Name buffer) {
-  const std::shared_ptr<detail::Exchange>& exchange = state().exchange;
-  exchange->check_gl_is_current(name);
+  const std::shared_ptr<detail::Sharing>& sharing = state().sharing;
+  sharing->check_gl_is_current(name);
   detail::GlObject object = detail::inspect_buffer(std::move(name), buffer);
   const Bytes bytes = object.bytes;
-  return {std::make_shared<detail::SharedAnchor>(exchange, std::move(object)), bytes};
+  return {std::make_shared<detail::SharedHandleState>(sharing, std::move(object)), bytes};
 }
 
 SharedTexture Bridge::import_texture(std::string name, gl::Name texture) {
-  const std::shared_ptr<detail::Exchange>& exchange = state().exchange;
-  exchange->check_gl_is_current(name);
+  const std::shared_ptr<detail::Sharing>& sharing = state().sharing;
+  sharing->check_gl_is_current(name);
   detail::GlObject object = detail::inspect_texture(std::move(name), texture);
   const ImageLayout layout = *object.layout;
-  return {std::make_shared<detail::SharedAnchor>(exchange, std::move(object)), layout};
+  return {std::make_shared<detail::SharedHandleState>(sharing, std::move(object)), layout};
 }
 
-GlScope Bridge::gl() { return GlScope(state().exchange); }
+GlScope Bridge::gl() { return GlScope(state().sharing); }
 
 Reservation Bridge::reserve(std::string name, Bytes bytes) {
   return device().reserve(std::move(name), bytes, is_one_card() ? Charge::render : Charge::other_card);
 }
 
 void Bridge::end_frame() {
-  state().exchange->collect();
+  state().sharing->collect();
   device().end_frame();
 }
 
-const TransportStatus& Bridge::status() const { return state().exchange->status(); }
+const TransportStatus& Bridge::status() const { return state().sharing->status(); }
 std::span<const Verdict> Bridge::verdicts() const { return state().verdicts; }
 const gl::ContextInfo& Bridge::gl_info() const { return state().gl; }
 bool Bridge::is_one_card() const { return state().is_one_card; }
-void Bridge::force_host_copy(bool forced) { state().exchange->force_host_copy(forced); }
+void Bridge::force_host_copy(bool forced) { state().sharing->force_host_copy(forced); }
 
 }  // namespace tandem

@@ -13,8 +13,8 @@ using Triple = std::array<std::size_t, 3>;
 Triple origin_of(const TexelBox& box) { return {box.x, box.y, box.z}; }
 Triple region_of(const TexelBox& box) { return {box.extent.width, box.extent.height, box.extent.depth}; }
 
-cl_uint wait_count(const Order& order) { return order.after != nullptr ? 1 : 0; }
-const cl_event* wait_list(const Order& order) { return order.after != nullptr ? &order.after : nullptr; }
+cl_uint wait_count(const Enqueue& order) { return order.after != nullptr ? 1 : 0; }
+const cl_event* wait_list(const Enqueue& order) { return order.after != nullptr ? &order.after : nullptr; }
 
 // An image is filled with a colour, not with bytes: this is the one that is stored as `texel`.
 std::array<float, 4> fill_color(TexelFormat format, std::span<const std::byte> texel) {
@@ -52,7 +52,7 @@ void settle_after_refusal(Driver& driver, ClEvent earlier, cl_int refusal) {
 
 // NVIDIA takes 5 ns to fill a texel, which is a sixth of a second for a brick. So in a large box one row is
 // filled, and copies double it until the box is full.
-cl_int fill_image(Driver& driver, const Order& order, cl_mem image, const Part& part,
+cl_int fill_image(Driver& driver, const Enqueue& order, cl_mem image, const Part& part,
                   const std::array<float, 4>& color) {
   const Triple origin = origin_of(*part.box);
   const Triple whole = region_of(*part.box);
@@ -131,7 +131,7 @@ cl_int create_committed(Driver& driver, const Shape& shape, const std::string& n
   return status;
 }
 
-cl_int enqueue_write(const Order& order, cl_mem memory, const Part& part, const std::byte* from) {
+cl_int enqueue_write(const Enqueue& order, cl_mem memory, const Part& part, const std::byte* from) {
   if (part.box) {
     return clEnqueueWriteImage(order.queue, memory, CL_FALSE, origin_of(*part.box).data(),
                                region_of(*part.box).data(), 0, 0, from, wait_count(order), wait_list(order),
@@ -141,7 +141,7 @@ cl_int enqueue_write(const Order& order, cl_mem memory, const Part& part, const 
                               wait_count(order), wait_list(order), order.done);
 }
 
-cl_int enqueue_read(const Order& order, cl_mem memory, const Part& part, std::byte* to) {
+cl_int enqueue_read(const Enqueue& order, cl_mem memory, const Part& part, std::byte* to) {
   if (part.box) {
     return clEnqueueReadImage(order.queue, memory, CL_FALSE, origin_of(*part.box).data(),
                               region_of(*part.box).data(), 0, 0, to, wait_count(order), wait_list(order),
@@ -151,7 +151,8 @@ cl_int enqueue_read(const Order& order, cl_mem memory, const Part& part, std::by
                              wait_count(order), wait_list(order), order.done);
 }
 
-cl_int enqueue_copy(const Order& order, cl_mem from, const Part& from_part, cl_mem to, const Part& to_part) {
+cl_int enqueue_copy(const Enqueue& order, cl_mem from, const Part& from_part, cl_mem to,
+                    const Part& to_part) {
   if (from_part.box) {
     return clEnqueueCopyImage(order.queue, from, to, origin_of(*from_part.box).data(),
                               origin_of(*to_part.box).data(), region_of(*from_part.box).data(),
@@ -161,7 +162,7 @@ cl_int enqueue_copy(const Order& order, cl_mem from, const Part& from_part, cl_m
                              from_part.range.size, wait_count(order), wait_list(order), order.done);
 }
 
-cl_int enqueue_zeros(Driver& driver, const Order& order, cl_mem memory, const Shape& shape) {
+cl_int enqueue_zeros(Driver& driver, const Enqueue& order, cl_mem memory, const Shape& shape) {
   constexpr std::array<std::byte, 16> zeros{};
   // Drivers fill fastest with a wide pattern.
   const std::size_t width = shape.image ? texel_bytes(shape.image->format)
@@ -169,7 +170,7 @@ cl_int enqueue_zeros(Driver& driver, const Order& order, cl_mem memory, const Sh
   return enqueue_fill(driver, order, memory, shape, Part::whole(shape), std::span(zeros).first(width));
 }
 
-cl_int enqueue_fill(Driver& driver, const Order& order, cl_mem memory, const Shape& shape, const Part& part,
+cl_int enqueue_fill(Driver& driver, const Enqueue& order, cl_mem memory, const Shape& shape, const Part& part,
                     std::span<const std::byte> pattern) {
   if (shape.image) return fill_image(driver, order, memory, part, fill_color(shape.image->format, pattern));
   return clEnqueueFillBuffer(order.queue, memory, pattern.data(), pattern.size(), part.range.offset,

@@ -15,9 +15,9 @@ namespace tandem::detail {
 /// touch.
 cl_int create_committed(Driver& driver, const Shape& shape, const std::string& name, ClMemory& memory);
 
-cl_int enqueue_zeros(Driver& driver, const Order& order, cl_mem memory, const Shape& shape);
+cl_int enqueue_zeros(Driver& driver, const Enqueue& order, cl_mem memory, const Shape& shape);
 /// `pattern` is one texel of an image. For a buffer it must pass `is_native_fill`.
-cl_int enqueue_fill(Driver& driver, const Order& order, cl_mem memory, const Shape& shape, const Part& part,
+cl_int enqueue_fill(Driver& driver, const Enqueue& order, cl_mem memory, const Shape& shape, const Part& part,
                     std::span<const std::byte> pattern);
 
 }  // namespace tandem::detail

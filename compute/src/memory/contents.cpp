@@ -51,7 +51,7 @@ void fill_by_doubling(Residency& residency, Entry& entry, ByteRange range,
   cl_mem memory = entry.block.memory.get();
   for (Bytes done = seed.size(); done < range.size; done *= 2) {
     const Bytes size = std::min(done, range.size - done);
-    entry.block.last_use = residency.submit({"fill", entry.name, {&use, 1}}, [&](const Order& order) {
+    entry.block.last_use = residency.submit({"fill", entry.name, {&use, 1}}, [&](const Enqueue& order) {
       return enqueue_copy(order, memory, {.range = {range.offset, size}}, memory,
                           {.range = {range.offset + done, size}});
     });
@@ -127,7 +127,7 @@ void fill_contents(Residency& residency, Entry& entry, const Part& part, std::sp
   WorkingSet working_set(residency, {&use, 1}, entry.name);
   cl_mem memory = entry.block.memory.get();
   if (clears || part.box || is_native_fill(pattern.size(), part.range)) {
-    entry.block.last_use = residency.submit({"fill", entry.name, {&use, 1}}, [&](const Order& order) {
+    entry.block.last_use = residency.submit({"fill", entry.name, {&use, 1}}, [&](const Enqueue& order) {
       return clears ? enqueue_zeros(residency.driver(), order, memory, entry.shape)
                     : enqueue_fill(residency.driver(), order, memory, entry.shape, part, pattern);
     });

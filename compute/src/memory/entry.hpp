@@ -5,7 +5,7 @@
 #include <tandem/compute/buffer.hpp>
 #include <tandem/compute/detail/checksum.hpp>
 
-#include "anchor.hpp"
+#include "handle_state.hpp"
 #include "memory/host_heap.hpp"
 #include "memory/pool.hpp"
 #include "memory/spill_file.hpp"

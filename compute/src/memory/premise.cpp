@@ -6,7 +6,7 @@
 
 namespace tandem::detail {
 
-Premise::Premise(Residency& residency, cl_event event, std::string action)
+UnconfirmedAcquire::UnconfirmedAcquire(Residency& residency, cl_event event, std::string action)
     : residency_(residency),
       command_{.event = ClEvent::retain(event)},
       action_(std::move(action)),
@@ -14,7 +14,7 @@ Premise::Premise(Residency& residency, cl_event event, std::string action)
   residency.timeline().guard([this] { check(); });
 }
 
-void Premise::check() {
+void UnconfirmedAcquire::check() {
   if (!status_) status_ = residency_.driver().poll(command_);
   if (!status_ || *status_ == CL_COMPLETE) return;
   const std::vector<std::string> names = dependents();

@@ -12,7 +12,7 @@ constexpr unsigned most_failures = 8;
 
 }  // namespace
 
-Ticket Residency::submit(const Attempt& attempt, const std::function<cl_int(const Order&)>& call) {
+Ticket Residency::submit(const Attempt& attempt, const std::function<cl_int(const Enqueue&)>& call) {
   // A program with no frames would otherwise gather events without end.
   timeline_.poll();
   Command command;

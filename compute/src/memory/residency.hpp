@@ -114,7 +114,7 @@ class Residency {
   }
   /// The same for a command on the kernel queue, whose event is kept: on some drivers nothing else tells
   /// that it has failed. `call` may leave the event empty. Returns the ticket that follows it.
-  Ticket submit(const Attempt& attempt, const std::function<cl_int(const Order&)>& call);
+  Ticket submit(const Attempt& attempt, const std::function<cl_int(const Enqueue&)>& call);
 
  private:
   void recover(const Attempt& attempt, cl_int status, unsigned failures);

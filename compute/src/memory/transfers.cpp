@@ -75,7 +75,7 @@ void Residency::begin_restore(Entry& entry, bool block_is_zeros, const std::stri
   const Use use{&entry};
   if (entry.is_zeros) {
     if (!block_is_zeros) {
-      entry.block.last_use = submit({"clear", entry.name, {&use, 1}}, [&](const Order& order) {
+      entry.block.last_use = submit({"clear", entry.name, {&use, 1}}, [&](const Enqueue& order) {
         return enqueue_zeros(driver_, order, entry.block.memory.get(), entry.shape);
       });
     }

@@ -137,7 +137,7 @@ class Launch {
     for (std::size_t index = 0; index < args_.size(); ++index) {
       const ArgContent::Content& content = ArgContent::of(args_[index]);
       if (const auto* managed = std::get_if<ArgContent::Managed>(&content)) {
-        auto& entry = Anchor::of(managed->buffer).resource<Entry>(runtime_);
+        auto& entry = HandleState::of(managed->buffer).resource<Entry>(runtime_);
         add_use(uses_, entry,
                 check_memory(index, entry.name, entry.shape.image.has_value(), managed->element));
       } else if (const auto* external = std::get_if<ArgContent::External>(&content)) {
@@ -285,7 +285,7 @@ class Launch {
 }  // namespace tandem::detail
 
 void tandem::Kernel::launch(const Range& range, std::span<const Arg> args) const {
-  const auto [runtime, program] = detail::Entered<detail::ProgramState>(program_);
+  const auto [runtime, program] = detail::HandleCall<detail::ProgramState>(program_);
   const detail::KernelState& kernel = program.kernel_to_launch(slot_);
   // A program with no frames would otherwise gather events without end.
   runtime.timeline.poll();

@@ -7,7 +7,7 @@
 
 namespace tandem {
 
-using detail::Entered;
+using detail::HandleCall;
 using detail::ProgramState;
 
 Arg::Value::Value(ValueType type, const void* data) : type_(type) {
@@ -40,23 +40,23 @@ Range Range::offset_by(std::size_t x, std::size_t y, std::size_t z) const {
 }
 
 const std::string& Kernel::name() const {
-  return Entered<ProgramState>(program_).resource.kernel(slot_).name;
+  return HandleCall<ProgramState>(program_).resource.kernel(slot_).name;
 }
 
 std::size_t Kernel::max_group_size() const {
-  return Entered<ProgramState>(program_).resource.kernel(slot_).max_group_size;
+  return HandleCall<ProgramState>(program_).resource.kernel(slot_).max_group_size;
 }
 
 Kernel Program::operator[](std::string_view kernel) const {
-  return {anchor_, Entered<ProgramState>(anchor_).resource.slot_of(kernel)};
+  return {state_, HandleCall<ProgramState>(state_).resource.slot_of(kernel)};
 }
 
-const std::string& Program::name() const { return detail::Anchor::of(anchor_).name(); }
+const std::string& Program::name() const { return detail::HandleState::of(state_).name(); }
 
 std::vector<std::filesystem::path> Program::files() const {
-  return Entered<ProgramState>(anchor_).resource.files();
+  return HandleCall<ProgramState>(state_).resource.files();
 }
 
-void Program::rebuild() const { Entered<ProgramState>(anchor_).resource.build(); }
+void Program::rebuild() const { HandleCall<ProgramState>(state_).resource.build(); }
 
 }  // namespace tandem

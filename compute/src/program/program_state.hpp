@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "anchor.hpp"
 #include "driver/driver.hpp"
+#include "handle_state.hpp"
 #include "program/kernel_source.hpp"
 #include "program/signature.hpp"
 

@@ -30,7 +30,7 @@ bool rescue(cl_command_queue queue, const SharedEntry& entry, std::vector<Rescue
 
 }  // namespace
 
-void Exchange::downgrade(const TransportFailure& failure) {
+void Sharing::downgrade(const TransportFailure& failure) {
   const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
                            fmt::format("moved to host-copy: {}", failure.what()));
   // What OpenCL holds is worth rescuing only if the acquire before it went well.
@@ -45,7 +45,7 @@ void Exchange::downgrade(const TransportFailure& failure) {
   std::vector<SharedEntry*> unread;
   std::vector<cl_mem> acquired;
   for (SharedEntry& entry : entries_) {
-    if (entry.carrier != sharing_.get()) {
+    if (entry.carrier != transport_.get()) {
       // Kernels that ran without their data have spoilt the objects that are copied, too.
       if (is_spoiled && !entry.newer_in_cl.empty()) unread.push_back(&entry);
       continue;
@@ -57,12 +57,12 @@ void Exchange::downgrade(const TransportFailure& failure) {
   }
 
   // A second release is the only other way out for what could not be read.
-  const bool is_released = !acquired.empty() && sharing_->try_to_release(acquired);
+  const bool is_released = !acquired.empty() && transport_->try_to_release(acquired);
   std::erase_if(unread, [&](const SharedEntry* entry) { return is_released && entry->is_acquired; });
   for (SharedEntry& entry : entries_) {
-    if (entry.carrier == sharing_.get()) unlink(entry);
+    if (entry.carrier == transport_.get()) unlink(entry);
   }
-  sharing_.reset();
+  transport_.reset();
   for (const Rescued& part : rescued) write_gl(part.bytes, *part.object, part.piece);
 
   status_.active = TransportKind::host_copy;
@@ -73,7 +73,7 @@ void Exchange::downgrade(const TransportFailure& failure) {
   device_->log().warning(fmt::format("{}. Going on with host-copy; nothing was lost.", status_.reason));
 }
 
-void Exchange::report_loss(std::span<SharedEntry* const> lost) {
+void Sharing::report_loss(std::span<SharedEntry* const> lost) {
   std::vector<std::string> names;
   for (SharedEntry* entry : lost) {
     entry->is_lost = true;
@@ -91,8 +91,8 @@ void Exchange::report_loss(std::span<SharedEntry* const> lost) {
   throw Error(error);
 }
 
-void Exchange::force_host_copy(bool forced) {
-  if (!sharing_ || forced == status_.is_forced) return;
+void Sharing::force_host_copy(bool forced) {
+  if (!transport_ || forced == status_.is_forced) return;
   check_not_hung("Bridge");
   check_gl_is_current("Bridge");
   try {
@@ -107,7 +107,7 @@ void Exchange::force_host_copy(bool forced) {
   }
 }
 
-void Exchange::relink_all(bool forced) {
+void Sharing::relink_all(bool forced) {
   hand_to_gl();
   for (SharedEntry& entry : entries_) {
     verify_before_use(entry, Side::gl, Access::read, entry.object.whole());

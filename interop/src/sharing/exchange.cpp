@@ -7,16 +7,16 @@
 
 namespace tandem::detail {
 
-Exchange::Exchange(Device& device, const ClSide& cl, std::unique_ptr<Transport> sharing,
-                   ExchangeSettings settings)
+Sharing::Sharing(Device& device, const ClSide& cl, std::unique_ptr<Transport> sharing,
+                 SharingSettings settings)
     : device_(&device),
       settings_(std::move(settings)),
       gl_context_(*gl::current_context()),
       status_{.active = settings_.verdict.transport, .reason = settings_.reason},
-      sharing_(std::move(sharing)),
+      transport_(std::move(sharing)),
       host_copy_(make_host_copy(cl, settings_.host_copy)) {}
 
-bool Exchange::close() noexcept {
+bool Sharing::close() noexcept {
   const bool has_gl = gl_context_.is_current();
   if (!detail::is_hung(*device_) && (has_gl || !settings_.workarounds.has(WorkaroundId::leak_without_gl))) {
     try {
@@ -24,9 +24,9 @@ bool Exchange::close() noexcept {
     } catch (const std::exception& failure) {
       device_->log().debug(failure.what());
     }
-    end_premise(*device_, false);
+    stop_watching_acquire(*device_, false);
     while (!entries_.empty()) retire(entries_.begin());
-    sharing_.reset();
+    transport_.reset();
     host_copy_.reset();
     gl_checksummer_.reset();
   } else {
@@ -38,15 +38,15 @@ bool Exchange::close() noexcept {
       std::unique_ptr<GlChecksummer> gl_checksummer;
       ClContext context;
     };
-    [[maybe_unused]] const auto* const never_freed = new (std::nothrow)
-        Abandoned{std::move(entries_), std::move(sharing_), std::move(host_copy_), std::move(gl_checksummer_),
-                  detail::is_hung(*device_) ? ClContext() : ClContext::retain(device_->context())};
+    [[maybe_unused]] const auto* const never_freed = new (std::nothrow) Abandoned{
+        std::move(entries_), std::move(transport_), std::move(host_copy_), std::move(gl_checksummer_),
+        detail::is_hung(*device_) ? ClContext() : ClContext::retain(device_->context())};
   }
   device_ = nullptr;
   return has_gl;
 }
 
-void Exchange::check_usable(const std::string& resource) const {
+void Sharing::check_usable(const std::string& resource) const {
   if (std::this_thread::get_id() != owner_) {
     throw make_error(
         ErrorCode::wrong_thread, resource,
@@ -59,14 +59,14 @@ void Exchange::check_usable(const std::string& resource) const {
   }
 }
 
-void Exchange::check_not_hung(const std::string& resource) const {
+void Sharing::check_not_hung(const std::string& resource) const {
   if (!detail::is_hung(*device_)) return;
   throw make_error(ErrorCode::device_lost, resource,
                    "'{}' cannot be used: '{}' no longer answers. Restart the program.", resource,
                    device_->info().name);
 }
 
-void Exchange::check_gl_is_current(const std::string& resource) const {
+void Sharing::check_gl_is_current(const std::string& resource) const {
   if (gl_context_.is_current()) return;
   throw make_error(ErrorCode::graphics, resource,
                    "'{}' was used while its Bridge's OpenGL context was not current. Make it current first.",
@@ -74,7 +74,7 @@ void Exchange::check_gl_is_current(const std::string& resource) const {
 }
 
 // An import would refuse these too, but that would be taken for a failure of the transport.
-void Exchange::check_fits_device(const GlObject& object) const {
+void Sharing::check_fits_device(const GlObject& object) const {
   const DeviceInfo& info = device_->info();
   if (object.bytes > info.max_allocation) {
     throw make_error(ErrorCode::too_large, object.label,
@@ -99,7 +99,7 @@ void Exchange::check_fits_device(const GlObject& object) const {
 }
 
 // Two copies of one object would each miss what was written to the other.
-void Exchange::check_not_imported(const GlObject& object) const {
+void Sharing::check_not_imported(const GlObject& object) const {
   for (const SharedEntry& entry : entries_) {
     if (object.name == 0) return;
     if (entry.object.name != object.name || entry.object.layout.has_value() != object.layout.has_value())
@@ -111,7 +111,7 @@ void Exchange::check_not_imported(const GlObject& object) const {
   }
 }
 
-Transport& Exchange::carrier_for(const GlObject& object) const {
+Transport& Sharing::carrier_for(const GlObject& object) const {
   const auto is_its_kind = [&](const CopiedTexture& kind) {
     return object.layout && kind.format == object.layout->format && kind.is_3d == object.is_3d();
   };
@@ -119,14 +119,14 @@ Transport& Exchange::carrier_for(const GlObject& object) const {
                          std::ranges::any_of(settings_.verdict.copied_textures, is_its_kind) ||
                          (object.has_mipmaps && status_.active == TransportKind::gl_sharing &&
                           settings_.workarounds.has(WorkaroundId::copy_mipmapped_textures));
-  return is_copied ? *host_copy_ : *sharing_;
+  return is_copied ? *host_copy_ : *transport_;
 }
 
-void Exchange::charge_for(SharedEntry& entry, Bytes link_bytes) {
+void Sharing::charge_for(SharedEntry& entry, Bytes link_bytes) {
   entry.charge.resize((settings_.is_one_card ? entry.object.bytes : 0) + link_bytes);
 }
 
-Exchange::Slot Exchange::add(GlObject object) {
+Sharing::Slot Sharing::add(GlObject object) {
   check_usable(object.label);
   check_not_hung(object.label);
   check_gl_is_current(object.label);
@@ -156,12 +156,12 @@ Exchange::Slot Exchange::add(GlObject object) {
   return slot;
 }
 
-void Exchange::establish(SharedEntry& entry) {
+void Sharing::establish(SharedEntry& entry) {
   const bool is_new = entry.object.name == 0;
   if (is_new) {
     // Even while host-copy is forced, the storage is of the kind that sharing can return to.
     GlObject object{.label = entry.object.label, .bytes = entry.object.bytes, .layout = entry.object.layout};
-    (sharing_ ? sharing_ : host_copy_)->allocate(object);
+    (transport_ ? transport_ : host_copy_)->allocate(object);
     entry.object = std::move(object);
   }
   link(entry);
@@ -170,7 +170,7 @@ void Exchange::establish(SharedEntry& entry) {
   gl_has_written_ = true;
 }
 
-void Exchange::link(SharedEntry& entry) {
+void Sharing::link(SharedEntry& entry) {
   Transport& carrier = carrier_for(entry.object);
   charge_for(entry, carrier.link_bytes(entry.object));
   entry.link = carrier.link(entry.object);
@@ -179,7 +179,7 @@ void Exchange::link(SharedEntry& entry) {
   if (!entry.link->is_in_place()) entry.newer_in_gl.add(entry.object.whole());
 }
 
-void Exchange::unlink(SharedEntry& entry) {
+void Sharing::unlink(SharedEntry& entry) {
   // The memory is free, and may be promised to others, only once the kernels that use it have ended.
   clFinish(device_->queue());
   entry.link.reset();
@@ -192,7 +192,7 @@ void Exchange::unlink(SharedEntry& entry) {
   charge_for(entry, 0);
 }
 
-void Exchange::drop(Slot slot) noexcept {
+void Sharing::drop(Slot slot) noexcept {
   if (std::this_thread::get_id() == owner_) {
     if (device_ == nullptr || detail::is_hung(*device_)) return;
     if (gl_context_.is_current()) return retire(slot);
@@ -201,7 +201,7 @@ void Exchange::drop(Slot slot) noexcept {
   dropped_.push_back(slot);
 }
 
-void Exchange::collect() {
+void Sharing::collect() {
   if (!gl_context_.is_current() || detail::is_hung(*device_)) return;
   std::vector<Slot> slots;
   {
@@ -211,7 +211,7 @@ void Exchange::collect() {
   for (const Slot slot : slots) retire(slot);
 }
 
-void Exchange::retire(Slot slot) {
+void Sharing::retire(Slot slot) {
   SharedEntry& entry = *slot;
   try {
     // The user's own object lives on, so it gets what kernels last wrote.
@@ -223,7 +223,7 @@ void Exchange::retire(Slot slot) {
     try {
       if (entry.is_acquired) {
         confirm_acquire();
-        sharing_->release(std::array{entry.link->memory()});
+        transport_->release(std::array{entry.link->memory()});
       }
       if (!entry.is_acquired && !entry.newer_in_cl.empty()) refresh_gl(entry, entry.object.whole());
     } catch (const TransportFailure& failure) {

@@ -48,7 +48,7 @@ struct SharedEntry {
   RangeSet& newer_in(Side side) { return side == Side::cl ? newer_in_cl : newer_in_gl; }
 };
 
-struct ExchangeSettings {
+struct SharingSettings {
   Verdict verdict;
   /// Why the transports before it were passed over.
   std::string reason;
@@ -60,12 +60,12 @@ struct ExchangeSettings {
 /// Keeps all shared objects on one side at a time, and knows which side has each one's newer contents.
 ///
 /// Handles keep it alive past its Bridge, which closes it: from then on it only throws.
-class Exchange {
+class Sharing {
  public:
   using Slot = std::list<SharedEntry>::iterator;
 
   /// `cl` is the Device's. `sharing` is the verdict's transport, or null for host-copy.
-  Exchange(Device& device, const ClSide& cl, std::unique_ptr<Transport> sharing, ExchangeSettings settings);
+  Sharing(Device& device, const ClSide& cl, std::unique_ptr<Transport> sharing, SharingSettings settings);
 
   /// Frees every object. False if the GL context is not current, and they had to be abandoned instead.
   bool close() noexcept;
@@ -131,12 +131,12 @@ class Exchange {
   [[noreturn]] void report_loss(std::span<SharedEntry* const> lost);
 
   Device* device_;
-  ExchangeSettings settings_;
+  SharingSettings settings_;
   const std::thread::id owner_ = std::this_thread::get_id();
   gl::NativeContext gl_context_;
   TransportStatus status_;
 
-  std::unique_ptr<Transport> sharing_;
+  std::unique_ptr<Transport> transport_;
   std::unique_ptr<Transport> host_copy_;
   std::unique_ptr<GlChecksummer> gl_checksummer_;
   std::list<SharedEntry> entries_;

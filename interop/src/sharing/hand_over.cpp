@@ -19,7 +19,7 @@ void check_not_lost(const SharedEntry& entry) {
 
 }  // namespace
 
-void Exchange::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range) {
+void Sharing::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range) {
   check_not_lost(entry);
   if (scopes_in_use_ != 0) {
     throw make_error(ErrorCode::invalid_argument, entry.object.label,
@@ -40,7 +40,7 @@ void Exchange::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range
   }
 }
 
-void Exchange::prepare_for_host(SharedEntry& entry, ByteRange range) {
+void Sharing::prepare_for_host(SharedEntry& entry, ByteRange range) {
   prepare_for_cl(entry, Access::read, range);
   try {
     confirm_acquire();
@@ -49,16 +49,16 @@ void Exchange::prepare_for_host(SharedEntry& entry, ByteRange range) {
   }
 }
 
-void Exchange::settle_links() {
+void Sharing::settle_links() {
   for (SharedEntry& entry : entries_) {
-    if (sharing_ && entry.carrier == sharing_.get())
+    if (transport_ && entry.carrier == transport_.get())
       prepare_for_cl(entry, Access::read, entry.object.whole());
     // A downgrade frees the entries that have been dropped, and this may be one.
-    if (!sharing_) return;
+    if (!transport_) return;
   }
 }
 
-void Exchange::note_cl_use(SharedEntry& entry, Access access, ByteRange range) {
+void Sharing::note_cl_use(SharedEntry& entry, Access access, ByteRange range) {
   relies_on_acquire_ |= entry.is_acquired;
   if (access == Access::read) return;
   ++entry.version;
@@ -67,7 +67,7 @@ void Exchange::note_cl_use(SharedEntry& entry, Access access, ByteRange range) {
   entry.newer_in_gl.remove(range);
 }
 
-void Exchange::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
+void Sharing::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
   check_not_lost(entry);
   check_gl_is_current(entry.object.label);
   try {
@@ -90,7 +90,7 @@ void Exchange::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
   gl_has_written_ = true;
 }
 
-void Exchange::hand_to_cl() {
+void Sharing::hand_to_cl() {
   if (is_all_with_cl_) return;
   collect();
   std::vector<cl_mem> objects;
@@ -105,37 +105,37 @@ void Exchange::hand_to_cl() {
   if (!objects.empty()) {
     {
       const Journal::Span waiting(detail::journal_of(*device_), Activity::wait);
-      sharing_->wait_for_gl();
+      transport_->wait_for_gl();
     }
     const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
                              "acquired the shared objects for kernels");
     confirm_acquire();
-    sharing_->acquire(objects);
+    transport_->acquire(objects);
     // An object's first acquire is where drivers find out that they cannot share it, so that one is waited
     // for.
-    if (std::exchange(has_new_links_, false)) sharing_->confirm_acquire();
-    if (cl_event event = sharing_->unconfirmed_acquire())
-      begin_premise(*device_, event, "acquiring the shared objects");
+    if (std::exchange(has_new_links_, false)) transport_->confirm_acquire();
+    if (cl_event event = transport_->unconfirmed_acquire())
+      watch_acquire(*device_, event, "acquiring the shared objects");
     for (SharedEntry& entry : entries_) entry.is_acquired = entry.link->is_in_place();
   }
   side_ = Side::cl;
   is_all_with_cl_ = true;
 }
 
-void Exchange::confirm_acquire() {
+void Sharing::confirm_acquire() {
   const bool was_relied_on = std::exchange(relies_on_acquire_, false);
   try {
-    if (sharing_) sharing_->confirm_acquire();
+    if (transport_) transport_->confirm_acquire();
   } catch (const TransportFailure&) {
     is_spoiled_ = was_relied_on;
-    spoilt_buffers_ = end_premise(*device_, is_spoiled_);
+    spoilt_buffers_ = stop_watching_acquire(*device_, is_spoiled_);
     for (SharedEntry& entry : entries_) entry.is_acquired = false;
     throw;
   }
-  end_premise(*device_, false);
+  stop_watching_acquire(*device_, false);
 }
 
-void Exchange::hand_to_gl() {
+void Sharing::hand_to_gl() {
   if (side_ == Side::gl) return;
   std::vector<cl_mem> objects;
   objects.reserve(entries_.size());
@@ -146,10 +146,10 @@ void Exchange::hand_to_gl() {
     const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
                              "released the shared objects to GL");
     // Any wait before the release is queued would leave the card idle, and cost a third of a hand-over.
-    sharing_->start_release(objects);
+    transport_->start_release(objects);
     {
       const Journal::Span waiting_for_kernels(detail::journal_of(*device_), Activity::wait);
-      sharing_->await_release();
+      transport_->await_release();
     }
     confirm_acquire();
     for (SharedEntry& entry : entries_) {
@@ -163,7 +163,7 @@ void Exchange::hand_to_gl() {
   ++status_.hand_overs;
 }
 
-void Exchange::refresh_cl(SharedEntry& entry, ByteRange range) {
+void Sharing::refresh_cl(SharedEntry& entry, ByteRange range) {
   for (const ByteRange part : entry.newer_in_gl.within(range)) {
     const Journal::Span span(detail::journal_of(*device_), Activity::hand_over,
                              fmt::format("copied '{}' to OpenCL", entry.object.label), part.size);
@@ -174,7 +174,7 @@ void Exchange::refresh_cl(SharedEntry& entry, ByteRange range) {
   }
 }
 
-void Exchange::refresh_gl(SharedEntry& entry, ByteRange range) {
+void Sharing::refresh_gl(SharedEntry& entry, ByteRange range) {
   const std::vector<ByteRange> parts = entry.newer_in_cl.within(range);
   if (parts.empty()) return;
   if (entry.object.is_users()) check_storage_unchanged(entry.object);
@@ -191,7 +191,7 @@ void Exchange::refresh_gl(SharedEntry& entry, ByteRange range) {
 
 // What follows would wait for them anyway, and report any failure. Waiting here keeps a slow kernel from
 // showing in the journal as a slow hand-over.
-void Exchange::wait_for_kernels() {
+void Sharing::wait_for_kernels() {
   const Journal::Span waiting(detail::journal_of(*device_), Activity::wait);
   clFinish(device_->queue());
 }

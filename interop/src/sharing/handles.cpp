@@ -8,12 +8,12 @@
 #include <tandem/interop/shared_buffer.hpp>
 #include <tandem/interop/shared_texture.hpp>
 
-#include "sharing/shared_anchor.hpp"
+#include "sharing/shared_handle_state.hpp"
 
 namespace tandem {
 namespace {
 
-using detail::SharedAnchor;
+using detail::SharedHandleState;
 
 void check_inside(const std::string& name, Bytes size, ByteRange range) {
   if (range.offset <= size && range.size <= size - range.offset) return;
@@ -28,23 +28,24 @@ void check_whole(const SharedTexture& texture, Bytes given) {
                    texture.name(), texture.bytes(), given);
 }
 
-// Makes `range` current, and lets `queue_commands(device)` use the anchor's handle.
+// Makes `range` current, and lets `queue_commands(device)` use the state's handle.
 template <class QueueCommands>
-void use_in_opencl(SharedAnchor& anchor, Access access, ByteRange range, QueueCommands queue_commands) {
-  anchor.exchange().check_usable(anchor.name());
+void use_in_opencl(SharedHandleState& state, Access access, ByteRange range, QueueCommands queue_commands) {
+  state.sharing().check_usable(state.name());
   if (range.size == 0) return;
-  anchor.exchange().prepare_for_cl(anchor.entry(), access, range);
-  queue_commands(anchor.exchange().device());
-  anchor.exchange().note_cl_use(anchor.entry(), access, range);
+  state.sharing().prepare_for_cl(state.entry(), access, range);
+  queue_commands(state.sharing().device());
+  state.sharing().note_cl_use(state.entry(), access, range);
 }
 
-detail::Part shared_piece(const SharedAnchor& anchor, ByteRange range) {
-  return {range, whole_piece(anchor.entry().object).box};
+detail::Part shared_piece(const SharedHandleState& state, ByteRange range) {
+  return {range, whole_piece(state.entry().object).box};
 }
 
-void submit_write(Device& device, const SharedAnchor& anchor, std::span<const std::byte> data, Bytes offset) {
-  detail::submit(device, "write", anchor.name(), [&](cl_event* /*done*/) {
-    return write_cl(device.queue(), anchor.handle(), shared_piece(anchor, {offset, data.size()}), data);
+void submit_write(Device& device, const SharedHandleState& state, std::span<const std::byte> data,
+                  Bytes offset) {
+  detail::submit(device, "write", state.name(), [&](cl_event* /*done*/) {
+    return write_cl(device.queue(), state.handle(), shared_piece(state, {offset, data.size()}), data);
   });
 }
 
@@ -55,17 +56,17 @@ void submit_copy(Device& device, const std::string& name, cl_mem from, ByteRange
   });
 }
 
-void write_shared(SharedAnchor& anchor, std::span<const std::byte> data, Bytes offset) {
-  use_in_opencl(anchor, Access::overwrite, {offset, data.size()},
-                [&](Device& device) { submit_write(device, anchor, data, offset); });
+void write_shared(SharedHandleState& state, std::span<const std::byte> data, Bytes offset) {
+  use_in_opencl(state, Access::overwrite, {offset, data.size()},
+                [&](Device& device) { submit_write(device, state, data, offset); });
 }
 
-void read_shared(SharedAnchor& anchor, std::span<std::byte> data, Bytes offset) {
+void read_shared(SharedHandleState& state, std::span<std::byte> data, Bytes offset) {
   const ByteRange range{offset, data.size()};
-  anchor.exchange().prepare_for_host(anchor.entry(), range);
-  use_in_opencl(anchor, Access::read, range, [&](Device& device) {
-    detail::submit(device, "read", anchor.name(), [&](cl_event* /*done*/) {
-      return read_cl(device.queue(), anchor.handle(), shared_piece(anchor, range), data);
+  state.sharing().prepare_for_host(state.entry(), range);
+  use_in_opencl(state, Access::read, range, [&](Device& device) {
+    detail::submit(device, "read", state.name(), [&](cl_event* /*done*/) {
+      return read_cl(device.queue(), state.handle(), shared_piece(state, range), data);
     });
     detail::check_commands(device);
   });
@@ -73,41 +74,41 @@ void read_shared(SharedAnchor& anchor, std::span<std::byte> data, Bytes offset) 
 
 }  // namespace
 
-const std::shared_ptr<SharedAnchor>& SharedMemory::anchor() const {
-  if (!anchor_)
+const std::shared_ptr<SharedHandleState>& SharedMemory::state() const {
+  if (!state_)
     throw Error(ErrorCode::closed, "",
                 "an empty shared buffer or texture was used. Get one from a Bridge first.");
-  return anchor_;
+  return state_;
 }
 
-const std::string& SharedMemory::name() const { return anchor()->name(); }
+const std::string& SharedMemory::name() const { return state()->name(); }
 
 Arg SharedMemory::external_arg(ValueType element) const {
-  return detail::ArgContent::make(detail::ArgContent::External{anchor(), element, {0, bytes_}});
+  return detail::ArgContent::make(detail::ArgContent::External{state(), element, {0, bytes_}});
 }
 
 cl_mem SharedMemory::for_opencl(Access access) const {
-  anchor()->prepare(access, {0, bytes_});
-  anchor_->exchange().settle_links();
-  anchor_->launched(access, {0, bytes_});
+  state()->prepare(access, {0, bytes_});
+  state_->sharing().settle_links();
+  state_->launched(access, {0, bytes_});
   // Unlike a kernel, the program's own calls can write an image that they declare to read.
-  if (access == Access::read) anchor_->exchange().note_unverified_cl_read(anchor_->entry(), {0, bytes_});
-  return anchor_->handle();
+  if (access == Access::read) state_->sharing().note_unverified_cl_read(state_->entry(), {0, bytes_});
+  return state_->handle();
 }
 
 UntypedSharedBuffer UntypedSharedBuffer::first(Bytes size) const {
   check_inside(name(), bytes(), {0, size});
-  return {anchor(), size};
+  return {state(), size};
 }
 
 void UntypedSharedBuffer::write(std::span<const std::byte> data, Bytes offset) const {
   check_inside(name(), bytes(), {offset, data.size()});
-  write_shared(*anchor(), data, offset);
+  write_shared(*state(), data, offset);
 }
 
 void UntypedSharedBuffer::read(std::span<std::byte> data, Bytes offset) const {
   check_inside(name(), bytes(), {offset, data.size()});
-  read_shared(*anchor(), data, offset);
+  read_shared(*state(), data, offset);
 }
 
 void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange range) const {
@@ -117,8 +118,8 @@ void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange ran
                      "a pattern of {} bytes does not fill {} bytes of '{}' evenly.", pattern.size(),
                      range.size, name());
   }
-  use_in_opencl(*anchor(), Access::overwrite, range, [&](Device& device) {
-    const cl_mem memory = anchor()->handle();
+  use_in_opencl(*state(), Access::overwrite, range, [&](Device& device) {
+    const cl_mem memory = state()->handle();
     if (detail::is_native_fill(pattern.size(), range)) {
       detail::submit(device, "fill", name(), [&](cl_event* done) {
         return clEnqueueFillBuffer(device.queue(), memory, pattern.data(), pattern.size(), range.offset,
@@ -127,7 +128,7 @@ void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange ran
       return;
     }
     // Any other is written once, and then doubled on the device.
-    submit_write(device, *anchor(), pattern, range.offset);
+    submit_write(device, *state(), pattern, range.offset);
     for (Bytes filled = pattern.size(); filled < range.size; filled *= 2) {
       submit_copy(device, name(), memory, {range.offset, std::min(filled, range.size - filled)}, memory,
                   range.offset + filled);
@@ -138,29 +139,29 @@ void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange ran
 void UntypedSharedBuffer::copy_from(const UntypedBuffer& from, ByteRange range, Bytes offset) const {
   check_inside(from.name(), from.bytes(), range);
   check_inside(name(), bytes(), {offset, range.size});
-  use_in_opencl(*anchor(), Access::overwrite, {offset, range.size}, [&](Device& device) {
+  use_in_opencl(*state(), Access::overwrite, {offset, range.size}, [&](Device& device) {
     const Lease lease = from.lease(Access::read);
-    submit_copy(device, name(), lease.memory(), range, anchor()->handle(), offset);
+    submit_copy(device, name(), lease.memory(), range, state()->handle(), offset);
   });
 }
 
 void UntypedSharedBuffer::copy_to(const UntypedBuffer& to, ByteRange range, Bytes offset) const {
   check_inside(name(), bytes(), range);
   check_inside(to.name(), to.bytes(), {offset, range.size});
-  use_in_opencl(*anchor(), Access::read, range, [&](Device& device) {
+  use_in_opencl(*state(), Access::read, range, [&](Device& device) {
     const Lease lease = to.lease(range.size == to.bytes() ? Access::overwrite : Access::read_write);
-    submit_copy(device, to.name(), anchor()->handle(), range, lease.memory(), offset);
+    submit_copy(device, to.name(), state()->handle(), range, lease.memory(), offset);
   });
 }
 
 void SharedTexture::write(std::span<const std::byte> texels) const {
   check_whole(*this, texels.size());
-  write_shared(*anchor(), texels, 0);
+  write_shared(*state(), texels, 0);
 }
 
 void SharedTexture::read(std::span<std::byte> texels) const {
   check_whole(*this, texels.size());
-  read_shared(*anchor(), texels, 0);
+  read_shared(*state(), texels, 0);
 }
 
 GlScope detail::trusted(GlScope scope) {
@@ -169,27 +170,27 @@ GlScope detail::trusted(GlScope scope) {
 }
 
 GlScope::~GlScope() {
-  if (exchange_ && is_in_use_) exchange_->leave_scope();
+  if (sharing_ && is_in_use_) sharing_->leave_scope();
 }
 
 gl::Name GlScope::use(const Arg& object, Access access) {
   const auto* const external = std::get_if<detail::ArgContent::External>(&detail::ArgContent::of(object));
-  const auto* const anchor =
-      external != nullptr ? dynamic_cast<SharedAnchor*>(external->memory.get()) : nullptr;
-  if (anchor == nullptr) {
+  const auto* const state =
+      external != nullptr ? dynamic_cast<SharedHandleState*>(external->memory.get()) : nullptr;
+  if (state == nullptr) {
     throw Error(
         ErrorCode::invalid_argument, "",
         "GL can use only shared buffers and textures. Create this one with shared_buffer or shared_texture.");
   }
-  detail::SharedEntry& entry = anchor->entry();
-  if (&anchor->exchange() != exchange_.get()) {
-    throw make_error(ErrorCode::invalid_argument, anchor->name(),
-                     "'{}' belongs to another Bridge than this GL scope.", anchor->name());
+  detail::SharedEntry& entry = state->entry();
+  if (&state->sharing() != sharing_.get()) {
+    throw make_error(ErrorCode::invalid_argument, state->name(),
+                     "'{}' belongs to another Bridge than this GL scope.", state->name());
   }
-  exchange_->use_in_gl(entry, access, external->range);
+  sharing_->use_in_gl(entry, access, external->range);
   if (access == Access::read && !is_trusted_)
-    exchange_->begin_unverified_read(entry, detail::Side::gl, external->range);
-  if (!std::exchange(is_in_use_, true)) exchange_->enter_scope();
+    sharing_->begin_unverified_read(entry, detail::Side::gl, external->range);
+  if (!std::exchange(is_in_use_, true)) sharing_->enter_scope();
   return entry.object.name;
 }
 

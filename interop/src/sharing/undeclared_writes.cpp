@@ -13,7 +13,7 @@ bool covers(ByteRange range, Bytes bytes) { return range.offset == 0 && range.si
 
 }  // namespace
 
-void Exchange::begin_unverified_read(SharedEntry& entry, Side side, ByteRange range) {
+void Sharing::begin_unverified_read(SharedEntry& entry, Side side, ByteRange range) {
   gl_has_written_ |= side == Side::gl;
   if (!entry.link || entry.link->is_in_place() || range.size == 0) return;
   // What is to be copied to the other side anyway takes any such write with it.
@@ -31,11 +31,11 @@ void Exchange::begin_unverified_read(SharedEntry& entry, Side side, ByteRange ra
   entry.unverified = std::move(read);
 }
 
-void Exchange::note_unverified_cl_read(SharedEntry& entry, ByteRange range) {
+void Sharing::note_unverified_cl_read(SharedEntry& entry, ByteRange range) {
   if (!entry.unverified || entry.unverified->bytes < range.end()) entry.newer_in_cl.add(range);
 }
 
-void Exchange::verify_before_use(SharedEntry& entry, Side side, Access access, ByteRange range) {
+void Sharing::verify_before_use(SharedEntry& entry, Side side, Access access, ByteRange range) {
   if (!entry.unverified) return;
   const bool is_whole = covers(range, entry.unverified->bytes);
   const bool can_wait = entry.unverified->side == side ? access == Access::read || is_whole
@@ -43,7 +43,7 @@ void Exchange::verify_before_use(SharedEntry& entry, Side side, Access access, B
   if (!can_wait) verify_read(entry);
 }
 
-void Exchange::verify_read(SharedEntry& entry) {
+void Sharing::verify_read(SharedEntry& entry) {
   if (!entry.unverified) return;
   const auto& [side, bytes, in_cl, in_gl] = *entry.unverified;
   if (side == Side::gl && entry.object.is_users()) check_storage_unchanged(entry.object);

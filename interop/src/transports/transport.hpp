@@ -34,7 +34,7 @@ class Link {
   ClMemory memory_;
 };
 
-/// One way to share. It knows nothing of which side has the newer contents; the Exchange does.
+/// One way to share. It knows nothing of which side has the newer contents; the Sharing does.
 /// A failed sharing call throws TransportFailure.
 class Transport {
  public:

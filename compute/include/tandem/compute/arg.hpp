@@ -15,7 +15,7 @@
 namespace tandem {
 
 namespace detail {
-class Anchor;
+class HandleState;
 struct ArgContent;
 class ExternalMemory;
 }  // namespace detail
@@ -75,7 +75,7 @@ class Arg {
     std::vector<std::byte> large_;
   };
   struct Managed {
-    std::shared_ptr<detail::Anchor> buffer;
+    std::shared_ptr<detail::HandleState> buffer;
     ValueType element;
   };
   struct External {

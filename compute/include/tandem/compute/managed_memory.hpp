@@ -23,9 +23,9 @@ class Lease {
 
  private:
   friend class ManagedMemory;
-  explicit Lease(std::shared_ptr<detail::Anchor> anchor) : anchor_(std::move(anchor)) {}
+  explicit Lease(std::shared_ptr<detail::HandleState> state) : state_(std::move(state)) {}
 
-  std::shared_ptr<detail::Anchor> anchor_;
+  std::shared_ptr<detail::HandleState> state_;
 };
 
 /// What buffers and images have in common: a named handle to memory that Tandem moves between the device,
@@ -53,17 +53,17 @@ class ManagedMemory {
   /// is found and kept.
   Lease lease(Access access = Access::read_write) const;
 
-  explicit operator bool() const { return anchor_ != nullptr; }
+  explicit operator bool() const { return state_ != nullptr; }
   bool operator==(const ManagedMemory&) const = default;
 
  protected:
   ManagedMemory() = default;
-  explicit ManagedMemory(std::shared_ptr<detail::Anchor> anchor) : anchor_(std::move(anchor)) {}
-  const std::shared_ptr<detail::Anchor>& anchor() const { return anchor_; }
+  explicit ManagedMemory(std::shared_ptr<detail::HandleState> state) : state_(std::move(state)) {}
+  const std::shared_ptr<detail::HandleState>& state() const { return state_; }
   Arg managed_arg(ValueType element) const;
 
  private:
-  std::shared_ptr<detail::Anchor> anchor_;
+  std::shared_ptr<detail::HandleState> state_;
 };
 
 }  // namespace tandem

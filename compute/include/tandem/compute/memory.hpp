@@ -13,7 +13,7 @@
 namespace tandem {
 
 namespace detail {
-class Anchor;
+class HandleState;
 }
 
 /// How the buffer to evict is chosen.
@@ -128,9 +128,9 @@ class Reservation {
 
  private:
   friend class Device;
-  explicit Reservation(std::shared_ptr<detail::Anchor> anchor) : anchor_(std::move(anchor)) {}
+  explicit Reservation(std::shared_ptr<detail::HandleState> state) : state_(std::move(state)) {}
 
-  std::shared_ptr<detail::Anchor> anchor_;
+  std::shared_ptr<detail::HandleState> state_;
 };
 
 }  // namespace tandem

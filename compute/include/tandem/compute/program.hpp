@@ -72,10 +72,10 @@ class Kernel {
 
  private:
   friend class Program;
-  Kernel(std::shared_ptr<detail::Anchor> program, std::size_t slot)
+  Kernel(std::shared_ptr<detail::HandleState> program, std::size_t slot)
       : program_(std::move(program)), slot_(slot) {}
 
-  std::shared_ptr<detail::Anchor> program_;
+  std::shared_ptr<detail::HandleState> program_;
   std::size_t slot_ = 0;
 };
 
@@ -114,14 +114,14 @@ class Program {
   /// running program could not launch it.
   void rebuild() const;
 
-  explicit operator bool() const { return anchor_ != nullptr; }
+  explicit operator bool() const { return state_ != nullptr; }
 
  private:
   friend class Device;
   friend class detail::WeakProgram;
-  explicit Program(std::shared_ptr<detail::Anchor> anchor) : anchor_(std::move(anchor)) {}
+  explicit Program(std::shared_ptr<detail::HandleState> state) : state_(std::move(state)) {}
 
-  std::shared_ptr<detail::Anchor> anchor_;
+  std::shared_ptr<detail::HandleState> state_;
 };
 
 }  // namespace tandem

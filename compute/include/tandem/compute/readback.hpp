@@ -7,7 +7,7 @@
 namespace tandem {
 
 namespace detail {
-class Anchor;
+class HandleState;
 }
 
 /// Bytes on their way to the host. They are the contents at the time of the request, whatever runs later.
@@ -20,14 +20,14 @@ class UntypedReadback {
   /// Waits if it must. The bytes live as long as this handle and its Device.
   std::span<const std::byte> get() const;
 
-  explicit operator bool() const { return anchor_ != nullptr; }
+  explicit operator bool() const { return state_ != nullptr; }
 
  private:
   friend class UntypedBuffer;
   friend class UntypedImage;
-  explicit UntypedReadback(std::shared_ptr<detail::Anchor> anchor) : anchor_(std::move(anchor)) {}
+  explicit UntypedReadback(std::shared_ptr<detail::HandleState> state) : state_(std::move(state)) {}
 
-  std::shared_ptr<detail::Anchor> anchor_;
+  std::shared_ptr<detail::HandleState> state_;
 };
 
 /// The same, as elements.

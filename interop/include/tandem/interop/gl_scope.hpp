@@ -10,7 +10,7 @@ namespace tandem {
 class GlScope;
 
 namespace detail {
-class Exchange;
+class Sharing;
 /// For Tandem's own GL code, whose reads need no verifying.
 GlScope trusted(GlScope scope);
 }  // namespace detail
@@ -43,10 +43,10 @@ class GlScope {
  private:
   friend class Bridge;
   friend GlScope detail::trusted(GlScope scope);
-  explicit GlScope(std::shared_ptr<detail::Exchange> exchange) : exchange_(std::move(exchange)) {}
+  explicit GlScope(std::shared_ptr<detail::Sharing> sharing) : sharing_(std::move(sharing)) {}
   gl::Name use(const Arg& object, Access access);
 
-  std::shared_ptr<detail::Exchange> exchange_;
+  std::shared_ptr<detail::Sharing> sharing_;
   bool is_in_use_ = false;
   bool is_trusted_ = false;
 };

@@ -10,7 +10,7 @@
 namespace tandem {
 
 namespace detail {
-class SharedAnchor;
+class SharedHandleState;
 }
 
 /// What shared buffers and textures have in common: a named handle to an object of fixed size that kernels
@@ -29,20 +29,20 @@ class SharedMemory {
   /// it.
   cl_mem for_opencl(Access access = Access::read_write) const;
 
-  explicit operator bool() const { return anchor_ != nullptr; }
+  explicit operator bool() const { return state_ != nullptr; }
   bool operator==(const SharedMemory&) const = default;
 
  protected:
   SharedMemory() = default;
-  SharedMemory(std::shared_ptr<detail::SharedAnchor> anchor, Bytes bytes)
-      : anchor_(std::move(anchor)), bytes_(bytes) {}
+  SharedMemory(std::shared_ptr<detail::SharedHandleState> state, Bytes bytes)
+      : state_(std::move(state)), bytes_(bytes) {}
 
   /// Throws `closed` for an empty handle.
-  const std::shared_ptr<detail::SharedAnchor>& anchor() const;
+  const std::shared_ptr<detail::SharedHandleState>& state() const;
   Arg external_arg(ValueType element) const;
 
  private:
-  std::shared_ptr<detail::SharedAnchor> anchor_;
+  std::shared_ptr<detail::SharedHandleState> state_;
   Bytes bytes_ = 0;
 };
 

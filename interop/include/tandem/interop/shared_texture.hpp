@@ -25,8 +25,8 @@ class SharedTexture : public SharedMemory {
 
  private:
   friend class Bridge;
-  SharedTexture(std::shared_ptr<detail::SharedAnchor> anchor, const ImageLayout& layout)
-      : SharedMemory(std::move(anchor), layout.bytes()), layout_(layout) {}
+  SharedTexture(std::shared_ptr<detail::SharedHandleState> state, const ImageLayout& layout)
+      : SharedMemory(std::move(state), layout.bytes()), layout_(layout) {}
 
   ImageLayout layout_;
 };

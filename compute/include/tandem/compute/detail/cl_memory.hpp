@@ -28,7 +28,7 @@ struct Part {
 };
 
 /// Where a command goes, what it waits for, and where its event is put. The last two may be null.
-struct Order {
+struct Enqueue {
   cl_command_queue queue = nullptr;
   cl_event after = nullptr;
   cl_event* done = nullptr;
@@ -41,9 +41,9 @@ ClMemory create_memory(cl_context context, const Shape& shape, cl_int& status);
 /// this gives some. It is empty if the driver refuses.
 ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Bytes size);
 
-cl_int enqueue_write(const Order& order, cl_mem memory, const Part& part, const std::byte* from);
-cl_int enqueue_read(const Order& order, cl_mem memory, const Part& part, std::byte* to);
-cl_int enqueue_copy(const Order& order, cl_mem from, const Part& from_part, cl_mem to, const Part& to_part);
+cl_int enqueue_write(const Enqueue& order, cl_mem memory, const Part& part, const std::byte* from);
+cl_int enqueue_read(const Enqueue& order, cl_mem memory, const Part& part, std::byte* to);
+cl_int enqueue_copy(const Enqueue& order, cl_mem from, const Part& from_part, cl_mem to, const Part& to_part);
 /// Whether `clEnqueueFillBuffer` takes such a pattern: it must be aligned, and of 1, 2, 4, ... 128 bytes.
 bool is_native_fill(std::size_t pattern_bytes, ByteRange range);
 

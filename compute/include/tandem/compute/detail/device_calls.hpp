@@ -45,10 +45,10 @@ void check_commands(Device& device);
 /// Says that the kernels queued from now on need `event`'s command, which `action` names, to succeed. If it
 /// fails, the managed buffers that they write never reach the host: the device is lost, and the error names
 /// them.
-void begin_premise(Device& device, cl_event event, std::string action);
+void watch_acquire(Device& device, cl_event event, std::string action);
 /// Ends that, if it has begun, once the caller has waited for the command itself. If it `has_failed`, returns
 /// the names of those buffers, for an error to pass to `lose`.
-std::vector<std::string> end_premise(Device& device, bool has_failed);
+std::vector<std::string> stop_watching_acquire(Device& device, bool has_failed);
 /// Throws `error`, now and from every later use of the device.
 [[noreturn]] void lose(Device& device, const Error& error);
 

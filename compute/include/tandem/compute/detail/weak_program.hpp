@@ -9,7 +9,7 @@ namespace tandem::detail {
 /// Refers to a Program without keeping it alive.
 class WeakProgram {
  public:
-  explicit WeakProgram(const Program& program) : handle_(program.anchor_) {}
+  explicit WeakProgram(const Program& program) : handle_(program.state_) {}
 
   /// The Program, or an empty one if every copy of it and all its Kernels have gone.
   Program lock() const { return Program(handle_.lock()); }
@@ -17,7 +17,7 @@ class WeakProgram {
   std::weak_ptr<const void> handle() const { return handle_; }
 
  private:
-  std::weak_ptr<Anchor> handle_;
+  std::weak_ptr<HandleState> handle_;
 };
 
 }  // namespace tandem::detail

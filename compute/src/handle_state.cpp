@@ -1,4 +1,4 @@
-#include "anchor.hpp"
+#include "handle_state.hpp"
 
 #include <tandem/core/detail/make_error.hpp>
 
@@ -6,7 +6,7 @@
 
 namespace tandem::detail {
 
-Runtime& Lifeline::runtime(const std::string& user) const {
+Runtime& RuntimeLink::runtime(const std::string& user) const {
   if (std::this_thread::get_id() != owner_) {
     throw make_error(ErrorCode::wrong_thread, user,
                      "'{}' was used on a thread other than the one that made its Device. Only dropping a "
@@ -21,38 +21,38 @@ Runtime& Lifeline::runtime(const std::string& user) const {
   return *runtime_;
 }
 
-void Lifeline::drop(BufferId id) noexcept {
+void RuntimeLink::drop(BufferId id) noexcept {
   const std::scoped_lock lock(mutex_);
   dropped_.push_back(id);
   has_dropped_.store(true, std::memory_order_release);
 }
 
-std::vector<BufferId> Lifeline::take_dropped() {
+std::vector<BufferId> RuntimeLink::take_dropped() {
   const std::scoped_lock lock(mutex_);
   has_dropped_.store(false, std::memory_order_relaxed);
   return std::exchange(dropped_, {});
 }
 
-Anchor::Anchor(std::shared_ptr<Lifeline> lifeline, Resource& resource, std::string name)
-    : lifeline_(std::move(lifeline)), resource_(&resource), id_(resource.id), name_(std::move(name)) {}
+HandleState::HandleState(std::shared_ptr<RuntimeLink> link, Resource& resource, std::string name)
+    : link_(std::move(link)), resource_(&resource), id_(resource.id), name_(std::move(name)) {}
 
-Anchor& Anchor::of(const std::shared_ptr<Anchor>& handle) {
+HandleState& HandleState::of(const std::shared_ptr<HandleState>& handle) {
   if (!handle) {
     throw Error(ErrorCode::closed, {}, "an empty handle was used: it was default-constructed or moved from.");
   }
   return *handle;
 }
 
-Runtime& Anchor::enter() const {
-  Runtime& runtime = lifeline_->runtime(name_);
+Runtime& HandleState::enter() const {
+  Runtime& runtime = link_->runtime(name_);
   runtime.begin_call(name_);
   return runtime;
 }
 
-void Anchor::require_owner(const Runtime& runtime) const {
-  if (runtime.has_lifeline(*lifeline_)) return;
+void HandleState::require_owner(const Runtime& runtime) const {
+  if (runtime.has_link(*link_)) return;
   // A closed Device or another thread is the likelier cause, and `runtime` throws for those.
-  lifeline_->runtime(name_);
+  link_->runtime(name_);
   throw make_error(ErrorCode::invalid_argument, name_, "'{}' belongs to another Device.", name_);
 }
 

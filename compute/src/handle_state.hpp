@@ -32,9 +32,9 @@ class Resource {
 
 /// The thread between a Runtime and its handles, which outlives both ends. Dropping a handle only leaves word
 /// here, so it is safe on any thread and in the middle of anything; the Runtime acts on it at its next call.
-class Lifeline {
+class RuntimeLink {
  public:
-  explicit Lifeline(Runtime& runtime) : runtime_(&runtime) {}
+  explicit RuntimeLink(Runtime& runtime) : runtime_(&runtime) {}
 
   /// Throws `wrong_thread` or `closed`, naming `user`.
   Runtime& runtime(const std::string& user) const;
@@ -53,15 +53,15 @@ class Lifeline {
 };
 
 /// What the copies of one handle share: the way to its resource, and the facts that outlive the Device.
-class Anchor {
+class HandleState {
  public:
-  Anchor(std::shared_ptr<Lifeline> lifeline, Resource& resource, std::string name);
-  ~Anchor() { lifeline_->drop(id_); }
-  Anchor(const Anchor&) = delete;
-  Anchor& operator=(const Anchor&) = delete;
+  HandleState(std::shared_ptr<RuntimeLink> link, Resource& resource, std::string name);
+  ~HandleState() { link_->drop(id_); }
+  HandleState(const HandleState&) = delete;
+  HandleState& operator=(const HandleState&) = delete;
 
   /// Throws `closed` for a handle that was never given anything or has been moved from.
-  static Anchor& of(const std::shared_ptr<Anchor>& handle);
+  static HandleState& of(const std::shared_ptr<HandleState>& handle);
 
   /// Begins a call: checks the thread, that the Device is open, and collects what has been dropped.
   Runtime& enter() const;
@@ -81,7 +81,7 @@ class Anchor {
  private:
   void require_owner(const Runtime& runtime) const;
 
-  std::shared_ptr<Lifeline> lifeline_;
+  std::shared_ptr<RuntimeLink> link_;
   Resource* resource_;
   BufferId id_;
   std::string name_;
@@ -89,9 +89,9 @@ class Anchor {
 
 /// A call through a handle, once entered.
 template <class T>
-struct Entered {
-  explicit Entered(const std::shared_ptr<Anchor>& handle)
-      : runtime(Anchor::of(handle).enter()), resource(handle->resource<T>(runtime)) {}
+struct HandleCall {
+  explicit HandleCall(const std::shared_ptr<HandleState>& handle)
+      : runtime(HandleState::of(handle).enter()), resource(handle->resource<T>(runtime)) {}
 
   Runtime& runtime;
   T& resource;
