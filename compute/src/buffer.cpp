@@ -21,10 +21,16 @@ detail::Part checked_part(const Entry& entry, ByteRange range) {
 
 }  // namespace
 
-void detail::check_chunked_range(const std::string& name, ElementRange range, std::size_t size) {
-  if (range.first <= size && range.count <= size - range.first) return;
-  throw make_error(ErrorCode::invalid_argument, name, "{} from index {} reach outside '{}', which has {}.",
-                   range.count, range.first, name, size);
+void detail::check_element(const std::string& name, ValueType element) {
+  const bool has_scalars = element.kind != ScalarKind::unchecked && element.kind != ScalarKind::structure;
+  if (element.bytes != 0 &&
+      (!has_scalars || (element.scalar_bytes != 0 && element.bytes % element.scalar_bytes == 0)))
+    return;
+  throw make_error(
+      ErrorCode::invalid_argument, name,
+      "'{}' cannot have elements of {} bytes with components of {}. An element needs at least one byte, "
+      "and one that holds numbers needs a whole number of them.",
+      name, element.bytes, element.scalar_bytes);
 }
 
 void UntypedBuffer::write(std::span<const std::byte> data, Bytes offset) const {

@@ -129,6 +129,13 @@ UntypedBuffer Device::untyped_buffer(std::string name, Bytes bytes, Source<std::
   return UntypedBuffer(add_entry(runtime(), std::move(name), {bytes}, std::move(source)));
 }
 
+DynamicBuffer Device::buffer(std::string name, ValueType element, std::size_t count,
+                             Source<std::byte> source) {
+  detail::check_element(name, element);
+  return {untyped_buffer(std::move(name), detail::bytes_of(count, element.bytes), std::move(source)),
+          element};
+}
+
 UntypedImage Device::untyped_image(std::string name, const ImageLayout& layout, Source<std::byte> source) {
   require_supported(runtime().driver, name, layout);
   return UntypedImage(add_entry(runtime(), std::move(name), Shape::of(layout), std::move(source)));
@@ -150,14 +157,6 @@ UntypedBuffer Device::borrow_untyped(std::string name, cl_mem memory) {
   auto state = add_entry(entered, std::move(name), {need.bytes}, {});
   entered.residency.adopt(state->resource<Entry>(entered), memory);
   return UntypedBuffer(std::move(state));
-}
-
-void Device::check_chunk_count(const std::string& name, std::size_t chunks) {
-  constexpr std::size_t most_chunks = std::size_t{1} << 22;
-  if (chunks <= most_chunks) return;
-  throw make_error(ErrorCode::too_large, name,
-                   "'{}' would have {} chunks, and the most is {}. Check its size, or use larger chunks.",
-                   name, chunks, most_chunks);
 }
 
 void Device::end_frame() { runtime().end_frame(); }

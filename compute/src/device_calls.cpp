@@ -17,6 +17,12 @@ void submit(Device& device, std::string_view action, const std::string& subject,
   entered.residency.submit({action, subject, {}}, [&](const Enqueue& order) { return call(order.done); });
 }
 
+void check_owns(const Device& device, const UntypedBuffer& buffer) {
+  const Arg arg = buffer.as_arg();
+  HandleState::of(std::get<ArgContent::Managed>(ArgContent::of(arg)).buffer)
+      .resource<Resource>(runtime_of(device));
+}
+
 void check_commands(Device& device) {
   Runtime& entered = runtime_of(device).enter();
   entered.timeline.poll();
@@ -59,7 +65,7 @@ std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg
       auto& entry = HandleState::of(managed->buffer).resource<Entry>(entered);
       if (noted.insert(&entry).second && entered.change_watch.note(memory, entry)) return entry.name;
     } else if (const auto* external = std::get_if<ArgContent::External>(&ArgContent::of(memory))) {
-      if (entered.change_watch.note(memory, *external->memory, external->range))
+      if (entered.change_watch.note(memory, entered.own_memory(external->memory), external->range))
         return external->memory->name();
     }
   }

@@ -37,9 +37,7 @@ HandleState::HandleState(std::shared_ptr<RuntimeLink> link, Resource& resource, 
     : link_(std::move(link)), resource_(&resource), id_(resource.id), name_(std::move(name)) {}
 
 HandleState& HandleState::of(const std::shared_ptr<HandleState>& handle) {
-  if (!handle) {
-    throw Error(ErrorCode::closed, {}, "an empty handle was used: it was default-constructed or moved from.");
-  }
+  if (!handle) throw_empty_handle();
   return *handle;
 }
 
@@ -53,7 +51,15 @@ void HandleState::require_owner(const Runtime& runtime) const {
   if (runtime.has_link(*link_)) return;
   // A closed Device or another thread is the likelier cause, and `runtime` throws for those.
   link_->runtime(name_);
-  throw make_error(ErrorCode::invalid_argument, name_, "'{}' belongs to another Device.", name_);
+  throw_foreign(name_);
+}
+
+void throw_empty_handle() {
+  throw Error(ErrorCode::closed, {}, "an empty handle was used: it was default-constructed or moved from.");
+}
+
+void throw_foreign(const std::string& name) {
+  throw make_error(ErrorCode::invalid_argument, name, "'{}' belongs to another Device.", name);
 }
 
 }  // namespace tandem::detail

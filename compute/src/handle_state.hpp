@@ -87,6 +87,11 @@ class HandleState {
   std::string name_;
 };
 
+/// Throws `closed`, for a handle that is default-constructed or moved from.
+[[noreturn]] void throw_empty_handle();
+/// Throws `invalid_argument`, for memory that was given to a Device other than its own.
+[[noreturn]] void throw_foreign(const std::string& name);
+
 /// A call through a handle, once entered.
 template <class T>
 struct HandleCall {

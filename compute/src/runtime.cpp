@@ -99,6 +99,12 @@ std::shared_ptr<HandleState> Runtime::add(std::unique_ptr<Resource> resource, st
   return std::make_shared<HandleState>(link_, added, std::move(name));
 }
 
+ExternalMemory& Runtime::own_memory(const std::shared_ptr<ExternalMemory>& memory) const {
+  if (!memory) throw_empty_handle();
+  if (&runtime_of(memory->device()) != this) throw_foreign(memory->name());
+  return *memory;
+}
+
 Resource* Runtime::find(BufferId id) const {
   const auto found = resources_.find(id);
   return found == resources_.end() ? nullptr : found->second.get();

@@ -27,6 +27,8 @@ class Runtime {
   /// Takes ownership, and returns the handle whose last copy retires `resource`.
   std::shared_ptr<HandleState> add(std::unique_ptr<Resource> resource, std::string name);
   bool has_link(const RuntimeLink& link) const { return &link == link_.get(); }
+  /// Throws `closed` for a null pointer, and `invalid_argument` if the memory belongs to another Device.
+  ExternalMemory& own_memory(const std::shared_ptr<ExternalMemory>& memory) const;
   Resource* find(BufferId id) const;
   std::vector<BufferInfo> table(BufferId after, std::size_t most) const;
 

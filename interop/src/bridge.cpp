@@ -195,6 +195,11 @@ UntypedSharedBuffer Bridge::untyped_shared_buffer(std::string name, Bytes bytes)
           bytes};
 }
 
+DynamicSharedBuffer Bridge::shared_buffer(std::string name, ValueType element, std::size_t count) {
+  detail::check_element(name, element);
+  return {untyped_shared_buffer(std::move(name), detail::bytes_of(count, element.bytes)), element};
+}
+
 SharedTexture Bridge::shared_texture(std::string name, const ImageLayout& layout) {
   if (const auto [width, height, depth] = layout.extent; width == 0 || height == 0 || depth == 0) {
     throw make_error(ErrorCode::invalid_argument, name,

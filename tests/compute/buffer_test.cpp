@@ -151,6 +151,51 @@ TEST(ChunkedBuffer, TellsItsSourceWhereEachChunkStarts) {
   EXPECT_EQ(array.read(), counting(10));
 }
 
+TEST(DynamicBuffer, HasItsElementTypeCheckedAtALaunch) {
+  Rig rig;
+  const DynamicBuffer cells = rig.device.buffer("cells", {ScalarKind::unsigned_integer, 4, 4}, 5);
+  EXPECT_EQ(cells.size(), 5U);
+  rig.program["count_from"].run(5, overwrite(cells), 7);
+  EXPECT_EQ(Buffer<Cell>(cells).read(), counting(5, 7));
+
+  const DynamicBuffer floats = rig.device.buffer("floats", {ScalarKind::floating, 4, 4}, 5);
+  EXPECT_TRUE(
+      fails_with(ErrorCode::argument_mismatch, {"'floats'"}, [&] { rig.program["add"].run(5, floats, 1); }));
+  rig.program["add"].run(5, floats.untyped(), 1);
+  EXPECT_EQ(Buffer<Cell>(floats).read(), Cells(5, 1));
+}
+
+TEST(DynamicBuffer, RefusesATypeThatCannotExist) {
+  Device device;
+  for (const ValueType type : {ValueType{ScalarKind::structure, 0, 0}, ValueType{ScalarKind::floating, 0, 4},
+                               ValueType{ScalarKind::floating, 4, 6}}) {
+    EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'odd'"}, [&] { device.buffer("odd", type, 1); }));
+    EXPECT_TRUE(
+        fails_with(ErrorCode::invalid_argument, {"'odd'"}, [&] { device.chunked_buffer("odd", type, 1); }));
+  }
+}
+
+TEST(DynamicChunkedBuffer, CountsInElementsAndTakesOnlyWholeOnes) {
+  Rig rig;
+  const DynamicChunkedBuffer array = rig.device.chunked_buffer(
+      "array", value_type_of<Cell>(), 10, 4, [](std::size_t first, std::span<std::byte> out) {
+        const Cells cells = counting(out.size() / sizeof(Cell), static_cast<Cell>(first));
+        std::ranges::copy(std::as_bytes(std::span(cells)), out.begin());
+      });
+  for (const DynamicBuffer& chunk : array) rig.program["add"].run(chunk.size(), chunk, 100);
+  const Cells written = {1, 2, 3};
+  array.write(std::as_bytes(std::span(written)), 3);
+  array.fill(std::as_bytes(std::span(written).first(1)), {7, 2});
+  Cells found(9);
+  array.read(std::as_writable_bytes(std::span(found)), 1);
+  EXPECT_EQ(found, (Cells{101, 102, 1, 2, 3, 106, 1, 1, 109}));
+
+  const std::array<std::byte, 2> half{};
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'array'", "whole"}, [&] { array.write(half); }));
+  EXPECT_TRUE(
+      fails_with(ErrorCode::invalid_argument, {"'array'", "2 bytes"}, [&] { array.fill(half, {0, 1}); }));
+}
+
 TEST(Lifetime, HandlesThatOutliveTheDeviceThrowByName) {
   Buffer<Cell> buffer;
   Kernel kernel;

@@ -83,6 +83,22 @@ TEST_F(Building, AMissingFileOrKernelIsNamed) {
       fails_with(ErrorCode::invalid_argument, {"no kernel 'pot'", "It has: put"}, [&] { program["pot"]; }));
 }
 
+TEST(Kernels, OneThatIsNamedLikeABuiltInFunctionGetsAHint) {
+  Device device;
+  if (device.info().platform != "Portable Computing Language")
+    GTEST_SKIP() << "only PoCL renames such a kernel";
+  const Program program = device.program_from_text({"names.cl",
+                                                    "kernel void step(global int* a) { *a = 1; }\n"
+                                                    "kernel void mix(global int* a) { *a = 2; }\n"
+                                                    "kernel void length(global int* a) { *a = 3; }\n"});
+  for (const std::string name : {"step", "mix", "length"}) {
+    EXPECT_TRUE(fails_with(ErrorCode::invalid_argument,
+                           {"'" + name + "' is the name of a built-in", "another name"},
+                           [&] { program[name]; }));
+  }
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"It has: "}, [&] { program["absent"]; }));
+}
+
 TEST(Devices, TheBestIsACardWithItsOwnMemory) {
   const std::vector<DeviceInfo> devices = {
       {.index = 0, .kind = DeviceKind::cpu, .name = "Big CPU", .compute_units = 256, .clock_mhz = 5000},

@@ -5,6 +5,9 @@
 
 #include <CL/cl_gl.h>
 
+#include <support/empty_handles.hpp>
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "rig.hpp"
 #include "sharing/range_set.hpp"
 #include "transports/transport.hpp"
@@ -147,6 +150,54 @@ TEST_F(ABridge, RefusesMisuseAndSaysWhatToDo) {
   glNamedBufferData(mine.get(), 32, nullptr, GL_DYNAMIC_DRAW);
   refuses(ErrorCode::invalid_argument, "'resized' was deleted or given new storage", [&] { words.fill(1); });
   EXPECT_EQ(bridge.status().downgrades, 0U);
+}
+
+TEST_F(ABridge, HandlesThatAreEmptyThrowOnUse) {
+  Bridge bridge(options);
+  const auto shared = bridge.shared_buffer<float>("shared", 4);
+  for (const SharedBuffer<float>& buffer : empty_handles(shared)) {
+    EXPECT_EQ(buffer.size(), 0U);
+    expect_all_closed([&] { buffer.read(); }, [&] { buffer.fill(1); }, [&] { buffer.first(0); },
+                      [&] { buffer.for_opencl(); }, [&] { bridge.gl().read(buffer); });
+  }
+  for (const SharedTexture& texture : empty_handles(bridge.shared_texture("texture", {{2, 2}})))
+    expect_all_closed([&] { texture.write({}); }, [&] { texture.read({}); }, [&] { texture.as_arg(); });
+  GlScope scope = moved_from(bridge.gl());
+  Bridge moved = moved_from(Bridge(options));
+  expect_all_closed([&] { scope.read(shared); }, [&] { moved.device(); });
+}
+
+TEST_F(ABridge, KeepsItsObjectsFromAnotherDevice) {
+  Bridge bridge(options);
+  Device other;
+  const Program program = other.program_from_text({"take.cl",
+                                                   "kernel void take_buffer(global float* a) { *a = 1; }\n"
+                                                   "kernel void take_image(read_only image2d_t a) {}"});
+  const auto shared = bridge.shared_buffer<float>("shared", 4);
+  const SharedTexture texture = bridge.shared_texture("texture", {{2, 2}});
+  const auto managed = other.buffer<float>("managed", 4);
+  managed.fill(2);
+  const auto is_refused = [](const std::string& name, const auto& use) {
+    return fails_with(ErrorCode::invalid_argument, {"'" + name + "' belongs to another Device"}, use);
+  };
+  EXPECT_TRUE(is_refused("shared", [&] { program["take_buffer"].run(1, shared); }));
+  EXPECT_TRUE(is_refused("texture", [&] { program["take_image"].run(1, texture); }));
+  EXPECT_TRUE(is_refused("shared", [&] { detail::watch_for_changes(other, std::array{Arg(shared)}); }));
+  EXPECT_TRUE(is_refused("managed", [&] { shared.copy_from(managed); }));
+  EXPECT_TRUE(is_refused("managed", [&] { shared.copy_to(managed); }));
+  EXPECT_EQ(shared.read(), std::vector<float>(4, 0));
+  EXPECT_EQ(managed.read(), std::vector<float>(4, 2));
+}
+
+TEST_F(ABridge, SharesAnArrayOfATypeChosenAtRunTime) {
+  Bridge bridge(options);
+  const Kernel count = bridge.device().program_from_text(
+      {"count.cl", "kernel void count(global uint* a) { a[get_global_id(0)] = get_global_id(0); }"})["count"];
+  const DynamicSharedBuffer words = bridge.shared_buffer("words", {ScalarKind::unsigned_integer, 4, 4}, 3);
+  count.run(words.size(), words);
+  EXPECT_EQ(gl_words(bridge.gl().read(words), 3), (Words{0, 1, 2}));
+  const DynamicSharedBuffer floats = bridge.shared_buffer("floats", {ScalarKind::floating, 4, 4}, 3);
+  EXPECT_TRUE(fails_with(ErrorCode::argument_mismatch, {"'floats'"}, [&] { count.run(3, floats); }));
 }
 
 TEST_F(ABridge, LetsOtherThreadsAndContextsOnlyDropHandles) {

@@ -1,6 +1,7 @@
 #include <glad/gl.h>
 #include <gtest/gtest.h>
 
+#include <support/empty_handles.hpp>
 #include <support/errors.hpp>
 #include <tandem/interop/detail/gl/headless_context.hpp>
 #include <tandem/interop/detail/gl/program.hpp>
@@ -43,6 +44,11 @@ TEST(Gl, AnErrorFlagBecomesAnError) {
   EXPECT_TRUE(test::fails_with(ErrorCode::graphics, {"cannot draw", "GL_INVALID_ENUM"},
                                [] { gl::check_errors("draw"); }));
   EXPECT_NO_THROW(gl::check_errors("draw"));
+}
+
+TEST(HeadlessContexts, ThrowOnUseAfterAMove) {
+  const gl::HeadlessContext context = test::moved_from(gl::HeadlessContext());
+  test::expect_all_closed([&] { context.make_current(); });
 }
 
 }  // namespace

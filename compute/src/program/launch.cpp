@@ -141,8 +141,7 @@ class Launch {
         add_use(uses_, entry,
                 check_memory(index, entry.name, entry.shape.image.has_value(), managed->element));
       } else if (const auto* external = std::get_if<ArgContent::External>(&content)) {
-        if (!external->memory) reject(index, "it is an empty handle");
-        ExternalMemory& memory = *external->memory;
+        ExternalMemory& memory = runtime_.own_memory(external->memory);
         add_external({&memory,
                       check_memory(index, memory.name(), memory.layout().has_value(), external->element),
                       external->range});
@@ -181,6 +180,7 @@ class Launch {
 
   void set_value(std::size_t index, const ArgContent::Value& value) const {
     const KernelParameter& parameter = kernel_.parameters[index];
+    if (value.bytes().empty()) reject(index, "the Arg has been moved from");
     if (value.type() != parameter.type && is_integer_conversion(parameter, value.type())) {
       const std::optional<std::uint64_t> bits = convert_integer(parameter, value);
       if (!bits) reject(index, fmt::format("its value is outside the range of {}", parameter.type_name));

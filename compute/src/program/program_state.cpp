@@ -183,6 +183,14 @@ std::size_t ProgramState::slot_of(std::string_view kernel) {
   for (const KernelState& state : kernels_) {
     if (state.kernel) names.insert(state.name);
   }
+  // PoCL renames each built-in function with a macro, which renames a kernel of the same name too.
+  if (names.contains(fmt::format("_cl_{}", kernel))) {
+    throw make_error(
+        ErrorCode::invalid_argument, kernel,
+        "'{0}' has no kernel '{1}', because '{1}' is the name of a built-in function of OpenCL C, and "
+        "this driver renames it. Give the kernel another name.",
+        name_, kernel);
+  }
   if (names.empty()) names = {"none"};
   throw make_error(ErrorCode::invalid_argument, kernel, "'{}' has no kernel '{}'. It has: {}.", name_, kernel,
                    fmt::join(names, ", "));

@@ -112,6 +112,8 @@ HeadlessContext::HeadlessContext(const std::optional<DeviceUuid>& card) {
 }
 
 void HeadlessContext::make_current() const {
+  if (!egl_)
+    throw Error(ErrorCode::closed, "EGL", "an OpenGL context was used after it had been moved from.");
   if (!egl_->make_current()) {
     throw make_error(
         ErrorCode::graphics, "EGL",

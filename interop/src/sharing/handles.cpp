@@ -77,7 +77,7 @@ void read_shared(SharedHandleState& state, std::span<std::byte> data, Bytes offs
 const std::shared_ptr<SharedHandleState>& SharedMemory::state() const {
   if (!state_)
     throw Error(ErrorCode::closed, "",
-                "an empty shared buffer or texture was used. Get one from a Bridge first.");
+                "an empty shared buffer or texture was used: it was default-constructed or moved from.");
   return state_;
 }
 
@@ -137,6 +137,7 @@ void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange ran
 }
 
 void UntypedSharedBuffer::copy_from(const UntypedBuffer& from, ByteRange range, Bytes offset) const {
+  detail::check_owns(state()->device(), from);
   check_inside(from.name(), from.bytes(), range);
   check_inside(name(), bytes(), {offset, range.size});
   use_in_opencl(*state(), Access::overwrite, {offset, range.size}, [&](Device& device) {
@@ -147,6 +148,7 @@ void UntypedSharedBuffer::copy_from(const UntypedBuffer& from, ByteRange range, 
 
 void UntypedSharedBuffer::copy_to(const UntypedBuffer& to, ByteRange range, Bytes offset) const {
   check_inside(name(), bytes(), range);
+  detail::check_owns(state()->device(), to);
   check_inside(to.name(), to.bytes(), {offset, range.size});
   use_in_opencl(*state(), Access::read, range, [&](Device& device) {
     const Lease lease = to.lease(range.size == to.bytes() ? Access::overwrite : Access::read_write);
@@ -174,6 +176,7 @@ GlScope::~GlScope() {
 }
 
 gl::Name GlScope::use(const Arg& object, Access access) {
+  if (!sharing_) throw Error(ErrorCode::closed, "", "a GL scope was used after it had been moved from.");
   const auto* const external = std::get_if<detail::ArgContent::External>(&detail::ArgContent::of(object));
   const auto* const state =
       external != nullptr ? dynamic_cast<SharedHandleState*>(external->memory.get()) : nullptr;

@@ -19,6 +19,10 @@ class SharedHandleState final : public ExternalMemory {
   SharedHandleState& operator=(const SharedHandleState&) = delete;
 
   const std::string& name() const override { return name_; }
+  Device& device() const override {
+    sharing_->check_usable(name_);
+    return sharing_->device();
+  }
   const std::optional<ImageLayout>& layout() const override { return layout_; }
   std::uint64_t version() const override { return entry().version; }
   cl_mem handle() const override { return slot_->link->memory(); }

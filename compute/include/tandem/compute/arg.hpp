@@ -65,8 +65,9 @@ class Arg {
    public:
     Value(ValueType type, const void* data);
     ValueType type() const { return type_; }
+    /// Empty if a large value has been moved from.
     std::span<const std::byte> bytes() const {
-      return {large_.empty() ? small_.data() : large_.data(), type_.bytes};
+      return type_.bytes > small_.size() ? std::span(large_) : std::span(small_.data(), type_.bytes);
     }
 
    private:

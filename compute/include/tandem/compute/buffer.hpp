@@ -23,12 +23,18 @@ constexpr Bytes bytes_of(std::size_t count, std::size_t element_bytes) {
   return count > beyond_any / element_bytes ? beyond_any : count * element_bytes;
 }
 
+/// Throws `invalid_argument`, naming the array, if `element` describes no possible type.
+void check_element(const std::string& name, ValueType element);
+
+template <class T>
+std::span<T> as_elements(std::span<std::byte> bytes) {
+  return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
 template <class T>
 Source<std::byte> untyped_source(Source<T> source) {
   if (!source) return {};
-  return [typed = std::move(source)](std::span<std::byte> bytes) {
-    typed({reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)});
-  };
+  return [typed = std::move(source)](std::span<std::byte> bytes) { typed(as_elements<T>(bytes)); };
 }
 
 }  // namespace detail
@@ -59,6 +65,34 @@ class UntypedBuffer : public ManagedMemory {
   friend class Device;
   using ManagedMemory::ManagedMemory;
 };
+
+/// A managed or shared array whose element type is chosen at run time. A launch checks that type as it does a
+/// Buffer<T>'s. The operations that it inherits still count in bytes.
+template <class Untyped>
+class DynamicallyTyped : public Untyped {
+ public:
+  /// An empty handle.
+  DynamicallyTyped() = default;
+
+  /// The type of its elements.
+  ValueType element() const { return element_; }
+  /// The number of elements.
+  std::size_t size() const { return this->bytes() / element_.bytes; }
+  /// The same memory. As a kernel argument, its element type is not checked.
+  const Untyped& untyped() const { return *this; }
+  /// A kernel argument that fits only a pointer to its element type.
+  Arg as_arg() const { return this->typed_arg(element_); }
+
+ private:
+  friend class Bridge;
+  friend class Device;
+  DynamicallyTyped(Untyped bytes, ValueType element) : Untyped(std::move(bytes)), element_(element) {}
+
+  ValueType element_;
+};
+
+/// A managed array whose element type is chosen at run time.
+using DynamicBuffer = DynamicallyTyped<UntypedBuffer>;
 
 /// `count` elements from `first`.
 struct ElementRange {

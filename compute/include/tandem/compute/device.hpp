@@ -96,18 +96,21 @@ class Device {
   template <class T>
   ChunkedBuffer<T> chunked_buffer(const std::string& name, std::size_t count, std::size_t chunk_size = 0,
                                   ChunkSource<T> source = {}) {
-    if (chunk_size == 0) chunk_size = std::max<std::size_t>(16 * mib / sizeof(T), 1);
-    check_chunk_count(name, count / chunk_size);
-    typename ChunkedBuffer<T>::State state{.name = name, .size = count, .chunk_size = chunk_size};
-    const auto shared_source = source ? std::make_shared<ChunkSource<T>>(std::move(source)) : nullptr;
-    for (std::size_t first = 0; first < count; first += chunk_size) {
-      Source<T> part;
-      if (shared_source) part = [shared_source, first](std::span<T> out) { (*shared_source)(first, out); };
-      state.chunks.push_back(buffer<T>(name + '[' + std::to_string(first / chunk_size) + ']',
-                                       std::min(chunk_size, count - first), std::move(part)));
+    ChunkSource<std::byte> untyped;
+    if (source) {
+      untyped = [typed = std::move(source)](std::size_t first, std::span<std::byte> bytes) {
+        typed(first, detail::as_elements<T>(bytes));
+      };
     }
-    return ChunkedBuffer<T>(std::move(state));
+    return ChunkedBuffer<T>(chunked_buffer(name, value_type_of<T>(), count, chunk_size, std::move(untyped)));
   }
+
+  /// A managed array of `count` elements of a type that is chosen at run time. Throws `invalid_argument` if
+  /// `element` describes no possible type.
+  DynamicBuffer buffer(std::string name, ValueType element, std::size_t count, Source<std::byte> source = {});
+  /// The same for a chunked array. The source gets the index of an element, and the bytes of a chunk.
+  DynamicChunkedBuffer chunked_buffer(const std::string& name, ValueType element, std::size_t count,
+                                      std::size_t chunk_size = 0, ChunkSource<std::byte> source = {});
 
   // The frame loop.
 
@@ -148,7 +151,6 @@ class Device {
   friend detail::Runtime& detail::runtime_of(const Device& device);
   /// The runtime, at the start of a call that may change it.
   detail::Runtime& runtime() const;
-  static void check_chunk_count(const std::string& name, std::size_t chunks);
 
   std::unique_ptr<detail::Runtime, detail::RuntimeCloser> runtime_;
 };

@@ -43,6 +43,10 @@ class Bridge {
     return SharedBuffer<T>(untyped_shared_buffer(std::move(name), detail::bytes_of(count, sizeof(T))));
   }
 
+  /// A shared array of `count` elements of a type that is chosen at run time. Throws `invalid_argument` if
+  /// `element` describes no possible type.
+  DynamicSharedBuffer shared_buffer(std::string name, ValueType element, std::size_t count);
+
   // The caller's own GL objects, with their contents. They stay the caller's, who must keep them, with the
   // same storage, until the last handle has gone, and until then use them only inside a scope. They are
   // charged here.

@@ -36,6 +36,9 @@ class UntypedSharedBuffer : public SharedMemory {
   using SharedMemory::SharedMemory;
 };
 
+/// A shared array whose element type is chosen at run time.
+using DynamicSharedBuffer = DynamicallyTyped<UntypedSharedBuffer>;
+
 /// A shared array of T.
 template <class T>
 class SharedBuffer : public TypedBuffer<T, UntypedSharedBuffer, SharedMemory> {

@@ -22,7 +22,7 @@ class SharedHandleState;
 class SharedMemory {
  public:
   const std::string& name() const;
-  Bytes bytes() const { return bytes_; }
+  Bytes bytes() const { return state_ ? bytes_ : 0; }
 
   /// For OpenCL calls of your own, which must go to `Device::queue()`. The handle holds the current
   /// contents, and is valid until GL next uses a shared object, or one is created or dropped. Do not retain

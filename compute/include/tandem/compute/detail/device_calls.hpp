@@ -39,6 +39,9 @@ bool is_hung(const Device& device);
 void submit(Device& device, std::string_view action, const std::string& subject,
             const std::function<int(cl_event* done)>& call);
 
+/// Throws `invalid_argument` if `buffer` belongs to another Device, and `closed` if its own has closed.
+void check_owns(const Device& device, const UntypedBuffer& buffer);
+
 /// Throws if the device is lost, or a watched command has ended in failure. It does not wait.
 void check_commands(Device& device);
 

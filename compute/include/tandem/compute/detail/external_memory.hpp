@@ -8,6 +8,10 @@
 #include <tandem/compute/cl_types.hpp>
 #include <tandem/compute/image_layout.hpp>
 
+namespace tandem {
+class Device;
+}
+
 namespace tandem::detail {
 
 /// Kernel memory that another layer owns and charges, such as a buffer shared with GL. It is never evicted.
@@ -21,6 +25,8 @@ class ExternalMemory {
   virtual ~ExternalMemory() = default;
 
   virtual const std::string& name() const = 0;
+  /// The only Device whose kernels may use it. Throws `closed` if the memory's owner is gone.
+  virtual Device& device() const = 0;
   /// Set for an image.
   virtual const std::optional<ImageLayout>& layout() const = 0;
   /// Grows with each declared write, by either API.
