@@ -22,6 +22,7 @@ class ExternalMemory;
 
 /// For a `local` pointer parameter: this much memory for each work-group.
 struct LocalMemory {
+  /// The size for one work-group.
   Bytes bytes = 0;
 };
 
@@ -33,14 +34,27 @@ LocalMemory local_memory(std::size_t count) {
 
 /// For a `sampler_t` parameter.
 struct Sampler {
-  enum class Filter { nearest, linear };
-  /// What lies outside the image. `repeat` and `mirror` need normalized coordinates.
-  enum class Edge { clamp, zero, repeat, mirror };
+  /// How a value between texels is found.
+  enum class Filter {
+    nearest,  ///< The nearest texel.
+    linear,   ///< A linear blend of the texels around the point.
+  };
+  /// What a read outside the image gives. `repeat` and `mirror` need normalized coordinates.
+  enum class Edge {
+    clamp,   ///< The nearest texel on the edge.
+    zero,    ///< Zeros.
+    repeat,  ///< The image again, as tiles.
+    mirror,  ///< The image again, mirrored at each edge.
+  };
 
+  /// How a value between texels is found.
   Filter filter = Filter::linear;
+  /// What a read outside the image gives.
   Edge edge = Edge::clamp;
-  bool normalized = false;  ///< Coordinates run over [0, 1] rather than counting texels.
+  /// Whether coordinates run over [0, 1] rather than counting texels.
+  bool normalized = false;
 
+  /// Compares every field.
   bool operator==(const Sampler&) const = default;
 };
 
@@ -48,9 +62,13 @@ struct Sampler {
 /// convert to it, and so does any type with a member `Arg as_arg() const`.
 class Arg {
  public:
+  /// A null pointer, for a `global` or `constant` parameter.
   Arg(std::nullptr_t) {}
+  /// Local memory, for a `local` parameter.
   Arg(LocalMemory local) : content_(local) {}
+  /// A sampler, for a `sampler_t` parameter.
   Arg(Sampler sampler) : content_(sampler) {}
+  /// The result of `object.as_arg()` if it has that member, and otherwise a copy of its value.
   template <class T>
     requires(!std::same_as<T, Arg>)
   Arg(const T& object) : Arg(convert(object)) {}

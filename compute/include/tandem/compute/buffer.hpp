@@ -10,8 +10,9 @@
 
 namespace tandem {
 
-/// Produces a buffer's whole contents, the same each time, so that eviction can simply drop them. It runs on
-/// the owner's thread when they are needed, and must not call the Device. Writing to the buffer detaches it.
+/// A function that produces a buffer's whole contents, the same each time, so that eviction can simply drop
+/// them. It runs on the Device's thread when the contents are needed, and must not call the Device. A write
+/// to the buffer detaches its source.
 template <class T>
 using Source = std::function<void(std::span<T> contents)>;
 
@@ -43,22 +44,25 @@ Source<std::byte> untyped_source(Source<T> source) {
 /// effect in the order of the calls, launches included. A range outside it throws `invalid_argument`.
 class UntypedBuffer : public ManagedMemory {
  public:
+  /// An empty handle.
   UntypedBuffer() = default;
 
-  /// Returns once `data` has been copied, which waits for queued kernels that use the buffer.
+  /// Copies `data` to `offset`. It returns once the data has been copied, and so waits for queued kernels
+  /// that use the buffer.
   void write(std::span<const std::byte> data, Bytes offset = 0) const;
-  /// Waits for the contents. It reads them where they are, and evicts nothing.
+  /// Fills `data` from `offset` on, and waits for it. It reads the contents where they are, and evicts
+  /// nothing.
   void read(std::span<std::byte> data, Bytes offset = 0) const;
-  /// Returns without waiting for kernels.
+  /// Starts to read `range`, and returns without waiting for kernels.
   UntypedReadback read_async(ByteRange range) const;
-  /// Repeats `pattern`, of any size that divides `range.size`.
+  /// Repeats `pattern` over `range`. The pattern may have any size that divides `range.size`.
   void fill(std::span<const std::byte> pattern, ByteRange range) const;
-  /// Copies `range` of `from` to `offset`. Within one buffer the two must not overlap.
+  /// Copies `range` of `from` to `offset`, on the device. Within one buffer the two ranges must not overlap.
   void copy_from(const UntypedBuffer& from, ByteRange range, Bytes offset) const;
 
-  /// Fits a pointer parameter of any type.
+  /// A kernel argument that fits a pointer of any type.
   Arg as_arg() const { return typed_arg({}); }
-  /// Fits only a pointer to `element`.
+  /// A kernel argument that fits only a pointer to `element`.
   Arg typed_arg(ValueType element) const { return managed_arg(element); }
 
  private:
@@ -96,54 +100,69 @@ using DynamicBuffer = DynamicallyTyped<UntypedBuffer>;
 
 /// `count` elements from `first`.
 struct ElementRange {
+  /// The index of the first element.
   std::size_t first = 0;
+  /// The number of elements.
   std::size_t count = 0;
 };
 
 template <class T>
 class Buffer;
 
-/// What managed and shared arrays of T have in common. The contracts are those of `Untyped`, with ranges
-/// counted in elements.
+/// What managed and shared arrays of T have in common. Each operation behaves as that of `Untyped` does, with
+/// ranges counted in elements.
 template <class T, class Untyped, class Memory>
 class TypedBuffer : public Memory {
  public:
+  /// The type of its elements.
   using Element = T;
 
+  /// An empty handle.
   TypedBuffer() = default;
-  /// The same memory, taken to hold `T`s. That is not checked.
+  /// A handle to the same memory that treats it as an array of T. Nothing checks that it is one.
   explicit TypedBuffer(const Untyped& bytes) : Memory(bytes), untyped_(bytes) {}
 
+  /// The number of elements.
   std::size_t size() const { return this->bytes() / sizeof(T); }
-  /// The same memory; as a kernel argument, its element type is not checked.
+  /// The same memory. As a kernel argument, its element type is not checked.
   const Untyped& untyped() const { return untyped_; }
 
+  /// Copies `data` to the elements from `first` on. It waits for queued kernels that use the buffer.
   void write(std::span<const T> data, std::size_t first = 0) const {
     untyped_.write(std::as_bytes(data), to_bytes(first));
   }
+  /// Fills `data` with the elements from `first` on, and waits for them.
   void read(std::span<T> data, std::size_t first = 0) const {
     untyped_.read(std::as_writable_bytes(data), to_bytes(first));
   }
+  /// Waits for all the elements, and returns them.
   std::vector<T> read() const {
     std::vector<T> data(size());
     read(data);
     return data;
   }
 
+  /// Sets each element in `range` to `value`.
   void fill(const T& value, ElementRange range) const {
     untyped_.fill(std::as_bytes(std::span(&value, 1)), to_bytes(range));
   }
+  /// Sets every element to `value`.
   void fill(const T& value) const { fill(value, {0, size()}); }
 
+  /// Copies `range` of a managed buffer to the elements from `first` on, on the device.
   void copy_from(const Buffer<T>& from, ElementRange range, std::size_t first = 0) const {
     untyped_.copy_from(from.untyped(), to_bytes(range), to_bytes(first));
   }
+  /// Copies the whole of a managed buffer to the start of this one.
   void copy_from(const Buffer<T>& from) const { copy_from(from, {0, from.size()}); }
 
+  /// A kernel argument that fits only a pointer to T.
   Arg as_arg() const { return untyped_.typed_arg(value_type_of<T>()); }
 
  protected:
+  /// The size of `count` elements.
   static Bytes to_bytes(std::size_t count) { return detail::bytes_of(count, sizeof(T)); }
+  /// The bytes of a range of elements.
   static ByteRange to_bytes(ElementRange range) { return {to_bytes(range.first), to_bytes(range.count)}; }
 
  private:
@@ -156,9 +175,11 @@ class Buffer : public TypedBuffer<T, UntypedBuffer, ManagedMemory> {
  public:
   using TypedBuffer<T, UntypedBuffer, ManagedMemory>::TypedBuffer;
 
+  /// Starts to read `range`, and returns without waiting for kernels.
   Readback<T> read_async(ElementRange range) const {
     return Readback<T>(this->untyped().read_async(this->to_bytes(range)));
   }
+  /// Starts to read all the elements.
   Readback<T> read_async() const { return read_async({0, this->size()}); }
 };
 

@@ -27,22 +27,30 @@ struct RuntimeCloser {
 };
 }  // namespace detail
 
+/// How to open a Device.
 struct DeviceOptions {
-  /// An index or part of a name, as `choose_device` takes it; empty for the best. Unused with a context.
+  /// An index or part of a name, as `choose_device` takes it. Empty chooses the best. It is ignored when a
+  /// context is adopted.
   std::string device;
+  /// The budgets, and where evicted data goes.
   MemoryOptions memory;
-  /// Check mode: slow, and throws `access_violation` for a kernel or lease that breaks its declared access.
+  /// Turns on check mode, which is slow, and throws `access_violation` for a kernel or lease that breaks its
+  /// declared access.
   bool check = false;
   /// Times kernels and transfers on the device for the overlay and traces, at a few microseconds a launch.
   bool profile = false;
+  /// Where warnings and other messages go.
   Logger log;
 };
 
 /// An OpenCL context that someone else made. The Device holds its own references.
 struct AdoptedContext {
+  /// The context.
   cl_context context = nullptr;
-  cl_device_id device = nullptr;     ///< The context's first if null.
-  cl_command_queue queue = nullptr;  ///< An in-order queue for kernels; a new one if null.
+  /// The device to use. Null chooses the context's first.
+  cl_device_id device = nullptr;
+  /// An in-order queue for kernels. Null has the Device create one.
+  cl_command_queue queue = nullptr;
 };
 
 /// One OpenCL device with its programs, its managed memory and the one budget that they share with rendering.
@@ -51,48 +59,62 @@ struct AdoptedContext {
 /// drop a handle. Destroying it frees every driver object, whatever handles remain.
 class Device {
  public:
-  /// Throws `no_driver` or `no_device`.
+  /// Chooses a device and creates a context on it. Throws `no_driver` or `no_device`.
   explicit Device(const DeviceOptions& options = {});
+  /// Works in a context that the caller made.
   Device(const AdoptedContext& context, const DeviceOptions& options);
+  /// Takes over another Device and its handles. Any later use of the other throws `closed`.
   Device(Device&&) noexcept;
+  /// Closes this Device, and takes over another.
   Device& operator=(Device&&) noexcept;
+  /// Waits for queued work, and frees every driver object.
   ~Device();
 
+  /// What the driver says about the device.
   const DeviceInfo& info() const;
+  /// The logger from the options.
   const Logger& log() const;
 
   // Programs. A build error throws `build_failed` with the compiler's log, which names file and line.
 
-  /// Builds the file of this name in `options.embedded`, or if there is none, the one on disk.
+  /// Builds the file of this name in `options.embedded`, or if there is none, the one on disk. Throws
+  /// `build_failed` with the compiler's log.
   Program program(const std::filesystem::path& file, ProgramOptions options = {});
+  /// Builds OpenCL C that is held in memory.
   Program program_from_text(SourceText source, ProgramOptions options = {});
 
   // Managed memory. The name is for messages, the overlay and the report, and need not be unique. One
   // allocation over the device's maximum throws `too_large`.
 
+  /// A managed array of bytes. It reads as zeros unless it has a `source`.
   UntypedBuffer untyped_buffer(std::string name, Bytes bytes, Source<std::byte> source = {});
+  /// A managed image. Throws `unsupported` if the device lacks the format.
   UntypedImage untyped_image(std::string name, const ImageLayout& layout, Source<std::byte> source = {});
   /// Wraps a buffer of this context that the caller allocated. It is charged as compute and never evicted.
   UntypedBuffer borrow_untyped(std::string name, cl_mem memory);
 
+  /// A managed array of `count` elements. It reads as zeros unless it has a `source`.
   template <class T>
   Buffer<T> buffer(std::string name, std::size_t count, Source<T> source = {}) {
     return Buffer<T>(untyped_buffer(std::move(name), detail::bytes_of(count, sizeof(T)),
                                     detail::untyped_source(std::move(source))));
   }
 
+  /// A managed image in the format that `texel_format_of` gives for T.
   template <class T>
   Image<T> image(std::string name, Extent extent, Source<T> source = {}) {
     return Image<T>(untyped_image(std::move(name), {extent, texel_format_of<T>()},
                                   detail::untyped_source(std::move(source))));
   }
 
+  /// As `borrow_untyped`, for an array of T.
   template <class T>
   Buffer<T> borrow(std::string name, cl_mem memory) {
     return Buffer<T>(borrow_untyped(std::move(name), memory));
   }
 
-  /// Chunks are named "name[0]" and so on. Without a `chunk_size`, in elements, each takes about 16 MiB.
+  /// A managed array of any size, in chunks of `chunk_size` elements. With a `chunk_size` of 0, each chunk
+  /// takes about 16 MiB. Throws `too_large` for more than 4,194,304 chunks.
   template <class T>
   ChunkedBuffer<T> chunked_buffer(const std::string& name, std::size_t count, std::size_t chunk_size = 0,
                                   ChunkSource<T> source = {}) {
@@ -114,7 +136,8 @@ class Device {
 
   // The frame loop.
 
-  /// Marks the end of a frame: the planner learns the loop from it, and the budget follows other programs.
+  /// Marks the end of a frame. The budget then follows what other programs have taken, and idle allocations
+  /// are freed.
   void end_frame();
   /// Waits for every queued kernel and transfer.
   void finish();
@@ -124,32 +147,36 @@ class Device {
   /// Charges memory that is about to be allocated elsewhere, evicting first to make room. Throws
   /// `over_budget`.
   [[nodiscard]] Reservation reserve(std::string name, Bytes bytes, Charge charge = Charge::render);
-  /// Evicts down to the new budget now. Unlike the one in the options, it gives way at the floor, as far as
-  /// the largest budget yet asked for.
+  /// Changes the budget, and evicts down to it now. Unlike the budget in the options, this one is raised to
+  /// the floor if it lies below it, though never past the largest budget yet asked for.
   void set_budget(Budget budget);
-  /// Spills down to the new host budget now.
+  /// Changes the host budget, and spills down to it now.
   void set_host_budget(Budget budget);
+  /// Changes how the buffer to evict is chosen.
   void set_policy(Policy policy);
-  /// The settings as last asked for, which is what to save.
+  /// The settings as they were last asked for, which are the ones to save.
   const MemoryOptions& memory_options() const;
 
-  // Explaining.
+  // Statistics.
 
+  /// The ledger and its counters, as they are now.
   MemoryStats stats() const;
-  /// The managed buffers, images and reservations, oldest first. Its cost grows with their number, so a long
-  /// list may be taken in parts: at `most` so many, of those made `after` the last of the part before.
+  /// The managed buffers, images and reservations, oldest first. The cost grows with their number, so a long
+  /// list can be read in parts: each call returns at most `most` rows, starting after the row whose id is
+  /// `after`.
   std::vector<BufferInfo> buffers(BufferId after = {},
                                   std::size_t most = std::numeric_limits<std::size_t>::max()) const;
 
-  // For programs that call OpenCL themselves. Both stay the Device's.
+  // For programs that call OpenCL themselves.
 
+  /// The context. The Device keeps its reference, so do not release it.
   cl_context context() const;
-  /// The in-order queue that kernels run on.
+  /// The in-order queue that kernels run on. The Device keeps its reference, so do not release it.
   cl_command_queue queue() const;
 
  private:
   friend detail::Runtime& detail::runtime_of(const Device& device);
-  /// The runtime, at the start of a call that may change it.
+  /// Begins a call that may change the runtime, and returns it.
   detail::Runtime& runtime() const;
 
   std::unique_ptr<detail::Runtime, detail::RuntimeCloser> runtime_;

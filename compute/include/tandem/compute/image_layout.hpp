@@ -9,34 +9,49 @@ namespace tandem {
 
 /// How a texel is stored. Kernels read the 8- and 16-bit integer forms as floats in [0, 1]. One-channel
 /// half floats and two-channel formats are left out: some drivers give wrong values for them silently.
-enum class TexelFormat { r8, r16, r32f, r32ui, rgba8, rgba16f, rgba32f };
+enum class TexelFormat {
+  r8,       ///< One normalized 8-bit integer.
+  r16,      ///< One normalized 16-bit integer.
+  r32f,     ///< One float.
+  r32ui,    ///< One unsigned 32-bit integer.
+  rgba8,    ///< Four normalized 8-bit integers.
+  rgba16f,  ///< Four half floats.
+  rgba32f,  ///< Four floats.
+};
 
+/// The size of one texel.
 std::size_t texel_bytes(TexelFormat format);
+/// The enumerator's name, such as "rgba8".
 std::string_view to_string(TexelFormat format);
 
 /// A size in texels. An image is 3D when its depth is more than 1.
 struct Extent {
-  std::size_t width = 1;
-  std::size_t height = 1;
-  std::size_t depth = 1;
+  std::size_t width = 1;   ///< Along x.
+  std::size_t height = 1;  ///< Along y.
+  std::size_t depth = 1;   ///< Along z.
 
+  /// The number of texels.
   std::size_t count() const { return width * height * depth; }
+  /// Compares the three sides.
   bool operator==(const Extent&) const = default;
 };
 
 /// A block of texels inside an image.
 struct TexelBox {
-  std::size_t x = 0;
-  std::size_t y = 0;
-  std::size_t z = 0;
-  Extent extent;
+  std::size_t x = 0;  ///< Its first column.
+  std::size_t y = 0;  ///< Its first row.
+  std::size_t z = 0;  ///< Its first slice.
+  Extent extent;      ///< Its size.
 };
 
+/// The size and format of an image or texture.
 struct ImageLayout {
-  Extent extent;
-  TexelFormat format = TexelFormat::rgba8;
+  Extent extent;                            ///< Its size in texels.
+  TexelFormat format = TexelFormat::rgba8;  ///< How a texel is stored.
 
+  /// The size of all its texels, packed.
   Bytes bytes() const { return extent.count() * texel_bytes(format); }
+  /// Compares the extent and the format.
   bool operator==(const ImageLayout&) const = default;
 };
 

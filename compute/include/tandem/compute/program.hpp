@@ -22,24 +22,31 @@ class WeakProgram;
 /// The work items of a launch, in 1 to 3 dimensions. Sizes are never rounded; an empty range runs nothing.
 class Range {
  public:
+  /// A number for each of x, y and z.
   using Sizes = std::array<std::size_t, 3>;
 
+  /// A range of one dimension.
   Range(std::size_t x) : dimensions_(1), size_{x, 1, 1} {}
+  /// A range of two dimensions.
   Range(std::size_t x, std::size_t y) : dimensions_(2), size_{x, y, 1} {}
+  /// A range of three dimensions.
   Range(std::size_t x, std::size_t y, std::size_t z) : dimensions_(3), size_{x, y, z} {}
 
-  /// With this work-group size, which must divide the range. Otherwise it is the kernel's
-  /// `reqd_work_group_size`, or the driver's choice.
+  /// This range with a work-group size, which must divide it. Without one, the size is the kernel's
+  /// `reqd_work_group_size`, or else the driver's choice.
   Range in_groups_of(std::size_t x, std::size_t y = 1, std::size_t z = 1) const;
-  /// The same, with the range rounded up to whole groups: the kernel must check its bounds.
+  /// The same, with the range rounded up to whole groups. The kernel must then check its bounds.
   Range padded_to_groups_of(std::size_t x, std::size_t y = 1, std::size_t z = 1) const;
-  /// With global ids that start here.
+  /// This range with global ids that start here.
   Range offset_by(std::size_t x, std::size_t y = 0, std::size_t z = 0) const;
 
+  /// 1, 2 or 3.
   unsigned dimensions() const { return dimensions_; }
+  /// The number of work items along each axis.
   const Sizes& size() const { return size_; }
-  /// All zeros if none was given.
+  /// The work-group size, or zeros if none was given.
   const Sizes& group() const { return group_; }
+  /// The first global id along each axis.
   const Sizes& offset() const { return offset_; }
 
  private:
@@ -49,9 +56,10 @@ class Range {
   Sizes offset_{};
 };
 
-/// One kernel of a program. It follows the program through rebuilds.
+/// One kernel of a program. After a rebuild it launches the new code.
 class Kernel {
  public:
+  /// An empty handle, whose use throws `closed`.
   Kernel() = default;
 
   /// Queues the kernel behind all earlier ones, with every buffer in `args` on the device. It returns without
@@ -66,6 +74,7 @@ class Kernel {
     launch(range, converted);
   }
 
+  /// The name of the kernel's function.
   const std::string& name() const;
   /// The most work items that one group of this kernel can have.
   std::size_t max_group_size() const;
@@ -79,32 +88,35 @@ class Kernel {
   std::size_t slot_ = 0;
 };
 
-/// OpenCL C held in memory. `name` stands for it in the compiler's messages.
+/// OpenCL C that is held in memory.
 struct SourceText {
-  std::string name;
-  std::string text;
+  std::string name;  ///< What the compiler's messages call it.
+  std::string text;  ///< The source code.
 };
 
+/// How to build a program.
 struct ProgramOptions {
   /// Names and values, as `#define` takes them.
   std::vector<std::pair<std::string, std::string>> defines;
   /// Where `#include` looks after the including file's own folder.
   std::vector<std::filesystem::path> include_paths;
-  /// Files that are compiled in. They come before the working directory and relative `include_paths`. It must
-  /// outlive the program.
+  /// Files that are compiled into the executable. They are searched before the working directory and relative
+  /// `include_paths`. The span's storage must outlive the program.
   std::span<const EmbeddedFile> embedded;
   /// Passed to the compiler as they are, such as "-cl-fast-relaxed-math".
   std::string compiler_options;
 };
 
-/// Built OpenCL C. Cheap to copy; copies share one program.
+/// A built OpenCL C program. Copies of the handle share one program.
 class Program {
  public:
+  /// An empty handle, whose use throws `closed`.
   Program() = default;
 
-  /// Throws `invalid_argument`, listing the kernels, if there is none of this name.
+  /// The kernel of this name. Throws `invalid_argument`, listing the kernels, if there is none.
   Kernel operator[](std::string_view kernel) const;
 
+  /// The name of its file or SourceText.
   const std::string& name() const;
 
   /// The files on disk that the last build read, includes too, whether or not it succeeded.
@@ -114,6 +126,7 @@ class Program {
   /// running program could not launch it.
   void rebuild() const;
 
+  /// Whether the handle refers to a program.
   explicit operator bool() const { return state_ != nullptr; }
 
  private:

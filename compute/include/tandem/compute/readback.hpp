@@ -13,13 +13,16 @@ class HandleState;
 /// Bytes on their way to the host. They are the contents at the time of the request, whatever runs later.
 class UntypedReadback {
  public:
+  /// An empty handle, whose use throws `closed`.
   UntypedReadback() = default;
 
   /// Whether `get` would return at once.
   bool ready() const;
-  /// Waits if it must. The bytes live as long as this handle and its Device.
+  /// The bytes, once they have arrived; it waits if they have not. They live as long as this handle and its
+  /// Device.
   std::span<const std::byte> get() const;
 
+  /// Whether the handle refers to a read.
   explicit operator bool() const { return state_ != nullptr; }
 
  private:
@@ -30,13 +33,16 @@ class UntypedReadback {
   std::shared_ptr<detail::HandleState> state_;
 };
 
-/// The same, as elements.
+/// Elements on their way to the host, as UntypedReadback describes.
 template <class T>
 class Readback : public UntypedReadback {
  public:
+  /// An empty handle, whose use throws `closed`.
   Readback() = default;
+  /// Treats the bytes as an array of T.
   explicit Readback(UntypedReadback bytes) : UntypedReadback(std::move(bytes)) {}
 
+  /// The elements, once they have arrived; it waits if they have not.
   std::span<const T> get() const {
     const std::span<const std::byte> bytes = UntypedReadback::get();
     return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};

@@ -6,24 +6,28 @@
 
 namespace tandem {
 
+/// What the components of a value are.
 enum class ScalarKind : std::uint8_t {
-  unchecked,  ///< Untyped bytes, which fit any parameter.
-  structure,
-  signed_integer,
-  unsigned_integer,
-  floating,
+  unchecked,         ///< Untyped bytes, which fit any parameter.
+  structure,         ///< A struct, of which only the size is checked.
+  signed_integer,    ///< Signed integers.
+  unsigned_integer,  ///< Unsigned integers.
+  floating,          ///< Floating-point numbers.
 };
 
-/// As much of a host type as is needed to check it against a kernel's parameter.
+/// As much of a host type as is needed to check it against a kernel's parameter. A `float4`, for example, is
+/// `{ScalarKind::floating, 4, 16}`.
 struct ValueType {
-  ScalarKind kind = ScalarKind::unchecked;
-  std::uint8_t scalar_bytes = 0;  ///< Of one component; 0 for a structure.
-  std::uint32_t bytes = 1;
+  ScalarKind kind = ScalarKind::unchecked;  ///< What its components are.
+  std::uint8_t scalar_bytes = 0;            ///< The size of one component, or 0 for a structure.
+  std::uint32_t bytes = 1;                  ///< The size of the whole value.
 
+  /// Compares every field.
   bool operator==(const ValueType&) const = default;
 };
 
-/// Sees through enums, arrays, `std::array`, GLM's vectors and matrices, and `cl_float4` and its kin.
+/// The ValueType of T. It finds the components of enums, arrays, `std::array`, GLM's vectors and matrices,
+/// and OpenCL's vector types such as `cl_float4`.
 template <class T>
 constexpr ValueType value_type_of() {
   static_assert(std::is_trivially_copyable_v<T>, "only trivially copyable types can go to a device");

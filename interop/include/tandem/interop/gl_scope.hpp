@@ -11,11 +11,11 @@ class GlScope;
 
 namespace detail {
 class Sharing;
-/// For Tandem's own GL code, whose reads need no verifying.
+/// Marks a scope as Tandem's own, whose declared reads are not checked for writes.
 GlScope trusted(GlScope scope);
 }  // namespace detail
 
-/// A stretch of GL code that uses shared objects, and the only source of their GL names:
+/// Marks a block of GL code that uses shared objects. It is the only source of their GL names:
 ///
 ///     auto gl = bridge.gl();
 ///     glVertexArrayVertexBuffer(vertex_array, 0, gl.read(positions), 0, sizeof(glm::vec4));
@@ -27,17 +27,22 @@ GlScope trusted(GlScope scope);
 /// object that it uses, because that is what brings a copy up to date.
 class GlScope {
  public:
+  /// Takes over another scope. Any later use of the other throws `closed`.
   GlScope(GlScope&&) noexcept = default;
+  /// A scope cannot be assigned to.
   GlScope& operator=(GlScope&&) = delete;
+  /// Ends the scope, so that kernels may use shared objects again.
   ~GlScope();
 
   // Each takes a shared buffer or texture of this Bridge, and throws `invalid_argument` for anything else.
 
-  /// GL will only read it. A write is found all the same, and kept.
+  /// Returns the object's GL name, and declares that GL will only read it. A write is still detected and
+  /// kept.
   gl::Name read(const Arg& object) { return use(object, Access::read); }
-  /// GL may read it and change any of it.
+  /// Returns the object's GL name, and declares that GL may read it and change any of it.
   gl::Name write(const Arg& object) { return use(object, Access::read_write); }
-  /// GL will write every byte before it reads any, so the old contents need not be there.
+  /// Returns the object's GL name, and declares that GL will write every byte before it reads any, so the old
+  /// contents need not be there.
   gl::Name overwrite(const Arg& object) { return use(object, Access::overwrite); }
 
  private:

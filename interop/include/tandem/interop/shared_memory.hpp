@@ -21,24 +21,30 @@ class SharedHandleState;
 /// `invalid_argument` while a scope is in use.
 class SharedMemory {
  public:
+  /// The name that it was given.
   const std::string& name() const;
+  /// Its size, which is 0 for an empty handle.
   Bytes bytes() const { return state_ ? bytes_ : 0; }
 
-  /// For OpenCL calls of your own, which must go to `Device::queue()`. The handle holds the current
-  /// contents, and is valid until GL next uses a shared object, or one is created or dropped. Do not retain
-  /// it.
+  /// The `cl_mem`, with the current contents, for OpenCL calls of your own on `Device::queue()`. It is valid
+  /// until GL next uses a shared object, or one is created or dropped. Do not retain it.
   cl_mem for_opencl(Access access = Access::read_write) const;
 
+  /// Whether the handle refers to an object. Any use of an empty one throws `closed`.
   explicit operator bool() const { return state_ != nullptr; }
+  /// Whether both handles refer to the same bytes of the same object.
   bool operator==(const SharedMemory&) const = default;
 
  protected:
+  /// An empty handle.
   SharedMemory() = default;
+  /// A handle to the first `bytes` of an object.
   SharedMemory(std::shared_ptr<detail::SharedHandleState> state, Bytes bytes)
       : state_(std::move(state)), bytes_(bytes) {}
 
-  /// Throws `closed` for an empty handle.
+  /// What the copies of this handle share. Throws `closed` for an empty handle.
   const std::shared_ptr<detail::SharedHandleState>& state() const;
+  /// A kernel argument that fits a pointer to `element`.
   Arg external_arg(ValueType element) const;
 
  private:

@@ -12,15 +12,20 @@ namespace tandem {
 /// integers. A kernel that writes every texel of it should take it as `overwrite(texture)`.
 class SharedTexture : public SharedMemory {
  public:
+  /// An empty handle.
   SharedTexture() = default;
 
+  /// Its size and format.
   const ImageLayout& layout() const { return layout_; }
+  /// Its size in texels.
   const Extent& extent() const { return layout_.extent; }
 
-  /// All its texels, packed, x fastest. These two wait for queued kernels.
+  /// Replaces all its texels, which are packed with x running fastest. It waits for queued kernels.
   void write(std::span<const std::byte> texels) const;
+  /// Reads all its texels, in the same form. It waits for queued kernels.
   void read(std::span<std::byte> texels) const;
 
+  /// A kernel argument for an image parameter.
   Arg as_arg() const { return external_arg({}); }
 
  private:

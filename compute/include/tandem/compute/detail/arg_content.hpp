@@ -4,7 +4,7 @@
 
 namespace tandem::detail {
 
-/// Looks into an Arg, and makes one of a buffer.
+/// Gives Tandem's own code access to what an Arg holds, and lets it make one.
 struct ArgContent {
   using Value = Arg::Value;
   using Managed = Arg::Managed;
@@ -12,7 +12,8 @@ struct ArgContent {
   using Content = Arg::Content;
 
   static const Content& of(const Arg& arg) { return arg.content_; }
-  /// Nothing if the kernel's signature decides: a `const` or `constant` pointer reads, any other also writes.
+  /// The access that the caller declared. Without one the kernel's signature decides: a `const` or `constant`
+  /// pointer reads, and any other also writes.
   static std::optional<Access> access(const Arg& arg) { return arg.access_; }
   static Arg make(Content content) { return {std::move(content), std::nullopt}; }
 };

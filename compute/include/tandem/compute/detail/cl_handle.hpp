@@ -1,6 +1,6 @@
 #pragma once
 
-// For code that calls OpenCL itself: owners of its objects, and its status codes as errors.
+// Owners of OpenCL objects, and the translation of OpenCL's status codes into errors.
 
 #include <CL/cl.h>
 
@@ -38,7 +38,7 @@ class ClHandle {
   void reset(Raw raw = nullptr) {
     if (Raw old = std::exchange(raw_, raw)) Release(old);
   }
-  /// Lets go of the object and returns the place where a call can put a new one.
+  /// Releases the object, and returns the address where an OpenCL call can store a new one.
   Raw* put() {
     reset();
     return &raw_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The raw calls on one allocation, the same for buffers and images. None waits.
+// OpenCL calls on one allocation, with one interface for buffers and images. None of them waits.
 
 #include <tandem/compute/access.hpp>
 #include <tandem/compute/detail/cl_handle.hpp>
@@ -9,7 +9,7 @@
 
 namespace tandem::detail {
 
-/// What an allocation is. Two of the same shape can stand in for each other.
+/// The size of an allocation and, for an image, its layout. Two allocations of one shape are interchangeable.
 struct Shape {
   Bytes bytes = 0;
   std::optional<ImageLayout> image;
@@ -27,7 +27,8 @@ struct Part {
   Bytes bytes() const { return range.size; }
 };
 
-/// Where a command goes, what it waits for, and where its event is put. The last two may be null.
+/// The arguments that every clEnqueue call takes: the queue, an event to wait for, and where to store the
+/// command's own event. The last two may be null.
 struct Enqueue {
   cl_command_queue queue = nullptr;
   cl_event after = nullptr;
@@ -37,8 +38,8 @@ struct Enqueue {
 /// Device memory straight from the driver, with no defined contents.
 ClMemory create_memory(cl_context context, const Shape& shape, cl_int& status);
 
-/// A buffer in host memory, which takes none of the device's. OpenCL has no call to pin memory, but mapping
-/// this gives some. It is empty if the driver refuses.
+/// A buffer in host memory, which takes none of the device's. OpenCL has no call that pins memory, but
+/// mapping this buffer gives pinned memory. It is empty if the driver refuses.
 ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Bytes size);
 
 cl_int enqueue_write(const Enqueue& order, cl_mem memory, const Part& part, const std::byte* from);

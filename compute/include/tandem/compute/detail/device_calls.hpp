@@ -25,17 +25,19 @@ void set_pinned(Device& device, BufferId id, bool pinned);
 /// Asks the driver how much of the card's memory is free; nothing if it cannot say.
 using FreeMemoryReader = std::function<std::optional<Bytes>()>;
 
-/// Lets the budget follow the card's free memory. It is read at once, and then by `end_frame` at most ten
-/// times a second. An empty function ends that. A reading of the OpenCL device itself comes first.
+/// Lets the budget follow the card's free memory. `reader` is called at once, and then by `end_frame` at most
+/// ten times a second. An empty function ends that. It is ignored if the OpenCL device has a reading of its
+/// own.
 void set_free_memory_reader(Device& device, FreeMemoryReader reader);
 
-/// Whether the driver has stopped returning from calls. Make none then, not even to free something; the
-/// Device itself leaves its objects to the end of the process.
+/// Whether the driver has stopped returning from calls. The caller must then make no call, not even to free
+/// something. The Device itself leaks its objects.
 bool is_hung(const Device& device);
 
-/// Runs `call`, which queues work on `Device::queue()` and returns the driver's status, again and again while
-/// the driver says that it is full, evicting in between. It must be harmless to repeat. A command whose event
-/// it puts in `done` is watched as the Device's own are. An error says "refused to `action` '`subject`'".
+/// Runs `call`, which queues work on `Device::queue()` and returns the driver's status. While the driver says
+/// that it is full, this evicts buffers and runs `call` again, so it must be harmless to repeat. If `call`
+/// stores an event in `done`, a failure of that command is reported as a kernel's would be. An error reads
+/// "refused to `action` '`subject`'".
 void submit(Device& device, std::string_view action, const std::string& subject,
             const std::function<int(cl_event* done)>& call);
 
@@ -45,26 +47,27 @@ void check_owns(const Device& device, const UntypedBuffer& buffer);
 /// Throws if the device is lost, or a watched command has ended in failure. It does not wait.
 void check_commands(Device& device);
 
-/// Says that the kernels queued from now on need `event`'s command, which `action` names, to succeed. If it
-/// fails, the managed buffers that they write never reach the host: the device is lost, and the error names
-/// them.
+/// Says that the kernels queued from now on depend on the command of `event`, which nobody has waited for.
+/// `action` names it in errors. If it fails, those kernels ran without their input, so the device is declared
+/// lost, with an error that names the managed buffers that they wrote.
 void watch_acquire(Device& device, cl_event event, std::string action);
-/// Ends that, if it has begun, once the caller has waited for the command itself. If it `has_failed`, returns
-/// the names of those buffers, for an error to pass to `lose`.
+/// Ends that watch, if there is one. The caller has waited for the command itself. If it `has_failed`, the
+/// result names the managed buffers written since, for the error that the caller passes to `lose`.
 std::vector<std::string> stop_watching_acquire(Device& device, bool has_failed);
 /// Throws `error`, now and from every later use of the device.
 [[noreturn]] void lose(Device& device, const Error& error);
 
 /// Queues the checksum of the first `bytes` of a buffer, and does not wait.
 Checksum start_checksum(Device& device, cl_mem buffer, Bytes bytes);
-/// Takes it again, and waits for the kernels.
+/// Computes the checksum again, waits for it and the kernels before it, and compares it with `earlier`.
 Comparison compare_checksum(Device& device, const Checksum& earlier, cl_mem buffer, Bytes bytes);
 /// Tells the user that `name` was changed under `declaration`, such as "gl.read", and that the change is
 /// kept. In check mode the next launch, read or wait throws `access_violation`.
 void report_undeclared_write(Device& device, const std::string& name, std::string_view declaration);
 
-/// Starts to watch buffers, images and shared objects. Returns the name of one that was watched already and
-/// has changed since. That waits for the kernels only if one of them has had it in between.
+/// Starts to watch buffers, images and shared objects for changes. If one of them was watched already and has
+/// changed since, it returns that one's name. It waits for the kernels only if one of them has used that
+/// memory in between.
 std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg> memories);
 void stop_watching_for_changes(Device& device);
 

@@ -15,12 +15,12 @@ struct UnusedDevice {
 };
 
 struct DeviceSearch {
-  /// With their indices set.
+  /// The devices that may be chosen, with their indices set.
   std::vector<DeviceInfo> usable;
   std::vector<UnusedDevice> unused;
 };
 
-/// Its `index` is 0.
+/// Asks the driver about a device. The result's `index` is 0.
 DeviceInfo describe_device(cl_device_id id);
 /// The entry of `listed` for `device`, or if that is null, for the first device of `context`.
 DeviceInfo describe_adopted(cl_context context, cl_device_id device, std::span<const DeviceInfo> listed);
@@ -28,8 +28,8 @@ DeviceInfo describe_adopted(cl_context context, cl_device_id device, std::span<c
 /// `list_devices`, together with what that leaves out.
 DeviceSearch search_devices();
 
-/// Decides which of the available devices are used. If `is_rusticl_unasked`, a GPU of rusticl's gives way to
-/// one of another driver that is at least of its kind.
+/// Decides which of the available devices are usable. If `is_rusticl_unasked`, a device of rusticl's is left
+/// out when another driver offers a GPU that is at least as good.
 DeviceSearch sort_out(const std::vector<DeviceInfo>& offered, bool is_rusticl_unasked);
 
 /// Mesa's rusticl offers only the cards that RUSTICL_ENABLE names when the OpenCL loader starts. Unless that

@@ -27,7 +27,7 @@ class ExternalMemory {
   virtual const std::string& name() const = 0;
   /// The only Device whose kernels may use it. Throws `closed` if the memory's owner is gone.
   virtual Device& device() const = 0;
-  /// Set for an image.
+  /// The layout of an image, or nothing for a buffer.
   virtual const std::optional<ImageLayout>& layout() const = 0;
   /// Grows with each declared write, by either API.
   virtual std::uint64_t version() const = 0;

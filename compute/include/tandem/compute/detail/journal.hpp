@@ -14,7 +14,7 @@ namespace tandem {
 
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
-/// What a frame's time goes to.
+/// The categories that a frame's time is divided into.
 enum class Activity { kernel, restore, eviction, hand_over, wait, draw };
 inline constexpr std::size_t activity_count = 6;
 
@@ -49,10 +49,10 @@ class Journal {
   static constexpr std::size_t max_frames = 600;
   using Listener = std::function<void(const JournalEntry&)>;
 
-  /// Counts the time until its end as one activity, less the time of the spans inside it.
+  /// Charges the time until its destruction to one activity, less the time of any spans nested in it.
   class Span {
    public:
-    /// With text, it also becomes an entry.
+    /// If it is given `text`, the span also becomes an entry of the journal.
     Span(Journal& journal, Activity activity, std::string text = {}, Bytes bytes = 0);
     ~Span();
     Span(const Span&) = delete;

@@ -20,7 +20,7 @@ struct Workaround {
 
 std::span<const Workaround> workarounds();
 
-/// In the order of `workarounds()`.
+/// An index into `workarounds()`.
 enum class WorkaroundId {
   ignore_extension_list,
   finish_before_acquire,

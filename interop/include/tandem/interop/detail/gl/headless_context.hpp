@@ -10,8 +10,8 @@ namespace tandem::gl {
 /// An OpenGL 4.5 core context that needs no display. It has no default framebuffer.
 class HeadlessContext {
  public:
-  /// Makes the context current and loads GL. It is on the card with this UUID if EGL offers that card,
-  /// else on the first GPU, else on a software renderer. Throws `graphics` if there is none.
+  /// Creates the context, makes it current and loads GL. It is on the card with this UUID if EGL offers that
+  /// card, else on the first GPU, else on a software renderer. Throws `graphics` if there is none.
   explicit HeadlessContext(const std::optional<DeviceUuid>& card = std::nullopt);
 
   /// Makes it current again, after another context was.
