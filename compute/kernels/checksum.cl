@@ -14,7 +14,7 @@ ulong term(uint4 words, ulong index) {
   return (folded ^ (folded >> 32)) * position_key(index);
 }
 
-// Each group sums one stretch of `data` into `sums`. Its size must be a power of two.
+// Each group sums one contiguous part of `data` into `sums`. The group's size must be a power of two.
 kernel void sum_stretches(const global uint4* data, ulong bytes, local ulong* scratch, global ulong* sums) {
   const ulong count = bytes / 16;
   const uint size = get_local_size(0);

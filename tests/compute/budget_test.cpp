@@ -4,9 +4,9 @@
 
 #include <tandem/compute/detail/device_calls.hpp>
 
+#include "budget/governor.hpp"
+#include "budget/host_limits.hpp"
 #include "fixture.hpp"
-#include "memory/governor.hpp"
-#include "memory/host_limits.hpp"
 
 namespace tandem::test {
 

@@ -2,8 +2,8 @@
 
 #include <support/test_driver.hpp>
 
+#include "budget/host_limits.hpp"
 #include "fixture.hpp"
-#include "memory/host_limits.hpp"
 
 namespace tandem::test {
 

@@ -32,7 +32,7 @@ std::vector<LayerRule> layer_rules() {
                             "tandem/compute/detail/device",
                             "tandem/compute/device",
                             "driver/",
-                            "memory/"};
+                            "budget/"};
   return {{"core", {engine, windows, graphics, opencl, io}},
           {"compute", {engine, windows, graphics, io}},
           {"compute/src/planner", {drivers}},
@@ -55,7 +55,9 @@ struct FolderOrder {
 };
 
 std::vector<FolderOrder> folder_orders() {
-  return {{"interop/src", {{""}, {"sharing", "probe"}, {"transports"}, {"gl", "system"}}}};
+  return {{"compute/src",
+           {{"api"}, {"runtime"}, {"residency"}, {"tiers", "program", "planner"}, {"budget", "driver"}}},
+          {"interop/src", {{""}, {"sharing", "probe"}, {"transports"}, {"gl", "system"}}}};
 }
 
 struct Include {

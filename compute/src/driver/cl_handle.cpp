@@ -36,8 +36,8 @@ bool may_mean_full(cl_int status) {
 }
 
 cl_int wait_for_status(cl_event event) {
-  // A refused wait is repeated: the command may still be using the caller's memory, and even if it has ended,
-  // only a wait makes its effects visible to GL.
+  // A wait that the driver refuses is repeated. The command may still be using the caller's memory, and even
+  // if it has ended, only a successful wait makes its effects visible to GL.
   std::optional<std::chrono::steady_clock::time_point> deadline;
   for (int attempt = 1;; ++attempt) {
     const cl_int waited = clWaitForEvents(1, &event);
@@ -47,9 +47,9 @@ cl_int wait_for_status(cl_event event) {
     if (status < CL_COMPLETE || (status == CL_COMPLETE && waited == CL_SUCCESS)) return status;
     if (attempt < 3) continue;
     if (status == CL_COMPLETE) return status;
-    // As long as the driver says that the command is running, that is a way to wait too.
+    // Waiting does not work, so poll for as long as the driver says that the command is running.
     if (!deadline) deadline = std::chrono::steady_clock::now() + detail::answer_deadline;
-    detail::allow_unseen_commands_to_end();
+    detail::sleep_for_unconfirmed_commands();
     if (asked != CL_SUCCESS || std::chrono::steady_clock::now() > *deadline) return waited;
   }
 }

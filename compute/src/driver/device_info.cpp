@@ -42,7 +42,7 @@ DeviceInfo detail::describe_device(cl_device_id id) {
   info.id = id;
   info.platform_id = number(cl_platform_id{}, CL_DEVICE_PLATFORM);
   const cl_device_type type = number(cl_device_type{}, CL_DEVICE_TYPE);
-  // A simulator claims every type.
+  // A simulator such as Oclgrind claims every type, and counts as a CPU.
   if ((type & CL_DEVICE_TYPE_CPU) == 0)
     info.kind = (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceKind::gpu : DeviceKind::accelerator;
   info.name = text(CL_DEVICE_NAME);
@@ -72,7 +72,7 @@ DeviceInfo detail::describe_adopted(cl_context context, cl_device_id device,
     check_cl(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof ids, ids.data(), nullptr),
              "clGetContextInfo", "the adopted context");
   }
-  // A sub-device is in no list.
+  // A sub-device is not among the listed devices, so it is described afresh.
   const auto found = std::ranges::find(listed, ids[0], &DeviceInfo::id);
   return found != listed.end() ? *found : describe_device(ids[0]);
 }

@@ -16,7 +16,7 @@ Triple region_of(const TexelBox& box) { return {box.extent.width, box.extent.hei
 cl_uint wait_count(const Enqueue& order) { return order.after != nullptr ? 1 : 0; }
 const cl_event* wait_list(const Enqueue& order) { return order.after != nullptr ? &order.after : nullptr; }
 
-// An image is filled with a colour, not with bytes: this is the one that is stored as `texel`.
+// clEnqueueFillImage takes a colour and not bytes. This returns the colour that is stored as `texel`.
 std::array<float, 4> fill_color(TexelFormat format, std::span<const std::byte> texel) {
   std::array<float, 4> color{};
   std::array<std::uint16_t, 4> words{};
@@ -37,8 +37,9 @@ std::array<float, 4> fill_color(TexelFormat format, std::span<const std::byte> t
   return color;
 }
 
-// Callers take a refusal to mean that nothing is on its way, so what was queued before it has to end first.
-void settle_after_refusal(Driver& driver, ClEvent earlier, cl_int refusal) {
+// Callers assume that nothing is in flight after a refusal, so this waits for the commands that were queued
+// before it.
+void wait_after_refusal(Driver& driver, ClEvent earlier, cl_int refusal) {
   Command queued;
   queued.event = std::move(earlier);
   try {
@@ -50,8 +51,8 @@ void settle_after_refusal(Driver& driver, ClEvent earlier, cl_int refusal) {
   driver.await(queued);
 }
 
-// NVIDIA takes 5 ns to fill a texel, which is a sixth of a second for a brick. So in a large box one row is
-// filled, and copies double it until the box is full.
+// NVIDIA takes 5 ns to fill a texel, which is a sixth of a second for a brick of a volume. So a large box
+// gets one row filled, and copies then double the filled part until the box is full.
 cl_int fill_image(Driver& driver, const Enqueue& order, cl_mem image, const Part& part,
                   const std::array<float, 4>& color) {
   const Triple origin = origin_of(*part.box);
@@ -72,7 +73,7 @@ cl_int fill_image(Driver& driver, const Enqueue& order, cl_mem image, const Part
       cl_event after = before.get();
       status = clEnqueueCopyImage(order.queue, image, image, origin.data(), to.data(), region.data(), 1,
                                   &after, last.put());
-      if (status != CL_SUCCESS) settle_after_refusal(driver, std::move(before), status);
+      if (status != CL_SUCCESS) wait_after_refusal(driver, std::move(before), status);
     }
   }
   if (status == CL_SUCCESS && order.done != nullptr) *order.done = last.detach();

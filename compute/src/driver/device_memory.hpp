@@ -1,7 +1,7 @@
 #pragma once
 
-// Further calls on one allocation, the same for buffers and images. Each returns the driver's status.
-// Those that take a Driver may also find it lost, and throw.
+// The calls on one allocation that only this module needs. Each returns the driver's status, and throws if it
+// finds that the device is lost.
 
 #include <span>
 
@@ -11,8 +11,8 @@
 
 namespace tandem::detail {
 
-/// Allocates and waits for a fill with zeros. Creating proves nothing: drivers take memory at the first
-/// touch.
+/// Allocates memory, fills it with zeros and waits for that. Drivers commit memory only when it is first
+/// touched, so a successful clCreateBuffer alone does not show that there is room.
 cl_int create_committed(Driver& driver, const Shape& shape, const std::string& name, ClMemory& memory);
 
 cl_int enqueue_zeros(Driver& driver, const Enqueue& order, cl_mem memory, const Shape& shape);

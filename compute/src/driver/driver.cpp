@@ -31,7 +31,7 @@ ClQueue adopt_queue(cl_command_queue queue, cl_context context, cl_device_id dev
   return ClQueue::retain(queue);
 }
 
-// A few tries, since a device that is only full may refuse even this once.
+// It tries a few times, since a device that is merely full may refuse even a marker once.
 bool completes_a_marker(cl_command_queue queue) {
   for (int attempt = 0; attempt < 3; ++attempt) {
     ClEvent marker;
@@ -47,7 +47,7 @@ bool finish_all(std::span<const cl_command_queue> queues) {
   bool are_idle = true;
   for (cl_command_queue queue : queues) {
     if (clFinish(queue) == CL_SUCCESS) continue;
-    // One refusal may be a passing one.
+    // A refusal may be temporary, so it tries once more.
     if (clFinish(queue) != CL_SUCCESS) are_idle = false;
   }
   return are_idle;
@@ -85,7 +85,7 @@ Command Driver::begin_command(Activity activity, std::string_view text, Bytes by
                                  .on_device = true}};
 }
 
-std::optional<cl_int> Driver::conclude(Command& command, bool was_awaited) {
+std::optional<cl_int> Driver::take_status(Command& command, bool was_awaited) {
   cl_int status = CL_QUEUED;
   cl_event event = command.event.get();
   if (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) !=
@@ -93,11 +93,12 @@ std::optional<cl_int> Driver::conclude(Command& command, bool was_awaited) {
       status > CL_COMPLETE) {
     return std::nullopt;
   }
-  // Asking for a status is no synchronisation point. Waiting is one, and now returns at once.
+  // Querying an event's status is not a synchronisation point in OpenCL. A wait is one, and now returns at
+  // once.
   if (status == CL_COMPLETE && !was_awaited) clWaitForEvents(1, &event);
   if (command.timing && status == CL_COMPLETE) {
     const auto moment = [event](cl_profiling_info key) {
-      // A refusal costs only this timing.
+      // If the driver refuses, only this timing is lost.
       cl_ulong time = 0;
       clGetEventProfilingInfo(event, key, sizeof time, &time, nullptr);
       return std::chrono::nanoseconds(time);
@@ -106,7 +107,7 @@ std::optional<cl_int> Driver::conclude(Command& command, bool was_awaited) {
     const auto start = moment(CL_PROFILING_COMMAND_START);
     const auto end = moment(CL_PROFILING_COMMAND_END);
     if (start.count() != 0 && start <= end) {
-      // The device has a clock of its own; the moment of queueing ties it to the host's.
+      // The device has its own clock. The moment of queueing is known on both, and so relates them.
       if (queued.count() != 0 && queued <= start) command.timing->start += start - queued;
       command.timing->duration = end - start;
       journal_.add(std::move(*command.timing));
@@ -116,7 +117,7 @@ std::optional<cl_int> Driver::conclude(Command& command, bool was_awaited) {
   return status;
 }
 
-std::optional<cl_int> Driver::poll_patiently(Command& command) {
+std::optional<cl_int> Driver::poll_until_deadline(Command& command) {
   const auto deadline = std::chrono::steady_clock::now() + answer_deadline;
   while (true) {
     if (const std::optional<cl_int> status = poll(command)) return status;
@@ -127,15 +128,15 @@ std::optional<cl_int> Driver::poll_patiently(Command& command) {
 
 cl_int Driver::await(Command& command) {
   require_alive();
-  // The result of the wait proves nothing either way: only the event's own status tells.
+  // What clWaitForEvents returns is unreliable either way, so only the event's own status is trusted.
   cl_int waited = CL_SUCCESS;
   for (int attempt = 0; attempt < 3; ++attempt) {
     cl_event event = command.event.get();
     waited = clWaitForEvents(1, &event);
-    if (const std::optional<cl_int> status = conclude(command, waited == CL_SUCCESS)) return *status;
+    if (const std::optional<cl_int> status = take_status(command, waited == CL_SUCCESS)) return *status;
   }
   confirm_alive(fmt::format("a command did not end, though waiting for it gave {}", cl_status_name(waited)));
-  if (const std::optional<cl_int> status = poll_patiently(command)) return *status;
+  if (const std::optional<cl_int> status = poll_until_deadline(command)) return *status;
   lose(make_error(ErrorCode::device_lost, info_.name,
                   "'{}' no longer completes its commands. Restart the program.", info_.name));
 }
@@ -149,7 +150,7 @@ void Driver::require_alive() const {
 }
 
 bool Driver::succeeds_in_time(std::function<bool()> calls) {
-  // On a thread of its own, which is left behind if the driver never returns.
+  // The calls run on their own thread, which is detached if the driver never returns.
   std::packaged_task<bool()> ask(std::move(calls));
   std::future<bool> answer = ask.get_future();
   std::thread asker(std::move(ask));
@@ -170,9 +171,10 @@ void Driver::confirm_alive(const std::string& failure) {
 void Driver::lose(const Error& error) {
   if (!loss_) {
     loss_ = error;
-    // Nothing waits for a lost device, and the host's ends of its transfers are about to be freed.
+    // Nothing will wait for this device again, and the host memory that its transfers use is about to be
+    // freed.
     if (!is_hung_ && !succeeds_in_time([all = queues()] { return finish_all(all); }))
-      allow_unseen_commands_to_end();
+      sleep_for_unconfirmed_commands();
   }
   throw Error(*loss_);
 }

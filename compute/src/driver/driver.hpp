@@ -18,7 +18,7 @@ struct Command {
   std::optional<JournalEntry> timing;
 };
 
-/// The context and queues of one device, and the knowledge of whether it still answers.
+/// Owns the context and queues of one device, and tracks whether the device is lost.
 class Driver {
  public:
   /// Creates a context if `adopted` has none.
@@ -36,23 +36,27 @@ class Driver {
   cl_command_queue service_queue() const { return service_queue_.get(); }
 
   void set_profiling(bool on) { profiling_ = on && can_profile_; }
-  /// A command about to be queued, to be timed under this text if profiling is on.
+  /// Returns a Command for the caller to store an event in. If profiling is on, it will be timed under this
+  /// text.
   Command begin_command(Activity activity, std::string_view text, Bytes bytes = 0);
-  /// How the command ended; nothing if it has not. One that has ended lets go of its event, since some
-  /// drivers keep a released buffer's memory while an event that used it lives.
-  std::optional<cl_int> poll(Command& command) { return conclude(command, false); }
+  /// Returns how the command ended, or nothing if it is still running. An ended command's event is released,
+  /// since some drivers keep a released buffer's memory for as long as an event that used it lives.
+  std::optional<cl_int> poll(Command& command) { return take_status(command, false); }
+  /// The same, but waits for the command.
   cl_int await(Command& command);
-  /// Waits for every queue, and ignores failure. For closing.
+  /// Waits for every queue and ignores any failure, before the Device closes.
   void drain() noexcept;
 
   bool is_lost() const { return loss_.has_value(); }
-  /// Lost, and any further call to the driver may never return, not even one that frees something.
+  /// Whether a call has failed to return. Any further call may hang too, even one that frees something.
   bool is_hung() const { return is_hung_; }
   /// Throws the error that lost the device, if one has.
   void require_alive() const;
-  /// After a failed call: throws `device_lost` unless the device still completes a trivial command.
+  /// Follows a failed call, which `failure` describes. Throws `device_lost` unless the device still completes
+  /// a marker.
   void confirm_alive(const std::string& failure);
-  /// From now on nothing on the device can be trusted. Unless the driver hangs, what was queued has ended.
+  /// Declares the device lost, and throws `error`. Unless the driver hangs, it first waits for what was
+  /// queued.
   [[noreturn]] void lose(const Error& error);
 
  private:
@@ -60,11 +64,11 @@ class Driver {
   std::array<cl_command_queue, 4> queues() const {
     return {kernel_queue(), upload_queue(), download_queue(), service_queue()};
   }
-  /// Makes driver calls that may never return. False if `calls` says so, or if they hang.
+  /// Runs driver calls that may never return. Returns false if `calls` does, or if they miss the deadline.
   bool succeeds_in_time(std::function<bool()> calls);
-  std::optional<cl_int> conclude(Command& command, bool was_awaited);
+  std::optional<cl_int> take_status(Command& command, bool was_awaited);
   /// Polls for a few seconds, since waiting on a lost device may never return.
-  std::optional<cl_int> poll_patiently(Command& command);
+  std::optional<cl_int> poll_until_deadline(Command& command);
 
   Logger log_;
   Journal journal_;

@@ -9,11 +9,13 @@
 
 namespace tandem::detail {
 
-/// Makes a clGet... call, and returns whether the driver knows the answer. One that is short of memory is
-/// asked again, and in the end that throws `driver`: it must not pass for "has no such thing".
+/// Makes a clGet... call, and returns whether it succeeded. If the driver says that it is out of memory, the
+/// call is repeated, and in the end this throws `driver`, so that a full device is not mistaken for a missing
+/// feature.
 bool is_answered(const std::function<cl_int()>& ask);
 
-/// One value from a clGet...Info call, given the call and its leading arguments; `T{}` if there is none.
+/// Returns one value from a clGet...Info call, given the call and its leading arguments, or `T{}` if there is
+/// none.
 template <class T, class Call, class... Keys>
 T query_value(Call call, Keys... keys) {
   T value{};
@@ -37,7 +39,7 @@ std::string query_text(Call call, Keys... keys) {
 inline constexpr std::chrono::seconds answer_deadline{5};
 
 /// The last resort when a driver refuses to say whether its transfers have ended, and their host memory is
-/// about to be freed. It is time enough for a hundred mebibytes.
-inline void allow_unseen_commands_to_end() { std::this_thread::sleep_for(std::chrono::milliseconds(100)); }
+/// about to be freed. The pause is long enough to transfer 100 MiB.
+inline void sleep_for_unconfirmed_commands() { std::this_thread::sleep_for(std::chrono::milliseconds(100)); }
 
 }  // namespace tandem::detail

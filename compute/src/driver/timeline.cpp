@@ -67,7 +67,7 @@ void Timeline::retire_front(cl_int status) {
   }
 }
 
-// The slow way to learn that everything has passed, for when the driver refuses a marker.
+// If the driver refuses a marker or a flush, this waits for the whole queue instead.
 void Timeline::finish_queue() {
   if (const cl_int status = clFinish(driver_.kernel_queue()); status != CL_SUCCESS) {
     driver_.confirm_alive(fmt::format("waiting for kernels gave {}", cl_status_name(status)));

@@ -7,31 +7,35 @@
 
 namespace tandem::detail {
 
-/// A place in the kernel queue. Tickets grow, and 0 is before everything.
+/// A point in the kernel queue. A ticket has passed once all the commands before it have ended. Tickets grow,
+/// and 0 has always passed.
 using Ticket = std::uint64_t;
 
-/// Knows how far the kernel queue has got. Buffers remember tickets rather than events, so an event is
+/// Tracks how far the kernel queue has run. Buffers remember tickets rather than events, so each event can be
 /// released as soon as its command is seen to have ended.
 class Timeline {
  public:
   explicit Timeline(Driver& driver) : driver_(driver) {}
 
-  /// The ticket for everything queued so far.
+  /// Returns a ticket that follows everything queued so far.
   Ticket issue() { return ++issued_; }
-  /// The same, where the last command has an event. `on_end` gets its status; without one, a failure of the
-  /// command loses the device's contents, since a kernel that may have run cannot be replayed.
+  /// The same, and keeps the event of the last command. `on_end` gets that command's status. Without
+  /// `on_end`, a failure of the command makes the device lost, since a kernel that may have run cannot be
+  /// repeated.
   Ticket issue(Command command, std::function<void(cl_int)> on_end = {});
   Ticket last_issued() const { return issued_; }
 
-  /// An event by which another queue can wait for `ticket`, valid until the next call; null if it has passed.
+  /// An event with which another queue can wait for `ticket`, or null if that has passed. It is valid until
+  /// the next call.
   cl_event event_for(Ticket ticket);
   bool has_passed(Ticket ticket);
   void wait(Ticket ticket);
-  /// Lets go of the commands that have ended.
+  /// Releases the events of the commands that have ended, without waiting.
   void poll();
-  /// Calls `check`, which may throw, whenever more tickets are about to count as passed. Empty for none.
+  /// Sets a function that is called, and may throw, whenever more tickets are about to count as passed. An
+  /// empty one removes it.
   void guard(std::function<void()> check) { guard_ = std::move(check); }
-  /// Lets go of every command. For closing, once the queue has drained.
+  /// Releases every event, once the queue has drained and the Device is closing.
   void clear() { marks_.clear(); }
 
  private:

@@ -25,7 +25,7 @@ class IndexedHeap {
       positions_[id] = static_cast<std::uint32_t>(items_.size());
       items_.emplace_back();
     }
-    settle(positions_[id], {key, id});
+    place(positions_[id], {key, id});
   }
 
   /// Does nothing if `id` is not here.
@@ -35,7 +35,7 @@ class IndexedHeap {
     positions_[id] = absent;
     const Item last = items_.back();
     items_.pop_back();
-    if (hole < items_.size()) settle(hole, last);
+    if (hole < items_.size()) place(hole, last);
   }
 
   /// Replaces `least` with the first `count` items, in order.
@@ -66,7 +66,7 @@ class IndexedHeap {
   }
 
   // Moves the hole up or down to where `item` belongs, and fills it.
-  void settle(std::size_t hole, Item item) {
+  void place(std::size_t hole, Item item) {
     for (; hole > 0 && item.key < items_[parent(hole)].key; hole = parent(hole))
       put(hole, items_[parent(hole)]);
     while (first_child(hole) < items_.size()) {

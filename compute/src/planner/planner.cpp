@@ -6,7 +6,7 @@ namespace tandem::detail {
 
 void Planner::set_policy(Policy policy) {
   policy_ = policy;
-  for (Slot slot = 0; slot < buffers_.size(); ++slot) file(slot);
+  for (Slot slot = 0; slot < buffers_.size(); ++slot) requeue(slot);
 }
 
 Slot Planner::add() {
@@ -20,24 +20,24 @@ Slot Planner::add() {
 }
 
 void Planner::remove(Slot slot) {
-  buffers_[slot] = {.is_unfiled = buffers_[slot].is_unfiled};
-  file(slot);
+  buffers_[slot] = {.awaits_requeue = buffers_[slot].awaits_requeue};
+  requeue(slot);
   free_slots_.push_back(slot);
 }
 
 void Planner::set_resident(Slot slot, bool resident) {
   buffers_[slot].resident = resident;
-  file(slot);
+  requeue(slot);
 }
 
 void Planner::set_held(Slot slot, bool held) {
   buffers_[slot].held = held;
-  file(slot);
+  requeue(slot);
 }
 
 void Planner::set_priority(Slot slot, Priority priority) {
   buffers_[slot].priority = priority;
-  file(slot);
+  requeue(slot);
 }
 
 void Planner::record_launch(std::span<const SlotUse> uses) {
@@ -48,30 +48,30 @@ void Planner::record_launch(std::span<const SlotUse> uses) {
     UseHistory& history = buffer.history;
     bool is_going_back = false;
     if (history.ever_used() && !history.ever_reused()) {
-      // Buffers that return in the reverse of the order in which they came are no loop: this gap will not
-      // repeat.
-      is_going_back = history.last_use() < first_reuse_came_at_ && first_reuse_at_ != now_;
-      first_reuse_came_at_ = history.last_use();
-      first_reuse_at_ = now_;
+      // If buffers get their second use in the reverse order of their first, the program is scrubbing back
+      // and not looping, so this gap will not repeat.
+      is_going_back = history.last_use() < latest_first_use_ && latest_second_use_ != now_;
+      latest_first_use_ = history.last_use();
+      latest_second_use_ = now_;
     }
     history.record(now_, overwrites, buffer.missed || !is_expected(slot));
-    buffer.forecast = is_going_back ? Forecast{} : history.forecast(first_reuse_at_ - first_reuse_came_at_);
+    buffer.forecast = is_going_back ? Forecast{} : history.forecast(latest_second_use_ - latest_first_use_);
     buffer.missed = false;
-    buffer.resident ? file_later(slot) : file(slot);
+    buffer.resident ? requeue_later(slot) : requeue(slot);
   }
 }
 
 void Planner::expect_now(Slot slot) {
   buffers_[slot].forecast = {.due = 0, .expires = now_ + 1 + buffers_.size(), .abandoned = false};
-  file(slot);
+  requeue(slot);
 }
 
 std::optional<Slot> Planner::victim() {
-  for (const Slot slot : unfiled_) {
-    buffers_[slot].is_unfiled = false;
-    file(slot);
+  for (const Slot slot : to_requeue_) {
+    buffers_[slot].awaits_requeue = false;
+    requeue(slot);
   }
-  unfiled_.clear();
+  to_requeue_.clear();
   revise_expired();
   if (victims_.empty()) return std::nullopt;
   return victims_.top().id;
@@ -101,7 +101,7 @@ bool Planner::is_expected(Slot slot) const {
   return !forecast.abandoned && now_ < forecast.expires;
 }
 
-void Planner::file(Slot slot) {
+void Planner::requeue(Slot slot) {
   const Tracked& buffer = buffers_[slot];
   const auto list_in = [slot](IndexedHeap& heap, bool belongs, std::uint64_t key) {
     belongs ? heap.set(slot, key) : heap.erase(slot);
@@ -112,23 +112,25 @@ void Planner::file(Slot slot) {
   list_in(arrivals_, !buffer.resident && has_forecast && buffer.forecast.reliable, buffer.forecast.due);
 }
 
-// The place of a resident buffer matters only to the choice of a victim, which a program that fits never asks
-// for.
-void Planner::file_later(Slot slot) {
-  if (!std::exchange(buffers_[slot].is_unfiled, true)) unfiled_.push_back(slot);
+// A resident buffer's keys matter only when a victim is chosen. A program that fits never asks for one, so
+// the update is put off until then.
+void Planner::requeue_later(Slot slot) {
+  if (!std::exchange(buffers_[slot].awaits_requeue, true)) to_requeue_.push_back(slot);
 }
 
-// The least key goes first. Priority counts most, then the kind of outlook, then the time.
+// The buffer with the least key is evicted first. Priority counts most. Then comes the rank: no longer used,
+// used only once, or expected again. Time breaks ties.
 std::uint64_t Planner::eviction_key(const Tracked& buffer) const {
   constexpr std::uint64_t end_of_time = (std::uint64_t{1} << 60) - 1;
-  const auto key = [&](std::uint64_t outlook, std::uint64_t order) {
-    return static_cast<std::uint64_t>(buffer.priority) << 62 | outlook << 60 | order;
+  const auto key = [&](std::uint64_t rank, std::uint64_t order) {
+    return static_cast<std::uint64_t>(buffer.priority) << 62 | rank << 60 | order;
   };
   const Tick last_use = buffer.history.last_use();
   if (policy_ == Policy::lru) return key(0, last_use);
   if (!buffer.forecast.abandoned) return key(2, end_of_time - buffer.forecast.due);
   if (buffer.history.ever_reused()) return key(0, last_use);
-  // Used once: this may be a loop's first pass, where the newest is the last to be needed again.
+  // A buffer that was used once may be in a loop's first pass, where the newest is the last to be needed
+  // again.
   return key(1, end_of_time - last_use);
 }
 
@@ -138,7 +140,7 @@ void Planner::revise_expired() {
     Tracked& buffer = buffers_[slot];
     buffer.forecast = buffer.history.revise(now_);
     buffer.missed = true;
-    file(slot);
+    requeue(slot);
   }
 }
 

@@ -19,29 +19,29 @@ struct SlotUse {
   bool overwrites = false;
 };
 
-/// Decides what to evict and what to prefetch, from the uses that it has seen. It moves nothing and knows no
-/// driver, so traces replay through the very code that runs live. Each use costs time logarithmic in the
-/// buffers.
+/// Decides what to evict and what to prefetch, from the uses that it has seen. It moves nothing and calls no
+/// driver, so a recorded trace can be replayed through the same code. Each use costs time logarithmic in the
+/// number of buffers.
 class Planner {
  public:
   explicit Planner(Policy policy) : policy_(policy) {}
 
   void set_policy(Policy policy);
 
-  /// A buffer that is not resident and has never been used.
+  /// Adds a buffer that is not resident and has never been used.
   Slot add();
   void remove(Slot slot);
   void set_resident(Slot slot, bool resident);
-  /// A held buffer is never a victim.
+  /// A held buffer is never proposed for eviction.
   void set_held(Slot slot, bool held);
   void set_priority(Slot slot, Priority priority);
 
-  /// One launch used these, each listed once.
+  /// Records that one launch used these buffers, each of which is listed once.
   void record_launch(std::span<const SlotUse> uses);
   /// The program says that it needs this buffer next.
   void expect_now(Slot slot);
 
-  /// The resident buffer to evict next; nothing if all are held.
+  /// The resident buffer to evict next, or nothing if all are held.
   std::optional<Slot> victim();
   /// The same, but only if it is needed later than `wanted` and has no higher priority.
   std::optional<Slot> victim_for_prefetch(Slot wanted);
@@ -50,8 +50,8 @@ class Planner {
   std::span<const Slot> upcoming(std::size_t count);
   /// Whether the last forecast for this buffer has neither expired nor been given up.
   bool is_expected(Slot slot) const;
-  /// Whether a buffer that is not resident has outstayed every gap that its history knows.
-  bool is_forsaken(Slot slot) const {
+  /// Whether a buffer that is not resident has gone unused for longer than its history can explain.
+  bool is_abandoned(Slot slot) const {
     return !is_expected(slot) && buffers_[slot].history.revise(now_).abandoned;
   }
   bool expects_overwrite(Slot slot) const { return buffers_[slot].history.expects_overwrite(); }
@@ -64,26 +64,27 @@ class Planner {
     bool resident = false;
     bool held = false;
     bool missed = false;  // a forecast has expired since the last use
-    bool is_unfiled = false;
+    bool awaits_requeue = false;
   };
 
-  /// Puts a buffer in the queues that its state calls for.
-  void file(Slot slot);
-  void file_later(Slot slot);
+  /// Puts a buffer into the heaps that its state calls for, and takes it out of the others.
+  void requeue(Slot slot);
+  void requeue_later(Slot slot);
   std::uint64_t eviction_key(const Tracked& buffer) const;
   void revise_expired();
 
   Policy policy_;
   Tick now_ = 0;
-  // The first and second use of the buffer that was last used for a second time.
-  Tick first_reuse_came_at_ = 0;
-  Tick first_reuse_at_ = 0;
+  // When the buffer that most recently got its second use was first and second used. Their difference is the
+  // best guess for when another new buffer will be used again.
+  Tick latest_first_use_ = 0;
+  Tick latest_second_use_ = 0;
   std::vector<Tracked> buffers_;
   std::vector<Slot> free_slots_;
-  std::vector<Slot> unfiled_;  // used since they were last filed
-  IndexedHeap victims_;        // resident and not held, first to go on top
-  IndexedHeap expiries_;       // resident with a forecast, first to expire on top
-  IndexedHeap arrivals_;       // not resident and reliably expected, first due on top
+  std::vector<Slot> to_requeue_;  // resident buffers whose heap keys are out of date
+  IndexedHeap victims_;           // resident and not held, first to go on top
+  IndexedHeap expiries_;          // resident with a forecast, first to expire on top
+  IndexedHeap arrivals_;          // not resident and reliably expected, first due on top
   std::vector<IndexedHeap::Item> peeked_;
   std::vector<Slot> upcoming_;
 };

@@ -13,7 +13,7 @@ namespace {
 
 using detail::Slot;
 
-// A device that only counts: each statement of the trace is applied as it is read.
+// Models a device by counting bytes. Each statement of the trace is applied as it is read.
 class TracePlayer {
  public:
   explicit TracePlayer(Policy policy) : planner_(policy) {}

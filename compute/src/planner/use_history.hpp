@@ -10,30 +10,32 @@ using Tick = std::uint64_t;
 
 /// When a buffer's next use is expected.
 struct Forecast {
-  Tick due = 0;
+  Tick due = 0;           ///< When the use is most likely.
   Tick expires = 0;       ///< With no use by then, the forecast was wrong and must be revised.
   bool reliable = false;  ///< It repeats a pattern, so it is worth a prefetch.
   bool abandoned = true;  ///< Nothing in the history suggests another use.
 };
 
-/// The gaps between one buffer's recent uses, and what they say about the next.
+/// The gaps between one buffer's recent uses, from which it forecasts the next.
 ///
-/// Frame loops repeat, so the gaps do too: all equal in a plain loop, alternating in a ping-pong or a scrub,
-/// short-short-long under a stencil. The forecast continues the cycle that fits the latest gaps. Where none
-/// fits it falls back on the mean gap, which ranks buffers by how often they are used.
+/// Frame loops repeat, so the gaps do too: they are all equal in a plain loop, alternate in a ping-pong or a
+/// scrub, and go short, short, long under a stencil. The forecast continues the cycle that fits the latest
+/// gaps. If none fits it uses the mean gap, which ranks buffers by how often they are used.
 class UseHistory {
  public:
   bool ever_used() const { return last_use_ != 0; }
   bool ever_reused() const { return count_ != 0; }
   Tick last_use() const { return last_use_; }
 
-  /// `was_missed` says that the forecast had expired, so the gap that ends now was an absence.
+  /// Records a use. `was_missed` says that the forecast had expired, so that the gap which ends now broke the
+  /// pattern. Such a gap is called an absence.
   void record(Tick now, bool overwrites, bool was_missed);
   /// Whether the next use is expected to overwrite the buffer, so that restoring it would be wasted.
   bool expects_overwrite() const;
-  /// Just after a use. `first_gap` is how long other buffers have lately taken to be used a second time.
+  /// The forecast just after a use. `first_gap` is how long other buffers have lately taken to be used a
+  /// second time.
   Forecast forecast(Tick first_gap) const;
-  /// After a forecast has expired at `now`.
+  /// A new forecast, after the last one has expired at `now`.
   Forecast revise(Tick now) const;
 
  private:

@@ -8,8 +8,9 @@ namespace {
 // As a float the first is a NaN and the second an ordinary number, so arithmetic keeps them apart.
 constexpr std::array poisons = {std::byte{0xFF}, std::byte{0x42}};
 
-// A kernel with atomics gives other bytes in each run, and one of those may follow the poison by chance. Each
-// trial at least halves that chance. A kernel that keeps its promise and repeats its result needs only two.
+// A kernel with atomics gives different bytes in each run, and one of them may match the poison's pattern by
+// chance. Each trial at least halves that chance. A deterministic kernel that keeps its promise needs only
+// two.
 constexpr std::size_t most_trials = 40;
 
 }  // namespace

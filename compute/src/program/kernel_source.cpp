@@ -16,7 +16,8 @@ std::string line_mark(std::size_t line, std::string name) {
   return fmt::format("#line {} \"{}\"\n", line, name);
 }
 
-// "file:line" for a line of expanded text, by the last mark before it; nothing if it comes before them all.
+// Returns "file:line" for a line of the expanded text, from the last #line directive before it, or nothing if
+// there is none.
 std::optional<std::string> origin_of_line(std::string_view expanded, std::size_t wanted) {
   constexpr std::string_view mark = "#line ";
   std::optional<std::string> origin;
@@ -56,7 +57,7 @@ std::string KernelSource::expand(const ProgramOrigin& origin) {
       IncludeExpander::Once::guarded_files);
   SourceLine last;
   for (const SourceLine& line : expander.expand(load_main(origin))) {
-    // The marks in a skipped branch are skipped too, so the count is set right after one.
+    // The preprocessor ignores #line directives in a branch that it skips, so a new one follows each branch.
     const bool is_after_branch = last.directive.starts_with("endif") || last.directive.starts_with("el");
     if (!last.continues && (is_after_branch || line.file != last.file || line.number != last.number + 1))
       text += line_mark(line.number, std::string(line.file));

@@ -136,8 +136,9 @@ std::vector<KernelState> ProgramState::load_kernels(cl_program program) const {
   return kernels;
 }
 
-// No query gives a type's size, but one gives a kernel's required group size, and that may be a sizeof.
-// Such a kernel has a parameter because NVIDIA's compiler fails on an empty one with none.
+// OpenCL cannot be asked for a type's size, but it can for a kernel's required group size, and that may be a
+// sizeof. So one more kernel is compiled for each type. It has a parameter because NVIDIA's compiler fails on
+// an empty kernel with none.
 template <class Kernels>
 void ProgramState::measure_types(Kernels& kernels, const std::string& text) const {
   std::map<std::string, std::string> probe_of;

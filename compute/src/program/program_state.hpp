@@ -3,7 +3,6 @@
 #include <deque>
 
 #include "driver/driver.hpp"
-#include "handle_state.hpp"
 #include "program/kernel_source.hpp"
 #include "program/signature.hpp"
 
@@ -21,7 +20,7 @@ struct KernelState {
 };
 
 /// The state behind a Program and its Kernels. A kernel keeps its slot through rebuilds.
-class ProgramState final : public Resource {
+class ProgramState {
  public:
   ProgramState(Driver& driver, ProgramOrigin origin, ProgramOptions options);
 

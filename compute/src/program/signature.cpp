@@ -115,7 +115,7 @@ bool is_structure(const KernelParameter& parameter, ValueType given) {
   return parameter.type.kind == ScalarKind::structure || given.kind == ScalarKind::structure;
 }
 
-// Halves have no host type, so they travel as 16-bit integers.
+// C++ has no half float, so the host passes those as 16-bit integers.
 bool has_same_scalars(ValueType wanted, ValueType given) {
   return wanted.scalar_bytes == given.scalar_bytes &&
          (is_integer(wanted) == is_integer(given) || wanted.scalar_bytes == 2);

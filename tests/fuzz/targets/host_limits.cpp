@@ -3,7 +3,7 @@
 #include <array>
 #include <list>
 
-#include "memory/host_limits.hpp"
+#include "budget/host_limits.hpp"
 #include "target.hpp"
 
 namespace tandem::fuzz {

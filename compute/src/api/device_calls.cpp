@@ -1,0 +1,78 @@
+#include <tandem/compute/detail/device_calls.hpp>
+
+#include <unordered_set>
+
+#include <tandem/compute/detail/arg_content.hpp>
+
+#include "runtime/runtime.hpp"
+
+namespace tandem::detail {
+
+bool is_hung(const Device& device) { return runtime_of(device).driver.is_hung(); }
+
+void submit(Device& device, std::string_view action, const std::string& subject,
+            const std::function<int(cl_event* done)>& call) {
+  Runtime& runtime = runtime_of(device).enter();
+  runtime.driver.require_alive();
+  runtime.residency.retry().submit({action, subject, {}},
+                                   [&](const Enqueue& order) { return call(order.done); });
+}
+
+void check_owns(const Device& device, const UntypedBuffer& buffer) {
+  const Arg arg = buffer.as_arg();
+  HandleState::of(std::get<ArgContent::Managed>(ArgContent::of(arg)).buffer)
+      .resource<Resource>(runtime_of(device));
+}
+
+void check_commands(Device& device) {
+  Runtime& runtime = runtime_of(device).enter();
+  runtime.timeline.poll();
+  runtime.driver.require_alive();
+  runtime.throw_violation();
+}
+
+void watch_acquire(Device& device, cl_event event, std::string action) {
+  Runtime& runtime = runtime_of(device);
+  runtime.unconfirmed_acquire.emplace(runtime.residency, event, std::move(action));
+}
+
+std::vector<std::string> stop_watching_acquire(Device& device, bool has_failed) {
+  std::optional<UnconfirmedAcquire>& unconfirmed_acquire = runtime_of(device).unconfirmed_acquire;
+  std::vector<std::string> written =
+      unconfirmed_acquire && has_failed ? unconfirmed_acquire->dependents() : std::vector<std::string>();
+  unconfirmed_acquire.reset();
+  return written;
+}
+
+void lose(Device& device, const Error& error) { runtime_of(device).driver.lose(error); }
+
+Checksum start_checksum(Device& device, cl_mem buffer, Bytes bytes) {
+  return runtime_of(device).residency.checksummer().start(buffer, bytes);
+}
+
+Comparison compare_checksum(Device& device, const Checksum& earlier, cl_mem buffer, Bytes bytes) {
+  return runtime_of(device).residency.checksummer().compare(earlier, buffer, bytes);
+}
+
+void report_undeclared_write(Device& device, const std::string& name, std::string_view declaration) {
+  runtime_of(device).report_undeclared_write(name, declaration);
+}
+
+std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg> memories) {
+  Runtime& runtime = runtime_of(device).enter();
+  std::unordered_set<const Entry*> noted;
+  for (const Arg& memory : memories) {
+    if (const auto* managed = std::get_if<ArgContent::Managed>(&ArgContent::of(memory))) {
+      auto& entry = HandleState::of(managed->buffer).resource<ManagedResource>(runtime);
+      if (noted.insert(&entry).second && runtime.change_watch.note(memory, entry)) return entry.name;
+    } else if (const auto* external = std::get_if<ArgContent::External>(&ArgContent::of(memory))) {
+      if (runtime.change_watch.note(memory, runtime.own_memory(external->memory), external->range))
+        return external->memory->name();
+    }
+  }
+  return std::nullopt;
+}
+
+void stop_watching_for_changes(Device& device) { runtime_of(device).change_watch.clear(); }
+
+}  // namespace tandem::detail

@@ -1,0 +1,98 @@
+#include "residency/checksummer.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <numeric>
+#include <tandem/compute/detail/cl_memory.hpp>
+
+#include "program/program_state.hpp"
+
+namespace tandem::detail {
+
+std::span<const EmbeddedFile> checksum_kernels();
+
+namespace {
+
+constexpr std::size_t most_checksum_groups = 1024;
+constexpr Bytes least_bytes_per_group = 32 * kib;
+constexpr Bytes most_result_bytes = 64 * mib;
+
+}  // namespace
+
+Checksummer::Checksummer(Driver& driver, Timeline& timeline)
+    : driver_(driver),
+      timeline_(timeline),
+      results_(driver, driver.info().shares_host_memory ? 0 : most_result_bytes) {}
+
+Checksum Checksummer::of_zeros() {
+  static const Checksum zeros = std::make_shared<ChecksumResult>();
+  return zeros;
+}
+
+void Checksummer::build() {
+  sums_ = create_pinned_buffer(driver_.info(), driver_.context(), most_checksum_groups * sizeof(cl_ulong));
+  if (!sums_) check_cl(CL_OUT_OF_HOST_MEMORY, "clCreateBuffer");
+  const std::string text(find_embedded(checksum_kernels(), "checksum.cl").value());
+  ProgramState program(driver_, SourceText{"checksum.cl", text}, {});
+  KernelState& built = program.kernel(0);
+  // On a CPU a group of one reads its stretch in order.
+  if (driver_.info().kind != DeviceKind::cpu)
+    group_size_ = std::bit_floor(std::min<std::size_t>(built.max_group_size, 256));
+  kernel_ = std::move(built.kernel);
+}
+
+Checksum Checksummer::start(cl_mem buffer, Bytes bytes) {
+  driver_.require_alive();
+  try {
+    if (!kernel_) build();
+    return enqueue(buffer, bytes);
+  } catch (const Error& error) {
+    const std::string failure = fmt::format("a checksum could not be taken ({})", error.what());
+    driver_.confirm_alive(failure);
+    driver_.log().debug(failure);
+    return nullptr;
+  }
+}
+
+Checksum Checksummer::enqueue(cl_mem buffer, cl_ulong bytes) {
+  const std::size_t groups = std::clamp<std::size_t>(bytes / least_bytes_per_group, 1, most_checksum_groups);
+  const auto partial_sums =
+      std::make_shared<HostBlock>(results_.try_allocate(groups * sizeof(cl_ulong), most_result_bytes));
+  if (!*partial_sums) check_cl(CL_OUT_OF_HOST_MEMORY, "allocating host memory");
+  cl_mem sums = sums_.get();
+  check_cl(clSetKernelArg(kernel_.get(), 0, sizeof(cl_mem), &buffer), "clSetKernelArg");
+  check_cl(clSetKernelArg(kernel_.get(), 1, sizeof bytes, &bytes), "clSetKernelArg");
+  check_cl(clSetKernelArg(kernel_.get(), 2, group_size_ * sizeof(cl_ulong), nullptr), "clSetKernelArg");
+  check_cl(clSetKernelArg(kernel_.get(), 3, sizeof(cl_mem), &sums), "clSetKernelArg");
+
+  const auto result = std::make_shared<ChecksumResult>();
+  const auto note_status = [result](cl_int status) { result->has_failed |= status != CL_COMPLETE; };
+  const std::size_t items = groups * group_size_;
+  Command summing;
+  check_cl(clEnqueueNDRangeKernel(driver_.kernel_queue(), kernel_.get(), 1, nullptr, &items, &group_size_, 0,
+                                  nullptr, summing.event.put()),
+           "clEnqueueNDRangeKernel");
+  timeline_.issue(std::move(summing), note_status);
+
+  Command reading;
+  check_cl(enqueue_read({driver_.kernel_queue(), nullptr, reading.event.put()}, sums,
+                        {.range = {0, partial_sums->bytes().size()}}, partial_sums->bytes().data()),
+           "clEnqueueReadBuffer");
+  result->ticket = timeline_.issue(std::move(reading), [=](cl_int status) {
+    note_status(status);
+    const auto* const first = reinterpret_cast<const cl_ulong*>(partial_sums->bytes().data());
+    result->value = std::accumulate(first, first + groups, cl_ulong{0});
+  });
+  return result;
+}
+
+Comparison Checksummer::compare(const Checksum& earlier, cl_mem buffer, Bytes bytes) {
+  const Checksum now = earlier ? start(buffer, bytes) : nullptr;
+  if (!now) return Comparison::unknown;
+  timeline_.wait(now->ticket);
+  if (earlier->has_failed || now->has_failed) return Comparison::unknown;
+  return earlier->value == now->value ? Comparison::same : Comparison::different;
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <tandem/compute/detail/checksum.hpp>
+
+#include "driver/timeline.hpp"
+#include "tiers/host_heap.hpp"
+
+namespace tandem::detail {
+
+struct ChecksumResult {
+  /// The other members are final once this ticket has passed.
+  Ticket ticket = 0;
+  bool has_failed = false;
+  std::uint64_t value = 0;
+};
+
+/// Computes checksums of buffers on the device, in order with the kernels. Its program is built at the first
+/// use. If the driver refuses, the result is unknown; that throws only if the device is lost.
+class Checksummer {
+ public:
+  Checksummer(Driver& driver, Timeline& timeline);
+
+  /// The checksum of any number of zeros, which needs no kernel.
+  static Checksum of_zeros();
+  /// Queues the checksum of the first `bytes` of a buffer, and does not wait.
+  Checksum start(cl_mem buffer, Bytes bytes);
+  /// Computes the checksum again, waits for it and the kernels before it, and compares it with `earlier`.
+  Comparison compare(const Checksum& earlier, cl_mem buffer, Bytes bytes);
+
+ private:
+  void build();
+  Checksum enqueue(cl_mem buffer, cl_ulong bytes);
+
+  Driver& driver_;
+  Timeline& timeline_;
+  /// The host memory that sums are read into. Such small blocks would fragment the heaps that transfers use.
+  HostHeap results_;
+  ClKernel kernel_;
+  std::size_t group_size_ = 1;
+  /// One sum for each work-group. It is in host memory, so the ledger does not count it.
+  ClMemory sums_;
+};
+
+}  // namespace tandem::detail

@@ -1,0 +1,103 @@
+#include "residency/prefetcher.hpp"
+
+#include <fmt/format.h>
+
+namespace tandem::detail {
+namespace {
+
+constexpr std::size_t uploads_ahead = 2;
+constexpr std::size_t write_backs_ahead = 2;
+// A small transfer ends before the host can queue the next, so more of them are kept in flight.
+constexpr Bytes small_window_bytes = 4 * mib;
+constexpr std::size_t most_ahead = 8;
+
+}  // namespace
+
+void Prefetcher::run() noexcept {
+  try {
+    look_ahead();
+  } catch (const std::exception& error) {
+    residency_.driver().log().debug(fmt::format("prefetch gave up: {}", error.what()));
+  }
+}
+
+void Prefetcher::look_ahead() {
+  Planner& planner = residency_.planner();
+  residency_.poll_write_backs();
+  const std::span<const Slot> upcoming = planner.upcoming(most_ahead);
+  if (upcoming.empty()) return;
+
+  std::erase_if(
+      ahead_, [&](const Entry* entry) { return !entry->has_block() || !planner.is_expected(entry->slot()); });
+  std::size_t count = ahead_.size();
+  Bytes bytes = 0;
+  for (const Entry* entry : ahead_) bytes += entry->bytes();
+  const Bytes leeway =
+      residency_.ledger().budget() - std::min(residency_.ledger().budget(), residency_.ledger().floor());
+  const Bytes small_window = std::min(small_window_bytes, leeway / 16);
+
+  Bytes promised = 0;  // room set aside for buffers that are due earlier and have no block yet
+  for (const Slot slot : upcoming) {
+    Entry& entry = residency_.entry(slot);
+    if (entry.has_block()) continue;  // still being written back
+    bytes += entry.bytes();
+    const bool may_upload = count < uploads_ahead || (count < most_ahead && bytes <= small_window);
+    if (bytes > leeway || (!may_upload && count >= uploads_ahead + write_backs_ahead)) return;
+    ++count;
+    if (!make_way_for(entry, promised + entry.bytes(), !may_upload)) return;
+
+    // Only host copies are prefetched. Running a source or reading the disk would block this thread for what
+    // is only a guess.
+    const bool needs_contents = may_upload && !planner.expects_overwrite(slot);
+    if (needs_contents && entry.copies.host() && residency_.ledger().spare() >= promised + entry.bytes() &&
+        start(entry)) {
+      ahead_.push_back(&entry);
+      continue;
+    }
+    if (needs_contents && !entry.copies.host() && entry.copies.disk())
+      residency_.backing().spill_file().read_ahead(entry.copies.disk());
+    promised += entry.bytes();
+  }
+}
+
+bool Prefetcher::make_way_for(const Entry& wanted, Bytes bytes, bool only_write_backs) {
+  while (residency_.ledger().spare() + residency_.mover().write_back_bytes() < bytes) {
+    Entry* victim = residency_.victim(&wanted);
+    if (victim == nullptr || (only_write_backs && victim->copies.has_copy_off_device())) return false;
+    residency_.evict(*victim, fmt::format("to prefetch '{}'", wanted.name));
+  }
+  return true;
+}
+
+bool Prefetcher::start(Entry& entry) {
+  const Hold hold(residency_, entry);
+  const std::optional<bool> is_zeros = residency_.try_give_block(entry);
+  if (!is_zeros) return false;
+  if (!entry.copies.are_zeros()) ++residency_.ledger().counters().prefetches;
+  residency_.mover().begin_restore(entry, *is_zeros, "ahead of its use");
+  in_flight_.push_back(&entry);
+  // Each restore holds an event, and perhaps staging memory, until it is finished, so their number is
+  // bounded.
+  for (; in_flight_.size() > most_ahead; in_flight_.pop_front()) finish_restore(*in_flight_.front());
+  return true;
+}
+
+void Prefetcher::finish_restore(Entry& entry) {
+  if (entry.transfer.is_restore()) residency_.finish_transfer(entry);
+}
+
+void Prefetcher::finish() {
+  for (; !in_flight_.empty(); in_flight_.pop_front()) finish_restore(*in_flight_.front());
+}
+
+bool Prefetcher::request(Entry& entry) {
+  residency_.planner().expect_now(entry.slot());
+  if (entry.transfer.is_write_back()) residency_.finish_transfer(entry);
+  if (entry.has_block() || entry.bytes() == 0) return true;
+  residency_.driver().require_alive();
+  if (!residency_.ledger().can_fit(entry.bytes()) || !make_way_for(entry, entry.bytes(), false)) return false;
+  if (residency_.ledger().spare() < entry.bytes()) residency_.finish_write_backs();
+  return start(entry);
+}
+
+}  // namespace tandem::detail
