@@ -1,5 +1,6 @@
 #version 450
-// Adds a stretch of words to a checksum of two 32-bit sums. Sums do not depend on the order of invocations.
+// Adds one range of an object's words, called a stretch, to a checksum of two 32-bit sums. Sums do not depend
+// on the order of invocations.
 
 layout(local_size_x = 64) in;
 layout(std430, binding = 0) readonly buffer Words { uint words[]; };

@@ -9,7 +9,7 @@ namespace tandem::probe {
 struct SurveyOptions {
   bool headless = false;
   bool json = false;
-  /// As `choose_device` takes it; empty for the one that a Bridge would take.
+  /// As `choose_device` takes it. Empty chooses the device that a Bridge would.
   std::string device;
 };
 

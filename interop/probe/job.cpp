@@ -62,7 +62,8 @@ void find_device_running_gl(std::vector<DeviceInfo> devices) {
   }
 }
 
-// Tells a full device from a broken transport, which may give the very same codes.
+// Tries an ordinary allocation first. A full device and a broken transport may give the same status codes,
+// and this tells them apart.
 void check_plain_memory(const detail::ClSide& cl) {
   begin("allocation", false);
   const detail::GlObject object = detail::plan_buffer("plain", 2 * mib);

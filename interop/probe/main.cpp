@@ -16,7 +16,7 @@ int run(int argc, char** argv) {
   flags.add_flag("--headless", options.headless, "Use EGL with no window, as headless programs do");
   flags.add_flag("--json", options.json, "Print JSON");
   flags.add_option("--device", options.device, "The OpenCL device")->type_name("INDEX|NAME");
-  // How programs, and this one, run it as their child.
+  // This hidden option is how a Bridge, or this program itself, runs a job in a child process.
   flags.add_option("--job", job)->group("");
   try {
     flags.parse(argc, argv);

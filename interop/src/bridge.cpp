@@ -51,7 +51,7 @@ struct Bridge::State {
   std::vector<Verdict> verdicts;
   bool is_one_card = true;
   std::optional<Device> device;
-  std::unique_ptr<detail::Transport> shared_transport;
+  std::unique_ptr<detail::Transport> sharing_transport;
   std::shared_ptr<detail::Sharing> sharing;
 };
 
@@ -65,7 +65,7 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
   for (const TransportKind kind : all_transports) {
     if (kind == TransportKind::host_copy) {
       verdicts.push_back({.transport = kind, .works = true, .reason = "it needs no sharing"});
-    } else if (shared_transport || options.transport.value_or(kind) != kind) {
+    } else if (sharing_transport || options.transport.value_or(kind) != kind) {
       verdicts.push_back({.transport = kind, .reason = "not tried"});
     } else {
       verdicts.push_back(try_sharing(kind, options, info, prober));
@@ -78,8 +78,8 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
     }
   }
   const Verdict& chosen = *std::ranges::find(verdicts, true, &Verdict::works);
-  is_one_card = shared_transport || detail::seem_one_card(info, gl);
-  if (!shared_transport) {
+  is_one_card = sharing_transport || detail::seem_one_card(info, gl);
+  if (!sharing_transport) {
     try {
       open_device(TransportKind::host_copy, options, info);
     } catch (const detail::TransportFailure& failure) {
@@ -96,7 +96,7 @@ Bridge::State::State(const BridgeOptions& options) : workarounds(options.disable
   const std::string reason = explain_choice(chosen, options.transport.has_value());
   device->log().info(fmt::format("transport {}: {}", to_string(chosen.transport), reason));
   sharing = std::make_shared<detail::Sharing>(
-      *device, cl_side(), std::move(shared_transport),
+      *device, cl_side(), std::move(sharing_transport),
       detail::SharingSettings{chosen, reason, workarounds, options.host_copy, is_one_card});
 }
 
@@ -107,7 +107,7 @@ Bridge::State::~State() {
       "could not be freed. Destroy the Bridge before the context.");
 }
 
-// Leaves `device` and `shared_transport` set if, and only if, the verdict is good.
+// Leaves `device` and `sharing_transport` set if, and only if, the verdict is good.
 Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& options, const DeviceInfo& info,
                                    detail::Prober& prober) {
   if (kind == TransportKind::gl_sharing && options.context &&
@@ -121,10 +121,10 @@ Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& opti
   try {
     const detail::TransportMaker make_transport = start_transport(kind, info, workarounds);
     open_device(kind, options, info);
-    shared_transport = make_transport(cl_side());
-    detail::PatternCheck(*shared_transport, cl_side()).check(detail::plan_buffer("start check", 4 * kib), 2);
+    sharing_transport = make_transport(cl_side());
+    detail::PatternCheck(*sharing_transport, cl_side()).check(detail::plan_buffer("start check", 4 * kib), 2);
   } catch (const detail::TransportFailure& failure) {
-    shared_transport.reset();
+    sharing_transport.reset();
     device.reset();
     Verdict verdict{.transport = kind,
                     .stage = failure.stage(),
@@ -133,7 +133,7 @@ Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& opti
     verdict.advice = detail::advice_for(verdict, info, gl);
     return verdict;
   } catch (const Error&) {
-    // The program's own options may be at fault, which says nothing against the verdict.
+    // An Error here may come from the program's own options, so the verdict still stands.
     prober.confirm(record);
     throw;
   }
@@ -188,7 +188,7 @@ Device& Bridge::device() { return *state().device; }
 const Device& Bridge::device() const { return *state().device; }
 
 UntypedSharedBuffer Bridge::untyped_shared_buffer(std::string name, Bytes bytes) {
-  // Neither API has empty buffers.
+  // Neither API allows a buffer of 0 bytes.
   const Bytes storage = bytes != 0 ? bytes : 4;
   return {std::make_shared<detail::SharedHandleState>(state().sharing,
                                                       detail::plan_buffer(std::move(name), storage)),

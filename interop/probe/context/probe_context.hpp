@@ -12,7 +12,7 @@ namespace tandem::probe {
 /// A current GL context: a hidden window's, or a headless one.
 class ProbeContext {
  public:
-  /// Nothing if there is no display, or it gives no OpenGL 4.5.
+  /// Returns nothing if there is no display, or if it gives no OpenGL 4.5.
   static std::optional<ProbeContext> windowed();
   static ProbeContext headless(const std::optional<DeviceUuid>& card);
   /// A window where there is a display, as programs do by default.

@@ -12,7 +12,7 @@
 namespace tandem::gl {
 namespace {
 
-// A place where EGL may give a context.
+// An EGL platform and device that may give a context.
 struct EglPlatform {
   EGLenum kind = 0;
   void* device = nullptr;
@@ -23,7 +23,7 @@ bool lists(const char* extensions, std::string_view name) {
   return extensions != nullptr && std::ranges::count(split_words(extensions), name) != 0;
 }
 
-// GPUs first, then software renderers, then whatever Mesa picks for itself.
+// Lists GPUs first, then software renderers, then Mesa's surfaceless platform.
 std::vector<EglPlatform> egl_platforms() {
   const auto query_devices =
       reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
@@ -32,7 +32,7 @@ std::vector<EglPlatform> egl_platforms() {
   std::vector<EglPlatform> platforms;
   std::array<EGLDeviceEXT, 64> devices{};
   EGLint count = 0;
-  // An address alone does not say that a function is supported.
+  // EGL may return an address for a function that it does not support, so the extension is checked too.
   const char* const offered = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
   if (query_devices != nullptr && query_string != nullptr && lists(offered, "EGL_EXT_platform_device")) {
     query_devices(static_cast<EGLint>(devices.size()), devices.data(), &count);
@@ -50,7 +50,8 @@ std::vector<EglPlatform> egl_platforms() {
 
 }  // namespace
 
-// The display is never terminated: EGL gives every user in the process the same one, and does not count them.
+// The display is never terminated, because EGL gives the same one to every user in the process and keeps no
+// reference count.
 class HeadlessContext::Egl {
  public:
   explicit Egl(const EglPlatform& platform)

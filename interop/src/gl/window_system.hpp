@@ -6,7 +6,7 @@
 
 namespace tandem::gl {
 
-/// A context as its window system knows it.
+/// A GL context's handles in GLX or EGL.
 struct NativeContext {
   WindowSystem system = WindowSystem::egl;
   void* display = nullptr;
@@ -19,8 +19,9 @@ struct NativeContext {
 /// The context that is current on this thread, whoever made it.
 std::optional<NativeContext> current_context();
 
-/// Puts the functions of GL and of its loaded window systems in the global symbol scope, for good. Toolkits
-/// load them privately, and so does a process that has Tandem in a plug-in.
+/// Puts the functions of GL and of its loaded window systems in the global symbol scope, permanently. Some
+/// OpenCL drivers look for them there, but toolkits load them privately, and so does a process that has
+/// Tandem in a plug-in.
 void make_symbols_global();
 
 using Function = void (*)();

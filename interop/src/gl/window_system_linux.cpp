@@ -6,9 +6,10 @@
 namespace tandem::gl {
 namespace {
 
-// A program with a GLX context has loaded GLX already. Looking it up there keeps X11 out of the others.
-// It then stays loaded: a Bridge may ask for the current context after the windows have gone, and Mesa's
-// driver does not always serve a GLX that has been loaded a second time.
+// Finds a GLX function without linking to GLX, so that programs which use EGL do not depend on X11. A program
+// with a GLX context has loaded the library already. It is then kept loaded, because a Bridge may ask for the
+// current context after the windows have gone, and Mesa's driver does not always work with a GLX that has
+// been loaded a second time.
 template <class Signature>
 Signature* glx_function(const char* name) {
   for (const char* library : {"libGLX.so.0", "libGL.so.1"}) {

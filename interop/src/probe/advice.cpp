@@ -21,7 +21,7 @@ bool seem_one_card(const DeviceInfo& device, const gl::ContextInfo& gl) {
   if (device.kind == DeviceKind::cpu || gl.is_software)
     return device.kind == DeviceKind::cpu && gl.is_software;
   if (device.uuid && gl.uuid) return device.uuid == gl.uuid;
-  // In doubt they are one, since charging too much only costs speed.
+  // If the makers are unknown, assume one card. That may charge too much memory, which only costs speed.
   const std::string_view cl_maker = maker(device.vendor + ' ' + device.name);
   const std::string_view gl_maker = maker(gl.vendor + ' ' + gl.renderer);
   return cl_maker.empty() || gl_maker.empty() || cl_maker == gl_maker;

@@ -35,15 +35,16 @@ void check_arrival(const char* stage, std::span<const std::byte> found, std::spa
 
 }  // namespace
 
-// One object under test, with the hand-overs that suit its link.
-class PatternCheck::Subject {
+// One object under test. It is handed over by acquire and release if it is shared in place, and otherwise by
+// copies.
+class PatternCheck::TestedObject {
  public:
-  Subject(PatternCheck& check, GlObject planned) : check_(check), object_(std::move(planned)) {
+  TestedObject(PatternCheck& check, GlObject planned) : check_(check), object_(std::move(planned)) {
     check.begin("import");
     check.transport_.allocate(object_);
     link_ = check.transport_.link(object_);
   }
-  ~Subject() {
+  ~TestedObject() {
     if (is_acquired_) check_.transport_.try_to_release(std::array{memory()});
     clFinish(check_.cl_.queue);
   }
@@ -92,7 +93,7 @@ void PatternCheck::use_kernels() {
   check_stage("the kernel build", clBuildProgram(program_.get(), 1, &cl_.device.id, "", nullptr, nullptr));
 }
 
-// Null without kernels, and for 3D images on a device that cannot write them.
+// Returns null before `use_kernels`, and for a 3D image on a device that cannot write those.
 cl_kernel PatternCheck::copy_kernel(const GlObject& object) {
   if (!program_) return nullptr;
   std::string name = !object.layout ? "copy_buffer" : object.is_3d() ? "copy_3d" : "copy_2d";
@@ -112,54 +113,55 @@ void PatternCheck::copy_by_kernel(const GlObject& object, cl_mem from, cl_mem to
                                                  nullptr, nullptr));
 }
 
-void PatternCheck::exchange_in_cl(const Subject& subject, std::span<std::byte> found,
+void PatternCheck::exchange_in_cl(const TestedObject& tested, std::span<std::byte> found,
                                   std::span<const std::byte> reply) {
-  const GlObject& object = subject.object();
+  const GlObject& object = tested.object();
   const bool by_kernel = copy_kernel(object) != nullptr;
   // Some drivers compile a kernel at its first launch.
   begin(by_kernel ? "a kernel" : "a transfer", !by_kernel);
   const ClMemory scratch =
-      by_kernel ? create_unmanaged(cl_.context, object) : ClMemory::retain(subject.memory());
-  if (by_kernel) copy_by_kernel(object, subject.memory(), scratch.get());
+      by_kernel ? create_unmanaged(cl_.context, object) : ClMemory::retain(tested.memory());
+  if (by_kernel) copy_by_kernel(object, tested.memory(), scratch.get());
   check_stage("reading in OpenCL", read_cl(cl_.queue, scratch.get(), whole_piece(object), found));
   check_stage("writing in OpenCL", write_cl(cl_.queue, scratch.get(), whole_piece(object), reply));
-  if (by_kernel) copy_by_kernel(object, scratch.get(), subject.memory());
+  if (by_kernel) copy_by_kernel(object, scratch.get(), tested.memory());
 }
 
 void PatternCheck::check(GlObject object, int rounds) {
   const Part whole = whole_piece(object);
   std::vector<std::byte> found(object.bytes);
-  Subject subject(*this, std::move(object));
+  TestedObject tested(*this, std::move(object));
   for (int round = 0; round < rounds; ++round) {
-    // Mesa may keep a clear as a mark beside the texels, and not every OpenCL driver has it resolved.
-    const bool clears = subject.object().layout && round == rounds - 1;
+    // Mesa may record a clear in a texture's metadata without writing the texels, and not every OpenCL driver
+    // sees such a clear.
+    const bool clears = tested.object().layout && round == rounds - 1;
     const std::vector<std::byte> sent =
         clears ? std::vector<std::byte>(found.size()) : make_pattern(found.size(), 2 * round);
     const std::vector<std::byte> reply = make_pattern(found.size(), 2 * round + 1);
-    clears ? clear_texture(subject.object()) : write_gl(sent, subject.object(), whole);
+    clears ? clear_texture(tested.object()) : write_gl(sent, tested.object(), whole);
     begin("acquire");
-    subject.to_cl(true);
-    exchange_in_cl(subject, found, reply);
+    tested.to_cl(true);
+    exchange_in_cl(tested, found, reply);
     begin("release");
-    subject.to_gl();
+    tested.to_gl();
     check_arrival("data from GL", found, sent);
-    read_gl(subject.object(), whole, found);
+    read_gl(tested.object(), whole, found);
     check_arrival("data from OpenCL", found, reply);
   }
   begin("freeing an import");
 }
 
 Milliseconds PatternCheck::time_hand_over(Bytes bytes) {
-  Subject subject(*this, plan_buffer("timing", bytes));
+  TestedObject tested(*this, plan_buffer("timing", bytes));
   std::array<Milliseconds, 11> times{};
   for (Milliseconds& time : times) {
     begin("repeated hand-overs");
     const auto start = std::chrono::steady_clock::now();
-    subject.to_cl(false);
+    tested.to_cl(false);
     const cl_uint word = 1;
-    check_stage("a fill", clEnqueueFillBuffer(cl_.queue, subject.memory(), &word, sizeof word, 0, bytes, 0,
+    check_stage("a fill", clEnqueueFillBuffer(cl_.queue, tested.memory(), &word, sizeof word, 0, bytes, 0,
                                               nullptr, nullptr));
-    subject.to_gl();
+    tested.to_gl();
     glFinish();
     time = std::chrono::steady_clock::now() - start;
   }

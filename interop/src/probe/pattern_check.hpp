@@ -13,12 +13,14 @@ namespace tandem::detail {
 /// so neither a stale copy nor untouched memory passes. Whatever goes wrong is a TransportFailure.
 class PatternCheck {
  public:
-  /// Is told of each step before it starts. A step that is not `a sharing call` may rightly take long.
+  /// Is told of each step before it starts. A sharing call should return at once, and any other step may take
+  /// long.
   using Progress = std::function<void(std::string_view stage, bool is_sharing_call)>;
 
   PatternCheck(Transport& transport, ClSide cl, Progress progress = {});
 
-  /// From now on the patterns pass through kernels, as users' data does, and not just through transfers.
+  /// Builds the kernels. From then on the patterns pass through them, as users' data does, and not only
+  /// through transfers.
   void use_kernels();
   /// Allocates the planned object, checks it, and frees it. In a texture's last round, GL clears it.
   void check(GlObject object, int rounds);
@@ -26,12 +28,13 @@ class PatternCheck {
   Milliseconds time_hand_over(Bytes bytes);
 
  private:
-  class Subject;
+  class TestedObject;
 
   void begin(std::string_view stage, bool is_sharing_call = true) const;
   cl_kernel copy_kernel(const GlObject& object);
   void copy_by_kernel(const GlObject& object, cl_mem from, cl_mem to);
-  void exchange_in_cl(const Subject& subject, std::span<std::byte> found, std::span<const std::byte> reply);
+  void exchange_in_cl(const TestedObject& tested, std::span<std::byte> found,
+                      std::span<const std::byte> reply);
 
   Transport& transport_;
   ClSide cl_;

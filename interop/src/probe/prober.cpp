@@ -21,7 +21,7 @@ bool is_step(const ProbeMessage& message) {
   return message.kind == MessageKind::setup || message.kind == MessageKind::call;
 }
 
-// A shortage says nothing about sharing if it struck before any sharing was tried, or in plain allocation.
+// Running out of memory says nothing about a transport if it happened in a step that does not share.
 bool is_full_device(const ProbeMessage& failure) {
   return may_mean_full(static_cast<cl_int>(failure.number)) &&
          (failure.stage == "context creation" || failure.stage == "allocation" ||
@@ -36,10 +36,10 @@ std::string last_line(std::string_view text) {
 }  // namespace
 
 struct Prober::Run {
-  /// If the child died or was killed, they end with a failure that says so.
+  /// What the child printed. If it died or was killed, a failure that says so is added at the end.
   std::vector<ProbeMessage> messages;
   bool is_complete = false;
-  /// It ran out of time, or never started.
+  /// Whether it ran out of time, or never started.
   bool is_provisional = false;
 };
 
@@ -143,7 +143,8 @@ Verdict Prober::probe(TransportKind transport, const DeviceInfo& device) const {
       verdict.copied_textures.push_back(copied);
   };
 
-  // A texture that kills the child is copied, and a new child goes on with the next.
+  // If a kind of texture crashes the child, that kind is marked to be copied, and a new child goes on with
+  // the next.
   for (bool is_first = true;; is_first = false) {
     const Run result = run(next);
     verdict.is_provisional |= result.is_provisional;
@@ -158,7 +159,7 @@ Verdict Prober::probe(TransportKind transport, const DeviceInfo& device) const {
       if (texture < textures.size()) {
         copy_texture(texture, message.text);
       } else if (!is_first && result.is_provisional) {
-        // Buffers have passed already; only the time for the remaining textures is lacking.
+        // Buffers have passed already. There was no time to test the remaining textures, so they are copied.
         for (std::size_t rest = next.first_texture; rest < textures.size(); ++rest)
           copy_texture(rest, message.text);
         return verdict;

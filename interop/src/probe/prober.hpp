@@ -9,18 +9,22 @@
 
 namespace tandem::detail {
 
-/// Finds out what works with the current GL context, from the cache or from tandem-probe. This process makes
-/// no call that might crash or hang. All that it does shares one deadline, which starts with it.
+/// Finds out which transports work with the current GL context, from the cache or by running tandem-probe. So
+/// this process makes no call that might crash or hang. All its probing shares one deadline, counted from its
+/// construction.
 class Prober {
  public:
   Prober(ProbeOptions options, gl::ContextInfo gl, WorkaroundSet workarounds);
 
-  /// The device on GL's card, by its UUID or, if `may_probe`, the sharing query; failing those, the best.
+  /// Chooses the device on GL's card, by its UUID or, if `may_probe`, by clGetGLContextInfoKHR in a child. If
+  /// neither tells, it chooses the best device.
   DeviceInfo pair(std::span<const DeviceInfo> devices, bool may_probe);
 
-  /// A good verdict comes out of the cache, and returns only through `confirm`. So a start that dies
-  /// while it checks one finds none the next time.
+  /// Returns the verdict on a transport, cached or new. A good verdict is removed from the cache until
+  /// `confirm` stores it again, so if the program crashes while it checks the transport, the next start
+  /// probes afresh.
   CacheRecord judge(TransportKind transport, const DeviceInfo& device);
+  /// Stores a verdict in the cache, unless it is provisional.
   void confirm(const CacheRecord& record) const;
 
  private:

@@ -39,7 +39,8 @@ TexelFormat format_named(const std::string& name) {
   throw Error(ErrorCode::file_format, name, "unknown texel format");
 }
 
-// The library would convert any number, even where that is undefined.
+// nlohmann-json converts between any two kinds of number, even where C++ leaves the result undefined, so the
+// range is checked here.
 template <class T>
 T whole_number(const Json& json) {
   if (json.is_number_unsigned() ? std::in_range<T>(json.get<std::uint64_t>())

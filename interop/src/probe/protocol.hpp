@@ -12,19 +12,19 @@
 /// What a program and tandem-probe say to each other, and what the cache keeps.
 namespace tandem::detail {
 
-/// Goes up with any change to what is probed or how it is told, which voids cached verdicts.
+/// Must be raised with any change to what is probed or to these messages. That makes cached verdicts invalid.
 inline constexpr int probe_version = 2;
 
 /// One job for a child, which gets it as the value of `--job`.
 struct ProbeJob {
   int version = probe_version;
-  /// The GL context to imitate.
+  /// This and the next two describe the GL context that the child must reproduce.
   gl::WindowSystem window_system = gl::WindowSystem::egl;
   std::optional<DeviceUuid> card;
   std::string renderer;
-  /// Nothing asks only which device runs GL.
+  /// The transport to test. Without one, the child only finds out which device runs GL.
   std::optional<TransportKind> transport;
-  /// A place in `list_devices()`, and the name expected there.
+  /// An index into `list_devices()`, and the name that is expected there.
   std::size_t device = 0;
   std::string device_name;
   /// Where to resume in `probed_textures()` after an earlier child died.
@@ -32,17 +32,17 @@ struct ProbeJob {
   std::vector<std::string> disabled_workarounds;
 };
 
-/// One line of a child's output. It tells of each step before taking it, so its last line shows where it
-/// died.
+/// One line of a child's output. The child announces each step before taking it, so its last line shows where
+/// it died.
 struct ProbeMessage {
   enum class Kind {
     setup,    ///< Starts the step `stage`, which may take long.
     call,     ///< Starts the step `stage`, which should return at once.
-    texture,  ///< What follows concerns texture `number`; past the last, the transport again.
-    failure,  ///< Of `stage`, with the code `number`, for the reason `text`.
+    texture,  ///< What follows concerns texture `number`, or the whole transport if that is past the last.
+    failure,  ///< The step `stage` has failed with the code `number`, for the reason `text`.
     timing,   ///< A hand-over takes `number` microseconds.
     device,   ///< Device `number`, called `text`, runs GL.
-    done,
+    done,     ///< The job is complete.
   };
 
   Kind kind = Kind::done;
@@ -51,12 +51,12 @@ struct ProbeMessage {
   std::string text;
 };
 
-/// The device that another process has listed at `index`, as `name`. Its list may be longer or shorter, if
-/// one of the two started OpenCL before Tandem could enable rusticl. Null if there is none of that name.
+/// Finds the device that another process has listed at `index` under `name`, or returns null. That process's
+/// list may be longer or shorter, if one of the two started OpenCL before Tandem could enable rusticl.
 const DeviceInfo* find_counterpart(std::span<const DeviceInfo> devices, std::size_t index,
                                    std::string_view name);
 
-/// A small texture of each format, 2D and then 3D, with sizes that no alignment fits.
+/// A small texture of each format, 2D and then 3D. Their odd sizes expose faults in row alignment.
 std::vector<ImageLayout> probed_textures();
 
 std::string encode(const ProbeJob& job);
@@ -64,7 +64,7 @@ std::string encode(const ProbeJob& job);
 ProbeJob decode_job(std::string_view text);
 
 std::string encode(const ProbeMessage& message);
-/// Passes over whatever else a driver has printed.
+/// Finds the messages in a child's output, and skips whatever else a driver has printed.
 std::vector<ProbeMessage> decode_messages(std::string_view output);
 
 /// What the cache keeps under one key.
@@ -79,7 +79,7 @@ struct CacheRecord {
 };
 
 std::string encode(const CacheRecord& record);
-/// Nothing if the text is damaged.
+/// Returns nothing if the text is damaged.
 std::optional<CacheRecord> decode_record(std::string_view text);
 
 /// What `tandem-probe --json` prints.

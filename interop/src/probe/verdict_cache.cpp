@@ -38,7 +38,7 @@ void VerdictCache::store(CacheRecord record) const {
   try {
     write_file(file_for(record.key), encode(record));
   } catch (const Error&) {
-    // An older record must not go on speaking for this one.
+    // The older record under this key is out of date, and must not be found instead.
     remove(record.key);
   }
 }

@@ -6,18 +6,19 @@
 
 namespace tandem::detail {
 
-/// One file a record, so that programs which start together never write the same one in part.
-/// Nothing here throws: a cache that is damaged, or cannot be written, is a miss.
+/// Keeps verdicts on disk, each in its own file, so that programs which start together cannot damage each
+/// other's. Nothing here throws: a cache that is damaged, or cannot be written, counts as a miss.
 class VerdictCache {
  public:
-  /// An empty path is the default place.
+  /// An empty path chooses the default folder.
   explicit VerdictCache(const std::filesystem::path& directory);
 
-  /// A record of failure counts for a day, since its cause may have been mended without a new version.
+  /// Returns the record under `key`. A record of failure expires after a day, since its cause may have been
+  /// fixed with no change of driver version.
   std::optional<CacheRecord> find(const std::string& key) const;
-  /// Sets its time of writing, unless it has one.
+  /// Writes a record, and sets its time of writing unless it has one.
   void store(CacheRecord record) const;
-  /// False if the record is still there.
+  /// Removes a record. Returns false if it is still there.
   bool remove(const std::string& key) const;
 
  private:

@@ -17,12 +17,13 @@ class GlChecksummer {
   /// Queues the checksum of a texture, or of the first `bytes` of a buffer, and does not wait. The result is
   /// the buffer that will hold it, and is empty if GL's state allows no dispatch just now.
   gl::Buffer start(const GlObject& object, Bytes bytes);
-  /// Takes the checksum again, and waits for GL.
+  /// Computes the checksum again, waits for GL, and compares it with `earlier`.
   Comparison compare(const gl::Buffer& earlier, const GlObject& object, Bytes bytes);
 
  private:
   void add_stretch(gl::Name buffer, ByteRange words);
-  /// For what a shader cannot read as whole words: texels, and the last bytes of a buffer.
+  /// Copies a piece into a scratch buffer and adds that. It serves what a shader cannot read as whole words:
+  /// texels, and the last bytes of a buffer.
   void add_through_scratch(const GlObject& object, const Part& piece);
 
   gl::Program program_;

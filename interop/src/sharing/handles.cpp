@@ -1,8 +1,10 @@
-// The public handles. Their reads and writes are uses by OpenCL, like a kernel's, but need no verifying.
+// The public handles. Their reads and writes count as uses by OpenCL, like a kernel's, but are trusted to
+// keep to their access.
 
 #include <algorithm>
 
 #include <tandem/compute/detail/arg_content.hpp>
+#include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/interop/gl_scope.hpp>
 #include <tandem/interop/shared_buffer.hpp>
@@ -28,7 +30,7 @@ void check_whole(const SharedTexture& texture, Bytes given) {
                    texture.name(), texture.bytes(), given);
 }
 
-// Makes `range` current, and lets `queue_commands(device)` use the state's handle.
+// Makes `range` current for OpenCL, calls `queue_commands(device)`, and records the use.
 template <class QueueCommands>
 void use_in_opencl(SharedHandleState& state, Access access, ByteRange range, QueueCommands queue_commands) {
   state.sharing().check_usable(state.name());
@@ -89,10 +91,11 @@ Arg SharedMemory::external_arg(ValueType element) const {
 
 cl_mem SharedMemory::for_opencl(Access access) const {
   state()->prepare(access, {0, bytes_});
-  state_->sharing().settle_links();
+  state_->sharing().prepare_all_for_cl();
   state_->launched(access, {0, bytes_});
   // Unlike a kernel, the program's own calls can write an image that they declare to read.
-  if (access == Access::read) state_->sharing().note_unverified_cl_read(state_->entry(), {0, bytes_});
+  if (access == Access::read)
+    detail::SharedReadVerifier::end_unverified_cl_read(state_->entry(), {0, bytes_});
   return state_->handle();
 }
 
@@ -127,7 +130,7 @@ void UntypedSharedBuffer::fill(std::span<const std::byte> pattern, ByteRange ran
       });
       return;
     }
-    // Any other is written once, and then doubled on the device.
+    // A pattern that clEnqueueFillBuffer refuses is written once, and then doubled on the device.
     submit_write(device, *state(), pattern, range.offset);
     for (Bytes filled = pattern.size(); filled < range.size; filled *= 2) {
       submit_copy(device, name(), memory, {range.offset, std::min(filled, range.size - filled)}, memory,

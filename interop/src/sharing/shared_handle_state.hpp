@@ -2,11 +2,12 @@
 
 #include <tandem/compute/detail/external_memory.hpp>
 
-#include "sharing/exchange.hpp"
+#include "sharing/sharing.hpp"
 
 namespace tandem::detail {
 
-/// What the handles of one shared object hold, and what a launch sees of it.
+/// What all copies of a shared object's handle share, and the interface through which a launch sees the
+/// object.
 class SharedHandleState final : public ExternalMemory {
  public:
   SharedHandleState(std::shared_ptr<Sharing> sharing, GlObject object)
@@ -33,11 +34,11 @@ class SharedHandleState final : public ExternalMemory {
   }
   void launched(Access access, ByteRange range) override {
     sharing_->note_cl_use(*slot_, access, range);
-    if (access == Access::read && !layout_) sharing_->note_unverified_cl_read(*slot_, range);
+    if (access == Access::read && !layout_) SharedReadVerifier::end_unverified_cl_read(*slot_, range);
   }
 
   Sharing& sharing() const { return *sharing_; }
-  /// Throws `closed`, `wrong_thread` or `device_lost`.
+  /// The object, for a call that is allowed. Throws `closed`, `wrong_thread` or `device_lost`.
   SharedEntry& entry() const {
     sharing_->check_usable(name_);
     sharing_->check_not_hung(name_);

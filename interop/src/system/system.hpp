@@ -13,7 +13,8 @@ void* find_loaded_function(const char* name);
 /// `vkGetInstanceProcAddr`, or null if Vulkan's loader is not installed. The loader stays loaded.
 void* find_vulkan_entry();
 
-/// `OPENCL_LAYERS` as it is now, or with `as_started`, before the OpenCL loader cut it short.
+/// The value of `OPENCL_LAYERS`. The OpenCL loader truncates it in place, and `as_started` asks for the value
+/// from before that.
 std::optional<std::string> opencl_layers(bool as_started);
 
 /// For a process that expects to crash: it then leaves no core file, and starts no crash reporter.

@@ -7,17 +7,18 @@ namespace tandem::detail {
 /// What the two transports that share in place have in common: an extension's pair of hand-over calls.
 class AcquiringTransport : public Transport {
  public:
-  using HandOver = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*,
-                                        cl_event*);
+  using HandOverCall = cl_int(CL_API_CALL*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint,
+                                            const cl_event*, cl_event*);
 
-  AcquiringTransport(ClSide cl, WorkaroundSet workarounds, HandOver acquire_call, HandOver release_call)
+  AcquiringTransport(ClSide cl, WorkaroundSet workarounds, HandOverCall acquire_call,
+                     HandOverCall release_call)
       : cl_(std::move(cl)),
         workarounds_(std::move(workarounds)),
         acquire_(acquire_call),
         release_(release_call) {}
 
   void acquire(std::span<const cl_mem> objects) final {
-    // Waiting for it would add a third to the time of a hand-over.
+    // The acquire is not waited for, since that would add a third to the time of a hand-over.
     unconfirmed_ = enqueue("acquire", acquire_, objects);
     cl_int progress = CL_QUEUED;
     clGetEventInfo(unconfirmed_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress,
@@ -46,7 +47,7 @@ class AcquiringTransport : public Transport {
   bool uses(WorkaroundId workaround) const { return workarounds_.has(workaround); }
 
  private:
-  ClEvent enqueue(const char* stage, HandOver call, std::span<const cl_mem> objects) const {
+  ClEvent enqueue(const char* stage, HandOverCall call, std::span<const cl_mem> objects) const {
     ClEvent done;
     check_stage(
         stage, call(cl_.queue, static_cast<cl_uint>(objects.size()), objects.data(), 0, nullptr, done.put()));
@@ -55,8 +56,8 @@ class AcquiringTransport : public Transport {
 
   ClSide cl_;
   WorkaroundSet workarounds_;
-  HandOver acquire_;
-  HandOver release_;
+  HandOverCall acquire_;
+  HandOverCall release_;
   ClEvent unconfirmed_;
   ClEvent releasing_;
 };

@@ -12,8 +12,8 @@
 
 namespace tandem::detail {
 
-/// A sharing call has failed. Unlike an Error this never reaches the user, or anything that evicts: whatever
-/// its code says, it only ever condemns the transport.
+/// Thrown when a sharing call has failed. Unlike an Error it never reaches the user. It never causes an
+/// eviction either, even if its code says "out of memory"; it only means that the transport cannot be used.
 class TransportFailure : public std::runtime_error {
  public:
   /// "acquire returned CL_OUT_OF_HOST_MEMORY".
@@ -32,14 +32,15 @@ class TransportFailure : public std::runtime_error {
 /// Throws TransportFailure unless `status` is CL_SUCCESS.
 void check_stage(const char* stage, cl_int status);
 
-/// Where a transport does its OpenCL work. It owns none of it.
+/// The OpenCL objects that a transport works with. It owns none of them.
 struct ClSide {
   DeviceInfo device;
   cl_context context = nullptr;
   cl_command_queue queue = nullptr;
-  /// Gives ordinary memory in the shape of an object.
+  /// Allocates ordinary OpenCL memory of an object's size and layout.
   std::function<ClMemory(const GlObject&)> allocate;
-  /// Runs a transfer of an object's ordinary memory, which returns a status, until it succeeds; or throws.
+  /// Makes a call that transfers such memory and returns a status. It may repeat the call, and throws if it
+  /// does not succeed.
   std::function<void(const GlObject&, const std::function<cl_int()>&)> transfer =
       [](const GlObject& object, const std::function<cl_int()>& call) {
         check_cl(call(), "host-copy's transfer", object.label);

@@ -13,13 +13,13 @@ class ExportedMemory {
  public:
   virtual ~ExportedMemory() = default;
 
-  /// At least what was asked for.
+  /// The size of the allocation, which is at least what was asked for.
   virtual Bytes size() const = 0;
   /// A new descriptor of it, for one import.
   virtual Descriptor open() const = 0;
 };
 
-/// It must be owned by a shared_ptr before it allocates.
+/// Allocates memory that can be exported. It must be owned by a shared_ptr before it allocates.
 class Exporter : public std::enable_shared_from_this<Exporter> {
  public:
   virtual ~Exporter() = default;
@@ -31,8 +31,8 @@ class Exporter : public std::enable_shared_from_this<Exporter> {
 /// Whether this build has Vulkan's headers. Its loader is only looked for by `open_exporter`.
 bool can_export();
 
-/// Where several Vulkan drivers serve the card, it takes the one that is GL's `driver`: only that one's
-/// memory is sure to import.
+/// Opens Vulkan on `card`. If several Vulkan drivers serve the card, it takes the one whose UUID is GL's
+/// `driver`, since only that one's memory is sure to import.
 std::unique_ptr<Exporter> open_exporter(const DeviceUuid& card, const DeviceUuid& driver);
 
 }  // namespace tandem::detail

@@ -143,7 +143,8 @@ class VulkanExporter final : public Exporter {
     }
   }
 
-  // The memory is never bound to a Vulkan buffer, but one tells its size and kind.
+  // The memory is never bound to a Vulkan buffer. A temporary buffer is created only to learn the size and
+  // the memory types that it needs.
   VkMemoryRequirements buffer_needs(Bytes bytes) const {
     const VkExternalMemoryBufferCreateInfo external{
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = opaque_descriptor};

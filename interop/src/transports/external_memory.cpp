@@ -1,5 +1,5 @@
-// Vulkan allocates a buffer's memory, and GL and OpenCL each import it from a file descriptor.
-// Textures and the user's own objects lie in other memory, so they cross through such a buffer, on the GPU.
+// Vulkan allocates a buffer's memory, and GL and OpenCL each import it from a file descriptor. Textures and
+// the user's own objects cannot be imported so, and are copied through such a buffer, on the GPU.
 
 #include <CL/cl_ext.h>
 #include <glad/gl.h>
@@ -17,17 +17,18 @@
 namespace tandem::detail {
 namespace {
 
-AcquiringTransport::HandOver external_hand_over(const DeviceInfo& device, const char* name) {
+AcquiringTransport::HandOverCall external_hand_over(const DeviceInfo& device, const char* name) {
   void* const address = clGetExtensionFunctionAddressForPlatform(device.platform_id, name);
   if (address == nullptr) throw TransportFailure(name, "is missing from the driver");
-  return reinterpret_cast<AcquiringTransport::HandOver>(address);
+  return reinterpret_cast<AcquiringTransport::HandOverCall>(address);
 }
 
-// A link in place whose GL driver keeps a host copy of what was last read back, and drops it only when GL
-// itself writes. So GL copies one byte onto itself, from a second buffer over the same memory.
-class TouchedLink final : public Link {
+// A link that shares in place, for a GL driver that caches on the host what was last read back, and drops
+// that cache only when GL itself writes. After OpenCL has written, GL copies one byte onto itself from a
+// second buffer over the same memory.
+class CacheDroppingLink final : public Link {
  public:
-  TouchedLink(ClMemory memory, const GlObject& object) : Link(std::move(memory)), name_(object.name) {
+  CacheDroppingLink(ClMemory memory, const GlObject& object) : Link(std::move(memory)), name_(object.name) {
     glNamedBufferStorageMemEXT(alias_.get(), static_cast<GLsizeiptr>(object.bytes), object.memory.get(), 0);
   }
 
@@ -38,44 +39,45 @@ class TouchedLink final : public Link {
   gl::Buffer alias_ = gl::create_buffer();
 };
 
-// A copy on the card, for an object whose own memory cannot be imported.
-class BridgedLink final : public Link {
+// The link for an object whose own memory cannot be imported. OpenCL has its own copy, and contents cross
+// through a staging buffer that both APIs import.
+class DeviceCopyLink final : public Link {
  public:
-  BridgedLink(AcquiringTransport& transport, const GlObject& object)
+  DeviceCopyLink(AcquiringTransport& transport, const GlObject& object)
       : Link(transport.cl().allocate(object)),
         transport_(transport),
         object_(object),
-        crossing_(plan_buffer(object.label, object.bytes)) {
-    transport.allocate(crossing_);
-    crossing_link_ = transport.link(crossing_);
+        staging_(plan_buffer(object.label, object.bytes)) {
+    transport.allocate(staging_);
+    staging_link_ = transport.link(staging_);
   }
 
   bool is_in_place() const override { return false; }
 
   void copy_to_cl(ByteRange range) override {
-    copy_to_gl_buffer(object_, piece_of(range), crossing_.name);
+    copy_to_gl_buffer(object_, piece_of(range), staging_.name);
     copy_in_opencl(range, true);
   }
 
   void copy_to_gl(ByteRange range) override {
     copy_in_opencl(range, false);
-    copy_from_gl_buffer(crossing_.name, object_, piece_of(range));
+    copy_from_gl_buffer(staging_.name, object_, piece_of(range));
   }
 
  private:
   Part piece_of(ByteRange range) const { return object_.layout ? whole_piece(object_) : Part{range, {}}; }
 
   void copy_in_opencl(ByteRange range, bool inwards) {
-    const std::array crossing{crossing_link_->memory()};
+    const std::array staging{staging_link_->memory()};
     transport_.wait_for_gl();
-    transport_.acquire(crossing);
+    transport_.acquire(staging);
     transport_.confirm_acquire();
     ClEvent done;
     const cl_int status = enqueue_copy(range, inwards, done);
     try {
-      transport_.release(crossing);
+      transport_.release(staging);
     } catch (const TransportFailure&) {
-      transport_.try_to_release(crossing);
+      transport_.try_to_release(staging);
       throw;
     }
     check_stage("the copy on the device", status != CL_SUCCESS ? status : wait_for_status(done.get()));
@@ -83,26 +85,26 @@ class BridgedLink final : public Link {
 
   cl_int enqueue_copy(ByteRange range, bool inwards, ClEvent& done) const {
     const cl_command_queue queue = transport_.cl().queue;
-    const cl_mem crossing = crossing_link_->memory();
+    const cl_mem staging = staging_link_->memory();
     if (!object_.layout) {
-      return inwards ? clEnqueueCopyBuffer(queue, crossing, memory(), 0, range.offset, range.size, 0, nullptr,
+      return inwards ? clEnqueueCopyBuffer(queue, staging, memory(), 0, range.offset, range.size, 0, nullptr,
                                            done.put())
-                     : clEnqueueCopyBuffer(queue, memory(), crossing, range.offset, 0, range.size, 0, nullptr,
+                     : clEnqueueCopyBuffer(queue, memory(), staging, range.offset, 0, range.size, 0, nullptr,
                                            done.put());
     }
     const Extent& extent = object_.layout->extent;
     const std::array<std::size_t, 3> origin{};
     const std::array region{extent.width, extent.height, extent.depth};
-    return inwards ? clEnqueueCopyBufferToImage(queue, crossing, memory(), 0, origin.data(), region.data(), 0,
+    return inwards ? clEnqueueCopyBufferToImage(queue, staging, memory(), 0, origin.data(), region.data(), 0,
                                                 nullptr, done.put())
-                   : clEnqueueCopyImageToBuffer(queue, memory(), crossing, origin.data(), region.data(), 0, 0,
+                   : clEnqueueCopyImageToBuffer(queue, memory(), staging, origin.data(), region.data(), 0, 0,
                                                 nullptr, done.put());
   }
 
   AcquiringTransport& transport_;
   const GlObject& object_;
-  GlObject crossing_;
-  std::unique_ptr<Link> crossing_link_;
+  GlObject staging_;
+  std::unique_ptr<Link> staging_link_;
 };
 
 class ExternalMemoryTransport final : public AcquiringTransport {
@@ -126,7 +128,7 @@ class ExternalMemoryTransport final : public AcquiringTransport {
     gl::Name memory = 0;
     glCreateMemoryObjectsEXT(1, &memory);
     object.memory = gl::Memory(memory);
-    // An import takes the descriptor over.
+    // GL takes ownership of the file descriptor.
     glImportMemoryFdEXT(memory, object.exported->size(), GL_HANDLE_TYPE_OPAQUE_FD_EXT,
                         object.exported->open().release());
     object.buffer = gl::create_buffer();
@@ -144,7 +146,7 @@ class ExternalMemoryTransport final : public AcquiringTransport {
   }
 
   std::unique_ptr<Link> link(const GlObject& object) override {
-    if (!object.exported) return std::make_unique<BridgedLink>(*this, object);
+    if (!object.exported) return std::make_unique<DeviceCopyLink>(*this, object);
     Descriptor file = object.exported->open();
     const std::array<cl_mem_properties, 3> properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
                                                       static_cast<cl_mem_properties>(file.get()), 0};
@@ -154,7 +156,7 @@ class ExternalMemoryTransport final : public AcquiringTransport {
     check_stage("import", status);
     file.release();
     if (uses(WorkaroundId::touch_after_release))
-      return std::make_unique<TouchedLink>(std::move(memory), object);
+      return std::make_unique<CacheDroppingLink>(std::move(memory), object);
     return std::make_unique<Link>(std::move(memory));
   }
 

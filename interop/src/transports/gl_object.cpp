@@ -60,7 +60,8 @@ Bytes buffer_size(gl::Name buffer) {
   return static_cast<Bytes>(size);
 }
 
-// Sizes tell whether GL granted storage; glGetError would also take the errors that the user has yet to read.
+// Callers check an object's size to learn whether GL allocated it. glGetError would also consume errors that
+// the user has yet to read.
 [[noreturn]] void throw_refused(const GlObject& object) {
   throw make_error(ErrorCode::out_of_memory, object.label,
                    "OpenGL refused {} for '{}'. Make it smaller, or close other programs that use the card.",
@@ -102,7 +103,7 @@ void allocate_texture(GlObject& object) {
 struct PixelDirection {
   GLenum target;
   GLenum binding;
-  /// The alignment comes first; the rest are plain at 0.
+  /// The pixel store settings. For tight packing the first, the alignment, is 1 and the rest are 0.
   std::array<GLenum, 7> settings;
 };
 

@@ -24,10 +24,10 @@ struct GlObject {
   /// Whether sampling it involves levels beyond the first.
   bool has_mipmaps = false;
 
-  /// What lies behind a buffer that external-memory allocated.
+  /// The Vulkan memory behind a buffer that external-memory allocated.
   std::shared_ptr<ExportedMemory> exported;
   gl::Memory memory;
-  /// Both are empty for an object that the user owns.
+  /// One of these two owns the GL object, unless the user does.
   gl::Buffer buffer;
   gl::Texture texture;
 
@@ -36,7 +36,7 @@ struct GlObject {
   ByteRange whole() const { return {0, bytes}; }
 };
 
-// Objects with no storage yet.
+// These two describe an object that has no storage yet. Such an object is called planned.
 GlObject plan_buffer(std::string label, Bytes bytes);
 GlObject plan_texture(std::string label, const ImageLayout& layout);
 /// Gives a planned object ordinary storage, filled with zeros. Throws `too_large` or `out_of_memory`.
@@ -46,7 +46,7 @@ void clear_new_buffer(const GlObject& object);
 /// Sets every texel to zeros.
 void clear_texture(const GlObject& object);
 
-// The user's objects. These throw `invalid_argument` or `unsupported`.
+// These two describe an object of the user's. They throw `invalid_argument` or `unsupported`.
 GlObject inspect_buffer(std::string label, gl::Name buffer);
 GlObject inspect_texture(std::string label, gl::Name texture);
 /// Throws `invalid_argument` if the object was deleted, or no longer has its size and format.
@@ -54,14 +54,16 @@ void check_storage_unchanged(const GlObject& object);
 
 // A piece is a contiguous part of an object's packed bytes; of a texture, whole rows or whole slices.
 inline Part whole_piece(const GlObject& object) { return Part::whole({object.bytes, object.layout}); }
-/// Pieces of at most `limit` bytes, or of one row. Of a texture, any range but an empty one means all of it.
+/// Cuts `range` into pieces of at most `limit` bytes, or of one row if that is larger. For a texture, any
+/// range but an empty one means all of it.
 std::vector<Part> cut_into_pieces(const GlObject& object, ByteRange range, Bytes limit);
 
 // Copies that GL queues between a piece of an object and the start of another buffer.
 void copy_to_gl_buffer(const GlObject& from, const Part& piece, gl::Name to);
 void copy_from_gl_buffer(gl::Name from, const GlObject& to, const Part& piece);
 
-// The same with host memory: simple and slow. They see what draws see, by going through a second buffer.
+// The same with host memory, which is simple and slow. They go through a second buffer, so that they see the
+// memory that draws see, and not a driver's cached copy.
 void read_gl(const GlObject& from, const Part& piece, std::span<std::byte> to);
 void write_gl(std::span<const std::byte> from, const GlObject& to, const Part& piece);
 

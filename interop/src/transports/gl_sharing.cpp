@@ -19,7 +19,7 @@ class GlSharing final : public AcquiringTransport {
   Bytes link_bytes(const GlObject& /*object*/) const override { return 0; }
 
   std::unique_ptr<Link> link(const GlObject& object) override {
-    // The driver must find the storage really there.
+    // GL must have finished allocating the storage before OpenCL imports it.
     glFinish();
     return std::make_unique<Link>(object.layout ? import_texture(object) : import_buffer(object));
   }
@@ -106,7 +106,7 @@ cl_device_id device_running_gl(cl_platform_id platform) {
       clGetExtensionFunctionAddressForPlatform(platform, "clGetGLContextInfoKHR"));
   cl_device_id device = nullptr;
   std::size_t size = 0;
-  // "None" is a success of size 0.
+  // If no device runs GL, the query succeeds with a size of 0.
   const bool answered = query != nullptr &&
                         query(sharing_properties(platform).data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,
                               sizeof(cl_device_id), &device, &size) == CL_SUCCESS &&

@@ -1,5 +1,6 @@
-// A copy has three steps: over the link into one API's host memory, across to the other's, and over the link
-// again. Cut into pieces, the three run at once, and the whole takes about as long as the slowest.
+// A copy has three steps: from the card to one API's host memory, from there to the other API's, and back to
+// the card. An object is cut into pieces so that the three steps overlap, and the whole takes about as long
+// as the slowest.
 
 #include <algorithm>
 #include <array>
@@ -45,7 +46,7 @@ class HostCopy final : public Transport {
     const GlObject& object_;
   };
 
-  // What one piece passes through.
+  // The staging memory that one piece passes through. Several lanes are in flight at once.
   struct Lane {
     ClStage pinned;
     GlStage to_gl;
@@ -60,17 +61,18 @@ class HostCopy final : public Transport {
   void run(const Copy& copy, ByteRange range, Step start, Step end) {
     const std::vector<Part> pieces = cut_into_pieces(copy.object(), range, piece_limit_);
     cl_.transfer(copy.object(), [&] { return try_to_run(copy, pieces, start, end); });
-    // Small objects take turns, so that none waits for GL to finish with the one before.
+    // The next copy starts on the next lane, so that a small object need not wait for GL to finish with the
+    // one before.
     first_lane_ = (first_lane_ + pieces.size()) % lanes_.size();
   }
 
-  // Keeps every lane's first step in flight while it ends the oldest piece.
+  // Starts a piece on each free lane, then finishes the oldest piece, until all are done.
   cl_int try_to_run(const Copy& copy, std::span<const Part> pieces, Step start, Step end) {
     const auto lane = [&](std::size_t piece) -> Lane& {
       return lanes_[(first_lane_ + piece) % lanes_.size()];
     };
-    // A failure leaves the other lanes in flight, since waiting might hang until the device is known to
-    // answer.
+    // A failed attempt leaves its other lanes in flight, since waiting could hang until the device is known
+    // to answer. So the next attempt waits for them here.
     for (Lane& each : lanes_) await_transfer(each);
     for (std::size_t started = 0, ended = 0; ended < pieces.size(); ++ended) {
       for (; started < std::min(pieces.size(), ended + lanes_.size()); ++started) {
@@ -85,7 +87,7 @@ class HostCopy final : public Transport {
     return CL_SUCCESS;
   }
 
-  // Pinning pays only where a link is crossed, and for more than a little.
+  // Pinned memory is faster only on a card with its own memory, and only for larger pieces.
   bool pins(const Part& piece) const { return !cl_.device.shares_host_memory && piece.range.size > 64 * kib; }
 
   static cl_int await_transfer(Lane& lane) {
@@ -98,8 +100,8 @@ class HostCopy final : public Transport {
     return status;
   }
 
-  // One thread moves a fraction of what a card's link carries. Blocks are small, so that a thread that wakes
-  // late holds nothing up.
+  // One thread copies far more slowly than a card transfers, so several share the work. Blocks are small, so
+  // that a thread that wakes late delays little.
   void copy_across(std::span<const std::byte> from, std::byte* to) {
     constexpr std::size_t block = 256 * kib;
     const std::size_t blocks = (from.size() + block - 1) / block;
@@ -116,9 +118,9 @@ class HostCopy final : public Transport {
     } else {
       lane.to_gl.prepare(piece.range.size, GlStage::Direction::to_gl);
     }
-    std::byte* const landing = pins(piece) ? lane.pinned.data() : lane.to_gl.data();
+    std::byte* const destination = pins(piece) ? lane.pinned.data() : lane.to_gl.data();
     return flushed(
-        enqueue_read({.queue = cl_.queue, .done = lane.transfer.put()}, copy.memory(), piece, landing));
+        enqueue_read({.queue = cl_.queue, .done = lane.transfer.put()}, copy.memory(), piece, destination));
   }
 
   cl_int end_to_gl(const Copy& copy, const Part& piece, Lane& lane) {

@@ -7,7 +7,8 @@
 
 #include "transports/cl_side.hpp"
 
-/// Host memory that each API reaches at the full speed of the link. Neither can use the other's so.
+/// Staging memory on the host. Each API transfers at full speed only to and from memory that it allocated
+/// itself.
 namespace tandem::detail {
 
 /// A GL buffer in host memory that stays mapped.
@@ -17,7 +18,7 @@ class GlStage {
 
   /// Waits for GL's last use of it, and makes it at least this large. Throws `out_of_memory`.
   void prepare(Bytes bytes, Direction direction);
-  /// Says that the GL commands so far use it.
+  /// Records that the GL commands issued so far use it.
   void mark_used();
   /// Waits for those commands.
   void wait();

@@ -14,15 +14,16 @@
 
 namespace tandem::detail {
 
-/// The OpenCL half of a shared object: either the GL object's own memory, or a copy of it.
-/// It must end before its GlObject and its Transport.
+/// The OpenCL half of a shared object: either the GL object's own memory, which is called sharing in place,
+/// or a copy of it. It must be destroyed before its GlObject and its Transport.
 class Link {
  public:
   explicit Link(ClMemory memory) : memory_(std::move(memory)) {}
   virtual ~Link() = default;
 
   cl_mem memory() const { return memory_.get(); }
-  /// A link in place must be acquired and released. Any other needs the two copies instead.
+  /// Whether it shares in place, and so must be acquired and released. Any other link needs the two copy
+  /// calls instead.
   virtual bool is_in_place() const { return true; }
   /// Makes `range` of one half equal to the other's, for commands issued from now on. A texture goes whole.
   virtual void copy_to_cl(ByteRange /*range*/) {}
@@ -34,8 +35,8 @@ class Link {
   ClMemory memory_;
 };
 
-/// One way to share. It knows nothing of which side has the newer contents; the Sharing does.
-/// A failed sharing call throws TransportFailure.
+/// One way to share objects between OpenCL and GL. It does not know which side has the newer contents;
+/// HandOver does. A failed sharing call throws TransportFailure.
 class Transport {
  public:
   virtual ~Transport() = default;
@@ -46,15 +47,17 @@ class Transport {
   virtual Bytes link_bytes(const GlObject& object) const = 0;
   virtual std::unique_ptr<Link> link(const GlObject& object) = 0;
 
-  /// Must come before `acquire`: lets GL's commands on the objects end.
+  /// Waits for GL's commands on the objects. It must precede `acquire`.
   virtual void wait_for_gl();
-  /// Gives these links in place to OpenCL, in one call. It does not wait, so a failure may show only later.
+  /// Gives objects that are shared in place to OpenCL, in one call. It does not wait, so a failure may show
+  /// only later.
   virtual void acquire(std::span<const cl_mem> /*objects*/) {}
   /// The event of the last acquire, until that is confirmed.
   virtual cl_event unconfirmed_acquire() const { return nullptr; }
   /// Waits for the last acquire, and throws if it failed.
   virtual void confirm_acquire() {}
-  /// Gives them back, behind the commands that are queued. GL may use them after `await_release`.
+  /// Queues the release of the objects, behind the commands that are queued. GL may use them after
+  /// `await_release`.
   virtual void start_release(std::span<const cl_mem> /*objects*/) {}
   virtual void await_release() {}
 
@@ -62,7 +65,8 @@ class Transport {
     start_release(objects);
     await_release();
   }
-  /// For a way out that is already failing. NVIDIA's driver hangs if what it holds as acquired is freed.
+  /// Releases while cleaning up after a failure, and returns whether that worked. NVIDIA's driver hangs if an
+  /// object that it holds as acquired is freed.
   bool try_to_release(std::span<const cl_mem> objects) noexcept;
 };
 
@@ -76,7 +80,8 @@ ClContext create_context(TransportKind kind, const DeviceInfo& device);
 /// Finishes making a transport. Throws TransportFailure.
 using TransportMaker = std::function<std::unique_ptr<Transport>(const ClSide&)>;
 
-/// Starts what needs no OpenCL context, so that it goes on while the context is created.
+/// Starts the part of a transport that needs no OpenCL context, so that it runs while the context is being
+/// created.
 TransportMaker start_transport(TransportKind kind, const DeviceInfo& device,
                                const WorkaroundSet& workarounds);
 
@@ -99,7 +104,8 @@ std::optional<std::string> why_no_external_memory(const DeviceInfo& device, cons
 
 TransportMaker start_external_memory(const DeviceInfo& device, const WorkaroundSet& workarounds);
 
-/// Its links throw Error, not TransportFailure: there is nothing left to fall back on.
+/// The links of host-copy throw Error and not TransportFailure, since there is no other transport to fall
+/// back on.
 std::unique_ptr<Transport> make_host_copy(const ClSide& cl, const HostCopyOptions& options);
 
 }  // namespace tandem::detail

@@ -1,10 +1,6 @@
-// Finding writes that nobody declared.
-//
-// A kernel can write through a const pointer, and a shader to what `gl.read` gave it. Where an object has a
-// half on each side, the other half would miss that write. So a checksum is taken before the first such use,
-// and again before the other side trusts its half. An object that is shared in place needs neither.
+#include "sharing/shared_read_verifier.hpp"
 
-#include "sharing/exchange.hpp"
+#include <tandem/compute/detail/device_calls.hpp>
 
 namespace tandem::detail {
 namespace {
@@ -13,17 +9,17 @@ bool covers(ByteRange range, Bytes bytes) { return range.offset == 0 && range.si
 
 }  // namespace
 
-void Sharing::begin_unverified_read(SharedEntry& entry, Side side, ByteRange range) {
-  gl_has_written_ |= side == Side::gl;
+void SharedReadVerifier::begin_unverified_read(SharedEntry& entry, Side side, ByteRange range) {
   if (!entry.link || entry.link->is_in_place() || range.size == 0) return;
-  // What is to be copied to the other side anyway takes any such write with it.
+  // A range that will be copied to the other side anyway needs no checksum: the copy carries any undeclared
+  // write.
   if (entry.newer_in(side).contains(range)) return;
   if (entry.unverified && entry.unverified->bytes >= range.end()) return;
   verify_read(entry);
 
   UnverifiedRead read{.side = side, .bytes = range.end()};
   if (side == Side::cl) {
-    read.in_cl = start_checksum(*device_, entry.link->memory(), read.bytes);
+    read.in_cl = start_checksum(device_, entry.link->memory(), read.bytes);
   } else {
     if (!gl_checksummer_) gl_checksummer_ = std::make_unique<GlChecksummer>();
     read.in_gl = gl_checksummer_->start(entry.object, read.bytes);
@@ -31,11 +27,11 @@ void Sharing::begin_unverified_read(SharedEntry& entry, Side side, ByteRange ran
   entry.unverified = std::move(read);
 }
 
-void Sharing::note_unverified_cl_read(SharedEntry& entry, ByteRange range) {
+void SharedReadVerifier::end_unverified_cl_read(SharedEntry& entry, ByteRange range) {
   if (!entry.unverified || entry.unverified->bytes < range.end()) entry.newer_in_cl.add(range);
 }
 
-void Sharing::verify_before_use(SharedEntry& entry, Side side, Access access, ByteRange range) {
+void SharedReadVerifier::verify_before_use(SharedEntry& entry, Side side, Access access, ByteRange range) {
   if (!entry.unverified) return;
   const bool is_whole = covers(range, entry.unverified->bytes);
   const bool can_wait = entry.unverified->side == side ? access == Access::read || is_whole
@@ -43,15 +39,15 @@ void Sharing::verify_before_use(SharedEntry& entry, Side side, Access access, By
   if (!can_wait) verify_read(entry);
 }
 
-void Sharing::verify_read(SharedEntry& entry) {
+void SharedReadVerifier::verify_read(SharedEntry& entry) {
   if (!entry.unverified) return;
   const auto& [side, bytes, in_cl, in_gl] = *entry.unverified;
   if (side == Side::gl && entry.object.is_users()) check_storage_unchanged(entry.object);
-  const Comparison found = side == Side::cl ? compare_checksum(*device_, in_cl, entry.link->memory(), bytes)
+  const Comparison found = side == Side::cl ? compare_checksum(device_, in_cl, entry.link->memory(), bytes)
                                             : gl_checksummer_->compare(in_gl, entry.object, bytes);
   if (found != Comparison::same) entry.newer_in(side).add({0, bytes});
   if (found == Comparison::different) {
-    report_undeclared_write(*device_, entry.object.label,
+    report_undeclared_write(device_, entry.object.label,
                             side == Side::cl ? "a const pointer or for_opencl(Access::read)" : "gl.read");
   }
   entry.unverified.reset();
