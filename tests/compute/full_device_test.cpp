@@ -212,7 +212,7 @@ TEST(Refusal, OfEveryWaitStillOutlastsTheCommand) {
   EXPECT_GT(driver.counters().faults, 0U);
 }
 
-// Closing frees the host's end of every transfer, so none may still be on its way.
+// Closing frees the host memory of every transfer, so none may still be in flight.
 TEST(Refusal, NothingIsStillRunningOnceContentsAreLost) {
   TestDriver driver({.discrete = true});
   Rig rig({.profile = true});
@@ -252,7 +252,8 @@ INSTANTIATE_TEST_SUITE_P(AtTheCallOrInTheEvent, EachTransferFailing,
 
 class UnforgivingDriver : public testing::TestWithParam<MemoryBehaviour> {};
 
-// Drivers that abort, grant what is not there, or free late: the default budget never lets it come to that.
+// Some drivers abort when full, grant memory that is not there, or free late. The default budget keeps them
+// from ever being full.
 TEST_P(UnforgivingDriver, IsNeverAskedForMoreThanItHas) {
   MemoryBehaviour memory = GetParam();
   memory.capacity = 32 * Rig::unit;

@@ -144,7 +144,7 @@ class ModelRun {
         "transfer",  "transfer", "clCreateBuffer", "clEnqueueNDRangeKernel", "clEnqueueFillBuffer",
         "clEnqueue", "cl"};
     const std::size_t call = a % calls.size();
-    // Three failures of any call in a row are how a lost device looks.
+    // Three failures of any call in a row make the device count as lost.
     driver_.inject({.call = calls[call],
                     .nth = 1U + b % 9U,
                     .times = call < 5 ? 1U + c % 4U : 1U,

@@ -38,15 +38,15 @@ TEST(Residency, ALoopTooLargeStreamsLittleMoreThanItsExcessAheadOfUse) {
   Rig rig(16, 64);
   const auto buffers = rig.make(20);
   const MemoryStats read = steady_frames(rig, buffers, Access::read);
-  // Four do not fit, and the room of two more is taken by those on their way in.
+  // Four buffers do not fit, and prefetches in flight take the room of two more.
   EXPECT_EQ(read.restores, 10 * 6U);
   EXPECT_EQ(read.prefetches, read.restores);
   EXPECT_EQ(read.downloaded, 0U);
   EXPECT_EQ(read.allocations, 0U);
 
   const MemoryStats written = steady_frames(rig, buffers, Access::read_write);
-  // And of two more by those on their way out. Evictions are counted, as a restore waits for a write-back to
-  // end, and so may fall on either side of a frame's end.
+  // Write-backs in flight take the room of another two. This counts evictions, because a restore waits for a
+  // write-back to end, and so may fall on either side of a frame's end.
   EXPECT_EQ(written.evictions, 10 * 8U);
   EXPECT_EQ(written.allocations, 0U);
   EXPECT_TRUE(Rig::hold(buffers, 20));

@@ -98,7 +98,7 @@ TEST_F(Spilling, AFullDiskIsNamedAndLosesNothing) {
     const FileSizeLimit full(Rig::unit / 2);
     EXPECT_TRUE(fails_with(ErrorCode::disk_full, {"spill 'b0'", scratch.path().string(), "Nothing was lost"},
                            [&] { return rig.device.reserve("target", Rig::unit); }));
-    // The slider must not end the program.
+    // Lowering the budget, as the overlay's slider does, must not throw.
     rig.device.set_budget(0);
     rig.device.end_frame();
     EXPECT_EQ(rig.device.stats().compute, 2 * Rig::unit);

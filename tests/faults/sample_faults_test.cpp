@@ -49,7 +49,7 @@ class SampleWithAFault : public testing::TestWithParam<Sweep> {
     unsigned errors = 0;
     for (; !HasFailure(); fault.nth += stride) {
       SCOPED_TRACE(testing::Message() << "call number " << fault.nth);
-      // A start that fails takes the good verdict with it.
+      // A start that fails removes the good verdict from the cache.
       std::filesystem::copy(
           scratch_ / "verdicts", scratch_ / "tandem",
           std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
@@ -71,7 +71,8 @@ class SampleWithAFault : public testing::TestWithParam<Sweep> {
          .arguments = {"--headless", "--frames", "2", "--size", "96x64", "--set", "cells=8", "--budget",
                        budget_, "--transport", GetParam().transport, "--screenshot", "shot.png", "--report",
                        "report.json"},
-         // Verdicts of its own, but the kernels and shaders that other tests have compiled.
+         // The sample gets its own verdict cache, but reuses the kernels and shaders that other tests have
+         // compiled.
          .environment = {{"XDG_CACHE_HOME", scratch_.path()},
                          {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl" / "kcache"},
                          {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path()}},
@@ -91,7 +92,7 @@ class SampleWithAFault : public testing::TestWithParam<Sweep> {
       EXPECT_EQ(outcome.status, 1) << outcome.errors;
       EXPECT_THAT(outcome.errors, ContainsRegex("isosurface: .*CL_OUT_OF_RESOURCES"));
     }
-    // An object that is still held at the exit is a breach too.
+    // An object that is still held at the exit counts as a violation too.
     EXPECT_EQ(driver_.take_breach(), "") << outcome.errors;
   }
 

@@ -1,4 +1,4 @@
-// Sharing that fails after it has been trusted.
+// Sharing that fails after it has passed the probe and the check at start.
 
 #include "rig.hpp"
 
@@ -109,7 +109,7 @@ TEST_F(FailureMidRun, ThatLosesContentsNamesThemAndNeverDrawsThem) {
 }
 
 TEST_F(FailureMidRun, ThatShowsOnlyAfterKernelsHaveRunIsAnError) {
-  // 'heights' is copied, and is spoilt all the same.
+  // 'heights' is not shared in place, but a kernel wrote it without its input, so it is lost too.
   sharing().odd_format = GL_R32F;
   sharing().odd_format_mishap = Mishap::refuse;
   Bridge bridge(options);

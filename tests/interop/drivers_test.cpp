@@ -261,7 +261,7 @@ TEST_F(ADriverThat, HangsInEveryCallOnceItHasBeenFull) {
   EXPECT_EQ(ended.status, 1);
   EXPECT_THAT(ended.output, HasSubstr("gl-sharing: real data"));
   EXPECT_THAT(ended.errors, HasSubstr("the device is lost"));
-  // Its objects are left to the end of the process.
+  // The hung driver's objects are leaked on purpose.
   driver.take_breach();
 }
 

@@ -83,7 +83,7 @@ class EachCallFailing : public SharingDriver, public testing::WithParamInterface
     std::optional<PressedRun> run;
     for (bool has_struck = true; has_struck && !HasFailure(); ++fault.nth) {
       SCOPED_TRACE(testing::Message() << "call number " << fault.nth);
-      // Starting takes longer than running, so a Bridge that has come to no harm goes on.
+      // Starting a Bridge takes longer than a run, so one that is undamaged is reused.
       if (!run) run.emplace(options);
       driver.counters().peak_device_bytes = 0;
       driver.inject(fault);
@@ -134,7 +134,7 @@ TEST_F(EachCallFailingAtTheStart, GivesAWorkingBridgeOrAnErrorAndLeaksNothing) {
   std::uint64_t nth = 0;
   do {
     SCOPED_TRACE(testing::Message() << "call number " << nth + 1);
-    // A start that fails takes the good verdict with it.
+    // A start that fails removes the good verdict from the cache.
     std::filesystem::copy(verdicts.path(), cache.path(), std::filesystem::copy_options::overwrite_existing);
     driver.inject({.call = "cl", .nth = ++nth});
     try {

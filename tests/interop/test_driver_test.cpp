@@ -1,4 +1,4 @@
-// The test driver must itself be right, or every test that relies on it passes for nothing.
+// Tests of the test driver itself. If it were wrong, the tests that rely on it would prove nothing.
 
 #include <gtest/gtest.h>
 

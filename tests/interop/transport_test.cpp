@@ -221,7 +221,7 @@ TEST_P(EachTransport, HostCopyCanBeForcedAndLeftWithNothingLost) {
 TEST_P(EachTransport, AFailedReleaseMovesToHostCopyWithTheContents) {
   Scene scene(*bridge);
   scene.run(2);
-  // Only once: a real driver must be given its objects back in the end.
+  // The call fails only once, since a real driver must get its objects back in the end.
   driver.inject({.call = "clEnqueueRelease"});
   EXPECT_EQ(scene.run(2), Scene::expected(4));
   EXPECT_EQ(bridge->status().active, TransportKind::host_copy);

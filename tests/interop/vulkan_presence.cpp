@@ -45,7 +45,7 @@ std::optional<std::string> why_no_vulkan() {
   if (loader == nullptr) return "Vulkan's loader is not installed";
   const auto find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(loader, "vkGetInstanceProcAddr"));
   const DeviceUuid card = gl::context_info().uuid.value_or(DeviceUuid{});
-  // Closing Vulkan may take the GL context from its thread.
+  // Closing Vulkan may leave its thread with no current GL context.
   if (std::async(std::launch::async, has_vulkan_driver, find, card).get()) return std::nullopt;
   return "Vulkan has no driver for this card; for llvmpipe, that is Mesa's lavapipe";
 }

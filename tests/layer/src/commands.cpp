@@ -1,4 +1,5 @@
-// Every enqueue call: what it touches, what it moves, and events that fail.
+// Wraps every enqueue call, to track the memory that it touches and the bytes that it moves, and to make its
+// event fail.
 
 #include <tuple>
 
@@ -27,7 +28,7 @@ cl_int prepare(cl_mem memory) {
   return object->allocation ? commit(*object->allocation) : CL_SUCCESS;
 }
 
-// Submits a call that ends as enqueue calls do, with a count, a wait list and an event.
+// Submits a call whose last three parameters are the usual count, wait list and event.
 template <auto Entry, class... Parameters>
 cl_int forward(std::span<const cl_mem> touches, bool blocks, cl_command_queue queue,
                Parameters... arguments) {

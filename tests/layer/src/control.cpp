@@ -38,7 +38,7 @@ DriverScript* const shared_script = share_script();
 TestDriver::TestDriver(const Behaviour& behaviour) : script_(*shared_script) {
   cl_uint platforms = 0;
   clGetPlatformIDs(0, nullptr, &platforms);
-  // The loader ignores a layer that it cannot open, without a word.
+  // The loader silently ignores a layer that it cannot open.
   if (script_.processes[0].starts == 0) {
     throw std::runtime_error("the OpenCL loader did not load the test driver, " + layer_path());
   }

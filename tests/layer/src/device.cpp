@@ -1,4 +1,4 @@
-// What the device says of itself.
+// The answers to queries about the platform and the device.
 
 #include <cstdlib>
 #include <sstream>

@@ -78,16 +78,16 @@ inline const Behaviour& behaviour() { return driver().script->behaviour; }
 inline Counters& counters() { return driver().process->counters; }
 
 void breach(std::string_view rule);
-/// Brings `mishap` about. Returns the code that the call is to return, if it returns.
+/// Makes `mishap` happen. Returns the code that the call is to return, if it returns at all.
 cl_int suffer(Mishap mishap, cl_int code);
-/// Plays the scripted fault if `call` is its victim.
+/// Makes the scripted fault happen if `call` is the one that it names.
 cl_int play_fault(std::string_view call);
 
 /// Starts counting references to `handle`, unless it is null.
 Object* track(void* handle);
 Object* find(void* handle);
 
-/// The end of every enqueue call.
+/// The last three arguments of every enqueue call.
 struct Ordering {
   cl_uint count;
   const cl_event* waits;
@@ -97,7 +97,7 @@ struct Ordering {
 cl_int submit(cl_command_queue queue, std::span<const cl_mem> touches, const Ordering& ordering, bool blocks,
               const std::function<cl_int(cl_event*)>& enqueue);
 
-/// Takes device memory for `allocation`, or says why not.
+/// Commits device memory for `allocation`, or returns the error code that refuses it.
 cl_int commit(Allocation& allocation);
 /// Frees what neither the program nor a running command holds.
 void collect_memory();

@@ -9,7 +9,7 @@
 namespace tandem::test::layer {
 namespace {
 
-// How Mesa starts such a file.
+// The header that Mesa puts at the start of such a file.
 struct MesaHeader {
   std::size_t file_size;
   std::size_t data_offset;
@@ -44,7 +44,7 @@ cl_mem import_descriptor(cl_context context, const cl_mem_properties* properties
   return memory;
 }
 
-// The real driver's, where it has them.
+// The real driver's functions are used if it has them.
 template <bool Acquires>
 clEnqueueAcquireExternalMemObjectsKHR_fn real_hand_over = nullptr;
 

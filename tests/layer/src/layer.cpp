@@ -1,4 +1,4 @@
-// The layer's entry points, and the gate that every call passes first.
+// The layer's entry points, and the check for a scripted fault that every call passes first.
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -85,7 +85,7 @@ ProcessRecord& claim_record(DriverScript& script) {
 }
 
 [[gnu::destructor]] void check_for_leaks_at_exit() {
-  // If the real driver ends the process, that is no fault of the program's.
+  // If the real driver ends the process, the program under test is not to blame.
   if (!driver().objects.empty() && !driver().is_in_call) breach("a program ended with objects unreleased");
 }
 

@@ -86,7 +86,7 @@ Contents read_gl(const Import& import) {
 void write_gl(const Import& import, const Contents& bytes) {
   const auto [width, height, depth] = import.extent;
   if (!import.is_texture) {
-    // Through a second buffer, since the program's may be closed to glBufferSubData.
+    // The copy goes through a second buffer, since the program's own may not allow glBufferSubData.
     GLuint source = 0;
     glCreateBuffers(1, &source);
     glNamedBufferStorage(source, import.size, bytes.data(), 0);
@@ -297,7 +297,7 @@ void check_last_release(const Object& object) {
     if (behaviour().sharing.crashes_without_gl) suffer(Mishap::crash, 0);
     return breach("a sharing context or an import outlived the GL context");
   }
-  // A program whose releases are all refused has no other way out.
+  // A program whose releases are all refused has no choice but to free an object that is still acquired.
   const bool cannot_release = behaviour().fault.times > 1 || counters().lost;
   const bool is_acquired =
       object.import ? object.import->side != Side::gl : object.is_acquired.value_or(false);

@@ -50,7 +50,7 @@ struct Fault {
   std::uint64_t times = 1;
   int code = -5;  // CL_OUT_OF_RESOURCES
   Mishap mishap = Mishap::refuse;
-  /// Whether tandem-probe meets it too.
+  /// Whether the fault happens in tandem-probe too.
   bool in_probe = false;
 };
 
@@ -105,7 +105,7 @@ struct SharingBehaviour {
   /// Every call succeeds, but only so many hand-overs of an object move data, in each direction.
   std::uint64_t copies_to_cl = always;
   std::uint64_t copies_to_gl = always;
-  /// Importing a texture of this GL format, or of any but GL_RGBA8 if it is 0, meets this mishap.
+  /// Importing a texture of this GL format, or of any but GL_RGBA8 if it is 0, goes wrong in this way.
   unsigned int odd_format = 0;
   Mishap odd_format_mishap = Mishap::none;
   bool takes_size_of_bound_texture = false;
@@ -116,8 +116,8 @@ struct SharingBehaviour {
   bool needs_gl_finish = false;
   /// Releasing a sharing context crashes once its GL context is gone.
   bool crashes_without_gl = false;
-  /// What the query and context creation meet unless GL's and its window system's functions are in the global
-  /// symbol scope. rusticl and ROCm refuse with -1000, and Intel's driver crashes.
+  /// How the sharing query and context creation go wrong unless the functions of GL and its window system are
+  /// in the global symbol scope. rusticl and ROCm refuse with -1000, and Intel's driver crashes.
   Mishap without_global_gl = Mishap::none;
   /// Under GLX it needs the functions of Mesa's own GLX library there too, as ROCm up to 6.2 does.
   bool looks_for_mesa_glx = false;
@@ -179,7 +179,7 @@ struct Counters {
   std::uint64_t imports = 0;
   std::uint64_t acquires = 0;
   std::uint64_t releases = 0;
-  /// Calls that matched the fault, and those among them that it struck.
+  /// How many calls matched the fault, and how many of those were made to go wrong.
   std::uint64_t matching_calls = 0;
   std::uint64_t faults = 0;
   /// Contexts, queues, memory objects, samplers, programs, kernels and events that the program still holds.
@@ -200,7 +200,7 @@ struct ProcessRecord {
 
 struct DriverScript {
   Behaviour behaviour;
-  /// The first breach of the specification's rules, by any process.
+  /// The first violation of the specification's rules, by any process.
   ShortText breach;
   /// The test's own process comes first.
   std::array<ProcessRecord, 8> processes;

@@ -21,16 +21,16 @@ class TestDriver {
   TestDriver(const TestDriver&) = delete;
   TestDriver& operator=(const TestDriver&) = delete;
 
-  /// May be changed at any time.
+  /// The driver's behaviour, which may be changed at any time.
   Behaviour& behaviour() { return script_.behaviour; }
   /// Replaces the fault, and counts its calls from now.
   void inject(const Fault& fault);
 
-  /// This process's; a test may reset a peak.
+  /// This process's counters. A test may reset a peak.
   Counters& counters() { return script_.processes[0].counters; }
   /// What the child called `program`, such as "tandem-probe", did.
   const ProcessRecord& child(std::string_view program) { return script_.child(program); }
-  /// The first breach so far, which then no longer fails the test; empty if there was none.
+  /// Returns the first violation so far, which then no longer fails the test. It is empty if there was none.
   std::string take_breach();
 
  private:
