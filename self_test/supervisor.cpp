@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <random>
 
+#include <support/scratch.hpp>
 #include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/detail/paths.hpp>
 #include <tandem/core/detail/text.hpp>
@@ -15,28 +15,6 @@ namespace tandem::self_test {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    do {
-      path_ =
-          std::filesystem::temp_directory_path() / fmt::format("tandem-self-test-{}", std::random_device()());
-    } while (!std::filesystem::create_directory(path_));
-    std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 struct Ending {
   std::string output;
@@ -97,7 +75,7 @@ void check_transport(TransportKind transport, const SupervisorOptions& options, 
   // After one hang, the next stage would only wait as long again.
   Ending ending;
   for (const Stage& stage : {data_stage(), view_stage()}) {
-    const TemporaryFolder folder;
+    const test::Scratch folder;
     ending = ending.has_hung
                  ? Ending{.has_hung = true}
                  : run_child("tandem-self-test",

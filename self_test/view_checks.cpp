@@ -2,13 +2,12 @@
 // side, and in the last frame their subjects move: stale data would leave one behind.
 
 #include <fmt/format.h>
-#include <png.h>
 
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
 
-#include <tandem/io/detail/picture.hpp>
+#include <support/read_png.hpp>
 
 #include "results.hpp"
 #include "scenes.hpp"
@@ -23,17 +22,6 @@ constexpr std::size_t frames_together = 6;
 constexpr glm::vec2 first_place(-2.5f, -2.5f);
 constexpr glm::vec2 last_place(2.5f, 2.5f);
 constexpr const char* whole_picture = "all views in one picture";
-
-Picture read_png(const std::filesystem::path& path) {
-  png_image image{.version = PNG_IMAGE_VERSION};
-  if (png_image_begin_read_from_file(&image, path.c_str()) != 0) {
-    image.format = PNG_FORMAT_RGBA;
-    Picture picture{static_cast<int>(image.width), static_cast<int>(image.height), {}};
-    picture.pixels.resize(std::size_t{image.width} * image.height);
-    if (png_image_finish_read(&image, nullptr, picture.pixels.data(), 0, nullptr) != 0) return picture;
-  }
-  throw std::runtime_error(fmt::format("cannot read the screenshot: {}", image.message));
-}
 
 Area tile_of(std::size_t scene) {
   const auto index = static_cast<int>(scene);
@@ -139,7 +127,7 @@ Picture draw_scenes(const Job& job, std::string& step) {
   }
   require_transport(app, job);
   app.close();
-  return read_png(options.screenshot);
+  return test::read_png(options.screenshot);
 }
 
 void run_view_checks(const Job& job) {
