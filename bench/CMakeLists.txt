@@ -8,6 +8,8 @@ tandem_add_program(bench ${sources})
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 target_link_libraries(tandem-bench PRIVATE tandem::engine tandem_fluid tandem_landscape tandem_nbody PNG::PNG
   tandem_probe_context tandem::glad fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(tandem-bench PRIVATE
+  CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_ENABLE_EXCEPTIONS)
 # The planner is timed on its own, without a device.
 target_include_directories(tandem-bench PRIVATE "${PROJECT_SOURCE_DIR}/compute/src")
 # Scratch folders and the reading of screenshots are the tests'.

@@ -1,6 +1,5 @@
 // What it costs to pass objects between the APIs, by each transport that works here.
 
-#include <CL/cl_gl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -20,15 +19,12 @@ struct RawImports {
       glNamedBufferStorage(buffers.back().get(), small_count * sizeof(SharingRig::Element), nullptr,
                            GL_DYNAMIC_STORAGE_BIT);
       glFinish();
-      cl_int status = CL_SUCCESS;
-      imports.emplace_back(clCreateFromGLBuffer(rig.bridge().device().context(), CL_MEM_READ_WRITE,
-                                                buffers.back().get(), &status));
-      check_cl(status, "clCreateFromGLBuffer");
+      imports.emplace_back(rig.plain().context, CL_MEM_READ_WRITE, buffers.back().get());
     }
   }
 
   std::vector<gl::Buffer> buffers;
-  std::vector<ClMemory> imports;
+  std::vector<cl::BufferGL> imports;
 };
 
 // A frame of one kernel an object, through the Bridge and by hand with an acquire for each. The two take
@@ -45,13 +41,13 @@ Result compare_with_raw_calls(SharingRig& rig, std::size_t objects, int rounds) 
   };
   const auto by_hand = [&] {
     glFinish();
-    for (const ClMemory& import : raw.imports) {
-      const cl_mem memory = import.get();
-      check_cl(clEnqueueAcquireGLObjects(rig.queue(), 1, &memory, 0, nullptr, nullptr), "acquire");
-      rig.stamp_raw(memory, small_count);
-      check_cl(clEnqueueReleaseGLObjects(rig.queue(), 1, &memory, 0, nullptr, nullptr), "release");
+    for (const cl::BufferGL& import : raw.imports) {
+      const std::vector<cl::Memory> one{import};
+      rig.queue().enqueueAcquireGLObjects(&one);
+      rig.stamp_raw(import, small_count);
+      rig.queue().enqueueReleaseGLObjects(&one);
     }
-    clFinish(rig.queue());
+    rig.queue().finish();
     for (const gl::Buffer& buffer : raw.buffers) rig.consume(buffer.get(), small_count);
   };
 

@@ -15,31 +15,28 @@ Result compare_copy_to_opencl(SharingRig& rig, Repeats repeats, Bytes bytes) {
     glClearNamedBufferData(buffer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &frame);
     return buffer;
   };
-  const auto verify = [&](cl_mem memory) {
+  const auto verify = [&](const cl::Buffer& memory) {
     std::uint32_t last = 0;
-    clEnqueueReadBuffer(rig.queue(), memory, CL_TRUE, bytes - 4, 4, &last, 0, nullptr, nullptr);
+    rig.queue().enqueueReadBuffer(memory, CL_TRUE, bytes - 4, 4, &last);
     require(last == frame, "OpenCL saw what GL wrote last");
   };
 
   const Milliseconds ours = median_time(repeats, [&] {
     draw_into(rig.bridge().gl().overwrite(shared));
     shared.for_opencl(Access::read);
-    clFinish(rig.queue());
+    rig.queue().finish();
   });
-  verify(shared.for_opencl(Access::read));
+  verify(cl::Buffer(shared.for_opencl(Access::read), true));
 
-  const ClMemory memory(
-      clCreateBuffer(rig.bridge().device().context(), CL_MEM_READ_WRITE, bytes, nullptr, nullptr));
+  const cl::Buffer memory = rig.plain().buffer(bytes);
   const gl::Buffer buffer = gl::create_buffer();
   glNamedBufferStorage(buffer.get(), static_cast<GLsizeiptr>(bytes), nullptr, 0);
   std::vector<std::byte> host(bytes);
   const Milliseconds theirs = median_time(repeats, [&] {
     glGetNamedBufferSubData(draw_into(buffer.get()), 0, static_cast<GLsizeiptr>(bytes), host.data());
-    check_cl(
-        clEnqueueWriteBuffer(rig.queue(), memory.get(), CL_TRUE, 0, bytes, host.data(), 0, nullptr, nullptr),
-        "clEnqueueWriteBuffer");
+    rig.queue().enqueueWriteBuffer(memory, CL_TRUE, 0, bytes, host.data());
   });
-  verify(memory.get());
+  verify(memory);
   return {fmt::format("{} a frame, GL to OpenCL", format_bytes(bytes)), "ms", ours.count(),
           "glGetBufferSubData plus write", theirs.count()};
 }

@@ -18,17 +18,12 @@ Result launch_resident(const Settings& settings) {
   const Kernel managed_kernel = device.program("stream.cl", {.embedded = kernel_files()})["sum_three"];
   const auto managed = device.chunked_buffer<cl_uint>("operand", 4 * words, words);
   managed.fill(1);
-  const PlainOpenCl cl(device, "stream.cl");
-  const ClQueue queue = cl.queue();
-  const ClKernel plain_kernel = cl.kernel("sum_three");
+  const PlainOpenCl opencl(device, "stream.cl");
+  const cl::CommandQueue queue(opencl.context);
+  cl::Kernel plain_kernel(opencl.program, "sum_three");
   std::vector<cl_uint> contents(words, 1);
-  std::array<ClMemory, 4> plain;
-  for (ClMemory& memory : plain) {
-    memory = cl.buffer(words * sizeof(cl_uint));
-    check_cl(clEnqueueWriteBuffer(queue.get(), memory.get(), CL_TRUE, 0, words * sizeof(cl_uint),
-                                  contents.data(), 0, nullptr, nullptr),
-             "clEnqueueWriteBuffer");
-  }
+  std::array<cl::Buffer, 4> plain;
+  for (cl::Buffer& memory : plain) memory = cl::Buffer(queue, contents.begin(), contents.end(), false);
 
   const std::vector<Buffer<cl_uint>> operands(managed.begin(), managed.end());
   const auto by_tandem = [&] {
@@ -38,13 +33,10 @@ Result launch_resident(const Settings& settings) {
   };
   const auto by_plain_calls = [&] {
     for (int i = 0; i < launches; ++i) {
-      PlainOpenCl::set_arguments(plain_kernel, plain[0].get(), plain[1].get(), plain[2].get(),
-                                 plain[3].get());
-      check_cl(clEnqueueNDRangeKernel(queue.get(), plain_kernel.get(), 1, nullptr, &words, nullptr, 0,
-                                      nullptr, nullptr),
-               "clEnqueueNDRangeKernel");
+      set_arguments(plain_kernel, plain[0], plain[1], plain[2], plain[3]);
+      queue.enqueueNDRangeKernel(plain_kernel, cl::NullRange, words);
     }
-    check_cl(clFinish(queue.get()), "clFinish");
+    queue.finish();
   };
 
   // In turns, so that a change of clock speed falls on both.
@@ -59,9 +51,7 @@ Result launch_resident(const Settings& settings) {
   require(after.uploaded == before.uploaded && after.downloaded == before.downloaded,
           "nothing was transferred");
   require(after.allocations == before.allocations, "nothing was allocated");
-  check_cl(clEnqueueReadBuffer(queue.get(), plain[3].get(), CL_TRUE, 0, words * sizeof(cl_uint),
-                               contents.data(), 0, nullptr, nullptr),
-           "clEnqueueReadBuffer");
+  cl::copy(queue, plain[3], contents.begin(), contents.end());
   require(
       contents == std::vector<cl_uint>(words, 1 + 3 * launches * rounds) && operands[3].read() == contents,
       "every launch ran once");

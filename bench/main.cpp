@@ -11,7 +11,7 @@
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/error.hpp>
 
-#include "benchmark.hpp"
+#include "plain_opencl.hpp"
 
 namespace tandem::bench {
 namespace {
@@ -104,6 +104,9 @@ int main(int argc, char** argv) {
     const int status = tandem::bench::run_command(argc, argv);
     if (std::fflush(stdout) != 0) throw tandem::file_error("write", "standard output", errno);
     return status;
+  } catch (const cl::Error& error) {
+    std::fprintf(stderr, "tandem-bench: %s failed with status %d\n", error.what(), error.err());
+    return 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "tandem-bench: %s\n", error.what());
     const auto* known = dynamic_cast<const tandem::Error*>(&error);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "benchmark.hpp"
 #include "plain_opencl.hpp"
 
 namespace tandem::bench {
@@ -51,140 +50,124 @@ Milliseconds sweep_by_tandem(const Settings& settings, const Sweep& sweep, Repea
 }
 
 // What both baselines need: the sweep's kernel on a queue, and plain transfers.
-class PlainSweep {
+class PlainSweep : public PlainOpenCl {
  public:
-  PlainSweep(const Device& device, const Sweep& sweep)
-      : cl(device, "stream.cl"),
-        queue(cl.queue()),
-        sweep_(sweep),
-        kernel_(cl.kernel(sweep.writes ? "add_one" : "count_others")),
-        others_(cl.buffer(sizeof(cl_uint))) {
-    const cl_uint none = 0;
-    check_cl(
-        clEnqueueWriteBuffer(queue.get(), others_.get(), CL_TRUE, 0, sizeof none, &none, 0, nullptr, nullptr),
-        "write");
+  PlainSweep(const Device& device, const Sweep& sweep) : PlainOpenCl(device, "stream.cl"), sweep_(sweep) {
+    queue.enqueueFillBuffer(others_, cl_uint{0}, 0, sizeof(cl_uint));
   }
 
-  ClEvent launch(const ClMemory& memory, const ClEvent& after = {}) const {
-    sweep_.writes ? PlainOpenCl::set_arguments(kernel_, memory.get())
-                  : PlainOpenCl::set_arguments(kernel_, memory.get(), first_value, others_.get());
-    const std::size_t items = sweep_.items();
+  cl::Event launch(const cl::Buffer& memory, const cl::Event& after = {}) {
+    sweep_.writes ? set_arguments(kernel_, memory) : set_arguments(kernel_, memory, first_value, others_);
     return enqueue(queue, after, [&](auto... waiting) {
-      return clEnqueueNDRangeKernel(queue.get(), kernel_.get(), 1, nullptr, &items, nullptr, waiting...);
+      queue.enqueueNDRangeKernel(kernel_, cl::NullRange, sweep_.items(), cl::NullRange, waiting...);
     });
   }
-  ClEvent upload(const ClQueue& on, const ClMemory& to, const cl_uint* from,
-                 const ClEvent& after = {}) const {
+  cl::Event upload(const cl::CommandQueue& on, const cl::Buffer& to, const cl_uint* from,
+                   const cl::Event& after = {}) const {
     return enqueue(on, after, [&](auto... waiting) {
-      return clEnqueueWriteBuffer(on.get(), to.get(), CL_FALSE, 0, sweep_.bytes, from, waiting...);
+      on.enqueueWriteBuffer(to, CL_FALSE, 0, sweep_.bytes, from, waiting...);
     });
   }
-  ClEvent download(const ClQueue& on, const ClMemory& from, cl_uint* to, const ClEvent& after = {}) const {
+  cl::Event download(const cl::CommandQueue& on, const cl::Buffer& from, cl_uint* to,
+                     const cl::Event& after = {}) const {
     return enqueue(on, after, [&](auto... waiting) {
-      return clEnqueueReadBuffer(on.get(), from.get(), CL_FALSE, 0, sweep_.bytes, to, waiting...);
+      on.enqueueReadBuffer(from, CL_FALSE, 0, sweep_.bytes, to, waiting...);
     });
   }
-  static void wait(const ClEvent& event) { check_cl(wait_for_status(event.get()), "a baseline's command"); }
 
   void verify_reads() const {
     cl_uint others = 1;
-    check_cl(clEnqueueReadBuffer(queue.get(), others_.get(), CL_TRUE, 0, sizeof others, &others, 0, nullptr,
-                                 nullptr),
-             "read");
+    queue.enqueueReadBuffer(others_, CL_TRUE, 0, sizeof others, &others);
     require(others == 0, "the baseline's kernels read the right words");
   }
 
-  PlainOpenCl cl;
-  ClQueue queue;
+  cl::CommandQueue queue{context};
 
  private:
   template <class Call>
-  static ClEvent enqueue(const ClQueue& on, const ClEvent& after, Call call) {
-    ClEvent done;
-    cl_event before = after.get();
-    check_cl(call(after ? 1U : 0U, after ? &before : nullptr, done.put()), "a baseline's command");
-    check_cl(clFlush(on.get()), "clFlush");
+  static cl::Event enqueue(const cl::CommandQueue& on, const cl::Event& after, Call call) {
+    cl::Event done;
+    const std::vector<cl::Event> before(after() != nullptr ? 1 : 0, after);
+    call(&before, &done);
+    on.flush();
     return done;
   }
 
   Sweep sweep_;
-  ClKernel kernel_;
-  ClMemory others_;
+  cl::Kernel kernel_{program, sweep_.writes ? "add_one" : "count_others"};
+  cl::Buffer others_ = buffer(sizeof(cl_uint));
 };
 
 // Most buffers stay put; the rest stream from pinned memory through three slots, on separate queues.
 Milliseconds sweep_by_hand(const Device& device, const Sweep& sweep, Repeats repeats) {
   constexpr std::size_t slots = 3;
   constexpr std::size_t staying = resident_buffers - slots;
-  const PlainSweep plain(device, sweep);
-  const ClQueue up = plain.cl.queue();
-  const ClQueue down = plain.cl.queue();
+  PlainSweep plain(device, sweep);
+  const cl::CommandQueue up(plain.context);
+  const cl::CommandQueue down(plain.context);
 
   std::vector<cl_uint> words(sweep.words(), first_value);
-  std::vector<ClMemory> on_device;
+  std::vector<cl::Buffer> on_device;
   for (std::size_t i = 0; i < resident_buffers; ++i) {
-    PlainSweep::wait(plain.upload(up, on_device.emplace_back(plain.cl.buffer(sweep.bytes)), words.data()));
+    plain.upload(up, on_device.emplace_back(plain.buffer(sweep.bytes)), words.data()).wait();
   }
-  std::vector<ClMemory> pinned;
+  std::vector<cl::Buffer> pinned;
   std::vector<cl_uint*> on_host;
   for (std::size_t i = staying; i < sweep.buffers; ++i) {
-    cl_int status = CL_SUCCESS;
-    pinned.push_back(plain.cl.buffer(sweep.bytes, CL_MEM_ALLOC_HOST_PTR));
-    on_host.push_back(static_cast<cl_uint*>(clEnqueueMapBuffer(up.get(), pinned.back().get(), CL_TRUE,
-                                                               CL_MAP_READ | CL_MAP_WRITE, 0, sweep.bytes, 0,
-                                                               nullptr, nullptr, &status)));
-    check_cl(status, "clEnqueueMapBuffer");
+    pinned.push_back(plain.buffer(sweep.bytes, CL_MEM_ALLOC_HOST_PTR));
+    on_host.push_back(static_cast<cl_uint*>(
+        up.enqueueMapBuffer(pinned.back(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, sweep.bytes)));
     std::ranges::copy(words, on_host.back());
   }
 
   const Milliseconds time = median_time(repeats, [&] {
     // The kernels on resident buffers are spread between the streamed ones, so that they hide behind the
     // link.
-    std::array<ClEvent, slots> freed;
+    std::array<cl::Event, slots> freed;
     std::size_t resident = 0;
     for (std::size_t i = 0; i < on_host.size(); ++i) {
-      const ClMemory& slot = on_device[staying + i % slots];
-      const ClEvent arrived = plain.upload(up, slot, on_host[i], freed[i % slots]);
+      const cl::Buffer& slot = on_device[staying + i % slots];
+      const cl::Event arrived = plain.upload(up, slot, on_host[i], freed[i % slots]);
       for (; resident < staying * (i + 1) / on_host.size(); ++resident) plain.launch(on_device[resident]);
-      ClEvent used = plain.launch(slot, arrived);
+      cl::Event used = plain.launch(slot, arrived);
       freed[i % slots] = sweep.writes ? plain.download(down, slot, on_host[i], used) : std::move(used);
     }
-    for (const ClEvent& event : freed) PlainSweep::wait(event);
+    for (const cl::Event& event : freed) event.wait();
   });
 
   plain.verify_reads();
   for (std::size_t i = 0; i < staying; ++i) {
-    PlainSweep::wait(plain.download(down, on_device[i], words.data()));
+    plain.download(down, on_device[i], words.data()).wait();
     sweep.verify(words, repeats);
   }
   for (std::size_t i = 0; i < on_host.size(); ++i) {
     sweep.verify({on_host[i], sweep.words()}, repeats);
-    clEnqueueUnmapMemObject(up.get(), pinned[i].get(), on_host[i], 0, nullptr, nullptr);
+    up.enqueueUnmapMemObject(pinned[i], on_host[i]);
   }
-  clFinish(up.get());
+  up.finish();
   return time;
 }
 
 // What a first attempt looks like: least recently used, blocking pageable copies, a fresh allocation each
 // time.
 Milliseconds sweep_by_blocking_lru(const Device& device, const Sweep& sweep, Repeats repeats) {
-  const PlainSweep plain(device, sweep);
+  PlainSweep plain(device, sweep);
   std::vector<std::vector<cl_uint>> on_host(sweep.buffers, std::vector<cl_uint>(sweep.words(), first_value));
-  std::deque<std::pair<std::size_t, ClMemory>> resident;
+  std::deque<std::pair<std::size_t, cl::Buffer>> resident;
   const auto evict_oldest = [&] {
     const auto& [index, memory] = resident.front();
-    if (sweep.writes) PlainSweep::wait(plain.download(plain.queue, memory, on_host[index].data()));
+    if (sweep.writes) plain.download(plain.queue, memory, on_host[index].data()).wait();
     resident.pop_front();
   };
   // The loop is longer than the budget, so under this policy no use ever finds its buffer resident.
   const Milliseconds time = median_time(repeats, [&] {
     for (std::size_t i = 0; i < sweep.buffers; ++i) {
       if (resident.size() == resident_buffers) evict_oldest();
-      const ClMemory& memory = resident.emplace_back(i, plain.cl.buffer(sweep.bytes)).second;
-      PlainSweep::wait(plain.upload(plain.queue, memory, on_host[i].data()));
+      const cl::Buffer& memory = resident.emplace_back(i, plain.buffer(sweep.bytes)).second;
+      plain.upload(plain.queue, memory, on_host[i].data()).wait();
       plain.launch(memory);
     }
-    check_cl(clFinish(plain.queue.get()), "clFinish");
+    plain.queue.finish();
   });
   while (!resident.empty()) evict_oldest();
   plain.verify_reads();

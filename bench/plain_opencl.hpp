@@ -1,33 +1,31 @@
 #pragma once
 
-#include <string_view>
+#include <CL/opencl.hpp>
 
-#include <tandem/compute/detail/cl_handle.hpp>
-#include <tandem/compute/device.hpp>
+#include "benchmark.hpp"
 
 namespace tandem::bench {
 
-/// Plain OpenCL objects in a Device's context, for baselines that use nothing else of Tandem.
-class PlainOpenCl {
- public:
-  /// Builds `file` of bench/kernels/.
-  PlainOpenCl(const Device& device, std::string_view file);
-
-  ClQueue queue() const;
-  ClKernel kernel(const char* name) const;
-  ClMemory buffer(Bytes bytes, cl_mem_flags flags = CL_MEM_READ_WRITE) const;
-
-  template <class... Args>
-  static void set_arguments(const ClKernel& kernel, const Args&... args) {
-    cl_uint index = 0;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a cl_mem is a pointer, and is passed by its size.
-    (check_cl(clSetKernelArg(kernel.get(), index++, sizeof(Args), &args), "clSetKernelArg"), ...);
+/// Builds a file of bench/kernels/ in a Device's context, for baselines that use nothing else of Tandem.
+struct PlainOpenCl {
+  PlainOpenCl(const Device& device, std::string_view file)
+      : context(device.context(), true),
+        program(context, std::string(find_embedded(kernel_files(), file).value())) {
+    program.build("");
   }
 
- private:
-  cl_context context_;
-  cl_device_id device_;
-  ClProgram program_;
+  cl::Buffer buffer(Bytes bytes, cl_mem_flags flags = CL_MEM_READ_WRITE) const {
+    return {context, flags, bytes};
+  }
+
+  cl::Context context;
+  cl::Program program;
 };
+
+template <class... Args>
+void set_arguments(cl::Kernel& kernel, const Args&... args) {
+  cl_uint index = 0;
+  (kernel.setArg(index++, args), ...);
+}
 
 }  // namespace tandem::bench

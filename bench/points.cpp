@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 #include <glm/geometric.hpp>
@@ -142,20 +143,14 @@ Result landscape_points(const Settings& settings, std::size_t count) {
 Milliseconds link_time(const Device& device, Bytes bytes) {
   const Bytes piece = std::min(bytes, 256 * mib);
   const PlainOpenCl plain(device, "scatter.cl");
-  const ClQueue queue = plain.queue();
-  const ClMemory pinned = plain.buffer(piece, CL_MEM_ALLOC_HOST_PTR);
-  const ClMemory target = plain.buffer(piece);
-  cl_int status = CL_SUCCESS;
-  void* const host = clEnqueueMapBuffer(queue.get(), pinned.get(), CL_TRUE, CL_MAP_WRITE, 0, piece, 0,
-                                        nullptr, nullptr, &status);
-  check_cl(status, "clEnqueueMapBuffer");
-  const Milliseconds time = median_time({}, [&] {
-    check_cl(clEnqueueWriteBuffer(queue.get(), target.get(), CL_TRUE, 0, piece, host, 0, nullptr, nullptr),
-             "clEnqueueWriteBuffer");
-  });
-  check_cl(clEnqueueUnmapMemObject(queue.get(), pinned.get(), host, 0, nullptr, nullptr),
-           "clEnqueueUnmapMemObject");
-  check_cl(clFinish(queue.get()), "clFinish");
+  const cl::CommandQueue queue(plain.context);
+  const cl::Buffer pinned = plain.buffer(piece, CL_MEM_ALLOC_HOST_PTR);
+  const cl::Buffer target = plain.buffer(piece);
+  void* const host = queue.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_WRITE, 0, piece);
+  const Milliseconds time =
+      median_time({}, [&] { queue.enqueueWriteBuffer(target, CL_TRUE, 0, piece, host); });
+  queue.enqueueUnmapMemObject(pinned, host);
+  queue.finish();
   return time * (static_cast<double>(bytes) / static_cast<double>(piece));
 }
 

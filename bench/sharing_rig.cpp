@@ -7,10 +7,7 @@ probe::ProbeContext open_gl(const Settings& settings) {
 }
 
 SharingRig::SharingRig(const Settings& settings, TransportKind transport)
-    : bridge_({.device = {.device = settings.device}, .transport = transport}),
-      kernel_(bridge_.device().program("stamp.cl", {.embedded = kernel_files()})["stamp"]),
-      plain_(bridge_.device(), "stamp.cl"),
-      raw_kernel_(plain_.kernel("stamp")) {
+    : bridge_({.device = {.device = settings.device}, .transport = transport}) {
   glNamedBufferStorage(sink_.get(), sizeof(Element), nullptr, 0);
 }
 
@@ -18,11 +15,9 @@ void SharingRig::stamp(const SharedBuffer<Element>& buffer) {
   kernel_.run(buffer.size(), overwrite(buffer), ++frame_);
 }
 
-void SharingRig::stamp_raw(cl_mem buffer, std::size_t count) {
-  PlainOpenCl::set_arguments(raw_kernel_, buffer, ++frame_);
-  check_cl(
-      clEnqueueNDRangeKernel(queue(), raw_kernel_.get(), 1, nullptr, &count, nullptr, 0, nullptr, nullptr),
-      "clEnqueueNDRangeKernel");
+void SharingRig::stamp_raw(const cl::Buffer& buffer, std::size_t count) {
+  set_arguments(raw_kernel_, buffer, ++frame_);
+  queue_.enqueueNDRangeKernel(raw_kernel_, cl::NullRange, count);
 }
 
 void SharingRig::consume(gl::Name buffer, std::size_t count) {
@@ -50,14 +45,13 @@ Milliseconds SharingRig::time_frame(Repeats repeats, Bytes bytes) {
 }
 
 Milliseconds SharingRig::time_read_and_upload(Repeats repeats, Bytes bytes) {
-  const ClMemory memory = plain_.buffer(bytes);
+  const cl::Buffer memory = plain_.buffer(bytes);
   const gl::Buffer buffer = gl::create_buffer();
   glNamedBufferStorage(buffer.get(), static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_STORAGE_BIT);
   std::vector<Element> host(bytes / sizeof(Element));
   const Milliseconds time = median_time(repeats, [&] {
-    stamp_raw(memory.get(), host.size());
-    check_cl(clEnqueueReadBuffer(queue(), memory.get(), CL_TRUE, 0, bytes, host.data(), 0, nullptr, nullptr),
-             "clEnqueueReadBuffer");
+    stamp_raw(memory, host.size());
+    queue_.enqueueReadBuffer(memory, CL_TRUE, 0, bytes, host.data());
     glNamedBufferSubData(buffer.get(), 0, static_cast<GLsizeiptr>(bytes), host.data());
     consume(buffer.get(), host.size());
     glFinish();

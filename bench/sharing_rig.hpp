@@ -4,12 +4,10 @@
 
 #include <array>
 
-#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/compute/detail/journal.hpp>
 #include <tandem/interop/bridge.hpp>
 #include <tandem/interop/detail/gl/objects.hpp>
 
-#include "benchmark.hpp"
 #include "plain_opencl.hpp"
 #include "probe_context.hpp"
 
@@ -28,10 +26,11 @@ class SharingRig {
   SharingRig(const Settings& settings, TransportKind transport);
 
   Bridge& bridge() { return bridge_; }
-  cl_command_queue queue() { return bridge_.device().queue(); }
+  const PlainOpenCl& plain() const { return plain_; }
+  const cl::CommandQueue& queue() const { return queue_; }
 
   void stamp(const SharedBuffer<Element>& buffer);
-  void stamp_raw(cl_mem buffer, std::size_t count);
+  void stamp_raw(const cl::Buffer& buffer, std::size_t count);
   void consume(gl::Name buffer, std::size_t count);
   /// Throws unless GL last consumed what was last stamped.
   void verify();
@@ -43,9 +42,10 @@ class SharingRig {
 
  private:
   Bridge bridge_;
-  Kernel kernel_;
-  PlainOpenCl plain_;
-  ClKernel raw_kernel_;
+  Kernel kernel_ = bridge_.device().program("stamp.cl", {.embedded = kernel_files()})["stamp"];
+  PlainOpenCl plain_{bridge_.device(), "stamp.cl"};
+  cl::CommandQueue queue_{bridge_.device().queue(), true};
+  cl::Kernel raw_kernel_{plain_.program, "stamp"};
   gl::Buffer sink_ = gl::create_buffer();
   std::uint32_t frame_ = 0;
   std::uint32_t expected_ = 0;
