@@ -3,25 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
-#include <string_view>
 
 namespace tandem::bench {
-namespace {
 
-std::vector<Benchmark>& registry() {
-  static std::vector<Benchmark> all;
+std::map<std::string_view, Benchmark>& benchmarks() {
+  static std::map<std::string_view, Benchmark> all;
   return all;
 }
 
-}  // namespace
-
-Registration::Registration(Benchmark benchmark) noexcept { registry().push_back(benchmark); }
-
-std::vector<Benchmark> benchmarks() {
-  std::vector<Benchmark> all = registry();
-  std::ranges::sort(all, {}, [](const Benchmark& benchmark) { return std::string_view(benchmark.name); });
-  return all;
-}
+Registration::Registration(Benchmark benchmark) noexcept { benchmarks().emplace(benchmark.name, benchmark); }
 
 std::vector<Milliseconds> time_each(Repeats repeats, const std::function<void()>& work) {
   for (int i = 0; i < repeats.warm_up; ++i) work();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,7 @@ struct Registration {
 };
 
 /// The registered benchmarks, by name.
-std::vector<Benchmark> benchmarks();
+std::map<std::string_view, Benchmark>& benchmarks();
 
 struct Repeats {
   int warm_up = 3;

@@ -53,12 +53,12 @@ int run_command(int argc, char** argv) {
 
   Settings settings;
   bool json = false;
-  for (const Benchmark& benchmark : benchmarks()) {
-    CLI::App* command = app.add_subcommand(benchmark.name);
+  for (const auto& entry : benchmarks()) {
+    CLI::App* command = app.add_subcommand(entry.second.name);
     command->add_flag("--quick", settings.quick, "Small sizes: seconds on a CPU");
     command->add_flag("--json", json, "Print JSON rather than a table");
     command->add_option("--device", settings.device, "OpenCL device: an index or part of a name");
-    command->callback([&, benchmark] {
+    command->callback([&, benchmark = entry.second] {
       const std::vector<Result> results = benchmark.run(settings);
       json ? print_json(results) : print_table(benchmark, settings, results);
     });
@@ -88,7 +88,7 @@ int run_command(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (list) {
-    for (const Benchmark& benchmark : benchmarks()) fmt::print("{}\n", benchmark.name);
+    for (const auto& [name, benchmark] : benchmarks()) fmt::print("{}\n", name);
   } else if (app.get_subcommands().empty()) {
     fmt::print(stderr, "{}", app.help());
     return 2;

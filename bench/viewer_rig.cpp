@@ -8,24 +8,16 @@
 #include <support/read_png.hpp>
 
 namespace tandem::bench {
-namespace {
-
-AppOptions viewer_options(const Settings& settings, Budget budget, const std::filesystem::path& screenshot) {
-  AppOptions options{.name = "bench",
-                     .headless = true,
-                     .frames = std::numeric_limits<std::uint64_t>::max(),
-                     .size = settings.quick ? glm::ivec2(160, 90) : glm::ivec2(1920, 1080),
-                     .background = Color::hex(0x000000),
-                     .screenshot = screenshot};
-  options.bridge.device.device = settings.device;
-  options.bridge.device.memory.budget = budget;
-  return options;
-}
-
-}  // namespace
 
 ViewerRig::ViewerRig(const Settings& settings, Budget budget)
-    : app_(viewer_options(settings, budget, folder_ / "last.png")), frame_(app_.next_frame()) {}
+    : app_({.name = "bench",
+            .headless = true,
+            .frames = std::numeric_limits<std::uint64_t>::max(),
+            .size = settings.quick ? glm::ivec2(160, 90) : glm::ivec2(1920, 1080),
+            .background = Color::hex(0x000000),
+            .screenshot = folder_ / "last.png",
+            .bridge = {.device = {.device = settings.device, .memory = {.budget = budget}}}}),
+      frame_(app_.next_frame()) {}
 
 bool ViewerRig::draw(const Body& body) {
   body(*frame_);

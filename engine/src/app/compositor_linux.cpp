@@ -25,14 +25,12 @@ struct Compositor::State {
     if (callback != nullptr) destroy_proxy(std::exchange(callback, nullptr));
   }
 
-  struct Closer {
-    void operator()(void* handle) const { dlclose(handle); }
-  };
   using SendRequest = void*(void* proxy, std::uint32_t opcode, const void* reply_interface, ...);
   using AddListener = int(void* proxy, const void* listener, void* data);
   using DestroyProxy = void(void* proxy);
 
-  std::unique_ptr<void, Closer> library{dlopen("libwayland-client.so.0", RTLD_LAZY | RTLD_NOLOAD)};
+  std::unique_ptr<void, int (*)(void*)> library{dlopen("libwayland-client.so.0", RTLD_LAZY | RTLD_NOLOAD),
+                                                dlclose};
   SendRequest* send_request = find<SendRequest>("wl_proxy_marshal_constructor");
   AddListener* add_listener = find<AddListener>("wl_proxy_add_listener");
   DestroyProxy* destroy_proxy = find<DestroyProxy>("wl_proxy_destroy");

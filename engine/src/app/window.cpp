@@ -97,9 +97,8 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-void Window::Closer::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
-
-Window::Window(const WindowOptions& options) : options_(options), last_framebuffer_size_(options.size) {
+Window::Window(const WindowOptions& options)
+    : options_(options), window_(nullptr, glfwDestroyWindow), last_framebuffer_size_(options.size) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);

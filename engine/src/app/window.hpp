@@ -67,9 +67,6 @@ class Window {
     Library(const Library&) = delete;
     Library& operator=(const Library&) = delete;
   };
-  struct Closer {
-    void operator()(GLFWwindow* window) const;
-  };
 
   void listen();
   void learn_scale();
@@ -85,7 +82,7 @@ class Window {
   WindowOptions options_;
   std::optional<DisplayWatch> display_;
   Library library_;
-  std::unique_ptr<GLFWwindow, Closer> window_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   std::optional<Compositor> compositor_;
   /// The size in the desktop's units that stands for `options_.size` in pixels, where the two may differ.
   std::optional<glm::ivec2> fitted_units_;
