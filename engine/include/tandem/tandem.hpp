@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a program built on the engine needs.
+// Includes everything that a program built on the engine needs.
 
 #include <tandem/engine/app.hpp>
 #include <tandem/engine/point_cloud.hpp>

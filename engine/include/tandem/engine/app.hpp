@@ -22,20 +22,26 @@ namespace engine {
 class Session;
 }
 
-/// A default that depends on the kind of device.
+/// A default value that depends on the kind of device.
 struct ByDevice {
+  /// The value on a GPU.
   std::uint64_t gpu = 0;
+  /// The value on a CPU device.
   std::uint64_t cpu = 0;
 };
 
-/// The frames of an App, for a range-based `for`. Leaving that loop early makes the present frame the last,
-/// or the one before it if the present one has drawn nothing yet.
+/// The frames of an App, for a range-based `for`. Leaving that loop early makes the current frame the last.
+/// If the current frame has drawn nothing yet, it is dropped and the one before it is the last.
 class FrameRange {
  public:
+  /// Steps through the frames. It can be used only once.
   class Iterator {
    public:
+    /// Returns the frame in progress.
     Frame& operator*() const { return *frame_; }
+    /// Draws that frame and begins the next, as App::next_frame does.
     Iterator& operator++();
+    /// Returns whether the last frame has ended.
     bool operator==(std::default_sentinel_t) const { return frame_ == nullptr; }
 
    private:
@@ -46,11 +52,14 @@ class FrameRange {
     Frame* frame_ = nullptr;
   };
 
+  /// Ends the loop. It draws the frame in progress unless an exception is leaving the loop.
   ~FrameRange();
   FrameRange(const FrameRange&) = delete;
   FrameRange& operator=(const FrameRange&) = delete;
 
+  /// Begins the first frame.
   Iterator begin() { return Iterator(session_); }
+  /// Returns the sentinel that follows the last frame.
   static std::default_sentinel_t end() { return {}; }
 
  private:
@@ -61,65 +70,93 @@ class FrameRange {
   int exceptions_at_start_;
 };
 
-/// Owns the window or headless context, the Bridge and the frame loop. It opens them when they are first
-/// needed, so a program can read its input, and fail or finish, with no GPU and no window. A process has one
-/// at a time.
+/// Owns the window or headless context, the Bridge and the frame loop.
+///
+/// The window and the device are opened when they are first needed, so a program can read its input, and fail
+/// or finish, without either. Only one App in a process can be open at a time: opening a second throws
+/// `invalid_argument`. An App cannot be copied or moved.
+///
+/// @code
+/// tandem::App app({.headless = true, .frames = 10, .screenshot = "figure.png"});
+/// auto positions = app.shared_buffer<glm::vec4>("positions", 1000);
+/// for (tandem::Frame& frame : app.frames()) frame.draw(tandem::Points{.positions = positions});
+/// app.close();
+/// @endcode
 class App {
  public:
-  /// Throws at once if an output cannot be written, or would replace a file that it must not.
+  /// Checks the options. Throws at once if an output cannot be written, or would replace a file that it must
+  /// not.
   explicit App(AppOptions options);
-  /// Closes it if `close` was not called. An error then goes to the log.
+  /// Calls `close` if the program has not. An error is then logged instead of thrown.
   ~App();
   App(const App&) = delete;
   App& operator=(const App&) = delete;
 
+  /// Returns the options that the App runs with.
   const AppOptions& options() const;
-  /// The value of one of the program's own arguments or flags, if it was given; "" for a flag that takes
-  /// none.
+  /// Returns the value of one of the program's own arguments or flags, if it was given. The value of a flag
+  /// that takes none is "".
   std::optional<std::string> argument(const std::string& name) const;
 
-  /// These open the window or context, and the device, if nothing has yet. They throw `closed` after `close`.
+  /// Returns the Bridge, and opens the window or context and the device if necessary. The reference is valid
+  /// until `close`, after which this throws `closed`.
   Bridge& bridge();
+  /// Returns the Bridge's Device, on the same terms as `bridge`.
   Device& device() { return bridge().device(); }
 
-  // Memory, as Device and Bridge make it.
+  // These create memory. They are shortcuts for the functions of Device and Bridge.
 
+  /// Creates a managed buffer, as Device::buffer does.
   template <class T>
   Buffer<T> buffer(std::string name, std::size_t count, Source<T> source = {}) {
     return device().buffer<T>(std::move(name), count, std::move(source));
   }
+  /// Creates an array of managed buffers, as Device::chunked_buffer does.
   template <class T>
   ChunkedBuffer<T> chunked_buffer(const std::string& name, std::size_t count, std::size_t chunk_size = 0,
                                   ChunkSource<T> source = {}) {
     return device().chunked_buffer<T>(name, count, chunk_size, std::move(source));
   }
+  /// Creates a managed image, as Device::image does.
   template <class T>
   Image<T> image(std::string name, Extent extent, Source<T> source = {}) {
     return device().image<T>(std::move(name), extent, std::move(source));
   }
+  /// Creates a buffer that both kernels and GL can use, as Bridge::shared_buffer does.
   template <class T>
   SharedBuffer<T> shared_buffer(std::string name, std::size_t count) {
     return bridge().shared_buffer<T>(std::move(name), count);
   }
+  /// Creates a texture that both kernels and GL can use, as Bridge::shared_texture does.
   SharedTexture shared_texture(std::string name, const ImageLayout& layout) {
     return bridge().shared_texture(std::move(name), layout);
   }
 
-  // Code. A relative path is looked for beside the executable, among the shipped files, and last in the
-  // working directory. In an interactive run, saving a file or one that it includes builds it again.
+  // These build kernels and shaders.
 
+  /// Builds a file of OpenCL C, or throws `build_failed` with the compiler's log.
+  ///
+  /// A relative path is looked for beside the executable, then among the shipped files, and last in the
+  /// working directory. In an interactive run, the program is rebuilt whenever the file or one of its
+  /// includes is saved. It is freed when its last copy and its last Kernel have gone.
   Program program(const std::filesystem::path& file, ProgramOptions options = {});
-  /// One file with all stages, each under `#ifdef VERTEX_STAGE`, `GEOMETRY_STAGE` or `FRAGMENT_STAGE`.
+  /// Builds one GLSL file that holds all stages, each under `#ifdef VERTEX_STAGE`, `GEOMETRY_STAGE` or
+  /// `FRAGMENT_STAGE`. The file is found and reloaded as for `program`. The shader is freed once its last
+  /// copy has gone.
   Shader shader(const std::filesystem::path& file) { return shader(file, file); }
+  /// Builds a shader from a vertex file and a fragment file.
   Shader shader(const std::filesystem::path& vertex, const std::filesystem::path& fragment);
 
-  // Parameters. Declare each once, before the first frame. `--set NAME=VALUE` overrides its default.
+  // These declare parameters. Declare each once, before the first frame. `--set NAME=VALUE` overrides its
+  // default.
 
-  /// The slider is logarithmic if its range is positive and spans a factor of 100 or more.
+  /// Declares a slider of floats. It is logarithmic if its range is positive and spans a factor of 100 or
+  /// more. Throws `invalid_argument` if `value` lies outside the range.
   Parameter<float> slider(std::string name, float value, float min, float max);
+  /// Declares a slider of whole numbers.
   Parameter<int> slider(std::string name, int value, int min, int max);
-  /// Numbers of other or mixed types give a slider of floats, unless all three are integers. Those
-  /// must fit an `int`.
+  /// Declares a slider from numbers of other or mixed types. If all three are integers, it holds an `int`,
+  /// which they must fit. Otherwise it holds a float.
   template <class Value, class Min, class Max>
     requires(std::is_arithmetic_v<Value> && std::is_arithmetic_v<Min> && std::is_arithmetic_v<Max>)
   auto slider(std::string name, Value value, Min min, Max max) {
@@ -131,37 +168,45 @@ class App {
                     static_cast<float>(max));
     }
   }
+  /// Declares a parameter that is on or off.
   Parameter<bool> checkbox(std::string name, bool value = false);
-  /// Its value is an index into `choices`.
+  /// Declares a drop-down list. Its value is an index into `choices`.
   Parameter<int> choice(std::string name, std::vector<std::string> choices, int value = 0);
+  /// Declares a colour picker.
   Parameter<Color> color(std::string name, Color value);
-  /// True for the one frame after it is pressed.
+  /// Declares a button. Its value is true for one frame after it is pressed.
   Parameter<bool> button(std::string name);
-  /// A count of at least 1 that is settled at the start, as in `--set count=2e6`.
+  /// Declares a count of at least 1 that is fixed when the program starts, as in `--set count=2e6`, and
+  /// returns it.
   std::size_t count(std::string name, std::size_t value);
+  /// Declares a count whose default depends on the device. This opens the device.
   std::size_t count(std::string name, ByDevice value);
-  /// The same for a size, as in `--set data=4G`.
+  /// Declares a size in bytes that is fixed when the program starts, as in `--set data=4G`, and returns it.
   Bytes size(std::string name, Bytes value);
+  /// Declares a size whose default depends on the device. This opens the device.
   Bytes size(std::string name, ByDevice value);
 
-  // The frame loop.
+  // These run the frame loop.
 
-  /// The camera of this name. The frame's own is "".
+  /// Returns the camera of this name, which is created on first use. The frame's own camera is "".
   Camera& camera(const std::string& name = {});
-  /// Draws the frame in progress, if there is one, and starts the next. Null after the last, and after one
-  /// whose drawing threw.
+  /// Draws the frame in progress, if there is one, and begins the next.
+  ///
+  /// Returns null after the last frame, after one whose drawing threw, and after one during which `close` was
+  /// called. Any other call after `close` throws `closed`. The App owns the Frame.
   Frame* next_frame();
-  /// The same, for a range-based `for`.
+  /// Returns the frames as a range, for a range-based `for`.
   FrameRange frames() { return FrameRange(session_); }
   /// Makes the frame in progress the last.
   void quit();
-  /// Whether the user has asked the program to end. Long work outside the frame loop should check it.
+  /// Returns whether the user has asked the program to end. Long work outside the frame loop should check it.
   bool stop_requested() const;
 
-  /// Draws the frame in progress as the last, gives the outputs their names and frees the device. Throws if
-  /// there is no picture for a screenshot or recording. With a `failure`, it draws nothing, the outputs are
-  /// left under other names, and the report holds that text, less the excerpts of an Error that is being
-  /// handled.
+  /// Draws the frame in progress as the last, finishes the output files and frees the device.
+  ///
+  /// Throws if there is no picture for a screenshot or recording. If a `failure` is given, nothing is drawn,
+  /// the outputs are left under other names, and the report holds that text. Inside a handler for an Error,
+  /// the report leaves out that Error's excerpts from files.
   void close(const std::optional<std::string>& failure = std::nullopt);
 
  private:

@@ -10,62 +10,76 @@
 
 namespace tandem {
 
+/// How a camera projects the scene, and how the mouse moves it.
 enum class CameraMode {
   automatic,  ///< `flat` if the first data drawn has no depth, otherwise `orbit`.
   orbit,      ///< In perspective. Dragging turns, the right button pans, the wheel zooms.
   flat,       ///< Straight down on the xy plane, without perspective. Dragging pans, the wheel zooms.
 };
 
+/// The world axis that points up in the picture.
 enum class UpAxis { y, z };
 
-/// Where a viewport is seen from. Set any field at any time; the mouse changes them too.
+/// Says from where a viewport is seen. You may set any field at any time, and the mouse changes them too.
 struct Camera {
+  /// The kind of projection.
   CameraMode mode = CameraMode::automatic;
+  /// The axis that points up, and around which an orbit camera turns.
   UpAxis up = UpAxis::y;
   /// The point in the middle of the picture, around which the camera turns.
   glm::dvec3 target{0.0};
-  /// From the target to the eye. While it is zero, the next frame sets it and `target` to show all the data.
+  /// The distance from the target to the eye. While it is zero, the next frame sets it and `target` so as to
+  /// show all the data.
   float distance = 0.0f;
-  /// Degrees around the up axis. At zero, x points to the right.
+  /// The angle around the up axis, in degrees. At zero, x points to the right.
   float yaw = 30.0f;
-  /// Degrees above the horizon.
+  /// The angle above the horizon, in degrees.
   float pitch = 25.0f;
-  /// Degrees from the bottom of the picture to the top.
+  /// The angle from the bottom of the picture to the top, in degrees.
   float field_of_view = 40.0f;
-  /// How much nearer `fit` goes than would show every corner. Above 1 suits data that leaves its corners
-  /// empty.
+  /// A zoom factor for `fit`. At 1, every corner of the bounds is visible. A higher value suits data that
+  /// leaves those corners empty.
   float fill = 1.0f;
-  /// How far before and behind the target a flat camera sees, if that is over 100 times its distance. `fit`
-  /// sets it.
+  /// How far in front of and behind the target a flat camera sees, if that is more than 100 times its
+  /// distance. `fit` sets it.
   float depth = 0.0f;
 
-  /// Aims at `bounds` from the present direction so that they fill a picture `aspect` times as wide as high.
-  /// Throws `invalid_argument` if they are so large or small that `distance` cannot be a float.
+  /// Aims at `bounds` from the current direction, so that they fill a picture that is `aspect` times as wide
+  /// as it is high. Throws `invalid_argument` if they are so large or small that `distance` cannot be a
+  /// float.
   void fit(const Bounds& bounds, float aspect);
 
+  /// Compares all fields.
   bool operator==(const Camera&) const = default;
 };
 
-/// A camera's view through a viewport of some size. Pixels count from the viewport's top left corner, and
-/// depths are in window space: 0 at the front plane, 1 at the back plane and where nothing is drawn.
+/// The matrices of a camera for a viewport of some size. Pixels count from the viewport's top left corner.
+/// Depths are in window space, so they are 0 at the near plane, and 1 at the far plane and where nothing is
+/// drawn.
 struct Projection {
   Projection() = default;
+  /// Computes the matrices for `camera`.
   Projection(const Camera& camera, glm::ivec2 size_in_pixels);
 
-  /// The ray through a position in the viewport; the middle of the first pixel is (0.5, 0.5).
+  /// Returns the ray through a position in the viewport. The centre of the first pixel is (0.5, 0.5).
   Ray ray(glm::vec2 pixel) const;
-  /// The pixel and depth of a point; nothing if it lies outside the front and back planes.
+  /// Returns the pixel and depth of a point, or nothing if it does not lie between the near and far planes.
   std::optional<glm::vec3> project(glm::vec3 point) const;
 
+  /// Compares all fields.
   bool operator==(const Projection&) const = default;
 
+  /// The viewport's size in pixels.
   glm::ivec2 size{1};
+  /// False for the orthographic projection of a flat camera.
   bool perspective = true;
+  /// The camera's position in world space.
   glm::vec3 eye{0.0f};
-  /// World space to eye space, where the camera looks along -z.
+  /// Transforms world space to eye space, where the camera looks along -z.
   glm::mat4 view{1.0f};
-  /// Eye space to OpenGL's clip space.
+  /// Transforms eye space to OpenGL's clip space.
   glm::mat4 projection{1.0f};
+  /// Transforms world space to clip space.
   glm::mat4 view_projection{1.0f};
 };
 

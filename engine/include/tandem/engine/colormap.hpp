@@ -11,30 +11,38 @@
 
 namespace tandem {
 
-/// Evenly spaced colours, from that of the lowest value to that of the highest.
+/// Maps values to colours. It holds evenly spaced colours, from that of the lowest value to that of the
+/// highest.
 class Colormap {
  public:
-  /// These rise steadily in lightness.
+  /// @{
+  /// A built-in map that rises steadily in lightness.
   static const Colormap viridis, magma, inferno, plasma, cividis, gray;
-  /// These diverge from a light and a dark middle.
+  /// @}
+  /// @{
+  /// A built-in diverging map. The middle of `coolwarm` is light, and that of `icefire` is dark.
   static const Colormap coolwarm, icefire;
+  /// @}
 
+  /// Makes `viridis`.
   Colormap();
-  /// The map at `index` of `colormap_names()`, as `App::choice` gives it. Throws `invalid_argument` past
-  /// them.
+  /// Makes the built-in map at `index` of `colormap_names()`, as App::choice gives it. Throws
+  /// `invalid_argument` if there is none.
   explicit Colormap(int index);
-  /// A map of your own. Alpha is ignored, and of more than 256 colours, 256 are kept. Throws
+  /// Makes a map of your own. Alpha is ignored, and more than 256 colours are reduced to 256. Throws
   /// `invalid_argument` for fewer than two.
   explicit Colormap(std::span<const Color> colors);
+  /// Makes a map of your own from a list in braces.
   Colormap(std::initializer_list<Color> colors) : Colormap(std::span(colors.begin(), colors.size())) {}
 
-  /// The same colours, with the automatic range centred on zero.
+  /// Returns a map with the same colours whose automatic range is centred on zero.
   constexpr Colormap diverging() const {
     Colormap map = *this;
     map.is_diverging_ = true;
     return map;
   }
 
+  /// Compares the colours, and whether the maps diverge.
   bool operator==(const Colormap&) const = default;
 
  private:
@@ -46,7 +54,7 @@ class Colormap {
     for (const std::uint32_t rgb : colors) stops_[size_++] = rgb;
   }
 
-  /// Each is 0xRRGGBB.
+  /// Each colour is stored as 0xRRGGBB.
   std::array<std::uint32_t, 256> stops_{};
   std::size_t size_ = 0;
   bool is_diverging_ = false;
@@ -75,12 +83,13 @@ inline constexpr Colormap Colormap::icefire = Colormap(Hex{},
   .diverging();
 // clang-format on
 
-/// The names of the built-in maps, in the order above.
+/// Returns the names of the built-in maps, from `viridis` to `icefire`.
 std::span<const std::string_view> colormap_names();
 
+/// Returns whether the map's automatic range is centred on zero.
 bool is_diverging(const Colormap& map);
 
-/// The colour at `position`, which is clamped to [0, 1].
+/// Returns the colour at `position`, which is clamped to [0, 1].
 Color sample(const Colormap& map, float position);
 
 }  // namespace tandem

@@ -36,11 +36,11 @@ struct Shaded;
 struct Slice;
 struct Volume;
 
-/// What lies under a pixel.
+/// Describes what lies under a pixel.
 struct Pick {
-  /// Which view, counting the viewport's `draw` calls of this frame from 0.
+  /// The number of the view, counting this frame's `draw` calls on the viewport from 0.
   std::size_t view = 0;
-  /// Which point, triangle or cell, where the view can tell.
+  /// The index of the point, triangle or cell, if the view can tell.
   std::optional<std::size_t> index;
   /// A point's centre, or the place where the pixel's ray meets the surface.
   glm::dvec3 position{0.0};
@@ -50,17 +50,22 @@ struct Pick {
 
 /// A line of the text in a viewport's corner.
 struct LegendEntry {
+  /// The text of the line.
   std::string text;
-  /// Of the swatch before the text, if it has one.
+  /// The colour of a swatch before the text. Without it there is no swatch.
   std::optional<Color> color;
 };
 
-/// A part of the window with its own views and camera. It is valid for the frame that gave it.
+/// A part of the window with its own views and camera. It is valid until its frame has been drawn, after
+/// which every call throws `closed`.
 class Viewport {
  public:
-  /// Adds a view to the frame. All views are drawn when the frame ends, and show their buffers as they are by
-  /// then. Throws `invalid_argument` for a view whose fields do not suit it, and for an array that has
-  /// changed since an earlier view of this frame was given it.
+  /// @{
+  /// Adds a view to the frame.
+  ///
+  /// All views are drawn when the frame ends, and show their buffers as they are at that moment. Throws
+  /// `invalid_argument` if the view's fields are inconsistent, or if one of its arrays has changed since an
+  /// earlier view of this frame used it.
   void draw(const Points& view);
   void draw(const Lines& view);
   void draw(const Mesh& view);
@@ -73,25 +78,28 @@ class Viewport {
   void draw(const Slice& view);
   void draw(const Shaded& view);
   void draw(const GlCalls& view);
+  /// @}
 
   /// Adds a line to the text in the top left corner. Like all annotations, it appears in screenshots.
   void text(std::string line);
-  /// Adds lines with swatches to that text.
+  /// Adds lines with colour swatches to the text in the top left corner.
   void legend(const std::vector<LegendEntry>& entries);
 
-  /// A change shows in this frame.
+  /// Returns the viewport's camera. A change to it shows in this frame.
   Camera& camera();
-  /// In pixels.
+  /// Returns the viewport's size in pixels.
   glm::ivec2 size() const;
+  /// Returns the state of the mouse, relative to this viewport.
   Pointer pointer() const;
-  /// What `Pointer::position` is for `pixel`, in doubles, for a scene too far from the origin for floats.
+  /// Computes Pointer::position for `pixel` in doubles, for a scene that is too far from the origin for
+  /// floats.
   glm::dvec3 position_at(glm::vec2 pixel) const;
-  /// Keeps the present drag, until its button comes up, from moving the camera.
+  /// Keeps the current drag from moving the camera, until its button is released.
   void claim_drag();
-  /// The nearest thing at `pixel` among the views added so far; a volume or slice answers from the frame
-  /// before. It waits for the device.
+  /// Finds the nearest thing at `pixel` among the views added so far. A Volume or Slice answers from the
+  /// previous frame. This waits for the device.
   std::optional<Pick> pick(glm::vec2 pixel);
-  /// The same under the pointer, if that is active.
+  /// Picks under the pointer. Returns nothing if the pointer is not active.
   std::optional<Pick> pick();
 
  private:
@@ -112,38 +120,43 @@ class Viewport {
   engine::ViewportState* state_;
 };
 
+/// Describes a viewport for Frame::viewport.
 struct ViewportOptions {
-  /// Tells it from the others, from one frame to the next.
+  /// Identifies the viewport from one frame to the next.
   std::string name;
+  /// The part of the window that it covers.
   Area area;
-  /// Viewports that name the same camera move together. By default each has its own.
+  /// The name of its camera. Viewports that name the same camera move together. By default each has its own.
   std::optional<std::string> camera;
 };
 
-/// One turn of the frame loop, and the viewport that fills the window beside the overlay. Dear ImGui may be
-/// called during it.
+/// One pass of the frame loop. It is also the viewport that fills the window beside the overlay. Dear ImGui
+/// may be called during a frame.
 class Frame : public Viewport {
  public:
-  /// Counts from 0.
+  /// Returns the number of this frame, counting from 0.
   std::uint64_t index() const;
-  /// False while the user has paused, but for single steps. Drawing goes on, so skip only the simulation.
+  /// Returns whether the simulation should advance. It is false while the user has paused, except for single
+  /// steps. Keep drawing while it is false.
   bool advancing() const;
-  /// The seconds to simulate in this frame: zero unless advancing, and 1/fps in a run that must repeat
-  /// exactly.
+  /// Returns the seconds to simulate in this frame. That is zero unless `advancing`, and 1/fps in a run that
+  /// is not interactive.
   float dt() const;
-  /// The sum of `dt` so far, this frame's included.
+  /// Returns the sum of `dt` so far, including this frame's.
   double time() const;
-  /// Whether the frame before was final: no view was still loading, or drawing coarsely to keep up.
+  /// Returns whether the previous frame was final, so that no view was still loading or drawing coarsely to
+  /// keep up.
   bool was_refined() const;
 
-  /// A further viewport, which covers the frame's own and those asked for earlier.
+  /// Adds a viewport, which covers the frame's own and those added earlier.
   Viewport viewport(const ViewportOptions& options);
   /// Adds a sample, at `time()`, to the plot of this name, which shows the last 1,200 times. Several samples
   /// at one time, from substeps or during a pause, show as a bar from the least to the greatest.
   void plot(std::string_view name, double value);
 
-  /// A key, by the character on it or by name. No key is down while the overlay takes text.
+  /// Returns the state of the key with this character on it. No key is down while the overlay takes text.
   ButtonState key(char character) const;
+  /// Returns the state of a key that has no character.
   ButtonState key(Key named) const;
 
  private:

@@ -7,28 +7,36 @@
 
 namespace tandem {
 
+/// The state of a mouse button or a key in one frame.
 struct ButtonState {
-  /// Held now, or for a moment since the frame before.
+  /// It is held now, or was held briefly since the previous frame.
   bool down = false;
-  bool pressed = false;   ///< Went down since the frame before.
-  bool released = false;  ///< Came up since the frame before.
+  /// It went down since the previous frame.
+  bool pressed = false;
+  /// It came up since the previous frame.
+  bool released = false;
 };
 
-/// The mouse as one viewport sees it. A drag belongs to the viewport where it began; over the overlay, and
+/// The mouse as one viewport sees it. A drag belongs to the viewport in which it began. Over the overlay, and
 /// without a window, the pointer is inactive and no button is down.
 struct Pointer {
+  /// Whether the pointer belongs to this viewport. If not, the other fields keep their defaults.
   bool active = false;
-  /// In pixels from the viewport's top left corner.
+  /// The position in pixels from the viewport's top left corner.
   glm::vec2 pixel{0.0f};
-  /// Pixels moved since the frame before.
+  /// The pixels moved since the previous frame.
   glm::vec2 motion{0.0f};
-  /// Notches of the wheel since the frame before; away from the user is positive.
+  /// The notches that the wheel has turned since the previous frame. Away from the user is positive.
   float scroll = 0.0f;
+  /// The left button.
   ButtonState left;
+  /// The right button.
   ButtonState right;
+  /// The middle button.
   ButtonState middle;
+  /// The ray from the camera through the pointer, in world space.
   Ray ray;
-  /// Where `ray` meets the plane through the camera's target that faces the camera.
+  /// The point where `ray` meets the plane that passes through the camera's target and faces the camera.
   glm::vec3 position{0.0f};
 };
 

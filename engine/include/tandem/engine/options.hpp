@@ -16,80 +16,93 @@
 
 namespace tandem {
 
-/// The files that the CMake function `tandem_ship` has compiled into this program, if any.
+/// Returns the files that the CMake function `tandem_ship` has compiled into this program, if any.
 std::span<const EmbeddedFile> shipped_files();
 
 /// A value for a parameter, as text.
 struct Assignment {
+  /// The name of the parameter.
   std::string name;
+  /// The value, as it would be written after `--set NAME=`.
   std::string value;
-  /// Where it came from, for messages.
+  /// Where the value came from, for messages.
   std::string origin = "--set";
-  /// Whether a wrong name or value is only worth a warning.
+  /// If true, a wrong name or value gives a warning instead of an error.
   bool is_optional = false;
 };
 
-/// What a settings file says of a camera. It overrides what the program sets before its first frame.
+/// The fields of a Camera that a settings file gives. They override what the program sets before its first
+/// frame.
 struct CameraSettings {
+  /// @{
+  /// If set, replaces the Camera's field of the same name.
   std::optional<CameraMode> mode;
   std::optional<glm::dvec3> target;
   std::optional<float> distance;
   std::optional<float> yaw;
   std::optional<float> pitch;
   std::optional<float> field_of_view;
+  /// @}
 };
 
-/// All that an App is made from. `run` fills it in from the command line and the settings file.
+/// Everything that an App is made from. `run` fills it in from the command line and the settings file.
 struct AppOptions {
-  /// For the window's title, and the name of the saved settings.
+  /// The window's title, and the name under which settings are saved.
   std::string name = "tandem";
+  /// Draws without a window.
   bool headless = false;
-  /// Stop after this many. Without it, a window runs until it is closed and a headless run has one frame.
+  /// The number of frames after which to stop. Without it, a window runs until it is closed and a headless
+  /// run has one frame.
   std::optional<std::uint64_t> frames;
-  /// In pixels. By default 1280x720, times the monitor's scale for a window.
+  /// The picture's size in pixels. The default is 1280x720, which a window multiplies by the monitor's scale.
   std::optional<glm::ivec2> size;
-  /// Pixels to a point of text or line width. By default it follows the monitor and the picture's height.
+  /// The factor by which text and line widths are enlarged. By default it follows the monitor and the
+  /// picture's height.
   std::optional<float> scale;
+  /// Whether a window waits for the monitor's refresh.
   bool vsync = true;
+  /// The colour behind the views.
   Color background = Color::hex(0x0B0D12);
 
-  /// A PNG of the last frame, and a video of all, in the form that its extension names. Empty paths ask for
-  /// nothing.
+  /// Where to write a PNG of the last frame. If it is empty, none is written.
   std::filesystem::path screenshot;
+  /// Where to write a video of all frames, in the format that the extension names. If it is empty, none is
+  /// written.
   std::filesystem::path record;
-  /// Whether those two show the overlay.
+  /// Whether the screenshot and the video show the overlay.
   bool overlay = false;
-  /// Of a recording, and of time in any run that is headless, recorded or limited by `frames`.
+  /// The frame rate of the video. It also sets the time step of any run that is not interactive.
   int fps = 60;
-  /// The cameras circle once over `frames`.
+  /// Makes the cameras circle once in the course of `frames`.
   bool turntable = false;
-  /// JSON, written on closing, also after a failure.
+  /// Where to write the JSON report. It is written when the App closes, even after a failure.
   std::filesystem::path report;
-  /// Ends in .json for a timeline, or .trace for buffer uses.
+  /// Where to write a trace. The name ends in .json for a timeline, or in .trace for a list of buffer uses.
   std::filesystem::path trace;
 
-  /// The device, budgets and transport. `bridge.device.log` also gets what the engine has to say.
+  /// The device, budgets and transport. `bridge.device.log` also receives the engine's messages.
   BridgeOptions bridge;
 
-  /// Later ones win.
+  /// Values for the program's parameters. If a name appears twice, the later value wins.
   std::vector<Assignment> parameters;
-  /// By name; the frame's own is "".
+  /// Settings for cameras, by name. The frame's own camera is "".
   std::map<std::string, CameraSettings> cameras;
-  /// Edits of volumes' transfer functions, as `TransferFunction::to_string` writes them: from the function
-  /// that the program gives to the one that is shown instead. Where the range follows the data, the key is
-  /// the function from 0 to 1, " over ", and the data's name.
+  /// The user's edits of transfer functions, in the form that TransferFunction::to_string writes. Each maps a
+  /// function that the program gives to the one that is shown instead. If the range follows the data, the key
+  /// is the function over 0 to 1, then " over ", then the data's name.
   std::map<std::string, std::string> transfer_functions;
   /// The program's own arguments and flags that were given, by their names in AppInfo.
   std::map<std::string, std::string> arguments;
-  /// Where the overlay saves. By default, `name`.toml in Tandem's folder of the user's settings.
+  /// The file to which the overlay saves. The default is NAME.toml in Tandem's folder of the user's settings.
   std::filesystem::path settings;
 
-  /// The kernels and shaders that are compiled in. They come before files in the working directory.
+  /// The kernels and shaders that are compiled in. They take precedence over files in the working directory.
   std::span<const EmbeddedFile> files = shipped_files();
-  /// Asked once a frame. True makes that frame the last.
+  /// Called in every frame. Returning true makes that frame the last.
   std::function<bool()> should_stop;
 
-  /// Whether someone is at the window, with time running as it does for them.
+  /// Returns whether the run has a window and follows real time, so that it is neither headless, limited by
+  /// `frames`, nor recorded.
   bool is_interactive() const { return !headless && !frames && record.empty(); }
 };
 

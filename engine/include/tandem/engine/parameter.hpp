@@ -28,16 +28,19 @@ class Parameter {
   /// Makes this share the other's value.
   Parameter& operator=(const Parameter&) = default;
 
+  /// Returns the current value.
   operator T() const { return state_->value; }
+  /// Returns the current value, for places where the conversion would be ambiguous.
   T value() const { return state_->value; }
+  /// Returns the current value as a kernel argument.
   Arg as_arg() const { return Arg(state_->value); }
-  /// It is held to a slider's range only when saved, and does not count as `changed`. A choice throws
-  /// `invalid_argument` for an index that it lacks.
+  /// Changes the value. This does not count as `changed`, and the value is clamped to a slider's range only
+  /// when it is saved. A choice throws `invalid_argument` for an index that it does not have.
   void set(T value) const {
     if (state_->check) state_->check(value);
     state_->value = value;
   }
-  /// Whether the overlay changed it since the frame before.
+  /// Returns whether the user has changed it in the overlay since the previous frame.
   bool changed() const { return state_->changed; }
 
  private:

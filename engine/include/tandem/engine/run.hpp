@@ -8,35 +8,44 @@
 
 namespace tandem {
 
-/// An argument or flag of the program's own, which `App::argument` returns.
+/// Describes one of the program's own arguments or flags. App::argument returns its value.
 struct AppArgument {
-  /// "file" for an optional positional argument, or "--describe" for a flag.
+  /// A plain word such as "file" for an optional positional argument, or a flag such as "--describe".
   std::string name;
+  /// What `--help` says about it.
   std::string help;
   /// What `--help` calls a flag's value, such as "X,Y,Z". A flag without one takes no value.
   std::string value;
 };
 
-/// What `run` says of a program, and which arguments it accepts besides the engine's.
+/// Describes a program for `run`, with the arguments that it accepts besides the engine's.
 struct AppInfo {
+  /// The name for the window's title, for messages and for the saved settings.
   std::string name;
   /// The first lines of `--help`.
   std::string summary;
+  /// The program's own arguments and flags.
   std::vector<AppArgument> arguments;
   /// Says that the program changes nothing outside itself, such as a file, before its first frame. Only then
   /// does `--help` run it that far, without a window, to learn its parameters.
   bool harmless_setup = false;
 };
 
-/// A whole `main`: reads the command line and the settings, gives `body` an App, and finishes the outputs.
+/// Does the whole job of `main`: reads the command line and the settings, calls `body` with an App, and
+/// finishes the outputs.
 ///
-/// An exception becomes one message on standard error, and the report holds that without its excerpts.
-/// Returns the exit status: 0, 1 after a failure, 2 for wrong usage, or 128 plus the number of the signal
-/// that stopped it. SIGINT, SIGTERM, SIGHUP and SIGPIPE make the frame in progress the last; the end of the X
-/// server counts as SIGHUP. `std::exit` on this thread finishes the outputs too, as a failure unless its
-/// status is 0.
+/// An exception becomes one message on standard error. The report holds the same message without its excerpts
+/// from files.
+///
+/// SIGINT, SIGTERM, SIGHUP and SIGPIPE make the frame in progress the last, and losing the display counts as
+/// SIGHUP. The program's own signal handlers are restored before this returns. `std::exit` on this thread
+/// also finishes the outputs, and counts as a failure unless its status is 0.
+///
+/// @return The exit status: 0 for success, 1 after a failure, 2 for wrong usage, or 128 plus the number of
+/// the signal that stopped the run.
 int run(const AppInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body);
 
+/// Runs a program that has only a name, and no arguments of its own.
 inline int run(const char* name, int argc, const char* const* argv, const std::function<void(App&)>& body) {
   return run(AppInfo{.name = name}, argc, argv, body);
 }
