@@ -12,7 +12,7 @@
 namespace tandem::bench {
 
 struct Settings {
-  /// Small sizes and few repeats, so that a CPU device takes seconds.
+  /// Uses small sizes and few repeats, so that a CPU device takes only seconds.
   bool quick = false;
   /// The OpenCL device, as `choose_device` takes it.
   std::string device;
@@ -46,9 +46,9 @@ struct Repeats {
   int measured = 15;
 };
 
-/// The time of each measured call of `work`, which must wait for what it starts.
+/// Returns the time of each measured call of `work`. `work` must wait for whatever it starts on the device.
 std::vector<Milliseconds> time_each(Repeats repeats, const std::function<void()>& work);
-/// The sample that `share` of them do not exceed.
+/// Returns the sample that the fraction `share` of all samples do not exceed.
 Milliseconds percentile(std::vector<Milliseconds> samples, double share);
 Milliseconds median_time(Repeats repeats, const std::function<void()>& work);
 inline Milliseconds time_once(const std::function<void()>& work) { return time_each({0, 1}, work).front(); }
@@ -59,11 +59,11 @@ std::span<const EmbeddedFile> kernel_files();
 /// Throws unless a benchmark's own check of its result holds.
 void require(bool holds, const std::string& what);
 
-/// The device's FP32 rate on nothing but multiply-adds, in TFLOP/s.
+/// Measures the device's FP32 rate on nothing but multiply-adds, in TFLOP/s.
 double measure_arithmetic_ceiling(Device& device, const Settings& settings);
 
-/// The device's rate of copying within its memory, bytes read plus bytes written, in GB/s: the better of a
-/// kernel's and the driver's own.
+/// Measures how fast the device copies within its own memory, as bytes read plus bytes written, in GB/s. The
+/// result is the faster of a kernel and the driver's copy command.
 double measure_copy_ceiling(Device& device, const Settings& settings);
 
 }  // namespace tandem::bench

@@ -1,5 +1,5 @@
-// The fluid sample's own code against the device's copy rate, what drawing it adds, and scrubbing its
-// history.
+// Compares the fluid sample's code with the device's copy rate, and measures the cost of drawing it and of
+// scrubbing its history.
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@
 namespace tandem::bench {
 namespace {
 
-// A shear wave, which decays at a known rate whatever the lattice's size.
+// Simulates a shear wave, which decays at a known rate on a lattice of any size.
 Result time_lattice(const Settings& settings, int side) {
   constexpr Bytes bytes_per_cell = 153;
   constexpr int steps = 10;
@@ -50,7 +50,7 @@ Result time_lattice(const Settings& settings, int side) {
           ceiling};
 }
 
-// The sample's tunnel, with a wake in it.
+// The sample's tunnel, run until a wake has formed.
 struct RunningTunnel {
   RunningTunnel(const Settings& settings, App& app, Bytes history)
       : tunnel(app, {.size = settings.quick ? glm::ivec3(64, 24, 24) : glm::ivec3(384, 160, 160),

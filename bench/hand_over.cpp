@@ -1,4 +1,4 @@
-// What it costs to pass objects between the APIs, by each transport that works here.
+// Measures the cost of passing objects between the APIs, with each transport that works on this machine.
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t small_count = 4096;
 
-// Shared buffers as a program without Tandem has them.
+// GL buffers that are imported with plain OpenCL calls, as a program without Tandem would do it.
 struct RawImports {
   RawImports(SharingRig& rig, std::size_t objects) {
     for (std::size_t i = 0; i < objects; ++i) {
@@ -27,8 +27,8 @@ struct RawImports {
   std::vector<cl::BufferGL> imports;
 };
 
-// A frame of one kernel an object, through the Bridge and by hand with an acquire for each. The two take
-// turns, so that a drifting clock favours neither.
+// Times a frame that runs one kernel on each object, through the Bridge and by hand with an acquire for each.
+// The two alternate, so that a change of clock speed affects both equally.
 Result compare_with_raw_calls(SharingRig& rig, std::size_t objects, int rounds) {
   const RawImports raw(rig, objects);
   std::vector<SharedBuffer<SharingRig::Element>> shared(objects);
@@ -84,7 +84,7 @@ std::vector<Result> run_hand_over(const Settings& settings) {
       results.push_back(compare_with_raw_calls(*rig, 1, settings.quick ? 1 : 30));
       results.push_back(compare_with_raw_calls(*rig, 64, settings.quick ? 1 : 4));
     }
-    // The benchmark host-copy has that transport's large frames.
+    // The benchmark "host-copy" measures large frames for that transport.
     for (const Bytes bytes : {small_count * sizeof(SharingRig::Element), large}) {
       if (bytes == large && transport == TransportKind::host_copy) continue;
       results.push_back({fmt::format("{}: {} a frame", to_string(transport), format_bytes(bytes)), "ms",

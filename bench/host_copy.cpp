@@ -1,4 +1,4 @@
-// The transport of last resort, in both directions, beside the copies that a program would write itself.
+// Compares host-copy, in both directions, with the copies that a program would write itself.
 
 #include <fmt/format.h>
 

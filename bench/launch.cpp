@@ -1,4 +1,4 @@
-// What management costs when nothing has to move.
+// Measures the overhead of managed memory when no buffer has to move.
 
 #include "benchmark.hpp"
 #include "plain_opencl.hpp"
@@ -39,7 +39,7 @@ Result launch_resident(const Settings& settings) {
     queue.finish();
   };
 
-  // In turns, so that a change of clock speed falls on both.
+  // The two alternate, so that a change of clock speed affects both equally.
   const MemoryStats before = device.stats();
   std::vector<Milliseconds> tandem_times;
   std::vector<Milliseconds> plain_times;
@@ -60,7 +60,8 @@ Result launch_resident(const Settings& settings) {
           microseconds_each(percentile(plain_times, 0.5), launches)};
 }
 
-// A loop over twice what fits. A decision is the use, the victim if one is needed, and the look ahead.
+// Loops over twice as many buffers as fit. One decision records a use, chooses a buffer to evict if
+// necessary, and looks ahead.
 double time_decision(detail::Slot buffers, int rounds) {
   detail::Planner planner(Policy::forecast);
   std::vector<bool> resident(buffers);

@@ -28,7 +28,7 @@ void print_json(const std::vector<Result>& results) {
   fmt::print("{}\n", list.dump(2));
 }
 
-// A Markdown table, as docs/performance.md holds them.
+// Prints a Markdown table in the form that docs/performance.md uses.
 void print_table(const Benchmark& benchmark, const Settings& settings, const std::vector<Result>& results) {
   const DeviceInfo device = choose_device(list_devices(), settings.device);
   fmt::print("`tandem-bench {}{}` on {}, driver {}:\n\n", benchmark.name, settings.quick ? " --quick" : "",
@@ -72,7 +72,7 @@ int run_command(int argc, char** argv) {
   replaying->add_option("--policy", policy, "forecast or lru");
   replaying->callback([&] {
     const Policy chosen = parse_policy(policy);
-    // Only a pipe or a device, which may never end, has a limit.
+    // A regular file may have any size. A pipe or a device might never end, so it has a limit.
     std::error_code absent;
     const Bytes limit =
         std::filesystem::is_regular_file(trace, absent) ? std::filesystem::file_size(trace) : 256 * mib;

@@ -1,4 +1,4 @@
-// The nbody sample's own code against the device's arithmetic ceiling, and what drawing it adds.
+// Compares the nbody sample's code with the device's arithmetic ceiling, and measures the cost of drawing it.
 
 #include <fmt/format.h>
 

@@ -1,5 +1,6 @@
-// What the overlay adds to a frame: building it, drawing it, and the device timing that feeds it. The frames
-// are headless, so each waits for GL to finish, and their views are empty, so that the overlay hides no work.
+// Measures what the overlay adds to a frame: building it, drawing it, and timing the device for it. The
+// frames are headless, so each waits for GL to finish. They have no views, so no other work overlaps with the
+// overlay's.
 
 #include <imgui.h>
 

@@ -1,4 +1,5 @@
-// A frame loop that touches more buffers than the budget holds, by Tandem and by two plain OpenCL schedules.
+// Runs a frame loop that uses more buffers than the budget holds, with Tandem and with two plain OpenCL
+// schedules.
 
 #include <fmt/format.h>
 
@@ -49,7 +50,7 @@ Milliseconds sweep_by_tandem(const Settings& settings, const Sweep& sweep, Repea
   return time;
 }
 
-// What both baselines need: the sweep's kernel on a queue, and plain transfers.
+// Holds what both baselines need: the sweep's kernel, a queue for it, and plain transfers.
 class PlainSweep : public PlainOpenCl {
  public:
   PlainSweep(const Device& device, const Sweep& sweep) : PlainOpenCl(device, "stream.cl"), sweep_(sweep) {
@@ -98,7 +99,8 @@ class PlainSweep : public PlainOpenCl {
   cl::Buffer others_ = buffer(sizeof(cl_uint));
 };
 
-// Most buffers stay put; the rest stream from pinned memory through three slots, on separate queues.
+// Most buffers stay on the device. The rest stream from pinned memory through three slots, on separate
+// queues.
 Milliseconds sweep_by_hand(const Device& device, const Sweep& sweep, Repeats repeats) {
   constexpr std::size_t slots = 3;
   constexpr std::size_t staying = resident_buffers - slots;
@@ -121,8 +123,8 @@ Milliseconds sweep_by_hand(const Device& device, const Sweep& sweep, Repeats rep
   }
 
   const Milliseconds time = median_time(repeats, [&] {
-    // The kernels on resident buffers are spread between the streamed ones, so that they hide behind the
-    // link.
+    // The kernels on resident buffers are spread between the streamed ones, so that they overlap with the
+    // transfers.
     std::array<cl::Event, slots> freed;
     std::size_t resident = 0;
     for (std::size_t i = 0; i < on_host.size(); ++i) {
@@ -148,8 +150,8 @@ Milliseconds sweep_by_hand(const Device& device, const Sweep& sweep, Repeats rep
   return time;
 }
 
-// What a first attempt looks like: least recently used, blocking pageable copies, a fresh allocation each
-// time.
+// The naive approach: it evicts the least recently used buffer, copies from pageable memory with blocking
+// calls, and allocates anew each time.
 Milliseconds sweep_by_blocking_lru(const Device& device, const Sweep& sweep, Repeats repeats) {
   PlainSweep plain(device, sweep);
   std::vector<std::vector<cl_uint>> on_host(sweep.buffers, std::vector<cl_uint>(sweep.words(), first_value));

@@ -1,5 +1,5 @@
-// Points drawn by kernels, beside the same points as plain GL_POINTS. Tandem's times are of whole frames,
-// with the hand-over and compositing; GL's are of its one draw call.
+// Compares points drawn by kernels with the same points drawn as GL_POINTS. Tandem's times are for whole
+// frames, including the hand-over and compositing. GL's are for its one draw call.
 
 #include <fmt/format.h>
 #include <glad/gl.h>
@@ -85,7 +85,7 @@ Milliseconds frame_time(ViewerRig& rig, const ViewerRig::Body& body) {
   return median_time({.warm_up = 4, .measured = 11}, [&] { rig.draw(body); });
 }
 
-// The worst order there is: neighbours in memory are nowhere near one another.
+// Random order is the worst case, because points that are neighbours in memory are far apart in space.
 Result random_points(const Settings& settings, std::size_t count) {
   ViewerRig rig(settings);
   const Kernel scatter = rig.app().device().program("scatter.cl", {.embedded = kernel_files()})["scatter"];
@@ -154,7 +154,7 @@ Milliseconds link_time(const Device& device, Bytes bytes) {
   return time * (static_cast<double>(bytes) / static_cast<double>(piece));
 }
 
-// What is picked on a line across the picture.
+// Returns the positions that are picked along a line across the picture.
 std::vector<glm::vec3> picks_across(ViewerRig& rig, const PointCloud& cloud) {
   std::vector<glm::vec3> found;
   rig.draw([&](Frame& frame) {
@@ -181,7 +181,7 @@ std::vector<Result> many_points(const Settings& settings, std::size_t count, Mil
   require(cloud.size() == count && memory.evictions == 0, "every point is on the device");
 
   device.set_budget(memory.compute / 2);
-  // Each chunk needs pinned memory when it is first evicted, and the driver is slow to give it.
+  // Each chunk needs pinned memory when it is first evicted, and the driver is slow to allocate that.
   Bytes host_before = 0;
   const Milliseconds settling = time_once([&] {
     do {
@@ -200,8 +200,8 @@ std::vector<Result> many_points(const Settings& settings, std::size_t count, Mil
            "one frame after that", halved.count()}};
 }
 
-// LAS 1.2 with point format 3. Making points is slower than reading them, so a landscape is repeated side by
-// side.
+// Writes LAS 1.2 with point format 3. Generating points is slower than reading them, so one landscape is
+// repeated side by side.
 void write_las(const std::filesystem::path& path, std::size_t count, std::size_t copies) {
   constexpr std::uint16_t header_size = 227;
   constexpr std::uint16_t record_size = 34;

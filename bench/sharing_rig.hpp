@@ -13,16 +13,16 @@
 
 namespace tandem::bench {
 
-/// A GL context for the benchmark's device: a hidden window's where there is a display.
+/// Opens a GL context for the benchmark's device. If there is a display, it belongs to a hidden window.
 probe::ProbeContext open_gl(const Settings& settings);
 
-/// A Bridge, and the frame that the sharing benchmarks time through it and through raw calls: a kernel
-/// writes a buffer, and GL then reads its end, as a draw would.
+/// Holds a Bridge and the frame that the sharing benchmarks time, both through the Bridge and through plain
+/// calls. In that frame a kernel writes a buffer, and GL then reads the end of it, as a draw call would.
 class SharingRig {
  public:
   using Element = std::array<std::uint32_t, 4>;
 
-  /// Throws `transport` if it does not work here.
+  /// Throws `transport` if that transport does not work on this machine.
   SharingRig(const Settings& settings, TransportKind transport);
 
   Bridge& bridge() { return bridge_; }
@@ -32,12 +32,12 @@ class SharingRig {
   void stamp(const SharedBuffer<Element>& buffer);
   void stamp_raw(const cl::Buffer& buffer, std::size_t count);
   void consume(gl::Name buffer, std::size_t count);
-  /// Throws unless GL last consumed what was last stamped.
+  /// Throws unless the last value that GL read is the last one that a kernel wrote.
   void verify();
 
-  /// A frame through the Bridge, until GL has finished it.
+  /// Times a frame through the Bridge, until GL has finished it.
   Milliseconds time_frame(Repeats repeats, Bytes bytes);
-  /// The same by a blocking read into the program's memory, then glBufferSubData.
+  /// Times the same frame with a blocking read into host memory followed by glBufferSubData.
   Milliseconds time_read_and_upload(Repeats repeats, Bytes bytes);
 
  private:

@@ -1,5 +1,5 @@
-// What probing adds to the life of a program that draws one frame. Each run is a fresh process, since loading
-// drivers is much of the cost.
+// Measures how much probing adds to the run time of a program that draws one frame. Each run is a new
+// process, because loading the drivers is much of the cost.
 
 #include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/detail/paths.hpp>

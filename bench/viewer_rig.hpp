@@ -1,6 +1,6 @@
 #pragma once
 
-// What the benchmarks of whole frames and of opening files share.
+// Helpers for the benchmarks that draw whole frames or open files.
 
 #include <filesystem>
 #include <functional>
@@ -15,7 +15,8 @@
 
 namespace tandem::bench {
 
-/// A headless App at 1920x1080 on black, whose frames are drawn as a window's are, and waited for.
+/// A headless App at 1920x1080 with a black background. It draws frames at the quality that a window would,
+/// and waits for each to finish.
 class ViewerRig {
  public:
   using Body = std::function<void(Frame&)>;
@@ -29,7 +30,7 @@ class ViewerRig {
   bool draw(const Body& body);
   /// Draws until a picture is final, and returns how long that took.
   Milliseconds settle(const Body& body);
-  /// Ends the App with one exact frame.
+  /// Draws one exact frame, closes the App and returns that picture.
   Picture last_picture(const Body& body);
 
  private:
@@ -38,11 +39,11 @@ class ViewerRig {
   Frame* frame_;
 };
 
-/// Throws if `frame` allocates on the device, or moves managed memory to or from the host.
-/// It may read back so many bytes as a colour bar needs for its marks.
+/// Throws if `frame` allocates on the device, or moves managed memory to or from the host. It may download up
+/// to `read_back` bytes, which a colour bar needs to mark its ends.
 void require_steady_frame(Device& device, const std::function<void()>& frame, Bytes read_back = 0);
 
-/// How long reading a file takes the way `cat` does it, at the second try.
+/// Times reading a file the way `cat` does, once the file is in the page cache.
 Milliseconds time_to_read(const std::filesystem::path& path);
 double gigabytes_per_second(Bytes bytes, Milliseconds time);
 /// How many pixels are not black.

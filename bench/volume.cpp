@@ -1,4 +1,5 @@
-// The Volume view on raw files: beside a plain ray caster where all fits, and streaming where an eighth does.
+// Measures the Volume view on raw files. It is compared with a plain ray caster when the whole volume fits,
+// and streams when only an eighth does.
 
 #include <fmt/format.h>
 
@@ -17,7 +18,7 @@ namespace {
 constexpr float specimen_density = 150.0f;
 constexpr Camera at_specimen{.up = UpAxis::z, .fill = 1.25f};
 
-// Bone shows, and flesh and air do not.
+// This shows the bone, and hides the flesh and the air.
 TransferFunction specimen_transfer() {
   return TransferFunction::parse("14000:#9a2a28:0,22000:#d9603c:0.22,32000:#f2bc80:0.8,42000:#fff8ec:1");
 }
@@ -60,7 +61,7 @@ struct PlainRays {
   Picture picture;
 };
 
-// Its timed frames hand the rays to GL but draw no view, since a Field would cost more than a Volume's
+// The timed frames hand the pixels to GL but draw no view, because a Field would cost more than a Volume's
 // compositing.
 PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera, Repeats repeats,
                        int lit_together) {
@@ -107,7 +108,7 @@ PlainRays cast_plainly(const Settings& settings, const Scan& scan, Camera camera
           })};
 }
 
-// As a share of the brightness of `reference`.
+// Returns the total difference between the pictures, as a fraction of the brightness of `reference`.
 double difference_between(const Picture& picture, const Picture& reference) {
   double difference = 0;
   double brightness = 0;
@@ -127,7 +128,7 @@ std::vector<Result> resident_volume(const Settings& settings, const std::filesys
   rig->app().camera() = at_specimen;
   rig->settle(view_of(scan));
   const Camera start = rig->app().camera();
-  // A frame that was drawn coarsely counts with all that it takes to make it exact.
+  // If a frame is drawn coarsely, its time includes the frames that make it exact.
   const Milliseconds time = median_time(repeats, [&] {
     rig->app().camera().yaw += 360.0f / static_cast<float>(repeats.measured);
     rig->settle(view_of(scan));
@@ -167,7 +168,8 @@ std::vector<Result> streamed_volume(const Settings& settings, const std::filesys
   require(scan->wait(3600), "the pyramid is built");
   const Milliseconds building = time_to_build(path);
 
-  // Three turns, each from a rest, with no warm-up: the frames that restore a level count too.
+  // The camera orbits three times, each from a standstill. There is no warm-up, so the frames that restore a
+  // level count too.
   const int frames = settings.quick ? 3 : 180;
   std::vector<Milliseconds> moving;
   std::vector<Milliseconds> resting;

@@ -16,7 +16,8 @@
 namespace tandem::self_test {
 namespace {
 
-// No alignment fits these, and the 2D one is large enough for drivers to tile and compress it.
+// These sizes are not multiples of any alignment, and the 2D one is large enough for drivers to tile and
+// compress.
 constexpr std::size_t buffer_words = 1'000'003;
 constexpr Extent flat_extent{601, 451};
 constexpr Extent deep_extent{45, 33, 17};
@@ -37,21 +38,21 @@ std::string describe_system(Bridge& bridge) {
 }
 
 template <Direction Way>
-std::string check_buffer(App& app, Courier& courier) {
+std::string check_buffer(App& app, PatternSender& sender) {
   const auto buffer = app.shared_buffer<std::uint32_t>("buffer", buffer_words);
-  Way == Direction::to_gl ? courier.to_gl(buffer) : courier.from_gl(buffer);
+  Way == Direction::to_gl ? sender.to_gl(buffer) : sender.from_gl(buffer);
   return format_bytes(buffer.bytes());
 }
 
 template <Direction Way, Extent Size>
-std::string check_textures(App& app, Courier& courier) {
+std::string check_textures(App& app, PatternSender& sender) {
   if (!app.device().info().has_images) return "the device has no images";
   const std::span<const Verdict> verdicts = app.bridge().verdicts();
   const Verdict& verdict = *std::ranges::find(verdicts, true, &Verdict::works);
   std::string copied;
   for (const TexelFormat format : texel_formats) {
     const SharedTexture texture = app.shared_texture(std::string(to_string(format)), {Size, format});
-    Way == Direction::to_gl ? courier.to_gl(texture) : courier.from_gl(texture);
+    Way == Direction::to_gl ? sender.to_gl(texture) : sender.from_gl(texture);
     for (const CopiedTexture& kind : verdict.copied_textures) {
       if (kind.format == format && kind.is_3d == (Size.depth > 1)) copied += " " + texture.name();
     }
@@ -60,8 +61,8 @@ std::string check_textures(App& app, Courier& courier) {
                      copied.empty() ? "" : "; these fail the probe, and are copied:", copied);
 }
 
-// As when a window is resized: the same GL objects get new storage, and are imported again.
-std::string check_resize(App& app, Courier& courier) {
+// Gives the same GL objects new storage and imports them again, as happens when a window is resized.
+std::string check_resize(App& app, PatternSender& sender) {
   const gl::Buffer buffer = gl::create_buffer();
   const gl::Texture texture = gl::create_texture(GL_TEXTURE_2D);
   glTextureParameteri(texture.get(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -69,21 +70,21 @@ std::string check_resize(App& app, Courier& courier) {
     const std::string name = fmt::format("{}x{}", size.x, size.y);
     glNamedBufferData(buffer.get(), GLsizeiptr{4} * size.x * size.y, nullptr, GL_DYNAMIC_DRAW);
     const auto words = app.bridge().import_buffer<std::uint32_t>("buffer of " + name, buffer.get());
-    courier.to_gl(words);
-    courier.from_gl(words);
+    sender.to_gl(words);
+    sender.from_gl(words);
     if (!app.device().info().has_images) continue;
     glBindTexture(GL_TEXTURE_2D, texture.get());
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     glBindTexture(GL_TEXTURE_2D, 0);
     const SharedTexture texels = app.bridge().import_texture("texture of " + name, texture.get());
-    courier.to_gl(texels);
-    courier.from_gl(texels);
+    sender.to_gl(texels);
+    sender.from_gl(texels);
   }
   return "larger, then smaller";
 }
 
-// A loop that writes more buffers than fit on the device and the host, and sums them into a shared one.
-std::string check_eviction(App& app, Courier& courier) {
+// Writes more buffers than fit the device and host budgets, and sums them into a shared buffer.
+std::string check_eviction(App& app, PatternSender& sender) {
   constexpr std::size_t words = mib / 4;
   constexpr std::uint32_t count = 16;
   Device& device = app.device();
@@ -92,7 +93,7 @@ std::string check_eviction(App& app, Courier& courier) {
   const MemoryStats before = device.stats();
   device.set_budget(before.render + before.shared + 4 * mib);
   device.set_host_budget(6 * mib);
-  // The floor remembers the working sets of the last two frames.
+  // The budget's floor includes the working sets of the last two frames, so two empty frames clear it.
   for (int frame = 0; frame < 2; ++frame) app.bridge().end_frame();
 
   Words wanted(words);
@@ -100,10 +101,10 @@ std::string check_eviction(App& app, Courier& courier) {
   for (std::uint32_t round = 0; round < 4; ++round) {
     for (std::uint32_t part = 0; part < count; ++part) {
       const std::uint32_t seed = round * count + part;
-      courier.kernels()["write_words"].run(words, overwrite(parts.chunk(part)), seed);
+      sender.kernels()["write_words"].run(words, overwrite(parts.chunk(part)), seed);
       std::ranges::transform(wanted, pattern(words, seed), wanted.begin(), std::plus<>());
     }
-    for (const Buffer<std::uint32_t>& part : parts) courier.kernels()["add_words"].run(words, part, sum);
+    for (const Buffer<std::uint32_t>& part : parts) sender.kernels()["add_words"].run(words, part, sum);
     glGetNamedBufferSubData(app.bridge().gl().read(sum), 0, mib, found.data());
     require_words(fmt::format("the sum in round {}", round + 1), found, wanted);
     app.bridge().end_frame();
@@ -116,7 +117,7 @@ std::string check_eviction(App& app, Courier& courier) {
 
 struct DataCheck {
   const char* name;
-  std::string (*run)(App&, Courier&);
+  std::string (*run)(App&, PatternSender&);
 };
 
 // Eviction comes last, since it leaves the budget small.
@@ -135,16 +136,16 @@ void run_data_checks(const Job& job) {
   AppOptions options = app_options(job);
   options.size = {320, 200};
   App app(options);
-  std::optional<Courier> courier;
+  std::optional<PatternSender> sender;
   const bool has_started = perform("start", [&] {
     send({.kind = Message::Kind::system, .text = describe_system(app.bridge())});
-    courier.emplace(app);
+    sender.emplace(app);
     return "";
   });
   if (!has_started) return;
   for (const DataCheck& check : data_checks) {
     perform(check.name, [&] {
-      std::string detail = check.run(app, *courier);
+      std::string detail = check.run(app, *sender);
       gl::check_errors("pass the patterns");
       require_transport(app, job);
       return detail;

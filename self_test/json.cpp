@@ -30,7 +30,7 @@ std::vector<Message> read_messages(std::string_view output) {
   std::vector<Message> messages;
   for (auto at = output.find(message_mark); at != std::string_view::npos; at = output.find(message_mark)) {
     output.remove_prefix(at + message_mark.size());
-    // The last line may be incomplete.
+    // The last line may be incomplete, and is then ignored.
     const Json line = Json::parse(output.substr(0, output.find('\n')), nullptr, false);
     if (line.is_array()) messages.push_back({line.at(0), line.at(1), line.at(2)});
   }

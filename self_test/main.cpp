@@ -54,7 +54,7 @@ int run(int argc, char** argv) {
       ->type_name("SECONDS")
       ->check(CLI::Range(1, 86'400))
       ->capture_default_str();
-  // How this program runs itself as a child.
+  // These hidden options are for running this program as its own child process.
   flags.add_option("--stage", stage_name)->group("");
   flags.add_option("--folder", folder)->group("");
   try {

@@ -19,7 +19,8 @@ kernel void add_words(global const uint* from, global uint* to) {
 
 #ifdef __IMAGE_SUPPORT__
 
-// Each channel of a texel holds a level from 0 to 255, which every format keeps, and is a byte of its word.
+// Each byte of a word is stored in one channel of a texel, as a level from 0 to 255. Every format holds such
+// levels exactly.
 
 constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 

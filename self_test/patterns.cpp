@@ -8,13 +8,13 @@
 namespace tandem::self_test {
 namespace {
 
-// More than the probe's, since some drivers move data only for the first few hand-overs.
+// This is more rounds than the probe runs, because some drivers move data only for the first few hand-overs.
 constexpr int rounds = 6;
 
 bool holds_integers(const SharedTexture& texture) { return texture.layout().format == TexelFormat::r32ui; }
 bool is_3d(const SharedTexture& texture) { return texture.extent().depth > 1; }
 
-// The bits of a word that a texel keeps.
+// Returns the bits of a word that a texel of this format can hold.
 std::uint32_t mask_of(const SharedTexture& texture) {
   const TexelFormat format = texture.layout().format;
   return format == TexelFormat::r8 || format == TexelFormat::r16 || format == TexelFormat::r32f ? 0xFF : ~0U;
@@ -25,7 +25,7 @@ std::string kernel_for(std::string_view verb, const SharedTexture& texture) {
                      holds_integers(texture) ? "_integers" : "");
 }
 
-// Between words and a texture, GL converts each byte to a channel and back.
+// The pixel format with which GL converts each byte of a word to a channel, and back.
 struct PixelType {
   explicit PixelType(const SharedTexture& texture)
       : channels(holds_integers(texture) ? GL_RED_INTEGER : GL_RGBA),
@@ -85,7 +85,7 @@ void require_words(const std::string& subject, std::span<const std::uint32_t> fo
                                        wanted[first] & mask));
 }
 
-void Courier::to_gl(const SharedBuffer<std::uint32_t>& buffer) {
+void PatternSender::to_gl(const SharedBuffer<std::uint32_t>& buffer) {
   const auto bytes = static_cast<GLsizeiptr>(buffer.bytes());
   Words found(buffer.size());
   for (int round = 0; round < rounds; ++round) {
@@ -96,7 +96,7 @@ void Courier::to_gl(const SharedBuffer<std::uint32_t>& buffer) {
   }
 }
 
-void Courier::from_gl(const SharedBuffer<std::uint32_t>& buffer) {
+void PatternSender::from_gl(const SharedBuffer<std::uint32_t>& buffer) {
   const auto found = app_.buffer<std::uint32_t>("found", buffer.size());
   for (int round = 0; round < rounds; ++round) {
     const Words sent = pattern(buffer.size(), ++seed_);
@@ -109,13 +109,13 @@ void Courier::from_gl(const SharedBuffer<std::uint32_t>& buffer) {
   }
 }
 
-void Courier::write_in_opencl(const SharedTexture& texture, std::uint32_t seed) {
+void PatternSender::write_in_opencl(const SharedTexture& texture, std::uint32_t seed) {
   const auto [width, height, depth] = texture.extent();
   if (!is_3d(texture) || app_.device().info().has_extension("cl_khr_3d_image_writes")) {
     kernels_[kernel_for("write", texture)].run({width, height, depth}, overwrite(texture), seed);
     return;
   }
-  // No kernel can write it here, so OpenCL transfers texels that GL has converted.
+  // Kernels cannot write 3D images on this device, so GL converts the texels and OpenCL copies them in.
   const SharedTexture model = app_.shared_texture("model", texture.layout());
   write_in_gl(app_.bridge(), model, pattern(texture.extent().count(), seed));
   std::vector<std::byte> texels(texture.bytes());
@@ -123,7 +123,7 @@ void Courier::write_in_opencl(const SharedTexture& texture, std::uint32_t seed) 
   texture.write(texels);
 }
 
-void Courier::to_gl(const SharedTexture& texture) {
+void PatternSender::to_gl(const SharedTexture& texture) {
   const PixelType pixel(texture);
   Words found(texture.extent().count());
   for (int round = 0; round < rounds; ++round) {
@@ -135,11 +135,11 @@ void Courier::to_gl(const SharedTexture& texture) {
   }
 }
 
-void Courier::from_gl(const SharedTexture& texture) {
+void PatternSender::from_gl(const SharedTexture& texture) {
   const auto [width, height, depth] = texture.extent();
   const auto found = app_.buffer<std::uint32_t>("found", texture.extent().count());
   for (int round = 0; round < rounds; ++round) {
-    // A driver may keep a clear as a mark beside the texels, which OpenCL must see too.
+    // A driver may record a clear in metadata without writing the texels, and OpenCL must still see it.
     const bool clears = round == rounds - 1;
     const Words sent = clears ? Words(found.size()) : pattern(found.size(), ++seed_);
     if (clears) {

@@ -11,21 +11,22 @@ namespace tandem::self_test {
 
 using Words = std::vector<std::uint32_t>;
 
-/// The kernels of patterns.cl.
+/// Builds the kernels of patterns.cl.
 Program build_patterns(App& app);
 
-/// What the kernel `write_words` writes. Each word differs from its neighbours, and from seed to seed.
+/// Returns the words that the kernel `write_words` writes. Each differs from its neighbours, and changes with
+/// the seed.
 Words pattern(std::size_t count, std::uint32_t seed);
 
 /// Throws unless the bits of `mask` are the same in both. The message begins with `subject`.
 void require_words(const std::string& subject, std::span<const std::uint32_t> found,
                    std::span<const std::uint32_t> wanted, std::uint32_t mask = ~0U);
 
-/// Sends patterns between GL and kernels, for several rounds, and throws if one arrives wrong. No pattern is
-/// used twice, so that neither a stale copy nor an earlier object's memory passes.
-class Courier {
+/// Sends patterns between GL and kernels for several rounds, and throws if one arrives wrong. No pattern is
+/// used twice, so a stale copy or an earlier object's memory cannot pass the check.
+class PatternSender {
  public:
-  explicit Courier(App& app) : app_(app), kernels_(build_patterns(app)) {}
+  explicit PatternSender(App& app) : app_(app), kernels_(build_patterns(app)) {}
 
   const Program& kernels() const { return kernels_; }
 

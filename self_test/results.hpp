@@ -6,7 +6,7 @@
 
 #include <tandem/interop/transport.hpp>
 
-/// What the self-test finds, and the JSON that carries it from its children and to its user.
+/// The self-test's results, and the JSON in which child processes send them and `--json` prints them.
 namespace tandem::self_test {
 
 struct Result {
@@ -20,13 +20,14 @@ struct Report {
   std::string system;
   /// The transports that the probe has ruled out, and that were therefore not checked.
   std::vector<Verdict> unusable;
-  /// Each name begins with its transport's.
+  /// The name of each check begins with that of its transport.
   std::vector<Result> checks;
 
   bool passed() const;
 };
 
-/// A line of a child's output. It tells of each step before taking it, so its last line shows where it died.
+/// One line of a child's output. The child announces each step before it starts, so its last line shows where
+/// it crashed.
 struct Message {
   enum class Kind {
     system,  ///< `text` is for `Report::system`.
@@ -40,9 +41,9 @@ struct Message {
   std::string text;
 };
 
-/// Prints a message for the parent, at once.
+/// Prints a message for the parent, and flushes it.
 void send(const Message& message);
-/// Passes over whatever else a driver has printed.
+/// Finds the messages in a child's output, and ignores anything that a driver has printed.
 std::vector<Message> read_messages(std::string_view output);
 
 /// Reads what `tandem-probe --json` prints, in the order of `all_transports`.

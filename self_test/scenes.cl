@@ -4,7 +4,7 @@ kernel void move_vertices(global const float4* model, global float4* vertices, f
   vertices[get_global_id(0)] = model[get_global_id(0)] + (float4)(place, 0.0f, 0.0f);
 }
 
-// 1 for the cells or voxels of the subject, and 0 for the rest. They are one unit wide.
+// Returns 1 for the cells or voxels of the subject, and 0 for the rest. Cells are one unit wide.
 float coverage(float2 place) {
   const float2 middle = (float2)(get_global_id(0), get_global_id(1)) + 0.5f - 0.5f * SCENE_SIDE;
   return all(fabs(middle - place) < (float2)(SUBJECT_REACH)) ? 1.0f : 0.0f;

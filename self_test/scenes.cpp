@@ -17,13 +17,13 @@ constexpr glm::dvec3 scene_corner(-scene_side / 2.0, -scene_side / 2.0, 0.0);
 
 using Model = std::vector<glm::vec4>;
 
-// Shared vertices, which a kernel makes from a model that lies round the origin.
+// Shared vertices, which a kernel computes by moving a model that is centred on the origin.
 class Vertices {
  public:
-  Vertices(const Workshop& workshop, const Model& model)
-      : move_(workshop.kernels["move_vertices"]),
-        model_(workshop.app.buffer<glm::vec4>("model", model.size())),
-        moved_(workshop.app.shared_buffer<glm::vec4>("vertices", model.size())) {
+  Vertices(const SceneContext& context, const Model& model)
+      : move_(context.kernels["move_vertices"]),
+        model_(context.app.buffer<glm::vec4>("model", model.size())),
+        moved_(context.app.shared_buffer<glm::vec4>("vertices", model.size())) {
     model_.write(model);
   }
 
@@ -41,9 +41,9 @@ class Vertices {
 // Shared cells or voxels, which a kernel sets to 1 in the subject and to 0 elsewhere.
 class Cells {
  public:
-  Cells(const Workshop& workshop, std::size_t depth)
-      : mark_(workshop.kernels["mark_cells"]),
-        values_(workshop.app.shared_buffer<float>("cells", side * side * depth)),
+  Cells(const SceneContext& context, std::size_t depth)
+      : mark_(context.kernels["mark_cells"]),
+        values_(context.app.shared_buffer<float>("cells", side * side * depth)),
         depth_(depth) {}
 
   Grid at(glm::vec2 place) const {
@@ -90,35 +90,35 @@ Volume solid_volume(VoxelSource data, VolumeMode mode) {
           .shading = 0.0f};
 }
 
-// For data that cannot move.
+// Moves the camera instead of the subject, for data that cannot move.
 void aim_camera(Viewport& viewport, glm::dvec3 middle, glm::vec2 place) {
   viewport.camera().target = middle - glm::dvec3(place, 0.0);
 }
 
 template <PointStyle Style>
-DrawScene points(const Workshop& workshop) {
-  return [centre = Vertices(workshop, {{0, 0, 0, 1}})](Viewport& viewport, glm::vec2 place) {
+DrawScene points(const SceneContext& context) {
+  return [centre = Vertices(context, {{0, 0, 0, 1}})](Viewport& viewport, glm::vec2 place) {
     viewport.draw(
         Points{.positions = centre.at(place), .radius = 1.0f, .color = subject_color, .style = Style});
   };
 }
 
-DrawScene lines(const Workshop& workshop) {
-  return [ends = Vertices(workshop, {{-reach, 0, 0, 1}, {reach, 0, 0, 1}})](Viewport& viewport,
-                                                                            glm::vec2 place) {
-    viewport.draw(Lines{.positions = ends.at(place), .width = 8.0f, .color = subject_color});
-  };
+DrawScene lines(const SceneContext& context) {
+  return
+      [ends = Vertices(context, {{-reach, 0, 0, 1}, {reach, 0, 0, 1}})](Viewport& viewport, glm::vec2 place) {
+        viewport.draw(Lines{.positions = ends.at(place), .width = 8.0f, .color = subject_color});
+      };
 }
 
-DrawScene mesh(const Workshop& workshop) {
-  return [corners = Vertices(workshop, square())](Viewport& viewport, glm::vec2 place) {
+DrawScene mesh(const SceneContext& context) {
+  return [corners = Vertices(context, square())](Viewport& viewport, glm::vec2 place) {
     viewport.draw(Mesh{.positions = corners.at(place), .color = subject_color});
   };
 }
 
-DrawScene arrows(const Workshop& workshop) {
-  return [tail = Vertices(workshop, {{-reach, 0, 0, 1}}),
-          vector = Vertices(workshop, {{2 * reach, 0, 0, 0}})](Viewport& viewport, glm::vec2 place) {
+DrawScene arrows(const SceneContext& context) {
+  return [tail = Vertices(context, {{-reach, 0, 0, 1}}), vector = Vertices(context, {{2 * reach, 0, 0, 0}})](
+             Viewport& viewport, glm::vec2 place) {
     viewport.draw(Arrows{.positions = tail.at(place),
                          .vectors = vector.at({0, 0}),
                          .thickness = 0.25f,
@@ -126,8 +126,8 @@ DrawScene arrows(const Workshop& workshop) {
   };
 }
 
-DrawScene field_of_values(const Workshop& workshop) {
-  return [cells = Cells(workshop, 1)](Viewport& viewport, glm::vec2 place) {
+DrawScene field_of_values(const SceneContext& context) {
+  return [cells = Cells(context, 1)](Viewport& viewport, glm::vec2 place) {
     viewport.draw(Field{.values = cells.at(place).values,
                         .size = {side, side},
                         .map = Colormap::gray,
@@ -136,9 +136,9 @@ DrawScene field_of_values(const Workshop& workshop) {
   };
 }
 
-DrawScene field_of_texels(const Workshop& workshop) {
-  return [mark = workshop.kernels["mark_texels"],
-          texels = workshop.app.shared_texture("texels", {{side, side}, TexelFormat::rgba8})](
+DrawScene field_of_texels(const SceneContext& context) {
+  return [mark = context.kernels["mark_texels"],
+          texels = context.app.shared_texture("texels", {{side, side}, TexelFormat::rgba8})](
              Viewport& viewport, glm::vec2 place) {
     mark.run({side, side}, overwrite(texels), place,
              glm::vec4(subject_color.red, subject_color.green, subject_color.blue, 1));
@@ -147,46 +147,46 @@ DrawScene field_of_texels(const Workshop& workshop) {
 }
 
 template <VolumeMode Mode>
-DrawScene volume(const Workshop& workshop) {
-  return [voxels = Cells(workshop, slices)](Viewport& viewport, glm::vec2 place) {
+DrawScene volume(const SceneContext& context) {
+  return [voxels = Cells(context, slices)](Viewport& viewport, glm::vec2 place) {
     viewport.draw(solid_volume(voxels.at(place), Mode));
   };
 }
 
-DrawScene slice(const Workshop& workshop) {
-  return [voxels = Cells(workshop, slices)](Viewport& viewport, glm::vec2 place) {
+DrawScene slice(const SceneContext& context) {
+  return [voxels = Cells(context, slices)](Viewport& viewport, glm::vec2 place) {
     viewport.draw(Slice{.data = voxels.at(place), .map = Colormap::gray, .range = ValueRange{}});
   };
 }
 
-DrawScene scan(const Workshop& workshop) {
-  const std::filesystem::path file = workshop.folder / "cube.raw";
+DrawScene scan(const SceneContext& context) {
+  const std::filesystem::path file = context.folder / "cube.raw";
   write_file(file, std::string(std::size_t{3} * 3 * 3, '\1'));
-  return [cube = Scan(VolumeFile(file, {.raw = "3x3x3_uint8"}), {.cache_directory = workshop.folder})](
+  return [cube = Scan(VolumeFile(file, {.raw = "3x3x3_uint8"}), {.cache_directory = context.folder})](
              Viewport& viewport, glm::vec2 place) {
     aim_camera(viewport, cube.to_world(glm::dvec3(1.0)), place);
     viewport.draw(solid_volume(cube, VolumeMode::blend));
   };
 }
 
-DrawScene cloud(const Workshop& /*workshop*/) {
+DrawScene cloud(const SceneContext& /*context*/) {
   return [loaded = PointCloud(std::make_shared<PointSquare>())](Viewport& viewport, glm::vec2 place) {
     aim_camera(viewport, loaded.survey().to_world(glm::dvec3(0.0)), place);
     viewport.draw(Cloud{.points = loaded, .point_size = 2.0f, .eye_dome = 0.0f});
   };
 }
 
-DrawScene shaded(const Workshop& workshop) {
-  return [corners = Vertices(workshop, square()), shader = workshop.app.shader("flat.glsl")](
-             Viewport& viewport, glm::vec2 place) {
+DrawScene shaded(const SceneContext& context) {
+  return [corners = Vertices(context, square()), shader = context.app.shader("flat.glsl")](Viewport& viewport,
+                                                                                           glm::vec2 place) {
     viewport.draw(
         Shaded{.shader = shader, .attributes = {corners.at(place)}, .uniforms = {{"tint", subject_color}}});
   };
 }
 
-// Reads the subject's place through GL, and clears the pixels round it.
-DrawScene gl_calls(const Workshop& workshop) {
-  return [centre = Vertices(workshop, {{0, 0, 0, 1}})](Viewport& viewport, glm::vec2 place) {
+// Reads the subject's position through GL, and clears the pixels around it.
+DrawScene gl_calls(const SceneContext& context) {
+  return [centre = Vertices(context, {{0, 0, 0, 1}})](Viewport& viewport, glm::vec2 place) {
     viewport.draw(GlCalls{.draw = [moved = centre.at(place)](GlScope& gl, const Projection& projection) {
       glm::vec4 middle(0);
       glGetNamedBufferSubData(gl.read(moved), 0, sizeof middle, &middle);
@@ -205,13 +205,13 @@ DrawScene gl_calls(const Workshop& workshop) {
   };
 }
 
-DrawScene axes(const Workshop& /*workshop*/) {
+DrawScene axes(const SceneContext& /*context*/) {
   return [](Viewport& viewport, glm::vec2 place) {
     viewport.draw(Axes{.bounds = Bounds{{place - reach / 2, 0.0}, {place + reach / 2, 0.0}}});
   };
 }
 
-DrawScene label(const Workshop& /*workshop*/) {
+DrawScene label(const SceneContext& /*context*/) {
   return [](Viewport& viewport, glm::vec2 place) {
     viewport.draw(Label{.text = "Here", .position = {place - glm::vec2(0, reach / 2), 0.0}});
   };

@@ -8,12 +8,12 @@
 
 namespace tandem::self_test {
 
-/// A scene lies in the xy plane, in a square of this side round the origin.
+/// A scene lies in the xy plane, in a square of this size that is centred on the origin.
 inline constexpr int scene_side = 10;
-/// Its subject reaches this far from its middle, along x and y.
+/// Each scene shows one object, its subject, which extends this far from its centre along x and y.
 inline constexpr float subject_reach = 1.5f;
 
-/// Draws a scene's subject with its middle at `place`. Where the view takes shared data, a kernel puts it
+/// Draws a scene's subject with its centre at `place`. If the view takes shared data, a kernel moves it
 /// there.
 using DrawScene = std::function<void(Viewport& viewport, glm::vec2 place)>;
 
@@ -27,19 +27,19 @@ enum class Look {
 
 inline constexpr Color subject_color = Color::hex(0xFF8000);
 
-/// What a scene is made with.
-struct Workshop {
+/// What a scene needs in order to set itself up.
+struct SceneContext {
   App& app;
   Program kernels;
-  /// For its files.
+  /// A folder for the scene's files.
   std::filesystem::path folder;
 };
 
-/// One kind of view.
+/// The check of one kind of view.
 struct Scene {
   const char* name;
   Look look;
-  DrawScene (*prepare)(const Workshop& workshop);
+  DrawScene (*prepare)(const SceneContext& context);
 };
 
 std::span<const Scene> scenes();

@@ -23,7 +23,7 @@ struct Ending {
   bool has_hung = false;
 };
 
-// Runs a program that lies beside this one, until it ends or has been silent for `patience`.
+// Runs a program from this one's folder, until it ends or has sent no message for `patience`.
 Ending run_child(const std::string& program, std::vector<std::string> arguments,
                  const SupervisorOptions& options, std::chrono::seconds patience) {
   if (options.headless) arguments.emplace_back("--headless");
@@ -46,14 +46,15 @@ Ending run_child(const std::string& program, std::vector<std::string> arguments,
 }
 
 std::vector<Verdict> probe(const SupervisorOptions& options) {
-  // It is silent until it has finished, and has deadlines of its own for the calls that are known to hang.
+  // The probe prints nothing until it has finished, and has its own time limits for the calls that are known
+  // to hang.
   const std::chrono::seconds patience = options.patience + std::chrono::seconds(60);
   const Ending ending = run_child("tandem-probe", {"--json"}, options, patience);
   if (!ending.failure.empty()) throw std::runtime_error(ending.failure);
   return read_probe_report(ending.output);
 }
 
-// One result for each of the stage's checks, however far the child came.
+// Returns one result for each of the stage's checks, including those that the child did not reach.
 std::vector<Result> results_of(const Stage& stage, const Ending& ending, std::span<const Message> messages) {
   std::vector<Result> results;
   results.reserve(stage.checks.size());
@@ -72,7 +73,7 @@ std::vector<Result> results_of(const Stage& stage, const Ending& ending, std::sp
 
 void check_transport(TransportKind transport, const SupervisorOptions& options, Report& report) {
   const std::string name(to_string(transport));
-  // After one hang, the next stage would only wait as long again.
+  // After a hang the remaining stage is skipped, because it would probably hang too.
   Ending ending;
   for (const Stage& stage : {data_stage(), view_stage()}) {
     const test::Scratch folder;
@@ -104,7 +105,7 @@ Report supervise(const SupervisorOptions& options) {
   }
   for (const Verdict& verdict : verdicts) {
     if (options.transport.value_or(verdict.transport) != verdict.transport) continue;
-    // Programs fall back on host-copy whatever the probe says of it.
+    // Host-copy must work, because programs fall back to it whatever its verdict is.
     const bool is_required = options.transport || verdict.transport == TransportKind::host_copy;
     if (verdict.works) {
       check_transport(verdict.transport, options, report);

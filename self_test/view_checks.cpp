@@ -1,5 +1,6 @@
-// Each scene is first drawn alone, so that a crash is blamed on the right view. Then all are drawn side by
-// side, and in the last frame their subjects move: stale data would leave one behind.
+// Each scene is first drawn alone, so that a crash is attributed to the right view. Then all are drawn side
+// by side. Their subjects move in the last frame, so a view that shows stale data leaves its subject in the
+// old place.
 
 #include <fmt/format.h>
 
@@ -72,7 +73,7 @@ void require_color(std::string_view where, Pixel found, Color color) {
     throw std::runtime_error(fmt::format("the pixel {} is {}, not {}", where, hex(found), hex(wanted)));
 }
 
-std::string judge(const Tile& tile, Look look) {
+std::string check_tile(const Tile& tile, Look look) {
   require_color("where the subject was a frame earlier", tile.at(first_place), Color::hex(0x000000));
   const Pixel found = tile.at(last_place);
   switch (look) {
@@ -92,7 +93,7 @@ std::string judge(const Tile& tile, Look look) {
   return hex(found);
 }
 
-// Leaves the name of the check that is under way in `step`.
+// Keeps `step` set to the name of the check in progress, so that the caller can attribute an exception.
 Picture draw_scenes(const Job& job, std::string& step) {
   const auto begin = [&](const char* name) {
     step = name;
@@ -107,10 +108,10 @@ Picture draw_scenes(const Job& job, std::string& step) {
   App app(options);
   const ProgramOptions defines{.defines = {{"SCENE_SIDE", std::to_string(scene_side)},
                                            {"SUBJECT_REACH", fmt::format("{:#}f", subject_reach)}}};
-  const Workshop workshop{app, app.program("scenes.cl", defines), job.folder};
+  const SceneContext context{app, app.program("scenes.cl", defines), job.folder};
   std::vector<DrawScene> drawings;
   drawings.reserve(scenes().size());
-  for (const Scene& scene : scenes()) drawings.push_back(scene.prepare(workshop));
+  for (const Scene& scene : scenes()) drawings.push_back(scene.prepare(context));
 
   for (Frame& frame : app.frames()) {
     if (const std::size_t index = frame.index(); index < scenes().size()) {
@@ -139,8 +140,8 @@ void run_view_checks(const Job& job) {
     return send({Message::Kind::failed, step, failure.what()});
   }
   for (std::size_t index = 0; index < scenes().size(); ++index)
-    perform(scenes()[index].name, [&] { return judge(Tile(picture, index), scenes()[index].look); });
-  // This comes last, so that it takes the blame for a crash on the way out.
+    perform(scenes()[index].name, [&] { return check_tile(Tile(picture, index), scenes()[index].look); });
+  // This is sent last, so that a crash during shutdown is attributed to it.
   send({Message::Kind::passed, whole_picture, fmt::format("{}x{}", picture.width, picture.height)});
 }
 

@@ -1,6 +1,6 @@
-// The most that a device can do of one thing at a time.
+// Kernels that measure a device's peak arithmetic rate and its peak copy rate.
 
-// 16 x 64 multiply-adds a round, in chains that do not wait for each other.
+// Each round has 16 x 64 multiply-adds, in 16 independent chains.
 kernel void multiply_add(global float* out, float factor, uint rounds) {
   float16 chains = get_global_id(0) % 7 + (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   for (uint round = 0; round < rounds; ++round) {

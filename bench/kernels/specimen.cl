@@ -1,4 +1,4 @@
-// A volume to measure with, and the plain way to draw one.
+// Generates a test volume, and draws it with a plain ray caster as the baseline.
 
 // Like a micro-CT of a bone in its flesh: noisy air, soft tissue, and a dense shell around a sponge of
 // struts.
@@ -29,8 +29,9 @@ float value_at(read_only image3d_t volume, float3 at) {
 #define LIT_TOGETHER 1
 #endif
 
-// Steps through one texture. It has the Volume view's step, table, light and early termination, and lacks its
-// bricks and its skipping. The volume's voxels are unit cubes; `camera` is the eye, and right, up and back.
+// Casts rays through one 3D image. It uses the Volume view's step, colour table, lighting and early
+// termination, but has no bricks and does not skip empty space. Voxels are unit cubes. `camera` holds the
+// eye, and then the right, up and back vectors.
 kernel void plain_rays(read_only image3d_t volume, float16 camera, float slope, int2 size, float2 to_table,
                        global const float4* table, float absorption, global uchar4* pixels) {
   const int2 id = (int2)(get_global_id(0), get_global_id(1));

@@ -1,4 +1,5 @@
-// The lightest kernels that really touch a whole buffer, so that moving it is what a frame costs.
+// These kernels touch a whole buffer with as little work as possible, so that transfers dominate the frame
+// time.
 
 kernel void add_one(global uint4* cells) { cells[get_global_id(0)] += 1; }
 

@@ -14,7 +14,7 @@ float3 flow(float3 p) {
 
 float3 step_along(float3 p, float dt) { return p + dt * flow(p + dt / 2 * flow(p)); }
 
-// Strings the particles along a hundred or so paths, so that they show as threads.
+// Spreads the particles along about a hundred trajectories, so that they look like threads.
 kernel void scatter(global float4* positions) {
   const uint i = get_global_id(0);
   const uint thread = i % 120;

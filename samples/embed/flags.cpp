@@ -14,7 +14,8 @@ std::optional<Flags> parse_flags(int argc, char** argv) {
   CLI::App cli("Tandem inside an SDL2 program that owns its window and its renderer.", "tandem-embed");
   cli.footer("H switches to host-copy and back; Escape ends it.");
   cli.add_option("--size", flags.size)->delimiter('x')->check(CLI::Range(1, 16384))->type_name("WxH");
-  // A later flag wins over an earlier one. Not so for --size, which would then read 1x2x3 as 2x3.
+  // If a flag is repeated, the later one wins. --size is left out of this, because it would then read 1x2x3
+  // as 2x3.
   cli.option_defaults()->take_last();
   cli.add_flag("--headless", flags.headless);
   cli.add_option("--frames", flags.frames)->check(CLI::Range(1, 1'000'000'000))->type_name("N");

@@ -10,7 +10,7 @@ namespace embed {
 
 struct Flags {
   bool headless = false;
-  /// Nothing runs until the window is closed.
+  /// Without it, the program runs until the window is closed.
   std::optional<int> frames;
   /// Width and height.
   std::array<int, 2> size{1280, 720};
@@ -18,7 +18,7 @@ struct Flags {
   tandem::BridgeOptions bridge;
 };
 
-/// Nothing if it has printed the help. Throws `usage`.
+/// Returns nothing if it has printed the help. Throws `usage` for wrong flags.
 std::optional<Flags> parse_flags(int argc, char** argv);
 
 }  // namespace embed

@@ -14,7 +14,7 @@ namespace {
 
 using Particle = std::array<float, 4>;
 
-// False once the program is asked to end.
+// Returns false once the program is asked to end.
 bool handle_events(tandem::Bridge& bridge) {
   for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
     const SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDL_Keycode{SDLK_UNKNOWN};
@@ -26,7 +26,8 @@ bool handle_events(tandem::Bridge& bridge) {
 
 void run(Flags flags) {
   if (!flags.screenshot.empty()) check_screenshot(flags.screenshot);
-  // SDL makes an event of SIGTERM, and a terminal that closes should end the loop in the same way.
+  // SDL turns SIGTERM into a quit event. SIGHUP is forwarded to it, so that closing the terminal also ends
+  // the loop.
   if (std::signal(SIGHUP, [](int) { std::raise(SIGTERM); }) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
   flags.bridge.device.log = tandem::Logger([](tandem::LogLevel level, std::string_view text) {
     if (level != tandem::LogLevel::debug) std::cerr << text << '\n';
@@ -52,7 +53,7 @@ void run(Flags flags) {
   for (int frame = 1; running; ++frame) {
     running = handle_events(bridge) && frame != flags.frames;
     if (window.size() != renderer.size()) {
-      // Charging comes first, so that compute buffers make way before GL allocates.
+      // The memory is charged to the budget first, so that compute buffers are evicted before GL allocates.
       target.resize(Renderer::target_bytes(window.size()));
       renderer.resize(window.size());
     }
@@ -72,7 +73,7 @@ void run(Flags flags) {
       SDL_SetWindowTitle(window.get(), title.c_str());
     }
   }
-  // Last of all, so that a run which fails replaces nothing.
+  // The file is written last, so that a run that fails replaces nothing.
   if (!screenshot.empty()) save_screenshot(flags.screenshot, screenshot);
 }
 

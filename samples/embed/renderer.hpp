@@ -14,16 +14,16 @@ namespace embed {
 /// The kernels and shaders, compiled into the program.
 std::span<const tandem::EmbeddedFile> files();
 
-/// Plain OpenGL, as a program would have it before it met Tandem: it owns its vertices and its render target.
-/// Its objects are freed with the GL context.
+/// A renderer in plain OpenGL, as an existing program would have one. It owns its vertices and its render
+/// target, which are freed with the GL context.
 class Renderer {
  public:
   explicit Renderer(std::size_t particles);
 
-  /// Four floats a particle.
+  /// The buffer holds four floats for each particle.
   GLuint vertex_buffer() const { return vertices_; }
   Size size() const { return size_; }
-  /// What `resize` will allocate.
+  /// Returns the bytes that `resize` will allocate.
   static tandem::Bytes target_bytes(Size size);
   void resize(Size size);
   void draw() const;

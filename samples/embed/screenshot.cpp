@@ -15,13 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A link stays, and the file that it names is written, whether or not that exists.
+// Follows symbolic links, so that a link is kept and the file that it points to is written, even if that does
+// not exist yet.
 fs::path target_of(const fs::path& path) {
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
   return fs::is_symlink(target) ? target_of(target.parent_path() / fs::read_symlink(target)) : target;
 }
 
-// The system refuses root nothing, so the mode counts too.
+// The file's mode is checked too, because `access` lets root write to anything.
 bool is_writable_png(const fs::path& file) {
   if (!fs::is_regular_file(file)) return false;
   std::string start(4, '\0');
@@ -49,7 +50,7 @@ void save_screenshot(const fs::path& path, std::string_view png) {
   const fs::path temporary = target.parent_path() / (".tandem-tmp-" + std::to_string(std::random_device()()));
   std::ofstream file(temporary, std::ios::binary);
   if (struct stat old{}; stat(target.c_str(), &old) == 0) {
-    // Only root may give a file away.
+    // Only root may change a file's owner.
     std::ignore = chown(temporary.c_str(), geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
     chmod(temporary.c_str(), old.st_mode & 0777);
   }

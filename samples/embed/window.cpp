@@ -56,7 +56,7 @@ std::string Window::as_png() const {
 
   png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string file(length, '\0');
-  // A negative stride, because GL's rows run upwards.
+  // The stride is negative because GL's rows run from the bottom up.
   if (png_image_write_to_memory(&image, file.data(), &length, 0, pixels.data(), -4 * width, nullptr) == 0) {
     throw tandem::Error(tandem::ErrorCode::file_access, "--screenshot",
                         std::string("cannot encode the screenshot: ") + image.message);

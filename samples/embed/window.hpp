@@ -24,7 +24,7 @@ class Window {
   SDL_Window* get() const { return window_.get(); }
   /// In pixels.
   Size size() const;
-  /// What has been drawn and not yet shown.
+  /// Encodes the back buffer as a PNG.
   std::string as_png() const;
 
  private:

@@ -1,4 +1,4 @@
-// A wind tunnel whose past can be scrubbed through while it keeps running.
+// A wind tunnel with a timeline. You can scrub back through its history while it keeps running.
 
 #include <algorithm>
 
@@ -27,9 +27,9 @@ std::size_t default_height(tandem::Device& device) {
                                  device.info().shares_host_memory ? 80 : 160);
 }
 
-// The history takes little of the host's memory. It is written all the time, so it must also fit the budgets,
-// or it would wear the disk. A CPU device has only the disk to evict to, so there --budget does not shorten
-// it.
+// By default the history takes only a small part of the host's memory. It is written all the time, so it must
+// also fit the device and host budgets, or spilling it would wear out the disk. A CPU device can evict only
+// to disk, so there an explicit --budget does not shorten the history.
 tandem::Bytes default_history(tandem::Device& device) {
   const tandem::DeviceInfo& info = device.info();
   const tandem::MemoryStats memory = device.stats();
@@ -63,7 +63,8 @@ class ObstacleHandle {
   glm::vec3 last_{0};
 };
 
-// At 1 the slider shows the present. Dragged anywhere else it keeps to that moment as the history moves on.
+// At 1 the slider shows the present. If it is dragged anywhere else, it stays on that moment while the
+// history moves on.
 class Timeline {
  public:
   explicit Timeline(tandem::App& app) : slider_(app.slider("timeline", 1.0f, 0.0f, 1.0f)) {}
@@ -101,8 +102,8 @@ void run(tandem::App& app) {
   const auto smoke = app.checkbox("smoke", true);
   const auto slice = app.checkbox("slice", true);
   const auto slice_position = app.slider("slice_at", 0.25f, 0.0f, 1.0f);
-  // A single picture has no time for the wake to grow, so the wind first blows through this share of the
-  // tunnel.
+  // A run of one frame has no time for the wake to grow, so the wind first blows through this fraction of the
+  // tunnel's length.
   const bool is_still = app.options().headless && app.options().frames.value_or(1) == 1;
   const auto head_start = app.slider("head_start", is_still ? 1.0f : 0.0f, 0.0f, 4.0f);
 

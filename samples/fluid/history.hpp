@@ -16,19 +16,20 @@ struct Moment {
   tandem::Buffer<glm::vec4> obstacle;
 };
 
-/// The latest moments. They are ordinary managed buffers, and that is all it takes to keep more of them than
-/// the device holds: the old ones are evicted, and come back when they are drawn.
+/// Keeps the latest moments. They are ordinary managed buffers, so the history can be larger than the device
+/// with no further code: old moments are evicted, and are restored when they are drawn.
 class History {
  public:
   History(tandem::Device& device, std::size_t cells, std::size_t motes, tandem::Bytes bytes);
 
-  /// A new latest moment, whose buffers the caller overwrites. Once it is full, they are the oldest's.
+  /// Adds a moment, whose buffers the caller must overwrite. Once the history is full, it reuses those of the
+  /// oldest moment.
   Moment& add();
   bool is_full() const { return moments_.size() == capacity_; }
   const Moment& latest() const { return moments_.back(); }
-  /// From 0 for the oldest to 1 for the latest.
+  /// Returns the moment at `share`, which runs from 0 for the oldest to 1 for the latest.
   const Moment& at_share(float share) const;
-  /// The share of the first moment at or after `step`.
+  /// Returns the position, from 0 to 1, of the first moment at or after `step`.
   float share_of(std::uint64_t step) const;
 
  private:

@@ -5,12 +5,13 @@
 
 enum { FLUID, SOLID, WIND };
 
-// `value` times a `sign` of -1, 0 or 1. Adding negative zero changes nothing, so the compiler drops it.
+// SIGNED multiplies `value` by a `sign` of -1, 0 or 1. For 0 it gives negative zero, which the compiler can
+// drop from a sum.
 #define NOTHING ((real)(-0.0f))
 #define SIGNED(sign, value) ((sign) > 0 ? (value) : (sign) < 0 ? -(value) : NOTHING)
 
-// Native functions promise no accuracy. NVIDIA's miss by a bit or two, but Intel's CPU driver gives a
-// reciprocal 12 bits, which puts the viscosity off by a tenth.
+// Native functions guarantee no accuracy. NVIDIA's are off by a bit or two, but the reciprocal of Intel's CPU
+// driver has only 12 bits, which would change the viscosity by a tenth.
 #ifdef __NV_CL_C_VERSION
 #define RECIPROCAL(x) native_recip(x)
 #define ROOT(x) native_sqrt(x)
@@ -23,7 +24,7 @@ INLINE uint3 first_cell(void) {
   return (uint3)(get_global_id(0) * LANES, get_global_id(1), get_global_id(2));
 }
 
-// All that the collision keeps of a cell.
+// The moments of a cell, which are all that the collision needs.
 typedef struct {
   real excess;  // density - 1
   real ux, uy, uz;
@@ -69,7 +70,7 @@ INLINE Moments read_moments(const global float* f, uint3 at, uint parity) {
   m.xy = m.xy * volume - m.ux * m.uy;
   m.xz = m.xz * volume - m.ux * m.uz;
   m.yz = m.yz * volume - m.uy * m.uz;
-  // Dropping the trace damps sound, which would otherwise ring in the tunnel for ever.
+  // Removing the trace of the stress damps sound waves, which would otherwise echo in the tunnel for ever.
   const real pressure = (m.xx + m.yy + m.zz) * (1.0f / 3);
   m.xx -= pressure;
   m.yy -= pressure;
@@ -77,13 +78,13 @@ INLINE Moments read_moments(const global float* f, uint3 at, uint parity) {
   return m;
 }
 
-// The moments that belong to the plane of two axes a and b, each less its value in still fluid.
+// The moments in the plane of two axes a and b, each minus its value in still fluid.
 typedef struct {
   real ab, aab, abb, aabb;
 } PlaneMoments;
 
-// Those of a Gaussian with the velocities `ua` and `ub`, the mean squares `aa` and `bb` and the covariance
-// `ab`.
+// Returns the plane moments of a Gaussian with the velocities `ua` and `ub`, the mean squares `aa` and `bb`,
+// and the covariance `ab`.
 INLINE PlaneMoments plane_moments(real excess, real ua, real ub, real aa, real bb, real ab) {
   const real density = 1 + excess;
   return (PlaneMoments){
@@ -147,7 +148,8 @@ kernel void advance(global float* f, const global uchar* kinds, uint parity, flo
       ROOT(m.xx * m.xx + m.yy * m.yy + m.zz * m.zz + 2 * (m.xy * m.xy + m.xz * m.xz + m.yz * m.yz));
   const real own = select((real)(1), (real)(0), kind == WIND);
   const real kept = own * (1 - 2 * RECIPROCAL(tau + ROOT(tau * tau + subgrid * stress)));
-  // The limit is far above any speed of the flow. It only tames the shock of a dragged obstacle.
+  // The limit is far above any normal speed of the flow. It only contains the shock wave of an obstacle that
+  // is dragged.
   const float limit = 0.4f;
   m = (Moments){own * m.excess,
                 own * clamp(m.ux + force, -limit, limit) + (1 - own) * wind,
@@ -194,7 +196,8 @@ kernel void measure_flow(const global float* f, const global uchar* kinds, uint 
   }
 }
 
-// Walls the tunnel with steady wind, and makes solid the cells of `mask`, whose corner is at `corner`.
+// Sets the tunnel's faces to steady wind, and makes the cells of `mask` solid. The mask's corner is at
+// `corner`.
 kernel void place_obstacle(global float* f, global uchar* kinds, uint parity, const global uchar* mask,
                            int4 corner, int4 size) {
   const uint3 first = first_cell();
@@ -214,8 +217,8 @@ kernel void place_obstacle(global float* f, global uchar* kinds, uint parity, co
   write_moments(f, first, parity, (Moments){(real)(0)}, false, READ(is_freed) != 0);
 }
 
-// Adds up the momentum along x that solid cells turn back in a step, with a work item for each cell. In fixed
-// point, as a sum of floats would depend on the order in which the work items happen to run.
+// Adds up the momentum along x that solid cells reflect in one step, with one work item for each cell. The
+// sum is in fixed point, because a sum of floats would depend on the order in which the work items run.
 kernel void measure_drag(const global float* f, const global uchar* kinds, uint parity, float unit,
                          global int* drag) {
   const uint3 at = (uint3)(get_global_id(0), get_global_id(1), get_global_id(2));

@@ -16,12 +16,12 @@ enum class CellKind : std::uint8_t {
   wind,   ///< Always moves with the wind.
 };
 
-/// In lattice units: cells and steps.
+/// The fluid's parameters. Lengths are in cells and times in steps.
 struct Physics {
   float viscosity = 0.01f;
   float smagorinsky = 0.07f;  ///< The subgrid model's constant; 0 turns it off.
-  float wind = 0;             ///< Along x. Keep it well under the speed of sound, 0.577.
-  float force = 0;            ///< On each unit of mass, along x.
+  float wind = 0;             ///< The speed along x. Keep it well under that of sound, 0.577.
+  float force = 0;            ///< The force on each unit of mass, along x.
 };
 
 /// A block of cells, each solid or not, x fastest.
@@ -30,10 +30,11 @@ struct Mask {
   std::vector<std::uint8_t> solid;
 };
 
-/// A box of fluid by the lattice Boltzmann method, at first still and with its opposite faces joined.
+/// Simulates a box of fluid by the lattice Boltzmann method. At first the fluid is still and the boundaries
+/// are periodic.
 class Lattice {
  public:
-  /// What lattice.cl and tunnel.cl must be built with.
+  /// Returns the options with which lattice.cl and tunnel.cl must be built.
   static tandem::ProgramOptions program_options(const tandem::DeviceInfo& device, glm::ivec3 size);
 
   /// `size.x` is a multiple of 8.
@@ -43,9 +44,9 @@ class Lattice {
   std::size_t cells() const { return kinds_.size(); }
 
   const tandem::Buffer<CellKind>& kinds() const { return kinds_; }
-  /// Less their weights, so their sum is the mass above that of still fluid.
+  /// Each population is stored minus its weight, so their sum is the mass in excess of that of still fluid.
   const tandem::Buffer<float>& populations() const { return populations_; }
-  /// Each cell's velocity and density: what `set_flow` takes and `measure_flow` leaves.
+  /// Holds each cell's velocity and density. `set_flow` reads it and `measure_flow` writes it.
   const tandem::Buffer<glm::vec4>& flow() const { return flow_; }
 
   void set_flow();

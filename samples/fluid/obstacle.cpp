@@ -19,7 +19,7 @@ std::size_t index_in(glm::ivec3 size, glm::ivec3 at) {
   return at.x + static_cast<std::size_t>(size.x) * (at.y + static_cast<std::size_t>(size.y) * at.z);
 }
 
-// Samples each triangle finely enough that no cell it passes through is missed by much.
+// Marks the cells that the triangles pass through, by sampling each triangle three times per cell.
 void mark_surface(const Triangles& triangles, Mask& mask) {
   const auto samples_between = [](glm::vec3 a, glm::vec3 b) {
     return 1 + static_cast<int>(3 * glm::distance(a, b));
@@ -40,7 +40,7 @@ void mark_surface(const Triangles& triangles, Mask& mask) {
   }
 }
 
-// Whatever cannot be reached from the mask's empty margin is inside.
+// Flood-fills from the mask's empty margin. Every cell that is not reached is inside.
 void fill_inside(Mask& mask) {
   std::vector<std::uint8_t> unreached(mask.solid.size(), 1);
   std::vector<glm::ivec3> frontier = {glm::ivec3(0)};

@@ -12,7 +12,7 @@ struct Look {
   float slice_position = 0.5f;
 };
 
-/// Draws a moment of a tunnel's history, the latest like any other.
+/// Draws any moment of a tunnel's history. The present is simply the latest moment.
 class Scene {
  public:
   Scene(tandem::App& app, const Tunnel& tunnel);

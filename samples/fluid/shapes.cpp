@@ -8,7 +8,8 @@
 namespace fluid {
 namespace {
 
-// The surface that `point` traces over two angles, the first of which runs to `sweep`.
+// Makes a surface of revolution around the x axis. `point` gives the profile's x and radius for an angle from
+// 0 to `sweep`.
 template <class Point>
 Triangles revolve(float sweep, Point point) {
   constexpr int steps = 64;

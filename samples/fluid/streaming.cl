@@ -39,7 +39,7 @@ typedef int lanes;
 
 #define INLINE static inline __attribute__((always_inline))
 
-// The cell beside `at`, which lies on the opposite face where `at` is on an edge.
+// Returns the coordinate of the neighbouring cell, wrapping around at the edges.
 INLINE uint beside(uint at, int step, uint size) {
   return step > 0 ? (at + 1 == size ? 0 : at + 1) : step < 0 ? (at == 0 ? size - 1 : at - 1) : at;
 }
@@ -53,7 +53,7 @@ INLINE uint cell_beside(uint3 at, int x, int y, int z) {
 // The 19 slots of a row lie together, so that a step walks through memory once rather than in 19 places.
 INLINE size_t row_start(uint slot, uint row) { return ((size_t)row * 19 + slot) * NX; }
 
-// One slot of the cells that lie (x, y, z) from a work item's own, where x is 0 or 1.
+// Reads one slot of the cells at the offset (x, y, z) from the work item's own, where x is 0 or 1.
 INLINE real read_slot(const global float* f, uint slot, uint3 at, int x, int y, int z) {
   const global float* row = f + row_start(slot, row_beside(at, y, z));
 #if LANES == 8
@@ -62,7 +62,7 @@ INLINE real read_slot(const global float* f, uint slot, uint3 at, int x, int y, 
   return READ(row + beside(at.x, x, NX));
 }
 
-// The same for writing, in the lanes where `writes` is true.
+// Writes such a slot, in the lanes where `writes` is true.
 INLINE void write_slot(global float* f, uint slot, uint3 at, int x, int y, int z, real value, lanes writes) {
   global float* row = f + row_start(slot, row_beside(at, y, z));
 #if LANES == 8

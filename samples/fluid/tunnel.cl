@@ -1,5 +1,5 @@
-// What the wind tunnel shows of the flow, and the compact form in which its history keeps that.
-// The host defines NX, NY and NZ.
+// Computes what the wind tunnel shows of the flow, and packs it for the history. The host defines NX, NY and
+// NZ.
 
 #define SIZE ((float3)(NX, NY, NZ))
 
@@ -20,8 +20,8 @@ float3 velocity_at(const global float4* flow, float3 position) {
   return sum;
 }
 
-// Two bytes a cell. The first is how much rotation outweighs strain (the root of the Q criterion), which
-// picks out vortices and not the shear along walls. The second is the speed.
+// Records two bytes for each cell. The first is how much rotation outweighs strain (the root of the Q
+// criterion), which picks out vortices but not the shear along walls. The second is the speed.
 kernel void record_field(const global float4* flow, float full_swirl, float full_speed,
                          global uchar2* field) {
   const int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
@@ -31,8 +31,8 @@ kernel void record_field(const global float4* flow, float full_swirl, float full
   const float3 front = velocity_in(flow, x, y, z + 1), back = velocity_in(flow, x, y, z - 1);
   const float3 dx = 0.5f * (east - west), dy = 0.5f * (above - below), dz = 0.5f * (front - back);
   const float q = -0.5f * (dx.x * dx.x + dy.y * dy.y + dz.z * dz.z) - dx.y * dy.x - dx.z * dz.x - dy.z * dz.y;
-  // Left out are the vortices that the tunnel's walls make, and those in the steps of the obstacle's cells,
-  // which are the ones at rest.
+  // Vortices are hidden near the tunnel's walls, and next to the obstacle, where its stair-stepped surface
+  // makes false ones. The obstacle's cells are recognised by their zero velocity.
   const bool is_by_wall = min(min(x, y), z) < 3 || x >= NX - 4 || y >= NY - 3 || z >= NZ - 3;
   const bool is_by_solid =
       east.x == 0 || west.x == 0 || above.x == 0 || below.x == 0 || front.x == 0 || back.x == 0;
@@ -49,8 +49,9 @@ kernel void show_field(const global uchar2* field, float full_speed, global floa
   speed[i] = shown.y;
 }
 
-// A mote of smoke is (x, y, z, age), with its age as a share of its life. Each nozzle of the rake has its own
-// motes, of evenly spread ages, which so draw a streak line. A mote of negative age has not left yet.
+// A mote, or particle, of smoke is (x, y, z, age), with its age as a fraction of its lifetime. Each nozzle of
+// the rake has its own motes. Their ages are evenly spread, so together they draw a streak line. A mote with
+// a negative age has not left its nozzle yet.
 kernel void blow_smoke(global float4* motes, const global float4* flow, float4 rake_middle, float2 rake_size,
                        int2 nozzles, float steps, float ageing, int restart) {
   const uint i = get_global_id(0);
@@ -64,7 +65,7 @@ kernel void blow_smoke(global float4* motes, const global float4* flow, float4 r
   mote.w += ageing;
   if (mote.w >= 1) mote.w -= 1;
   if (before <= 0 || mote.w < before) {
-    // It left during this call, and has flown for only a part of it.
+    // The mote left its nozzle during these steps, so it flies for only part of them.
     mote.xyz = origin;
     steps *= fmax(mote.w, 0.0f) / ageing;
   }
@@ -73,8 +74,8 @@ kernel void blow_smoke(global float4* motes, const global float4* flow, float4 r
   motes[i] = mote;
 }
 
-// Eight bytes a mote: its position, and how bright it is. It fades in at the nozzle and out at the tunnel's
-// end.
+// Records eight bytes for each mote: its position and its brightness. It fades in at the nozzle, and out at
+// the tunnel's end.
 kernel void record_smoke(const global float4* motes, global ushort4* smoke) {
   const float4 mote = motes[get_global_id(0)];
   const float light = clamp(40 * mote.w, 0.0f, 1.0f) * clamp(8 * (0.97f - mote.x / NX), 0.0f, 1.0f) *

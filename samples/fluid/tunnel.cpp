@@ -24,7 +24,7 @@ void Tunnel::move_obstacle(glm::vec3 place) {
   middle_ = glm::vec3(corner) + glm::vec3(obstacle_->mask.size) / 2.0f;
   lattice_.place_obstacle(obstacle_->mask, corner);
 
-  // A new buffer, since the history still shows the old one.
+  // This needs a new buffer, because the history still refers to the old one.
   std::vector<glm::vec4> corners;
   for (const glm::vec3 point : obstacle_->triangles) corners.emplace_back(point + glm::vec3(corner), 1);
   triangles_ = device_.buffer<glm::vec4>("obstacle", corners.size());
@@ -52,7 +52,7 @@ void Tunnel::record() {
   Moment& moment = history_.add();
   moment.step = step_;
   moment.obstacle = triangles_;
-  // A finer lattice resolves thinner, faster vortices, and they take this share of the scale at any size.
+  // A finer lattice resolves thinner, faster vortices. This scale makes them look equally strong at any size.
   const float full_swirl = 1.2f * wind / std::cbrt(static_cast<float>(size().y));
   const tandem::Range cells = tandem::Range(size().x, size().y, size().z).padded_to_groups_of(32, 4);
   program_["record_field"].run(cells, lattice_.flow(), full_swirl, full_speed * wind,
@@ -60,7 +60,8 @@ void Tunnel::record() {
   program_["record_smoke"].run(motes_.size(), motes_, tandem::overwrite(moment.smoke));
 }
 
-// A fixed delay rather than asking what is ready, so that the plot does not depend on timing.
+// The delay is fixed, rather than taking whichever result is ready, so that the plot does not depend on
+// timing.
 std::optional<double> Tunnel::take_drag_coefficient() {
   drags_.push_back(lattice_.measure_drag());
   if (drags_.size() <= 2) return std::nullopt;

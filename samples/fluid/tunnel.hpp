@@ -17,9 +17,9 @@ struct TunnelOptions {
 /// A wind tunnel: the lattice, an obstacle in it, smoke, and the history of what they looked like.
 class Tunnel {
  public:
-  /// In cells a step.
+  /// The wind's speed, in cells per step.
   static constexpr float wind = 0.1f;
-  /// The highest speed that the history can hold, in winds.
+  /// The highest speed that the history can store, as a multiple of the wind's.
   static constexpr float full_speed = 1.8f;
 
   Tunnel(tandem::App& app, const TunnelOptions& options);
@@ -29,17 +29,17 @@ class Tunnel {
   const tandem::Program& program() const { return program_; }
   const History& history() const { return history_; }
 
-  /// Replaces the obstacle. Its middle goes to `place`, in shares of the tunnel's sides.
+  /// Replaces the obstacle, and centres it at `place`, which is in fractions of the tunnel's size.
   void set_obstacle(const Triangles& shape, float pitch, glm::vec3 place);
   void move_obstacle(glm::vec3 place);
-  /// By the tunnel's height.
+  /// Sets the viscosity for this Reynolds number, with the tunnel's height as the length scale.
   void set_reynolds_number(float number);
 
   /// Advances the flow and the smoke.
   void advance(int steps);
   /// Adds the present to the history.
   void record();
-  /// The obstacle's drag coefficient some frames ago, if a new one has arrived. It never waits.
+  /// Starts a measurement, and returns the drag coefficient from two calls ago, which has arrived by now.
   std::optional<double> take_drag_coefficient();
 
  private:

@@ -1,7 +1,8 @@
 // Marching tetrahedra over the cube from -1 to 1. Each work item takes one row of cells, first to count its
 // vertices and then to write them, so the triangles come in the same order on every run.
 
-// Negative inside a thickened gyroid, rounded off to a ball. `shape` is (frequency, thickness, time, 0).
+// Returns a value that is negative inside a thickened gyroid, which is trimmed to a ball. `shape` is
+// (frequency, thickness, time, 0).
 float field(float3 p, float4 shape) {
   const float3 q = shape.x * p + shape.z * (float3)(0.5f, 0.3f, 0.4f);
   const float gyroid = dot(native_sin(q), native_cos(q.yzx));

@@ -7,7 +7,8 @@ namespace {
 constexpr float galaxy_softening = 0.04f;
 }
 
-// The buffers come before the stars, so that a count beyond the device is refused before the host is filled.
+// The buffers are created before the stars, so that a count that is too large for the device fails before it
+// fills the host's memory.
 Collision::Collision(tandem::App& app, std::size_t count)
     : bodies_(app.shared_buffer<glm::vec4>("bodies", count)),
       colors_(app.shared_buffer<glm::vec4>("colors", count)),
@@ -27,7 +28,7 @@ void Collision::restart() const {
 }
 
 void Collision::draw(tandem::Frame& frame, float brightness) const {
-  // More stars are smaller and fainter, so that any count gives the same light.
+  // The more stars there are, the smaller and fainter each is, so that the total light stays the same.
   const float crowding = static_cast<float>(bodies_.size()) / 12'288;
   frame.draw(tandem::Points{.positions = bodies_,
                             .radius = 0.028f * std::pow(crowding, -0.4f),

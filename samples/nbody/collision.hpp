@@ -7,7 +7,7 @@
 
 namespace nbody {
 
-/// The two galaxies on the device, and their picture.
+/// Simulates and draws the two galaxies.
 class Collision {
  public:
   Collision(tandem::App& app, std::size_t count);

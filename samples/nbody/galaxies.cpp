@@ -27,7 +27,7 @@ class StarMaker {
  public:
   explicit StarMaker(float softening) : softening_(softening) {}
 
-  // Radii and speeds follow the sphere's own distribution, so it stays as it is.
+  // Radii and speeds follow the Plummer sphere's own distribution, so the halo is in equilibrium.
   Star in_halo() {
     const float radius = halo_scale / std::sqrt(std::pow(0.93f * uniform(), -2.0f / 3) - 1);
     float share = 0;  // of the escape speed, by rejection
@@ -64,7 +64,8 @@ class StarMaker {
   }
 
  private:
-  // The standard distributions differ between libraries, and pictures should not.
+  // The standard distributions are not used, because they differ between libraries and so would change the
+  // picture.
   float uniform() { return (static_cast<float>(random_() >> 9) + 0.5f) / (1 << 23); }
   float normal() {
     const float size = std::sqrt(-2 * std::log(uniform()));

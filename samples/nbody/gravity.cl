@@ -1,12 +1,12 @@
-// All-pairs gravity with G = 1. A body is (x, y, z, mass). The host defines GROUP, the work items in a group,
-// and ON_CPU.
+// All-pairs gravity with G = 1. A body is (x, y, z, mass). The host defines GROUP, which is the number of
+// work items in a group, and ON_CPU.
 //
-// The inner loop is bound by instruction issue, so it has as few instructions as it can. A pair is worked out
-// once and pulls on both its bodies, which takes 17 where two one-sided pulls take 26. And each work item
-// carries eight bodies, which share the load of a partner from local memory. On a CPU the eight are one
-// vector.
+// The inner loop is limited by instruction issue, so it has as few instructions as possible. Each pair is
+// computed once and pulls on both of its bodies, which takes 17 instructions instead of 26. Each work item
+// handles eight bodies, so one read of a partner from local memory serves all eight. On a CPU the eight form
+// one vector.
 
-// Bodies are taken in blocks of this many. A group lets one block meet another.
+// Bodies are processed in blocks of this many. One work-group computes the forces between two blocks.
 #define BLOCK (8 * GROUP)
 
 typedef struct {
@@ -27,7 +27,7 @@ float8 quick_rsqrt(float8 x) {
 #endif
 }
 
-// `start` plus the sum of the lanes' products.
+// Returns `start` plus the dot product of `a` and `b`.
 float add_products(float start, float8 a, float8 b) {
 #if ON_CPU
   const float4 halves = fma(a.lo, b.lo, a.hi * b.hi);
@@ -39,7 +39,8 @@ float add_products(float start, float8 a, float8 b) {
 #endif
 }
 
-// Where in a block the k-th body of a work item is. Neighbours in a group read neighbours in memory.
+// Returns the index in a block of a work item's k-th body. Neighbouring work items read neighbouring
+// addresses.
 uint place(uint k) { return k * GROUP + get_local_id(0); }
 
 // The last block is filled up with bodies that have no mass.
@@ -70,10 +71,11 @@ void add_eight(global float4* pulls, uint count, uint first, Eight sum) {
   }
 }
 
-// Think of the blocks in a ring. Each meets the one that is `first_distance` further on, plus the group's
-// index in the second dimension. That index also has two rows of `pulls` to itself, one for either side of
-// its meetings, so no two groups add to one element: sums have a fixed order and need no atomics. A pull is
-// an acceleration and a potential.
+// Computes the forces between two blocks. With the blocks arranged in a ring, each is paired with the one
+// that is `first_distance` further on, plus the group's index in the second dimension. Each value of that
+// index has its own two rows of `pulls`, one for each side of the pair. No two groups therefore add to the
+// same element, so the sums have a fixed order and need no atomics. A pull is an acceleration and a
+// potential.
 static inline __attribute__((always_inline)) void meet(const global float4* bodies, uint count,
                                                        float softening_squared, uint first_distance,
                                                        global float4* pulls, local float4* partners,
@@ -122,7 +124,8 @@ static inline __attribute__((always_inline)) void meet(const global float4* bodi
 
   global float4* rows = pulls + 2 * get_group_id(1) * count;
   add_eight(rows, count, first_own, sum);
-  // A block meets itself, and the one straight across the ring, from both sides anyway.
+  // If a block is paired with itself, or with the one straight across the ring, both directions are already
+  // computed as actions, so the reactions are not added.
   if (2 * distance % blocks == 0) return;
   for (uint k = 0; k < 8; ++k) {
     if (first_partner + place(k) < count) rows[count + first_partner + place(k)] -= reactions[place(k)];

@@ -11,11 +11,11 @@ constexpr std::size_t block_size = 8 * group_size;
 
 std::size_t divide_up(std::size_t count, std::size_t each) { return (count + each - 1) / each; }
 
-// Going half way round the ring of blocks reaches every pair of them.
+// With the blocks arranged in a ring, the distances up to half way round cover every pair of blocks.
 std::size_t distances_among(std::size_t blocks) { return blocks / 2 + 1; }
 
-// Enough groups in a launch that the last to finish leave little of the device idle, and launches of one
-// size.
+// Chooses how many distances one launch handles. A launch needs enough work-groups that little of the device
+// is idle while the last ones finish, and all launches should have the same size.
 std::size_t choose_distances_at_once(const tandem::DeviceInfo& device, std::size_t blocks) {
   const std::size_t groups =
       std::size_t{device.compute_units} * (device.kind == tandem::DeviceKind::cpu ? 16 : 64);

@@ -6,14 +6,14 @@
 
 namespace nbody {
 
-/// gravity.cl, for programs that do not ship it themselves.
+/// Returns gravity.cl, for programs that do not ship it themselves.
 std::span<const tandem::EmbeddedFile> kernel_files();
 
-/// Bodies under their own gravity, with G = 1. It steps by leapfrog, which is symplectic: the energy wobbles
-/// but does not drift.
+/// Simulates bodies under their own gravity, with G = 1. It uses the leapfrog method, which is symplectic, so
+/// the energy oscillates but does not drift.
 class Gravity {
  public:
-  /// What gravity.cl must be built with.
+  /// Returns the options with which gravity.cl must be built.
   static tandem::ProgramOptions program_options(const tandem::DeviceInfo& device);
 
   /// `bodies` is any buffer of `count` times (x, y, z, mass). Forces level off within `softening`, which must
@@ -23,7 +23,8 @@ class Gravity {
 
   const tandem::Buffer<glm::vec4>& velocities() const { return velocities_; }
 
-  /// Drift, kick, drift: positions and velocities are in step afterwards, so `dt` may change between calls.
+  /// Takes one drift-kick-drift step. Positions and velocities refer to the same time afterwards, so `dt` may
+  /// change between calls.
   void step(float dt) const;
   /// Starts to measure each body's energy, which costs as much as a step. Pass the result to `total`.
   tandem::Readback<float> measure_energies() const;

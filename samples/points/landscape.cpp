@@ -1,4 +1,4 @@
-// A PointSource of one's own: all it takes is a function from a range of indices to points.
+// An example of a custom PointSource. It only needs a function that turns a range of indices into points.
 
 #include "landscape.hpp"
 
@@ -121,7 +121,7 @@ class Landscape final : public tandem::PointSource {
   void append(std::uint64_t begin, std::uint64_t end,
               std::vector<tandem::PointRecord>& points) const override {
     for (std::uint64_t index = begin; index < end; ++index) {
-      // Steps by the powers of the plastic number fill a square evenly, and without a visible grid.
+      // This is the R2 low-discrepancy sequence, which fills a square evenly and without a visible grid.
       const auto turn = static_cast<std::uint32_t>(index);
       const glm::dvec2 within = glm::dvec2(turn * 0xC13FA9A9U, turn * 0x91E10DA5U) * 0x1p-32;
       const std::uint64_t tile = index / info().piece_length;

@@ -70,7 +70,7 @@ void view_points(tandem::App& app) {
                              .point_size = point_size,
                              .eye_dome = eye_dome});
 
-    // A click picks a point; a drag is the camera's.
+    // A click picks a point, whereas a drag moves the camera.
     const tandem::Pointer pointer = frame.pointer();
     if (pointer.left.pressed) pressed_at = pointer.pixel;
     if (pointer.left.released && pointer.pixel == pressed_at) {

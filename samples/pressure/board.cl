@@ -15,7 +15,8 @@ float thumbnail_at(const global uchar* thumbnail, float2 unit) {
          255;
 }
 
-// `bar` is where rendering's share of the budget ends, where the tiles' ends, and the bar's bottom and top.
+// `bar` holds the end of rendering's part of the bar, the end of the tiles' part, and the bar's bottom and
+// top.
 kernel void paint(const global uchar* thumbnails, const global float4* colors, uint tiles, int2 grid,
                   float grid_bottom, float4 bar, float4 rendering, float4 on_device, float4 background,
                   global uchar4* canvas) {

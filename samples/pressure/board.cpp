@@ -33,7 +33,7 @@ Board::Board(tandem::App& app, const Tiles& tiles)
       program_(app.program("board.cl", {.defines = {{"SIDE", std::to_string(Tiles::thumbnail_side)}}})),
       tile_colors_(app.buffer<Color>("tile colours", tiles.buffers().size())),
       canvas_(app.shared_buffer<std::uint32_t>("board", std::size_t{canvas_size.x} * canvas_size.y)) {
-  // The picture of eviction should not itself take part in it.
+  // These buffers are pinned, so that drawing the picture does not add evictions of its own.
   tile_colors_.pin();
   tiles.thumbnails().pin();
 }

@@ -4,7 +4,8 @@
 
 namespace pressure {
 
-/// The picture: each tile in the colour of the place where it lives, above a bar that shows the budget.
+/// Draws each tile in a colour that shows whether it is on the device, the host or the disk, above a bar that
+/// shows the budget.
 class Board {
  public:
   Board(tandem::App& app, const Tiles& tiles);

@@ -1,6 +1,5 @@
-// The residency manager at a glance. Every tile is a buffer that a kernel changes each frame. A render target
-// swells and shrinks beside them under the same budget, so tiles make way and come back; at the end, every
-// byte is checked.
+// Shows eviction at work. Every tile is a buffer that a kernel changes in each frame. A render target grows
+// and shrinks under the same budget, so tiles are evicted and restored. At the end, every byte is checked.
 
 #include <glad/gl.h>
 
@@ -48,7 +47,7 @@ class RenderTarget {
   GLuint texture_ = 0;
 };
 
-// With nothing asked for, most devices would hold everything and there would be nothing to see.
+// With the default budgets, most devices would hold all the data and there would be no eviction to see.
 void tighten_default_budgets(tandem::Device& device, Bytes data) {
   if (data != default_data.gpu && data != default_data.cpu) return;
   const tandem::MemoryOptions asked = device.memory_options();
@@ -67,7 +66,7 @@ void run(tandem::App& app) {
   tighten_default_budgets(app.device(), data);
 
   for (tandem::Frame& frame : app.frames()) {
-    // It takes up to two thirds of what the rest of the picture leaves, in sixteen steps.
+    // The render target grows in sixteen steps, to two thirds of the budget that lies above the floor.
     const tandem::MemoryStats memory = app.device().stats();
     const Bytes room =
         memory.budget - std::min(memory.budget, memory.floor - std::min(memory.floor, target.bytes()));

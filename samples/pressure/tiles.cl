@@ -11,7 +11,7 @@ kernel void ripple(global uint* words, uint tile, uint step, global uchar* thumb
   const uint phase = (step == 0 ? (uint)(x * x + y * y) << 23 : words[i]) - (1u << 27) - scramble(tile, i);
   words[i] = phase;
   if (i < SIDE * SIDE) {
-    // The picture leaves out the scrambling, which would drown the ripple in time.
+    // The thumbnail leaves out the scrambling, which would eventually hide the ripple.
     const uint smooth = phase + (step + 1) * scramble(tile, i);
     thumbnails[tile * SIDE * SIDE + i] = (uchar)(127.5f + 127.0f * sinpi((float)smooth * 0x1p-31f));
   }

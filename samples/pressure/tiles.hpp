@@ -4,13 +4,13 @@
 
 namespace pressure {
 
-/// Buffers that a kernel keeps changing, in a way that the host can work out and so check.
+/// Buffers that a kernel keeps changing, in a way that the host can recompute in order to check them.
 class Tiles {
  public:
-  /// The side of the thumbnail that each tile leaves as it is changed.
+  /// The size in pixels of the thumbnail that the kernel draws of each tile.
   static constexpr std::size_t thumbnail_side = 32;
 
-  /// About a hundred tiles, or more if they would be over 16 MiB each, of `bytes` in all.
+  /// Splits `bytes` into about a hundred tiles, or into more if each would exceed 16 MiB.
   Tiles(tandem::App& app, tandem::Bytes bytes);
 
   const std::vector<tandem::Buffer<std::uint32_t>>& buffers() const { return buffers_; }

@@ -26,7 +26,8 @@ tandem::Scan open_scan(const tandem::App& app) {
   if (const std::optional<std::string> limit = app.argument("--cache-limit"))
     options.cache_limit = tandem::parse_bytes(*limit);
   tandem::Scan scan(open_file(app), options);
-  // A look is fitted to the histogram, so a run that must repeat waits until that is final.
+  // A preset is fitted to the histogram, so a run that must be repeatable waits until the histogram is
+  // complete.
   while (!app.options().is_interactive() && !app.stop_requested() && !scan.wait(0.1)) continue;
   return scan;
 }
@@ -66,7 +67,7 @@ class ClipBox {
   std::vector<tandem::Parameter<float>> ends_;
 };
 
-// With enough digits to tell it from its neighbours in `range`.
+// Formats a value with enough digits to tell it from its neighbours in `range`.
 std::string text_of(double value, tandem::ValueRange range) {
   const double shared_digits = std::log10(std::fmax(std::abs(value) / (range.max - range.min), 1));
   return fmt::format("{:.{}g}", value, 5 + static_cast<int>(std::min(shared_digits, 12.0)));
@@ -76,7 +77,7 @@ void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
   const std::optional<tandem::Pick> pick = frame.pointer().left.down ? std::nullopt : frame.pick();
   if (!pick || !pick->value) return;
   if (scan == nullptr) return frame.text(fmt::format("{:.4g}", *pick->value));
-  // The fewest digits that give back the file's own number.
+  // The value is shown with the fewest digits that reproduce the number in the file.
   const tandem::VolumeInfo& info = scan->info();
   const bool is_float = info.type == tandem::ScalarType::float32 && info.slope == 1 && info.intercept == 0;
   const std::string value =
@@ -119,7 +120,7 @@ void view_volume(tandem::App& app) {
   const ClipBox clip(app);
   const auto up = app.choice("up", {"y", "z"}, 1);
   app.camera() = {
-      .yaw = 205.0f, .pitch = 15.0f, .field_of_view = 28.0f, .fill = 1.15f};  // A patient's front.
+      .yaw = 205.0f, .pitch = 15.0f, .field_of_view = 28.0f, .fill = 1.15f};  // This faces a patient.
 
   for (tandem::Frame& frame : app.frames()) {
     frame.camera().up = static_cast<tandem::UpAxis>(up.value());

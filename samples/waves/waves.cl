@@ -6,7 +6,7 @@ int2 cell(void) { return (int2)(get_global_id(0), get_global_id(1)); }
 
 int2 grid(void) { return (int2)(get_global_size(0), get_global_size(1)); }
 
-// Beyond the edge lies a copy of the edge.
+// Cells beyond the edge repeat the edge.
 int index_of(int2 at) {
   at = clamp(at, (int2)(0), grid() - 1);
   return at.y * grid().x + at.x;
@@ -44,7 +44,8 @@ kernel void poke(global float* level, float2 position) {
   level[index_of(cell())] = mix(level[index_of(cell())], 3.0f, bump(position, 9.0f));
 }
 
-// Kinetic and potential energy, a row to each work item. The host adds the rows, in the same order each time.
+// Sums the kinetic and potential energy of one row in each work item. The host adds the rows, in the same
+// order each time.
 kernel void measure(global const float* level, global const float* speed, int width,
                     global float* row_energy) {
   const int y = get_global_id(0);

@@ -23,7 +23,7 @@ void simulate(tandem::App& app) {
   auto calm = app.button("calm");
 
   const tandem::Range grid(width, height);
-  float phase = 0.0f;  // Of the emitters, in turns.
+  float phase = 0.0f;  // The emitters' phase, in turns.
   const auto advance = [&](int count) {
     for (int step = 0; step < count; ++step) {
       phase = std::fmod(phase + 0.5f / wavelength, 1.0f);  // Waves cross half a cell in a step.

@@ -16,13 +16,13 @@ namespace {
 
 /// Where a kernel or shader is read from.
 struct Location {
-  /// On disk, or its name among the shipped files.
+  /// The path on disk, or the file's name among the shipped files.
   std::filesystem::path path;
   bool on_disk = false;
 };
 
 Location on_disk(const std::filesystem::path& path) {
-  // Following a link makes includes resolve beside the true file.
+  // A symbolic link is followed, so that includes are found beside the real file.
   return {std::filesystem::is_symlink(path) ? std::filesystem::canonical(path) : path, true};
 }
 

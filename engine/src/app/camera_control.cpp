@@ -33,7 +33,8 @@ void steer(Camera& camera, const Pointer& pointer, glm::ivec2 viewport_size, boo
         point_at_target_depth(camera, viewport_size, pointer.pixel - pointer.motion) - held_point;
   }
 
-  // Zoom about the point under the pointer, and stop where doubles could no longer tell eye from target.
+  // The zoom is centred on the point under the pointer. It stops before doubles lose the difference between
+  // the eye and the target.
   const float factor = std::pow(0.88f, pointer.scroll);
   const float distance = camera.distance * factor;
   if (pointer.scroll != 0.0f && distance > std::max(1e-13 * glm::length(camera.target), 1e-37) &&

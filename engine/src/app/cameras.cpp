@@ -17,7 +17,7 @@ Cameras Cameras::copy_of(const std::string& name) {
 void Cameras::aim(const std::string& name, float aspect,
                   const std::function<std::optional<Bounds>()>& bounds) {
   Camera& camera = get(name);
-  homes_.try_emplace(name, camera);
+  initial_.try_emplace(name, camera);
   const CameraSettings settings = settings_[name];
   camera.mode = settings.mode.value_or(camera.mode);
   camera.yaw = settings.yaw.value_or(camera.yaw);
@@ -47,8 +47,8 @@ void Cameras::aim(const std::string& name, float aspect,
   settings_.erase(name);
 }
 
-void Cameras::go_home() {
-  for (const auto& [name, home] : homes_) cameras_[name] = home;
+void Cameras::reset_all() {
+  for (const auto& [name, camera] : initial_) cameras_[name] = camera;
 }
 
 void Cameras::turn(float degrees) {

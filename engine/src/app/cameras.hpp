@@ -9,7 +9,7 @@
 
 namespace tandem::engine {
 
-/// The cameras by name, and how each gets its first aim.
+/// Holds the cameras by name, and aims each one when it is first used.
 class Cameras {
  public:
   Cameras(std::map<std::string, CameraSettings> settings, bool turntable)
@@ -18,19 +18,19 @@ class Cameras {
   Camera& get(const std::string& name) { return cameras_[name]; }
   const std::map<std::string, Camera>& all() const { return cameras_; }
 
-  /// One camera with its settings, apart from the others.
+  /// Returns a copy that holds only this camera and its settings.
   Cameras copy_of(const std::string& name);
 
-  /// Readies a camera for drawing: applies its settings the first time, and frames `bounds` if it is not
-  /// aimed.
+  /// Prepares a camera for drawing. It applies the camera's settings the first time, and fits it to `bounds`
+  /// if it has no distance yet.
   void aim(const std::string& name, float aspect, const std::function<std::optional<Bounds>()>& bounds);
-  /// Puts each back as the program had it when it was first drawn with.
-  void go_home();
+  /// Resets each camera to how the program had set it when it was first used for drawing.
+  void reset_all();
   void turn(float degrees);
 
  private:
   std::map<std::string, Camera> cameras_;
-  std::map<std::string, Camera> homes_;
+  std::map<std::string, Camera> initial_;
   std::map<std::string, CameraSettings> settings_;
   bool turntable_;
 };

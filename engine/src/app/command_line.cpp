@@ -34,7 +34,7 @@ std::filesystem::path file_name(Text text) {
   return text;
 }
 
-/// Collects what the flags do, so that they can be applied again over the settings.
+/// Parses the flags and records their effects, so that they can be applied again after the settings are read.
 class FlagParser {
  public:
   using Setter = std::function<void(AppOptions&, Text)>;
@@ -68,7 +68,7 @@ class FlagParser {
     return std::nullopt;
   }
 
-  /// What followed `--report`, even if `parse` refused another word.
+  /// Returns the file that followed `--report`, even if `parse` refused another word.
   std::filesystem::path report() const {
     const CLI::results_t& files = cli_.get_option("--report")->results();
     return files.empty() || files.back().starts_with('-') ? "" : files.back();
@@ -164,7 +164,7 @@ class FlagParser {
   std::vector<std::function<void(AppOptions&)>> steps_;
 };
 
-/// The flags say which settings to read, and then win over them.
+/// The flags are applied twice: first to learn which settings to read, and then to override those settings.
 AppOptions options_from(const FlagParser& parser, const AppOptions& defaults) {
   AppOptions flags = defaults;
   parser.apply(flags);

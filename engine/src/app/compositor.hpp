@@ -6,19 +6,20 @@ struct GLFWwindow;
 
 namespace tandem::engine {
 
-/// What GLFW does not tell of the Wayland compositor that shows a window. Destroy it before the window.
+/// Asks a window's Wayland compositor for what GLFW does not expose: when a frame has been shown, and whether
+/// the connection is lost. Destroy it before the window.
 class Compositor {
  public:
-  /// Whether GLFW, which has started, opens its windows on Wayland.
+  /// Whether GLFW opens its windows on Wayland. GLFW must have been initialised.
   static bool is_in_use();
 
   explicit Compositor(GLFWwindow* window);
   ~Compositor();
 
-  /// Asks to be told when the picture of the next swap has been shown. A hidden window is not told.
-  /// No swap may be pending.
+  /// Requests a frame callback for the next buffer swap. A hidden window never receives it. No earlier
+  /// request may be pending.
   void watch_next_swap();
-  /// Whether that answer is still to come. It arrives while GLFW handles events.
+  /// Whether that callback is still to come. It arrives while GLFW handles events.
   bool is_swap_pending() const;
   /// Whether the compositor has ended, or has closed the connection.
   bool is_lost() const;

@@ -14,7 +14,8 @@ extern "C" [[gnu::weak]] void* glfwGetWaylandWindow(GLFWwindow* window);
 
 namespace tandem::engine {
 
-// Wayland's library is looked up where GLFW has loaded it, so that no program has to link it.
+// Wayland's functions are taken from the library that GLFW has already loaded, so that programs need not link
+// it.
 struct Compositor::State {
   template <typename Type>
   Type* find(const char* name) const {
@@ -65,7 +66,7 @@ void Compositor::watch_next_swap() {
 bool Compositor::is_swap_pending() const { return state_->callback != nullptr; }
 
 bool Compositor::is_lost() const {
-  // With no event asked for, only a hang-up or an error is reported.
+  // When no events are requested, `poll` reports only a hang-up or an error.
   pollfd connection{.fd = state_->socket, .events = 0, .revents = 0};
   return poll(&connection, 1, 0) > 0;
 }

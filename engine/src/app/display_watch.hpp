@@ -2,8 +2,9 @@
 
 namespace tandem::engine {
 
-/// Xlib exits the process when its server ends. While this lives it does not: calls to the server fail, and
-/// `is_lost` says so. Make it after GLFW has started, and destroy it after GLFW has ended.
+/// Keeps Xlib from exiting the process when the X server ends. While this object exists, calls to the server
+/// fail instead, and `is_lost` returns true. Create it after `glfwInit`, and destroy it after
+/// `glfwTerminate`.
 class DisplayWatch {
  public:
   DisplayWatch();

@@ -10,12 +10,13 @@ extern "C" [[gnu::weak]] void* glfwGetX11Display();  // NOLINT(readability-ident
 namespace tandem::engine {
 namespace {
 
-// Xlib has one handler for the process, and passes it nothing of the caller's.
+// This is global because Xlib has one error handler for the whole process, and passes it no user data.
 std::atomic<bool> display_is_lost{false};
 
 }  // namespace
 
-// Xlib is looked up where GLFW has loaded it, so that no program has to link it.
+// Xlib's functions are taken from the library that GLFW has already loaded, so that programs need not link
+// it.
 DisplayWatch::DisplayWatch() {
   display_is_lost = false;
   void* const display = glfwGetX11Display != nullptr ? glfwGetX11Display() : nullptr;

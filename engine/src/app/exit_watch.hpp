@@ -4,8 +4,8 @@
 
 namespace tandem::engine {
 
-/// While it lives, a call of `std::exit` on its thread first runs `finish`, before any library is torn down.
-/// That is given the status, and returns the one to end with.
+/// While this object exists, a call of `std::exit` on its thread runs `finish` before any library is shut
+/// down. `finish` receives the exit status, and returns the status to exit with.
 class ExitWatch {
  public:
   explicit ExitWatch(std::function<int(int status)> finish);

@@ -14,8 +14,8 @@ void finish_at_exit(int status, void* finish) {
     std::exit(other);
 }
 
-// `exit` destroys its thread's objects first, and then runs the latest handler first. So a handler that is
-// added here comes before those of the drivers.
+// `exit` first destroys the calling thread's thread-local objects, and then runs the exit handlers, the
+// newest first. A handler that this destructor registers therefore runs before those of the drivers.
 struct ExitHook {
   ~ExitHook() {
     // A forked child must leave its parent's files alone.

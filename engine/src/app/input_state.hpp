@@ -10,18 +10,19 @@
 
 namespace tandem::engine {
 
-/// A key by the character on it, in lower case, or by its name.
+/// Identifies a key by the lower-case character on it, or by its name.
 using KeyId = std::variant<char, Key>;
 
-/// The mouse and keys over one frame. Positions are in pixels from the framebuffer's top left corner.
+/// The state of the mouse and the keys in one frame. Positions are in pixels from the framebuffer's top left
+/// corner.
 struct InputState {
   bool inside = false;
   glm::vec2 position{0.0f};
   glm::vec2 motion{0.0f};
-  /// Where the present drag began.
+  /// Where the current drag began.
   glm::vec2 press_position{0.0f};
   float scroll = 0.0f;
-  /// Left, right and middle.
+  /// The left, right and middle buttons.
   std::array<ButtonState, 3> buttons;
   std::map<KeyId, ButtonState> keys;
 

@@ -75,7 +75,8 @@ bool read_value(std::string_view text, Constant& constant) {
   return value != 0;
 }
 
-// The program may have set any value, NaN included, but only one in the range can be read back.
+// The program may have set any value, even NaN, but the settings file accepts only values in the slider's
+// range.
 template <class T>
 T within_range(const SliderControl<T>& slider) {
   return slider.state->value >= slider.min ? std::min(slider.state->value, slider.max) : slider.min;
@@ -88,12 +89,14 @@ std::string color_text(Color color) {
   return bytes >> 24 == 0xFF ? rgb : fmt::format("{}{:02x}", rgb, bytes >> 24);
 }
 
-/// A name or value for a message. Unless it was typed after `--set`, it comes from a file.
+/// Prepares a name or value for a message. Text that did not come from `--set` comes from a file, and is
+/// marked as an excerpt.
 std::string quote(const Assignment& assignment, std::string_view text) {
   return assignment.origin == Assignment().origin ? std::string(text) : excerpt(text);
 }
 
-/// A value left over from an earlier version of the program must not stop it from starting.
+/// Throws, or only warns if the value is optional. A value that was saved by an earlier version of the
+/// program must not stop it from starting.
 void refuse(const Assignment& assignment, const std::string& problem, const Logger& logger) {
   const Error error(ErrorCode::usage, assignment.name, fmt::format("{}: {}", assignment.origin, problem));
   if (!assignment.is_optional) throw Error(error);

@@ -17,13 +17,13 @@ using SettingValue = std::variant<bool, std::int64_t, float, std::string>;
 
 SettingValue setting_value(const Control& control);
 
-/// The parameters that a program has declared, and the values asked for them.
+/// Holds the parameters that a program has declared, and the values that the user has assigned to them.
 class Parameters {
  public:
   explicit Parameters(std::vector<Assignment> assignments) : assignments_(std::move(assignments)) {}
 
-  /// Adds a parameter and gives it the last value assigned to its name. Throws `usage` if that does not suit
-  /// it.
+  /// Adds a parameter and gives it the last value assigned to its name. Throws `usage` if that value is not
+  /// valid for it.
   const DeclaredParameter& declare(std::string name, Control control, const Logger& logger);
   /// Throws `usage` for an assignment to a name that was never declared.
   void check_assignments(const Logger& logger) const;

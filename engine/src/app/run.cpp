@@ -29,14 +29,15 @@ std::optional<Failure> attempt(const std::function<void()>& work) {
 /// Unlike fmt::print, this does not throw when the stream is closed.
 void put(std::FILE* stream, const std::string& text) { std::fputs(text.c_str(), stream); }
 
-/// What a program prints may be its whole result, so losing that is a failure.
+/// Fails if standard output could not be written, because what a program prints may be its whole result.
 void require_printed() {
   if (std::fflush(stdout) == 0 || errno == EBADF || errno == EPIPE) return;
   throw make_error(ErrorCode::file_access, "standard output", "cannot write to standard output: {}.",
                    std::generic_category().message(errno));
 }
 
-/// Parameters are declared by running code, so the program runs, without a window, until its first frame.
+/// Lists the parameters for `--help`. The program declares them in code, so it is run, without a window, up
+/// to its first frame.
 std::string describe_parameters(const AppInfo& program, const std::function<void(App&)>& body) {
   if (!program.harmless_setup) {
     return "Parameters, for --set, are in the overlay. They are listed here only if the program's AppInfo "
@@ -87,14 +88,14 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
     }
     report = command_line.options.report;
     command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
-    // Whoever typed the flags need not know what the program draws.
+    // The user who asked for a picture may not know that this run draws nothing, so that is an error.
     engine::Internals::session(app.emplace(std::move(command_line.options))).refuse_blank_pictures();
     body(*app);
     require_printed();
     app->close();
   });
   if (!failure) {
-    // A display that has gone has hung up, as a terminal does.
+    // Losing the display is treated like losing a terminal, which sends SIGHUP.
     const int signal =
         app && engine::Internals::session(*app).graphics().has_lost_display() ? SIGHUP : signals.poll();
     return signal != 0 ? 128 + signal : 0;
@@ -103,7 +104,7 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   put(stderr, fmt::format("{}: {}\n", program.name, failure->message));
   const std::optional<Failure> later = attempt([&] {
     if (app) return app->close(failure->redacted);
-    engine::report_refusal(report, *failure, {argv, argv + argc});
+    engine::report_early_failure(report, *failure, {argv, argv + argc});
   });
   if (later && later->message != failure->message) log.warning(later->message);
   return failure->is_wrong_usage ? 2 : 1;

@@ -21,7 +21,7 @@ namespace {
 
 Error settings_problem(const std::string& problem) { return {ErrorCode::usage, "", problem}; }
 
-/// A value as it would be typed after a flag, so that both are read by one parser.
+/// Returns a value as it would be typed after a flag, so that flags and settings can share one parser.
 std::string node_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
@@ -70,7 +70,7 @@ class SettingsReader {
     throw settings_problem("this should be a section, with its name in square brackets.");
   }
 
-  /// Puts the place of the innermost entry before the message of any error.
+  /// Visits each entry of a table. An error is given the file and line of the innermost entry that caused it.
   template <class Visit>
   void each(const toml::table& table, Visit visit) const {
     for (const auto& [key, node] : table) {
@@ -78,7 +78,7 @@ class SettingsReader {
         visit(key.str(), node);
       } catch (const Error& error) {
         if (error.resource() == file_) throw;
-        // Nearly every cause quotes the key or its value.
+        // Nearly every message quotes the key or its value, so the whole message counts as an excerpt.
         throw make_error(ErrorCode::usage, file_, "{}: this setting is wrong: {}", place_of(node),
                          excerpt(error.what()));
       }
@@ -181,7 +181,7 @@ toml::table view_table(const AppOptions& options, const std::map<std::string, Ca
 toml::table parameter_table(const Parameters& parameters) {
   toml::table table;
   for (const DeclaredParameter& parameter : parameters.all()) {
-    // A default that depends on the device should go on doing so.
+    // A constant is saved only if the user assigned it, so that its default can still depend on the device.
     if (std::holds_alternative<ButtonControl>(parameter.control) ||
         (std::holds_alternative<Constant>(parameter.control) && !parameter.assigned)) {
       continue;
@@ -193,7 +193,8 @@ toml::table parameter_table(const Parameters& parameters) {
   return table;
 }
 
-// A file that the next start refused would keep the program from starting at all.
+// Checks the text before it is saved, because a settings file that cannot be read would keep the program from
+// starting.
 void require_readable(const std::string& text, const std::filesystem::path& file) {
   try {
     AppOptions unused;
@@ -205,7 +206,7 @@ void require_readable(const std::string& text, const std::filesystem::path& file
   }
 }
 
-/// The text that saving would replace. Throws unless that is settings or nothing.
+/// Returns the text that saving would replace. Throws unless the file is absent, empty or valid settings.
 std::string replaced_settings(const std::filesystem::path& file) {
   if (replaced_start(file, 1).empty()) return {};
   try {

@@ -18,9 +18,9 @@ struct MachineSetting {
   const char* flag;
   const char* value_name;
   const char* help;
-  /// Throws `usage` for text that does not suit it.
+  /// Throws `usage` if the text is not a valid value.
   void (*set)(AppOptions& options, const std::string& text);
-  /// Empty if there is nothing to save.
+  /// Returns the value to save, or "" if there is none.
   std::string (*get)(const AppOptions& options);
 };
 
@@ -29,12 +29,13 @@ std::span<const MachineSetting> machine_settings();
 /// Where the overlay saves a program's settings unless `--config` names a file.
 std::filesystem::path saved_settings_path(const std::string& program);
 
-/// Sets what the TOML file gives. Throws `usage`, naming the line, for what it does not understand.
-/// Parameters in a file that `was_asked_for` must exist; those in one that was merely found may be left over.
+/// Applies a TOML file to `options`. Throws `usage`, with the line, for anything that it does not understand.
+/// If the file `was_asked_for`, its parameters must exist. A file that was found automatically may hold
+/// parameters that the program no longer has.
 void read_settings(const std::filesystem::path& file, bool was_asked_for, AppOptions& options);
 
-/// Writes `options.settings`, making its folder if need be. It replaces only a file that reads as settings,
-/// and keeps its comments.
+/// Writes the file `options.settings`, and creates its folder if necessary. It replaces only a file that
+/// holds valid settings, and keeps that file's comments.
 void write_settings(const AppOptions& options, const std::map<std::string, Camera>& cameras,
                     const Parameters& parameters);
 

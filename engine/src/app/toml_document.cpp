@@ -18,7 +18,7 @@ struct Comment {
   std::string_view text;
 };
 
-/// Where the string that starts at `start` ends.
+/// Returns the position just after the TOML string that begins at `start`.
 std::size_t string_end(std::string_view text, std::size_t start) {
   const char quote = text[start];
   const std::string closing(text.substr(start, 3) == std::string(3, quote) ? 3 : 1, quote);
@@ -28,7 +28,8 @@ std::size_t string_end(std::string_view text, std::size_t start) {
   return std::min(text.find_first_not_of(quote, at), text.size());
 }
 
-/// No TOML library keeps every comment. This also refuses a key so deep that toml++ would overflow its stack.
+/// Finds the comments by scanning the text, because no TOML library keeps all of them. It also refuses a key
+/// with so many dotted parts that toml++ would overflow its stack.
 std::vector<Comment> find_comments(std::string_view text, const std::string& file) {
   std::vector<Comment> comments;
   std::size_t line = 1;
@@ -47,7 +48,8 @@ std::vector<Comment> find_comments(std::string_view text, const std::string& fil
   return comments;
 }
 
-/// Adds each key below `path` under its line. Of the keys on one line, the innermost counts.
+/// Records the path of each key in `table` under its line number. If a line has several keys, the innermost
+/// is kept.
 void find_keys(const toml::table& table, const KeyPath& path, std::map<std::size_t, KeyPath>& keys) {
   for (const auto& [key, node] : table) {
     KeyPath inner = path;
@@ -63,7 +65,7 @@ std::size_t line_of(const toml::table& root, const KeyPath& path, std::size_t if
   return node ? node.node()->source().begin.line : if_absent;
 }
 
-// toml++ would write each byte that is not UTF-8 as a character, and so save another name.
+// toml++ would convert bytes that are not UTF-8 into characters, and so save a different name.
 void require_utf8(const toml::table& table) {
   const auto require = [](std::string_view text) {
     if (is_utf8(text)) return;

@@ -13,8 +13,8 @@ namespace tandem::engine {
 /// parts.
 toml::table parse_toml(std::string_view text, const std::string& file);
 
-/// The text of `table`, with every comment of the document `replaced`. A comment stays above or beside its
-/// key, and goes to the end if that key is gone. Throws `file_format` if a key or a value is not UTF-8.
+/// Returns `table` as text, with all the comments of the document `replaced`. A comment stays above or beside
+/// its key, or moves to the end if that key is gone. Throws `file_format` if a key or a value is not UTF-8.
 std::string format_toml(const toml::table& table, std::string_view replaced);
 
 }  // namespace tandem::engine

@@ -29,7 +29,7 @@ bool UserControls::handle_keys(Graphics& graphics) {
   }
   if (pressed(' ')) playback.paused = !playback.paused;
   if (pressed('.')) playback.step();
-  if (pressed('f')) cameras.go_home();
+  if (pressed('f')) cameras.reset_all();
   if (pressed('h')) overlay.visible = !overlay.visible;
   return false;
 }

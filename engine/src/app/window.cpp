@@ -24,7 +24,8 @@ Error window_error(std::string_view advice) {
                     description != nullptr ? description : "no reason given", advice);
 }
 
-/// What to do when GLFW reaches no display. It may be built for another kind than the desktop's.
+/// Returns advice for when GLFW cannot connect to a display. GLFW may have been built for a different window
+/// system.
 std::string_view display_advice() {
   const auto is_set = [](const char* variable) {
     const char* const value = std::getenv(variable);
@@ -40,7 +41,7 @@ std::string_view display_advice() {
   return "Run on a desktop";
 }
 
-/// The least size in a Wayland desktop's units that holds `pixels`.
+/// Returns the smallest size in Wayland's logical units that holds `pixels`.
 glm::ivec2 units_holding(glm::ivec2 pixels, float scale) { return glm::ceil(glm::vec2(pixels) / scale); }
 
 float primary_monitor_scale() {
@@ -50,7 +51,7 @@ float primary_monitor_scale() {
   return scale;
 }
 
-/// A signal does not end GLFW's wait for events, so a long wait is made of short ones.
+/// A signal does not interrupt GLFW's wait for events, so a long wait is split into short ones.
 constexpr double wait_slice_seconds = 0.25;
 
 std::optional<KeyId> identify_key(int key, int scancode) {
@@ -74,8 +75,8 @@ std::optional<KeyId> identify_key(int key, int scancode) {
     case GLFW_KEY_RIGHT_ALT: return Key::alt;
     default: break;
   }
-  // Digits go by position, as some layouts need Shift for them. The rest follow the user's layout where it
-  // gives an ASCII character, and the US layout where it does not.
+  // Digit keys are identified by position, because some layouts need Shift for digits. Other keys follow the
+  // user's layout if it gives an ASCII character, and the US layout otherwise.
   const char* const name = key >= GLFW_KEY_0 && key <= GLFW_KEY_9 ? nullptr : glfwGetKeyName(key, scancode);
   const int character = name != nullptr && name[0] > 0 && name[1] == '\0' ? name[0] : key;
   if (character <= 0 || character > '~') return std::nullopt;
@@ -102,7 +103,8 @@ Window::Window(const WindowOptions& options)
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  // Views are drawn into targets of the engine's own; the window only receives finished pictures.
+  // The window needs no depth or stencil buffer, because views are drawn into the engine's own render
+  // targets.
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_RESIZABLE, options.resizable ? GLFW_TRUE : GLFW_FALSE);
@@ -128,9 +130,10 @@ Window::Window(const WindowOptions& options)
   size_ = measure_picture();
 }
 
-// A compositor tells a window its scale only once it shows it, and the first frame must have its final size.
+// A compositor reports a window's scale only once the window is shown. Blank frames are shown first, so that
+// the first real frame has its final size.
 void Window::learn_scale() {
-  // The scale may follow the answer to the first swap, so there are two.
+  // The scale may arrive just after the first swap's frame callback, so this swaps twice.
   for (int i = 0; i < 2 && !is_hidden_; ++i) {
     glClear(GL_COLOR_BUFFER_BIT);
     compositor_->watch_next_swap();
@@ -140,11 +143,12 @@ void Window::learn_scale() {
 }
 
 void Window::fit_to_pixels() {
-  // A size that the desktop has chosen stands, and a window that is hidden has not learnt its scale.
+  // The size is left alone if the desktop has changed it, or if the window is hidden and so has no known
+  // scale.
   if (fitted_units_ != size_in_units() || is_hidden_) return;
   fitted_units_ = units_holding(options_.size, reported_scale());
   glfwSetWindowSize(handle(), fitted_units_->x, fitted_units_->y);
-  // This moves the limits of a fixed window to its new size.
+  // Setting the attribute again moves the size limits of a fixed window to its new size.
   if (!options_.resizable) glfwSetWindowAttrib(handle(), GLFW_RESIZABLE, GLFW_FALSE);
 }
 
@@ -164,7 +168,7 @@ void Window::listen() {
     InputState& input = self(window).input_;
     if (button > GLFW_MOUSE_BUTTON_MIDDLE) return;
     if (action == GLFW_PRESS && !input.dragging()) {
-      // The way to the press is no part of the drag.
+      // Motion before the button went down does not count as part of the drag.
       input.press_position = input.position;
       input.motion = glm::vec2(0.0f);
     }
@@ -186,8 +190,8 @@ void Window::move_pointer(glm::dvec2 screen_position) {
 
 void Window::follow_desktop() {
   const float scale = reported_scale();
-  // A Wayland window that is hidden may be on no monitor, and then falls to scale 1. So a new scale counts
-  // only once the window has been shown at it.
+  // A hidden Wayland window may be on no monitor, and then reports a scale of 1. A new scale is therefore
+  // accepted only once the window has been shown at it.
   if (compositor_ && scale != scale_ && (scale != swapped_scale_ || compositor_->is_swap_pending())) return;
   scale_ = scale;
   size_ = measure_picture();
@@ -198,15 +202,15 @@ InputState Window::poll() {
   follow_desktop();
   InputState seen = input_;
   // A press that ended within one slow frame still counts as down for that frame.
-  const auto hand_on = [](ButtonState& kept, ButtonState& given) {
+  const auto consume_edges = [](ButtonState& kept, ButtonState& given) {
     given.down = given.down || given.pressed;
     kept.pressed = kept.released = false;
   };
-  for (std::size_t i = 0; i < seen.buttons.size(); ++i) hand_on(input_.buttons[i], seen.buttons[i]);
+  for (std::size_t i = 0; i < seen.buttons.size(); ++i) consume_edges(input_.buttons[i], seen.buttons[i]);
   for (auto& [id, state] : input_.keys) {
     // A modifier that came up within the frame may have been held when another key went down.
     seen.keys[id].down = state.down || state.released;
-    hand_on(state, seen.keys[id]);
+    consume_edges(state, seen.keys[id]);
   }
   input_.motion = glm::vec2(0.0f);
   input_.scroll = 0.0f;
@@ -231,13 +235,15 @@ void Window::wait_for_monitor(const std::function<bool()>& should_stop) {
   if (options_.is_interactive) {
     while (compositor_->is_swap_pending() && !should_stop()) wait_until_shown(wait_slice_seconds);
   } else {
-    // Once a swap has gone unanswered, the run goes at full speed until the window shows again.
+    // If a frame callback does not arrive, the window is hidden, and the run goes at full speed until it is
+    // shown again.
     is_hidden_ = !wait_until_shown(is_hidden_ ? 0.0 : wait_slice_seconds);
   }
 }
 
 glm::ivec2 Window::bind(glm::ivec2 picture_size) {
-  // Mesa resizes the back buffer only while it is bound. A blit that merely names it finds the old size.
+  // Mesa resizes the back buffer only while it is bound. A blit that names it without binding it would use
+  // the old size.
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
   const glm::ivec2 pixels = framebuffer_size();
   if (pixels != picture_size) {
@@ -251,7 +257,7 @@ glm::ivec2 Window::bind(glm::ivec2 picture_size) {
 
 void Window::present() {
   if (is_lost()) return;
-  // GLFW leaves out the swap of a window that is not visible yet, and then no answer would come.
+  // GLFW skips the swap of a window that is not visible yet, so no frame callback would arrive for it.
   if (compositor_ && !compositor_->is_swap_pending() && glfwGetWindowAttrib(handle(), GLFW_VISIBLE) != 0) {
     compositor_->watch_next_swap();
     swapped_scale_ = reported_scale();
@@ -262,8 +268,8 @@ void Window::present() {
 glm::ivec2 Window::measure_picture() const {
   const glm::ivec2 pixels = framebuffer_size();
   if (!fitted_units_ || fitted_units_ != size_in_units()) return pixels;
-  // Whole units may hold up to one unit's pixels more than were asked for. A greater difference means another
-  // monitor, whose scale only an interactive window follows.
+  // A size in whole logical units may exceed the requested pixels by up to one unit. A greater difference
+  // means that the window is on another monitor, and only an interactive window follows that monitor's scale.
   const glm::ivec2 rounding(static_cast<int>(std::ceil(scale_)));
   const bool fits = glm::all(glm::lessThanEqual(glm::abs(pixels - options_.size), rounding));
   return fits || !options_.is_interactive ? options_.size : pixels;
@@ -278,7 +284,7 @@ glm::ivec2 Window::size_in_units() const {
 glm::ivec2 Window::framebuffer_size() const {
   glm::ivec2 pixels{};
   if (!is_lost()) glfwGetFramebufferSize(handle(), &pixels.x, &pixels.y);
-  // The call itself may be the one that finds the server gone.
+  // This is checked again, because the call above may be the first to notice that the server has gone.
   if (!is_lost()) last_framebuffer_size_ = glm::max(pixels, 1);
   return last_framebuffer_size_;
 }

@@ -18,12 +18,12 @@ namespace tandem::engine {
 
 struct WindowOptions {
   std::string title;
-  /// In pixels, unless it grows with the monitor's scale.
+  /// The size in pixels. With `scale_to_monitor`, it is multiplied by the monitor's scale.
   glm::ivec2 size{1280, 720};
   bool scale_to_monitor = false;
   bool resizable = true;
   bool vsync = true;
-  /// Whether the frames are drawn for a person alone, and so may stop while the window is hidden.
+  /// Whether the frames are only for the user to watch, so that drawing may stop while the window is hidden.
   bool is_interactive = true;
 };
 
@@ -35,27 +35,27 @@ class Window {
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
-  /// Handles the waiting events and returns what the user did since the call before.
+  /// Handles pending events, and returns what the user has done since the previous call.
   InputState poll();
-  /// If it is interactive, sleeps until it is restored or `should_stop` says so.
+  /// If an interactive window is minimised, sleeps until it is restored or `should_stop` returns true.
   void wait_while_minimised(const std::function<bool()>& should_stop);
-  /// Does the waiting for the monitor that `present` leaves out on Wayland. Call it before `bind`. Only an
-  /// interactive window waits while it is hidden, and only until `should_stop` says so.
+  /// Waits for vertical sync on Wayland, where `present` does not. Call it before `bind`. Only an interactive
+  /// window keeps waiting while it is hidden, and only until `should_stop` returns true.
   void wait_for_monitor(const std::function<bool()>& should_stop);
   /// Makes the back buffer the target of drawing, with a viewport of `picture_size` in its top left corner.
   /// Returns the viewport's lower left corner, in GL's window coordinates.
   glm::ivec2 bind(glm::ivec2 picture_size);
   void present();
 
-  /// Of the picture that it should show, in pixels, as of the last `poll`.
+  /// The size in pixels of the picture that the window should show, as of the last `poll`.
   glm::ivec2 size() const { return size_; }
   /// How much larger than usual the desktop wants text to be.
   float content_scale() const { return scale_; }
   glm::vec2 pointer_position() const { return input_.position; }
-  /// Told of each move of the pointer, in pixels, in its order among GLFW's other events.
+  /// Sets a function that receives each move of the pointer, in pixels and in order with GLFW's other events.
   void on_pointer_move(std::function<void(glm::vec2)> observer) { pointer_observer_ = std::move(observer); }
   bool close_requested() const;
-  /// Whether its server has ended. The window then keeps its last size, and shows nothing.
+  /// Whether the X server or compositor has ended. The window then keeps its last size, and shows nothing.
   bool is_lost() const { return compositor_ ? compositor_->is_lost() : display_->is_lost(); }
   std::string_view server_name() const { return compositor_ ? "Wayland compositor" : "X server"; }
   GLFWwindow* handle() const { return window_.get(); }
@@ -84,7 +84,7 @@ class Window {
   Library library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   std::optional<Compositor> compositor_;
-  /// The size in the desktop's units that stands for `options_.size` in pixels, where the two may differ.
+  /// On Wayland, the size in logical units that was chosen to give `options_.size` in pixels.
   std::optional<glm::ivec2> fitted_units_;
   glm::ivec2 size_{1};
   float scale_ = 1.0f;

@@ -21,8 +21,8 @@ Failure failure_of(const std::string& message) {
   return failure_of(Error(ErrorCode::invalid_argument, "", message));
 }
 
-// A program words these itself, and can mark its own excerpts. Any other type may be that of a parsing
-// library, whose messages quote its input.
+// A program writes the messages of these types itself, and can mark excerpts in them. Any other type may come
+// from a parsing library, whose messages quote its input.
 bool is_standard(const std::exception& exception) {
   const std::array<std::type_index, 11> types{typeid(std::runtime_error),
                                               typeid(std::logic_error),

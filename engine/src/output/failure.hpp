@@ -7,9 +7,9 @@ namespace tandem::engine {
 
 /// Why a run failed.
 struct Failure {
-  /// For standard error.
+  /// The message for standard error.
   std::string message;
-  /// For the report: the same, without the contents of files.
+  /// The message for the report, which leaves out anything quoted from files.
   std::string redacted;
   /// The file or flag concerned, if there is one.
   std::string resource;
@@ -18,8 +18,8 @@ struct Failure {
 
 Failure describe_failure(const std::exception_ptr& exception);
 
-/// `text` as the report may hold it. Inside a handler, the message of the exception that is being handled is
-/// redacted wherever `text` has it.
+/// Returns `text` without excerpts from files, for the report. Inside a `catch` block, the message of the
+/// exception being handled is also redacted if `text` contains it.
 std::string redact(std::string text);
 
 }  // namespace tandem::engine

@@ -9,7 +9,8 @@
 
 namespace tandem::engine {
 
-/// Percentiles of frame times, to a part in a thousand, in memory that does not grow with the run.
+/// Estimates percentiles of frame times to within 0.1%, with a histogram whose size does not grow with the
+/// run.
 class FrameStatistics {
  public:
   void add(Milliseconds time) {
@@ -21,7 +22,8 @@ class FrameStatistics {
 
   std::uint64_t count() const { return count_; }
 
-  /// The time that `share` of the frames did not exceed; zero without any.
+  /// Returns the time that the fraction `share` of the frames did not exceed, or zero if there were no
+  /// frames.
   Milliseconds percentile(double share) const {
     std::uint64_t seen = 0;
     for (const auto& [key, bucket] : buckets_) {

@@ -20,7 +20,7 @@ bool starts_a_video(std::string_view start) {
   return start.find("ftyp") == 4 || start.starts_with(matroska) || start.starts_with("GIF8");
 }
 
-/// JSON without its layout and its numbers, which leaves the keys in their order.
+/// Removes white space and numbers from JSON, so that its keys can be compared.
 std::string json_outline(std::string text) {
   std::erase_if(text,
                 [](char c) { return std::string_view(" \t\r\n0123456789.").find(c) != std::string::npos; });
@@ -40,7 +40,7 @@ bool starts_a_trace_of_uses(std::string_view start) {
   return false;
 }
 
-/// A file that is shorter than any picture or video is a placeholder if it is named as one.
+/// A file counts as a placeholder if it has the extension of a picture or video, but is too short to be one.
 bool is_placeholder(const std::filesystem::path& path, std::string_view start) {
   constexpr std::size_t shortest_picture = 32;
   constexpr std::array<std::string_view, 6> extensions{".png", ".mp4", ".mov", ".mkv", ".webm", ".gif"};

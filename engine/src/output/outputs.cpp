@@ -40,7 +40,7 @@ void Outputs::check_names() const {
 }
 
 void Outputs::check_not_input(const std::filesystem::path& path) const {
-  // A program may open its arguments with code of its own, which Tandem does not see.
+  // Arguments count as inputs, because a program may open them with its own code, which Tandem does not see.
   const auto names_it = [&](const auto& argument) {
     std::error_code absent;
     return std::filesystem::equivalent(argument.second, path, absent);
@@ -119,7 +119,7 @@ void Outputs::require_pictures(const Ending& ending) const {
 void Outputs::finish(Bridge* bridge, Ending ending) {
   const Logger& log = options_.bridge.device.log;
   std::exception_ptr first_error;
-  // A step that fails does not keep the others from their files.
+  // If one step fails, the remaining steps still run, and the first error is thrown at the end.
   const auto attempt = [&](const auto& step) {
     try {
       step();
@@ -129,7 +129,8 @@ void Outputs::finish(Bridge* bridge, Ending ending) {
     }
   };
 
-  // Every file is written to its end before any replaces another, so that one's failure spares them all.
+  // All outputs are written completely before any is renamed. If one fails, no existing file has been
+  // replaced.
   PendingFile* screenshot = nullptr;
   PendingFile* trace = nullptr;
   if (!ending.failure) attempt([&] { require_pictures(ending); });
@@ -173,8 +174,8 @@ void Outputs::finish(Bridge* bridge, Ending ending) {
   if (first_error) std::rethrow_exception(first_error);
 }
 
-void report_refusal(const std::filesystem::path& report, const Failure& failure,
-                    std::span<const char* const> words) {
+void report_early_failure(const std::filesystem::path& report, const Failure& failure,
+                          std::span<const char* const> words) {
   const auto names_report = [&](std::string_view word) {
     return is_same_file(report, word.starts_with("--") ? word.substr(word.find('=') + 1) : word);
   };

@@ -25,14 +25,14 @@ struct Ending {
   std::optional<std::string> failure;
   /// An exception ended the frame loop, whether or not the program then caught it.
   bool loop_threw = false;
-  /// The run was asked to stop from outside, which excuses a missing picture.
+  /// The run was stopped from outside, so a missing picture is not an error.
   bool was_stopped = false;
 };
 
-/// The files that a run writes, and its progress messages. No file takes its name before `finish`.
+/// Writes a run's output files and its progress messages. The files have temporary names until `finish`.
 class Outputs {
  public:
-  /// Throws now for a file that could not be written later. `options` must outlive it.
+  /// Throws at once if an output could not be written later. `options` must outlive it.
   explicit Outputs(const AppOptions& options);
 
   /// Throws if an output would replace an input, a read-only file or a file of another kind.
@@ -45,12 +45,12 @@ class Outputs {
   /// Sets what the screenshot will show, if one was asked for.
   void set_screenshot(std::optional<Picture> picture);
   void end_frame(Milliseconds duration);
-  /// Keeps the ledger for the report, the first time that it is called: by exit the program's buffers are
-  /// gone.
+  /// Takes a snapshot of the ledger for the report, unless there is one already. By the time that the App
+  /// closes, the program has freed its buffers.
   void keep_ledger(const Device& device);
-  /// Gives each file its name. If the run has failed, or fails here, all but the report are set aside under
-  /// other names instead. Throws the first error of its own. There is no `bridge` if the device was never
-  /// opened.
+  /// Renames each file to its final name. If the run has failed, or fails here, every file but the report
+  /// gets a ".partial" name instead. Throws the first error that occurs here. `bridge` is null if the device
+  /// was never opened.
   void finish(Bridge* bridge, Ending ending);
 
  private:
@@ -70,10 +70,10 @@ class Outputs {
   Milliseconds since_progress_{};
 };
 
-/// Writes the report of a run that was refused before it began, so that an earlier run's cannot pass for it.
-/// Does nothing if `report` is empty, is the file that the failure is about, or is named twice among the
-/// `words` of the command line, and so may be an input.
-void report_refusal(const std::filesystem::path& report, const Failure& failure,
-                    std::span<const char* const> words);
+/// Writes the report of a run that failed before it had an App, so that an older report is not mistaken for
+/// this run's. It does nothing if `report` is empty, or if that file may be an input because the failure is
+/// about it or the `words` of the command line name it twice.
+void report_early_failure(const std::filesystem::path& report, const Failure& failure,
+                          std::span<const char* const> words);
 
 }  // namespace tandem::engine

@@ -18,8 +18,8 @@ struct LedgerSnapshot {
   std::vector<BufferInfo> buffers;
 };
 
-/// The JSON of `--report`: what `ledger` holds, with the counters as they are now. Without a bridge, its
-/// transport is "none".
+/// Returns the JSON for `--report`. The memory held comes from `ledger`, and the counters from the device as
+/// it is now. Without a bridge, the transport is "none".
 std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
                         const std::optional<std::string>& failure,
                         std::span<const std::filesystem::path> partial_files);

@@ -31,7 +31,7 @@ void write_event(std::ostream& stream, const nlohmann::ordered_json& event, std:
 
 void write_span(std::ostream& stream, std::string_view name, std::string_view category, int track,
                 Milliseconds start, Milliseconds duration, nlohmann::ordered_json arguments) {
-  // Filled key by key, which takes a fraction of the time of a list in braces.
+  // The event is filled key by key, which is much faster than an initializer list.
   nlohmann::ordered_json event;
   event["ph"] = "X";
   event["name"] = name;
@@ -123,7 +123,8 @@ PendingFile* Trace::close() {
 
 void Trace::check_stream() {
   has_failed_ = stream_.fail();
-  // A stream that opened fails for want of room, and errno may have changed since.
+  // Once a stream has opened, the likely cause of a failure is a full disk. `errno` may have changed since
+  // then.
   if (has_failed_) throw file_error("write", path_, ENOSPC);
 }
 

@@ -10,7 +10,8 @@
 
 namespace tandem::engine {
 
-/// The file of `--trace`, written as the run goes: a timeline in the Trace Event format, or the buffer uses.
+/// Writes the file of `--trace` during the run. It holds either a timeline in the Trace Event format, or the
+/// buffer uses.
 class Trace {
  public:
   /// Throws `usage` unless the name ends in .json or .trace.
@@ -20,8 +21,8 @@ class Trace {
   /// The device must live until `close`.
   void attach(Device& device);
   void end_frame();
-  /// Ends the text, and returns the file for the caller to name. Null if nothing was traced, or if the
-  /// writing has failed and that was told.
+  /// Finishes writing, and returns the file for the caller to rename. Returns null if nothing was traced, or
+  /// if writing has already failed with an error.
   PendingFile* close();
 
  private:

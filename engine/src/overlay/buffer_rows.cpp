@@ -11,7 +11,7 @@
 namespace tandem::engine {
 namespace {
 
-/// By name, but with "tile[9]" before "tile[10]".
+/// Orders names naturally, so that "tile[9]" comes before "tile[10]".
 bool name_precedes(std::string_view a, std::string_view b) {
   const auto [in_a, in_b] = std::ranges::mismatch(a, b);
   const auto digits = [](auto from, auto end) {
@@ -24,7 +24,7 @@ bool name_precedes(std::string_view a, std::string_view b) {
   return a < b;
 }
 
-/// What orders the rows in any column but the name.
+/// Returns the sort key for any column other than the name.
 std::uint64_t sort_key(const BufferInfo& row, BufferColumn column) {
   switch (column) {
     case BufferColumn::place:
@@ -54,7 +54,7 @@ std::vector<std::uint32_t> arrange_rows(const std::vector<BufferInfo>& rows, con
   if (how.column == BufferColumn::name) {
     sort_by([&](std::uint32_t a, std::uint32_t b) { return name_precedes(rows[a].name, rows[b].name); });
   } else {
-    // Keys that lie together in memory sort several times faster than the rows.
+    // A contiguous array of keys sorts several times faster than the rows themselves.
     std::vector<std::uint64_t> keys(rows.size());
     for (const std::uint32_t i : order) keys[i] = sort_key(rows[i], how.column);
     sort_by([&](std::uint32_t a, std::uint32_t b) { return keys[a] < keys[b]; });

@@ -14,7 +14,7 @@ enum class BufferColumn { name, place, size, restores, pin };
 
 /// Which rows are shown, and in what order.
 struct RowOrder {
-  /// A place, or part of a name, in any letter case.
+  /// The name of a place, or part of a buffer's name. Letter case is ignored.
   std::string filter;
   BufferColumn column = BufferColumn::size;
   bool descending = true;
@@ -25,15 +25,15 @@ struct RowOrder {
 /// The indices of the rows that pass the filter, in order.
 std::vector<std::uint32_t> arrange_rows(const std::vector<BufferInfo>& rows, const RowOrder& how);
 
-/// A snapshot of a device's buffers, renewed five times a second. No frame pays for the whole of a long list:
-/// it is gathered a part at a time, and sorted on another thread.
+/// A snapshot of a device's buffers that is refreshed five times a second. To keep frames short, a long list
+/// is collected over several frames and sorted on another thread.
 class BufferRows {
  public:
   static constexpr std::size_t rows_per_frame = 2048;
 
   /// Call it once a frame. A new `order` takes effect at once.
   void update(const Device& device, const RowOrder& order);
-  /// Drops a renewal in progress, for its rows may predate a change that the user has just made.
+  /// Abandons a refresh in progress, because its rows may predate a change that the user has just made.
   void restart();
 
   /// How many rows there are, and how many of them pass the filter.

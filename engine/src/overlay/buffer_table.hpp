@@ -6,7 +6,7 @@
 
 namespace tandem::engine {
 
-/// A window that lists every buffer. It draws only the rows in sight.
+/// A window that lists every buffer. It draws only the visible rows.
 class BufferTable {
  public:
   void draw(Device& device, float left);

@@ -15,10 +15,11 @@ TimeSplit split_frame(const FrameTimes& frame) {
   TimeSplit split = frame.host;
   Milliseconds& waiting = split[slot(Activity::wait)];
   for (const Activity activity : {Activity::kernel, Activity::restore, Activity::eviction}) {
-    const Milliseconds unseen = frame.device[slot(activity)] - frame.host[slot(activity)];
-    const Milliseconds blamed = std::clamp(unseen, Milliseconds{}, std::max(waiting, Milliseconds{}));
-    split[slot(activity)] += blamed;
-    waiting -= blamed;
+    const Milliseconds device_only = frame.device[slot(activity)] - frame.host[slot(activity)];
+    const Milliseconds attributed =
+        std::clamp(device_only, Milliseconds{}, std::max(waiting, Milliseconds{}));
+    split[slot(activity)] += attributed;
+    waiting -= attributed;
   }
   return split;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the overlay concludes from the ledger and the journal, apart from how it shows it.
+// Derives the overlay's figures and sentences from the ledger and the journal. Nothing here draws.
 
 #include <array>
 #include <deque>
@@ -11,10 +11,10 @@
 
 namespace tandem::engine {
 
-/// A frame's time by Activity. What is left of its total is the program's own.
+/// A frame's time for each Activity. The rest of its total was spent in the program's own code.
 using TimeSplit = std::array<Milliseconds, activity_count>;
 
-/// The host's times, with waiting put down to what the device was doing meanwhile.
+/// Returns the host's times, with time spent waiting attributed to what the device was doing meanwhile.
 TimeSplit split_frame(const FrameTimes& frame);
 
 struct RecentFrames {
@@ -22,13 +22,14 @@ struct RecentFrames {
   TimeSplit split{};
 };
 
-/// The mean over about the last second, leaving out the first frame, which holds the program's start.
+/// Returns the mean over about the last second. The first frame is left out, because it includes the
+/// program's start-up.
 RecentFrames recent_frames(const std::deque<FrameTimes>& frames);
 
-/// "This loop needs 3.1 GiB; the budget is 2 GiB, costing 21 ms a frame."
+/// Returns a sentence such as "This loop needs 3.1 GiB; the budget is 2 GiB, costing 21 ms a frame."
 std::string explain_budget(const MemoryStats& memory, const RecentFrames& recent);
 
-/// "21 ms" or "0.35 ms".
+/// Returns text such as "21 ms" or "0.35 ms".
 std::string format_time(Milliseconds time);
 
 }  // namespace tandem::engine

@@ -35,7 +35,7 @@ void FramesPanel::draw(const Journal& journal, const RecentFrames& recent) {
   if (!frozen_) {
     shown_.assign(frames.end() - static_cast<std::ptrdiff_t>(std::min(frames.size(), shown_frames)),
                   frames.end());
-    // The first frame holds the program's start, and would dwarf the rest.
+    // The first frame includes the program's start-up, and would dwarf the rest.
     if (shown_.size() > 1 && shown_.front().frame == 0) shown_.erase(shown_.begin());
   }
   Milliseconds top(0.1);
@@ -60,7 +60,7 @@ void FramesPanel::draw(const Journal& journal, const RecentFrames& recent) {
   const std::optional<std::size_t> column = chart.hovered_column(shown_frames);
   frozen_ = column.has_value();
   if (column && *column >= first_column) {
-    // Bars are thin, so the mouse takes the tallest of those beside it.
+    // The bars are thin, so the mouse selects the tallest one nearby.
     const auto under = static_cast<std::ptrdiff_t>(*column - first_column);
     const auto spike = std::ranges::max_element(shown_.begin() + std::max<std::ptrdiff_t>(under - 2, 0),
                                                 shown_.begin() + std::min(under + 3, std::ssize(shown_)), {},

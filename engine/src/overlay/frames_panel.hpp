@@ -9,17 +9,18 @@
 
 namespace tandem::engine {
 
-/// The history of frame times, and the events of the frame that was clicked.
+/// Shows the history of frame times, and the events of the frame that the user has clicked.
 class FramesPanel {
  public:
   void draw(const Journal& journal, const RecentFrames& recent);
-  /// A window of its own, while a frame is chosen.
+  /// Draws the events of the clicked frame, if there is one, in a separate window.
   void draw_chosen_frame(float left);
 
  private:
   void choose(const Journal& journal, const FrameTimes& frame);
 
-  /// The history stands still under the mouse, so that a spike can be clicked.
+  /// The frames in the chart. They are not updated while the mouse is over it, so that a spike can be
+  /// clicked.
   std::vector<FrameTimes> shown_;
   bool frozen_ = false;
   std::optional<FrameTimes> chosen_;

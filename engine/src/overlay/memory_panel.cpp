@@ -30,7 +30,8 @@ float share_of(Bytes part, Bytes whole) {
   return static_cast<float>(part) / static_cast<float>(std::max<Bytes>(whole, 1));
 }
 
-/// The top of a chart: the budget, unless that is so ample that what is used would not show beside it.
+/// Returns the top of a chart's scale. That is the budget, unless it is so large that the memory in use would
+/// be too small to see.
 Bytes chart_top(const MemoryStats& memory) {
   const Bytes used = std::max(memory.used(), memory.needed);
   return std::max(used, std::min(memory.budget, 2 * used));
@@ -56,7 +57,7 @@ void draw_ledger_bar(const MemoryStats& memory) {
   }
 }
 
-/// A row with a logarithmic slider and a box for "automatic". Returns the budget that the user asks for.
+/// Draws a logarithmic slider and an "auto" checkbox. Returns the new budget if the user has changed either.
 std::optional<Budget> budget_row(const char* label, Bytes current, Bytes floor, Bytes capacity,
                                  bool is_automatic) {
   std::optional<Budget> asked;

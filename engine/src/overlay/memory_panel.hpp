@@ -9,10 +9,10 @@
 
 namespace tandem::engine {
 
-/// The ledger, now and over time, and the controls of the budgets.
+/// Shows the ledger, now and over time, and the controls for the budgets.
 class MemoryPanel {
  public:
-  /// Keeps the history going, also while the panel is folded.
+  /// Adds a sample to the history. Call it even while the panel is collapsed.
   void observe(const Device& device);
   void draw(Device& device, const RecentFrames& recent);
 

@@ -50,7 +50,8 @@ void Overlay::draw(const OverlaySubject& subject) {
   if (!visible) return;
 
   memory_.observe(subject.bridge.device());
-  // A window that fits itself to its contents is blank in its first frame, which may be the only one.
+  // The height is set by hand, because an auto-sized ImGui window is blank in its first frame, which may be
+  // the only one.
   const float tallest = std::max(ImGui::GetIO().DisplaySize.y - 2.0f * margin, 1.0f);
   ImGui::SetNextWindowPos({margin, margin});
   ImGui::SetNextWindowSize(

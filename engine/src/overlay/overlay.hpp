@@ -35,9 +35,9 @@ class Overlay {
   /// How much of the picture's left side the panel takes, in pixels.
   static float width(float scale) { return 330.0f * scale; }
 
-  /// A failed build is shown even while the overlay is not.
+  /// Draws the overlay. A failed build is shown even while the rest is hidden.
   void draw(const OverlaySubject& subject);
-  /// The last few stay in the panel until they are clicked.
+  /// Adds a warning. The last three stay in the panel until they are clicked.
   void add_warning(std::string_view text);
 
   void open_buffer_table() { buffers_.open = true; }

@@ -14,11 +14,11 @@
 namespace tandem::engine {
 namespace {
 
-// Each returns whether the user changed the value.
+// Each `edit` draws one control, and returns whether the user changed its value.
 
 bool edit(const SliderControl<float>& slider) {
   const bool is_wide = slider.min > 0.0f && slider.max >= 100.0f * slider.min;
-  // ImGui takes the least magnitude of a logarithmic slider from the format's decimals.
+  // ImGui derives the smallest magnitude of a logarithmic slider from the number of decimals in its format.
   const std::string format = fmt::format(
       "%.{}f", std::clamp(2 - static_cast<int>(std::floor(std::log10(
                                   is_wide ? slider.min * 10.0f : std::max(slider.max - slider.min, 1e-9f)))),

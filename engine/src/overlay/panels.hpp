@@ -1,6 +1,6 @@
 #pragma once
 
-// The overlay's panels that keep nothing from frame to frame.
+// The overlay's panels that have no state.
 
 #include <span>
 
@@ -12,7 +12,7 @@ namespace tandem::engine {
 
 void draw_parameters(std::span<const DeclaredParameter> parameters);
 
-/// The transport, why it is that one, each verdict, and the switch to host-copy.
+/// Shows the active transport and the reason for it, each verdict, and the button that forces host-copy.
 void draw_transport(Bridge& bridge);
 
 }  // namespace tandem::engine

@@ -4,7 +4,7 @@
 
 namespace tandem::engine {
 
-/// The overlay's colours, as ImGui packs them. Those of the charts can be told apart with any colour vision.
+/// The overlay's colours, packed as ImGui expects. The charts' colours stay distinct for colour-blind users.
 namespace palette {
 
 constexpr std::uint32_t packed(std::uint32_t rgb, std::uint32_t alpha = 0xFF) {
@@ -28,7 +28,7 @@ inline constexpr std::uint32_t silver = packed(0x9099AA);
 
 }  // namespace palette
 
-/// Sets ImGui's style for this many pixels to a point.
+/// Sets ImGui's style, with all sizes multiplied by `scale`.
 void apply_theme(float scale);
 
 }  // namespace tandem::engine

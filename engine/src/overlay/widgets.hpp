@@ -1,6 +1,6 @@
 #pragma once
 
-// The overlay's building blocks. All of them show text as it is: "%" and "##" mean nothing in it.
+// The overlay's widgets. They show text literally, so "%" and "##" have no special meaning in it.
 
 #include <cstddef>
 #include <cstdint>
@@ -17,12 +17,12 @@ namespace tandem::engine::widgets {
 
 void text(std::string_view words, std::uint32_t color = palette::text);
 void paragraph(std::string_view words, std::uint32_t color = palette::text);
-/// Shown while the mouse is over the item before.
+/// Shows a tooltip while the mouse is over the previous item.
 void tooltip(std::string_view words);
 /// Starts a row with this label, and makes the next item fill the rest of it.
 void row(std::string_view label);
 bool button(std::string_view label, float width = 0.0f);
-/// A drop-down list over the rest of a row. Returns whether `index` changed.
+/// Draws a drop-down list in the rest of the row. Returns whether `index` changed.
 bool choice(std::span<const std::string> choices, int& index);
 
 struct Swatch {
@@ -30,7 +30,7 @@ struct Swatch {
   std::string_view name;
   std::string value;
 };
-/// Coloured squares with names and values, in two columns.
+/// Draws a legend of coloured squares with names and values, in two columns.
 void swatches(std::span<const Swatch> entries);
 
 /// A dark box, as wide as the window, to draw bars in. Its coordinates run from (0, 0) at the bottom left to
@@ -40,9 +40,9 @@ class Chart {
   Chart(const char* id, float height_in_lines);
 
   void fill(glm::vec2 from, glm::vec2 to, std::uint32_t color) const;
-  /// Text in the top left corner.
+  /// Draws text in the top left corner.
   void caption(std::string_view words) const;
-  /// One pixel's width and height.
+  /// The width and height of one pixel, in the chart's coordinates.
   glm::vec2 pixel() const { return 1.0f / size_; }
   /// Which of `columns` equal columns the mouse is over.
   std::optional<std::size_t> hovered_column(std::size_t columns) const;
