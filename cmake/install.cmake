@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/tandem")
-foreach(module core compute interop io engine)
+foreach(module core compute interop io formats engine)
   install(TARGETS tandem_${module} EXPORT tandem)
   install(DIRECTORY ${module}/include/ DESTINATION include PATTERN detail EXCLUDE)
 endforeach()

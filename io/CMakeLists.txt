@@ -14,6 +14,17 @@ target_include_directories(tandem_io SYSTEM PRIVATE "${NIFTI_INCLUDE_DIR}")
 target_link_libraries(tandem_io PUBLIC tandem::core glm::glm
   PRIVATE Boost::headers PNG::PNG TIFF::TIFF ZLIB::ZLIB PkgConfig::xxhash Threads::Threads pugixml::pugixml
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_target_properties(tandem_io PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
+# A unity build keeps the readers in objects of their own, so that a program which opens no file links neither
+# them nor libtiff and pugixml.
+set_target_properties(tandem_io PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  set(group shared)
+  if(source MATCHES "/src/(volumes/[a-z_]+|format_table)\\.cpp$")
+    set(group volume_readers)
+  elseif(source MATCHES "/src/points/[a-z_]+\\.cpp$")
+    set(group point_readers)
+  endif()
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+endforeach()
 # Reading keeps up with the disk only if the loops over voxels are vectorised, which GCC's -O2 declines.
 target_compile_options(tandem_io PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <tandem/formats/open.hpp>
 #include <tandem/tandem.hpp>
 
 #include "landscape.hpp"
@@ -33,7 +34,7 @@ std::shared_ptr<const tandem::PointSource> open_source(tandem::App& app) {
     }
     options.decimal_mark = mark == "point" ? '.' : ',';
   }
-  return tandem::open_points(*file, options);
+  return tandem::formats::open_points(*file, options);
 }
 
 std::string describe_point(const tandem::PointRecord& point, const tandem::PointSourceInfo& info) {

@@ -1,3 +1,3 @@
 tandem_add_program(volume volume.cpp)
-target_link_libraries(tandem-volume PRIVATE tandem::engine fmt::fmt)
+target_link_libraries(tandem-volume PRIVATE tandem::engine tandem::formats fmt::fmt)
 tandem_ship(tandem-volume orbital.cl)

@@ -5,18 +5,22 @@
 #include <array>
 #include <cmath>
 
+#include <tandem/formats/open.hpp>
 #include <tandem/tandem.hpp>
 
 namespace {
 
-tandem::VolumeFile open_file(const tandem::App& app) {
+std::shared_ptr<const tandem::VolumeSource> open_file(const tandem::App& app) {
   tandem::VolumeFileOptions options{.raw = app.argument("--raw").value_or("")};
   if (const std::optional<std::string> spacing = app.argument("--spacing"))
     options.spacing = tandem::parse_spacing(*spacing);
   if (const std::optional<std::string> missing = app.argument("--missing"))
     options.missing = tandem::parse_missing(*missing);
-  tandem::VolumeFile opened(app.argument("file").value_or(""), options);
-  for (const std::string& note : opened.info().notes) fmt::print(stderr, "{}\n", note);
+  auto opened = tandem::formats::open_volume(app.argument("file").value_or(""), options);
+  const tandem::VolumeInfo& info = opened->info();
+  for (const std::string& note : info.notes) fmt::print(stderr, "{}\n", note);
+  if (info.channels > 1) fmt::print(stderr, "Showing the first of {} channels.\n", info.channels);
+  if (info.times > 1) fmt::print(stderr, "Showing the first of {} time steps.\n", info.times);
   return opened;
 }
 
@@ -25,7 +29,7 @@ tandem::Scan open_scan(const tandem::App& app) {
                                  .keep_unpacked = app.argument("--keep-unpacked").has_value()};
   if (const std::optional<std::string> limit = app.argument("--cache-limit"))
     options.cache_limit = tandem::parse_bytes(*limit);
-  tandem::Scan scan(open_file(app), options);
+  tandem::Scan scan(open_file(app), {}, options);
   // A preset is fitted to the histogram, so a run that must be repeatable waits until the histogram is
   // complete.
   while (!app.options().is_interactive() && !app.stop_requested() && !scan.wait(0.1)) continue;
@@ -95,9 +99,9 @@ void view_volume(tandem::App& app) {
       throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
   }
   if (app.argument("--describe")) {
-    const tandem::VolumeFile file = open_file(app);
-    if (const auto summary = summarize(file, [&app] { return app.stop_requested(); }))
-      fmt::print("{}\n", to_json(file.info(), *summary));
+    const std::shared_ptr<const tandem::VolumeSource> file = open_file(app);
+    if (const auto summary = summarize(*file, [&app] { return app.stop_requested(); }))
+      fmt::print("{}\n", to_json(file->info(), *summary));
     return;
   }
   const std::optional<std::string> transfer_text = app.argument("--transfer");

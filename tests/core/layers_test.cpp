@@ -1,4 +1,4 @@
-// Includes point one way: samples -> engine -> interop -> compute -> core, with io beside them.
+// Includes point one way: samples -> engine -> interop -> compute -> core, with formats -> io beside them.
 
 #include <gmock/gmock.h>
 
@@ -25,7 +25,8 @@ std::vector<LayerRule> layer_rules() {
   const Prefixes windows = {"GLFW/", "SDL", "X11/"};
   const Prefixes graphics = {"tandem/interop/", "glad/", "GL/", "EGL/", "vulkan/"};
   const Prefixes opencl = {"tandem/compute/", "CL/"};
-  const Prefixes io = {"tandem/io/"};
+  const Prefixes formats = {"tandem/formats/"};
+  const Prefixes io = {"tandem/io/", "tandem/formats/"};
   const Prefixes loaders = {"glad/", "GL/", "EGL/", "vulkan/", "GLFW/", "imgui"};
   const Prefixes drivers = {"CL/",
                             "tandem/compute/detail/cl_",
@@ -36,12 +37,13 @@ std::vector<LayerRule> layer_rules() {
   return {{"core", {engine, windows, graphics, opencl, io}},
           {"compute", {engine, windows, graphics, io}},
           {"compute/src/planner", {drivers}},
-          {"io", {engine, windows, graphics, opencl}},
+          {"io", {engine, windows, graphics, opencl, formats}},
+          {"formats", {engine, windows, graphics, opencl}},
           {"interop", {engine, io}},
           {"interop", {windows}, "interop/probe"},
           {"interop/include", {loaders}},
           {"engine/include", {loaders}},
-          {"engine", {}},
+          {"engine", {formats}},
           {"samples", {}},
           {"self_test", {windows}}};
 }

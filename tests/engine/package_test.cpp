@@ -159,8 +159,11 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
   std::filesystem::copy(root / GetParam() / "samples/hello/hello.cl", scratch / "project");
   std::vector<std::string> snippets;
   std::string cases;
-  for (const std::string page : {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md",
-                                 "docs/memory.md", "docs/viewers.md", "docs/embedding.md"}) {
+  for (const std::string page :
+       {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md", "docs/memory.md",
+        "docs/viewers.md", "docs/embedding.md", "docs/formats.md"}) {
+    // The fixtures of an earlier release lack the pages that had no code then.
+    if (page == "docs/formats.md" && !std::filesystem::exists(root / GetParam() / page)) continue;
     for (const CodeBlock& block : blocks_of(page)) {
       if (block.language == "glsl") scratch.write("project/tinted.glsl", block.text);
       if (block.language != "cpp" || !block.file.empty()) continue;

@@ -94,13 +94,13 @@ TEST_F(VolumeFiles, NrrdGeometryComesFromSpacingsOrDirections) {
   EXPECT_TRUE(info.origin == glm::dvec3(-1, -2, 3));
 }
 
-TEST_F(VolumeFiles, FurtherChannelsAndTimeStepsAreLeftWithANote) {
+TEST_F(VolumeFiles, TheFirstChannelAndTimeStepAreReadByDefault) {
   const VolumeFile file = open(
       "NRRD0004\ntype: uchar\ndimension: 5\nsizes: 2 2 1 1 2\nkinds: vector space space space time\n"
       "encoding: text\n\n1 50 3 50 99 99 99 99");
   EXPECT_EQ(summarize(file).mean, 2);
-  EXPECT_THAT(file.info().notes,
-              testing::ElementsAre("Showing the first of 2 channels.", "Showing the first of 2 time steps."));
+  EXPECT_EQ(file.info().channels, 2);
+  EXPECT_EQ(file.info().times, 2);
 }
 
 TEST_F(VolumeFiles, NiftiScalesOnlyByARealSlope) {

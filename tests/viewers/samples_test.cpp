@@ -38,6 +38,13 @@ class Viewers : public Studio {
   }
 };
 
+TEST_F(Viewers, SayWhichChannelAndTimeStepTheyShow) {
+  const std::string text =
+      "NRRD0004\ntype: uchar\ndimension: 5\nsizes: 2 1 1 1 3\nencoding: text\n\n1 2 3 4 5 6";
+  EXPECT_EQ(describe("volume", scratch.write("a.nrrd", text)).errors,
+            "Showing the first of 2 channels.\nShowing the first of 3 time steps.\n");
+}
+
 TEST_F(Viewers, DescribeNeedsNoGpu) {
   EXPECT_EQ(nlohmann::json::parse(
                 describe("points", scratch.write("a 'b'.CSV", "X;Y;Z\r\n1,5;2;3\r\n4;5;-6\r\n")).output),

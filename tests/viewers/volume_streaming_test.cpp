@@ -37,6 +37,31 @@ TEST_F(Volumes, BricksAndChunksLeaveNoSeams) {
   }
 }
 
+TEST_F(Volumes, AUsersSourceDrawsAsTheSameVoxelsInAFileDo) {
+  // Only channel 1 at time step 2 has the blobs where the file has them.
+  struct Drifting : VolumeSource {
+    Drifting()
+        : VolumeSource(
+              {.name = "blobs", .size = blobs_size, .type = ScalarType::float32, .channels = 2, .times = 3}) {
+    }
+    void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override {
+      const glm::ivec3 drift(10 * (1 - region.selection.channel), 10 * (2 - region.selection.time), 0);
+      const std::vector<float> values = voxels_of(
+          region.box.size(), [&](glm::vec3 at) { return blobs(at + glm::vec3(region.box.min + drift)); });
+      std::ranges::copy(std::as_bytes(std::span(values)), voxels.begin());
+    }
+  };
+  const std::filesystem::path path = write_raw<float>("float32", blobs_size, blobs);
+  const Picture of_file = shoot_volume([&](App&) { return Scan(VolumeFile(path)); });
+  EXPECT_GT(count_lit(of_file, {0, 0}, {200, 100}), 1000);
+  const auto of_source = [&](VolumeSelection selection) {
+    return shoot_volume([&](App&) { return Scan(std::make_shared<Drifting>(), selection); });
+  };
+  EXPECT_TRUE(same_pixels(of_source({.channel = 1, .time = 2}), of_file));
+  EXPECT_GT(largest_difference(of_source({.channel = 0, .time = 2}), of_file), 20);
+  EXPECT_GT(largest_difference(of_source({.channel = 1, .time = 1}), of_file), 20);
+}
+
 TEST_F(Volumes, ImagesOnAGpuShowWhatBuffersDo) {
   shading = 0;
   TestDriver driver;

@@ -1,4 +1,4 @@
-#include "common/file.hpp"
+#include <tandem/io/detail/file.hpp>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -9,8 +9,8 @@
 
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/input_watch.hpp>
-
-#include "common/format_errors.hpp"
+#include <tandem/core/detail/text.hpp>
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 
 namespace tandem::io {
@@ -75,6 +75,19 @@ void File::write(Bytes offset, std::span<const std::byte> from) const {
     offset += count;
     from = from.subspan(count);
   }
+}
+
+std::string lower_extension(const std::filesystem::path& path) { return to_lower(path.extension().string()); }
+
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
+    // macOS leaves a hidden "._name.tif" beside each file that it copies.
+    if (!entry.path().filename().string().starts_with('.') && entry.is_regular_file(unreadable))
+      files.push_back(entry.path());
+  }
+  return files;
 }
 
 }  // namespace tandem::io

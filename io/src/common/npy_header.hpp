@@ -6,7 +6,7 @@
 
 #include <tandem/io/scalar_type.hpp>
 
-#include "common/file.hpp"
+#include <tandem/io/detail/file.hpp>
 
 namespace tandem::io {
 

@@ -5,7 +5,7 @@
 
 #include <tandem/core/detail/parallel.hpp>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/file.hpp"
+#include <tandem/io/detail/file.hpp>
 
 namespace tandem::io {
 

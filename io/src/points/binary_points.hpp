@@ -4,7 +4,7 @@
 
 #include <tandem/io/scalar_type.hpp>
 
-#include "common/file.hpp"
+#include <tandem/io/detail/file.hpp>
 #include "points/columns.hpp"
 
 namespace tandem::io {

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <cmath>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/text.hpp"
 
 namespace tandem::io {

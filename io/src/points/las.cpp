@@ -2,11 +2,10 @@
 
 #include <cmath>
 
-#include "common/file_kind.hpp"
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "points/binary_points.hpp"
-#include "points/readers.hpp"
+#include "readers.hpp"
 
 namespace tandem::io {
 namespace {
@@ -64,8 +63,6 @@ LasHeader read_las_header(const File& file) {
 }
 
 void check_las_header(const File& file, const LasHeader& header) {
-  constexpr unsigned compression_bits = 0xC0;
-  if ((header.format & compression_bits) != 0) throw laz_error(file.path());
   if (header.format >= las_record_lengths.size()) {
     throw damaged_file(file.path(), "LAS has no point format {}", header.format);
   }
@@ -89,7 +86,8 @@ void check_las_header(const File& file, const LasHeader& header) {
 
 }  // namespace
 
-std::shared_ptr<const PointSource> open_las(File file) {
+SharedPoints open_las(const std::filesystem::path& path, const PointFileOptions& /*options*/) {
+  File file(path);
   const LasHeader header = read_las_header(file);
   check_las_header(file, header);
 

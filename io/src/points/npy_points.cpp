@@ -1,9 +1,9 @@
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/npy_header.hpp"
 #include "common/scalars.hpp"
 #include "points/binary_points.hpp"
 #include "points/columns.hpp"
-#include "points/readers.hpp"
+#include "readers.hpp"
 
 namespace tandem::io {
 namespace {
@@ -68,7 +68,8 @@ Columns npy_columns(const File& file, const NpyHeader& header, const NpyTable& t
 
 }  // namespace
 
-std::shared_ptr<const PointSource> open_npy_points(File file, const PointFileOptions& options) {
+SharedPoints open_npy_points(const std::filesystem::path& path, const PointFileOptions& options) {
+  File file(path);
   const NpyHeader header = read_npy_header(file);
   const NpyTable table = as_table(file, header);
   const Columns columns = options.columns.empty()

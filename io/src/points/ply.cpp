@@ -2,14 +2,14 @@
 
 #include <cmath>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 #include "points/binary_points.hpp"
 #include "points/columns.hpp"
 #include "points/ply_header.hpp"
-#include "points/readers.hpp"
 #include "points/text_rows.hpp"
+#include "readers.hpp"
 
 namespace tandem::io {
 namespace {
@@ -200,7 +200,8 @@ std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& hea
 
 }  // namespace
 
-std::shared_ptr<const PointSource> open_ply(File file) {
+SharedPoints open_ply(const std::filesystem::path& path, const PointFileOptions& /*options*/) {
+  File file(path);
   const PlyHeader header = read_ply_header(file);
   const auto vertices = std::ranges::find(header.elements, "vertex", &PlyElement::name);
   if (vertices == header.elements.end() || vertices->count == 0) throw no_points_error(file.path());

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"

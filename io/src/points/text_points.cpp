@@ -4,11 +4,11 @@
 #include <limits>
 #include <map>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/text.hpp"
 #include "points/columns.hpp"
-#include "points/readers.hpp"
 #include "points/text_rows.hpp"
+#include "readers.hpp"
 
 namespace tandem::io {
 namespace {
@@ -184,8 +184,8 @@ void check_for_unnamed_z(const TextFile& file, const TextHeader& header) {
 
 }  // namespace
 
-std::shared_ptr<const PointSource> open_text_points(File file, const PointFileOptions& options) {
-  TextFile text(std::move(file));
+SharedPoints open_text_points(const std::filesystem::path& path, const PointFileOptions& options) {
+  TextFile text{File(path)};
   TextFile::Lines head;
   std::vector<std::string_view> lines;
   char separator = ' ';

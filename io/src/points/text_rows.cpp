@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <limits>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/text.hpp"
 
 namespace tandem::io {

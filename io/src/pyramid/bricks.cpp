@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include <tandem/io/volume_file.hpp>
-
 namespace tandem {
 
 Bytes brick_bytes_for(Bytes volume_bytes) { return std::clamp(volume_bytes / 16, 32 * kib, 64 * mib); }

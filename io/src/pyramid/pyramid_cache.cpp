@@ -21,13 +21,9 @@ namespace fs = std::filesystem;
 // The end of an entry. Before it, each source has its path and its fingerprint, both ended by a zero byte.
 struct EntryFooter {
   std::uint64_t sources_size;
-  std::uint64_t seal;
-  std::array<char, 8> version = {'l', 'a', 'y', 'o', 'u', 't', ' ', '2'};
+  std::uint64_t checksum;
+  std::array<char, 8> version = {'l', 'a', 'y', 'o', 'u', 't', ' ', '3'};
 };
-
-fs::path folder_of(const PyramidOptions& options) {
-  return options.cache_directory.empty() ? cache_directory() / "volumes" : options.cache_directory;
-}
 
 // The folder may be the user's own, so only what is named exactly as an entry counts as one.
 std::vector<fs::path> entries_in(const fs::path& folder) {
@@ -54,26 +50,49 @@ bool has_its_sources(const fs::path& entry) {
     for (std::size_t i = 0; i + 1 < words.size(); i += 2) {
       if (File(words[i]).fingerprint() != words[i + 1]) return false;
     }
-    return words.size() >= 2;
+    return true;
   } catch (const Error&) {
     return false;
   }
 }
 
-}  // namespace
-
-CacheEntry::CacheEntry(const PyramidOptions& options, const VolumeFile& volume, std::string identity,
-                       Bytes size)
-    : identity_(std::move(identity)), size_(size), limit_(options.cache_limit) {
-  // Named for the path alone, so that a changed file replaces its old pyramid.
-  std::error_code unresolved;
-  const std::string name = fs::weakly_canonical(volume.info().name, unresolved).string();
-  path_ = folder_of(options) / fmt::format("{:016x}.pyramid", XXH3_64bits(name.data(), name.size()));
-  for (const SourceFile& source : io::VoxelData::of(volume).sources)
-    sources_ += fs::weakly_canonical(source.path, unresolved).string() + '\0' + source.fingerprint + '\0';
+TemporaryFile create_temporary(const fs::path& folder, Bytes size) {
+  std::error_code failure;
+  if (fs::create_directories(folder, failure)) fs::permissions(folder, fs::perms::owner_all, failure);
+  if (!failure && fs::space(folder, failure).available < size)
+    failure = std::make_error_code(std::errc::no_space_on_device);
+  if (!failure) {
+    TemporaryFile file(folder, TemporaryFile::owner_only, failure);
+    if (!failure) return file;
+  }
+  throw file_error(fmt::format("build {} of a volume's pyramid in", format_bytes(size)), folder,
+                   failure.value(),
+                   "Name a writable folder with room for it, by --cache-dir or XDG_CACHE_HOME.");
 }
 
-Bytes CacheEntry::sealed_size() const { return size_ + sources_.size() + sizeof(EntryFooter); }
+}  // namespace
+
+fs::path cache_folder(const PyramidOptions& options) {
+  return options.cache_directory.empty() ? cache_directory() / "volumes" : options.cache_directory;
+}
+
+SharedFile create_unnamed(const fs::path& folder, Bytes size) {
+  return std::make_shared<const File>(create_temporary(folder, size).take_descriptor(), folder);
+}
+
+CacheEntry::CacheEntry(const PyramidOptions& options, const VolumeIdentity& identity,
+                       VolumeSelection selection, std::string_view description, Bytes size)
+    : size_(size), limit_(options.cache_limit) {
+  // The version is no part of the file's name, so that a changed volume replaces its old pyramid.
+  const std::string key = fmt::format("{} {} {} {}{}", selection.channel, selection.time,
+                                      identity.name.size(), identity.name, identity.part);
+  path_ = cache_folder(options) / fmt::format("{:016x}.pyramid", XXH3_64bits(key.data(), key.size()));
+  description_ = fmt::format("{}\n{}\n{}", key, description, identity.version);
+  for (const auto& [path, fingerprint] : identity.files)
+    sources_ += path.string() + '\0' + fingerprint + '\0';
+}
+
+Bytes CacheEntry::whole_size() const { return size_ + sources_.size() + sizeof(EntryFooter); }
 
 std::string CacheEntry::trailer_of(const File& file, const Advance& advance) const {
   constexpr Bytes part_size = 16 * mib;
@@ -88,7 +107,7 @@ std::string CacheEntry::trailer_of(const File& file, const Advance& advance) con
       advance(block.size());
     }
   });
-  hashes.push_back(XXH3_64bits(identity_.data(), identity_.size()));
+  hashes.push_back(XXH3_64bits(description_.data(), description_.size()));
   const auto footer = std::bit_cast<std::array<char, sizeof(EntryFooter)>>(
       EntryFooter{sources_.size(), XXH3_64bits(hashes.data(), hashes.size() * sizeof(std::uint64_t))});
   return sources_ + std::string(footer.begin(), footer.end());
@@ -97,7 +116,7 @@ std::string CacheEntry::trailer_of(const File& file, const Advance& advance) con
 SharedFile CacheEntry::find(const Advance& advance) const {
   try {
     auto file = std::make_shared<const File>(path_);
-    if (file->size() != sealed_size() || file->read_some(size_, sealed_size()) != trailer_of(*file, advance))
+    if (file->size() != whole_size() || file->read_some(size_, whole_size()) != trailer_of(*file, advance))
       return nullptr;
     std::error_code read_only;
     fs::last_write_time(path_, fs::file_time_type::clock::now(), read_only);
@@ -111,33 +130,14 @@ void CacheEntry::make_room() const {
   std::error_code unwritable;
   fs::remove(path_, unwritable);  // It is stale or corrupt.
   const Bytes available = fs::space(path_.parent_path(), unwritable).available;
-  if (available < sealed_size()) evict(sealed_size() - available);
-}
-
-TemporaryFile CacheEntry::create_temporary(Bytes size) const {
-  const fs::path folder = path_.parent_path();
-  std::error_code failure;
-  if (fs::create_directories(folder, failure)) fs::permissions(folder, fs::perms::owner_all, failure);
-  if (!failure && fs::space(folder, failure).available < size)
-    failure = std::make_error_code(std::errc::no_space_on_device);
-  if (!failure) {
-    TemporaryFile file(folder, TemporaryFile::owner_only, failure);
-    if (!failure) return file;
-  }
-  throw file_error(fmt::format("build {} of a volume's pyramid in", format_bytes(size)), folder,
-                   failure.value(),
-                   "Name a writable folder with room for it, by --cache-dir or XDG_CACHE_HOME.");
-}
-
-SharedFile CacheEntry::create_unnamed(Bytes size) const {
-  return std::make_shared<const File>(create_temporary(size).take_descriptor(), path_.parent_path());
+  if (available < whole_size()) evict(whole_size() - available);
 }
 
 SharedFile CacheEntry::create(bool to_keep) {
-  if (!to_keep || sealed_size() > limit_) return create_unnamed(sealed_size());
+  if (!to_keep || whole_size() > limit_) return create_unnamed(path_.parent_path(), whole_size());
   make_room();
-  unsealed_.emplace(create_temporary(sealed_size()));
-  return std::make_shared<const File>(unsealed_->take_descriptor(), path_.parent_path());
+  unfinished_.emplace(create_temporary(path_.parent_path(), whole_size()));
+  return std::make_shared<const File>(unfinished_->take_descriptor(), path_.parent_path());
 }
 
 void CacheEntry::evict(Bytes least) const {
@@ -154,7 +154,7 @@ void CacheEntry::evict(Bytes least) const {
     if (!gone) kept.push_back(other);
   }
   std::ranges::sort(kept, std::greater{}, &Kept::used);
-  Bytes total = sealed_size();
+  Bytes total = whole_size();
   Bytes freed = 0;
   std::vector<fs::path> surplus;
   for (const Kept& other : kept) {
@@ -168,12 +168,12 @@ void CacheEntry::evict(Bytes least) const {
 }
 
 void CacheEntry::keep(const File& built, const Advance& advance) {
-  if (!unsealed_) return;
+  if (!unfinished_) return;
   try {
     const std::string trailer = trailer_of(built, advance);
     built.write(size_, std::as_bytes(std::span(trailer)));
     std::error_code failure;
-    fs::rename(unsealed_->path(), path_, failure);
+    fs::rename(unfinished_->path(), path_, failure);
     if (!failure) evict(0);
   } catch (const Error&) {
     return;
@@ -183,9 +183,9 @@ void CacheEntry::keep(const File& built, const Advance& advance) {
 }  // namespace io
 
 void prune_pyramid_cache(const PyramidOptions& options) {
-  TemporaryFile::remove_abandoned(io::folder_of(options));
+  TemporaryFile::remove_abandoned(io::cache_folder(options));
   std::error_code gone;
-  for (const std::filesystem::path& entry : io::entries_in(io::folder_of(options))) {
+  for (const std::filesystem::path& entry : io::entries_in(io::cache_folder(options))) {
     if (!io::has_its_sources(entry)) std::filesystem::remove(entry, gone);
   }
 }

@@ -15,34 +15,47 @@
 #include "pyramid/block_spans.hpp"
 #include "pyramid/pyramid_cache.hpp"
 #include "pyramid/voxel_array.hpp"
-#include "volumes/voxel_data.hpp"
 
 namespace tandem {
+namespace {
 
-// The store is one file: the block spans, then level 0 if it is unpacked and to be kept, then the coarser
-// levels. Any other unpacked level 0 has a file of its own, which never gets a name.
+// Finds a level of the source's own that is its full size divided by 2^`level`, rounded up or down.
+std::optional<int> find_own_level(const VolumeInfo& info, int level) {
+  const glm::ivec3 least = glm::max(info.size >> level, 1);
+  const glm::ivec3 most = ((info.size - 1) >> level) + 1;
+  const auto found = std::ranges::find_if(
+      info.coarse_levels, [&](glm::ivec3 size) { return glm::clamp(size, least, most) == size; });
+  if (found == info.coarse_levels.end() || info.is_sequential) return std::nullopt;
+  return static_cast<int>(found - info.coarse_levels.begin()) + 1;
+}
+
+}  // namespace
+
+// The store is one file. It holds the bounds of the blocks, then level 0 if that is unpacked and to be kept,
+// and then the coarser levels that the source lacks. Any other unpacked level 0 has a file of its own, which
+// never gets a name.
 class VolumePyramid::Builder {
  public:
-  Builder(VolumeFile volume, PyramidOptions options)
-      : file(std::move(volume)),
-        held(io::level_coding(file.info())),
+  Builder(std::shared_ptr<const VolumeSource> volume, VolumeSelection selection, PyramidOptions options)
+      : source(std::move(volume)),
+        info(source->info()),
+        held(io::level_coding(info)),
         coding(size_of(held.type) <= 2 ? held : TexelCoding{ScalarType::float32}),
-        spans(file.info().size),
+        spans(info.size),
+        selection_(selection),
         options_(std::move(options)) {
     constexpr int longest_top_side = 32;
-    const io::VoxelData& data = io::VoxelData::of(file);
     store_size_ = spans.bytes().size();
-    levels.push_back({data.file, data.file ? data.offset : 0, file.info().size, file.info().type, data.order,
-                      file.info().missing});
-    if (stores_level_0()) {
-      levels[0].offset = store_size_;
-      store_size_ += levels[0].bytes();
-    }
-    for (glm::ivec3 size = file.info().size;
-         levels.size() < 2 || std::max({size.x, size.y, size.z}) > longest_top_side;) {
+    glm::ivec3 size = info.size;
+    add_own_level(size, 0);
+    if (stores_level_0()) add_to_store(levels[0]);
+    while (levels.size() < 2 || std::max({size.x, size.y, size.z}) > longest_top_side) {
       size = (size + 1) / 2;
-      levels.push_back({.offset = store_size_, .size = size, .type = held.type});
-      store_size_ += levels.back().bytes();
+      if (const std::optional<int> own = find_own_level(info, static_cast<int>(levels.size()))) {
+        add_own_level(size, *own);
+      } else {
+        add_to_store(add_level(size, held.type));
+      }
     }
     done = std::async(std::launch::async, [this] { load_or_build(); }).share();
   }
@@ -73,7 +86,8 @@ class VolumePyramid::Builder {
   }
 
   // What the building writes may be read once `done` is ready.
-  const VolumeFile file;
+  const std::shared_ptr<const VolumeSource> source;
+  const VolumeInfo& info;
   const TexelCoding held;  // Of the levels.
   const TexelCoding coding;
   std::vector<io::VoxelArray> levels;
@@ -84,17 +98,36 @@ class VolumePyramid::Builder {
  private:
   struct Stopped : std::exception {};
 
-  bool stores_level_0() const { return !io::VoxelData::of(file).file && options_.keep_unpacked; }
+  bool stores_level_0() const { return info.is_sequential && options_.keep_unpacked; }
+
+  io::VoxelArray& add_level(glm::ivec3 size, ScalarType type) {
+    io::VoxelArray& level = levels.emplace_back();
+    level.size = size;
+    level.type = type;
+    return level;
+  }
+
+  void add_own_level(glm::ivec3 size, int source_level) {
+    io::VoxelArray& level = add_level(size, info.type);
+    level.missing = info.missing;
+    level.source = source.get();
+    level.selection = selection_;
+    level.source_level = source_level;
+  }
+
+  void add_to_store(io::VoxelArray& level) {
+    level.offset = store_size_;
+    store_size_ += level.bytes();
+  }
 
   void load_or_build() {
     prune_pyramid_cache(options_);
-    const VolumeInfo& info = file.info();
-    const bool in_place = io::VoxelData::of(file).file != nullptr;
+    const bool in_place = !info.is_sequential;
     if (in_place) publish_preview(info.size.z);
 
-    io::CacheEntry entry(options_, file, identity(), store_size_);
+    io::CacheEntry entry(options_, source->identity(), selection_, description(), store_size_);
     const auto advance = [this](Bytes bytes) { note_work(bytes); };
-    const bool worth_caching = levels[0].bytes() >= options_.least_cached;
+    const bool worth_caching = !source->identity().name.empty() && levels[0].bytes() >= options_.least_cached;
     const Bytes unpacking = in_place ? 0 : levels[0].bytes() * unpacking_cost;
     const Bytes own_copy = in_place || stores_level_0() ? 0 : levels[0].bytes();
     begin_work(store_size_ + own_copy * unpacking_cost);
@@ -104,11 +137,13 @@ class VolumePyramid::Builder {
       store = entry.create(worth_caching);
       begin_work(unpacking + levels[0].bytes() + store_size_);
     }
-    for (std::size_t level = stores_level_0() ? 0 : 1; level < levels.size(); ++level)
-      levels[level].file = store;
+    for (io::VoxelArray& level : levels) {
+      if (level.source == nullptr) level.file = store;
+    }
+    if (stores_level_0()) levels[0].file = store;
     // A store that is still to be written needs its room too.
-    if (own_copy > 0)
-      levels[0].file = entry.create_unnamed(own_copy + (came_from_cache ? 0 : entry.sealed_size()));
+    const Bytes room = own_copy + (came_from_cache ? 0 : entry.whole_size());
+    if (own_copy > 0) levels[0].file = io::create_unnamed(io::cache_folder(options_), room);
     if (own_copy > 0 || (stores_level_0() && !came_from_cache)) unpack();
 
     if (came_from_cache) {
@@ -121,36 +156,56 @@ class VolumePyramid::Builder {
     entry.keep(*store, advance);
   }
 
-  // All that the store depends on, beside the files.
-  std::string identity() const {
-    const VolumeInfo& info = file.info();
-    return fmt::format("{} {} {} {} {} {} {} {}", info.size.x, info.size.y, info.size.z, to_string(info.type),
-                       io::VoxelData::of(file).order == std::endian::big, stores_level_0(), info.missing,
-                       io::VoxelData::of(file).layout);
+  // Returns all that the store depends on, beside the source's identity.
+  std::string description() const {
+    std::string text = fmt::format("{} {} {} {} {} {}", info.size.x, info.size.y, info.size.z,
+                                   to_string(info.type), stores_level_0(), info.missing);
+    for (const io::VoxelArray& level : levels) text += fmt::format(" {}", level.source_level);
+    return text;
   }
 
   void build_coarse_levels() {
     for (std::size_t level = 1; level < levels.size(); ++level) {
-      io::downsample(levels[level - 1], levels[level], [&](int y, int z, std::span<const std::byte> texels) {
+      const io::RowVisitor visit = [&](int y, int z, std::span<const std::byte> texels) {
         if (level == 1) spans.add_rows(y, z, held.type, texels);
         note_work(texels.size());
-      });
+      };
+      if (levels[level].source == nullptr) {
+        io::downsample(levels[level - 1], levels[level], visit);
+      } else if (level == 1) {
+        visit_level_0(visit);
+      }
     }
+  }
+
+  // The bounds of the blocks need every voxel of level 0, even if no level is computed from it.
+  void visit_level_0(const io::RowVisitor& visit) const {
+    const io::VoxelRuns bands({info.size.x, info.size.y, 1}, size_of(held.type), 256 * kib);
+    run_in_parallel(info.size.z, [&](std::size_t z) {
+      std::vector<std::byte> texels;
+      for (std::size_t i = 0; i < bands.count(); ++i) {
+        const VoxelBox band = bands[i];
+        texels.resize(voxel_count(band.size()) * size_of(held.type));
+        levels[0].read_rows({0, band.min.y, z}, info.size.x, band.size().y, texels.data());
+        visit(band.min.y, static_cast<int>(z), texels);
+      }
+    });
   }
 
   void unpack() {
     using Clock = std::chrono::steady_clock;
     const io::VoxelArray& whole = levels[0];
-    const io::Stream stream = io::VoxelData::of(file).open();
+    const io::VoxelRuns runs(info.size, size_of(info.type), mib);
     std::vector<std::byte> block;
     auto next_preview = Clock::now() + std::chrono::milliseconds(300);
-    for (Bytes at = 0; at < whole.bytes(); at += block.size()) {
-      block.resize(std::min(mib, whole.bytes() - at));
-      stream->read(block);
-      whole.file->write(whole.offset + at, block);
+    for (std::size_t run = 0; run < runs.count(); ++run) {
+      const VoxelBox box = runs[run];
+      block.resize(voxel_count(box.size()) * size_of(info.type));
+      source->read({box, selection_}, block);
+      whole.file->write(whole.offset_of(box.min), block);
       note_work(block.size() * unpacking_cost);
       if (Clock::now() < next_preview) continue;
-      publish_preview(static_cast<int>(at / (whole.bytes() / whole.size.z)));
+      publish_preview(box.min.z);
       next_preview = Clock::now() + std::chrono::seconds(1);
     }
     publish_preview(whole.size.z);
@@ -175,6 +230,7 @@ class VolumePyramid::Builder {
   // Roughly how much longer a byte takes to unpack than to read, which keeps the progress even.
   static constexpr Bytes unpacking_cost = 8;
 
+  VolumeSelection selection_;
   PyramidOptions options_;
   Bytes store_size_ = 0;
   std::atomic<Bytes> work_ = 1;
@@ -184,12 +240,16 @@ class VolumePyramid::Builder {
   std::shared_ptr<const VolumePreview> preview_;
 };
 
-VolumePyramid::VolumePyramid(VolumeFile file, PyramidOptions options)
-    : builder_(std::make_unique<Builder>(std::move(file), std::move(options))) {}
+VolumePyramid::VolumePyramid(std::shared_ptr<const VolumeSource> source, VolumeSelection selection,
+                             PyramidOptions options) {
+  if (!source) throw Error(ErrorCode::invalid_argument, "", "a Scan needs a source, such as a VolumeFile.");
+  source->require(selection);
+  builder_ = std::make_unique<Builder>(std::move(source), selection, std::move(options));
+}
 
 VolumePyramid::~VolumePyramid() = default;
 
-const VolumeInfo& VolumePyramid::info() const { return builder_->file.info(); }
+const VolumeInfo& VolumePyramid::info() const { return builder_->info; }
 const TexelCoding& VolumePyramid::coding() const { return builder_->coding; }
 int VolumePyramid::level_count() const { return static_cast<int>(builder_->levels.size()); }
 bool VolumePyramid::ready() const { return wait(0); }
@@ -229,15 +289,9 @@ void VolumePyramid::read(int level, const VoxelBox& box, const TexelCoding& codi
     throw make_error(ErrorCode::invalid_argument, info().name,
                      "the voxels of '{}' cannot be read in that coding. Start from its own.", info().name);
   }
-  const glm::ivec3 whole = size(level);
+  io::require_box(info().name, box, size(level), size_of(coding.type), texels.size());
   const io::VoxelArray& voxels = builder_->levels[level];
   const glm::ivec3 extent = box.size();
-  if (box.empty() || glm::max(box.min, 0) != box.min || glm::min(box.max, whole) != box.max ||
-      texels.size() != voxel_count(extent) * size_of(coding.type)) {
-    throw make_error(ErrorCode::invalid_argument, info().name,
-                     "the voxels asked of '{}' lie outside it, or do not fill the memory given.",
-                     info().name);
-  }
   const std::size_t slice_size = texels.size() / extent.z;
   run_in_parallel(
       extent.z,
@@ -258,10 +312,10 @@ ValueBounds VolumePyramid::values_in(const VoxelBox& box) const {
 double VolumePyramid::value_at(glm::ivec3 voxel) const {
   builder_->done.get();
   const io::VoxelArray& voxels = builder_->levels[0];
-  std::array<std::byte, sizeof(double)> bytes{};
-  voxels.file->read(voxels.offset_of(glm::clamp(voxel, glm::ivec3(0), voxels.size - 1)),
-                    std::span(bytes).first(size_of(voxels.type)));
-  const double number = io::load_number(bytes.data(), voxels.type, voxels.order);
+  alignas(double) std::array<std::byte, sizeof(double)> bytes{};
+  voxel = glm::clamp(voxel, glm::ivec3(0), voxels.size - 1);
+  voxels.read_numbers({voxel, voxel + 1}, std::span(bytes).first(size_of(voxels.type)));
+  const double number = io::load_number(bytes.data(), voxels.type, std::endian::native);
   if (std::ranges::count(voxels.missing, number) > 0) return std::numeric_limits<double>::quiet_NaN();
   return number * info().slope + info().intercept;
 }

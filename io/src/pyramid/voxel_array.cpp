@@ -1,5 +1,7 @@
 #include "pyramid/voxel_array.hpp"
 
+#include <glm/common.hpp>
+
 #include "common/scalars.hpp"
 
 namespace tandem::io {
@@ -16,12 +18,10 @@ ScalarType level_type(ScalarType stored, bool declares_missing) {
   });
 }
 
-// `from` and `to` may be the same memory, if the types have one size.
+// `from` and `to` are the same memory if the two types have the same size.
 template <class T, class Texel>
 void encode_texels(const std::byte* from, std::size_t count, std::span<const double> missing, std::byte* to) {
-  if constexpr (std::is_same_v<T, Texel>) {
-    if (from != to) std::memcpy(to, from, count * sizeof(T));
-  } else if constexpr (std::is_floating_point_v<Texel> || is_narrow_integer<T>) {
+  if constexpr (!std::is_same_v<T, Texel> && (std::is_floating_point_v<Texel> || is_narrow_integer<T>)) {
     for (std::size_t i = 0; i < count; ++i) {
       const T value = load<T>(from + i * sizeof(T));
       Texel texel{};
@@ -52,35 +52,50 @@ TexelCoding level_coding(const VolumeInfo& info) {
   return {type, info.slope, info.intercept + info.slope * shift};
 }
 
+void VoxelArray::read_numbers(const VoxelBox& box, std::span<std::byte> numbers) const {
+  if (file) return read(box, numbers);
+  const glm::ivec3 own_size = source->size(source_level);
+  const VoxelBox within{glm::min(box.min, own_size - 1), glm::min(box.max, own_size)};
+  if (within == box) return source->read({box, selection, source_level}, numbers);
+
+  const std::size_t voxel_size = size_of(type);
+  std::vector<std::byte> own(voxel_count(within.size()) * voxel_size);
+  source->read({within, selection, source_level}, own);
+  const glm::ivec3 extent = box.size();
+  const std::size_t own_row_size = within.size().x * voxel_size;
+  for (std::size_t row = 0; row < numbers.size() / (extent.x * voxel_size); ++row) {
+    const glm::ivec3 first = glm::min(glm::ivec3(0, row % extent.y, row / extent.y), within.size() - 1);
+    const std::byte* const from = &own[voxel_index(first, within.size()) * voxel_size];
+    const std::span<std::byte> to = numbers.subspan(row * extent.x * voxel_size, extent.x * voxel_size);
+    std::memcpy(to.data(), from, own_row_size);
+    std::memcpy(to.last(voxel_size).data(), from + own_row_size - voxel_size, voxel_size);
+  }
+}
+
 void VoxelArray::read_rows(glm::ivec3 first, int width, int rows, std::byte* texels) const {
-  const ScalarType texel_type = level_type(type, !missing.empty());
-  const std::size_t texel_size = size_of(texel_type);
-  const auto encode = [&](std::span<std::byte> values, std::byte* to) {
-    to_native_order(values, type, order);
-    with_scalar(type, [&]<class T>(T) {
-      with_texel(texel_type, [&]<class Texel>(Texel) {
-        encode_texels<T, Texel>(values.data(), values.size() / sizeof(T), missing, to);
-      });
+  with_scalar(type, [&]<class T>(T) {
+    with_texel(level_type(type, !missing.empty()), [&]<class Texel>(Texel) {
+      // Numbers that need converting are read in bands, so that they are still in the processor's cache.
+      const bool is_as_stored = std::is_same_v<T, Texel> && missing.empty();
+      const int band =
+          is_as_stored ? rows : static_cast<int>(std::max<Bytes>(128 * kib / (width * sizeof(T)), 1));
+      std::vector<std::byte> numbers;
+      for (int row = 0; row < rows; row += band) {
+        const glm::ivec3 min = first + glm::ivec3(0, row, 0);
+        const VoxelBox box{min, min + glm::ivec3(width, std::min(band, rows - row), 1)};
+        const std::size_t count = voxel_count(box.size());
+        std::byte* const to = texels + static_cast<std::size_t>(row) * width * sizeof(Texel);
+        if constexpr (sizeof(T) == sizeof(Texel)) {
+          read_numbers(box, {to, count * sizeof(T)});
+          encode_texels<T, Texel>(to, count, missing, to);
+        } else {
+          numbers.resize(count * sizeof(T));
+          read_numbers(box, numbers);
+          encode_texels<T, Texel>(numbers.data(), count, missing, to);
+        }
+      }
     });
-  };
-  const Bytes pitch = size.x * size_of(type);
-  const Bytes row_size = width * size_of(type);
-  if (row_size == pitch && texel_size == size_of(type)) {
-    file->read(offset_of(first), {texels, rows * pitch});
-    return encode({texels, rows * pitch}, texels);
-  }
-  // Reading through a short gap between rows costs less than another system call.
-  const int rows_at_once =
-      pitch - row_size > 2 * kib ? 1 : static_cast<int>(std::max<Bytes>(128 * kib / pitch, 1));
-  std::vector<std::byte> block;
-  for (int row = 0; row < rows; row += rows_at_once) {
-    const int count = std::min(rows_at_once, rows - row);
-    block.resize((count - 1) * pitch + row_size);
-    file->read(offset_of(first + glm::ivec3(0, row, 0)), block);
-    for (int i = 0; i < count; ++i) {
-      encode({&block[i * pitch], row_size}, texels + static_cast<std::size_t>(row + i) * width * texel_size);
-    }
-  }
+  });
 }
 
 void VoxelArray::read_floats(glm::ivec3 first, int width, int rows, const TexelCoding& from,

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-
 #include <functional>
+
 #include <tandem/io/detail/volume_pyramid.hpp>
 
-#include "volumes/byte_stream.hpp"
+#include "sources/packed_voxels.hpp"
 
 namespace tandem::io {
 
@@ -36,20 +36,17 @@ void narrow_to_floats(std::span<const T> numbers, const TexelCoding& from, const
   }
 }
 
-/// Voxels packed in a file, x fastest: one level of a pyramid.
-struct VoxelArray {
-  SharedFile file;
-  Bytes offset = 0;
-  glm::ivec3 size{};
-  ScalarType type = ScalarType::uint8;
-  std::endian order = std::endian::native;
+/// One level of a pyramid. It is read from its file if it has one, and otherwise from the source.
+struct VoxelArray : PackedVoxels {
   /// The stored numbers that are read as NaN.
   std::vector<double> missing;
+  const VolumeSource* source = nullptr;
+  VolumeSelection selection;
+  /// Which of the source's levels this is. That may be a voxel shorter, and then its last voxel is repeated.
+  int source_level = 0;
 
-  Bytes bytes() const { return voxel_count(size) * size_of(type); }
-  Bytes offset_of(glm::ivec3 voxel) const {
-    return offset + ((static_cast<Bytes>(voxel.z) * size.y + voxel.y) * size.x + voxel.x) * size_of(type);
-  }
+  /// Reads `box` as numbers of `type`.
+  void read_numbers(const VoxelBox& box, std::span<std::byte> numbers) const;
   /// Reads a rectangle of one slice in the type that `level_coding` gives.
   void read_rows(glm::ivec3 first, int width, int rows, std::byte* texels) const;
   /// The same as the floats of `to`, for a level that is coded as `from`.

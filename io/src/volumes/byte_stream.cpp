@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 
@@ -25,6 +25,8 @@ class FileStream final : public ByteStream {
     offset_ += count;
     return count;
   }
+
+  void skip(Bytes count) override { offset_ += count; }
 
  private:
   SharedFile file_;
@@ -187,22 +189,6 @@ class HexStream final : public DecodingStream {
   std::optional<unsigned> high_digit_;
 };
 
-class ChannelStream final : public DecodingStream {
- public:
-  ChannelStream(Stream values, std::size_t value_size, std::size_t channels)
-      : DecodingStream(std::move(values)), value_size_(value_size), stride_(value_size * channels) {}
-
- private:
-  std::size_t decode(std::string_view input, bool /*is_last*/, std::string& output) override {
-    std::size_t at = 0;
-    for (; at + stride_ <= input.size(); at += stride_) output += input.substr(at, value_size_);
-    return at;
-  }
-
-  std::size_t value_size_;
-  std::size_t stride_;
-};
-
 class JoinedStream final : public ByteStream {
  public:
   JoinedStream(const std::filesystem::path& path, std::size_t count, Bytes part_size,
@@ -210,19 +196,41 @@ class JoinedStream final : public ByteStream {
       : ByteStream(path), count_(count), part_size_(part_size), open_part_(std::move(open_part)) {}
 
   std::size_t read_some(std::span<std::byte> into) override {
-    if (left_ == 0) {
-      if (next_ == count_) return 0;
-      part_ = open_part_(next_++);
-      left_ = part_size_;
-    }
+    if (left_ == 0 && !open_next()) return 0;
     const std::size_t count = std::min<Bytes>(into.size(), left_);
     part_->read(into.first(count));
-    left_ -= count;
-    if (left_ == 0) part_->finish();
+    advance(count);
     return count;
   }
 
+  // Whole parts are stepped over without being opened.
+  void skip(Bytes count) override {
+    while (count > 0) {
+      if (left_ == 0) {
+        next_ += count / part_size_;
+        count %= part_size_;
+        if (count == 0 || !open_next()) return;
+      }
+      const Bytes step = std::min(count, left_);
+      part_->skip(step);
+      advance(step);
+      count -= step;
+    }
+  }
+
  private:
+  bool open_next() {
+    if (next_ >= count_) return false;
+    part_ = open_part_(next_++);
+    left_ = part_size_;
+    return true;
+  }
+
+  void advance(Bytes count) {
+    left_ -= count;
+    if (left_ == 0) part_->finish();
+  }
+
   std::size_t count_;
   Bytes part_size_;
   std::function<Stream(std::size_t)> open_part_;
@@ -265,10 +273,6 @@ Stream parsed_numbers(Stream text, ScalarType type) {
 }
 
 Stream parsed_hex(Stream text) { return std::make_unique<HexStream>(std::move(text)); }
-
-Stream first_channel(Stream values, std::size_t value_size, std::size_t channels) {
-  return std::make_unique<ChannelStream>(std::move(values), value_size, channels);
-}
 
 Stream joined(const std::filesystem::path& path, std::size_t count, Bytes part_size,
               std::function<Stream(std::size_t)> open_part) {

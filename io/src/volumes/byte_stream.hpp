@@ -6,7 +6,7 @@
 
 #include <tandem/io/scalar_type.hpp>
 
-#include "common/file.hpp"
+#include <tandem/io/detail/file.hpp>
 
 namespace tandem::io {
 
@@ -25,7 +25,8 @@ class ByteStream {
   std::size_t read_up_to(std::span<std::byte> into);
   /// Fills `into`, or throws that the file is cut.
   void read(std::span<std::byte> into);
-  void skip(Bytes count);
+  /// Steps over `count` bytes. Most streams have to decode them.
+  virtual void skip(Bytes count);
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -34,7 +35,6 @@ class ByteStream {
 };
 
 using Stream = std::unique_ptr<ByteStream>;
-using SharedFile = std::shared_ptr<const File>;
 
 Stream file_stream(SharedFile file, Bytes offset);
 /// Unpacks gzip, of one member or several, or zlib. With `refuses_excess`, `finish` throws if more is left.
@@ -42,8 +42,6 @@ Stream inflated(Stream packed, bool refuses_excess = false);
 /// Turns numbers in text into values of `type` in this machine's byte order.
 Stream parsed_numbers(Stream text, ScalarType type);
 Stream parsed_hex(Stream text);
-/// The first `value_size` bytes of every `channels` values.
-Stream first_channel(Stream values, std::size_t value_size, std::size_t channels);
 /// `part_size` bytes from each of `count` streams, which are opened one at a time.
 Stream joined(const std::filesystem::path& path, std::size_t count, Bytes part_size,
               std::function<Stream(std::size_t)> open_part);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/text.hpp"
 
 namespace tandem::io {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/file.hpp"
+#include <tandem/io/detail/file.hpp>
 
 namespace tandem::io {
 

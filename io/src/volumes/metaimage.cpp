@@ -3,8 +3,9 @@
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
+#include "readers.hpp"
 #include "volumes/header_fields.hpp"
-#include "volumes/voxel_data.hpp"
+#include "volumes/storage.hpp"
 
 namespace tandem::io {
 namespace {
@@ -91,7 +92,8 @@ Storage meta_storage(const File& file, const HeaderFields& fields, HeaderLines& 
 
 }  // namespace
 
-OpenedVolume open_metaimage(const File& file) {
+SharedVolume open_metaimage(const std::filesystem::path& path) {
+  const File file(path);
   HeaderLines lines(file);
   HeaderFields fields(file.path());
   while (!lines.at_end() && !fields.find("ElementDataFile")) {

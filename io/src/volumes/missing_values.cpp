@@ -4,7 +4,7 @@
 
 #include "common/scalars.hpp"
 #include "common/text.hpp"
-#include "volumes/voxel_data.hpp"
+#include "volumes/storage.hpp"
 
 namespace tandem {
 namespace io {

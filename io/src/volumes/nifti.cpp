@@ -6,10 +6,10 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
-#include "common/file_kind.hpp"
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
-#include "volumes/voxel_data.hpp"
+#include "readers.hpp"
+#include "volumes/storage.hpp"
 
 namespace tandem::io {
 namespace {
@@ -48,6 +48,8 @@ struct NiftiNumbers {
 
 template <class Header>
 void read_nifti_placement(const Header& header, NiftiNumbers number, VolumeInfo& info) {
+  constexpr std::array<std::string_view, 8> units = {"", "m", "mm", "um"};
+  info.length_unit = units[XYZT_TO_SPACE(number(header.xyzt_units))];
   if (number(header.sform_code) > 0) {
     const auto column = [&](int i) {
       return glm::dvec3(number(header.srow_x[i]), number(header.srow_y[i]), number(header.srow_z[i]));
@@ -77,7 +79,7 @@ void locate_nifti_image(const File& file, Storage& storage) {
 }
 
 template <class Header>
-OpenedVolume open_nifti_version(const File& file, bool compressed, const Header& header,
+SharedVolume open_nifti_version(const File& file, bool compressed, const Header& header,
                                 NiftiNumbers number) {
   const std::int64_t dimension = number(header.dim[0]);
   if (dimension < 1 || dimension > 7) throw damaged_file(file.path(), "it has {} dimensions", dimension);
@@ -112,6 +114,9 @@ OpenedVolume open_nifti_version(const File& file, bool compressed, const Header&
                   .skipped_bytes = static_cast<Bytes>(offset),
                   .channels = type->channels,
                   .frames = checked_frames(file.path(), lengths)};
+  // The fourth axis is time, and the later ones hold the components of a vector or a matrix.
+  for (std::size_t axis = 1; axis < storage.frames.axes.size(); ++axis)
+    storage.frames.axes[axis].kind = Stack::Kind::channel;
   if (is_nifti && header.magic[1] == '+') {
     constexpr Bytes extension_flag = 4;
     if (storage.skipped_bytes < sizeof header) storage.skipped_bytes = sizeof header + extension_flag;
@@ -123,8 +128,11 @@ OpenedVolume open_nifti_version(const File& file, bool compressed, const Header&
 
 }  // namespace
 
-OpenedVolume open_nifti(const File& file, bool compressed) {
-  Stream stream = file_stream(std::make_shared<const File>(file.path()), 0);
+SharedVolume open_nifti(const std::filesystem::path& path) {
+  const auto shared = std::make_shared<const File>(path);
+  const File& file = *shared;
+  const bool compressed = file.read_some(0, 2) == "\x1F\x8B";
+  Stream stream = file_stream(shared, 0);
   if (compressed) stream = inflated(std::move(stream));
   std::array<std::byte, sizeof(nifti_2_header)> bytes{};
   const std::size_t count = stream->read_up_to(bytes);

@@ -1,12 +1,14 @@
 #include <algorithm>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/npy_header.hpp"
-#include "volumes/voxel_data.hpp"
+#include "readers.hpp"
+#include "volumes/storage.hpp"
 
 namespace tandem::io {
 
-OpenedVolume open_npy_volume(const File& file) {
+SharedVolume open_npy_volume(const std::filesystem::path& path) {
+  const File file(path);
   const NpyHeader header = read_npy_header(file);
   std::vector<std::int64_t> lengths(header.shape.begin(), header.shape.end());
   if (header.is_structured() || lengths.size() < 2 || (lengths.size() == 2 && lengths[1] == 3)) {

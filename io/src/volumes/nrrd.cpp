@@ -1,13 +1,16 @@
 // NRRD versions 1 to 5, with the data attached or in other files.
 
+#include <boost/algorithm/string/split.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <set>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
+#include "readers.hpp"
 #include "volumes/header_fields.hpp"
-#include "volumes/voxel_data.hpp"
+#include "volumes/storage.hpp"
 
 namespace tandem::io {
 namespace {
@@ -73,6 +76,18 @@ glm::dvec3 nrrd_space_signs(const HeaderFields& fields) {
   return glm::dvec3(1);
 }
 
+// The unit of the three axes from `first_axis`, if they share one. Each unit stands in quotes.
+std::string nrrd_length_unit(const HeaderFields& fields, std::size_t first_axis) {
+  const std::optional<std::string_view> of_space = fields.find("space units");
+  std::vector<std::string> pieces;
+  boost::split(pieces, of_space.value_or(fields.find("units").value_or("")), [](char c) { return c == '"'; });
+  std::set<std::string> units;
+  const std::size_t first = of_space ? 0 : first_axis;
+  for (std::size_t axis = first; axis < std::min(first + 3, pieces.size() / 2); ++axis)
+    units.insert(pieces[2 * axis + 1]);
+  return units.size() == 1 ? *units.begin() : "";
+}
+
 void read_nrrd_geometry(const HeaderFields& fields, std::size_t dimension, std::size_t first_axis,
                         VolumeInfo& info) {
   const std::vector<double> spacings = fields.numbers("spacings", dimension);
@@ -92,6 +107,7 @@ void read_nrrd_geometry(const HeaderFields& fields, std::size_t dimension, std::
     info.spacing[axis] = spacing_or_one(glm::length(steps[axis]));
   }
   set_directions(info, steps);
+  info.length_unit = nrrd_length_unit(fields, first_axis);
   if (const auto origin = nrrd_vectors(fields, "space origin"); !origin.empty() && origin[0]) {
     info.origin = *origin[0] * signs;
   }
@@ -155,7 +171,8 @@ Storage nrrd_storage(const File& file, const NrrdHeader& header, ScalarType type
 
 }  // namespace
 
-OpenedVolume open_nrrd(const File& file) {
+SharedVolume open_nrrd(const std::filesystem::path& path) {
+  const File file(path);
   const NrrdHeader header = read_nrrd_header(file);
   const HeaderFields& fields = header.fields;
   const std::optional<ScalarType> type = parse_scalar_type(fields.text("type"));
@@ -170,6 +187,12 @@ OpenedVolume open_nrrd(const File& file) {
   Storage storage = nrrd_storage(file, header, *type);
   storage.channels = first_axis == 1 ? sizes[0] : 1;
   storage.frames = checked_frames(file.path(), lengths);
+  // An axis after those of space holds time steps, unless its kind names components, as "3-vector" does.
+  const std::vector<std::string_view> kinds = split_words(fields.find("kinds").value_or(""));
+  for (std::size_t axis = first_axis + 3; axis < std::min(kinds.size(), sizes.size()); ++axis) {
+    if (!is_one_of(to_lower(kinds[axis]), "time|domain|space|list|???|none"))
+      storage.frames.axes[axis - first_axis - 3].kind = Stack::Kind::channel;
+  }
   return locate_voxels(std::move(info), storage);
 }
 

@@ -1,10 +1,10 @@
 // Bare voxels, described by the file's name or by the user.
 
-#include "common/file_kind.hpp"
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
-#include "volumes/voxel_data.hpp"
+#include "readers.hpp"
+#include "volumes/storage.hpp"
 
 namespace tandem::io {
 namespace {
@@ -52,7 +52,8 @@ bool read_raw_description(std::string_view text, RawDescription& description) {
 
 }  // namespace
 
-std::optional<OpenedVolume> open_raw(const File& file, std::string_view description) {
+SharedVolume open_raw(const std::filesystem::path& path, std::string_view description) {
+  const File file(path);
   RawDescription raw;
   read_raw_description(file.path().filename().string(), raw);
   if (!read_raw_description(description, raw) ||
@@ -62,7 +63,7 @@ std::optional<OpenedVolume> open_raw(const File& file, std::string_view descript
                      "256x256x128_uint16, and add _be for big-endian or _skip512 to step over a header.",
                      description);
   }
-  if (raw.lengths.empty()) return std::nullopt;
+  if (raw.lengths.empty()) return nullptr;
 
   const glm::ivec3 size = checked_size(file.path(), raw.lengths);
   const bool compressed = lower_extension(file.path()) == ".gz";

@@ -6,7 +6,7 @@
 #include <cstdarg>
 #include <cstdio>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
 
@@ -57,15 +57,20 @@ std::optional<double> tiff_no_data(TIFF* handle) {
 // Decodes one row at a time, or one row of tiles.
 class TiffFile::PageStream final : public ByteStream {
  public:
-  explicit PageStream(std::shared_ptr<TiffFile> file)
+  PageStream(std::shared_ptr<TiffFile> file, std::uint16_t channel)
       : ByteStream(file->file_.path()), file_(std::move(file)), page_(file_->current_page()) {
     TIFF* const handle = file_->handle_.get();
     if (tiff_field<std::uint16_t>(handle, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG) {
       TIFFSetField(handle, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     }
     bits_ = tiff_field<std::uint16_t>(handle, TIFFTAG_BITSPERSAMPLE);
-    if (tiff_field<std::uint16_t>(handle, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG)
+    if (tiff_field<std::uint16_t>(handle, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG) {
       stride_ = page_.channels;
+      first_sample_ = channel;
+    } else {
+      plane_ = channel;
+    }
+    if (channel >= page_.channels) throw damaged_file(path(), "one of its pages has lost a channel");
     tiled_ = TIFFIsTiled(handle) != 0;
     block_width_ = tiled_ ? tiff_field<std::uint32_t>(handle, TIFFTAG_TILEWIDTH) : page_.width;
     block_height_ = tiled_ ? tiff_field<std::uint32_t>(handle, TIFFTAG_TILELENGTH) : 1;
@@ -97,8 +102,8 @@ class TiffFile::PageStream final : public ByteStream {
     const std::size_t value_size = size_of(page_.type);
     rows_.resize(height * page_.width * value_size);
     for (std::uint32_t x = 0; x < page_.width; x += block_width_) {
-      if ((tiled_ ? TIFFReadTile(handle, block_.data(), x, next_row_, 0, 0)
-                  : TIFFReadScanline(handle, block_.data(), next_row_, 0)) < 0) {
+      if ((tiled_ ? TIFFReadTile(handle, block_.data(), x, next_row_, 0, plane_)
+                  : TIFFReadScanline(handle, block_.data(), next_row_, plane_)) < 0) {
         throw file_->failure();
       }
       for (std::size_t y = 0; y < height; ++y) {
@@ -117,12 +122,13 @@ class TiffFile::PageStream final : public ByteStream {
       return;
     }
     for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t sample = i * stride_ + first_sample_;
       if (bits_ == size * 8) {
-        std::memcpy(to + i * size, from + i * stride_ * size, size);
+        std::memcpy(to + i * size, from + sample * size, size);
         continue;
       }
       std::uint16_t value = 0;  // Masks have 1 bit, and some cameras 12, with the highest first.
-      for (std::size_t bit = i * stride_ * bits_, end = bit + bits_; bit < end; ++bit) {
+      for (std::size_t bit = sample * bits_, end = bit + bits_; bit < end; ++bit) {
         value = static_cast<std::uint16_t>(value << 1 | (from[bit / 8] >> (7 - bit % 8) & 1));
       }
       if (size == 1) to[i] = static_cast<std::uint8_t>(value);
@@ -133,7 +139,10 @@ class TiffFile::PageStream final : public ByteStream {
   std::shared_ptr<TiffFile> file_;
   TiffPage page_;
   std::size_t bits_ = 0;
+  // The channel is either every `stride_`th sample from `first_sample_`, or a plane of its own.
   std::size_t stride_ = 1;
+  std::size_t first_sample_ = 0;
+  std::uint16_t plane_ = 0;
   bool tiled_ = false;
   std::uint32_t block_width_ = 0;
   std::uint32_t block_height_ = 0;
@@ -182,7 +191,7 @@ TiffPage TiffFile::current_page() const {
           .width = tiff_field<std::uint32_t>(handle, TIFFTAG_IMAGEWIDTH),
           .height = tiff_field<std::uint32_t>(handle, TIFFTAG_IMAGELENGTH),
           .type = *type,
-          .channels = tiff_field<std::uint16_t>(handle, TIFFTAG_SAMPLESPERPIXEL),
+          .channels = std::max<unsigned>(tiff_field<std::uint16_t>(handle, TIFFTAG_SAMPLESPERPIXEL), 1),
           .data_offset = TIFFGetStrileOffset(handle, 0),
           .x_resolution = tiff_field<float>(handle, TIFFTAG_XRESOLUTION),
           .y_resolution = tiff_field<float>(handle, TIFFTAG_YRESOLUTION),
@@ -212,13 +221,13 @@ std::vector<TiffPage> TiffFile::pages() {
   }
 }
 
-Stream TiffFile::read_page(std::shared_ptr<TiffFile> file, Bytes directory_offset) {
+Stream TiffFile::read_page(std::shared_ptr<TiffFile> file, Bytes directory_offset, std::uint16_t channel) {
   TIFF* const handle = file->handle_.get();
   if (TIFFCurrentDirOffset(handle) != directory_offset &&
       TIFFSetSubDirectory(handle, directory_offset) == 0) {
     throw file->failure();
   }
-  return std::make_unique<PageStream>(std::move(file));
+  return std::make_unique<PageStream>(std::move(file), channel);
 }
 
 }  // namespace tandem::io

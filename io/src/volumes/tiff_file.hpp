@@ -41,8 +41,8 @@ class TiffFile {
   /// Every page but thumbnails, each checked to lie within the file.
   std::vector<TiffPage> pages();
 
-  /// The first channel of a page, top row first, in this machine's byte order. One page is read at a time.
-  static Stream read_page(std::shared_ptr<TiffFile> file, Bytes directory_offset);
+  /// One channel of a page, top row first, in this machine's byte order. A file reads one page at a time.
+  static Stream read_page(std::shared_ptr<TiffFile> file, Bytes directory_offset, std::uint16_t channel);
 
  private:
   class PageStream;

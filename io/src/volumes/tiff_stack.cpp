@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "common/file_kind.hpp"
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
+#include "readers.hpp"
+#include "volumes/storage.hpp"
 #include "volumes/tiff_description.hpp"
-#include "volumes/voxel_data.hpp"
 
 namespace tandem::io {
 namespace {
@@ -18,20 +18,9 @@ struct TiffSlice {
 };
 
 std::vector<std::filesystem::path> tiff_files_in(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> files;
-  std::optional<std::filesystem::path> other;
-  std::error_code unreadable;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
-    // macOS leaves a "._name.tif" beside each file that it copies.
-    if (entry.path().filename().string().starts_with('.') || !entry.is_regular_file(unreadable)) continue;
-    if (is_one_of(lower_extension(entry.path()), ".tif|.tiff")) {
-      files.push_back(entry.path());
-    } else if (!other || lower_extension(entry.path()) == ".dcm") {
-      other = entry.path();
-    }
-  }
+  std::vector<std::filesystem::path> files = files_in(folder);
+  std::erase_if(files, [](const auto& file) { return !is_one_of(lower_extension(file), ".tif|.tiff"); });
   if (files.empty()) {
-    if (other) identify(File(*other));  // For a folder of DICOM images, this throws better advice.
     throw format_error(folder,
                        "is a folder without TIFF slices. Name a volume file, or a folder of .tif files.");
   }
@@ -39,49 +28,72 @@ std::vector<std::filesystem::path> tiff_files_in(const std::filesystem::path& fo
   return files;
 }
 
-// Of a hyperstack, keeps the slices of the first channel and time step.
-void select_first_stack(const TiffDescription& description, std::vector<TiffSlice>& slices,
-                        VolumeInfo& info) {
-  const auto& [depth, channels, frames, order, run_length, spacing] = description;
-  if (depth == 1 || description.slice_count() != slices.size()) return;
-  std::uint64_t stride = 1;
-  for (const char axis : order.substr(0, order.find('Z')))
-    stride = saturating_product(stride, axis == 'C' ? channels : axis == 'T' ? frames : 1);
-  if (stride > slices.size() / depth) return;
-  for (std::size_t z = 0; z < depth; ++z) slices[z] = slices[z * stride];
-  slices.resize(depth);
-  note_unread(channels, frames, info);
+// The frames of a stack in the order in which they are decoded here: channels first, then time steps.
+Stack frames_of(const Stack& pages, std::uint64_t samples) {
+  return {{{Stack::Kind::channel, samples * pages.length(Stack::Kind::channel)},
+           {Stack::Kind::time, pages.length(Stack::Kind::time)}}};
 }
 
-OpenedVolume open_run_of_slices(const std::filesystem::path& path, const TiffPage& page,
-                                const TiffDescription& description, VolumeInfo info) {
-  if (description.channels > 1) {
-    throw format_error(path,
-                       "is a stack of several channels behind one page. Split its channels, and save one.");
-  }
-  const std::uint64_t images = description.run_length;
-  const std::uint64_t depth = description.depth > 1 ? description.depth : images;
-  info.size = checked_size(
-      path, std::array<std::int64_t, 3>{page.width, page.height, static_cast<std::int64_t>(depth)});
-  return locate_voxels(std::move(info),
-                       {.files = {path},
-                        .order = TiffFile(path).is_big_endian() ? std::endian::big : std::endian::little,
-                        .offset = page.data_offset,
-                        .channels = page.channels,
-                        .frames = std::max<std::size_t>(images / depth, 1)});
+// Opens a stack whose slices all follow the pixels of its only page, uncompressed.
+SharedVolume open_run_of_slices(const TiffPage& page, const Stack& pages, VolumeInfo info,
+                                VolumeIdentity identity) {
+  const auto file = std::make_shared<const File>(info.name);
+  const Bytes slice_size =
+      saturating_product(Bytes{page.width} * page.height * size_of(page.type), page.channels);
+  file->require(page.data_offset, saturating_product(slice_size, pages.count()),
+                fmt::format("{} slices", pages.count()));
+  VoxelLayout layout{.order = TiffFile(info.name).is_big_endian() ? std::endian::big : std::endian::little,
+                     .interleaved = page.channels,
+                     .frames = frames_of(pages, 1),
+                     .offset = page.data_offset};
+  const std::size_t depth = info.size.z;
+  const std::size_t channels = pages.length(Stack::Kind::channel);
+  // If z is the fastest axis and there is one channel, the file already has the frames in that order.
+  if (channels == 1 && pages.index_of({}, depth - 1) == depth - 1) layout.file = file;
+  layout.open = [=, offset = page.data_offset] {
+    return joined(file->path(), pages.count(), slice_size, [=](std::size_t part) {
+      const std::size_t frame = part / depth;
+      return file_stream(
+          file, offset + slice_size * pages.index_of({frame % channels, frame / channels}, part % depth));
+    });
+  };
+  return open_stored_volume(std::move(info), std::move(identity), std::move(layout));
+}
+
+// Opens a stack that has a page for each slice. Each page has at least `samples` channels.
+SharedVolume open_pages(std::vector<TiffSlice> slices, const Stack& pages, std::size_t samples,
+                        VolumeInfo info, VolumeIdentity identity) {
+  VoxelLayout layout{.frames = frames_of(pages, samples)};
+  const std::size_t depth = info.size.z;
+  const std::size_t channels = layout.frames.length(Stack::Kind::channel);
+  const std::size_t parts = slices.size() * samples;
+  // Each stream has its own copy of this function, and so its own open file.
+  auto open_slice = [=, all = std::make_shared<const std::vector<TiffSlice>>(std::move(slices)),
+                     file = std::shared_ptr<TiffFile>()](std::size_t part) mutable {
+    const std::size_t channel = part / depth % channels;
+    const TiffSlice& slice =
+        (*all)[pages.index_of({channel / samples, part / depth / channels}, part % depth)];
+    if (!file || file->file().path() != slice.path) file = std::make_shared<TiffFile>(slice.path);
+    return TiffFile::read_page(file, slice.directory_offset, static_cast<std::uint16_t>(channel % samples));
+  };
+  const Bytes slice_size = voxel_count(info.size) / depth * size_of(info.type);
+  if (saturating_product(slice_size, parts) == impossible_size)
+    throw damaged_file(info.name, "no file could hold so many voxels");
+  layout.open = [=, name = info.name] { return joined(name, parts, slice_size, open_slice); };
+  return open_stored_volume(std::move(info), std::move(identity), std::move(layout));
 }
 
 }  // namespace
 
-OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
+SharedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
   const bool is_folder = std::filesystem::is_directory(file_or_folder);
-  VoxelData data{.order = std::endian::native};
+  VolumeIdentity identity;
   std::vector<TiffSlice> slices;
   TiffPage first;
   for (const std::filesystem::path& path :
        is_folder ? tiff_files_in(file_or_folder) : std::vector{file_or_folder}) {
     TiffFile file(path);
-    data.sources.emplace_back(file.file());
+    identity.files.emplace_back(path);
     for (const TiffPage& page : file.pages()) {
       if (slices.empty()) first = page;
       if (page.width != first.width || page.height != first.height || page.type != first.type) {
@@ -89,6 +101,7 @@ OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
             path, "has a slice of {}x{} {} where the first is {}x{} {}. Keep only the slices of one stack.",
             page.width, page.height, to_string(page.type), first.width, first.height, to_string(first.type));
       }
+      first.channels = std::min(first.channels, page.channels);
       if (!first.no_data) first.no_data = page.no_data;
       if (page.no_data && page.no_data != first.no_data) {
         throw format_error(path,
@@ -99,27 +112,21 @@ OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
     }
   }
   const TiffDescription description = describe_stack(first);
-  VolumeInfo info{.name = file_or_folder.string(), .type = first.type, .spacing = description.spacing};
+  VolumeInfo info{.name = file_or_folder.string(),
+                  .type = first.type,
+                  .spacing = description.spacing,
+                  .length_unit = description.length_unit};
   if (first.no_data && declare_missing(*first.no_data, info))
     info.notes.push_back(fmt::format("The file declares {} to mark missing voxels.", *first.no_data));
-  select_first_stack(description, slices, info);
-  info.size = checked_size(file_or_folder,
-                           std::array<std::int64_t, 3>{first.width, first.height, std::ssize(slices)});
-  if (!is_folder && slices.size() == 1 && description.run_length > 1) {
-    return open_run_of_slices(file_or_folder, first, description, std::move(info));
-  }
-  note_unread(first.channels, 1, info);
-
-  const Bytes slice_size = Bytes{first.width} * first.height * size_of(first.type);
-  data.open = [=] {
-    return joined(file_or_folder, slices.size(), slice_size,
-                  [slices, file = std::shared_ptr<TiffFile>()](std::size_t z) mutable {
-                    if (!file || file->file().path() != slices[z].path)
-                      file = std::make_shared<TiffFile>(slices[z].path);
-                    return TiffFile::read_page(file, slices[z].directory_offset);
-                  });
-  };
-  return {std::move(info), std::move(data)};
+  const bool is_run = !is_folder && slices.size() == 1 && description.run_length > 1;
+  const std::uint64_t count = is_run ? description.run_length : slices.size();
+  // A description that does not account for exactly these slices may be of a larger set, and is not followed.
+  const Stack pages =
+      description.pages.count() == count ? description.pages : Stack{{{Stack::Kind::z, count}}};
+  const auto depth = static_cast<std::int64_t>(pages.length(Stack::Kind::z));
+  info.size = checked_size(file_or_folder, std::array<std::int64_t, 3>{first.width, first.height, depth});
+  return is_run ? open_run_of_slices(first, pages, std::move(info), std::move(identity))
+                : open_pages(std::move(slices), pages, first.channels, std::move(info), std::move(identity));
 }
 
 }  // namespace tandem::io

@@ -30,20 +30,23 @@ struct Grid {
   glm::dvec3 origin{0.0};
 };
 
-/// A volume file of any size, placed where its header says. Its bricks are managed memory whose source is
-/// the file's pyramid, so eviction simply drops them.
+/// One channel and time step of a volume of any size, from a file or a VolumeSource of your own. It is placed
+/// where its VolumeInfo says. Its bricks are managed memory that is filled from the volume's pyramid, so
+/// eviction simply drops them.
 ///
 /// A window shows a coarse picture while the pyramid is built or the view moves, and the exact one at rest. A
 /// screenshot is always exact. Copies share the bricks, which belong to the App that first draws them.
 class Scan {
  public:
-  /// Starts to build the pyramid.
-  explicit Scan(VolumeFile file, PyramidOptions options = {});
-  /// Moving copies too, so a Scan is never empty.
-  Scan(const Scan&) = default;
-  /// Makes this share the other's bricks.
-  Scan& operator=(const Scan&) = default;
+  /// Starts to build the pyramid. Throws `invalid_argument` if `source` is null, or lacks the channel or the
+  /// time step.
+  explicit Scan(std::shared_ptr<const VolumeSource> source, VolumeSelection selection = {},
+                PyramidOptions options = {});
+  /// Does the same for the first channel and time step of a file.
+  explicit Scan(const VolumeFile& file, PyramidOptions options = {})
+      : Scan(std::make_shared<const VolumeFile>(file), {}, std::move(options)) {}
 
+  /// What the source says of itself.
   const VolumeInfo& info() const;
   /// Waits until the pyramid is built, but no longer than `seconds`, and returns whether it is. Throws what
   /// the building threw.

@@ -16,8 +16,9 @@
 namespace tandem {
 namespace engine {
 
-ScanStore::ScanStore(VolumeFile file, PyramidOptions options)
-    : pyramid_(std::make_shared<const VolumePyramid>(std::move(file), std::move(options))) {
+ScanStore::ScanStore(std::shared_ptr<const VolumeSource> source, VolumeSelection selection,
+                     PyramidOptions options)
+    : pyramid_(std::make_shared<const VolumePyramid>(std::move(source), selection, std::move(options))) {
   const VolumeInfo& info = pyramid_->info();
   const glm::dvec3 sides = glm::dvec3(info.size) * info.spacing;
   const double extent = std::max({sides.x, sides.y, sides.z});
@@ -164,8 +165,8 @@ ScanStore& Internals::store(const Scan& scan) { return *scan.store_; }
 
 }  // namespace engine
 
-Scan::Scan(VolumeFile file, PyramidOptions options)
-    : store_(std::make_shared<engine::ScanStore>(std::move(file), std::move(options))) {}
+Scan::Scan(std::shared_ptr<const VolumeSource> source, VolumeSelection selection, PyramidOptions options)
+    : store_(std::make_shared<engine::ScanStore>(std::move(source), selection, std::move(options))) {}
 
 const VolumeInfo& Scan::info() const { return store_->pyramid().info(); }
 

@@ -11,7 +11,7 @@ namespace tandem::engine {
 /// What a Scan's handles share: the pyramid, and a managed buffer for each of its bricks.
 class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> {
  public:
-  ScanStore(VolumeFile file, PyramidOptions options);
+  ScanStore(std::shared_ptr<const VolumeSource> source, VolumeSelection selection, PyramidOptions options);
 
   const VolumePyramid& pyramid() const { return *pyramid_; }
   /// From the header's space to the world.

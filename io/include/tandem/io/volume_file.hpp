@@ -1,50 +1,26 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
-#include <glm/mat3x3.hpp>
-#include <glm/vec3.hpp>
 #include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
-#include <tandem/io/scalar_type.hpp>
+#include <tandem/io/volume_source.hpp>
 
 namespace tandem {
 
+/// \cond
 namespace io {
-struct VoxelData;
+class FormatTable;
 }
+/// \endcond
 
-/// What a volume's header says. x is the fastest axis in the file.
-struct VolumeInfo {
-  std::string name;
-  glm::ivec3 size{};
-  ScalarType type = ScalarType::uint8;
-  /// Positive, in the file's own unit.
-  glm::dvec3 spacing{1};
-  /// The direction of each axis, as unit columns. Anatomical spaces are turned to right, anterior, superior.
-  glm::dmat3 directions{1};
-  /// The centre of the first voxel.
-  glm::dvec3 origin{};
-  /// A stored number stands for `number * slope + intercept`.
-  double slope = 1;
-  double intercept = 0;
-  /// The stored numbers that the file or the user declares to mark missing voxels. NaN always does.
-  std::vector<double> missing;
-  /// What the user should know, such as that only the first of several time steps is read.
-  std::vector<std::string> notes;
-};
-
+/// What the user knows of a volume file beyond its header. Most files need none of this.
 struct VolumeFileOptions {
   /// Reads the file as bare voxels: "256x256x128_uint16", with "_be" for big-endian and "_skip512" for a
   /// header to step over. What is left out is taken from the file's name.
   std::string raw;
   /// Replaces the file's spacing.
   std::optional<glm::dvec3> spacing;
-  /// Values, after slope and intercept, that mark missing voxels, beside any that the file declares. Throws
-  /// `usage` for one that no voxel of the file's type can have.
+  /// Values, after slope and intercept, that mark missing voxels, beside any that the file declares. Opening
+  /// throws `usage` for one that no voxel of the file's type can have.
   std::vector<double> missing;
 };
 
@@ -54,34 +30,24 @@ glm::dvec3 parse_spacing(std::string_view text);
 /// Reads "-9999" or "-9999,1e30". Throws `usage` unless it is a list of numbers.
 std::vector<double> parse_missing(std::string_view text);
 
-/// An open NRRD, NIfTI, MetaImage, .npy, TIFF or raw file, or a folder of TIFF slices. Cheap to copy.
-class VolumeFile {
+/// An open NRRD, NIfTI, MetaImage, .npy, TIFF or raw file, or a folder of TIFF slices. Copies share the file.
+///
+/// Compressed, text and TIFF files are decoded as they are read, if you read whole rows or slices from the
+/// first to the last. Any other read unpacks its time step once, into a file in the cache folder that has no
+/// name and vanishes with the last copy of this object.
+class VolumeFile final : public VolumeSource {
  public:
   /// Reads the header and checks it against the size of the data. Throws `file_format` for a file that is
   /// cut, empty, self-contradicting or of another kind.
   explicit VolumeFile(const std::filesystem::path& path, const VolumeFileOptions& options = {});
 
-  const VolumeInfo& info() const { return info_; }
-
  private:
-  friend struct io::VoxelData;
-  VolumeInfo info_;
-  std::shared_ptr<const io::VoxelData> data_;
+  friend class io::FormatTable;
+  VolumeFile(const VolumeFileOptions& options, std::shared_ptr<const VolumeSource> reader);
+
+  void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override;
+
+  std::shared_ptr<const VolumeSource> reader_;
 };
-
-/// Of the finite values that are not missing, after slope and intercept. NaN if there is none.
-struct VolumeSummary {
-  double min = 0;
-  double max = 0;
-  double mean = 0;
-};
-
-/// Reads every voxel, a few megabytes at a time.
-VolumeSummary summarize(const VolumeFile& file);
-/// The same, but gives nothing once `should_stop` returns true. Several threads call that at once.
-std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::function<bool()>& should_stop);
-
-/// `{"size": [X, Y, Z], "type": "int16", "spacing": [X, Y, Z], "min": V, "max": V, "mean": V}`.
-std::string to_json(const VolumeInfo& info, const VolumeSummary& summary);
 
 }  // namespace tandem

@@ -35,14 +35,20 @@ struct VolumePreview {
   void read(const VoxelBox& box, const TexelCoding& coding, std::span<std::byte> texels) const;
 };
 
-/// A volume at its full size (level 0) and at each halving of it. The levels live on disk, so host memory
-/// does not grow with the file; level 0 is the file itself if that holds plain voxels of one channel.
+/// One channel and time step of a volume, at its full size (level 0) and at each halving of it. Levels are
+/// read from the source where it has them, and the others live on disk, so host memory does not grow with the
+/// volume. Level 0 of a sequential source is copied to disk too.
 ///
 /// A background thread builds the levels, or checks those in the cache and rebuilds them if they are stale or
 /// corrupt. The functions from `came_from_cache` on wait for it. Any thread may call any function.
 class VolumePyramid {
  public:
-  explicit VolumePyramid(VolumeFile file, PyramidOptions options = {});
+  /// Throws `invalid_argument` if `source` is null, or lacks the channel or time step.
+  VolumePyramid(std::shared_ptr<const VolumeSource> source, VolumeSelection selection,
+                PyramidOptions options);
+  /// The pyramid of a file's first channel and time step.
+  explicit VolumePyramid(const VolumeFile& file, PyramidOptions options = {})
+      : VolumePyramid(std::make_shared<const VolumeFile>(file), {}, std::move(options)) {}
   /// Stops the building, and leaves nothing of it behind.
   ~VolumePyramid();
 

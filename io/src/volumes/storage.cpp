@@ -1,17 +1,16 @@
-#include "volumes/voxel_data.hpp"
+#include "volumes/storage.hpp"
 
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
 #include "common/text.hpp"
+#include "sources/packed_voxels.hpp"
 
 namespace tandem::io {
 namespace {
-
-constexpr std::int64_t longest_axis = 1 << 20;
 
 Bytes offset_after_lines(const File& file, Bytes offset, std::uint64_t lines) {
   while (lines > 0) {
@@ -26,8 +25,9 @@ Bytes offset_after_lines(const File& file, Bytes offset, std::uint64_t lines) {
 
 // Where the encoded voxels of one part start, once it is certain that the file is long enough for them.
 Bytes locate_part(const File& file, const Storage& storage, const VolumeInfo& info, Bytes part_size) {
-  const std::string what = fmt::format("{}x{}x{} voxels of type {}{}", info.size.x, info.size.y, info.size.z,
-                                       to_string(info.type), storage.frames > 1 ? " in every time step" : "");
+  const std::string what =
+      fmt::format("{}x{}x{} voxels of type {}{}", info.size.x, info.size.y, info.size.z, to_string(info.type),
+                  storage.frames.count() > 1 ? " in every time step" : "");
   Bytes offset = offset_after_lines(file, storage.offset, storage.skipped_lines);
   if (storage.encoding != Encoding::deflate) offset = saturating_sum(offset, storage.skipped_bytes);
   constexpr Bytes best_deflate_ratio = 1032;
@@ -68,44 +68,37 @@ Stream open_part(const Storage& storage, std::size_t part, Bytes offset, ScalarT
 
 }  // namespace
 
-OpenedVolume locate_voxels(VolumeInfo info, const Storage& storage) {
+SharedVolume locate_voxels(VolumeInfo info, const Storage& storage) {
   const Bytes frame_size = saturating_product(voxel_count(info.size) * size_of(info.type), storage.channels);
-  const Bytes whole_size = saturating_product(frame_size, storage.frames);
+  const Bytes whole_size = saturating_product(frame_size, storage.frames.count());
   if (whole_size == impossible_size) throw damaged_file(info.name, "no file could hold so many voxels");
   const std::size_t parts = storage.files.size();
-  if (parts == 0 || (static_cast<std::uint64_t>(info.size.y) * info.size.z * storage.frames) % parts != 0) {
+  if (parts == 0 ||
+      (static_cast<std::uint64_t>(info.size.y) * info.size.z * storage.frames.count()) % parts != 0) {
     throw damaged_file(info.name, "its voxels cannot be shared among {} data files", parts);
   }
   const Bytes part_size = whole_size / parts;
 
-  VoxelData data{.order = storage.encoding == Encoding::text ? std::endian::native : storage.order};
+  VoxelLayout layout{.order = storage.encoding == Encoding::text ? std::endian::native : storage.order,
+                     .interleaved = storage.channels,
+                     .frames = storage.frames};
+  // The user's description of bare voxels is in no file, so the version has to hold all that it can say.
+  VolumeIdentity identity{.version = fmt::format("{} {} {}", storage.order == std::endian::big,
+                                                 storage.skipped_bytes, static_cast<int>(storage.encoding))};
+  if (storage.files.front() != info.name) identity.files.emplace_back(info.name);
   std::vector<Bytes> offsets;
   for (const std::filesystem::path& path : storage.files) {
     const auto file = std::make_shared<const File>(path);
     offsets.push_back(locate_part(*file, storage, info, part_size));
-    data.sources.emplace_back(*file);
-    data.layout += fmt::format("{} {}\n", offsets.back(), storage.skipped_bytes);
-    if (parts == 1 && storage.encoding == Encoding::raw && storage.channels == 1) data.file = file;
+    identity.files.emplace_back(path);
+    if (parts == 1 && storage.encoding == Encoding::raw) layout.file = file;
   }
-  data.offset = offsets.front();
-  data.layout +=
-      fmt::format("{} {} {}", storage.channels, storage.is_tail, static_cast<int>(storage.encoding));
-  data.open = [=, type = info.type, name = info.name] {
-    // Only a part that is read to its end gets its closing checks, which would take later time steps for
-    // excess.
-    Stream stream = joined(name, parts, part_size, [=](std::size_t part) {
-      return open_part(storage, part, offsets[part], type, part_size);
-    });
-    return storage.channels > 1 ? first_channel(std::move(stream), size_of(type), storage.channels)
-                                : std::move(stream);
+  layout.offset = offsets.front();
+  layout.open = [=, type = info.type, name = info.name] {
+    return joined(name, parts, part_size,
+                  [=](std::size_t part) { return open_part(storage, part, offsets[part], type, part_size); });
   };
-  note_unread(storage.channels, storage.frames, info);
-  return {std::move(info), std::move(data)};
-}
-
-void note_unread(std::uint64_t channels, std::uint64_t frames, VolumeInfo& info) {
-  if (channels > 1) info.notes.push_back(fmt::format("Showing the first of {} channels.", channels));
-  if (frames > 1) info.notes.push_back(fmt::format("Showing the first of {} time steps.", frames));
+  return open_stored_volume(std::move(info), std::move(identity), std::move(layout));
 }
 
 glm::ivec3 checked_size(const std::filesystem::path& path, std::span<const std::int64_t> lengths) {
@@ -119,11 +112,11 @@ glm::ivec3 checked_size(const std::filesystem::path& path, std::span<const std::
   return size;
 }
 
-std::uint64_t checked_frames(const std::filesystem::path& path, std::span<const std::int64_t> lengths) {
-  std::uint64_t frames = 1;
+Stack checked_frames(const std::filesystem::path& path, std::span<const std::int64_t> lengths) {
+  Stack frames;
   for (std::size_t axis = 3; axis < lengths.size(); ++axis) {
     if (lengths[axis] < 1) throw damaged_file(path, "it has {} time steps", lengths[axis]);
-    frames = saturating_product(frames, lengths[axis]);
+    frames.axes.push_back({Stack::Kind::time, static_cast<std::uint64_t>(lengths[axis])});
   }
   return frames;
 }

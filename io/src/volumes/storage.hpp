@@ -1,45 +1,14 @@
 #pragma once
 
-#include <bit>
-#include <functional>
+// What the readers of volumes share: turning a header's fields into a VolumeSource.
+
 #include <map>
-#include <vector>
 
 #include <tandem/io/detail/voxel_box.hpp>
-#include <tandem/io/volume_file.hpp>
 
-#include "volumes/byte_stream.hpp"
+#include "volumes/stored_volume.hpp"
 
 namespace tandem::io {
-
-/// A file that a volume is read from, as it was then.
-struct SourceFile {
-  explicit SourceFile(const File& file)
-      : path(std::filesystem::absolute(file.path())), fingerprint(file.fingerprint()) {}
-
-  std::filesystem::path path;
-  std::string fingerprint;
-};
-
-/// How to get at the voxels of a volume's first time step and channel.
-struct VoxelData {
-  static const VoxelData& of(const VolumeFile& volume) { return *volume.data_; }
-
-  std::endian order = std::endian::little;
-  /// Set if they lie packed in this file from `offset`, to be read in any order.
-  SharedFile file;
-  Bytes offset = 0;
-  /// Otherwise they are decoded from first to last.
-  std::function<Stream()> open;
-  /// The voxels stay the same while these files do, and `layout`, which tells where in them they lie.
-  std::vector<SourceFile> sources;
-  std::string layout;
-};
-
-struct OpenedVolume {
-  VolumeInfo info;
-  VoxelData data;
-};
 
 enum class Encoding { raw, deflate, text, hex };
 
@@ -57,19 +26,19 @@ struct Storage {
   bool is_tail = false;
   /// Whether unpacked bytes after the last voxel are an error.
   bool refuses_excess = false;
-  /// Values side by side for each voxel, and whole volumes one after another. The first of each is read.
+  /// How many values lie side by side in each voxel.
   std::uint64_t channels = 1;
-  std::uint64_t frames = 1;
+  /// The channels and time steps that follow one another as whole volumes.
+  Stack frames;
 };
 
-/// Checks that the files can hold what `info` and `storage` describe, and notes what is left unread.
-OpenedVolume locate_voxels(VolumeInfo info, const Storage& storage);
-void note_unread(std::uint64_t channels, std::uint64_t frames, VolumeInfo& info);
+/// Checks that the files can hold what `info` and `storage` describe, and returns the source that reads them.
+SharedVolume locate_voxels(VolumeInfo info, const Storage& storage);
 
 /// The first three of `lengths`, or 1 for those missing. Throws unless each is a usable length.
 glm::ivec3 checked_size(const std::filesystem::path& path, std::span<const std::int64_t> lengths);
-/// How many volumes the lengths after the third make. Throws unless each is positive.
-std::uint64_t checked_frames(const std::filesystem::path& path, std::span<const std::int64_t> lengths);
+/// The lengths after the third, as axes of time. Throws unless each is positive.
+Stack checked_frames(const std::filesystem::path& path, std::span<const std::int64_t> lengths);
 
 /// Takes the directions from the columns of `steps`, unless they fail to span space.
 void set_directions(VolumeInfo& info, const glm::dmat3& steps);
@@ -91,14 +60,6 @@ class DataFiles {
   /// The header's folder by names in lower case. It is listed once, when a name is first not found.
   std::map<std::string, std::filesystem::path> neighbours_;
 };
-
-OpenedVolume open_nrrd(const File& file);
-OpenedVolume open_nifti(const File& file, bool compressed);
-OpenedVolume open_metaimage(const File& file);
-OpenedVolume open_npy_volume(const File& file);
-OpenedVolume open_tiff_stack(const std::filesystem::path& file_or_folder);
-/// Nothing if neither `description` nor the file's name gives a size.
-std::optional<OpenedVolume> open_raw(const File& file, std::string_view description);
 
 /// Adds to `info.missing` the stored number that stands for `value`, which may have been rounded in print.
 /// False if there is none.

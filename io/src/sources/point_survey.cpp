@@ -6,10 +6,10 @@
 #include <glm/trigonometric.hpp>
 
 #include <tandem/core/detail/parallel.hpp>
+#include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/world_unit.hpp>
 
 #include "common/scalars.hpp"
-#include "points/readers.hpp"
 
 namespace tandem {
 namespace {

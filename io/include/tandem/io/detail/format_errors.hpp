@@ -35,4 +35,8 @@ Error over_limit(const std::filesystem::path& path, fmt::format_string<Args...> 
                       fmt::format(excess, std::forward<Args>(args)...));
 }
 
+inline Error no_points_error(const std::filesystem::path& path) {
+  return format_error(path, "holds no points. Check that the export selected some.");
+}
+
 }  // namespace tandem::io

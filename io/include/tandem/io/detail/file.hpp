@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <tandem/core/bytes.hpp>
 #include <tandem/core/detail/descriptor.hpp>
@@ -42,5 +44,13 @@ class File {
   std::filesystem::path path_;
   Bytes size_ = 0;
 };
+
+using SharedFile = std::shared_ptr<const File>;
+
+/// Returns ".las" for "SCAN.LAS".
+std::string lower_extension(const std::filesystem::path& path);
+
+/// The regular files in `folder` that are not hidden, in no particular order.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
 }  // namespace tandem::io

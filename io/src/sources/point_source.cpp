@@ -6,29 +6,10 @@
 
 #include <tandem/core/detail/parallel.hpp>
 
-#include "common/file_kind.hpp"
-#include "common/format_errors.hpp"
+#include <tandem/io/detail/format_errors.hpp>
 #include "common/scalars.hpp"
-#include "points/readers.hpp"
 
 namespace tandem {
-namespace {
-
-// An option that is passed over in silence would seem to have been obeyed.
-void refuse_needless_options(const std::filesystem::path& path, io::FileKind kind,
-                             const PointFileOptions& options) {
-  const auto refuse = [&](const char* flag, std::string_view files) {
-    throw make_error(ErrorCode::usage, flag,
-                     "{} is for {}, and the header of '{}' already says how to read it. Leave the flag out.",
-                     flag, files, path.string());
-  };
-  const bool names_columns = kind == io::FileKind::las || kind == io::FileKind::ply;
-  if (names_columns && !options.columns.empty()) refuse("--columns", "text tables and .npy files");
-  if ((names_columns || kind == io::FileKind::npy) && options.decimal_mark)
-    refuse("--decimal", "text tables");
-}
-
-}  // namespace
 
 PointSource::PointSource(PointSourceInfo info) : info_(std::move(info)) {
   if (info_.piece_length == 0) {
@@ -52,36 +33,6 @@ void PointSource::read(std::uint64_t begin, std::uint64_t end, std::vector<Point
 
 void PointSource::read_piece(std::uint64_t piece, std::vector<PointRecord>& points) const {
   read(piece * info_.piece_length, (piece + 1) * info_.piece_length, points);
-}
-
-Error io::no_points_error(const std::filesystem::path& path) {
-  return format_error(path, "holds no points. Check that the export selected some.");
-}
-
-std::shared_ptr<const PointSource> open_points(const std::filesystem::path& path,
-                                               const PointFileOptions& options) {
-  io::File file(path);
-  const io::FileKind kind = io::identify(file);
-  refuse_needless_options(path, kind, options);
-  switch (kind) {
-    case io::FileKind::las: return io::open_las(std::move(file));
-    case io::FileKind::ply: return io::open_ply(std::move(file));
-    case io::FileKind::npy: return io::open_npy_points(std::move(file), options);
-    case io::FileKind::text: return io::open_text_points(std::move(file), options);
-    case io::FileKind::gzip:
-      throw io::format_error(path,
-                             "is compressed with gzip. Unpack it with `gunzip`, or open it with "
-                             "tandem-volume if it is a volume.");
-    case io::FileKind::nrrd:
-    case io::FileKind::nifti:
-    case io::FileKind::metaimage:
-    case io::FileKind::tiff:
-      throw io::format_error(path, "holds a volume, not points. Open it with tandem-volume.");
-    case io::FileKind::unknown: break;
-  }
-  if (io::lower_extension(path) == ".laz") throw io::laz_error(path);
-  throw io::format_error(
-      path, "is in no point format that Tandem knows. Convert it to LAS, PLY, XYZ, CSV or .npy.");
 }
 
 PointSummary summarize(const PointSource& source) {

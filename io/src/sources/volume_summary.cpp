@@ -5,12 +5,10 @@
 #include <tandem/io/detail/histogram.hpp>
 
 #include "common/scalars.hpp"
-#include "volumes/voxel_data.hpp"
+#include "sources/packed_voxels.hpp"
 
 namespace tandem {
 namespace {
-
-constexpr Bytes summary_block = 256 * kib;
 
 struct Tally {
   ValueBounds bounds;
@@ -58,36 +56,27 @@ Tally tally_values(std::span<const std::byte> bytes, std::span<const double> mis
   return tally;
 }
 
-// Tallies `size` bytes of voxels from `stream`.
-Tally tally_stream(io::ByteStream& stream, Bytes size, const VolumeInfo& info, std::endian order,
-                   const std::function<bool()>& should_stop) {
-  Tally tally;
-  std::vector<std::byte> block;
-  for (Bytes left = size; left > 0 && !should_stop(); left -= block.size()) {
-    block.resize(std::min(left, summary_block));
-    stream.read(block);
-    io::to_native_order(block, info.type, order);
-    tally.add(io::with_scalar(info.type, [&]<class T>(T) { return tally_values<T>(block, info.missing); }));
-  }
-  return tally;
-}
-
 }  // namespace
 
-VolumeSummary summarize(const VolumeFile& file) {
-  return summarize(file, [] { return false; }).value_or(VolumeSummary{});
+VolumeSummary summarize(const VolumeSource& source, VolumeSelection selection) {
+  return summarize(source, [] { return false; }, selection).value_or(VolumeSummary{});
 }
 
-std::optional<VolumeSummary> summarize(const VolumeFile& file, const std::function<bool()>& should_stop) {
-  const VolumeInfo& info = file.info();
-  const io::VoxelData& data = io::VoxelData::of(file);
-  const Bytes size = voxel_count(info.size) * size_of(info.type);
-  const Bytes part_size = data.file ? 16 * mib : size;
-  std::vector<Tally> parts(io::divide_up(size, part_size));
+std::optional<VolumeSummary> summarize(const VolumeSource& source, const std::function<bool()>& should_stop,
+                                       VolumeSelection selection) {
+  const VolumeInfo& info = source.info();
+  const io::VoxelRuns runs(info.size, size_of(info.type), 256 * kib);
+  const std::size_t runs_in_part = info.is_sequential ? runs.count() : 64;
+  std::vector<Tally> parts(io::divide_up(runs.count(), runs_in_part));
   run_in_parallel(parts.size(), [&](std::size_t part) {
-    const Bytes start = part * part_size;
-    const io::Stream stream = data.file ? io::file_stream(data.file, data.offset + start) : data.open();
-    parts[part] = tally_stream(*stream, std::min(part_size, size - start), info, data.order, should_stop);
+    std::vector<std::byte> block;
+    const std::size_t end = std::min((part + 1) * runs_in_part, runs.count());
+    for (std::size_t run = part * runs_in_part; run < end && !should_stop(); ++run) {
+      block.resize(voxel_count(runs[run].size()) * size_of(info.type));
+      source.read({runs[run], selection}, block);
+      parts[part].add(
+          io::with_scalar(info.type, [&]<class T>(T) { return tally_values<T>(block, info.missing); }));
+    }
   });
   if (should_stop()) return std::nullopt;
   Tally whole;
