@@ -44,6 +44,7 @@ Graphics::Graphics(const AppOptions& options)
 Graphics& LazyGraphics::get() {
   require_not_closed();
   if (graphics_) return *graphics_;
+  if (before_open) before_open();
   graphics_ = std::make_unique<Graphics>(options_);
   Bridge& bridge = graphics_->bridge;
   on_open_(bridge.device());

@@ -73,6 +73,9 @@ class LazyGraphics {
   /// Whether the run is interrupted, or the user has closed the window.
   bool stop_requested() const;
 
+  /// If set, it is called just before the drivers are started.
+  std::function<void()> before_open;
+
  private:
   Window* window() const { return graphics_ ? graphics_->surface.window() : nullptr; }
 

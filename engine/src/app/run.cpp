@@ -88,8 +88,10 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
     }
     report = command_line.options.report;
     command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
+    engine::Session& session = engine::Internals::session(app.emplace(std::move(command_line.options)));
     // The user who asked for a picture may not know that this run draws nothing, so that is an error.
-    engine::Internals::session(app.emplace(std::move(command_line.options))).refuse_blank_pictures();
+    session.refuse_blank_pictures();
+    session.graphics().before_open = [&signals] { signals.note_own_handlers(); };
     body(*app);
     require_printed();
     app->close();

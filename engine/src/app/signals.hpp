@@ -19,6 +19,9 @@ class StopSignals {
   /// Returns the signal that has arrived, or 0. It also reinstalls the handlers, which an OpenCL driver may
   /// have replaced.
   int poll() const;
+  /// Notes the handlers that the program has installed since the last call, so that they are restored too.
+  /// Call it before starting an OpenCL driver, which may replace them.
+  void note_own_handlers() const;
 
  private:
   struct State;

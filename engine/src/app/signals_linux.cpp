@@ -61,14 +61,6 @@ SignalHandler our_handler(int number) {
 }  // namespace
 
 struct StopSignals::State {
-  /// Notes any handler that the program has installed since the last call.
-  void note_own_actions() {
-    for (auto& [number, own] : own_actions) {
-      const struct sigaction current = action_of(number);
-      if (current.sa_handler != our_handler(number) && !is_from_llvm(current)) own = current;
-    }
-  }
-
   void install() const {
     for (const auto& [number, own] : own_actions) {
       if (!is_hang_up(number) || own.sa_handler == SIG_DFL) handle_signal(number, our_handler(number));
@@ -88,12 +80,19 @@ StopSignals::StopSignals() : state_(std::make_unique<State>()) {
 }
 
 StopSignals::~StopSignals() {
-  state_->note_own_actions();
+  note_own_handlers();
   for (const auto& [number, own] : state_->own_actions) sigaction(number, &own, nullptr);
 }
 
+void StopSignals::note_own_handlers() const {
+  for (auto& [number, own] : state_->own_actions) {
+    const struct sigaction current = action_of(number);
+    if (current.sa_handler != our_handler(number) && !is_from_llvm(current)) own = current;
+  }
+}
+
 int StopSignals::poll() const {
-  state_->note_own_actions();
+  note_own_handlers();
   state_->install();
   return received_signal;
 }
