@@ -6,9 +6,31 @@
 
 #include "budget/governor.hpp"
 #include "budget/host_limits.hpp"
+#include "budget/ledger.hpp"
 #include "fixture.hpp"
 
 namespace tandem::test {
+
+TEST(Ledger, ATokenGivesItsBytesBackOnceWhenItIsDropped) {
+  using detail::Account;
+  detail::Ledger ledger(detail::Governor(1000, 0, Budget()));
+  detail::Ledger::Token kept;
+  {
+    detail::Ledger::Token block = ledger.charge(Account::compute, 100);
+    const detail::Ledger::Token target = ledger.charge(Account::render, 30);
+    const detail::Ledger::FixedToken line = ledger.list_fixed(BufferId{1}, {"target", 30});
+    EXPECT_EQ(ledger.floor(), 30U);
+    ledger.transfer(block, Account::pool);
+    ledger.resize(block, 60);
+    kept = std::move(block);
+  }
+  EXPECT_EQ(ledger.floor(), 0U);
+  EXPECT_EQ(ledger.used(), 60U);
+  EXPECT_EQ(ledger.charged(Account::pool), 60U);
+  kept = {};
+  EXPECT_EQ(ledger.used(), 0U);
+  EXPECT_EQ(ledger.snapshot().peak, 130U);
+}
 
 TEST(Ledger, RenderingEvictsComputeAndNothingIsLost) {
   Rig rig(4, 16);

@@ -1,5 +1,7 @@
 #include "program/check_mode.hpp"
 
+#include <algorithm>
+
 #include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
