@@ -17,7 +17,7 @@ constexpr std::string_view unit_letters = "kmgt";
 
 struct Quantity {
   double number = 0;
-  std::string unit;  // in lower case
+  std::string unit;  // It is in lower case.
 };
 
 Quantity split_quantity(std::string_view text) {

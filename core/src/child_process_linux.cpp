@@ -66,7 +66,7 @@ struct ChildProcess::State {
   process::group group;
   process::child child;
   Descriptor input;
-  // Files in memory rather than pipes, so that a talkative child never waits for a reader.
+  // These are files in memory rather than pipes, so that a child which prints a lot never waits for a reader.
   Descriptor output{memfd_create("output", MFD_CLOEXEC)};
   Descriptor errors{memfd_create("errors", MFD_CLOEXEC)};
 };
@@ -78,7 +78,8 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
     throw make_error(ErrorCode::file_missing, options.program.string(),
                      "cannot run '{}': it is not in PATH. Install it.", options.program.string());
   }
-  // Boost 1.74 reads past the end of an empty argument, and of a short variable, so it gets both ready-made.
+  // Boost 1.74 reads past the end of an empty argument, and of a short variable, so both lists are built
+  // here.
   std::vector<std::string> arguments = options.arguments;
   arguments.insert(arguments.begin(), std::filesystem::absolute(*program).string());
   std::vector<std::string> variables;
@@ -91,7 +92,8 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
   std::vector<char*> argument_pointers = null_terminated(arguments);
   std::vector<char*> variable_pointers = null_terminated(variables);
 
-  // A socket rather than a pipe, because only a socket can be written to without risking SIGPIPE.
+  // The input is a socket rather than a pipe, because only a socket can be written to without risking
+  // SIGPIPE.
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw file_error("run", *program, errno);
@@ -137,9 +139,9 @@ ExitStatus ChildProcess::wait() {
   return wait_for({}).value();
 }
 
-// Boost's own timed wait replaces the program's handler of SIGCHLD.
-std::optional<ExitStatus> ChildProcess::wait_for(std::chrono::milliseconds patience) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+// This polls because Boost's own timed wait replaces the program's handler of SIGCHLD.
+std::optional<ExitStatus> ChildProcess::wait_for(std::chrono::milliseconds timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   for (std::error_code gone; state_->child.running(gone);) {
     if (std::chrono::steady_clock::now() >= deadline) return std::nullopt;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -153,7 +155,7 @@ void ChildProcess::kill() {
   if (wait_for({})) return;
   std::error_code gone;
   state_->group.terminate(gone);
-  // A process that is stuck inside a driver may never end, and that must not stop this one.
+  // A child that is stuck inside a driver may never end, so the wait has a limit.
   wait_for(std::chrono::seconds(2));
 }
 

@@ -30,7 +30,7 @@ std::string abridged(std::string_view message) {
   if (message.size() <= 16 * kib) return std::string(message);
   const std::size_t from = character_start(message, 12 * kib);
   const std::size_t to = character_start(message, message.size() - 3 * kib);
-  // The last mark that is left out says whether the end begins within an excerpt.
+  // The last mark in the omitted part is kept, because it says whether the rest begins within an excerpt.
   const std::string_view middle = message.substr(from, to - from);
   const std::size_t mark =
       std::min(middle.find_last_of(std::string{excerpt_start, excerpt_end}), middle.size());

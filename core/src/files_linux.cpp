@@ -21,8 +21,8 @@ namespace {
 
 using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-// A new file would be given the number of a closed standard stream, and what the program prints would go into
-// it.
+// Opens /dev/null on any standard stream that is closed. Otherwise a new file would get that stream's
+// descriptor, and whatever the program prints would go into the file.
 void occupy_closed_streams() {
   Descriptor spare(open("/dev/null", O_RDONLY | O_CLOEXEC));
   while (spare && spare.get() <= STDERR_FILENO)
@@ -87,7 +87,8 @@ PendingFile::PendingFile(const std::filesystem::path& path)
   if (is_in_place_) return;
   if (!target_.has_filename()) throw file_error("write", path, EISDIR);
   require_replaceable(path);
-  // Only creating a file proves that the folder takes one. A kill must not find it there before it is needed.
+  // Only creating a file proves that the folder is writable. The file is removed again, so that a run which
+  // is killed before it writes leaves nothing behind.
   temporary_path();
   temporary_.reset();
 }
@@ -120,7 +121,7 @@ std::filesystem::path PendingFile::set_aside() {
   const std::filesystem::path& written = temporary_path();
   for (int attempt = 1;; ++attempt) {
     std::filesystem::path name = partial_stem(target_, attempt) += target_.extension();
-    // Creating it first claims the name, on file systems without hard links too.
+    // Creating the file first reserves the name, even on a file system without hard links.
     const Descriptor claimed(open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (claimed && std::rename(written.c_str(), name.c_str()) == 0) return name;
     if (errno != EEXIST) throw file_error("write", name, errno);

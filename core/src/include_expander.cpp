@@ -22,7 +22,8 @@ Error too_much_source(std::string_view file) {
 
 enum class Comment { none, line, block };
 
-/// Puts spaces in place of the comments of one line, and returns the comment that goes on into the next.
+/// Replaces the comments of one line with spaces, and returns the kind of comment that continues onto the
+/// next line.
 Comment blank_comments(std::span<char> line, Comment comment) {
   const std::string_view text(line.data(), line.size());
   const bool is_joined = text.ends_with('\\');
@@ -46,7 +47,8 @@ Comment blank_comments(std::span<char> line, Comment comment) {
   return comment == Comment::line && !is_joined ? Comment::none : comment;
 }
 
-/// The first two words of a directive, such as "define" and a macro's name. "if !defined(A)" is "ifndef A".
+/// Returns the first two words of a directive, such as "define" and a macro's name. "if !defined(A)" counts
+/// as "ifndef A".
 std::pair<std::string_view, std::string_view> words_of(std::string_view directive) {
   const std::vector<std::string_view> words = split(directive, " \t()!");
   if (words.size() == 3 && words[0] == "if" && words[1] == "defined" &&
@@ -55,7 +57,8 @@ std::pair<std::string_view, std::string_view> words_of(std::string_view directiv
   return {words.empty() ? "" : words[0], words.size() < 2 ? "" : words[1]};
 }
 
-/// The macro of an `#ifndef` and `#define` that enclose all of `code`, whose lines are `lines`.
+/// Returns the macro of an include guard that encloses all of `code`, whose lines are `lines`. It is empty if
+/// there is none.
 std::string_view find_guard(std::string_view code, const std::vector<SourceLine>& lines) {
   std::vector<std::string_view> directives;
   for (const SourceLine& line : lines) {
@@ -121,7 +124,7 @@ IncludeExpander::ScannedFile* IncludeExpander::included_by(ScannedFile& file, st
 }
 
 void IncludeExpander::append(ScannedFile& file, int depth) {
-  // A file that includes itself, by way of others, would be stopped there by its guard.
+  // A file that includes itself through other files is skipped, as its guard would make the compiler do.
   if (file.is_open || std::ranges::any_of(defined_, [&](const auto& in) { return in.contains(file.guard); }))
     return;
   if (depth == 200) throw too_much_source(lines_.front().file);
@@ -130,7 +133,8 @@ void IncludeExpander::append(ScannedFile& file, int depth) {
   for (const std::string& text : file.added_guard)
     emit({.text = text, .file = file.source.name, .number = 1});
 
-  // The guard's own #ifndef is no branch: what it encloses is compiled here, or was in an earlier copy.
+  // The guard's own #ifndef does not count as a branch, because its contents are compiled either here or in
+  // an earlier copy.
   const std::size_t outer_branches = defined_.size();
   bool is_before_guard = !file.guard.empty() && file.added_guard.empty();
   bool starts_in_comment = false;

@@ -9,14 +9,14 @@
 namespace tandem {
 namespace {
 
-// The time tells a file from a later one that is given its inode.
+// The modification time tells a file from a later one that reuses its inode.
 using FileIdentity = std::tuple<dev_t, ino_t, time_t, long>;
 
 FileIdentity identity_of(const struct stat& file) {
   return {file.st_dev, file.st_ino, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
 }
 
-// Readers are free functions, which know of no App, so this belongs to the process.
+// Readers are free functions that know of no App, so this state belongs to the whole process.
 struct SeenInputs {
   std::mutex mutex;
   int watches = 0;

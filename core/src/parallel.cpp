@@ -41,7 +41,8 @@ void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& 
     std::mutex mutex;
     std::exception_ptr failure;
   };
-  // A thread that starts late finds no task left, so the caller never waits for a busy pool.
+  // A pool thread that starts late finds no task left and returns, so the caller never has to wait for a busy
+  // pool.
   const auto loop = std::make_shared<Loop>(count);
   const auto work = [loop, count, &task] {
     for (std::size_t i = loop->next++; i < count; i = loop->next++) {

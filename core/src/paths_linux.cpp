@@ -5,7 +5,7 @@
 namespace tandem {
 namespace {
 
-// The XDG specification has relative values ignored.
+// The XDG specification says to ignore a relative path.
 std::filesystem::path xdg_directory(const char* variable, const char* under_home) {
   if (const char* value = std::getenv(variable); value != nullptr && value[0] == '/') {
     return std::filesystem::path(value) / "tandem";

@@ -35,7 +35,8 @@ bool is_written_in_place(const std::filesystem::path& path) {
   struct stat file{};
   if (stat(path.c_str(), &file) != 0 || S_ISDIR(file.st_mode)) return false;
   const auto is_behind = [&](int descriptor) {
-    // A program that starts with a stream closed gives its number to the next file that it opens.
+    // If the program started with this stream closed, the descriptor belongs to some file that it opened
+    // itself. Such a file is read-only or closed on exec, unlike a real standard stream.
     struct stat stream{};
     return fcntl(descriptor, F_GETFD) == 0 && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY &&
            fstat(descriptor, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino;
@@ -61,7 +62,8 @@ void require_replaceable(const std::filesystem::path& path) {
     throw file_error("write", path, errno);
   }
   if (S_ISDIR(file.st_mode)) throw file_error("write", path, EISDIR);
-  // Renaming asks only the folder's permission, and the system refuses root nothing.
+  // A rename needs only the folder's permission, and `access` always succeeds for root, so the file's mode is
+  // checked too.
   if ((file.st_mode & S_IWUSR) != 0 && access(path.c_str(), W_OK) == 0) return;
   throw make_error(ErrorCode::file_access, path.string(),
                    "cannot replace '{}': it is read-only. Choose another name, or make it writable.",
@@ -72,7 +74,8 @@ void copy_access(const std::filesystem::path& from, const std::filesystem::path&
   struct stat old{};
   if (stat(from.c_str(), &old) != 0) return;
   mode_t mode = old.st_mode & 0777;
-  // Only root may give a file away. If even the group cannot be kept, another group must not gain its rights.
+  // Only root may change a file's owner. If even the group cannot be kept, the new group gets no more rights
+  // than everyone else had.
   if (chown(to.c_str(), old.st_uid, old.st_gid) != 0 &&
       chown(to.c_str(), static_cast<uid_t>(-1), old.st_gid) != 0) {
     mode &= ~static_cast<mode_t>(S_IRWXG) | (mode & S_IRWXO) << 3;

@@ -28,7 +28,8 @@ TemporaryFile::TemporaryFile(const std::filesystem::path& folder, std::filesyste
 }
 
 TemporaryFile::~TemporaryFile() {
-  // NFS leaves a name for a while if a file is removed when it is open.
+  // The file is closed first, because NFS keeps a placeholder name for a file that is removed while it is
+  // open.
   descriptor_.reset();
   if (!path_.empty()) unlink(path_.c_str());
 }

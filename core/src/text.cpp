@@ -15,7 +15,8 @@ using Utf8 = boost::locale::utf::utf_traits<char>;
 
 constexpr std::string_view white_space = " \t\r\n\f\v";
 
-/// `bytes` start with their mark. Each code unit that is not valid becomes one replacement character.
+/// `bytes` must start with a byte order mark. Each code unit that is not valid becomes one replacement
+/// character.
 template <class Unit>
 std::string to_utf8(std::string_view bytes) {
   std::vector<Unit> units(bytes.size() / sizeof(Unit));

@@ -12,8 +12,8 @@
 namespace tandem::io {
 namespace {
 
-// No frame is named on the command line, so being a PNG is too little: its header must be as encode_png
-// writes it, which is 8-bit RGB followed at once by an sRGB chunk.
+// The user names no frame on the command line, so it is not enough that the file is a PNG. Its header must be
+// as encode_png writes it: 8-bit RGB, followed at once by an sRGB chunk.
 void require_recorded_frame(const std::filesystem::path& file) {
   require_replaceable(file);
   const std::string start = replaced_start(file, 41);
@@ -59,7 +59,8 @@ std::map<std::size_t, std::filesystem::path> PictureSequence::earlier_frames() c
     if (const std::optional<std::size_t> number = number_of(entry.path())) frames[*number] = entry.path();
   }
   if (unlisted) throw file_error("read", path_.parent_path(), unlisted.value());
-  // A number of more than five digits that no frame leads up to is something else, such as a date.
+  // A number of more than five digits is a frame's only if the sequence runs up to it. Otherwise it is
+  // something else, such as a date.
   std::size_t end = std::max<std::size_t>(count_, 100'000);
   while (frames.contains(end)) ++end;
   frames.erase(frames.lower_bound(end), frames.end());
@@ -79,7 +80,7 @@ std::filesystem::path PictureSequence::partial_path(std::size_t number) {
 
 void PictureSequence::add(const Picture& picture) {
   PendingFile file(has_earlier_ ? partial_path(count_) : frame_path(count_));
-  // The frames that lengthen a private sequence are private too.
+  // New frames take the permissions of the first, so that a private sequence stays private as it grows.
   copy_access(frame_path(0), file.temporary_path());
   file.append(encode_png(path_, picture));
   file.commit();

@@ -12,7 +12,7 @@ namespace tandem {
 namespace {
 
 constexpr std::size_t stl_header_bytes = 84;
-constexpr std::size_t stl_record_bytes = 50;  // a normal, three corners and two spare bytes
+constexpr std::size_t stl_record_bytes = 50;  // A normal, three corners and two spare bytes.
 
 [[noreturn]] void reject_stl(const std::filesystem::path& path, const std::string& why) {
   throw Error(ErrorCode::file_format, path.string(),
@@ -62,7 +62,8 @@ std::vector<glm::vec3> read_text_stl(const std::filesystem::path& path, std::str
 
 std::vector<glm::vec3> read_stl(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, 512 * mib);
-  // Binary files often start with "solid" too, but their count of triangles has a zero byte.
+  // Binary files often start with "solid" too, but unlike text they have a zero byte in their count of
+  // triangles.
   const std::string start = to_lower(decode_text(std::string_view(bytes).substr(0, 512)));
   const bool is_text = start.find('\0') == std::string::npos && start.find("solid") != std::string::npos;
   std::vector<glm::vec3> triangles =

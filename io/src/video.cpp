@@ -77,7 +77,8 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, int frames_per_secon
   }
 
   const std::string extension = to_lower(path.extension().string());
-  // A GIF counts in hundredths of a second, and browsers hold a frame of fewer than two for ten.
+  // A GIF times its frames in hundredths of a second, and browsers show a frame of less than two hundredths
+  // for ten.
   constexpr int fastest_gif = 50;
   if (extension == ".gif") frames_per_second_ = std::min(frames_per_second, fastest_gif);
   if (extension == ".png") {
@@ -117,7 +118,7 @@ void VideoWriter::add(const Picture& picture) {
                      "cannot add a {}x{} picture to '{}', which is {}x{}. Keep the size while recording.",
                      picture.width, picture.height, path_.string(), width_, height_);
   }
-  is_closed_ = true;  // It stays so if the writing throws.
+  is_closed_ = true;  // It stays closed if writing throws.
   if (sequence_) {
     sequence_->add(picture);
   } else {

@@ -10,7 +10,7 @@
 namespace tandem::io {
 namespace {
 
-// The header is a Python dictionary. This is what follows a key and its colon.
+// The header is a Python dictionary. This returns the text that follows a key and its colon.
 std::string_view npy_entry(const File& file, std::string_view dictionary, std::string_view key) {
   for (const char quote : {'\'', '"'}) {
     const std::size_t found = dictionary.rfind(fmt::format("{0}{1}{0}", quote, key));
@@ -66,7 +66,8 @@ void add_npy_field(const File& file, NpyHeader& header, std::string name, std::s
 // Reads "[('x', '<f4'), ('rgb', '|u1', (3,))]". An inner array becomes "rgb0", "rgb1" and so on.
 void add_npy_fields(const File& file, NpyHeader& header, std::string_view list) {
   constexpr std::uint64_t most_values = 65536;
-  // Each value of an inner array gets a copy of the name, and no name that means something is this long.
+  // Each value of an inner array gets a copy of the name, so the name is cut short. No name that Tandem
+  // recognises is this long.
   constexpr std::size_t longest_name = 128;
   std::uint64_t values = 0;
   for (list = trim(list.substr(1)); list.starts_with('(');) {

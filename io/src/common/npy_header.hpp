@@ -19,14 +19,14 @@ struct NpyField {
 };
 
 struct NpyHeader {
-  std::vector<NpyField> fields;  ///< Never empty. Strings and padding are left out.
+  std::vector<NpyField> fields;  ///< There is at least one. Strings and padding are left out.
   Bytes element_size = 0;
   bool fortran_order = false;
   std::vector<std::uint64_t> shape;
   Bytes data_offset = 0;
 
   bool is_structured() const { return !fields.front().name.empty(); }
-  /// "(60, 120, 160)".
+  /// Returns the shape as in "(60, 120, 160)".
   std::string shape_text() const;
 };
 

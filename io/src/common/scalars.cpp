@@ -5,7 +5,8 @@
 namespace tandem {
 namespace {
 
-// By ScalarType. The first name of each is the one that Tandem prints.
+// The names of each ScalarType, in the order of the enumerators. The first name is the one that Tandem
+// prints.
 constexpr std::array<std::string_view, 11> scalar_names = {
     "int8|char|signed char|int8_t",
     "uint8|uchar|unsigned char|uint8_t",

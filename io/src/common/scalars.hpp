@@ -45,7 +45,7 @@ decltype(auto) with_scalar(ScalarType type, Action action) {
   return action(double{});
 }
 
-/// The `T` at `bytes`, which need not be aligned.
+/// Returns the `T` at `bytes`, which need not be aligned.
 template <class T>
 T load(const void* bytes) {
   T value;
@@ -65,7 +65,7 @@ double load_number(const void* bytes, ScalarType type, std::endian order);
 /// Turns values of `type` that are in `order` into this machine's order, in place.
 void to_native_order(std::span<std::byte> values, ScalarType type, std::endian order);
 
-/// Sizes in headers cannot be trusted, so arithmetic on them sticks at a value that no file reaches.
+/// Sizes in headers cannot be trusted, so arithmetic on them saturates at this value, which no file reaches.
 inline constexpr std::uint64_t impossible_size = std::numeric_limits<std::uint64_t>::max();
 
 inline std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) {

@@ -7,7 +7,7 @@
 namespace tandem::io {
 namespace {
 
-// Pads each run of digits to one length, after which plain comparison is natural.
+// Pads each run of digits to the same length, so that comparing the keys as text gives natural order.
 std::string natural_key(std::string_view name) {
   constexpr std::size_t padded_digits = 24;
   std::string key;

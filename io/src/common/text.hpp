@@ -15,13 +15,13 @@ inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 /// Whether `word` is among `choices`, which are written "a|b|c".
 bool is_one_of(std::string_view word, std::string_view choices);
 
-/// As `parse_number<double>`, and also with Fortran's exponent, as in "1D3".
+/// Parses as `parse_number<double>` does, and also accepts Fortran's exponent, as in "1D3".
 std::optional<double> parse_real(std::string_view text);
 /// The same for each word between any of `separators`. Returns nothing if one of them is not a number.
 std::optional<std::vector<double>> parse_reals(std::string_view text, std::string_view separators);
 
-/// A piece of a file, made fit for an Error's message: short, without control characters, and marked as an
-/// `excerpt`.
+/// Prepares a piece of a file for an Error's message: shortens it, replaces control characters, and marks it
+/// as an `excerpt`.
 std::string short_excerpt(std::string_view text);
 
 /// Orders names as people do, with "slice2" before "Slice10".

@@ -14,14 +14,15 @@ namespace tandem::io {
 TextFile::TextFile(File file)
     : file_(std::move(file)),
       mark_(byte_order_mark(file_.read_some(0, 4))),
-      // The marks of UTF-16 and UTF-32 are one code unit.
+      // In UTF-16 and UTF-32, the byte order mark is exactly one code unit long.
       unit_size_(std::has_single_bit(mark_.size()) ? mark_.size() : 1) {}
 
 std::string TextFile::read(std::uint64_t position, std::size_t most) const {
   const std::uint64_t count = std::min<std::uint64_t>(most, end() - std::min(position, end()));
   std::string bytes = file_.read_some(position * unit_size_, count * unit_size_);
   if (!is_wide()) return bytes;
-  // The second mark keeps a zero character from passing for the end of UTF-32's mark.
+  // UTF-16's mark followed by a zero character would look like UTF-32's mark, so the mark is put in front
+  // twice.
   const std::string text = decode_text(mark_ + mark_ + bytes);
   return text.substr(byte_order_mark(text).size());
 }
@@ -34,7 +35,7 @@ std::uint64_t TextFile::length_of(std::string_view text) const {
 }
 
 TextFile::Lines TextFile::lines(std::uint64_t from, std::uint64_t to) const {
-  // The character before tells whether a line starts at `from`.
+  // The character before `from` is read too, because it tells whether a line starts at `from`.
   Lines result{.position = from > begin() ? from - 1 : from};
   std::string& text = result.text;
   text = read(result.position, to - result.position);
@@ -60,7 +61,7 @@ std::uint64_t TextFile::line_number(std::uint64_t position) const {
   std::atomic<std::uint64_t> number = 1;
   constexpr std::uint64_t block = 64 * kib;
   run_in_parallel(divide_up(position, block), [&](std::size_t index) {
-    // Each block comes with the character before it, to tell the LF of a CRLF.
+    // Each block is read with the character before it, so that the LF of a CRLF is not counted again.
     const std::uint64_t at = index * block;
     const std::size_t length = std::min(block, position - at);
     const std::string text = at == 0 ? ' ' + read(0, length) : read(at - 1, length + 1);

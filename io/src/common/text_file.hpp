@@ -6,7 +6,7 @@
 
 namespace tandem::io {
 
-/// The limit of a header, of all that comes before a table's first row, and of a line.
+/// The size limit for a header, for the text before a table's first row, and for a line.
 inline constexpr Bytes longest_header = 4 * mib;
 
 /// A text file of any size, read as UTF-8. Positions count the code units of the file's own encoding.
@@ -38,7 +38,8 @@ class TextFile {
            length_of(std::string_view(lines.text).substr(0, part.data() - lines.text.data()));
   }
 
-  /// Counts from 1. It reads all that comes before, so it is for messages only.
+  /// Returns the number of the line at `position`, from 1. It reads all the text before that, so use it only
+  /// for messages.
   std::uint64_t line_number(std::uint64_t position) const;
 
  private:
@@ -58,9 +59,9 @@ class HeaderLines {
   /// The ending of the line that was last taken.
   std::string_view ending() const { return ending_; }
 
-  /// Of the next line, for a TextFile.
+  /// The position of the next line, as a TextFile counts it.
   std::uint64_t position() const { return file_.position_of(head_, rest()); }
-  /// The same, for data that is read as bytes. Throws if an editor has saved the file as UTF-16.
+  /// The same position as a byte offset, for binary data. Throws if an editor has saved the file as UTF-16.
   Bytes data_offset() const;
 
  private:

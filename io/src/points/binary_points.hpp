@@ -15,10 +15,10 @@ struct BinaryField {
   ScalarType type;
   Bytes offset;  ///< From the layout's start to the first point's value.
   std::endian order = std::endian::little;
-  /// For a coordinate.
+  /// A coordinate is `number * scale + shift`.
   double scale = 1;
   double shift = 0;
-  /// For a class: the bits that are not flags.
+  /// The bits of a class that are not flags.
   std::uint8_t mask = 0xFF;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 using Table = std::vector<std::vector<double>>;
 
-// By Role, best name first, as `bare_name` leaves them.
+// The names of each Role, with the most telling first, in the form that `bare_name` gives.
 constexpr std::array<std::string_view, 8> role_names = {
     "x|posx|positionx|xpos|xcoord|coordx|xcoordinate|pointx|points0|xyz0|position0|pos0|"
     "easting|east|longitude|lon|long|lng|xm",
@@ -43,7 +43,8 @@ bool supplies(const Columns& columns, Role role) {
 
 bool is_color(const Column& column) { return column.role >= Role::red && column.role <= Role::blue; }
 
-// Whole numbers up to 65535, or fractions up to 1 that are not a unit normal.
+// Three columns look like a colour if they hold whole numbers up to 65535, or fractions up to 1 that do not
+// form unit normals.
 bool looks_like_color(const Table& rows, std::span<const std::size_t, 3> at) {
   bool whole = true;
   bool unit_length = true;
@@ -124,7 +125,7 @@ Columns columns_by_value(const std::filesystem::path& path, const Table& rows) {
   // Seven columns are PTS (x y z intensity r g b), unless the last is an opaque alpha.
   const bool pts = numeric.size() == 7 &&
                    !std::ranges::all_of(rows, [&](const auto& row) { return row[numeric[6]] == 255; });
-  bool fourth_is_free = numeric.size() == 4 || numeric.size() == 5;
+  bool fourth_is_intensity = numeric.size() == 4 || numeric.size() == 5;
   for (const std::size_t first : {pts ? 4 : 3, pts ? 3 : 6, 4}) {
     if (first + 3 > numeric.size() || !looks_like_color(rows, std::span(numeric).subspan(first).first<3>())) {
       continue;
@@ -132,10 +133,10 @@ Columns columns_by_value(const std::filesystem::path& path, const Table& rows) {
     columns.insert(
         columns.end(),
         {{Role::red, numeric[first]}, {Role::green, numeric[first + 1]}, {Role::blue, numeric[first + 2]}});
-    fourth_is_free = first == 4;
+    fourth_is_intensity = first == 4;
     break;
   }
-  if (fourth_is_free) columns.push_back({Role::intensity, numeric[3]});
+  if (fourth_is_intensity) columns.push_back({Role::intensity, numeric[3]});
   return columns;
 }
 

@@ -20,27 +20,27 @@ struct Column {
   std::size_t index;
 };
 
-/// The columns that are used, each role at most once. Colour is whole or absent.
+/// The columns that are used, with each role at most once. Red, green and blue are all there or all absent.
 using Columns = std::vector<Column>;
 
-/// By their names in a header, in any letter case and with any unit: "X", "easting (m)", "diffuse_red".
-/// Nothing unless x and y are found.
+/// Assigns roles by the names in a header, in any letter case and with any unit: "X", "easting (m)",
+/// "diffuse_red". Returns nothing unless x and y are found.
 std::optional<Columns> columns_by_name(std::span<const std::string> names);
 
-/// The names in the user's list, as in PointFileOptions.
+/// Splits the user's list, `PointFileOptions::columns`, into names.
 std::vector<std::string> names_in_option(std::string_view list);
 
-/// By the user's list, as in PointFileOptions. Throws `usage` unless it suits a table `width` wide.
+/// Assigns roles by the user's list. Throws `usage` unless that suits a table of `width` columns.
 Columns columns_from_option(std::string_view list, std::size_t width);
 
-/// By the values in the first rows of a table with no names, where NaN stands for any other text. Throws
-/// if there are two likely readings.
+/// Assigns roles by the values in the first rows of a table that has no names. NaN stands for a cell that is
+/// not a number. Throws if there are two likely readings.
 Columns columns_by_value(const std::filesystem::path& path, const std::vector<std::vector<double>>& rows);
 
 /// Records in `info` that the file supplies `role`.
 void note_role(Role role, PointSourceInfo& info);
 
-/// 0, "never classified", for a number that is no class.
+/// Converts a number to a class. One that is out of range gives 0, which means "never classified".
 template <class T>
 std::uint8_t class_of(T number) {
   const auto value = static_cast<double>(number);
@@ -60,15 +60,15 @@ inline void assign(PointRecord& point, Role role, double value) {
   }
 }
 
-// What a file of points says about which way is up.
+// The next two functions find out which axis is up.
 
-// Each sets `z_is_up` or `y_is_up` if its text tells, and neither is set yet. So call the surest first.
+// Each sets `z_is_up` or `y_is_up` only if neither is set yet, so pass the most reliable text first.
 
-/// From the names of a table's columns, such as "elevation_m", "Y (height)" or "northing". They also
-/// tell of degrees and depths.
+/// Looks at the names of a table's columns, such as "elevation_m", "Y (height)" or "northing". It also notes
+/// whether they name degrees or a depth.
 void note_up_from_names(std::span<const std::string> names, const Columns& columns, PointSourceInfo& info);
 
-/// From a comment or title, such as "Z-up" or "up axis: Y".
+/// Looks at a comment or a title, such as "Z-up" or "up axis: Y".
 void note_up_from_remark(std::string_view remark, PointSourceInfo& info);
 
 }  // namespace tandem::io

@@ -24,7 +24,7 @@ NpyTable as_table(const File& file, const NpyHeader& header) {
     for (const std::uint64_t length : shape) rows *= length;
     return {rows, header.element_size, header.fields};
   }
-  // Points stand in rows, or in columns as `numpy.array([x, y, z])` leaves them.
+  // Each point is a row, or else a column, as in `numpy.array([x, y, z])`.
   const bool transposed = shape.size() == 2 && shape[0] <= 9 && shape[1] > (shape[0] <= 3 ? 9 : 16);
   const std::uint64_t width = shape.size() == 2 ? shape[transposed ? 0 : 1] : 0;
   if (width < 2 || width > most_npy_columns) {
@@ -51,7 +51,7 @@ std::vector<std::string> npy_names(const NpyTable& table) {
 Columns npy_columns(const File& file, const NpyHeader& header, const NpyTable& table) {
   if (const std::optional<Columns> named = columns_by_name(npy_names(table))) return *named;
 
-  // Rows from all through the array, since an organised cloud may begin with nothing but NaN.
+  // Rows are sampled from all through the array, because an organised cloud may begin with nothing but NaN.
   constexpr std::uint64_t sampled_rows = 256;
   const auto sampled_columns =
       std::span(table.columns).first(std::min<std::size_t>(table.columns.size(), most_npy_columns));

@@ -14,7 +14,7 @@
 namespace tandem::io {
 namespace {
 
-// Faces are stepped through only to notice a cut, which is not worth more than a moment.
+// Faces are read only to notice that a file is cut short. Beyond this size, that is not worth the time.
 constexpr Bytes most_ply_bytes_checked = 64 * mib;
 
 std::string ply_count_text(const PlyElement& element) {
@@ -65,7 +65,8 @@ class PlyCursor {
   std::string window_;
 };
 
-// Binary vertices with lists. They are found from the nearest of the offsets noted on a first pass.
+// Reads binary vertices that contain lists, and so vary in size. A read starts from the nearest of the
+// offsets that a first pass has noted.
 class VaryingPlyPoints final : public PointSource {
  public:
   static constexpr std::uint64_t records_per_offset = 1024;
@@ -96,7 +97,8 @@ class VaryingPlyPoints final : public PointSource {
   Layout layout_;
 };
 
-// The offset of every `records_per_offset`th vertex if they vary in size, or else of the first alone.
+// Returns the offset of every `records_per_offset`th vertex if vertices vary in size, and otherwise that of
+// the first.
 std::vector<Bytes> locate_binary_vertices(const File& file, const PlyHeader& header,
                                           const PlyElement& vertices) {
   std::vector<Bytes> offsets;
@@ -144,7 +146,8 @@ std::shared_ptr<const PointSource> open_binary_ply(File file, const PlyHeader& h
   return open_binary_points(std::move(file), std::move(layout), std::move(info));
 }
 
-// The position after the rows of `element`, which start at `position`. Blank lines and comments are not rows.
+// Returns the position after the rows of `element`, which start at `position`. Blank lines and comments are
+// not rows.
 std::uint64_t skip_text_element(const TextFile& text, std::uint64_t position, const PlyElement& element) {
   std::uint64_t rows = element.properties.empty() ? element.count : 0;
   for (; rows < element.count && position < text.end(); position += mib) {
@@ -190,7 +193,7 @@ std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& hea
       throw damaged_file(text.path(), "it has more rows than its {}", ply_count_text(vertices));
     }
   }
-  // Some exporters follow the locale, although the format has no place for a comma.
+  // Some exporters write decimal commas because of their locale, although the format does not allow them.
   const std::string first_rows = text.lines(layout.begin, std::min(layout.end, layout.begin + 4 * kib)).text;
   if (first_rows.find(',') != std::string::npos && first_rows.find('.') == std::string::npos) {
     layout.dialect.decimal_mark = ',';

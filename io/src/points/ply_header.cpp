@@ -22,7 +22,7 @@ bool add_ply_property(const Words& words, PlyHeader& header) {
   return true;
 }
 
-// False for a line that starts with a keyword and then breaks its grammar.
+// Returns false for a line that starts with a keyword and then breaks its grammar.
 bool add_ply_line(std::string_view line, const Words& words, PlyHeader& header) {
   if (words[0] == "property") return add_ply_property(words, header);
   if (words[0] == "element") {

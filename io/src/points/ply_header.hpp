@@ -14,7 +14,7 @@ namespace tandem::io {
 struct PlyProperty {
   std::string name;
   ScalarType type;
-  std::optional<ScalarType> length_type;  ///< Set for a list.
+  std::optional<ScalarType> length_type;  ///< Only a list has this.
 };
 
 struct PlyElement {
@@ -28,7 +28,7 @@ struct PlyElement {
 };
 
 struct PlyHeader {
-  std::optional<std::endian> order;  ///< Nothing for text.
+  std::optional<std::endian> order;  ///< The byte order. It is absent for text.
   std::vector<PlyElement> elements;
   /// Comments, and the remarks that some exporters write without that keyword.
   std::vector<std::string> remarks;

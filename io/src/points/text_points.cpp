@@ -29,7 +29,8 @@ Cells cells_of(std::string_view line, char separator) {
   return cells;
 }
 
-// Excel's "sep=;" line, or else the separator that yields the most numbers and the fewest scraps.
+// Returns the separator that Excel's "sep=;" line names, or else the one that yields the most numbers and the
+// fewest other cells.
 char detect_separator(LineList lines) {
   std::string first = to_lower(lines.front());
   std::erase(first, '"');
@@ -42,10 +43,11 @@ char detect_separator(LineList lines) {
     for (const std::string_view line : lines) {
       const Cells cells = cells_of(line, separator);
       const std::ptrdiff_t numbers = std::ranges::count_if(cells, holds_any_number);
-      // Spaces also stand beside other separators, and within "1 234,5", so those win where they will do.
-      const bool will_do =
+      // Spaces also occur next to other separators, and within numbers such as "1 234,5". So a semicolon or a
+      // tab wins if it yields enough numbers.
+      const bool is_preferred =
           numbers >= 3 && (separator == ';' || (separator == '\t' && numbers == std::ssize(cells)));
-      const std::ptrdiff_t bonus = will_do ? 3 * numbers : 0;
+      const std::ptrdiff_t bonus = is_preferred ? 3 * numbers : 0;
       if (numbers >= 2) score += 4 * numbers + bonus - (std::ssize(cells) - numbers);
     }
     if (score > best_score) {
@@ -70,14 +72,15 @@ char detect_decimal_mark(const TextFile& file, LineList rows, char separator) {
   }
   if (point_only + comma_only > 0) return comma_only > point_only ? ',' : '.';
   if (either.empty()) return '.';
-  if (separator == ';') return ',';  // Spreadsheets choose semicolons for just that reason.
+  if (separator == ';') return ',';  // Spreadsheets use semicolons when the comma marks decimals.
   throw format_error(file.path(),
                      "is ambiguous: the comma in '{}' may mark decimals or thousands. Pass --decimal comma "
                      "or --decimal point.",
                      short_excerpt(either));
 }
 
-// The first line that is shaped like most rows of numbers. Titles, counts and headers come before it.
+// Returns the first line that has the same shape as most rows of numbers. Titles, counts and headers come
+// before it.
 std::size_t find_first_row(LineList lines, char separator) {
   struct Shape {
     std::size_t cells;
@@ -115,8 +118,8 @@ struct TextHeader {
   Names names;
 };
 
-// Each way in which a line before the points can be read as names of columns, the last line first. It may be
-// a comment, as CloudCompare's header is.
+// Returns each way of reading a line before the points as the names of columns, starting with the last such
+// line. A comment counts too, because CloudCompare writes its header as one.
 std::vector<Names> possible_headers(LineList preamble, char separator, std::size_t row_width) {
   std::vector<Names> headers;
   for (std::size_t i = preamble.size(); i-- > 0;) {
@@ -135,14 +138,15 @@ std::vector<Names> possible_headers(LineList preamble, char separator, std::size
         }
       }
       if (!names.empty() && names.front().ends_with(':')) names.erase(names.begin());  // "Columns: x y z"
-      // Prose may speak of x and y too, and only its length gives it away.
+      // A sentence may also contain x and y, so a line that could be prose must have one word for each
+      // column.
       if ((!is_comment && between != ' ') || names.size() == row_width) headers.push_back(std::move(names));
     }
   }
   return headers;
 }
 
-// The first that names x and y.
+// Returns the first header that names x and y.
 std::optional<TextHeader> find_header(std::span<const Names> headers) {
   for (const Names& names : headers) {
     if (const std::optional<Columns> columns = columns_by_name(names)) return {{*columns, names}};
@@ -172,7 +176,8 @@ std::size_t usual_width(LineList rows, char separator) {
       ->first;
 }
 
-// A third axis under a name that is not known would otherwise be dropped, and the cloud drawn flat.
+// Refuses a header that may have z under an unknown name. That column would be dropped, and the cloud drawn
+// flat.
 void check_for_unnamed_z(const TextFile& file, const TextHeader& header) {
   if (header.columns.size() < header.names.size() &&
       std::ranges::count(header.columns, Role::z, &Column::role) == 0) {
@@ -238,7 +243,7 @@ SharedPoints open_text_points(const std::filesystem::path& path, const PointFile
   } else {
     layout.columns = columns_by_value(text.path(), sample_values(rows, layout.dialect, width));
   }
-  // Where an empty cell shows, rows may leave out a last column that is not needed, such as a remark.
+  // Unless spaces separate the cells, a row may leave out last columns that are not needed, such as a remark.
   const std::size_t needed = std::ranges::max(layout.columns, {}, &Column::index).index + 1;
   layout.least_cells = separator == ' ' ? std::clamp(width, needed, layout.most_cells) : needed;
 

@@ -10,7 +10,8 @@
 namespace tandem::io {
 namespace {
 
-// Removes the marks from "1,234,567.8". False unless they stand exactly between groups of three digits.
+// Removes the thousands separators from "1,234,567.8". Returns false unless they stand exactly between groups
+// of three digits.
 bool remove_grouping(std::string& number, char decimal_mark) {
   const std::string marks = decimal_mark == '.' ? ", '" : ". '";
   const std::size_t first = number.find_first_of(marks);
@@ -157,7 +158,8 @@ std::shared_ptr<const PointSource> open_text_rows(TextFile file, TextLayout layo
   info.piece_length = 4 * mib;
   for (const Column& column : layout.columns) note_role(column.role, info);
   const auto rows = std::make_shared<TextRows>(std::move(file), std::move(layout), std::move(info));
-  // A cut shows in the last row, which reading in order would take long to reach.
+  // A file that is cut short has a faulty last row. That is checked now, because reading in order would take
+  // long to reach it.
   if (std::vector<PointRecord> last; rows->piece_count() > 1)
     rows->read(rows->info().length - 4 * kib, rows->info().length, last);
   return rows;

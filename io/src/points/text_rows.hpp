@@ -18,12 +18,13 @@ struct Dialect {
 
 using Cells = std::vector<std::string_view>;
 
-/// Replaces `cells` with those of `line`, without quotes, padding, a closing comment or trailing empty
-/// cells. So a blank line, a comment and a spreadsheet's empty row all give none. False if a quote is left
-/// open.
+/// Replaces `cells` with those of `line`, without quotes, padding, a closing comment or trailing empty cells.
+/// So a blank line, a comment and a spreadsheet's empty row all give no cells. Returns false if a quote is
+/// left open.
 bool split_row(std::string_view line, char separator, Cells& cells);
 
-/// The number in a cell, which may group its thousands. NaN for a missing value such as "" or "NA".
+/// Parses the number in a cell, which may have thousands separators. A missing value, such as "" or "NA",
+/// gives NaN.
 std::optional<double> parse_cell(std::string_view cell, char decimal_mark);
 
 /// A stretch of a text file with one point on each row.
@@ -34,7 +35,8 @@ struct TextLayout {
   Columns columns;
   std::size_t least_cells = 0;
   std::size_t most_cells = 0;
-  /// The file declares its coordinates to be floats. One with more digits than a float has keeps them.
+  /// Whether the file declares its coordinates to be floats. They are then rounded to floats, unless they
+  /// have more digits than a float holds.
   bool single_precision = false;
   /// Lines that may come again among the points, as the header does in files that were joined.
   std::set<std::string, std::less<>> ignored_lines;

@@ -8,14 +8,14 @@ namespace {
 
 // "gpsAltitude_m" has the words "gps", "altitude" and "m", and "ZUp" has "z" and "up".
 std::vector<std::string> words_in(std::string_view text) {
-  const auto is_small = [&](std::size_t i) { return i < text.size() && text[i] >= 'a' && text[i] <= 'z'; };
-  const auto is_capital = [&](std::size_t i) { return i < text.size() && text[i] >= 'A' && text[i] <= 'Z'; };
+  const auto is_lower = [&](std::size_t i) { return i < text.size() && text[i] >= 'a' && text[i] <= 'z'; };
+  const auto is_upper = [&](std::size_t i) { return i < text.size() && text[i] >= 'A' && text[i] <= 'Z'; };
   std::vector<std::string> words;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!is_small(i) && !is_capital(i)) continue;
-    const bool goes_on =
-        is_small(i) ? is_small(i - 1) || is_capital(i - 1) : is_capital(i - 1) && !is_small(i + 1);
-    if (!goes_on) words.emplace_back();
+    if (!is_lower(i) && !is_upper(i)) continue;
+    const bool continues_word =
+        is_lower(i) ? is_lower(i - 1) || is_upper(i - 1) : is_upper(i - 1) && !is_lower(i + 1);
+    if (!continues_word) words.emplace_back();
     words.back() += to_lower(text.substr(i, 1));
   }
   return words;
@@ -36,12 +36,12 @@ void note_up_from_names(std::span<const std::string> names, const Columns& colum
                [&](const std::string& word) { return is_one_of(word, choices); });
   };
   constexpr std::string_view upward = "elevation|elev|height|hgt|ht|h|altitude|alt|up|vertical|msl|agl|asl";
-  constexpr std::string_view level = "easting|east|northing|north|longitude|long|lon|lng|latitude|lat";
+  constexpr std::string_view horizontal = "easting|east|northing|north|longitude|long|lon|lng|latitude|lat";
   if (is_named(Role::z, upward)) note_up(Role::z, info);
   if (is_named(Role::y, upward)) note_up(Role::y, info);
-  if (is_named(Role::y, level)) note_up(Role::z, info);
-  if (is_named(Role::z, level)) note_up(Role::y, info);
-  // Beside a height, a depth is level, so it comes last.
+  if (is_named(Role::y, horizontal)) note_up(Role::z, info);
+  if (is_named(Role::z, horizontal)) note_up(Role::y, info);
+  // If another column is a height, a depth is horizontal, so this rule comes last.
   if (is_named(Role::z, "depth")) note_up(Role::z, info);
 
   info.z_is_depth |= info.z_is_up && is_named(Role::z, "depth");

@@ -9,13 +9,13 @@ Bytes brick_bytes_for(Bytes volume_bytes) { return std::clamp(volume_bytes / 16,
 
 BrickGrid::BrickGrid(glm::ivec3 volume_size, std::size_t most_voxels)
     : volume_size_(volume_size), core_size_(volume_size) {
-  constexpr int longest_image = 2048;  // What OpenCL promises of a 3D image.
+  constexpr int longest_image = 2048;  // OpenCL guarantees 3D images of this length.
   const auto halve = [&](int axis) { core_size_[axis] = (core_size_[axis] + 1) / 2; };
   for (int axis = 0; axis < 3; ++axis) {
     while (std::min(core_size_[axis] + 2 * apron, volume_size[axis]) > longest_image) halve(axis);
   }
-  // Files are read along x, so bricks are left longer that way. Those of a large volume hold whole rows where
-  // they can, and each of their slices is then one read, straight into place.
+  // Files are read along x, so bricks are kept longer along it. The bricks of a large volume hold whole rows
+  // where they can. Each slice of such a brick then takes a single read, with no copy.
   const int elongation = volume_size.x > 512 ? 16 : 2;
   while (voxel_count(core_size_) > std::max<std::size_t>(most_voxels, 64)) {
     const int across = core_size_.z >= core_size_.y ? 2 : 1;

@@ -6,7 +6,7 @@
 namespace tandem {
 namespace {
 
-// Holds all but `tail` of the values at each end. It reorders them.
+// Returns the bounds of the values without the share `tail` at each end. It reorders them.
 ValueBounds without_tails(std::vector<double>& values, double tail) {
   const auto count = static_cast<std::ptrdiff_t>(tail * static_cast<double>(values.size()));
   std::ranges::nth_element(values, values.begin() + count);
@@ -89,7 +89,7 @@ double Histogram::threshold(double low, double high) const {
   double sum_below = 0;
   double best = -1;
   std::size_t best_from = first;
-  std::size_t best_to = first;  // Every cut through an empty valley does equally well, so take its middle.
+  std::size_t best_to = first;  // Across empty bins all cuts are equally good, so the middle one is taken.
   for (std::size_t bin = first; bin < last; ++bin) {
     count_below += bins_[bin];
     sum_below += bins_[bin] * static_cast<double>(bin);

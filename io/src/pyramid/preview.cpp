@@ -56,7 +56,7 @@ void VolumePreview::read(const VoxelBox& box, const TexelCoding& coding, std::sp
     const auto row = std::span(values).subspan((at.z * size.y + at.y) * size.x + at.x, extent.x);
     io::with_texel(coding.type, [&]<class T>(T) {
       if constexpr (std::is_integral_v<T>) {
-        // Integers have no NaN, so the least value stands in for what has not been read.
+        // Integers have no NaN, so the least value stands in for voxels that have not been read yet.
         const double unread = histogram.bounds().empty() ? coding.offset : histogram.bounds().min;
         for (std::size_t x = 0; x < row.size(); ++x) {
           const auto texel = static_cast<T>(

@@ -18,7 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The end of an entry. Before it, each source has its path and its fingerprint, both ended by a zero byte.
+// The last bytes of an entry. Before them come the path and the fingerprint of each source file, each ended
+// by a zero byte.
 struct EntryFooter {
   std::uint64_t sources_size;
   std::uint64_t checksum;

@@ -23,29 +23,32 @@ SharedFile create_unnamed(const std::filesystem::path& folder, Bytes size);
 /// a later run whether the entry is still of use.
 class CacheEntry {
  public:
-  /// Told how many more bytes have been hashed. It may throw, to stop.
+  /// This is told how many more bytes have been hashed. It may throw in order to stop the work.
   using Advance = std::function<void(Bytes)>;
 
   /// `description` is all that the `size` bytes of contents depend on, beside `identity`.
   CacheEntry(const PyramidOptions& options, const VolumeIdentity& identity, VolumeSelection selection,
              std::string_view description, Bytes size);
 
-  /// The entry, if it is there and right.
+  /// Returns the entry if it exists and is valid, and otherwise null.
   SharedFile find(const Advance& advance) const;
-  /// The file for the entry's contents. It has a temporary name if it is `to_keep` and within the limit.
+  /// Creates the file for the entry's contents. It gets a temporary name if it is `to_keep` and within the
+  /// limit, and otherwise no name.
   SharedFile create(bool to_keep);
-  /// Seals what `create` made and gives it the entry's name, removing old entries to stay within the limit.
-  /// Does nothing if it cannot, since a cache only saves time.
+  /// Adds the checksum to the file that `create` made, and gives it the entry's name. Old entries are removed
+  /// to stay within the limit. A failure is ignored, because a cache only saves time.
   void keep(const File& built, const Advance& advance);
-  /// Of the whole entry.
+  /// The size of the contents with all that follows them.
   Bytes whole_size() const;
 
  private:
-  /// A full disk loses now what `keep` would remove, if this makes enough room.
+  /// If the disk is too full, removes now the entries that `keep` would remove later, provided that this
+  /// makes enough room.
   void make_room() const;
-  /// All that follows the contents of `file` in a good entry.
+  /// Returns the bytes that follow the contents of `file` in a valid entry.
   std::string trailer_of(const File& file, const Advance& advance) const;
-  /// Removes the oldest entries until this one is within the limit; none, if that frees less than `least`.
+  /// Removes the oldest entries until this one fits within the limit. It removes none if that would free less
+  /// than `least`.
   void evict(Bytes least) const;
 
   std::filesystem::path path_;

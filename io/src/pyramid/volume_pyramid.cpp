@@ -12,7 +12,7 @@
 #include <tandem/core/detail/parallel.hpp>
 
 #include "common/scalars.hpp"
-#include "pyramid/block_spans.hpp"
+#include "pyramid/block_bounds.hpp"
 #include "pyramid/pyramid_cache.hpp"
 #include "pyramid/voxel_array.hpp"
 
@@ -39,13 +39,13 @@ class VolumePyramid::Builder {
   Builder(std::shared_ptr<const VolumeSource> volume, VolumeSelection selection, PyramidOptions options)
       : source(std::move(volume)),
         info(source->info()),
-        held(io::level_coding(info)),
-        coding(size_of(held.type) <= 2 ? held : TexelCoding{ScalarType::float32}),
-        spans(info.size),
+        stored_coding(io::level_coding(info)),
+        coding(size_of(stored_coding.type) <= 2 ? stored_coding : TexelCoding{ScalarType::float32}),
+        blocks(info.size),
         selection_(selection),
         options_(std::move(options)) {
     constexpr int longest_top_side = 32;
-    store_size_ = spans.bytes().size();
+    store_size_ = blocks.bytes().size();
     glm::ivec3 size = info.size;
     add_own_level(size, 0);
     if (stores_level_0()) add_to_store(levels[0]);
@@ -54,7 +54,7 @@ class VolumePyramid::Builder {
       if (const std::optional<int> own = find_own_level(info, static_cast<int>(levels.size()))) {
         add_own_level(size, *own);
       } else {
-        add_to_store(add_level(size, held.type));
+        add_to_store(add_level(size, stored_coding.type));
       }
     }
     done = std::async(std::launch::async, [this] { load_or_build(); }).share();
@@ -75,23 +75,23 @@ class VolumePyramid::Builder {
   }
 
   ValueBounds values_in(const VoxelBox& box) const {
-    const ValueBounds texels = spans.within(box);
+    const ValueBounds texels = blocks.within(box);
     if (texels.empty()) return {};
     ValueBounds values;
     for (const double texel : {texels.min, texels.max}) {
-      const double value = texel * held.scale + held.offset;
+      const double value = texel * stored_coding.scale + stored_coding.offset;
       values.include({value, value});
     }
     return values;
   }
 
-  // What the building writes may be read once `done` is ready.
+  // What the background thread writes to these may be read once `done` is ready.
   const std::shared_ptr<const VolumeSource> source;
   const VolumeInfo& info;
-  const TexelCoding held;  // Of the levels.
+  const TexelCoding stored_coding;  // How the levels on disk store their numbers.
   const TexelCoding coding;
   std::vector<io::VoxelArray> levels;
-  io::BlockSpans spans;
+  io::BlockBounds blocks;
   bool came_from_cache = false;
   std::shared_future<void> done;
 
@@ -141,16 +141,16 @@ class VolumePyramid::Builder {
       if (level.source == nullptr) level.file = store;
     }
     if (stores_level_0()) levels[0].file = store;
-    // A store that is still to be written needs its room too.
+    // The disk must also have room for the store, if that is still to be written.
     const Bytes room = own_copy + (came_from_cache ? 0 : entry.whole_size());
     if (own_copy > 0) levels[0].file = io::create_unnamed(io::cache_folder(options_), room);
     if (own_copy > 0 || (stores_level_0() && !came_from_cache)) unpack();
 
     if (came_from_cache) {
-      store->read(0, spans.bytes());
+      store->read(0, blocks.bytes());
     } else {
       build_coarse_levels();
-      store->write(0, spans.bytes());
+      store->write(0, blocks.bytes());
     }
     publish_preview(info.size.z, values_in({{}, info.size}));
     entry.keep(*store, advance);
@@ -167,7 +167,7 @@ class VolumePyramid::Builder {
   void build_coarse_levels() {
     for (std::size_t level = 1; level < levels.size(); ++level) {
       const io::RowVisitor visit = [&](int y, int z, std::span<const std::byte> texels) {
-        if (level == 1) spans.add_rows(y, z, held.type, texels);
+        if (level == 1) blocks.add_rows(y, z, stored_coding.type, texels);
         note_work(texels.size());
       };
       if (levels[level].source == nullptr) {
@@ -180,12 +180,12 @@ class VolumePyramid::Builder {
 
   // The bounds of the blocks need every voxel of level 0, even if no level is computed from it.
   void visit_level_0(const io::RowVisitor& visit) const {
-    const io::VoxelRuns bands({info.size.x, info.size.y, 1}, size_of(held.type), 256 * kib);
+    const io::VoxelRuns bands({info.size.x, info.size.y, 1}, size_of(stored_coding.type), 256 * kib);
     run_in_parallel(info.size.z, [&](std::size_t z) {
       std::vector<std::byte> texels;
       for (std::size_t i = 0; i < bands.count(); ++i) {
         const VoxelBox band = bands[i];
-        texels.resize(voxel_count(band.size()) * size_of(held.type));
+        texels.resize(voxel_count(band.size()) * size_of(stored_coding.type));
         levels[0].read_rows({0, band.min.y, z}, info.size.x, band.size().y, texels.data());
         visit(band.min.y, static_cast<int>(z), texels);
       }
@@ -212,7 +212,8 @@ class VolumePyramid::Builder {
   }
 
   void publish_preview(int slices, ValueBounds known = {}) {
-    auto sampled = std::make_shared<const VolumePreview>(io::sample_preview(levels[0], held, slices, known));
+    auto sampled =
+        std::make_shared<const VolumePreview>(io::sample_preview(levels[0], stored_coding, slices, known));
     const std::scoped_lock lock(preview_mutex_);
     preview_ = std::move(sampled);
   }
@@ -227,7 +228,7 @@ class VolumePyramid::Builder {
     work_done_ += work;
   }
 
-  // Roughly how much longer a byte takes to unpack than to read, which keeps the progress even.
+  // A byte takes roughly this many times longer to unpack than to read. The weight keeps the progress even.
   static constexpr Bytes unpacking_cost = 8;
 
   VolumeSelection selection_;
@@ -283,9 +284,9 @@ void VolumePyramid::read(int level, const VoxelBox& box, std::span<std::byte> te
 void VolumePyramid::read(int level, const VoxelBox& box, const TexelCoding& coding,
                          std::span<std::byte> texels) const {
   builder_->done.get();
-  const TexelCoding& held = builder_->held;
-  const bool as_floats = size_of(held.type) > 2;
-  if (as_floats ? coding.type != ScalarType::float32 : coding != held) {
+  const TexelCoding& stored_coding = builder_->stored_coding;
+  const bool as_floats = size_of(stored_coding.type) > 2;
+  if (as_floats ? coding.type != ScalarType::float32 : coding != stored_coding) {
     throw make_error(ErrorCode::invalid_argument, info().name,
                      "the voxels of '{}' cannot be read in that coding. Start from its own.", info().name);
   }
@@ -298,7 +299,7 @@ void VolumePyramid::read(int level, const VoxelBox& box, const TexelCoding& codi
       [&](std::size_t z) {
         const glm::ivec3 first = box.min + glm::ivec3(0, 0, z);
         std::byte* const slice = &texels[z * slice_size];
-        if (as_floats) return voxels.read_floats(first, extent.x, extent.y, held, coding, slice);
+        if (as_floats) return voxels.read_floats(first, extent.x, extent.y, stored_coding, coding, slice);
         voxels.read_rows(first, extent.x, extent.y, slice);
       },
       std::min<std::size_t>(worker_threads(), texels.size() / mib + 1));

@@ -11,8 +11,8 @@
 
 namespace tandem::io {
 
-/// How the levels of a pyramid hold a file's numbers without loss: as its texels do, but as doubles where
-/// floats would round them, and with the file's own slope and intercept.
+/// Returns how the levels of a pyramid store a source's numbers without loss. They use the texel's type, or
+/// doubles where floats would round, with the source's own slope and intercept.
 TexelCoding level_coding(const VolumeInfo& info);
 
 /// Calls `action` with a zero of the C++ type that a level holds.
@@ -49,21 +49,22 @@ struct VoxelArray : PackedVoxels {
   void read_numbers(const VoxelBox& box, std::span<std::byte> numbers) const;
   /// Reads a rectangle of one slice in the type that `level_coding` gives.
   void read_rows(glm::ivec3 first, int width, int rows, std::byte* texels) const;
-  /// The same as the floats of `to`, for a level that is coded as `from`.
+  /// Reads the same rectangle as floats in the coding `to`. The level itself is coded as `from`.
   void read_floats(glm::ivec3 first, int width, int rows, const TexelCoding& from, const TexelCoding& to,
                    std::byte* floats) const;
 };
 
-/// The preview of the first `slices` slices of `voxels`, whose `level_coding` is `coding`. Its histogram also
-/// spans `known`.
+/// Samples the first `slices` slices of `voxels`, whose `level_coding` is `coding`. The preview's histogram
+/// also covers `known`.
 VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
                              ValueBounds known);
 
-/// Sees whole rows of slice `z`, from row `y`, as texels. Several threads call it at once. It may throw.
+/// Receives whole rows of slice `z` as texels, starting at row `y`. Several threads call it at once. It may
+/// throw.
 using RowVisitor = std::function<void(int y, int z, std::span<const std::byte> texels)>;
 
-/// Writes to `coarse` the mean of each 2x2x2 voxels of `fine`, leaving out NaN, and shows `visit` each row of
-/// `fine` on the way. Each thread holds about a megabyte.
+/// Writes the mean of each 2x2x2 voxels of `fine` to `coarse`, leaving out NaN. It passes each row of `fine`
+/// to `visit` on the way. Each thread holds about a megabyte.
 void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisitor& visit);
 
 }  // namespace tandem::io

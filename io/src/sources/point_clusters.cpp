@@ -13,7 +13,7 @@ constexpr std::uint32_t cells_per_axis = 1U << bits_per_axis;
 // Fewer points than this are not worth a cluster's header, however far apart they lie.
 constexpr std::size_t least_points_to_split = 32;
 
-// Each number with two zero bits put after each of its own.
+// A table for Morton codes. It holds each number with two zero bits inserted after each of its bits.
 constexpr auto spread_bits = [] {
   std::array<std::uint32_t, cells_per_axis> table{};
   for (std::uint32_t value = 0; value < cells_per_axis; ++value) {
@@ -40,7 +40,8 @@ void sort_by_cell(std::span<std::uint64_t> entries, std::span<std::uint64_t> scr
   }
 }
 
-// How many low bits of their cells sorted entries differ in. Three more mean a box twice as wide.
+// Returns in how many low bits the cells of sorted entries differ. Three more bits mean a box that is twice
+// as wide.
 int differing_bits(std::span<const std::uint64_t> entries) {
   return static_cast<int>(std::bit_width((entries.front() ^ entries.back()) >> 32));
 }
@@ -99,18 +100,19 @@ void PointClusterer::sort_and_divide(std::span<Entry> entries) {
   divide(entries);
 }
 
-// Cutting only where an octree would keeps a cluster from straddling a jump of the curve.
+// Splits sorted entries into clusters. It cuts only at the boundaries of octree nodes, so that no cluster
+// spans a jump of the Morton curve.
 void PointClusterer::divide(std::span<Entry> entries) {
   if (entries.size() < least_points_to_split) return emit(entries);
   const int bits = differing_bits(entries);
-  if (bits == 0) return sort_and_divide(entries);  // One cell: look closer.
+  if (bits == 0) return sort_and_divide(entries);  // They share one cell, so sort them on a finer grid.
 
   const Entry deciding_bit = Entry{1} << (31 + bits);
   const auto cut =
       std::ranges::partition_point(entries, [=](Entry entry) { return (entry & deciding_bit) == 0; });
   const std::span<Entry> lower(entries.begin(), cut);
   const std::span<Entry> upper(cut, entries.end());
-  // A stray point would stretch the box of all the others, and cost them their precision.
+  // An outlier would enlarge the box of all the other points, and so cost them precision.
   constexpr int eight_times_narrower = 9;
   const bool far_apart =
       differing_bits(lower.size() > upper.size() ? lower : upper) + eight_times_narrower <= bits;
@@ -124,7 +126,7 @@ void PointClusterer::emit(std::span<const Entry> entries) {
   const PointBounds bounds = bounds_of(entries);
   result_->summary.bounds.include(bounds);
   const glm::dvec3 step = (bounds.max - bounds.min) / double{largest};
-  // Along a depth, the corner that is least in the world is the greatest in the file.
+  // If z is a depth, the corner that is least in world coordinates has the greatest z in the file.
   const glm::dvec3 start(bounds.min.x, bounds.min.y, survey_.stretch.z < 0 ? bounds.max.z : bounds.min.z);
   const PointCluster cluster{.corner = survey_.to_world(start),
                              .first_word = static_cast<std::uint32_t>(result_->words.size()),

@@ -33,10 +33,10 @@ void PointLoader::work(const std::stop_token& stop, const PointSurvey& survey) {
   }
 }
 
-bool PointLoader::take(ClusteredPoints& piece, std::chrono::milliseconds patience) {
+bool PointLoader::take(ClusteredPoints& piece, std::chrono::milliseconds timeout) {
   std::unique_lock lock(mutex_);
   Slot& slot = slots_[taken_ % slots_.size()];
-  if (!slot_filled_.wait_for(lock, patience, [&] { return slot.is_ready; })) return false;
+  if (!slot_filled_.wait_for(lock, timeout, [&] { return slot.is_ready; })) return false;
   if (slot.failure) std::rethrow_exception(slot.failure);
   std::swap(piece, slot.piece);
   slot.is_ready = false;

@@ -40,7 +40,7 @@ PointSummary summarize(const PointSource& source) {
 }
 
 std::optional<PointSummary> summarize(const PointSource& source, const std::function<bool()>& should_stop) {
-  // Short reads stay in the processor's cache, and a task of several pieces reuses their memory.
+  // Short reads stay in the processor's cache, and the many reads of one task reuse the same memory.
   const std::uint64_t read_length = io::divide_up<std::uint64_t>(source.info().piece_length, 32);
   const std::uint64_t task_length = read_length * 256;
   PointSummary whole;

@@ -16,27 +16,28 @@ namespace {
 
 struct PointSample {
   std::vector<PointRecord> points;
-  double share = 1;  // Of the source's length.
+  double share = 1;  // The share of the source's length that was read.
 };
 
 PointSample take_sample(const PointSource& source) {
-  constexpr std::uint64_t spots = 256;
+  constexpr std::uint64_t samples = 256;
   const std::uint64_t length = source.info().length;
-  const std::uint64_t step = io::divide_up(length, spots);
-  const std::uint64_t spot_length = std::min(step, io::divide_up(source.info().piece_length, spots));
-  std::vector<std::vector<PointRecord>> parts(spots);
-  run_in_parallel(spots, [&](std::size_t spot) {
-    // Scanners and tiles repeat, so evenly spaced spots could all fall on one line.
-    const double jitter = std::fmod(static_cast<double>(spot) * 0.618033988749895, 1.0);
+  const std::uint64_t step = io::divide_up(length, samples);
+  const std::uint64_t sample_length = std::min(step, io::divide_up(source.info().piece_length, samples));
+  std::vector<std::vector<PointRecord>> parts(samples);
+  run_in_parallel(samples, [&](std::size_t index) {
+    // Scan lines and tiles repeat, so evenly spaced samples could all fall on one line. Each is shifted by a
+    // different amount.
+    const double jitter = std::fmod(static_cast<double>(index) * 0.618033988749895, 1.0);
     const auto begin =
-        spot * step + static_cast<std::uint64_t>(jitter * static_cast<double>(step - spot_length));
-    source.read(begin, begin + spot_length, parts[spot]);
+        index * step + static_cast<std::uint64_t>(jitter * static_cast<double>(step - sample_length));
+    source.read(begin, begin + sample_length, parts[index]);
   });
-  PointSample sample{.share = step == 0 ? 1 : static_cast<double>(spot_length) / static_cast<double>(step)};
+  PointSample sample{.share = step == 0 ? 1 : static_cast<double>(sample_length) / static_cast<double>(step)};
   for (const std::vector<PointRecord>& part : parts) {
     sample.points.insert(sample.points.end(), part.begin(), part.end());
   }
-  // Nearly all of an organised cloud can be missing values.
+  // The samples may all be empty, because nearly all of an organised cloud can be missing values.
   for (std::uint64_t piece = 0; sample.points.empty() && piece < source.piece_count(); ++piece) {
     source.read_piece(piece, sample.points);
     sample.share = 1;
@@ -46,10 +47,10 @@ PointSample take_sample(const PointSource& source) {
 }
 
 // One quantity of the sampled points, in rising order.
-class Ranking {
+class SortedValues {
  public:
   template <class Quantity>
-  Ranking(const std::vector<PointRecord>& points, Quantity quantity) {
+  SortedValues(const std::vector<PointRecord>& points, Quantity quantity) {
     for (const PointRecord& point : points) {
       if (const double value = quantity(point); std::isfinite(value)) values_.push_back(value);
     }
@@ -72,7 +73,8 @@ class Ranking {
 glm::dvec3 stretch_of(const PointSourceInfo& info, const PointSurvey& survey) {
   constexpr double metres_per_degree = 111'195;
   glm::dvec3 stretch(1);
-  // Such names also head columns that have been projected.
+  // Columns that are named as longitude and latitude may hold projected coordinates, so their range is
+  // checked too.
   const glm::dvec3 farthest = glm::max(-survey.low, survey.high);
   if (info.is_geographic && farthest.x <= 360 && farthest.y <= 90) {
     stretch = {metres_per_degree * std::max(std::cos(glm::radians(survey.origin.y)), 1e-3), metres_per_degree,
@@ -85,13 +87,13 @@ glm::dvec3 stretch_of(const PointSourceInfo& info, const PointSurvey& survey) {
 
 void survey_positions(const std::vector<PointRecord>& points, const PointSourceInfo& info,
                       PointSurvey& result) {
-  std::vector<Ranking> axes;
+  std::vector<SortedValues> axes;
   for (int axis = 0; axis < 3; ++axis) {
-    const Ranking& ranking =
+    const SortedValues& values =
         axes.emplace_back(points, [=](const PointRecord& p) { return p.position[axis]; });
-    result.origin[axis] = ranking.at(0.5);
-    result.low[axis] = ranking.at(0.01);
-    result.high[axis] = ranking.at(0.99);
+    result.origin[axis] = values.at(0.5);
+    result.low[axis] = values.at(0.01);
+    result.high[axis] = values.at(0.99);
   }
   result.stretch = stretch_of(info, result);
   const glm::dvec3 lengths = glm::abs(result.stretch);
@@ -126,7 +128,7 @@ void survey_attributes(const std::vector<PointRecord>& points, const PointSource
                                                : brightest > 1                   ? 255
                                                                                  : 1);
 
-  const Ranking intensities(points, [](const PointRecord& point) { return point.intensity; });
+  const SortedValues intensities(points, [](const PointRecord& point) { return point.intensity; });
   const double tail = intensities.at(0.01) < intensities.at(0.99) ? 0.01 : 0;
   result.has_intensity = intensities.at(0) < intensities.at(1);
   if (result.has_intensity) {

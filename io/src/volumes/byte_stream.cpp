@@ -120,7 +120,8 @@ class DecodingStream : public ByteStream {
   }
 
  private:
-  // Appends to `output` and returns how much input it used. The rest comes again, with more after it.
+  // Appends to `output`, and returns how much of the input it used. The rest is passed again in the next
+  // call, with more after it.
   virtual std::size_t decode(std::string_view input, bool is_last, std::string& output) = 0;
 
   Stream input_;

@@ -16,9 +16,9 @@ class ByteStream {
   explicit ByteStream(std::filesystem::path path) : path_(std::move(path)) {}
   virtual ~ByteStream() = default;
 
-  /// Reads at least one byte, or none at the end. `into` is not empty.
+  /// Reads at least one byte unless the stream has ended, and returns how many. `into` must not be empty.
   virtual std::size_t read_some(std::span<std::byte> into) = 0;
-  /// Called after the last voxel, to check what can only be checked then, such as a checksum.
+  /// This is called after the last voxel, for checks that can only be made then, such as that of a checksum.
   virtual void finish() {}
 
   /// Fills `into` as far as the stream goes, and returns how far that was.
@@ -42,7 +42,7 @@ Stream inflated(Stream packed, bool refuses_excess = false);
 /// Turns numbers in text into values of `type` in this machine's byte order.
 Stream parsed_numbers(Stream text, ScalarType type);
 Stream parsed_hex(Stream text);
-/// `part_size` bytes from each of `count` streams, which are opened one at a time.
+/// Joins the first `part_size` bytes of each of `count` streams, which are opened one at a time.
 Stream joined(const std::filesystem::path& path, std::size_t count, Bytes part_size,
               std::function<Stream(std::size_t)> open_part);
 

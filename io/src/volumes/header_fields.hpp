@@ -20,14 +20,15 @@ class HeaderFields {
 
   std::optional<std::string_view> find(std::string_view name) const;
   std::string_view text(std::string_view name) const;
-  /// Empty if the field is absent. Throws unless it has `count` of them.
+  /// These return nothing if the field is absent. They throw unless it has `count` numbers.
   std::vector<double> numbers(std::string_view name, std::size_t count) const;
   std::vector<std::int64_t> integers(std::string_view name, std::size_t count) const;
   std::int64_t integer(std::string_view name, std::int64_t absent) const;
   /// The lengths of the axes. Throws unless there are as many as the field `dimension` says.
   std::vector<std::int64_t> sizes(std::string_view name, std::string_view dimension) const;
 
-  /// `problem` goes on from the field's value: "is not a number".
+  /// Returns the error for a faulty field. `problem` continues a sentence about its value, as "is not a
+  /// number" does.
   Error bad_field(std::string_view name, std::string_view problem) const;
 
  private:

@@ -10,7 +10,7 @@
 namespace tandem::io {
 namespace {
 
-// The first of these names that the header uses, or the last if it uses none.
+// Returns the first of these names that the header uses, or the last if it uses none.
 std::string_view meta_name(const HeaderFields& fields, std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
     if (fields.find(name)) return name;

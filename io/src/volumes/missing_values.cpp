@@ -10,12 +10,12 @@ namespace tandem {
 namespace io {
 namespace {
 
-// The number of type T that `number` names, if there is one.
+// Returns the number of type T that `number` stands for, if there is one.
 template <class T>
 std::optional<double> nearest_stored(double number, bool is_scaled) {
   if constexpr (std::is_integral_v<T>) {
     const double whole = std::round(number);
-    // A header's slope is a float, so a value that it scales is seldom a round one.
+    // A header's slope is a float, so undoing it seldom gives an exactly whole number.
     const bool fits = std::abs(number - whole) <= (is_scaled ? 0.01 : 0) &&
                       whole >= static_cast<double>(std::numeric_limits<T>::min()) &&
                       whole <= static_cast<double>(std::numeric_limits<T>::max());
@@ -26,7 +26,7 @@ std::optional<double> nearest_stored(double number, bool is_scaled) {
     const double rounded = std::nearbyint(number / step) * step;
     return std::abs(rounded) <= 65504 ? std::optional(rounded) : std::nullopt;
   } else {
-    // The largest number is a usual mark, and is usually printed with too few digits.
+    // A type's largest number often marks missing values, and is usually printed with too few digits.
     constexpr double largest = std::numeric_limits<T>::max();
     if (std::abs(std::abs(number) / largest - 1) < 1e-5) return std::copysign(largest, number);
     if (std::isfinite(number) && std::abs(number) > largest) return std::nullopt;

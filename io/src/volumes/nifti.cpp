@@ -35,7 +35,8 @@ constexpr std::array<NiftiType, 14> nifti_types = {{{DT_UINT8, ScalarType::uint8
                                                     {DT_RGB24, ScalarType::uint8, 3},
                                                     {DT_RGBA32, ScalarType::uint8, 4}}};
 
-// Reads a header's numbers in the file's byte order. The two versions give them the same names.
+// Reads a header's numbers in the file's byte order. The two versions give their fields the same names, but
+// different types.
 struct NiftiNumbers {
   std::endian order;
 

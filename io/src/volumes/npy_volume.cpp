@@ -19,7 +19,7 @@ SharedVolume open_npy_volume(const std::filesystem::path& path) {
   }
   if (!header.fortran_order) std::ranges::reverse(lengths);
   Storage storage{.files = {file.path()}, .order = header.fields.front().order, .offset = header.data_offset};
-  // Of four axes, a short fastest one holds colours or vectors.
+  // In an array of four or more axes, a short fastest axis holds colours or vectors.
   if (lengths.size() > 3 && lengths.front() <= 4) {
     storage.channels = lengths.front();
     lengths.erase(lengths.begin());

@@ -23,7 +23,8 @@ struct NrrdHeader {
 
 NrrdHeader read_nrrd_header(const File& file) {
   HeaderLines lines(file);
-  while (!lines.at_end() && trim(lines.take()).empty()) continue;  // Up to the line with the version.
+  // This also takes the line with the version.
+  while (!lines.at_end() && trim(lines.take()).empty()) continue;
   NrrdHeader header{HeaderFields(file.path())};
   bool listing = false;
   while (!lines.at_end()) {
@@ -45,7 +46,8 @@ NrrdHeader read_nrrd_header(const File& file) {
   return header;
 }
 
-// One vector for each axis, or nothing for "none". Spaces may stand inside the brackets.
+// Returns one vector for each axis, or nothing where the field says "none". There may be spaces inside the
+// brackets.
 std::vector<std::optional<glm::dvec3>> nrrd_vectors(const HeaderFields& fields, std::string_view name) {
   std::vector<std::optional<glm::dvec3>> vectors;
   for (std::string_view rest = fields.find(name).value_or(""); !rest.empty(); rest = trim(rest)) {
@@ -66,7 +68,7 @@ std::vector<std::optional<glm::dvec3>> nrrd_vectors(const HeaderFields& fields, 
   return vectors;
 }
 
-// The signs that turn the file's space into right, anterior, superior.
+// Returns the signs that turn the file's space into right, anterior, superior.
 glm::dvec3 nrrd_space_signs(const HeaderFields& fields) {
   const std::string space = to_lower(fields.find("space").value_or(""));
   if (space.starts_with("left-posterior") || space.starts_with("lps")) return {-1, -1, 1};
@@ -113,7 +115,8 @@ void read_nrrd_geometry(const HeaderFields& fields, std::size_t dimension, std::
   }
 }
 
-// Colours, vectors and lists come on the fastest axis, and are told by their kind or lack of a direction.
+// Colours, vectors and lists may lie on the fastest axis. Its kind shows that, or else its lack of a
+// direction.
 bool nrrd_starts_with_channels(const HeaderFields& fields, std::span<const std::int64_t> sizes) {
   if (sizes.size() < 3) return false;
   const std::string kinds = to_lower(fields.find("kinds").value_or(""));

@@ -28,7 +28,7 @@ std::vector<std::int64_t> raw_lengths(std::string_view word) {
   return lengths.size() == 3 ? lengths : std::vector<std::int64_t>{};
 }
 
-// Takes what it can from `text`, and returns whether that was all of it.
+// Reads the words of `text` that it understands, and returns whether it understood all of them.
 bool read_raw_description(std::string_view text, RawDescription& description) {
   const std::string lower = to_lower(text);
   bool understood = true;
@@ -73,7 +73,7 @@ SharedVolume open_raw(const std::filesystem::path& path, std::string_view descri
                        "does not say what type its voxels have. Pass it, as in --raw {}x{}x{}_uint16.",
                        size.x, size.y, size.z);
   }
-  // With nothing else to check, a wrong size is the only sign of a wrong description.
+  // Bare voxels have no header, so the file's size is the only thing that can show a wrong description.
   const Bytes expected = saturating_sum(voxel_count(size) * size_of(*raw.type), raw.skipped_bytes);
   if (!compressed && file.size() > expected) {
     throw format_error(file.path(),

@@ -23,7 +23,7 @@ Bytes offset_after_lines(const File& file, Bytes offset, std::uint64_t lines) {
   return offset;
 }
 
-// Where the encoded voxels of one part start, once it is certain that the file is long enough for them.
+// Returns where the encoded voxels of one data file start. Throws if the file is too short for them.
 Bytes locate_part(const File& file, const Storage& storage, const VolumeInfo& info, Bytes part_size) {
   const std::string what =
       fmt::format("{}x{}x{} voxels of type {}{}", info.size.x, info.size.y, info.size.z, to_string(info.type),
@@ -42,7 +42,8 @@ Bytes locate_part(const File& file, const Storage& storage, const VolumeInfo& in
   return storage.is_tail && storage.encoding == Encoding::raw ? file.size() - part_size : offset;
 }
 
-// The length of a compressed tail shows only once all of it has been unpacked.
+// Returns how many unpacked bytes come before voxels that lie at the end of a compressed file. Only unpacking
+// all of it tells.
 Bytes bytes_before_tail(const SharedFile& file, Bytes offset, Bytes part_size) {
   const Stream stream = inflated(file_stream(file, offset));
   std::vector<std::byte> block(mib);
@@ -134,7 +135,7 @@ std::vector<std::filesystem::path> DataFiles::numbered(
   const std::int64_t first = parse_number<std::int64_t>(pattern_first_last_step[1]).value_or(-1);
   const std::int64_t last = parse_number<std::int64_t>(pattern_first_last_step[2]).value_or(-1);
   const std::int64_t step = parse_number<std::int64_t>(pattern_first_last_step[3]).value_or(0);
-  // The pattern is the file's text, so it is taken apart here and never handed to printf.
+  // The pattern comes from the file and cannot be trusted, so it is parsed here and never passed to printf.
   const std::size_t percent = pattern.find('%');
   const std::size_t letter = pattern.find_first_not_of("0123456789", percent + 1);
   if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 || letter == std::string_view::npos ||

@@ -13,19 +13,20 @@
 namespace tandem::io {
 namespace {
 
-int keep_tiff_complaint(TIFF* /*handle*/, void* complaint, const char* /*module*/, const char* format,
-                        va_list values) {
+int keep_tiff_error(TIFF* /*handle*/, void* last_error, const char* /*module*/, const char* format,
+                    va_list values) {
   std::array<char, 256> text{};
   std::vsnprintf(text.data(), text.size(), format, values);
-  *static_cast<std::string*>(complaint) = text.data();
+  *static_cast<std::string*>(last_error) = text.data();
   return 1;
 }
 
-// Most warnings are of private tags. But a tag that is cut off draws no more, and may be the one with the
-// spacing.
-int sift_tiff_warning(TIFF* handle, void* complaint, const char* module, const char* format, va_list values) {
+// Most warnings are about private tags, and are ignored. But libtiff also only warns about a tag that is cut
+// off, which may be the one with the spacing.
+int keep_tiff_read_warning(TIFF* handle, void* last_error, const char* module, const char* format,
+                           va_list values) {
   return std::string_view(format).starts_with("IO error")
-             ? keep_tiff_complaint(handle, complaint, module, format, values)
+             ? keep_tiff_error(handle, last_error, module, format, values)
              : 1;
 }
 
@@ -127,7 +128,7 @@ class TiffFile::PageStream final : public ByteStream {
         std::memcpy(to + i * size, from + sample * size, size);
         continue;
       }
-      std::uint16_t value = 0;  // Masks have 1 bit, and some cameras 12, with the highest first.
+      std::uint16_t value = 0;  // Masks have 1 bit and some cameras 12. The highest bit comes first.
       for (std::size_t bit = sample * bits_, end = bit + bits_; bit < end; ++bit) {
         value = static_cast<std::uint16_t>(value << 1 | (from[bit / 8] >> (7 - bit % 8) & 1));
       }
@@ -156,8 +157,8 @@ class TiffFile::PageStream final : public ByteStream {
 TiffFile::TiffFile(const std::filesystem::path& path) : file_(path), handle_(nullptr, TIFFClose) {
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
-  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_tiff_complaint, &complaint_);
-  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), sift_tiff_warning, &complaint_);
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_tiff_error, &last_error_);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_tiff_read_warning, &last_error_);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), gib);
   handle_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));  // "m": read, do not map.
   if (!handle_) throw failure();
@@ -167,7 +168,7 @@ bool TiffFile::is_big_endian() const { return TIFFIsBigEndian(handle_.get()) != 
 
 Error TiffFile::failure() const {
   return format_error(file_.path(), "is cut short or damaged: {}. Copy or export it again.",
-                      excerpt(complaint_));
+                      excerpt(last_error_));
 }
 
 TiffPage TiffFile::current_page() const {
@@ -215,7 +216,7 @@ std::vector<TiffPage> TiffFile::pages() {
         file_.require(offset, size, what);
       }
     }
-    if (complaint_.starts_with("IO error")) throw failure();
+    if (last_error_.starts_with("IO error")) throw failure();
     if (TIFFLastDirectory(handle) != 0) return pages;
     if (TIFFReadDirectory(handle) == 0) throw failure();
   }

@@ -21,7 +21,7 @@ struct TiffPage {
   ScalarType type = ScalarType::uint8;
   unsigned channels = 1;
   Bytes data_offset = 0;
-  /// Pixels per unit; 0 if not given.
+  /// The pixels per unit, or 0 if the page does not say.
   float x_resolution = 0;
   float y_resolution = 0;
   std::string description;
@@ -29,7 +29,7 @@ struct TiffPage {
   std::optional<double> no_data;
 };
 
-/// One TIFF file, through libtiff, whose complaints become exceptions.
+/// One TIFF file, read through libtiff. The library's errors become exceptions.
 class TiffFile {
  public:
   explicit TiffFile(const std::filesystem::path& path);
@@ -38,7 +38,7 @@ class TiffFile {
 
   const File& file() const { return file_; }
   bool is_big_endian() const;
-  /// Every page but thumbnails, each checked to lie within the file.
+  /// Returns every page except thumbnails. Throws if one does not lie within the file.
   std::vector<TiffPage> pages();
 
   /// One channel of a page, top row first, in this machine's byte order. A file reads one page at a time.
@@ -51,7 +51,7 @@ class TiffFile {
   Error failure() const;
 
   File file_;
-  std::string complaint_;
+  std::string last_error_;
   std::unique_ptr<tiff, void (*)(tiff*)> handle_;
 };
 

@@ -33,7 +33,7 @@ enum class ErrorCode {
   corrupt_spill,      ///< Spilled data came back changed.
 };
 
-/// The enumerator's own name, such as "over_budget".
+/// Returns the enumerator's own name, such as "over_budget".
 std::string_view to_string(ErrorCode code);
 
 /// Marks text from a user's file, such as a row, a value or a line of source, for use in an Error's message:
@@ -41,8 +41,8 @@ std::string_view to_string(ErrorCode code);
 /// `redacted()` leaves it out. The marks are control characters, which only an Error removes.
 std::string excerpt(std::string_view contents);
 
-/// `message`, less its middle if it is longer than 16 KiB. Every Error and every line of the log passes
-/// through it.
+/// Returns `message`, without its middle if it is longer than 16 KiB. The message of every Error and every
+/// line of the log is shortened in this way.
 std::string abridged(std::string_view message);
 
 /// The one exception that Tandem throws. Its message says what failed, on what, and what to do.
@@ -51,10 +51,12 @@ class Error : public std::runtime_error {
   /// Whatever `message` quotes from a user's file must have passed through `excerpt`.
   Error(ErrorCode code, std::string resource, const std::string& message);
 
+  /// What kind of thing went wrong.
   ErrorCode code() const noexcept { return code_; }
-  /// The buffer, kernel, file or flag concerned; empty if there is none.
+  /// The name of the buffer, kernel, file or flag concerned. It is empty if there is none.
   const std::string& resource() const noexcept { return resource_; }
-  /// The message with "[...]" for each excerpt. A report holds this, as reports are passed on to others.
+  /// Returns the message with "[...]" in place of each excerpt. A report holds this form, because reports are
+  /// passed on to others.
   std::string redacted() const;
   /// The message with its excerpts still marked. Build another Error's message from this, not from `what()`.
   const std::string& marked() const noexcept { return marked_; }

@@ -4,45 +4,55 @@
 
 namespace tandem {
 
-/// What must be decided once for a whole set of points, from a sample taken all through it. It depends on the
-/// points alone, so a picture does not change with how far loading has come.
+/// The choices that must be made once for a whole cloud, from a sample taken all through it. They depend only
+/// on the points, so the picture does not change with how far loading has come.
 struct PointSurvey {
+  /// About how many points there are.
   std::uint64_t estimated_count = 0;
-  /// Amid the points. Positions are narrowed to floats only after it has been subtracted.
+  /// The median of the points along each axis. It is subtracted from positions before they are narrowed to
+  /// floats.
   glm::dvec3 origin{};
-  /// The length of a step of 1 along each axis. For longitude and latitude it is in metres, at the origin. It
-  /// is negative for a depth that grows downward, and otherwise 1.
+  /// The length that a step of 1 has along each axis. It is usually 1. For longitude and latitude it is the
+  /// metres in a degree at the origin, and for a depth that grows downward it is negative.
   glm::dvec3 stretch{1};
   /// The length that is drawn as 1: a power of ten for points over 1e9 or under 1e-9 across, and otherwise 1.
   double unit = 1;
-  /// Holds all but strays, such as a failed measurement at (0, 0, 0).
+  /// A box around all the points except outliers, such as a failed measurement at (0, 0, 0).
   PointBounds bounds;
-  /// The typical distance between neighbours, were the points spread over a surface.
+  /// The typical distance between neighbours, assuming that the points are spread over a surface.
   double spacing = 0;
-  /// 1 for y or 2 for z.
+  /// The axis that points up: 1 for y, or 2 for z.
   int up_axis = 2;
-  /// The heights between which most points lie, along each axis.
+  /// Along each axis, 1% of the points lie below this.
   glm::dvec3 low{};
+  /// Along each axis, 1% of the points lie above this.
   glm::dvec3 high{};
 
-  /// These are false also where the file has the field but leaves it constant.
+  /// Whether any sampled point has a colour other than black.
   bool has_color = false;
+  /// Whether the sampled points differ in intensity.
   bool has_intensity = false;
+  /// Whether the sampled points differ in class.
   bool has_classification = false;
-  /// 1, 255 or 65535. Many LAS files keep 8-bit colours in their 16-bit fields.
+  /// The value of a colour channel at full brightness: 1, 255 or 65535. It is found from the points, because
+  /// many LAS files keep 8-bit colours in their 16-bit fields.
   float full_color = 255;
+  /// The low end of the range that holds most intensities.
   double low_intensity = 0;
+  /// The high end of that range.
   double high_intensity = 1;
 
-  /// Between the source's coordinates and those in which the points are drawn.
+  /// Converts a position in the source's coordinates to those in which the points are drawn.
   glm::dvec3 to_world(glm::dvec3 position) const { return (position - origin) * stretch / unit; }
+  /// Converts a drawn position back to the source's coordinates.
   glm::dvec3 from_world(glm::dvec3 position) const { return origin + position * unit / stretch; }
+  /// Converts a box as `to_world` converts a position.
   PointBounds box_in_world(const PointBounds& box) const {
     return {glm::min(to_world(box.min), to_world(box.max)), glm::max(to_world(box.min), to_world(box.max))};
   }
 };
 
-/// Reads at most a few hundred thousand points. Throws `file_format` if the source has none.
+/// Surveys a source by reading at most a few hundred thousand points. Throws `file_format` if it has none.
 PointSurvey survey(const PointSource& source);
 
 }  // namespace tandem

@@ -13,21 +13,28 @@
 
 namespace tandem {
 
-/// A point as its file has it. What the file lacks is zero.
+/// A point as its file has it. A field that the file lacks is zero.
 struct PointRecord {
-  glm::dvec3 position{};  ///< In doubles: near 5,000,000 a float steps by half a metre.
-  glm::vec3 color{};      ///< sRGB, on the file's own scale.
+  /// The position is in doubles, because near 5,000,000 neighbouring floats are half a metre apart.
+  glm::dvec3 position{};
+  /// The sRGB colour, on the file's own scale, such as 0 to 255.
+  glm::vec3 color{};
+  /// The strength of the return, or any other number that the point has.
   double intensity = 0;
+  /// The class, numbered as in LAS.
   std::uint8_t classification = 0;
 };
 
 /// A box in a file's own coordinates. It starts empty.
 struct PointBounds {
-  glm::dvec3 min{std::numeric_limits<double>::infinity()};
-  glm::dvec3 max{-std::numeric_limits<double>::infinity()};
+  glm::dvec3 min{std::numeric_limits<double>::infinity()};   ///< The least corner.
+  glm::dvec3 max{-std::numeric_limits<double>::infinity()};  ///< The greatest corner.
 
+  /// Whether it holds no point.
   bool empty() const { return min.x > max.x; }
+  /// Grows the box to hold `position`.
   void include(const glm::dvec3& position) { include({position, position}); }
+  /// Grows the box to hold `other`.
   void include(const PointBounds& other) {
     min = glm::min(min, other.min);
     max = glm::max(max, other.max);
@@ -36,54 +43,62 @@ struct PointBounds {
 
 /// What is known of a set of points before any is read.
 struct PointSourceInfo {
+  /// What messages call the points. For a file, this is its path.
   std::string name;
-  /// Where reading ends: a number of records, or of characters for text.
+  /// The size of the source, in the unit that reads count in: records, or characters for text.
   std::uint64_t length = 0;
-  /// The part of `length` that is read and sorted as one piece.
+  /// How much of `length` is read and sorted as one piece.
   std::uint64_t piece_length = std::uint64_t{1} << 17;
-  bool has_color = false;
-  bool has_intensity = false;
-  bool has_classification = false;
-  /// The value of a full colour channel, where the format fixes it.
+  bool has_color = false;           ///< Whether the points have colours.
+  bool has_intensity = false;       ///< Whether they have intensities.
+  bool has_classification = false;  ///< Whether they have classes.
+  /// The value of a colour channel at full brightness, if the format fixes it.
   std::optional<float> full_color;
-  /// What the format or the header says is up. If neither is set, the shape of the points decides.
+  /// Whether the format or the header says that z is up. If no axis is, the shape of the cloud decides.
   bool z_is_up = false;
+  /// Whether it says that y is up.
   bool y_is_up = false;
-  /// Whether x and y are named as longitude and latitude, and z as a depth.
+  /// Whether x and y are named as longitude and latitude.
   bool is_geographic = false;
+  /// Whether z is named as a depth, which grows downward.
   bool z_is_depth = false;
-  /// The unit of z beside longitude and latitude.
+  /// The unit of z in metres. It is used only with longitude and latitude.
   double metres_per_z = 1;
 };
 
 /// Points that can be read piece by piece: a file, or a generator of your own.
 class PointSource {
  public:
-  /// Throws `invalid_argument` if the pieces have no length.
+  /// Throws `invalid_argument` if `piece_length` is 0.
   explicit PointSource(PointSourceInfo info);
+  /// Sources are usually destroyed through a pointer to this class.
   virtual ~PointSource() = default;
 
+  /// What is known of the points before any is read.
   const PointSourceInfo& info() const { return info_; }
+  /// How many pieces the source has. The last may be shorter than the others.
   std::uint64_t piece_count() const { return (info_.length + info_.piece_length - 1) / info_.piece_length; }
 
   /// Replaces `points` with those that start in [begin, end), leaving out any whose position is not finite or
   /// lies beyond 1e300.
   void read(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const;
-  /// The same for one piece, counting from 0.
+  /// Does the same for one piece, counting from 0.
   void read_piece(std::uint64_t piece, std::vector<PointRecord>& points) const;
 
  private:
-  /// Appends the points that start in [begin, end): the same ones each time. Several threads call it at once.
+  /// Appends the points that start in [begin, end). It must give the same points each time, and several
+  /// threads call it at once.
   virtual void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const = 0;
 
   PointSourceInfo info_;
 };
 
-/// Settles what a file leaves open. Most files need neither, and one that a format has no use for is refused.
+/// Settles what a file leaves ambiguous. Most files need neither option, and an option that the format has no
+/// use for is refused.
 struct PointFileOptions {
   /// The meaning of each column of a text or .npy file, such as "id,x,y,z,intensity".
   std::string columns;
-  /// '.' or ',' in a text file.
+  /// The decimal mark of a text file, which is '.' or ','.
   std::optional<char> decimal_mark;
 };
 
@@ -92,17 +107,18 @@ struct PointFileOptions {
 std::shared_ptr<const PointSource> open_points(const std::filesystem::path& path,
                                                const PointFileOptions& options = {});
 
+/// What reading every point of a source finds.
 struct PointSummary {
-  std::uint64_t count = 0;
-  PointBounds bounds;
+  std::uint64_t count = 0;  ///< How many points there are.
+  PointBounds bounds;       ///< The smallest box that holds them all.
 };
 
 /// Reads every point. Throws `file_format` if there is none.
 PointSummary summarize(const PointSource& source);
-/// The same, but gives nothing once `should_stop` returns true. Several threads call that at once.
+/// Does the same, but returns nothing once `should_stop` returns true. Several threads call that at once.
 std::optional<PointSummary> summarize(const PointSource& source, const std::function<bool()>& should_stop);
 
-/// `{"count": N, "min": [X, Y, Z], "max": [X, Y, Z]}`.
+/// Returns `{"count":N,"min":[X,Y,Z],"max":[X,Y,Z]}`.
 std::string to_json(const PointSummary& summary);
 
 }  // namespace tandem

@@ -8,19 +8,20 @@ namespace tandem {
 
 /// How the coarse levels of large volumes are cached.
 struct PyramidOptions {
-  /// Where pyramids are built and kept. By default "volumes" in the cache folder.
+  /// The folder in which pyramids are built and kept. By default it is "volumes" in Tandem's cache folder.
   std::filesystem::path cache_directory;
-  /// What all the kept pyramids may take together. Those used longest ago make way.
+  /// The most that all the kept pyramids may take together. Those that were used longest ago are removed
+  /// first.
   Bytes cache_limit = 32 * gib;
-  /// The pyramid of a smaller volume is quick to build, and is not kept.
+  /// The pyramid of a volume that is smaller than this is not kept, because it is quick to build.
   Bytes least_cached = 256 * mib;
   /// Whether a kept pyramid also holds the full-size copy of a volume that has to be unpacked. Otherwise that
   /// copy has no name on disk, and vanishes however the program ends.
   bool keep_unpacked = false;
 };
 
-/// Removes the kept pyramids whose files have gone or changed, those that another version of Tandem laid
-/// out, and those that a killed run was building. Each Scan does so when it starts.
+/// Removes the kept pyramids whose files have gone or changed, those that another version of Tandem wrote in
+/// another layout, and those that a killed run left unfinished. Each Scan calls this when it starts.
 void prune_pyramid_cache(const PyramidOptions& options = {});
 
 }  // namespace tandem

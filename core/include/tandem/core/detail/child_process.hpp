@@ -13,39 +13,39 @@
 
 namespace tandem {
 
-/// The executable called `name` in a folder of `PATH`, if there is one.
+/// Returns the executable called `name` in a folder of `PATH`, if there is one.
 std::optional<std::filesystem::path> find_program(std::string_view name);
 
 struct ChildOptions {
-  /// A path, or a bare name to look for in `PATH`.
+  /// This is a path, or a bare name that is looked up in `PATH`.
   std::filesystem::path program;
-  /// Passed exactly as they are: no shell sees them.
+  /// They are passed exactly as they are, with no shell in between.
   std::vector<std::string> arguments;
-  /// Variables to set on top of this process's own; one without a value is removed.
+  /// These variables are set in addition to this process's own. One without a value is removed.
   std::vector<std::pair<std::string, std::optional<std::string>>> environment;
-  /// Where it starts; by default, where this process is.
+  /// The child's working directory. By default it is that of this process.
   std::filesystem::path directory;
-  /// Whether `write` feeds its standard input, which is otherwise empty.
+  /// Whether `write` feeds the child's standard input, which is otherwise empty.
   bool piped_input = false;
-  /// Whether SIGINT, SIGTERM and SIGHUP never reach it. A job scheduler or a logout sends them to every
-  /// process, and the parent may need this one in order to finish.
+  /// Whether the child blocks SIGINT, SIGTERM and SIGHUP. A job scheduler or a logout sends them to every
+  /// process, but the parent may still need the child in order to finish its outputs.
   bool blocks_stop_signals = false;
 };
 
 /// How a child ended.
 struct ExitStatus {
-  int code = 0;    ///< What it exited with, unless a signal ended it.
+  int code = 0;    ///< The exit code, unless a signal ended the child.
   int signal = 0;  ///< The signal that ended it, or 0.
 
   bool succeeded() const { return code == 0 && signal == 0; }
-  /// "exited with status 2", or "was ended by signal 11 (Segmentation fault)".
+  /// Returns "exited with status 2", or "was ended by signal 11 (Segmentation fault)".
   std::string describe() const;
 };
 
 /// Another program, running with its output captured.
 ///
-/// It dies with the thread that started it, however that ends. It has a process group of its own, so Ctrl-C
-/// in a terminal reaches only the parent, which can let it finish.
+/// The child is killed when the thread that started it ends, however that happens. It has a process group of
+/// its own, so Ctrl-C in a terminal reaches only the parent, which can let the child finish.
 class ChildProcess {
  public:
   /// Throws `file_missing` or `file_access` if the program cannot be started.
@@ -53,18 +53,18 @@ class ChildProcess {
   /// Kills the child if it still runs.
   ~ChildProcess();
 
-  /// Sends all of `bytes` to its standard input, waiting for room. False if it has stopped reading.
+  /// Sends all of `bytes` to its standard input, waiting for room. Returns false if it has stopped reading.
   [[nodiscard]] bool write(std::span<const std::byte> bytes);
 
-  /// Ends its standard input and waits for as long as it takes.
+  /// Closes its standard input, and waits until it ends.
   ExitStatus wait();
-  /// Nothing if it still runs after `patience`.
-  std::optional<ExitStatus> wait_for(std::chrono::milliseconds patience);
-  /// Ends it and whatever it started, at once.
+  /// Waits until it ends. Returns nothing if it still runs after `timeout`.
+  std::optional<ExitStatus> wait_for(std::chrono::milliseconds timeout);
+  /// Kills it and every process that it started.
   void kill();
 
   int id() const;
-  /// What it has written so far to standard output, and to standard error.
+  /// These return what it has written so far to standard output, and to standard error.
   std::string output() const;
   std::string errors() const;
 

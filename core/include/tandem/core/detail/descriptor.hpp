@@ -4,7 +4,7 @@
 
 namespace tandem {
 
-/// Owns a file descriptor. A negative number is none.
+/// Owns a file descriptor. A negative number means that it holds none.
 class Descriptor {
  public:
   Descriptor() = default;

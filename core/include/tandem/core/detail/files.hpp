@@ -11,21 +11,22 @@
 
 namespace tandem {
 
-/// The error for a system call that failed with `error_number` while trying to `action` ("read", "write")
-/// `path`: `file_missing`, `disk_full` or `file_access`. A `remedy` replaces the usual advice.
+/// Returns the error for a system call that failed with `error_number` while trying to `action` ("read",
+/// "write") `path`. Its code is `file_missing`, `disk_full` or `file_access`. A `remedy` replaces the usual
+/// advice.
 Error file_error(std::string_view action, const std::filesystem::path& path, int error_number,
                  std::string_view remedy = {});
 
-/// The bytes of a file, a pipe or a device. Throws `file_format`, and names `limit`, if there are more.
+/// Returns the bytes of a file, a pipe or a device. Throws `file_format` if there are more than `limit`.
 std::string read_file(const std::filesystem::path& path, Bytes limit = gib);
 
-/// `read_file` and `decode_text`, with every line ending as "\n".
+/// Reads a text file as UTF-8, and turns every line ending into "\n".
 std::string read_text_file(const std::filesystem::path& path, Bytes limit = 16 * mib);
 
 /// Replaces `path` with `contents`, as PendingFile does.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
-/// Throws now what `write_file(path, ...)` would throw later for want of a folder or a permission.
+/// Throws now what `write_file(path, ...)` would throw later because a folder or a permission is missing.
 void check_writable(const std::filesystem::path& path);
 
 /// A file that appears whole or not at all: write it, then `commit()`.
@@ -38,16 +39,18 @@ class PendingFile {
   /// Throws if `path` could not be written. It leaves nothing on the disk.
   explicit PendingFile(const std::filesystem::path& path);
 
-  /// For this process or a child to open and write: a hidden file beside `path`, with no extension to tell
-  /// the format by. The first call creates it, and it is removed with this object unless it was given a name.
+  /// Returns a hidden file beside `path`, which this process or a child may open and write. Its name has no
+  /// extension, so a child must be told the format. The first call creates the file, and the destructor
+  /// removes it unless `commit` or `set_aside` has renamed it.
   const std::filesystem::path& temporary_path();
   void append(std::string_view contents);
 
-  // Only one of these two may succeed.
+  // Call only one of the next two, unless it throws.
 
-  /// Gives the file its name, in place of any that had it.
+  /// Renames the file to `path`, replacing any file of that name.
   void commit();
-  /// Gives it a name that no file has, "a.partial.mp4" or "a.partial-2.mp4" for "a.mp4", and returns that.
+  /// Renames the file to an unused name, such as "a.partial.mp4" or "a.partial-2.mp4" for "a.mp4", and
+  /// returns that name.
   std::filesystem::path set_aside();
 
  private:

@@ -23,11 +23,12 @@ struct SourceLine {
   std::string_view text;
   /// The text without its comments.
   std::string_view code;
-  /// What follows the '#' in the code of a preprocessor line. Empty for any other line.
+  /// What follows the '#' of a preprocessor line, without comments. It is empty for any other line.
   std::string_view directive;
   std::string_view file;
   std::size_t number = 0;
-  /// Whether a comment or a backslash joins the next line to it, so that no directive may come between.
+  /// Whether a comment or a backslash continues onto the next line, so that no directive may be inserted
+  /// between them.
   bool continues = false;
 };
 
@@ -40,10 +41,10 @@ struct SourceLine {
 /// out where an earlier copy of it is sure to have been compiled.
 class IncludeExpander {
  public:
-  /// Gives the file that `includer` means by `name`. If there is none, the `#include` stays for the compiler,
-  /// as an `#if` may skip it.
+  /// Returns the file that `includer` means by `name`. If there is none, the `#include` is left for the
+  /// compiler, because an `#if` may skip it.
   using Finder = std::function<std::optional<SourceFile>(const SourceFile& includer, std::string_view name)>;
-  /// Which files count only the first time that they are included.
+  /// Says which files are expanded only the first time that they are included.
   enum class Once { guarded_files, all_files };
 
   IncludeExpander(Finder find, Once once) : find_(std::move(find)), once_(once) {}

@@ -4,8 +4,8 @@
 
 namespace tandem {
 
-/// While one lives, the process remembers the files that Tandem reads, so that no output replaces an input.
-/// Any thread may use these.
+/// While an InputWatch exists, the process remembers the files that Tandem reads, so that no output replaces
+/// an input. Any thread may use it.
 class InputWatch {
  public:
   InputWatch();

@@ -6,7 +6,7 @@
 
 namespace tandem {
 
-/// An Error whose message is formatted as by `fmt::format`.
+/// Returns an Error whose message is formatted as by `fmt::format`.
 template <class... Args>
 Error make_error(ErrorCode code, std::string_view resource, fmt::format_string<Args...> message,
                  Args&&... args) {

@@ -4,13 +4,13 @@
 
 namespace tandem {
 
-/// The folder that holds the running program; empty if the system does not tell.
+/// Returns the folder that holds the running program, or an empty path if the system does not tell.
 std::filesystem::path executable_directory();
 
-/// `$XDG_CACHE_HOME/tandem`, or `~/.cache/tandem`. It may not exist yet, or be unwritable.
+/// Returns `$XDG_CACHE_HOME/tandem`, or `~/.cache/tandem`. It may not exist yet, and it may be unwritable.
 std::filesystem::path cache_directory();
 
-/// `$XDG_CONFIG_HOME/tandem`, or `~/.config/tandem`. It may not exist yet, or be unwritable.
+/// Returns `$XDG_CONFIG_HOME/tandem`, or `~/.config/tandem`. It may not exist yet, and it may be unwritable.
 std::filesystem::path config_directory();
 
 }  // namespace tandem

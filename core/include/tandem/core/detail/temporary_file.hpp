@@ -8,8 +8,9 @@
 
 namespace tandem {
 
-/// A new file under a hidden, random name, which is removed with this object unless the file was renamed. So
-/// `TemporaryFile(...).take_descriptor()` is a file with no name, whose contents no kill leaves behind.
+/// A new file with a hidden, random name. The destructor removes that name. So
+/// `TemporaryFile(...).take_descriptor()` gives a file without a name, whose contents are freed even if the
+/// program is killed.
 class TemporaryFile {
  public:
   static constexpr std::filesystem::perms owner_only{0600};
@@ -22,7 +23,8 @@ class TemporaryFile {
   ~TemporaryFile();
 
   const std::filesystem::path& path() const { return path_; }
-  /// Open for reading and writing. The file counts as abandoned once this is closed.
+  /// The descriptor is open for reading and writing, and holds a lock. Once it is closed, `remove_abandoned`
+  /// may remove the file.
   Descriptor take_descriptor() { return std::move(descriptor_); }
 
   /// Removes the temporary files in `folder` that killed programs have left.

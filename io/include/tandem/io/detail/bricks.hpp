@@ -8,22 +8,23 @@
 
 namespace tandem {
 
-/// The most that one brick of a volume of this size should take: little enough that a small volume fits a
-/// small budget, and enough that a large one takes few launches.
+/// Returns the largest size of one brick for a volume of this size. It is small enough that a small volume
+/// fits a small budget, and large enough that a large volume takes few launches.
 Bytes brick_bytes_for(Bytes volume_bytes);
 
 /// A volume cut into bricks, each of which can be sampled without the others.
 class BrickGrid {
  public:
-  /// A brick also stores this many voxels of each neighbour, which interpolated gradients reach into.
+  /// A brick also stores this many voxels of each neighbour, because interpolated gradients read them.
   static constexpr int apron = 2;
 
   BrickGrid(glm::ivec3 volume_size, std::size_t most_voxels);
 
   std::size_t count() const { return static_cast<std::size_t>(counts_.x) * counts_.y * counts_.z; }
-  /// The voxels that this brick alone answers for.
+  /// The voxels that this brick draws. The cores cover the volume and do not overlap.
   VoxelBox core(std::size_t brick) const;
-  /// The voxels that it holds. This has one size for all, so that one's memory can serve for another.
+  /// The core with its apron. All bricks store the same size, so that one brick's memory can be reused for
+  /// another.
   VoxelBox stored(std::size_t brick) const;
 
  private:

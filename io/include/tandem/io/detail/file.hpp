@@ -13,26 +13,28 @@
 
 namespace tandem::io {
 
-/// An open regular file. Reads and writes name their offset, so any number of threads may share it.
+/// An open regular file. Each read and write has its own offset, so any number of threads may share it.
 class File {
  public:
   /// Opens for reading.
   explicit File(const std::filesystem::path& path);
-  /// Takes over a file that is open for reading and writing. Messages name `folder`.
+  /// Takes over a file without a name that is open for reading and writing. Error messages name `folder`
+  /// instead.
   File(Descriptor descriptor, const std::filesystem::path& folder)
       : File(descriptor.release(), folder, "write in") {}
 
   const std::filesystem::path& path() const { return path_; }
-  /// As it was when the file was opened.
+  /// The size that the file had when it was opened.
   Bytes size() const { return size_; }
   /// Text that changes whenever the file is changed or replaced.
   std::string fingerprint() const;
 
   /// Fills `into`, or throws that the file is cut.
   void read(Bytes offset, std::span<std::byte> into) const;
-  /// Up to `most` bytes; fewer at the end of the file.
+  /// Returns `most` bytes, or fewer at the end of the file.
   std::string read_some(Bytes offset, std::size_t most) const;
-  /// Throws that the file is cut unless it has `bytes` bytes after `offset`, which are to hold `what`.
+  /// Throws that the file is cut short unless it has `bytes` bytes after `offset`. The message says that they
+  /// were to hold `what`.
   void require(Bytes offset, Bytes bytes, std::string_view what) const;
 
   void write(Bytes offset, std::span<const std::byte> from) const;

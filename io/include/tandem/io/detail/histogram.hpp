@@ -19,26 +19,26 @@ struct ValueBounds {
   }
 };
 
-/// How often values occur, in equal bins between the least and the greatest. A few strays so far out that
-/// they would leave all the others in one bin are counted in the first or last.
+/// Counts values in equal bins between the least and the greatest. If a few outliers are so far away that all
+/// other values would share one bin, they are counted in the first or last bin instead.
 class Histogram {
  public:
   Histogram() = default;
-  /// Leaves out values that are not finite. Values that can only be multiples of `quantum` apart get whole
-  /// numbers of those in each bin, so that no bin is empty merely by rounding.
+  /// Values that are not finite are left out. If values can only differ by multiples of `quantum`, each bin
+  /// is a whole number of those wide, so that no bin is empty merely by rounding.
   explicit Histogram(std::vector<double> values, double quantum = 0);
   explicit Histogram(std::span<const float> values, double quantum = 0)
       : Histogram(std::vector<double>(values.begin(), values.end()), quantum) {}
 
   ValueBounds bounds() const { return bounds_; }
-  /// Holds all but the lowest and highest 0.05% of the values.
+  /// The bounds of all but the lowest and highest 0.05% of the values.
   ValueBounds bulk() const { return bulk_; }
   const std::vector<std::uint32_t>& bins() const { return bins_; }
   /// The value in the middle of a bin.
   double value_of(std::size_t bin) const;
   /// How many values lie in the bins that [low, high] touches.
   std::uint64_t count_between(double low, double high) const;
-  /// The value below which lies `share` of those from `least` up.
+  /// Of the values that are at least `least`, returns the one below which `share` of them lie.
   double quantile(double share, double least = -std::numeric_limits<double>::infinity()) const;
   /// The value that best divides those in [low, high] into two groups, by Otsu's criterion.
   double threshold(double low, double high) const;

@@ -30,7 +30,8 @@ struct Picture {
   bool operator==(const Picture&) const = default;
 };
 
-/// The bytes of an opaque sRGB PNG. Equal pictures give equal bytes. An error names `path`.
+/// Returns the bytes of an opaque sRGB PNG. Equal pictures give equal bytes. `path` is only for error
+/// messages.
 std::string encode_png(const std::filesystem::path& path, const Picture& picture);
 
 /// Throws `invalid_argument`, naming `path`, unless the picture has pixels, and as many as its size says.

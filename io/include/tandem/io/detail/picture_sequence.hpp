@@ -9,18 +9,18 @@
 
 namespace tandem::io {
 
-/// Numbered PNGs: "shot.png" stands for "shot-00000.png" and so on. If there is an earlier sequence, the
-/// frames gather in a new folder, "shot.partial", until `commit` puts them in place of the whole of it. If
-/// there is none, each takes its name at once.
+/// Writes numbered PNGs, where "shot.png" stands for "shot-00000.png" and so on. If an earlier sequence has
+/// those names, the frames are written to a new folder, "shot.partial", until `commit` replaces the whole
+/// earlier sequence with them. Otherwise each frame gets its final name at once.
 class PictureSequence {
  public:
-  /// Throws now if the frames could not take their names.
+  /// Throws at once if the frames could not be written under their names.
   explicit PictureSequence(std::filesystem::path path);
 
   void add(const Picture& picture);
-  /// There must be a frame.
+  /// Gives the frames their final names. At least one must have been added.
   void commit();
-  /// Leaves the frames that are not committed in that folder, and returns it if there are any.
+  /// Moves any frames that are not committed to the ".partial" folder, and returns that folder if it has any.
   std::optional<std::filesystem::path> set_aside();
 
   /// Whether `file` has the name of one of its frames.
@@ -31,7 +31,7 @@ class PictureSequence {
  private:
   std::filesystem::path frame_path(std::size_t number) const;
   std::optional<std::size_t> number_of(const std::filesystem::path& file) const;
-  /// Its place in the folder, which is made if need be.
+  /// Returns a frame's path in the ".partial" folder, which is created if need be.
   std::filesystem::path partial_path(std::size_t number);
 
   std::filesystem::path path_;

@@ -9,8 +9,8 @@
 
 namespace tandem {
 
-/// Neighbouring points that share a small box, so that each coordinate needs only 16 bits. Kernels read this
-/// very layout.
+/// Neighbouring points that share a small box, so that each coordinate needs only 16 bits. Kernels read
+/// exactly this layout.
 ///
 /// The points are three runs of `stride()` words each, so that a distant cluster is drawn from the first
 /// alone:
@@ -37,7 +37,8 @@ struct ClusteredPoints {
   std::vector<PointCluster> clusters;
   std::vector<std::uint32_t> words;
   PointSummary summary;
-  /// The least and the greatest, or infinities the wrong way round if there is none.
+  /// The range of the intensities. If there is none, the least is infinity and the greatest is minus
+  /// infinity.
   double least_intensity = 0;
   double greatest_intensity = 0;
   /// Which classes occur.

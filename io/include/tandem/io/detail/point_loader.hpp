@@ -21,8 +21,9 @@ class PointLoader {
   /// How many pieces have been taken.
   std::uint64_t taken() const { return taken_; }
   bool finished() const { return taken_ == source_->piece_count(); }
-  /// Swaps the next piece into `piece`, unless it takes longer than `patience`. Throws what reading it threw.
-  bool take(ClusteredPoints& piece, std::chrono::milliseconds patience);
+  /// Swaps the next piece into `piece`. Returns false if that is not ready within `timeout`. Throws what
+  /// reading it threw.
+  bool take(ClusteredPoints& piece, std::chrono::milliseconds timeout);
 
  private:
   struct Slot {
@@ -40,7 +41,8 @@ class PointLoader {
   std::vector<Slot> slots_;
   std::uint64_t started_ = 0;
   std::uint64_t taken_ = 0;
-  std::vector<std::jthread> workers_;  // Last, so that they stop before the rest goes.
+  // This comes last, so that the threads stop before the other members are destroyed.
+  std::vector<std::jthread> workers_;
 };
 
 }  // namespace tandem

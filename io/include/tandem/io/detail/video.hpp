@@ -13,7 +13,7 @@ namespace tandem {
 
 /// What ffmpeg is told about the output.
 struct VideoEncoding {
-  /// Always named, as ffmpeg would otherwise take a poorer one when it lacks the usual.
+  /// The encoder is always named, because ffmpeg would silently take a poorer one if it lacked the usual one.
   std::string encoder;
   std::string flags;  ///< They are separated by spaces.
 };
@@ -35,15 +35,15 @@ class VideoWriter {
   /// pixels or differs in size from the first. Any other failure ends the video. After that or `finish`,
   /// throws `closed`.
   void add(const Picture& picture);
-  /// Waits until all pictures are encoded, and takes no more. The two below do this first.
+  /// Waits until all pictures are encoded, and accepts no more. `finish` and `set_aside` call this first.
   void close();
-  /// Makes the video appear under its name; numbered PNGs take the place of a whole earlier sequence. With no
-  /// pictures there is no file. After a failure that ended the video, or a second time, it does nothing: an
-  /// earlier file stays, and an error is told once.
+  /// Gives the video its name. Numbered PNGs replace the whole of an earlier sequence. With no pictures, no
+  /// file is written. After a failure that ended the video, or on a second call, it does nothing, so an
+  /// earlier file stays and an error is reported only once.
   void finish();
-  /// In place of `finish`, leaves what there is under a name that no file had, and returns that:
-  /// "a.partial.mp4" for "a.mp4", or the folder "shot.partial" for "shot.png". Nothing if there is no picture
-  /// to keep.
+  /// Call this instead of `finish` to keep what was recorded under an unused name, which it returns:
+  /// "a.partial.mp4" for "a.mp4", or the folder "shot.partial" for "shot.png". Returns nothing if there is no
+  /// picture to keep.
   std::optional<std::filesystem::path> set_aside();
 
   /// Whether `finish` may write to `file`.
@@ -67,7 +67,7 @@ class VideoWriter {
   int height_ = 0;
   std::size_t count_ = 0;
   bool is_closed_ = false;
-  /// Whether it was closed with all its pictures, and has no name yet.
+  /// Whether it was closed with all its pictures encoded, and has not been renamed yet.
   bool is_whole_ = false;
 };
 

@@ -11,9 +11,9 @@
 
 namespace tandem {
 
-/// How a pyramid hands out voxels: as one of the three types that every GPU can filter. Integers of up to 16
-/// bits are shifted to unsigned. Wider numbers, and those of a file that declares a missing value, become
-/// floats, which are NaN where a voxel is missing and at most 1e30 in size.
+/// How a pyramid supplies voxels, as one of the three types that every GPU can filter. Integers of up to 16
+/// bits are shifted to unsigned. Wider numbers, and those of a source that declares a missing value, become
+/// floats. Those are NaN where a voxel is missing, and are clamped to 1e30.
 struct TexelCoding {
   ScalarType type = ScalarType::uint8;  ///< `uint8`, `uint16` or `float32`.
   /// A texel stands for the value `texel * scale + offset`.
@@ -23,7 +23,7 @@ struct TexelCoding {
   bool operator==(const TexelCoding&) const = default;
 };
 
-/// Every `stride`th voxel of a volume, which takes moments to read however large the file.
+/// Every `stride`th voxel of a volume. It is quick to read, however large the volume is.
 struct VolumePreview {
   glm::ivec3 size{};
   glm::ivec3 stride{1};
@@ -31,7 +31,7 @@ struct VolumePreview {
   std::vector<double> values;
   Histogram histogram;
 
-  /// As `VolumePyramid::read`. `box` must lie within it.
+  /// Works as `VolumePyramid::read` does. `box` must lie within the preview.
   void read(const VoxelBox& box, const TexelCoding& coding, std::span<std::byte> texels) const;
 };
 
@@ -49,7 +49,7 @@ class VolumePyramid {
   /// The pyramid of a file's first channel and time step.
   explicit VolumePyramid(const VolumeFile& file, PyramidOptions options = {})
       : VolumePyramid(std::make_shared<const VolumeFile>(file), {}, std::move(options)) {}
-  /// Stops the building, and leaves nothing of it behind.
+  /// Stops the background thread, and removes what it had not finished.
   ~VolumePyramid();
 
   const VolumeInfo& info() const;
@@ -57,25 +57,25 @@ class VolumePyramid {
   int level_count() const;
   glm::ivec3 size(int level) const;
 
-  /// Throws what the building threw, if it failed.
+  /// Whether the levels are built. Throws what the background thread threw, if it failed.
   bool ready() const;
   /// Waits until it is ready, but no longer than `seconds`, and returns whether it is.
   bool wait(double seconds) const;
   /// From 0 to 1.
   float progress() const;
-  /// Null at first. While a compressed file is unpacked, each new one shows more of it.
+  /// Returns null at first. While a sequential source is unpacked, each new preview shows more of it.
   std::shared_ptr<const VolumePreview> preview() const;
 
   /// Whether an earlier run built its coarse levels.
   bool came_from_cache() const;
   /// Fills `texels` with `box` of a level, x fastest.
   void read(int level, const VoxelBox& box, std::span<std::byte> texels) const;
-  /// The same in another coding. Floats may have any scale and offset, which are applied before values are
-  /// narrowed; integers have only the pyramid's own.
+  /// Does the same in another coding. Floats may have any scale and offset, which are applied before the
+  /// values are narrowed. Integers can only be read in the pyramid's own coding.
   void read(int level, const VoxelBox& box, const TexelCoding& coding, std::span<std::byte> texels) const;
-  /// Holds the value of every voxel in `box` of level 0, and perhaps of some around it.
+  /// Returns bounds on the values in `box` of level 0. They may also cover some voxels around it.
   ValueBounds values_in(const VoxelBox& box) const;
-  /// One voxel's value, as a double. NaN if it is missing.
+  /// Returns one voxel's value at full precision, or NaN if it is missing.
   double value_at(glm::ivec3 voxel) const;
 
  private:

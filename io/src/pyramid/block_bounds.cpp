@@ -1,4 +1,4 @@
-#include "pyramid/block_spans.hpp"
+#include "pyramid/block_bounds.hpp"
 
 #include <algorithm>
 #include <glm/common.hpp>
@@ -7,25 +7,26 @@
 
 namespace tandem::io {
 
-BlockSpans::BlockSpans(glm::ivec3 volume_size)
+BlockBounds::BlockBounds(glm::ivec3 volume_size)
     : volume_size_(volume_size),
       block_size_(glm::max((volume_size + 31) / 32, 8)),
       counts_((volume_size + block_size_ - 1) / block_size_),
-      spans_(voxel_count(counts_)) {}
+      bounds_(voxel_count(counts_)) {}
 
-std::size_t BlockSpans::index_of(glm::ivec3 block) const {
+std::size_t BlockBounds::index_of(glm::ivec3 block) const {
   return (static_cast<std::size_t>(block.z) * counts_.y + block.y) * counts_.x + block.x;
 }
 
-void BlockSpans::add_rows(int y, int z, ScalarType type, std::span<const std::byte> texels) {
+void BlockBounds::add_rows(int y, int z, ScalarType type, std::span<const std::byte> texels) {
   with_texel(type, [&]<class T>(T) {
     add_typed_rows(y, z, std::span(reinterpret_cast<const T*>(texels.data()), texels.size() / sizeof(T)));
   });
 }
 
-// Rows are first folded onto one another, which vectorises, and only that one row is reduced by block.
+// The rows of a block are first combined element by element, which vectorises. Only the resulting row is then
+// reduced along x.
 template <class T>
-void BlockSpans::add_typed_rows(int y, int z, std::span<const T> texels) {
+void BlockBounds::add_typed_rows(int y, int z, std::span<const T> texels) {
   const std::size_t width = volume_size_.x;
   std::vector<T> lows;
   std::vector<T> highs;
@@ -43,29 +44,30 @@ void BlockSpans::add_typed_rows(int y, int z, std::span<const T> texels) {
         high[x] = row[x] > high[x] ? row[x] : high[x];
       }
     }
-    std::vector<ValueBounds> spans(counts_.x);
+    std::vector<ValueBounds> row_bounds(counts_.x);
     for (int block = 0; block < counts_.x; ++block) {
       const int begin = block * block_size_.x;
       const int end = std::min(begin + block_size_.x, volume_size_.x);
-      spans[block] = {static_cast<double>(*std::min_element(lows.begin() + begin, lows.begin() + end)),
-                      static_cast<double>(*std::max_element(highs.begin() + begin, highs.begin() + end))};
+      row_bounds[block] = {
+          static_cast<double>(*std::min_element(lows.begin() + begin, lows.begin() + end)),
+          static_cast<double>(*std::max_element(highs.begin() + begin, highs.begin() + end))};
     }
     const std::scoped_lock lock(mutex_);
-    for (std::size_t block = 0; block < spans.size(); ++block)
-      spans_[index_of(first_block) + block].include(spans[block]);
+    for (std::size_t block = 0; block < row_bounds.size(); ++block)
+      bounds_[index_of(first_block) + block].include(row_bounds[block]);
   }
 }
 
-ValueBounds BlockSpans::within(const VoxelBox& box) const {
+ValueBounds BlockBounds::within(const VoxelBox& box) const {
   const glm::ivec3 first = glm::max(box.min, 0) / block_size_;
   const glm::ivec3 last = (glm::min(box.max, volume_size_) - 1) / block_size_;
-  ValueBounds span;
+  ValueBounds bounds;
   for (int z = first.z; z <= last.z; ++z) {
     for (int y = first.y; y <= last.y; ++y) {
-      for (int x = first.x; x <= last.x; ++x) span.include(spans_[index_of({x, y, z})]);
+      for (int x = first.x; x <= last.x; ++x) bounds.include(bounds_[index_of({x, y, z})]);
     }
   }
-  return span;
+  return bounds;
 }
 
 }  // namespace tandem::io

@@ -8,18 +8,19 @@
 
 namespace tandem::io {
 
-/// The least and greatest texel in each block of a volume, from which empty bricks are known unread.
-class BlockSpans {
+/// The least and greatest texel in each block of a volume. They show which bricks are empty without reading
+/// those.
+class BlockBounds {
  public:
-  explicit BlockSpans(glm::ivec3 volume_size);
+  explicit BlockBounds(glm::ivec3 volume_size);
 
-  /// Takes in whole rows of one slice, from row `y`. Several threads may call it at once.
+  /// Includes whole rows of slice `z`, starting at row `y`. Several threads may call it at once.
   void add_rows(int y, int z, ScalarType type, std::span<const std::byte> texels);
-  /// Over the blocks that `box` touches.
+  /// Returns the bounds over all the blocks that `box` touches.
   ValueBounds within(const VoxelBox& box) const;
 
-  /// For saving and loading.
-  std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(spans_)); }
+  /// The bounds as bytes, for saving and loading.
+  std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(bounds_)); }
 
  private:
   template <class T>
@@ -29,7 +30,7 @@ class BlockSpans {
   glm::ivec3 volume_size_;
   glm::ivec3 block_size_;
   glm::ivec3 counts_;
-  std::vector<ValueBounds> spans_;
+  std::vector<ValueBounds> bounds_;
   std::mutex mutex_;
 };
 
