@@ -38,16 +38,16 @@ void PackedVoxels::read(const VoxelBox& box, std::span<std::byte> voxels) const 
                            : pitch - row_size > 2 * kib
                                ? 1
                                : static_cast<int>(std::max<Bytes>(128 * kib / pitch, 1));
-  std::vector<std::byte> block;
+  const bool reads_gaps = pitch != row_size && rows_at_once > 1;
+  const auto block = std::make_unique_for_overwrite<std::byte[]>(reads_gaps ? rows_at_once * pitch : 0);
   for (int z = box.min.z; z < box.max.z; ++z) {
     for (int y = box.min.y; y < box.max.y; y += rows_at_once) {
       const int rows = std::min(rows_at_once, box.max.y - y);
       const std::span<std::byte> part = voxels.first(rows * row_size);
-      if (pitch == row_size || rows == 1) {
+      if (!reads_gaps) {
         file->read(offset_of({box.min.x, y, z}), part);
       } else {
-        block.resize((rows - 1) * pitch + row_size);
-        file->read(offset_of({box.min.x, y, z}), block);
+        file->read(offset_of({box.min.x, y, z}), {block.get(), (rows - 1) * pitch + row_size});
         for (int row = 0; row < rows; ++row)
           std::memcpy(&part[row * row_size], &block[row * pitch], row_size);
       }
