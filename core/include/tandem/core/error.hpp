@@ -36,9 +36,11 @@ enum class ErrorCode {
 /// Returns the enumerator's own name, such as "over_budget".
 std::string_view to_string(ErrorCode code);
 
-/// Marks text from a user's file, such as a row, a value or a line of source, for use in an Error's message:
-/// `fmt::format("line {} is not a number: '{}'", line, excerpt(row))`. `what()` shows the text, and
-/// `redacted()` leaves it out. The marks are control characters, which only an Error removes.
+/// Marks text from a user's file, such as a row, a value or a line of source, for use in an Error's message.
+/// `what()` shows the text, and `redacted()` leaves it out. The marks are control characters, which only an
+/// Error removes.
+///
+///     fmt::format("line {} is not a number: '{}'", line, excerpt(row))
 std::string excerpt(std::string_view contents);
 
 /// Returns `message`, without its middle if it is longer than 16 KiB. The message of every Error and every
