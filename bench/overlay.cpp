@@ -11,7 +11,7 @@
 
 #include "app/session.hpp"
 #include "benchmark.hpp"
-#include "internals.hpp"
+#include "util/internals.hpp"
 
 namespace tandem::bench {
 namespace {

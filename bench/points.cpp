@@ -29,7 +29,7 @@ struct PlainPoints {
   std::size_t covered;
 };
 
-PlainPoints draw_gl_points(ViewerRig& rig, const SharedBuffer<ColoredPoint>& points) {
+PlainPoints draw_gl_points(ViewerRig& rig, const SharedBuffer<ColoredPoint>& points, glm::dvec3 origin = {}) {
   const glm::ivec2 size = rig.size();
   GlScope scope = rig.app().bridge().gl();
   const gl::Program program = gl::build_program(
@@ -61,7 +61,10 @@ PlainPoints draw_gl_points(ViewerRig& rig, const SharedBuffer<ColoredPoint>& poi
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LESS);
   glUseProgram(program.get());
-  const glm::mat4 to_clip = Projection(rig.app().camera(), size).view_projection;
+  // The points are floats, counted from `origin`.
+  Camera camera = rig.app().camera();
+  camera.target -= origin;
+  const glm::mat4 to_clip = Projection(camera, size).view_projection;
   glUniformMatrix4fv(0, 1, GL_FALSE, &to_clip[0][0]);
 
   const Milliseconds time = median_time({.warm_up = 1, .measured = 5}, [&] {
@@ -128,13 +131,13 @@ Result landscape_points(const Settings& settings, std::size_t count) {
     std::ranges::transform(records, &points[piece * source->info().piece_length],
                            [&](const PointRecord& record) {
                              const glm::vec3 color = record.color / 255.0f;
-                             return ColoredPoint{cloud.survey().to_world(record.position),
+                             return ColoredPoint{record.position - cloud.survey().origin,
                                                  Color{color.r, color.g, color.b}.packed()};
                            });
   });
   const auto shared = rig.app().shared_buffer<ColoredPoint>("points for GL", count);
   shared.write(points);
-  const PlainPoints plain = draw_gl_points(rig, shared);
+  const PlainPoints plain = draw_gl_points(rig, shared, cloud.survey().origin);
   require_same_cover(rig.last_picture(view_of(cloud)), plain);
   return {fmt::format("{} points of a landscape", count), "ms", time.count(), "GL_POINTS",
           plain.time.count()};

@@ -8,7 +8,7 @@
 #include <glm/matrix.hpp>
 #include <tandem/io/detail/voxel_box.hpp>
 
-#include "internals.hpp"
+#include "util/internals.hpp"
 #include "viewer_rig.hpp"
 #include "views/volumes/scan_store.hpp"
 

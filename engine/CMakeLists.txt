@@ -16,6 +16,8 @@ target_link_libraries(tandem_engine
   PUBLIC tandem::interop tandem::io tandem::glad glm::glm imgui::imgui
   PRIVATE glfw $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(tandem_engine SYSTEM PRIVATE "${TANDEM_TOMLPLUSPLUS_INCLUDE_DIR}")
+# The host includes the types.h files of shaders/.
+target_include_directories(tandem_engine PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(tandem_engine PRIVATE GLFW_INCLUDE_NONE)
 
 # These run once, and their libraries are slow to optimise.
@@ -25,10 +27,10 @@ if(TANDEM_SANITIZE)
   # toml++ casts a number's logarithm, which may be negative, to guess whether an array fits on one line.
   set_property(SOURCE src/app/toml_document.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=float-cast-overflow)
 endif()
-set_source_files_properties(src/no_shipped_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/util/no_shipped_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-file(GLOB shaders CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/shaders" "${PROJECT_SOURCE_DIR}/shaders/*.cl"
-  "${PROJECT_SOURCE_DIR}/shaders/*.glsl")
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/shaders" "${PROJECT_SOURCE_DIR}/shaders/*.cl"
+  "${PROJECT_SOURCE_DIR}/shaders/*.glsl" "${PROJECT_SOURCE_DIR}/shaders/*.h")
 tandem_embed(tandem_engine FUNCTION tandem::engine::shader_files BASE ../shaders FILES ${shaders})
 cmake_path(GET TANDEM_FONT PARENT_PATH font_folder)
 cmake_path(GET TANDEM_FONT FILENAME font_name)

@@ -44,6 +44,9 @@ std::vector<LayerRule> layer_rules() {
           {"interop/include", {loaders}},
           {"engine/include", {loaders}},
           {"engine", {formats}},
+          {"engine", {windows}, "engine/src/app"},
+          {"engine/src/views", {{"imgui"}}},
+          {"engine/src/util", {loaders}},
           {"samples", {}},
           {"self_test", {windows}}};
 }
@@ -59,6 +62,7 @@ struct FolderOrder {
 std::vector<FolderOrder> folder_orders() {
   return {{"compute/src",
            {{"api"}, {"runtime"}, {"residency"}, {"tiers", "program", "planner"}, {"budget", "driver"}}},
+          {"engine/src", {{"app"}, {"overlay", "output"}, {"render", "views"}, {"scene"}, {"gpu"}, {"util"}}},
           {"interop/src", {{""}, {"sharing", "probe"}, {"transports"}, {"gl", "system"}}}};
 }
 

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 tandem_add_test(engine ${sources})
 set_target_properties(test-engine PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(test-engine PRIVATE "${PROJECT_SOURCE_DIR}/engine/src")
+target_include_directories(test-engine PRIVATE "${PROJECT_SOURCE_DIR}/engine/src" "${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-engine PRIVATE tandem::engine tandem_test_driver_control glfw nlohmann_json::nlohmann_json)
 target_compile_definitions(test-engine PRIVATE GLFW_INCLUDE_NONE
   "TANDEM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "TANDEM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\""

@@ -64,7 +64,7 @@ TEST(Cameras, ACopyForPickingHoldsOneCameraAndLeavesItsSettingsToTheOriginal) {
   cameras.get("left").distance = 3.0f;
   cameras.get("right");
   engine::Cameras copy = cameras.copy_of("left");
-  EXPECT_EQ(copy.all().size(), 1U);
+  EXPECT_EQ(copy.for_settings().size(), 1U);
   for (engine::Cameras* each : {&copy, &cameras}) {
     each->aim("left", 1.0f, [] { return std::nullopt; });
     EXPECT_EQ(each->get("left"), (Camera{.distance = 3.0f, .yaw = 70.0f}));

@@ -5,24 +5,25 @@
 
 #include <support/studio.hpp>
 
-#include "internals.hpp"
-#include "views/canvas.hpp"
-#include "views/drawing.hpp"
-#include "views/ticks.hpp"
+#include "util/internals.hpp"
+#include "util/ticks.hpp"
+#include "views/common/color_scale.hpp"
 
 namespace tandem::test {
 
 using testing::ElementsAre;
 
 /// A view that is nothing but a bar, for a view's own bar to be compared with.
-struct BareBar : engine::Drawing {
+struct BareBar : engine::View {
   explicit BareBar(engine::ColorBar given) : bar(std::move(given)) {}
-  void annotate(const engine::ViewContext&, engine::Canvas& canvas) override { canvas.color_bar(bar); }
+  void add_items(const engine::ViewContext&, engine::Items& items) override {
+    engine::add_color_bar(items, bar.label, bar);
+  }
 
   engine::ColorBar bar;
 };
 
-std::shared_ptr<engine::Drawing> make_drawing(const BareBar& view) { return std::make_shared<BareBar>(view); }
+std::shared_ptr<engine::View> make_view(const BareBar& view) { return std::make_shared<BareBar>(view); }
 
 std::vector<std::string> tick_texts(double min, double max) {
   std::vector<std::string> texts;
@@ -36,7 +37,7 @@ class ColorBars : public Studio {
 
   Picture bare(ValueRange range, std::optional<ValueRange> extent) {
     return shoot_frames([&](App&, Frame& frame) {
-      engine::Internals::add(frame, make_drawing(BareBar({.label = "T", .range = range, .extent = extent})));
+      engine::Internals::add(frame, make_view(BareBar({.label = "T", .range = range, .extent = extent})));
     });
   }
 
@@ -80,7 +81,7 @@ TEST_F(ColorBars, NoPlotCoversOne) {
       return shoot_frames([&](App&, Frame& frame) {
         Viewport part = frame.viewport({.name = "part", .area = area});
         engine::Internals::add(
-            part, make_drawing(BareBar({.label = "T", .range = {0, 1}, .extent = ValueRange{-900, 1}})));
+            part, make_view(BareBar({.label = "T", .range = {0, 1}, .extent = ValueRange{-900, 1}})));
         for (int i = 0; i < count; ++i) frame.plot("drag", 1.0);
       });
     };
@@ -122,7 +123,7 @@ TEST_F(ColorBars, ACloudsBarsMarkItsHighestAndBrightestPoint) {
       frame.draw(Cloud{.points = PointCloud(open_points(file)), .color = color});
     });
     EXPECT_TRUE(same_pixels(picture, shoot_frames([&](App&, Frame& frame) {
-                              engine::Internals::add(frame, make_drawing(BareBar(bar)));
+                              engine::Internals::add(frame, make_view(BareBar(bar)));
                             })));
   };
   expect_bar(CloudColor::height, {.label = "height", .range = {0, 2}, .extent = ValueRange{0, 90}});

@@ -5,7 +5,7 @@
 #include "output/frame_statistics.hpp"
 #include "overlay/buffer_rows.hpp"
 #include "overlay/explanations.hpp"
-#include "views/ticks.hpp"
+#include "util/ticks.hpp"
 
 namespace tandem::test {
 

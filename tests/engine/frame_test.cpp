@@ -5,8 +5,8 @@
 
 #include <support/studio.hpp>
 
-#include "internals.hpp"
-#include "views/drawing.hpp"
+#include "scene/view.hpp"
+#include "util/internals.hpp"
 
 namespace tandem::test {
 
@@ -18,27 +18,29 @@ struct Sheet {
   int* tries = nullptr;
 };
 
-class SheetDrawing : public engine::Drawing {
+class SheetView : public engine::View {
  public:
-  explicit SheetDrawing(Sheet view) : view_(view) {}
+  explicit SheetView(Sheet view) : view_(view) {}
 
-  std::optional<engine::Layer> compute(const engine::ViewContext& context) override {
+  void add_items(const engine::ViewContext& context, engine::Items& items) override {
+    items.kernel_drawn.push_back({[this, &context] { return draw(context); }});
+  }
+
+ private:
+  engine::Layer draw(const engine::ViewContext& context) const {
     const bool is_refined = ++*view_.tries >= 3;
     context.unrefined = !is_refined;
     const float depth = context.projection.project({0, 0, view_.z})->z;
-    const auto target = context.target<std::uint64_t>("sheet");
+    const auto target = context.layer_buffer<std::uint64_t>("sheet");
     target.fill(std::uint64_t{std::bit_cast<std::uint32_t>(depth)} << 32 |
                 (is_refined ? green : blue).packed());
     return engine::Layer{.color = target};
   }
 
- private:
   Sheet view_;
 };
 
-std::shared_ptr<engine::Drawing> make_drawing(const Sheet& view) {
-  return std::make_shared<SheetDrawing>(view);
-}
+std::shared_ptr<engine::View> make_view(const Sheet& view) { return std::make_shared<SheetView>(view); }
 
 TEST_F(Frames, AScreenshotIsRefinedWithoutRunningTheLoopAgain) {
   int tries = 0;
@@ -46,7 +48,7 @@ TEST_F(Frames, AScreenshotIsRefinedWithoutRunningTheLoopAgain) {
   const Picture picture = shoot_frames(
       [&](App& app, Frame& frame) {
         ++turns;
-        engine::Internals::add(frame, make_drawing(Sheet{.z = 0.0f, .tries = &tries}));
+        engine::Internals::add(frame, make_view(Sheet{.z = 0.0f, .tries = &tries}));
         frame.draw(Mesh{.positions = shared(app, rectangle({-4, -1}, {-2, 1}, 0.01f)), .color = red});
         frame.draw(Mesh{.positions = shared(app, rectangle({2, -1}, {4, 1}, -0.01f)), .color = red});
       },
@@ -63,7 +65,7 @@ TEST_F(Frames, AFrameThatWasStillLoadingNeverBecomesTheScreenshot) {
   App app(options);
   for (Frame& frame : app.frames()) {
     if (frame.index() == 1) break;
-    engine::Internals::add(frame, make_drawing(Sheet{.tries = &tries}));
+    engine::Internals::add(frame, make_view(Sheet{.tries = &tries}));
   }
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"shot.png", "still loading"}, [&] { app.close(); }));
   EXPECT_FALSE(std::filesystem::exists(options.screenshot));

@@ -8,7 +8,7 @@
 #include "app/session.hpp"
 #include "app/settings.hpp"
 #include "app/signals.hpp"
-#include "internals.hpp"
+#include "util/internals.hpp"
 
 namespace tandem::test {
 

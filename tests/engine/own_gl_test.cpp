@@ -121,6 +121,27 @@ TEST_F(OwnGl, AUniformIsBlamedOnlyForItsOwnType) {
   EXPECT_TRUE(fails_with(ErrorCode::graphics, {"own GL calls"}, [&] { draw(1.0f, true); }));
 }
 
+TEST_F(OwnGl, AMisspeltUniformIsWarnedOfOnce) {
+  options.frames = 3;
+  shoot([&](App& app) {
+    const Shader shader = app.shader(scratch.write("own.glsl", R"(
+      #ifdef VERTEX_STAGE
+      uniform float scale;
+      void main() { gl_Position = vec4(scale); }
+      #else
+      void main() {}
+      #endif)"));
+    for (Frame& frame : app.frames()) {
+      frame.draw(Shaded{.shader = shader, .count = 3, .uniforms = {{"scale", 1.0f}, {"sclae", 1.0f}}});
+      frame.draw(Shaded{.shader = shader, .count = 3, .uniforms = {{"sclae", 2}, {"tint", red}}});
+      frame.draw(Points{.positions = shared(app, rectangle({-1, -1}, {1, 1}))});
+    }
+  });
+  using testing::HasSubstr;
+  EXPECT_THAT(warnings,
+              testing::ElementsAre(HasSubstr("own.glsl' has no uniform 'sclae'"), HasSubstr("'tint'")));
+}
+
 TEST_F(OwnGl, AProgramsOwnGlCallsCannotSpoilLaterViews) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     frame.draw(GlCalls{.draw = [](GlScope&, const Projection& projection) {

@@ -6,8 +6,8 @@
 
 #include "app/session.hpp"
 #include "app/settings.hpp"
-#include "internals.hpp"
 #include "runs.hpp"
+#include "util/internals.hpp"
 
 namespace tandem::test {
 

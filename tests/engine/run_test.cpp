@@ -7,7 +7,7 @@
 
 #include "runs.hpp"
 
-#include "views/plots.hpp"
+#include "scene/plots.hpp"
 
 namespace tandem::test {
 

@@ -3,7 +3,7 @@
 #include "app/command_line.hpp"
 #include "app/session.hpp"
 #include "app/settings.hpp"
-#include "internals.hpp"
+#include "util/internals.hpp"
 
 namespace tandem::test {
 

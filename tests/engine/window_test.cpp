@@ -137,9 +137,13 @@ TEST_F(Windows, ABrokenKernelKeepsTheLastGoodOneAndShowsItsLog) {
 
 TEST_F(Windows, ASavedShaderIsReloaded) {
   const auto write_shader = [&](const std::string& color) {
-    return scratch.write(
-        "s.glsl", "#include <tandem/screen.glsl>\n#ifdef FRAGMENT_STAGE\nvoid main() { color = " + color +
-                      "; }\n#endif\n");
+    return scratch.write("s.glsl", R"(
+      #ifdef VERTEX_STAGE
+      void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, 1); }
+      #else
+      out vec4 color;
+      void main() { color = )" + color +
+                                       "; }\n#endif\n");
   };
   bool reloaded = false;
   options.bridge.device.log =

@@ -14,7 +14,7 @@ set(uses_shader_sources tandem::engine)
 set(uses_traces tandem::compute)
 set(uses_volumes tandem::io TIFF::TIFF ZLIB::ZLIB)
 set(targets caches command_lines host_limits kernel_sources points settings shader_sources traces volumes)
-set(private_headers compute/src interop/src engine/src)
+set(private_headers compute/src interop/src engine/src .)
 list(TRANSFORM private_headers PREPEND "${PROJECT_SOURCE_DIR}/")
 
 tandem_add_test(fuzz seeds_test.cpp)

@@ -9,7 +9,7 @@ if(NOT TANDEM_BUILD_SAMPLES)
 endif()
 tandem_add_test(viewers ${sources})
 set_target_properties(test-viewers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(test-viewers PRIVATE "${PROJECT_SOURCE_DIR}/engine/src")
+target_include_directories(test-viewers PRIVATE "${PROJECT_SOURCE_DIR}/engine/src" "${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-viewers PRIVATE
   tandem::engine tandem_test_driver_control nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
 add_dependencies(test-viewers tandem-probe)

@@ -5,10 +5,15 @@
 #include <support/studio.hpp>
 #include <support/test_driver.hpp>
 
+#include "app/session.hpp"
+#include "util/internals.hpp"
+
 namespace tandem::test {
 
 class KernelPoints : public Studio {
  protected:
+  static constexpr glm::dvec3 las_origin{500000, 5000000, 0};
+
   // Rolling ground, 14 m by 7 m around (0, 0), in no order. Many points share a pixel, and some a depth.
   static std::vector<LasPoint> ground(std::size_t count) {
     std::mt19937 random(7);
@@ -160,7 +165,7 @@ TEST_F(KernelPoints, EachPixelOfACloudShowsItsNearestPoint) {
   const PointCloud cloud(open_points(scratch.write("sheets.las", las_file(points))));
   const Picture picture = shoot([&](App& app) {
     app.camera() = head_on(CameraMode::flat);
-    app.camera().target = glm::dvec3(500000, 5000000, 0) - cloud.survey().origin;
+    app.camera().target = las_origin;
     for (Frame& frame : app.frames()) frame.draw(Cloud{.points = cloud, .eye_dome = 0});
   });
   EXPECT_EQ(cloud.size(), points.size());
@@ -181,6 +186,7 @@ TEST_F(KernelPoints, ACloudIsColouredAsAskedAndPicksTheFilesOwnCoordinates) {
   options.size = {800, 400};
   App app(options);
   app.camera() = head_on(CameraMode::flat);
+  app.camera().target = las_origin;
   for (Frame& frame : app.frames()) {
     frame.draw(Cloud{.points = cloud,
                      .color = static_cast<CloudColor>(frame.index()),
@@ -202,6 +208,56 @@ TEST_F(KernelPoints, ACloudIsColouredAsAskedAndPicksTheFilesOwnCoordinates) {
   EXPECT_DOUBLE_EQ(picked->position.x, 500008.01);
   EXPECT_DOUBLE_EQ(picked->position.y, 5000003.03);
   EXPECT_EQ(classification_name(picked->classification), "building");
+}
+
+TEST_F(KernelPoints, CloudsAndOtherViewsStandAtTheirOwnCoordinates) {
+  const auto tile = [&](const std::string& name, int x, std::array<std::uint16_t, 3> color) {
+    std::vector<LasPoint> points(100 * 100);
+    for (int i = 0; i < 100 * 100; ++i) points[i] = {{x + i % 100 * 2 + 1, i / 100 * 2 + 1, 0}, color};
+    return PointCloud(open_points(scratch.write(name, las_file(points))));
+  };
+  const PointCloud west = tile("west.las", -600, {255, 0, 0});
+  const PointCloud east = tile("east.las", 300, {0, 255, 0});
+  std::optional<Pick> pick;
+  options.frames = 2;
+  options.record = scratch / "frame.png";  // So that the first frame waits for the points too.
+  const Picture picture = shoot_frames([&](App& app, Frame& frame) {
+    frame.camera().target = las_origin;
+    frame.draw(Cloud{.points = west, .eye_dome = 0});
+    frame.draw(Cloud{.points = east, .eye_dome = 0});
+    frame.draw(Points{.positions = managed<glm::dvec3>(app, {las_origin + glm::dvec3(0.25, -2, 0)}),
+                      .radius = 0.2f,
+                      .color = blue});
+    pick = frame.pick({140.5f, 40.5f});
+  });
+  EXPECT_EQ(count_lit(picture, {40, 30}, {20, 20}), 400);
+  EXPECT_EQ(count_lit(picture, {130, 30}, {20, 20}), 400);
+  EXPECT_EQ(count_lit(picture, {0, 0}, {200, 60}), 800);
+  EXPECT_THAT(picture.at(50, 40), Shows(red));
+  EXPECT_THAT(picture.at(140, 40), Shows(green));
+  EXPECT_THAT(picture.at(102, 70), ShowsLit(blue));
+  ASSERT_TRUE(pick);
+  EXPECT_NEAR(pick->position.x, 500004.05, 0.01);
+  EXPECT_NEAR(pick->position.y, 5000000.95, 0.01);
+}
+
+TEST_F(KernelPoints, ASavedCameraCountsFromTheMiddleOfTheCloud) {
+  for (const double unit : {1.0, 1e12}) {
+    const std::string text = fmt::format("x,y,z\n{0},{1},0\n{2},{1},0\n{3},{1},0\n", 996 * unit, 50 * unit,
+                                         1000 * unit, 1002 * unit);
+    const PointCloud cloud(open_points(scratch.write("row.csv", text)));
+    options.cameras[""] = {
+        .mode = CameraMode::flat, .target = glm::dvec3(1, 2, 0), .distance = 5, .field_of_view = 90};
+    std::map<std::string, Camera> saved;
+    const Picture picture = shoot([&](App& app) {
+      for (Frame& frame : app.frames()) frame.draw(Cloud{.points = cloud});
+      EXPECT_TRUE(app.camera().target == glm::dvec3(1001, 52, 0) * unit);
+      saved = engine::Internals::session(app).controls().cameras.for_settings();
+    });
+    for (const int x : {50, 90, 110}) EXPECT_GT(count_lit(picture, {x - 1, 69}, {2, 2}), 0) << x;
+    EXPECT_TRUE(saved[""].target == glm::dvec3(1, 2, 0));
+    EXPECT_FLOAT_EQ(saved[""].distance, 5);
+  }
 }
 
 TEST_F(KernelPoints, DegreesDepthsAndLargeIntensitiesDrawAsTheirPlainEquals) {
@@ -249,8 +305,10 @@ TEST_F(KernelPoints, EyeDomeLightingDarkensWhatLiesBehindAnEdge) {
   for (int i = 0; i < 100 * 100; ++i)
     points[i] = {{i % 100 * 4, i / 100 * 4, i % 100 < 50 ? 100 : 0}, {255, 255, 255}};
   const PointCloud cloud(open_points(scratch.write("step.las", las_file(points))));
-  const Picture picture =
-      shoot_frames([&](App&, Frame& frame) { frame.draw(Cloud{.points = cloud, .point_size = 0}); });
+  const Picture picture = shoot_frames([&](App&, Frame& frame) {
+    frame.camera().target = cloud.survey().origin;
+    frame.draw(Cloud{.points = cloud, .point_size = 0});
+  });
   std::vector<int> dark;
   for (int x = 85; x < 115; ++x) {
     if (picture.at(x, 50).r < 200) dark.push_back(x);
@@ -263,7 +321,8 @@ TEST_F(KernelPoints, ChunksOutOfViewAreNotLaunched) {
   const auto launches_from = [&](float distance) {
     const PointCloud cloud(open_points(path));
     App app(options);
-    app.camera() = {.mode = CameraMode::flat, .target = {5, 2, 0}, .distance = distance};
+    app.camera() = {
+        .mode = CameraMode::flat, .target = las_origin + glm::dvec3(5, 2, 0), .distance = distance};
     for (Frame& frame : app.frames()) frame.draw(Cloud{.points = cloud});
     return app.device().stats().launches;
   };

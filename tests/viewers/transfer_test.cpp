@@ -5,8 +5,8 @@
 
 #include <tandem/engine/transfer_function.hpp>
 
-#include "views/volumes/transfer_editor.hpp"
-#include "views/volumes/transfer_stops.hpp"
+#include "overlay/transfer_editor.hpp"
+#include "util/transfer_stops.hpp"
 
 namespace tandem::test {
 
@@ -98,15 +98,15 @@ class Editor : public testing::Test {
     ImGuiIO& io = ImGui::GetIO();
     io.MousePos = mouse;
     for (int i = 0; i < 2; ++i) io.MouseDown[i] = i == button;
-    editor_.resolve(programs, programs.to_string(), edits);
+    transfer_.resolve(programs, programs.to_string(), edits);
     ImGui::NewFrame();
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({210, 300});
     ImGui::Begin("overlay", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    editor_.show(Histogram(std::array{0.0f, 200.0f}), 1, edits);
+    editor_.show(transfer_, Histogram(std::array{0.0f, 200.0f}), 1, edits);
     ImGui::End();
     ImGui::Render();
-    return editor_.resolve(programs, programs.to_string(), edits);
+    return transfer_.resolve(programs, programs.to_string(), edits);
   }
 
   TransferFunction drag(ImVec2 from, ImVec2 to, int button = ImGuiMouseButton_Left) {
@@ -121,6 +121,7 @@ class Editor : public testing::Test {
 
  private:
   ImGuiContext* context_;
+  engine::EditedTransfer transfer_;
   engine::TransferEditor editor_;
 };
 
@@ -137,7 +138,7 @@ TEST_F(Editor, StopsAreDraggedAddedAndRemoved) {
 TEST_F(Editor, AnEditIsKeptForTheFunctionThatItReplaces) {
   drag({155, 5}, {185, 50});
   EXPECT_EQ(edits, (engine::TransferEdits{{"50:#ff0000:0,150:#0000ff:1", "50:#ff0000:0,180:#0000ff:0.25"}}));
-  engine::TransferEditor later;
+  engine::EditedTransfer later;
   EXPECT_EQ(later.resolve(programs, programs.to_string(), edits).to_string(),
             "50:#ff0000:0,180:#0000ff:0.25");
   programs.stops[0].value = 60;
@@ -146,7 +147,7 @@ TEST_F(Editor, AnEditIsKeptForTheFunctionThatItReplaces) {
 
 TEST_F(Editor, AnEditIsFoundWhateverTheLastDigitsOfAFittedFunction) {
   edits = {{"50.000004:#ff0000:0,149.99998:#0000ff:1", "0:#00ff00:1,1:#00ff00:1"}};
-  engine::TransferEditor later;
+  engine::EditedTransfer later;
   EXPECT_EQ(later.resolve(programs, programs.to_string(), edits).to_string(), "0:#00ff00:1,1:#00ff00:1");
   EXPECT_EQ(later.resolve(programs, programs.to_string() + " over other", edits), programs);
 }

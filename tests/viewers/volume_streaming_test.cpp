@@ -177,28 +177,52 @@ TEST_F(Volumes, AGridThatChangesIsDrawnAnew) {
   EXPECT_NEAR(light_at(picture, 100, 50), 1 - std::exp(-1.0), 0.01);
 }
 
-TEST_F(Volumes, APictureAtRestNoticesOneChangedVoxel) {
-  options.frames = 100'000;
+// Pictures that are not saved, as in a window. A CPU device redraws them only when it notices a change.
+class VolumesAtRest : public Volumes {
+ protected:
+  VolumesAtRest() { options.frames = 100'000; }
+
+  /// Draws `grid` until its picture is final, and tells whether anything shows at `pixel`.
+  static bool shows(App& app, const Grid& grid, glm::vec2 pixel, double clip_from_z = 0) {
+    const Volume view{.data = grid, .transfer = fog(), .clip = {{0, 0, clip_from_z}, {1, 1, 1}}};
+    app.camera() = head_on(CameraMode::flat);
+    app.next_frame()->draw(view);
+    while (true) {
+      Frame& frame = *app.next_frame();
+      frame.draw(view);
+      if (frame.was_refined()) return frame.pick(pixel).has_value();
+    }
+  }
+};
+
+TEST_F(VolumesAtRest, OneChangedVoxelIsNoticed) {
   App app(options);
-  app.camera() = head_on(CameraMode::flat);
   // The change leaves the least and greatest value of every cell as they were.
   const auto values =
       managed(app, voxels_of(glm::ivec3(8), [](glm::vec3 at) { return at.y < 1 ? 1.0f : 0.0f; }));
-  const Volume view{.data = Grid{values, glm::ivec3(8), glm::vec3(1), glm::vec3(-4)}, .transfer = fog()};
-  Frame* frame = app.next_frame();
-  const auto settle = [&] {
-    do {
-      frame->draw(view);
-      frame = app.next_frame();
-    } while (!frame->was_refined());
-    frame->draw(view);
-    const std::optional<Pick> pick = frame->pick({105, 45});
-    frame = app.next_frame();
-    return pick;
-  };
-  EXPECT_FALSE(settle());
+  const Grid grid{values, glm::ivec3(8), glm::vec3(1), glm::vec3(-4)};
+  EXPECT_FALSE(shows(app, grid, {105, 45}));
   values.fill(1, {4 + 8 * (4 + 8 * 4), 1});
-  EXPECT_TRUE(settle());
+  EXPECT_TRUE(shows(app, grid, {105, 45}));
+}
+
+TEST_F(VolumesAtRest, AnotherSizeOfTheSameBufferIsNoticed) {
+  App app(options);
+  const auto values = managed(app, std::vector(64, 1.0f));
+  EXPECT_FALSE(shows(app, {values, {2, 8, 4}, glm::vec3(1), glm::vec3(-4)}, {125, 85}));
+  EXPECT_TRUE(shows(app, {values, {8, 2, 4}, glm::vec3(1), glm::vec3(-4)}, {125, 85}));
+}
+
+TEST_F(VolumesAtRest, ContentsThatMoveFromOneChunkToAnotherAreNoticed) {
+  App app(options);
+  const auto values = app.chunked_buffer<float>("values", 512, 256);
+  const Grid grid{values, glm::ivec3(8), glm::vec3(1), glm::vec3(-4)};
+  // The clip box leaves only a part of the second chunk.
+  values.fill(1, {0, 256});
+  EXPECT_FALSE(shows(app, grid, {100, 50}, 0.7));
+  values.fill(0, {0, 256});
+  values.fill(1, {256, 256});
+  EXPECT_TRUE(shows(app, grid, {100, 50}, 0.7));
 }
 
 TEST_F(Volumes, APictureAtRestNoticesGeometryMovingThroughIt) {

@@ -1,22 +1,23 @@
 // That volumes and slices show the values that are there: all of them, only them, and with all their digits.
 
-#include "internals.hpp"
-#include "views/canvas.hpp"
-#include "views/drawing.hpp"
+#include "util/internals.hpp"
+#include "views/common/color_scale.hpp"
 #include "volumes.hpp"
 
 namespace tandem::test {
 namespace {
 
 // A view that is nothing but a bar, for a slice's own bar to be compared with.
-struct LoneBar : engine::Drawing {
+struct LoneBar : engine::View {
   explicit LoneBar(engine::ColorBar given) : bar(std::move(given)) {}
-  void annotate(const engine::ViewContext&, engine::Canvas& canvas) override { canvas.color_bar(bar); }
+  void add_items(const engine::ViewContext&, engine::Items& items) override {
+    engine::add_color_bar(items, bar.label, bar);
+  }
 
   engine::ColorBar bar;
 };
 
-std::shared_ptr<engine::Drawing> make_drawing(const LoneBar& view) { return std::make_shared<LoneBar>(view); }
+std::shared_ptr<engine::View> make_view(const LoneBar& view) { return std::make_shared<LoneBar>(view); }
 
 class VolumeValues : public VolumesOnEither {
  protected:
@@ -242,8 +243,7 @@ TEST_P(VolumeValues, ABarMarksAHotVoxel) {
   values[777] = 900;
   const auto bar = [&](std::optional<ValueRange> extent) {
     return shoot_frames([&](App&, Frame& frame) {
-      engine::Internals::add(frame,
-                             make_drawing(LoneBar({.label = "T", .range = {20, 30}, .extent = extent})));
+      engine::Internals::add(frame, make_view(LoneBar({.label = "T", .range = {20, 30}, .extent = extent})));
     });
   };
   const Picture marked = bar(ValueRange{20, 900});
@@ -269,10 +269,10 @@ TEST_P(VolumeValues, ABarMarksAHotVoxel) {
   });
   EXPECT_TRUE(same_pixels(volume, shoot_frames([&](App&, Frame& frame) {
                             engine::Internals::add(frame,
-                                                   make_drawing(LoneBar({.label = "T",
-                                                                         .range = {20, 30},
-                                                                         .colors = std::vector(33, red),
-                                                                         .extent = ValueRange{20, 900}})));
+                                                   make_view(LoneBar({.label = "T",
+                                                                      .range = {20, 30},
+                                                                      .colors = std::vector(33, red),
+                                                                      .extent = ValueRange{20, 900}})));
                           })));
 }
 

@@ -1,6 +1,7 @@
 // What rays through a volume show.
 
 #include "volumes.hpp"
+#include "views/views.hpp"
 
 namespace tandem::test {
 
@@ -229,7 +230,7 @@ TEST_F(Volumes, MistakesAreNamed) {
   App app(options);
   const auto values = app.buffer<float>("field", 100);
   const auto refuses = [](const auto& view, const std::string& cause) {
-    return fails_with(ErrorCode::invalid_argument, {cause}, [&] { make_drawing(view); });
+    return fails_with(ErrorCode::invalid_argument, {cause}, [&] { engine::make_view(view); });
   };
   const Grid grid{values, {5, 5, 4}};
   EXPECT_TRUE(refuses(Volume{.data = Grid{values, {5, 5, 5}}}, "'field', has 100 elements"));

@@ -9,7 +9,7 @@
 #include <tandem/core/detail/paths.hpp>
 
 #include "app/session.hpp"
-#include "internals.hpp"
+#include "util/internals.hpp"
 
 namespace tandem {
 namespace {

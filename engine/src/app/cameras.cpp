@@ -14,6 +14,23 @@ Cameras Cameras::copy_of(const std::string& name) {
   return copy;
 }
 
+std::map<std::string, Camera> Cameras::for_settings() const {
+  std::map<std::string, Camera> all = cameras_;
+  for (const auto& [name, space] : settings_spaces_) {
+    Camera& camera = all[name];
+    camera.target = (camera.target - space.origin) / space.unit;
+    camera.distance = static_cast<float>(camera.distance / space.unit);
+  }
+  return all;
+}
+
+void Cameras::count_settings_from(const std::string& name, const ClusterSpace& cloud) {
+  if (initial_.contains(name) || !settings_spaces_.try_emplace(name, cloud).second) return;
+  CameraSettings& settings = settings_[name];
+  if (settings.target) settings.target = cloud.to_world(*settings.target);
+  if (settings.distance) settings.distance = static_cast<float>(*settings.distance * cloud.unit);
+}
+
 void Cameras::aim(const std::string& name, float aspect,
                   const std::function<std::optional<Bounds>()>& bounds) {
   Camera& camera = get(name);

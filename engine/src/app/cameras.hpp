@@ -6,6 +6,7 @@
 #include <string>
 
 #include <tandem/engine/options.hpp>
+#include <tandem/io/detail/point_clusters.hpp>
 
 namespace tandem::engine {
 
@@ -16,7 +17,11 @@ class Cameras {
       : settings_(std::move(settings)), turntable_(turntable) {}
 
   Camera& get(const std::string& name) { return cameras_[name]; }
-  const std::map<std::string, Camera>& all() const { return cameras_; }
+  /// All of them, in the coordinates that settings have.
+  std::map<std::string, Camera> for_settings() const;
+  /// Makes a camera's settings count from a cloud's middle, so that one saved view suits any file, wherever
+  /// its points lie. It has no effect once the camera has a cloud, or has been drawn with.
+  void count_settings_from(const std::string& name, const ClusterSpace& cloud);
 
   /// Returns a copy that holds only this camera and its settings.
   Cameras copy_of(const std::string& name);
@@ -32,6 +37,7 @@ class Cameras {
   std::map<std::string, Camera> cameras_;
   std::map<std::string, Camera> initial_;
   std::map<std::string, CameraSettings> settings_;
+  std::map<std::string, ClusterSpace> settings_spaces_;
   bool turntable_;
 };
 

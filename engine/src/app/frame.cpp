@@ -4,7 +4,8 @@
 
 #include "app/camera_control.hpp"
 #include "app/frame_loop.hpp"
-#include "internals.hpp"
+#include "util/internals.hpp"
+#include "views/views.hpp"
 
 namespace tandem {
 
@@ -27,9 +28,10 @@ engine::FrameRenderer& Viewport::renderer_to_change() const {
               "drawn. Do that in the body of the frame loop.");
 }
 
-template <class View>
-void Viewport::add(const View& view) {
-  renderer_to_change().add(state(), view);
+template <class Description>
+void Viewport::add(const Description& description) {
+  engine::FrameRenderer& renderer = renderer_to_change();
+  renderer.add(state(), engine::make_view(description));
 }
 
 void Viewport::draw(const Points& view) { add(view); }
@@ -39,14 +41,18 @@ void Viewport::draw(const Arrows& view) { add(view); }
 void Viewport::draw(const Field& view) { add(view); }
 void Viewport::draw(const Axes& view) { add(view); }
 void Viewport::draw(const Label& view) { add(view); }
-void Viewport::draw(const Cloud& view) { add(view); }
 void Viewport::draw(const Volume& view) { add(view); }
 void Viewport::draw(const Slice& view) { add(view); }
 void Viewport::draw(const Shaded& view) { add(view); }
 void Viewport::draw(const GlCalls& view) { add(view); }
 
-void engine::Internals::add(Viewport& viewport, std::shared_ptr<Drawing> drawing) {
-  viewport.state().add(std::move(drawing));
+void Viewport::draw(const Cloud& view) {
+  add(view);
+  context().controls.cameras.count_settings_from(state().camera, ClusterSpace(view.points.survey()));
+}
+
+void engine::Internals::add(Viewport& viewport, std::shared_ptr<View> view) {
+  viewport.state().add(std::move(view));
 }
 
 void Viewport::text(std::string line) { state().corner_text.push_back({std::move(line)}); }

@@ -131,7 +131,8 @@ void FrameLoop::draw_views(FrameRenderer& renderer) {
   // After a signal, the picture gets a moment to finish, but not the time to load the rest of a huge file.
   constexpr std::chrono::seconds grace(2);
   Clock::time_point last_wanted = Clock::now();
-  renderer.draw_views([&] {
+  const bool shows_overlay = controls_.overlay.visible && (!renderer.is_exact() || options_.overlay);
+  renderer.draw_views(shows_overlay ? Overlay::width(renderer.scale()) : 0.0f, [&] {
     if (!options_.should_stop || !options_.should_stop()) last_wanted = Clock::now();
     return Clock::now() - last_wanted > grace;
   });
@@ -142,8 +143,6 @@ void FrameLoop::draw_views(FrameRenderer& renderer) {
 
 void FrameLoop::draw_widgets(Graphics& gpu) {
   const Journal::Span span(detail::journal_of(gpu.bridge.device()), Activity::draw);
-  const bool shows_overlay = controls_.overlay.visible && (!gpu.renderer.is_exact() || options_.overlay);
-  gpu.renderer.annotate(shows_overlay ? Overlay::width(gpu.renderer.scale()) : 0.0f);
   controls_.draw_overlay(gpu);
 }
 

@@ -5,7 +5,8 @@
 #include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/core/detail/make_error.hpp>
 
-#include "internals.hpp"
+#include "overlay/transfer_editor.hpp"
+#include "util/internals.hpp"
 
 namespace tandem::engine {
 
@@ -14,7 +15,7 @@ FrameRenderer::FrameRenderer(const AppOptions& options, Bridge& bridge, Window* 
       bridge_(bridge),
       window_(window),
       renderer_(bridge),
-      interface_(bridge, renderer_.toolkit(), window) {
+      widgets_(bridge, renderer_.toolkit(), window) {
   renderer_.transfer_edits() = options.transfer_functions;
 }
 
@@ -22,10 +23,10 @@ void FrameRenderer::begin_frame(glm::ivec2 size, float scale, double time) {
   renderer_.begin_frame({.size = size, .scale = scale, .time = time, .background = options_.background});
 }
 
-void FrameRenderer::watch_for_changes(std::span<const Array> arrays) {
+void FrameRenderer::add(ViewportState& viewport, std::shared_ptr<View> view) {
   std::vector<Arg> memories;
-  for (const Array& array : arrays) {
-    for (const ArrayPart& part : Internals::storage(array).parts) memories.push_back(part.data);
+  for (const Array& array : view->arrays()) {
+    for (const ArrayPart& part : storage_of(array).parts) memories.push_back(part.data);
   }
   if (const auto changed = detail::watch_for_changes(bridge_.device(), memories)) {
     throw make_error(ErrorCode::invalid_argument, *changed,
@@ -33,6 +34,7 @@ void FrameRenderer::watch_for_changes(std::span<const Array> arrays) {
                      "ends, so both would show the later contents. Give each view a buffer of its own.",
                      *changed);
   }
+  viewport.add(std::move(view));
 }
 
 std::optional<Pick> FrameRenderer::pick(const ViewportState& viewport, glm::vec2 pixel) {
@@ -42,7 +44,7 @@ std::optional<Pick> FrameRenderer::pick(const ViewportState& viewport, glm::vec2
 FrameContent FrameRenderer::content() const {
   FrameContent found = FrameContent::nothing;
   for (const ViewportState* viewport : viewports_.in_order()) {
-    if (!viewport->views.empty()) return FrameContent::views;
+    if (!viewport->views().empty()) return FrameContent::views;
     if (!viewport->corner_text.empty()) found = FrameContent::text;
   }
   return found;
@@ -63,25 +65,21 @@ std::optional<Bounds> FrameRenderer::bounds_seen_by(const std::string& camera) {
   return all;
 }
 
-void FrameRenderer::annotate(float covered) {
-  std::vector<PixelRect> bars;
-  for (const ViewportState* viewport : viewports_.in_order()) {
-    Canvas canvas(Interface::annotations(), viewport->rect, options_.background, scale(), covered);
-    renderer_.annotate(*viewport, canvas);
-    bars.insert(bars.end(), canvas.bar_panels().begin(), canvas.bar_panels().end());
-  }
-  Canvas canvas(Interface::annotations(), {.size = size()}, options_.background, scale(), covered);
-  plots_.draw(canvas, bars);
+void FrameRenderer::draw_views(float covered_width, const std::function<bool()>& gives_up) {
+  FrameSetup setup = renderer_.setup();
+  setup.covered_width = covered_width;
+  renderer_.begin_frame(setup);
+  renderer_.draw(viewports_.in_order(), plots_, gives_up);
 }
 
-void FrameRenderer::draw_view_controls() {
-  for (const ViewportState* viewport : viewports_.in_order()) renderer_.controls(*viewport);
+void FrameRenderer::draw_transfer_editors() {
+  for (const ViewportState* viewport : viewports_.in_order())
+    engine::draw_transfer_editors(viewport->items.transfers, scale(), renderer_.transfer_edits());
 }
 
 std::optional<Picture> FrameRenderer::finish_picture() {
-  interface_.end_frame();
-  interface_.draw(Interface::Part::annotations);
-  if (options_.overlay) interface_.draw(Interface::Part::windows);
+  OverlayContext::end_frame();
+  if (options_.overlay) widgets_.draw();
   std::optional<Picture> picture;
   if (is_exact() && is_refined()) picture = read_picture();
   if (window_ == nullptr) {
@@ -91,7 +89,7 @@ std::optional<Picture> FrameRenderer::finish_picture() {
     const glm::ivec2 corner = window_->bind(size());
     renderer_.show_picture(corner);
     // The overlay is drawn onto the window only, because the picture may still become the screenshot.
-    if (!options_.overlay) interface_.draw(Interface::Part::windows, corner);
+    if (!options_.overlay) widgets_.draw(corner);
   }
   return picture;
 }

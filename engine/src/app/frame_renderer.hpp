@@ -2,15 +2,14 @@
 
 #include <functional>
 #include <optional>
-#include <span>
 
 #include <tandem/engine/options.hpp>
 
+#include "app/overlay_context.hpp"
 #include "app/viewports.hpp"
 #include "app/window.hpp"
-#include "overlay/interface.hpp"
 #include "render/renderer.hpp"
-#include "views/plots.hpp"
+#include "scene/plots.hpp"
 
 namespace tandem::engine {
 
@@ -25,17 +24,12 @@ class FrameRenderer {
   FrameRenderer(const AppOptions& options, Bridge& bridge, Window* window);
 
   /// Starts Dear ImGui's frame.
-  void begin_widgets(glm::ivec2 size, float scale) { interface_.begin_frame(size, scale); }
+  void begin_widgets(glm::ivec2 size, float scale) { widgets_.begin_frame(size, scale); }
   void begin_frame(glm::ivec2 size, float scale, double time);
 
-  /// Throws `invalid_argument` for a view whose fields are wrong, or whose arrays have changed since an
-  /// earlier view of this frame used them.
-  template <class View>
-  void add(ViewportState& viewport, const View& view) {
-    std::shared_ptr<Drawing> drawing = make_drawing(view);
-    watch_for_changes(arrays_of(view));
-    viewport.add(std::move(drawing));
-  }
+  /// Throws `invalid_argument` if the view's arrays have changed since an earlier view of this frame used
+  /// them.
+  void add(ViewportState& viewport, std::shared_ptr<View> view);
   std::optional<Bounds> bounds(const ViewportState& viewport) { return renderer_.bounds(viewport); }
   std::optional<Pick> pick(const ViewportState& viewport, glm::vec2 pixel);
   FrameContent content() const;
@@ -44,20 +38,19 @@ class FrameRenderer {
   void set_exact(bool is_exact);
   /// The box around the views of all viewports that use this camera.
   std::optional<Bounds> bounds_seen_by(const std::string& camera);
-  /// An exact frame is drawn repeatedly until it is refined, or until `gives_up` returns true.
-  void draw_views(const std::function<bool()>& gives_up) { renderer_.draw(viewports_.in_order(), gives_up); }
+  /// An exact frame is drawn repeatedly until it is refined, or until `gives_up` returns true. Annotations
+  /// keep clear of the `covered_width` pixels at the left that the overlay will hide.
+  void draw_views(float covered_width, const std::function<bool()>& gives_up);
   /// Waits for the device, and throws if a count or an index of any frame so far lay outside its arrays.
   void finish_checks() { renderer_.finish_checks(); }
-  /// Lays out text, colour bars, axes and plots, right of the `covered` pixels that the overlay hides.
-  void annotate(float covered);
-  /// Adds the views' own widgets to the current Dear ImGui window.
-  void draw_view_controls();
-  /// Draws the annotations and widgets, and copies the picture to the window's back buffer. Returns the
-  /// picture if it is exact and refined.
+  /// Adds an editor for each Volume to the current Dear ImGui window.
+  void draw_transfer_editors();
+  /// Draws the widgets, and copies the picture to the window's back buffer. Returns the picture if it is
+  /// exact and refined.
   std::optional<Picture> finish_picture();
 
   /// The latest picture that was drawn.
-  Picture read_picture() const { return renderer_.read_picture(); }
+  Picture read_picture() { return renderer_.read_picture(); }
   /// Whether every view of that picture was complete and at full quality.
   bool is_refined() const { return renderer_.is_refined(); }
   bool is_exact() const { return renderer_.setup().exact; }
@@ -69,13 +62,11 @@ class FrameRenderer {
   const TransferEdits& transfer_edits() { return renderer_.transfer_edits(); }
 
  private:
-  void watch_for_changes(std::span<const Array> arrays);
-
   const AppOptions& options_;
   Bridge& bridge_;
   Window* window_;
   Renderer renderer_;
-  Interface interface_;
+  OverlayContext widgets_;
   Plots plots_;
   Viewports viewports_;
 };

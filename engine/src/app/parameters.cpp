@@ -7,8 +7,8 @@
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
 
-#include "app/overloaded.hpp"
 #include "app/parsing.hpp"
+#include "util/overloaded.hpp"
 
 namespace tandem::engine {
 namespace {

@@ -10,7 +10,7 @@
 #include "app/exit_watch.hpp"
 #include "app/session.hpp"
 #include "app/signals.hpp"
-#include "internals.hpp"
+#include "util/internals.hpp"
 
 namespace tandem {
 namespace {

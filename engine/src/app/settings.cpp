@@ -12,9 +12,9 @@
 #include <tandem/core/detail/replacement.hpp>
 #include <tandem/engine/transfer_function.hpp>
 
-#include "app/overloaded.hpp"
 #include "app/parsing.hpp"
 #include "app/toml_document.hpp"
+#include "util/overloaded.hpp"
 
 namespace tandem::engine {
 namespace {

@@ -47,7 +47,7 @@ void UserControls::aim_cameras(FrameRenderer& renderer) {
   const Viewports& viewports = renderer.viewports();
   for (const ViewportState* viewport : viewports.in_order()) {
     Camera& camera = cameras.get(viewport->camera);
-    if (viewport->views.empty()) continue;
+    if (viewport->views().empty()) continue;
     cameras.aim(viewport->camera, aspect_of(*viewport),
                 [&] { return renderer.bounds_seen_by(viewport->camera); });
     if (!viewports.is_drag_claimed())
@@ -72,7 +72,7 @@ void UserControls::draw_overlay(Graphics& graphics) {
                 .playback = playback,
                 .scale = graphics.renderer.scale(),
                 .build_failures = graphics.reloader.failures(),
-                .view_controls = [&] { graphics.renderer.draw_view_controls(); },
+                .view_controls = [&] { graphics.renderer.draw_transfer_editors(); },
                 .save = [&] { save_settings(graphics); }});
 }
 
@@ -83,7 +83,7 @@ void UserControls::save_settings(Graphics& graphics) {
   current.transfer_functions = graphics.renderer.transfer_edits();
   if (const Window* window = graphics.surface.window()) current.size = window->size();
   try {
-    write_settings(current, cameras.all(), parameters);
+    write_settings(current, cameras.for_settings(), parameters);
     overlay.save_result = fmt::format("Saved to {}", current.settings.string());
     log.info(fmt::format("saved the settings to '{}'", current.settings.string()));
   } catch (const Error& error) {

@@ -9,14 +9,6 @@
 
 namespace tandem::engine {
 
-void ViewportState::add(std::shared_ptr<Drawing> drawing) {
-  const Drawing& object = *drawing;
-  std::vector<std::unique_ptr<ViewMemory>>& kept = memories[typeid(object)];
-  const std::size_t index = memories_in_use[typeid(object)]++;
-  if (index == kept.size()) kept.push_back(std::make_unique<ViewMemory>());
-  views.push_back({std::move(drawing), kept[index].get()});
-}
-
 std::optional<std::string> Viewports::name_at(glm::vec2 pixel) const {
   std::optional<std::string> topmost;
   for (const ViewportState* viewport : order_) {
@@ -71,17 +63,11 @@ ViewportState& Viewports::open(const ViewportOptions& options) {
 void Viewports::drop_unused() {
   std::erase_if(by_name_,
                 [&](auto& entry) { return std::ranges::find(order_, &entry.second) == order_.end(); });
-  for (ViewportState* viewport : order_) {
-    for (auto& [type, kept] : viewport->memories) kept.resize(viewport->memories_in_use[type]);
-  }
+  for (ViewportState* viewport : order_) viewport->drop_unused_memory();
 }
 
 void Viewports::end_frame() {
-  for (ViewportState* viewport : order_) {
-    viewport->views.clear();
-    viewport->corner_text.clear();
-    viewport->memories_in_use.clear();
-  }
+  for (ViewportState* viewport : order_) viewport->end_frame();
 }
 
 Pointer Viewports::pointer(const ViewportState& viewport, const Camera& camera) const {

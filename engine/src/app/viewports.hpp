@@ -1,44 +1,15 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
-#include <typeindex>
 #include <vector>
 
 #include "app/input_state.hpp"
-#include "views/canvas.hpp"
-#include "views/drawing.hpp"
+#include "scene/viewport_state.hpp"
 
 namespace tandem::engine {
-
-struct ViewportState {
-  struct View {
-    std::shared_ptr<Drawing> drawing;
-    ViewMemory* memory = nullptr;
-  };
-
-  void add(std::shared_ptr<Drawing> drawing);
-  void look_through(const Camera& aimed) {
-    projection = Projection(aimed, rect.size);
-    scene = SceneSpace(aimed, rect.size);
-    up = aimed.up;
-  }
-
-  std::string name;
-  std::string camera;
-  PixelRect rect;
-  Projection projection;
-  SceneSpace scene;
-  UpAxis up = UpAxis::y;
-  std::vector<View> views;
-  std::vector<LegendEntry> corner_text;
-  /// For each type of Drawing, in the order of the calls.
-  std::map<std::type_index, std::vector<std::unique_ptr<ViewMemory>>> memories;
-  std::map<std::type_index, std::size_t> memories_in_use;
-};
 
 /// The viewports of the frame in progress, and which of them the mouse belongs to.
 class Viewports {

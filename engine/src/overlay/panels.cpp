@@ -7,9 +7,9 @@
 #include <array>
 #include <cmath>
 
-#include "app/overloaded.hpp"
 #include "overlay/explanations.hpp"
 #include "overlay/widgets.hpp"
+#include "util/overloaded.hpp"
 
 namespace tandem::engine {
 namespace {

@@ -1,93 +1,65 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
-#include <tandem/interop/detail/gl/objects.hpp>
 #include <tandem/io/detail/picture.hpp>
 
-#include "app/viewports.hpp"
-#include "render/glow.hpp"
-#include "render/targets.hpp"
-#include "views/toolkit.hpp"
+#include "render/pass_context.hpp"
+#include "scene/limit_checks.hpp"
 
 namespace tandem::engine {
-
-/// What is the same for all of a frame's views.
-struct FrameSetup {
-  glm::ivec2 size{1};
-  float scale = 1.0f;
-  double time = 0.0;
-  Color background;
-  /// As in ViewContext.
-  bool exact = false;
-  bool may_be_saved = false;
-};
 
 /// The box around both.
 std::optional<Bounds> united(const std::optional<Bounds>& a, const std::optional<Bounds>& b);
 
-/// Turns viewports of Drawings into a picture, and is the one caller of their hooks.
+/// Turns viewports into a picture: it collects their views' items, has them planned, and runs the plan. It
+/// needs only a Bridge, whose GL context must be current.
 class Renderer {
  public:
+  /// Later ones cover earlier ones. The first must fill the picture, but may leave a strip at its left.
   using ViewportList = std::span<ViewportState* const>;
 
   explicit Renderer(Bridge& bridge);
 
   void begin_frame(const FrameSetup& setup) { setup_ = setup; }
   const FrameSetup& setup() const { return setup_; }
+
+  /// The extent of a viewport's views. It waits for the device.
+  std::optional<Bounds> bounds(const ViewportState& viewport);
+  /// The nearest thing at `pixel`, from the viewport's top left. It waits for the device.
+  std::optional<Pick> pick(const ViewportState& viewport, glm::vec2 pixel);
+
+  /// Draws the picture, and leaves its framebuffer bound. An exact frame is drawn again and again until it is
+  /// refined, or until `gives_up` returns true.
+  void draw(ViewportList viewports, const Plots& plots, const std::function<bool()>& gives_up);
   /// Whether every view of the last picture was final.
   bool is_refined() const { return !unrefined_; }
+  /// Waits for the device, and throws if any frame so far had a count or an index beyond a view's arrays.
+  /// `draw` does this itself only for an exact frame.
+  void finish_checks() { limit_checks_.finish(); }
 
-  std::optional<Bounds> bounds(const ViewportState& viewport);
-  std::optional<Pick> pick(const ViewportState& viewport, glm::vec2 pixel);
-  /// Draws into the picture, and leaves that bound. An exact frame is drawn again and again until it is
-  /// refined, or `gives_up` returns true.
-  void draw(ViewportList viewports, const std::function<bool()>& gives_up);
-  /// Throws if any frame so far had a count or an index beyond a view's arrays. `draw` waits to learn that
-  /// only in an exact frame.
-  void finish_checks() { toolkit_.limit_checks().finish(); }
-  void annotate(const ViewportState& viewport, Canvas& canvas);
-  void controls(const ViewportState& viewport);
-
-  Picture read_picture() const;
+  Picture read_picture();
   /// Copies the picture to the window's back buffer, with its lower left at `corner`.
-  void show_picture(glm::ivec2 corner) const;
+  void show_picture(glm::ivec2 corner);
 
   Toolkit& toolkit() { return toolkit_; }
   TransferEdits& transfer_edits() { return transfer_edits_; }
 
  private:
-  ViewContext context_for(const ViewportState& viewport, const ViewportState::View& view);
-  void provide_targets(ViewportList viewports);
-  void draw_once(ViewportList viewports);
-  void draw_viewport(const ViewportState& viewport, const std::vector<Layer>& layers);
-  /// Fills the viewport's part of the scene, and of the depth map, with the background and the opaque views.
-  void begin_scene(const ViewportState& viewport, GlScope& gl);
-  /// Runs the shader in use, which includes scene_pass.glsl.
-  void run_scene_pass(const ViewportState& viewport) const;
-  void map_z_buffer(const ViewportState& viewport);
-  void restore_z_buffer(const ViewportState& viewport);
-  void draw_pass(const ViewportState& viewport, Drawing::Pass pass, const Target& target, GlScope& gl);
-  SharedBuffer<float> export_depth(const ViewportState& viewport);
-  std::vector<Layer> compute_over_scene(const ViewportState& viewport, const SharedBuffer<float>& depth);
-  void composite(const ViewportState& viewport, const Layer& layer, GlScope& gl);
-  void develop();
-
-  /// The viewport as GL counts it, from the bottom left: x, y, width and height.
-  glm::ivec4 gl_rect(const ViewportState& viewport) const;
-  void set_view_block(const ViewportState& viewport, const Projection& projection);
-  /// Sets all the state that a view may have changed, for drawing opaquely into a viewport of `target`.
-  void enter(const ViewportState& viewport, const Target& target);
+  ViewContext context_for(const ViewportState& viewport, const ViewportState::PlacedView& view);
+  void collect_items(ViewportState& viewport);
+  void run_plan(const FramePlan& plan, const PlannedScene& scene);
+  gl::Name picture_framebuffer() { return resources_.targets.framebuffer({.color = TargetId::picture}); }
+  glm::ivec2 picture_size() const { return resources_.targets.levels(TargetId::picture).front().spec().size; }
 
   Bridge& bridge_;
+  Capabilities capabilities_;
   Toolkit toolkit_;
+  LimitChecks limit_checks_;
   TransferEdits transfer_edits_;
-  Targets targets_;
-  std::optional<Glow> glow_;
-  Reservation view_block_charge_;
-  gl::Buffer view_block_;
-  SharedBuffer<float> scene_depth_;
+  PassResources resources_;
   FrameSetup setup_;
   bool unrefined_ = false;
 };

@@ -5,94 +5,96 @@
 
 #include <algorithm>
 
-#include <glm/common.hpp>
-
 #include <tandem/interop/detail/gl/context.hpp>
 
 namespace tandem::engine {
 namespace {
 
-gl::Texture allocate_attachment(const Target::Description& description, GLenum format) {
-  const glm::ivec2 size = description.size;
-  gl::Texture texture =
-      gl::create_texture(description.samples > 0 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D);
-  if (description.samples > 0) {
-    glTextureStorage2DMultisample(texture.get(), description.samples, format, size.x, size.y, GL_TRUE);
-  } else {
-    glTextureStorage2D(texture.get(), 1, format, size.x, size.y);
-    glTextureParameteri(texture.get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTextureParameteri(texture.get(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTextureParameteri(texture.get(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+GLenum internal_format(TargetFormat format) {
+  switch (format) {
+    case TargetFormat::rgba8: return GL_RGBA8;
+    case TargetFormat::rgba16f: return GL_RGBA16F;
+    case TargetFormat::rgba32f: return GL_RGBA32F;
+    case TargetFormat::depth32f: return GL_DEPTH_COMPONENT32F;
+    case TargetFormat::r32ui_layers: return GL_R32UI;
+    default: return GL_R32F;
   }
+}
+
+gl::Texture allocate_texture(const TargetSpec& spec) {
+  const GLenum format = internal_format(spec.format);
+  const glm::ivec2 size = spec.size;
+  if (spec.samples > 0) {
+    gl::Texture texture = gl::create_texture(GL_TEXTURE_2D_MULTISAMPLE);
+    glTextureStorage2DMultisample(texture.get(), spec.samples, format, size.x, size.y, GL_TRUE);
+    return texture;
+  }
+  if (spec.format == TargetFormat::r32ui_layers) {
+    gl::Texture texture = gl::create_texture(GL_TEXTURE_2D_ARRAY);
+    glTextureStorage3D(texture.get(), 1, format, size.x, size.y, 3);
+    // An integer texture with any other filter is incomplete, even when it is used as an image.
+    glTextureParameteri(texture.get(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTextureParameteri(texture.get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glClearTexImage(texture.get(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    return texture;
+  }
+  gl::Texture texture = gl::create_texture(GL_TEXTURE_2D);
+  glTextureStorage2D(texture.get(), 1, format, size.x, size.y);
+  glTextureParameteri(texture.get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTextureParameteri(texture.get(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTextureParameteri(texture.get(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   return texture;
-}
-
-/// Four samples, or as many as the driver has for both colour and depth.
-int sample_count() {
-  GLint colors = 1;
-  GLint depths = 1;
-  glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &colors);
-  glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &depths);
-  return std::min({4, colors, depths});
-}
-
-struct Storage {
-  GLenum format;
-  Bytes bytes;
-};
-
-Storage storage_of(Target::Content content) {
-  switch (content) {
-    case Target::Content::light: return {GL_RGBA16F, 8};
-    case Target::Content::sum: return {GL_RGBA32F, 16};
-    case Target::Content::picture: return {GL_RGBA8, 4};
-    case Target::Content::depth: return {GL_R32F, 4};
-  }
-  return {};
 }
 
 }  // namespace
 
-Target::Target(Bridge& bridge, const Description& description)
-    : size_(description.size),
-      format_(storage_of(description.content).format),
-      samples_(description.samples) {
-  const Bytes sample_bytes = storage_of(description.content).bytes + (description.has_z_buffer ? 4 : 0);
-  charge_ =
-      bridge.reserve(description.name, sample_bytes * size_.x * size_.y * std::max(description.samples, 1));
-  framebuffer_ = gl::create_framebuffer();
-  color_ = allocate_attachment(description, format_);
-  glNamedFramebufferTexture(framebuffer(), GL_COLOR_ATTACHMENT0, color_.get(), 0);
-  if (description.has_z_buffer) {
-    z_buffer_ = allocate_attachment(description, GL_DEPTH_COMPONENT32F);
-    glNamedFramebufferTexture(framebuffer(), GL_DEPTH_ATTACHMENT, z_buffer_.get(), 0);
+Target::Target(Bridge& bridge, const TargetSpec& spec) : spec_(spec) {
+  const std::string name(spec.name);
+  if (spec.format == TargetFormat::shared_floats) {
+    buffer_ = bridge.shared_buffer<float>(name, spec.bytes() / sizeof(float));
+    return;
   }
-  gl::check_errors(fmt::format("allocate the {} at {}x{}", description.name, size_.x, size_.y));
+  charge_ = bridge.reserve(name, spec.bytes());
+  texture_ = allocate_texture(spec);
+  gl::check_errors(fmt::format("allocate the {} at {}x{}", name, spec.size.x, spec.size.y));
+  texture_.set_label(name);
 }
 
-void Target::bind() const {
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer());
-  glViewport(0, 0, size_.x, size_.y);
+void Target::bind_image(unsigned unit) const {
+  const GLboolean is_layered = spec_.format == TargetFormat::r32ui_layers ? GL_TRUE : GL_FALSE;
+  glBindImageTexture(unit, texture(), 0, is_layered, 0, GL_READ_WRITE, internal_format(spec_.format));
 }
 
-void Targets::provide(Bridge& bridge, const Needs& needs) {
-  const auto keep_if = [&](std::optional<Target>& target, bool is_needed) {
-    if (target && (!is_needed || target->size() != needs.size)) target.reset();
-  };
-  keep_if(multisampled, needs.multisampling);
-  keep_if(depth_map, needs.depth_map);
-  keep_if(scene, scene && (scene->z_buffer() != 0) == needs.z_buffer);
-  keep_if(picture, true);
+void Targets::provide(Bridge& bridge, std::span<const TargetSpec> specs) {
+  if (std::ranges::equal(targets_, specs, {}, &Target::spec)) return;
+  // A framebuffer keeps the memory of its textures alive.
+  framebuffers_.clear();
+  std::erase_if(targets_,
+                [&](const Target& target) { return std::ranges::count(specs, target.spec()) == 0; });
+  // Plans list their targets in one fixed order, so those that remain are already in the right one.
+  for (std::size_t i = 0; i < specs.size(); ++i) {
+    if (i == targets_.size() || targets_[i].spec() != specs[i])
+      targets_.insert(targets_.begin() + static_cast<std::ptrdiff_t>(i), Target(bridge, specs[i]));
+  }
+}
 
-  const auto make = [&](std::optional<Target>& target, Target::Description description) {
-    description.size = needs.size;
-    if (!target) target.emplace(bridge, description);
+std::span<const Target> Targets::levels(TargetId id) const {
+  return std::ranges::equal_range(targets_, id, {}, [](const Target& target) { return target.spec().id; });
+}
+
+gl::Name Targets::framebuffer(Attachments attachments) {
+  gl::Framebuffer& framebuffer = framebuffers_[attachments];
+  if (framebuffer) return framebuffer.get();
+  framebuffer = gl::create_framebuffer();
+  const auto attach = [&](std::optional<TargetId> id, GLenum point) {
+    if (!id) return;
+    const Target& target = levels(*id).front();
+    glNamedFramebufferTexture(framebuffer.get(), point, target.texture(), 0);
+    framebuffer.set_label(target.spec().name);
   };
-  make(scene, {.name = "scene target", .has_z_buffer = needs.z_buffer});
-  make(picture, {.name = "picture target", .content = Target::Content::picture});
-  if (needs.depth_map) make(depth_map, {.name = "depth map", .content = Target::Content::depth});
-  if (needs.multisampling)
-    make(multisampled, {.name = "multisampled target", .has_z_buffer = true, .samples = sample_count()});
+  attach(attachments.depth, GL_DEPTH_ATTACHMENT);
+  attach(attachments.color, GL_COLOR_ATTACHMENT0);
+  return framebuffer.get();
 }
 
 }  // namespace tandem::engine

@@ -1,76 +1,59 @@
 #pragma once
 
+#include <map>
 #include <optional>
-#include <string>
-
-#include <glm/vec2.hpp>
+#include <span>
+#include <vector>
 
 #include <tandem/interop/bridge.hpp>
 #include <tandem/interop/detail/gl/objects.hpp>
 
+#include "render/target_spec.hpp"
+
 namespace tandem::engine {
 
-/// A framebuffer with its textures, charged to the ledger before they are allocated.
+/// The memory of one TargetSpec. It is charged to the ledger before it is allocated.
 class Target {
  public:
-  enum class Content {
-    light,    ///< Four half floats.
-    sum,      ///< Four floats.
-    picture,  ///< Four bytes.
-    depth,    ///< One float.
-  };
-  struct Description {
-    std::string name;
-    glm::ivec2 size{1};
-    Content content = Content::light;
-    bool has_z_buffer = false;
-    /// 0 for an ordinary texture.
-    int samples = 0;
-  };
+  Target(Bridge& bridge, const TargetSpec& spec);
 
-  Target(Bridge& bridge, const Description& description);
+  const TargetSpec& spec() const { return spec_; }
+  gl::Name texture() const { return texture_.get(); }
+  /// Only a target of `shared_floats` has this, and it has no texture.
+  const SharedBuffer<float>& buffer() const { return buffer_; }
 
-  /// Binds it for drawing, with a viewport over all of it.
-  void bind() const;
-
-  glm::ivec2 size() const { return size_; }
-  gl::Name framebuffer() const { return framebuffer_.get(); }
-  gl::Name color() const { return color_.get(); }
-  gl::Enum format() const { return format_; }
-  /// 0 if it has none.
-  gl::Name z_buffer() const { return z_buffer_.get(); }
-  int samples() const { return samples_; }
+  /// Lets a compute shader read and write it as the image at `unit`.
+  void bind_image(unsigned unit) const;
 
  private:
-  glm::ivec2 size_;
-  gl::Enum format_;
-  int samples_;
+  TargetSpec spec_;
   Reservation charge_;
-  gl::Texture color_;
-  gl::Texture z_buffer_;
-  gl::Framebuffer framebuffer_;
+  gl::Texture texture_;
+  SharedBuffer<float> buffer_;
 };
 
-/// The targets that a frame needs, and no others.
-struct Targets {
-  struct Needs {
-    glm::ivec2 size{1};
-    bool z_buffer = false;
-    bool multisampling = false;
-    bool depth_map = false;
-  };
+/// The targets that the rasterizer draws into.
+struct Attachments {
+  std::optional<TargetId> color;
+  std::optional<TargetId> depth;
 
-  /// Frees what is no longer needed, and then allocates what is.
-  void provide(Bridge& bridge, const Needs& needs);
+  auto operator<=>(const Attachments&) const = default;
+};
 
-  /// Linear light.
-  std::optional<Target> scene;
-  /// The same with several samples a pixel, for opaque views.
-  std::optional<Target> multisampled;
-  /// The depth of the scene, for compute shaders.
-  std::optional<Target> depth_map;
-  /// The finished sRGB picture.
-  std::optional<Target> picture;
+/// The targets of the present plan. One that the next plan also has keeps its memory and its contents.
+class Targets {
+ public:
+  /// Frees the targets that are not among `specs`, and then allocates those that are missing.
+  void provide(Bridge& bridge, std::span<const TargetSpec> specs);
+
+  /// The levels of a target, largest first. Only the halo has more than one.
+  std::span<const Target> levels(TargetId id) const;
+  /// Makes the framebuffer when it is first asked for.
+  gl::Name framebuffer(Attachments attachments);
+
+ private:
+  std::vector<Target> targets_;
+  std::map<Attachments, gl::Framebuffer> framebuffers_;
 };
 
 }  // namespace tandem::engine

@@ -6,17 +6,17 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "views/canvas.hpp"
-#include "views/drawing.hpp"
-#include "views/ticks.hpp"
+#include "scene/canvas.hpp"
+#include "scene/view.hpp"
+#include "util/ticks.hpp"
+#include "views/views.hpp"
 
-namespace tandem {
-namespace engine {
+namespace tandem::engine {
 namespace {
 
 constexpr int most_axis_steps = 12;
 
-/// In the world.
+/// An edge in world coordinates.
 struct BoxEdge {
   glm::dvec3 from;
   glm::dvec3 to;
@@ -40,7 +40,7 @@ std::optional<glm::vec3> pixel_of(const SceneSpace& scene, glm::dvec3 point) {
   return scene.projection.project(scene.from_world(point));
 }
 
-/// The anchor that puts text on the side of a point that `outward` faces.
+/// The anchor that puts text on the `outward` side of a point.
 glm::vec2 anchor_facing(glm::vec2 outward) { return 0.5f - 0.5f * glm::clamp(1.5f * outward, -1.0f, 1.0f); }
 
 template <class Point>
@@ -54,19 +54,29 @@ Array shared_ends(const ViewContext& context, const std::vector<Point>& ends) {
   return buffer;
 }
 
-class AxesDrawing : public Drawing {
+class AxesView : public View {
  public:
-  explicit AxesDrawing(Axes view) : view_(std::move(view)) {}
+  explicit AxesView(Axes view) : view_(std::move(view)) {}
 
-  Pass pass() const override { return Pass::blended; }
   std::optional<Bounds> bounds(const ViewContext&) override { return view_.bounds; }
 
-  std::optional<Layer> compute(const ViewContext& context) override {
-    box_ = view_.bounds ? view_.bounds : context.scene_bounds();
-    if (!box_ || !context.projection.perspective) return std::nullopt;
+  void add_items(const ViewContext& context, Items& items) override {
+    items.preparations.push_back({[this, &context] {
+      box_ = view_.bounds ? view_.bounds : context.scene_bounds();
+      if (box_ && context.projection.perspective) prepare_lines(context);
+    }});
+    if (context.projection.perspective) {
+      items.translucent.push_back({.draw = [this](GlScope& gl) {
+        for (const TranslucentDraw& item : line_items_.translucent) item.draw(gl);
+      }});
+    }
+    items.annotations.push_back({[this, &context](Canvas& canvas) { annotate(context, canvas); }});
+  }
 
-    // In perspective the box is made of true lines, which the data can hide. Those in front of it are left
-    // out.
+ private:
+  /// In perspective the box is a Lines view, so that the data can hide it. Edges in front of the data are
+  /// left out. Its items cannot join the frame's own, since the box is known only once kernels have run.
+  void prepare_lines(const ViewContext& context) {
     const glm::dvec3 eye = context.scene.to_world(context.scene.projection.eye);
     std::vector<glm::dvec3> ends;
     for (int axis = 0; axis < 3; ++axis) {
@@ -80,20 +90,18 @@ class AxesDrawing : public Drawing {
         ends.insert(ends.end(), {edge.from, edge.to});
       }
     }
-    // GL reads floats in place, where doubles cost a kernel.
+    // GL reads floats in place, whereas doubles must be staged by a kernel.
     const Array positions = context.scene.is_world()
                                 ? shared_ends(context, std::vector<glm::vec3>(ends.begin(), ends.end()))
                                 : shared_ends(context, ends);
     lines_ =
-        make_drawing(Lines{.positions = positions, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
-    return lines_->compute(context);
+        make_view(Lines{.positions = positions, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
+    line_items_ = {};
+    lines_->add_items(context, line_items_);
+    for (const Preparation& item : line_items_.preparations) item.launch();
   }
 
-  void draw(const ViewContext& context, GlScope& gl) override {
-    if (lines_) lines_->draw(context, gl);
-  }
-
-  void annotate(const ViewContext& context, Canvas& canvas) override {
+  void annotate(const ViewContext& context, Canvas& canvas) const {
     if (!box_) return;
     if (context.projection.perspective) {
       for (int axis = 0; axis < 3; ++axis) number_outer_edge(context.scene, canvas, axis);
@@ -102,8 +110,8 @@ class AxesDrawing : public Drawing {
     }
   }
 
- private:
-  /// Of the edges on the box's outline, numbers the lowest one, or the leftmost of upright ones.
+  /// Draws ticks along one of the edges that run along `axis`: the lowest one on the screen, or the leftmost
+  /// if they are upright.
   void number_outer_edge(const SceneSpace& scene, Canvas& canvas, int axis) const {
     const std::optional<glm::vec3> centre = pixel_of(scene, (box_->min + box_->max) / 2.0);
     std::optional<BoxEdge> best;
@@ -126,11 +134,12 @@ class AxesDrawing : public Drawing {
     if (best) number_edge(scene, canvas, axis, *best, best_outward);
   }
 
-  /// Keeps the frame, and so its numbers, in sight however far the camera zooms in.
+  /// Draws the axes of a flat viewport around the part of the box that is in sight, so that they stay visible
+  /// however far the camera zooms in.
   void frame_visible_part(const SceneSpace& scene, Canvas& canvas) const {
     const auto under = [&](glm::vec2 pixel) { return scene.to_world(scene.projection.ray(pixel).origin); };
     glm::vec2 margin = glm::vec2(72.0f, 48.0f) * canvas.scale();
-    // A number that is cut short would be another number.
+    // The margin must hold the widest number, since one that is cut off would read as another.
     for (const Tick& tick : ticks_between(under(canvas.size()).y, under({0.0f, 0.0f}).y, most_axis_steps))
       margin.x = std::max(margin.x, canvas.measure(tick.text).x + 28.0f * canvas.scale());
     const glm::dvec3 corner = under({canvas.left() + margin.x, canvas.size().y - margin.y});
@@ -171,14 +180,12 @@ class AxesDrawing : public Drawing {
 
   Axes view_;
   std::optional<Bounds> box_;
-  std::shared_ptr<Drawing> lines_;
+  std::shared_ptr<View> lines_;
+  Items line_items_;
 };
 
 }  // namespace
-}  // namespace engine
 
-std::shared_ptr<engine::Drawing> make_drawing(const Axes& view) {
-  return std::make_shared<engine::AxesDrawing>(view);
-}
+std::shared_ptr<View> make_view(const Axes& view) { return std::make_shared<AxesView>(view); }
 
-}  // namespace tandem
+}  // namespace tandem::engine

@@ -1,15 +1,20 @@
-#include "views/canvas.hpp"
-#include "views/drawing.hpp"
+#include "scene/canvas.hpp"
+#include "scene/view.hpp"
+#include "views/views.hpp"
 
-namespace tandem {
-namespace engine {
+namespace tandem::engine {
 namespace {
 
-class LabelDrawing : public Drawing {
+class LabelView : public View {
  public:
-  explicit LabelDrawing(Label view) : view_(std::move(view)) {}
+  explicit LabelView(Label view) : view_(std::move(view)) {}
 
-  void annotate(const ViewContext& context, Canvas& canvas) override {
+  void add_items(const ViewContext& context, Items& items) override {
+    items.annotations.push_back({[this, &context](Canvas& canvas) { draw(context, canvas); }});
+  }
+
+ private:
+  void draw(const ViewContext& context, Canvas& canvas) const {
     const std::optional<glm::vec3> point =
         context.scene.projection.project(context.scene.from_world(view_.position));
     if (!point || view_.text.empty()) return;
@@ -21,15 +26,11 @@ class LabelDrawing : public Drawing {
     canvas.text(view_.text, middle, {0.5f, 0.5f}, color);
   }
 
- private:
   Label view_;
 };
 
 }  // namespace
-}  // namespace engine
 
-std::shared_ptr<engine::Drawing> make_drawing(const Label& view) {
-  return std::make_shared<engine::LabelDrawing>(view);
-}
+std::shared_ptr<View> make_view(const Label& view) { return std::make_shared<LabelView>(view); }
 
-}  // namespace tandem
+}  // namespace tandem::engine

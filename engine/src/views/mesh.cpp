@@ -1,18 +1,21 @@
 #include <glad/gl.h>
 
-#include "views/painted_drawing.hpp"
+#include "views/common/painted_view.hpp"
+#include "views/views.hpp"
 
-namespace tandem {
-namespace engine {
+namespace tandem::engine {
 namespace {
 
-class MeshDrawing : public PaintedDrawing {
+class MeshView : public PaintedView {
  public:
-  explicit MeshDrawing(Inputs inputs) : PaintedDrawing(std::move(inputs)) {}
+  explicit MeshView(Inputs inputs) : PaintedView(std::move(inputs)) {}
 
-  void draw(const ViewContext& context, GlScope& gl) override {
-    use_shader(context, "mesh.glsl");
-    stream().draw(gl, GL_TRIANGLES);
+  void add_items(const ViewContext& context, Items& items) override {
+    add_common_items(context, items);
+    items.opaque.push_back({.draw = [this, &context](GlScope& gl) {
+      use_shader(context, "geometry/mesh.glsl");
+      stream().draw(gl, GL_TRIANGLES);
+    }});
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
@@ -28,17 +31,16 @@ class MeshDrawing : public PaintedDrawing {
 };
 
 }  // namespace
-}  // namespace engine
 
-std::shared_ptr<engine::Drawing> make_drawing(const Mesh& view) {
-  engine::PaintedDrawing::Inputs inputs{.view = "Mesh",
-                                        .positions = view.positions,
-                                        .paint = view.color,
-                                        .extra = {view.normals},
-                                        .indices = view.indices,
-                                        .count = view.count};
-  engine::check_companion(view.normals, "Mesh::normals", 3, 4, engine::PaintedDrawing::check(inputs));
-  return std::make_shared<engine::MeshDrawing>(std::move(inputs));
+std::shared_ptr<View> make_view(const Mesh& view) {
+  PaintedView::Inputs inputs{.view = "Mesh",
+                             .positions = view.positions,
+                             .paint = view.color,
+                             .extra = {view.normals},
+                             .indices = view.indices,
+                             .count = view.count};
+  check_companion(view.normals, "Mesh::normals", 3, 4, PaintedView::check(inputs));
+  return std::make_shared<MeshView>(std::move(inputs));
 }
 
-}  // namespace tandem
+}  // namespace tandem::engine

@@ -7,19 +7,16 @@
 #include <array>
 #include <limits>
 
-#include <tandem/interop/detail/gl/context.hpp>
+#include "util/internals.hpp"
+#include "views/common/vertex_stream.hpp"
+#include "views/views.hpp"
 
-#include "internals.hpp"
-#include "views/vertex_stream.hpp"
-
-namespace tandem {
-namespace engine {
+namespace tandem::engine {
 namespace {
 
 void check_shared_inputs(const std::vector<Array>& arrays, bool images, std::string_view field) {
   for (const Array& array : arrays) {
-    if (Internals::storage(array).is_shared && Internals::storage(array).image.has_value() == images)
-      continue;
+    if (storage_of(array).is_shared && storage_of(array).image.has_value() == images) continue;
     throw Error(ErrorCode::invalid_argument, array.name(),
                 fmt::format("'{}' cannot be among {}. Make it with App::{}.", array.name(), field,
                             images ? "shared_texture" : "shared_buffer"));
@@ -48,29 +45,36 @@ VertexStream::Description describe_stream(const Shaded& view) {
   return stream;
 }
 
-class ShadedDrawing : public Drawing {
+class ShadedView : public View {
  public:
-  explicit ShadedDrawing(Shaded view) : view_(std::move(view)), stream_(describe_stream(view_)) {}
+  explicit ShadedView(Shaded view) : view_(std::move(view)), stream_(describe_stream(view_)) {}
 
-  Pass pass() const override { return Pass::opaque; }
-  bool needs_cleared_samples() const override { return true; }
-  bool draws_in_world() const override { return true; }
+  std::vector<Array> arrays() const override {
+    std::vector<Array> all = view_.attributes;
+    all.insert(all.end(), view_.buffers.begin(), view_.buffers.end());
+    all.insert(all.end(), view_.textures.begin(), view_.textures.end());
+    all.push_back(Internals::device_count(view_.count));
+    return all;
+  }
 
   std::optional<Bounds> bounds(const ViewContext& context) override {
     if (view_.bounds || view_.attributes.empty()) return view_.bounds;
     return context.toolkit.bounds_of(view_.attributes.front(), view_.count);
   }
 
-  std::optional<Layer> compute(const ViewContext& context) override {
-    stream_.prepare(context);
-    return std::nullopt;
+  void add_items(const ViewContext& context, Items& items) override {
+    items.preparations.push_back({[this, &context] { stream_.prepare(context); }});
+    items.opaque.push_back({.draw = [this, &context](GlScope& gl) { draw(context, gl); },
+                            .reads_background = true,
+                            .is_in_world = true});
   }
 
-  void draw(const ViewContext& context, GlScope& gl) override {
-    const ShaderProgram& shader = Internals::program(view_.shader);
+ private:
+  void draw(const ViewContext& context, GlScope& gl) {
+    ShaderProgram& shader = Internals::program(view_.shader);
     shader.use();
     for (const auto& [name, value] : view_.uniforms) {
-      shader.set(name.c_str(), value);
+      if (!shader.set(name.c_str(), value)) shader.warn_of_unused_uniform(name);
       if (glGetError() == GL_NO_ERROR) continue;
       throw Error(
           ErrorCode::argument_mismatch, name,
@@ -78,14 +82,14 @@ class ShadedDrawing : public Drawing {
               "the uniform '{}' has another type in the shader. Give 1.0f for a float and 1 for an int.",
               name));
     }
-    // The shader may write a storage block, and the renderer's scope would not notice.
+    // The shader may write a storage block, which this scope detects and the renderer's does not.
     GlScope verifying = context.bridge.gl();
     for (GLuint binding = 0; binding < view_.buffers.size(); ++binding) {
       glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding,
-                       verifying.read(Internals::storage(view_.buffers[binding]).parts.front().data));
+                       verifying.read(storage_of(view_.buffers[binding]).parts.front().data));
     }
     for (GLuint unit = 0; unit < view_.textures.size(); ++unit) {
-      glBindTextureUnit(unit, gl.read(Internals::storage(view_.textures[unit]).parts.front().data));
+      glBindTextureUnit(unit, gl.read(storage_of(view_.textures[unit]).parts.front().data));
     }
     glEnable(GL_PROGRAM_POINT_SIZE);
     if (view_.blend) glEnable(GL_BLEND);
@@ -95,45 +99,17 @@ class ShadedDrawing : public Drawing {
     stream_.draw(gl, primitives.at(static_cast<std::size_t>(view_.primitive)));
   }
 
- private:
   Shaded view_;
   VertexStream stream_;
 };
 
-class CallsDrawing : public Drawing {
- public:
-  explicit CallsDrawing(GlCalls view) : view_(std::move(view)) {}
-
-  Pass pass() const override { return Pass::opaque; }
-  bool needs_cleared_samples() const override { return true; }
-  bool draws_in_world() const override { return true; }
-  std::optional<Bounds> bounds(const ViewContext&) override { return view_.bounds; }
-
-  void draw(const ViewContext& context, GlScope&) override {
-    // Unlike the renderer's scope, this one verifies what is declared to be only read.
-    GlScope gl = context.bridge.gl();
-    if (view_.draw) view_.draw(gl, context.projection);
-    gl::check_errors("run the program's own GL calls");
-  }
-
- private:
-  GlCalls view_;
-};
-
 }  // namespace
-}  // namespace engine
 
-engine::ShaderProgram& engine::Internals::program(const Shader& shader) {
-  if (const std::shared_ptr<engine::ShaderProgram> program = shader.program_.lock()) return *program;
+ShaderProgram& Internals::program(const Shader& shader) {
+  if (const std::shared_ptr<ShaderProgram> program = shader.program_.lock()) return *program;
   throw Error(ErrorCode::closed, "", "a Shader is empty or has outlived its App. Make one with App::shader.");
 }
 
-std::shared_ptr<engine::Drawing> make_drawing(const Shaded& view) {
-  return std::make_shared<engine::ShadedDrawing>(view);
-}
+std::shared_ptr<View> make_view(const Shaded& view) { return std::make_shared<ShadedView>(view); }
 
-std::shared_ptr<engine::Drawing> make_drawing(const GlCalls& view) {
-  return std::make_shared<engine::CallsDrawing>(view);
-}
-
-}  // namespace tandem
+}  // namespace tandem::engine

@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <array>
+
 namespace tandem::gl {
 namespace {
 
@@ -25,6 +27,16 @@ void destroy(Kind kind, Name name) noexcept {
     case Kind::program: return glDeleteProgram(name);
     case Kind::memory: return glDeleteMemoryObjectsEXT(1, &name);
   }
+}
+
+void set_label(Kind kind, Name name, std::string_view label) {
+  // In the order of Kind. GL cannot label a memory object.
+  constexpr std::array<GLenum, 7> identifiers{GL_BUFFER,       GL_TEXTURE, GL_VERTEX_ARRAY, GL_FRAMEBUFFER,
+                                              GL_RENDERBUFFER, GL_SHADER,  GL_PROGRAM};
+  // Every driver takes a label of this length.
+  label = label.substr(0, 255);
+  glObjectLabel(identifiers.at(static_cast<std::size_t>(kind)), name, static_cast<GLsizei>(label.size()),
+                label.data());
 }
 
 Buffer create_buffer() { return create_one<Buffer>(glCreateBuffers); }

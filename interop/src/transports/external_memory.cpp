@@ -133,6 +133,7 @@ class ExternalMemoryTransport final : public AcquiringTransport {
                         object.exported->open().release());
     object.buffer = gl::create_buffer();
     object.name = object.buffer.get();
+    object.buffer.set_label(object.label);
     glNamedBufferStorageMemEXT(object.name, static_cast<GLsizeiptr>(object.bytes), memory, 0);
     try {
       clear_new_buffer(object);

@@ -83,6 +83,7 @@ void allocate_texture(GlObject& object) {
   const auto height = static_cast<GLsizei>(extent.height);
   object.texture = gl::create_texture(object.is_3d() ? GL_TEXTURE_3D : GL_TEXTURE_2D);
   object.name = object.texture.get();
+  object.texture.set_label(object.label);
   if (object.is_3d()) {
     glTextureStorage3D(object.name, 1, format.sized, width, height, static_cast<GLsizei>(extent.depth));
   } else {
@@ -166,6 +167,7 @@ void allocate_plainly(GlObject& object) {
   if (object.layout) return allocate_texture(object);
   object.buffer = gl::create_buffer();
   object.name = object.buffer.get();
+  object.buffer.set_label(object.label);
   glNamedBufferStorage(object.name, static_cast<GLsizeiptr>(object.bytes), nullptr, GL_DYNAMIC_STORAGE_BIT);
   clear_new_buffer(object);
 }

@@ -5,6 +5,8 @@
 #include <bit>
 #include <numeric>
 
+#include <tandem/io/detail/world_unit.hpp>
+
 namespace tandem {
 namespace {
 
@@ -52,6 +54,11 @@ std::uint32_t quantize(float value, float largest) {
 }
 
 }  // namespace
+
+ClusterSpace::ClusterSpace(const PointSurvey& survey) : origin(survey.to_world(survey.origin)) {
+  const glm::dvec3 extent = glm::abs(survey.to_world(survey.bounds.max - survey.bounds.min));
+  unit = unit_beyond(1e9, std::max({extent.x, extent.y, extent.z}));
+}
 
 void PointClusterer::cluster(std::span<const PointRecord> points, ClusteredPoints& result) {
   result.clusters.clear();
@@ -128,9 +135,9 @@ void PointClusterer::emit(std::span<const Entry> entries) {
   const glm::dvec3 step = (bounds.max - bounds.min) / double{largest};
   // If z is a depth, the corner that is least in world coordinates has the greatest z in the file.
   const glm::dvec3 start(bounds.min.x, bounds.min.y, survey_.stretch.z < 0 ? bounds.max.z : bounds.min.z);
-  const PointCluster cluster{.corner = survey_.to_world(start),
+  const PointCluster cluster{.corner = survey_.to_world(start - survey_.origin) / space_.unit,
                              .first_word = static_cast<std::uint32_t>(result_->words.size()),
-                             .step = step * glm::abs(survey_.stretch) / survey_.unit,
+                             .step = glm::abs(survey_.to_world(step)) / space_.unit,
                              .count = static_cast<std::uint32_t>(entries.size())};
   result_->clusters.push_back(cluster);
   result_->words.resize(result_->words.size() + cluster.word_count());

@@ -2,6 +2,7 @@
 #undef step
 
 kernel void step(global const float4* in, global float4* out, uint count, local float4* tile) {}
+kernel void advance(global const float4* in, global float4* out, uint count, local float4* tile) {}
 kernel void paint(global float* level, float3 position) {}
 kernel void poke(global float* level, float2 position) {}
 kernel void measure(global const float* speed, int width, global float* row_energy) {}

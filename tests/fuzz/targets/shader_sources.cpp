@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "render/glsl_source.hpp"
+#include "gpu/glsl_source.hpp"
 #include "target.hpp"
 
 namespace tandem::fuzz {

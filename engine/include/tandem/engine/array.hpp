@@ -25,8 +25,11 @@ struct Internals;
 /// device, to one. Views that kernels draw, such as dots and volumes, need no copy.
 class Array {
  public:
+  /// An array that was not given.
   Array() = default;
 
+  /// Refers to a buffer or an image, and keeps it alive. Its element type may be given at run time, as that
+  /// of a DynamicBuffer is.
   template <class Memory>
     requires(!std::same_as<Memory, Array> && requires(const Memory& memory) { memory.name(); })
   Array(const Memory& memory) {
@@ -41,12 +44,17 @@ class Array {
       } else {
         chunks.push_back({memory.as_arg(), memory.size()});
       }
-      set_chunks(memory.name(), value_type_of<typename Memory::Element>(), chunks);
+      if constexpr (requires { memory.element(); }) {
+        set_chunks(memory.name(), memory.element(), chunks);
+      } else {
+        set_chunks(memory.name(), value_type_of<typename Memory::Element>(), chunks);
+      }
     }
   }
 
+  /// The name of the buffer or image.
   const std::string& name() const;
-  /// In elements.
+  /// The number of elements.
   std::size_t size() const;
   /// Whether it was given at all, even if with no elements.
   explicit operator bool() const { return storage_ != nullptr; }
@@ -83,9 +91,12 @@ Array member(const Memory& structs, Member Memory::Element::* which) {
 /// or two late, but always before a picture is saved or the run ends.
 class Count {
  public:
+  /// All the elements.
   Count() = default;
+  /// The first `count` elements.
   template <std::integral Integer>
   Count(Integer count) : on_host_(static_cast<std::size_t>(count)) {}
+  /// As many as the first element of `counter` says when the frame is drawn.
   template <class Memory>
     requires std::integral<typename Memory::Element> && (sizeof(typename Memory::Element) == 4)
   Count(const Memory& counter) : on_device_(counter) {}

@@ -20,7 +20,7 @@ struct Internals;
 struct FrameContext;
 class FrameLoop;
 class FrameRenderer;
-struct ViewportState;
+class ViewportState;
 }  // namespace engine
 
 struct Arrows;
@@ -113,8 +113,8 @@ class Viewport {
   engine::FrameContext& context() const;
   engine::ViewportState& state() const;
   engine::FrameRenderer& renderer_to_change() const;
-  template <class View>
-  void add(const View& view);
+  template <class Description>
+  void add(const Description& description);
 
   std::weak_ptr<engine::FrameContext> context_;
   engine::ViewportState* state_;

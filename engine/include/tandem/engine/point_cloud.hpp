@@ -19,8 +19,8 @@ struct Internals;
 /// each, in managed buffers that make way when the budget is short.
 ///
 /// They load in the background while a window shows those that have arrived; a screenshot waits for all.
-/// `survey().to_world` tells where a position in the file is drawn. Copies share the points, which belong to
-/// the App that first draws them.
+/// They stand at their own coordinates, or where `survey().to_world` says for a file in degrees or depths.
+/// Copies share the points, which belong to the App that first draws them.
 class PointCloud {
  public:
   /// Surveys the source, and starts to load it.
@@ -30,10 +30,11 @@ class PointCloud {
   /// Makes this share the other's points.
   PointCloud& operator=(const PointCloud&) = default;
 
+  /// What a sample of the points has shown: their extent, their up axis and which fields they have.
   const PointSurvey& survey() const;
   /// How many points have been loaded.
   std::uint64_t size() const;
-  /// From 0 to 1, which it is only once all have been loaded.
+  /// How much has been loaded, from 0 to 1. It reaches 1 only when loading has finished.
   float progress() const;
   /// The loaded point nearest to a position in the world, such as a Pick's, read again from the source.
   std::optional<PointRecord> nearest(glm::dvec3 position) const;
@@ -44,19 +45,22 @@ class PointCloud {
   std::shared_ptr<engine::CloudStore> store_;
 };
 
+/// What colours the points of a Cloud.
 enum class CloudColor {
-  automatic,  ///< `rgb` if the points have colours, otherwise `height`.
-  rgb,
-  height,  ///< Along the camera's up axis.
-  intensity,
+  automatic,       ///< `rgb` if the points have colours, otherwise `height`.
+  rgb,             ///< The points' own colours.
+  height,          ///< Along the camera's up axis.
+  intensity,       ///< The strength of the return, or whichever number the file has in its place.
   classification,  ///< In the customary colours of the ASPRS classes.
 };
 
 /// A view of a PointCloud.
 struct Cloud {
+  /// The points to draw.
   PointCloud points;
+  /// What colours them.
   CloudColor color = CloudColor::automatic;
-  /// For height and intensity.
+  /// The colours of heights and intensities.
   Colormap map = Colormap::viridis;
   /// At 1, neighbours just close the gaps between them. A point is never smaller than a pixel.
   float point_size = 1.0f;

@@ -27,6 +27,7 @@ class ShaderProgram;
 /// Built GLSL, from `App::shader`. It is built again when one of its files is saved. Copies share it.
 class Shader {
  public:
+  /// An empty handle. Drawing with it throws `closed`.
   Shader() = default;
 
  private:
@@ -40,18 +41,28 @@ class Shader {
   std::shared_ptr<const void> handle_;
 };
 
-/// A Color arrives as a `vec4` of linear light.
+/// The value of a uniform. A Color arrives as a `vec4` of linear light.
 using Uniform = std::variant<int, unsigned, float, glm::vec2, glm::vec3, glm::vec4, glm::ivec2, glm::ivec3,
                              glm::mat4, Color>;
 
-enum class Primitive { points, lines, line_strip, triangles, triangle_strip };
+/// How a Shaded view's vertices are joined.
+enum class Primitive {
+  points,          ///< GL_POINTS. The shader sets `gl_PointSize`.
+  lines,           ///< GL_LINES.
+  line_strip,      ///< GL_LINE_STRIP.
+  triangles,       ///< GL_TRIANGLES.
+  triangle_strip,  ///< GL_TRIANGLE_STRIP.
+};
 
 /// One draw call with a shader of the program's own.
 struct Shaded {
+  /// The GLSL to draw with.
   Shader shader;
+  /// How the vertices are joined.
   Primitive primitive = Primitive::triangles;
-  /// Of vertices. By default, as many as the shortest attribute has.
+  /// How many vertices to draw. By default, as many as the shortest attribute has.
   Count count;
+  /// How many times they are drawn, each time with the next `gl_InstanceID`.
   std::size_t instances = 1;
   /// The vertex inputs at locations 0, 1 and so on, as floats.
   std::vector<Array> attributes;
@@ -59,6 +70,7 @@ struct Shaded {
   std::vector<Array> buffers;
   /// Shared textures for the samplers at bindings 0, 1 and so on.
   std::vector<Array> textures;
+  /// Names and values. A name that the shader does not use gets one warning.
   std::vector<std::pair<std::string, Uniform>> uniforms;
   /// Whether alpha blends it over what is already there.
   bool blend = false;

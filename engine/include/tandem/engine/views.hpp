@@ -19,7 +19,9 @@ namespace tandem {
 
 /// Colours through a colour map. A vector is mapped by the length of all its components, and NaN is magenta.
 struct ColorBy {
+  /// A number or a vector for each element of the view.
   Array values;
+  /// The colours, from the bottom of the range to its top.
   Colormap map = Colormap::viridis;
   /// The values at the ends of the map. Left out, it follows the finite values of each frame.
   std::optional<ValueRange> range;
@@ -31,10 +33,15 @@ struct ColorBy {
 /// are sRGB: three or four floats, four bytes, or a `std::uint32_t` with red in its lowest byte.
 class Paint {
  public:
+  /// A light blue.
   Paint() = default;
+  /// One colour for all elements.
   Paint(Color color) : content_(color) {}
+  /// The present value of a colour parameter, for all elements.
   Paint(const Parameter<Color>& color) : content_(color.value()) {}
+  /// Values through a colour map.
   Paint(ColorBy mapped) : content_(std::move(mapped)) {}
+  /// A colour for each element, from a buffer.
   template <std::convertible_to<Array> Colors>
   Paint(const Colors& colors) : content_(Array(colors)) {}
 
@@ -43,6 +50,7 @@ class Paint {
   std::variant<Color, Array, ColorBy> content_ = Color::hex(0x6FB4F2);
 };
 
+/// How Points are drawn.
 enum class PointStyle {
   automatic,  ///< `spheres` from a shared buffer, and `dots` from any other.
   spheres,    ///< Shaded, with true depth.
@@ -52,13 +60,17 @@ enum class PointStyle {
 
 /// A sphere, spot or dot at each position.
 struct Points {
+  /// Two or three coordinates for each element. A fourth is ignored.
   Array positions;
+  /// How many points to draw. By default, all.
   Count count;
   /// In world units. At zero, points are a few pixels wide at any distance.
   float radius = 0.0f;
   /// A radius for each point, times `radius` if that is given.
   Array radii;
+  /// One colour, or one for each point.
   Paint color;
+  /// How each point is drawn.
   PointStyle style = PointStyle::automatic;
   /// The light in the middle of a glowing point; 1 is half of white.
   float brightness = 1.0f;
@@ -66,87 +78,103 @@ struct Points {
 
 /// Segments or strips, of one width on the screen.
 struct Lines {
+  /// Two or three coordinates for each element. A fourth is ignored.
   Array positions;
   /// 32-bit indices into `positions`. Without them the positions are taken in order.
   Array indices;
-  /// Of indices if there are any, otherwise of positions.
+  /// How many indices to use, or how many positions if there are no indices. By default, all.
   Count count;
   /// Each run of this many vertices is one connected line.
   std::size_t strip_length = 2;
-  /// In pixels of an ordinary screen.
+  /// The width in pixels, times the scale of a dense screen.
   float width = 1.5f;
-  /// For each position. Its alpha makes lines translucent. At 0.75 or less, they lie under any volume or
-  /// glow.
+  /// One colour, or one for each position. Its alpha makes lines translucent. At 0.75 or less, they lie under
+  /// any volume or glow.
   Paint color;
 };
 
 /// Triangles, lit on both sides.
 struct Mesh {
+  /// Two or three coordinates for each element. A fourth is ignored.
   Array positions;
-  /// Without them the triangles look flat.
+  /// One for each position. Without them the triangles look flat.
   Array normals;
   /// 32-bit indices into `positions`, three to a triangle. Without them the positions are taken in order.
   Array indices;
-  /// Of triangles' corners.
+  /// How many corners to draw, three to a triangle. By default, all.
   Count count;
-  /// For each position.
+  /// One colour, or one for each position.
   Paint color;
 };
 
 /// A solid arrow from each position.
 struct Arrows {
+  /// Where each arrow starts.
   Array positions;
+  /// Each arrow's direction and length.
   Array vectors;
+  /// How many arrows to draw. By default, all.
   Count count;
   /// An arrow's length is its vector's times this.
   float scale = 1.0f;
   /// The shaft's width as a share of the arrow's length.
   float thickness = 0.09f;
+  /// One colour, or one for each arrow.
   Paint color;
 };
 
 /// What a pixel shows of the several cells under it.
 enum class Minify {
-  average,
+  average,  ///< Weights each cell by how much of the pixel it covers.
   maximum,  ///< Keeps a thin line or a lone peak at its full value. Only for `Field::values`.
 };
 
 /// A 2D array or image, x fastest, on a plane. By default cell (x, y) covers the unit square at (x, y, 0), so
 /// the pointer's position counts cells.
 struct Field {
-  /// Shown through the colour map, as in ColorBy.
+  /// A number or a vector for each cell, shown through the colour map.
   Array values;
-  /// Shown as they are, as in Paint. Give these or `values`. A translucent cell shows only the background and
-  /// the surfaces drawn before it; a clear one hides nothing.
+  /// A colour for each cell, of a kind that Paint takes. Give either these or `values`. A translucent cell
+  /// shows only the background and the surfaces drawn before it; a clear one hides nothing.
   Array colors;
-  /// In cells. An image knows its own.
+  /// The number of cells along x and y. An image needs none.
   glm::ivec2 size{0};
+  /// The colours of `values`.
   Colormap map = Colormap::viridis;
+  /// The values at the ends of the map. Left out, it follows the finite values of each frame.
   std::optional<ValueRange> range;
+  /// The title of the colour bar. Without one there is no bar.
   std::string label;
   /// Whether values blend from one cell's middle to the next, or each cell is a flat square.
   bool interpolate = true;
-  /// The first cell's outer corner, and a cell's two edges.
+  /// The first cell's outer corner.
   glm::dvec3 origin{0.0};
+  /// A cell's edge along a row.
   glm::dvec3 x_step{1.0, 0.0, 0.0};
+  /// A cell's edge from one row to the next.
   glm::dvec3 y_step{0.0, 1.0, 0.0};
-  /// Cells that are NaN count for neither choice. They tint the pixel magenta by their share of it, and
-  /// visibly even if there is only one.
+  /// What a pixel shows of several cells. Those that are NaN are left out, and tint the pixel magenta by
+  /// their share of it, visibly even if there is only one.
   Minify minify = Minify::average;
 };
 
 /// A box with ticks and numbers along three edges, or along two in a flat viewport.
 struct Axes {
-  /// By default, those of the viewport's other views.
+  /// The box. By default, it fits around the viewport's other views.
   std::optional<Bounds> bounds;
+  /// The title of the x axis.
   std::string x = "x";
+  /// The title of the y axis.
   std::string y = "y";
+  /// The title of the z axis, which a flat viewport leaves out.
   std::string z = "z";
 };
 
 /// Text centred just above a point. Nothing hides it.
 struct Label {
+  /// UTF-8, which is drawn as it is given.
   std::string text;
+  /// The point, in world coordinates.
   glm::dvec3 position{0.0};
   /// By default, one that stands out from the background.
   std::optional<Color> color;

@@ -23,10 +23,11 @@ struct Grid {
   /// A buffer, a 3D image of one channel, or a chunked buffer whose chunks hold two or more whole slices
   /// each. Vectors are shown by their length, and only NaN is missing.
   Array values;
-  /// In voxels. An image knows its own.
+  /// The number of voxels along each axis. An image needs none.
   glm::ivec3 size{0};
-  /// A voxel's edges, and the first voxel's outer corner.
+  /// The lengths of a voxel's edges.
   glm::dvec3 spacing{1.0};
+  /// The first voxel's outer corner.
   glm::dvec3 origin{0.0};
 };
 
@@ -68,27 +69,33 @@ class Scan {
 /// missing.
 using VoxelSource = std::variant<Grid, Scan>;
 
+/// What a Volume makes of the samples along each ray.
 enum class VolumeMode {
   blend,    ///< Each sample adds its colour, and hides what lies behind it by its opacity.
   maximum,  ///< The highest value along each ray.
   surface,  ///< The first place where the values cross `level`, upward or downward.
 };
 
-/// Voxels seen through, in front of and around the viewport's other views. The overlay has an editor for its
-/// transfer function, whose changes hold whenever the program gives the function that was changed.
+/// Translucent voxels, drawn by casting rays that stop at the viewport's opaque views. The overlay has an
+/// editor for its transfer function, whose changes hold whenever the program gives the function that was
+/// changed.
 struct Volume {
+  /// The voxels.
   VoxelSource data;
+  /// What each ray shows.
   VolumeMode mode = VolumeMode::blend;
-  /// As in `TransferFunction::from_colormap`. Left out, the range follows the data.
+  /// The colours, from the bottom of the range to its top.
   Colormap map = Colormap::inferno;
+  /// The values at the ends of the map. Left out, it follows the data.
   std::optional<ValueRange> range;
+  /// The opacity over the range, as `TransferFunction::from_colormap` takes it.
   std::vector<glm::vec2> opacity;
-  /// If it has stops, it replaces those three.
+  /// If it has stops, it replaces `map`, `range` and `opacity`.
   TransferFunction transfer;
   /// Opacity `a` over a distance `d`, in lengths of the volume's longest side, lets `exp(-density * a * d)`
   /// through.
   float density = 100.0f;
-  /// For a surface. By default the middle of the range.
+  /// The value of a surface. By default, the middle of the range.
   std::optional<double> level;
   /// From 0, where colours are as the transfer function has them, to 1, where gradients are lit like
   /// surfaces.
@@ -101,17 +108,21 @@ struct Volume {
 
 /// An opaque plane through voxels.
 struct Slice {
+  /// The voxels.
   VoxelSource data;
   /// In the volume's own axes: (0, 0, 1) gives its xy plane.
   glm::vec3 normal{0.0f, 0.0f, 1.0f};
   /// Along the normal, from 0 at the first voxel that the plane can meet to 1 at the last.
   float position = 0.5f;
+  /// The colours, from the bottom of the range to its top.
   Colormap map = Colormap::viridis;
-  /// Left out, it follows the data.
+  /// The values at the ends of the map. Left out, it follows the data.
   std::optional<ValueRange> range;
   /// Whether values blend from one voxel's middle to the next.
   bool interpolate = true;
+  /// The part that is drawn, in shares of the volume's own axes.
   Bounds clip{glm::vec3(0.0f), glm::vec3(1.0f)};
+  /// The title of the colour bar. Without one there is no bar.
   std::string label;
   /// What a pixel shows of the several voxels under it. Missing ones count for neither choice.
   Minify minify = Minify::average;

@@ -5,14 +5,14 @@
 
 #include <tandem/engine/point_cloud.hpp>
 
-#include "internals.hpp"
-#include "views/canvas.hpp"
+#include "scene/canvas.hpp"
+#include "util/internals.hpp"
+#include "util/screen_box.hpp"
 #include "views/points/cloud_store.hpp"
 #include "views/points/rasterizer.hpp"
-#include "views/screen_box.hpp"
+#include "views/views.hpp"
 
-namespace tandem {
-namespace engine {
+namespace tandem::engine {
 namespace {
 
 struct LasClass {
@@ -47,17 +47,22 @@ Color class_color(std::size_t classification) {
                 0.2f + 0.8f * std::fmod(static_cast<float>(classification) * 0.618034f, 1.0f));
 }
 
-/// cloud.cl's CloudPaint.
-struct alignas(16) CloudPaint {
-  glm::vec4 height{0.0f};
-  CloudColor source = CloudColor::rgb;
-  std::array<int, 3> unused{};
-};
+CloudColoring coloring_of(CloudColor color) {
+  switch (color) {
+    case CloudColor::height: return BY_HEIGHT;
+    case CloudColor::intensity: return BY_INTENSITY;
+    case CloudColor::classification: return BY_CLASS;
+    default: return BY_RGB;
+  }
+}
 
-class CloudDrawing : public Drawing {
+class CloudView : public View {
  public:
-  explicit CloudDrawing(Cloud view)
-      : view_(std::move(view)), store_(Internals::store(view_.points)), survey_(store_.survey()) {
+  explicit CloudView(Cloud view)
+      : view_(std::move(view)),
+        store_(Internals::store(view_.points)),
+        survey_(store_.survey()),
+        space_(survey_) {
     if (view_.color == CloudColor::automatic)
       view_.color = survey_.has_color ? CloudColor::rgb : CloudColor::height;
   }
@@ -67,15 +72,29 @@ class CloudDrawing : public Drawing {
     return Bounds{box.min, box.max};
   }
 
-  std::optional<Layer> compute(const ViewContext& context) override {
+  void add_items(const ViewContext& context, Items& items) override {
+    items.kernel_drawn.push_back({[this, &context] { return draw(context); }});
+    if (view_.color != CloudColor::rgb || !store_.is_loaded())
+      items.annotations.push_back({[this, &context](Canvas& canvas) { annotate(context, canvas); }});
+  }
+
+  std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
+    const Rasterizer rasterizer = rasterizer_for(context);
+    const std::optional<RasterHit> hit =
+        rasterizer.pick(pixel, [&](const Sweep& sweep) { launch(context, rasterizer, sweep); });
+    return hit ? std::optional(Pick{.position = space_.to_world(hit->position)}) : std::nullopt;
+  }
+
+ private:
+  Layer draw(const ViewContext& context) {
     store_.load(context.device, std::chrono::milliseconds(context.exact ? 1000 : 25));
     if (!store_.is_loaded()) context.unrefined = true;
-    const Rasterizer rasterizer(context, context.projection, size(context));
+    const Rasterizer rasterizer = rasterizer_for(context);
     return rasterizer.picture([&](const Sweep& sweep) { launch(context, rasterizer, sweep); },
                               view_.eye_dome);
   }
 
-  void annotate(const ViewContext& context, Canvas& canvas) override {
+  void annotate(const ViewContext& context, Canvas& canvas) const {
     if (!store_.is_loaded())
       canvas.corner_text({fmt::format("Loading points: {:.0f}%", std::floor(store_.progress() * 100))});
     if (view_.color == CloudColor::height) {
@@ -97,34 +116,35 @@ class CloudDrawing : public Drawing {
     }
   }
 
-  std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
-    const Rasterizer rasterizer(context, context.projection, size(context));
-    const std::optional<RasterHit> hit =
-        rasterizer.probe(pixel, [&](const Sweep& sweep) { launch(context, rasterizer, sweep); });
-    return hit ? std::optional(Pick{.position = hit->position}) : std::nullopt;
+  Rasterizer rasterizer_for(const ViewContext& context) const {
+    glm::dmat4 to_world(space_.unit);
+    to_world[3] = glm::dvec4(space_.origin, 1);
+    return {context, size(context), context.scene.matrix_from_world(to_world)};
   }
 
- private:
   static int up_axis(const ViewContext& context) {
     return context.up == UpAxis::y && context.projection.perspective ? 1 : 2;
   }
 
+  /// The length in the file that is 1 in the clusters' space.
+  double file_unit() const { return space_.unit * survey_.unit; }
+
   bool is_depth(const ViewContext& context) const { return survey_.stretch[up_axis(context)] < 0; }
 
-  /// From the bottom to the top, in the file's own numbers.
+  /// The heights at the bottom and at the top of the colour map, in the file's own units.
   ValueRange heights(const ViewContext& context) const {
     const double low = survey_.low[up_axis(context)];
     const double high = survey_.high[up_axis(context)];
-    const double margin = low < high ? 0 : survey_.unit;
+    const double margin = low < high ? 0 : file_unit();
     return is_depth(context) ? ValueRange{high + margin, low - margin}
                              : ValueRange{low - margin, high + margin};
   }
 
-  // A few far-flung points would be drawn as boulders if only their spacing counted.
+  // The radius is limited by the cloud's extent too, or a few points far apart would be drawn huge.
   PointSize size(const ViewContext& context) const {
     const glm::dvec3 extent = glm::abs((survey_.bounds.max - survey_.bounds.min) * survey_.stretch);
     const double radius = std::min(0.75 * survey_.spacing, std::max({extent.x, extent.y, extent.z}) / 150);
-    return {.radius = static_cast<float>(radius / survey_.unit) * view_.point_size,
+    return {.radius = static_cast<float>(radius / file_unit()) * view_.point_size,
             .least = radius > 0 ? 0.0f : 4.0f * view_.point_size,
             .most = 12.0f * std::max(view_.point_size, 1.0f) * context.scale};
   }
@@ -141,13 +161,12 @@ class CloudDrawing : public Drawing {
   }
 
   void launch(const ViewContext& context, const Rasterizer& rasterizer, const Sweep& sweep) const {
-    constexpr std::size_t group = 128;
     const auto [low, high] = heights(context);
-    CloudPaint paint{.source = view_.color};
+    CloudPaint paint{.coloring = coloring_of(view_.color)};
     paint.height[up_axis(context)] =
-        static_cast<float>(survey_.unit / survey_.stretch[up_axis(context)] / (high - low));
+        static_cast<float>(file_unit() / survey_.stretch[up_axis(context)] / (high - low));
     paint.height.w = static_cast<float>((survey_.origin[up_axis(context)] - low) / (high - low));
-    const Kernel draw = rasterizer.kernel("cloud.cl", "draw_clusters");
+    const Kernel draw = rasterizer.kernel("points/cloud.cl", "draw_clusters");
     const Buffer<std::uint32_t> map = palette(context);
     for (const CloudChunk& chunk : store_.chunks()) {
       if (screen_box(sweep.view.to_window, chunk.bounds.min, chunk.bounds.max, sweep.view.size,
@@ -155,31 +174,32 @@ class CloudDrawing : public Drawing {
               .empty()) {
         continue;
       }
-      draw.run(chunk.cluster_count * group, sweep.view, sweep.colors, sweep.depths, paint, chunk.words,
-               chunk.headers_begin, map);
+      draw.run(chunk.cluster_count * CLUSTER_GROUP, sweep.view, sweep.colors, sweep.depths, paint,
+               chunk.words, chunk.headers_begin, map);
     }
   }
 
   Cloud view_;
   CloudStore& store_;
   const PointSurvey& survey_;
+  ClusterSpace space_;
 };
 
 }  // namespace
-}  // namespace engine
 
-std::shared_ptr<engine::Drawing> make_drawing(const Cloud& view) {
+std::shared_ptr<View> make_view(const Cloud& view) {
   if (view.point_size < 0.0f || view.eye_dome < 0.0f || !std::isfinite(view.point_size + view.eye_dome)) {
     throw Error(ErrorCode::invalid_argument, "Cloud",
                 fmt::format("Cloud::point_size is {} and Cloud::eye_dome {}. Each must be zero or more.",
                             view.point_size, view.eye_dome));
   }
-  return std::make_shared<engine::CloudDrawing>(view);
+  return std::make_shared<CloudView>(view);
 }
 
-std::string classification_name(std::uint8_t classification) {
-  return classification < engine::las_classes.size() ? std::string(engine::las_classes[classification].name)
-                                                     : fmt::format("class {}", classification);
-}
+}  // namespace tandem::engine
 
-}  // namespace tandem
+std::string tandem::classification_name(std::uint8_t classification) {
+  using engine::las_classes;
+  return classification < las_classes.size() ? std::string(las_classes[classification].name)
+                                             : fmt::format("class {}", classification);
+}

@@ -8,8 +8,8 @@
 
 #include <tandem/engine/point_cloud.hpp>
 
-#include "internals.hpp"
-#include "views/extremes.hpp"
+#include "gpu/extremes.hpp"
+#include "util/internals.hpp"
 
 namespace tandem {
 namespace engine {
@@ -53,13 +53,14 @@ void CloudStore::load(Device& device, std::chrono::milliseconds duration) {
   }
 }
 
-// Many chunks let a tight budget be used well, and few keep the launches from costing more than the drawing.
-void CloudStore::add_chunk(Device& device, std::size_t words_in_hand) {
+// Small chunks make good use of a tight budget, and large ones keep the launches from costing more than the
+// drawing.
+void CloudStore::add_chunk(Device& device, std::size_t pending_words) {
   const Bytes whole = survey_.estimated_count * 3 * sizeof(std::uint32_t);
   const Bytes most =
       std::min({whole / 24, 128 * mib, device.stats().budget / 16, device.info().max_allocation});
   std::size_t words = std::max(most, 32 * kib) / sizeof(std::uint32_t);
-  if (loader_->finished()) words = std::min(words, words_in_hand + header_words);
+  if (loader_->finished()) words = std::min(words, pending_words + header_words);
   words -= words % header_words;
   chunks_.push_back({.words = device.buffer<std::uint32_t>(fmt::format("points[{}]", chunks_.size()), words),
                      .headers_begin = words});

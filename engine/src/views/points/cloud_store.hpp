@@ -19,14 +19,14 @@ struct CloudChunk {
   std::size_t points_end = 0;
   std::size_t headers_begin = 0;
   std::size_t cluster_count = 0;
-  /// In world coordinates.
+  /// In the cloud's ClusterSpace.
   PointBounds bounds;
 };
 
 /// What a PointCloud's handles share.
 ///
-/// Chunks are written, not given a source: an evicted one comes back from the host at the speed of the link,
-/// where the file would have to be parsed and sorted again.
+/// Chunks are written rather than given a Source. An evicted chunk then returns from host memory at the speed
+/// of the link, whereas a Source would have to parse and sort the file's points again.
 class CloudStore {
  public:
   explicit CloudStore(std::shared_ptr<const PointSource> source);
@@ -42,12 +42,12 @@ class CloudStore {
   const PointBounds& bounds() const { return bounds_; }
   const std::optional<ValueRange>& intensities() const { return intensities_; }
 
-  /// Moves pieces from the loader into chunks for about so long.
+  /// Moves pieces from the loader into chunks for about this long.
   void load(Device& device, std::chrono::milliseconds duration);
   std::optional<PointRecord> nearest(glm::dvec3 position_in_file) const;
 
  private:
-  void add_chunk(Device& device, std::size_t words_in_hand);
+  void add_chunk(Device& device, std::size_t pending_words);
   /// Returns how many of `clusters`, whose points are in `words`, the last chunk had room for.
   std::size_t append(std::span<const PointCluster> clusters, std::span<const std::uint32_t> words);
 

@@ -4,20 +4,20 @@
 #include <bit>
 #include <glm/matrix.hpp>
 
-#include "views/screen_box.hpp"
+#include "util/screen_box.hpp"
 
 namespace tandem::engine {
 namespace {
 
 constexpr std::uint32_t no_point = ~0U;
 
-RasterView raster_view(const Projection& projection, PointSize size) {
+RasterView raster_view(const Projection& projection, const glm::dmat4& to_scene, PointSize size) {
   const glm::mat4& matrix = projection.projection;
   const float pixels_per_unit = matrix[1][1] * static_cast<float>(projection.size.y) / 2.0f;
   const float depth_per_unit = -(projection.perspective ? matrix[3][2] : matrix[2][2]) / 2.0f;
-  return {.to_window = window_matrix(projection),
+  return {.to_window = window_matrix(projection) * to_scene,
           .size = projection.size,
-          .radius = size.radius * pixels_per_unit,
+          .radius = static_cast<float>(size.radius * to_scene[0].x) * pixels_per_unit,
           .least_radius = size.least,
           .most_radius = size.most,
           .depth_per_pixel = depth_per_unit / pixels_per_unit};
@@ -25,11 +25,11 @@ RasterView raster_view(const Projection& projection, PointSize size) {
 
 }  // namespace
 
-Rasterizer::Rasterizer(const ViewContext& context, const Projection& projection, PointSize size)
+Rasterizer::Rasterizer(const ViewContext& context, PointSize size, const glm::dmat4& to_scene)
     : context_(context),
-      projection_(projection),
+      to_window_(window_matrix(context.scene.projection) * to_scene),
       wide_atomics_(context.device.info().has_extension("cl_khr_int64_extended_atomics")),
-      view_(raster_view(projection, size)) {}
+      view_(raster_view(context.scene.projection, to_scene, size)) {}
 
 Kernel Rasterizer::kernel(std::string_view file, std::string_view name, Toolkit::Defines defines) const {
   defines.emplace_back("WIDE_ATOMICS", wide_atomics_ ? "1" : "0");
@@ -42,25 +42,25 @@ void Rasterizer::sweep(Sweep sweep, const Draw& draw) const {
 
 Layer Rasterizer::picture(const Draw& draw, float eye_dome) const {
   if (wide_atomics_) {
-    const SharedBuffer<glm::uvec2> pixels = context_.target<glm::uvec2>("point pixels");
+    const SharedBuffer<glm::uvec2> pixels = context_.layer_buffer<glm::uvec2>("point pixels");
     pixels.untyped().fill(std::as_bytes(std::span(&no_point, 1)), {0, pixels.bytes()});
     sweep({view_, pixels.untyped(), nullptr}, draw);
     return {.form = Layer::Form::packed, .color = pixels, .eye_dome = eye_dome};
   }
-  const SharedBuffer<std::uint32_t> colors = context_.target<std::uint32_t>("point colours");
-  const SharedBuffer<std::uint32_t> depths = context_.target<std::uint32_t>("point depths");
+  const SharedBuffer<std::uint32_t> colors = context_.layer_buffer<std::uint32_t>("point colours");
+  const SharedBuffer<std::uint32_t> depths = context_.layer_buffer<std::uint32_t>("point depths");
   colors.fill(no_point);
   depths.fill(no_point);
   sweep({view_, colors, depths}, draw);
   return {.form = Layer::Form::split, .color = colors, .depth = depths, .eye_dome = eye_dome};
 }
 
-std::optional<RasterHit> Rasterizer::probe(glm::vec2 pixel, const Draw& draw) const {
+std::optional<RasterHit> Rasterizer::pick(glm::vec2 pixel, const Draw& draw) const {
   // The same view, through a viewport of one pixel.
   const glm::dvec2 middle(pixel.x, static_cast<float>(view_.size.y) - pixel.y);
   glm::dmat4 shift(1);
   shift[3] = {0.5 - middle, 0, 1};
-  const glm::dmat4 to_window = shift * window_matrix(projection_);
+  const glm::dmat4 to_window = shift * to_window_;
   RasterView view = view_;
   view.to_window = to_window;
   view.size = {1, 1};
@@ -78,8 +78,9 @@ std::optional<RasterHit> Rasterizer::probe(glm::vec2 pixel, const Draw& draw) co
     const std::vector<std::uint32_t> found = colors.read();
     const std::uint32_t depth = wide_atomics_ ? found[1] : depths.read()[0];
     if (depth == no_point) continue;
-    const glm::dvec4 world = glm::inverse(to_window) * glm::dvec4(0.5, 0.5, std::bit_cast<float>(depth), 1);
-    return RasterHit{glm::dvec3(world) / world.w, found[0]};
+    const glm::dvec4 position =
+        glm::inverse(to_window) * glm::dvec4(0.5, 0.5, std::bit_cast<float>(depth), 1);
+    return RasterHit{glm::dvec3(position) / position.w, found[0]};
   }
   return std::nullopt;
 }

@@ -4,24 +4,13 @@
 #include <optional>
 #include <string_view>
 
-#include "views/drawing.hpp"
-#include "views/toolkit.hpp"
+#include "gpu/kernel_types.hpp"
+#include "gpu/toolkit.hpp"
+#include "scene/view.hpp"
 
 namespace tandem::engine {
 
-/// raster.cl's RasterView.
-struct alignas(16) RasterView {
-  glm::mat4 to_window;
-  glm::ivec2 size;
-  float radius;
-  float least_radius;
-  float most_radius;
-  float depth_per_pixel;
-  int pass;
-  int unused;
-};
-
-/// One sweep over all the points. Its three members are the first arguments of a kernel that includes
+/// One pass over all the points. Its three members are the first arguments of a kernel that includes
 /// raster.cl.
 struct Sweep {
   RasterView view;
@@ -38,7 +27,7 @@ struct PointSize {
 
 /// What a point left in one pixel.
 struct RasterHit {
-  glm::dvec3 position;
+  glm::dvec3 position;  ///< In the space of the kernels' positions.
   std::uint32_t color;
 };
 
@@ -48,19 +37,20 @@ class Rasterizer {
   /// Launches kernels over every point that may show.
   using Draw = std::function<void(const Sweep&)>;
 
-  /// Positions and sizes, given and returned, are in the space that `projection` sees.
-  Rasterizer(const ViewContext& context, const Projection& projection, PointSize size);
+  /// The kernels' positions, and the radius, are in the space that `to_scene` takes to the scene's. That may
+  /// only move them, and scale them alike along all axes.
+  Rasterizer(const ViewContext& context, PointSize size, const glm::dmat4& to_scene = glm::dmat4(1));
 
   Kernel kernel(std::string_view file, std::string_view name, Toolkit::Defines defines = {}) const;
   Layer picture(const Draw& draw, float eye_dome) const;
-  /// Draws only the pixel at `pixel`, from the top left, or failing that looks a little around it.
-  std::optional<RasterHit> probe(glm::vec2 pixel, const Draw& draw) const;
+  /// Draws only the pixel at `pixel`, from the top left. If no point covers it, it tries larger points.
+  std::optional<RasterHit> pick(glm::vec2 pixel, const Draw& draw) const;
 
  private:
   void sweep(Sweep sweep, const Draw& draw) const;
 
   const ViewContext& context_;
-  const Projection& projection_;
+  glm::dmat4 to_window_;
   bool wide_atomics_;
   RasterView view_;
 };

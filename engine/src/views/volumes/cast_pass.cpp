@@ -9,22 +9,11 @@
 namespace tandem::engine {
 namespace {
 
-/// march.cl's CastBrick.
-struct alignas(16) CastBrick {
-  glm::vec4 core_min;
-  glm::vec4 core_max;
-  glm::vec4 corner;
-};
-
-std::array<glm::vec4, 3> columns_of(const glm::dmat3& matrix) {
-  return {glm::vec4(matrix[0], 0), glm::vec4(matrix[1], 0), glm::vec4(matrix[2], 0)};
-}
-
 // Fills in how rays run through voxels that `to_eye` takes to eye space.
 void aim_rays(const Projection& projection, const glm::dmat4& to_eye, CastView& view) {
   const glm::dmat4 from_eye = glm::inverse(to_eye);
   const glm::dmat4 lens = projection.projection;
-  // A pixel's place across the view: at unit distance in perspective, and at any without.
+  // `across` takes a pixel to its offset from the view axis. In perspective, that is at a distance of one.
   const glm::dvec2 half(1 / lens[0][0], 1 / lens[1][1]);
   const glm::dvec2 pixel = 2.0 * half / glm::dvec2(projection.size);
   const glm::dmat3 across = glm::dmat3(from_eye) * glm::dmat3({-half, 0}, {pixel.x, 0, 0}, {0, pixel.y, 0});
@@ -32,8 +21,8 @@ void aim_rays(const Projection& projection, const glm::dmat4& to_eye, CastView& 
   glm::dmat3 direction = projection.perspective ? across : glm::dmat3(0);
   origin[0] += glm::dvec3(from_eye[3]);
   direction[0] -= glm::dvec3(from_eye[2]);
-  view.origin = columns_of(origin);
-  view.direction = columns_of(direction);
+  view.origin = Columns3(origin);
+  view.direction = Columns3(direction);
 
   const glm::dmat4 from_clip = glm::inverse(lens);
   const glm::dvec4 front = from_clip[3] - from_clip[2];
@@ -43,7 +32,7 @@ void aim_rays(const Projection& projection, const glm::dmat4& to_eye, CastView& 
 
 void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
   if (brick.is_measured) return;
-  context.toolkit.kernel("voxels.cl", "measure_cells", level.defines)
+  context.toolkit.kernel("volumes/voxels.cl", "measure_cells", level.defines)
       .launch(Range(brick.cells.size()).padded_to_groups_of(64), brick.arguments({overwrite(brick.cells)}));
   brick.is_measured = true;
 }
@@ -63,22 +52,23 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
   const glm::dmat4 to_eye = glm::dmat4(settings.projection.view) * to_scene;
   const glm::dmat3 step_to_eye = glm::dmat3(to_eye) / longest_side;
   const glm::dvec3 size = glm::dvec3(voxels.size()) / stride;
-  view_ = {.to_eye = columns_of(step_to_eye),
-           .normal_to_eye = columns_of(glm::transpose(glm::inverse(step_to_eye))),
+  view_ = {.to_eye = Columns3(step_to_eye),
+           .normal_to_eye = Columns3(glm::transpose(glm::inverse(step_to_eye))),
            .clip_min = {glm::clamp(settings.clip.min, 0.0, 1.0) * size, 0},
            .clip_max = {glm::clamp(settings.clip.max, 0.0, 1.0) * size, 0},
            .plane = settings.plane * glm::vec4(stride, 1),
            .size = settings.projection.size,
            .pixel_stride = pixel_stride,
            .interpolate = settings.interpolate ? 1 : 0,
-           // With longer steps, a surface could lie beyond the cell that a pair of samples is tested against.
-           .step = pixel_stride > 1 && mode_ != CastMode::surface ? 1.0f : 0.5f,
+           // A surface always takes short steps, or it could lie beyond the cell that a pair of samples is
+           // tested against.
+           .step = pixel_stride > 1 && mode_ != MODE_SURFACE ? 1.0f : 0.5f,
            .table_scale = static_cast<float>(level.scale * table.entries_per_unit()),
            .table_offset = static_cast<float>(table.position_of(level.offset)),
            .density = settings.density,
            .shading = settings.shading,
-           .level = mode_ == CastMode::surface ? static_cast<float>(table.position_of(settings.level))
-                                               : table.first_visible(),
+           .level = mode_ == MODE_SURFACE ? static_cast<float>(table.position_of(settings.level))
+                                          : table.first_visible(),
            .takes_maximum = settings.minify == Minify::maximum ? 1 : 0};
   aim_rays(settings.projection, to_eye, view_);
 
@@ -92,7 +82,8 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
       steps_.push_back({&brick, {pixels.min / pixel_stride, (pixels.max - 1) / pixel_stride + 1}});
   }
 
-  // From each brick that a ray enters, the way to the eye is longer along one axis, and no shorter along any.
+  // Sort by Manhattan distance from the eye. That is front to back for every ray: each brick that a ray
+  // enters is farther along one axis than the one before, and no nearer along any.
   const glm::dvec3 eye =
       glm::inverse(to_eye) *
       (settings.projection.perspective ? glm::dvec4(0, 0, 0, 1) : glm::dvec4(0, 0, 1e6 * longest_side, 1));
@@ -104,15 +95,15 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
 }
 
 bool CastPass::can_show(const Brick& brick, const CastSettings& settings) const {
-  if (mode_ == CastMode::slice) {
+  if (mode_ == MODE_SLICE) {
     const glm::vec3 half = glm::vec3(brick.core.size()) / 2.0f;
     const float distance = glm::dot(view_.plane, glm::vec4(glm::vec3(brick.core.min) + half, 1));
     return std::abs(distance) <= glm::dot(glm::abs(glm::vec3(view_.plane)), half + 0.01f);
   }
   if (!brick.values) return true;
   if (brick.values->empty()) return false;
-  if (mode_ == CastMode::maximum) return table_->position_of(brick.values->max) > 0;
-  if (mode_ != CastMode::surface) return table_->shows_any(*brick.values);
+  if (mode_ == MODE_MAXIMUM) return table_->position_of(brick.values->max) > 0;
+  if (mode_ != MODE_SURFACE) return table_->shows_any(*brick.values);
   const double slack = 0.25 / table_->entries_per_unit();  // The device compares floats.
   return brick.values->min - slack < settings.level && brick.values->max + slack >= settings.level;
 }
@@ -133,7 +124,7 @@ std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes 
   const std::span<const Step> batch = std::span(steps_).subspan(first, batch_from(first, room));
   ScreenBox rays = batch.front().rays;
   for (const Step& step : batch) {
-    if (mode_ != CastMode::slice) measure_cells(context, *level_, *step.brick);
+    if (mode_ != MODE_SLICE) measure_cells(context, *level_, *step.brick);
     rays = {glm::min(rays.min, step.rays.min), glm::max(rays.max, step.rays.max)};
   }
   std::vector<Arg> arguments = {
@@ -144,13 +135,13 @@ std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes 
     const Brick& brick = *batch[std::min(slot, batch.size() - 1)].brick;
     arguments.insert(arguments.end(), brick.data.begin(), brick.data.end());
     arguments.emplace_back(CastBrick{{brick.core.min, 0}, {brick.core.max, 0}, {brick.corner, 0}});
-    arguments.push_back(mode_ == CastMode::slice ? Arg(nullptr) : Arg(brick.cells));
+    arguments.push_back(mode_ == MODE_SLICE ? Arg(nullptr) : Arg(brick.cells));
   }
   Toolkit::Defines defines = level_->defines;
   defines.emplace_back("MODE", std::to_string(static_cast<int>(mode_)));
   defines.emplace_back("SLOTS", std::to_string(level_->bricks_per_launch));
   const glm::ivec2 count = rays.max - rays.min;
-  context.toolkit.kernel("cast.cl", "cast_rays", defines)
+  context.toolkit.kernel("volumes/cast.cl", "cast_rays", defines)
       .launch(Range(count.x, count.y).padded_to_groups_of(8, 8), arguments);
   return batch.size();
 }

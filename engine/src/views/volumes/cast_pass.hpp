@@ -1,21 +1,17 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
-#include "views/screen_box.hpp"
+#include "util/screen_box.hpp"
 #include "views/volumes/transfer_table.hpp"
 #include "views/volumes/voxels.hpp"
 
 namespace tandem::engine {
 
-/// The MODE_ constants of rays.cl.
-enum class CastMode { blend, maximum, surface, slice };
-
 /// Everything but the voxels that a picture of them depends on.
 struct CastSettings {
-  CastMode mode = CastMode::blend;
-  /// Of the scene's space.
+  CastMode mode = MODE_BLEND;
+  /// The camera in the scene's space.
   Projection projection;
   /// From voxels, counted from the outer corner of the first, to that space.
   glm::dmat4 to_scene{1};
@@ -32,35 +28,6 @@ struct CastSettings {
   bool operator==(const CastSettings&) const = default;
 };
 
-/// march.cl's CastView.
-struct alignas(16) CastView {
-  std::array<glm::vec4, 3> origin;
-  std::array<glm::vec4, 3> direction;
-  std::array<glm::vec4, 3> to_eye;
-  std::array<glm::vec4, 3> normal_to_eye;
-  glm::vec4 clip_min;
-  glm::vec4 clip_max;
-  glm::vec4 plane;
-  glm::vec4 linearize;
-  glm::ivec2 size;
-  int pixel_stride;
-  int interpolate;
-  float front;
-  float step;
-  float table_scale;
-  float table_offset;
-  float density;
-  float shading;
-  float level;
-  int takes_maximum;
-};
-
-/// rays.cl's RayState.
-struct RayState {
-  std::array<std::uint32_t, 2> light;
-  float depth;
-};
-
 /// The bricks of one level that can show, from front to back, and the launches that cast rays through them.
 class CastPass {
  public:
@@ -72,8 +39,9 @@ class CastPass {
   const Brick& brick(std::size_t step) const { return *steps_[step].brick; }
   const CastView& view() const { return view_; }
 
-  /// Takes the rays in `states` through the brick at step `first`, and through as many after it as are on the
-  /// device and fit one launch and `room`. Returns how many that was. `scene_depth` may be null.
+  /// Casts the rays in `states` through the brick at step `first`, and through as many of the following
+  /// bricks as are on the device and fit into one launch and into `room`. Returns the number of bricks.
+  /// `scene_depth` may be null.
   std::size_t cast(const ViewContext& context, std::size_t first, Bytes room, const Arg& scene_depth,
                    const Buffer<RayState>& states) const;
 

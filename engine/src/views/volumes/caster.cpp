@@ -10,13 +10,14 @@ namespace {
 using CastClock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-struct Haste {
+struct DraftQuality {
   int pixel_stride;
   std::size_t finest_level;
 };
 
-// Each takes a half to a quarter of the time of the one before.
-constexpr std::array<Haste, 7> hastes = {{{1, 0}, {1, 1}, {2, 1}, {3, 1}, {4, 2}, {6, 2}, {8, 3}}};
+// From best to fastest. Each takes a half to a quarter of the time of the one before.
+constexpr std::array<DraftQuality, 7> draft_qualities = {
+    {{1, 0}, {1, 1}, {2, 1}, {3, 1}, {4, 2}, {6, 2}, {8, 3}}};
 
 bool is_cpu(const ViewContext& context) { return context.device.info().kind == DeviceKind::cpu; }
 
@@ -46,15 +47,16 @@ std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, st
   if (call.levels.empty() || (context.exact && !is_complete)) return std::nullopt;
 
   pixels_ = {};
-  pixels_ = context.target<glm::uvec2>("volume pixels");
+  pixels_ = context.layer_buffer<glm::uvec2>("volume pixels");
   if (!states_ || states_.size() != pixels_.size())
     states_ = context.device.buffer<RayState>("volume rays", pixels_.size());
   table_.set(context.device, settings.transfer);
 
-  // A GPU redraws a grid in less time than it would take to find out whether it must.
+  // A GPU redraws a Grid in less time than it would take to find out whether the Grid has changed.
   const bool always_redraws =
-      !voxels.version() && (!is_cpu(context) || context.exact || settings.mode == CastMode::slice);
-  Inputs inputs{settings, voxels.version().value_or(0), always_redraws ? 0 : checksum(call, scene_depth)};
+      !voxels.version() && (!is_cpu(context) || context.exact || settings.mode == MODE_SLICE);
+  Inputs inputs{settings, voxels.size(), voxels.version().value_or(0),
+                always_redraws ? 0 : checksum(call, scene_depth)};
   const bool has_changed = always_redraws || inputs != inputs_;
   if (has_changed) {
     inputs_ = std::move(inputs);
@@ -62,32 +64,33 @@ std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, st
     bricks_done_ = 0;
   }
   if (has_changed && !always_redraws && !context.exact) {
-    draw_quickly(call);
+    draw_draft(call);
   } else if (!is_exact_) {
     refine(call, always_redraws ? 1h : context.exact ? 1s : 24ms);
   }
   context.unrefined = context.unrefined || !is_exact_;
-  return Layer{.form = settings.mode == CastMode::slice ? Layer::Form::packed : Layer::Form::translucent,
+  return Layer{.form = settings.mode == MODE_SLICE ? Layer::Form::packed : Layer::Form::translucent,
                .color = pixels_};
 }
 
-// Of the scene's depth, and of the voxels of a grid.
+// A checksum of what may change without a version: the scene's depth, and the voxels of a Grid.
 std::uint32_t Caster::checksum(const Call& call, const SharedBuffer<float>& scene_depth) {
   if (!scene_depth && call.voxels.version()) return 0;
   Toolkit& toolkit = call.context.toolkit;
   if (!checksum_) checksum_ = call.context.device.buffer<std::uint32_t>("volume checksum", 1);
   checksum_.fill(0);
   if (scene_depth) {
-    toolkit.kernel("show_rays.cl", "sum_depths")
+    toolkit.kernel("volumes/show_rays.cl", "sum_depths")
         .run(Range(is_cpu(call.context) ? 64 : 32768).in_groups_of(64), scene_depth, scene_depth.size(),
              checksum_);
   }
   if (!call.voxels.version()) {
     for (const Brick& brick : call.levels[0].bricks) {
       const glm::ivec3 size = brick.core.size();
-      toolkit.kernel("voxels.cl", "sum_voxels", call.levels[0].defines)
-          .launch(Range(static_cast<std::size_t>(size.y) * size.z).padded_to_groups_of(64),
-                  brick.arguments({checksum_}));
+      toolkit.kernel("volumes/voxels.cl", "sum_voxels", call.levels[0].defines)
+          .launch(
+              Range(static_cast<std::size_t>(size.y) * size.z).padded_to_groups_of(64),
+              brick.arguments({static_cast<std::uint32_t>(call.voxels.index_of(brick.core.min)), checksum_}));
     }
   }
   return checksum_.read().front();
@@ -102,36 +105,37 @@ Bytes Caster::room_for_bricks(const Device& device) const {
   return memory.budget - std::min(memory.budget, memory.render + memory.shared + states_.bytes());
 }
 
-void Caster::draw_quickly(const Call& call) {
+void Caster::draw_draft(const Call& call) {
   Device& device = call.context.device;
-  const bool is_slice = inputs_.settings.mode == CastMode::slice;
-  if (!haste_) haste_ = is_cpu(call.context) && !is_slice ? 3 : 0;
-  const Haste haste = hastes[*haste_];
+  const bool is_slice = inputs_.settings.mode == MODE_SLICE;
+  if (!draft_quality_) draft_quality_ = is_cpu(call.context) && !is_slice ? 3 : 0;
+  const DraftQuality quality = draft_qualities[*draft_quality_];
 
-  // The finest level that fits is restored a little each frame, and the next that is all there stands in for
-  // it. A coarse level leaves half the room for the finest to stream through.
+  // The finest level that fits the budget is restored a little in each frame. Until it is whole, the next
+  // level that is on the device is drawn. A coarse level may take only half the room, so that the finest can
+  // stream through the rest.
   const Bytes room = room_for_bricks(device);
   const CastClock::time_point deadline = CastClock::now() + 5ms;
-  std::size_t level = std::min(haste.finest_level, call.levels.size() - 1);
+  std::size_t level = std::min(quality.finest_level, call.levels.size() - 1);
   for (; level + 1 < call.levels.size(); ++level) {
-    const CastPass pass = pass_over(call, level, haste.pixel_stride);
+    const CastPass pass = pass_over(call, level, quality.pixel_stride);
     if (bytes_of(pass) <= (level == 0 ? room / 10 * 9 : room / 2) && restore_until(pass, deadline)) break;
   }
 
   device.finish();
   const CastClock::time_point start = CastClock::now();
-  const CastPass pass = pass_over(call, level, haste.pixel_stride);
+  const CastPass pass = pass_over(call, level, quality.pixel_stride);
   states_.fill({});
   for (std::size_t step = 0; step < pass.size();)
     step += pass.cast(call.context, step, room / 2, call.scene_depth, states_);
   show(call, pass.view());
-  is_exact_ = level == 0 && haste.pixel_stride == 1;
+  is_exact_ = level == 0 && quality.pixel_stride == 1;
   device.finish();
 
   const CastClock::duration taken = CastClock::now() - start;
   const std::chrono::milliseconds allowed = is_cpu(call.context) ? 80ms : 13ms;
-  if (taken > allowed && *haste_ + 1 < hastes.size() && !is_slice) ++*haste_;
-  if (taken < allowed / 4 && *haste_ > 0) --*haste_;
+  if (taken > allowed && *draft_quality_ + 1 < draft_qualities.size() && !is_slice) ++*draft_quality_;
+  if (taken < allowed / 4 && *draft_quality_ > 0) --*draft_quality_;
 }
 
 void Caster::refine(const Call& call, std::chrono::milliseconds duration) {
@@ -158,12 +162,12 @@ void Caster::show(const Call& call, const CastView& view) {
   pixel_stride_ = view.pixel_stride;
   const Range range = Range(view.size.x, view.size.y).padded_to_groups_of(16, 4);
   Toolkit& toolkit = call.context.toolkit;
-  if (inputs_.settings.mode == CastMode::slice) {
-    toolkit.kernel("show_rays.cl", "show_opaque")
+  if (inputs_.settings.mode == MODE_SLICE) {
+    toolkit.kernel("volumes/show_rays.cl", "show_opaque")
         .run(range, states_, view.size, view.pixel_stride, view.linearize, table_.entries(),
              overwrite(pixels_));
   } else {
-    toolkit.kernel("show_rays.cl", "show_translucent")
+    toolkit.kernel("volumes/show_rays.cl", "show_translucent")
         .run(range, states_, view.size, view.pixel_stride, inputs_.settings.mode, table_.entries(),
              overwrite(pixels_.untyped()));
   }
@@ -179,9 +183,9 @@ std::optional<glm::dvec3> Caster::position_at(glm::vec2 pixel) const {
                static_cast<std::size_t>(at.y / pixel_stride_) * projection.size.x + at.x / pixel_stride_);
   constexpr std::uint32_t faintest = 0xFFFFU / 20;
   const CastMode mode = inputs_.settings.mode;
-  const bool is_shown = mode == CastMode::maximum ? state.light[0] != 0
-                        : mode == CastMode::slice ? state.light[1] != 0
-                                                  : state.light[1] >> 16 >= faintest;
+  const bool is_shown = mode == MODE_MAXIMUM ? state.light[0] != 0
+                        : mode == MODE_SLICE ? state.light[1] != 0
+                                             : state.light[1] >> 16 >= faintest;
   if (!is_shown) return std::nullopt;
   const Ray ray = projection.ray(glm::floor(pixel) + 0.5f);
   const glm::vec3 position =

@@ -5,15 +5,16 @@
 
 #include <tandem/io/detail/bricks.hpp>
 
-#include "internals.hpp"
-#include "views/color_scale.hpp"
-#include "views/staging.hpp"
+#include "util/internals.hpp"
+#include "views/common/color_scale.hpp"
+#include "views/common/staging.hpp"
 #include "views/volumes/voxels.hpp"
 
 namespace tandem::engine {
 namespace {
 
-// One level, with a brick for each chunk. Its cells are measured again in every frame.
+// A Grid has one level, with a brick for each chunk. Its cells are measured again in every frame, since the
+// program may have changed it.
 class GridVoxels : public Voxels {
  public:
   explicit GridVoxels(Grid grid) : grid_(std::move(grid)) {}
@@ -28,7 +29,7 @@ class GridVoxels : public Voxels {
 
   std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) override {
     level_ = level_in(float_coding_for(shown));
-    const auto& image = Internals::storage(grid_.values).image;
+    const auto& image = storage_of(grid_.values).image;
     if (image && !context.toolkit.filters_images(image->format))
       level_.defines.emplace_back("OWN_FILTER", "1");
     auto& kept = context.memory.get<std::vector<Buffer<glm::vec2>>>("cells");
@@ -44,7 +45,7 @@ class GridVoxels : public Voxels {
 
   ColorBar color_bar(const ViewContext& context, ColorBy mapped) const override {
     if (mapped.range && mapped.label.empty()) return color_scale(context, mapped, {});
-    const bool is_image = Internals::storage(grid_.values).image.has_value();
+    const bool is_image = storage_of(grid_.values).image.has_value();
     mapped.values = is_image ? image_extremes(context, !mapped.range || context.exact) : grid_.values;
     return color_scale(context, mapped, is_image ? Count() : Count(voxel_count(size())));
   }
@@ -58,14 +59,14 @@ class GridVoxels : public Voxels {
   }
 
   std::optional<double> value_at(const ViewContext& context, glm::ivec3 voxel) const override {
-    if (Internals::storage(grid_.values).image)
+    if (storage_of(grid_.values).image)
       return samples(context, {}, {voxel, voxel + 1}, glm::ivec3(1)).front();
     return fetch_value(context, grid_.values, index_of(voxel));
   }
 
  private:
   VoxelLevel level_in(const TexelCoding& coding) const {
-    const auto& image = Internals::storage(grid_.values).image;
+    const auto& image = storage_of(grid_.values).image;
     VoxelLevel level{
         .defines = image ? image_defines(image->format) : buffer_defines(layout_of(grid_.values)),
         .scale = coding.scale,
@@ -73,18 +74,18 @@ class GridVoxels : public Voxels {
     if (image) {
       level.bricks.push_back({.core = {{}, size()},
                               .shape = {.size = {size(), 0}, .own_end = size().z},
-                              .data = {Internals::storage(grid_.values).parts[0].data}});
+                              .data = {storage_of(grid_.values).parts[0].data}});
     } else {
       add_chunks(level);
     }
     if (coding.scale != 1 || coding.offset != 0) level.defines.emplace_back("RESCALED", "1");
-    for (Brick& brick : level.bricks) brick.shape.rescale = Rescale(coding.offset, coding.scale);
+    for (Brick& brick : level.bricks) brick.shape.rescale = make_rescale(coding.offset, coding.scale);
     return level;
   }
 
   void add_chunks(VoxelLevel& level) const {
     const std::size_t slice = static_cast<std::size_t>(size().x) * size().y;
-    std::vector<ArrayPart> parts = Internals::storage(grid_.values).parts;
+    std::vector<ArrayPart> parts = storage_of(grid_.values).parts;
     std::erase_if(parts, [&](const ArrayPart& part) { return part.first >= voxel_count(size()); });
     for (std::size_t i = 0; i < parts.size(); ++i) {
       const auto begin = static_cast<int>(parts[i].first / slice);
@@ -113,7 +114,7 @@ class GridVoxels : public Voxels {
     Buffer<float> found = context.device.buffer<float>("voxel samples", voxel_count(counts));
     for (const Brick& brick : level.bricks) {
       if (brick.core.max.z <= box.min.z || brick.core.min.z >= box.max.z) continue;
-      context.toolkit.kernel("voxels.cl", "gather_voxels", level.defines)
+      context.toolkit.kernel("volumes/voxels.cl", "gather_voxels", level.defines)
           .launch(Range(found.size()).padded_to_groups_of(64),
                   brick.arguments({glm::ivec4(box.min - brick.corner, 0), glm::ivec4(stride, 0),
                                    glm::ivec4(counts, 0), found}));
@@ -121,7 +122,8 @@ class GridVoxels : public Voxels {
     return found.read();
   }
 
-  // A short buffer with the same extremes as the image. Unless it `must_be_fresh`, it may be some frames old.
+  // Reduces the image to a short buffer with the same extremes. Unless it `must_be_fresh`, the result may be
+  // some frames old.
   Buffer<float> image_extremes(const ViewContext& context, bool must_be_fresh) const {
     struct Gathered {
       Buffer<float> values;
@@ -135,7 +137,7 @@ class GridVoxels : public Voxels {
     if (!values || values.size() != 4 * columns * rows)
       values = context.device.buffer<float>(name() + " extremes", 4 * columns * rows);
     const VoxelLevel level = level_in({});
-    context.toolkit.kernel("voxels.cl", "gather_extremes", level.defines)
+    context.toolkit.kernel("volumes/voxels.cl", "gather_extremes", level.defines)
         .launch(Range(columns, rows).padded_to_groups_of(columns, 1),
                 level.bricks[0].arguments({overwrite(values)}));
     return values;
@@ -159,7 +161,7 @@ std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view) {
     }
   }
   Grid checked = grid;
-  if (const auto& image = Internals::storage(values).image) {
+  if (const auto& image = storage_of(values).image) {
     const TexelFormat format = image->format;
     if (image->extent.depth < 2 ||
         (format != TexelFormat::r8 && format != TexelFormat::r16 && format != TexelFormat::r32f)) {
@@ -175,8 +177,8 @@ std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view) {
     throw refuse(fmt::format("has {} elements, which do not fill a Grid::size of {}x{}x{}", values.size(),
                              size.x, size.y, size.z));
   }
-  if (const std::size_t chunk = Internals::storage(values).parts[0].size;
-      Internals::storage(values).parts.size() > 1 && (chunk % slice != 0 || chunk < 2 * slice)) {
+  if (const std::size_t chunk = storage_of(values).parts[0].size;
+      storage_of(values).parts.size() > 1 && (chunk % slice != 0 || chunk < 2 * slice)) {
     throw refuse(
         fmt::format("has chunks of {} elements. Give each two or more whole slices of {}", chunk, slice));
   }

@@ -8,10 +8,10 @@
 #include <tandem/io/detail/bricks.hpp>
 #include <tandem/io/detail/world_unit.hpp>
 
-#include "internals.hpp"
-#include "views/color_scale.hpp"
-#include "views/elements.hpp"
-#include "views/volumes/transfer_stops.hpp"
+#include "gpu/elements.hpp"
+#include "util/internals.hpp"
+#include "util/transfer_stops.hpp"
+#include "views/common/color_scale.hpp"
 
 namespace tandem {
 namespace engine {
@@ -22,8 +22,8 @@ ScanStore::ScanStore(std::shared_ptr<const VolumeSource> source, VolumeSelection
   const VolumeInfo& info = pyramid_->info();
   const glm::dvec3 sides = glm::dvec3(info.size) * info.spacing;
   const double extent = std::max({sides.x, sides.y, sides.z});
-  // A camera's distance is a float, and its target is in doubles.
-  if (extent > 1e30 || extent < 1e-30) unit_ = world_unit(extent);
+  unit_ = world_unit(extent);
+  // This far from zero, even doubles could not place its voxels.
   if (glm::length(info.origin) > 1e9 * extent) origin_ = info.origin;
 }
 
@@ -84,8 +84,8 @@ std::vector<VoxelLevel> ScanStore::pyramid_levels(Toolkit& toolkit, const TexelC
                    }));
     for (Brick& brick : level.bricks) {
       brick.values = pyramid_->values_in({(brick.core.min - 1) * stride, (brick.core.max + 1) * stride});
-      // Streaming the finest level through must not push out the coarse ones, which the next move needs at
-      // once.
+      // Streaming the finest level must not evict the coarse ones, which are needed as soon as the camera
+      // moves.
       if (index == 0) brick.streamed->set_priority(Priority::low);
     }
   }
@@ -107,9 +107,10 @@ VoxelLevel ScanStore::make_level(Toolkit& toolkit, const std::string& name, glm:
   const bool as_images = device.info().has_images && device.info().kind != DeviceKind::cpu && stored.z > 1 &&
                          toolkit.filters_images(image.format);
   const ElementLayout element{.stride = static_cast<std::uint32_t>(texel),
-                              .format = texel == 1   ? ScalarFormat::u8
-                                        : texel == 2 ? ScalarFormat::u16
-                                                     : ScalarFormat::f32};
+                              .format = texel == 1   ? FORMAT_U8
+                                        : texel == 2 ? FORMAT_U16
+                                                     : FORMAT_F32,
+                              .components = 1};
   VoxelLevel level{.stride = stride,
                    .defines = as_images ? image_defines(image.format) : buffer_defines(element),
                    .scale = coding.scale * (as_images ? full_texel(image.format) : 1),

@@ -43,9 +43,10 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   glm::dvec3 origin_{};
   double unit_ = 1;
   std::shared_ptr<const VolumePreview> preview_;
-  /// Views whose ranges no one coding resolves have bricks of their own. The last used come first.
+  /// The bricks in each coding, most recently used first. Views whose ranges are too different for one coding
+  /// each get their own.
   std::list<CodedLevels> coded_;
-  /// Of all the values, or of the preview's until the pyramid is complete.
+  /// The extent of all the values. Until the pyramid is complete, it is that of the preview.
   ValueBounds extent_;
   bool is_complete_ = false;
   std::uint64_t version_ = 0;

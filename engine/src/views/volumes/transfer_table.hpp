@@ -7,14 +7,16 @@
 #include <tandem/engine/volume.hpp>
 #include <tandem/io/detail/histogram.hpp>
 
+#include "gpu/kernel_types.hpp"
+
 namespace tandem::engine {
 
 /// A transfer function as kernels read it.
 class TransferTable {
  public:
-  static constexpr std::size_t size = 2048;
+  static constexpr std::size_t size = TABLE_SIZE;
 
-  /// The values that a table of `transfer` spans. It is never empty.
+  /// The range of values that a table of `transfer` spans. Its ends always differ.
   static ValueRange range_of(const TransferFunction& transfer);
 
   /// Does nothing if it holds `transfer` already.

@@ -4,7 +4,7 @@
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 
-#include "internals.hpp"
+#include "util/internals.hpp"
 #include "views/volumes/scan_store.hpp"
 
 namespace tandem::engine {
@@ -47,7 +47,7 @@ TexelCoding float_coding_for(ValueRange shown) {
 }
 
 Toolkit::Defines buffer_defines(const ElementLayout& layout) {
-  const bool has_nan = layout.format == ScalarFormat::f32 || layout.format == ScalarFormat::f64;
+  const bool has_nan = layout.format == FORMAT_F32 || layout.format == FORMAT_F64;
   return {{"FROM_IMAGE", "0"}, {"HAS_NAN", has_nan ? "1" : "0"}, {"VOXEL_LAYOUT", layout_literal(layout)}};
 }
 
@@ -60,7 +60,7 @@ double full_texel(TexelFormat format) {
 }
 
 std::size_t cell_count(const BrickShape& shape) {
-  constexpr int cell = 8;  // voxels.cl's CELL.
+  constexpr int cell = CELL;
   return voxel_count((glm::ivec3(shape.size) + cell - 1) / cell);
 }
 

@@ -7,44 +7,34 @@
 #include <tandem/engine/volume.hpp>
 #include <tandem/io/detail/volume_pyramid.hpp>
 
-#include "views/canvas.hpp"
-#include "views/drawing.hpp"
-#include "views/elements.hpp"
-#include "views/rescale.hpp"
-#include "views/toolkit.hpp"
+#include "gpu/elements.hpp"
+#include "gpu/rescale.hpp"
+#include "gpu/toolkit.hpp"
+#include "scene/canvas.hpp"
+#include "scene/view.hpp"
 
 namespace tandem::engine {
 
-/// voxels.cl's BrickShape.
-struct alignas(16) BrickShape {
-  glm::ivec4 size{0};
-  int own_begin = 0;
-  int own_end = 0;
-  int slices_before = 0;
-  int unused = 0;
-  Rescale rescale;
-};
-
 /// A part of a volume that one launch can sample.
 struct Brick {
-  /// In voxels of its level: what it answers for, and where what it holds begins.
+  /// The voxels of its level that it alone draws. It also stores a few around them, from `corner` on.
   VoxelBox core;
   glm::ivec3 corner{0};
-  BrickShape shape;
+  BrickShape shape{};
   /// The kernel's arguments after the shape: an image, or three buffers.
   std::vector<Arg> data;
-  /// Set if it is restored from a source, which takes time.
+  /// Its memory, if that is restored from a Source, which takes time.
   std::optional<ManagedMemory> streamed;
-  /// Holds all its values, if they are known without reading it.
+  /// Bounds on its values, if they are known without reading it.
   std::optional<ValueBounds> values;
-  /// What `measure_cells` found, once `is_measured`.
+  /// The least and greatest value in each cell, once `is_measured`.
   Buffer<glm::vec2> cells;
   bool is_measured = false;
 
   bool is_on_device() const { return !streamed || streamed->place() == Place::device; }
   /// What it takes of the budget, if it is streamed.
   Bytes streamed_bytes() const { return streamed ? streamed->bytes() + cells.bytes() : 0; }
-  /// For a kernel whose first parameters are a BrickShape and VOXEL_PARAMETERS.
+  /// The arguments for a kernel whose first parameters are a BrickShape and VOXEL_PARAMETERS.
   std::vector<Arg> arguments(std::initializer_list<Arg> others) const;
 };
 
@@ -66,20 +56,20 @@ class Voxels {
  public:
   virtual ~Voxels() = default;
 
-  /// Of the buffer or the file.
+  /// The name of the buffer or the file.
   virtual const std::string& name() const = 0;
   virtual glm::ivec3 size() const = 0;
   /// From voxels, counted from the outer corner of the first, to the world.
   virtual glm::dmat4 to_world() const = 0;
 
-  /// Takes in what has been read since the last call. Each picture begins with it.
+  /// Picks up what has been read since the last call. Each picture begins with it.
   virtual void update(const ViewContext& /*context*/) {}
   /// The levels that can be drawn now, finest first, each with its bricks in no order. There may be none yet.
   /// Their samples resolve the values in `shown`.
   virtual std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) = 0;
-  /// From 0 to 1. Below 1, the finest level is not the volume itself.
+  /// How much has been read, from 0 to 1. Below 1, the finest level is only a preview.
   virtual float progress() const { return 1.0f; }
-  /// Changes whenever the voxels do. Nothing if that cannot be known.
+  /// A number that changes whenever the voxels do, or nothing if that cannot be known.
   virtual std::optional<std::uint64_t> version() const { return std::nullopt; }
 
   /// As `color_scale`, with the voxels in place of `mapped.values`.
@@ -91,12 +81,12 @@ class Voxels {
   std::size_t index_of(glm::ivec3 voxel) const;
 };
 
-/// Throws `invalid_argument`, naming `view`, for a Grid that does not hold together.
+/// Throws `invalid_argument`, naming `view`, for a Grid whose fields do not agree.
 std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view view);
 
 /// Whether floats in this coding tell apart the values in `shown` as finely as a transfer table does.
 bool resolves(const TexelCoding& coding, ValueRange shown);
-/// A coding that does. It leaves the values as they are if it can.
+/// A coding that resolves `shown`. It leaves the values unchanged if it can.
 TexelCoding float_coding_for(ValueRange shown);
 
 /// How kernels read elements from buffers.

@@ -9,13 +9,13 @@ namespace tandem {
 struct PointSurvey {
   /// About how many points there are.
   std::uint64_t estimated_count = 0;
-  /// The median of the points along each axis. It is subtracted from positions before they are narrowed to
-  /// floats.
+  /// The median of each coordinate. Points are stored as floats relative to it.
   glm::dvec3 origin{};
   /// The length that a step of 1 has along each axis. It is usually 1. For longitude and latitude it is the
   /// metres in a degree at the origin, and for a depth that grows downward it is negative.
   glm::dvec3 stretch{1};
-  /// The length that is drawn as 1: a power of ten for points over 1e9 or under 1e-9 across, and otherwise 1.
+  /// The length that is drawn as 1: a power of ten for points over 1e30 or under 1e-30 across, and
+  /// otherwise 1.
   double unit = 1;
   /// A box around all the points except outliers, such as a failed measurement at (0, 0, 0).
   PointBounds bounds;
@@ -42,10 +42,10 @@ struct PointSurvey {
   /// The high end of that range.
   double high_intensity = 1;
 
-  /// Converts a position in the source's coordinates to those in which the points are drawn.
-  glm::dvec3 to_world(glm::dvec3 position) const { return (position - origin) * stretch / unit; }
+  /// Where a position in the source is drawn. That is the same position, unless `stretch` or `unit` is not 1.
+  glm::dvec3 to_world(glm::dvec3 position) const { return position * stretch / unit; }
   /// Converts a drawn position back to the source's coordinates.
-  glm::dvec3 from_world(glm::dvec3 position) const { return origin + position * unit / stretch; }
+  glm::dvec3 from_world(glm::dvec3 position) const { return position * unit / stretch; }
   /// Converts a box as `to_world` converts a position.
   PointBounds box_in_world(const PointBounds& box) const {
     return {glm::min(to_world(box.min), to_world(box.max)), glm::max(to_world(box.min), to_world(box.max))};

@@ -9,6 +9,18 @@
 
 namespace tandem {
 
+/// The space in which a cloud's clusters are stored as floats. It is the world, less `origin` and divided by
+/// `unit`.
+struct ClusterSpace {
+  explicit ClusterSpace(const PointSurvey& survey);
+
+  glm::dvec3 to_world(glm::dvec3 position) const { return origin + position * unit; }
+
+  glm::dvec3 origin;
+  /// A power of ten for a cloud over 1e9 or under 1e-9 across, whose products a float could not hold.
+  double unit = 1;
+};
+
 /// Neighbouring points that share a small box, so that each coordinate needs only 16 bits. Kernels read
 /// exactly this layout.
 ///
@@ -23,7 +35,7 @@ namespace tandem {
 struct PointCluster {
   static constexpr std::uint32_t most_points = 1024;
 
-  glm::vec3 corner;          ///< In the survey's world coordinates.
+  glm::vec3 corner;          ///< In the ClusterSpace.
   std::uint32_t first_word;  ///< Where the coarse run starts.
   glm::vec3 step;            ///< The distance between neighbouring 16-bit coordinates.
   std::uint32_t count;
@@ -48,7 +60,7 @@ struct ClusteredPoints {
 /// Sorts pieces of a cloud into clusters. It keeps its working memory, so give each thread its own.
 class PointClusterer {
  public:
-  explicit PointClusterer(const PointSurvey& survey) : survey_(survey) {}
+  explicit PointClusterer(const PointSurvey& survey) : survey_(survey), space_(survey) {}
 
   /// Replaces the contents of `result`, which depend on nothing but `points` and the survey.
   void cluster(std::span<const PointRecord> points, ClusteredPoints& result);
@@ -63,6 +75,7 @@ class PointClusterer {
   PointBounds bounds_of(std::span<const Entry> entries) const;
 
   PointSurvey survey_;
+  ClusterSpace space_;
   std::vector<Entry> entries_;
   std::vector<Entry> scratch_;
   std::span<const PointRecord> points_;

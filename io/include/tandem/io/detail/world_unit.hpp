@@ -4,12 +4,14 @@
 
 namespace tandem {
 
-/// Returns the length in a file that is drawn as 1, for data that is `extent` across. That is 1, unless
-/// floats could not hold the products of such lengths, as for a galaxy in centimetres. Then it is a power of
-/// ten.
-inline double world_unit(double extent) {
-  const bool is_extreme = std::isnormal(extent) && (extent < 1e-9 || extent > 1e9);
+/// 1 if `extent` is between `1 / limit` and `limit`, and otherwise the power of ten just below `extent`.
+inline double unit_beyond(double limit, double extent) {
+  const bool is_extreme = std::isnormal(extent) && (extent < 1 / limit || extent > limit);
   return is_extreme ? std::pow(10.0, std::floor(std::log10(extent))) : 1;
 }
+
+/// The length in a file that is drawn as 1, for data that is `extent` across. It is 1 unless a camera's
+/// distance, which is a float, could not frame the data.
+inline double world_unit(double extent) { return unit_beyond(1e30, extent); }
 
 }  // namespace tandem

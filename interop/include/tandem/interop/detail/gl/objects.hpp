@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <utility>
 
 #include <tandem/interop/gl_info.hpp>
@@ -13,6 +14,8 @@ enum class Kind { buffer, texture, vertex_array, framebuffer, renderbuffer, shad
 
 /// Deletes an object of the current context.
 void destroy(Kind kind, Name name) noexcept;
+/// Gives an object the name that debuggers such as RenderDoc show.
+void set_label(Kind kind, Name name, std::string_view label);
 
 /// Owns one object. Its context must be current when it is destroyed.
 template <Kind Which>
@@ -32,6 +35,7 @@ class Object {
 
   explicit operator bool() const { return name_ != 0; }
   Name get() const { return name_; }
+  void set_label(std::string_view label) const { gl::set_label(Which, name_, label); }
   /// Gives up ownership without deleting.
   Name release() noexcept { return std::exchange(name_, 0); }
   void reset() noexcept {

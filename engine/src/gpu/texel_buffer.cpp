@@ -1,0 +1,27 @@
+#include "gpu/texel_buffer.hpp"
+
+#include <glad/gl.h>
+
+namespace tandem::engine {
+
+gl::Texture bind_texels(GlScope& gl, const Arg& buffer, gl::Enum format, unsigned unit) {
+  gl::Texture texture = gl::create_texture(GL_TEXTURE_BUFFER);
+  glTextureBuffer(texture.get(), format, gl.read(buffer));
+  glBindTextureUnit(unit, texture.get());
+  return texture;
+}
+
+gl::Texture bind_image_to_overwrite(GlScope& gl, const Arg& buffer, gl::Enum format, unsigned unit) {
+  gl::Texture texture = gl::create_texture(GL_TEXTURE_BUFFER);
+  glTextureBuffer(texture.get(), format, gl.overwrite(buffer));
+  glBindImageTexture(unit, texture.get(), 0, GL_FALSE, 0, GL_WRITE_ONLY, format);
+  return texture;
+}
+
+std::size_t most_buffer_texels() {
+  GLint most = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
+  return most;
+}
+
+}  // namespace tandem::engine

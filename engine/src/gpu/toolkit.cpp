@@ -1,0 +1,48 @@
+#include "gpu/toolkit.hpp"
+
+#include <fmt/format.h>
+
+#include "gpu/image_filter.hpp"
+
+namespace tandem::engine {
+
+Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defines& defines) {
+  Program& program = programs_[{std::string(file), defines}];
+  if (!program) {
+    // It is built from text, so that a file of the same name in the working directory cannot replace it.
+    program = device_.program_from_text(
+        {std::string(file), std::string(find_embedded(shader_files(), file).value())},
+        {.defines = defines, .embedded = shader_files()});
+  }
+  return program[name];
+}
+
+ShaderProgram& Toolkit::shader(std::string_view file, const Switches& switches) {
+  std::string macros;
+  for (const auto& [name, value] : switches) macros += fmt::format("#define {} {}\n", name, value);
+  std::pair key(std::string(file), macros);
+  if (const auto found = shaders_.find(key); found != shaders_.end()) return found->second;
+  const GlslFile source{.path = file, .embedded = shader_files()};
+  return shaders_.try_emplace(std::move(key), source, source, std::move(macros)).first->second;
+}
+
+Extremes Toolkit::extremes(const Array& array, const Count& count, ExtremesSearch::Of subject) {
+  search_.start(*this, array, count, subject);
+  return search_.finish();
+}
+
+std::optional<Bounds> Toolkit::bounds_of(const Array& positions, const Count& count) {
+  return extremes(positions, count, ExtremesSearch::Of::positions).finite;
+}
+
+bool Toolkit::filters_images(TexelFormat format) {
+  if (!filters_images_.contains(format)) filters_images_.emplace(format, try_image_filter(*this, format));
+  return filters_images_.at(format);
+}
+
+gl::Name Toolkit::empty_vertex_array() {
+  if (!empty_vertex_array_) empty_vertex_array_ = gl::create_vertex_array();
+  return empty_vertex_array_.get();
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <tandem/engine/color.hpp>
+
+namespace tandem::engine {
+
+/// What is the same for all of a frame's views.
+struct FrameSetup {
+  /// The picture's size in pixels.
+  glm::ivec2 size{1};
+  /// How many pixels make one point of text or line width.
+  float scale = 1.0f;
+  double time = 0.0;
+  Color background;
+  /// ViewContext describes these two.
+  bool exact = false;
+  bool may_be_saved = false;
+  /// How many pixels at the picture's left an overlay will hide. Annotations keep clear of them.
+  float covered_width = 0.0f;
+};
+
+}  // namespace tandem::engine

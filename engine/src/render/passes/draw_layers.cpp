@@ -1,0 +1,15 @@
+#include "render/pass_context.hpp"
+#include "render/passes/passes.hpp"
+
+namespace tandem::engine {
+
+Pass draw_layers_pass() {
+  const auto run = [](PassContext& context) {
+    for (const KernelDraw& item : context.items().kernel_drawn) {
+      if (std::optional<Layer> layer = item.draw()) context.layers().opaque.push_back(std::move(*layer));
+    }
+  };
+  return {.name = "draw layers", .api = Api::opencl, .run = run};
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,109 @@
+#pragma once
+
+// What views hand to the renderer. An item says what kind of drawing it is, and holds a callback that does
+// it. `plan_frame` decides when each kind is drawn, and into which target.
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <tandem/interop/bridge.hpp>
+
+namespace tandem {
+class Histogram;
+}
+
+namespace tandem::engine {
+
+class Canvas;
+class ViewMemory;
+
+/// A picture that kernels have drawn, in shared buffers. It has a pixel for each of the viewport's, with x
+/// fastest and the bottom row first, as in GL. Depth is in window space. A depth whose bits are those of 1.0f
+/// or greater, such as all ones, marks an empty pixel.
+struct Layer {
+  enum class Form {
+    packed,       ///< `color` has 8 bytes a pixel: the depth's bits in the high half, sRGB bytes in the low.
+    split,        ///< `color` has sRGB bytes, red in the lowest, and `depth` has floats.
+    translucent,  ///< `color` has four halfs of premultiplied linear light, to blend over the scene.
+  };
+  Form form = Form::packed;
+  Arg color = nullptr;
+  Arg depth = nullptr;
+  /// The strength of eye-dome lighting: 0 is none, and 1 suits a laser scan.
+  float eye_dome = 0.0f;
+};
+
+/// Launches the kernels that a GL draw depends on, such as those that copy its arrays to shared buffers.
+struct Preparation {
+  std::function<void()> launch;
+};
+
+/// GL draw calls that test and write depth.
+struct OpaqueDraw {
+  std::function<void(GlScope&)> draw;
+  /// Whether it has slanted edges, which need multisampling.
+  bool has_edges = true;
+  /// Whether it may blend with the colour behind it, or write a colour and no depth.
+  bool reads_background = false;
+  /// Whether the matrices of view.glsl must take world coordinates, rather than those of the SceneSpace.
+  bool is_in_world = false;
+};
+
+/// GL draw calls that blend premultiplied colours over the opaque items.
+struct TranslucentDraw {
+  std::function<void(GlScope&)> draw;
+  /// Whether its solid parts write depth, and so hide the glow and the volumes behind them.
+  bool writes_depth = false;
+};
+
+/// How glowing light is added up.
+enum class GlowMethod {
+  atomics,   ///< A compute shader adds to the image of glow_counts.glsl. This is faster on a GPU.
+  blending,  ///< The rasterizer blends into the framebuffer. This is faster where GL is in software.
+};
+
+/// GL calls that add light. The scene's depth is in texture unit 1.
+struct GlowDraw {
+  std::function<void(GlScope&, GlowMethod)> draw;
+};
+
+/// Kernels that draw an opaque layer, or none while there is nothing to show yet.
+struct KernelDraw {
+  std::function<std::optional<Layer>()> draw;
+};
+
+/// Kernels that cast rays up to the scene's depth, and return a translucent layer. The depth is laid out as a
+/// Layer's, and is empty if no item writes any.
+struct VolumeDraw {
+  std::function<std::optional<Layer>(const SharedBuffer<float>& scene_depth)> draw;
+};
+
+/// Text, ticks or a colour bar on top of the picture. It runs after all other items.
+struct Annotation {
+  std::function<void(Canvas&)> draw;
+};
+
+/// A transfer function that the overlay offers an editor for.
+struct EditableTransfer {
+  /// Holds the view's EditedTransfer, and whatever the editor keeps between frames.
+  ViewMemory* memory = nullptr;
+  /// Counts the volume's values. It is called only while the editor is open.
+  std::function<std::shared_ptr<const Histogram>()> histogram;
+  bool starts_open = false;
+};
+
+/// The items of all the views in one viewport. Those of one kind are in the order of the `draw` calls.
+struct Items {
+  std::vector<Preparation> preparations;
+  std::vector<OpaqueDraw> opaque;
+  std::vector<KernelDraw> kernel_drawn;
+  std::vector<TranslucentDraw> translucent;
+  std::vector<GlowDraw> glowing;
+  std::vector<VolumeDraw> volumes;
+  std::vector<Annotation> annotations;
+  std::vector<EditableTransfer> transfers;
+};
+
+}  // namespace tandem::engine

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <string>
+
+#include <tandem/compute/device.hpp>
+#include <tandem/core/error.hpp>
+#include <tandem/engine/array.hpp>
+
+namespace tandem::engine {
+
+struct ViewContext;
+
+/// Finds counts and indices beyond a view's arrays, which only the device can see. A check is queued with the
+/// view's kernels, and its result is kept until it has been looked at, even if the view has gone by then.
+class LimitChecks {
+ public:
+  /// Does nothing for a count on the host. `view` is the view's type, such as "Mesh".
+  void check_count(const ViewContext& context, const std::string& view, const Count& count,
+                   std::size_t capacity);
+  /// Checks the first `length` of `indices`, or fewer if the count is on the device. `packed` holds them with
+  /// nothing in between.
+  void check_indices(const ViewContext& context, const std::string& view, const Array& indices,
+                     const Arg& packed, std::size_t length, const Count& count, const Array& positions);
+
+  /// Throws `invalid_argument` for the first fault among the checks that have finished.
+  void poll();
+  /// Does the same for all checks. It waits for the device if there are any.
+  void finish();
+
+ private:
+  struct Pending {
+    Readback<std::uint32_t> found;
+    /// Makes the error for the count or index that was found.
+    std::function<Error(std::uint32_t)> error;
+  };
+
+  void look_at_oldest();
+
+  std::deque<Pending> pending_;
+};
+
+}  // namespace tandem::engine

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <typeindex>
+#include <vector>
+
+#include "scene/canvas.hpp"
+#include "scene/view.hpp"
+
+namespace tandem::engine {
+
+/// One viewport: its camera, the views of the present frame, and what they keep between frames.
+class ViewportState {
+ public:
+  struct PlacedView {
+    std::shared_ptr<View> view;
+    ViewMemory* memory = nullptr;
+  };
+
+  /// Adds a view to the frame, with the memory of the view that had its type and place in the frame before.
+  void add(std::shared_ptr<View> view);
+  const std::vector<PlacedView>& views() const { return views_; }
+  /// Sets `projection`, `scene` and `up`. Set `rect` first.
+  void look_through(const Camera& aimed);
+  /// Frees the memory of views that this frame lacks.
+  void drop_unused_memory();
+  /// Lets go of the frame's views, and so of their buffers.
+  void end_frame();
+
+  std::string name;
+  /// The name of its camera.
+  std::string camera;
+  PixelRect rect;
+  Projection projection;
+  SceneSpace scene;
+  UpAxis up = UpAxis::y;
+  std::vector<LegendEntry> corner_text;
+
+  /// The renderer fills in these two when it draws the frame: a context for each view, and the views' items,
+  /// which refer to those contexts.
+  std::vector<ViewContext> contexts;
+  Items items;
+
+ private:
+  struct Memories {
+    std::vector<std::unique_ptr<ViewMemory>> kept;
+    std::size_t in_use = 0;
+  };
+
+  std::vector<PlacedView> views_;
+  std::map<std::type_index, Memories> memories_;
+};
+
+}  // namespace tandem::engine

@@ -1,0 +1,72 @@
+#include <tandem/engine/array.hpp>
+
+#include <tandem/compute/detail/arg_content.hpp>
+#include <tandem/core/detail/make_error.hpp>
+
+#include "util/internals.hpp"
+
+namespace tandem {
+
+using detail::ArgContent;
+using engine::ArrayStorage;
+using engine::Internals;
+
+const ArrayStorage& Internals::storage(const Array& array) {
+  static const ArrayStorage none;
+  return array ? *array.storage_ : none;
+}
+
+const std::string& Array::name() const { return Internals::storage(*this).name; }
+
+std::size_t Array::size() const { return Internals::storage(*this).size; }
+
+void Array::set_chunks(const std::string& name, ValueType element, const std::vector<Chunk>& chunks) {
+  ArrayStorage storage{.name = name, .element = element, .stride = element.bytes};
+  for (const Chunk& chunk : chunks) {
+    ArgContent::Content untyped = ArgContent::of(chunk.data);
+    if (auto* shared = std::get_if<ArgContent::External>(&untyped)) {
+      shared->element = {};
+      storage.is_shared = true;
+    } else {
+      std::get<ArgContent::Managed>(untyped).element = {};
+    }
+    storage.parts.push_back({ArgContent::make(std::move(untyped)), storage.size, chunk.size});
+    storage.size += chunk.size;
+  }
+  storage_ = std::make_shared<const ArrayStorage>(std::move(storage));
+}
+
+void Array::set_image(const std::string& name, const Arg& image, const ImageLayout& layout) {
+  storage_ = std::make_shared<const ArrayStorage>(
+      ArrayStorage{.name = name,
+                   .parts = {{image, 0, layout.extent.count()}},
+                   .size = layout.extent.count(),
+                   .stride = texel_bytes(layout.format),
+                   .image = layout,
+                   .is_shared = std::holds_alternative<ArgContent::External>(ArgContent::of(image))});
+}
+
+Array Array::narrowed(std::size_t offset, ValueType element) const {
+  ArrayStorage storage = Internals::storage(*this);
+  if (!*this || storage.image || offset >= storage.element.bytes ||
+      element.bytes > storage.element.bytes - offset) {
+    throw make_error(ErrorCode::invalid_argument, name(),
+                     "the elements of '{}' have no such component or member. Only a buffer of vectors or "
+                     "structs has any, and components count from 0.",
+                     name());
+  }
+  storage.offset += offset;
+  storage.element = element;
+  Array part;
+  part.storage_ = std::make_shared<const ArrayStorage>(std::move(storage));
+  return part;
+}
+
+Array component(const Array& vectors, std::size_t index) {
+  const ValueType vector = Internals::storage(vectors).element;
+  const ValueType scalar{vector.kind, vector.scalar_bytes, vector.scalar_bytes};
+  const bool exists = scalar.bytes != 0 && index < vector.bytes / scalar.bytes;
+  return vectors.narrowed(exists ? index * scalar.bytes : vector.bytes, scalar);
+}
+
+}  // namespace tandem

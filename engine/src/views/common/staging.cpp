@@ -1,0 +1,117 @@
+#include "views/common/staging.hpp"
+
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "util/internals.hpp"
+
+namespace tandem::engine {
+namespace {
+
+constexpr std::size_t staging_group = 64;
+/// The least GL_MAX_VERTEX_ATTRIB_STRIDE that a driver may have.
+constexpr std::uint32_t longest_stride = 2048;
+
+/// A shared buffer of `length` words that the view keeps under `name`. Its memory has room to spare when the
+/// length changes, up to `most`, so that a count which grows in every frame seldom allocates.
+UntypedSharedBuffer staging_buffer(const ViewContext& context, const std::string& name, std::size_t length,
+                                   std::size_t most) {
+  const SharedBuffer<float>& kept = context.memory.get<SharedBuffer<float>>(name);
+  std::size_t capacity = kept ? kept.size() : length;
+  if (capacity < length || capacity > std::min(3 * length, most))
+    capacity = std::min(length + length / 2, most);
+  return context.memory.shared_buffer<float>(context.bridge, name, capacity).first(length).untyped();
+}
+
+}  // namespace
+
+StagedArray stage(const ViewContext& context, const StageRequest& request, const std::string& role,
+                  std::size_t needed) {
+  const auto& [array, form, range] = request;
+  needed = std::min(needed, array.size());
+  if (needed == 0) return {};
+  const ArrayStorage& storage = storage_of(array);
+  Placement rescale = form == StageAs::positions ? context.scene.placement() : no_placement;
+  if (form == StageAs::values) rescale.axis[0] = make_rescale(range);
+
+  const ElementLayout layout = layout_of(array);
+  const bool as_floats = (form != StageAs::colors && form != StageAs::indices) || layout.format == FORMAT_F32;
+  const bool readable = as_floats ? layout.format == FORMAT_F32
+                                  : form == StageAs::colors || layout.stride == storage.element.bytes;
+  if (storage.is_shared && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0 &&
+      layout.stride <= longest_stride) {
+    return {storage.parts.front().data, layout, array.size(), rescale};
+  }
+
+  const bool rescales = is_wide(layout.format) && (form == StageAs::positions || form == StageAs::values);
+  std::uint32_t words = form == StageAs::colors && !as_floats ? 1 : layout.components;
+  if (rescales) words = form == StageAs::values ? 1 : std::min(words, 3U);
+  const UntypedSharedBuffer copy =
+      staging_buffer(context, role + " for drawing", needed * words, array.size() * words);
+  for (const ArrayPart& part : storage.parts) {
+    if (part.first >= needed) break;
+    const std::size_t length = std::min(part.size, needed - part.first);
+    // If one launch writes the whole copy, its old contents need not be transferred to the kernel.
+    const Arg out = length == needed ? overwrite(copy) : Arg(copy);
+    const auto gather = [&](std::string_view kernel, const auto&... more) {
+      context.toolkit.kernel("arrays/staging.cl", kernel)
+          .run(Range(length).padded_to_groups_of(staging_group), part.data, layout, length, part.first, out,
+               more...);
+    };
+    if (rescales && form == StageAs::values) {
+      gather("gather_values", rescale.axis[0]);
+    } else if (rescales) {
+      gather("gather_positions", rescale);
+    } else if (as_floats) {
+      gather("gather_floats");
+    } else {
+      gather("gather_words", words);
+    }
+  }
+  if (rescales) std::fill_n(rescale.axis, words, no_rescale);
+  return {copy, {4 * words, 0, as_floats ? FORMAT_F32 : FORMAT_U32, words}, needed, rescale};
+}
+
+glm::dvec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index) {
+  const auto part = std::ranges::find_if(storage_of(array).parts,
+                                         [&](const ArrayPart& p) { return index < p.first + p.size; });
+  const ElementLayout layout = layout_of(array);
+  const Buffer<std::uint64_t> fetched = context.device.buffer<std::uint64_t>("picked element", 4);
+  context.toolkit.kernel("arrays/pick.cl", "fetch_element")
+      .run(1, part->data, layout, index - part->first, overwrite(fetched));
+  const std::vector<std::uint64_t> bits = fetched.read();
+  glm::dvec4 element;
+  for (int c = 0; c < 4; ++c) {
+    element[c] = is_wide(layout.format) ? std::bit_cast<double>(bits[c])
+                                        : std::bit_cast<float>(static_cast<std::uint32_t>(bits[c]));
+  }
+  return element;
+}
+
+double fetch_value(const ViewContext& context, const Array& array, std::size_t index) {
+  const glm::dvec4 element = fetch_element(context, array, index);
+  if (layout_of(array).components == 1) return element.x;
+  return std::hypot(std::hypot(element.x, element.y), std::hypot(element.z, element.w));
+}
+
+const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
+                                        const StagedArray& staged, Toolkit::Switches switches) {
+  enum Mode { uniform, colors, values };
+  const auto* color = std::get_if<Color>(&Internals::content(paint));
+  const ColorBy* mapped = mapping_of(paint);
+  switches.emplace_back("PAINT_MODE", mapped != nullptr ? values : color != nullptr ? uniform : colors);
+  switches.emplace_back("PAINT_COMPONENTS", mapped != nullptr ? staged.layout.components : 0);
+  const ShaderProgram& shader = context.toolkit.shader(file, switches);
+  shader.use();
+  if (color != nullptr) shader.set("paint_color", *color);
+  if (mapped != nullptr) {
+    shader.set("paint_rescale", as_uniform(staged.rescale.axis[0]));
+    glBindTextureUnit(0, context.toolkit.colormaps().texture(mapped->map));
+  }
+  return shader;
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,229 @@
+#include <fmt/format.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <vector>
+
+#include <glm/common.hpp>
+#include <glm/vector_relational.hpp>
+
+#include "gpu/texel_buffer.hpp"
+#include "gpu/toolkit.hpp"
+#include "util/internals.hpp"
+#include "views/common/color_scale.hpp"
+#include "views/common/staging.hpp"
+#include "views/fields/field_plane.hpp"
+#include "views/views.hpp"
+
+namespace tandem::engine {
+namespace {
+
+Error unsuitable_field(const Array& cells, const std::string& problem) {
+  return {ErrorCode::invalid_argument, cells.name(),
+          fmt::format("cannot draw '{}' as a Field: {}", cells.name(), problem)};
+}
+
+/// A coarser grid, each of whose cells summarises a block of the grid before it. With these levels, no pixel
+/// has to read more than a few thousand cells.
+struct BlockLevel {
+  glm::ivec2 block{1};
+  glm::ivec2 size{1};
+  SharedBuffer<glm::vec4> cells;
+};
+
+/// What field_cells.glsl reads: the Field's own cells, or those of a BlockLevel.
+struct CellGrid {
+  StagedArray cells;
+  glm::ivec2 size{1};
+  /// How many of the Field's cells one of these stands for.
+  glm::dvec2 block{1.0};
+};
+
+class FieldView : public View {
+ public:
+  explicit FieldView(Field view) : view_(std::move(view)) {
+    if (static_cast<bool>(view_.values) == static_cast<bool>(view_.colors)) {
+      throw Error(ErrorCode::invalid_argument, "Field",
+                  "a Field takes either `values` or `colors`. Set one of them.");
+    }
+    if (view_.colors && view_.minify == Minify::maximum)
+      throw unsuitable_field(cells(), "colours have no maximum. Give `values`, or leave `minify` out.");
+    check_finite(view_.origin + view_.x_step + view_.y_step, "Field::origin, x_step and y_step");
+    if (view_.values) check_range(mapping(view_.values), "Field::values");
+    if (const std::optional<ImageLayout>& image = storage_of(cells()).image) {
+      if (image->extent.depth != 1)
+        throw unsuitable_field(cells(), "it is a 3D image. Copy one layer to a buffer.");
+      if (view_.colors && image->format != TexelFormat::r32ui && !has_four_channels(image->format)) {
+        throw unsuitable_field(cells(), "it has one channel. Give it as `values`.");
+      }
+      view_.size = glm::ivec2(image->extent.width, image->extent.height);
+      return;
+    }
+    if (view_.size.x < 1 || view_.size.y < 1)
+      throw unsuitable_field(cells(), "set `size` to its width and height.");
+    check_paint(paint(), view_.values ? "Field::values" : "Field::colors", cell_count());
+  }
+
+  std::vector<Array> arrays() const override { return {cells()}; }
+
+  std::optional<Bounds> bounds(const ViewContext&) override {
+    const glm::dvec3 across = view_.x_step * static_cast<double>(view_.size.x);
+    const glm::dvec3 along = view_.y_step * static_cast<double>(view_.size.y);
+    return Bounds{view_.origin + glm::min(across, 0.0) + glm::min(along, 0.0),
+                  view_.origin + glm::max(across, 0.0) + glm::max(along, 0.0)};
+  }
+
+  void add_items(const ViewContext& context, Items& items) override {
+    items.preparations.push_back({[this, &context] { prepare(context); }});
+    items.opaque.push_back({.draw = [this, &context](GlScope& gl) { draw(context, gl); },
+                            .has_edges = !FieldPlane::is_upright(view_, context.projection),
+                            .reads_background = static_cast<bool>(view_.colors)});
+    if (view_.values) add_color_bar(items, view_.label, bar_);
+  }
+
+  std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
+    const std::optional<glm::dvec2> place = FieldPlane(view_, context.scene).place_at(pixel);
+    if (!place) return std::nullopt;
+    Pick pick{.index = static_cast<std::size_t>(place->y) * view_.size.x + static_cast<std::size_t>(place->x),
+              .position = view_.origin + place->x * view_.x_step + place->y * view_.y_step};
+    if (view_.values) pick.value = fetch_value(context, readable_cells(context), *pick.index);
+    return pick;
+  }
+
+ private:
+  void prepare(const ViewContext& context) {
+    const Array readable = readable_cells(context);
+    if (view_.values) bar_ = color_scale(context, mapping(readable), cell_count());
+    staged_ = stage(context, {readable, view_.values ? StageAs::values : StageAs::colors, bar_.range},
+                    "Field cells", cell_count());
+    provide_levels(context);
+  }
+
+  void draw(const ViewContext& context, GlScope& gl) const {
+    const ElementLayout& layout = staged_.layout;
+    const std::size_t most_words = most_buffer_texels();
+    if (cell_count() * (layout.stride / 4) > most_words) {
+      throw Error(
+          ErrorCode::too_large, cells().name(),
+          fmt::format(
+              "cannot draw '{}' as one Field: this GL driver reads at most {} at once. Draw it as several.",
+              cells().name(), format_bytes(Bytes{4} * most_words)));
+    }
+    const std::vector<BlockLevel>& levels = context.memory.get<std::vector<BlockLevel>>();
+    CellGrid grid{staged_, view_.size};
+    for (const BlockLevel& level : levels) grid = sum_up(context, gl, grid, level);
+
+    const FieldPlane plane(view_, context.scene);
+    const glm::dvec2 least = plane.least_cells_per_pixel();
+    const ShaderProgram& shader =
+        use_cell_shader(context, "fields/field.glsl", grid,
+                        {{"INTERPOLATE", view_.interpolate},
+                         {"IS_UPRIGHT", FieldPlane::is_upright(view_, context.projection)},
+                         {"MAY_MINIFY", context.projection.perspective || least.x > 1.0 || least.y > 1.0}});
+    shader.set("corners", plane.corners());
+    shader.set("from_window", glm::mat4(plane.from_window()));
+    shader.set("block", glm::vec2(grid.block));
+    const gl::Texture words = bind_texels(gl, grid.cells.data, GL_R32UI, 1);
+
+    // The Field is pushed back a little, so that other views in its plane show on top of it.
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1.0f, 2.0f);
+    if (view_.colors) glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  }
+
+  static bool has_four_channels(TexelFormat format) {
+    return format == TexelFormat::rgba8 || format == TexelFormat::rgba16f || format == TexelFormat::rgba32f;
+  }
+
+  /// Makes as many levels as it takes for a pixel to span at most 64 of the last level's cells each way.
+  void provide_levels(const ViewContext& context) const {
+    constexpr int side = 8;
+    auto& levels = context.memory.get<std::vector<BlockLevel>>();
+    glm::dvec2 per_pixel =
+        glm::min(FieldPlane(view_, context.scene).least_cells_per_pixel(), glm::dvec2(view_.size));
+    glm::ivec2 size = view_.size;
+    std::size_t count = 0;
+    for (; std::max(per_pixel.x, per_pixel.y) > side * side; ++count) {
+      if (count == levels.size()) levels.emplace_back();
+      BlockLevel& level = levels[count];
+      level.block =
+          glm::mix(glm::ivec2(1), glm::ivec2(side), glm::greaterThan(per_pixel, glm::dvec2(side * side)));
+      per_pixel /= level.block;
+      level.size = size = (size - 1) / level.block + 1;
+      const std::size_t blocks = static_cast<std::size_t>(size.x) * size.y;
+      if (level.cells && level.cells.size() == blocks) continue;
+      level.cells = {};
+      level.cells = context.bridge.shared_buffer<glm::vec4>("Field blocks", blocks);
+    }
+    levels.resize(count);
+  }
+
+  CellGrid sum_up(const ViewContext& context, GlScope& gl, const CellGrid& grid,
+                  const BlockLevel& level) const {
+    constexpr std::size_t group = 64;
+    constexpr std::size_t row_of_groups = 1024;
+    const ShaderProgram& shader = use_cell_shader(context, "fields/field_blocks.glsl", grid, {});
+    shader.set("block", level.block);
+    shader.set("blocks", level.size);
+    const gl::Texture words = bind_texels(gl, grid.cells.data, GL_R32UI, 1);
+    const gl::Texture sums = bind_image_to_overwrite(gl, level.cells, GL_RGBA32F, 1);
+    const std::size_t groups = (level.cells.size() + group - 1) / group;
+    glDispatchCompute(static_cast<GLuint>(std::min(groups, row_of_groups)),
+                      static_cast<GLuint>((groups + row_of_groups - 1) / row_of_groups), 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    return {{.data = level.cells, .layout = {.stride = sizeof(glm::vec4), .components = 4}},
+            level.size,
+            grid.block * glm::dvec2(level.block)};
+  }
+
+  /// Puts a shader that includes field_cells.glsl to use. The caller must still bind the cells.
+  const ShaderProgram& use_cell_shader(const ViewContext& context, std::string_view file,
+                                       const CellGrid& grid, Toolkit::Switches switches) const {
+    const ElementLayout& layout = grid.cells.layout;
+    switches.insert(switches.end(), {{"FLOATS", grid.cells.is_packed_color() ? 0 : layout.components},
+                                     {"ARE_BLOCKS", grid.block != glm::dvec2(1.0)},
+                                     {"MAXIMUM", view_.minify == Minify::maximum}});
+    const ShaderProgram& shader = use_painted_shader(context, file, paint(), staged_, std::move(switches));
+    shader.set("cells", grid.size);
+    shader.set("extent", glm::vec2(glm::dvec2(view_.size) / grid.block));
+    shader.set("element", glm::ivec2(layout.stride / 4, layout.offset / 4));
+    return shader;
+  }
+
+  ColorBy mapping(const Array& values) const { return {values, view_.map, view_.range, view_.label}; }
+  const Array& cells() const { return view_.values ? view_.values : view_.colors; }
+  std::size_t cell_count() const { return static_cast<std::size_t>(view_.size.x) * view_.size.y; }
+  Paint paint() const { return view_.values ? Paint(mapping(view_.values)) : Paint(view_.colors); }
+
+  /// The cells as a buffer. An image is copied to one, so that drawing, finding the range and picking each
+  /// need only one code path.
+  Array readable_cells(const ViewContext& context) const {
+    if (!storage_of(cells()).image) return cells();
+    const TexelFormat format = storage_of(cells()).image->format;
+    if (format == TexelFormat::r32ui) return copy_texels<std::uint32_t>(context, "gather_uint");
+    return has_four_channels(format) ? copy_texels<glm::vec4>(context, "gather_float4")
+                                     : copy_texels<float>(context, "gather_float");
+  }
+
+  template <class Texel>
+  Array copy_texels(const ViewContext& context, std::string_view kernel) const {
+    const SharedBuffer<Texel> copy =
+        context.memory.shared_buffer<Texel>(context.bridge, "Field texels", cell_count());
+    context.toolkit.kernel("fields/images.cl", kernel)
+        .run(Range(view_.size.x, view_.size.y).padded_to_groups_of(8, 8),
+             storage_of(cells()).parts.front().data, overwrite(copy));
+    return copy;
+  }
+
+  Field view_;
+  StagedArray staged_;
+  ColorBar bar_;
+};
+
+}  // namespace
+
+std::shared_ptr<View> make_view(const Field& view) { return std::make_shared<FieldView>(view); }
+
+}  // namespace tandem::engine

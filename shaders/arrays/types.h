@@ -1,0 +1,63 @@
+// How kernels are told what a view's arrays hold.
+
+#ifndef TANDEM_ARRAYS_TYPES_H
+#define TANDEM_ARRAYS_TYPES_H
+
+#include "../common/types.h"
+
+typedef enum {
+  FORMAT_F32,
+  FORMAT_F64,
+  FORMAT_U8,
+  FORMAT_U16,
+  FORMAT_U32,
+  FORMAT_I8,
+  FORMAT_I16,
+  FORMAT_I32
+} ScalarFormat;
+
+typedef struct {
+  uint stride;  // The bytes from one element to the next.
+  uint offset;  // The bytes before the first.
+  ScalarFormat format;
+  uint components;
+} ElementLayout;
+
+// The bits of a double, since not every device has that type.
+typedef ulong Double;
+
+// Turns a number x of any type into the float (x - origin) / unit, and subtracts before it rounds. For a
+// float x, the result is (x * scale - high - low) * factor.
+typedef struct {
+  Double origin;
+  int exponent;
+  float scale;  // Two to the power of `exponent`.
+  float high;   // The sum of `high` and `low` is the origin times `scale`.
+  float low;
+  float factor;
+  float padding;
+} Rescale;
+
+// Takes the x, y and z of a position to the scene's space.
+typedef struct {
+  Rescale axis[3];
+} Placement;
+
+// The extremes of one chunk of an array. It starts as all ones, and kernels only lower its words.
+typedef struct {
+  // The least x, y and z, then the complements of the greatest, as integers of the same order as the
+  // numbers. A float's bits are in `high` alone.
+  uint high[6];
+  uint low[6];
+  // The first is zero if some value is minus infinity, and the second if some is plus infinity.
+  uint lacks_infinity[2];
+} ChunkExtremes;
+
+// The ray of a pick. At distance t along it, a pixel is pixel.x + t * pixel.y wide.
+typedef struct {
+  float4 origin;
+  float4 direction;
+  float4 pixel;
+} PickRay;
+
+#endif

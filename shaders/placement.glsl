@@ -1,9 +1,0 @@
-// From a position as its array has it to the scene's space, which the view block describes.
-
-// The columns are those of the host's Rescale::for_floats, with a row for each axis.
-uniform mat4 placement;
-
-vec3 placed(vec3 position) {
-  precise vec3 scaled = position * placement[0].xyz - placement[1].xyz - placement[2].xyz;
-  return scaled * placement[3].xyz;
-}

@@ -1,0 +1,46 @@
+// What the kernels that draw points are told.
+
+#ifndef TANDEM_POINTS_TYPES_H
+#define TANDEM_POINTS_TYPES_H
+
+#include "../arrays/types.h"
+
+// The camera, and the size of a point.
+typedef struct {
+  Columns4 to_window;  // Its results, divided by w, are pixels from the bottom left corner, and depth.
+  int2 size;           // Of the viewport, in pixels.
+  float radius;        // In pixels, where w is 1.
+  float least_radius;
+  float most_radius;
+  float depth_per_pixel;  // How much depth changes over the length of a pixel's width, where w is 1.
+  int pass;               // Without 64-bit atomics, pass 0 finds the depths and pass 1 their colours.
+  int padding;
+} RasterView;
+
+// PAINT_INDEX writes each point's index in place of a colour, for picking.
+typedef enum { PAINT_UNIFORM, PAINT_COLORS, PAINT_MAPPED, PAINT_INDEX } DotPaint;
+
+// Consecutive dots that lie within one chunk of each of their arrays.
+typedef struct {
+  ulong first;  // The index of the first among all the view's points.
+  uint length;
+  uint position_start;  // These three are its indices within the chunks.
+  uint paint_start;
+  uint radius_start;
+  Rescale to_map;  // From a value to a position in the colour map.
+  DotPaint paint;
+  uint color;  // For PAINT_UNIFORM.
+} DotRun;
+
+typedef enum { BY_RGB, BY_HEIGHT, BY_INTENSITY, BY_CLASS } CloudColoring;
+
+typedef struct {
+  float4 height;  // A point's position in the colour map is the dot product of this and (x, y, z, 1).
+  CloudColoring coloring;
+  int padding[3];
+} CloudPaint;
+
+// How many work items draw one cluster of a cloud.
+enum { CLUSTER_GROUP = 128 };
+
+#endif

@@ -1,0 +1,109 @@
+// Casts rays through SLOTS bricks, in the MODE that the host defines. Bricks come from front to back.
+//
+// A ray's samples are numbered along its whole length and taken in pairs, each of which belongs to exactly
+// one brick. So neither the borders of bricks nor the cells that are skipped leave any trace in the picture.
+// A pair spans one voxel, which is as fine as a gradient gets, so it is lit only once.
+
+#include "cast_slice.cl"
+#include "cast_surface.cl"
+#include "march.cl"
+
+// The premultiplied light of one step through this position in the table.
+float4 light_at(const March* march, float position, global const float4* table) {
+  const float4 entry = table[table_index(position)];
+  return (float4)(entry.xyz, 1.0f) * (1.0f - native_exp(-entry.w * march->absorption));
+}
+
+// The state is rounded after every brick, so it does not matter which bricks share a launch.
+RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, const March* march,
+                      global const float2* cells, global const float4* table,
+                      global const ushort* next_visible, RayState state) {
+  if (MODE == MODE_SLICE) return cast_slice(BRICK, view, brick, march, state);
+  const float nearly_opaque = 0.995f;
+  float4 light = MODE == MODE_MAXIMUM ? (float4)0.0f : light_of(state);
+  if (light.w >= nearly_opaque) return state;
+  const float2 core = crossing(march->ray, brick->core_min.xyz, brick->core_max.xyz);
+  const float2 within = (float2)(fmax(march->whole.x, core.x), fmin(march->whole.y, core.y));
+  if (!(within.x < within.y)) return state;
+
+  float highest = as_float(state.light[0]);
+  float depth = state.depth;
+
+  const float3 start = march->ray.origin + depth_of(march, 0) * march->ray.direction - brick->corner.xyz;
+  const int3 counts = cell_counts(shape);
+  const int last = samples_before(march, march->whole.y) - 1;
+  const int end = samples_before(march, within.y);
+  int k = add_sat(samples_before(march, within.x), 1) & ~1;  // The first sample of a pair.
+  if (MODE == MODE_SURFACE) return cast_surface(BRICK, view, march, start, k, end, cells, table, state);
+  int cell_end = k;
+  // One loop both skips empty cells and samples, so that the rays of a work-group stay in step whichever they
+  // are doing.
+  while (k < end && light.w < nearly_opaque) {
+    const float3 middle = start + (k + 0.5f) * march->step;
+    if (k >= cell_end) {
+      const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, counts - 1);
+      cell_end = k + 2 * pairs_in_cell(march, middle, cell);
+      if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], highest, next_visible)) {
+        k = cell_end;
+        continue;
+      }
+    }
+    const float2 values = samples_at(BRICK, middle - 0.5f * march->step, middle + 0.5f * march->step);
+    const float near = table_position(view, values.x);
+    const float far = k < last ? table_position(view, values.y) : NAN;
+    if (MODE == MODE_MAXIMUM) {
+      if (fmax(near, far) > highest) {
+        highest = fmax(near, far);
+        depth = depth_of(march, near == highest ? k : k + 1);
+      }
+    } else if (near >= view->level || far >= view->level) {
+      const int first_shown = near >= view->level ? k : k + 1;
+      float4 added = isnan(near) ? 0.0f : light_at(march, near, table);
+      if (!isnan(far)) added += (1.0f - added.w) * light_at(march, far, table);
+      added *= 1.0f - light.w;
+      // A gradient costs six more samples, which faint pairs are not worth. Weak gradients are mostly noise,
+      // so they are lit less.
+      if (view->shading > 0.0f && added.w > 4e-4f) {
+        // The middle of a pair may be missing if one of its samples is.
+        const float aside = !HAS_NAN ? 0.0f : isnan(values.x) ? 0.5f : isnan(values.y) ? -0.5f : 0.0f;
+        const float3 gradient =
+            gradient_at(BRICK, HAS_NAN ? middle + aside * march->step : middle) * view->table_scale;
+        added = lit(view, added, gradient, march->to_viewer,
+                    fmin(fast_length(gradient) * (400.0f / TABLE_SIZE), 1.0f));
+      }
+      if (light.w < 0.5f && added.w > 0.04f * light.w) depth = depth_of(march, first_shown);
+      light += added;
+    }
+    k += 2;
+  }
+  const RayState maximum = {{as_uint(highest), 0}, depth};
+  return MODE == MODE_MAXIMUM ? maximum : ray_state(light, depth);
+}
+
+// A launch lasts as long as its slowest ray, which leaves most of a GPU idle if it holds only one brick.
+// Images cannot be indexed, so each slot has parameters of its own.
+#if SLOTS == 8
+#define EACH_SLOT(visit) visit(0) visit(1) visit(2) visit(3) visit(4) visit(5) visit(6) visit(7)
+#else
+#define EACH_SLOT(visit) visit(0)
+#endif
+#define SLOT_PARAMETERS(slot) \
+  , VOXEL_PARAMETERS(slot), CastBrick brick##slot, global const float2 *cells##slot
+#define CAST_SLOT(slot)                                                                         \
+  if (slot < count)                                                                             \
+    state = cast_through(&shape, VOXELS(slot), &view, &brick##slot, &march, cells##slot, table, \
+                         next_visible, state);
+
+// Casts the rays from `rays.xy` up to `rays.zw` through the first `count` slots, whose bricks have one shape.
+kernel __attribute__((reqd_work_group_size(8, 8, 1))) void cast_rays(
+    CastView view, int4 rays, global const float4* table, global const ushort* next_visible,
+    global const float* scene_depth, global RayState* states, int count,
+    BrickShape shape EACH_SLOT(SLOT_PARAMETERS)) {
+  const int2 id = rays.xy + (int2)(get_global_id(0), get_global_id(1));
+  if (id.x >= rays.z || id.y >= rays.w) return;
+  const March march = march_through(&view, id, scene_depth);
+  if (!(march.whole.x < march.whole.y)) return;
+  RayState state = states[id.y * view.size.x + id.x];
+  EACH_SLOT(CAST_SLOT)
+  states[id.y * view.size.x + id.x] = state;
+}

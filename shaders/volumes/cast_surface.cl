@@ -1,0 +1,62 @@
+// Casts a ray to the surface within one brick.
+
+#include "march.cl"
+
+// Whether the surface lies between two positions in the table. A missing sample is on neither side of it.
+bool crosses(const CastView* view, float a, float b) {
+  return (a < view->level && b >= view->level) || (a >= view->level && b < view->level);
+}
+
+// The surface lies between the samples `from` and `to`, the first of which is at `position` in the table.
+// Sample 0 is at `start` in the brick.
+RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, float from,
+                     float to, float position, global const float4* table) {
+  for (int halvings = 0; halvings < 5; ++halvings) {
+    const float middle = 0.5f * (from + to);
+    const bool is_past =
+        crosses(view, position, table_position(view, sample_at(BRICK, start + middle * march->step)));
+    to = is_past ? middle : to;
+    from = is_past ? from : middle;
+  }
+  const float3 gradient = gradient_at(BRICK, start + to * march->step) * view->table_scale;
+  const float4 color = (float4)(table[table_index(view->level)].xyz, 1.0f);
+  return ray_state(lit(view, color, gradient, march->to_viewer, 1.0f), depth_of(march, to));
+}
+
+// Finds where the values first cross the level, upward or downward. Each pair of samples covers one voxel's
+// length of ray around its first sample, and the range of that sample's cell includes all the values there.
+RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, int k,
+                      int end, global const float2* cells, global const float4* table, RayState state) {
+  const int3 counts = cell_counts(shape);
+  const float farthest = (march->whole.y - march->whole.x) / march->step_depth;
+  int cell_end = k;
+  float at_from = NAN;
+  bool knows_from = false;
+  while (k < end) {
+    const float3 middle = start + (float)k * march->step;
+    if (k >= cell_end) {
+      const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, counts - 1);
+      cell_end = k + 2 * pairs_in_cell(march, middle, cell);
+      if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], 0.0f, 0)) {
+        k = cell_end;
+        knows_from = false;
+        continue;
+      }
+    }
+    const float from = fmax(k - 1.0f, 0.0f);
+    const float to = fmin(k + 1.0f, farthest);
+    if (!knows_from) at_from = table_position(view, sample_at(BRICK, start + from * march->step));
+    const float2 values = samples_at(BRICK, middle, start + to * march->step);
+    const float at_middle = table_position(view, values.x);
+    const float at_to = table_position(view, values.y);
+    const bool is_first_half = crosses(view, at_from, at_middle);
+    if (is_first_half || crosses(view, at_middle, at_to)) {
+      return surface_hit(BRICK, view, march, start, is_first_half ? from : k, is_first_half ? k : to,
+                         is_first_half ? at_from : at_middle, table);
+    }
+    at_from = at_to;
+    knows_from = true;
+    k += 2;
+  }
+  return state;
+}

@@ -1,0 +1,67 @@
+// What the kernels that cast rays are told, and what they leave behind.
+
+#ifndef TANDEM_VOLUMES_TYPES_H
+#define TANDEM_VOLUMES_TYPES_H
+
+#include "../arrays/types.h"
+
+// The first three are in the order of VolumeMode.
+typedef enum { MODE_BLEND, MODE_MAXIMUM, MODE_SURFACE, MODE_SLICE } CastMode;
+
+// How many entries a transfer function's table has. Each is linear light and an opacity.
+enum { TABLE_SIZE = 2048 };
+
+// A cell is a cube of this many voxels a side. Rays skip the cells whose values cannot show.
+enum { CELL = 8 };
+
+// The camera and the look of a volume. Positions are in voxels of the whole volume, and distances along a ray
+// are measured along the view axis.
+typedef struct {
+  Columns3 origin;  // The ray through the pixel position (x, y) has [0] + x * [1] + y * [2] of these two.
+  Columns3 direction;
+  Columns3 to_eye;         // Turns a step in voxels into eye space, in lengths of the volume's longest side.
+  Columns3 normal_to_eye;  // Does the same for a gradient.
+  float4 clip_min;
+  float4 clip_max;
+  float4 plane;       // Of a slice.
+  float4 linearize;   // Window depth d is at (x + y * d) / (z + w * d) along the view axis.
+  int2 size;          // Of the viewport.
+  int pixel_stride;   // One ray stands for this many pixels each way.
+  int interpolate;    // Whether a slice does.
+  float front;        // Where rays begin.
+  float step;         // Between samples, in voxels.
+  float table_scale;  // These two take a sample to a position in the table.
+  float table_offset;
+  float density;
+  float shading;
+  float level;        // The position in the table of a surface, or that below which a blend shows nothing.
+  int takes_maximum;  // Whether a slice shows the maximum of the samples under a pixel, or their average.
+} CastView;
+
+// How a brick's voxels are stored.
+typedef struct {
+  int4 size;  // Of all that can be sampled, the voxels that overlap its neighbours included.
+  // A chunk of a Grid holds the slices from `own_begin` up to `own_end`. Its neighbours hold the others.
+  int own_begin;
+  int own_end;
+  int slices_before;  // How many slices the chunk before it holds.
+  int padding;
+  Rescale rescale;
+} BrickShape;
+
+// Where a brick is in the volume. Its core is the part that no other brick draws.
+typedef struct {
+  float4 core_min;
+  float4 core_max;
+  float4 corner;  // Of all that it stores.
+} CastBrick;
+
+// What a ray has gathered in the bricks so far. All zeros is a ray that has met nothing.
+typedef struct {
+  // Premultiplied colour and opacity, in 16 bits each. For a maximum, the first word is its position in the
+  // table. So it is for a slice, whose second word counts the samples.
+  uint light[2];
+  float depth;  // The distance of what contributes most to the pixel.
+} RayState;
+
+#endif

@@ -1,0 +1,237 @@
+// Sampling one brick of a volume, from a 3D image (FROM_IMAGE) or from buffers whose elements have
+// VOXEL_LAYOUT. Positions are in voxels from the brick's corner, so the middle of its first voxel is (0.5,
+// 0.5, 0.5). With HAS_NAN, voxels may be missing. With RESCALED, they pass through the brick's `rescale`.
+// With OWN_FILTER, an image is interpolated here and not by the device's sampler.
+
+#ifndef TANDEM_VOXELS_CL
+#define TANDEM_VOXELS_CL
+
+#include "../arrays/elements.cl"
+#include "rays.cl"
+
+#ifndef RESCALED
+#define RESCALED 0
+#endif
+
+#ifndef OWN_FILTER
+#define OWN_FILTER 0
+#endif
+
+// Images cannot be put in a struct, so the arguments that make up a brick are passed on by these two names.
+// A kernel that takes several bricks tells them apart by the `suffix`.
+// The shape goes by address: NVIDIA's compiler makes an illegal access of a kernel's struct that is passed on
+// by value to a large function.
+#define BRICK_PARAMETERS const BrickShape *shape, VOXEL_PARAMETERS()
+#define BRICK shape, VOXELS()
+
+#if FROM_IMAGE
+
+#define VOXEL_PARAMETERS(suffix) read_only image3d_t image##suffix
+#define VOXELS(suffix) image##suffix
+
+constant sampler_t nearest_voxel =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+float rescaled(const BrickShape* shape, float value) {
+  return RESCALED ? rescale_float(value, &shape->rescale) : value;
+}
+
+float voxel_at(BRICK_PARAMETERS, int3 at) {
+  return rescaled(shape, read_imagef(image, nearest_voxel, (int4)(at, 0)).x);
+}
+
+#if OWN_FILTER
+
+float4 square_at(BRICK_PARAMETERS, int3 low) {
+  return (float4)(voxel_at(BRICK, low), voxel_at(BRICK, low + (int3)(1, 0, 0)),
+                  voxel_at(BRICK, low + (int3)(0, 1, 0)), voxel_at(BRICK, low + (int3)(1, 1, 0)));
+}
+
+float interpolate_at(BRICK_PARAMETERS, float3 at) {
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
+  const int3 low = convert_int3(centered);
+  const float3 weight = centered - convert_float3(low);
+  const float4 square = mix(square_at(BRICK, low), square_at(BRICK, low + (int3)(0, 0, 1)), weight.z);
+  const float2 edge = mix(square.xy, square.zw, weight.y);
+  return mix(edge.x, edge.y, weight.x);
+}
+
+#else
+
+constant sampler_t between_voxels =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+
+float interpolate_at(BRICK_PARAMETERS, float3 at) {
+  return rescaled(shape, read_imagef(image, between_voxels, (float4)(at, 0.0f)).x);
+}
+
+#endif
+
+#else
+
+#define VOXEL_PARAMETERS(suffix) \
+  global const uchar *before##suffix, global const uchar *own##suffix, global const uchar *after##suffix
+#define VOXELS(suffix) before##suffix, own##suffix, after##suffix
+
+global const uchar* slice_at(BRICK_PARAMETERS, int z) {
+  const ElementLayout layout = VOXEL_LAYOUT;
+  const size_t slice = (size_t)shape->size.x * shape->size.y * layout.stride;
+  if (z < shape->own_begin) return before + (z - shape->own_begin + shape->slices_before) * slice;
+  return z < shape->own_end ? own + (z - shape->own_begin) * slice : after + (z - shape->own_end) * slice;
+}
+
+float load_voxel(const BrickShape* shape, global const uchar* slice, int index) {
+  const ElementLayout layout = VOXEL_LAYOUT;
+  return RESCALED ? load_rescaled_value(slice, layout, index, &shape->rescale)
+                  : load_value(slice, layout, index);
+}
+
+float voxel_at(BRICK_PARAMETERS, int3 at) {
+  return load_voxel(shape, slice_at(BRICK, at.z), at.y * shape->size.x + at.x);
+}
+
+float interpolate_at(BRICK_PARAMETERS, float3 at) {
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
+  const int3 low = convert_int3(centered);
+  const int3 high = min(low + 1, shape->size.xyz - 1);
+  const float3 weight = centered - convert_float3(low);
+  const int4 index = (int4)(low.yy, high.yy) * shape->size.x + (int4)(low.x, high.x, low.x, high.x);
+  global const uchar* const front = slice_at(BRICK, low.z);
+  global const uchar* const back = slice_at(BRICK, high.z);
+  const float4 square = mix((float4)(load_voxel(shape, front, index.x), load_voxel(shape, front, index.y),
+                                     load_voxel(shape, front, index.z), load_voxel(shape, front, index.w)),
+                            (float4)(load_voxel(shape, back, index.x), load_voxel(shape, back, index.y),
+                                     load_voxel(shape, back, index.z), load_voxel(shape, back, index.w)),
+                            weight.z);
+  const float2 edge = mix(square.xy, square.zw, weight.y);
+  return mix(edge.x, edge.y, weight.x);
+}
+
+#endif
+
+// Plain interpolation gives NaN wherever a neighbour is missing or infinite. This is NaN only within a
+// missing voxel, and elsewhere blends the neighbours that are there.
+float interpolate_beside_nan(BRICK_PARAMETERS, float3 at) {
+  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
+  const int3 low = convert_int3(centered);
+  float sum = 0.0f;
+  float total = 0.0f;
+  bool is_present = false;
+#pragma unroll 1
+  for (int corner = 0; corner < 8; ++corner) {
+    const int3 voxel = low + ((int3)(corner, corner >> 1, corner >> 2) & 1);
+    const float3 nearness = 1.0f - fabs(centered - convert_float3(voxel));
+    const float value = voxel_at(BRICK, min(voxel, shape->size.xyz - 1));
+    if (isnan(value)) continue;
+    const float weight = nearness.x * nearness.y * nearness.z;
+    sum += weight * clamp(value, -1e30f, 1e30f);
+    total += weight;
+    is_present |= fmin(nearness.x, fmin(nearness.y, nearness.z)) >= 0.5f;
+  }
+  return is_present ? sum / total : NAN;
+}
+
+float sample_at(BRICK_PARAMETERS, float3 at) {
+  const float value = interpolate_at(BRICK, at);
+  return HAS_NAN && isnan(value) ? interpolate_beside_nan(BRICK, at) : value;
+}
+
+// Two samples. Both are asked for before either is tested, so that a GPU waits for them only once.
+float2 samples_at(BRICK_PARAMETERS, float3 first, float3 second) {
+  const float2 values = (float2)(interpolate_at(BRICK, first), interpolate_at(BRICK, second));
+  if (!HAS_NAN || !isnan(values.x + values.y)) return values;
+  return (float2)(interpolate_beside_nan(BRICK, first), interpolate_beside_nan(BRICK, second));
+}
+
+// Per voxel. Beside a missing voxel, the difference is taken to the other side only.
+float3 gradient_at(BRICK_PARAMETERS, float3 at) {
+  const float2 step = (float2)(1.0f, 0.0f);
+  float3 gradient =
+      0.5f * (float3)(interpolate_at(BRICK, at + step.xyy) - interpolate_at(BRICK, at - step.xyy),
+                      interpolate_at(BRICK, at + step.yxy) - interpolate_at(BRICK, at - step.yxy),
+                      interpolate_at(BRICK, at + step.yyx) - interpolate_at(BRICK, at - step.yyx));
+  if (!HAS_NAN || !isnan(gradient.x + gradient.y + gradient.z)) return gradient;
+  const float here = interpolate_beside_nan(BRICK, at);
+  gradient = 0.0f;
+  float3 spans = 0.0f;
+#pragma unroll 1
+  for (int side = 0; side < 6; ++side) {
+    const float3 way = convert_float3((int3)(side / 2) == (int3)(0, 1, 2)) * (side % 2 * 2 - 1);
+    const float rise = interpolate_beside_nan(BRICK, at + way) - here;
+    if (isnan(rise)) continue;
+    gradient += way * rise;
+    spans += fabs(way);
+  }
+  return gradient / fmax(spans, 1.0f);
+}
+
+int3 cell_counts(const BrickShape* shape) { return (shape->size.xyz + CELL - 1) / CELL; }
+
+int3 place_of(int index, int3 counts) {
+  return (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
+}
+
+// The least and greatest value that a sample within each cell can have. NaN is left out.
+kernel void measure_cells(BrickShape given_shape, VOXEL_PARAMETERS(), global float2* cells) {
+  const BrickShape* const shape = &given_shape;
+  const int3 counts = cell_counts(shape);
+  const int3 cell = place_of(get_global_id(0), counts);
+  if (cell.z >= counts.z) return;
+  const int3 low = max(cell * CELL - 1, (int3)(0));
+  const int3 high = min(cell * CELL + CELL, shape->size.xyz - 1);
+  float2 span = (float2)(INFINITY, -INFINITY);
+  for (int z = low.z; z <= high.z; ++z) {
+    for (int y = low.y; y <= high.y; ++y) {
+#pragma unroll
+      for (int x = 0; x < CELL + 2; ++x) {
+        const float value = voxel_at(BRICK, (int3)(min(low.x + x, high.x), y, z));
+        span = (float2)(value < span.x ? value : span.x, value > span.y ? value : span.y);
+      }
+    }
+  }
+  cells[get_global_id(0)] = span;
+}
+
+// Copies the voxels at `first + stride * (x, y, z)`, for all (x, y, z) below `counts`, that are the brick's
+// own.
+kernel void gather_voxels(BrickShape given_shape, VOXEL_PARAMETERS(), int4 first, int4 stride, int4 counts,
+                          global float* values) {
+  const BrickShape* const shape = &given_shape;
+  const int index = get_global_id(0);
+  const int3 id = place_of(index, counts.xyz);
+  const int3 at = first.xyz + stride.xyz * id;
+  if (id.z < counts.z && at.z >= shape->own_begin && at.z < shape->own_end)
+    values[index] = voxel_at(BRICK, at);
+}
+
+// Each work item writes the least and the greatest of its share of the voxels, and then the same of the
+// finite ones.
+kernel void gather_extremes(BrickShape given_shape, VOXEL_PARAMETERS(), global float* extremes) {
+  const BrickShape* const shape = &given_shape;
+  float4 found = NAN;
+  for (int row = get_global_id(1); row < shape->size.y * shape->size.z; row += get_global_size(1)) {
+    for (int x = get_global_id(0); x < shape->size.x; x += get_global_size(0)) {
+      const float value = voxel_at(BRICK, (int3)(x, row % shape->size.y, row / shape->size.y));
+      const float2 both = (float2)(value, isfinite(value) ? value : NAN);
+      found.even = fmin(found.even, both);
+      found.odd = fmax(found.odd, both);
+    }
+  }
+  vstore4(found, get_global_id(1) * get_global_size(0) + get_global_id(0), extremes);
+}
+
+// Each work item adds one of the brick's own rows to a checksum. `first` is the index of the brick's first
+// own voxel in the whole grid.
+kernel void sum_voxels(BrickShape given_shape, VOXEL_PARAMETERS(), uint first, global uint* checksum) {
+  const BrickShape* const shape = &given_shape;
+  const int row = get_global_id(0);
+  const int y = row % shape->size.y;
+  const int z = shape->own_begin + row / shape->size.y;
+  if (z >= shape->own_end) return;
+  uint sum = 0;
+  for (int x = 0; x < shape->size.x; ++x)
+    sum += checksum_term(voxel_at(BRICK, (int3)(x, y, z)), first + (uint)row * shape->size.x + x);
+  atomic_add(checksum, sum);
+}
+
+#endif

@@ -1,0 +1,145 @@
+// Plans are plain data, so these tests open no driver.
+
+#include "render/frame_plan.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <string>
+
+namespace tandem::test::plans {
+
+using engine::Capabilities;
+using engine::FramePlan;
+using engine::GlowMethod;
+using engine::Items;
+using engine::TargetId;
+using engine::TargetSet;
+using testing::ElementsAre;
+
+constexpr Bytes pixels = Bytes{100} * 50;
+
+FramePlan plan_of(const std::vector<Items>& viewports, const Capabilities& capabilities = {}) {
+  engine::FrameItems frame{.size = {100, 50}};
+  for (const Items& items : viewports) frame.viewports.push_back(&items);
+  return plan_frame(frame, capabilities);
+}
+
+/// The passes' names, each with its viewport's index if that is not 0, and a bar at each hand-over.
+std::string outline(const FramePlan& plan) {
+  std::string text;
+  for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+    const engine::Pass& pass = plan.passes[i];
+    text += std::ranges::count(plan.hand_overs, i) != 0 ? " | " : i == 0 ? "" : ", ";
+    text += pass.name;
+    if (pass.viewport.value_or(0) != 0) text += " " + std::to_string(*pass.viewport);
+  }
+  return text;
+}
+
+std::vector<std::string_view> target_names(const FramePlan& plan) {
+  std::vector<std::string_view> names;
+  for (const engine::TargetSpec& target : plan.targets) names.push_back(target.name);
+  return names;
+}
+
+/// Each bit of `kinds` adds one kind of item.
+Items items_of(unsigned kinds) {
+  Items items;
+  if ((kinds & 1U) != 0) items.opaque.push_back({.has_edges = true});
+  if ((kinds & 2U) != 0) items.opaque.push_back({.has_edges = false});
+  if ((kinds & 4U) != 0) items.kernel_drawn.emplace_back();
+  if ((kinds & 8U) != 0) items.translucent.push_back({.writes_depth = true});
+  if ((kinds & 16U) != 0) items.translucent.push_back({.writes_depth = false});
+  if ((kinds & 32U) != 0) items.glowing.emplace_back();
+  if ((kinds & 64U) != 0) items.volumes.emplace_back();
+  return items;
+}
+
+TEST(FramePlan, AnEmptyFrameIsTheBackground) {
+  const FramePlan plan = plan_of({Items{}});
+  EXPECT_EQ(outline(plan), " | background, tone map");
+  EXPECT_THAT(target_names(plan), ElementsAre("scene target", "picture target"));
+  EXPECT_EQ(plan.bytes(), 12 * pixels);
+}
+
+TEST(FramePlan, OnlySlantedEdgesAreMultisampled) {
+  const FramePlan mesh = plan_of({{.preparations = {{}}, .opaque = {{.has_edges = true}}}});
+  EXPECT_EQ(outline(mesh), "prepare | opaque, resolve, tone map");
+  EXPECT_EQ(mesh.bytes(), (12 + 48) * pixels);
+  EXPECT_EQ(plan_of({{.opaque = {{.has_edges = true}}}}, {.samples = 2}).bytes(), (12 + 24) * pixels);
+
+  const FramePlan upright = plan_of({{.opaque = {{.has_edges = false}}}});
+  EXPECT_EQ(outline(upright), " | opaque, tone map");
+  EXPECT_THAT(target_names(upright), ElementsAre("scene target", "picture target", "z-buffer"));
+}
+
+TEST(FramePlan, AVolumeAloneNeedsNoDepthAndOneHandOver) {
+  const FramePlan plan = plan_of({{.volumes = {{}}}});
+  EXPECT_EQ(outline(plan), "cast volumes | background, composite volumes, tone map");
+  EXPECT_EQ(plan.bytes(), 12 * pixels);
+  EXPECT_EQ(outline(plan_of({{.translucent = {{.writes_depth = false}}, .volumes = {{}}}})),
+            "cast volumes | opaque, translucent, composite volumes, tone map");
+}
+
+TEST(FramePlan, AVolumeBesideAMeshWaitsForItsDepth) {
+  const FramePlan plan = plan_of({{.opaque = {{}}, .volumes = {{}}}});
+  EXPECT_EQ(outline(plan), " | opaque, resolve, share depth, cast volumes | composite volumes, tone map");
+  EXPECT_EQ(plan.bytes(), (12 + 48 + 4 + 4) * pixels);
+}
+
+TEST(FramePlan, DepthIsCopiedOnlyWhereAPassWouldReadAStaleOne) {
+  EXPECT_EQ(outline(plan_of({{.translucent = {{.writes_depth = true}}}})),
+            " | opaque, translucent, tone map");
+  EXPECT_EQ(
+      outline(plan_of({{.kernel_drawn = {{}}, .translucent = {{.writes_depth = false}}, .volumes = {{}}}})),
+      "draw layers | opaque, fill depth map, composite layers, fill z-buffer, translucent, share depth, "
+      "cast volumes | composite volumes, tone map");
+  EXPECT_EQ(
+      outline(plan_of({{.opaque = {{}}, .translucent = {{.writes_depth = true}}, .glowing = {{}}}})),
+      " | opaque, resolve, fill z-buffer, translucent, fill depth map, glow, gather glow, bloom, tone map");
+}
+
+TEST(FramePlan, TheKernelsOfAllViewportsShareOneHandOver) {
+  const Items dots{.preparations = {{}}, .kernel_drawn = {{}}};
+  EXPECT_EQ(outline(plan_of({dots, {.volumes = {{}}, .annotations = {{}}}})),
+            "prepare, draw layers, cast volumes 1 | background, composite layers, background 1, "
+            "composite volumes 1, tone map, annotate");
+}
+
+TEST(FramePlan, AViewportCoversTheGlowOfThoseBeforeIt) {
+  const std::vector<Items> viewports = {{}, {.glowing = {{}}}, {}};
+  const FramePlan counted = plan_of(viewports, {.glow = GlowMethod::atomics});
+  EXPECT_EQ(outline(counted),
+            " | background, background 1, glow 1, erase glow 2, background 2, gather glow, bloom, tone map");
+  const Bytes halo = Bytes{8} * 50 * 25;
+  EXPECT_EQ(counted.bytes(), (12 + 4 + 12 + 8) * pixels + halo);
+
+  const FramePlan blended = plan_of(viewports, {.glow = GlowMethod::blending});
+  EXPECT_EQ(
+      outline(blended),
+      " | erase glow, background, erase glow 1, background 1, glow 1, erase glow 2, background 2, bloom, "
+      "tone map");
+  EXPECT_EQ(blended.bytes(), (12 + 4 + 16) * pixels + halo);
+}
+
+TEST(FramePlan, WhateverTheItemsEachTargetIsWrittenBeforeItIsReadAndNoneIsSpare) {
+  for (unsigned kinds = 0; kinds < 256; ++kinds) {
+    const GlowMethod glow = kinds < 128 ? GlowMethod::atomics : GlowMethod::blending;
+    const FramePlan plan = plan_of({items_of(kinds)}, {.glow = glow});
+    SCOPED_TRACE(outline(plan));
+    TargetSet written{TargetId::glow_counts};  // They start as zeros.
+    TargetSet read{TargetId::picture};
+    for (const engine::Pass& pass : plan.passes) {
+      EXPECT_EQ(pass.reads & written, pass.reads) << pass.name;
+      written = written | pass.writes;
+      // The rasterizer tests each item's depth against that of the items before it.
+      read = read | pass.reads | (pass.name == "opaque" ? pass.writes : TargetSet());
+    }
+    for (const engine::TargetSpec& target : plan.targets) EXPECT_TRUE(read.has(target.id)) << target.name;
+    EXPECT_TRUE(std::ranges::is_sorted(plan.targets, {}, &engine::TargetSpec::id));
+    EXPECT_LE(plan.hand_overs.size(), 2U);
+  }
+}
+
+}  // namespace tandem::test::plans
