@@ -144,6 +144,7 @@ Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& opti
 void Bridge::State::open_device(TransportKind kind, const BridgeOptions& options, const DeviceInfo& info) {
   const ClContext own = options.context ? ClContext() : detail::create_context(kind, info);
   device.emplace(options.context.value_or(AdoptedContext{own.get(), info.id}), options.device);
+  detail::forbid_moving(*device);
 }
 
 detail::ClSide Bridge::State::cl_side() {

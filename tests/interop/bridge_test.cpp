@@ -167,6 +167,23 @@ TEST_F(ABridge, HandlesThatAreEmptyThrowOnUse) {
   expect_all_closed([&] { scope.read(shared); }, [&] { moved.device(); });
 }
 
+TEST_F(ABridge, RefusesToGiveUpItsDevice) {
+  Bridge bridge(options);
+  const auto shared = bridge.shared_buffer<float>("shared", 4);
+  shared.fill(3);
+  Device other;
+  const auto managed = other.buffer<float>("managed", 4);
+  managed.fill(2);
+  const auto is_refused = [](const auto& move) {
+    return fails_with(ErrorCode::invalid_argument, {"belongs to a Bridge"}, move);
+  };
+  EXPECT_TRUE(is_refused([&] { const Device taken = std::move(bridge.device()); }));
+  EXPECT_TRUE(is_refused([&] { other = std::move(bridge.device()); }));
+  EXPECT_TRUE(is_refused([&] { bridge.device() = std::move(other); }));
+  EXPECT_EQ(shared.read(), std::vector<float>(4, 3));
+  EXPECT_EQ(managed.read(), std::vector<float>(4, 2));
+}
+
 TEST_F(ABridge, KeepsItsObjectsFromAnotherDevice) {
   Bridge bridge(options);
   Device other;

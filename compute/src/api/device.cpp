@@ -82,13 +82,30 @@ cl_mem allocate_unmanaged(Runtime& runtime, const std::string& name, const Shape
   return memory.detach();
 }
 
+void require_movable(const Runtime* runtime) {
+  if (runtime == nullptr || runtime->is_movable) return;
+  const std::string& name = runtime->driver.info().name;
+  throw make_error(
+      ErrorCode::invalid_argument, name,
+      "the Device '{}' belongs to a Bridge or an App, so it cannot be moved from or assigned to. "
+      "Keep a reference to it instead.",
+      name);
+}
+
 }  // namespace
 
 Device::Device(const DeviceOptions& options) : Device(AdoptedContext{}, options) {}
 Device::Device(const AdoptedContext& context, const DeviceOptions& options)
     : runtime_(new Runtime(context, options)) {}
-Device::Device(Device&&) noexcept = default;
-Device& Device::operator=(Device&&) noexcept = default;
+Device::Device(Device&& other) noexcept(false) { *this = std::move(other); }
+
+Device& Device::operator=(Device&& other) noexcept(false) {
+  require_movable(runtime_.get());
+  require_movable(other.runtime_.get());
+  runtime_ = std::move(other.runtime_);
+  return *this;
+}
+
 Device::~Device() = default;
 
 Runtime& detail::runtime_of(const Device& device) {

@@ -8,6 +8,8 @@
 
 namespace tandem::detail {
 
+void forbid_moving(Device& device) { runtime_of(device).is_movable = false; }
+
 bool is_hung(const Device& device) { return runtime_of(device).driver.is_hung(); }
 
 void submit(Device& device, std::string_view action, const std::string& subject,

@@ -60,6 +60,8 @@ class Runtime {
 
   MemoryOptions memory_options;
   const bool check_mode;
+  /// Whether the program may move the Device, or assign to it.
+  bool is_movable = true;
   Driver driver;
   Timeline timeline;
   Residency residency;

@@ -63,10 +63,12 @@ class Device {
   explicit Device(const DeviceOptions& options = {});
   /// Works in a context that the caller made.
   Device(const AdoptedContext& context, const DeviceOptions& options);
-  /// Takes over another Device and its handles. Any later use of the other throws `closed`.
-  Device(Device&&) noexcept;
-  /// Closes this Device, and takes over another.
-  Device& operator=(Device&&) noexcept;
+  /// Takes over another Device and its handles. Any later use of the other throws `closed`. Throws
+  /// `invalid_argument`, and changes nothing, if the other belongs to a Bridge or an App.
+  Device(Device&& other) noexcept(false);
+  /// Closes this Device, and takes over another. Throws `invalid_argument`, and changes nothing, if either
+  /// belongs to a Bridge or an App.
+  Device& operator=(Device&& other) noexcept(false);
   /// Waits for queued work, and frees every driver object.
   ~Device();
 

@@ -33,7 +33,8 @@ class Bridge {
   /// Frees the shared objects and closes the Device. The GL context must be current.
   ~Bridge();
 
-  /// The Device whose kernels can use the shared objects. It stays the Bridge's, so do not move from it.
+  /// The Device whose kernels can use the shared objects. It stays the Bridge's: moving from it, or assigning
+  /// to it, throws `invalid_argument`.
   Device& device();
   /// The same Device, for reading.
   const Device& device() const;

@@ -15,6 +15,10 @@
 namespace tandem::detail {
 
 Journal& journal_of(const Device& device);
+/// Makes moving from the Device, or assigning to it, an error. An owner that lends out a reference to its
+/// Device calls this, since the owner's own objects would otherwise outlive the context and the queue.
+void forbid_moving(Device& device);
+
 /// Pauses or resumes the timing that `DeviceOptions::profile` allows.
 void set_profiling(Device& device, bool on);
 /// Sends each line of a trace of buffer uses, with its line end, to `write`; `replay` reads such a trace.
