@@ -105,18 +105,11 @@ std::shared_ptr<PendingRead> start_reading_contents(Residency& residency, Entry&
     residency.backing().read(entry, part.range, to);
     return pending;
   }
-  // The read goes on the kernel queue, so that later kernels cannot change what it sees.
   const Use use{&entry, Access::read};
   WorkingSet working_set(residency, {&use, 1}, entry.name);
-  Command command;
-  residency.retry().with_eviction({"read", entry.name, {&use, 1}}, [&] {
-    return enqueue_read({residency.driver().kernel_queue(), nullptr, command.event.put()}, entry.memory(),
-                        part, to);
-  });
-  pending->ticket =
-      residency.timeline().issue(std::move(command), [pending](cl_int status) { pending->status = status; });
+  pending->ticket = residency.mover().queue_download(entry, part, to,
+                                                     [pending](cl_int status) { pending->status = status; });
   working_set.commit(pending->ticket);
-  residency.ledger().counters().downloaded += part.bytes();
   return pending;
 }
 

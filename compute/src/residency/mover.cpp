@@ -63,6 +63,17 @@ void Mover::download(Entry& entry, const Part& part, std::byte* to) {
   counters_.downloaded += part.bytes();
 }
 
+Ticket Mover::queue_download(Entry& entry, const Part& part, std::byte* to,
+                             std::function<void(cl_int)> ended) {
+  const Use use{&entry};
+  Command command;
+  retry_.with_eviction({"read", entry.name, {&use, 1}}, [&] {
+    return enqueue_read({driver_.kernel_queue(), nullptr, command.event.put()}, entry.memory(), part, to);
+  });
+  counters_.downloaded += part.bytes();
+  return timeline_.issue(std::move(command), std::move(ended));
+}
+
 void Mover::begin_restore(Entry& entry, bool block_is_zeros, const std::string& cause) {
   const Use use{&entry};
   const Place from = entry.copies.nearest_off_device();

@@ -25,6 +25,9 @@ class Mover {
   void upload(Entry& entry, const Part& part, const std::byte* from);
   /// Copies a part of the block to host memory, and waits.
   void download(Entry& entry, const Part& part, std::byte* to);
+  /// The same without waiting. It goes on the kernel queue, so that later kernels cannot change what it
+  /// reads. `ended` gets its status, and the result is the ticket that follows it.
+  Ticket queue_download(Entry& entry, const Part& part, std::byte* to, std::function<void(cl_int)> ended);
 
   /// Starts to fill the block from the nearest copy. Zeros and spilled contents leave no transfer in flight.
   /// `cause` completes the journal's "restored 'x' from the host ...".

@@ -11,7 +11,7 @@ namespace tandem::detail {
 /// - the Ledger changes charges;
 /// - each buffer's Copies say which of its copies are valid;
 /// - the DeviceHeap creates, pools and releases device memory;
-/// - the Mover starts and finishes transfers;
+/// - the Mover starts and finishes transfers to and from the device;
 /// - Retry decides what follows a driver's refusal.
 ///
 /// Residency itself decides only which buffers have a block on the device. A `cause` completes the journal's
