@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <atomic>
+#include <cmath>
+#include <cstring>
 #include <numeric>
 #include <support/errors.hpp>
 #include <support/volume_files.hpp>
@@ -305,6 +307,37 @@ TEST_F(VolumeSources, ASequentialSourceIsReadOnceInOrder) {
     EXPECT_EQ(texel(pyramid, 1, {}), 56);
     EXPECT_EQ(source->voxels_read, voxel_count(size));
     EXPECT_TRUE(source->was_read_in_order);
+  }
+}
+
+// Two voxels of type T, which are given as their bits.
+template <class T>
+class TwoVoxels final : public VolumeSource {
+ public:
+  TwoVoxels(ScalarType type, std::array<T, 2> numbers, double missing)
+      : VolumeSource({.name = "two", .size = {2, 1, 1}, .type = type, .missing = {missing}}),
+        numbers_(numbers) {}
+
+ private:
+  void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override {
+    std::memcpy(voxels.data(), &numbers_.at(region.box.min.x), voxels.size());
+  }
+
+  std::array<T, 2> numbers_;
+};
+
+TEST_F(VolumeSources, AUsersMissingValueIsRoundedToTheTypeOfTheVoxels) {
+  constexpr std::uint16_t half_tenth = 0x2E66;
+  constexpr std::uint16_t half_two = 0x4000;
+  const std::array<std::shared_ptr<const VolumeSource>, 2> sources = {
+      std::make_shared<TwoVoxels<float>>(ScalarType::float32, std::array{1e30F, 2.0F}, 1e30),
+      std::make_shared<TwoVoxels<std::uint16_t>>(ScalarType::float16, std::array{half_tenth, half_two}, 0.1)};
+  for (const auto& source : sources) {
+    EXPECT_EQ(summarize(*source).mean, 2);
+    const VolumePyramid pyramid(source, {}, options);
+    EXPECT_TRUE(std::isnan(pyramid.value_at({0, 0, 0})));
+    EXPECT_EQ(pyramid.value_at({1, 0, 0}), 2);
+    EXPECT_EQ(pyramid.values_in({{}, {2, 1, 1}}).min, 2);
   }
 }
 

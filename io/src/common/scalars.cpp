@@ -1,5 +1,7 @@
 #include "common/scalars.hpp"
 
+#include <cmath>
+
 #include "common/text.hpp"
 
 namespace tandem {
@@ -20,6 +22,29 @@ constexpr std::array<std::string_view, 11> scalar_names = {
     "float32|float",
     "float64|double"};
 
+template <class T>
+std::optional<double> nearest_of_type(double number, bool is_scaled) {
+  if constexpr (std::is_integral_v<T>) {
+    const double whole = std::round(number);
+    // A header's slope is a float, so undoing it seldom gives an exactly whole number.
+    const bool fits = std::abs(number - whole) <= (is_scaled ? 0.01 : 0) &&
+                      whole >= static_cast<double>(std::numeric_limits<T>::min()) &&
+                      whole <= static_cast<double>(std::numeric_limits<T>::max());
+    return fits ? std::optional(whole) : std::nullopt;
+  } else if constexpr (std::is_same_v<T, io::Half>) {
+    if (!std::isfinite(number)) return number;
+    const double step = std::max(std::exp2(std::logb(number) - 10), 0x1p-24);
+    const double rounded = std::nearbyint(number / step) * step;
+    return std::abs(rounded) <= 65504 ? std::optional(rounded) : std::nullopt;
+  } else {
+    // A type's largest number often marks missing values, and is usually printed with too few digits.
+    constexpr double largest = std::numeric_limits<T>::max();
+    if (std::abs(std::abs(number) / largest - 1) < 1e-5) return std::copysign(largest, number);
+    if (std::isfinite(number) && std::abs(number) > largest) return std::nullopt;
+    return static_cast<T>(number);
+  }
+}
+
 }  // namespace
 
 std::size_t size_of(ScalarType type) {
@@ -37,6 +62,10 @@ std::optional<ScalarType> io::parse_scalar_type(std::string_view name) {
     if (io::is_one_of(wanted, scalar_names[i])) return static_cast<ScalarType>(i);
   }
   return std::nullopt;
+}
+
+std::optional<double> io::nearest_stored(double number, ScalarType type, bool is_scaled) {
+  return with_scalar(type, [&]<class T>(T) { return nearest_of_type<T>(number, is_scaled); });
 }
 
 void io::to_native_order(std::span<std::byte> values, ScalarType type, std::endian order) {

@@ -62,6 +62,10 @@ T load(const void* bytes, std::endian order) {
 
 double load_number(const void* bytes, ScalarType type, std::endian order);
 
+/// Returns the number of `type` that `number` stands for, if there is one. `is_scaled` says that `number` was
+/// found by undoing a slope, and so may be slightly off a whole number.
+std::optional<double> nearest_stored(double number, ScalarType type, bool is_scaled);
+
 /// Turns values of `type` that are in `order` into this machine's order, in place.
 void to_native_order(std::span<std::byte> values, ScalarType type, std::endian order);
 

@@ -4,10 +4,12 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/io/detail/file.hpp>
 
+#include "common/scalars.hpp"
 #include "sources/packed_voxels.hpp"
 
 namespace tandem {
@@ -35,6 +37,10 @@ VolumeSource::VolumeSource(VolumeInfo info, VolumeIdentity identity)
   check(std::isnormal(info_.slope), "slope", "finite and not 0");
   check(std::isfinite(info_.intercept), "intercept", "finite");
   check(info_.channels > 0 && info_.times > 0, "channels and times", "at least 1");
+  // Voxels are compared with these exactly, and the double 1e30 equals no float.
+  for (const double number : std::exchange(info_.missing, {})) {
+    if (const auto stored = io::nearest_stored(number, info_.type, false)) info_.missing.push_back(*stored);
+  }
 }
 
 glm::ivec3 VolumeSource::size(int level) const {

@@ -8,40 +8,12 @@
 
 namespace tandem {
 namespace io {
-namespace {
-
-// Returns the number of type T that `number` stands for, if there is one.
-template <class T>
-std::optional<double> nearest_stored(double number, bool is_scaled) {
-  if constexpr (std::is_integral_v<T>) {
-    const double whole = std::round(number);
-    // A header's slope is a float, so undoing it seldom gives an exactly whole number.
-    const bool fits = std::abs(number - whole) <= (is_scaled ? 0.01 : 0) &&
-                      whole >= static_cast<double>(std::numeric_limits<T>::min()) &&
-                      whole <= static_cast<double>(std::numeric_limits<T>::max());
-    return fits ? std::optional(whole) : std::nullopt;
-  } else if constexpr (std::is_same_v<T, Half>) {
-    if (!std::isfinite(number)) return number;
-    const double step = std::max(std::exp2(std::logb(number) - 10), 0x1p-24);
-    const double rounded = std::nearbyint(number / step) * step;
-    return std::abs(rounded) <= 65504 ? std::optional(rounded) : std::nullopt;
-  } else {
-    // A type's largest number often marks missing values, and is usually printed with too few digits.
-    constexpr double largest = std::numeric_limits<T>::max();
-    if (std::abs(std::abs(number) / largest - 1) < 1e-5) return std::copysign(largest, number);
-    if (std::isfinite(number) && std::abs(number) > largest) return std::nullopt;
-    return static_cast<T>(number);
-  }
-}
-
-}  // namespace
 
 bool declare_missing(double value, VolumeInfo& info) {
   if (std::isnan(value)) return true;
   const double number = (value - info.intercept) / info.slope;
   const bool is_scaled = info.slope != 1 || info.intercept != 0;
-  const std::optional<double> stored =
-      with_scalar(info.type, [&]<class T>(T) { return nearest_stored<T>(number, is_scaled); });
+  const std::optional<double> stored = nearest_stored(number, info.type, is_scaled);
   if (stored) info.missing.push_back(*stored);
   return stored.has_value();
 }

@@ -32,7 +32,8 @@ struct VolumeInfo {
   double slope = 1;
   /// See `slope`.
   double intercept = 0;
-  /// The stored numbers that mark missing voxels. NaN always does.
+  /// The stored numbers that mark missing voxels. NaN always does. A source rounds each to `type`, and leaves
+  /// out any that no voxel can have.
   std::vector<double> missing;
   /// Sentences that the user should see, such as that the file declares a missing value.
   std::vector<std::string> notes;
