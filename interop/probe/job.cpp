@@ -28,7 +28,7 @@ void begin(std::string_view stage, bool is_sharing_call) {
   say({is_sharing_call ? Kind::call : Kind::setup, std::string(stage)});
 }
 
-// Reports what `action` throws as a failure of whatever the last messages were about.
+// Reports what `action` throws as a failure of the step that was announced last.
 void attempt(const std::function<void()>& action) {
   try {
     action();

@@ -68,7 +68,7 @@ cl_int fill_image(Driver& driver, const Enqueue& order, cl_mem image, const Part
       to[axis] += filled[axis];
       region[axis] = std::min(filled[axis], whole[axis] - filled[axis]);
       filled[axis] += region[axis];
-      // Each waits for the one before, so that the last fails if any does.
+      // Each copy waits for the one before, so that the last fails if any does.
       ClEvent before = std::exchange(last, {});
       cl_event after = before.get();
       status = clEnqueueCopyImage(order.queue, image, image, origin.data(), to.data(), region.data(), 1,

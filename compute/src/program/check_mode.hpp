@@ -20,7 +20,7 @@ class AccessCheck {
  public:
   AccessCheck(Driver& driver, std::string kernel) : driver_(driver), kernel_(std::move(kernel)) {}
 
-  /// Saves the contents of one argument. Call it for each of them, before anything below.
+  /// Saves the contents of one argument. Call it for each argument, before the other methods.
   void watch(const std::string& name, cl_mem memory, const Part& part, Access access);
   /// Makes the trial runs, if anything is to be overwritten. `run` queues the kernel.
   void try_overwrites(const std::function<void()>& run);

@@ -37,7 +37,7 @@ std::optional<NativeContext> current_context() {
 void make_symbols_global() {
   for (const char* library : {"libGLX.so.0", "libGL.so.1", "libEGL.so.1"})
     dlopen(library, RTLD_LAZY | RTLD_GLOBAL | RTLD_NOLOAD);
-  // A program that takes every GL function from its window system has not loaded this one.
+  // A program that takes every GL function from its window system has not loaded this library.
   dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_GLOBAL);
   // ROCm up to 6.2 looks for MesaGLInteropGLX*, which only older versions of Mesa make global themselves.
   // This comes last, so that the library's own GL functions stay shadowed.

@@ -135,7 +135,7 @@ class HostCopy final : public Transport {
   }
 
   cl_int start_to_cl(const Copy& copy, const Part& piece, Lane& lane) {
-    // With no pinned memory between, OpenCL may still be reading the lane's last piece from here.
+    // Without pinned staging memory, OpenCL may still be reading the lane's last piece from this buffer.
     if (const cl_int status = lane.writes_from_pinned ? CL_SUCCESS : await_transfer(lane)) return status;
     lane.from_gl.prepare(piece.range.size, GlStage::Direction::from_gl);
     copy_to_gl_buffer(copy.object(), piece, lane.from_gl.name());

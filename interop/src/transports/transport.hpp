@@ -28,7 +28,7 @@ class Link {
   /// Makes `range` of one half equal to the other's, for commands issued from now on. A texture goes whole.
   virtual void copy_to_cl(ByteRange /*range*/) {}
   virtual void copy_to_gl(ByteRange /*range*/) {}
-  /// Follows the release of a link in place that OpenCL has written to.
+  /// Called after the release of a link that shares in place, if OpenCL has written to it.
   virtual void tell_gl_of_change() {}
 
  private:

@@ -68,7 +68,7 @@ class Journal {
   Milliseconds now() const { return std::chrono::steady_clock::now() - origin_; }
   /// The number of the frame in progress, from 0.
   std::uint64_t frame() const { return current_.frame; }
-  /// Oldest first.
+  /// The recent entries, oldest first.
   const std::deque<JournalEntry>& entries() const { return entries_; }
   /// Finished frames, oldest first.
   const std::deque<FrameTimes>& frames() const { return frames_; }

@@ -7,8 +7,8 @@
 
 namespace tandem::detail {
 
-/// Something that Tandem does only because of a driver's fault. Each applies to every driver, since a fault
-/// outlives the list of versions known to have it.
+/// Something that Tandem does only because of a driver's fault. Each applies to every driver, because no
+/// list of the versions that have a fault stays complete.
 ///
 /// To switch some off, name them in `BridgeOptions::disabled_workarounds`, or in the environment variable
 /// `TANDEM_DISABLE_WORKAROUNDS`, separated by spaces or commas.

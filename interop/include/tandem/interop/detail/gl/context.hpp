@@ -15,7 +15,7 @@ void load();
 // The rest concern the current context, and need `load` to have been called.
 
 ContextInfo context_info();
-/// By its full name, such as "GL_EXT_memory_object".
+/// Whether the context has an extension, given by its full name, such as "GL_EXT_memory_object".
 bool has_extension(std::string_view name);
 /// The free memory of the GL card, where its driver tells.
 std::optional<Bytes> free_memory();

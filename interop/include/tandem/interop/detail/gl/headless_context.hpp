@@ -14,7 +14,7 @@ class HeadlessContext {
   /// card, else on the first GPU, else on a software renderer. Throws `graphics` if there is none.
   explicit HeadlessContext(const std::optional<DeviceUuid>& card = std::nullopt);
 
-  /// Makes it current again, after another context was.
+  /// Makes this context current again, after another has been.
   void make_current() const;
 
  private:
