@@ -194,11 +194,8 @@ class Launch {
   }
 
   void set(std::size_t index, std::size_t size, const void* data) const {
-    const auto call = [&] {
-      return clSetKernelArg(kernel_.kernel.get(), static_cast<cl_uint>(index), size, data);
-    };
     runtime_.residency.retry().with_eviction({"set the arguments of", kernel_.name, uses_}, [&] {
-      const cl_int status = call();
+      const cl_int status = clSetKernelArg(kernel_.kernel.get(), static_cast<cl_uint>(index), size, data);
       if (status == CL_INVALID_ARG_SIZE || status == CL_INVALID_ARG_VALUE ||
           status == CL_INVALID_MEM_OBJECT) {
         reject(index, fmt::format("the driver finds that it does not fit ({})", cl_status_name(status)));

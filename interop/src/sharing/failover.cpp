@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 namespace {
@@ -78,12 +79,11 @@ void Failover::report_loss(std::span<SharedEntry* const> lost, std::span<const s
     names.push_back(entry->object.label);
   }
   names.insert(names.end(), managed_buffers.begin(), managed_buffers.end());
-  const Error error(
+  const Error error = make_error(
       ErrorCode::contents_lost, names.front(),
-      fmt::format(
-          "{}, and the driver lost the contents of '{}'. Restart the program; if it happens again, use "
-          "the transport host-copy.",
-          status_.reason, fmt::join(names, "', '")));
+      "{}, and the driver lost the contents of '{}'. Restart the program; if it happens again, use "
+      "the transport host-copy.",
+      status_.reason, fmt::join(names, "', '"));
   // A single managed buffer cannot be marked as lost, so the whole device is.
   if (!managed_buffers.empty()) lose(device_, error);
   throw Error(error);
