@@ -46,6 +46,10 @@ class Scan {
   /// Does the same for the first channel and time step of a file.
   explicit Scan(const VolumeFile& file, PyramidOptions options = {})
       : Scan(std::make_shared<const VolumeFile>(file), {}, std::move(options)) {}
+  /// Moving copies too, so a Scan is never empty.
+  Scan(const Scan&) = default;
+  /// Makes this share the other's bricks.
+  Scan& operator=(const Scan&) = default;
 
   /// What the source says of itself.
   const VolumeInfo& info() const;
