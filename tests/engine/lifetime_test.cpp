@@ -91,6 +91,23 @@ TEST_F(Lifetimes, AViewsCallbackMayAskItsFrameButNotAddToIt) {
   EXPECT_DOUBLE_EQ(time, 1.0 / 60);
 }
 
+TEST_F(Lifetimes, AViewsCallbackMayQuitButNotCloseTheAppOrBeginAFrame) {
+  options.frames = 3;
+  App app(options);
+  int calls = 0;
+  for (Frame& frame : app.frames()) {
+    frame.draw(GlCalls{.draw = [&](GlScope&, const Projection&) {
+      ++calls;
+      EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"being drawn"}, [&] { app.close(); }));
+      EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"being drawn"}, [&] { app.next_frame(); }));
+      app.quit();
+    }});
+  }
+  app.close();
+  EXPECT_EQ(calls, 1);
+  EXPECT_EQ(report()["frames"], 1);
+}
+
 TEST_F(Lifetimes, AClosedAppEndsItsLoopAndRefusesNewWork) {
   options.frames = 5;
   App app(options);

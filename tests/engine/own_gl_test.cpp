@@ -57,6 +57,36 @@ TEST_F(OwnGl, CommentsChooseNoStageAndIncludeNothing) {
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {"own.glsl:9:", "nonsense"}, [&] { app.shader(file); }));
 }
 
+TEST_F(OwnGl, ALongerNameChoosesNoStage) {
+  const std::filesystem::path file = scratch.write("own.glsl", R"(#include <tandem/view.glsl>
+    const float NO_COMPUTE_STAGE = 1, GEOMETRY_STAGES = 0;
+    #ifdef VERTEX_STAGE
+    layout(location = 0) in vec3 position;
+    void main() { gl_Position = view.world_to_clip * vec4(position, 1); }
+    #else
+    out vec4 color;
+    void main() { color = vec4(NO_COMPUTE_STAGE, GEOMETRY_STAGES, 0, 1); }
+    #endif)");
+  const Picture picture = shoot_frames([&](App& app, Frame& frame) {
+    frame.draw(Shaded{.shader = app.shader(file), .attributes = {shared(app, rectangle({-1, -1}, {1, 1}))}});
+  });
+  EXPECT_THAT(picture.at(100, 50), Shows(red));
+}
+
+TEST_F(OwnGl, TextAndPlotsFromACallbackLookAsTheyDoFromTheLoop) {
+  options.size = {400, 300};
+  const auto annotate = [](Frame& frame) {
+    frame.text("12 triangles");
+    frame.plot("triangles", 12);
+  };
+  const Picture from_loop = shoot_frames([&](App&, Frame& frame) { annotate(frame); });
+  const Picture from_callback = shoot_frames([&](App&, Frame& frame) {
+    frame.draw(GlCalls{.draw = [&](GlScope&, const Projection&) { annotate(frame); }});
+  });
+  EXPECT_GT(count_lit(from_loop, {0, 0}, {120, 40}), 50);
+  EXPECT_TRUE(same_pixels(from_callback, from_loop));
+}
+
 TEST_F(OwnGl, AShaderPastTheLimitIsRefusedWithThatLimit) {
   const std::filesystem::path file = scratch.write("own.glsl", "");
   std::filesystem::resize_file(file, 64 * mib + 1);

@@ -44,12 +44,16 @@ class BareRenderer : public Studio {
     const auto [mesh, label] = scene(bridge);
     viewport.add(engine::make_view(mesh));
     viewport.add(engine::make_view(label));
-    renderer.begin_frame({.size = *options.size, .background = black, .exact = true});
-    renderer.draw(std::array{&viewport}, {}, [] { return false; });
+    for (const float scale : scales) {
+      renderer.begin_frame({.size = *options.size, .scale = scale, .background = black, .exact = true});
+      renderer.draw(std::array{&viewport}, {}, [] { return false; });
+    }
     inspect(renderer);
     return renderer.read_picture();
   }
 
+  /// `draw_bare` draws a frame at each.
+  std::vector<float> scales{1.0f};
   std::vector<std::string> debug_groups;
 };
 
@@ -65,6 +69,13 @@ TEST_F(BareRenderer, DrawsWhatAnAppDoesAndLeavesNoImGuiContextCurrent) {
   };
   options.frames = 2;
   EXPECT_TRUE(same_pixels(bare, shoot_frames(in_app, CameraMode::orbit)));
+}
+
+TEST_F(BareRenderer, TextFollowsAChangeOfScale) {
+  scales = {2.0f};
+  const Picture large = draw_bare();
+  scales = {1.0f, 2.0f};
+  EXPECT_TRUE(same_pixels(draw_bare(), large));
 }
 
 TEST_F(BareRenderer, ADebuggerSeesThePassesAndTheObjectsByName) {

@@ -13,7 +13,7 @@ engine::FrameContext& Viewport::context() const {
   if (const std::shared_ptr<engine::FrameContext> context = context_.lock()) return *context;
   throw Error(ErrorCode::closed, "Frame",
               "a Frame or Viewport was used after its frame had ended, its App had closed, or it was moved "
-              "from. Use it only in the pass of the frame loop that gave it.");
+              "from. Use it only in the iteration of the frame loop that gave it.");
 }
 
 engine::ViewportState& Viewport::state() const {

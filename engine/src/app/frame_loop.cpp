@@ -170,7 +170,7 @@ void FrameLoop::leave(bool after_exception) noexcept {
   try {
     if (Graphics* const gpu = graphics_.if_open()) {
       // `std::exit` may be called while the frame is being drawn, and must not start the drawing again.
-      if (!after_exception && is_in_frame() && context_->accepts_views) end_frame();
+      if (!after_exception && is_in_frame() && !is_drawing()) end_frame();
       if (!after_exception) gpu->renderer.finish_checks();
       outputs_.keep_ledger(gpu->bridge.device());
     }

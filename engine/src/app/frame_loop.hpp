@@ -18,7 +18,7 @@ namespace tandem::engine {
 struct FrameContext {
   FrameRenderer& renderer;
   UserControls& controls;
-  /// False once drawing has begun. A view's callback may still ask the Frame for the time, but not add to it.
+  /// False once drawing has begun. A view's callback may still use the Frame, but not add views to it.
   bool accepts_views = true;
 };
 
@@ -32,6 +32,8 @@ class FrameLoop {
   /// Draws the frame in progress and begins the next. Returns null after the last.
   Frame* next_frame();
   bool is_in_frame() const { return context_ != nullptr; }
+  /// Whether the frame in progress is being drawn, as it is while a view's callback runs.
+  bool is_drawing() const { return is_in_frame() && !context_->accepts_views; }
   /// Makes the frame in progress the last.
   void quit() { is_last_ = true; }
   /// Ends the loop, and draws the frame in progress unless it is `after_exception`. Destructors call

@@ -55,7 +55,15 @@ Frame* Session::next_frame() {
   if (stops_after_setup_) throw SetupFinished{};
   if (std::exchange(closed_in_frame_, false)) return nullptr;
   graphics_.require_not_closed();
+  require_not_drawing();
   return loop_.next_frame();
+}
+
+void Session::require_not_drawing() const {
+  if (!loop_.is_drawing()) return;
+  throw Error(ErrorCode::invalid_argument, options_.name,
+              "a view's callback cannot close the App or begin a frame, because a frame is being drawn. Call "
+              "App::quit to make that frame the last.");
 }
 
 void Session::check_finished_run() const {
@@ -71,6 +79,7 @@ void Session::check_finished_run() const {
 
 void Session::close(const std::optional<std::string>& failure) {
   if (graphics_.is_closed()) return;
+  if (!is_exiting_) require_not_drawing();
   Ending ending{.failure = failure ? std::optional(redact(*failure)) : std::nullopt};
   closed_in_frame_ = loop_.is_in_frame();
   loop_.leave(failure.has_value());

@@ -41,6 +41,8 @@ class Session {
 
  private:
   const Logger& log() const { return options_.bridge.device.log; }
+  /// Keeps a view's callback from destroying or restarting the renderer that has called it.
+  void require_not_drawing() const;
   /// Throws what makes a run fail although the program has finished normally.
   void check_finished_run() const;
 

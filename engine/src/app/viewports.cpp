@@ -18,7 +18,7 @@ std::optional<std::string> Viewports::name_at(glm::vec2 pixel) const {
   return topmost;
 }
 
-ViewportState& Viewports::begin_frame(PixelRect stage, const InputState& input, bool overlay_has_mouse) {
+ViewportState& Viewports::begin_frame(PixelRect region, const InputState& input, bool overlay_has_mouse) {
   // The layout is that of the frame before, which is the one that the user pointed at.
   if (!was_dragging_) {
     drag_claimed_ = false;
@@ -28,7 +28,7 @@ ViewportState& Viewports::begin_frame(PixelRect stage, const InputState& input, 
   }
   was_dragging_ = input.dragging();
   input_ = &input;
-  stage_ = stage;
+  region_ = region;
   order_.clear();
   return open({});
 }
@@ -50,12 +50,12 @@ ViewportState& Viewports::open(const ViewportOptions& options) {
                      options.name);
   }
   const glm::ivec2 low =
-      glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(stage_.size))), stage_.size - 1);
+      glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(region_.size))), region_.size - 1);
   const glm::ivec2 high(
-      glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(stage_.size)));
+      glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(region_.size)));
   viewport.name = options.name;
   viewport.camera = options.camera.value_or(options.name);
-  viewport.rect = {stage_.corner + low, glm::max(glm::min(high, stage_.size) - low, 1)};
+  viewport.rect = {region_.corner + low, glm::max(glm::min(high, region_.size) - low, 1)};
   order_.push_back(&viewport);
   return viewport;
 }

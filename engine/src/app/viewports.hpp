@@ -14,9 +14,9 @@ namespace tandem::engine {
 /// The viewports of the frame in progress, and which of them the mouse belongs to.
 class Viewports {
  public:
-  /// Starts with the one that fills `stage`, the part of the picture that areas are fractions of. `input`
+  /// Starts with the one that fills `region`, the part of the picture that areas are fractions of. `input`
   /// must live until `end_frame`.
-  ViewportState& begin_frame(PixelRect stage, const InputState& input, bool overlay_has_mouse);
+  ViewportState& begin_frame(PixelRect region, const InputState& input, bool overlay_has_mouse);
   ViewportState& open(const ViewportOptions& options);
   /// Frees what was kept for viewports and views that this frame lacks.
   void drop_unused();
@@ -35,7 +35,7 @@ class Viewports {
 
   std::map<std::string, ViewportState> by_name_;
   std::vector<ViewportState*> order_;
-  PixelRect stage_;
+  PixelRect region_;
   const InputState* input_ = nullptr;
   std::optional<std::string> pointer_owner_;
   bool was_dragging_ = false;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 
 #include <tandem/core/detail/files.hpp>
@@ -44,6 +45,16 @@ struct GlslLoader {
   std::vector<std::filesystem::path>* read;
 };
 
+bool has_identifier(std::string_view code, std::string_view name) {
+  const auto is_in_identifier = [&](std::size_t at) {
+    return at < code.size() && (std::isalnum(static_cast<unsigned char>(code[at])) != 0 || code[at] == '_');
+  };
+  for (std::size_t at = code.find(name); at != std::string_view::npos; at = code.find(name, at + 1)) {
+    if ((at == 0 || !is_in_identifier(at - 1)) && !is_in_identifier(at + name.size())) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 GlslSource::GlslSource(const GlslFile& file, std::string_view preamble,
@@ -54,9 +65,8 @@ GlslSource::GlslSource(const GlslFile& file, std::string_view preamble,
       lines_(expander_.expand(GlslLoader{file.embedded, &read}.load(file.path, file.on_disk))) {}
 
 bool GlslSource::mentions(std::string_view macro) const {
-  return std::ranges::any_of(lines_, [&](const SourceLine& line) {
-    return line.file == name_ && line.code.find(macro) != std::string_view::npos;
-  });
+  return std::ranges::any_of(
+      lines_, [&](const SourceLine& line) { return line.file == name_ && has_identifier(line.code, macro); });
 }
 
 gl::ShaderSource GlslSource::stage(std::string_view stage) const {

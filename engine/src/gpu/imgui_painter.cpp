@@ -87,6 +87,8 @@ bool ImguiPainter::set_scale(float scale) {
   glTextureParameteri(font_.get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTextureParameteriv(font_.get(), GL_TEXTURE_SWIZZLE_RGBA, white_with_alpha.data());
   atlas.SetTexID(std::bit_cast<ImTextureID>(std::uintptr_t{font_.get()}));
+  // Since version 1.92, ImGui keeps the size of its first font in the style.
+  ImGui::GetStyle() = ImGuiStyle();
   scale_ = scale;
   return true;
 }

@@ -40,8 +40,8 @@ class ImguiPainter {
 
   // The context must be current for the following.
 
-  /// Builds the font for this many pixels to a point, and returns true, unless the scale is unchanged. Call
-  /// it between frames, and before the first.
+  /// Builds the font for this many pixels to a point, resets the style and returns true, unless the scale is
+  /// unchanged. Call it between frames, and before the first.
   bool set_scale(float scale);
   void begin_frame(glm::ivec2 size);
   /// Draws what `ImGui::Render` has made into the bound framebuffer. `corner` is the viewport's lower left.

@@ -109,8 +109,8 @@ FramePlan plan_frame(const FrameItems& frame, const Capabilities& capabilities) 
   const bool has_annotations =
       std::ranges::any_of(viewports, [](const Items* items) { return !items->annotations.empty(); });
 
-  // A hand-over costs a GPU about a fifth of a millisecond. So the kernels of all viewports run before any
-  // GL pass, except for rays that need the scene's depth.
+  // Each change between OpenCL and GL costs a GPU about a fifth of a millisecond. So the kernels of all
+  // viewports run before any GL pass, except for rays that need the scene's depth.
   for (std::size_t i = 0; i < viewports.size(); ++i) plan_kernels(*viewports[i], {plan, i});
 
   // Counts start each frame as zeros, but a blended target still holds the glow of the frame before.
@@ -125,7 +125,7 @@ FramePlan plan_frame(const FrameItems& frame, const Capabilities& capabilities) 
   if (has_glow && capabilities.glow == GlowMethod::atomics) plan.passes.push_back(gather_glow_pass());
   if (has_glow) plan.passes.push_back(bloom_pass());
   plan.passes.push_back(tone_map_pass(has_glow));
-  if (has_annotations || frame.has_plots) plan.passes.push_back(annotate_pass());
+  if (has_annotations || frame.has_text_or_plots) plan.passes.push_back(annotate_pass());
 
   TargetSet used;
   Api previous = Api::opencl;  // The program's own kernels come before the first pass.

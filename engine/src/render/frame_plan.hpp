@@ -14,7 +14,8 @@ struct FrameItems {
   glm::ivec2 size{1};
   /// Later viewports cover earlier ones.
   std::vector<const Items*> viewports;
-  bool has_plots = false;
+  /// Whether there are annotations that belong to no view.
+  bool has_text_or_plots = false;
 };
 
 /// What a plan needs to know of the GL driver.

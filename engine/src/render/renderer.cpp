@@ -79,11 +79,6 @@ std::optional<Pick> Renderer::pick(const ViewportState& viewport, glm::vec2 pixe
 
 void Renderer::collect_items(ViewportState& viewport) {
   viewport.items = {};
-  if (!viewport.corner_text.empty()) {
-    viewport.items.annotations.push_back({[&viewport](Canvas& canvas) {
-      for (const LegendEntry& entry : viewport.corner_text) canvas.corner_text(entry);
-    }});
-  }
   viewport.contexts.clear();
   // Items refer to their contexts, so the vector must not move them.
   viewport.contexts.reserve(viewport.views().size());
@@ -103,8 +98,11 @@ void Renderer::draw(ViewportList viewports, const Plots& plots, const std::funct
     scene.viewports.push_back(viewport);
   }
 
-  FrameItems items{.size = setup_.size, .has_plots = !plots.is_empty()};
-  for (const ViewportState* viewport : scene.viewports) items.viewports.push_back(&viewport->items);
+  FrameItems items{.size = setup_.size, .has_text_or_plots = !plots.is_empty()};
+  for (const ViewportState* viewport : scene.viewports) {
+    items.viewports.push_back(&viewport->items);
+    items.has_text_or_plots = items.has_text_or_plots || !viewport->corner_text.empty();
+  }
   const FramePlan plan = plan_frame(items, capabilities_);
 
   do {

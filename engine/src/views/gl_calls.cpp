@@ -19,6 +19,8 @@ class GlCallsView : public View {
       gl::check_errors("run the program's own GL calls");
     };
     items.opaque.push_back({.draw = draw, .reads_background = true, .is_in_world = true});
+    // The callback may add text or a plot after the frame has been planned, so the plan must have their pass.
+    items.annotations.push_back({[](Canvas& /*canvas*/) {}});
   }
 
  private:

@@ -130,8 +130,8 @@ struct ViewportOptions {
   std::optional<std::string> camera;
 };
 
-/// One pass of the frame loop. It is also the viewport that fills the window beside the overlay. Dear ImGui
-/// may be called during a frame.
+/// One iteration of the frame loop. It is also the viewport that fills the window beside the overlay. Dear
+/// ImGui may be called during a frame.
 class Frame : public Viewport {
  public:
   /// Returns the number of this frame, counting from 0.

@@ -82,7 +82,8 @@ struct Shaded {
 struct GlCalls {
   /// Runs when the frame is drawn, after the loop's body has ended, and perhaps more than once: capture that
   /// body's variables by value. The target, the viewport and the block of <tandem/view.glsl> are bound, and
-  /// the depth test is on. The engine sets afresh all the state that it needs.
+  /// the depth test is on. The engine sets afresh all the state that it needs. It cannot draw views, begin
+  /// a frame or close the App.
   std::function<void(GlScope& gl, const Projection& projection)> draw;
   /// What the camera should show at first.
   std::optional<Bounds> bounds;

@@ -11,6 +11,7 @@ void lay_out_annotations(const PlannedScene& scene, ImDrawList& list) {
   std::vector<PixelRect> bars;
   for (const ViewportState* viewport : scene.viewports) {
     Canvas canvas(list, viewport->rect, setup.background, setup.scale, setup.covered_width);
+    for (const LegendEntry& entry : viewport->corner_text) canvas.corner_text(entry);
     for (const Annotation& item : viewport->items.annotations) item.draw(canvas);
     canvas.draw_color_bars();
     bars.insert(bars.end(), canvas.bar_panels().begin(), canvas.bar_panels().end());

@@ -1,6 +1,7 @@
 #pragma once
 
-// Every kind of pass. Each is in a file of its own in this folder, and `plan_frame` puts them in order.
+// Every kind of pass. Each has a file in this folder, which the two kinds of composite share. `plan_frame`
+// puts them in order.
 
 #include "render/pass.hpp"
 #include "scene/items.hpp"
@@ -52,7 +53,7 @@ Pass bloom_pass();
 
 /// Makes the sRGB picture from the scene and the glow.
 Pass tone_map_pass(bool has_glow);
-/// Draws the annotations of all viewports, and then the plots.
+/// Draws the text and the annotations of all viewports, and then the plots.
 Pass annotate_pass();
 
 }  // namespace tandem::engine
