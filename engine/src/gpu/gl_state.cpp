@@ -39,6 +39,9 @@ void reset_gl_state() {
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
   glDepthMask(GL_TRUE);
   glBlendEquation(GL_FUNC_ADD);
+  // llvmpipe lets a compute shader read a texture before the rasterizer has written it, unless the program
+  // has changed since that shader's last dispatch.
+  glUseProgram(0);
   glBindSamplers(0, 4, nullptr);
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
