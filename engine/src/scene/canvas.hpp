@@ -8,24 +8,13 @@
 #include <glm/vec2.hpp>
 
 #include <tandem/engine/color.hpp>
-#include <tandem/engine/colormap.hpp>
 #include <tandem/engine/frame.hpp>
+
+#include "scene/color_bar.hpp"
 
 struct ImDrawList;
 
 namespace tandem::engine {
-
-struct ColorBar {
-  std::string label;
-  Colormap map = Colormap::viridis;
-  ValueRange range;
-  /// Colours that are evenly spaced from the bottom of the range to its top. If there are any, they replace
-  /// the map.
-  std::vector<Color> colors;
-  /// The least and the greatest of the values, if they are known. Where one lies beyond the range, the bar
-  /// gets a pointed end that is labelled with it.
-  std::optional<ValueRange> extent;
-};
 
 /// A rectangle in pixels from the picture's top left corner.
 struct PixelRect {

@@ -1,54 +1,18 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <utility>
-#include <variant>
 
+#include <tandem/engine/annotations.hpp>
 #include <tandem/engine/array.hpp>
-#include <tandem/engine/colormap.hpp>
 #include <tandem/engine/geometry.hpp>
-#include <tandem/engine/parameter.hpp>
+#include <tandem/engine/paint.hpp>
 
 // The views that `Frame::draw` takes. Positions have two or three components; a fourth is ignored. An index
 // that lies outside its arrays is an error, which is reported as a Count on the device is.
 
 namespace tandem {
-
-/// Colours through a colour map. A vector is mapped by the length of all its components, and NaN is magenta.
-struct ColorBy {
-  /// A number or a vector for each element of the view.
-  Array values;
-  /// The colours, from the bottom of the range to its top.
-  Colormap map = Colormap::viridis;
-  /// The values at the ends of the map. Left out, it follows the finite values of each frame.
-  std::optional<ValueRange> range;
-  /// The title of the colour bar. Without one there is no bar. It marks how far values lie beyond `range`.
-  std::string label;
-};
-
-/// How a view is coloured: by one Color, by a ColorBy, or by an array with a colour for each element. Those
-/// are sRGB: three or four floats, four bytes, or a `std::uint32_t` with red in its lowest byte.
-class Paint {
- public:
-  /// A light blue.
-  Paint() = default;
-  /// One colour for all elements.
-  Paint(Color color) : content_(color) {}
-  /// The present value of a colour parameter, for all elements.
-  Paint(const Parameter<Color>& color) : content_(color.value()) {}
-  /// Values through a colour map.
-  Paint(ColorBy mapped) : content_(std::move(mapped)) {}
-  /// A colour for each element, from a buffer.
-  template <std::convertible_to<Array> Colors>
-  Paint(const Colors& colors) : content_(Array(colors)) {}
-
- private:
-  friend struct engine::Internals;
-  std::variant<Color, Array, ColorBy> content_ = Color::hex(0x6FB4F2);
-};
 
 /// How Points are drawn.
 enum class PointStyle {
@@ -156,28 +120,6 @@ struct Field {
   /// What a pixel shows of several cells. Those that are NaN are left out, and tint the pixel magenta by
   /// their share of it, visibly even if there is only one.
   Minify minify = Minify::average;
-};
-
-/// A box with ticks and numbers along three edges, or along two in a flat viewport.
-struct Axes {
-  /// The box. By default, it fits around the viewport's other views.
-  std::optional<Bounds> bounds;
-  /// The title of the x axis.
-  std::string x = "x";
-  /// The title of the y axis.
-  std::string y = "y";
-  /// The title of the z axis, which a flat viewport leaves out.
-  std::string z = "z";
-};
-
-/// Text centred just above a point. Nothing hides it.
-struct Label {
-  /// UTF-8, which is drawn as it is given.
-  std::string text;
-  /// The point, in world coordinates.
-  glm::dvec3 position{0.0};
-  /// By default, one that stands out from the background.
-  std::optional<Color> color;
 };
 
 }  // namespace tandem

@@ -5,6 +5,7 @@
 #include "gpu/toolkit.hpp"
 #include "util/internals.hpp"
 #include "views/common/color_scale.hpp"
+#include "views/common/paint_shader.hpp"
 
 namespace tandem::engine {
 namespace {

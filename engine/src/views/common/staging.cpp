@@ -1,7 +1,5 @@
 #include "views/common/staging.hpp"
 
-#include <glad/gl.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -95,23 +93,6 @@ double fetch_value(const ViewContext& context, const Array& array, std::size_t i
   const glm::dvec4 element = fetch_element(context, array, index);
   if (layout_of(array).components == 1) return element.x;
   return std::hypot(std::hypot(element.x, element.y), std::hypot(element.z, element.w));
-}
-
-const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
-                                        const StagedArray& staged, Toolkit::Switches switches) {
-  enum Mode { uniform, colors, values };
-  const auto* color = std::get_if<Color>(&Internals::content(paint));
-  const ColorBy* mapped = mapping_of(paint);
-  switches.emplace_back("PAINT_MODE", mapped != nullptr ? values : color != nullptr ? uniform : colors);
-  switches.emplace_back("PAINT_COMPONENTS", mapped != nullptr ? staged.layout.components : 0);
-  const ShaderProgram& shader = context.toolkit.shader(file, switches);
-  shader.use();
-  if (color != nullptr) shader.set("paint_color", *color);
-  if (mapped != nullptr) {
-    shader.set("paint_rescale", as_uniform(staged.rescale.axis[0]));
-    glBindTextureUnit(0, context.toolkit.colormaps().texture(mapped->map));
-  }
-  return shader;
 }
 
 }  // namespace tandem::engine

@@ -50,8 +50,4 @@ glm::dvec4 fetch_element(const ViewContext& context, const Array& array, std::si
 /// Reads the value that a colour map shows for one element. It waits for the device.
 double fetch_value(const ViewContext& context, const Array& array, std::size_t index);
 
-/// Puts a shader that includes paint.glsl to use, set up for `paint`, whose array is `staged`.
-const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
-                                        const StagedArray& staged, Toolkit::Switches switches = {});
-
 }  // namespace tandem::engine

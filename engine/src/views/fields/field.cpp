@@ -11,7 +11,7 @@
 #include "gpu/toolkit.hpp"
 #include "util/internals.hpp"
 #include "views/common/color_scale.hpp"
-#include "views/common/staging.hpp"
+#include "views/common/paint_shader.hpp"
 #include "views/fields/field_plane.hpp"
 #include "views/views.hpp"
 

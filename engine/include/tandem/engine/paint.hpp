@@ -1,0 +1,50 @@
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include <tandem/engine/array.hpp>
+#include <tandem/engine/colormap.hpp>
+#include <tandem/engine/geometry.hpp>
+#include <tandem/engine/parameter.hpp>
+#include <tandem/engine/scale.hpp>
+
+namespace tandem {
+
+/// Colours through a colour map. A vector is mapped by the length of all its components, and NaN is magenta.
+struct ColorBy {
+  /// A number or a vector for each element of the view.
+  Array values;
+  /// The colours, from the bottom of the range to its top.
+  Colormap map = Colormap::viridis;
+  /// The values at the ends of the map. Left out, it follows the finite values of each frame.
+  std::optional<ValueRange> range;
+  /// The title of the colour bar. Without one there is no bar. It marks how far values lie beyond `range`.
+  std::string label;
+};
+
+/// How a view is coloured: by one Color, by a ColorBy, or by an array with a colour for each element. Those
+/// are sRGB: three or four floats, four bytes, or a `std::uint32_t` with red in its lowest byte.
+class Paint {
+ public:
+  /// A light blue.
+  Paint() = default;
+  /// One colour for all elements.
+  Paint(Color color) : content_(color) {}
+  /// The present value of a colour parameter, for all elements.
+  Paint(const Parameter<Color>& color) : content_(color.value()) {}
+  /// Values through a colour map.
+  Paint(ColorBy mapped) : content_(std::move(mapped)) {}
+  /// A colour for each element, from a buffer.
+  template <std::convertible_to<Array> Colors>
+  Paint(const Colors& colors) : content_(Array(colors)) {}
+
+ private:
+  friend struct engine::Internals;
+  std::variant<Color, Array, ColorBy> content_ = Color::hex(0x6FB4F2);
+};
+
+}  // namespace tandem

@@ -1,0 +1,26 @@
+#include "views/common/paint_shader.hpp"
+
+#include <glad/gl.h>
+
+#include "util/internals.hpp"
+
+namespace tandem::engine {
+
+const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
+                                        const StagedArray& staged, Toolkit::Switches switches) {
+  enum Mode { uniform, colors, values };
+  const auto* color = std::get_if<Color>(&Internals::content(paint));
+  const ColorBy* mapped = mapping_of(paint);
+  switches.emplace_back("PAINT_MODE", mapped != nullptr ? values : color != nullptr ? uniform : colors);
+  switches.emplace_back("PAINT_COMPONENTS", mapped != nullptr ? staged.layout.components : 0);
+  const ShaderProgram& shader = context.toolkit.shader(file, switches);
+  shader.use();
+  if (color != nullptr) shader.set("paint_color", *color);
+  if (mapped != nullptr) {
+    shader.set("paint_rescale", as_uniform(staged.rescale.axis[0]));
+    glBindTextureUnit(0, context.toolkit.colormaps().texture(mapped->map));
+  }
+  return shader;
+}
+
+}  // namespace tandem::engine
