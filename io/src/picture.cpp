@@ -2,6 +2,8 @@
 
 #include <png.h>
 
+#include <algorithm>
+
 #include <tandem/core/detail/make_error.hpp>
 
 namespace tandem {
@@ -26,23 +28,24 @@ void check_picture(const std::filesystem::path& path, const Picture& picture) {
 
 std::string encode_png(const std::filesystem::path& path, const Picture& picture) {
   check_picture(path, picture);
-  // A framebuffer's alpha is whatever blending left there, and would punch holes in the picture.
-  std::vector<std::uint8_t> opaque;
-  opaque.reserve(picture.pixels.size() * 3);
+  const bool is_opaque = std::ranges::all_of(picture.pixels, [](Pixel pixel) { return pixel.a == 255; });
+  std::vector<std::uint8_t> samples;
+  samples.reserve(picture.pixels.size() * 4);
   for (const Pixel& pixel : picture.pixels) {
-    opaque.push_back(pixel.r);
-    opaque.push_back(pixel.g);
-    opaque.push_back(pixel.b);
+    samples.push_back(pixel.r);
+    samples.push_back(pixel.g);
+    samples.push_back(pixel.b);
+    if (!is_opaque) samples.push_back(pixel.a);
   }
 
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(picture.width),
                   .height = static_cast<png_uint_32>(picture.height),
-                  .format = PNG_FORMAT_RGB,
+                  .format = is_opaque ? PNG_FORMAT_RGB : PNG_FORMAT_RGBA,
                   .flags = PNG_IMAGE_FLAG_FAST};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string encoded(size, '\0');
-  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, opaque.data(), 0, nullptr) == 0) {
+  if (png_image_write_to_memory(&image, encoded.data(), &size, 0, samples.data(), 0, nullptr) == 0) {
     throw make_error(ErrorCode::file_access, path.string(), "cannot encode '{}' as PNG: {}.", path.string(),
                      image.message);
   }

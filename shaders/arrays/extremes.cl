@@ -1,5 +1,5 @@
 // Finds the least and the greatest finite x, y and z in one chunk of an array, whose first element is
-// `first`. With `as_values`, x is what a colour map would show.
+// `first`. `subject` is an ExtremesSearch::Of.
 
 #include "../common/peek.cl"
 #include "elements.cl"
@@ -9,18 +9,27 @@ size_t run_start(void) { return get_global_id(0) / 64 * (64 * 64) + get_global_i
 
 size_t run_end(uint length) { return min((size_t)length, run_start() + 64 * 64); }
 
+enum { OF_POSITIONS, OF_VALUES, OF_OPACITIES };
+
+float3 load_subject(global const uchar* data, ElementLayout layout, size_t index, int subject) {
+  if (subject == OF_POSITIONS) return load_vector(data, layout, index);
+  return (float3)(subject == OF_VALUES ? load_value(data, layout, index)
+                                       : load_color(data, layout, index) >> 24,
+                  0, 0);
+}
+
 void lower(global uint* word, uint value) {
   if (value < PEEK(word)) atomic_min(word, value);
 }
 
 kernel void find_extremes(global const uchar* data, ElementLayout layout, uint length, ulong first,
-                          global const uint* count, int as_values, uint chunk, global ChunkExtremes* chunks) {
+                          global const uint* count, int subject, uint chunk, global ChunkExtremes* chunks) {
   global ChunkExtremes* extremes = chunks + chunk;
   const size_t end = run_end(counted_length(count, first, length));
   float3 low = INFINITY;
   float3 high = -INFINITY;
   for (size_t i = run_start(); i < end; i += 64) {
-    const float3 v = as_values ? (float3)(load_value(data, layout, i), 0, 0) : load_vector(data, layout, i);
+    const float3 v = load_subject(data, layout, i, subject);
     if (all(isfinite(v))) {
       low = fmin(low, v);
       high = fmax(high, v);
@@ -37,15 +46,15 @@ kernel void find_extremes(global const uchar* data, ElementLayout layout, uint l
 // Not every device has 64-bit atomics, so pass 0 finds the high words, and pass 1 the low words that go with
 // them.
 kernel void find_wide_extremes(global const uchar* data, ElementLayout layout, uint length, ulong first,
-                               global const uint* count, int as_values, uint chunk,
+                               global const uint* count, int subject, uint chunk,
                                global ChunkExtremes* chunks, int pass) {
   global ChunkExtremes* extremes = chunks + chunk;
   const size_t end = run_end(counted_length(count, first, length));
   ulong found[6] = {ULONG_MAX, ULONG_MAX, ULONG_MAX, ULONG_MAX, ULONG_MAX, ULONG_MAX};
   for (size_t i = run_start(); i < end; i += 64) {
-    Double v[3] = {as_values ? load_wide_value(data, layout, i) : 0, 0, 0};
+    Double v[3] = {subject == OF_VALUES ? load_wide_value(data, layout, i) : 0, 0, 0};
     for (uint c = 0; c < 3; ++c) {
-      if (!as_values && c < layout.components)
+      if (subject == OF_POSITIONS && c < layout.components)
         v[c] = load_wide(element_address(data, layout, i), layout.format, c);
     }
     if (is_finite_double(v[0]) && is_finite_double(v[1]) && is_finite_double(v[2])) {

@@ -9,6 +9,7 @@ const int paint_values = 2;
 
 const int paint_mode = PAINT_MODE;
 uniform vec4 paint_color;
+uniform float paint_opacity;
 // Takes a value to a position in the map. `as_uniform` in rescale.hpp describes it.
 uniform vec4 paint_rescale;
 layout(binding = 0) uniform sampler2D colormap;
@@ -29,7 +30,7 @@ vec4 paint_begin(vec4 element) {
 
 vec4 paint_end(vec4 begun) {
   if (paint_mode <= paint_colors) return begun;
-  if (isnan(begun.x)) return nan_color;
   float width = float(textureSize(colormap, 0).x);
-  return textureLod(colormap, vec2((clamp(begun.x, 0.0, 1.0) * (width - 1.0) + 0.5) / width, 0.5), 0.0);
+  vec4 mapped = textureLod(colormap, vec2((clamp(begun.x, 0.0, 1.0) * (width - 1.0) + 0.5) / width, 0.5), 0.0);
+  return (isnan(begun.x) ? nan_color : mapped) * vec4(1, 1, 1, paint_opacity);
 }

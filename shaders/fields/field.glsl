@@ -7,11 +7,11 @@ void main() { gl_Position = corners[gl_VertexID]; }
 
 #else
 #include "field_cells.glsl"
+#include <tandem/output.glsl>
 
 uniform mat4 from_window;
 // How many of the Field's cells one of those that are read stands for.
 uniform vec2 block;
-out vec4 color;
 
 // The place under a point that is `offset` from the middle of this pixel.
 vec2 place_at(vec2 offset) {
@@ -62,15 +62,12 @@ vec4 under_pixel() {
   return sum_up(xs, ys);
 }
 
-void main() {
-  vec4 summary = under_pixel();
-  if (paint_mode == paint_colors) {
-    color = summary;
-    if (color.a == 0.0) discard;
-    return;
-  }
+vec4 color_of(vec4 summary) {
+  if (paint_mode == paint_colors) return vec4(summary.rgb / max(summary.a, 1e-30), summary.a * paint_opacity);
   const float least_tint = 0.25;
   vec4 mapped = paint_end(vec4(MAXIMUM != 0 ? summary.z : summary.x / max(summary.y, 1e-30)));
-  color = mix(mapped, nan_color, summary.w * max(1.0 - summary.y, least_tint));
+  return mix(mapped, nan_color * vec4(1, 1, 1, paint_opacity), summary.w * max(1.0 - summary.y, least_tint));
 }
+
+void main() { show(color_of(under_pixel())); }
 #endif

@@ -4,8 +4,8 @@
 #include "../arrays/placement.glsl"
 
 uniform float width;
-// The first pass writes the depth of the lines' cores, and the second blends their colour.
-uniform bool depth_pass;
+// Whether this is LinePart::colors of opaque lines.
+uniform bool blends;
 
 float half_width() { return 0.5 * max(width * view.scale, 1.0); }
 
@@ -18,7 +18,7 @@ void main() {
   // Lift the line toward the eye by its own width, so that it shows on a surface that it lies in. The colour
   // pass lifts it further, so that a segment's core does not hide its neighbour's.
   vec3 eye_position = (view.world_to_eye * vec4(placed(position), 1.0)).xyz;
-  eye_position += toward_eye(eye_position) * pixel_size(eye_position) * half_width() * (depth_pass ? 1.0 : 5.0);
+  eye_position += toward_eye(eye_position) * pixel_size(eye_position) * half_width() * (blends ? 5.0 : 1.0);
   gl_Position = view.eye_to_clip * vec4(eye_position, 1.0);
   end.paint = paint_begin(paint_input);
 }
@@ -61,17 +61,21 @@ void main() {
 }
 
 #else
+#include <tandem/output.glsl>
+
 in Band { vec4 paint; vec2 offset; flat float extent; } band;
-out vec4 color;
 
 void main() {
   float away = length(band.offset - vec2(clamp(band.offset.x, 0.0, band.extent), 0.0));
   vec4 paint = paint_end(band.paint);
-  float solidity = min(width * view.scale, 1.0) * paint.a;
-  float opacity = clamp(half_width() + 0.5 - away, 0.0, 1.0) * solidity;
+  float coverage = clamp(half_width() + 0.5 - away, 0.0, 1.0) * min(width * view.scale, 1.0);
+#if PART >= TRANSLUCENT_PART
+  show_at(paint, gl_FragCoord.z, coverage);
+#else
   // A core is at least a pixel wide, or a volume would show through gaps in it.
-  bool is_core = opacity > 0.75 || (solidity > 0.75 && away <= 0.5);
-  if (depth_pass ? !is_core : opacity <= 0.0) discard;
-  color = vec4(paint.rgb, 1.0) * opacity;
+  bool is_core = coverage > 0.75 || away <= 0.5;
+  if (!is_in_part(paint.a) || (blends ? coverage <= 0.0 : !is_core)) discard;
+  output_color = vec4(paint.rgb, 1.0) * paint.a * coverage;
+#endif
 }
 #endif

@@ -15,8 +15,9 @@ void emit_surface(vec3 scene_position, vec3 normal, vec4 paint_input) {
 }
 
 #else
+#include <tandem/output.glsl>
+
 in Surface { vec3 position; vec3 normal; vec4 paint; } surface;
-out vec4 color;
 
 void main() {
   float unit = pixel_size(surface.position);
@@ -25,6 +26,7 @@ void main() {
   float longest = max(max(abs(surface.normal.x), abs(surface.normal.y)), abs(surface.normal.z));
   vec3 normal = longest > 0.0 ? surface.normal / longest : facing;
   if (dot(normal, facing) < 0.0) normal = -normal;
-  color = vec4(shade(paint_end(surface.paint).rgb, normalize(normal), toward_eye(surface.position)), 1.0);
+  vec4 paint = paint_end(surface.paint);
+  show(vec4(shade(paint.rgb, normalize(normal), toward_eye(surface.position)), paint.a));
 }
 #endif

@@ -14,7 +14,9 @@ void main() {
   vec4 sum = vec4(0);
   for (int i = 0; i < SAMPLES; ++i) {
     vec4 color = background;
-    if (IS_CLEARED != 0 || texelFetch(z_buffer, at, i).r < 1.0) color = texelFetch(colors, at, i);
+    bool is_covered = texelFetch(z_buffer, at, i).r < 1.0;
+    if (IS_CLEARED != 0 || is_covered) color = texelFetch(colors, at, i);
+    if (is_covered) color.a = 1.0;
     sum += color;
   }
   imageStore(scene, at, sum / SAMPLES);

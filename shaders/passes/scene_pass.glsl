@@ -1,11 +1,8 @@
 // The start of a compute shader with an invocation for each pixel of one viewport of the scene.
 
+#include "../compositor/scene_images.glsl"
 #include "pixel_pass.glsl"
 #include <tandem/view.glsl>
-
-layout(binding = 0, rgba16f) uniform image2D scene;
-// The depth of what the scene shows. A compute shader cannot write a z-buffer.
-layout(binding = 2, r32f) uniform image2D depth_map;
 
 bool is_in_viewport() { return all(lessThan(pixel(), ivec2(view.size))); }
 
@@ -13,3 +10,9 @@ ivec2 scene_texel() { return ivec2(view.origin) + pixel(); }
 
 // Where a pixel of the viewport is in a buffer of them.
 int index_of(ivec2 pixel) { return pixel.y * int(view.size.x) + pixel.x; }
+
+// The position in eye space of a pixel of the viewport at some depth.
+vec3 eye_position_of(ivec2 pixel, float depth) {
+  vec4 position = view.clip_to_eye * vec4(vec3((vec2(pixel) + 0.5) / view.size, depth) * 2.0 - 1.0, 1.0);
+  return position.xyz / position.w;
+}

@@ -10,21 +10,21 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 paint_input;
 layout(location = 2) in float radius_factor;
 
-out Point { vec4 sphere; vec3 color; } point;
+out Point { vec4 sphere; vec4 color; } point;
 
 void main() {
   vec3 centre = (view.world_to_eye * vec4(placed(position), 1.0)).xyz;
   float true_radius = point_radius(radius_factor, centre);
   // A sphere smaller than a pixel would flicker as it moves.
   point.sphere = vec4(centre, true_radius > 0.0 ? max(true_radius, 0.7 * pixel_size(centre)) : 0.0);
-  point.color = paint_end(paint_begin(paint_input)).rgb;
+  point.color = paint_end(paint_begin(paint_input));
 }
 
 #elif defined(GEOMETRY_STAGE)
 layout(points) in;
 layout(triangle_strip, max_vertices = 4) out;
-in Point { vec4 sphere; vec3 color; } point[];
-out Square { flat vec4 sphere; flat vec3 color; vec3 offset; } square;
+in Point { vec4 sphere; vec4 color; } point[];
+out Square { flat vec4 sphere; flat vec4 color; vec3 offset; } square;
 
 void main() {
   vec3 centre = point[0].sphere.xyz;
@@ -46,8 +46,9 @@ void main() {
 }
 
 #else
-in Square { flat vec4 sphere; flat vec3 color; vec3 offset; } square;
-out vec4 color;
+#include <tandem/output.glsl>
+
+in Square { flat vec4 sphere; flat vec4 color; vec3 offset; } square;
 
 void main() {
   // Working from the sphere's centre keeps a small, distant sphere precise.
@@ -58,7 +59,7 @@ void main() {
   if (coverage <= 0.0) discard;
 
   vec3 surface = nearest + sqrt(max(radius * radius - dot(nearest, nearest), 0.0)) * to_eye;
-  gl_FragDepth = clip_to_window(view.eye_to_clip * vec4(square.sphere.xyz + surface, 1.0)).z;
-  color = vec4(shade(square.color, normalize(surface), to_eye), min(coverage, 1.0));
+  vec4 color = vec4(shade(square.color.rgb, normalize(surface), to_eye), square.color.a);
+  show_at(color, clip_to_window(view.eye_to_clip * vec4(square.sphere.xyz + surface, 1.0)).z, coverage);
 }
 #endif

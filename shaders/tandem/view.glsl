@@ -10,6 +10,8 @@ layout(std140, binding = 0) uniform ViewBlock {
   float time;   // In seconds, as Frame::time gives it.
   float scale;  // Pixels to a point of text or line width: 2 on a dense screen.
   bool perspective;
+  uint phase;    // These two are for <tandem/output.glsl>.
+  uint surface;
 } view;
 
 // How many world units one pixel covers at a position in eye space.

@@ -19,14 +19,16 @@ RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march,
     from = is_past ? from : middle;
   }
   const float3 gradient = gradient_at(BRICK, start + to * march->step) * view->table_scale;
-  const float4 color = (float4)(table[table_index(view->level)].xyz, 1.0f);
-  return ray_state(lit(view, color, gradient, march->to_viewer, 1.0f), depth_of(march, to));
+  const float3 color = view->color.x < 0.0f ? table[table_index(view->level)].xyz : view->color.xyz;
+  return ray_state(lit(view, (float4)(color, 1.0f), gradient, march->to_viewer, 1.0f), depth_of(march, to));
 }
 
-// Finds where the values first cross the level, upward or downward. Each pair of samples covers one voxel's
+// Finds where the values first cross the level, upward or downward, and for a translucent surface every later
+// crossing too. Each pair of samples covers one voxel's
 // length of ray around its first sample, and the range of that sample's cell includes all the values there.
 RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, int k,
-                      int end, global const float2* cells, global const float4* table, RayState state) {
+                      int end, global const float2* cells, global const float4* table, const Shared* shared,
+                      RayState state) {
   const int3 counts = cell_counts(shape);
   const float farthest = (march->whole.y - march->whole.x) / march->step_depth;
   int cell_end = k;
@@ -49,10 +51,15 @@ RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march
     const float2 values = samples_at(BRICK, middle, start + to * march->step);
     const float at_middle = table_position(view, values.x);
     const float at_to = table_position(view, values.y);
-    const bool is_first_half = crosses(view, at_from, at_middle);
-    if (is_first_half || crosses(view, at_middle, at_to)) {
-      return surface_hit(BRICK, view, march, start, is_first_half ? from : k, is_first_half ? k : to,
-                         is_first_half ? at_from : at_middle, table);
+    bool is_first_half = crosses(view, at_from, at_middle);
+    for (int left = is_first_half + crosses(view, at_middle, at_to); left > 0;
+         --left, is_first_half = false) {
+      const RayState hit = surface_hit(BRICK, view, march, start, is_first_half ? from : k,
+                                       is_first_half ? k : to, is_first_half ? at_from : at_middle, table);
+      if (ROLE != CAST_ADDING_FRAGMENTS) return hit;
+      add_fragment(view, shared->fragments_to_add_to, shared->passage, hit.depth,
+                   light_of(hit) * view->color.w);
+      if (state.light[1] == 0) state = hit;
     }
     at_from = at_to;
     knows_from = true;

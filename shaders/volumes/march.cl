@@ -4,7 +4,7 @@
 #define TANDEM_MARCH_CL
 
 #include "../common/reciprocal.cl"
-#include "rays.cl"
+#include "fragments.cl"
 #include "voxels.cl"
 
 typedef struct {
@@ -82,6 +82,14 @@ typedef struct {
   float3 to_viewer;
 } March;
 
+// One ray's part of what the casts of a picture share. Its ROLE says which of these there are.
+typedef struct {
+  global Passage* passage;
+  global const uint2* fragments_to_take;
+  global uint2* fragments_to_add_to;
+  global float4* bins;
+} Shared;
+
 March march_through(const CastView* view, int2 id, global const float* scene_depth) {
   March march;
   march.pixel = (convert_float2(id) + 0.5f) * view->pixel_stride;
@@ -89,10 +97,8 @@ March march_through(const CastView* view, int2 id, global const float* scene_dep
   march.whole = crossing(march.ray, view->clip_min.xyz, view->clip_max.xyz);
   march.whole.x = fmax(march.whole.x, view->front);
   if (scene_depth) {
-    const int2 pixel = min(id * view->pixel_stride + view->pixel_stride / 2, view->size - 1);
-    const float depth = scene_depth[pixel.y * view->size.x + pixel.x];
-    const float4 to = view->linearize;
-    if (depth < 1.0f) march.whole.y = fmin(march.whole.y, (to.x + to.y * depth) / (to.z + to.w * depth));
+    const float depth = scene_depth[pixel_index(view, id)];
+    if (depth < 1.0f) march.whole.y = fmin(march.whole.y, distance_of(view, depth));
   }
   march.shift = MODE == MODE_SURFACE ? 0.0f : dither(id);
   march.step_depth = view->step * rsqrt(dot(march.ray.direction, march.ray.direction));

@@ -21,6 +21,40 @@ uint checksum_term(float value, uint place) {
   return (mixed ^ mixed >> 15) * 0xC2B2AE35u;
 }
 
+float3 to_srgb(float3 light) {
+  return select(1.055f * powr(fmax(light, 0.0f), 1.0f / 2.4f) - 0.055f, 12.92f * light, light < 0.0031308f);
+}
+
+// These two convert between a depth in window space and a distance along the view axis.
+float distance_of(const CastView* view, float depth) {
+  const float4 to = view->linearize;
+  return (to.x + to.y * depth) / (to.z + to.w * depth);
+}
+
+float window_depth_of(const CastView* view, float distance) {
+  const float4 to = view->linearize;
+  return fmax((to.z * distance - to.x) / (to.y - to.w * distance), 1e-30f);
+}
+
+// The index of a ray's state, and that of the pixel in its middle.
+uint ray_index(const CastView* view, int2 ray) { return ray.y * view->size.x + ray.x; }
+
+uint pixel_index(const CastView* view, int2 ray) {
+  return ray_index(view, min(ray * view->pixel_stride + view->pixel_stride / 2, view->size - 1));
+}
+
 int table_index(float position) { return (int)clamp(position, 0.0f, TABLE_SIZE - 1.0f); }
+
+// The premultiplied light of a finished ray.
+float4 shown_light(RayState state, int mode, global const float4* table) {
+  if (mode == MODE_BLEND || mode == MODE_SURFACE) return light_of(state);
+  const float position = as_float(state.light[0]);
+  const float4 entry = table[table_index(position)];
+  // A maximum's lowest values fade out, so that the volume's box does not show.
+  const float alpha = mode == MODE_MAXIMUM ? fmin(position * (8.0f / TABLE_SIZE), 1.0f)
+                      : state.light[1] > 0 ? entry.w
+                                           : 0.0f;
+  return (float4)(entry.xyz, 1.0f) * alpha;
+}
 
 #endif

@@ -1,14 +1,7 @@
-// Turns the rays' states into a Layer. It also has the checksum that tells when the scene's depth has
+// Turns the rays' states into a Layer. It also has the checksum that tells when what GL has drawn has
 // changed.
 
 #include "rays.cl"
-
-float4 shown_light(RayState state, int mode, global const float4* table) {
-  if (mode != MODE_MAXIMUM) return light_of(state);
-  // The lowest values fade out, so that the volume's box does not show.
-  const float position = as_float(state.light[0]);
-  return (float4)(table[table_index(position)].xyz, 1.0f) * fmin(position * (8.0f / TABLE_SIZE), 1.0f);
-}
 
 // Between rays that stand for several pixels each, the light is interpolated.
 kernel void show_translucent(global const RayState* states, int2 size, int stride, int mode,
@@ -32,22 +25,26 @@ kernel void show_translucent(global const RayState* states, int2 size, int strid
   vstore_half4(light, pixel.y * size.x + pixel.x, pixels);
 }
 
-// `linearize` is CastView's, which this inverts.
-kernel void show_opaque(global const RayState* states, int2 size, int stride, float4 linearize,
-                        global const float4* table, global uint2* pixels) {
+kernel void show_opaque(CastView view, global const RayState* states, int mode, global const float4* table,
+                        global uint2* pixels) {
   const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
-  if (pixel.x >= size.x || pixel.y >= size.y) return;
-  const RayState state = states[pixel.y / stride * size.x + pixel.x / stride];
-  const float4 light = (float4)(table[table_index(as_float(state.light[0]))].xyz, 1.0f);
-  const float4 srgb = select(1.055f * powr(light, 1.0f / 2.4f) - 0.055f, 12.92f * light, light < 0.0031308f);
-  const float depth = (linearize.z * state.depth - linearize.x) / (linearize.y - linearize.w * state.depth);
-  pixels[pixel.y * size.x + pixel.x] =
-      state.light[1] > 0 ? (uint2)(as_uint(convert_uchar4_sat_rte(srgb * 255.0f)), as_uint(fmax(depth, 0.0f)))
-                         : (uint2)UINT_MAX;
+  if (pixel.x >= view.size.x || pixel.y >= view.size.y) return;
+  const RayState state = states[ray_index(&view, pixel / view.pixel_stride)];
+  const float4 light = shown_light(state, mode, table);
+  const uint color = as_uint(convert_uchar4_sat_rte((float4)(to_srgb(light.xyz), 1.0f) * 255.0f));
+  pixels[ray_index(&view, pixel)] =
+      light.w > 0.0f ? (uint2)(color, as_uint(window_depth_of(&view, state.depth))) : (uint2)UINT_MAX;
 }
 
-kernel void sum_depths(global const float* depths, uint count, global uint* checksum) {
+// A draft has no edges worth antialiasing.
+kernel void show_surfaces(global const Passage* passages, uint count, int stride, global uint* surfaces) {
+  const uint pixel = get_global_id(0);
+  if (pixel < count) surfaces[pixel] = stride == 1 ? passages[pixel].surfaces : 0;
+}
+
+kernel void sum_words(global const uint* words, uint count, global uint* checksum) {
   uint sum = 0;
-  for (uint i = get_global_id(0); i < count; i += get_global_size(0)) sum += checksum_term(depths[i], i);
+  for (uint i = get_global_id(0); i < count; i += get_global_size(0))
+    sum += checksum_term(as_float(words[i]), i);
   atomic_add(checksum, sum);
 }

@@ -4,9 +4,22 @@
 #define TANDEM_VOLUMES_TYPES_H
 
 #include "../arrays/types.h"
+#include "../compositor/layers.h"
 
 // The first three are in the order of VolumeMode.
 typedef enum { MODE_BLEND, MODE_MAXIMUM, MODE_SURFACE, MODE_SLICE } CastMode;
+
+// What a cast does besides updating its own rays' states.
+typedef enum {
+  CAST_ALONE,
+  CAST_TAKING_FRAGMENTS,  // A blend takes in the translucent fragments as it passes them.
+  CAST_ADDING_FRAGMENTS,  // A surface adds a fragment at every crossing.
+  CAST_INTO_BINS          // A blend adds its samples to bins that it shares with other volumes.
+} CastRole;
+
+// Volumes that may overlap are cast together, through one slab of depth after another. A slab has this many
+// bins, each about a voxel deep, and the samples within a bin are mixed.
+enum { SLAB_BINS = 8 };
 
 // How many entries a transfer function's table has. Each is linear light and an opacity.
 enum { TABLE_SIZE = 2048 };
@@ -24,6 +37,8 @@ typedef struct {
   float4 clip_min;
   float4 clip_max;
   float4 plane;       // Of a slice.
+  float4 color;       // Of a surface, in linear light. If red is negative, the table gives all but alpha.
+  float4 slab;        // Only the depths from x to y are cast, and a bin is z deep.
   float4 linearize;   // Window depth d is at (x + y * d) / (z + w * d) along the view axis.
   int2 size;          // Of the viewport.
   int pixel_stride;   // One ray stands for this many pixels each way.
@@ -36,6 +51,8 @@ typedef struct {
   float shading;
   float level;        // The position in the table of a surface, or that below which a blend shows nothing.
   int takes_maximum;  // Whether a slice shows the maximum of the samples under a pixel, or their average.
+  uint surface;       // What each of its fragments adds to `Passage::surfaces`.
+  int padding[3];
 } CastView;
 
 // How a brick's voxels are stored.
@@ -63,5 +80,12 @@ typedef struct {
   uint light[2];
   float depth;  // The distance of what contributes most to the pixel.
 } RayState;
+
+// What the casts of one picture share about a ray. It starts as zeros.
+typedef struct {
+  ushort surfaces;  // A sum over the surfaces that it has crossed, by which edges are found.
+  uchar taken;      // How many of its fragments are already part of its light.
+  uchar used_bins;  // A bit for each bin that holds light.
+} Passage;
 
 #endif

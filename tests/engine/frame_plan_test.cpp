@@ -15,6 +15,7 @@ using engine::GlowMethod;
 using engine::Items;
 using engine::TargetId;
 using engine::TargetSet;
+using engine::VolumeDraw;
 using testing::ElementsAre;
 
 constexpr Bytes pixels = Bytes{100} * 50;
@@ -49,10 +50,13 @@ Items items_of(unsigned kinds) {
   if ((kinds & 1U) != 0) items.opaque.push_back({.has_edges = true});
   if ((kinds & 2U) != 0) items.opaque.push_back({.has_edges = false});
   if ((kinds & 4U) != 0) items.kernel_drawn.emplace_back();
-  if ((kinds & 8U) != 0) items.translucent.push_back({.writes_depth = true});
-  if ((kinds & 16U) != 0) items.translucent.push_back({.writes_depth = false});
+  if ((kinds & 8U) != 0) items.lines.push_back({.has_cores = true});
+  if ((kinds & 16U) != 0) items.lines.push_back({.has_cores = false});
   if ((kinds & 32U) != 0) items.glowing.emplace_back();
-  if ((kinds & 64U) != 0) items.volumes.emplace_back();
+  if ((kinds & 64U) != 0) items.volumes.emplace();
+  if ((kinds & 128U) != 0) items.translucent.emplace_back();
+  if ((kinds & 256U) != 0) items.blended.emplace_back();
+  if ((kinds & 512U) != 0) items.occlusion.emplace();
   return items;
 }
 
@@ -75,34 +79,50 @@ TEST(FramePlan, OnlySlantedEdgesAreMultisampled) {
 }
 
 TEST(FramePlan, AVolumeAloneNeedsNoDepthAndOneHandOver) {
-  const FramePlan plan = plan_of({{.volumes = {{}}}});
+  const FramePlan plan = plan_of({{.volumes = VolumeDraw{}}});
   EXPECT_EQ(outline(plan), "cast volumes | background, composite volumes, tone map");
   EXPECT_EQ(plan.bytes(), 12 * pixels);
-  EXPECT_EQ(outline(plan_of({{.translucent = {{.writes_depth = false}}, .volumes = {{}}}})),
-            "cast volumes | opaque, translucent, composite volumes, tone map");
+  EXPECT_EQ(outline(plan_of({{.lines = {{.has_cores = false}}, .volumes = VolumeDraw{}}})),
+            "cast volumes | opaque, lines, composite volumes, tone map");
 }
 
 TEST(FramePlan, AVolumeBesideAMeshWaitsForItsDepth) {
-  const FramePlan plan = plan_of({{.opaque = {{}}, .volumes = {{}}}});
+  const FramePlan plan = plan_of({{.opaque = {{}}, .volumes = VolumeDraw{}}});
   EXPECT_EQ(outline(plan), " | opaque, resolve, share depth, cast volumes | composite volumes, tone map");
   EXPECT_EQ(plan.bytes(), (12 + 48 + 4 + 4) * pixels);
 }
 
 TEST(FramePlan, DepthIsCopiedOnlyWhereAPassWouldReadAStaleOne) {
-  EXPECT_EQ(outline(plan_of({{.translucent = {{.writes_depth = true}}}})),
-            " | opaque, translucent, tone map");
+  EXPECT_EQ(outline(plan_of({{.lines = {{.has_cores = true}}}})), " | opaque, lines, tone map");
   EXPECT_EQ(
-      outline(plan_of({{.kernel_drawn = {{}}, .translucent = {{.writes_depth = false}}, .volumes = {{}}}})),
-      "draw layers | opaque, fill depth map, composite layers, fill z-buffer, translucent, share depth, "
+      outline(plan_of({{.kernel_drawn = {{}}, .lines = {{.has_cores = false}}, .volumes = VolumeDraw{}}})),
+      "draw layers | opaque, fill depth map, composite layers, fill z-buffer, lines, share depth, "
       "cast volumes | composite volumes, tone map");
-  EXPECT_EQ(
-      outline(plan_of({{.opaque = {{}}, .translucent = {{.writes_depth = true}}, .glowing = {{}}}})),
-      " | opaque, resolve, fill z-buffer, translucent, fill depth map, glow, gather glow, bloom, tone map");
+  EXPECT_EQ(outline(plan_of({{.opaque = {{}}, .lines = {{.has_cores = true}}, .glowing = {{}}}})),
+            " | opaque, resolve, fill z-buffer, lines, fill depth map, glow, gather glow, bloom, tone map");
+}
+
+TEST(FramePlan, TranslucentFragmentsGoOverTheSceneOrIntoTheRays) {
+  const FramePlan glass = plan_of({{.opaque = {{}}, .translucent = {{}}}});
+  EXPECT_EQ(outline(glass), " | erase edges, opaque, resolve, sort fragments, composite fragments, tone map");
+  EXPECT_EQ(glass.bytes(), (12 + 48 + 4 + 84 + 4) * pixels);
+
+  const FramePlan foggy = plan_of({{.translucent = {{.has_edges = false}}, .volumes = VolumeDraw{}}});
+  EXPECT_EQ(outline(foggy),
+            " | background, sort fragments, share fragments, cast volumes | composite volumes, tone map");
+  EXPECT_EQ(foggy.bytes(), (12 + 4 + 84 + 72) * pixels);
+}
+
+TEST(FramePlan, BlendedDrawsFollowAllThatIsOpaqueAndBecomeFragmentsOnlyAmongOthers) {
+  EXPECT_EQ(outline(plan_of({{.kernel_drawn = {{}}, .blended = {{}}}})),
+            "draw layers | background, composite layers, blend in order, composite blended, tone map");
+  EXPECT_EQ(outline(plan_of({{.blended = {{}}, .translucent = {{.has_edges = false}}}})),
+            " | background, blend in order, sort fragments, composite fragments, tone map");
 }
 
 TEST(FramePlan, TheKernelsOfAllViewportsShareOneHandOver) {
   const Items dots{.preparations = {{}}, .kernel_drawn = {{}}};
-  EXPECT_EQ(outline(plan_of({dots, {.volumes = {{}}, .annotations = {{}}}})),
+  EXPECT_EQ(outline(plan_of({dots, {.volumes = VolumeDraw{}, .annotations = {{}}}})),
             "prepare, draw layers, cast volumes 1 | background, composite layers, background 1, "
             "composite volumes 1, tone map, annotate");
 }
@@ -124,8 +144,8 @@ TEST(FramePlan, AViewportCoversTheGlowOfThoseBeforeIt) {
 }
 
 TEST(FramePlan, WhateverTheItemsEachTargetIsWrittenBeforeItIsReadAndNoneIsSpare) {
-  for (unsigned kinds = 0; kinds < 256; ++kinds) {
-    const GlowMethod glow = kinds < 128 ? GlowMethod::atomics : GlowMethod::blending;
+  for (unsigned kinds = 0; kinds < 2048; ++kinds) {
+    const GlowMethod glow = kinds < 1024 ? GlowMethod::atomics : GlowMethod::blending;
     const FramePlan plan = plan_of({items_of(kinds)}, {.glow = glow});
     SCOPED_TRACE(outline(plan));
     TargetSet written{TargetId::glow_counts};  // They start as zeros.
@@ -133,8 +153,12 @@ TEST(FramePlan, WhateverTheItemsEachTargetIsWrittenBeforeItIsReadAndNoneIsSpare)
     for (const engine::Pass& pass : plan.passes) {
       EXPECT_EQ(pass.reads & written, pass.reads) << pass.name;
       written = written | pass.writes;
-      // The rasterizer tests each item's depth against that of the items before it.
-      read = read | pass.reads | (pass.name == "opaque" ? pass.writes : TargetSet());
+      // The rasterizer tests each item's depth against that of the items before it, and ambient occlusion
+      // blurs what it has estimated.
+      read = read | pass.reads |
+             (pass.name == "opaque" || pass.name == "blend in order" || pass.name == "ambient occlusion"
+                  ? pass.writes
+                  : TargetSet());
     }
     for (const engine::TargetSpec& target : plan.targets) EXPECT_TRUE(read.has(target.id)) << target.name;
     EXPECT_TRUE(std::ranges::is_sorted(plan.targets, {}, &engine::TargetSpec::id));

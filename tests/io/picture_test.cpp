@@ -8,10 +8,10 @@
 namespace tandem::test {
 namespace {
 
-TEST(Png, KeepsColoursAndRowOrderAndIsOpaque) {
+TEST(Png, KeepsColoursAlphaAndRowOrder) {
   const Scratch scratch;
   write_file(scratch / "a.png", encode_png(scratch / "a.png", {1, 2, {{1, 2, 3, 0}, {250, 128, 7, 9}}}));
-  EXPECT_TRUE(same_pixels(read_png(scratch / "a.png"), {1, 2, {{1, 2, 3, 255}, {250, 128, 7, 255}}}));
+  EXPECT_TRUE(same_pixels(read_png(scratch / "a.png"), {1, 2, {{1, 2, 3, 0}, {250, 128, 7, 9}}}));
 }
 
 TEST(Png, NamesTheFileThatItCannotWrite) {

@@ -45,6 +45,7 @@ void Viewport::draw(const Volume& view) { add(view); }
 void Viewport::draw(const Slice& view) { add(view); }
 void Viewport::draw(const Shaded& view) { add(view); }
 void Viewport::draw(const GlCalls& view) { add(view); }
+void Viewport::draw(const AmbientOcclusion& view) { add(view); }
 
 void Viewport::draw(const Cloud& view) {
   add(view);

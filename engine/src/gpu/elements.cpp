@@ -76,6 +76,7 @@ void check_companion(const Array& array, std::string_view field, unsigned fewest
 }
 
 void check_range(const ColorBy& mapped, std::string_view field) {
+  check_share(mapped.opacity, fmt::format("the opacity of {}", field));
   if (mapped.range && !std::isfinite(mapped.range->max - mapped.range->min))
     throw unsuitable(mapped.values, field, "its range is not finite. Leave it out to have one found.");
 }
@@ -105,6 +106,12 @@ void check_size(double size, std::string_view field) {
   if (size >= 0.0 && std::isfinite(size)) return;
   throw Error(ErrorCode::invalid_argument, std::string(field),
               fmt::format("{} is {}. It must be finite, and zero or more.", field, size));
+}
+
+void check_share(double share, std::string_view field) {
+  if (share >= 0.0 && share <= 1.0) return;
+  throw Error(ErrorCode::invalid_argument, std::string(field),
+              fmt::format("{} is {}. It must lie between 0 and 1.", field, share));
 }
 
 void check_finite(glm::dvec3 numbers, std::string_view field) {

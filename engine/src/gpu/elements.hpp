@@ -35,6 +35,8 @@ void check_range(const ColorBy& mapped, std::string_view field);
 void check_paint(const Paint& paint, std::string_view field, std::size_t needed);
 /// Checks that a radius, a width or the like is finite and not negative.
 void check_size(double size, std::string_view field);
+/// Checks that an opacity or the like lies between 0 and 1.
+void check_share(double share, std::string_view field);
 void check_finite(glm::dvec3 numbers, std::string_view field);
 /// Returns how many indices there are, counting each component.
 std::size_t check_indices(const Array& indices, std::string_view field);

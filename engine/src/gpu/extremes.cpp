@@ -39,7 +39,7 @@ void ExtremesSearch::start(Toolkit& toolkit, const Array& array, const Count& co
   chunks_.untyped().fill(std::as_bytes(std::span(&no_extreme, 1)), {0, chunks_.bytes()});
 
   const ElementLayout layout = layout_of(array);
-  is_wide_ = is_wide(layout.format);
+  is_wide_ = subject != Of::opacities && is_wide(layout.format);
   const Kernel find = toolkit.kernel("arrays/extremes.cl", is_wide_ ? "find_wide_extremes" : "find_extremes");
   const std::size_t end = Internals::host_count(count).value_or(array.size());
   for (std::size_t chunk = 0; chunk < parts.size() && parts[chunk].first < end; ++chunk) {
@@ -47,7 +47,7 @@ void ExtremesSearch::start(Toolkit& toolkit, const Array& array, const Count& co
     const std::size_t length = std::min(part.size, end - part.first);
     const auto run = [&](auto... pass) {
       find.run(Range((length + per_item - 1) / per_item).padded_to_groups_of(group), part.data, layout,
-               length, part.first, device_count_arg(count), subject == Of::values ? 1 : 0, chunk,
+               length, part.first, device_count_arg(count), static_cast<int>(subject), chunk,
                chunks_.untyped(), pass...);
     };
     if (is_wide_) {

@@ -32,6 +32,7 @@ class ExtremesSearch {
   enum class Of {
     positions,  ///< The first three components.
     values,     ///< What a colour map shows, as x.
+    opacities,  ///< The alpha of an array of colours, as x from 0 to 255.
   };
 
   /// Queues the search, and abandons any earlier one. It does not wait.

@@ -38,6 +38,7 @@ void reset_gl_state() {
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
   glDepthMask(GL_TRUE);
+  glFrontFace(GL_CCW);
   glBlendEquation(GL_FUNC_ADD);
   // llvmpipe lets a compute shader read a texture before the rasterizer has written it, unless the program
   // has changed since that shader's last dispatch.

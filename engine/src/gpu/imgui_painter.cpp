@@ -109,7 +109,7 @@ void ImguiPainter::draw(glm::ivec2 corner) {
   if (bytes > vertex_charge_.bytes()) vertex_charge_.resize(std::bit_ceil(bytes));
 
   glEnable(GL_BLEND);
-  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glEnable(GL_SCISSOR_TEST);
   const ShaderProgram& shader = toolkit_.shader("passes/imgui.glsl");
   shader.use();

@@ -13,6 +13,8 @@
 namespace tandem::engine {
 
 // NOLINTBEGIN(readability-identifier-naming): these are OpenCL C's own names.
+using uchar = std::uint8_t;
+using ushort = std::uint16_t;
 using uint = std::uint32_t;
 using ulong = std::uint64_t;
 using int2 = glm::ivec2;
@@ -23,6 +25,7 @@ using Columns3 = glm::mat3x4;
 using Columns4 = glm::mat4;
 
 #define TANDEM_HOST
+#include <shaders/compositor/layers.h>
 #include <shaders/points/types.h>
 #include <shaders/volumes/types.h>
 #undef TANDEM_HOST

@@ -4,6 +4,8 @@
 
 #include <cstddef>
 
+#include <glm/vec2.hpp>
+
 #include <tandem/interop/detail/gl/objects.hpp>
 #include <tandem/interop/gl_scope.hpp>
 
@@ -17,5 +19,7 @@ namespace tandem::engine {
 
 /// How many texels of one buffer the driver can reach.
 std::size_t most_buffer_texels();
+/// Throws `too_large` if a picture has more pixels than that. GL would read zeros, and report no error.
+void require_texel_for_each_pixel(glm::ivec2 size);
 
 }  // namespace tandem::engine

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <exception>
 #include <utility>
 #include <vector>
@@ -11,6 +12,21 @@
 #include <tandem/core/detail/text.hpp>
 
 namespace tandem::engine {
+namespace {
+
+/// The picture over an opaque background.
+Picture flattened(Picture picture, Color background) {
+  const auto behind = std::bit_cast<Pixel>(background.packed());
+  for (Pixel& pixel : picture.pixels) {
+    const auto blend = [&](int front, int back) {
+      return static_cast<std::uint8_t>((front * pixel.a + back * (255 - pixel.a) + 127) / 255);
+    };
+    pixel = {blend(pixel.r, behind.r), blend(pixel.g, behind.g), blend(pixel.b, behind.b)};
+  }
+  return picture;
+}
+
+}  // namespace
 
 Outputs::Outputs(const AppOptions& options) : options_(options) {
   if (!options.screenshot.empty()) screenshot_file_.emplace(options.screenshot);
@@ -75,7 +91,14 @@ void Outputs::attach(Device& device) {
 }
 
 void Outputs::record(const Picture& picture) {
-  if (video_) video_->add(picture);
+  if (!video_) return;
+  const bool loses_alpha =
+      options_.background.alpha < 1.0f && to_lower(options_.record.extension().string()) != ".png";
+  if (loses_alpha) {
+    video_->add(flattened(picture, options_.background));
+  } else {
+    video_->add(picture);
+  }
 }
 
 void Outputs::set_screenshot(std::optional<Picture> picture) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gpu/kernel_types.hpp"
 #include "render/depth_copies.hpp"
 #include "render/passes/passes.hpp"
 
@@ -29,45 +30,81 @@ class ViewportPasses {
   DepthCopies depth_;
 };
 
-bool has_solid_translucency(const Items& items) {
-  return std::ranges::any_of(items.translucent, &TranslucentDraw::writes_depth);
+bool has_line_cores(const Items& items) { return std::ranges::any_of(items.lines, &LineDraw::has_cores); }
+
+/// Blended draws become fragments only if something else that is translucent may lie in front of them.
+bool has_fragments(const Items& items) {
+  return !items.translucent.empty() || (!items.blended.empty() && items.volumes);
 }
 
-bool volumes_need_depth(const Items& items) {
-  return !items.volumes.empty() &&
-         (!items.opaque.empty() || !items.kernel_drawn.empty() || has_solid_translucency(items));
+bool has_depth(const Items& items) {
+  return !items.opaque.empty() || !items.kernel_drawn.empty() || has_line_cores(items);
+}
+
+/// Whether the multisampled z-buffer of the opaque pass has all of the scene's depth.
+bool samples_hold_depth(const Items& items) {
+  return std::ranges::any_of(items.opaque, &OpaqueDraw::has_edges) && items.kernel_drawn.empty() &&
+         !has_line_cores(items);
+}
+
+bool volumes_wait_for_gl(const Items& items) {
+  return items.volumes && (has_depth(items) || has_fragments(items));
+}
+
+/// Whether anything has edges that neither multisampling nor its own shader antialiases.
+bool has_jagged_edges(const Items& items) {
+  return std::ranges::any_of(items.kernel_drawn, &KernelDraw::has_edges) ||
+         std::ranges::any_of(items.translucent, &TranslucentDraw::has_edges) ||
+         (items.volumes && items.volumes->has_edges);
 }
 
 void plan_kernels(const Items& items, ViewportPasses passes) {
   if (!items.preparations.empty()) passes.add(prepare_pass());
   if (!items.kernel_drawn.empty()) passes.add(draw_layers_pass());
-  if (!items.volumes.empty() && !volumes_need_depth(items)) passes.add(cast_volumes_pass(false));
+  if (items.volumes && !volumes_wait_for_gl(items)) passes.add(cast_volumes_pass({}));
 }
 
 /// Leaves the background and the opaque draws in the scene.
 void plan_opaque(const Items& items, ViewportPasses& passes) {
-  const bool needs_depth_later = !items.kernel_drawn.empty() || !items.translucent.empty() ||
-                                 !items.glowing.empty() || volumes_need_depth(items);
+  const bool needs_depth_later = !items.kernel_drawn.empty() || items.occlusion || !items.lines.empty() ||
+                                 (!items.blended.empty() && !samples_hold_depth(items)) ||
+                                 has_fragments(items) || !items.glowing.empty() || volumes_wait_for_gl(items);
   if (std::ranges::any_of(items.opaque, &OpaqueDraw::has_edges)) {
     const OpaqueOptions options{
         .is_multisampled = true,
         .clears_color = std::ranges::any_of(items.opaque, &OpaqueDraw::reads_background)};
     passes.add(opaque_pass(options));
     passes.add(resolve_pass(options, needs_depth_later));
-  } else if (!items.opaque.empty() || !items.translucent.empty()) {
+  } else if (!items.opaque.empty() || !items.lines.empty()) {
     passes.add(opaque_pass({}));
   } else {
     passes.add(background_pass(needs_depth_later));
   }
 }
 
+/// Puts everything that is translucent over the opaque scene, from front to back.
+void plan_translucent(const Items& items, bool marks_edges, ViewportPasses& passes) {
+  if (!items.blended.empty()) {
+    passes.add(blend_in_order_pass(samples_hold_depth(items)));
+    if (!has_fragments(items)) passes.add(composite_blended_pass());
+  }
+  if (has_fragments(items)) {
+    passes.add(sort_fragments_pass({.has_blended = !items.blended.empty(), .marks_edges = marks_edges}));
+    passes.add(items.volumes ? share_fragments_pass() : composite_fragments_pass());
+  }
+  if (volumes_wait_for_gl(items))
+    passes.add(cast_volumes_pass({.depth = has_depth(items), .fragments = has_fragments(items)}));
+  if (items.volumes) passes.add(composite_volumes_pass(items.volumes->has_edges));
+}
+
 void plan_scene(const Items& items, GlowMethod glow, ViewportPasses& passes) {
+  const bool marks_edges = has_jagged_edges(items);
   plan_opaque(items, passes);
-  if (!items.kernel_drawn.empty()) passes.add(composite_layers_pass());
-  if (!items.translucent.empty()) passes.add(translucent_pass(has_solid_translucency(items)));
+  if (!items.kernel_drawn.empty()) passes.add(composite_layers_pass(marks_edges));
+  if (items.occlusion) passes.add(occlusion_pass());
+  if (!items.lines.empty()) passes.add(lines_pass(has_line_cores(items)));
   if (!items.glowing.empty()) passes.add(glow_pass(glow));
-  if (volumes_need_depth(items)) passes.add(cast_volumes_pass(true));
-  if (!items.volumes.empty()) passes.add(composite_volumes_pass());
+  plan_translucent(items, marks_edges, passes);
 }
 
 std::vector<TargetSpec> specs_of(TargetSet used, glm::ivec2 size, const Capabilities& capabilities) {
@@ -82,7 +119,11 @@ std::vector<TargetSpec> specs_of(TargetSet used, glm::ivec2 size, const Capabili
       {TargetId::z_buffer, "z-buffer", depth32f, size},
       {TargetId::depth_map, "depth map", r32f, size},
       {TargetId::shared_depth, "scene depth", shared_floats, size},
-      {TargetId::glow_counts, "glow counts", r32ui_layers, size},
+      {TargetId::occlusion, "ambient occlusion", r32f, size},
+      {TargetId::fragments, "translucent fragments", r32ui, size, 0, FRAGMENT_WORDS},
+      {TargetId::shared_fragments, "fragments for rays", shared_pairs, size, 0, FRAGMENT_SLOTS},
+      {TargetId::surfaces, "edges to antialias", r32ui, size},
+      {TargetId::glow_counts, "glow counts", r32ui, size, 0, 3},
       {TargetId::glow, "glow target", glow_format, size}};
   // The last level has about the same few rows at any size, so the halo spans the same share of the picture.
   do {
@@ -106,11 +147,13 @@ FramePlan plan_frame(const FrameItems& frame, const Capabilities& capabilities) 
   const std::vector<const Items*>& viewports = frame.viewports;
   const bool has_glow =
       std::ranges::any_of(viewports, [](const Items* items) { return !items->glowing.empty(); });
+  const bool has_edges =
+      std::ranges::any_of(viewports, [](const Items* items) { return has_jagged_edges(*items); });
   const bool has_annotations =
       std::ranges::any_of(viewports, [](const Items* items) { return !items->annotations.empty(); });
 
   // Each change between OpenCL and GL costs a GPU about a fifth of a millisecond. So the kernels of all
-  // viewports run before any GL pass, except for rays that need the scene's depth.
+  // viewports run before any GL pass, except for rays that need what GL has drawn.
   for (std::size_t i = 0; i < viewports.size(); ++i) plan_kernels(*viewports[i], {plan, i});
 
   // Counts start each frame as zeros, but a blended target still holds the glow of the frame before.
@@ -118,13 +161,14 @@ FramePlan plan_frame(const FrameItems& frame, const Capabilities& capabilities) 
   for (std::size_t i = 0; i < viewports.size(); ++i) {
     ViewportPasses passes(plan, i);
     if (holds_glow) passes.add(erase_glow_pass(capabilities.glow));
+    if (has_edges) passes.add(erase_edges_pass());
     plan_scene(*viewports[i], capabilities.glow, passes);
     holds_glow = holds_glow || !viewports[i]->glowing.empty();
   }
 
   if (has_glow && capabilities.glow == GlowMethod::atomics) plan.passes.push_back(gather_glow_pass());
   if (has_glow) plan.passes.push_back(bloom_pass());
-  plan.passes.push_back(tone_map_pass(has_glow));
+  plan.passes.push_back(tone_map_pass({.has_glow = has_glow, .has_edges = has_edges}));
   if (has_annotations || frame.has_text_or_plots) plan.passes.push_back(annotate_pass());
 
   TargetSet used;

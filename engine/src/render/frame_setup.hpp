@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 #include <tandem/engine/color.hpp>
 
@@ -19,6 +20,12 @@ struct FrameSetup {
   bool may_be_saved = false;
   /// How many pixels at the picture's left an overlay will hide. Annotations keep clear of them.
   float covered_width = 0.0f;
+
+  /// The background as premultiplied linear light. Only a picture that may be saved can be transparent.
+  glm::vec4 background_light() const {
+    return glm::vec4(glm::vec3(background.linear()), 1.0f) *
+           (exact || may_be_saved ? background.alpha : 1.0f);
+  }
 };
 
 }  // namespace tandem::engine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -26,5 +27,12 @@ struct Pass {
   /// none.
   std::optional<std::size_t> viewport;
 };
+
+/// The word by which the surfaces target knows the nth surface of a viewport. Sums of them seldom collide,
+/// and leave the two lowest bits free for surfaces.glsl.
+constexpr std::uint32_t surface_word(std::size_t index) {
+  const auto mixed = static_cast<std::uint32_t>(index + 1) * 0x9E3779B9U;
+  return (mixed ^ mixed >> 15) * 0x85EBCA6BU << 2;
+}
 
 }  // namespace tandem::engine

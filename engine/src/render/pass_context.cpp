@@ -44,7 +44,7 @@ void PassContext::run(const FramePlan& plan, const PlannedScene& scene, PassReso
   }
   // GL frees no texture that is still bound, so it could outlive its charge in the ledger.
   glBindTextures(0, 4, nullptr);
-  glBindImageTextures(0, 3, nullptr);
+  glBindImageTextures(0, 5, nullptr);
 }
 
 void PassContext::run_kernels(std::span<const Pass> passes) {
@@ -100,7 +100,11 @@ void PassContext::draw_into(Attachments attachments) {
 }
 
 void PassContext::set_projection(const Projection& projection) {
-  resources_.view_uniforms.bind(projection, gl_rect(), scene_.setup);
+  resources_.view_uniforms.bind(projection, gl_rect(), scene_.setup, {});
+}
+
+void PassContext::set_phase(FragmentPhase phase) {
+  resources_.view_uniforms.bind(viewport().scene.projection, gl_rect(), scene_.setup, phase);
 }
 
 void PassContext::for_each_texel(const Target& image) {
@@ -108,9 +112,15 @@ void PassContext::for_each_texel(const Target& image) {
   dispatch_over(image.spec().size);
 }
 
-void PassContext::for_each_pixel() const {
+void PassContext::bind_scene_images() const {
   if (declares(TargetId::scene)) target(TargetId::scene).bind_image(0);
   if (declares(TargetId::depth_map)) target(TargetId::depth_map).bind_image(2);
+  if (declares(TargetId::fragments)) target(TargetId::fragments).bind_image(3);
+  if (declares(TargetId::surfaces)) target(TargetId::surfaces).bind_image(4);
+}
+
+void PassContext::for_each_pixel() const {
+  bind_scene_images();
   dispatch_over(viewport().rect.size);
 }
 

@@ -39,8 +39,9 @@ class PassContext {
  public:
   /// The layers that kernels have drawn for one viewport.
   struct Layers {
-    std::vector<Layer> opaque;
-    std::vector<Layer> volumes;
+    /// One for each KernelDraw.
+    std::vector<std::optional<Layer>> opaque;
+    std::optional<Layer> volumes;
   };
 
   /// Runs each pass once. `resources` must have the plan's targets.
@@ -50,6 +51,7 @@ class PassContext {
   Toolkit& toolkit() const { return resources_.toolkit; }
   /// The renderer's own Dear ImGui context.
   ImguiPainter& annotations() const;
+  bool declares(TargetId id) const { return (pass_->reads | pass_->writes).has(id); }
   /// These two throw `std::logic_error` for a target that the pass has not declared.
   std::span<const Target> levels(TargetId id) const;
   const Target& target(TargetId id) const { return levels(id).front(); }
@@ -71,6 +73,10 @@ class PassContext {
   void draw_into(Attachments attachments);
   /// Gives view.glsl another camera than that of the viewport's SceneSpace.
   void set_projection(const Projection& projection);
+  /// Tells fragments.glsl what to do with the fragments that it is given from now on.
+  void set_phase(FragmentPhase phase);
+  /// Binds those of the scene's images that the pass has declared, where scene_images.glsl has them.
+  void bind_scene_images() const;
   /// Runs the shader in use, which includes pixel_pass.glsl, once for each texel of `image`, its image 0.
   static void for_each_texel(const Target& image);
   /// Runs the shader in use, which includes scene_pass.glsl, once for each pixel of the viewport.
@@ -80,7 +86,6 @@ class PassContext {
   PassContext(const PlannedScene& scene, PassResources& resources)
       : scene_(scene), resources_(resources), layers_(scene.viewports.size()) {}
 
-  bool declares(TargetId id) const { return (pass_->reads | pass_->writes).has(id); }
   void run_kernels(std::span<const Pass> passes);
   void run_gl(std::span<const Pass> passes);
 

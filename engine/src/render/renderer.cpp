@@ -10,6 +10,7 @@
 #include <tandem/interop/detail/gl/context.hpp>
 
 #include "gpu/gl_state.hpp"
+#include "scene/drawing_order.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -21,6 +22,15 @@ Capabilities capabilities_of(const Bridge& bridge) {
   glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &depth_samples);
   return {.samples = std::min({4, color_samples, depth_samples}),
           .glow = bridge.gl_info().is_software ? GlowMethod::blending : GlowMethod::atomics};
+}
+
+/// The picture target is premultiplied, so that annotations can be blended into it, and a Picture is not.
+void divide_by_alpha(Picture& picture) {
+  for (Pixel& pixel : picture.pixels) {
+    for (std::uint8_t* channel : {&pixel.r, &pixel.g, &pixel.b})
+      *channel = static_cast<std::uint8_t>(
+          std::min((*channel * 255 + pixel.a / 2) / std::max<int>(pixel.a, 1), 255));
+  }
 }
 
 }  // namespace
@@ -82,7 +92,7 @@ void Renderer::collect_items(ViewportState& viewport) {
   viewport.contexts.clear();
   // Items refer to their contexts, so the vector must not move them.
   viewport.contexts.reserve(viewport.views().size());
-  for (const ViewportState::PlacedView& placed : viewport.views())
+  for (const ViewportState::PlacedView& placed : in_drawing_order(viewport.views()))
     placed.view->add_items(viewport.contexts.emplace_back(context_for(viewport, placed)), viewport.items);
 }
 
@@ -136,6 +146,7 @@ Picture Renderer::read_picture() {
   gl::check_errors("read the picture");
   const auto row = [&](std::ptrdiff_t y) { return picture.pixels.begin() + y * size.x; };
   for (int y = 0; y < size.y / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(size.y - 1 - y));
+  if (setup_.background.alpha < 1.0f) divide_by_alpha(picture);
   return picture;
 }
 

@@ -14,16 +14,20 @@
 namespace tandem::engine {
 
 enum class TargetId {
-  scene,          ///< The linear light of everything but glow.
-  picture,        ///< The finished picture, in sRGB.
-  samples,        ///< The light of the opaque draws, with several samples a pixel.
-  sample_depths,  ///< The z-buffer that goes with `samples`.
-  z_buffer,       ///< The scene's depth, for the rasterizer.
-  depth_map,      ///< The scene's depth, for compute shaders, which cannot write a z-buffer.
-  shared_depth,   ///< The scene's depth, for kernels, which cannot share a depth texture.
-  glow_counts,    ///< Glowing light while atomics add it up.
-  glow,           ///< Glowing light.
-  halo,           ///< Blurs of `glow`: a level of half its size, one of a quarter, and so on.
+  scene,             ///< The linear light of everything but glow.
+  picture,           ///< The finished picture, in sRGB.
+  samples,           ///< The light of the opaque draws, with several samples a pixel.
+  sample_depths,     ///< The z-buffer that goes with `samples`.
+  z_buffer,          ///< The scene's depth, for the rasterizer.
+  depth_map,         ///< The scene's depth, for compute shaders, which cannot write a z-buffer.
+  shared_depth,      ///< The scene's depth, for kernels, which cannot share a depth texture.
+  occlusion,         ///< How much of the ambient light reaches each pixel, before that is blurred.
+  fragments,         ///< The translucent fragments of each pixel, as fragments.glsl describes them.
+  shared_fragments,  ///< The same, for kernels.
+  surfaces,          ///< A word that changes across each edge that is still to be antialiased.
+  glow_counts,       ///< Glowing light while atomics add it up.
+  glow,              ///< Glowing light.
+  halo,              ///< Blurs of `glow`: a level of half its size, one of a quarter, and so on.
 };
 
 class TargetSet {
@@ -59,14 +63,15 @@ enum class TargetFormat {
   rgba32f,
   r32f,
   depth32f,
-  r32ui_layers,   ///< A texture array with a layer for each of red, green and blue.
+  r32ui,          ///< A texture array, with as many layers as the target has.
   shared_floats,  ///< A shared buffer, and not a texture.
+  shared_pairs,   ///< A shared buffer of two words for each pixel and layer.
 };
 
 constexpr Bytes sample_bytes(TargetFormat format) {
   switch (format) {
-    case TargetFormat::rgba16f: return 8;
-    case TargetFormat::r32ui_layers: return 12;
+    case TargetFormat::rgba16f:
+    case TargetFormat::shared_pairs: return 8;
     case TargetFormat::rgba32f: return 16;
     default: return 4;
   }
@@ -80,8 +85,9 @@ struct TargetSpec {
   glm::ivec2 size{1};
   /// Zero unless it is multisampled.
   int samples = 0;
+  int layers = 1;
 
-  Bytes bytes() const { return sample_bytes(format) * size.x * size.y * std::max(samples, 1); }
+  Bytes bytes() const { return sample_bytes(format) * size.x * size.y * std::max(samples, 1) * layers; }
   bool operator==(const TargetSpec&) const = default;
 };
 

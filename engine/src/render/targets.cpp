@@ -16,7 +16,7 @@ GLenum internal_format(TargetFormat format) {
     case TargetFormat::rgba16f: return GL_RGBA16F;
     case TargetFormat::rgba32f: return GL_RGBA32F;
     case TargetFormat::depth32f: return GL_DEPTH_COMPONENT32F;
-    case TargetFormat::r32ui_layers: return GL_R32UI;
+    case TargetFormat::r32ui: return GL_R32UI;
     default: return GL_R32F;
   }
 }
@@ -29,9 +29,9 @@ gl::Texture allocate_texture(const TargetSpec& spec) {
     glTextureStorage2DMultisample(texture.get(), spec.samples, format, size.x, size.y, GL_TRUE);
     return texture;
   }
-  if (spec.format == TargetFormat::r32ui_layers) {
+  if (spec.format == TargetFormat::r32ui) {
     gl::Texture texture = gl::create_texture(GL_TEXTURE_2D_ARRAY);
-    glTextureStorage3D(texture.get(), 1, format, size.x, size.y, 3);
+    glTextureStorage3D(texture.get(), 1, format, size.x, size.y, spec.layers);
     // An integer texture with any other filter is incomplete, even when it is used as an image.
     glTextureParameteri(texture.get(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTextureParameteri(texture.get(), GL_TEXTURE_MAG_FILTER, GL_NEAREST);
@@ -51,7 +51,11 @@ gl::Texture allocate_texture(const TargetSpec& spec) {
 Target::Target(Bridge& bridge, const TargetSpec& spec) : spec_(spec) {
   const std::string name(spec.name);
   if (spec.format == TargetFormat::shared_floats) {
-    buffer_ = bridge.shared_buffer<float>(name, spec.bytes() / sizeof(float));
+    floats_ = bridge.shared_buffer<float>(name, spec.bytes() / sizeof(float));
+    return;
+  }
+  if (spec.format == TargetFormat::shared_pairs) {
+    pairs_ = bridge.shared_buffer<glm::uvec2>(name, spec.bytes() / sizeof(glm::uvec2));
     return;
   }
   charge_ = bridge.reserve(name, spec.bytes());
@@ -61,7 +65,7 @@ Target::Target(Bridge& bridge, const TargetSpec& spec) : spec_(spec) {
 }
 
 void Target::bind_image(unsigned unit) const {
-  const GLboolean is_layered = spec_.format == TargetFormat::r32ui_layers ? GL_TRUE : GL_FALSE;
+  const GLboolean is_layered = spec_.format == TargetFormat::r32ui ? GL_TRUE : GL_FALSE;
   glBindImageTexture(unit, texture(), 0, is_layered, 0, GL_READ_WRITE, internal_format(spec_.format));
 }
 

@@ -19,8 +19,9 @@ class Target {
 
   const TargetSpec& spec() const { return spec_; }
   gl::Name texture() const { return texture_.get(); }
-  /// Only a target of `shared_floats` has this, and it has no texture.
-  const SharedBuffer<float>& buffer() const { return buffer_; }
+  /// A shared target has the one of these that suits its format, and no texture.
+  const SharedBuffer<float>& floats() const { return floats_; }
+  const SharedBuffer<glm::uvec2>& pairs() const { return pairs_; }
 
   /// Lets a compute shader read and write it as the image at `unit`.
   void bind_image(unsigned unit) const;
@@ -29,7 +30,8 @@ class Target {
   TargetSpec spec_;
   Reservation charge_;
   gl::Texture texture_;
-  SharedBuffer<float> buffer_;
+  SharedBuffer<float> floats_;
+  SharedBuffer<glm::uvec2> pairs_;
 };
 
 /// The targets that the rasterizer draws into.

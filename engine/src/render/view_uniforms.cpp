@@ -12,7 +12,8 @@ ViewUniforms::ViewUniforms(Bridge& bridge)
   buffer_.set_label("view uniforms");
 }
 
-void ViewUniforms::bind(const Projection& projection, glm::ivec4 rect, const FrameSetup& setup) {
+void ViewUniforms::bind(const Projection& projection, glm::ivec4 rect, const FrameSetup& setup,
+                        FragmentPhase phase) {
   const Block block{.world_to_eye = projection.view,
                     .eye_to_clip = projection.projection,
                     .world_to_clip = projection.view_projection,
@@ -20,7 +21,8 @@ void ViewUniforms::bind(const Projection& projection, glm::ivec4 rect, const Fra
                     .origin_and_size = rect,
                     .time = static_cast<float>(setup.time),
                     .scale = setup.scale,
-                    .perspective = projection.perspective ? 1U : 0U};
+                    .perspective = projection.perspective ? 1U : 0U,
+                    .phase = phase};
   if (block != uploaded_) glNamedBufferSubData(buffer_.get(), 0, sizeof(block), &block);
   uploaded_ = block;
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer_.get());

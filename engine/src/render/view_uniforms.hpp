@@ -11,13 +11,23 @@
 
 namespace tandem::engine {
 
+/// What becomes of the translucent fragments that a draw call makes. fragments.glsl describes the phases.
+struct FragmentPhase {
+  enum class Step : std::uint32_t { depths, colors };
+  Step step = Step::depths;
+  /// What each fragment adds to its pixel of the surfaces target.
+  std::uint32_t surface = 0;
+
+  bool operator==(const FragmentPhase&) const = default;
+};
+
 /// The buffer behind the uniform block of <tandem/view.glsl>.
 class ViewUniforms {
  public:
   explicit ViewUniforms(Bridge& bridge);
 
   /// Binds the block, and uploads it if it has changed. `rect` is the viewport as `glViewport` takes it.
-  void bind(const Projection& projection, glm::ivec4 rect, const FrameSetup& setup);
+  void bind(const Projection& projection, glm::ivec4 rect, const FrameSetup& setup, FragmentPhase phase);
 
  private:
   /// The block's std140 layout.
@@ -30,7 +40,8 @@ class ViewUniforms {
     float time;
     float scale;
     std::uint32_t perspective;
-    std::uint32_t padding;
+    FragmentPhase phase;
+    glm::uvec3 padding{0};
 
     bool operator==(const Block&) const = default;
   };

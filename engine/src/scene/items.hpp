@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include <tandem/engine/views.hpp>
 #include <tandem/interop/bridge.hpp>
 
 namespace tandem {
@@ -31,6 +32,8 @@ struct Layer {
   Form form = Form::packed;
   Arg color = nullptr;
   Arg depth = nullptr;
+  /// For a translucent layer with edges: a word that differs between pixels that show different surfaces.
+  std::optional<Arg> surfaces;
   /// The strength of eye-dome lighting: 0 is none, and 1 suits a laser scan.
   float eye_dome = 0.0f;
 };
@@ -51,11 +54,34 @@ struct OpaqueDraw {
   bool is_in_world = false;
 };
 
-/// GL draw calls that blend premultiplied colours over the opaque items.
+/// Lines are drawn twice. If their soft edges wrote depth, they would cut a halo out of the lines behind
+/// them.
+enum class LinePart {
+  cores,   ///< Only depth is written, where a line covers most of a pixel.
+  colors,  ///< Premultiplied colours are blended over the scene, and no depth is written.
+};
+
+/// GL draw calls for opaque lines, which antialias their own edges.
+struct LineDraw {
+  std::function<void(GlScope&, LinePart)> draw;
+  /// Without cores they hide nothing, and lie under all that is translucent. That suits a backdrop.
+  bool has_cores = true;
+};
+
+/// GL draw calls whose shaders hand translucent fragments to the compositor, through <tandem/output.glsl>.
+/// They run twice, and must make the same fragments both times.
 struct TranslucentDraw {
   std::function<void(GlScope&)> draw;
-  /// Whether its solid parts write depth, and so hide the glow and the volumes behind them.
-  bool writes_depth = false;
+  /// Whether it has slanted edges that its shader does not antialias.
+  bool has_edges = true;
+};
+
+/// GL draw calls that blend over one another in the order in which the program made them. Together they are
+/// one translucent fragment in each pixel, at the depth of the nearest.
+struct BlendedDraw {
+  std::function<void(GlScope&)> draw;
+  /// Whether the depth is written by a second run, so that the first need not hide what is drawn after it.
+  bool runs_again_for_depth = true;
 };
 
 /// How glowing light is added up.
@@ -72,12 +98,24 @@ struct GlowDraw {
 /// Kernels that draw an opaque layer, or none while there is nothing to show yet.
 struct KernelDraw {
   std::function<std::optional<Layer>()> draw;
+  /// Whether it shows a surface, whose outline is to be antialiased.
+  bool has_edges = false;
 };
 
-/// Kernels that cast rays up to the scene's depth, and return a translucent layer. The depth is laid out as a
-/// Layer's, and is empty if no item writes any.
+/// What GL has drawn, as rays need it. Each buffer is empty if the viewport has nothing of its kind.
+struct RasterizedScene {
+  /// The depth of the opaque items, laid out as a Layer's.
+  SharedBuffer<float> depth;
+  /// The translucent fragments, laid out as shaders/volumes/fragments.cl describes.
+  SharedBuffer<glm::uvec2> fragments;
+};
+
+/// Kernels that cast rays through all of a viewport's volumes, up to the scene's depth. The rays take in the
+/// fragments as they pass them, so the layer that they return holds everything that is translucent.
 struct VolumeDraw {
-  std::function<std::optional<Layer>(const SharedBuffer<float>& scene_depth)> draw;
+  std::function<std::optional<Layer>(const RasterizedScene&)> draw;
+  /// Whether the layer has `surfaces`.
+  bool has_edges = false;
 };
 
 /// Text, ticks or a colour bar on top of the picture. It runs after all other items.
@@ -94,14 +132,17 @@ struct EditableTransfer {
   bool starts_open = false;
 };
 
-/// The items of all the views in one viewport. Those of one kind are in the order of the `draw` calls.
+/// The items of all the views in one viewport. Those of one kind are in the order of `in_drawing_order`.
 struct Items {
   std::vector<Preparation> preparations;
   std::vector<OpaqueDraw> opaque;
   std::vector<KernelDraw> kernel_drawn;
+  std::optional<AmbientOcclusion> occlusion;
+  std::vector<LineDraw> lines;
+  std::vector<BlendedDraw> blended;
   std::vector<TranslucentDraw> translucent;
   std::vector<GlowDraw> glowing;
-  std::vector<VolumeDraw> volumes;
+  std::optional<VolumeDraw> volumes;
   std::vector<Annotation> annotations;
   std::vector<EditableTransfer> transfers;
 };

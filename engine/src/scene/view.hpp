@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <typeinfo>
 #include <vector>
 
 #include <tandem/engine/frame.hpp>
@@ -65,9 +66,14 @@ class View {
 
   /// The program's arrays that it will read when the frame ends. Empty ones may be among them.
   virtual std::vector<Array> arrays() const { return {}; }
+  /// Its kind, followed by whatever tells it from another view of the same arrays. Views are drawn in the
+  /// order of these texts, which users never see.
+  virtual std::string description() const { return typeid(*this).name(); }
+  /// Whether it is drawn after the views of earlier `draw` calls, and before those of later ones.
+  virtual bool keeps_order() const { return false; }
   /// The extent of the data, for a camera that frames it and for automatic axes.
   virtual std::optional<Bounds> bounds(const ViewContext& /*context*/) { return std::nullopt; }
-  /// Adds what there is to draw, and launches nothing yet. The view and `context` outlive the items, whose
+  /// Adds what there is to draw, and draws nothing yet. The view and `context` outlive the items, whose
   /// callbacks may therefore refer to both.
   virtual void add_items(const ViewContext& context, Items& items) = 0;
   /// What lies at `pixel`, from the top left. The program asks before the frame is drawn, so `memory` holds

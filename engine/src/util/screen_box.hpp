@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/common.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 
@@ -17,6 +18,9 @@ struct ScreenBox {
 
   bool empty() const { return max.x <= min.x || max.y <= min.y; }
 };
+
+/// The box around both.
+inline ScreenBox united(ScreenBox a, ScreenBox b) { return {glm::min(a.min, b.min), glm::max(a.max, b.max)}; }
 
 /// The pixels of a viewport of `size` that a box may cover, with `margin` pixels added around them.
 ScreenBox screen_box(const glm::dmat4& to_window, glm::dvec3 min, glm::dvec3 max, glm::ivec2 size,

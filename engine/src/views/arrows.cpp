@@ -31,12 +31,14 @@ class ArrowsView : public PaintedView {
 
   void add_items(const ViewContext& context, Items& items) override {
     add_common_items(context, items);
-    items.opaque.push_back({.draw = [this, &context](GlScope& gl) { draw(context, gl); }});
+    add_surface_items(context, items, false,
+                      [this, &context](GlScope& gl, Part part) { draw(context, gl, part); });
   }
 
  private:
-  void draw(const ViewContext& context, GlScope& gl) {
-    const ShaderProgram& shader = use_shader(context, "geometry/arrows.glsl");
+  void draw(const ViewContext& context, GlScope& gl, Part part) {
+    const ShaderProgram& shader =
+        use_shader(context, "geometry/arrows.glsl", {{"PART", static_cast<int>(part)}});
     shader.set("scale", context.scene.length_from_world(scale_));
     shader.set("thickness", thickness_);
     shader.set("sides", arrow_sides);

@@ -66,9 +66,10 @@ class AxesView : public View {
       if (box_ && context.projection.perspective) prepare_lines(context);
     }});
     if (context.projection.perspective) {
-      items.translucent.push_back({.draw = [this](GlScope& gl) {
-        for (const TranslucentDraw& item : line_items_.translucent) item.draw(gl);
-      }});
+      const auto draw = [this](GlScope& gl, LinePart part) {
+        for (const LineDraw& item : line_items_.lines) item.draw(gl, part);
+      };
+      items.lines.push_back({.draw = draw, .has_cores = false});
     }
     items.annotations.push_back({[this, &context](Canvas& canvas) { annotate(context, canvas); }});
   }
@@ -95,7 +96,7 @@ class AxesView : public View {
                                 ? shared_ends(context, std::vector<glm::vec3>(ends.begin(), ends.end()))
                                 : shared_ends(context, ends);
     lines_ =
-        make_view(Lines{.positions = positions, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
+        make_backdrop(Lines{.positions = positions, .width = 1.0f, .color = Color{0.5f, 0.53f, 0.6f, 0.55f}});
     line_items_ = {};
     lines_->add_items(context, line_items_);
     for (const Preparation& item : line_items_.preparations) item.launch();

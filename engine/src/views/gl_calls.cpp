@@ -9,6 +9,8 @@ class GlCallsView : public View {
  public:
   explicit GlCallsView(GlCalls view) : view_(std::move(view)) {}
 
+  bool keeps_order() const override { return true; }
+
   std::optional<Bounds> bounds(const ViewContext& /*context*/) override { return view_.bounds; }
 
   void add_items(const ViewContext& context, Items& items) override {
@@ -18,7 +20,11 @@ class GlCallsView : public View {
       if (view_.draw) view_.draw(gl, context.projection);
       gl::check_errors("run the program's own GL calls");
     };
-    items.opaque.push_back({.draw = draw, .reads_background = true, .is_in_world = true});
+    if (view_.blend || !items.blended.empty()) {
+      items.blended.push_back({.draw = draw, .runs_again_for_depth = false});
+    } else {
+      items.opaque.push_back({.draw = draw, .reads_background = true, .is_in_world = true});
+    }
     // The callback may add text or a plot after the frame has been planned, so the plan must have their pass.
     items.annotations.push_back({[](Canvas& /*canvas*/) {}});
   }

@@ -9,6 +9,8 @@ class LabelView : public View {
  public:
   explicit LabelView(Label view) : view_(std::move(view)) {}
 
+  std::string description() const override { return "Label" + view_.text; }
+
   void add_items(const ViewContext& context, Items& items) override {
     items.annotations.push_back({[this, &context](Canvas& canvas) { draw(context, canvas); }});
   }

@@ -12,10 +12,10 @@ class MeshView : public PaintedView {
 
   void add_items(const ViewContext& context, Items& items) override {
     add_common_items(context, items);
-    items.opaque.push_back({.draw = [this, &context](GlScope& gl) {
-      use_shader(context, "geometry/mesh.glsl");
+    add_surface_items(context, items, false, [this, &context](GlScope& gl, Part part) {
+      use_shader(context, "geometry/mesh.glsl", {{"PART", static_cast<int>(part)}});
       stream().draw(gl, GL_TRIANGLES);
-    }});
+    });
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {

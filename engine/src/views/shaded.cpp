@@ -57,6 +57,18 @@ class ShadedView : public View {
     return all;
   }
 
+  std::string description() const override {
+    std::string text = "Shaded";
+    for (const auto& [name, value] : view_.uniforms) {
+      std::visit(
+          [&](const auto& content) { text.append(reinterpret_cast<const char*>(&content), sizeof(content)); },
+          value);
+    }
+    return text;
+  }
+
+  bool keeps_order() const override { return view_.blend || !writes_depth(); }
+
   std::optional<Bounds> bounds(const ViewContext& context) override {
     if (view_.bounds || view_.attributes.empty()) return view_.bounds;
     return context.toolkit.bounds_of(view_.attributes.front(), view_.count);
@@ -64,12 +76,17 @@ class ShadedView : public View {
 
   void add_items(const ViewContext& context, Items& items) override {
     items.preparations.push_back({[this, &context] { stream_.prepare(context); }});
-    items.opaque.push_back({.draw = [this, &context](GlScope& gl) { draw(context, gl); },
-                            .reads_background = true,
-                            .is_in_world = true});
+    const auto draw_call = [this, &context](GlScope& gl) { draw(context, gl); };
+    if (view_.blend) {
+      items.blended.push_back({.draw = draw_call, .runs_again_for_depth = !writes_depth()});
+    } else {
+      items.opaque.push_back({.draw = draw_call, .reads_background = true, .is_in_world = true});
+    }
   }
 
  private:
+  bool writes_depth() const { return view_.depth_write.value_or(!view_.blend); }
+
   void draw(const ViewContext& context, GlScope& gl) {
     ShaderProgram& shader = Internals::program(view_.shader);
     shader.use();
@@ -93,7 +110,10 @@ class ShadedView : public View {
     }
     glEnable(GL_PROGRAM_POINT_SIZE);
     if (view_.blend) glEnable(GL_BLEND);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    if (!view_.blend && !writes_depth()) glDepthMask(GL_FALSE);
+    if (view_.cull != Cull::none) glEnable(GL_CULL_FACE);
+    glCullFace(view_.cull == Cull::front ? GL_FRONT : GL_BACK);
     constexpr std::array<GLenum, 5> primitives{GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_TRIANGLES,
                                                GL_TRIANGLE_STRIP};
     stream_.draw(gl, primitives.at(static_cast<std::size_t>(view_.primitive)));

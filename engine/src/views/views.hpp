@@ -25,5 +25,10 @@ std::shared_ptr<View> make_view(const Volume& view);
 std::shared_ptr<View> make_view(const Slice& view);
 std::shared_ptr<View> make_view(const Shaded& view);
 std::shared_ptr<View> make_view(const GlCalls& view);
+std::shared_ptr<View> make_view(const AmbientOcclusion& view);
+
+/// Lines that hide nothing and lie under all that is translucent, whatever their alpha. That is right for
+/// those behind the data, and spares a frame the memory for translucent fragments.
+std::shared_ptr<View> make_backdrop(const Lines& view);
 
 }  // namespace tandem::engine

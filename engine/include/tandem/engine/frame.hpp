@@ -23,6 +23,7 @@ class FrameRenderer;
 class ViewportState;
 }  // namespace engine
 
+struct AmbientOcclusion;
 struct Arrows;
 struct Axes;
 struct Cloud;
@@ -78,6 +79,7 @@ class Viewport {
   void draw(const Slice& view);
   void draw(const Shaded& view);
   void draw(const GlCalls& view);
+  void draw(const AmbientOcclusion& view);
   /// @}
 
   /// Adds a line to the text in the top left corner. Like all annotations, it appears in screenshots.

@@ -24,10 +24,13 @@ struct ColorBy {
   std::optional<ValueRange> range;
   /// The title of the colour bar. Without one there is no bar. It marks how far values lie beyond `range`.
   std::string label;
+  /// From 0 to 1. It multiplies the alpha of every colour.
+  float opacity = 1.0f;
 };
 
 /// How a view is coloured: by one Color, by a ColorBy, or by an array with a colour for each element. Those
-/// are sRGB: three or four floats, four bytes, or a `std::uint32_t` with red in its lowest byte.
+/// are sRGB: three or four floats, four bytes, or a `std::uint32_t` with red in its lowest byte. An alpha
+/// below 1 makes a view translucent, unless it draws `dots`.
 class Paint {
  public:
   /// A light blue.

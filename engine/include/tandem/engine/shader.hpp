@@ -14,8 +14,8 @@
 #include <tandem/engine/camera.hpp>
 #include <tandem/engine/views.hpp>
 
-// Views for a program's own GLSL and GL calls. They are drawn in order with the other opaque views, into the
-// same colour and depth targets, and write linear light.
+// Views for a program's own GLSL and GL calls. They are tested against the depth of the other views, and
+// write linear light.
 
 namespace tandem {
 
@@ -54,6 +54,9 @@ enum class Primitive {
   triangle_strip,  ///< GL_TRIANGLE_STRIP.
 };
 
+/// Which triangles a Shaded view leaves out. The corners of a triangle's front run counter-clockwise.
+enum class Cull { none, back, front };
+
 /// One draw call with a shader of the program's own.
 struct Shaded {
   /// The GLSL to draw with.
@@ -72,10 +75,15 @@ struct Shaded {
   std::vector<Array> textures;
   /// Names and values. A name that the shader does not use gets one warning.
   std::vector<std::pair<std::string, Uniform>> uniforms;
-  /// Whether alpha blends it over what is already there.
+  /// Whether alpha blends it over the blended views of earlier `draw` calls. Together, those are one
+  /// translucent layer, at the depth of the nearest.
   bool blend = false;
   /// What the camera should show at first. By default, the extent of attribute 0.
   std::optional<Bounds> bounds;
+  /// Whether it hides what is drawn behind it afterwards. By default it does unless it blends.
+  std::optional<bool> depth_write;
+  /// Which triangles are left out.
+  Cull cull = Cull::none;
 };
 
 /// Any GL calls. Link `tandem::glad` and include <glad/gl.h>, or use a loader of your own.
@@ -87,6 +95,9 @@ struct GlCalls {
   std::function<void(GlScope& gl, const Projection& projection)> draw;
   /// What the camera should show at first.
   std::optional<Bounds> bounds;
+  /// Whether it is drawn among the blended Shaded views, as it also is after any of those. The target then
+  /// starts out clear, and holds premultiplied light. Otherwise it is drawn among the opaque views.
+  bool blend = false;
 };
 
 }  // namespace tandem

@@ -16,7 +16,7 @@ namespace tandem {
 
 /// How Points are drawn.
 enum class PointStyle {
-  automatic,  ///< `spheres` from a shared buffer, and `dots` from any other.
+  automatic,  ///< `spheres` from a shared buffer or in a translucent colour, and otherwise `dots`.
   spheres,    ///< Shaded, with true depth.
   glow,       ///< Spots of light that add up, and are tone mapped. A colour's alpha scales its light.
   dots,       ///< Drawn by a kernel, chunk by chunk: the fastest, and the one for data beyond the budget.
@@ -52,8 +52,7 @@ struct Lines {
   std::size_t strip_length = 2;
   /// The width in pixels, times the scale of a dense screen.
   float width = 1.5f;
-  /// One colour, or one for each position. Its alpha makes lines translucent. At 0.75 or less, they lie under
-  /// any volume or glow.
+  /// One colour, or one for each position.
   Paint color;
 };
 
@@ -98,8 +97,7 @@ enum class Minify {
 struct Field {
   /// A number or a vector for each cell, shown through the colour map.
   Array values;
-  /// A colour for each cell, of a kind that Paint takes. Give either these or `values`. A translucent cell
-  /// shows only the background and the surfaces drawn before it; a clear one hides nothing.
+  /// A colour for each cell, of a kind that Paint takes. Give either these or `values`.
   Array colors;
   /// The number of cells along x and y. An image needs none.
   glm::ivec2 size{0};
@@ -120,6 +118,17 @@ struct Field {
   /// What a pixel shows of several cells. Those that are NaN are left out, and tint the pixel magenta by
   /// their share of it, visibly even if there is only one.
   Minify minify = Minify::average;
+  /// From 0 to 1. It multiplies the alpha of every cell.
+  float opacity = 1.0f;
+};
+
+/// Darkens creases and hollows among a viewport's surfaces, spheres and dots, so that their shape can be
+/// read. It leaves lines and all that is translucent as they are. A viewport has at most one.
+struct AmbientOcclusion {
+  /// Zero has no effect, and 2 squares the share of light that remains at 1.
+  float strength = 1.0f;
+  /// How far away a thing can still shade another, as a share of the viewport's height.
+  float reach = 0.12f;
 };
 
 }  // namespace tandem

@@ -77,12 +77,12 @@ using VoxelSource = std::variant<Grid, Scan>;
 enum class VolumeMode {
   blend,    ///< Each sample adds its colour, and hides what lies behind it by its opacity.
   maximum,  ///< The highest value along each ray.
-  surface,  ///< The first place where the values cross `level`, upward or downward.
+  surface,  ///< The surface on which the values cross `level`, upward or downward.
 };
 
-/// Translucent voxels, drawn by casting rays that stop at the viewport's opaque views. The overlay has an
-/// editor for its transfer function, whose changes hold whenever the program gives the function that was
-/// changed.
+/// Voxels, drawn by casting rays. It is composed by depth with all other views, and with volumes that overlap
+/// it. The overlay has an editor for its transfer function, whose changes hold whenever the program gives the
+/// function that was changed.
 struct Volume {
   /// The voxels.
   VoxelSource data;
@@ -108,9 +108,14 @@ struct Volume {
   Bounds clip{glm::vec3(0.0f), glm::vec3(1.0f)};
   /// The title of the colour bar. Without one there is no bar. It marks how far values lie beyond its range.
   std::string label;
+  /// The colour of a surface, whose alpha may make it translucent. By default, the opaque colour that `level`
+  /// maps to.
+  std::optional<Color> color;
+  /// From 0 to 1. It multiplies the alpha of a surface.
+  float surface_opacity = 1.0f;
 };
 
-/// An opaque plane through voxels.
+/// A plane through voxels.
 struct Slice {
   /// The voxels.
   VoxelSource data;
@@ -130,6 +135,8 @@ struct Slice {
   std::string label;
   /// What a pixel shows of the several voxels under it. Missing ones count for neither choice.
   Minify minify = Minify::average;
+  /// From 0 to 1.
+  float opacity = 1.0f;
 };
 
 }  // namespace tandem

@@ -8,7 +8,7 @@ Pass background_pass(bool fills_depth_map) {
     const ShaderProgram& shader =
         context.toolkit().shader("passes/background.glsl", {{"FILLS_DEPTH_MAP", fills_depth_map}});
     shader.use();
-    shader.set("background", context.scene().setup.background);
+    shader.set("background", context.scene().setup.background_light());
     context.for_each_pixel();
   };
   return {.name = "background",

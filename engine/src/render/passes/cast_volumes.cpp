@@ -3,19 +3,20 @@
 
 namespace tandem::engine {
 
-Pass cast_volumes_pass(bool stops_at_scene) {
-  const auto run = [stops_at_scene](PassContext& context) {
-    const SharedBuffer<float> depth =
-        stops_at_scene ? context.target(TargetId::shared_depth).buffer().first(context.viewport().rect.area())
-                       : SharedBuffer<float>();
-    for (const VolumeDraw& item : context.items().volumes) {
-      if (std::optional<Layer> layer = item.draw(depth))
-        context.layers().volumes.push_back(std::move(*layer));
-    }
+Pass cast_volumes_pass(RayInputs inputs) {
+  const auto run = [inputs](PassContext& context) {
+    const std::size_t pixels = context.viewport().rect.area();
+    RasterizedScene scene;
+    if (inputs.depth) scene.depth = context.target(TargetId::shared_depth).floats().first(pixels);
+    if (inputs.fragments)
+      scene.fragments = context.target(TargetId::shared_fragments).pairs().first(pixels * FRAGMENT_SLOTS);
+    context.layers().volumes = context.items().volumes.value().draw(scene);
   };
   return {.name = "cast volumes",
           .api = Api::opencl,
-          .reads = TargetSet().with(TargetId::shared_depth, stops_at_scene),
+          .reads = TargetSet()
+                       .with(TargetId::shared_depth, inputs.depth)
+                       .with(TargetId::shared_fragments, inputs.fragments),
           .run = run};
 }
 

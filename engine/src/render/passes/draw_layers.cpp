@@ -5,9 +5,8 @@ namespace tandem::engine {
 
 Pass draw_layers_pass() {
   const auto run = [](PassContext& context) {
-    for (const KernelDraw& item : context.items().kernel_drawn) {
-      if (std::optional<Layer> layer = item.draw()) context.layers().opaque.push_back(std::move(*layer));
-    }
+    for (const KernelDraw& item : context.items().kernel_drawn)
+      context.layers().opaque.push_back(item.draw());
   };
   return {.name = "draw layers", .api = Api::opencl, .run = run};
 }

@@ -9,7 +9,7 @@ Pass opaque_pass(OpaqueOptions options) {
   const TargetId color = options.is_multisampled ? TargetId::samples : TargetId::scene;
   const TargetId depth = options.is_multisampled ? TargetId::sample_depths : TargetId::z_buffer;
   const auto run = [color, depth, options](PassContext& context) {
-    const glm::vec4 background = context.scene().setup.background.linear();
+    const glm::vec4 background = context.scene().setup.background_light();
     const float far_depth = 1.0f;
     context.draw_into({color, depth});
     if (options.clears_color) glClearBufferfv(GL_COLOR, 0, &background.x);

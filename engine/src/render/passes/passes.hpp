@@ -1,7 +1,6 @@
 #pragma once
 
-// Every kind of pass. Each has a file in this folder, which the two kinds of composite share. `plan_frame`
-// puts them in order.
+// Every kind of pass. Each has a file in this folder. `plan_frame` puts them in order.
 
 #include "render/pass.hpp"
 #include "scene/items.hpp"
@@ -12,8 +11,14 @@ namespace tandem::engine {
 Pass prepare_pass();
 /// Has each KernelDraw draw its layer.
 Pass draw_layers_pass();
-/// Has each VolumeDraw draw its layer.
-Pass cast_volumes_pass(bool stops_at_scene);
+
+/// Which parts of a RasterizedScene there are.
+struct RayInputs {
+  bool depth = false;
+  bool fragments = false;
+};
+/// Has the VolumeDraw draw its layer.
+Pass cast_volumes_pass(RayInputs inputs);
 
 /// Starts a viewport that has nothing for the rasterizer to draw.
 Pass background_pass(bool fills_depth_map);
@@ -29,11 +34,32 @@ Pass opaque_pass(OpaqueOptions options);
 Pass resolve_pass(OpaqueOptions options, bool fills_depth_map);
 
 /// Puts the layers of `draw_layers_pass` into the scene, wherever they are nearer than it.
-Pass composite_layers_pass();
-/// Runs each TranslucentDraw.
-Pass translucent_pass(bool writes_depth);
-/// Blends the layers of `cast_volumes_pass` over the scene.
-Pass composite_volumes_pass();
+Pass composite_layers_pass(bool marks_edges);
+/// Darkens the opaque scene where its surroundings hide the ambient light.
+Pass occlusion_pass();
+/// Runs each LineDraw.
+Pass lines_pass(bool has_cores);
+
+/// Runs each BlendedDraw, into the multisampled targets. Those may still hold the scene's depth.
+Pass blend_in_order_pass(bool samples_hold_depth);
+/// Blends what that has left over the scene.
+Pass composite_blended_pass();
+
+struct FragmentOptions {
+  /// Whether `blend_in_order_pass` has left one more fragment in each pixel.
+  bool has_blended = false;
+  bool marks_edges = false;
+};
+/// Runs each TranslucentDraw, and leaves each pixel's fragments in the order of their depths.
+Pass sort_fragments_pass(FragmentOptions options);
+/// Blends the fragments over the scene.
+Pass composite_fragments_pass();
+/// Copies the fragments to the buffer that kernels read.
+Pass share_fragments_pass();
+/// Blends the layer of `cast_volumes_pass` over the scene.
+Pass composite_volumes_pass(bool marks_edges);
+/// Clears a viewport's rectangle of the surfaces target.
+Pass erase_edges_pass();
 
 /// Copies the scene's depth from the z-buffer to the depth map.
 Pass fill_depth_map_pass();
@@ -51,8 +77,12 @@ Pass gather_glow_pass();
 /// Blurs the glow into its halo.
 Pass bloom_pass();
 
-/// Makes the sRGB picture from the scene and the glow.
-Pass tone_map_pass(bool has_glow);
+struct ToneMapOptions {
+  bool has_glow = false;
+  bool has_edges = false;
+};
+/// Makes the sRGB picture from the scene and the glow, and antialiases the edges that passes have marked.
+Pass tone_map_pass(ToneMapOptions options);
 /// Draws the text and the annotations of all viewports, and then the plots.
 Pass annotate_pass();
 

@@ -15,7 +15,7 @@ Pass resolve_pass(OpaqueOptions options, bool fills_depth_map) {
                                                          {"IS_CLEARED", options.clears_color},
                                                          {"FILLS_DEPTH_MAP", fills_depth_map}});
     shader.use();
-    shader.set("background", context.scene().setup.background);
+    shader.set("background", context.scene().setup.background_light());
     context.for_each_pixel();
   };
   return {.name = "resolve",

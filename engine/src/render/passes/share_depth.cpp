@@ -9,7 +9,7 @@ namespace tandem::engine {
 Pass share_depth_pass() {
   const auto run = [](PassContext& context) {
     const SharedBuffer<float> depth =
-        context.target(TargetId::shared_depth).buffer().first(context.viewport().rect.area());
+        context.target(TargetId::shared_depth).floats().first(context.viewport().rect.area());
     const gl::Texture texels = bind_image_to_overwrite(context.gl(), depth, GL_R32F, 1);
     context.toolkit().shader("passes/share_depth.glsl").use();
     context.for_each_pixel();

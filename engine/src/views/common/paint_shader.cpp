@@ -17,6 +17,7 @@ const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_
   shader.use();
   if (color != nullptr) shader.set("paint_color", *color);
   if (mapped != nullptr) {
+    shader.set("paint_opacity", mapped->opacity);
     shader.set("paint_rescale", as_uniform(staged.rescale.axis[0]));
     glBindTextureUnit(0, context.toolkit.colormaps().texture(mapped->map));
   }

@@ -50,6 +50,20 @@ std::vector<Array> PaintedView::arrays() const {
           Internals::device_count(inputs_.count)};
 }
 
+std::string PaintedView::description() const { return inputs_.view + describe(inputs_.paint); }
+
+void PaintedView::add_surface_items(const ViewContext& context, Items& items, bool has_soft_edges,
+                                    const std::function<void(GlScope&, Part)>& draw) const {
+  for (const Part part : parts(context)) {
+    const auto draw_part = [draw, part](GlScope& gl) { draw(gl, part); };
+    if (is_translucent(part)) {
+      items.translucent.push_back({.draw = draw_part, .has_edges = !has_soft_edges});
+    } else {
+      items.opaque.push_back({.draw = draw_part});
+    }
+  }
+}
+
 void PaintedView::add_common_items(const ViewContext& context, Items& items) {
   items.preparations.push_back({[this, &context] {
     if (const ColorBy* mapped = mapping_of(inputs_.paint))

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "scene/canvas.hpp"
+#include "views/common/parts.hpp"
 #include "views/common/vertex_stream.hpp"
 
 namespace tandem::engine {
@@ -29,6 +30,7 @@ class PaintedView : public View {
   static std::size_t check(const Inputs& inputs);
 
   std::vector<Array> arrays() const override;
+  std::string description() const override;
   std::optional<Bounds> bounds(const ViewContext& context) override;
 
  protected:
@@ -36,6 +38,13 @@ class PaintedView : public View {
 
   /// Adds the items that come before and after the view's own draw: staging its arrays, and its colour bar.
   void add_common_items(const ViewContext& context, Items& items);
+  /// The parts in which the view is drawn.
+  std::vector<Part> parts(const ViewContext& context) const {
+    return parts_of(context, inputs_.paint, position_count());
+  }
+  /// Adds an item for each of those parts, in which `draw` runs a shader that includes <tandem/output.glsl>.
+  void add_surface_items(const ViewContext& context, Items& items, bool has_soft_edges,
+                         const std::function<void(GlScope&, Part)>& draw) const;
   /// Puts a shader to use, with the uniforms of paint.glsl and placement.glsl set.
   const ShaderProgram& use_shader(const ViewContext& context, std::string_view file,
                                   Toolkit::Switches switches = {}) const;

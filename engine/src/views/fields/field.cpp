@@ -12,6 +12,7 @@
 #include "util/internals.hpp"
 #include "views/common/color_scale.hpp"
 #include "views/common/paint_shader.hpp"
+#include "views/common/parts.hpp"
 #include "views/fields/field_plane.hpp"
 #include "views/views.hpp"
 
@@ -48,6 +49,7 @@ class FieldView : public View {
     }
     if (view_.colors && view_.minify == Minify::maximum)
       throw unsuitable_field(cells(), "colours have no maximum. Give `values`, or leave `minify` out.");
+    check_share(view_.opacity, "Field::opacity");
     check_finite(view_.origin + view_.x_step + view_.y_step, "Field::origin, x_step and y_step");
     if (view_.values) check_range(mapping(view_.values), "Field::values");
     if (const std::optional<ImageLayout>& image = storage_of(cells()).image) {
@@ -66,6 +68,11 @@ class FieldView : public View {
 
   std::vector<Array> arrays() const override { return {cells()}; }
 
+  std::string description() const override {
+    return fmt::format("Field {} {} {} {}", describe(paint()), view_.origin.x, view_.origin.y,
+                       view_.origin.z);
+  }
+
   std::optional<Bounds> bounds(const ViewContext&) override {
     const glm::dvec3 across = view_.x_step * static_cast<double>(view_.size.x);
     const glm::dvec3 along = view_.y_step * static_cast<double>(view_.size.y);
@@ -75,9 +82,15 @@ class FieldView : public View {
 
   void add_items(const ViewContext& context, Items& items) override {
     items.preparations.push_back({[this, &context] { prepare(context); }});
-    items.opaque.push_back({.draw = [this, &context](GlScope& gl) { draw(context, gl); },
-                            .has_edges = !FieldPlane::is_upright(view_, context.projection),
-                            .reads_background = static_cast<bool>(view_.colors)});
+    const bool has_edges = !FieldPlane::is_upright(view_, context.projection);
+    for (const Part part : parts(context)) {
+      const auto draw_part = [this, &context, part](GlScope& gl) { draw(context, gl, part); };
+      if (is_translucent(part)) {
+        items.translucent.push_back({.draw = draw_part, .has_edges = has_edges});
+      } else {
+        items.opaque.push_back({.draw = draw_part, .has_edges = has_edges});
+      }
+    }
     if (view_.values) add_color_bar(items, view_.label, bar_);
   }
 
@@ -91,15 +104,20 @@ class FieldView : public View {
   }
 
  private:
+  std::vector<Part> parts(const ViewContext& context) {
+    readable_ = readable_cells(context);
+    if (view_.opacity < 1.0f) return {Part::all_translucent};
+    return parts_of(context, view_.values ? paint() : Paint(readable_), cell_count());
+  }
+
   void prepare(const ViewContext& context) {
-    const Array readable = readable_cells(context);
-    if (view_.values) bar_ = color_scale(context, mapping(readable), cell_count());
-    staged_ = stage(context, {readable, view_.values ? StageAs::values : StageAs::colors, bar_.range},
+    if (view_.values) bar_ = color_scale(context, mapping(readable_), cell_count());
+    staged_ = stage(context, {readable_, view_.values ? StageAs::values : StageAs::colors, bar_.range},
                     "Field cells", cell_count());
     provide_levels(context);
   }
 
-  void draw(const ViewContext& context, GlScope& gl) const {
+  void draw(const ViewContext& context, GlScope& gl, Part part) const {
     const ElementLayout& layout = staged_.layout;
     const std::size_t most_words = most_buffer_texels();
     if (cell_count() * (layout.stride / 4) > most_words) {
@@ -117,19 +135,19 @@ class FieldView : public View {
     const glm::dvec2 least = plane.least_cells_per_pixel();
     const ShaderProgram& shader =
         use_cell_shader(context, "fields/field.glsl", grid,
-                        {{"INTERPOLATE", view_.interpolate},
+                        {{"PART", static_cast<int>(part)},
+                         {"INTERPOLATE", view_.interpolate},
                          {"IS_UPRIGHT", FieldPlane::is_upright(view_, context.projection)},
                          {"MAY_MINIFY", context.projection.perspective || least.x > 1.0 || least.y > 1.0}});
+    shader.set("paint_opacity", view_.opacity);
     shader.set("corners", plane.corners());
     shader.set("from_window", glm::mat4(plane.from_window()));
     shader.set("block", glm::vec2(grid.block));
     const gl::Texture words = bind_texels(gl, grid.cells.data, GL_R32UI, 1);
 
     // The Field is pushed back a little, so that other views in its plane show on top of it.
-    glEnable(GL_POLYGON_OFFSET_FILL);
+    if (!is_translucent(part)) glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.0f, 2.0f);
-    if (view_.colors) glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }
 
@@ -192,7 +210,9 @@ class FieldView : public View {
     return shader;
   }
 
-  ColorBy mapping(const Array& values) const { return {values, view_.map, view_.range, view_.label}; }
+  ColorBy mapping(const Array& values) const {
+    return {values, view_.map, view_.range, view_.label, view_.opacity};
+  }
   const Array& cells() const { return view_.values ? view_.values : view_.colors; }
   std::size_t cell_count() const { return static_cast<std::size_t>(view_.size.x) * view_.size.y; }
   Paint paint() const { return view_.values ? Paint(mapping(view_.values)) : Paint(view_.colors); }
@@ -218,6 +238,7 @@ class FieldView : public View {
   }
 
   Field view_;
+  Array readable_;
   StagedArray staged_;
   ColorBar bar_;
 };

@@ -6,6 +6,7 @@
 #include "scene/limit_checks.hpp"
 #include "util/internals.hpp"
 #include "views/common/color_scale.hpp"
+#include "views/common/parts.hpp"
 #include "views/common/staging.hpp"
 #include "views/points/rasterizer.hpp"
 
@@ -30,6 +31,8 @@ class DotsView : public View {
   std::vector<Array> arrays() const override {
     return {view_.positions, view_.radii, paint(), Internals::device_count(view_.count)};
   }
+
+  std::string description() const override { return "Points as dots" + describe(view_.color); }
 
   std::optional<Bounds> bounds(const ViewContext& context) override {
     return context.toolkit.bounds_of(view_.positions, view_.count);

@@ -33,7 +33,8 @@ class PointsView : public PaintedView {
       items.glowing.push_back(
           {[this, &context](GlScope& gl, GlowMethod method) { draw_glow(context, gl, method); }});
     } else {
-      items.opaque.push_back({.draw = [this, &context](GlScope& gl) { draw_spheres(context, gl); }});
+      add_surface_items(context, items, true,
+                        [this, &context](GlScope& gl, Part part) { draw_spheres(context, gl, part); });
     }
   }
 
@@ -52,8 +53,8 @@ class PointsView : public PaintedView {
   }
 
  private:
-  void draw_spheres(const ViewContext& context, GlScope& gl) {
-    use_sized_shader(context, "points/spheres.glsl", {});
+  void draw_spheres(const ViewContext& context, GlScope& gl, Part part) {
+    use_sized_shader(context, "points/spheres.glsl", {{"PART", static_cast<int>(part)}});
     glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     stream().draw(gl, GL_POINTS);
   }
@@ -100,7 +101,8 @@ std::shared_ptr<View> make_view(const Points& view) {
   check_size(view.radius, "Points::radius");
   check_size(view.brightness, "Points::brightness");
   if (view.style == PointStyle::dots ||
-      (view.style == PointStyle::automatic && !storage_of(view.positions).is_shared)) {
+      (view.style == PointStyle::automatic && !storage_of(view.positions).is_shared &&
+       !is_all_translucent(view.color))) {
     return make_dots_view(view);
   }
   return std::make_shared<PointsView>(std::move(inputs), view);

@@ -23,11 +23,21 @@ void aim_rays(const Projection& projection, const glm::dmat4& to_eye, CastView& 
   direction[0] -= glm::dvec3(from_eye[2]);
   view.origin = Columns3(origin);
   view.direction = Columns3(direction);
+}
 
-  const glm::dmat4 from_clip = glm::inverse(lens);
+void describe_depths(const Projection& projection, CastView& view) {
+  const glm::dmat4 from_clip = glm::inverse(glm::dmat4(projection.projection));
   const glm::dvec4 front = from_clip[3] - from_clip[2];
   view.linearize = {-front.z, -2 * from_clip[2].z, front.w, 2 * from_clip[2].w};
   view.front = static_cast<float>(-front.z / front.w);
+}
+
+DepthSpan depths_of(const glm::dmat4& to_eye, glm::dvec3 min, glm::dvec3 max, double margin) {
+  const double middle = -(to_eye * glm::dvec4((min + max) / 2.0, 1)).z;
+  const double reach =
+      glm::dot(glm::abs(glm::dvec3(to_eye[0].z, to_eye[1].z, to_eye[2].z)), (max - min) / 2.0) + margin +
+      1e-6 * std::abs(middle);
+  return {static_cast<float>(middle - reach), static_cast<float>(middle + reach)};
 }
 
 void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
@@ -38,6 +48,12 @@ void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& b
 }
 
 }  // namespace
+
+CastView view_of_camera(const Projection& projection, int pixel_stride) {
+  CastView view{.size = projection.size, .pixel_stride = pixel_stride};
+  describe_depths(projection, view);
+  return view;
+}
 
 CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& settings,
                    const TransferTable& table, int pixel_stride)
@@ -57,6 +73,7 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
            .clip_min = {glm::clamp(settings.clip.min, 0.0, 1.0) * size, 0},
            .clip_max = {glm::clamp(settings.clip.max, 0.0, 1.0) * size, 0},
            .plane = settings.plane * glm::vec4(stride, 1),
+           .color = settings.color,
            .size = settings.projection.size,
            .pixel_stride = pixel_stride,
            .interpolate = settings.interpolate ? 1 : 0,
@@ -71,6 +88,10 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
                                           : table.first_visible(),
            .takes_maximum = settings.minify == Minify::maximum ? 1 : 0};
   aim_rays(settings.projection, to_eye, view_);
+  describe_depths(settings.projection, view_);
+  const DepthSpan whole = depths_of(to_eye, glm::dvec3(0), size, 0);
+  voxel_depth_ = (whole.farthest - whole.nearest) * 2.0f * view_.step /
+                 static_cast<float>(std::max({size.x, size.y, size.z}));
 
   const glm::dmat4 to_window = window_matrix(settings.projection) * to_scene;
   for (Brick& brick : level.bricks) {
@@ -79,7 +100,9 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
     if (min.x >= max.x || min.y >= max.y || min.z >= max.z || !can_show(brick, settings)) continue;
     const ScreenBox pixels = screen_box(to_window, min, max, view_.size, pixel_stride);
     if (!pixels.empty())
-      steps_.push_back({&brick, {pixels.min / pixel_stride, (pixels.max - 1) / pixel_stride + 1}});
+      steps_.push_back({&brick,
+                        {pixels.min / pixel_stride, (pixels.max - 1) / pixel_stride + 1},
+                        depths_of(to_eye, min, max, voxel_depth_ / 8.0)});
   }
 
   // Sort by Manhattan distance from the eye. That is front to back for every ray: each brick that a ray
@@ -92,6 +115,29 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
         glm::max(glm::dvec3(step.brick->core.min) - eye, eye - glm::dvec3(step.brick->core.max)), 0.0);
     return gap.x + gap.y + gap.z;
   });
+}
+
+ScreenBox CastPass::rays() const {
+  ScreenBox all = steps_.front().rays;
+  for (const Step& step : steps_) all = united(all, step.rays);
+  return all;
+}
+
+DepthSpan CastPass::depths() const {
+  DepthSpan all = steps_.front().depths;
+  for (const Step& step : steps_)
+    all = {std::min(all.nearest, step.depths.nearest), std::max(all.farthest, step.depths.farthest)};
+  return {std::max(all.nearest, view_.front), all.farthest};
+}
+
+CastPass CastPass::within(DepthSpan slab) const {
+  CastPass part = *this;
+  part.view_.slab = {slab.nearest, slab.farthest, (slab.farthest - slab.nearest) / float{SLAB_BINS}, 0.0f};
+  std::erase_if(part.steps_, [&](const Step& step) {
+    return step.depths.farthest <= slab.nearest || step.depths.nearest >= slab.farthest;
+  });
+  part.steps_.shrink_to_fit();
+  return part;
 }
 
 bool CastPass::can_show(const Brick& brick, const CastSettings& settings) const {
@@ -119,17 +165,27 @@ std::size_t CastPass::batch_from(std::size_t first, Bytes room) const {
   return std::max<std::size_t>(count, 1);
 }
 
-std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes room, const Arg& scene_depth,
-                           const Buffer<RayState>& states) const {
+std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes room,
+                           const CastTargets& targets) const {
   const std::span<const Step> batch = std::span(steps_).subspan(first, batch_from(first, room));
   ScreenBox rays = batch.front().rays;
   for (const Step& step : batch) {
     if (mode_ != MODE_SLICE) measure_cells(context, *level_, *step.brick);
-    rays = {glm::min(rays.min, step.rays.min), glm::max(rays.max, step.rays.max)};
+    rays = united(rays, step.rays);
   }
-  std::vector<Arg> arguments = {
-      view_,  glm::ivec4(rays.min, rays.max), table_->entries(),         table_->next_visible(), scene_depth,
-      states, static_cast<int>(batch.size()), batch.front().brick->shape};
+  std::vector<Arg> arguments = {view_,
+                                glm::ivec4(rays.min, rays.max),
+                                table_->entries(),
+                                table_->next_visible(),
+                                targets.scene_depth,
+                                targets.states,
+                                targets.passages,
+                                targets.fragments_to_take,
+                                targets.fragments_to_add_to,
+                                targets.bins,
+                                targets.joint,
+                                static_cast<int>(batch.size()),
+                                batch.front().brick->shape};
   for (std::size_t slot = 0; slot < level_->bricks_per_launch; ++slot) {
     // An image argument cannot be null, so the spare slots repeat the last brick.
     const Brick& brick = *batch[std::min(slot, batch.size() - 1)].brick;
@@ -139,6 +195,7 @@ std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes 
   }
   Toolkit::Defines defines = level_->defines;
   defines.emplace_back("MODE", std::to_string(static_cast<int>(mode_)));
+  defines.emplace_back("ROLE", std::to_string(static_cast<int>(targets.role)));
   defines.emplace_back("SLOTS", std::to_string(level_->bricks_per_launch));
   const glm::ivec2 count = rays.max - rays.min;
   context.toolkit.kernel("volumes/cast.cl", "cast_rays", defines)

@@ -24,9 +24,35 @@ struct CastSettings {
   glm::vec4 plane{0.0f};
   bool interpolate = true;
   Minify minify = Minify::average;
+  /// CastView describes it.
+  glm::vec4 color{-1.0f, 0.0f, 0.0f, 1.0f};
+  /// Whether a surface or a slice lets any light through.
+  bool is_translucent_surface = false;
 
   bool operator==(const CastSettings&) const = default;
 };
+
+/// The buffers of one cast, which are the arguments of `cast_rays` with these names. Those that its role does
+/// not use are null.
+struct CastTargets {
+  CastRole role = CAST_ALONE;
+  Arg scene_depth = nullptr;
+  Arg states = nullptr;
+  Arg passages = nullptr;
+  Arg fragments_to_take = nullptr;
+  Arg fragments_to_add_to = nullptr;
+  Arg bins = nullptr;
+  Arg joint = nullptr;
+};
+
+/// Distances along the view axis, in the scene's space.
+struct DepthSpan {
+  float nearest = 0.0f;
+  float farthest = 0.0f;
+};
+
+/// A CastView with only the camera's size and depths, which is all that kernels need that read no voxels.
+CastView view_of_camera(const Projection& projection, int pixel_stride);
 
 /// The bricks of one level that can show, from front to back, and the launches that cast rays through them.
 class CastPass {
@@ -38,17 +64,28 @@ class CastPass {
   std::size_t size() const { return steps_.size(); }
   const Brick& brick(std::size_t step) const { return *steps_[step].brick; }
   const CastView& view() const { return view_; }
+  /// Sets what each of its fragments adds to the sum by which edges are found.
+  void set_surface(std::uint32_t word) { view_.surface = word; }
 
-  /// Casts the rays in `states` through the brick at step `first`, and through as many of the following
+  /// The rays that may meet its bricks. This and `depths` need at least one brick.
+  ScreenBox rays() const;
+  /// The depths at which they may.
+  DepthSpan depths() const;
+  /// About the depth that a ray covers with a pair of samples.
+  float voxel_depth() const { return voxel_depth_; }
+  /// The part of this pass that lies in a slab, which is cut into SLAB_BINS bins.
+  CastPass within(DepthSpan slab) const;
+
+  /// Casts the rays through the brick at step `first`, and through as many of the following
   /// bricks as are on the device and fit into one launch and into `room`. Returns the number of bricks.
-  /// `scene_depth` may be null.
-  std::size_t cast(const ViewContext& context, std::size_t first, Bytes room, const Arg& scene_depth,
-                   const Buffer<RayState>& states) const;
+  std::size_t cast(const ViewContext& context, std::size_t first, Bytes room,
+                   const CastTargets& targets) const;
 
  private:
   struct Step {
     Brick* brick;
     ScreenBox rays;
+    DepthSpan depths;
   };
   bool can_show(const Brick& brick, const CastSettings& settings) const;
   std::size_t batch_from(std::size_t first, Bytes room) const;
@@ -57,6 +94,7 @@ class CastPass {
   const TransferTable* table_;
   CastMode mode_;
   CastView view_;
+  float voxel_depth_ = 0.0f;
   std::vector<Step> steps_;
 };
 

@@ -1,8 +1,7 @@
 #include "views/volumes/caster.hpp"
 
 #include <algorithm>
-#include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
+#include <array>
 
 namespace tandem::engine {
 namespace {
@@ -37,31 +36,60 @@ bool restore_until(const CastPass& pass, CastClock::time_point deadline) {
   return true;
 }
 
+CastPass pass_over(const CastSubject& subject, std::size_t level, int pixel_stride) {
+  return {*subject.voxels, subject.levels[level], subject.settings, subject.rays().table, pixel_stride};
+}
+
+// The finest level that fits the budget is restored a little in each frame. Until it is whole, the next level
+// that is on the device is drawn. A coarse level may take only half the room, so that the finest can stream
+// through the rest.
+std::size_t level_for_draft(const CastSubject& subject, DraftQuality quality, Bytes room,
+                            CastClock::time_point deadline) {
+  std::size_t level = std::min(quality.finest_level, subject.levels.size() - 1);
+  for (; level + 1 < subject.levels.size(); ++level) {
+    const CastPass pass = pass_over(subject, level, quality.pixel_stride);
+    if (bytes_of(pass) <= (level == 0 ? room / 10 * 9 : room / 2) && restore_until(pass, deadline)) break;
+  }
+  return level;
+}
+
+bool has_version(const CastSubject& subject) { return subject.voxels->version().has_value(); }
+
 }  // namespace
 
-std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, std::span<VoxelLevel> levels,
-                                  const CastSettings& settings, const SharedBuffer<float>& scene_depth) {
-  const Call call{context, voxels, levels, scene_depth ? Arg(scene_depth) : Arg(nullptr)};
-  const bool is_complete = voxels.progress() == 1.0f;
-  context.unrefined = context.unrefined || !is_complete;
-  if (call.levels.empty() || (context.exact && !is_complete)) return std::nullopt;
+bool Caster::Call::is_opaque() const {
+  if (subjects.empty()) return false;
+  const CastSettings& settings = subjects.front().settings;
+  return (settings.mode == MODE_SURFACE || settings.mode == MODE_SLICE) && !settings.is_translucent_surface;
+}
 
-  pixels_ = {};
-  pixels_ = context.layer_buffer<glm::uvec2>("volume pixels");
-  if (!states_ || states_.size() != pixels_.size())
-    states_ = context.device.buffer<RayState>("volume rays", pixels_.size());
-  table_.set(context.device, settings.transfer);
+bool Caster::Call::is_only_slices() const {
+  return std::ranges::all_of(subjects,
+                             [](const CastSubject& subject) { return subject.settings.mode == MODE_SLICE; });
+}
+
+std::optional<Layer> Caster::draw(const ViewContext& context, std::vector<CastSubject> subjects,
+                                  const RasterizedScene& scene) {
+  const auto is_loading = [](const CastSubject& subject) { return subject.voxels->progress() < 1.0f; };
+  const bool is_complete = std::ranges::none_of(subjects, is_loading);
+  context.unrefined = context.unrefined || !is_complete;
+  std::erase_if(subjects, [](const CastSubject& subject) { return subject.levels.empty(); });
+  if ((subjects.empty() && !scene.fragments) || (context.exact && !is_complete)) return std::nullopt;
+  const Call call{context, subjects, scene};
+  const bool has_new_buffers = provide_buffers(call);
 
   // A GPU redraws a Grid in less time than it would take to find out whether the Grid has changed.
-  const bool always_redraws =
-      !voxels.version() && (!is_cpu(context) || context.exact || settings.mode == MODE_SLICE);
-  Inputs inputs{settings, voxels.size(), voxels.version().value_or(0),
-                always_redraws ? 0 : checksum(call, scene_depth)};
-  const bool has_changed = always_redraws || inputs != inputs_;
+  const bool always_redraws = std::ranges::none_of(subjects, has_version) &&
+                              (!is_cpu(context) || context.exact || call.is_only_slices());
+  Inputs inputs{.checksum = always_redraws ? 0 : checksum(call)};
+  for (const CastSubject& subject : subjects)
+    inputs.subjects.push_back(
+        {subject.settings, subject.voxels->size(), subject.voxels->version().value_or(0), &subject.rays()});
+  const bool has_changed = always_redraws || has_new_buffers || inputs != inputs_;
   if (has_changed) {
     inputs_ = std::move(inputs);
     is_exact_ = false;
-    bricks_done_ = 0;
+    steps_done_ = 0;
   }
   if (has_changed && !always_redraws && !context.exact) {
     draw_draft(call);
@@ -69,67 +97,91 @@ std::optional<Layer> Caster::draw(const ViewContext& context, Voxels& voxels, st
     refine(call, always_redraws ? 1h : context.exact ? 1s : 24ms);
   }
   context.unrefined = context.unrefined || !is_exact_;
-  return Layer{.form = settings.mode == MODE_SLICE ? Layer::Form::packed : Layer::Form::translucent,
-               .color = pixels_};
+  return Layer{.form = call.is_opaque() ? Layer::Form::packed : Layer::Form::translucent,
+               .color = pixels_,
+               .surfaces = surfaces_ ? std::optional<Arg>(surfaces_) : std::nullopt};
 }
 
-// A checksum of what may change without a version: the scene's depth, and the voxels of a Grid.
-std::uint32_t Caster::checksum(const Call& call, const SharedBuffer<float>& scene_depth) {
-  if (!scene_depth && call.voxels.version()) return 0;
+bool Caster::provide_buffers(const Call& call) {
+  const ViewContext& context = call.context;
+  const std::size_t count = static_cast<std::size_t>(context.projection.size.x) * context.projection.size.y;
+  const Bytes joint_before = joint_.bytes();
+  joint_.provide(context.device, call.subjects, call.scene, count);
+  const bool has_edges = std::ranges::any_of(
+      call.subjects, [](const CastSubject& subject) { return subject.settings.is_translucent_surface; });
+  if (pixels_ && pixels_.size() != count) pixels_ = {};
+  if (surfaces_ && (surfaces_.size() != count || !has_edges)) surfaces_ = {};
+  bool is_any_new = joint_.bytes() != joint_before || !pixels_;
+  if (!pixels_) pixels_ = context.bridge.shared_buffer<glm::uvec2>("volume pixels", count);
+  if (!surfaces_ && has_edges) surfaces_ = context.bridge.shared_buffer<std::uint32_t>("volume edges", count);
+  for (const CastSubject& subject : call.subjects) {
+    Rays& rays = subject.rays();
+    rays.settings = subject.settings;
+    rays.table.set(context.device, subject.settings.transfer);
+    if (rays.states && rays.states.size() == count) continue;
+    rays.states = context.device.buffer<RayState>("volume rays", count);
+    is_any_new = true;
+  }
+  return is_any_new;
+}
+
+// A checksum of what may change without a version: what GL has drawn, and the voxels of a Grid.
+std::uint32_t Caster::checksum(const Call& call) {
+  const RasterizedScene& scene = call.scene;
+  if (!scene.depth && !scene.fragments && std::ranges::all_of(call.subjects, has_version)) return 0;
   Toolkit& toolkit = call.context.toolkit;
   if (!checksum_) checksum_ = call.context.device.buffer<std::uint32_t>("volume checksum", 1);
   checksum_.fill(0);
-  if (scene_depth) {
-    toolkit.kernel("volumes/show_rays.cl", "sum_depths")
-        .run(Range(is_cpu(call.context) ? 64 : 32768).in_groups_of(64), scene_depth, scene_depth.size(),
+  const auto sum_words = [&](const auto& buffer) {
+    if (!buffer) return;
+    toolkit.kernel("volumes/show_rays.cl", "sum_words")
+        .run(Range(is_cpu(call.context) ? 64 : 32768).in_groups_of(64), buffer.untyped(), buffer.bytes() / 4,
              checksum_);
-  }
-  if (!call.voxels.version()) {
-    for (const Brick& brick : call.levels[0].bricks) {
+  };
+  sum_words(scene.depth);
+  sum_words(scene.fragments);
+  for (const CastSubject& subject : call.subjects) {
+    if (has_version(subject)) continue;
+    for (const Brick& brick : subject.levels[0].bricks) {
       const glm::ivec3 size = brick.core.size();
-      toolkit.kernel("volumes/voxels.cl", "sum_voxels", call.levels[0].defines)
-          .launch(
-              Range(static_cast<std::size_t>(size.y) * size.z).padded_to_groups_of(64),
-              brick.arguments({static_cast<std::uint32_t>(call.voxels.index_of(brick.core.min)), checksum_}));
+      toolkit.kernel("volumes/voxels.cl", "sum_voxels", subject.levels[0].defines)
+          .launch(Range(static_cast<std::size_t>(size.y) * size.z).padded_to_groups_of(64),
+                  brick.arguments(
+                      {static_cast<std::uint32_t>(subject.voxels->index_of(brick.core.min)), checksum_}));
     }
   }
   return checksum_.read().front();
 }
 
-CastPass Caster::pass_over(const Call& call, std::size_t level, int pixel_stride) const {
-  return {call.voxels, call.levels[level], inputs_.settings, table_, pixel_stride};
-}
-
-Bytes Caster::room_for_bricks(const Device& device) const {
-  const MemoryStats memory = device.stats();
-  return memory.budget - std::min(memory.budget, memory.render + memory.shared + states_.bytes());
+// What the budget leaves for the bricks of each subject.
+Bytes Caster::room_for_bricks(const Call& call) const {
+  const MemoryStats memory = call.context.device.stats();
+  Bytes taken = memory.render + memory.shared + joint_.bytes();
+  for (const CastSubject& subject : call.subjects) taken += subject.rays().states.bytes();
+  return (memory.budget - std::min(memory.budget, taken)) / std::max<std::size_t>(call.subjects.size(), 1);
 }
 
 void Caster::draw_draft(const Call& call) {
   Device& device = call.context.device;
-  const bool is_slice = inputs_.settings.mode == MODE_SLICE;
+  const bool is_slice = call.is_only_slices();
   if (!draft_quality_) draft_quality_ = is_cpu(call.context) && !is_slice ? 3 : 0;
   const DraftQuality quality = draft_qualities[*draft_quality_];
 
-  // The finest level that fits the budget is restored a little in each frame. Until it is whole, the next
-  // level that is on the device is drawn. A coarse level may take only half the room, so that the finest can
-  // stream through the rest.
-  const Bytes room = room_for_bricks(device);
+  const Bytes room = room_for_bricks(call);
   const CastClock::time_point deadline = CastClock::now() + 5ms;
-  std::size_t level = std::min(quality.finest_level, call.levels.size() - 1);
-  for (; level + 1 < call.levels.size(); ++level) {
-    const CastPass pass = pass_over(call, level, quality.pixel_stride);
-    if (bytes_of(pass) <= (level == 0 ? room / 10 * 9 : room / 2) && restore_until(pass, deadline)) break;
+  std::vector<CastPass> passes;
+  is_exact_ = quality.pixel_stride == 1;
+  for (const CastSubject& subject : call.subjects) {
+    const std::size_t level = level_for_draft(subject, quality, room, deadline);
+    passes.push_back(pass_over(subject, level, quality.pixel_stride));
+    is_exact_ = is_exact_ && level == 0;
   }
 
   device.finish();
   const CastClock::time_point start = CastClock::now();
-  const CastPass pass = pass_over(call, level, quality.pixel_stride);
-  states_.fill({});
-  for (std::size_t step = 0; step < pass.size();)
-    step += pass.cast(call.context, step, room / 2, call.scene_depth, states_);
-  show(call, pass.view());
-  is_exact_ = level == 0 && quality.pixel_stride == 1;
+  const CastJob job(call.context, call.subjects, passes, call.scene, joint_, quality.pixel_stride);
+  for (std::size_t step = 0; step < job.size();) step += job.run(step, room / 2);
+  show(call, quality.pixel_stride);
   device.finish();
 
   const CastClock::duration taken = CastClock::now() - start;
@@ -140,62 +192,51 @@ void Caster::draw_draft(const Call& call) {
 
 void Caster::refine(const Call& call, std::chrono::milliseconds duration) {
   const CastClock::time_point deadline = CastClock::now() + duration;
-  const CastPass pass = pass_over(call, 0, 1);
-  brick_count_ = pass.size();
-  if (bricks_done_ == 0) states_.fill({});
-  pixel_stride_ = 1;
-  const Bytes room = room_for_bricks(call.context.device);
-  while (bricks_done_ < pass.size()) {
-    // The next brick is read from its file while this one crosses the link.
-    for (std::size_t step = bricks_done_; step < std::min(bricks_done_ + 2, pass.size()); ++step) {
-      if (const std::optional<ManagedMemory>& memory = pass.brick(step).streamed) memory->prefetch();
-    }
-    bricks_done_ += pass.cast(call.context, bricks_done_, room / 2, call.scene_depth, states_);
+  std::vector<CastPass> passes;
+  passes.reserve(call.subjects.size());
+  for (const CastSubject& subject : call.subjects) passes.push_back(pass_over(subject, 0, 1));
+  const CastJob job(call.context, call.subjects, passes, call.scene, joint_, 1);
+  step_count_ = job.size();
+  const Bytes room = room_for_bricks(call);
+  while (steps_done_ < job.size()) {
+    steps_done_ += job.run(steps_done_, room / 2);
     if (is_cpu(call.context)) call.context.device.finish();  // There, a launch takes long enough to count.
-    if (bricks_done_ < pass.size() && CastClock::now() >= deadline) return;
+    if (steps_done_ < job.size() && CastClock::now() >= deadline) return;
   }
-  show(call, pass.view());
+  show(call, 1);
   is_exact_ = true;
 }
 
-void Caster::show(const Call& call, const CastView& view) {
-  pixel_stride_ = view.pixel_stride;
+void Caster::show(const Call& call, int pixel_stride) {
+  const CastView view = view_of_camera(call.context.scene.projection, pixel_stride);
   const Range range = Range(view.size.x, view.size.y).padded_to_groups_of(16, 4);
-  Toolkit& toolkit = call.context.toolkit;
-  if (inputs_.settings.mode == MODE_SLICE) {
-    toolkit.kernel("volumes/show_rays.cl", "show_opaque")
-        .run(range, states_, view.size, view.pixel_stride, view.linearize, table_.entries(),
-             overwrite(pixels_));
+  const auto kernel = [&](std::string_view name) {
+    return call.context.toolkit.kernel("volumes/show_rays.cl", name);
+  };
+  if (surfaces_) {
+    kernel("show_surfaces")
+        .run(Range(surfaces_.size()).padded_to_groups_of(64), joint_.passages, surfaces_.size(), pixel_stride,
+             overwrite(surfaces_));
+  }
+  if (joint_.light) {
+    kernel("show_translucent")
+        .run(range, joint_.light, view.size, pixel_stride, MODE_BLEND, nullptr, overwrite(pixels_.untyped()));
+    return;
+  }
+  const Rays& rays = call.subjects.front().rays();
+  if (call.is_opaque()) {
+    kernel("show_opaque")
+        .run(range, view, rays.states, rays.settings.mode, rays.table.entries(), overwrite(pixels_));
   } else {
-    toolkit.kernel("volumes/show_rays.cl", "show_translucent")
-        .run(range, states_, view.size, view.pixel_stride, inputs_.settings.mode, table_.entries(),
+    kernel("show_translucent")
+        .run(range, rays.states, view.size, pixel_stride, rays.settings.mode, rays.table.entries(),
              overwrite(pixels_.untyped()));
   }
 }
 
-std::optional<glm::dvec3> Caster::position_at(glm::vec2 pixel) const {
-  const Projection& projection = inputs_.settings.projection;
-  const glm::ivec2 at(pixel.x, static_cast<float>(projection.size.y - 1) - std::floor(pixel.y));
-  if (!states_ || at.x < 0 || at.y < 0 || at.x >= projection.size.x || at.y >= projection.size.y)
-    return std::nullopt;
-  RayState state{};
-  states_.read({&state, 1},
-               static_cast<std::size_t>(at.y / pixel_stride_) * projection.size.x + at.x / pixel_stride_);
-  constexpr std::uint32_t faintest = 0xFFFFU / 20;
-  const CastMode mode = inputs_.settings.mode;
-  const bool is_shown = mode == MODE_MAXIMUM ? state.light[0] != 0
-                        : mode == MODE_SLICE ? state.light[1] != 0
-                                             : state.light[1] >> 16 >= faintest;
-  if (!is_shown) return std::nullopt;
-  const Ray ray = projection.ray(glm::floor(pixel) + 0.5f);
-  const glm::vec3 position =
-      ray.origin + ray.direction * (state.depth / -(glm::mat3(projection.view) * ray.direction).z);
-  return glm::dvec3(glm::inverse(inputs_.settings.to_scene) * glm::dvec4(position, 1));
-}
-
 std::optional<float> Caster::refinement() const {
-  if (is_exact_ || bricks_done_ == 0) return std::nullopt;
-  return static_cast<float>(bricks_done_) / static_cast<float>(brick_count_);
+  if (is_exact_ || steps_done_ == 0) return std::nullopt;
+  return static_cast<float>(steps_done_) / static_cast<float>(step_count_);
 }
 
 }  // namespace tandem::engine

@@ -8,7 +8,7 @@
 
 namespace tandem {
 
-/// One sRGB pixel.
+/// One sRGB pixel. Its colour is not multiplied by its alpha.
 struct Pixel {
   std::uint8_t r = 0;
   std::uint8_t g = 0;
@@ -30,8 +30,8 @@ struct Picture {
   bool operator==(const Picture&) const = default;
 };
 
-/// Returns the bytes of an opaque sRGB PNG. Equal pictures give equal bytes. `path` is only for error
-/// messages.
+/// Returns the bytes of an sRGB PNG, which has an alpha channel only if some pixel needs one. Equal pictures
+/// give equal bytes. `path` is only for error messages.
 std::string encode_png(const std::filesystem::path& path, const Picture& picture);
 
 /// Throws `invalid_argument`, naming `path`, unless the picture has pixels, and as many as its size says.

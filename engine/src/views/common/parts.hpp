@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scene/view.hpp"
+
+namespace tandem::engine {
+
+/// Which of a view's fragments one draw call keeps. The numbers are those of <tandem/output.glsl>.
+enum class Part { all_opaque, opaque, translucent, all_translucent };
+
+inline bool is_translucent(Part part) { return part >= Part::translucent; }
+
+/// Whether every element is translucent, as far as the host can tell.
+bool is_all_translucent(const Paint& paint);
+
+/// The parts in which a view with this paint is drawn. Only the device knows whether an array of colours has
+/// any alpha below 1, so a window notices a change in that some frames late. See ExtentWatch.
+std::vector<Part> parts_of(const ViewContext& context, const Paint& paint, const Count& count);
+
+/// A text that tells paints apart, for View::description.
+std::string describe(const Paint& paint);
+
+}  // namespace tandem::engine
