@@ -44,11 +44,20 @@ kernel void gather_words(global const uchar* data, ElementLayout layout, uint le
   }
 }
 
-// Writes an indirect draw command for a count on the device, clamped to what the buffers hold. With
-// `instance_vertices`, the count is one of instances.
-kernel void write_draw_command(global const uint* count, uint capacity, uint instance_vertices,
-                               uint instances, global uint* command) {
-  const uint drawn = min(*count, capacity);
+// Copies `length` bytes to the byte at `first`, four for each work item.
+kernel void gather_bytes(global const uchar* data, ulong length, ulong first, global uchar* out) {
+  const size_t start = 4 * get_global_id(0);
+  for (size_t i = start; i < min((ulong)start + 4, length); ++i) out[first + i] = data[i];
+}
+
+// Writes an indirect draw command for counts on the device. A null `count` stands for `length`, which also
+// limits it, and a null `instance_count` for `instances`. With `instance_vertices`, each element is an
+// instance.
+kernel void write_draw_command(global const uint* count, uint length, uint instance_vertices,
+                               global const uint* instance_count, uint instances, global uint* command) {
+  const uint drawn = counted_length(count, 0, length);
+  // A negative count is an error that the host has yet to see.
+  if (instance_count) instances = (uint)max(as_int(*instance_count), 0);
   command[0] = instance_vertices ? instance_vertices : drawn;
   command[1] = instance_vertices ? drawn : instances;
   command[2] = command[3] = command[4] = 0;

@@ -36,6 +36,22 @@ TEST_F(Limits, AnIndexBeyondThePositionsIsAnErrorAndNoPictureIsSaved) {
   EXPECT_FALSE(std::filesystem::exists(scratch / "shot.png"));
 }
 
+TEST_F(Limits, IndicesAreCheckedAgainOnceTheyMayHaveChanged) {
+  options.frames = 4;
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"has the index 9"}, [&] {
+    App app(options);
+    const Array corners = square(app);
+    const auto indices = shared<int>(app, {0, 1, 2});
+    const Program program = app.device().program_from_text(
+        {"cheat.cl", "kernel void cheat(global const int* indices) { *(global int*)indices = 9; }"});
+    for (Frame& frame : app.frames()) {
+      if (frame.index() == 2) program["cheat"].run(1, indices);
+      frame.draw(Mesh{.positions = corners, .indices = indices});
+    }
+    app.close();
+  }));
+}
+
 TEST_F(Limits, IndicesThatAreNotDrawnMayHoldAnything) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     const auto indices = shared<int>(app, {0, 1, 3, 99, 99, 99});

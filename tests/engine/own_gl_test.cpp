@@ -34,6 +34,69 @@ TEST_F(OwnGl, AProgramsOwnShaderSharesTheCameraAndDepth) {
   EXPECT_THAT(picture.at(100, 50), Shows(black));
 }
 
+// Draws a square for each instance, at the x that a storage block holds for it.
+std::string squares_shader(std::string_view qualifier) {
+  return R"(
+    #include <tandem/view.glsl>
+    #ifdef VERTEX_STAGE
+    layout(location = 0) in vec3 position;
+    // This block may be readonly.
+    layout(binding = 0, std430) )" +
+         std::string(qualifier) + R"( buffer Shifts { float shifts[]; };
+    void main() { gl_Position = view.world_to_clip * vec4(position + vec3(shifts[gl_InstanceID], 0, 0), 1); }
+    #else
+    out vec4 color;
+    void main() { color = vec4(1); }
+    #endif)";
+}
+
+TEST_F(OwnGl, AShaderReadsManagedBuffersAndTakesItsInstancesFromTheDevice) {
+  const std::filesystem::path file = scratch.write("squares.glsl", squares_shader("readonly"));
+  options.frames = 3;
+  for (const bool is_chunked : {false, true}) {
+    const Picture picture = shoot([&](App& app) {
+      const Shader shader = app.shader(file);
+      const auto square = managed(app, rectangle({-1, -1}, {1, 1}));
+      const auto whole = app.buffer<float>("shifts", 4);
+      const auto chunked = app.chunked_buffer<float>("chunked shifts", 4, 2);
+      const auto instances = managed<int>(app, {1});
+      app.camera() = head_on(CameraMode::flat);
+      for (Frame& frame : app.frames()) {
+        if (frame.index() == 2) {
+          const std::vector<float> shifts{-6, -3, 3, 6};
+          whole.write(shifts);
+          chunked.write(shifts);
+          instances.fill(3);
+        }
+        frame.draw(Shaded{.shader = shader,
+                          .instances = instances,
+                          .attributes = {square},
+                          .buffers = {is_chunked ? Array(chunked) : Array(whole)}});
+      }
+    });
+    for (const int x : {40, 70, 130}) EXPECT_THAT(picture.at(x, 50), Shows(white)) << x;
+    EXPECT_EQ(count_lit(picture, {0, 0}, {200, 100}), 3 * 400);
+  }
+}
+
+TEST_F(OwnGl, ABlockThatCouldWriteToACopyAndANegativeCountOfInstancesAreRefused) {
+  const auto draw = [&](std::string_view qualifier, const std::function<Count(App&)>& instances) {
+    shoot_frames([&](App& app, Frame& frame) {
+      frame.draw(Shaded{.shader = app.shader(scratch.write("squares.glsl", squares_shader(qualifier))),
+                        .instances = instances(app),
+                        .attributes = {shared(app, rectangle({-1, -1}, {1, 1}))},
+                        .buffers = {managed<float>(app, {0}, "shifts")}});
+    });
+  };
+  constexpr ErrorCode code = ErrorCode::invalid_argument;
+  EXPECT_TRUE(fails_with(code, {"'shifts'", "readonly"}, [&] { draw("", [](App&) { return 1; }); }));
+  EXPECT_TRUE(
+      fails_with(code, {"Shaded::instances is -1"}, [&] { draw("readonly", [](App&) { return -1; }); }));
+  EXPECT_TRUE(fails_with(code, {"'copies' is -3", "Shaded::instances"}, [&] {
+    draw("readonly", [](App& app) { return managed<int>(app, {-3}, "copies"); });
+  }));
+}
+
 TEST_F(OwnGl, AShaderErrorNamesTheIncludedFileAndItsLine) {
   scratch.write("part.glsl", "// one\n// two\nfloat broken() { return nonsense; }\n");
   const std::filesystem::path file =

@@ -1,5 +1,8 @@
 // Arrays that GL cannot read in place, and the shared copies that views make of them.
 
+#include <CL/cl.h>
+#include <glad/gl.h>
+
 #include <numeric>
 #include <set>
 
@@ -58,6 +61,91 @@ TEST_F(Staging, ACountThatChangesDrawsRightAndSeldomAllocates) {
   EXPECT_LE(allocations, 7U);
   EXPECT_EQ(draw_counts({20, 0, 1, 15}).first, 15 * 100);
   EXPECT_EQ(draw_counts({20, 12}).first, 12 * 100);
+}
+
+TEST_F(Staging, AnUnchangedMeshLaunchesNoKernelAndNeedsNoHandOver) {
+  options.frames = 5;
+  const Picture picture = shoot([](App& app) {
+    const auto positions = managed(app, rectangle({-1, -1}, {1, 1}));
+    const auto indices = shared<int>(app, {0, 1, 2, 3, 4, 5});
+    const auto count = managed<int>(app, {6});
+    app.camera() = head_on(CameraMode::flat);
+    std::set<std::pair<std::uint64_t, std::uint64_t>> totals;
+    for (Frame& frame : app.frames()) {
+      frame.draw(Mesh{.positions = positions, .indices = indices, .count = count, .color = red});
+      if (frame.index() > 0) totals.emplace(app.device().stats().launches, app.bridge().status().hand_overs);
+    }
+    EXPECT_EQ(totals.size(), 1U);
+  });
+  EXPECT_THAT(picture.at(100, 50), ShowsLit(red));
+}
+
+TEST_F(Staging, EveryKindOfWriteReachesThePictureWhateverWasDeclared) {
+  enum class Way { write, kernel, const_pointer, lease, held_lease, for_opencl, gl_read, other_buffer };
+  // Integers are staged even from a shared buffer.
+  const std::vector<glm::ivec2> left{{-6, -2}, {-2, -2}, {-4, 2}};
+  const std::vector<glm::ivec2> right{{2, -2}, {6, -2}, {4, 2}};
+  options.frames = 3;
+  for (int number = 0; number <= static_cast<int>(Way::other_buffer); ++number) {
+    const auto way = static_cast<Way>(number);
+    const Picture picture = shoot([&](App& app) {
+      const Program program = app.device().program_from_text({"move.cl", R"(
+        kernel void move(global int2* p) { p[get_global_id(0)].x += 8; }
+        kernel void cheat(global const int2* p) { ((global int2*)p)[get_global_id(0)].x += 8; })"});
+      const auto own = managed(app, left);
+      const auto with_gl = shared(app, left);
+      const auto write_to = [&](cl_mem memory) {
+        ASSERT_EQ(clEnqueueWriteBuffer(app.device().queue(), memory, CL_TRUE, 0, own.bytes(), right.data(), 0,
+                                       nullptr, nullptr),
+                  CL_SUCCESS);
+      };
+      std::optional<Lease> held;
+      if (way == Way::held_lease) held = own.lease(Access::read);
+      Array positions = way == Way::for_opencl || way == Way::gl_read ? Array(with_gl) : Array(own);
+      app.camera() = head_on(CameraMode::flat);
+      for (Frame& frame : app.frames()) {
+        if (frame.index() == 2) {
+          switch (way) {
+            case Way::write: own.write(right); break;
+            case Way::kernel: program["move"].run(3, own); break;
+            case Way::const_pointer: program["cheat"].run(3, own); break;
+            case Way::lease: write_to(own.lease(Access::read).memory()); break;
+            case Way::held_lease: write_to(held.value().memory()); break;
+            case Way::for_opencl: write_to(with_gl.for_opencl(Access::read)); break;
+            case Way::gl_read:
+              glNamedBufferSubData(app.bridge().gl().read(with_gl), 0, sizeof(glm::ivec2) * 3, right.data());
+              break;
+            case Way::other_buffer: positions = managed(app, right); break;
+          }
+        }
+        frame.draw(Mesh{.positions = positions, .color = red});
+      }
+    });
+    EXPECT_THAT(picture.at(60, 50), Shows(black)) << "way " << number;
+    EXPECT_THAT(picture.at(140, 50), ShowsLit(red)) << "way " << number;
+  }
+}
+
+TEST_F(Staging, MeshesOfEveryFormShareOneVertexArray) {
+  const Picture picture = shoot_frames([](App& app, Frame& frame) {
+    const auto square = [](float x) { return rectangle({x - 1, -1}, {x + 1, 1}); };
+    const auto corners = shared<glm::vec2>(app, {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}});
+    frame.draw(
+        Mesh{.positions = shared(app, square(-6)), .color = shared(app, std::vector(6, red.packed()), "a")});
+    frame.draw(Mesh{.positions = shared(app, square(-3)),
+                    .color = shared(app, std::vector(6, glm::vec3(0, 1, 0)), "b")});
+    frame.draw(Mesh{.positions = corners, .indices = shared<int>(app, {0, 1, 2, 0, 2, 3}), .color = blue});
+    frame.draw(Mesh{.positions = shared(app, square(3)),
+                    .normals = shared(app, std::vector(6, glm::vec3(0, 0, 1))),
+                    .color = green});
+    frame.draw(Mesh{.positions = shared(app, square(6)), .color = red});
+  });
+  int x = 40;
+  for (const Color color : {red, green, blue, green, red}) {
+    EXPECT_THAT(picture.at(x, 50), ShowsLit(color)) << x;
+    x += 30;
+  }
+  EXPECT_EQ(count_lit(picture, {0, 0}, {200, 100}), 5 * 400);
 }
 
 TEST_F(Staging, AnArrayTakesItsElementTypeAtRunTime) {

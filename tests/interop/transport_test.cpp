@@ -30,6 +30,29 @@ TEST_P(EachTransport, DrawsTheRightPictureWithOneHandOverAFrame) {
   EXPECT_EQ(bridge->device().stats().shared, 0U);
 }
 
+TEST_P(EachTransport, ManyIdleObjectsStayWithGlUntilAKernelNeedsThem) {
+  std::vector<SharedBuffer<std::uint32_t>> all(40);
+  for (auto& words : all) words = bridge->shared_buffer<std::uint32_t>("words", 4);
+  // Runs a kernel on the first `count` objects, and returns how many acquires that took.
+  const auto frame = [&](std::size_t count) {
+    const std::uint64_t before = driver.counters().acquires;
+    for (std::size_t i = 0; i < count; ++i) add(all[i], 1);
+    drawn(all[0]);
+    return driver.counters().acquires - before;
+  };
+  Words acquires;
+  for (const std::size_t count : {1, 1, 1, 1, 1, 1, 2, 2, 40, 40}) {
+    if (count == 2) gl_fill(bridge->gl().write(all[1]), 0, 4, 100);
+    acquires.push_back(static_cast<std::uint32_t>(frame(count)));
+  }
+  if (GetParam() == TransportKind::gl_sharing && driver.behaviour().sharing.emulated) {
+    EXPECT_THAT(acquires, ElementsAre(1, 1, 1, 1, 1, 1, 2, 1, 3, 1));
+  }
+  EXPECT_THAT(drawn(all[0]), Each(10U));
+  EXPECT_THAT(drawn(all[1]), Each(103U));
+  EXPECT_THAT(drawn(all[39]), Each(2U));
+}
+
 TEST_P(EachTransport, ALargeBufferCrossesBothWaysEveryTime) {
   const auto words = bridge->shared_buffer<std::uint32_t>("words", 1'400'003);
   EXPECT_TRUE(drawn(words) == Words(words.size()));

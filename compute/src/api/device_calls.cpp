@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include <tandem/compute/detail/arg_content.hpp>
+#include <tandem/compute/detail/revision.hpp>
 
 #include "runtime/runtime.hpp"
 
@@ -76,5 +77,17 @@ std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg
 }
 
 void stop_watching_for_changes(Device& device) { runtime_of(device).change_watch.clear(); }
+
+std::optional<Revision> revision_of(Device& device, const Arg& arg) {
+  const Runtime& runtime = runtime_of(device);
+  if (const auto* managed = std::get_if<ArgContent::Managed>(&ArgContent::of(arg))) {
+    const auto& entry = HandleState::of(managed->buffer).resource<ManagedResource>(runtime);
+    if (!entry.is_exposed()) return Revision{managed->buffer, entry.copies.revision()};
+  } else if (const auto* external = std::get_if<ArgContent::External>(&ArgContent::of(arg))) {
+    if (const auto number = runtime.own_memory(external->memory).revision())
+      return Revision{external->memory, *number};
+  }
+  return std::nullopt;
+}
 
 }  // namespace tandem::detail

@@ -32,11 +32,15 @@ class Launch {
   Launch(Runtime& runtime, const KernelState& kernel, const Range& range, std::span<const Arg> args)
       : runtime_(runtime), kernel_(kernel), range_(range), args_(args), group_(range.group()) {}
 
-  void run() {
+  void run(bool are_reads_trusted) {
     check_arguments();
     check_range();
     if (std::ranges::count(range_.size(), 0) != 0) return;
 
+    if (!are_reads_trusted) {
+      for (const Use& use : uses_) use.entry->copies.read_untrusted();
+      for (const ExternalUse& use : externals_) use.memory->note_untrusted_read();
+    }
     runtime_.record_uses(uses_);
     runtime_.check_mode ? run_checked() : run_plainly();
   }
@@ -290,5 +294,5 @@ void tandem::Kernel::launch(const Range& range, std::span<const Arg> args) const
   // Polling releases the events of ended commands, which would pile up in a program that never ends a frame.
   runtime.timeline.poll();
   runtime.throw_violation();
-  detail::Launch(runtime, kernel, range, args).run();
+  detail::Launch(runtime, kernel, range, args).run(program.are_reads_trusted());
 }

@@ -92,6 +92,7 @@ Lease ManagedMemory::lease(Access access) const {
   if (!uses.empty()) runtime.change_watch.before_use(entry, access);
   if (!uses.empty() && access == Access::read) {
     runtime.residency.verifier().begin_unverified_read(entry);
+    entry.copies.read_untrusted();
     if (runtime.check_mode && !entry.is_exposed()) leased->contents = contents_for_check(runtime, entry);
     leased->version = entry.copies.version();
   }

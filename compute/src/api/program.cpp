@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include <tandem/compute/detail/weak_program.hpp>
+
 #include "runtime/handle_state.hpp"
 #include "tiers/extents.hpp"
 
@@ -58,5 +60,9 @@ std::vector<std::filesystem::path> Program::files() const {
 }
 
 void Program::rebuild() const { HandleCall<ProgramResource>(state_).resource.build(); }
+
+void detail::WeakProgram::trust_reads() const {
+  HandleCall<ProgramResource>(handle_.lock()).resource.trust_reads();
+}
 
 }  // namespace tandem

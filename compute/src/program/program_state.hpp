@@ -28,6 +28,10 @@ class ProgramState {
   void build();
   const std::vector<std::filesystem::path>& files() const { return files_; }
 
+  /// Whether its kernels are known to keep to the reads that they declare.
+  bool are_reads_trusted() const { return are_reads_trusted_; }
+  void trust_reads() { are_reads_trusted_ = true; }
+
   std::size_t slot_of(std::string_view kernel);
   KernelState& kernel(std::size_t slot) { return kernels_[slot]; }
   KernelState& kernel_to_launch(std::size_t slot);
@@ -49,6 +53,7 @@ class ProgramState {
   std::vector<std::filesystem::path> files_;
   std::string text_;
   std::deque<KernelState> kernels_;
+  bool are_reads_trusted_ = false;
 };
 
 }  // namespace tandem::detail

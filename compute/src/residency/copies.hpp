@@ -38,6 +38,8 @@ class Copies {
   const Checksum& checksum() const { return checksum_; }
   /// Grows with each declared write.
   std::uint64_t version() const { return version_; }
+  /// Also grows with each declared read by the program's own code.
+  std::uint64_t revision() const { return version_ + untrusted_reads_; }
   /// The number that `written_on_device` was last given, or 0.
   std::uint64_t last_device_write() const { return last_device_write_; }
 
@@ -73,6 +75,8 @@ class Copies {
 
   /// Such a use is about to be queued.
   void exposed_to_reader() { is_unverified_ = true; }
+  /// That use is by the program's own code.
+  void read_untrusted() { ++untrusted_reads_; }
   /// The checksum of the contents before that use has been queued.
   void checksummed(Checksum checksum) { checksum_ = std::move(checksum); }
   /// The device's copy has been compared with that checksum. Unless it is the same, the other copies are
@@ -90,6 +94,7 @@ class Copies {
   Source<std::byte> source_;
   Checksum checksum_;
   std::uint64_t version_ = 0;
+  std::uint64_t untrusted_reads_ = 0;
   std::uint64_t last_device_write_ = 0;
 };
 

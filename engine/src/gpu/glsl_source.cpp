@@ -69,6 +69,12 @@ bool GlslSource::mentions(std::string_view macro) const {
       lines_, [&](const SourceLine& line) { return line.file == name_ && has_identifier(line.code, macro); });
 }
 
+std::string GlslSource::code() const {
+  std::string text;
+  for (const SourceLine& line : lines_) text.append(line.code).push_back('\n');
+  return text;
+}
+
 gl::ShaderSource GlslSource::stage(std::string_view stage) const {
   std::string_view version = "version 450 core";
   std::string body;

@@ -28,6 +28,8 @@ class GlslSource {
 
   /// Whether the file itself names this macro outside its comments.
   bool mentions(std::string_view macro) const;
+  /// All of its text and that of its includes, without comments.
+  std::string code() const;
   /// The text for the stage whose macro is `stage`.
   gl::ShaderSource stage(std::string_view stage) const;
   /// Returns `log` with each "name:line:" of a stage's text replaced by the file and line that it came from.

@@ -3,11 +3,46 @@
 #include <fmt/format.h>
 #include <glad/gl.h>
 
+#include <array>
+#include <cctype>
+
 #include <tandem/core/error.hpp>
 
 #include "util/overloaded.hpp"
 
 namespace tandem::engine {
+namespace {
+
+// GL does not report a block's qualifiers, so they are read from the text before its name.
+bool is_declared_readonly(std::string_view text, std::string_view block) {
+  for (std::size_t at = text.find(block); at != std::string_view::npos; at = text.find(block, at + 1)) {
+    const std::size_t next = text.find_first_not_of(" \t\r\n", at + block.size());
+    if (at == 0 || std::isspace(static_cast<unsigned char>(text[at - 1])) == 0) continue;
+    if (next == std::string_view::npos || text[next] != '{') continue;
+    const std::size_t start = text.find_last_of(";}", at) + 1;
+    if (text.substr(start, at - start).find("readonly") == std::string_view::npos) return false;
+  }
+  return true;
+}
+
+std::set<unsigned> writable_bindings_of(gl::Name program, const std::string& text) {
+  std::set<unsigned> bindings;
+  GLint blocks = 0;
+  glGetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
+  for (GLuint block = 0; block < static_cast<GLuint>(blocks); ++block) {
+    std::array<char, 1024> name{};
+    glGetProgramResourceName(program, GL_SHADER_STORAGE_BLOCK, block, name.size(), nullptr, name.data());
+    const GLenum property = GL_BUFFER_BINDING;
+    GLint binding = 0;
+    glGetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, block, 1, &property, 1, nullptr, &binding);
+    const std::string_view indexed(name.data());
+    if (!is_declared_readonly(text, indexed.substr(0, indexed.find('['))))
+      bindings.insert(static_cast<unsigned>(binding));
+  }
+  return bindings;
+}
+
+}  // namespace
 
 ShaderProgram::ShaderProgram(GlslFile vertex, GlslFile fragment, std::string preamble, Logger log)
     : vertex_(std::move(vertex)),
@@ -42,13 +77,18 @@ void ShaderProgram::rebuild() {
   }
   program_.set_label(fragment_.path.generic_string());
   warned_uniforms_.clear();
+  locations_.clear();
+  writable_bindings_ =
+      writable_bindings_of(program_.get(), vertex.code() + (fragment ? fragment->code() : ""));
 }
 
 void ShaderProgram::use() const { glUseProgram(program_.get()); }
 
 bool ShaderProgram::set(const char* name, const Uniform& value) const {
   const gl::Name program = program_.get();
-  const GLint at = glGetUniformLocation(program, name);
+  auto known = locations_.find(std::string_view(name));
+  if (known == locations_.end()) known = locations_.emplace(name, glGetUniformLocation(program, name)).first;
+  const GLint at = known->second;
   if (at < 0) return false;
   std::visit(
       Overloaded{[&](int v) { glProgramUniform1i(program, at, v); },

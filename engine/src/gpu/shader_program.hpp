@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ class ShaderProgram {
   bool set(const char* name, const Uniform& value) const;
   /// Warns that `set` found no uniform of this name, unless it has done so since the last build.
   void warn_of_unused_uniform(const std::string& name);
+  /// Whether a storage block at `binding` is in use and not declared `readonly`.
+  bool may_write_block(unsigned binding) const { return writable_bindings_.contains(binding); }
 
  private:
   GlslFile vertex_;
@@ -40,6 +43,9 @@ class ShaderProgram {
   Logger log_;
   std::vector<std::filesystem::path> read_;
   std::set<std::string> warned_uniforms_;
+  std::set<unsigned> writable_bindings_;
+  /// The locations of the uniforms that `set` has looked up since the last build.
+  mutable std::map<std::string, int, std::less<>> locations_;
   gl::Program program_;
 };
 

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include <tandem/compute/detail/weak_program.hpp>
+
 #include "gpu/image_filter.hpp"
 
 namespace tandem::engine {
@@ -13,17 +17,26 @@ Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defin
     program = device_.program_from_text(
         {std::string(file), std::string(find_embedded(shader_files(), file).value())},
         {.defines = defines, .embedded = shader_files()});
+    detail::WeakProgram(program).trust_reads();
   }
   return program[name];
 }
 
 ShaderProgram& Toolkit::shader(std::string_view file, const Switches& switches) {
+  auto found = shaders_.find(file);
+  if (found == shaders_.end()) found = shaders_.try_emplace(std::string(file)).first;
+  std::list<Variant>& variants = found->second;
+  const auto is_same = [](const auto& a, const auto& b) {
+    return a.second == b.second && a.first == b.first;
+  };
+  for (Variant& variant : variants) {
+    if (std::ranges::equal(variant.switches, switches, is_same)) return variant.program;
+  }
   std::string macros;
   for (const auto& [name, value] : switches) macros += fmt::format("#define {} {}\n", name, value);
-  std::pair key(std::string(file), macros);
-  if (const auto found = shaders_.find(key); found != shaders_.end()) return found->second;
   const GlslFile source{.path = file, .embedded = shader_files()};
-  return shaders_.try_emplace(std::move(key), source, source, std::move(macros)).first->second;
+  variants.push_back({{switches.begin(), switches.end()}, ShaderProgram(source, source, std::move(macros))});
+  return variants.back().program;
 }
 
 Extremes Toolkit::extremes(const Array& array, const Count& count, ExtremesSearch::Of subject) {

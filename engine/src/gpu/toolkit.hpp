@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <optional>
 #include <span>
@@ -14,6 +15,7 @@
 #include "gpu/colormap_tables.hpp"
 #include "gpu/extremes.hpp"
 #include "gpu/shader_program.hpp"
+#include "gpu/vertex_inputs.hpp"
 
 namespace tandem::engine {
 
@@ -48,15 +50,24 @@ class Toolkit {
   ColormapTables& colormaps() { return colormaps_; }
   /// A vertex array for draw calls that read no attributes.
   gl::Name empty_vertex_array();
+  /// The vertex array for those that do. The renderer releases it after each run of GL passes.
+  VertexInputs& vertex_inputs() { return vertex_inputs_; }
 
  private:
+  /// One build of a file of GLSL.
+  struct Variant {
+    std::vector<std::pair<std::string, int>> switches;
+    ShaderProgram program;
+  };
+
   Device& device_;
   std::map<std::pair<std::string, Defines>, Program> programs_;
-  std::map<std::pair<std::string, std::string>, ShaderProgram> shaders_;
+  std::map<std::string, std::list<Variant>, std::less<>> shaders_;
   std::map<TexelFormat, bool> filters_images_;
   ColormapTables colormaps_;
   ExtremesSearch search_;
   gl::VertexArray empty_vertex_array_;
+  VertexInputs vertex_inputs_;
 };
 
 }  // namespace tandem::engine

@@ -58,6 +58,8 @@ void PassContext::run_gl(std::span<const Pass> passes) {
   const Journal::Span span(detail::journal_of(resources_.bridge.device()), Activity::draw);
   GlScope scope = detail::trusted(resources_.bridge.gl());
   gl_ = &scope;
+  // A run that threw has left its buffers there.
+  toolkit().vertex_inputs().release();
   for (const Pass& pass : passes) {
     pass_ = &pass;
     const DebugGroup group(pass.name);
@@ -65,6 +67,7 @@ void PassContext::run_gl(std::span<const Pass> passes) {
     if (pass.viewport) set_projection(viewport().scene.projection);
     pass.run(*this);
   }
+  toolkit().vertex_inputs().release();
   gl_ = nullptr;
 }
 

@@ -52,6 +52,8 @@ struct OpaqueDraw {
   bool reads_background = false;
   /// Whether the matrices of view.glsl must take world coordinates, rather than those of the SceneSpace.
   bool is_in_world = false;
+  /// Whether it changes no state but what it binds. A run of such draws shares one set-up of the rasterizer.
+  bool is_batched = false;
 };
 
 /// Lines are drawn twice. If their soft edges wrote depth, they would cut a halo out of the lines behind

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <limits>
+
 #include "gpu/elements.hpp"
+#include "gpu/launch_memo.hpp"
 #include "gpu/toolkit.hpp"
 #include "scene/view.hpp"
 #include "util/internals.hpp"
@@ -10,12 +13,14 @@
 namespace tandem::engine {
 namespace {
 
-/// The two words in which limits.cl reports. They are never cleared, because the first fault ends the run.
-Buffer<std::uint32_t> findings(const ViewContext& context, const std::string& name) {
-  auto& found = context.memory.get<Buffer<std::uint32_t>>(name);
-  if (!found) found = context.device.buffer<std::uint32_t>(name, 2);
-  return found;
-}
+/// What a view keeps of one check.
+struct CheckMemory {
+  /// The two words in which limits.cl reports. They are never cleared, because the first fault ends the run.
+  Buffer<std::uint32_t> findings;
+  LaunchMemo memo;
+  /// How many faults had been thrown when it was last launched. Each drops the results that were pending.
+  std::size_t faults = 0;
+};
 
 std::int64_t as_written(std::uint32_t bits, ScalarFormat format) {
   return format == FORMAT_I32 ? std::int64_t{static_cast<std::int32_t>(bits)} : std::int64_t{bits};
@@ -23,11 +28,22 @@ std::int64_t as_written(std::uint32_t bits, ScalarFormat format) {
 
 }  // namespace
 
+std::optional<Readback<std::uint32_t>> LimitChecks::launch(const ViewContext& context,
+                                                           const std::string& name, KernelCall call) const {
+  auto& kept = context.memory.get<CheckMemory>(name);
+  if (!kept.findings) kept.findings = context.device.buffer<std::uint32_t>(name, 2);
+  if (std::exchange(kept.faults, faults_) != faults_) kept.memo = {};
+  call.arguments.emplace_back(kept.findings);
+  if (!kept.memo.run(context.toolkit, {&call, 1})) return std::nullopt;
+  return kept.findings.read_async();
+}
+
 void LimitChecks::check_count(const ViewContext& context, const std::string& view, const Count& count,
                               std::size_t capacity) {
   if (!Internals::device_count(count)) return;
-  const Buffer<std::uint32_t> found = findings(context, view + " count check");
-  context.toolkit.kernel("arrays/limits.cl", "check_count").run(1, device_count_arg(count), capacity, found);
+  auto found = launch(context, view + " count check",
+                      {"arrays/limits.cl", "check_count", 1, {device_count_arg(count), capacity}});
+  if (!found) return;
   const auto error = [view, capacity, name = Internals::device_count(count).name(),
                       format = layout_of(Internals::device_count(count)).format](std::uint32_t bits) {
     return Error(
@@ -36,7 +52,23 @@ void LimitChecks::check_count(const ViewContext& context, const std::string& vie
                     "a kernel limit the count.",
                     name, as_written(bits, format), view, capacity));
   };
-  pending_.push_back({found.read_async(), error});
+  pending_.push_back({std::move(*found), error});
+}
+
+void LimitChecks::check_instances(const ViewContext& context, const std::string& view, const Count& count) {
+  const Array& on_device = Internals::device_count(count);
+  if (!on_device) return;
+  constexpr int most = std::numeric_limits<int>::max();
+  auto found = launch(context, view + " instance check",
+                      {"arrays/limits.cl", "check_count", 1, {device_count_arg(count), most}});
+  if (!found) return;
+  const auto error = [view, name = on_device.name(),
+                      format = layout_of(on_device).format](std::uint32_t bits) {
+    return Error(ErrorCode::invalid_argument, name,
+                 fmt::format("the count in '{}' is {}, but {}::instances must lie between 0 and {}.", name,
+                             as_written(bits, format), view, int{most}));
+  };
+  pending_.push_back({std::move(*found), error});
 }
 
 void LimitChecks::check_indices(const ViewContext& context, const std::string& view, const Array& indices,
@@ -44,11 +76,14 @@ void LimitChecks::check_indices(const ViewContext& context, const std::string& v
                                 const Array& positions) {
   if (length == 0) return;
   constexpr std::size_t per_item = 16;
-  const Buffer<std::uint32_t> found = findings(context, view + " index check");
   // The launch has whole groups, because the work items of a group take turns along one run of indices.
-  context.toolkit.kernel("arrays/limits.cl", "check_indices")
-      .run(Range((length + per_item - 1) / per_item).padded_to_groups_of(64), packed, length,
-           device_count_arg(count), positions.size(), found);
+  const Range range = Range((length + per_item - 1) / per_item).padded_to_groups_of(64);
+  auto found = launch(context, view + " index check",
+                      {"arrays/limits.cl",
+                       "check_indices",
+                       range,
+                       {packed, length, device_count_arg(count), positions.size()}});
+  if (!found) return;
   const auto error = [view, name = indices.name(), format = layout_of(indices).format,
                       target = positions.name(), size = positions.size()](std::uint32_t bits) {
     return Error(
@@ -57,7 +92,7 @@ void LimitChecks::check_indices(const ViewContext& context, const std::string& v
                     "the first of them are in use, set {}::count.",
                     name, as_written(bits, format), target, size, view, view));
   };
-  pending_.push_back({found.read_async(), error});
+  pending_.push_back({std::move(*found), error});
 }
 
 void LimitChecks::look_at_oldest() {
@@ -66,6 +101,7 @@ void LimitChecks::look_at_oldest() {
   const std::span<const std::uint32_t> found = oldest.found.get();
   if (found[0] == 0) return;
   pending_.clear();
+  ++faults_;
   throw oldest.error(found[1]);
 }
 

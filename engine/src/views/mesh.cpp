@@ -12,10 +12,15 @@ class MeshView : public PaintedView {
 
   void add_items(const ViewContext& context, Items& items) override {
     add_common_items(context, items);
+    const std::size_t first = items.opaque.size();
     add_surface_items(context, items, false, [this, &context](GlScope& gl, Part part) {
-      use_shader(context, "geometry/mesh.glsl", {{"PART", static_cast<int>(part)}});
+      use_shader(context, "geometry/mesh.glsl",
+                 {{"PART", static_cast<int>(part)},
+                  {"HAS_NORMALS", static_cast<bool>(inputs().extra.array)},
+                  {"IS_PLACED", !context.scene.is_world()}});
       stream().draw(gl, GL_TRIANGLES);
     });
+    for (OpaqueDraw& added : std::span(items.opaque).subspan(first)) added.is_batched = true;
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {

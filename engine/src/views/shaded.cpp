@@ -14,13 +14,35 @@
 namespace tandem::engine {
 namespace {
 
-void check_shared_inputs(const std::vector<Array>& arrays, bool images, std::string_view field) {
-  for (const Array& array : arrays) {
-    if (storage_of(array).is_shared && storage_of(array).image.has_value() == images) continue;
+void check_bindings(const Shaded& view) {
+  const auto refuse = [](const Array& array, std::string_view field, std::string_view advice) {
     throw Error(ErrorCode::invalid_argument, array.name(),
-                fmt::format("'{}' cannot be among {}. Make it with App::{}.", array.name(), field,
-                            images ? "shared_texture" : "shared_buffer"));
+                fmt::format("'{}' cannot be among Shaded::{}. {}.", array.name(), field, advice));
+  };
+  for (unsigned binding = 0; binding < view.buffers.size(); ++binding) {
+    const Array& array = view.buffers[binding];
+    if (!array || storage_of(array).image)
+      refuse(array, "buffers", "Make it with App::shared_buffer or App::buffer");
+    if (!storage_of(array).is_shared && Internals::program(view.shader).may_write_block(binding)) {
+      refuse(array, "buffers",
+             "The shader gets a copy of it, so a write would be lost. Declare its block readonly, or make it "
+             "with App::shared_buffer");
+    }
   }
+  for (const Array& array : view.textures) {
+    if (!storage_of(array).is_shared || !storage_of(array).image)
+      refuse(array, "textures", "Make it with App::shared_texture");
+  }
+}
+
+void check_instances(const Count& instances) {
+  constexpr std::size_t most = std::numeric_limits<int>::max();
+  if (const std::size_t given = Internals::host_count(instances).value_or(1); given > most) {
+    throw Error(ErrorCode::invalid_argument, "Shaded::instances",
+                fmt::format("Shaded::instances is {}. It must lie between 0 and {}.",
+                            static_cast<std::int64_t>(given), most));
+  }
+  check_count(instances, most, {}, "Shaded::instances");
 }
 
 VertexStream::Description describe_stream(const Shaded& view) {
@@ -40,8 +62,8 @@ VertexStream::Description describe_stream(const Shaded& view) {
                 "a Shaded view without attributes needs a count of vertices.");
   }
   check_count(view.count, stream.capacity, shortest, "Shaded::count");
-  check_shared_inputs(view.buffers, false, "Shaded::buffers");
-  check_shared_inputs(view.textures, true, "Shaded::textures");
+  check_instances(view.instances);
+  check_bindings(view);
   return stream;
 }
 
@@ -54,6 +76,7 @@ class ShadedView : public View {
     all.insert(all.end(), view_.buffers.begin(), view_.buffers.end());
     all.insert(all.end(), view_.textures.begin(), view_.textures.end());
     all.push_back(Internals::device_count(view_.count));
+    all.push_back(Internals::device_count(view_.instances));
     return all;
   }
 
@@ -75,7 +98,7 @@ class ShadedView : public View {
   }
 
   void add_items(const ViewContext& context, Items& items) override {
-    items.preparations.push_back({[this, &context] { stream_.prepare(context); }});
+    items.preparations.push_back({[this, &context] { prepare(context); }});
     const auto draw_call = [this, &context](GlScope& gl) { draw(context, gl); };
     if (view_.blend) {
       items.blended.push_back({.draw = draw_call, .runs_again_for_depth = !writes_depth()});
@@ -86,6 +109,16 @@ class ShadedView : public View {
 
  private:
   bool writes_depth() const { return view_.depth_write.value_or(!view_.blend); }
+
+  void prepare(const ViewContext& context) {
+    stream_.prepare(context);
+    blocks_.clear();
+    for (const Array& array : view_.buffers) {
+      blocks_.push_back(storage_of(array).is_shared
+                            ? storage_of(array).parts.front().data
+                            : stage_bytes(context, array, fmt::format("Shaded buffer {}", blocks_.size())));
+    }
+  }
 
   void draw(const ViewContext& context, GlScope& gl) {
     ShaderProgram& shader = Internals::program(view_.shader);
@@ -102,8 +135,8 @@ class ShadedView : public View {
     // The shader may write a storage block, which this scope detects and the renderer's does not.
     GlScope verifying = context.bridge.gl();
     for (GLuint binding = 0; binding < view_.buffers.size(); ++binding) {
-      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding,
-                       verifying.read(storage_of(view_.buffers[binding]).parts.front().data));
+      GlScope& scope = storage_of(view_.buffers[binding]).is_shared ? verifying : gl;
+      glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, scope.read(blocks_[binding]));
     }
     for (GLuint unit = 0; unit < view_.textures.size(); ++unit) {
       glBindTextureUnit(unit, gl.read(storage_of(view_.textures[unit]).parts.front().data));
@@ -117,10 +150,15 @@ class ShadedView : public View {
     constexpr std::array<GLenum, 5> primitives{GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_TRIANGLES,
                                                GL_TRIANGLE_STRIP};
     stream_.draw(gl, primitives.at(static_cast<std::size_t>(view_.primitive)));
+    // GL frees no buffer that is still bound, so a copy could outlive its charge in the ledger.
+    if (!blocks_.empty())
+      glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, static_cast<GLsizei>(blocks_.size()), nullptr);
   }
 
   Shaded view_;
   VertexStream stream_;
+  /// The shared buffer behind each storage block.
+  std::vector<Arg> blocks_;
 };
 
 }  // namespace

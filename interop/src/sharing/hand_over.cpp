@@ -3,18 +3,45 @@
 #include <fmt/format.h>
 #include <glad/gl.h>
 
+#include <algorithm>
+
 #include <tandem/compute/detail/device_calls.hpp>
 
 namespace tandem::detail {
 
+void HandOver::note_needed_by_cl(SharedEntry& entry) {
+  entry.last_needed = status_.hand_overs;
+  if (!entry.is_left_out || !is_all_with_cl_) return;
+  is_all_with_cl_ = false;
+  ++misses_;
+}
+
+// One more object in an acquire costs a GPU about 10 us, and one more acquire as much as 40 objects. So a few
+// idle objects are not worth the risk, and a second miss suggests that many more will follow.
+void HandOver::choose_objects_to_leave_out() {
+  constexpr std::uint64_t idle_hand_overs = 4;
+  constexpr std::ptrdiff_t fewest_to_leave_out = 32;
+  const auto is_idle = [&](const SharedEntry& entry) {
+    return entry.link->is_in_place() && !entry.is_acquired && entry.last_needed &&
+           status_.hand_overs - *entry.last_needed >= idle_hand_overs;
+  };
+  const bool leaves_out =
+      misses_ < 2 && std::count_if(objects_.begin(), objects_.end(), is_idle) >= fewest_to_leave_out;
+  for (SharedEntry& entry : objects_) entry.is_left_out = leaves_out && is_idle(entry);
+}
+
 void HandOver::hand_to_cl() {
   if (is_all_with_cl_) return;
-  std::vector<cl_mem> memories;
-  memories.reserve(objects_.size());
   for (SharedEntry& entry : objects_) {
     if (entry.object.is_users()) check_storage_unchanged(entry.object);
     if (!entry.link) objects_.link(entry);
-    if (entry.link->is_in_place() && !entry.is_acquired) memories.push_back(entry.link->memory());
+    if (!entry.last_needed) entry.last_needed = status_.hand_overs;
+  }
+  choose_objects_to_leave_out();
+  std::vector<cl_mem> memories;
+  for (const SharedEntry& entry : objects_) {
+    if (entry.link->is_in_place() && !entry.is_acquired && !entry.is_left_out)
+      memories.push_back(entry.link->memory());
   }
   // Without a barrier, what shaders have written is not ordered before a copy or before OpenCL's reads.
   if (std::exchange(gl_has_written_, false)) glMemoryBarrier(GL_ALL_BARRIER_BITS);
@@ -33,7 +60,7 @@ void HandOver::hand_to_cl() {
     if (objects_.take_has_new_links()) transport.confirm_acquire();
     if (cl_event event = transport.unconfirmed_acquire())
       watch_acquire(device_, event, "acquiring the shared objects");
-    for (SharedEntry& entry : objects_) entry.is_acquired = entry.link->is_in_place();
+    for (SharedEntry& entry : objects_) entry.is_acquired = entry.link->is_in_place() && !entry.is_left_out;
   }
   side_ = Side::cl;
   is_all_with_cl_ = true;
@@ -75,6 +102,7 @@ void HandOver::hand_to_gl() {
   }
   side_ = Side::gl;
   is_all_with_cl_ = false;
+  misses_ = 0;
   ++status_.hand_overs;
 }
 

@@ -14,7 +14,8 @@ struct FailedAcquire {
 
 /// Knows which side has the shared objects, and moves them to the other.
 ///
-/// Objects that are shared in place go all together, in one acquire or release. An object with a copy on each
+/// Objects that are shared in place go all together, in one acquire or release. Only if many have not been
+/// needed by OpenCL for a while do those stay with GL, until one of them is. An object with a copy on each
 /// side is brought up to date only when it is used, and only in the ranges that changed. A failed sharing
 /// call throws TransportFailure, which the caller passes to Failover.
 class HandOver {
@@ -22,8 +23,10 @@ class HandOver {
   HandOver(Device& device, SharedObjects& objects, TransportStatus& status)
       : device_(device), objects_(objects), status_(status) {}
 
-  /// Whether every object is linked and, if shared in place, acquired, so that `hand_to_cl` has nothing to
-  /// do.
+  /// Must precede `hand_to_cl` for each object that OpenCL is about to use.
+  void note_needed_by_cl(SharedEntry& entry);
+  /// Whether every object is linked and, if shared in place and needed, acquired, so that `hand_to_cl` has
+  /// nothing to do.
   bool is_all_with_cl() const { return is_all_with_cl_; }
   /// Waits for GL, and queues the acquire. It waits for that only if an object is acquired for the first
   /// time.
@@ -52,6 +55,8 @@ class HandOver {
   FailedAcquire take_failed_acquire() { return std::exchange(failed_acquire_, {}); }
 
  private:
+  /// Sets `is_left_out` of every object.
+  void choose_objects_to_leave_out();
   void wait_for_kernels();
 
   Device& device_;
@@ -59,6 +64,8 @@ class HandOver {
   TransportStatus& status_;
   Side side_ = Side::gl;
   bool is_all_with_cl_ = false;
+  /// How many objects have been needed after they were left out, since GL last had them all.
+  int misses_ = 0;
   bool gl_has_written_ = false;
   /// Whether commands have been queued behind an acquire that has yet to be confirmed.
   bool relies_on_acquire_ = false;

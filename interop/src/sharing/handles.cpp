@@ -93,6 +93,8 @@ cl_mem SharedMemory::for_opencl(Access access) const {
   state()->prepare(access, {0, bytes_});
   state_->sharing().prepare_all_for_cl();
   state_->launched(access, {0, bytes_});
+  state_->note_untrusted_read();
+  state_->entry().lent_at = state_->sharing().status().hand_overs;
   // Unlike a kernel, the program's own calls can write an image that they declare to read.
   if (access == Access::read)
     detail::SharedReadVerifier::end_unverified_cl_read(state_->entry(), {0, bytes_});
@@ -194,8 +196,10 @@ gl::Name GlScope::use(const Arg& object, Access access) {
                      "'{}' belongs to another Bridge than this GL scope.", state->name());
   }
   sharing_->use_in_gl(entry, access, external->range);
-  if (access == Access::read && !is_trusted_)
+  if (access == Access::read && !is_trusted_) {
+    ++entry.untrusted_reads;
     sharing_->begin_unverified_read(entry, detail::Side::gl, external->range);
+  }
   if (!std::exchange(is_in_use_, true)) sharing_->enter_scope();
   return entry.object.name;
 }

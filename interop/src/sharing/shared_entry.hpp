@@ -38,6 +38,10 @@ struct SharedEntry {
   // Which side has it. HandOver keeps these, and they start afresh with each link.
 
   bool is_acquired = false;
+  /// Whether the last acquire left it with GL, because no kernel had used it for a while.
+  bool is_left_out = false;
+  /// How many hand-overs there had been when OpenCL last needed it.
+  std::optional<std::uint64_t> last_needed;
   /// What OpenCL has written and GL has yet to be given.
   RangeSet newer_in_cl;
   /// What GL has written and OpenCL has yet to be given.
@@ -45,6 +49,11 @@ struct SharedEntry {
   std::optional<UnverifiedRead> unverified;
   /// Grows with each declared write.
   std::uint64_t version = 0;
+  /// Grows with each declared read by the program's own code.
+  std::uint64_t untrusted_reads = 0;
+  /// How many hand-overs there had been when the program last took its `cl_mem`, which is valid until the
+  /// next.
+  std::optional<std::uint64_t> lent_at;
 
   /// Set by Failover if the contents could not be rescued.
   bool is_lost = false;

@@ -26,6 +26,8 @@ class SharedHandleState final : public ExternalMemory {
   }
   const std::optional<ImageLayout>& layout() const override { return layout_; }
   std::uint64_t version() const override { return entry().version; }
+  std::optional<std::uint64_t> revision() const override { return sharing_->revision(entry()); }
+  void note_untrusted_read() override { ++entry().untrusted_reads; }
   cl_mem handle() const override { return slot_->link->memory(); }
   // The compiler rejects a write to a read_only image, so only a buffer can be changed by a declared read.
   void prepare(Access access, ByteRange range) override {

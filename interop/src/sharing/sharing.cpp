@@ -162,6 +162,7 @@ void Sharing::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range)
                      "OpenCL cannot use '{}' while a GL scope is in use. End the scope first.",
                      entry.object.label);
   }
+  parts_->hand_over.note_needed_by_cl(entry);
   if (parts_->hand_over.is_all_with_cl() && entry.newer_in_gl.empty() && !entry.unverified) return;
   check_gl_is_current(entry.object.label);
   parts_->verifier.verify_before_use(entry, Side::cl, access, range);
@@ -217,6 +218,12 @@ void Sharing::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
 void Sharing::begin_unverified_read(SharedEntry& entry, Side side, ByteRange range) {
   if (side == Side::gl) parts_->hand_over.note_possible_gl_write();
   parts_->verifier.begin_unverified_read(entry, side, range);
+}
+
+std::optional<std::uint64_t> Sharing::revision(const SharedEntry& entry) const {
+  if (entry.object.is_users() || scopes_in_use_ != 0 || entry.lent_at == status_.hand_overs || entry.is_lost)
+    return std::nullopt;
+  return entry.version + entry.untrusted_reads;
 }
 
 void Sharing::force_host_copy(bool forced) {

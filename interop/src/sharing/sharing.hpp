@@ -50,6 +50,8 @@ class Sharing {
   void use_in_gl(SharedEntry& entry, Access access, ByteRange range);
   /// Must precede a declared read of `range` by the program's own code, so that a write by it will be found.
   void begin_unverified_read(SharedEntry& entry, Side side, ByteRange range);
+  /// As ExternalMemory::revision describes.
+  std::optional<std::uint64_t> revision(const SharedEntry& entry) const;
   /// Between these two, kernels may not use shared objects.
   void enter_scope() { ++scopes_in_use_; }
   void leave_scope() { --scopes_in_use_; }

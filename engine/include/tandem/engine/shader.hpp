@@ -65,11 +65,13 @@ struct Shaded {
   Primitive primitive = Primitive::triangles;
   /// How many vertices to draw. By default, as many as the shortest attribute has.
   Count count;
-  /// How many times they are drawn, each time with the next `gl_InstanceID`.
-  std::size_t instances = 1;
+  /// How many times they are drawn, each time with the next `gl_InstanceID`: a number, or a count on the
+  /// device.
+  Count instances = 1;
   /// The vertex inputs at locations 0, 1 and so on, as floats.
   std::vector<Array> attributes;
-  /// Shared buffers for the storage blocks at bindings 0, 1 and so on.
+  /// Buffers for the storage blocks at bindings 0, 1 and so on. The shader gets a copy of a managed or
+  /// chunked buffer, so its block must be declared `readonly`.
   std::vector<Array> buffers;
   /// Shared textures for the samplers at bindings 0, 1 and so on.
   std::vector<Array> textures;

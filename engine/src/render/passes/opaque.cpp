@@ -16,10 +16,15 @@ Pass opaque_pass(OpaqueOptions options) {
     glClearBufferfv(GL_DEPTH, 0, &far_depth);
 
     const ViewportState& viewport = context.viewport();
+    const OpaqueDraw* previous = nullptr;
     for (const OpaqueDraw& item : context.items().opaque) {
-      context.draw_into({color, depth});
-      context.set_projection(item.is_in_world ? viewport.projection : viewport.scene.projection);
+      if (previous == nullptr || !previous->is_batched || !item.is_batched ||
+          previous->is_in_world != item.is_in_world) {
+        context.draw_into({color, depth});
+        context.set_projection(item.is_in_world ? viewport.projection : viewport.scene.projection);
+      }
       item.draw(context.gl());
+      previous = &item;
     }
   };
   return {.name = "opaque", .writes = {color, depth}, .run = run};

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "gpu/launch_memo.hpp"
 #include "util/internals.hpp"
 
 namespace tandem::engine {
@@ -24,7 +25,21 @@ UntypedSharedBuffer staging_buffer(const ViewContext& context, const std::string
   return context.memory.shared_buffer<float>(context.bridge, name, capacity).first(length).untyped();
 }
 
+bool is_staged_as_floats(StageAs form, const ElementLayout& layout) {
+  return (form != StageAs::colors && form != StageAs::indices) || layout.format == FORMAT_F32;
+}
+
 }  // namespace
+
+bool is_read_in_place(const Array& array, StageAs form) {
+  const ArrayStorage& storage = storage_of(array);
+  const ElementLayout layout = layout_of(array);
+  const bool readable = is_staged_as_floats(form, layout)
+                            ? layout.format == FORMAT_F32
+                            : form == StageAs::colors || layout.stride == storage.element.bytes;
+  return storage.is_shared && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0 &&
+         layout.stride <= longest_stride;
+}
 
 StagedArray stage(const ViewContext& context, const StageRequest& request, const std::string& role,
                   std::size_t needed) {
@@ -36,28 +51,25 @@ StagedArray stage(const ViewContext& context, const StageRequest& request, const
   if (form == StageAs::values) rescale.axis[0] = make_rescale(range);
 
   const ElementLayout layout = layout_of(array);
-  const bool as_floats = (form != StageAs::colors && form != StageAs::indices) || layout.format == FORMAT_F32;
-  const bool readable = as_floats ? layout.format == FORMAT_F32
-                                  : form == StageAs::colors || layout.stride == storage.element.bytes;
-  if (storage.is_shared && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0 &&
-      layout.stride <= longest_stride) {
-    return {storage.parts.front().data, layout, array.size(), rescale};
-  }
+  if (is_read_in_place(array, form)) return {storage.parts.front().data, layout, array.size(), rescale};
 
+  const bool as_floats = is_staged_as_floats(form, layout);
   const bool rescales = is_wide(layout.format) && (form == StageAs::positions || form == StageAs::values);
   std::uint32_t words = form == StageAs::colors && !as_floats ? 1 : layout.components;
   if (rescales) words = form == StageAs::values ? 1 : std::min(words, 3U);
   const UntypedSharedBuffer copy =
       staging_buffer(context, role + " for drawing", needed * words, array.size() * words);
+  std::vector<KernelCall> calls;
   for (const ArrayPart& part : storage.parts) {
     if (part.first >= needed) break;
     const std::size_t length = std::min(part.size, needed - part.first);
     // If one launch writes the whole copy, its old contents need not be transferred to the kernel.
     const Arg out = length == needed ? overwrite(copy) : Arg(copy);
     const auto gather = [&](std::string_view kernel, const auto&... more) {
-      context.toolkit.kernel("arrays/staging.cl", kernel)
-          .run(Range(length).padded_to_groups_of(staging_group), part.data, layout, length, part.first, out,
-               more...);
+      calls.push_back({"arrays/staging.cl",
+                       kernel,
+                       Range(length).padded_to_groups_of(staging_group),
+                       {part.data, layout, length, part.first, out, more...}});
     };
     if (rescales && form == StageAs::values) {
       gather("gather_values", rescale.axis[0]);
@@ -69,8 +81,26 @@ StagedArray stage(const ViewContext& context, const StageRequest& request, const
       gather("gather_words", words);
     }
   }
+  context.memory.get<LaunchMemo>(role).run(context.toolkit, calls);
   if (rescales) std::fill_n(rescale.axis, words, no_rescale);
   return {copy, {4 * words, 0, as_floats ? FORMAT_F32 : FORMAT_U32, words}, needed, rescale};
+}
+
+Arg stage_bytes(const ViewContext& context, const Array& array, const std::string& role) {
+  const ArrayStorage& storage = storage_of(array);
+  const std::size_t words = std::max<std::size_t>((storage.size * storage.stride + 3) / 4, 1);
+  const UntypedSharedBuffer copy = staging_buffer(context, role + " for drawing", words, words);
+  std::vector<KernelCall> calls;
+  for (const ArrayPart& part : storage.parts) {
+    const Bytes bytes = part.size * storage.stride;
+    calls.push_back({"arrays/staging.cl",
+                     "gather_bytes",
+                     Range((bytes + 3) / 4).padded_to_groups_of(staging_group),
+                     {part.data, bytes, part.first * storage.stride,
+                      bytes == copy.bytes() ? overwrite(copy) : Arg(copy)}});
+  }
+  context.memory.get<LaunchMemo>(role).run(context.toolkit, calls);
+  return copy;
 }
 
 glm::dvec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index) {

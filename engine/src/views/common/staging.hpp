@@ -41,9 +41,13 @@ struct StageRequest {
 
 /// Makes the first `needed` elements of an array readable by GL. That is the array itself if possible, and
 /// otherwise a copy, which the view keeps under the name `role`. Positions and values that floats cannot hold
-/// are rescaled before they are rounded.
+/// are rescaled before they are rounded. A copy is made again only if the array may have changed.
 StagedArray stage(const ViewContext& context, const StageRequest& request, const std::string& role,
                   std::size_t needed);
+/// Whether `stage` needs no copy, and so no `role`.
+bool is_read_in_place(const Array& array, StageAs form);
+/// Copies all the bytes of a managed or chunked buffer, whatever its elements are, to a shared one.
+Arg stage_bytes(const ViewContext& context, const Array& array, const std::string& role);
 
 /// Reads one element exactly, with zeros for the components that it lacks. It waits for the device.
 glm::dvec4 fetch_element(const ViewContext& context, const Array& array, std::size_t index);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "gpu/launch_memo.hpp"
 #include "scene/limit_checks.hpp"
 
 namespace tandem::engine {
@@ -20,10 +21,13 @@ VertexStream::VertexStream(Description description) : description_(std::move(des
 
 void VertexStream::stage_arrays(const ViewContext& context, ValueRange range) {
   const Description& given = description_;
+  inputs_ = &context.toolkit.vertex_inputs();
   attributes_.clear();
+  attributes_.reserve(given.attributes.size());
   for (const Attribute& attribute : given.attributes) {
+    const bool is_copied = attribute.array && !is_read_in_place(attribute.array, attribute.form);
     attributes_.push_back(stage(context, {attribute.array, attribute.form, range},
-                                fmt::format("{} input {}", given.view, attributes_.size()),
+                                is_copied ? fmt::format("{} input {}", given.view, attributes_.size()) : "",
                                 given.indices ? attribute.array.size() : length()));
   }
   const std::size_t per_element = layout_of(given.indices).components;
@@ -40,52 +44,45 @@ void VertexStream::prepare(const ViewContext& context, ValueRange range) {
     checks.check_indices(context, given.view, given.indices, indices_.data, length(), given.count,
                          given.attributes.front().array);
   }
-  if (!Internals::device_count(given.count)) return;
-  command_ = context.memory.shared_buffer<std::uint32_t>(context.bridge, given.view + " draw command", 5);
-  context.toolkit.kernel("arrays/staging.cl", "write_draw_command")
-      .run(1, device_count_arg(given.count), given.capacity, given.instance_vertices, given.instances,
-           overwrite(command_));
+  checks.check_instances(context, given.view, given.instances);
+  if (!Internals::device_count(given.count) && !Internals::device_count(given.instances)) return;
+  const std::string name = given.view + " draw command";
+  command_ = context.memory.shared_buffer<std::uint32_t>(context.bridge, name, 5);
+  const KernelCall write{"arrays/staging.cl",
+                         "write_draw_command",
+                         1,
+                         {device_count_arg(given.count), length(), given.instance_vertices,
+                          device_count_arg(given.instances), host_instances(), overwrite(command_)}};
+  context.memory.get<LaunchMemo>(name).run(context.toolkit, {&write, 1});
 }
 
 void VertexStream::draw(GlScope& gl, gl::Enum primitive) const {
   if (length() == 0 || (indices_ && !attributes_.front())) return;
-  const gl::VertexArray vertex_array = gl::create_vertex_array();
-  const gl::Name name = vertex_array.get();
+  inputs_->bind(attributes_.size(), indices_ ? gl.read(indices_.data) : 0);
   for (GLuint location = 0; location < attributes_.size(); ++location) {
     const StagedArray& array = attributes_[location];
-    if (!array) {
-      glVertexAttrib4f(location, description_.attributes[location].fallback, 0.0f, 0.0f, 1.0f);
-      continue;
-    }
-    glEnableVertexArrayAttrib(name, location);
-    glVertexArrayVertexBuffer(name, location, gl.read(array.data), array.layout.offset,
-                              static_cast<GLsizei>(array.layout.stride));
-    if (array.is_packed_color()) {
-      glVertexArrayAttribFormat(name, location, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0);
-    } else {
-      glVertexArrayAttribFormat(name, location, static_cast<GLint>(array.layout.components), GL_FLOAT,
-                                GL_FALSE, 0);
-    }
-    glVertexArrayBindingDivisor(name, location, description_.instance_vertices != 0 ? 1 : 0);
+    inputs_->set(
+        location, {array ? gl.read(array.data) : 0, array.layout.offset, array.layout.stride},
+        {array.is_packed_color() ? 0 : array.layout.components, description_.instance_vertices != 0});
+    if (!array) glVertexAttrib4f(location, description_.attributes[location].fallback, 0.0f, 0.0f, 1.0f);
   }
-  if (indices_) glVertexArrayElementBuffer(name, gl.read(indices_.data));
-  if (command_) glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl.read(command_));
-  glBindVertexArray(name);
 
   const auto count = static_cast<GLsizei>(length());
-  const auto instances = static_cast<GLsizei>(description_.instances);
-  if (command_ && indices_) {
-    glDrawElementsIndirect(primitive, GL_UNSIGNED_INT, nullptr);
-  } else if (command_) {
-    glDrawArraysIndirect(primitive, nullptr);
-  } else if (indices_) {
-    glDrawElementsInstanced(primitive, count, GL_UNSIGNED_INT, nullptr, instances);
+  const auto instances = static_cast<GLsizei>(host_instances());
+  if (command_) {
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl.read(command_));
+    indices_ ? glDrawElementsIndirect(primitive, GL_UNSIGNED_INT, nullptr)
+             : glDrawArraysIndirect(primitive, nullptr);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, 0);
   } else if (description_.instance_vertices != 0) {
     glDrawArraysInstanced(primitive, 0, static_cast<GLsizei>(description_.instance_vertices), count);
+  } else if (indices_) {
+    instances == 1 ? glDrawElements(primitive, count, GL_UNSIGNED_INT, nullptr)
+                   : glDrawElementsInstanced(primitive, count, GL_UNSIGNED_INT, nullptr, instances);
   } else {
-    glDrawArraysInstanced(primitive, 0, count, instances);
+    instances == 1 ? glDrawArrays(primitive, 0, count)
+                   : glDrawArraysInstanced(primitive, 0, count, instances);
   }
-  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, 0);
 }
 
 void VertexStream::dispatch(GlScope& gl, const ShaderProgram& shader, std::size_t per_element) const {

@@ -32,7 +32,7 @@ class VertexStream {
     /// If not zero, each element is an instance of this many vertices.
     unsigned instance_vertices = 0;
     /// Otherwise, how many times the elements are drawn.
-    std::size_t instances = 1;
+    Count instances = 1;
   };
 
   static constexpr int dispatch_group = 256;
@@ -57,10 +57,13 @@ class VertexStream {
   }
 
  private:
+  std::size_t host_instances() const { return Internals::host_count(description_.instances).value_or(1); }
+
   Description description_;
   std::vector<StagedArray> attributes_;
   StagedArray indices_;
   SharedBuffer<std::uint32_t> command_;
+  VertexInputs* inputs_ = nullptr;
 };
 
 }  // namespace tandem::engine

@@ -31,6 +31,11 @@ class ExternalMemory {
   virtual const std::optional<ImageLayout>& layout() const = 0;
   /// Grows with each declared write, by either API.
   virtual std::uint64_t version() const = 0;
+  /// Grows with each use that may have written, whatever it declared. There is none while other code could
+  /// write unannounced.
+  virtual std::optional<std::uint64_t> revision() const = 0;
+  /// Says that the program's own code has been given the memory to read.
+  virtual void note_untrusted_read() = 0;
   /// Makes `range` current for commands queued on `Device::queue()` from now on. Throws `closed` if the
   /// memory's owner is gone.
   virtual void prepare(Access access, ByteRange range) = 0;

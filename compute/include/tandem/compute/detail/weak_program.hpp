@@ -15,6 +15,8 @@ class WeakProgram {
   Program lock() const { return Program(handle_.lock()); }
   /// Expires at that moment.
   std::weak_ptr<const void> handle() const { return handle_; }
+  /// Marks the program as Tandem's own, whose declared reads start no new Revision.
+  void trust_reads() const;
 
  private:
   std::weak_ptr<HandleState> handle_;
