@@ -59,6 +59,33 @@ TEST(Camera, PanningAndZoomingKeepAPointUnderThePointer) {
   }
 }
 
+TEST(Camera, StandardViewsSuitEitherUpAxis) {
+  for (const UpAxis up : {UpAxis::y, UpAxis::z}) {
+    const glm::vec3 right(1, 0, 0);
+    const glm::vec3 top = up == UpAxis::y ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, 1);
+    const glm::vec3 front = glm::cross(right, top);
+    const std::array eyes{front, -front, -right, right, top, -top, glm::normalize(front + right + top)};
+    for (std::size_t side = 0; side < eyes.size(); ++side) {
+      Camera camera{.mode = CameraMode::flat, .up = up, .distance = 1.0f};
+      camera.look_from(StandardView(side));
+      EXPECT_LE(glm::distance(Projection(camera, camera_picture).eye, eyes.at(side)),
+                side == 6 ? 1e-6f : 0.0f);
+    }
+  }
+}
+
+TEST(Camera, AShiftMovesTheTargetInThePictureAndKeepsTheMouseRight) {
+  for (const bool parallel : {false, true}) {
+    Camera camera{.target = {1, 2, 3}, .distance = 4.0f, .parallel = parallel, .shift = {-0.25f, 0.1f}};
+    engine::steer(camera, {.active = true, .motion = {70, 20}, .left = {.down = true}}, camera_picture,
+                  false);
+    EXPECT_LT(glm::distance(seen_at(camera, {1, 2, 3}), {100, 80}), 0.01f) << "it turns around the target";
+    const glm::vec3 held = engine::point_at_target_depth(camera, camera_picture, {40, 30});
+    engine::steer(camera, {.active = true, .pixel = {40, 30}, .scroll = 3.0f}, camera_picture, false);
+    EXPECT_LT(glm::distance(seen_at(camera, held), {40, 30}), 0.01f);
+  }
+}
+
 TEST(Cameras, ACopyForPickingHoldsOneCameraAndLeavesItsSettingsToTheOriginal) {
   engine::Cameras cameras({{"left", {.yaw = 70.0f}}}, false);
   cameras.get("left").distance = 3.0f;

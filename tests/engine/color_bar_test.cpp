@@ -5,6 +5,7 @@
 
 #include <support/studio.hpp>
 
+#include "figures.hpp"
 #include "util/internals.hpp"
 #include "util/ticks.hpp"
 #include "views/common/color_scale.hpp"
@@ -41,6 +42,13 @@ class ColorBars : public Studio {
     });
   }
 
+  Picture placed(const std::vector<engine::ColorBar>& bars, const BarLayout& layout = {.label = "T"}) {
+    return shoot_frames([&](App&, Frame& frame) {
+      for (const engine::ColorBar& bar : bars) engine::Internals::add(frame, make_view(BareBar(bar)));
+      frame.color_bar(layout);
+    });
+  }
+
   /// A Field that is out of sight, so that only its bar shows.
   static Field unseen(const Array& values, std::optional<ValueRange> range) {
     return {.values = values, .size = {values.size(), 1}, .range = range, .label = "T", .origin = {0, 99, 0}};
@@ -73,6 +81,71 @@ TEST_F(ColorBars, EachEndIsMarkedOnlyIfValuesLieBeyondIt) {
   EXPECT_EQ(count_of(low, 1), count_of(plain, 1));
   EXPECT_FALSE(same_pixels(bare({0, 0.3}, ValueRange{0, 800}), high)) << "it says how far";
   EXPECT_GT(count_of(bare({0.3, 0}, ValueRange{0, 900}), 0), count_of(plain, 0) + 30) << "a reversed range";
+}
+
+TEST_F(ColorBars, ShowEveryEntryOfAMap) {
+  std::vector<Color> stripes(256, red);
+  for (std::size_t i = 1; i < stripes.size(); i += 2) stripes[i] = blue;
+  options.size = {200, 1200};
+  const Picture picture = placed({{.label = "T", .map = Colormap(stripes)}}, {.label = "T", .length = 1.0f});
+  const auto x = static_cast<int>(extent_of(picture, red).middle().x);
+  int red_stripes = 0;
+  const auto is_red = [&](int y) { return picture.at(x, y).r > picture.at(x, y).b + 20; };
+  for (int y = 1; y < picture.height; ++y) red_stripes += is_red(y) && !is_red(y - 1) ? 1 : 0;
+  EXPECT_EQ(red_stripes, 128);
+}
+
+TEST_F(ColorBars, LieWhereTheyArePlaced) {
+  const engine::ColorBar bar{.label = "T", .map = Colormap{red, blue}};
+  const auto colors = [&](const BarLayout& layout) {
+    const Picture picture = placed({bar}, layout);
+    EXPECT_EQ(count_lit_at_border(picture), 0);
+    const engine::ScreenRect low = extent_of(picture, red);
+    const engine::ScreenRect high = extent_of(picture, blue);
+    EXPECT_TRUE(low.min.x < high.min.x || low.min.y > high.min.y) << "it rises to the right, or upward";
+    return low.with(high);
+  };
+  const engine::ScreenRect left = colors({.label = "T", .edge = Edge::left, .length = 0.5f, .thickness = 20});
+  EXPECT_EQ(left.size(), glm::vec2(20, 150));
+  EXPECT_LT(left.max.x, 130);
+  const engine::ScreenRect top = colors({.label = "T", .edge = Edge::top, .length = 0.75f});
+  EXPECT_EQ(top.size(), glm::vec2(300, 14));
+  EXPECT_LT(top.max.y, 80);
+  EXPECT_GT(colors({.label = "T", .edge = Edge::bottom}).min.y, 220);
+  const engine::ScreenRect inside = colors({.label = "T", .area = Area{0.25f, 0.3f, 0.5f, 0.3f}});
+  EXPECT_TRUE((engine::ScreenRect{{100, 90}, {300, 180}}.contains(inside)));
+  EXPECT_GT(inside.size().x, 150);
+  EXPECT_EQ(count_lit(placed({bar}, {.label = "T", .hidden = true}), {0, 0}, {400, 300}), 0);
+}
+
+TEST_F(ColorBars, DoNotDependOnTheOrderOfTheViews) {
+  const engine::ColorBar first{.label = "T"};
+  const engine::ColorBar second{.label = "T", .map = Colormap::magma};
+  const engine::ColorBar third{.label = "S", .scale = Scale::symlog(0.01)};
+  const Picture picture = placed({first, second, third});
+  EXPECT_TRUE(same_pixels(placed({third, second, first, second}), picture));
+  EXPECT_FALSE(same_pixels(placed({first, third}), picture));
+}
+
+TEST_F(ColorBars, ShowTheColoursBeyondTheirEndsAndOfCategories) {
+  const Picture ends = placed({{.label = "T", .under = red, .over = green}});
+  EXPECT_GT(count_exactly(ends, red), 50);
+  EXPECT_GE(extent_of(ends, red).min.y, extent_of(ends, sample(Colormap::viridis, 0)).max.y);
+  EXPECT_LE(extent_of(ends, green).max.y, extent_of(ends, sample(Colormap::viridis, 1)).min.y);
+
+  const engine::ColorBar log{.label = "T", .range = {1e-6, 1}, .scale = Scale::log};
+  engine::ColorBar exceeded = log;
+  exceeded.extent = {1e-7, 1};
+  EXPECT_FALSE(same_pixels(placed({exceeded}), placed({log}))) << "a decade below a log range is marked";
+
+  engine::ColorBar kinds{
+      .label = "T", .colors = std::vector(30, red), .categories = std::vector<std::string>(30, "ice")};
+  kinds.colors.back() = green;
+  for (const Edge edge : {Edge::right, Edge::bottom}) {
+    const Picture picture = placed({kinds}, {.label = "T", .edge = edge});
+    EXPECT_EQ(count_exactly(picture, green), 13 * 13);
+    EXPECT_EQ(count_exactly(picture, red), 29 * 13 * 13);
+  }
 }
 
 TEST_F(ColorBars, NoPlotCoversOne) {

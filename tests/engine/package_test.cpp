@@ -161,9 +161,11 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
   std::string cases;
   for (const std::string page :
        {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md", "docs/memory.md",
-        "docs/viewers.md", "docs/embedding.md", "docs/formats.md"}) {
+        "docs/viewers.md", "docs/embedding.md", "docs/formats.md", "docs/figures.md"}) {
     // The fixtures of an earlier release lack the pages that had no code then.
-    if (page == "docs/formats.md" && !std::filesystem::exists(root / GetParam() / page)) continue;
+    if ((page == "docs/formats.md" || page == "docs/figures.md") &&
+        !std::filesystem::exists(root / GetParam() / page))
+      continue;
     for (const CodeBlock& block : blocks_of(page)) {
       if (block.language == "glsl") scratch.write("project/tinted.glsl", block.text);
       if (block.language != "cpp" || !block.file.empty()) continue;

@@ -182,16 +182,17 @@ TEST_F(Runs, TheWorkingDirectoryReplacesNoShippedFile) {
 
 TEST_F(Runs, APlotThatIsNoLongerFedIsForgotten) {
   engine::Plots plots;
-  plots.add("once", 5, 0.0, 1.0);
+  plots.add({"once", "", 5}, 0.0, 1.0, true);
   plots.forget_unused(1205);
   EXPECT_FALSE(plots.is_empty());
   plots.forget_unused(1206);
   EXPECT_TRUE(plots.is_empty());
 
-  for (std::uint64_t frame = 0; frame < 1000; ++frame) plots.add(std::to_string(frame), frame, 0.0, 1.0);
-  for (int i = 0; i < 256; ++i) plots.add("plot " + std::to_string(i), 1000, 0.0, 1.0);
-  EXPECT_TRUE(
-      fails_with(ErrorCode::invalid_argument, {"'more'", "256"}, [&] { plots.add("more", 1000, 0.0, 1.0); }));
+  for (std::uint64_t frame = 0; frame < 1000; ++frame)
+    plots.add({std::to_string(frame), "", frame}, 0.0, 1.0, true);
+  for (int i = 0; i < 256; ++i) plots.add({"plot " + std::to_string(i), "", 1000}, 0.0, 1.0, true);
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'more'", "256"},
+                         [&] { plots.add({"more", "", 1000}, 0.0, 1.0, true); }));
 }
 
 TEST_F(Runs, APlotShowsTheExtremesOfEverySubstep) {

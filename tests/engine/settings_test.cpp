@@ -127,7 +127,12 @@ TEST_F(Settings, NoNumberIsTakenThatIsNegativeNaNOrOverflows) {
 
 TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
   const std::string odd_name = "a \"b\" ## 100% é.";
-  const Camera camera{.mode = CameraMode::flat, .target = {0.1f, -2e20f, 3}, .distance = 1e-7f, .yaw = 12.5f};
+  const Camera camera{.mode = CameraMode::flat,
+                      .target = {0.1f, -2e20f, 3},
+                      .distance = 1e-7f,
+                      .yaw = 12.5f,
+                      .parallel = true,
+                      .shift = {-0.1f, 0.3f}};
   {
     App app(parse({"--budget", "60%", "--device", "a \"card\"\\", "--size", "30x20", "--set", "n=5"}));
     app.slider(odd_name, 0.1f, 0.0f, 1.0f).set(0.3f);
@@ -147,6 +152,8 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
     EXPECT_EQ(app.options().cameras.at(name).target, camera.target);
     EXPECT_EQ(app.options().cameras.at(name).distance, camera.distance);
     EXPECT_EQ(app.options().cameras.at(name).mode, CameraMode::flat);
+    EXPECT_EQ(app.options().cameras.at(name).parallel, true);
+    EXPECT_EQ(app.options().cameras.at(name).shift, camera.shift);
   }
   EXPECT_FALSE(parse({"--headless"}).size) << "only an interactive run loads saved settings";
   EXPECT_FALSE(parse({"--frames", "2"}).size);

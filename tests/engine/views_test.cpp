@@ -342,8 +342,9 @@ TEST_F(Views, AnnotationsAppearInAScreenshotWithoutTheOverlay) {
 
   const Picture bar = annotated([](Frame&, Field& field) { field.label = "T"; });
   std::vector<Pixel> column(400);
-  for (int y = 0; y < 400; ++y) column[y] = bar.at(585, y);
+  for (int y = 0; y < 400; ++y) column[y] = bar.at(542, y);
   std::erase(column, Pixel{});
+  column.pop_back();  // This is the outline.
   EXPECT_THAT(column, testing::Contains(Shows(sample(Colormap::viridis, 0.5f))));
   EXPECT_THAT(column.back(), Shows(sample(Colormap::viridis, 0.0f)));
 

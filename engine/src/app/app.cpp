@@ -207,6 +207,8 @@ Bytes App::size(std::string name, ByDevice value) {
 
 Camera& App::camera(const std::string& name) { return session_->controls().cameras.get(name); }
 
+void App::save_plots(const std::filesystem::path& path) { session_->save_plots(path); }
+
 Frame* App::next_frame() { return session_->next_frame(); }
 
 void App::quit() { session_->loop().quit(); }

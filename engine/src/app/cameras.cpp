@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 #include <tandem/core/error.hpp>
 
@@ -31,8 +33,8 @@ void Cameras::count_settings_from(const std::string& name, const ClusterSpace& c
   if (settings.distance) settings.distance = static_cast<float>(*settings.distance * cloud.unit);
 }
 
-void Cameras::aim(const std::string& name, float aspect,
-                  const std::function<std::optional<Bounds>()>& bounds) {
+void Cameras::aim(const std::string& name, float aspect, const std::function<std::optional<Bounds>()>& bounds,
+                  const std::function<const Framing&()>& framing) {
   Camera& camera = get(name);
   initial_.try_emplace(name, camera);
   const CameraSettings settings = settings_[name];
@@ -40,28 +42,55 @@ void Cameras::aim(const std::string& name, float aspect,
   camera.yaw = settings.yaw.value_or(camera.yaw);
   camera.pitch = settings.pitch.value_or(camera.pitch);
   camera.field_of_view = settings.field_of_view.value_or(camera.field_of_view);
+  camera.parallel = settings.parallel.value_or(camera.parallel);
 
   const glm::dvec3 target = camera.distance <= 0.0f ? glm::dvec3(0.0) : camera.target;
   if (!std::isfinite(target.x + target.y + target.z + camera.distance + camera.yaw + camera.pitch +
-                     camera.field_of_view)) {
+                     camera.field_of_view + camera.shift.x + camera.shift.y)) {
     throw Error(ErrorCode::invalid_argument, "Camera",
-                "a camera's target, distance and angles must be finite.");
+                "a camera's target, shift, distance and angles must be finite.");
   }
   if (camera.distance <= 0.0f) {
     const std::optional<Bounds> box = bounds();
     if (!box) return;
-    camera.fit(*box, aspect);
-    // On a turntable the data must fit from every side.
-    for (int degrees = 0; turntable_ && degrees < 360; degrees += 10) {
-      Camera turned = camera;
-      turned.yaw += static_cast<float>(degrees);
-      turned.fit(*box, aspect);
-      camera.distance = std::max(camera.distance, turned.distance);
+    fit(camera, *box, aspect);
+    if (framing && !settings.target && !settings.distance && !settings.shift) {
+      std::vector<RoomClaim> claims = framing().make_room(name, camera, *box, turntable_);
+      self_aims_[name] = {*box, camera, std::move(claims)};
     }
   }
   camera.target = settings.target.value_or(camera.target);
   camera.distance = settings.distance.value_or(camera.distance);
+  camera.shift = settings.shift.value_or(camera.shift);
   settings_.erase(name);
+}
+
+void Cameras::fit(Camera& camera, const Bounds& bounds, float aspect) const {
+  camera.fit(bounds, aspect);
+  // On a turntable the data must fit from every side.
+  for (int degrees = 0; turntable_ && degrees < 360; degrees += 10) {
+    Camera turned = camera;
+    turned.yaw += static_cast<float>(degrees);
+    turned.fit(bounds, aspect);
+    camera.distance = std::max(camera.distance, turned.distance);
+  }
+}
+
+bool Cameras::keep_clear(const std::string& name, float aspect,
+                         const std::function<const Framing&()>& framing) {
+  const auto found = self_aims_.find(name);
+  if (found == self_aims_.end()) return false;
+  SelfAim& aim = found->second;
+  Camera& camera = get(name);
+  const auto place_of = [](const Camera& of) { return std::tuple(of.target, of.distance, of.shift); };
+  if (place_of(camera) != place_of(aim.result)) {
+    self_aims_.erase(found);
+    return false;
+  }
+  if (framing().honours(name, aim.claims)) return false;
+  fit(camera, aim.bounds, aspect);
+  aim.claims = framing().make_room(name, camera, aim.bounds, turntable_);
+  return place_of(std::exchange(aim.result, camera)) != place_of(camera);
 }
 
 void Cameras::reset_all() {

@@ -145,6 +145,8 @@ class FlagParser {
     flag("--turntable", "The camera circles once over --frames", [](AppOptions& o) { o.turntable = true; });
     option("--report", "FILE.json", "Frame times, transport and memory, also after a failure",
            [](AppOptions& o, Text text) { o.report = file_name(text); });
+    option("--plots", "FILE.csv", "The points of all plots, at the end of the run",
+           [](AppOptions& o, Text text) { o.plots = file_name(text); });
     option("--trace", "FILE", ".json: a timeline for Perfetto; .trace: buffer uses for tandem-bench replay",
            [](AppOptions& o, Text text) { o.trace = file_name(text); });
   }

@@ -4,6 +4,8 @@
 
 #include "app/camera_control.hpp"
 #include "app/frame_loop.hpp"
+#include "app/framing.hpp"
+#include "scene/bar_drawing.hpp"
 #include "util/internals.hpp"
 #include "views/views.hpp"
 
@@ -41,6 +43,8 @@ void Viewport::draw(const Arrows& view) { add(view); }
 void Viewport::draw(const Field& view) { add(view); }
 void Viewport::draw(const Axes& view) { add(view); }
 void Viewport::draw(const Label& view) { add(view); }
+void Viewport::draw(const Triad& view) { add(view); }
+void Viewport::draw(const ScaleBar& view) { add(view); }
 void Viewport::draw(const Volume& view) { add(view); }
 void Viewport::draw(const Slice& view) { add(view); }
 void Viewport::draw(const Shaded& view) { add(view); }
@@ -61,6 +65,15 @@ void Viewport::text(std::string line) { state().corner_text.push_back({std::move
 void Viewport::legend(const std::vector<LegendEntry>& entries) {
   std::vector<LegendEntry>& lines = state().corner_text;
   lines.insert(lines.end(), entries.begin(), entries.end());
+}
+
+void Viewport::title(std::string text) { state().title = std::move(text); }
+
+void Viewport::color_bar(const BarLayout& layout) {
+  std::vector<BarLayout>& layouts = state().bar_layouts;
+  engine::check_bar_layout(layout);
+  std::erase_if(layouts, [&](const BarLayout& other) { return other.label == layout.label; });
+  layouts.push_back(layout);
 }
 
 Camera& Viewport::camera() { return context().controls.cameras.get(state().camera); }
@@ -97,12 +110,33 @@ float Frame::dt() const { return context().controls.playback.dt; }
 double Frame::time() const { return context().controls.playback.time; }
 
 Viewport Frame::viewport(const ViewportOptions& options) {
-  return {context_, renderer_to_change().viewports().open(options)};
+  engine::FrameRenderer& renderer = renderer_to_change();
+  const engine::PixelRect region =
+      engine::region_for_viewports(state(), renderer.plots().contents(), renderer.scale());
+  return {context_, renderer.viewports().open(options, region)};
 }
 
-void Frame::plot(std::string_view name, double value) {
-  context().renderer.plots().add(name, index(), time(), value);
+void Frame::plot(std::string_view name, double value) { plot(name, "", value); }
+
+void Frame::plot(std::string_view name, std::string_view series, double value) {
+  context().renderer.plots().add({name, series, index()}, time(), value, true);
 }
+
+void Frame::plot(std::string_view name, std::string_view series, double x, double y) {
+  context().renderer.plots().add({name, series, index()}, x, y, false);
+}
+
+void Frame::plot(std::string_view name, std::string_view series, std::span<const double> x,
+                 std::span<const double> y) {
+  context().renderer.plots().set_curve({name, series, index()}, x, y);
+}
+
+void Frame::plot(std::string_view name, std::string_view series, std::span<const float> x,
+                 std::span<const float> y) {
+  context().renderer.plots().set_curve({name, series, index()}, x, y);
+}
+
+void Frame::plot(const Plot& description) { context().renderer.plots().describe(description, index()); }
 
 ButtonState Frame::key(char character) const {
   return context().controls.input.key(static_cast<char>(std::tolower(static_cast<unsigned char>(character))));

@@ -112,6 +112,7 @@ void FrameLoop::draw_frame(Graphics& gpu, FrameContent content) {
   gpu.renderer.viewports().drop_unused();
   controls_.aim_cameras(gpu.renderer);
   draw_views(gpu.renderer);
+  if (controls_.keep_data_clear(gpu.renderer)) draw_views(gpu.renderer);
   if (is_last_) gpu.renderer.finish_checks();
   draw_widgets(gpu);
   present(gpu, is_last_ && !(is_blank && has_shown_content_));

@@ -45,7 +45,7 @@ FrameContent FrameRenderer::content() const {
   FrameContent found = FrameContent::nothing;
   for (const ViewportState* viewport : viewports_.in_order()) {
     if (!viewport->views().empty()) return FrameContent::views;
-    if (!viewport->corner_text.empty()) found = FrameContent::text;
+    if (viewport->has_text()) found = FrameContent::text;
   }
   return found;
 }
@@ -63,6 +63,10 @@ std::optional<Bounds> FrameRenderer::bounds_seen_by(const std::string& camera) {
     if (viewport->camera == camera) all = united(all, bounds(*viewport));
   }
   return all;
+}
+
+void FrameRenderer::collect_items() {
+  for (ViewportState* viewport : viewports_.in_order()) renderer_.collect_items(*viewport);
 }
 
 void FrameRenderer::draw_views(float covered_width, const std::function<bool()>& gives_up) {

@@ -38,6 +38,8 @@ class FrameRenderer {
   void set_exact(bool is_exact);
   /// The box around the views of all viewports that use this camera.
   std::optional<Bounds> bounds_seen_by(const std::string& camera);
+  /// Asks all views for their items, so that their annotations can be measured before the frame is drawn.
+  void collect_items();
   /// An exact frame is drawn repeatedly until it is refined, or until `gives_up` returns true. Annotations
   /// keep clear of the `covered_width` pixels at the left that the overlay will hide.
   void draw_views(float covered_width, const std::function<bool()>& gives_up);

@@ -59,6 +59,10 @@ Frame* Session::next_frame() {
   return loop_.next_frame();
 }
 
+void Session::save_plots(const std::filesystem::path& path) {
+  outputs_.save_plots(path, graphics_.get().renderer.plots().contents());
+}
+
 void Session::require_not_drawing() const {
   if (!loop_.is_drawing()) return;
   throw Error(ErrorCode::invalid_argument, options_.name,
@@ -94,6 +98,7 @@ void Session::close(const std::optional<std::string>& failure) {
   ending.was_stopped = graphics_.is_interrupted();
 
   std::unique_ptr<Graphics> closing = graphics_.close();
+  if (closing) outputs_.set_plots(closing->renderer.plots().contents());
   Bridge* const bridge = closing ? &closing->bridge : nullptr;
   if (is_exiting_) left_open_ = std::move(closing);
   outputs_.finish(bridge, std::move(ending));

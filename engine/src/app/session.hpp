@@ -25,6 +25,8 @@ class Session {
   Frame* next_frame();
   /// Throws `closed` after `close`.
   const DeclaredParameter& declare(std::string name, Control control);
+  /// Throws `closed` after `close`.
+  void save_plots(const std::filesystem::path& path);
   void close(const std::optional<std::string>& failure);
   /// Closes from within `std::exit`. A driver may have called that, so the device is left open.
   void close_at_exit(int status);

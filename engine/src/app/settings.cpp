@@ -136,11 +136,18 @@ class SettingsReader {
       camera.pitch = node_number(value, -360.0f, 360.0f);
     } else if (key == "field_of_view") {
       camera.field_of_view = node_number(value, 1.0f, 170.0f);
+    } else if (key == "parallel") {
+      camera.parallel = parse_switch(node_text(value));
+      if (!camera.parallel) throw settings_problem("a camera's parallel is true or false.");
+    } else if (key == "shift") {
+      const toml::array* offset = value.as_array();
+      if (offset == nullptr || offset->size() != 2)
+        throw settings_problem("a shift is two numbers, as in [-0.1, 0].");
+      camera.shift = {node_number((*offset)[0], -huge, huge), node_number((*offset)[1], -huge, huge)};
     } else {
       throw settings_problem(
           fmt::format("there is no '{}' here. [view] has size, cameras and transfer_functions, and a camera "
-                      "has mode, target, distance, yaw, "
-                      "pitch and field_of_view.",
+                      "has mode, parallel, target, shift, distance, yaw, pitch and field_of_view.",
                       key));
     }
   }
@@ -155,6 +162,8 @@ double shortest_double(float value) { return parse_number<double>(fmt::format("{
 
 toml::table camera_table(const Camera& camera) {
   return toml::table{{"mode", camera.mode == CameraMode::flat ? "flat" : "orbit"},
+                     {"parallel", camera.parallel},
+                     {"shift", toml::array{shortest_double(camera.shift.x), shortest_double(camera.shift.y)}},
                      {"target", toml::array{camera.target.x, camera.target.y, camera.target.z}},
                      {"distance", shortest_double(camera.distance)},
                      {"yaw", shortest_double(camera.yaw)},

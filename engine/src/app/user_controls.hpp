@@ -23,6 +23,9 @@ class UserControls {
   PixelRect viewport_area(glm::ivec2 size, float scale) const;
   /// Aims new cameras at their data, lets the mouse move them, and gives each viewport its projection.
   void aim_cameras(FrameRenderer& renderer);
+  /// Once the views are drawn, their bars are known exactly. This then moves each camera that has aimed
+  /// itself if its data has become covered, and returns whether the frame must therefore be drawn again.
+  bool keep_data_clear(FrameRenderer& renderer);
   /// Picks through the camera as the views added so far would aim it.
   std::optional<Pick> pick(FrameRenderer& renderer, ViewportState& viewport, glm::vec2 pixel);
   void draw_overlay(Graphics& graphics);

@@ -28,16 +28,13 @@ ViewportState& Viewports::begin_frame(PixelRect region, const InputState& input,
   }
   was_dragging_ = input.dragging();
   input_ = &input;
-  region_ = region;
   order_.clear();
-  return open({});
+  return open({}, region);
 }
 
-ViewportState& Viewports::open(const ViewportOptions& options) {
+ViewportState& Viewports::open(const ViewportOptions& options, PixelRect region) {
   const Area& area = options.area;
-  const bool fits = area.x >= 0.0f && area.y >= 0.0f && area.width > 0.0f && area.height > 0.0f &&
-                    area.x + area.width <= 1.001f && area.y + area.height <= 1.001f;
-  if (!fits) {
+  if (!is_within_whole(area)) {
     throw make_error(
         ErrorCode::invalid_argument, options.name,
         "the viewport '{}' does not lie within the window. Its area is in fractions from 0 to 1.",
@@ -50,12 +47,12 @@ ViewportState& Viewports::open(const ViewportOptions& options) {
                      options.name);
   }
   const glm::ivec2 low =
-      glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(region_.size))), region_.size - 1);
+      glm::min(glm::ivec2(glm::round(glm::vec2(area.x, area.y) * glm::vec2(region.size))), region.size - 1);
   const glm::ivec2 high(
-      glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(region_.size)));
+      glm::round(glm::vec2(area.x + area.width, area.y + area.height) * glm::vec2(region.size)));
   viewport.name = options.name;
   viewport.camera = options.camera.value_or(options.name);
-  viewport.rect = {region_.corner + low, glm::max(glm::min(high, region_.size) - low, 1)};
+  viewport.rect = {region.corner + low, glm::max(glm::min(high, region.size) - low, 1)};
   order_.push_back(&viewport);
   return viewport;
 }

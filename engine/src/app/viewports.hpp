@@ -14,10 +14,10 @@ namespace tandem::engine {
 /// The viewports of the frame in progress, and which of them the mouse belongs to.
 class Viewports {
  public:
-  /// Starts with the one that fills `region`, the part of the picture that areas are fractions of. `input`
-  /// must live until `end_frame`.
+  /// Starts with the one that fills `region`. `input` must live until `end_frame`.
   ViewportState& begin_frame(PixelRect region, const InputState& input, bool overlay_has_mouse);
-  ViewportState& open(const ViewportOptions& options);
+  /// The viewport's area is in fractions of `region`.
+  ViewportState& open(const ViewportOptions& options, PixelRect region);
   /// Frees what was kept for viewports and views that this frame lacks.
   void drop_unused();
   /// Lets go of the frame's views, and so of their buffers.
@@ -35,7 +35,6 @@ class Viewports {
 
   std::map<std::string, ViewportState> by_name_;
   std::vector<ViewportState*> order_;
-  PixelRect region_;
   const InputState* input_ = nullptr;
   std::optional<std::string> pointer_owner_;
   bool was_dragging_ = false;

@@ -12,6 +12,8 @@
 #include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
 
+#include "output/plots_csv.hpp"
+
 namespace tandem::engine {
 namespace {
 
@@ -72,6 +74,7 @@ void require_same_kind(const std::filesystem::path& path, OutputKind kind) {
                          R"({"ph":"M","name":"thread_name","pid":,"tid":,"args":{"name":"frames"}})"),
                      "timeline");
     case OutputKind::uses: return require(starts_a_trace_of_uses(start), "trace");
+    case OutputKind::plots: return require(start.starts_with(plots_csv_header), "table of plots");
   }
 }
 

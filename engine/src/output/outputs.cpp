@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <exception>
 #include <utility>
@@ -26,6 +27,11 @@ Picture flattened(Picture picture, Color background) {
   return picture;
 }
 
+Error shared_output_error(const std::filesystem::path& path) {
+  return {ErrorCode::usage, path.string(),
+          fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string())};
+}
+
 }  // namespace
 
 Outputs::Outputs(const AppOptions& options) : options_(options) {
@@ -33,6 +39,7 @@ Outputs::Outputs(const AppOptions& options) : options_(options) {
   if (!options.report.empty()) check_writable(options.report);
   if (!options.record.empty()) video_.emplace(options.record, options.fps);
   if (!options.trace.empty()) trace_.emplace(options.trace);
+  if (!options.plots.empty()) plots_file_.emplace(options.plots);
   check_names();
   check_replacements();
 }
@@ -44,15 +51,15 @@ void Outputs::check_names() const {
                 fmt::format("a screenshot is a PNG, and '{}' is named as something else. End it in .png.",
                             screenshot.string()));
   }
-  const std::vector<std::filesystem::path> paths{screenshot, options_.report, options_.trace};
-  for (const std::filesystem::path& path : paths) {
-    const auto is_same = [&](const std::filesystem::path& other) { return is_same_file(path, other); };
-    if (path.empty() || (std::ranges::count_if(paths, is_same) == 1 && !(video_ && video_->writes(path))))
-      continue;
-    throw Error(
-        ErrorCode::usage, path.string(),
-        fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string()));
+  for (const std::filesystem::path& path : {screenshot, options_.report, options_.trace, options_.plots}) {
+    if (!path.empty() && count_writers(path) > 1) throw shared_output_error(path);
   }
+}
+
+std::ptrdiff_t Outputs::count_writers(const std::filesystem::path& path) const {
+  const std::array paths{options_.screenshot, options_.report, options_.trace, options_.plots};
+  const auto is_same = [&](const std::filesystem::path& other) { return is_same_file(path, other); };
+  return std::ranges::count_if(paths, is_same) + (video_ && video_->writes(path) ? 1 : 0);
 }
 
 void Outputs::check_not_input(const std::filesystem::path& path) const {
@@ -79,6 +86,7 @@ void Outputs::check_replacement(const std::filesystem::path& path, OutputKind ki
 void Outputs::check_replacements() const {
   check_replacement(options_.screenshot, OutputKind::screenshot);
   check_replacement(options_.report, OutputKind::report);
+  check_replacement(options_.plots, OutputKind::plots);
   if (trace_) check_replacement(options_.trace, trace_->kind());
   if (!video_) return;
   const bool is_numbered = to_lower(options_.record.extension().string()) == ".png";
@@ -103,6 +111,17 @@ void Outputs::record(const Picture& picture) {
 
 void Outputs::set_screenshot(std::optional<Picture> picture) {
   if (screenshot_file_) screenshot_ = std::move(picture);
+}
+
+void Outputs::set_plots(std::span<const PlotContent> plots) {
+  if (plots_file_ && !plots.empty()) plots_ = plots_csv(plots);
+}
+
+void Outputs::save_plots(const std::filesystem::path& path, std::span<const PlotContent> plots) const {
+  if (path.empty()) throw Error(ErrorCode::invalid_argument, "", "save_plots needs the name of a file.");
+  if (count_writers(path) > 0) throw shared_output_error(path);
+  check_replacement(path, OutputKind::plots);
+  write_file(path, plots_csv(plots));
 }
 
 void Outputs::end_frame(Milliseconds duration) {
@@ -156,11 +175,18 @@ void Outputs::finish(Bridge* bridge, Ending ending) {
   // replaced.
   PendingFile* screenshot = nullptr;
   PendingFile* trace = nullptr;
+  PendingFile* plots = nullptr;
   if (!ending.failure) attempt([&] { require_pictures(ending); });
   if (screenshot_) {
     attempt([&] {
       screenshot_file_->append(encode_png(options_.screenshot, *screenshot_));
       screenshot = &*screenshot_file_;
+    });
+  }
+  if (plots_) {
+    attempt([&] {
+      plots_file_->append(*plots_);
+      plots = &*plots_file_;
     });
   }
   if (video_) attempt([&] { video_->close(); });
@@ -186,6 +212,9 @@ void Outputs::finish(Bridge* bridge, Ending ending) {
   if (trace != nullptr) deliver(options_.trace, [&] { trace->commit(); }, [&] { return trace->set_aside(); });
   if (trace_ && trace == nullptr && !has_failed())
     log.warning(fmt::format("there was nothing to trace, so '{}' is not written", options_.trace.string()));
+  if (plots != nullptr) deliver(options_.plots, [&] { plots->commit(); }, [&] { return plots->set_aside(); });
+  if (plots_file_ && plots == nullptr && !has_failed())
+    log.warning(fmt::format("there were no plots, so '{}' is not written", options_.plots.string()));
 
   if (!options_.report.empty()) {
     attempt([&] {

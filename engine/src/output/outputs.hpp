@@ -14,6 +14,7 @@
 
 #include "output/failure.hpp"
 #include "output/frame_statistics.hpp"
+#include "output/plots_csv.hpp"
 #include "output/report.hpp"
 #include "output/trace.hpp"
 
@@ -44,6 +45,10 @@ class Outputs {
   void record(const Picture& picture);
   /// Sets what the screenshot will show, if one was asked for.
   void set_screenshot(std::optional<Picture> picture);
+  /// Sets what the run's file of plots will hold, if one was asked for.
+  void set_plots(std::span<const PlotContent> plots);
+  /// Writes a file of plots at once. Throws if it would replace what no output may replace.
+  void save_plots(const std::filesystem::path& path, std::span<const PlotContent> plots) const;
   void end_frame(Milliseconds duration);
   /// Takes a snapshot of the ledger for the report, unless there is one already. By the time that the App
   /// closes, the program has freed its buffers.
@@ -55,6 +60,8 @@ class Outputs {
 
  private:
   void check_names() const;
+  /// How many of the run's outputs are written to `path`.
+  std::ptrdiff_t count_writers(const std::filesystem::path& path) const;
   void check_not_input(const std::filesystem::path& path) const;
   void check_replacement(const std::filesystem::path& path, OutputKind kind) const;
   void require_pictures(const Ending& ending) const;
@@ -65,6 +72,8 @@ class Outputs {
   std::optional<Picture> screenshot_;
   std::optional<VideoWriter> video_;
   std::optional<Trace> trace_;
+  std::optional<PendingFile> plots_file_;
+  std::optional<std::string> plots_;
   FrameStatistics frames_;
   std::optional<LedgerSnapshot> ledger_;
   Milliseconds since_progress_{};

@@ -111,7 +111,7 @@ void Renderer::draw(ViewportList viewports, const Plots& plots, const std::funct
   FrameItems items{.size = setup_.size, .has_text_or_plots = !plots.is_empty()};
   for (const ViewportState* viewport : scene.viewports) {
     items.viewports.push_back(&viewport->items);
-    items.has_text_or_plots = items.has_text_or_plots || !viewport->corner_text.empty();
+    items.has_text_or_plots = items.has_text_or_plots || viewport->has_text();
   }
   const FramePlan plan = plan_frame(items, capabilities_);
 

@@ -31,6 +31,8 @@ class Renderer {
   /// The nearest thing at `pixel`, from the viewport's top left. It waits for the device.
   std::optional<Pick> pick(const ViewportState& viewport, glm::vec2 pixel);
 
+  /// Fills in the viewport's `items`, and runs none of them.
+  void collect_items(ViewportState& viewport);
   /// Draws the picture, and leaves its framebuffer bound. An exact frame is drawn again and again until it is
   /// refined, or until `gives_up` returns true.
   void draw(ViewportList viewports, const Plots& plots, const std::function<bool()>& gives_up);
@@ -49,7 +51,6 @@ class Renderer {
 
  private:
   ViewContext context_for(const ViewportState& viewport, const ViewportState::PlacedView& view);
-  void collect_items(ViewportState& viewport);
   void run_plan(const FramePlan& plan, const PlannedScene& scene);
   gl::Name picture_framebuffer() { return resources_.targets.framebuffer({.color = TargetId::picture}); }
   glm::ivec2 picture_size() const { return resources_.targets.levels(TargetId::picture).front().spec().size; }

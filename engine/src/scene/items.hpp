@@ -123,6 +123,9 @@ struct VolumeDraw {
 /// Text, ticks or a colour bar on top of the picture. It runs after all other items.
 struct Annotation {
   std::function<void(Canvas&)> draw;
+  /// Whether a camera that aims itself must leave room for it. It is then also run on a Canvas that only
+  /// measures, perhaps before any other item.
+  bool needs_room = false;
 };
 
 /// A transfer function that the overlay offers an editor for.

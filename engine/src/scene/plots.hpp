@@ -1,49 +1,63 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
-#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "scene/canvas.hpp"
+#include "scene/plot_drawing.hpp"
 
 namespace tandem::engine {
 
-/// The recent samples of each `Frame::plot`.
+/// Stores what `Frame::plot` has been given. Each call throws `invalid_argument` if it would give its frame
+/// more than 256 plots, or one plot more than 64 series.
 class Plots {
  public:
-  /// Samples at one time, such as those of a frame's substeps, keep their least, greatest and last value.
-  /// Throws `invalid_argument` if `frame` has more than 256 names.
-  void add(std::string_view name, std::uint64_t frame, double time, double value);
-  /// Forgets the names that the 1,200 frames before this one have not plotted.
+  /// Names a series, and the frame in which it is changed.
+  struct Key {
+    std::string_view plot;
+    std::string_view series;
+    std::uint64_t frame = 0;
+  };
+
+  /// Throws `invalid_argument` for a field that makes no sense.
+  void describe(const Plot& description, std::uint64_t frame);
+  /// Consecutive samples at one x, such as those of a frame's substeps, become one point.
+  void add(const Key& key, double x, double y, bool is_time);
+  /// Replaces all the points of a series.
+  template <class Number>
+  void set_curve(const Key& key, std::span<const Number> x, std::span<const Number> y) {
+    std::vector<PlotPoint>& points = emptied_curve(key, x.size(), y.size());
+    for (std::size_t i = 0; i < x.size(); ++i) points.emplace_back(x[i], y[i]);
+  }
+  /// Forgets the plots that the 1,200 frames before this one have not named.
   void forget_unused(std::uint64_t frame);
-  bool is_empty() const { return series_.empty(); }
-  /// Draws the plots, stacked upward from the bottom right corner, and to the left of any of the `bars` in
-  /// their way.
-  void draw(Canvas& canvas, std::span<const PixelRect> bars) const;
+
+  bool is_empty() const { return plots_.empty(); }
+  /// The plots in the order in which they were first named. They are valid until the next change.
+  std::vector<PlotContent> contents() const;
 
  private:
-  /// All the samples at one time.
-  struct Moment {
-    double time = 0.0;
-    double last = 0.0;
-    /// The least and greatest of the finite samples. If there are none, `low` is above `high`.
-    double low = std::numeric_limits<double>::infinity();
-    double high = -std::numeric_limits<double>::infinity();
-    bool is_finite = true;
-  };
   struct Series {
     std::string name;
     std::uint64_t last_frame = 0;
-    std::deque<Moment> moments;
+    std::vector<PlotPoint> points;
+    bool is_over_time = false;
+  };
+  struct Stored {
+    std::string name;
+    std::uint64_t last_frame = 0;
+    Plot description;
+    bool is_described = false;
+    std::vector<Series> series;
   };
 
-  static void draw_series(const Series& series, Canvas& canvas, glm::vec2 min, glm::vec2 max, Color color);
+  Stored& plot_named(std::string_view name, std::uint64_t frame);
+  static Series& series_of(Stored& plot, const Key& key);
+  std::vector<PlotPoint>& emptied_curve(const Key& key, std::size_t x_count, std::size_t y_count);
 
-  std::vector<Series> series_;
+  std::vector<Stored> plots_;
 };
 
 }  // namespace tandem::engine

@@ -22,6 +22,7 @@ SceneSpace::SceneSpace(const Camera& camera, glm::ivec2 size_in_pixels) {
   moved.distance = length_from_world(distance);
   moved.depth = length_from_world(camera.depth);
   projection = Projection(moved, size_in_pixels);
+  target_depth = moved.distance;
 }
 
 glm::dmat4 SceneSpace::matrix_from_world(glm::dmat4 to_world) const {
@@ -32,6 +33,23 @@ glm::dmat4 SceneSpace::matrix_from_world(glm::dmat4 to_world) const {
 
 Placement SceneSpace::placement() const {
   return {{make_rescale(origin.x, unit), make_rescale(origin.y, unit), make_rescale(origin.z, unit)}};
+}
+
+double SceneSpace::pixel_size_at_target() const {
+  const double half_height = (projection.perspective ? target_depth : 1.0) / projection.projection[1][1];
+  return 2.0 * half_height * unit / projection.size.y;
+}
+
+std::optional<ScreenRect> SceneSpace::pixels_around(const Bounds& box) const {
+  std::optional<ScreenRect> around;
+  for (int i = 0; i < 8; ++i) {
+    const std::optional<glm::vec3> pixel =
+        projection.project(from_world(glm::mix(box.min, box.max, glm::bvec3(i & 1, i & 2, i & 4))));
+    if (!pixel) return std::nullopt;
+    const ScreenRect point{*pixel, *pixel};
+    around = around.value_or(point).with(point);
+  }
+  return around;
 }
 
 }  // namespace tandem::engine

@@ -3,6 +3,7 @@
 #include <tandem/engine/camera.hpp>
 
 #include "gpu/rescale.hpp"
+#include "util/screen_rect.hpp"
 
 namespace tandem::engine {
 
@@ -21,12 +22,18 @@ struct SceneSpace {
   glm::dmat4 matrix_from_world(glm::dmat4 to_world) const;
   /// `from_world` for kernels and shaders.
   Placement placement() const;
+  /// The length in the world of a pixel, at the depth of the camera's target.
+  double pixel_size_at_target() const;
+  /// The rectangle around a box of the world, unless a corner of it is beyond the near or the far plane.
+  std::optional<ScreenRect> pixels_around(const Bounds& box) const;
 
   glm::dvec3 origin{0.0};
   /// A power of two.
   double unit = 1.0;
   /// The camera's view of this space. It gives a point the pixel and depth that it has in the world.
   Projection projection;
+  /// The camera's distance in this space.
+  float target_depth = 1.0f;
 };
 
 }  // namespace tandem::engine

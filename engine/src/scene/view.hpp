@@ -74,7 +74,7 @@ class View {
   /// The extent of the data, for a camera that frames it and for automatic axes.
   virtual std::optional<Bounds> bounds(const ViewContext& /*context*/) { return std::nullopt; }
   /// Adds what there is to draw, and draws nothing yet. The view and `context` outlive the items, whose
-  /// callbacks may therefore refer to both.
+  /// callbacks may therefore refer to both. A camera that aims itself calls this too, and drops the items.
   virtual void add_items(const ViewContext& context, Items& items) = 0;
   /// What lies at `pixel`, from the top left. The program asks before the frame is drawn, so `memory` holds
   /// what the frame before left there. The renderer fills in `Pick::view`, and keeps the nearest answer.

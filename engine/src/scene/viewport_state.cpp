@@ -24,6 +24,8 @@ void ViewportState::end_frame() {
   contexts.clear();
   views_.clear();
   corner_text.clear();
+  title.clear();
+  bar_layouts.clear();
   for (auto& [type, memories] : memories_) memories.in_use = 0;
 }
 

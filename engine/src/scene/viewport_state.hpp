@@ -22,6 +22,7 @@ class ViewportState {
   /// Adds a view to the frame, with the memory of the view that had its type and place in the frame before.
   void add(std::shared_ptr<View> view);
   const std::vector<PlacedView>& views() const { return views_; }
+  bool has_text() const { return !corner_text.empty() || !title.empty(); }
   /// Sets `projection`, `scene` and `up`. Set `rect` first.
   void look_through(const Camera& aimed);
   /// Frees the memory of views that this frame lacks.
@@ -37,6 +38,9 @@ class ViewportState {
   SceneSpace scene;
   UpAxis up = UpAxis::y;
   std::vector<LegendEntry> corner_text;
+  std::string title;
+  /// At most one for each label.
+  std::vector<BarLayout> bar_layouts;
 
   /// The renderer fills in these two when it draws the frame: a context for each view, and the views' items,
   /// which refer to those contexts.

@@ -12,10 +12,10 @@ std::vector<Tick> ticks_between(double min, double max, int most_steps) {
   const double high = std::max(min, max);
   const double largest = std::max(std::abs(low), std::abs(high));
   if (!std::isfinite(high - low)) return {};
-  if (low == high) return {{0.5f, fmt::format("{:.9g}", low)}};
+  if (low == high) return {{0.5f, fmt::format("{:.9g}", low), low}};
   // So few doubles lie between the ends that round numbers may not be among them.
   if (high - low <= 1e-13 * largest || !std::isnormal((high - low) / 1e3))
-    return {{0.0f, fmt::format("{}", min)}, {1.0f, fmt::format("{}", max)}};
+    return {{0.0f, fmt::format("{}", min), min}, {1.0f, fmt::format("{}", max), max}};
 
   const double least_step = (high - low) / std::max(most_steps, 3) * (1.0 - 1e-6);
   int exponent = static_cast<int>(std::floor(std::log10(least_step)));
@@ -39,7 +39,7 @@ std::vector<Tick> ticks_between(double min, double max, int most_steps) {
                  ? fmt::format("{:.{}e}", value, std::max(magnitude - exponent, 0))
                  : fmt::format("{:.{}f}", value, std::max(-exponent, 0));
     }
-    ticks.push_back({static_cast<float>((value - min) / (max - min)), std::move(text)});
+    ticks.push_back({static_cast<float>((value - min) / (max - min)), std::move(text), value});
   }
   // A single tick would not show the scale, so try again with more.
   return ticks.size() < 2 ? ticks_between(min, max, std::max(most_steps, 3) + 2) : ticks;

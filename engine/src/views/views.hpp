@@ -20,6 +20,8 @@ std::shared_ptr<View> make_view(const Arrows& view);
 std::shared_ptr<View> make_view(const Field& view);
 std::shared_ptr<View> make_view(const Axes& view);
 std::shared_ptr<View> make_view(const Label& view);
+std::shared_ptr<View> make_view(const Triad& view);
+std::shared_ptr<View> make_view(const ScaleBar& view);
 std::shared_ptr<View> make_view(const Cloud& view);
 std::shared_ptr<View> make_view(const Volume& view);
 std::shared_ptr<View> make_view(const Slice& view);

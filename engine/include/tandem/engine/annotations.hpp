@@ -5,6 +5,7 @@
 
 #include <tandem/engine/color.hpp>
 #include <tandem/engine/geometry.hpp>
+#include <tandem/engine/layout.hpp>
 
 // The views that explain a picture, and show no data of their own.
 
@@ -20,6 +21,42 @@ struct Axes {
   std::string y = "y";
   /// The title of the z axis, which a flat viewport leaves out.
   std::string z = "z";
+  /// @{
+  /// The numbers along one axis.
+  Ticks x_ticks;
+  Ticks y_ticks;
+  Ticks z_ticks;
+  /// @}
+  /// Adds lines at the ticks: over the data in a flat viewport, and otherwise on the box's far faces.
+  bool grid = false;
+};
+
+/// Three arrows in a corner, which show the directions of the world's axes.
+struct Triad {
+  /// The corner of the space that colour bars and plots leave, or of flat Axes.
+  Corner corner = Corner::bottom_left;
+  /// The length of an arrow, in pixels at a scale of 1.
+  float length = 36.0f;
+  /// @{
+  /// The text at the tip of one arrow.
+  std::string x = "x";
+  std::string y = "y";
+  std::string z = "z";
+  /// @}
+};
+
+/// A bar of a known length in a corner. In perspective it is true at the depth of the camera's target.
+struct ScaleBar {
+  /// The text after the number, such as "mm".
+  std::string unit;
+  /// How many of `unit` make one unit of the world: 1000 for "mm" in a scene that is in metres.
+  double per_world_unit = 1.0;
+  /// The length in `unit`. By default it is a round number that follows the zoom.
+  std::optional<double> length;
+  /// The corner of the space that colour bars and plots leave, or of flat Axes.
+  Corner corner = Corner::bottom_right;
+  /// By default, one that stands out from the background.
+  std::optional<Color> color;
 };
 
 /// Text centred just above a point. Nothing hides it.

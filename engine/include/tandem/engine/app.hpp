@@ -190,6 +190,9 @@ class App {
 
   /// Returns the camera of this name, which is created on first use. The frame's own camera is "".
   Camera& camera(const std::string& name = {});
+  /// Writes the points that the plots hold now as CSV, whole or not at all. Like any output, it replaces no
+  /// input and no file of another kind.
+  void save_plots(const std::filesystem::path& path);
   /// Draws the frame in progress, if there is one, and begins the next.
   ///
   /// Returns null after the last frame, after one whose drawing threw, and after one during which `close` was

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +13,8 @@
 #include <tandem/engine/camera.hpp>
 #include <tandem/engine/color.hpp>
 #include <tandem/engine/input.hpp>
+#include <tandem/engine/layout.hpp>
+#include <tandem/engine/plot.hpp>
 
 namespace tandem {
 
@@ -33,8 +36,10 @@ struct Label;
 struct Lines;
 struct Mesh;
 struct Points;
+struct ScaleBar;
 struct Shaded;
 struct Slice;
+struct Triad;
 struct Volume;
 
 /// Describes what lies under a pixel.
@@ -74,6 +79,8 @@ class Viewport {
   void draw(const Field& view);
   void draw(const Axes& view);
   void draw(const Label& view);
+  void draw(const Triad& view);
+  void draw(const ScaleBar& view);
   void draw(const Cloud& view);
   void draw(const Volume& view);
   void draw(const Slice& view);
@@ -86,6 +93,11 @@ class Viewport {
   void text(std::string line);
   /// Adds lines with colour swatches to the text in the top left corner.
   void legend(const std::vector<LegendEntry>& entries);
+  /// Sets the text that is centred above the viewport's views. That of a Frame is above all its viewports.
+  void title(std::string text);
+  /// Places the colour bars of one label, for this frame. A Frame also takes over that label's bars from each
+  /// viewport that does not place them itself, and shows equal ones once.
+  void color_bar(const BarLayout& layout);
 
   /// Returns the viewport's camera. A change to it shows in this frame.
   Camera& camera();
@@ -150,11 +162,25 @@ class Frame : public Viewport {
   /// keep up.
   bool was_refined() const;
 
-  /// Adds a viewport, which covers the frame's own and those added earlier.
+  /// Adds a viewport, which covers the frame's own and those added earlier. Its area is a part of what is
+  /// left by the frame's title, and by the bars and plots that have been placed at the frame's edges so far.
   Viewport viewport(const ViewportOptions& options);
   /// Adds a sample, at `time()`, to the plot of this name, which shows the last 1,200 times. Several samples
   /// at one time, from substeps or during a pause, show as a bar from the least to the greatest.
   void plot(std::string_view name, double value);
+  /// Adds a sample, at `time()`, to one of several series of a plot. The plot's legend names them.
+  void plot(std::string_view name, std::string_view series, double value);
+  /// Adds a sample at an x of your own. Consecutive samples at one x show as a bar.
+  void plot(std::string_view name, std::string_view series, double x, double y);
+  /// @{
+  /// Replaces a series with a copy of a whole curve. Throws `invalid_argument` if the lengths differ.
+  void plot(std::string_view name, std::string_view series, std::span<const double> x,
+            std::span<const double> y);
+  void plot(std::string_view name, std::string_view series, std::span<const float> x,
+            std::span<const float> y);
+  /// @}
+  /// Gives a plot its axes, looks and place. Throws `invalid_argument` for a field that makes no sense.
+  void plot(const Plot& description);
 
   /// Returns the state of the key with this character on it. No key is down while the overlay takes text.
   ButtonState key(char character) const;

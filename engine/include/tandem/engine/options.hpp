@@ -42,6 +42,8 @@ struct CameraSettings {
   std::optional<float> yaw;
   std::optional<float> pitch;
   std::optional<float> field_of_view;
+  std::optional<bool> parallel;
+  std::optional<glm::vec2> shift;
   /// @}
 };
 
@@ -79,6 +81,8 @@ struct AppOptions {
   std::filesystem::path report;
   /// Where to write a trace. The name ends in .json for a timeline, or in .trace for a list of buffer uses.
   std::filesystem::path trace;
+  /// Where to write the points of all plots as CSV, when the App closes.
+  std::filesystem::path plots;
 
   /// The device, budgets and transport. `bridge.device.log` also receives the engine's messages.
   BridgeOptions bridge;

@@ -39,7 +39,12 @@ ColorBar color_scale(const ViewContext& context, const ColorBy& mapped, const Co
 }
 
 void add_color_bar(Items& items, const std::string& label, const ColorBar& bar) {
-  if (!label.empty()) items.annotations.push_back({[&bar](Canvas& canvas) { canvas.color_bar(bar); }});
+  if (label.empty()) return;
+  // Until the bar has been filled in, its label alone lets a camera leave room for it.
+  const auto add = [label, &bar](Canvas& canvas) {
+    canvas.color_bar(bar.label.empty() ? ColorBar{label} : bar);
+  };
+  items.annotations.push_back({.draw = add, .needs_room = true});
 }
 
 }  // namespace tandem::engine

@@ -19,7 +19,7 @@ class FieldPlane {
 
   /// Whether the cells' edges run along those of the pixels.
   static bool is_upright(const Field& field, const Projection& projection) {
-    return !projection.perspective && field.x_step.y == 0.0 && field.y_step.x == 0.0;
+    return projection.flat && field.x_step.y == 0.0 && field.y_step.x == 0.0;
   }
 
   /// The corners in clip space, as columns in the order of a triangle strip. An upright Field is made at

@@ -75,7 +75,7 @@ class CloudView : public View {
   void add_items(const ViewContext& context, Items& items) override {
     items.kernel_drawn.push_back({[this, &context] { return draw(context); }});
     if (view_.color != CloudColor::rgb || !store_.is_loaded())
-      items.annotations.push_back({[this, &context](Canvas& canvas) { annotate(context, canvas); }});
+      items.annotations.push_back({[this, &context](Canvas& canvas) { annotate(context, canvas); }, true});
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
@@ -123,7 +123,7 @@ class CloudView : public View {
   }
 
   static int up_axis(const ViewContext& context) {
-    return context.up == UpAxis::y && context.projection.perspective ? 1 : 2;
+    return context.up == UpAxis::y && !context.projection.flat ? 1 : 2;
   }
 
   /// The length in the file that is 1 in the clusters' space.
