@@ -46,6 +46,7 @@ TEST(AxisTicks, FollowTheProgramsChoiceAndNeverTouch) {
   EXPECT_THAT(numbers_on({0, 40}, {}, {.count = 0}), testing::IsEmpty());
   EXPECT_THAT(numbers_on({0, 40}, {}, {.count = 21}, {0, 600}), testing::SizeIs(21));
   EXPECT_THAT(numbers_on({5399999, 5400001}, {}, {}, {300, 0}), ElementsAre("5399999", "5400000", "5400001"));
+  EXPECT_THAT(numbers_on({0.1, 0.3}, {}, {}, {50, 0}), ElementsAre("0.1", "0.3"));
   EXPECT_THAT(numbers_on({-3e-7, 0}, {}, {.count = 2}), ElementsAre("−2×10⁻⁷", "0"));
 }
 
@@ -134,6 +135,18 @@ TEST_F(Annotations, AParallelCameraShowsTheFarEdgesOfTheBox) {
   EXPECT_TRUE(is_drawn({0, -2, -2}));
   EXPECT_TRUE(is_drawn({2, 0, -2}));
   EXPECT_FALSE(is_drawn({2, 0, 2}));
+}
+
+TEST_F(Annotations, NoNumberLiesInsideTheBoxThatIsSeenHeadOn) {
+  const auto with = [&](const Ticks& ticks) {
+    return shoot_frames(
+        [&](App&, Frame& frame) {
+          frame.draw(
+              Axes{.bounds = Bounds{{-2, -2, -9}, {2, 2, 2}}, .z = ticks.count ? "" : "z", .z_ticks = ticks});
+        },
+        CameraMode::orbit);
+  };
+  EXPECT_TRUE(same_pixels(with({}), with({.count = 0})));
 }
 
 TEST_F(Annotations, ATriadPointsAlongTheAxes) {

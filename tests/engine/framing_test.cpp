@@ -158,7 +158,7 @@ TEST_F(Framings, LongNumbersAndTitlesGetTheirRoomInTheOnlyFrame) {
             "one is");
         add_bar(app, frame, "p / Pa", {101325, 101325.0016});
       },
-      0.15f);
+      0.1f);
 }
 
 TEST_F(Framings, APlotThatComesLaterGetsRoomUnlessTheCameraWasMoved) {

@@ -269,7 +269,7 @@ TEST_F(ReferencePictures, AProgramsOwnShaderAndGlCalls) {
 }
 
 TEST_F(ReferencePictures, AxesALabelAndAColourBar) {
-  options.size = {320, 240};
+  options.size = {440, 240};
   camera.distance = 24.0f;
   expect_scene("annotations", [](App& app) -> Views {
     const auto points = shared(app, helix(12, 3.0f, {0, -3, 0}, 6.0f));

@@ -113,6 +113,13 @@ ScreenRect place_small_plots(std::span<const PlotContent> plots, const ScreenRec
     cell = tried;
     columns = in_row;
   }
+  // In a wide picture, one column leaves the data more room than a row does.
+  const float height_in_column = std::floor(inside.size().y / static_cast<float>(small.size()));
+  if (inside.size().x > 1.5f * inside.size().y && inside.size().x > 2.5f * usual.x &&
+      height_in_column >= 0.8f * usual.y) {
+    cell = {usual.x, std::min(usual.y, height_in_column)};
+    columns = 1;
+  }
   const glm::vec2 start = inside.max - cell * glm::vec2(columns, (small.size() + columns - 1) / columns);
   for (std::size_t i = 0; i < small.size(); ++i) {
     const glm::vec2 corner = start + cell * glm::vec2(i % columns, i / columns);
@@ -229,7 +236,7 @@ void line_up_with_axes(const Canvas& canvas, FigurePanel& panel, const AxesExten
             is_table ? 2.0f * placed.strip.size()[along] : placed.length + canvas.line_height());
   }
   if (panel.title.empty()) return;
-  const float half = canvas.measure(panel.title).x / 2.0f;
+  const float half = canvas.measure(panel.title).x / 2.0f + 8.0f * canvas.scale();
   ScreenRect& strip = panel.title_strip;
   move_in(strip, Edge::top, 2.0f * half);
   const float middle = std::max(std::min(axes.box.middle().x, strip.max.x - half), strip.min.x + half);

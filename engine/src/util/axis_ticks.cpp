@@ -107,10 +107,9 @@ bool are_apart(const std::vector<Tick>& ticks, glm::vec2 span) {
   return true;
 }
 
-/// Takes the numbers off all but every `stride`th of the ticks that have one. Zero keeps its number.
-std::vector<Tick> thinned_ticks(std::vector<Tick> ticks, int stride) {
-  const auto zero = std::ranges::find(ticks, 0.0, &Tick::value);
-  auto place = zero == ticks.end() ? 0 : -std::count_if(ticks.begin(), zero, has_number);
+/// Takes the numbers off all but every `stride`th of the ticks that have one, counting from number `kept`.
+std::vector<Tick> thinned_ticks(std::vector<Tick> ticks, int stride, int kept) {
+  int place = -kept;
   for (Tick& tick : ticks) {
     if (has_number(tick) && place++ % stride != 0) tick.text.clear();
   }
@@ -154,9 +153,16 @@ std::vector<Tick> axis_ticks(const NumberLine& line, const Ticks& choice, glm::v
     ticks = round_ticks(line, steps);
     if (suits(ticks)) return ticks;
   }
-  int stride = 2;
-  while (!suits(thinned_ticks(ticks, stride))) ++stride;
-  return thinned_ticks(ticks, stride);
+  // One number alone does not show the scale, so the outermost two are preferred to it.
+  const auto last = static_cast<int>(std::ranges::count_if(ticks, has_number)) - 1;
+  const std::vector<Tick> ends = thinned_ticks(ticks, std::max(last, 1), 0);
+  const auto zero = std::ranges::find(ticks, 0.0, &Tick::value);
+  const auto kept =
+      static_cast<int>(zero == ticks.end() ? 0 : std::count_if(ticks.begin(), zero, has_number));
+  for (int stride = 2;; ++stride) {
+    std::vector<Tick> thinned = thinned_ticks(ticks, stride, kept);
+    if (suits(thinned)) return std::ranges::count_if(thinned, has_number) < 2 && suits(ends) ? ends : thinned;
+  }
 }
 
 std::string typeset_number(std::string_view number) {

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <limits>
 #include <vector>
 
 #include <glm/common.hpp>
@@ -158,27 +157,35 @@ class AxesView : public View {
             *titles.at(axis)};
   }
 
-  /// The edge along `axis` that carries the numbers: the lowest one on the screen, or the leftmost if they
-  /// are upright. There is none if they are all too short.
+  /// The edge along `axis` that carries the numbers. It is on the box's outline: at the bottom, or at the
+  /// left if it is upright, and failing that on the opposite side. There is none if those edges are too
+  /// short.
   std::optional<NumberedEdge> outer_edge(const ViewContext& context, int axis) const {
     const SceneSpace& scene = context.scene;
-    const std::optional<glm::vec3> centre = pixel_of(scene, (box_->min + box_->max) / 2.0);
+    std::vector<glm::vec2> corners;
+    for (const BoxEdge& edge : edges_along(*box_, axis)) {
+      for (const glm::dvec3 end : {edge.from, edge.to}) {
+        if (const std::optional<glm::vec3> pixel = pixel_of(scene, end)) corners.emplace_back(*pixel);
+      }
+    }
     std::optional<BoxEdge> best;
     glm::vec2 best_outward{};
-    float best_distance = std::numeric_limits<float>::lowest();
-    for (const BoxEdge& edge : edges_along(*box_, axis)) {
-      const std::optional<glm::vec3> from = pixel_of(scene, edge.from);
-      const std::optional<glm::vec3> to = pixel_of(scene, edge.to);
-      if (!centre || !from || !to || glm::distance(glm::vec2(*from), glm::vec2(*to)) < 40.0f * context.scale)
-        continue;
-      const glm::vec2 along = glm::normalize(glm::vec2(*to - *from));
-      glm::vec2 outward(-along.y, along.x);
-      if (std::abs(along.x) > 0.35f ? outward.y < 0.0f : outward.x > 0.0f) outward = -outward;
-      const float distance = glm::dot(glm::vec2(*from - *centre), outward);
-      if (distance <= best_distance) continue;
-      best = edge;
-      best_outward = outward;
-      best_distance = distance;
+    for (const float side : {1.0f, -1.0f}) {
+      for (const BoxEdge& edge : edges_along(*box_, axis)) {
+        const std::optional<glm::vec3> from = pixel_of(scene, edge.from);
+        const std::optional<glm::vec3> to = pixel_of(scene, edge.to);
+        if (best || !from || !to || glm::distance(glm::vec2(*from), glm::vec2(*to)) < 40.0f * context.scale)
+          continue;
+        const glm::vec2 along = glm::normalize(glm::vec2(*to - *from));
+        glm::vec2 outward(-along.y, along.x);
+        outward *= (std::abs(along.x) > 0.35f ? outward.y < 0.0f : outward.x > 0.0f) ? -side : side;
+        const auto is_beyond = [&](glm::vec2 corner) {
+          return glm::dot(corner - glm::vec2(*from), outward) > 1.0f;
+        };
+        if (std::ranges::any_of(corners, is_beyond)) continue;
+        best = edge;
+        best_outward = outward;
+      }
     }
     if (!best) return std::nullopt;
     const auto pixel_at = [&scene, edge = *best](float share) {

@@ -51,7 +51,7 @@ class VolumeView : public VoxelView {
     const TransferFunction& transfer = context.memory.get<EditedTransfer>().resolve(
         is_mapped ? mapped_over(bar_.range) : view_.transfer, choice(), context.transfer_edits);
     bar_.range = transfer.range();
-    constexpr int steps = 32;
+    constexpr int steps = 255;
     for (int i = 0; i <= steps; ++i)
       bar_.colors.push_back(
           transfer.at(std::lerp(bar_.range.min, bar_.range.max, static_cast<double>(i) / steps)));
