@@ -11,10 +11,15 @@ namespace {
 
 /// How far the text of axes reaches beyond their box, at the top left and at the bottom right.
 struct Overhang {
-  void hold(const AxesExtent& axes, bool from_all_sides) {
-    before = glm::max(before, axes.box.min - axes.with_text.min);
-    after = glm::max(after, axes.with_text.max - axes.box.max);
-    if (from_all_sides && !axes.is_flat) before.x = after.x = std::max(before.x, after.x);
+  /// Grows to hold the axes of a viewport as `camera` sees them.
+  void hold(ViewportState& viewport, const LateAnnotations& late, const Camera& camera,
+            const CanvasStyle& style) {
+    viewport.look_through(camera);
+    Canvas canvas(nullptr, viewport.rect, style);
+    const std::optional<AxesExtent> axes = draw_axes(canvas, late, {});
+    if (!axes) return;
+    before = glm::max(before, axes->box.min - axes->with_text.min);
+    after = glm::max(after, axes->with_text.max - axes->box.max);
   }
 
   glm::vec2 before{0.0f};
@@ -98,11 +103,13 @@ std::vector<RoomClaim> Framing::make_room(const std::string& name, Camera& camer
   for (int round = 0; round < rounds; ++round) {
     ScreenRect common = ScreenRect{}.grown(glm::vec2(std::numeric_limits<float>::max()));
     for (std::size_t i = 0; i < sights.size(); ++i) {
-      sights[i]->viewport->look_through(camera);
-      Canvas canvas(nullptr, sights[i]->viewport->rect, style_);
       // What the first round measures may be far too large, as the box has not yet been made smaller.
       if (round == 1) overhangs[i] = {};
-      if (const auto axes = draw_axes(canvas, sights[i]->late, {})) overhangs[i].hold(*axes, from_all_sides);
+      for (int degrees = 0; degrees < (from_all_sides ? 360 : 1); degrees += 5) {
+        Camera turned = camera;
+        turned.yaw += static_cast<float>(degrees);
+        overhangs[i].hold(*sights[i]->viewport, sights[i]->late, turned, style_);
+      }
 
       const auto window = [&](const ScreenRect& room) {
         return window_in(room, claims[i], overhangs[i], style_.scale);
