@@ -1,4 +1,5 @@
-// How many translucent fragments a pixel keeps. C++, OpenCL C and GLSL all include this file.
+// How many translucent fragments and kernel samples a pixel keeps. C++, OpenCL C and GLSL all include this
+// file.
 
 #ifndef TANDEM_COMPOSITOR_LAYERS_H
 #define TANDEM_COMPOSITOR_LAYERS_H
@@ -10,5 +11,12 @@
 
 // GL keeps a depth for each slot, a colour for each exact fragment, and four sums for the merged one.
 #define FRAGMENT_WORDS (FRAGMENT_SLOTS + EXACT_FRAGMENTS + 4)
+
+// Kernel samples antialias what kernels draw, as alpha to coverage does for GL. They are this many planes of
+// the viewport's pixels, and plane n has the nearest fragment that covers exactly the first n + 1 samples of
+// each. A fragment is a word of light and then the bits of its depth, which are all ones if there is none.
+#define KERNEL_SAMPLES 4
+// The word of light has ten bits for each of red, green and blue: the square root of its share of this.
+#define BRIGHTEST_SAMPLE 2.0f
 
 #endif

@@ -4,6 +4,7 @@
 #define TANDEM_POINTS_TYPES_H
 
 #include "../arrays/types.h"
+#include "../compositor/layers.h"
 
 // The camera, and the size of a point.
 typedef struct {
@@ -31,6 +32,28 @@ typedef struct {
   DotPaint paint;
   uint color;  // For PAINT_UNIFORM.
 } DotRun;
+
+// The camera, and the size of a sphere.
+typedef struct {
+  Columns4 to_eye;
+  int2 size;         // Of the viewport, in pixels.
+  int2 tiles;        // The same, in tiles.
+  float axis[2];     // The pixel that lies straight ahead.
+  float pixel_size;  // In the scene's units, at a distance of 1 if the camera has perspective.
+  int is_perspective;
+  float depth_factor;  // Depth is linear in eye space's z, or under perspective in -1 / z.
+  float depth_offset;
+  float radius;          // In the scene's units, or 0 for the default.
+  float default_radius;  // In pixels.
+} SphereView;
+
+enum {
+  WIDEST_KERNEL_SPHERE = 48,  // In pixels. GL draws any sphere that is wider.
+  SPHERE_TILE = 4,            // The side of the tiles by which hidden spheres are skipped, in pixels.
+  SPHERE_LANES = 4,           // How many work items draw one sphere. It divides SPHERE_GROUP.
+  SPHERE_GROUP = 256,
+  SPHERE_BLOCK = 16 * SPHERE_GROUP,  // How many spheres a group counts.
+};
 
 typedef enum { BY_RGB, BY_HEIGHT, BY_INTENSITY, BY_CLASS } CloudColoring;
 

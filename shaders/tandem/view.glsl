@@ -36,6 +36,7 @@ vec3 linear_to_srgb(vec3 c) {
 }
 
 // Lights a surface with a key, a fill and a sky that move with the camera. Both vectors are in eye space.
+// points/spheres.cl has the same for kernels.
 vec3 shade(vec3 albedo, vec3 normal, vec3 to_eye) {
   const vec3 key = normalize(vec3(-0.45, 0.6, 0.66));
   const vec3 fill = normalize(vec3(0.75, -0.2, 0.35));

@@ -57,6 +57,7 @@ Items items_of(unsigned kinds) {
   if ((kinds & 128U) != 0) items.translucent.emplace_back();
   if ((kinds & 256U) != 0) items.blended.emplace_back();
   if ((kinds & 512U) != 0) items.occlusion.emplace();
+  if ((kinds & 1024U) != 0) items.sampled.emplace_back();
   return items;
 }
 
@@ -76,6 +77,13 @@ TEST(FramePlan, OnlySlantedEdgesAreMultisampled) {
   const FramePlan upright = plan_of({{.opaque = {{.has_edges = false}}}});
   EXPECT_EQ(outline(upright), " | opaque, tone map");
   EXPECT_THAT(target_names(upright), ElementsAre("scene target", "picture target", "z-buffer"));
+}
+
+TEST(FramePlan, KernelSamplesAreResolvedWithGlsAndNeedNoneOfThose) {
+  const FramePlan alone = plan_of({{.sampled = {{}}}});
+  EXPECT_EQ(outline(alone), "draw layers | background, resolve, tone map");
+  EXPECT_EQ(alone.bytes(), (12 + 4) * pixels);
+  EXPECT_EQ(outline(plan_of({{.opaque = {{}}, .sampled = {{}}}})), "draw layers | opaque, resolve, tone map");
 }
 
 TEST(FramePlan, AVolumeAloneNeedsNoDepthAndOneHandOver) {
@@ -144,8 +152,8 @@ TEST(FramePlan, AViewportCoversTheGlowOfThoseBeforeIt) {
 }
 
 TEST(FramePlan, WhateverTheItemsEachTargetIsWrittenBeforeItIsReadAndNoneIsSpare) {
-  for (unsigned kinds = 0; kinds < 2048; ++kinds) {
-    const GlowMethod glow = kinds < 1024 ? GlowMethod::atomics : GlowMethod::blending;
+  for (unsigned kinds = 0; kinds < 4096; ++kinds) {
+    const GlowMethod glow = kinds < 2048 ? GlowMethod::atomics : GlowMethod::blending;
     const FramePlan plan = plan_of({items_of(kinds)}, {.glow = glow});
     SCOPED_TRACE(outline(plan));
     TargetSet written{TargetId::glow_counts};  // They start as zeros.

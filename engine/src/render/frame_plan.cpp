@@ -38,13 +38,14 @@ bool has_fragments(const Items& items) {
 }
 
 bool has_depth(const Items& items) {
-  return !items.opaque.empty() || !items.kernel_drawn.empty() || has_line_cores(items);
+  return !items.opaque.empty() || !items.kernel_drawn.empty() || !items.sampled.empty() ||
+         has_line_cores(items);
 }
 
 /// Whether the multisampled z-buffer of the opaque pass has all of the scene's depth.
 bool samples_hold_depth(const Items& items) {
   return std::ranges::any_of(items.opaque, &OpaqueDraw::has_edges) && items.kernel_drawn.empty() &&
-         !has_line_cores(items);
+         items.sampled.empty() && !has_line_cores(items);
 }
 
 bool volumes_wait_for_gl(const Items& items) {
@@ -60,11 +61,11 @@ bool has_jagged_edges(const Items& items) {
 
 void plan_kernels(const Items& items, ViewportPasses passes) {
   if (!items.preparations.empty()) passes.add(prepare_pass());
-  if (!items.kernel_drawn.empty()) passes.add(draw_layers_pass());
+  if (!items.kernel_drawn.empty() || !items.sampled.empty()) passes.add(draw_layers_pass());
   if (items.volumes && !volumes_wait_for_gl(items)) passes.add(cast_volumes_pass({}));
 }
 
-/// Leaves the background and the opaque draws in the scene.
+/// Leaves the background, the opaque draws and the kernels' samples in the scene.
 void plan_opaque(const Items& items, ViewportPasses& passes) {
   const bool needs_depth_later = !items.kernel_drawn.empty() || items.occlusion || !items.lines.empty() ||
                                  (!items.blended.empty() && !samples_hold_depth(items)) ||
@@ -75,6 +76,9 @@ void plan_opaque(const Items& items, ViewportPasses& passes) {
         .clears_color = std::ranges::any_of(items.opaque, &OpaqueDraw::reads_background)};
     passes.add(opaque_pass(options));
     passes.add(resolve_pass(options, needs_depth_later));
+  } else if (!items.sampled.empty()) {
+    passes.add(items.opaque.empty() ? background_pass(true) : opaque_pass({}));
+    passes.add(resolve_pass({}, true));
   } else if (!items.opaque.empty() || !items.lines.empty()) {
     passes.add(opaque_pass({}));
   } else {

@@ -41,6 +41,8 @@ class PassContext {
   struct Layers {
     /// One for each KernelDraw.
     std::vector<std::optional<Layer>> opaque;
+    /// What all the SampleDraws have drawn into.
+    SharedBuffer<glm::uvec2> samples;
     std::optional<Layer> volumes;
   };
 

@@ -104,6 +104,13 @@ struct KernelDraw {
   bool has_edges = false;
 };
 
+/// Kernels that draw opaque things with antialiased edges, which meet those that GL draws sample by sample.
+struct SampleDraw {
+  /// Draws into samples that all of a viewport's SampleDraws share, which shaders/compositor/layers.h
+  /// describes. The first is given an empty handle, and sets it to a cleared buffer of its own.
+  std::function<void(SharedBuffer<glm::uvec2>& samples)> draw;
+};
+
 /// What GL has drawn, as rays need it. Each buffer is empty if the viewport has nothing of its kind.
 struct RasterizedScene {
   /// The depth of the opaque items, laid out as a Layer's.
@@ -142,6 +149,7 @@ struct Items {
   std::vector<Preparation> preparations;
   std::vector<OpaqueDraw> opaque;
   std::vector<KernelDraw> kernel_drawn;
+  std::vector<SampleDraw> sampled;
   std::optional<AmbientOcclusion> occlusion;
   std::vector<LineDraw> lines;
   std::vector<BlendedDraw> blended;

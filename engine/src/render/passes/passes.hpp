@@ -9,7 +9,7 @@ namespace tandem::engine {
 
 /// Launches each Preparation.
 Pass prepare_pass();
-/// Has each KernelDraw draw its layer.
+/// Has each KernelDraw draw its layer, and each SampleDraw its samples.
 Pass draw_layers_pass();
 
 /// Which parts of a RasterizedScene there are.
@@ -30,7 +30,8 @@ struct OpaqueOptions {
 };
 /// Starts a viewport by clearing it, and runs each OpaqueDraw.
 Pass opaque_pass(OpaqueOptions options);
-/// Averages the samples that a multisampled `opaque_pass` with these options has left.
+/// Averages the samples that a multisampled `opaque_pass` with these options has left, and those of the
+/// SampleDraws. If nothing was multisampled, it puts the latter into the scene.
 Pass resolve_pass(OpaqueOptions options, bool fills_depth_map);
 
 /// Puts the layers of `draw_layers_pass` into the scene, wherever they are nearer than it.

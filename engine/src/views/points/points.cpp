@@ -4,6 +4,7 @@
 #include "util/internals.hpp"
 #include "views/common/painted_view.hpp"
 #include "views/points/dots.hpp"
+#include "views/points/kernel_spheres.hpp"
 #include "views/views.hpp"
 
 namespace tandem::engine {
@@ -15,7 +16,10 @@ class PointsView : public PaintedView {
       : PaintedView(std::move(inputs)),
         radius_(view.radius == 0.0f && view.radii ? 1.0f : view.radius),
         brightness_(view.brightness),
-        glows_(view.style == PointStyle::glow) {}
+        glows_(view.style == PointStyle::glow) {
+    if (!glows_ && stream().length() >= KernelSpheres::fewest)
+      by_kernels_ = std::make_unique<KernelSpheres>(view);
+  }
 
   std::optional<Bounds> bounds(const ViewContext& context) override {
     std::optional<Bounds> box = PaintedView::bounds(context);
@@ -28,6 +32,9 @@ class PointsView : public PaintedView {
   }
 
   void add_items(const ViewContext& context, Items& items) override {
+    if (by_kernels_ && KernelSpheres::fits(context.projection.size) &&
+        parts(context).front() == Part::all_opaque)
+      return by_kernels_->add_items(context, items);
     add_common_items(context, items);
     if (glows_) {
       items.glowing.push_back(
@@ -87,6 +94,8 @@ class PointsView : public PaintedView {
   float radius_;
   float brightness_;
   bool glows_;
+  /// Null unless there are enough spheres for kernels to be the faster.
+  std::unique_ptr<KernelSpheres> by_kernels_;
 };
 
 }  // namespace

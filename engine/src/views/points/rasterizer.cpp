@@ -28,7 +28,7 @@ RasterView raster_view(const Projection& projection, const glm::dmat4& to_scene,
 Rasterizer::Rasterizer(const ViewContext& context, PointSize size, const glm::dmat4& to_scene)
     : context_(context),
       to_window_(window_matrix(context.scene.projection) * to_scene),
-      wide_atomics_(context.device.info().has_extension("cl_khr_int64_extended_atomics")),
+      wide_atomics_(has_wide_atomics(context.device)),
       view_(raster_view(context.scene.projection, to_scene, size)) {}
 
 Kernel Rasterizer::kernel(std::string_view file, std::string_view name, Toolkit::Defines defines) const {

@@ -10,6 +10,11 @@
 
 namespace tandem::engine {
 
+/// Whether a kernel can lower a depth and a colour in one atomic operation.
+inline bool has_wide_atomics(const Device& device) {
+  return device.info().has_extension("cl_khr_int64_extended_atomics");
+}
+
 /// One pass over all the points. Its three members are the first arguments of a kernel that includes
 /// raster.cl.
 struct Sweep {
