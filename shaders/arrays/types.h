@@ -39,7 +39,7 @@ typedef struct {
 } Rescale;
 
 // Takes the x, y and z of a position to the scene's space.
-typedef struct {
+typedef struct Placement {
   Rescale axis[3];
 } Placement;
 

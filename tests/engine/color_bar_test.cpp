@@ -15,16 +15,14 @@ namespace tandem::test {
 using testing::ElementsAre;
 
 /// A view that is nothing but a bar, for a view's own bar to be compared with.
-struct BareBar : engine::View {
+struct BareBar : View {
   explicit BareBar(engine::ColorBar given) : bar(std::move(given)) {}
-  void add_items(const engine::ViewContext&, engine::Items& items) override {
-    engine::add_color_bar(items, bar.label, bar);
-  }
+  void add_items(const ViewContext&, Items& items) override { engine::add_color_bar(items, bar.label, bar); }
 
   engine::ColorBar bar;
 };
 
-std::shared_ptr<engine::View> make_view(const BareBar& view) { return std::make_shared<BareBar>(view); }
+std::shared_ptr<View> make_view(const BareBar& view) { return std::make_shared<BareBar>(view); }
 
 std::vector<std::string> tick_texts(double min, double max) {
   std::vector<std::string> texts;
@@ -38,13 +36,13 @@ class ColorBars : public Studio {
 
   Picture bare(ValueRange range, std::optional<ValueRange> extent) {
     return shoot_frames([&](App&, Frame& frame) {
-      engine::Internals::add(frame, make_view(BareBar({.label = "T", .range = range, .extent = extent})));
+      frame.draw(make_view(BareBar({.label = "T", .range = range, .extent = extent})));
     });
   }
 
   Picture placed(const std::vector<engine::ColorBar>& bars, const BarLayout& layout = {.label = "T"}) {
     return shoot_frames([&](App&, Frame& frame) {
-      for (const engine::ColorBar& bar : bars) engine::Internals::add(frame, make_view(BareBar(bar)));
+      for (const engine::ColorBar& bar : bars) frame.draw(make_view(BareBar(bar)));
       frame.color_bar(layout);
     });
   }
@@ -153,8 +151,7 @@ TEST_F(ColorBars, NoPlotCoversOne) {
     const auto with_plots = [&](int count) {
       return shoot_frames([&](App&, Frame& frame) {
         Viewport part = frame.viewport({.name = "part", .area = area});
-        engine::Internals::add(
-            part, make_view(BareBar({.label = "T", .range = {0, 1}, .extent = ValueRange{-900, 1}})));
+        part.draw(make_view(BareBar({.label = "T", .range = {0, 1}, .extent = ValueRange{-900, 1}})));
         for (int i = 0; i < count; ++i) frame.plot("drag", 1.0);
       });
     };
@@ -195,9 +192,8 @@ TEST_F(ColorBars, ACloudsBarsMarkItsHighestAndBrightestPoint) {
       app.camera().target.y = 1000;
       frame.draw(Cloud{.points = PointCloud(open_points(file)), .color = color});
     });
-    EXPECT_TRUE(same_pixels(picture, shoot_frames([&](App&, Frame& frame) {
-                              engine::Internals::add(frame, make_view(BareBar(bar)));
-                            })));
+    EXPECT_TRUE(
+        same_pixels(picture, shoot_frames([&](App&, Frame& frame) { frame.draw(make_view(BareBar(bar))); })));
   };
   expect_bar(CloudColor::height, {.label = "height", .range = {0, 2}, .extent = ValueRange{0, 90}});
   expect_bar(CloudColor::intensity,

@@ -12,7 +12,6 @@ namespace tandem::test::plans {
 using engine::Capabilities;
 using engine::FramePlan;
 using engine::GlowMethod;
-using engine::Items;
 using engine::TargetId;
 using engine::TargetSet;
 using engine::VolumeDraw;

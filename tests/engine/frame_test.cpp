@@ -18,29 +18,29 @@ struct Sheet {
   int* tries = nullptr;
 };
 
-class SheetView : public engine::View {
+class SheetView : public View {
  public:
   explicit SheetView(Sheet view) : view_(view) {}
 
-  void add_items(const engine::ViewContext& context, engine::Items& items) override {
+  void add_items(const ViewContext& context, Items& items) override {
     items.kernel_drawn.push_back({[this, &context] { return draw(context); }});
   }
 
  private:
-  engine::Layer draw(const engine::ViewContext& context) const {
+  Layer draw(const ViewContext& context) const {
     const bool is_refined = ++*view_.tries >= 3;
     context.unrefined = !is_refined;
     const float depth = context.projection.project({0, 0, view_.z})->z;
     const auto target = context.layer_buffer<std::uint64_t>("sheet");
     target.fill(std::uint64_t{std::bit_cast<std::uint32_t>(depth)} << 32 |
                 (is_refined ? green : blue).packed());
-    return engine::Layer{.color = target};
+    return Layer{.color = target};
   }
 
   Sheet view_;
 };
 
-std::shared_ptr<engine::View> make_view(const Sheet& view) { return std::make_shared<SheetView>(view); }
+std::shared_ptr<View> make_view(const Sheet& view) { return std::make_shared<SheetView>(view); }
 
 TEST_F(Frames, AScreenshotIsRefinedWithoutRunningTheLoopAgain) {
   int tries = 0;
@@ -48,7 +48,7 @@ TEST_F(Frames, AScreenshotIsRefinedWithoutRunningTheLoopAgain) {
   const Picture picture = shoot_frames(
       [&](App& app, Frame& frame) {
         ++turns;
-        engine::Internals::add(frame, make_view(Sheet{.z = 0.0f, .tries = &tries}));
+        frame.draw(make_view(Sheet{.z = 0.0f, .tries = &tries}));
         frame.draw(Mesh{.positions = shared(app, rectangle({-4, -1}, {-2, 1}, 0.01f)), .color = red});
         frame.draw(Mesh{.positions = shared(app, rectangle({2, -1}, {4, 1}, -0.01f)), .color = red});
       },
@@ -65,7 +65,7 @@ TEST_F(Frames, AFrameThatWasStillLoadingNeverBecomesTheScreenshot) {
   App app(options);
   for (Frame& frame : app.frames()) {
     if (frame.index() == 1) break;
-    engine::Internals::add(frame, make_view(Sheet{.tries = &tries}));
+    frame.draw(make_view(Sheet{.tries = &tries}));
   }
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"shot.png", "still loading"}, [&] { app.close(); }));
   EXPECT_FALSE(std::filesystem::exists(options.screenshot));

@@ -42,8 +42,8 @@ class BareRenderer : public Studio {
     viewport.rect.size = *options.size;
     viewport.look_through(head_on(CameraMode::orbit));
     const auto [mesh, label] = scene(bridge);
-    viewport.add(engine::make_view(mesh));
-    viewport.add(engine::make_view(label));
+    viewport.add({make_view(mesh)});
+    viewport.add({make_view(label)});
     for (const float scale : scales) {
       renderer.begin_frame({.size = *options.size, .scale = scale, .background = black, .exact = true});
       renderer.draw(std::array{&viewport}, {}, [] { return false; });
@@ -113,7 +113,8 @@ TEST(KernelTypes, HaveTheSameSizeOnTheDeviceAsOnTheHost) {
                                                                   {"CastView", sizeof(CastView)},
                                                                   {"BrickShape", sizeof(BrickShape)},
                                                                   {"CastBrick", sizeof(CastBrick)},
-                                                                  {"RayState", sizeof(RayState)}};
+                                                                  {"RayState", sizeof(RayState)},
+                                                                  {"Passage", sizeof(Passage)}};
   std::string text =
       "#include \"points/types.h\"\n#include \"volumes/types.h\"\nkernel void k(global uint* out) {";
   for (const auto& [name, size] : types) text += "*out++ = sizeof(" + name + ");";

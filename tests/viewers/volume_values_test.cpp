@@ -8,16 +8,14 @@ namespace tandem::test {
 namespace {
 
 // A view that is nothing but a bar, for a slice's own bar to be compared with.
-struct LoneBar : engine::View {
+struct LoneBar : View {
   explicit LoneBar(engine::ColorBar given) : bar(std::move(given)) {}
-  void add_items(const engine::ViewContext&, engine::Items& items) override {
-    engine::add_color_bar(items, bar.label, bar);
-  }
+  void add_items(const ViewContext&, Items& items) override { engine::add_color_bar(items, bar.label, bar); }
 
   engine::ColorBar bar;
 };
 
-std::shared_ptr<engine::View> make_view(const LoneBar& view) { return std::make_shared<LoneBar>(view); }
+std::shared_ptr<View> make_view(const LoneBar& view) { return std::make_shared<LoneBar>(view); }
 
 class VolumeValues : public VolumesOnEither {
  protected:
@@ -243,7 +241,7 @@ TEST_P(VolumeValues, ABarMarksAHotVoxel) {
   values[777] = 900;
   const auto bar = [&](std::optional<ValueRange> extent) {
     return shoot_frames([&](App&, Frame& frame) {
-      engine::Internals::add(frame, make_view(LoneBar({.label = "T", .range = {20, 30}, .extent = extent})));
+      frame.draw(make_view(LoneBar({.label = "T", .range = {20, 30}, .extent = extent})));
     });
   };
   const Picture marked = bar(ValueRange{20, 900});
@@ -268,11 +266,10 @@ TEST_P(VolumeValues, ABarMarksAHotVoxel) {
         .data = scan_of("float", values), .transfer = {{{20, red}, {30, red}}}, .clip = {}, .label = "T"});
   });
   EXPECT_TRUE(same_pixels(volume, shoot_frames([&](App&, Frame& frame) {
-                            engine::Internals::add(frame,
-                                                   make_view(LoneBar({.label = "T",
-                                                                      .range = {20, 30},
-                                                                      .colors = std::vector(33, red),
-                                                                      .extent = ValueRange{20, 900}})));
+                            frame.draw(make_view(LoneBar({.label = "T",
+                                                          .range = {20, 30},
+                                                          .colors = std::vector(33, red),
+                                                          .extent = ValueRange{20, 900}})));
                           })));
 }
 

@@ -6,5 +6,6 @@
 #include <tandem/engine/point_cloud.hpp>
 #include <tandem/engine/run.hpp>
 #include <tandem/engine/shader.hpp>
+#include <tandem/engine/view.hpp>
 #include <tandem/engine/views.hpp>
 #include <tandem/engine/volume.hpp>

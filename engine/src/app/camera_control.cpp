@@ -6,7 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "scene/scene_space.hpp"
+#include <tandem/engine/scene_space.hpp>
 
 namespace tandem::engine {
 

@@ -30,34 +30,14 @@ engine::FrameRenderer& Viewport::renderer_to_change() const {
               "drawn. Do that in the body of the frame loop.");
 }
 
-template <class Description>
-void Viewport::add(const Description& description) {
+void Viewport::add(std::shared_ptr<View> view, const DrawOptions& options, bool is_built_in) {
   engine::FrameRenderer& renderer = renderer_to_change();
-  renderer.add(state(), engine::make_view(description));
+  if (!view) throw Error(ErrorCode::invalid_argument, options.name, "cannot draw a View that is null.");
+  renderer.add(state(), {.view = std::move(view), .options = options, .is_built_in = is_built_in});
 }
 
-void Viewport::draw(const Points& view) { add(view); }
-void Viewport::draw(const Lines& view) { add(view); }
-void Viewport::draw(const Mesh& view) { add(view); }
-void Viewport::draw(const Arrows& view) { add(view); }
-void Viewport::draw(const Field& view) { add(view); }
-void Viewport::draw(const Axes& view) { add(view); }
-void Viewport::draw(const Label& view) { add(view); }
-void Viewport::draw(const Triad& view) { add(view); }
-void Viewport::draw(const ScaleBar& view) { add(view); }
-void Viewport::draw(const Volume& view) { add(view); }
-void Viewport::draw(const Slice& view) { add(view); }
-void Viewport::draw(const Shaded& view) { add(view); }
-void Viewport::draw(const GlCalls& view) { add(view); }
-void Viewport::draw(const AmbientOcclusion& view) { add(view); }
-
-void Viewport::draw(const Cloud& view) {
-  add(view);
-  context().controls.cameras.count_settings_from(state().camera, ClusterSpace(view.points.survey()));
-}
-
-void engine::Internals::add(Viewport& viewport, std::shared_ptr<View> view) {
-  viewport.state().add(std::move(view));
+void Viewport::count_camera_settings_from(const PointCloud& points) {
+  context().controls.cameras.count_settings_from(state().camera, ClusterSpace(points.survey()));
 }
 
 void Viewport::text(std::string line) { state().corner_text.push_back({std::move(line)}); }

@@ -23,9 +23,9 @@ void FrameRenderer::begin_frame(glm::ivec2 size, float scale, double time) {
   renderer_.begin_frame({.size = size, .scale = scale, .time = time, .background = options_.background});
 }
 
-void FrameRenderer::add(ViewportState& viewport, std::shared_ptr<View> view) {
+void FrameRenderer::add(ViewportState& viewport, ViewportState::PlacedView view) {
   std::vector<Arg> memories;
-  for (const Array& array : view->arrays()) {
+  for (const Array& array : view.view->arrays()) {
     for (const ArrayPart& part : storage_of(array).parts) memories.push_back(part.data);
   }
   if (const auto changed = detail::watch_for_changes(bridge_.device(), memories)) {

@@ -29,7 +29,7 @@ class FrameRenderer {
 
   /// Throws `invalid_argument` if the view's arrays have changed since an earlier view of this frame used
   /// them.
-  void add(ViewportState& viewport, std::shared_ptr<View> view);
+  void add(ViewportState& viewport, ViewportState::PlacedView view);
   std::optional<Bounds> bounds(const ViewportState& viewport) { return renderer_.bounds(viewport); }
   std::optional<Pick> pick(const ViewportState& viewport, glm::vec2 pixel);
   FrameContent content() const;

@@ -6,6 +6,8 @@
 #include "scene/figure_drawing.hpp"
 #include "util/camera_fit.hpp"
 
+#include "scene/pixels_around.hpp"
+
 namespace tandem::engine {
 namespace {
 
@@ -125,7 +127,7 @@ std::vector<RoomClaim> Framing::make_room(const std::string& name, Camera& camer
   }
   for (std::size_t i = 0; i < sights.size(); ++i) {
     sights[i]->viewport->look_through(camera);
-    const std::optional<ScreenRect> box = sights[i]->viewport->scene.pixels_around(bounds);
+    const std::optional<ScreenRect> box = pixels_around(sights[i]->viewport->scene, bounds);
     if (box && !from_all_sides)
       claims[i].taken =
           claims[i].taken.within({box->min - overhangs[i].before, box->max + overhangs[i].after});

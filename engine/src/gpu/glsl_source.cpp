@@ -34,6 +34,9 @@ struct GlslLoader {
   SourceFile operator()(const SourceFile& includer, std::string_view name) const {
     const std::filesystem::path beside =
         (std::filesystem::path(includer.name).parent_path() / name).lexically_normal();
+    // The engine's public files include its private ones.
+    if (!includer.is_on_disk && !name.starts_with(engine_folder) && !find_embedded(embedded, includer.name))
+      return GlslLoader{shader_files(), read}.load(beside, false);
     std::error_code absent;
     const bool is_only_embedded =
         includer.is_on_disk && !std::filesystem::exists(beside, absent) && find_embedded(embedded, name);

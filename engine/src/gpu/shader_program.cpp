@@ -80,6 +80,13 @@ void ShaderProgram::rebuild() {
   locations_.clear();
   writable_bindings_ =
       writable_bindings_of(program_.get(), vertex.code() + (fragment ? fragment->code() : ""));
+  for (const auto& [macros, variant] : variants_) variant->rebuild();
+}
+
+ShaderProgram& ShaderProgram::variant(const std::string& macros) {
+  if (const auto found = variants_.find(macros); found != variants_.end()) return *found->second;
+  auto built = std::make_unique<ShaderProgram>(vertex_, fragment_, preamble_ + macros, log_);
+  return *variants_.emplace(macros, std::move(built)).first->second;
 }
 
 void ShaderProgram::use() const { glUseProgram(program_.get()); }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
@@ -28,6 +29,10 @@ class ShaderProgram {
   /// The files on disk that the last build read, whether or not it succeeded.
   const std::vector<std::filesystem::path>& files() const { return read_; }
 
+  /// The same files built with these macros, which is done when they are first asked for and again by
+  /// `rebuild`.
+  ShaderProgram& variant(const std::string& macros);
+
   void use() const;
   /// Returns false, and does nothing, if the program has no such uniform or its compiler has removed it.
   bool set(const char* name, const Uniform& value) const;
@@ -47,6 +52,7 @@ class ShaderProgram {
   /// The locations of the uniforms that `set` has looked up since the last build.
   mutable std::map<std::string, int, std::less<>> locations_;
   gl::Program program_;
+  std::map<std::string, std::unique_ptr<ShaderProgram>> variants_;
 };
 
 }  // namespace tandem::engine

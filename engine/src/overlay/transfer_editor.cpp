@@ -8,7 +8,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "scene/view_memory.hpp"
+#include <tandem/engine/view_memory.hpp>
 #include "util/transfer_stops.hpp"
 
 namespace tandem::engine {

@@ -4,7 +4,7 @@
 
 #include <tandem/io/detail/histogram.hpp>
 
-#include "scene/items.hpp"
+#include <tandem/engine/items.hpp>
 #include "scene/transfer_edits.hpp"
 
 namespace tandem::engine {

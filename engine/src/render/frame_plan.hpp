@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include <tandem/engine/items.hpp>
 #include "render/pass.hpp"
-#include "scene/items.hpp"
 
 namespace tandem::engine {
 

@@ -10,6 +10,8 @@
 #include <tandem/interop/detail/gl/context.hpp>
 
 #include "gpu/gl_state.hpp"
+#include "render/checked_gl.hpp"
+#include "render/gl_pick.hpp"
 #include "scene/drawing_order.hpp"
 
 namespace tandem::engine {
@@ -47,20 +49,24 @@ Renderer::Renderer(Bridge& bridge)
       resources_(bridge, toolkit_) {}
 
 ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportState::PlacedView& view) {
-  return {.bridge = bridge_,
-          .device = bridge_.device(),
-          .toolkit = toolkit_,
-          .limit_checks = limit_checks_,
-          .memory = *view.memory,
-          .transfer_edits = transfer_edits_,
-          .projection = viewport.projection,
-          .scene = viewport.scene,
-          .up = viewport.up,
-          .scale = setup_.scale,
-          .exact = setup_.exact,
-          .may_be_saved = setup_.may_be_saved,
-          .unrefined = unrefined_,
-          .scene_bounds = [this, &viewport] { return bounds(viewport); }};
+  const auto draw_pixel = [this, &viewport](glm::vec2 pixel, const std::function<void(GlScope&)>& draw) {
+    return pick_with_gl(resources_, viewport.scene, setup_, pixel, draw);
+  };
+  return {{.toolkit = toolkit_,
+           .limit_checks = limit_checks_,
+           .transfer_edits = transfer_edits_,
+           .draw_pixel = draw_pixel},
+          bridge_,
+          bridge_.device(),
+          *view.memory,
+          viewport.projection,
+          viewport.scene,
+          viewport.up,
+          setup_.scale,
+          setup_.exact,
+          setup_.may_be_saved,
+          unrefined_,
+          [this, &viewport] { return bounds(viewport); }};
 }
 
 std::optional<Bounds> Renderer::bounds(const ViewportState& viewport) {
@@ -79,9 +85,11 @@ std::optional<Pick> Renderer::pick(const ViewportState& viewport, glm::vec2 pixe
   std::optional<Pick> nearest;
   for (std::size_t i = 0; i < viewport.views().size(); ++i) {
     const ViewportState::PlacedView& placed = viewport.views()[i];
+    if (!placed.options.pickable) continue;
     std::optional<Pick> pick = placed.view->pick(context_for(viewport, placed), pixel);
     if (!pick || (nearest && distance(*pick) > distance(*nearest))) continue;
     pick->view = i;
+    pick->name = placed.options.name;
     nearest = pick;
   }
   return nearest;
@@ -92,8 +100,14 @@ void Renderer::collect_items(ViewportState& viewport) {
   viewport.contexts.clear();
   // Items refer to their contexts, so the vector must not move them.
   viewport.contexts.reserve(viewport.views().size());
-  for (const ViewportState::PlacedView& placed : in_drawing_order(viewport.views()))
-    placed.view->add_items(viewport.contexts.emplace_back(context_for(viewport, placed)), viewport.items);
+  for (const ViewportState::PlacedView& placed : in_drawing_order(viewport.views())) {
+    const ViewContext& context = viewport.contexts.emplace_back(context_for(viewport, placed));
+    if (placed.is_built_in) {
+      placed.view->add_items(context, viewport.items);
+    } else {
+      add_items_with_checked_gl(*placed.view, context, viewport.items);
+    }
+  }
 }
 
 void Renderer::draw(ViewportList viewports, const Plots& plots, const std::function<bool()>& gives_up) {

@@ -9,12 +9,11 @@
 
 #include <tandem/compute/device.hpp>
 #include <tandem/core/error.hpp>
-#include <tandem/engine/array.hpp>
+#include <tandem/engine/view.hpp>
 
 namespace tandem::engine {
 
 struct KernelCall;
-struct ViewContext;
 
 /// Finds counts and indices beyond a view's arrays, which only the device can see. A check is queued with the
 /// view's kernels, and its result is kept until it has been looked at, even if the view has gone by then.

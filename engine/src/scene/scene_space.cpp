@@ -1,10 +1,12 @@
-#include "scene/scene_space.hpp"
+#include <tandem/engine/scene_space.hpp>
 
 #include <cmath>
 
 #include <glm/geometric.hpp>
 
-namespace tandem::engine {
+#include "gpu/rescale.hpp"
+
+namespace tandem {
 
 SceneSpace::SceneSpace(const Camera& camera, glm::ivec2 size_in_pixels) {
   // While the target is within this many camera distances of zero, floats place it to a fiftieth of a pixel.
@@ -31,7 +33,8 @@ glm::dmat4 SceneSpace::matrix_from_world(glm::dmat4 to_world) const {
   return to_world;
 }
 
-Placement SceneSpace::placement() const {
+engine::Placement SceneSpace::placement() const {
+  using engine::make_rescale;
   return {{make_rescale(origin.x, unit), make_rescale(origin.y, unit), make_rescale(origin.z, unit)}};
 }
 
@@ -40,16 +43,4 @@ double SceneSpace::pixel_size_at_target() const {
   return 2.0 * half_height * unit / projection.size.y;
 }
 
-std::optional<ScreenRect> SceneSpace::pixels_around(const Bounds& box) const {
-  std::optional<ScreenRect> around;
-  for (int i = 0; i < 8; ++i) {
-    const std::optional<glm::vec3> pixel =
-        projection.project(from_world(glm::mix(box.min, box.max, glm::bvec3(i & 1, i & 2, i & 4))));
-    if (!pixel) return std::nullopt;
-    const ScreenRect point{*pixel, *pixel};
-    around = around.value_or(point).with(point);
-  }
-  return around;
-}
-
-}  // namespace tandem::engine
+}  // namespace tandem

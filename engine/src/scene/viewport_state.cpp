@@ -1,12 +1,21 @@
 #include "scene/viewport_state.hpp"
 
+#include <tandem/core/detail/make_error.hpp>
+
 namespace tandem::engine {
 
-void ViewportState::add(std::shared_ptr<View> view) {
-  const View& object = *view;
-  auto& [kept, in_use] = memories_[typeid(object)];
+void ViewportState::add(PlacedView placed) {
+  const DrawOptions& options = placed.options;
+  if (!options.name.empty() && !names_in_use_.insert(options.name).second) {
+    throw make_error(ErrorCode::invalid_argument, options.name,
+                     "this viewport already has a view called '{}'. Give each a name of its own.",
+                     options.name);
+  }
+  const View& object = *placed.view;
+  auto& [kept, in_use] = memories_[{typeid(object), options.name}];
   if (in_use == kept.size()) kept.push_back(std::make_unique<ViewMemory>());
-  views_.push_back({std::move(view), kept[in_use++].get()});
+  placed.memory = kept[in_use++].get();
+  views_.push_back(std::move(placed));
 }
 
 void ViewportState::look_through(const Camera& aimed) {
@@ -16,7 +25,8 @@ void ViewportState::look_through(const Camera& aimed) {
 }
 
 void ViewportState::drop_unused_memory() {
-  for (auto& [type, memories] : memories_) memories.kept.resize(memories.in_use);
+  std::erase_if(memories_, [](const auto& entry) { return entry.second.in_use == 0; });
+  for (auto& [key, memories] : memories_) memories.kept.resize(memories.in_use);
 }
 
 void ViewportState::end_frame() {
@@ -26,7 +36,8 @@ void ViewportState::end_frame() {
   corner_text.clear();
   title.clear();
   bar_layouts.clear();
-  for (auto& [type, memories] : memories_) memories.in_use = 0;
+  names_in_use_.clear();
+  for (auto& [key, memories] : memories_) memories.in_use = 0;
 }
 
 }  // namespace tandem::engine

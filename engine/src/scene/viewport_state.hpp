@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <typeindex>
 #include <vector>
@@ -17,10 +18,13 @@ class ViewportState {
   struct PlacedView {
     std::shared_ptr<View> view;
     ViewMemory* memory = nullptr;
+    DrawOptions options;
+    bool is_built_in = true;
   };
 
-  /// Adds a view to the frame, with the memory of the view that had its type and place in the frame before.
-  void add(std::shared_ptr<View> view);
+  /// Adds a view to the frame, with the memory of the view that had its name, or else its type and place, in
+  /// the frame before.
+  void add(PlacedView placed);
   const std::vector<PlacedView>& views() const { return views_; }
   bool has_text() const { return !corner_text.empty() || !title.empty(); }
   /// Sets `projection`, `scene` and `up`. Set `rect` first.
@@ -54,7 +58,9 @@ class ViewportState {
   };
 
   std::vector<PlacedView> views_;
-  std::map<std::type_index, Memories> memories_;
+  /// By type and name.
+  std::map<std::pair<std::type_index, std::string>, Memories> memories_;
+  std::set<std::string> names_in_use_;
 };
 
 }  // namespace tandem::engine

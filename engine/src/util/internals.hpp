@@ -14,7 +14,6 @@ class App;
 class PointCloud;
 class Scan;
 class Shader;
-class Viewport;
 
 namespace engine {
 
@@ -22,7 +21,6 @@ class CloudStore;
 class ScanStore;
 class Session;
 class ShaderProgram;
-class View;
 
 /// One buffer or chunk of an Array.
 struct ArrayPart {
@@ -49,8 +47,6 @@ struct Internals {
   static const std::optional<std::size_t>& host_count(const Count& count) { return count.on_host_; }
   static const Array& device_count(const Count& count) { return count.on_device_; }
   static const std::variant<Color, Array, ColorBy>& content(const Paint& paint) { return paint.content_; }
-  /// Adds a View that has no public description.
-  static void add(Viewport& viewport, std::shared_ptr<View> view);
   static Session& session(const App& app);
   static CloudStore& store(const PointCloud& points);
   static ScanStore& store(const Scan& scan);

@@ -8,6 +8,7 @@
 #include <glm/matrix.hpp>
 
 #include "scene/canvas.hpp"
+#include "scene/pixels_around.hpp"
 #include "scene/view.hpp"
 #include "util/axis_ticks.hpp"
 #include "views/common/numbered_edge.hpp"
@@ -201,7 +202,7 @@ class AxesView : public View {
     for (int axis = 0; axis < 3; ++axis) {
       if (const auto edge = outer_edge(context, axis)) edge->draw(canvas, taken, keeps_to_canvas);
     }
-    const std::optional<ScreenRect> box = context.scene.pixels_around(*box_);
+    const std::optional<ScreenRect> box = pixels_around(context.scene, *box_);
     return box ? std::optional(extent_of(*box, taken, false)) : std::nullopt;
   }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <limits>
 
+#include "gpu/shader_choice.hpp"
 #include "util/internals.hpp"
 #include "views/common/vertex_stream.hpp"
 #include "views/views.hpp"
@@ -123,15 +124,7 @@ class ShadedView : public View {
   void draw(const ViewContext& context, GlScope& gl) {
     ShaderProgram& shader = Internals::program(view_.shader);
     shader.use();
-    for (const auto& [name, value] : view_.uniforms) {
-      if (!shader.set(name.c_str(), value)) shader.warn_of_unused_uniform(name);
-      if (glGetError() == GL_NO_ERROR) continue;
-      throw Error(
-          ErrorCode::argument_mismatch, name,
-          fmt::format(
-              "the uniform '{}' has another type in the shader. Give 1.0f for a float and 1 for an int.",
-              name));
-    }
+    set_own_uniforms(shader, view_.uniforms);
     // The shader may write a storage block, which this scope detects and the renderer's does not.
     GlScope verifying = context.bridge.gl();
     for (GLuint binding = 0; binding < view_.buffers.size(); ++binding) {
@@ -147,9 +140,7 @@ class ShadedView : public View {
     if (!view_.blend && !writes_depth()) glDepthMask(GL_FALSE);
     if (view_.cull != Cull::none) glEnable(GL_CULL_FACE);
     glCullFace(view_.cull == Cull::front ? GL_FRONT : GL_BACK);
-    constexpr std::array<GLenum, 5> primitives{GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_TRIANGLES,
-                                               GL_TRIANGLE_STRIP};
-    stream_.draw(gl, primitives.at(static_cast<std::size_t>(view_.primitive)));
+    stream_.draw(gl, gl_primitive(view_.primitive));
     // GL frees no buffer that is still bound, so a copy could outlive its charge in the ledger.
     if (!blocks_.empty())
       glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, static_cast<GLsizei>(blocks_.size()), nullptr);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -15,6 +16,7 @@
 #include <tandem/engine/input.hpp>
 #include <tandem/engine/layout.hpp>
 #include <tandem/engine/plot.hpp>
+#include <tandem/engine/view.hpp>
 
 namespace tandem {
 
@@ -26,32 +28,14 @@ class FrameRenderer;
 class ViewportState;
 }  // namespace engine
 
-struct AmbientOcclusion;
-struct Arrows;
-struct Axes;
-struct Cloud;
-struct Field;
-struct GlCalls;
-struct Label;
-struct Lines;
-struct Mesh;
-struct Points;
-struct ScaleBar;
-struct Shaded;
-struct Slice;
-struct Triad;
-struct Volume;
-
-/// Describes what lies under a pixel.
-struct Pick {
-  /// The number of the view, counting this frame's `draw` calls on the viewport from 0.
-  std::size_t view = 0;
-  /// The index of the point, triangle or cell, if the view can tell.
-  std::optional<std::size_t> index;
-  /// A point's centre, or the place where the pixel's ray meets the surface.
-  glm::dvec3 position{0.0};
-  /// The value that is mapped to its colour, if one is.
-  std::optional<double> value;
+/// How a view is known.
+struct DrawOptions {
+  /// A Pick of the view has this name. The view also keeps its memory under it, such as a volume's picture or
+  /// a mesh's copy. Without one, it keeps that under its place among the views of its kind. No two views of a
+  /// viewport may have the same name.
+  std::string name;
+  /// Whether Viewport::pick finds it. If not, a pick passes through it.
+  bool pickable = true;
 };
 
 /// A line of the text in a viewport's corner.
@@ -66,28 +50,22 @@ struct LegendEntry {
 /// which every call throws `closed`.
 class Viewport {
  public:
-  /// @{
-  /// Adds a view to the frame.
+  /// Adds a view to the frame: a built-in one, such as Points, or a struct of your own that has a
+  /// `make_view`.
   ///
   /// All views are drawn when the frame ends, and show their buffers as they are at that moment. Throws
   /// `invalid_argument` if the view's fields are inconsistent, or if one of its arrays has changed since an
   /// earlier view of this frame used it.
-  void draw(const Points& view);
-  void draw(const Lines& view);
-  void draw(const Mesh& view);
-  void draw(const Arrows& view);
-  void draw(const Field& view);
-  void draw(const Axes& view);
-  void draw(const Label& view);
-  void draw(const Triad& view);
-  void draw(const ScaleBar& view);
-  void draw(const Cloud& view);
-  void draw(const Volume& view);
-  void draw(const Slice& view);
-  void draw(const Shaded& view);
-  void draw(const GlCalls& view);
-  void draw(const AmbientOcclusion& view);
-  /// @}
+  template <class Description>
+    requires requires(const Description& view) { make_view(view); }
+  void draw(const Description& view, const DrawOptions& options = {}) {
+    add(make_view(view), options, requires { engine::make_view(view); });
+    if constexpr (std::same_as<Description, Cloud>) count_camera_settings_from(view.points);
+  }
+  /// Adds a View of your own.
+  void draw(std::shared_ptr<View> view, const DrawOptions& options = {}) {
+    add(std::move(view), options, false);
+  }
 
   /// Adds a line to the text in the top left corner. Like all annotations, it appears in screenshots.
   void text(std::string line);
@@ -127,8 +105,8 @@ class Viewport {
   engine::FrameContext& context() const;
   engine::ViewportState& state() const;
   engine::FrameRenderer& renderer_to_change() const;
-  template <class Description>
-  void add(const Description& description);
+  void add(std::shared_ptr<View> view, const DrawOptions& options, bool is_built_in);
+  void count_camera_settings_from(const PointCloud& points);
 
   std::weak_ptr<engine::FrameContext> context_;
   engine::ViewportState* state_;

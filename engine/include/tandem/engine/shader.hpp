@@ -20,15 +20,27 @@
 namespace tandem {
 
 class GlScope;
+enum class Part;
 namespace engine {
 class ShaderProgram;
 }
+
+/// The value of a uniform. A Color arrives as a `vec4` of linear light.
+using Uniform = std::variant<int, unsigned, float, glm::vec2, glm::vec3, glm::vec4, glm::ivec2, glm::ivec3,
+                             glm::mat4, Color>;
+
+/// The names and values of uniforms.
+using Uniforms = std::vector<std::pair<std::string, Uniform>>;
 
 /// Built GLSL, from `App::shader`. It is built again when one of its files is saved. Copies share it.
 class Shader {
  public:
   /// An empty handle. Drawing with it throws `closed`.
   Shader() = default;
+
+  /// For the GL calls of a View of your own: puts the shader to use as it is built for `part`, and sets its
+  /// uniforms.
+  void use(Part part, const Uniforms& uniforms = {}) const;
 
  private:
   friend class App;
@@ -40,10 +52,6 @@ class Shader {
   /// The App frees the program once no Shader holds this.
   std::shared_ptr<const void> handle_;
 };
-
-/// The value of a uniform. A Color arrives as a `vec4` of linear light.
-using Uniform = std::variant<int, unsigned, float, glm::vec2, glm::vec3, glm::vec4, glm::ivec2, glm::ivec3,
-                             glm::mat4, Color>;
 
 /// How a Shaded view's vertices are joined.
 enum class Primitive {
@@ -76,7 +84,7 @@ struct Shaded {
   /// Shared textures for the samplers at bindings 0, 1 and so on.
   std::vector<Array> textures;
   /// Names and values. A name that the shader does not use gets one warning.
-  std::vector<std::pair<std::string, Uniform>> uniforms;
+  Uniforms uniforms;
   /// Whether alpha blends it over the blended views of earlier `draw` calls. Together, those are one
   /// translucent layer, at the depth of the nearest.
   bool blend = false;
@@ -86,6 +94,29 @@ struct Shaded {
   std::optional<bool> depth_write;
   /// Which triangles are left out.
   Cull cull = Cull::none;
+};
+
+/// A shape of your own at each position, which is painted, lit, composed and picked like the built-in ones.
+/// Its shader includes <tandem/glyph.glsl>, and makes each glyph's vertices from `gl_VertexID`.
+struct Glyphs {
+  /// The GLSL to draw with.
+  Shader shader;
+  /// How a glyph's vertices are joined.
+  Primitive primitive = Primitive::triangles;
+  /// How many vertices each glyph has.
+  unsigned vertices = 0;
+  /// Two or three coordinates for each glyph. A fourth is ignored.
+  Array positions;
+  /// Further inputs for each glyph, as floats, at locations 2, 3 and so on.
+  std::vector<Array> attributes;
+  /// How many glyphs to draw. By default, all.
+  Count count;
+  /// One colour, or one for each glyph.
+  Paint color;
+  /// Names and values. A name that the shader does not use gets one warning.
+  Uniforms uniforms;
+  /// How far a glyph may extend from its position, so that the camera shows all of it.
+  double reach = 0.0;
 };
 
 /// Any GL calls. Link `tandem::glad` and include <glad/gl.h>, or use a loader of your own.

@@ -2,8 +2,8 @@
 
 // Every kind of pass. Each has a file in this folder. `plan_frame` puts them in order.
 
+#include <tandem/engine/items.hpp>
 #include "render/pass.hpp"
-#include "scene/items.hpp"
 
 namespace tandem::engine {
 

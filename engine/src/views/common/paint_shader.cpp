@@ -6,14 +6,14 @@
 
 namespace tandem::engine {
 
-const ShaderProgram& use_painted_shader(const ViewContext& context, std::string_view file, const Paint& paint,
-                                        const StagedArray& staged, Toolkit::Switches switches) {
+ShaderProgram& use_painted_shader(const ViewContext& context, const ShaderChoice& file, const Paint& paint,
+                                  const StagedArray& staged, Toolkit::Switches switches) {
   enum Mode { uniform, colors, values };
   const auto* color = std::get_if<Color>(&Internals::content(paint));
   const ColorBy* mapped = mapping_of(paint);
   switches.emplace_back("PAINT_MODE", mapped != nullptr ? values : color != nullptr ? uniform : colors);
   switches.emplace_back("PAINT_COMPONENTS", mapped != nullptr ? staged.layout.components : 0);
-  const ShaderProgram& shader = context.toolkit.shader(file, switches);
+  ShaderProgram& shader = shader_for(context.toolkit, file, switches);
   shader.use();
   if (color != nullptr) shader.set("paint_color", *color);
   if (mapped != nullptr) {

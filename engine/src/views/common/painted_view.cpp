@@ -14,8 +14,13 @@ std::size_t capacity_of(const PaintedView::Inputs& inputs) {
   return inputs.indices ? check_indices(inputs.indices, inputs.view + "::indices") : inputs.positions.size();
 }
 
-VertexStream::Attribute paint_attribute(const Paint& paint) {
-  return {array_of(paint), mapping_of(paint) != nullptr ? StageAs::values : StageAs::colors};
+std::vector<VertexStream::Attribute> attributes_of(const PaintedView::Inputs& inputs) {
+  std::vector<VertexStream::Attribute> attributes{
+      {inputs.positions, StageAs::positions},
+      {array_of(inputs.paint), mapping_of(inputs.paint) != nullptr ? StageAs::values : StageAs::colors},
+      inputs.extra};
+  for (const Array& array : inputs.further) attributes.push_back({array});
+  return attributes;
 }
 
 }  // namespace
@@ -33,9 +38,7 @@ std::size_t PaintedView::check(const Inputs& inputs) {
 PaintedView::PaintedView(Inputs inputs)
     : inputs_(std::move(inputs)),
       stream_({.view = inputs_.view,
-               .attributes = {{inputs_.positions, StageAs::positions},
-                              paint_attribute(inputs_.paint),
-                              inputs_.extra},
+               .attributes = attributes_of(inputs_),
                .indices = inputs_.indices,
                .count = inputs_.count,
                .capacity = capacity_of(inputs_),
@@ -46,8 +49,10 @@ std::optional<Bounds> PaintedView::bounds(const ViewContext& context) {
 }
 
 std::vector<Array> PaintedView::arrays() const {
-  return {inputs_.positions, array_of(inputs_.paint), inputs_.extra.array, inputs_.indices,
-          Internals::device_count(inputs_.count)};
+  std::vector<Array> all{inputs_.positions, array_of(inputs_.paint), inputs_.extra.array, inputs_.indices,
+                         Internals::device_count(inputs_.count)};
+  all.insert(all.end(), inputs_.further.begin(), inputs_.further.end());
+  return all;
 }
 
 std::string PaintedView::description() const { return inputs_.view + describe(inputs_.paint); }
@@ -73,9 +78,9 @@ void PaintedView::add_common_items(const ViewContext& context, Items& items) {
   if (const ColorBy* mapped = mapping_of(inputs_.paint)) add_color_bar(items, mapped->label, bar_);
 }
 
-const ShaderProgram& PaintedView::use_shader(const ViewContext& context, std::string_view file,
-                                             Toolkit::Switches switches) const {
-  const ShaderProgram& shader =
+ShaderProgram& PaintedView::use_shader(const ViewContext& context, const ShaderChoice& file,
+                                       Toolkit::Switches switches) const {
+  ShaderProgram& shader =
       use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), std::move(switches));
   const auto& [x, y, z] = stream_.attribute(0).rescale.axis;
   shader.set("placement",

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "gpu/shader_choice.hpp"
 #include "scene/canvas.hpp"
 #include "views/common/parts.hpp"
 #include "views/common/vertex_stream.hpp"
@@ -23,10 +24,12 @@ class PaintedView : public View {
     Array indices;
     Count count;
     unsigned instance_vertices = 0;
+    /// For the locations from 3 on.
+    std::vector<Array> further;
   };
 
-  /// Checks every input except `extra`. Returns how many elements the arrays that accompany the positions
-  /// need.
+  /// Checks every input except `extra` and `further`. Returns how many elements the arrays that accompany the
+  /// positions need.
   static std::size_t check(const Inputs& inputs);
 
   std::vector<Array> arrays() const override;
@@ -46,8 +49,8 @@ class PaintedView : public View {
   void add_surface_items(const ViewContext& context, Items& items, bool has_soft_edges,
                          const std::function<void(GlScope&, Part)>& draw) const;
   /// Puts a shader to use, with the uniforms of paint.glsl and placement.glsl set.
-  const ShaderProgram& use_shader(const ViewContext& context, std::string_view file,
-                                  Toolkit::Switches switches = {}) const;
+  ShaderProgram& use_shader(const ViewContext& context, const ShaderChoice& file,
+                            Toolkit::Switches switches = {}) const;
   /// The mapped value of an element, if the paint maps one.
   std::optional<double> value_at(const ViewContext& context, std::size_t index) const;
 

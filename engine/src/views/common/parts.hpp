@@ -7,9 +7,6 @@
 
 namespace tandem::engine {
 
-/// Which of a view's fragments one draw call keeps. The numbers are those of <tandem/output.glsl>.
-enum class Part { all_opaque, opaque, translucent, all_translucent };
-
 inline bool is_translucent(Part part) { return part >= Part::translucent; }
 
 /// Whether every element is translucent, as far as the host can tell.

@@ -8,7 +8,7 @@
 
 #include <tandem/engine/views.hpp>
 
-#include "scene/scene_space.hpp"
+#include <tandem/engine/scene_space.hpp>
 
 namespace tandem::engine {
 

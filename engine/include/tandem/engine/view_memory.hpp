@@ -9,7 +9,7 @@
 
 #include <tandem/interop/bridge.hpp>
 
-namespace tandem::engine {
+namespace tandem {
 
 /// What a view keeps from one frame to the next.
 class ViewMemory {
@@ -38,4 +38,4 @@ class ViewMemory {
   std::map<std::pair<std::type_index, std::string>, std::shared_ptr<void>> objects_;
 };
 
-}  // namespace tandem::engine
+}  // namespace tandem

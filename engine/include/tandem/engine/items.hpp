@@ -1,7 +1,7 @@
 #pragma once
 
 // What views hand to the renderer. An item says what kind of drawing it is, and holds a callback that does
-// it. `plan_frame` decides when each kind is drawn, and into which target.
+// it. The renderer decides when each kind is drawn, and into which target.
 
 #include <functional>
 #include <memory>
@@ -12,25 +12,25 @@
 #include <tandem/interop/bridge.hpp>
 
 namespace tandem {
+
 class Histogram;
-}
-
-namespace tandem::engine {
-
-class Canvas;
 class ViewMemory;
 
 /// A picture that kernels have drawn, in shared buffers. It has a pixel for each of the viewport's, with x
 /// fastest and the bottom row first, as in GL. Depth is in window space. A depth whose bits are those of 1.0f
 /// or greater, such as all ones, marks an empty pixel.
 struct Layer {
+  /// How its pixels are stored.
   enum class Form {
     packed,       ///< `color` has 8 bytes a pixel: the depth's bits in the high half, sRGB bytes in the low.
     split,        ///< `color` has sRGB bytes, red in the lowest, and `depth` has floats.
     translucent,  ///< `color` has four halfs of premultiplied linear light, to blend over the scene.
   };
+  /// Which of the buffers below it has, and what they hold.
   Form form = Form::packed;
+  /// A shared buffer, as `form` describes it.
   Arg color = nullptr;
+  /// A shared buffer for the split form.
   Arg depth = nullptr;
   /// For a translucent layer with edges: a word that differs between pixels that show different surfaces.
   std::optional<Arg> surfaces;
@@ -40,11 +40,23 @@ struct Layer {
 
 /// Launches the kernels that a GL draw depends on, such as those that copy its arrays to shared buffers.
 struct Preparation {
+  /// It runs before any of the frame's draws.
   std::function<void()> launch;
+};
+
+/// Which of a view's fragments one draw call keeps. A shader that includes <tandem/output.glsl> is built for
+/// one of these.
+enum class Part {
+  picking = -1,     ///< All, for ViewContext::pick_drawn.
+  all_opaque,       ///< All, as if their alpha were 1.
+  opaque,           ///< Those whose alpha is 1.
+  translucent,      ///< The others.
+  all_translucent,  ///< All, as translucent fragments.
 };
 
 /// GL draw calls that test and write depth.
 struct OpaqueDraw {
+  /// The target and the block of <tandem/view.glsl> are bound, and the depth test is on.
   std::function<void(GlScope&)> draw;
   /// Whether it has slanted edges, which need multisampling.
   bool has_edges = true;
@@ -65,6 +77,7 @@ enum class LinePart {
 
 /// GL draw calls for opaque lines, which antialias their own edges.
 struct LineDraw {
+  /// The masks and the blending for the part are set.
   std::function<void(GlScope&, LinePart)> draw;
   /// Without cores they hide nothing, and lie under all that is translucent. That suits a backdrop.
   bool has_cores = true;
@@ -73,6 +86,7 @@ struct LineDraw {
 /// GL draw calls whose shaders hand translucent fragments to the compositor, through <tandem/output.glsl>.
 /// They run twice, and must make the same fragments both times.
 struct TranslucentDraw {
+  /// Its shader must be built for Part::translucent or Part::all_translucent.
   std::function<void(GlScope&)> draw;
   /// Whether it has slanted edges that its shader does not antialias.
   bool has_edges = true;
@@ -81,10 +95,24 @@ struct TranslucentDraw {
 /// GL draw calls that blend over one another in the order in which the program made them. Together they are
 /// one translucent fragment in each pixel, at the depth of the nearest.
 struct BlendedDraw {
+  /// The target starts out clear, and holds premultiplied light. The matrices of view.glsl take world
+  /// coordinates.
   std::function<void(GlScope&)> draw;
   /// Whether the depth is written by a second run, so that the first need not hide what is drawn after it.
   bool runs_again_for_depth = true;
 };
+
+/// Kernels that draw an opaque layer, or none while there is nothing to show yet.
+struct KernelDraw {
+  /// Launches the kernels. The layer must not be translucent.
+  std::function<std::optional<Layer>()> draw;
+  /// Whether it shows a surface, whose outline is to be antialiased.
+  bool has_edges = false;
+};
+
+namespace engine {
+
+class Canvas;
 
 /// How glowing light is added up.
 enum class GlowMethod {
@@ -95,13 +123,6 @@ enum class GlowMethod {
 /// GL calls that add light. The scene's depth is in texture unit 1.
 struct GlowDraw {
   std::function<void(GlScope&, GlowMethod)> draw;
-};
-
-/// Kernels that draw an opaque layer, or none while there is nothing to show yet.
-struct KernelDraw {
-  std::function<std::optional<Layer>()> draw;
-  /// Whether it shows a surface, whose outline is to be antialiased.
-  bool has_edges = false;
 };
 
 /// Kernels that draw opaque things with antialiased edges, which meet those that GL draws sample by sample.
@@ -144,20 +165,29 @@ struct EditableTransfer {
   bool starts_open = false;
 };
 
-/// The items of all the views in one viewport. Those of one kind are in the order of `in_drawing_order`.
+}  // namespace engine
+
+/// The items of all the views in one viewport.
 struct Items {
+  /// @{
+  /// The items of one kind, which a view appends to.
   std::vector<Preparation> preparations;
   std::vector<OpaqueDraw> opaque;
   std::vector<KernelDraw> kernel_drawn;
-  std::vector<SampleDraw> sampled;
-  std::optional<AmbientOcclusion> occlusion;
   std::vector<LineDraw> lines;
   std::vector<BlendedDraw> blended;
   std::vector<TranslucentDraw> translucent;
-  std::vector<GlowDraw> glowing;
-  std::optional<VolumeDraw> volumes;
-  std::vector<Annotation> annotations;
-  std::vector<EditableTransfer> transfers;
+  /// @}
+  /// @{
+  /// Kinds that need the engine's private shaders. A view of your own gets them by handing its work on to a
+  /// built-in one.
+  std::optional<AmbientOcclusion> occlusion;
+  std::vector<engine::SampleDraw> sampled;
+  std::vector<engine::GlowDraw> glowing;
+  std::optional<engine::VolumeDraw> volumes;
+  std::vector<engine::Annotation> annotations;
+  std::vector<engine::EditableTransfer> transfers;
+  /// @}
 };
 
-}  // namespace tandem::engine
+}  // namespace tandem
