@@ -8,6 +8,7 @@
 #include <random>
 
 #include "benchmark.hpp"
+#include "breakdown.hpp"
 #include "scene.hpp"
 #include "viewer_rig.hpp"
 
@@ -73,7 +74,7 @@ struct RunningTunnel {
 
 void time_drawing(const Settings& settings, std::vector<Result>& results) {
   const Repeats repeats = settings.quick ? Repeats{1, 1} : Repeats{10, 61};
-  ViewerRig rig(settings);
+  ViewerRig rig(settings, {}, ViewerRig::Timers::available);
   Device& device = rig.app().device();
   RunningTunnel running(settings, rig.app(), 0);
   const auto compute = [&] {
@@ -89,17 +90,17 @@ void time_drawing(const Settings& settings, std::vector<Result>& results) {
       {"The same with the obstacle, the slice and the ray-cast vortices", {.slice_position = 0.25f}},
   }};
   for (const auto& [name, look] : looks) {
-    const auto frame = [&, &shown = look] {
-      rig.draw([&](Frame& picture) {
-        compute();
-        if (shown.vortices) running.scene.draw_obstacle(picture);
-        running.scene.draw_flow(picture, shown);
-      });
+    const auto body = [&, &shown = look](Frame& picture) {
+      compute();
+      if (shown.vortices) running.scene.draw_obstacle(picture);
+      running.scene.draw_flow(picture, shown);
     };
+    const auto frame = [&] { rig.draw(body); };
     results.push_back({name, "ms", median_time(repeats, frame).count(), "its kernels alone", alone.count()});
     // On a CPU the volume view reads a checksum, to learn whether it may go on refining.
     if (device.info().kind != DeviceKind::cpu || !look.vortices)
       require_steady_frame(device, frame, look.slice ? 56 : 0);
+    if (look.vortices) add_breakdown(results, rig, body, repeats);
   }
 }
 

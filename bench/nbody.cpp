@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "benchmark.hpp"
+#include "breakdown.hpp"
 #include "collision.hpp"
 #include "viewer_rig.hpp"
 
@@ -15,7 +16,7 @@ std::vector<Result> run_nbody(const Settings& settings) {
   const std::size_t count = settings.quick ? 2048 : 262144;
   const Repeats repeats = settings.quick ? Repeats{1, 3} : Repeats{5, 31};
 
-  ViewerRig rig(settings);
+  ViewerRig rig(settings, {}, ViewerRig::Timers::available);
   Device& device = rig.app().device();
   const nbody::Collision collision(rig.app(), count);
   const nbody::Gravity& gravity = collision.gravity();
@@ -36,10 +37,13 @@ std::vector<Result> run_nbody(const Settings& settings) {
 
   const double ceiling = measure_arithmetic_ceiling(device, settings);
   const double pairs = static_cast<double>(count) * static_cast<double>(count);
+  std::vector<Result> results = {
+      {fmt::format("A step of {} bodies, at 20 operations a pair", count), "TFLOP/s",
+       pairs * operations_per_pair / alone.count() / 1e9, "multiply-adds alone", ceiling},
+      {"The same step, handed to GL and drawn", "ms", drawn.count(), "its kernels alone", alone.count()}};
+  add_breakdown(results, rig, step_and_draw, repeats);
   require(count_covered(rig.last_picture(step_and_draw).pixels) > 1000, "the stars were drawn");
-  return {{fmt::format("A step of {} bodies, at 20 operations a pair", count), "TFLOP/s",
-           pairs * operations_per_pair / alone.count() / 1e9, "multiply-adds alone", ceiling},
-          {"The same step, handed to GL and drawn", "ms", drawn.count(), "its kernels alone", alone.count()}};
+  return results;
 }
 
 const Registration nbody_benchmark({"nbody", run_nbody});

@@ -9,14 +9,16 @@
 
 namespace tandem::bench {
 
-ViewerRig::ViewerRig(const Settings& settings, Budget budget)
+ViewerRig::ViewerRig(const Settings& settings, Budget budget, Timers timers)
     : app_({.name = "bench",
             .headless = true,
             .frames = std::numeric_limits<std::uint64_t>::max(),
             .size = settings.quick ? glm::ivec2(160, 90) : glm::ivec2(1920, 1080),
             .background = Color::hex(0x000000),
             .screenshot = folder_ / "last.png",
-            .bridge = {.device = {.device = settings.device, .memory = {.budget = budget}}}}),
+            .bridge = {.device = {.device = settings.device,
+                                  .memory = {.budget = budget},
+                                  .profile = timers == Timers::available}}}),
       frame_(app_.next_frame()) {}
 
 bool ViewerRig::draw(const Body& body) {

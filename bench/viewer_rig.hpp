@@ -21,7 +21,10 @@ class ViewerRig {
  public:
   using Body = std::function<void(Frame&)>;
 
-  explicit ViewerRig(const Settings& settings, Budget budget = {});
+  /// Whether the device can time its kernels, as it can behind a window.
+  enum class Timers { none, available };
+
+  explicit ViewerRig(const Settings& settings, Budget budget = {}, Timers timers = Timers::none);
 
   App& app() { return app_; }
   glm::ivec2 size() const { return *app_.options().size; }

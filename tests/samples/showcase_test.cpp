@@ -116,7 +116,8 @@ TEST_P(QuickBenchmark, GivesEachFigureBesideItsBaseline) {
 
 INSTANTIATE_TEST_SUITE_P(Each, QuickBenchmark,
                          testing::Values("hand-over", "host-copy", "start-up", "launch", "oversubscribed",
-                                         "nbody", "fluid", "points", "volume", "overlay"),
+                                         "nbody", "fluid", "points", "spheres", "triangles", "views",
+                                         "volume", "overlay"),
                          [](const auto& each) {
                            std::string name = each.param;
                            std::erase(name, '-');
