@@ -13,9 +13,9 @@ enum { OF_POSITIONS, OF_VALUES, OF_OPACITIES };
 
 float3 load_subject(global const uchar* data, ElementLayout layout, size_t index, int subject) {
   if (subject == OF_POSITIONS) return load_vector(data, layout, index);
-  return (float3)(subject == OF_VALUES ? load_value(data, layout, index)
-                                       : load_color(data, layout, index) >> 24,
-                  0, 0);
+  if (subject == OF_OPACITIES) return (float3)(load_color(data, layout, index) >> 24, 0, 0);
+  const float value = load_value(data, layout, index);
+  return (float3)(value, value > 0.0f ? value : FLT_MAX, 0);
 }
 
 void lower(global uint* word, uint value) {
@@ -53,6 +53,7 @@ kernel void find_wide_extremes(global const uchar* data, ElementLayout layout, u
   ulong found[6] = {ULONG_MAX, ULONG_MAX, ULONG_MAX, ULONG_MAX, ULONG_MAX, ULONG_MAX};
   for (size_t i = run_start(); i < end; i += 64) {
     Double v[3] = {subject == OF_VALUES ? load_wide_value(data, layout, i) : 0, 0, 0};
+    if (subject == OF_VALUES) v[1] = (long)v[0] > 0 ? v[0] : DOUBLE_INFINITY - 1;
     for (uint c = 0; c < 3; ++c) {
       if (subject == OF_POSITIONS && c < layout.components)
         v[c] = load_wide(element_address(data, layout, i), layout.format, c);

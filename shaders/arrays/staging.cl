@@ -1,7 +1,7 @@
 // Copies arrays to a form that GL can read. Each kernel takes one chunk, whose first element has the index
 // `first`.
 
-#include "elements.cl"
+#include "value_colors.cl"
 
 // Copies to packed floats, `layout.components` to an element.
 kernel void gather_floats(global const uchar* data, ElementLayout layout, uint length, ulong first,
@@ -29,9 +29,9 @@ kernel void gather_positions(global const uchar* data, ElementLayout layout, uin
 
 // Copies to positions in a colour map.
 kernel void gather_values(global const uchar* data, ElementLayout layout, uint length, ulong first,
-                          global float* out, Rescale to_map) {
+                          global float* out, ToMap to_map) {
   const size_t i = get_global_id(0);
-  if (i < length) out[first + i] = load_rescaled_value(data, layout, i, &to_map);
+  if (i < length) out[first + i] = load_map_position(data, layout, i, &to_map);
 }
 
 // Copies indices or packed colours, which must keep their bits.

@@ -38,6 +38,31 @@ typedef struct {
   float padding;
 } Rescale;
 
+// These are in the order of Scale::Kind.
+typedef enum { SPACING_LINEAR, SPACING_LOG, SPACING_SYMLOG } Spacing;
+
+// Takes a value to its position in a colour map, which runs from 0 to 1.
+typedef struct {
+  Rescale linear;  // This is all that a linear spacing needs.
+  Spacing spacing;
+  // Otherwise the value is divided by `mantissa` times two to the power of `exponent`. The position is the
+  // logarithm or the asinh of that, less `start`, times `factor`.
+  float mantissa;
+  int exponent;
+  float start;
+  float factor;
+  float slack;  // How far rounding may put the ends of the range from 0 and 1.
+} ToMap;
+
+// Takes a value to a colour, together with a table. Colours are four sRGB bytes, red in the lowest.
+typedef struct {
+  ToMap to_map;
+  uint under;
+  uint over;
+  uint nan;
+  float last_entry;  // The index of the table's last colour.
+} ValueColors;
+
 // Takes the x, y and z of a position to the scene's space.
 typedef struct Placement {
   Rescale axis[3];

@@ -65,8 +65,14 @@ vec4 under_pixel() {
 vec4 color_of(vec4 summary) {
   if (paint_mode == paint_colors) return vec4(summary.rgb / max(summary.a, 1e-30), summary.a * paint_opacity);
   const float least_tint = 0.25;
-  vec4 mapped = paint_end(vec4(MAXIMUM != 0 ? summary.z : summary.x / max(summary.y, 1e-30)));
-  return mix(mapped, nan_color * vec4(1, 1, 1, paint_opacity), summary.w * max(1.0 - summary.y, least_tint));
+  vec4 mapped = paint_end(paint_at(MAXIMUM != 0 ? summary.z : summary.x / max(summary.y, 1e-30)));
+  vec4 nan = nan_color * vec4(1, 1, 1, paint_opacity);
+  float tint = summary.w * max(1.0 - summary.y, least_tint);
+  if (PAINT_OUTER_COLORS == 0) return mix(mapped, nan, tint);
+  // A clear colour is a mask, and a category is never tinted. The pixel shows whichever covers most of it.
+  if (PAINT_CATEGORIES != 0 || nan.a == 0.0 || mapped.a == 0.0) return summary.y < 0.5 ? nan : mapped;
+  float alpha = mix(mapped.a, nan.a, tint);
+  return vec4(mix(mapped.rgb, nan.rgb, tint * nan.a / alpha), alpha);
 }
 
 void main() { show(color_of(under_pixel())); }

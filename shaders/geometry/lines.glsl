@@ -28,7 +28,7 @@ layout(lines) in;
 layout(triangle_strip, max_vertices = 4) out;
 uniform int strip_length;
 in End { vec4 paint; } end[];
-out Band { vec4 paint; vec2 offset; flat float extent; } band;
+out Band { PAINT_INTERPOLATION vec4 paint; vec2 offset; flat float extent; } band;
 
 void main() {
   if (strip_length > 0 && (gl_PrimitiveIDIn + 1) % strip_length == 0) return;
@@ -53,7 +53,7 @@ void main() {
     vec2 push = reach * vec2(i * 2 - 1, (corner & 1) * 2 - 1);
     vec2 pixels = push.x * along + push.y * vec2(-along.y, along.x);
     gl_Position = vec4(clip[i].xyz / clip[i].w + vec3(2.0 * pixels / view.size, 0.0), 1.0);
-    band.paint = paint[i];
+    band.paint = PAINT_CATEGORIES != 0 ? vec4(end[0].paint.x, end[1].paint.x, 0, 0) : paint[i];
     band.offset = push + vec2(i * length(span), 0.0);
     band.extent = length(span);
     EmitVertex();
@@ -63,11 +63,13 @@ void main() {
 #else
 #include <tandem/output.glsl>
 
-in Band { vec4 paint; vec2 offset; flat float extent; } band;
+in Band { PAINT_INTERPOLATION vec4 paint; vec2 offset; flat float extent; } band;
 
 void main() {
   float away = length(band.offset - vec2(clamp(band.offset.x, 0.0, band.extent), 0.0));
-  vec4 paint = paint_end(band.paint);
+  // Each half of a segment has the category of its own end.
+  vec4 paint =
+      paint_end(PAINT_CATEGORIES != 0 ? paint_at(band.offset.x < 0.5 * band.extent ? band.paint.x : band.paint.y) : band.paint);
   float coverage = clamp(half_width() + 0.5 - away, 0.0, 1.0) * min(width * view.scale, 1.0);
 #if PART >= TRANSLUCENT_PART
   show_at(paint, gl_FragCoord.z, coverage);

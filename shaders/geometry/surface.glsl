@@ -19,7 +19,7 @@ VARYING vec3 surface_position;
 VARYING vec3 surface_normal;
 #endif
 #if PAINT_VARIES
-VARYING vec4 surface_paint;
+PAINT_INTERPOLATION VARYING vec4 surface_paint;
 #endif
 
 #if defined(VERTEX_STAGE)

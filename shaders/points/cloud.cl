@@ -1,6 +1,7 @@
 // Draws one chunk of a PointCloud, with a work-group for each cluster. point_clusters.hpp describes the
-// layout.
+// layout. IS_PLAIN says that the scale is linear, and that no colour is clear.
 
+#include "../arrays/value_colors.cl"
 #include "raster.cl"
 
 #define PER_ITEM 8  // CLUSTER_GROUP * PER_ITEM points are the most that a cluster has.
@@ -14,7 +15,7 @@ typedef struct {
   uint count;
   uint stride;
   float4 x, y, z, origin;  // From a point's 16-bit coordinates to clip space.
-  float4 height;           // And to a position in the map.
+  float4 height;           // And to its height.
 } Cluster;
 
 Cluster load_cluster(const RasterView* view, const CloudPaint* paint, global const uint* chunk, uint header) {
@@ -49,13 +50,25 @@ float4 place(const Cluster* cluster, uint coarse, uint fine) {
   return project(transform(cluster->x, cluster->y, cluster->z, cluster->origin, coordinates(coarse, fine)));
 }
 
-uint cloud_color(const Cluster* cluster, CloudColoring coloring, global const uint* map, uint i) {
-  if (coloring == BY_RGB) return cluster->words[2 * cluster->stride + i] | 0xFF000000u;
-  if (coloring == BY_CLASS) return map[cluster->words[2 * cluster->stride + i] >> 24];
-  const uint fine = cluster->words[cluster->stride + i];
-  if (coloring == BY_INTENSITY) return map[fine >> 24];
-  return mapped_color(map,
-                      dot(cluster->height.xyz, coordinates(cluster->words[i], fine)) + cluster->height.w);
+uint cloud_color(const Cluster* cluster, const CloudPaint* paint, global const uint* map, uint i) {
+  if (paint->coloring == BY_RGB) return cluster->words[2 * cluster->stride + i] | 0xFF000000u;
+  float number;
+  if (paint->coloring == BY_CLASS) {
+    number = cluster->words[2 * cluster->stride + i] >> 24;
+  } else {
+    const uint fine = cluster->words[cluster->stride + i];
+    number = paint->coloring == BY_INTENSITY
+                 ? fine >> 16
+                 : dot(cluster->height.xyz, coordinates(cluster->words[i], fine)) + cluster->height.w;
+  }
+  const float value = number * paint->factor + paint->offset;
+  const ToMap* to_map = &paint->colors.to_map;
+  return color_at(&paint->colors, map,
+                  IS_PLAIN ? rescale_float(value, &to_map->linear) : map_position(to_map, value));
+}
+
+bool is_hidden(const Cluster* cluster, const CloudPaint* paint, global const uint* map, uint i) {
+  return !IS_PLAIN && is_clear(cloud_color(cluster, paint, map, i));
 }
 
 typedef struct {
@@ -97,15 +110,16 @@ kernel __attribute__((reqd_work_group_size(CLUSTER_GROUP, 1, 1))) void draw_clus
   // A cluster seen from nearby: its points seldom share a pixel.
   if (footprint.width > TILE - 2 || footprint.radius > ONE_PIXEL_RADIUS) {
     for (uint i = item; i < cluster.count; i += CLUSTER_GROUP) {
+      if (is_hidden(&cluster, &paint, map, i)) continue;
       const uint fine = footprint.width < COARSE_ENOUGH ? MIDDLE : cluster.words[cluster.stride + i];
       const float4 point = place(&cluster, cluster.words[i], fine);
       const float radius = radius_in_pixels(&view, 1.0f, point.w);
       if (radius > ONE_PIXEL_RADIUS && has_depth(point)) {
-        draw_disc(&view, target, point, radius, cloud_color(&cluster, paint.coloring, map, i));
+        draw_disc(&view, target, point, radius, cloud_color(&cluster, &paint, map, i));
       } else if (is_on_screen(&view, point)) {
         const uint pixel = (int)point.y * view.size.x + (int)point.x;
         if (!may_show(target, pixel, as_uint(point.z))) continue;
-        deposit(&view, target, pixel, as_uint(point.z), cloud_color(&cluster, paint.coloring, map, i));
+        deposit(&view, target, pixel, as_uint(point.z), cloud_color(&cluster, &paint, map, i));
       }
     }
     return;
@@ -132,6 +146,7 @@ kernel __attribute__((reqd_work_group_size(CLUSTER_GROUP, 1, 1))) void draw_clus
     if (4 * (k / 4 * CLUSTER_GROUP + item) >= cluster.count) continue;
     const float4 point = place(&cluster, words[k], MIDDLE);
     if (!is_on_screen(&view, point)) continue;
+    if (is_hidden(&cluster, &paint, map, 4 * (k / 4 * CLUSTER_GROUP + item) + k % 4)) continue;
     point_depths[k] = as_uint(point.z);
     slots[k] = (uint)point.y % TILE * TILE + (uint)point.x % TILE;
     if (point_depths[k] < PEEK(tile + slots[k])) atomic_min(tile + slots[k], point_depths[k]);
@@ -148,6 +163,6 @@ kernel __attribute__((reqd_work_group_size(CLUSTER_GROUP, 1, 1))) void draw_clus
     const float4 point = place(&cluster, cluster.words[i], MIDDLE);
     const uint pixel = (int)point.y * view.size.x + (int)point.x;
     if (!may_show(target, pixel, as_uint(point.z))) continue;
-    deposit(&view, target, pixel, as_uint(point.z), cloud_color(&cluster, paint.coloring, map, i));
+    deposit(&view, target, pixel, as_uint(point.z), cloud_color(&cluster, &paint, map, i));
   }
 }

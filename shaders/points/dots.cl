@@ -13,11 +13,15 @@ kernel void draw_dots(RasterView view, global uint* colors, global uint* depths,
   if (!has_depth(point) || !(factor > 0.0f)) return;
 
   const float radius = radius_in_pixels(&view, factor, point.w);
-  if (radius > ONE_PIXEL_RADIUS) {
-    draw_disc(&view, target, point, radius, point_color(&arrays, i));
-  } else if (is_on_screen(&view, point)) {
-    const uint pixel = (int)point.y * view.size.x + (int)point.x;
-    const uint depth = as_uint(point.z);
-    if (may_show(target, pixel, depth)) deposit(&view, target, pixel, depth, point_color(&arrays, i));
+  const bool is_disc = radius > ONE_PIXEL_RADIUS;
+  if (!is_disc && !is_on_screen(&view, point)) return;
+  const uint pixel = is_disc ? 0 : (int)point.y * view.size.x + (int)point.x;
+  if (!is_disc && !may_show(target, pixel, as_uint(point.z))) return;
+  const uint color = point_color(&arrays, i);
+  if (run.paint == PAINT_MAPPED && is_clear(color)) return;
+  if (is_disc) {
+    draw_disc(&view, target, point, radius, color);
+  } else {
+    deposit(&view, target, pixel, as_uint(point.z), color);
   }
 }

@@ -4,7 +4,7 @@
 #ifndef TANDEM_POINT_ARRAYS_CL
 #define TANDEM_POINT_ARRAYS_CL
 
-#include "../arrays/elements.cl"
+#include "../arrays/value_colors.cl"
 #include "raster.cl"
 
 typedef struct {
@@ -48,9 +48,7 @@ uint point_color(const PointArrays* arrays, uint i) {
   if (run->paint == PAINT_UNIFORM) return run->color;
   if (run->paint == PAINT_INDEX) return (uint)run->first + i;
   if (run->paint == PAINT_COLORS) return load_color(arrays->paint, layout, run->paint_start + i);
-  const float position = load_rescaled_value(arrays->paint, layout, run->paint_start + i, &run->to_map);
-  const uint magenta = 0xFFFF00FFu;
-  return isnan(position) ? magenta : mapped_color(arrays->map, position);
+  return load_mapped_color(arrays->paint, layout, run->paint_start + i, &run->colors, arrays->map);
 }
 
 #endif

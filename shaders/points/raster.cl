@@ -78,9 +78,4 @@ void draw_disc(const RasterView* view, Target target, float4 point, float radius
   }
 }
 
-// The colour of a 256-entry map at a position from 0 to 1.
-uint mapped_color(global const uint* map, float position) {
-  return map[convert_uint_rte(clamp(position, 0.0f, 1.0f) * 255.0f)];
-}
-
 #endif

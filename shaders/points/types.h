@@ -28,7 +28,7 @@ typedef struct {
   uint position_start;  // These three are its indices within the chunks.
   uint paint_start;
   uint radius_start;
-  Rescale to_map;  // From a value to a position in the colour map.
+  ValueColors colors;  // For PAINT_MAPPED.
   DotPaint paint;
   uint color;  // For PAINT_UNIFORM.
 } DotRun;
@@ -58,7 +58,12 @@ enum {
 typedef enum { BY_RGB, BY_HEIGHT, BY_INTENSITY, BY_CLASS } CloudColoring;
 
 typedef struct {
-  float4 height;  // A point's position in the colour map is the dot product of this and (x, y, z, 1).
+  float4
+      height;  // A point's height is the dot product of this and (x, y, z, 1), from 0 to 1 over the survey.
+  ValueColors colors;
+  // These take that height, an intensity's 16 bits or a class to the value that `colors` maps.
+  float factor;
+  float offset;
   CloudColoring coloring;
   int padding[3];
 } CloudPaint;

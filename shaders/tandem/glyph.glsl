@@ -5,6 +5,8 @@
 #ifndef PAINT_MODE
 #define PAINT_MODE 0
 #define PAINT_COMPONENTS 0
+#define PAINT_CATEGORIES 0
+#define PAINT_OUTER_COLORS 0
 #endif
 
 #include "../arrays/paint.glsl"

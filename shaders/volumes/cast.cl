@@ -14,7 +14,7 @@
 
 // The premultiplied light of one step through this position in the table.
 float4 light_at(const March* march, float position, global const float4* table) {
-  const float4 entry = table[table_index(position)];
+  const float4 entry = table[SHOWS_NAN ? index_or_nan(position) : table_index(position)];
   return (float4)(entry.xyz, 1.0f) * (1.0f - native_exp(-entry.w * march->absorption));
 }
 
@@ -49,7 +49,7 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
   const int end = samples_before(march, within.y);
   int k = add_sat(samples_before(march, within.x), 1) & ~1;  // The first sample of a pair.
   if (MODE == MODE_SURFACE)
-    return cast_surface(BRICK, view, march, start, k, end, cells, table, shared, state);
+    return cast_surface(BRICK, view, march, start, k, end, cells, table, next_visible, shared, state);
   int cell_end = k;
   float next_fragment = ROLE == CAST_TAKING_FRAGMENTS
                             ? fragment_distance(view, shared->fragments_to_take, shared->passage->taken)
@@ -67,8 +67,11 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
       }
     }
     const float2 values = samples_at(BRICK, middle - 0.5f * march->step, middle + 0.5f * march->step);
-    const float near = table_position(view, values.x);
-    const float far = k < last ? table_position(view, values.y) : NAN;
+    float near = table_position(view, values.x);
+    float far = k < last ? table_position(view, values.y) : NAN;
+    // A category that is not shown hides no other from a maximum, and has no say in the shading.
+    if (CATEGORIES && (isnan(near) || table[index_or_nan(near)].w == 0.0f)) near = NAN;
+    if (CATEGORIES && (isnan(far) || table[index_or_nan(far)].w == 0.0f)) far = NAN;
     if (MODE == MODE_MAXIMUM) {
       if (fmax(near, far) > highest) {
         highest = fmax(near, far);
@@ -89,8 +92,9 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
       if (view->shading > 0.0f && added.w > 4e-4f) {
         // The middle of a pair may be missing if one of its samples is.
         const float aside = !HAS_NAN ? 0.0f : isnan(values.x) ? 0.5f : isnan(values.y) ? -0.5f : 0.0f;
+        const float value = !CATEGORIES ? fmax(values.x, values.y) : isnan(near) ? values.y : values.x;
         const float3 gradient =
-            gradient_at(BRICK, HAS_NAN ? middle + aside * march->step : middle) * view->table_scale;
+            table_gradient(BRICK, view, HAS_NAN ? middle + aside * march->step : middle, value);
         added = lit(view, added, gradient, march->to_viewer,
                     fmin(fast_length(gradient) * (400.0f / TABLE_SIZE), 1.0f));
       }

@@ -35,7 +35,9 @@ RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* bri
     return state;
 
   const float2 spans = (float2)(distance(a.xyz, b.xyz), distance(a.xyz, c.xyz));
-  const int2 counts = clamp(convert_int2_sat_rtp(spans - 0.01f), 1, 256);
+  // Categories have no average, so a pixel shows the voxel in its middle.
+  const int2 counts =
+      clamp(convert_int2_sat_rtp(spans - 0.01f), 1, CATEGORIES && !view->takes_maximum ? 1 : 256);
   float gathered = as_float(state.light[0]);
   uint count = state.light[1];
   for (int i = 0; i < counts.x * counts.y; ++i) {
@@ -48,16 +50,15 @@ RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* bri
         any(inside >= brick->core_max.xyz && brick->core_max.xyz < view->clip_max.xyz))
       continue;
     const float3 at = inside - brick->corner.xyz;
-    float value = view->interpolate ? interpolate_at(BRICK, at)
-                                    : voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape->size.xyz - 1));
+    float value = view->interpolate ? interpolate_at(BRICK, at) : nearest_at(BRICK, at);
     if (HAS_NAN && isnan(value)) value = interpolate_beside_nan(BRICK, at);
+    if (count == 0) gathered = isnan(value) ? NAN_POSITION : 0.0f;
     if (isnan(value)) continue;
     const float position = clamp(table_position(view, value), -1e30f, 1e30f);
     ++count;
     if (view->takes_maximum) {
       // Interpolation would flatten a peak that lies between two samples.
-      const float nearest =
-          table_position(view, voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape->size.xyz - 1)));
+      const float nearest = table_position(view, nearest_at(BRICK, at));
       gathered = fmax(gathered, counts.x * counts.y > 1 ? fmax(nearest, position) : position);
     } else {
       gathered += (position - gathered) / count;

@@ -2,8 +2,16 @@
 
 #include "march.cl"
 
+// The entry of a category that is shown, and otherwise 0.
+int shown_category(global const float4* table, float position) {
+  const int index = isnan(position) ? NAN_ENTRY : table_index(position);
+  return table[index].w > 0.0f ? index : 0;
+}
+
 // Whether the surface lies between two positions in the table. A missing sample is on neither side of it.
-bool crosses(const CastView* view, float a, float b) {
+// Each category has a surface around it.
+bool crosses(const CastView* view, global const float4* table, float a, float b) {
+  if (CATEGORIES) return shown_category(table, a) != shown_category(table, b);
   return (a < view->level && b >= view->level) || (a >= view->level && b < view->level);
 }
 
@@ -14,21 +22,30 @@ RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march,
   for (int halvings = 0; halvings < 5; ++halvings) {
     const float middle = 0.5f * (from + to);
     const bool is_past =
-        crosses(view, position, table_position(view, sample_at(BRICK, start + middle * march->step)));
+        crosses(view, table, position, table_position(view, sample_at(BRICK, start + middle * march->step)));
     to = is_past ? middle : to;
     from = is_past ? from : middle;
   }
-  const float3 gradient = gradient_at(BRICK, start + to * march->step) * view->table_scale;
-  const float3 color = view->color.x < 0.0f ? table[table_index(view->level)].xyz : view->color.xyz;
-  return ray_state(lit(view, (float4)(color, 1.0f), gradient, march->to_viewer, 1.0f), depth_of(march, to));
+  float value = CATEGORIES || SPACING != SPACING_LINEAR ? sample_at(BRICK, start + to * march->step) : 0.0f;
+  float4 color = (float4)(table[table_index(view->level)].xyz, 1.0f);
+  if (CATEGORIES) {
+    // The surface is that of the category which the ray enters, or else of the one that it leaves.
+    if (shown_category(table, table_position(view, value)) == 0)
+      value = sample_at(BRICK, start + from * march->step);
+    color = table[shown_category(table, table_position(view, value))];
+  }
+  if (view->color.x >= 0.0f) color.xyz = view->color.xyz;
+  const float3 gradient = table_gradient(BRICK, view, start + to * march->step, value);
+  return ray_state(lit(view, (float4)(color.xyz, 1.0f), gradient, march->to_viewer, 1.0f) * color.w,
+                   depth_of(march, to));
 }
 
 // Finds where the values first cross the level, upward or downward, and for a translucent surface every later
 // crossing too. Each pair of samples covers one voxel's
 // length of ray around its first sample, and the range of that sample's cell includes all the values there.
 RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, int k,
-                      int end, global const float2* cells, global const float4* table, const Shared* shared,
-                      RayState state) {
+                      int end, global const float2* cells, global const float4* table,
+                      global const ushort* next_visible, const Shared* shared, RayState state) {
   const int3 counts = cell_counts(shape);
   const float farthest = (march->whole.y - march->whole.x) / march->step_depth;
   int cell_end = k;
@@ -39,7 +56,7 @@ RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march
     if (k >= cell_end) {
       const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, counts - 1);
       cell_end = k + 2 * pairs_in_cell(march, middle, cell);
-      if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], 0.0f, 0)) {
+      if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], 0.0f, next_visible)) {
         k = cell_end;
         knows_from = false;
         continue;
@@ -51,8 +68,8 @@ RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march
     const float2 values = samples_at(BRICK, middle, start + to * march->step);
     const float at_middle = table_position(view, values.x);
     const float at_to = table_position(view, values.y);
-    bool is_first_half = crosses(view, at_from, at_middle);
-    for (int left = is_first_half + crosses(view, at_middle, at_to); left > 0;
+    bool is_first_half = crosses(view, table, at_from, at_middle);
+    for (int left = is_first_half + crosses(view, table, at_middle, at_to); left > 0;
          --left, is_first_half = false) {
       const RayState hit = surface_hit(BRICK, view, march, start, is_first_half ? from : k,
                                        is_first_half ? k : to, is_first_half ? at_from : at_middle, table);

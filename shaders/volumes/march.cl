@@ -35,8 +35,28 @@ float2 crossing(VoxelRay ray, float3 low, float3 high) {
   return (float2)(fmax(enter.x, fmax(enter.y, enter.z)), fmin(leave.x, fmin(leave.y, leave.z)));
 }
 
+// SPACING is a Spacing. SHOWS_UNDER and SHOWS_NAN say that those entries of the table are not clear.
 float table_position(const CastView* view, float value) {
-  return value * view->table_scale + view->table_offset;
+  float position = value * view->table_scale + view->table_offset;
+  if (SPACING == SPACING_SYMLOG) position = asinh(position) * view->spaced_scale + view->spaced_offset;
+  if (SPACING == SPACING_LOG) {
+    // A slice averages positions, which a zero must not swamp.
+    const float below = MODE == MODE_SLICE ? -BELOW_LOG_RANGE * TABLE_SIZE : -1e30f;
+    position = position <= 0.0f ? below : log(position) * view->spaced_scale + view->spaced_offset;
+  }
+  // A maximum of zero means that the ray has met nothing.
+  if (MODE == MODE_MAXIMUM && SHOWS_UNDER && position < 0.5f) position = 0.5f;
+  if (SHOWS_NAN) position = isnan(position) ? NAN_POSITION : fmin(position, 1e30f);
+  return position;
+}
+
+// The gradient of the position in the table, at a place where the sample is about `value`.
+float3 table_gradient(BRICK_PARAMETERS, const CastView* view, float3 at, float value) {
+  if (CATEGORIES) return outward_at(BRICK, at, value) * (float)TABLE_SIZE;
+  const float3 gradient = gradient_at(BRICK, at) * view->table_scale;
+  if (SPACING == SPACING_LINEAR) return gradient;
+  const float ratio = value * view->table_scale + view->table_offset;
+  return gradient / (SPACING == SPACING_LOG ? ratio : hypot(ratio, 1.0f)) * view->spaced_scale;
 }
 
 // Shades a sample with a light above the viewer's left shoulder. Both sides are lit, since a gradient has no
@@ -57,13 +77,15 @@ float4 lit(const CastView* view, float4 light, float3 gradient, float3 to_viewer
 // Whether a cell with this span of values can change the ray. `next_visible` gives, for each entry of the
 // table, the first from there on that is not transparent.
 bool matters(const CastView* view, float2 span, float highest, global const ushort* next_visible) {
+  if (SHOWS_NAN) return true;
   if (span.x > span.y) return false;
   const float2 ends = (float2)(table_position(view, span.x), table_position(view, span.y));
   const float high = fmax(ends.x, ends.y);
   if (MODE == MODE_MAXIMUM) return high > highest;
   if (high < view->level) return false;
   const float low = fmin(ends.x, ends.y);
-  return MODE == MODE_SURFACE ? low < view->level : next_visible[table_index(low)] <= table_index(high);
+  return MODE == MODE_SURFACE && !CATEGORIES ? low < view->level
+                                             : next_visible[table_index(low)] <= table_index(high);
 }
 
 // A fraction that differs as much as it can between neighbouring pixels. Shifting the samples by it turns the

@@ -43,18 +43,20 @@ uint pixel_index(const CastView* view, int2 ray) {
   return ray_index(view, min(ray * view->pixel_stride + view->pixel_stride / 2, view->size - 1));
 }
 
-int table_index(float position) { return (int)clamp(position, 0.0f, TABLE_SIZE - 1.0f); }
+// The position in the table of a missing voxel that is to be shown. No number has it.
+#define NAN_POSITION 0x1p120f
+
+int table_index(float position) { return (int)clamp(position, 0.0f, (float)OVER_ENTRY); }
+
+int index_or_nan(float position) { return position == NAN_POSITION ? NAN_ENTRY : table_index(position); }
 
 // The premultiplied light of a finished ray.
 float4 shown_light(RayState state, int mode, global const float4* table) {
   if (mode == MODE_BLEND || mode == MODE_SURFACE) return light_of(state);
   const float position = as_float(state.light[0]);
-  const float4 entry = table[table_index(position)];
-  // A maximum's lowest values fade out, so that the volume's box does not show.
-  const float alpha = mode == MODE_MAXIMUM ? fmin(position * (8.0f / TABLE_SIZE), 1.0f)
-                      : state.light[1] > 0 ? entry.w
-                                           : 0.0f;
-  return (float4)(entry.xyz, 1.0f) * alpha;
+  const float4 entry = table[index_or_nan(position)];
+  const bool is_met = position > 0.0f || state.light[1] > 0;
+  return (float4)(entry.xyz, 1.0f) * (is_met ? entry.w : 0.0f);
 }
 
 #endif

@@ -21,8 +21,9 @@ typedef enum {
 // bins, each about a voxel deep, and the samples within a bin are mixed.
 enum { SLAB_BINS = 8 };
 
-// How many entries a transfer function's table has. Each is linear light and an opacity.
-enum { TABLE_SIZE = 2048 };
+// Each entry of a transfer function's table is linear light and an opacity. The first is for the values under
+// its range, and the last two for those over it and for NaN.
+enum { TABLE_SIZE = 2048, OVER_ENTRY = TABLE_SIZE - 2, NAN_ENTRY = TABLE_SIZE - 1 };
 
 // A cell is a cube of this many voxels a side. Rays skip the cells whose values cannot show.
 enum { CELL = 8 };
@@ -36,23 +37,27 @@ typedef struct {
   Columns3 normal_to_eye;  // Does the same for a gradient.
   float4 clip_min;
   float4 clip_max;
-  float4 plane;       // Of a slice.
-  float4 color;       // Of a surface, in linear light. If red is negative, the table gives all but alpha.
-  float4 slab;        // Only the depths from x to y are cast, and a bin is z deep.
-  float4 linearize;   // Window depth d is at (x + y * d) / (z + w * d) along the view axis.
-  int2 size;          // Of the viewport.
-  int pixel_stride;   // One ray stands for this many pixels each way.
-  int interpolate;    // Whether a slice does.
-  float front;        // Where rays begin.
-  float step;         // Between samples, in voxels.
-  float table_scale;  // These two take a sample to a position in the table.
+  float4 plane;      // Of a slice.
+  float4 color;      // Of a surface, in linear light. If red is negative, the table gives all but alpha.
+  float4 slab;       // Only the depths from x to y are cast, and a bin is z deep.
+  float4 linearize;  // Window depth d is at (x + y * d) / (z + w * d) along the view axis.
+  int2 size;         // Of the viewport.
+  int pixel_stride;  // One ray stands for this many pixels each way.
+  int interpolate;   // Whether a slice does.
+  float front;       // Where rays begin.
+  float step;        // Between samples, in voxels.
+  // These two take a sample to a position in the table. If the scale is not linear, the logarithm or the
+  // asinh of the result is taken, and the next two are applied to that.
+  float table_scale;
   float table_offset;
+  float spaced_scale;
+  float spaced_offset;
   float density;
   float shading;
   float level;        // The position in the table of a surface, or that below which a blend shows nothing.
   int takes_maximum;  // Whether a slice shows the maximum of the samples under a pixel, or their average.
   uint surface;       // What each of its fragments adds to `Passage::surfaces`.
-  int padding[3];
+  int padding;
 } CastView;
 
 // How a brick's voxels are stored.
@@ -63,7 +68,8 @@ typedef struct {
   int own_end;
   int slices_before;  // How many slices the chunk before it holds.
   int padding;
-  Rescale rescale;
+  ToMap rescale;
+  int more_padding[2];
 } BrickShape;
 
 // Where a brick is in the volume. Its core is the part that no other brick draws.

@@ -1,16 +1,21 @@
 // Sampling one brick of a volume, from a 3D image (FROM_IMAGE) or from buffers whose elements have
 // VOXEL_LAYOUT. Positions are in voxels from the brick's corner, so the middle of its first voxel is (0.5,
-// 0.5, 0.5). With HAS_NAN, voxels may be missing. With RESCALED, they pass through the brick's `rescale`.
-// With OWN_FILTER, an image is interpolated here and not by the device's sampler.
+// 0.5, 0.5). With HAS_NAN, voxels may be missing. With RESCALED, they pass through the brick's `rescale`,
+// which is linear unless that is 2. With OWN_FILTER, an image is interpolated here and not by the device's
+// sampler. With CATEGORIES, nothing is interpolated.
 
 #ifndef TANDEM_VOXELS_CL
 #define TANDEM_VOXELS_CL
 
-#include "../arrays/elements.cl"
+#include "../arrays/value_colors.cl"
 #include "rays.cl"
 
 #ifndef RESCALED
 #define RESCALED 0
+#endif
+
+#ifndef CATEGORIES
+#define CATEGORIES 0
 #endif
 
 #ifndef OWN_FILTER
@@ -33,7 +38,8 @@ constant sampler_t nearest_voxel =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 float rescaled(const BrickShape* shape, float value) {
-  return RESCALED ? rescale_float(value, &shape->rescale) : value;
+  if (RESCALED == 2) return map_position(&shape->rescale, value);
+  return RESCALED ? rescale_float(value, &shape->rescale.linear) : value;
 }
 
 float voxel_at(BRICK_PARAMETERS, int3 at) {
@@ -47,7 +53,7 @@ float4 square_at(BRICK_PARAMETERS, int3 low) {
                   voxel_at(BRICK, low + (int3)(0, 1, 0)), voxel_at(BRICK, low + (int3)(1, 1, 0)));
 }
 
-float interpolate_at(BRICK_PARAMETERS, float3 at) {
+float filter_at(BRICK_PARAMETERS, float3 at) {
   const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
   const int3 low = convert_int3(centered);
   const float3 weight = centered - convert_float3(low);
@@ -61,7 +67,7 @@ float interpolate_at(BRICK_PARAMETERS, float3 at) {
 constant sampler_t between_voxels =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
-float interpolate_at(BRICK_PARAMETERS, float3 at) {
+float filter_at(BRICK_PARAMETERS, float3 at) {
   return rescaled(shape, read_imagef(image, between_voxels, (float4)(at, 0.0f)).x);
 }
 
@@ -82,7 +88,8 @@ global const uchar* slice_at(BRICK_PARAMETERS, int z) {
 
 float load_voxel(const BrickShape* shape, global const uchar* slice, int index) {
   const ElementLayout layout = VOXEL_LAYOUT;
-  return RESCALED ? load_rescaled_value(slice, layout, index, &shape->rescale)
+  if (RESCALED == 2) return load_map_position(slice, layout, index, &shape->rescale);
+  return RESCALED ? load_rescaled_value(slice, layout, index, &shape->rescale.linear)
                   : load_value(slice, layout, index);
 }
 
@@ -90,7 +97,7 @@ float voxel_at(BRICK_PARAMETERS, int3 at) {
   return load_voxel(shape, slice_at(BRICK, at.z), at.y * shape->size.x + at.x);
 }
 
-float interpolate_at(BRICK_PARAMETERS, float3 at) {
+float filter_at(BRICK_PARAMETERS, float3 at) {
   const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
   const int3 low = convert_int3(centered);
   const int3 high = min(low + 1, shape->size.xyz - 1);
@@ -109,9 +116,18 @@ float interpolate_at(BRICK_PARAMETERS, float3 at) {
 
 #endif
 
+float nearest_at(BRICK_PARAMETERS, float3 at) {
+  return voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape->size.xyz - 1));
+}
+
+float interpolate_at(BRICK_PARAMETERS, float3 at) {
+  return CATEGORIES ? nearest_at(BRICK, at) : filter_at(BRICK, at);
+}
+
 // Plain interpolation gives NaN wherever a neighbour is missing or infinite. This is NaN only within a
 // missing voxel, and elsewhere blends the neighbours that are there.
 float interpolate_beside_nan(BRICK_PARAMETERS, float3 at) {
+  if (CATEGORIES) return nearest_at(BRICK, at);
   const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
   const int3 low = convert_int3(centered);
   float sum = 0.0f;
@@ -165,6 +181,19 @@ float3 gradient_at(BRICK_PARAMETERS, float3 at) {
   return gradient / fmax(spans, 1.0f);
 }
 
+// Points out of the region that has the category `value`. It is zero deep inside.
+float3 outward_at(BRICK_PARAMETERS, float3 at, float value) {
+  float3 sum = 0.0f;
+#pragma unroll 1
+  for (int i = 0; i < 27; ++i) {
+    const float3 middle = floor(at) + (float3)(i % 3, i / 3 % 3, i / 9) - 0.5f;
+    const float3 offset = middle - at;
+    const float3 nearness = fmax(1.5f - fabs(offset), 0.0f);
+    if (nearest_at(BRICK, middle) != value) sum += offset * (nearness.x * nearness.y * nearness.z);
+  }
+  return sum;
+}
+
 int3 cell_counts(const BrickShape* shape) { return (shape->size.xyz + CELL - 1) / CELL; }
 
 int3 place_of(int index, int3 counts) {
@@ -204,20 +233,24 @@ kernel void gather_voxels(BrickShape given_shape, VOXEL_PARAMETERS(), int4 first
     values[index] = voxel_at(BRICK, at);
 }
 
-// Each work item writes the least and the greatest of its share of the voxels, and then the same of the
-// finite ones.
+// Each work item writes the least and the greatest of its share of the voxels, then the same of the
+// finite ones, and then the least positive one.
 kernel void gather_extremes(BrickShape given_shape, VOXEL_PARAMETERS(), global float* extremes) {
   const BrickShape* const shape = &given_shape;
   float4 found = NAN;
+  float positive = NAN;
   for (int row = get_global_id(1); row < shape->size.y * shape->size.z; row += get_global_size(1)) {
     for (int x = get_global_id(0); x < shape->size.x; x += get_global_size(0)) {
       const float value = voxel_at(BRICK, (int3)(x, row % shape->size.y, row / shape->size.y));
       const float2 both = (float2)(value, isfinite(value) ? value : NAN);
       found.even = fmin(found.even, both);
       found.odd = fmax(found.odd, both);
+      if (value > 0.0f) positive = fmin(positive, value);
     }
   }
-  vstore4(found, get_global_id(1) * get_global_size(0) + get_global_id(0), extremes);
+  extremes += 5 * (get_global_id(1) * get_global_size(0) + get_global_id(0));
+  vstore4(found, 0, extremes);
+  extremes[4] = positive;
 }
 
 // Each work item adds one of the brick's own rows to a checksum. `first` is the index of the brick's first

@@ -17,7 +17,9 @@ using testing::ElementsAre;
 /// A view that is nothing but a bar, for a view's own bar to be compared with.
 struct BareBar : View {
   explicit BareBar(engine::ColorBar given) : bar(std::move(given)) {}
-  void add_items(const ViewContext&, Items& items) override { engine::add_color_bar(items, bar.label, bar); }
+  void add_items(const ViewContext&, Items& items) override {
+    items.annotations.push_back({[this](engine::Canvas& canvas) { canvas.color_bar(bar); }, true});
+  }
 
   engine::ColorBar bar;
 };

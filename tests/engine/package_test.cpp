@@ -161,9 +161,9 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
   std::string cases;
   for (const std::string page :
        {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md", "docs/memory.md",
-        "docs/viewers.md", "docs/embedding.md", "docs/formats.md", "docs/figures.md"}) {
+        "docs/viewers.md", "docs/embedding.md", "docs/formats.md", "docs/figures.md", "docs/colours.md"}) {
     // The fixtures of an earlier release lack the pages that had no code then.
-    if ((page == "docs/formats.md" || page == "docs/figures.md") &&
+    if ((page == "docs/formats.md" || page == "docs/figures.md" || page == "docs/colours.md") &&
         !std::filesystem::exists(root / GetParam() / page))
       continue;
     for (const CodeBlock& block : blocks_of(page)) {

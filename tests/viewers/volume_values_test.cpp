@@ -10,7 +10,9 @@ namespace {
 // A view that is nothing but a bar, for a slice's own bar to be compared with.
 struct LoneBar : View {
   explicit LoneBar(engine::ColorBar given) : bar(std::move(given)) {}
-  void add_items(const ViewContext&, Items& items) override { engine::add_color_bar(items, bar.label, bar); }
+  void add_items(const ViewContext&, Items& items) override {
+    items.annotations.push_back({[this](engine::Canvas& canvas) { canvas.color_bar(bar); }, true});
+  }
 
   engine::ColorBar bar;
 };

@@ -4,9 +4,11 @@
 
 #include <cmath>
 #include <optional>
+#include <set>
 
 #include <tandem/core/error.hpp>
 
+#include "util/categories.hpp"
 #include "util/internals.hpp"
 
 namespace tandem::engine {
@@ -75,17 +77,47 @@ void check_companion(const Array& array, std::string_view field, unsigned fewest
   }
 }
 
-void check_range(const ColorBy& mapped, std::string_view field) {
+void check_mapping(const ColorBy& mapped, std::string_view field) {
   check_share(mapped.opacity, fmt::format("the opacity of {}", field));
-  if (mapped.range && !std::isfinite(mapped.range->max - mapped.range->min))
-    throw unsuitable(mapped.values, field, "its range is not finite. Leave it out to have one found.");
+  const auto refuse = [&](const std::string& problem) {
+    return mapped.values ? unsuitable(mapped.values, field, problem)
+                         : Error(ErrorCode::invalid_argument, std::string(field),
+                                 fmt::format("{} cannot be coloured: {}", field, problem));
+  };
+  const std::optional<ValueRange>& range = mapped.range;
+  const Scale& scale = mapped.scale;
+  if (range && !std::isfinite(range->max - range->min))
+    throw refuse("its range is not finite. Leave it out to have one found.");
+  if (range && scale.kind == Scale::Kind::log && !(range->min > 0 && range->max > 0)) {
+    throw refuse(
+        fmt::format("a log scale cannot run from {} to {}. Give a positive range, or use Scale::symlog.",
+                    range->min, range->max));
+  }
+  if (scale.kind == Scale::Kind::symlog && !(scale.threshold > 0 && std::isnormal(scale.threshold)))
+    throw refuse(
+        fmt::format("the threshold of its symlog scale is {}. It must be positive.", scale.threshold));
+  if (mapped.categories.empty()) return;
+
+  if (range || scale.kind != Scale::Kind::linear)
+    throw refuse("categories have no range and no scale. Leave those out.");
+  std::set<std::int64_t> values;
+  for (const Category& category : mapped.categories) {
+    if (!values.insert(category.value).second)
+      throw refuse(fmt::format("two of its categories have the value {}.", category.value));
+  }
+  if (*values.begin() < INT32_MIN || *values.rbegin() > UINT32_MAX ||
+      *values.rbegin() - *values.begin() > widest_categories) {
+    throw refuse(
+        fmt::format("its categories run from {} to {}. They must fit in 32 bits, and differ by at most {}.",
+                    *values.begin(), *values.rbegin(), widest_categories));
+  }
 }
 
 void check_paint(const Paint& paint, std::string_view field, std::size_t needed) {
   if (const ColorBy* mapped = mapping_of(paint)) {
     check_elements(mapped->values, field, 1, 4);
     check_companion(mapped->values, field, 1, 4, needed);
-    check_range(*mapped, field);
+    check_mapping(*mapped, field);
   } else if (const auto* colors = std::get_if<Array>(&Internals::content(paint))) {
     check_elements(*colors, field, 1, 4);
     check_companion(*colors, field, 1, 4, needed);

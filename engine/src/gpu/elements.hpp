@@ -31,7 +31,8 @@ void check_elements(const Array& array, std::string_view field, unsigned fewest,
 /// Checks the same of an optional array, and that it has at least `needed` elements.
 void check_companion(const Array& array, std::string_view field, unsigned fewest, unsigned most,
                      std::size_t needed);
-void check_range(const ColorBy& mapped, std::string_view field);
+/// Checks all but the values, which need not be given.
+void check_mapping(const ColorBy& mapped, std::string_view field);
 void check_paint(const Paint& paint, std::string_view field, std::size_t needed);
 /// Checks that a radius, a width or the like is finite and not negative.
 void check_size(double size, std::string_view field);

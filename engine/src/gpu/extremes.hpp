@@ -31,7 +31,7 @@ class ExtremesSearch {
  public:
   enum class Of {
     positions,  ///< The first three components.
-    values,     ///< What a colour map shows, as x.
+    values,     ///< What a colour map shows, as x. The least y is the least positive value, if there is one.
     opacities,  ///< The alpha of an array of colours, as x from 0 to 255.
   };
 

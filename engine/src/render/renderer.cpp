@@ -54,6 +54,7 @@ ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportS
   };
   return {{.toolkit = toolkit_,
            .limit_checks = limit_checks_,
+           .color_groups = color_groups_,
            .transfer_edits = transfer_edits_,
            .draw_pixel = draw_pixel},
           bridge_,
@@ -113,6 +114,7 @@ void Renderer::collect_items(ViewportState& viewport) {
 void Renderer::draw(ViewportList viewports, const Plots& plots, const std::function<bool()>& gives_up) {
   // An earlier error must not be blamed on a target or a uniform.
   gl::check_errors("run the program's own GL calls");
+  color_groups_.clear();
   PlannedScene scene{.setup = setup_, .plots = &plots};
   ViewportState left_strip;
   left_strip.rect.size = {viewports.front()->rect.corner.x, setup_.size.y};
@@ -132,6 +134,7 @@ void Renderer::draw(ViewportList viewports, const Plots& plots, const std::funct
   do {
     run_plan(plan, scene);
   } while (setup_.exact && unrefined_ && !gives_up());
+  color_groups_.clear();
   glBindFramebuffer(GL_FRAMEBUFFER, picture_framebuffer());
   glViewport(0, 0, setup_.size.x, setup_.size.y);
   gl::check_errors("draw the frame");
@@ -140,6 +143,7 @@ void Renderer::draw(ViewportList viewports, const Plots& plots, const std::funct
 
 void Renderer::run_plan(const FramePlan& plan, const PlannedScene& scene) {
   unrefined_ = false;
+  color_groups_.forget_surveys();
   reset_gl_state();
   try {
     resources_.targets.provide(bridge_, plan.targets);

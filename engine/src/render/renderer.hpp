@@ -7,6 +7,7 @@
 #include <tandem/io/detail/picture.hpp>
 
 #include "render/pass_context.hpp"
+#include "scene/color_groups.hpp"
 #include "scene/limit_checks.hpp"
 
 namespace tandem::engine {
@@ -23,7 +24,10 @@ class Renderer {
 
   explicit Renderer(Bridge& bridge);
 
-  void begin_frame(const FrameSetup& setup) { setup_ = setup; }
+  void begin_frame(const FrameSetup& setup) {
+    setup_ = setup;
+    color_groups_.clear();
+  }
   const FrameSetup& setup() const { return setup_; }
 
   /// The extent of a viewport's views. It waits for the device.
@@ -59,6 +63,7 @@ class Renderer {
   Capabilities capabilities_;
   Toolkit toolkit_;
   LimitChecks limit_checks_;
+  ColorGroups color_groups_;
   TransferEdits transfer_edits_;
   PassResources resources_;
   FrameSetup setup_;

@@ -9,21 +9,29 @@
 namespace tandem::engine {
 namespace {
 
-// Whether two keys of TransferEdits differ at most by the rounding of their stops' values. A fitted
-// function's last digits depend on the build that fitted it.
+// Whether two keys of TransferEdits differ at most by the rounding of their stops' values and colours. A
+// fitted function's last digits depend on the build that fitted it, and stored keys may have colours from
+// coarser tables of the built-in maps.
 bool is_same_choice(std::string_view a, std::string_view b) {
   std::array<std::vector<double>, 2> values;
+  std::array<std::vector<int>, 2> channels;
   std::array<std::string, 2> looks;
   for (std::size_t i = 0; i < 2; ++i) {
     std::string_view rest = i == 0 ? a : b;
     const std::string_view name = rest.substr(std::min(rest.find(" over "), rest.size()));
     for (const auto stop : rest.substr(0, rest.size() - name.size()) | std::views::split(',')) {
       const char* const end = stop.data() + stop.size();
-      looks[i].append(std::from_chars(stop.data(), end, values[i].emplace_back()).ptr, end);
+      const char* at = std::from_chars(stop.data(), end, values[i].emplace_back()).ptr;
+      // The colour follows as ":#rrggbb".
+      for (int pair = 0; pair < 4 && end - at >= 2; ++pair, at += 2)
+        std::from_chars(at, at + 2, channels[i].emplace_back(), 16);
+      looks[i].append(at, end);
     }
     looks[i] += name;
   }
-  return looks[0] == looks[1] && std::ranges::equal(values[0], values[1], [&](double x, double y) {
+  return looks[0] == looks[1] &&
+         std::ranges::equal(channels[0], channels[1], [](int x, int y) { return std::abs(x - y) <= 15; }) &&
+         std::ranges::equal(values[0], values[1], [&](double x, double y) {
            return std::abs(x - y) <= 1e-4 * (values[0].back() - values[0].front());
          });
 }

@@ -5,6 +5,8 @@
 
 #include <tandem/core/detail/make_error.hpp>
 
+#include "util/colormap_data.hpp"
+
 namespace tandem {
 namespace {
 
@@ -26,7 +28,8 @@ Colormap::Colormap(int index) {
   *this = *built_in_maps[index];
 }
 
-Colormap::Colormap(std::span<const Color> colors) : size_(std::min(colors.size(), stops_.size())) {
+Colormap::Colormap(std::span<const Color> colors)
+    : size_(std::min(colors.size(), engine::ColormapEntries().size())) {
   if (size_ < 2)
     throw Error(ErrorCode::invalid_argument, "Colormap", "a colour map needs two or more colours.");
   for (std::size_t i = 0; i < size_; ++i) {
@@ -40,12 +43,15 @@ std::span<const std::string_view> colormap_names() { return map_names; }
 bool is_diverging(const Colormap& map) { return map.is_diverging_; }
 
 Color sample(const Colormap& map, float position) {
+  const std::span<const std::uint32_t> stops =
+      map.size_ != 0 ? std::span(map.stops_).first(map.size_)
+                     : std::span<const std::uint32_t>(engine::built_in_entries[map.built_in_]);
   const float scaled =
-      (position > 0.0f ? std::min(position, 1.0f) : 0.0f) * static_cast<float>(map.size_ - 1);
-  const std::size_t index = std::min(static_cast<std::size_t>(scaled), map.size_ - 2);
+      (position > 0.0f ? std::min(position, 1.0f) : 0.0f) * static_cast<float>(stops.size() - 1);
+  const std::size_t index = std::min(static_cast<std::size_t>(scaled), stops.size() - 2);
   const float share = scaled - static_cast<float>(index);
-  const Color low = Color::hex(map.stops_[index]);
-  const Color high = Color::hex(map.stops_[index + 1]);
+  const Color low = Color::hex(stops[index]);
+  const Color high = Color::hex(stops[index + 1]);
   return {std::lerp(low.red, high.red, share), std::lerp(low.green, high.green, share),
           std::lerp(low.blue, high.blue, share)};
 }

@@ -7,7 +7,9 @@ namespace tandem {
 
 double Scale::forward(double value) const {
   if (kind == Kind::log) return std::log10(std::max(value, 0.0));
-  return kind == Kind::symlog ? std::asinh(value / threshold) : value;
+  if (kind == Kind::linear) return value;
+  if (std::isfinite(value / threshold)) return std::asinh(value / threshold);
+  return std::copysign(std::log(std::abs(value)) - std::log(threshold / 2), value);
 }
 
 double Scale::inverse(double place) const {

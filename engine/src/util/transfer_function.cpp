@@ -14,9 +14,7 @@
 namespace tandem {
 namespace {
 
-using engine::put_in_order;
 using engine::stop_at;
-using engine::with_opacity;
 
 // Reads "100:#b03020:0.5".
 std::optional<TransferStop> parse_stop(std::string_view text) {
@@ -33,6 +31,11 @@ std::optional<TransferStop> parse_stop(std::string_view text) {
 
 TransferFunction TransferFunction::from_colormap(const Colormap& map, ValueRange range,
                                                  std::span<const glm::vec2> opacity) {
+  return engine::spread_colormap(map, range, opacity, 12);
+}
+
+TransferFunction engine::spread_colormap(const Colormap& map, ValueRange range,
+                                         std::span<const glm::vec2> opacity, int steps) {
   static constexpr std::array<glm::vec2, 3> rising = {{{0.1f, 0.0f}, {0.5f, 0.1f}, {1.0f, 0.6f}}};
   static constexpr std::array<glm::vec2, 4> both_ways = {
       {{0.0f, 0.5f}, {0.42f, 0.0f}, {0.58f, 0.0f}, {1.0f, 0.5f}}};
@@ -41,10 +44,9 @@ TransferFunction TransferFunction::from_colormap(const Colormap& map, ValueRange
   for (const glm::vec2 point : opacity) curve.stops.push_back({point.x, with_opacity({}, point.y)});
   put_in_order(curve.stops);
 
-  constexpr int steps = 12;
   TransferFunction transfer = curve;
   for (int i = 0; i <= steps; ++i) {
-    const float position = static_cast<float>(i) / steps;
+    const float position = static_cast<float>(i) / static_cast<float>(steps);
     if (std::ranges::count(curve.stops, double{position}, &TransferStop::value) == 0)
       transfer.stops.push_back({position, curve.at(position)});
   }

@@ -27,6 +27,10 @@ inline void put_in_order(std::vector<TransferStop>& stops) {
   std::ranges::stable_sort(stops, {}, &TransferStop::value);
 }
 
+/// As `TransferFunction::from_colormap`, with `steps` even steps of colour.
+TransferFunction spread_colormap(const Colormap& map, ValueRange range, std::span<const glm::vec2> opacity,
+                                 int steps);
+
 /// A preset, fitted to the values that `histogram` counts.
 TransferFunction fit_preset(TransferPreset preset, const Histogram& histogram);
 

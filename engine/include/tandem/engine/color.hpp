@@ -25,6 +25,8 @@ struct alignas(16) Color {
     const auto channel = [rgb](int shift) { return static_cast<float>((rgb >> shift) & 0xFFU) / 255.0f; };
     return {channel(16), channel(8), channel(0)};
   }
+  /// No colour at all.
+  static const Color clear;
   /// Returns the colour in linear light, where colours can be added and shaded.
   glm::vec4 linear() const;
   /// Returns four sRGB bytes with red in the lowest, which is the form of colours in buffers of
@@ -34,5 +36,7 @@ struct alignas(16) Color {
   /// Compares all channels.
   bool operator==(const Color&) const = default;
 };
+
+inline constexpr Color Color::clear{0.0f, 0.0f, 0.0f, 0.0f};
 
 }  // namespace tandem

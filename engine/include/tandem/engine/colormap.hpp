@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include <tandem/engine/color.hpp>
@@ -42,46 +44,68 @@ class Colormap {
     return map;
   }
 
+  /// @{
+  /// Returns this map with a colour of its own for the values under the range, for those over it, or for NaN.
+  /// The colour may be translucent, or clear.
+  constexpr Colormap with_under(Color color) const { return with(&Colormap::under_, color); }
+  constexpr Colormap with_over(Color color) const { return with(&Colormap::over_, color); }
+  constexpr Colormap with_nan(Color color) const { return with(&Colormap::nan_, color); }
+  /// @}
+  /// @{
+  /// That colour, if the map has one.
+  constexpr std::optional<Color> under() const { return under_; }
+  constexpr std::optional<Color> over() const { return over_; }
+  constexpr std::optional<Color> nan() const { return nan_; }
+  /// @}
+
   /// Compares the colours, and whether the maps diverge.
   bool operator==(const Colormap&) const = default;
 
  private:
   friend bool is_diverging(const Colormap& map);
   friend Color sample(const Colormap& map, float position);
-  struct Hex {};
+  struct BuiltIn {};
 
-  constexpr Colormap(Hex /*tag*/, std::initializer_list<std::uint32_t> colors) {
-    for (const std::uint32_t rgb : colors) stops_[size_++] = rgb;
+  constexpr Colormap(BuiltIn /*tag*/, std::size_t index) : built_in_(index) {}
+
+  constexpr Colormap with(std::optional<Color> Colormap::* which, Color color) const {
+    Colormap map = *this;
+    map.*which = std::optional(color);
+    return map;
   }
 
-  /// Each colour is stored as 0xRRGGBB.
-  std::array<std::uint32_t, 256> stops_{};
+  std::optional<Color> under_;
+  std::optional<Color> over_;
+  std::optional<Color> nan_;
+  /// Which built-in map it is, if `size_` is zero.
+  std::size_t built_in_ = 0;
   std::size_t size_ = 0;
   bool is_diverging_ = false;
+  /// The colours of a program's own map, each as 0xRRGGBB.
+  std::array<std::uint32_t, 256> stops_{};
 };
 
-// The first four are by Stéfan van der Walt and Nathaniel Smith, cividis is by Nuñez, Anderton and Renslow,
-// and coolwarm is by Kenneth Moreland. Gray has even steps of CIE lightness.
-// clang-format off
-inline constexpr Colormap Colormap::viridis = Colormap(Hex{},
-  {0x440154, 0x482475, 0x414487, 0x355F8D, 0x2A788E, 0x21918C, 0x22A884, 0x44BF70, 0x7AD151, 0xBDDF26, 0xFDE725});
-inline constexpr Colormap Colormap::magma = Colormap(Hex{},
-  {0x000004, 0x140E36, 0x3B0F70, 0x641A80, 0x8C2981, 0xB73779, 0xDE4968, 0xF7705C, 0xFE9F6D, 0xFECF92, 0xFCFDBF});
-inline constexpr Colormap Colormap::inferno = Colormap(Hex{},
-  {0x000004, 0x160B39, 0x420A68, 0x6A176E, 0x932667, 0xBC3754, 0xDD513A, 0xF37819, 0xFCA50A, 0xF6D746, 0xFCFFA4});
-inline constexpr Colormap Colormap::plasma = Colormap(Hex{},
-  {0x0D0887, 0x41049D, 0x6A00A8, 0x8F0DA4, 0xB12A90, 0xCC4778, 0xE16462, 0xF2844B, 0xFCA636, 0xFCCE25, 0xF0F921});
-inline constexpr Colormap Colormap::cividis = Colormap(Hex{},
-  {0x00224E, 0x083370, 0x35456C, 0x4F576C, 0x666970, 0x7D7C78, 0x948E77, 0xAEA371, 0xC8B866, 0xE5CF52, 0xFEE838});
-inline constexpr Colormap Colormap::gray = Colormap(Hex{},
-  {0x000000, 0x1B1B1B, 0x303030, 0x474747, 0x5E5E5E, 0x777777, 0x919191, 0xABABAB, 0xC6C6C6, 0xE2E2E2, 0xFFFFFF});
-inline constexpr Colormap Colormap::coolwarm = Colormap(Hex{},
-  {0x3B4CC0, 0x5977E3, 0x7B9FF9, 0x9EBEFF, 0xC0D4F5, 0xDDDCDC, 0xF2CBB7, 0xF7AC8E, 0xEE8468, 0xD65244, 0xB40426})
-  .diverging();
-inline constexpr Colormap Colormap::icefire = Colormap(Hex{},
-  {0xD2F4FA, 0x6CC4E8, 0x3590D4, 0x2B5AA6, 0x1F305C, 0x12131A, 0x54202E, 0x9C2F36, 0xDC5A2C, 0xF7A54A, 0xFFEDBE})
-  .diverging();
-// clang-format on
+inline constexpr Colormap Colormap::viridis = Colormap(BuiltIn{}, 0);
+inline constexpr Colormap Colormap::magma = Colormap(BuiltIn{}, 1);
+inline constexpr Colormap Colormap::inferno = Colormap(BuiltIn{}, 2);
+inline constexpr Colormap Colormap::plasma = Colormap(BuiltIn{}, 3);
+inline constexpr Colormap Colormap::cividis = Colormap(BuiltIn{}, 4);
+inline constexpr Colormap Colormap::gray = Colormap(BuiltIn{}, 5);
+inline constexpr Colormap Colormap::coolwarm = Colormap(BuiltIn{}, 6).diverging();
+inline constexpr Colormap Colormap::icefire = Colormap(BuiltIn{}, 7).diverging();
+
+/// A whole number that stands for a kind of thing, such as a material.
+struct Category {
+  /// The number. Those of one view may differ by up to 2,000.
+  std::int64_t value = 0;
+  /// What the colour bar calls it.
+  std::string name;
+  /// It may be translucent, or clear. By default, a palette gives one for each place in the view's list.
+  std::optional<Color> color = std::nullopt;
+
+  /// Compares all fields.
+  bool operator==(const Category&) const = default;
+};
 
 /// Returns the names of the built-in maps, from `viridis` to `icefire`.
 std::span<const std::string_view> colormap_names();

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include <tandem/engine/array.hpp>
 #include <tandem/engine/colormap.hpp>
@@ -14,7 +15,8 @@
 
 namespace tandem {
 
-/// Colours through a colour map. A vector is mapped by the length of all its components, and NaN is magenta.
+/// Colours through a colour map. A vector is mapped by the length of all its components. NaN is magenta,
+/// unless the map has a colour for it.
 struct ColorBy {
   /// A number or a vector for each element of the view.
   Array values;
@@ -26,6 +28,12 @@ struct ColorBy {
   std::string label;
   /// From 0 to 1. It multiplies the alpha of every colour.
   float opacity = 1.0f;
+  /// How values are spaced along the map.
+  Scale scale = Scale::linear;
+  /// If there are any, values are whole numbers that are never blended, and all others count as NaN.
+  std::vector<Category> categories = {};
+  /// A frame's views that have the same name here share one range and one bar.
+  std::string group = {};
 };
 
 /// How a view is coloured: by one Color, by a ColorBy, or by an array with a colour for each element. Those

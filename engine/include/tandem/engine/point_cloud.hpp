@@ -3,9 +3,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <tandem/engine/colormap.hpp>
 #include <tandem/engine/geometry.hpp>
+#include <tandem/engine/scale.hpp>
 #include <tandem/io/point_survey.hpp>
 
 namespace tandem {
@@ -66,6 +68,17 @@ struct Cloud {
   float point_size = 1.0f;
   /// The strength of eye-dome lighting, which shows shape by darkening what lies behind its neighbours.
   float eye_dome = 1.0f;
+  /// The values at the ends of the map. Left out, it spans the bulk of the heights or intensities.
+  std::optional<ValueRange> range = std::nullopt;
+  /// The title of the colour bar. By default, what the colours show.
+  std::string label = {};
+  /// How values are spaced along the map.
+  Scale scale = Scale::linear;
+  /// If there are any, values are whole numbers that are never blended, and all others count as NaN. They
+  /// replace the customary classes.
+  std::vector<Category> categories = {};
+  /// A frame's views that have the same name here share one range and one bar.
+  std::string group = {};
 };
 
 /// The name that LAS gives a class, such as "ground", or "class 40".

@@ -37,6 +37,7 @@ struct Pick {
 
 namespace engine {
 
+class ColorGroups;
 class LimitChecks;
 class Toolkit;
 
@@ -45,6 +46,7 @@ struct ViewServices {
   /// The engine's kernels and shaders.
   Toolkit& toolkit;
   LimitChecks& limit_checks;
+  ColorGroups& color_groups;
   const std::map<std::string, std::string>& transfer_edits;
   /// Runs a draw call for one pixel, and returns the nearest fragment's index and position.
   std::function<std::optional<Pick>(glm::vec2, const std::function<void(GlScope&)>&)> draw_pixel;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <tandem/engine/annotations.hpp>
 #include <tandem/engine/array.hpp>
@@ -120,6 +121,12 @@ struct Field {
   Minify minify = Minify::average;
   /// From 0 to 1. It multiplies the alpha of every cell.
   float opacity = 1.0f;
+  /// How values are spaced along the map.
+  Scale scale = Scale::linear;
+  /// If there are any, values are whole numbers that are never blended, and all others count as NaN.
+  std::vector<Category> categories = {};
+  /// A frame's views that have the same name here share one range and one bar.
+  std::string group = {};
 };
 
 /// Darkens creases and hollows among a viewport's surfaces, spheres and dots, so that their shape can be

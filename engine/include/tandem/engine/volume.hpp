@@ -113,6 +113,13 @@ struct Volume {
   std::optional<Color> color;
   /// From 0 to 1. It multiplies the alpha of a surface.
   float surface_opacity = 1.0f;
+  /// How values are spaced along the map, or between the stops of `transfer`.
+  Scale scale = Scale::linear;
+  /// If there are any, values are whole numbers that are never blended, and all others count as NaN. Each
+  /// category is as opaque as its colour, and a surface is drawn around each.
+  std::vector<Category> categories = {};
+  /// A frame's views that have the same name here share one range and one bar.
+  std::string group = {};
 };
 
 /// A plane through voxels.
@@ -137,6 +144,12 @@ struct Slice {
   Minify minify = Minify::average;
   /// From 0 to 1.
   float opacity = 1.0f;
+  /// How values are spaced along the map.
+  Scale scale = Scale::linear;
+  /// If there are any, values are whole numbers that are never blended, and all others count as NaN.
+  std::vector<Category> categories = {};
+  /// A frame's views that have the same name here share one range and one bar.
+  std::string group = {};
 };
 
 }  // namespace tandem

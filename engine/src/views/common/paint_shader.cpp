@@ -2,24 +2,37 @@
 
 #include <glad/gl.h>
 
+#include "gpu/value_colors.hpp"
 #include "util/internals.hpp"
 
 namespace tandem::engine {
 
 ShaderProgram& use_painted_shader(const ViewContext& context, const ShaderChoice& file, const Paint& paint,
-                                  const StagedArray& staged, Toolkit::Switches switches) {
+                                  const StagedArray& staged, ValueRange range, Toolkit::Switches switches) {
   enum Mode { uniform, colors, values };
   const auto* color = std::get_if<Color>(&Internals::content(paint));
   const ColorBy* mapped = mapping_of(paint);
   switches.emplace_back("PAINT_MODE", mapped != nullptr ? values : color != nullptr ? uniform : colors);
   switches.emplace_back("PAINT_COMPONENTS", mapped != nullptr ? staged.layout.components : 0);
+  const bool has_categories = mapped != nullptr && !mapped->categories.empty();
+  const bool has_outer_colors =
+      has_categories ||
+      (mapped != nullptr && (mapped->map.under() || mapped->map.over() || mapped->map.nan()));
+  switches.emplace_back("PAINT_CATEGORIES", has_categories);
+  switches.emplace_back("PAINT_OUTER_COLORS", has_outer_colors);
   ShaderProgram& shader = shader_for(context.toolkit, file, switches);
   shader.use();
   if (color != nullptr) shader.set("paint_color", *color);
   if (mapped != nullptr) {
     shader.set("paint_opacity", mapped->opacity);
     shader.set("paint_rescale", as_uniform(staged.rescale.axis[0]));
-    glBindTextureUnit(0, context.toolkit.colormaps().texture(mapped->map));
+    glBindTextureUnit(0, context.toolkit.colormaps().texture(*mapped));
+  }
+  if (has_outer_colors) {
+    const OuterColors outer = outer_colors(*mapped, range);
+    shader.set("color_before", outer.before);
+    shader.set("color_after", outer.after);
+    shader.set("nan_color", outer.nan);
   }
   return shader;
 }

@@ -73,15 +73,16 @@ void PaintedView::add_common_items(const ViewContext& context, Items& items) {
   items.preparations.push_back({[this, &context] {
     if (const ColorBy* mapped = mapping_of(inputs_.paint))
       bar_ = color_scale(context, *mapped, position_count());
-    stream_.prepare(context, bar_.range);
+    stream_.prepare(context, bar_.range, bar_.scale);
   }});
-  if (const ColorBy* mapped = mapping_of(inputs_.paint)) add_color_bar(items, mapped->label, bar_);
+  if (const ColorBy* mapped = mapping_of(inputs_.paint))
+    add_color_scale(context, items, *mapped, position_count(), bar_);
 }
 
 ShaderProgram& PaintedView::use_shader(const ViewContext& context, const ShaderChoice& file,
                                        Toolkit::Switches switches) const {
   ShaderProgram& shader =
-      use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), std::move(switches));
+      use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), bar_.range, std::move(switches));
   const auto& [x, y, z] = stream_.attribute(0).rescale.axis;
   shader.set("placement",
              glm::transpose(glm::mat4(as_uniform(x), as_uniform(y), as_uniform(z), glm::vec4(0))));

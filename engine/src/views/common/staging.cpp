@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "gpu/launch_memo.hpp"
+#include "gpu/value_colors.hpp"
 #include "util/internals.hpp"
 
 namespace tandem::engine {
@@ -29,21 +30,27 @@ bool is_staged_as_floats(StageAs form, const ElementLayout& layout) {
   return (form != StageAs::colors && form != StageAs::indices) || layout.format == FORMAT_F32;
 }
 
+/// Whether these are values on a scale that is not linear, which shaders leave to kernels.
+bool is_spaced(const StageRequest& request) {
+  return request.form == StageAs::values && request.scale.kind != Scale::Kind::linear;
+}
+
 }  // namespace
 
-bool is_read_in_place(const Array& array, StageAs form) {
+bool is_read_in_place(const StageRequest& request) {
+  const auto& [array, form, range, scale] = request;
   const ArrayStorage& storage = storage_of(array);
   const ElementLayout layout = layout_of(array);
   const bool readable = is_staged_as_floats(form, layout)
                             ? layout.format == FORMAT_F32
                             : form == StageAs::colors || layout.stride == storage.element.bytes;
-  return storage.is_shared && readable && layout.stride % 4 == 0 && layout.offset % 4 == 0 &&
-         layout.stride <= longest_stride;
+  return storage.is_shared && readable && !is_spaced(request) && layout.stride % 4 == 0 &&
+         layout.offset % 4 == 0 && layout.stride <= longest_stride;
 }
 
 StagedArray stage(const ViewContext& context, const StageRequest& request, const std::string& role,
                   std::size_t needed) {
-  const auto& [array, form, range] = request;
+  const auto& [array, form, range, scale] = request;
   needed = std::min(needed, array.size());
   if (needed == 0) return {};
   const ArrayStorage& storage = storage_of(array);
@@ -51,10 +58,11 @@ StagedArray stage(const ViewContext& context, const StageRequest& request, const
   if (form == StageAs::values) rescale.axis[0] = make_rescale(range);
 
   const ElementLayout layout = layout_of(array);
-  if (is_read_in_place(array, form)) return {storage.parts.front().data, layout, array.size(), rescale};
+  if (is_read_in_place(request)) return {storage.parts.front().data, layout, array.size(), rescale};
 
   const bool as_floats = is_staged_as_floats(form, layout);
-  const bool rescales = is_wide(layout.format) && (form == StageAs::positions || form == StageAs::values);
+  const bool rescales = is_spaced(request) ||
+                        (is_wide(layout.format) && (form == StageAs::positions || form == StageAs::values));
   std::uint32_t words = form == StageAs::colors && !as_floats ? 1 : layout.components;
   if (rescales) words = form == StageAs::values ? 1 : std::min(words, 3U);
   const UntypedSharedBuffer copy =
@@ -72,7 +80,7 @@ StagedArray stage(const ViewContext& context, const StageRequest& request, const
                        {part.data, layout, length, part.first, out, more...}});
     };
     if (rescales && form == StageAs::values) {
-      gather("gather_values", rescale.axis[0]);
+      gather("gather_values", make_to_map(range, scale));
     } else if (rescales) {
       gather("gather_positions", rescale);
     } else if (as_floats) {

@@ -35,8 +35,9 @@ struct StageRequest {
   /// If it was not given, the result is empty.
   Array array;
   StageAs form = StageAs::floats;
-  /// The ends of the colour map, for values.
+  /// The ends of the colour map and the spacing between them, for values.
   ValueRange range;
+  Scale scale;
 };
 
 /// Makes the first `needed` elements of an array readable by GL. That is the array itself if possible, and
@@ -45,7 +46,7 @@ struct StageRequest {
 StagedArray stage(const ViewContext& context, const StageRequest& request, const std::string& role,
                   std::size_t needed);
 /// Whether `stage` needs no copy, and so no `role`.
-bool is_read_in_place(const Array& array, StageAs form);
+bool is_read_in_place(const StageRequest& request);
 /// Copies all the bytes of a managed or chunked buffer, whatever its elements are, to a shared one.
 Arg stage_bytes(const ViewContext& context, const Array& array, const std::string& role);
 

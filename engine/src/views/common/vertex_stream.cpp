@@ -19,14 +19,15 @@ VertexStream::VertexStream(Description description) : description_(std::move(des
   }
 }
 
-void VertexStream::stage_arrays(const ViewContext& context, ValueRange range) {
+void VertexStream::stage_arrays(const ViewContext& context, ValueRange range, Scale scale) {
   const Description& given = description_;
   inputs_ = &context.toolkit.vertex_inputs();
   attributes_.clear();
   attributes_.reserve(given.attributes.size());
   for (const Attribute& attribute : given.attributes) {
-    const bool is_copied = attribute.array && !is_read_in_place(attribute.array, attribute.form);
-    attributes_.push_back(stage(context, {attribute.array, attribute.form, range},
+    const StageRequest request{attribute.array, attribute.form, range, scale};
+    const bool is_copied = attribute.array && !is_read_in_place(request);
+    attributes_.push_back(stage(context, request,
                                 is_copied ? fmt::format("{} input {}", given.view, attributes_.size()) : "",
                                 given.indices ? attribute.array.size() : length()));
   }
@@ -35,9 +36,9 @@ void VertexStream::stage_arrays(const ViewContext& context, ValueRange range) {
                    (length() + per_element - 1) / per_element);
 }
 
-void VertexStream::prepare(const ViewContext& context, ValueRange range) {
+void VertexStream::prepare(const ViewContext& context, ValueRange range, Scale scale) {
   const Description& given = description_;
-  stage_arrays(context, range);
+  stage_arrays(context, range, scale);
   LimitChecks& checks = context.limit_checks;
   checks.check_count(context, given.view, given.count, given.capacity);
   if (given.indices) {

@@ -39,10 +39,10 @@ class VertexStream {
 
   explicit VertexStream(Description description);
 
-  /// Stages the arrays, which is all that picking needs. `range` is for an attribute of values.
-  void stage_arrays(const ViewContext& context, ValueRange range = {});
+  /// Stages the arrays, which is all that picking needs. `range` and `scale` are for an attribute of values.
+  void stage_arrays(const ViewContext& context, ValueRange range = {}, Scale scale = {});
   /// Stages the arrays, queues the checks of the count and the indices, and writes any indirect command.
-  void prepare(const ViewContext& context, ValueRange range = {});
+  void prepare(const ViewContext& context, ValueRange range = {}, Scale scale = {});
   /// Draws with the program in use.
   void draw(GlScope& gl, gl::Enum primitive) const;
   /// Runs `shader`, which is in use and includes attributes.glsl, with `per_element` invocations for each

@@ -51,7 +51,8 @@ class FieldView : public View {
       throw unsuitable_field(cells(), "colours have no maximum. Give `values`, or leave `minify` out.");
     check_share(view_.opacity, "Field::opacity");
     check_finite(view_.origin + view_.x_step + view_.y_step, "Field::origin, x_step and y_step");
-    if (view_.values) check_range(mapping(view_.values), "Field::values");
+    if (view_.values) check_mapping(mapping(view_.values), "Field::values");
+    if (has_categories()) view_.interpolate = false;
     if (const std::optional<ImageLayout>& image = storage_of(cells()).image) {
       if (image->extent.depth != 1)
         throw unsuitable_field(cells(), "it is a 3D image. Copy one layer to a buffer.");
@@ -91,7 +92,9 @@ class FieldView : public View {
         items.opaque.push_back({.draw = draw_part, .has_edges = has_edges});
       }
     }
-    if (view_.values) add_color_bar(items, view_.label, bar_);
+    if (!view_.values) return;
+    mapped_ = mapping(readable_);
+    add_color_scale(context, items, mapped_, cell_count(), bar_);
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
@@ -111,9 +114,10 @@ class FieldView : public View {
   }
 
   void prepare(const ViewContext& context) {
-    if (view_.values) bar_ = color_scale(context, mapping(readable_), cell_count());
-    staged_ = stage(context, {readable_, view_.values ? StageAs::values : StageAs::colors, bar_.range},
-                    "Field cells", cell_count());
+    if (view_.values) bar_ = color_scale(context, mapped_, cell_count());
+    staged_ =
+        stage(context, {readable_, view_.values ? StageAs::values : StageAs::colors, bar_.range, bar_.scale},
+              "Field cells", cell_count());
     provide_levels(context);
   }
 
@@ -133,12 +137,13 @@ class FieldView : public View {
 
     const FieldPlane plane(view_, context.scene);
     const glm::dvec2 least = plane.least_cells_per_pixel();
-    const ShaderProgram& shader =
-        use_cell_shader(context, "fields/field.glsl", grid,
-                        {{"PART", static_cast<int>(part)},
-                         {"INTERPOLATE", view_.interpolate},
-                         {"IS_UPRIGHT", FieldPlane::is_upright(view_, context.projection)},
-                         {"MAY_MINIFY", context.projection.perspective || least.x > 1.0 || least.y > 1.0}});
+    const ShaderProgram& shader = use_cell_shader(
+        context, "fields/field.glsl", grid,
+        {{"PART", static_cast<int>(part)},
+         {"INTERPOLATE", view_.interpolate},
+         {"IS_UPRIGHT", FieldPlane::is_upright(view_, context.projection)},
+         {"MAY_MINIFY",
+          combines_cells() && (context.projection.perspective || least.x > 1.0 || least.y > 1.0)}});
     shader.set("paint_opacity", view_.opacity);
     shader.set("corners", plane.corners());
     shader.set("from_window", glm::mat4(plane.from_window()));
@@ -163,7 +168,7 @@ class FieldView : public View {
         glm::min(FieldPlane(view_, context.scene).least_cells_per_pixel(), glm::dvec2(view_.size));
     glm::ivec2 size = view_.size;
     std::size_t count = 0;
-    for (; std::max(per_pixel.x, per_pixel.y) > side * side; ++count) {
+    for (; combines_cells() && std::max(per_pixel.x, per_pixel.y) > side * side; ++count) {
       if (count == levels.size()) levels.emplace_back();
       BlockLevel& level = levels[count];
       level.block =
@@ -203,7 +208,8 @@ class FieldView : public View {
     switches.insert(switches.end(), {{"FLOATS", grid.cells.is_packed_color() ? 0 : layout.components},
                                      {"ARE_BLOCKS", grid.block != glm::dvec2(1.0)},
                                      {"MAXIMUM", view_.minify == Minify::maximum}});
-    const ShaderProgram& shader = use_painted_shader(context, file, paint(), staged_, std::move(switches));
+    const ShaderProgram& shader =
+        use_painted_shader(context, file, paint(), staged_, bar_.range, std::move(switches));
     shader.set("cells", grid.size);
     shader.set("extent", glm::vec2(glm::dvec2(view_.size) / grid.block));
     shader.set("element", glm::ivec2(layout.stride / 4, layout.offset / 4));
@@ -211,8 +217,12 @@ class FieldView : public View {
   }
 
   ColorBy mapping(const Array& values) const {
-    return {values, view_.map, view_.range, view_.label, view_.opacity};
+    return {values,        view_.map,   view_.range,      view_.label,
+            view_.opacity, view_.scale, view_.categories, view_.group};
   }
+  bool has_categories() const { return view_.values && !view_.categories.empty(); }
+  /// Categories have no average, so a pixel shows the cell in its middle.
+  bool combines_cells() const { return !has_categories() || view_.minify == Minify::maximum; }
   const Array& cells() const { return view_.values ? view_.values : view_.colors; }
   std::size_t cell_count() const { return static_cast<std::size_t>(view_.size.x) * view_.size.y; }
   Paint paint() const { return view_.values ? Paint(mapping(view_.values)) : Paint(view_.colors); }
@@ -239,6 +249,7 @@ class FieldView : public View {
 
   Field view_;
   Array readable_;
+  ColorBy mapped_;
   StagedArray staged_;
   ColorBar bar_;
 };

@@ -1,13 +1,18 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include <tandem/engine/point_cloud.hpp>
 
+#include "gpu/elements.hpp"
+#include "gpu/value_colors.hpp"
 #include "scene/canvas.hpp"
 #include "util/internals.hpp"
 #include "util/screen_box.hpp"
+#include "views/common/color_scale.hpp"
+#include "views/common/parts.hpp"
 #include "views/points/cloud_store.hpp"
 #include "views/points/rasterizer.hpp"
 #include "views/views.hpp"
@@ -47,6 +52,17 @@ Color class_color(std::size_t classification) {
                 0.2f + 0.8f * std::fmod(static_cast<float>(classification) * 0.618034f, 1.0f));
 }
 
+std::vector<Category> customary_classes() {
+  std::vector<Category> classes(256);
+  for (std::size_t i = 0; i < classes.size(); ++i)
+    classes[i] = {static_cast<std::int64_t>(i), {}, class_color(i)};
+  return classes;
+}
+
+ColorBy cloud_mapping(const Cloud& view) {
+  return {{}, view.map, view.range, view.label, 1.0f, view.scale, view.categories, view.group};
+}
+
 CloudColoring coloring_of(CloudColor color) {
   switch (color) {
     case CloudColor::height: return BY_HEIGHT;
@@ -65,6 +81,13 @@ class CloudView : public View {
         space_(survey_) {
     if (view_.color == CloudColor::automatic)
       view_.color = survey_.has_color ? CloudColor::rgb : CloudColor::height;
+    mapped_ = cloud_mapping(view_);
+    if (has_customary_classes()) mapped_ = {.categories = customary_classes()};
+    if (view_.color == CloudColor::rgb) mapped_ = {};
+  }
+
+  std::string description() const override {
+    return fmt::format("Cloud {} {}", static_cast<int>(view_.color), describe(cloud_mapping(view_)));
   }
 
   std::optional<Bounds> bounds(const ViewContext& /*context*/) override {
@@ -74,11 +97,18 @@ class CloudView : public View {
 
   void add_items(const ViewContext& context, Items& items) override {
     items.kernel_drawn.push_back({[this, &context] { return draw(context); }});
-    if (view_.color != CloudColor::rgb || !store_.is_loaded())
-      items.annotations.push_back({[this, &context](Canvas& canvas) { annotate(context, canvas); }, true});
+    if (has_customary_classes() || !store_.is_loaded())
+      items.annotations.push_back({[this](Canvas& canvas) { annotate(canvas); }, true});
+    if (view_.color == CloudColor::rgb || has_customary_classes()) return;
+    if (mapped_.label.empty() && mapped_.group.empty()) mapped_.label = subject(context);
+    add_color_scale(context, items, mapped_, surveyor(context), bar_);
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
+    // The range of a group is not known until the frame is drawn, so a pick goes by the cloud's own.
+    ColorBy alone = mapped_;
+    alone.group.clear();
+    find_range(context, alone);
     const Rasterizer rasterizer = rasterizer_for(context);
     const std::optional<RasterHit> hit =
         rasterizer.pick(pixel, [&](const Sweep& sweep) { launch(context, rasterizer, sweep); });
@@ -89,31 +119,57 @@ class CloudView : public View {
   Layer draw(const ViewContext& context) {
     store_.load(context.device, std::chrono::milliseconds(context.exact ? 1000 : 25));
     if (!store_.is_loaded()) context.unrefined = true;
+    find_range(context, mapped_);
     const Rasterizer rasterizer = rasterizer_for(context);
     return rasterizer.picture([&](const Sweep& sweep) { launch(context, rasterizer, sweep); },
                               view_.eye_dome);
   }
 
-  void annotate(const ViewContext& context, Canvas& canvas) const {
+  bool has_customary_classes() const {
+    return view_.color == CloudColor::classification && view_.categories.empty();
+  }
+
+  void annotate(Canvas& canvas) const {
     if (!store_.is_loaded())
       canvas.corner_text({fmt::format("Loading points: {:.0f}%", std::floor(store_.progress() * 100))});
-    if (view_.color == CloudColor::height) {
-      ColorBar bar{
-          .label = is_depth(context) ? "depth" : "height", .map = view_.map, .range = heights(context)};
-      if (const PointBounds& box = store_.bounds(); !box.empty())
-        bar.extent = {box.min[up_axis(context)], box.max[up_axis(context)]};
-      canvas.color_bar(bar);
-    } else if (view_.color == CloudColor::intensity) {
-      canvas.color_bar({.label = "intensity",
-                        .map = view_.map,
-                        .range = {survey_.low_intensity, survey_.high_intensity},
-                        .extent = store_.intensities()});
-    } else if (view_.color == CloudColor::classification) {
-      for (std::size_t i = 0; i < store_.classes().size(); ++i) {
-        if (store_.classes()[i])
-          canvas.corner_text({classification_name(static_cast<std::uint8_t>(i)), class_color(i)});
-      }
+    if (!has_customary_classes()) return;
+    for (std::size_t i = 0; i < store_.classes().size(); ++i) {
+      if (store_.classes()[i])
+        canvas.corner_text({classification_name(static_cast<std::uint8_t>(i)), class_color(i)});
     }
+  }
+
+  std::string subject(const ViewContext& context) const {
+    if (view_.color == CloudColor::height) return is_depth(context) ? "depth" : "height";
+    return view_.color == CloudColor::intensity ? "intensity" : "class";
+  }
+
+  /// The values for which the kernel's heights, intensities or classes run from 0 to 1.
+  ValueRange bulk(const ViewContext& context) const {
+    if (view_.color == CloudColor::height) return heights(context);
+    return view_.color == CloudColor::intensity ? ValueRange{survey_.low_intensity, survey_.high_intensity}
+                                                : ValueRange{};
+  }
+
+  Surveyor surveyor(const ViewContext& context) const {
+    return [this, &context](bool /*needs_span*/) {
+      ValueSurvey found{bulk(context),
+                        view_.color == CloudColor::intensity ? store_.intensities() : std::nullopt};
+      if (const PointBounds& box = store_.bounds(); view_.color == CloudColor::height && !box.empty())
+        found.extent = {box.min[up_axis(context)], box.max[up_axis(context)]};
+      if (mapped_.scale.kind != Scale::Kind::log || found.span->min > 0) return found;
+      // The survey does not know the least positive value, so this starts at the least that 16 bits can hold.
+      found.span->min = std::min((found.span->max - found.span->min) / 65535, found.span->max);
+      if (found.span->max <= 0) found.span.reset();
+      return found;
+    };
+  }
+
+  void find_range(const ViewContext& context, const ColorBy& mapped) {
+    bar_ = color_scale(context, mapped, surveyor(context));
+    const bool is_automatic = !view_.range && view_.group.empty() && view_.categories.empty();
+    if (view_.color == CloudColor::height && is_automatic && is_depth(context))
+      std::swap(bar_.range.min, bar_.range.max);
   }
 
   Rasterizer rasterizer_for(const ViewContext& context) const {
@@ -131,13 +187,12 @@ class CloudView : public View {
 
   bool is_depth(const ViewContext& context) const { return survey_.stretch[up_axis(context)] < 0; }
 
-  /// The heights at the bottom and at the top of the colour map, in the file's own units.
+  /// The bulk of the heights, in the file's own units.
   ValueRange heights(const ViewContext& context) const {
     const double low = survey_.low[up_axis(context)];
     const double high = survey_.high[up_axis(context)];
     const double margin = low < high ? 0 : file_unit();
-    return is_depth(context) ? ValueRange{high + margin, low - margin}
-                             : ValueRange{low - margin, high + margin};
+    return {low - margin, high + margin};
   }
 
   // The radius is limited by the cloud's extent too, or a few points far apart would be drawn huge.
@@ -149,25 +204,34 @@ class CloudView : public View {
             .most = 12.0f * std::max(view_.point_size, 1.0f) * context.scale};
   }
 
-  Buffer<std::uint32_t> palette(const ViewContext& context) const {
-    if (view_.color != CloudColor::classification) return context.toolkit.colormaps().buffer(view_.map);
-    auto& colors = context.memory.get<Buffer<std::uint32_t>>("class colours");
-    if (!colors) {
-      colors = context.device.buffer<std::uint32_t>("class colours", 256, [](std::span<std::uint32_t> table) {
-        for (std::size_t i = 0; i < table.size(); ++i) table[i] = class_color(i).packed();
-      });
-    }
-    return colors;
+  // The kernel's values are floats, so they are brought near to 1. On a linear scale they also start at 0.
+  CloudPaint paint_for(const ViewContext& context) const {
+    const auto [low, high] = bulk(context);
+    ColorBy mapped = mapped_;
+    mapped.scale = simplest_scale(mapped.scale, bar_.range);
+    const bool is_linear = mapped.scale.kind == Scale::Kind::linear;
+    const double origin = is_linear ? low : 0;
+    const double unit = is_linear ? high - low : std::max(std::abs(low), std::abs(high));
+    mapped.scale.threshold /= unit;
+    const ValueRange range{(bar_.range.min - origin) / unit, (bar_.range.max - origin) / unit};
+    CloudPaint paint{.colors = make_value_colors(mapped, range),
+                     .factor = static_cast<float>((high - low) / unit /
+                                                  (view_.color == CloudColor::intensity ? 65535 : 1)),
+                     .offset = static_cast<float>((low - origin) / unit),
+                     .coloring = coloring_of(view_.color)};
+    if (view_.color != CloudColor::height) return paint;
+    const int up = up_axis(context);
+    paint.height[up] = static_cast<float>(file_unit() / survey_.stretch[up] / (high - low));
+    paint.height.w = static_cast<float>((survey_.origin[up] - low) / (high - low));
+    return paint;
   }
 
   void launch(const ViewContext& context, const Rasterizer& rasterizer, const Sweep& sweep) const {
-    const auto [low, high] = heights(context);
-    CloudPaint paint{.coloring = coloring_of(view_.color)};
-    paint.height[up_axis(context)] =
-        static_cast<float>(file_unit() / survey_.stretch[up_axis(context)] / (high - low));
-    paint.height.w = static_cast<float>((survey_.origin[up_axis(context)] - low) / (high - low));
-    const Kernel draw = rasterizer.kernel("points/cloud.cl", "draw_clusters");
-    const Buffer<std::uint32_t> map = palette(context);
+    const CloudPaint paint = paint_for(context);
+    const bool is_plain = mapped_.scale.kind == Scale::Kind::linear && !has_clear_color(mapped_);
+    const Kernel draw =
+        rasterizer.kernel("points/cloud.cl", "draw_clusters", {{"IS_PLAIN", is_plain ? "1" : "0"}});
+    const Buffer<std::uint32_t> map = context.toolkit.colormaps().buffer(mapped_);
     for (const CloudChunk& chunk : store_.chunks()) {
       if (screen_box(sweep.view.to_window, chunk.bounds.min, chunk.bounds.max, sweep.view.size,
                      sweep.view.most_radius + 1)
@@ -183,6 +247,8 @@ class CloudView : public View {
   CloudStore& store_;
   const PointSurvey& survey_;
   ClusterSpace space_;
+  ColorBy mapped_;
+  ColorBar bar_;
 };
 
 }  // namespace
@@ -193,6 +259,7 @@ std::shared_ptr<View> make_view(const Cloud& view) {
                 fmt::format("Cloud::point_size is {} and Cloud::eye_dome {}. Each must be zero or more.",
                             view.point_size, view.eye_dome));
   }
+  check_mapping(cloud_mapping(view), "Cloud");
   return std::make_shared<CloudView>(view);
 }
 

@@ -25,7 +25,7 @@ class DotsView : public View {
 
   void add_items(const ViewContext& context, Items& items) override {
     items.kernel_drawn.push_back({[this, &context] { return draw(context); }});
-    arrays_.add_bar(items);
+    arrays_.add_bar(context, items);
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {

@@ -80,7 +80,7 @@ void KernelSpheres::add_items(const ViewContext& context, Items& items) {
   } else {
     context.memory.get<SharedBuffer<LargeSphere>>(large_list_name) = {};
   }
-  arrays_.add_bar(items);
+  arrays_.add_bar(context, items);
 }
 
 bool KernelSpheres::count(const ViewContext& context) {
@@ -135,7 +135,7 @@ void KernelSpheres::draw_large(const ViewContext& context, GlScope& gl) const {
   const Paint paint(
       member(context.memory.get<SharedBuffer<LargeSphere>>(large_list_name), &LargeSphere::color));
   const ShaderProgram& shader = use_painted_shader(context, "points/spheres.glsl", paint, stream.attribute(1),
-                                                   {{"PART", static_cast<int>(Part::all_opaque)}});
+                                                   {}, {{"PART", static_cast<int>(Part::all_opaque)}});
   // The list is in the scene's space already, and has whole radii.
   shader.set("placement", glm::mat4(glm::vec4(1), glm::vec4(0), glm::vec4(0), glm::vec4(1)));
   shader.set("radius", 1.0f);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/elements.hpp"
+#include "gpu/value_colors.hpp"
 #include "scene/limit_checks.hpp"
 #include "util/internals.hpp"
 #include "views/common/color_scale.hpp"
@@ -37,8 +38,9 @@ void PointArrays::prepare(const ViewContext& context) {
   if (const ColorBy* mapped = mapping_of(view_.color)) bar_ = color_scale(context, *mapped, view_.count);
 }
 
-void PointArrays::add_bar(Items& items) const {
-  if (const ColorBy* mapped = mapping_of(view_.color)) add_color_bar(items, mapped->label, bar_);
+void PointArrays::add_bar(const ViewContext& context, Items& items) const {
+  if (const ColorBy* mapped = mapping_of(view_.color))
+    add_color_scale(context, items, *mapped, view_.count, bar_);
 }
 
 Kernel PointArrays::kernel(const ViewContext& context, std::string_view file, std::string_view name) const {
@@ -57,8 +59,8 @@ std::vector<PointRun> PointArrays::runs(const ViewContext& context, Colors color
   if (colors == Colors::unread) {
     run.paint = PAINT_INDEX;
   } else if (const ColorBy* mapped = mapping_of(view_.color)) {
-    run = {.to_map = make_rescale(bar_.range), .paint = PAINT_MAPPED};
-    map = context.toolkit.colormaps().buffer(mapped->map);
+    run = {.colors = make_value_colors(*mapped, bar_.range), .paint = PAINT_MAPPED};
+    map = context.toolkit.colormaps().buffer(*mapped);
   } else if (paint) {
     run.paint = PAINT_COLORS;
   } else {

@@ -40,8 +40,8 @@ class PointArrays {
 
   /// Queues the check of the count, and finds the colours' range. It must precede any run that reads colours.
   void prepare(const ViewContext& context);
-  /// Adds the colour bar, if there is one. It refers to this object.
-  void add_bar(Items& items) const;
+  /// Joins any group of colours, and adds any bar. Both refer to this object.
+  void add_bar(const ViewContext& context, Items& items) const;
 
   Kernel kernel(const ViewContext& context, std::string_view file, std::string_view name) const;
   /// All the points, divided at the same places for both kinds of `colors`.

@@ -109,9 +109,10 @@ std::shared_ptr<View> make_view(const Points& view) {
   check_companion(view.radii, "Points::radii", 1, 1, PaintedView::check(inputs));
   check_size(view.radius, "Points::radius");
   check_size(view.brightness, "Points::brightness");
+  const ColorBy* mapped = mapping_of(view.color);
+  const bool may_blend = mapped != nullptr ? has_translucent_color(*mapped) : is_all_translucent(view.color);
   if (view.style == PointStyle::dots ||
-      (view.style == PointStyle::automatic && !storage_of(view.positions).is_shared &&
-       !is_all_translucent(view.color))) {
+      (view.style == PointStyle::automatic && !storage_of(view.positions).is_shared && !may_blend)) {
     return make_dots_view(view);
   }
   return std::make_shared<PointsView>(std::move(inputs), view);

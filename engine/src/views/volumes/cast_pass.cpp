@@ -5,6 +5,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <numbers>
+#include <numeric>
 
 namespace tandem::engine {
 namespace {
@@ -38,6 +40,25 @@ DepthSpan depths_of(const glm::dmat4& to_eye, glm::dvec3 min, glm::dvec3 max, do
       glm::dot(glm::abs(glm::dvec3(to_eye[0].z, to_eye[1].z, to_eye[2].z)), (max - min) / 2.0) + margin +
       1e-6 * std::abs(middle);
   return {static_cast<float>(middle - reach), static_cast<float>(middle + reach)};
+}
+
+// Fills in how samples become positions in the table, and returns the spacing that is left to the kernel.
+Scale::Kind aim_at_table(const VoxelLevel& level, const VoxelColors& colors, const TransferTable& table,
+                         CastView& view) {
+  const Scale& scale = colors.scale;
+  if (scale.kind == Scale::Kind::linear || level.holds_places) {
+    view.table_scale = static_cast<float>(level.scale * table.entries_per_unit());
+    view.table_offset = static_cast<float>(table.position_at(level.offset));
+    return Scale::Kind::linear;
+  }
+  const bool is_log = scale.kind == Scale::Kind::log;
+  const double middle = is_log ? std::midpoint(colors.places().min, colors.places().max) : 0;
+  const double unit = is_log ? scale.inverse(middle) : scale.threshold;
+  view.table_scale = static_cast<float>(level.scale / unit);
+  view.table_offset = static_cast<float>(level.offset / unit);
+  view.spaced_scale = static_cast<float>(table.entries_per_unit() * (is_log ? std::numbers::log10e : 1));
+  view.spaced_offset = static_cast<float>(table.position_at(middle));
+  return scale.kind;
 }
 
 void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
@@ -80,13 +101,18 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
            // A surface always takes short steps, or it could lie beyond the cell that a pair of samples is
            // tested against.
            .step = pixel_stride > 1 && mode_ != MODE_SURFACE ? 1.0f : 0.5f,
-           .table_scale = static_cast<float>(level.scale * table.entries_per_unit()),
-           .table_offset = static_cast<float>(table.position_of(level.offset)),
            .density = settings.density,
            .shading = settings.shading,
-           .level = mode_ == MODE_SURFACE ? static_cast<float>(table.position_of(settings.level))
-                                          : table.first_visible(),
+           .level = mode_ == MODE_SURFACE && !settings.colors.has_categories
+                        ? static_cast<float>(table.position_of(settings.level))
+                        : table.first_visible(),
            .takes_maximum = settings.minify == Minify::maximum ? 1 : 0};
+  const Scale::Kind spacing = aim_at_table(level, settings.colors, table, view_);
+  const auto flag = [](bool is_set) { return is_set ? "1" : "0"; };
+  switches_ = {{"SPACING", std::to_string(static_cast<int>(spacing))},
+               {"CATEGORIES", flag(settings.colors.has_categories)},
+               {"SHOWS_UNDER", flag(mode_ == MODE_MAXIMUM && table.shows_under())},
+               {"SHOWS_NAN", flag((mode_ == MODE_BLEND || mode_ == MODE_MAXIMUM) && table.shows_nan())}};
   aim_rays(settings.projection, to_eye, view_);
   describe_depths(settings.projection, view_);
   const DepthSpan whole = depths_of(to_eye, glm::dvec3(0), size, 0);
@@ -146,12 +172,14 @@ bool CastPass::can_show(const Brick& brick, const CastSettings& settings) const 
     const float distance = glm::dot(view_.plane, glm::vec4(glm::vec3(brick.core.min) + half, 1));
     return std::abs(distance) <= glm::dot(glm::abs(glm::vec3(view_.plane)), half + 0.01f);
   }
-  if (!brick.values) return true;
+  if (!brick.values || table_->shows_nan()) return true;
   if (brick.values->empty()) return false;
-  if (mode_ == MODE_MAXIMUM) return table_->position_of(brick.values->max) > 0;
-  if (mode_ != MODE_SURFACE) return table_->shows_any(*brick.values);
-  const double slack = 0.25 / table_->entries_per_unit();  // The device compares floats.
-  return brick.values->min - slack < settings.level && brick.values->max + slack >= settings.level;
+  if (mode_ == MODE_MAXIMUM) return table_->shows_under() || table_->position_of(brick.values->max) > 0;
+  if (mode_ != MODE_SURFACE || settings.colors.has_categories) return table_->shows_any(*brick.values);
+  constexpr double slack = 0.25;  // The device compares floats.
+  const double level = table_->position_of(settings.level);
+  return table_->position_of(brick.values->min) - slack < level &&
+         table_->position_of(brick.values->max) + slack >= level;
 }
 
 std::size_t CastPass::batch_from(std::size_t first, Bytes room) const {
@@ -194,6 +222,7 @@ std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes 
     arguments.push_back(mode_ == MODE_SLICE ? Arg(nullptr) : Arg(brick.cells));
   }
   Toolkit::Defines defines = level_->defines;
+  defines.insert(defines.end(), switches_.begin(), switches_.end());
   defines.emplace_back("MODE", std::to_string(static_cast<int>(mode_)));
   defines.emplace_back("ROLE", std::to_string(static_cast<int>(targets.role)));
   defines.emplace_back("SLOTS", std::to_string(level_->bricks_per_launch));

@@ -15,7 +15,7 @@ struct CastSettings {
   Projection projection;
   /// From voxels, counted from the outer corner of the first, to that space.
   glm::dmat4 to_scene{1};
-  TransferFunction transfer;
+  VoxelColors colors;
   Bounds clip;
   float density = 0.0f;
   float shading = 0.0f;
@@ -94,6 +94,7 @@ class CastPass {
   const TransferTable* table_;
   CastMode mode_;
   CastView view_;
+  Toolkit::Defines switches_;
   float voxel_depth_ = 0.0f;
   std::vector<Step> steps_;
 };

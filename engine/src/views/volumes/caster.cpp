@@ -117,7 +117,7 @@ bool Caster::provide_buffers(const Call& call) {
   for (const CastSubject& subject : call.subjects) {
     Rays& rays = subject.rays();
     rays.settings = subject.settings;
-    rays.table.set(context.device, subject.settings.transfer);
+    rays.table.set(context.device, subject.settings.colors);
     if (rays.states && rays.states.size() == count) continue;
     rays.states = context.device.buffer<RayState>("volume rays", count);
     is_any_new = true;

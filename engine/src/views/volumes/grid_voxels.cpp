@@ -5,6 +5,7 @@
 
 #include <tandem/io/detail/bricks.hpp>
 
+#include "gpu/value_colors.hpp"
 #include "util/internals.hpp"
 #include "views/common/color_scale.hpp"
 #include "views/common/staging.hpp"
@@ -27,8 +28,10 @@ class GridVoxels : public Voxels {
     return {{step.x, 0, 0, 0}, {0, step.y, 0, 0}, {0, 0, step.z, 0}, {grid_.origin, 1}};
   }
 
-  std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) override {
-    level_ = level_in(float_coding_for(shown));
+  std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown, Scale scale) override {
+    const TexelCoding coding = float_coding_for(shown, scale);
+    const bool fits_floats = scale.kind == Scale::Kind::linear || resolves(coding, shown, scale);
+    level_ = fits_floats ? level_in(coding) : level_of_places(shown, scale);
     const auto& image = storage_of(grid_.values).image;
     if (image && !context.toolkit.filters_images(image->format))
       level_.defines.emplace_back("OWN_FILTER", "1");
@@ -43,15 +46,15 @@ class GridVoxels : public Voxels {
     return {&level_, 1};
   }
 
-  ColorBar color_bar(const ViewContext& context, ColorBy mapped) const override {
-    if (mapped.range && mapped.label.empty()) return color_scale(context, mapped, {});
-    const bool is_image = storage_of(grid_.values).image.has_value();
-    mapped.values = is_image ? image_extremes(context, !mapped.range || context.exact) : grid_.values;
-    return color_scale(context, mapped, is_image ? Count() : Count(voxel_count(size())));
+  ValueSurvey survey(const ViewContext& context, Scale scale, bool needs_span) override {
+    return survey_grid(context, scale, needs_span);
   }
 
   std::shared_ptr<const Histogram> histogram(const ViewContext& context) const override {
-    const TexelCoding coding = float_coding_for(color_bar(context, {}).range);
+    const Surveyor surveyor = [&](bool needs_span) {
+      return survey_grid(context, Scale::linear, needs_span);
+    };
+    const TexelCoding coding = float_coding_for(color_scale(context, {}, surveyor).range, Scale::linear);
     std::vector<double> values;
     for (const float sample : samples(context, coding, {{}, size()}, spread()))
       values.push_back(sample * coding.scale + coding.offset);
@@ -79,8 +82,26 @@ class GridVoxels : public Voxels {
       add_chunks(level);
     }
     if (coding.scale != 1 || coding.offset != 0) level.defines.emplace_back("RESCALED", "1");
-    for (Brick& brick : level.bricks) brick.shape.rescale = make_rescale(coding.offset, coding.scale);
+    for (Brick& brick : level.bricks) brick.shape.rescale.linear = make_rescale(coding.offset, coding.scale);
     return level;
+  }
+
+  // Takes each voxel to its place on the scale before it is rounded to a float.
+  VoxelLevel level_of_places(ValueRange shown, Scale scale) const {
+    VoxelLevel level = level_in({});
+    level.offset = scale.forward(shown.min);
+    level.scale = scale.forward(shown.max) - level.offset;
+    level.holds_places = true;
+    level.defines.emplace_back("RESCALED", "2");
+    for (Brick& brick : level.bricks) brick.shape.rescale = make_to_map(shown, scale);
+    return level;
+  }
+
+  ValueSurvey survey_grid(const ViewContext& context, Scale scale, bool needs_span) const {
+    if (!storage_of(grid_.values).image)
+      return survey_values(context, grid_.values, voxel_count(size()), scale, needs_span);
+    return survey_values(context, image_extremes(context, needs_span || context.exact), {}, scale,
+                         needs_span);
   }
 
   void add_chunks(VoxelLevel& level) const {
@@ -134,8 +155,8 @@ class GridVoxels : public Voxels {
     frames_left = 16;
     constexpr std::size_t columns = 64;
     const std::size_t rows = std::min<std::size_t>(voxel_count(size()) / (256 * columns) + 1, 1024);
-    if (!values || values.size() != 4 * columns * rows)
-      values = context.device.buffer<float>(name() + " extremes", 4 * columns * rows);
+    if (!values || values.size() != 5 * columns * rows)
+      values = context.device.buffer<float>(name() + " extremes", 5 * columns * rows);
     const VoxelLevel level = level_in({});
     context.toolkit.kernel("volumes/voxels.cl", "gather_extremes", level.defines)
         .launch(Range(columns, rows).padded_to_groups_of(columns, 1),

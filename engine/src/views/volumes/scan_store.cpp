@@ -42,19 +42,21 @@ void ScanStore::update(const ViewContext& context) {
   preview_ = pyramid_->preview();
   extent_ = is_complete_ ? pyramid_->values_in({{}, size()}) : preview_->histogram.bounds();
   coded_.clear();
+  spaced_bulk_.reset();
 }
 
-std::span<VoxelLevel> ScanStore::levels(const ViewContext& context, ValueRange shown) {
+std::span<VoxelLevel> ScanStore::levels(const ViewContext& context, ValueRange shown, Scale scale) {
   if (!preview_) return {};
   // Integers reach the device as they are, so they serve for any range.
   const bool is_exact = pyramid_->coding().type != ScalarType::float32;
-  const auto found = std::ranges::find_if(
-      coded_, [&](const CodedLevels& kept) { return is_exact || resolves(kept.coding, shown); });
+  const TexelCoding coding = is_exact ? pyramid_->coding() : float_coding_for(shown, scale);
+  const auto found = std::ranges::find_if(coded_, [&](const CodedLevels& kept) {
+    return kept.coding == coding || resolves(kept.coding, shown, scale);
+  });
   if (found != coded_.end()) {
     coded_.splice(coded_.begin(), coded_, found);
     return coded_.front().levels;
   }
-  const TexelCoding coding = is_exact ? pyramid_->coding() : float_coding_for(shown);
   coded_.push_front({coding, is_complete_ ? pyramid_levels(context.toolkit, coding)
                                           : std::vector{preview_level(context.toolkit, coding)}});
   if (coded_.size() == 1)
@@ -139,18 +141,23 @@ VoxelLevel ScanStore::make_level(Toolkit& toolkit, const std::string& name, glm:
   return level;
 }
 
-ColorBar ScanStore::color_bar(const ViewContext& context, ColorBy mapped) const {
-  if (!mapped.range) {
-    // A few hot voxels should not leave all the others dark.
-    const std::shared_ptr<const Histogram> values = histogram(context);
-    const ValueBounds most = values->bulk().min < values->bulk().max ? values->bulk() : values->bounds();
-    const ValueRange range = most.empty() ? ValueRange{} : ValueRange{most.min, most.max};
-    const double reach = std::max(-range.min, range.max);
-    mapped.range = is_diverging(mapped.map) ? ValueRange{-reach, reach} : range;
+// The span is the bulk of the values, since a few hot voxels should not leave all the others dark.
+ValueSurvey ScanStore::survey(const ViewContext& /*context*/, Scale scale, bool needs_span) {
+  const auto bulk_of = [scale](const Histogram& places) -> std::optional<ValueRange> {
+    const ValueBounds most = places.bulk().min < places.bulk().max ? places.bulk() : places.bounds();
+    if (most.empty()) return std::nullopt;
+    return ValueRange{scale.inverse(most.min), scale.inverse(most.max)};
+  };
+  ValueSurvey found;
+  if (!extent_.empty()) found.extent = {extent_.min, extent_.max};
+  if (!needs_span || !preview_) return found;
+  if (scale.kind == Scale::Kind::linear) return {bulk_of(preview_->histogram), found.extent};
+  if (!spaced_bulk_ || spaced_bulk_->first != scale) {
+    std::vector<double> places = preview_->values;
+    for (double& value : places) value = scale.forward(value);
+    spaced_bulk_.emplace(scale, bulk_of(Histogram(std::move(places))));
   }
-  ColorBar bar{.label = mapped.label, .map = mapped.map, .range = widened_if_empty(*mapped.range)};
-  if (!extent_.empty()) bar.extent = {extent_.min, extent_.max};
-  return bar;
+  return {spaced_bulk_->second, found.extent};
 }
 
 std::shared_ptr<const Histogram> ScanStore::histogram(const ViewContext& /*context*/) const {

@@ -21,10 +21,10 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   glm::ivec3 size() const override { return pyramid_->info().size; }
   glm::dmat4 to_world() const override;
   void update(const ViewContext& context) override;
-  std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) override;
+  std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown, Scale scale) override;
   float progress() const override;
   std::optional<std::uint64_t> version() const override { return version_; }
-  ColorBar color_bar(const ViewContext& context, ColorBy mapped) const override;
+  ValueSurvey survey(const ViewContext& context, Scale scale, bool needs_span) override;
   std::shared_ptr<const Histogram> histogram(const ViewContext& context) const override;
   std::optional<double> value_at(const ViewContext& context, glm::ivec3 voxel) const override;
 
@@ -48,6 +48,8 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   std::list<CodedLevels> coded_;
   /// The extent of all the values. Until the pyramid is complete, it is that of the preview.
   ValueBounds extent_;
+  /// The bulk of the preview on the last scale that was not linear.
+  std::optional<std::pair<Scale, std::optional<ValueRange>>> spaced_bulk_;
   bool is_complete_ = false;
   std::uint64_t version_ = 0;
 };

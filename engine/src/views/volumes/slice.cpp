@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "views/common/color_scale.hpp"
 #include "views/common/parts.hpp"
 #include "views/views.hpp"
 #include "views/volumes/voxel_view.hpp"
@@ -13,38 +13,46 @@
 namespace tandem::engine {
 namespace {
 
+ColorBy slice_mapping(const Slice& view) {
+  return {{}, view.map, view.range, view.label, view.opacity, view.scale, view.categories, view.group};
+}
+
 class SliceView : public VoxelView {
  public:
-  explicit SliceView(Slice view) : VoxelView(view.data, "Slice"), view_(std::move(view)) {}
+  explicit SliceView(Slice view)
+      : VoxelView(view.data, "Slice"), view_(std::move(view)), mapped_(slice_mapping(view_)) {}
 
   std::string description() const override {
     return fmt::format("Slice {} {} {} {} {} {} {}", describe_voxels(), view_.normal.x, view_.normal.y,
-                       view_.normal.z, view_.position, view_.opacity,
-                       describe(ColorBy{.map = view_.map, .range = view_.range}));
+                       view_.normal.z, view_.position, view_.opacity, describe(mapped_));
   }
 
   void add_items(const ViewContext& context, Items& items) override {
-    add_rays(context, items, view_.opacity < 1.0f ? Matter::translucent_surface : Matter::opaque_surface);
-    add_color_bar(items, view_.label, bar_);
+    add_rays(context, items,
+             has_translucent_color(mapped_) ? Matter::translucent_surface : Matter::opaque_surface);
+    add_scale(context, items, mapped_, bar_);
   }
 
  private:
   CastSettings look(const ViewContext& context) override {
-    bar_ = voxels().color_bar(context, {.map = view_.map, .range = view_.range, .label = view_.label});
-    CastSettings settings{.mode = MODE_SLICE,
-                          .clip = view_.clip,
-                          .plane = plane(),
-                          .interpolate = view_.interpolate,
-                          .minify = view_.minify};
-    constexpr int steps = 64;
-    for (int i = 0; i <= steps; ++i) {
-      const float position = static_cast<float>(i) / steps;
-      Color color = sample(view_.map, position);
-      color.alpha *= view_.opacity;
-      settings.transfer.stops.push_back({std::lerp(bar_.range.min, bar_.range.max, double{position}), color});
-    }
-    std::ranges::sort(settings.transfer.stops, {}, &TransferStop::value);
-    return settings;
+    bar_ = find_scale(context, mapped_);
+    return {.mode = MODE_SLICE,
+            .colors = colors(),
+            .clip = view_.clip,
+            .plane = plane(),
+            .interpolate = view_.interpolate,
+            .minify = view_.minify};
+  }
+
+  VoxelColors colors() const {
+    VoxelColors colors = view_.categories.empty()
+                             ? VoxelColors::of_map(mapped_, bar_.range, std::array{glm::vec2(0, 1)})
+                             : VoxelColors::of_categories(mapped_);
+    for (TransferStop& stop : colors.transfer.stops) stop.color.alpha *= view_.opacity;
+    if (colors.under) colors.under->alpha *= view_.opacity;
+    if (colors.over) colors.over->alpha *= view_.opacity;
+    colors.nan.alpha *= view_.opacity;
+    return colors;
   }
 
   glm::vec4 plane() const {
@@ -55,6 +63,7 @@ class SliceView : public VoxelView {
   }
 
   Slice view_;
+  ColorBy mapped_;
   ColorBar bar_;
 };
 
@@ -65,6 +74,7 @@ std::shared_ptr<View> make_view(const Slice& view) {
   require_sense(std::isfinite(view.position) && is_finite(view.range) && is_finite(view.clip),
                 "Slice::position, Slice::range and Slice::clip", "be finite");
   check_share(view.opacity, "Slice::opacity");
+  check_mapping(slice_mapping(view), "Slice");
   return std::make_shared<SliceView>(view);
 }
 

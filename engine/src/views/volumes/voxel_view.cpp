@@ -6,6 +6,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "views/common/color_scale.hpp"
+
 namespace tandem::engine {
 namespace {
 
@@ -44,8 +46,23 @@ CastSubject VoxelView::subject(const ViewContext& context) {
   settings.projection = context.scene.projection;
   settings.to_scene = context.scene.matrix_from_world(voxels_->to_world());
   settings.is_translucent_surface = matter_ == Matter::translucent_surface;
-  const std::span<VoxelLevel> levels = voxels_->levels(context, TransferTable::range_of(settings.transfer));
+  std::span<VoxelLevel> levels = voxels_->levels(context, settings.colors.range(), settings.colors.scale);
+  // The coarser levels hold averages, which would be other categories.
+  if (settings.colors.has_categories && !levels.empty()) levels = levels.first(1);
   return {&context, voxels_.get(), levels, std::move(settings)};
+}
+
+Surveyor VoxelView::surveyor(const ViewContext& context, Scale scale) const {
+  return [this, &context, scale](bool needs_span) { return voxels_->survey(context, scale, needs_span); };
+}
+
+void VoxelView::add_scale(const ViewContext& context, Items& items, const ColorBy& mapped,
+                          const ColorBar& bar) const {
+  add_color_scale(context, items, mapped, surveyor(context, mapped.scale), bar);
+}
+
+ColorBar VoxelView::find_scale(const ViewContext& context, const ColorBy& mapped) const {
+  return color_scale(context, mapped, surveyor(context, mapped.scale));
 }
 
 void VoxelView::add_rays(const ViewContext& context, Items& items, Matter matter) {

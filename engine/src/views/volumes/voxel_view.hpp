@@ -29,8 +29,12 @@ class VoxelView : public View {
   virtual CastSettings look(const ViewContext& context) = 0;
   /// An opaque surface is a layer of its own. Anything else joins the viewport's one VolumeDraw.
   void add_rays(const ViewContext& context, Items& items, Matter matter);
+  /// `add_color_scale` and `color_scale` for the voxels.
+  void add_scale(const ViewContext& context, Items& items, const ColorBy& mapped, const ColorBar& bar) const;
+  ColorBar find_scale(const ViewContext& context, const ColorBy& mapped) const;
 
  private:
+  Surveyor surveyor(const ViewContext& context, Scale scale) const;
   void show_progress(const ViewContext& context, Canvas& canvas) const;
 
   std::shared_ptr<Voxels> voxels_;

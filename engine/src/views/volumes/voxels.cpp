@@ -1,5 +1,6 @@
 #include "views/volumes/voxels.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
@@ -34,16 +35,34 @@ std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view vi
   return grid_voxels(std::get<Grid>(source), view);
 }
 
-bool resolves(const TexelCoding& coding, ValueRange shown) {
+namespace {
+
+// The least and the greatest magnitude that a scale which is not linear tells from zero.
+ValueRange magnitudes(ValueRange shown, Scale scale) {
+  if (scale.kind == Scale::Kind::log) return shown;
+  return {scale.threshold, std::max({scale.threshold, -shown.min, shown.max})};
+}
+
+}  // namespace
+
+bool resolves(const TexelCoding& coding, ValueRange shown, Scale scale) {
+  if (scale.kind != Scale::Kind::linear) {
+    const auto [least, greatest] = magnitudes(shown, scale);
+    return coding.offset == 0 && least / coding.scale > 1e-25 && greatest / coding.scale < 1e25 &&
+           greatest / least < 1e30;
+  }
   const double width = shown.max - shown.min;
   // A float has 24 bits, and a table takes 11 of them.
   return std::abs(shown.min - coding.offset) <= 1024 * width && width / coding.scale > 1e-20 &&
          width / coding.scale < 1e20;
 }
 
-TexelCoding float_coding_for(ValueRange shown) {
+TexelCoding float_coding_for(ValueRange shown, Scale scale) {
   const TexelCoding plain{ScalarType::float32};
-  return resolves(plain, shown) ? plain : TexelCoding{ScalarType::float32, shown.max - shown.min, shown.min};
+  if (resolves(plain, shown, scale)) return plain;
+  if (scale.kind == Scale::Kind::linear) return {ScalarType::float32, shown.max - shown.min, shown.min};
+  const auto [least, greatest] = magnitudes(shown, scale);
+  return {ScalarType::float32, std::sqrt(least) * std::sqrt(greatest), 0};
 }
 
 Toolkit::Defines buffer_defines(const ElementLayout& layout) {

@@ -11,6 +11,7 @@
 #include "gpu/rescale.hpp"
 #include "gpu/toolkit.hpp"
 #include "scene/canvas.hpp"
+#include "scene/color_groups.hpp"
 #include "scene/view.hpp"
 
 namespace tandem::engine {
@@ -47,6 +48,8 @@ struct VoxelLevel {
   Toolkit::Defines defines;
   double scale = 1;
   double offset = 0;
+  /// Whether that is a place on the view's scale, rather than a value.
+  bool holds_places = false;
   /// cast.cl's SLOTS: 1, or 8 where all the bricks have one shape.
   std::size_t bricks_per_launch = 1;
 };
@@ -65,15 +68,15 @@ class Voxels {
   /// Picks up what has been read since the last call. Each picture begins with it.
   virtual void update(const ViewContext& /*context*/) {}
   /// The levels that can be drawn now, finest first, each with its bricks in no order. There may be none yet.
-  /// Their samples resolve the values in `shown`.
-  virtual std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown) = 0;
+  /// Their samples resolve the values in `shown` on this scale.
+  virtual std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown, Scale scale) = 0;
   /// How much has been read, from 0 to 1. Below 1, the finest level is only a preview.
   virtual float progress() const { return 1.0f; }
   /// A number that changes whenever the voxels do, or nothing if that cannot be known.
   virtual std::optional<std::uint64_t> version() const { return std::nullopt; }
 
-  /// As `color_scale`, with the voxels in place of `mapped.values`.
-  virtual ColorBar color_bar(const ViewContext& context, ColorBy mapped) const = 0;
+  /// As `survey_values`, of the voxels.
+  virtual ValueSurvey survey(const ViewContext& context, Scale scale, bool needs_span) = 0;
   virtual std::shared_ptr<const Histogram> histogram(const ViewContext& context) const = 0;
   virtual std::optional<double> value_at(const ViewContext& context, glm::ivec3 voxel) const = 0;
 
@@ -85,9 +88,10 @@ class Voxels {
 std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view view);
 
 /// Whether floats in this coding tell apart the values in `shown` as finely as a transfer table does.
-bool resolves(const TexelCoding& coding, ValueRange shown);
-/// A coding that resolves `shown`. It leaves the values unchanged if it can.
-TexelCoding float_coding_for(ValueRange shown);
+bool resolves(const TexelCoding& coding, ValueRange shown, Scale scale);
+/// A coding that resolves `shown`. It leaves the values unchanged if it can. Floats cannot resolve
+/// more than 30 decades of a scale that is not linear, and then this is only the best coding there is.
+TexelCoding float_coding_for(ValueRange shown, Scale scale);
 
 /// How kernels read elements from buffers.
 Toolkit::Defines buffer_defines(const ElementLayout& layout);
