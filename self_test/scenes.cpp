@@ -126,6 +126,29 @@ DrawScene arrows(const SceneContext& context) {
   };
 }
 
+DrawScene streamlines(const SceneContext& context) {
+  return [seed = Vertices(context, {{0, 0, 0, 1}}), wind = Vertices(context, {{1, 0, 0, 0}, {1, 0, 0, 0}})](
+             Viewport& viewport, glm::vec2 place) {
+    viewport.draw(
+        Streamlines{.data = {wind.at({0, 0}), {2, 1, 1}, {scene_side / 2.0, scene_side, 1}, scene_corner},
+                    .seeds = seed.at(place),
+                    .length = reach,
+                    .width = 8.0f,
+                    .color = subject_color});
+  };
+}
+
+DrawScene grid_arrows(const SceneContext& context) {
+  return [vector = Vertices(context, {{2 * reach, 0, 0, 0}})](Viewport& viewport, glm::vec2 place) {
+    viewport.draw(GridArrows{.data = {.values = vector.at({0, 0}),
+                                      .size = {1, 1, 1},
+                                      .origin = {place.x - reach - 0.5, place.y - 0.5, 0}},
+                             .scale = 1.0f,
+                             .thickness = 0.25f,
+                             .color = subject_color});
+  };
+}
+
 DrawScene field_of_values(const SceneContext& context) {
   return [cells = Cells(context, 1)](Viewport& viewport, glm::vec2 place) {
     viewport.draw(Field{.values = cells.at(place).values,
@@ -227,6 +250,8 @@ std::span<const Scene> scenes() {
       {"Lines", Look::orange, lines},
       {"Mesh", Look::lit, mesh},
       {"Arrows", Look::lit, arrows},
+      {"Streamlines", Look::orange, streamlines},
+      {"GridArrows", Look::lit, grid_arrows},
       {"Field of a buffer", Look::white, field_of_values},
       {"Field of a texture", Look::orange, field_of_texels},
       {"Volume, blended", Look::orange, volume<VolumeMode::blend>},

@@ -17,7 +17,7 @@
 namespace tandem::self_test {
 namespace {
 
-constexpr glm::ivec2 tiles(6, 3);
+constexpr glm::ivec2 tiles(7, 3);
 constexpr int tile_pixels = 128;
 constexpr std::size_t frames_together = 6;
 constexpr glm::vec2 first_place(-2.5f, -2.5f);

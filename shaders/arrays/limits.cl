@@ -18,3 +18,11 @@ kernel void check_indices(global const uint* indices, uint length, global const 
   atomic_or(found, 1);
   atomic_max(found + 1, greatest);
 }
+
+// An offset must be no less than the one before it, and at most `vertices`.
+kernel void check_offsets(global const uint* offsets, uint length, ulong vertices, global uint* found) {
+  const size_t i = get_global_id(0);
+  if (i >= length || (offsets[i] <= vertices && (i == 0 || offsets[i - 1] <= offsets[i]))) return;
+  atomic_or(found, 1);
+  atomic_max(found + 1, offsets[i]);
+}

@@ -30,8 +30,27 @@ uniform int strip_length;
 in End { vec4 paint; } end[];
 out Band { PAINT_INTERPOLATION vec4 paint; vec2 offset; flat float extent; } band;
 
+#if HAS_OFFSETS
+layout(binding = 2) uniform usamplerBuffer offsets;
+// The texel of the first offset, and how many there are.
+uniform ivec2 offset_range;
+
+// Whether the segment from this vertex to the next is part of a line.
+bool is_in_line(int vertex) {
+  // Bisect for the first line that starts after the vertex.
+  int low = 0;
+  for (int high = offset_range.y; low < high;) {
+    int middle = (low + high) / 2;
+    if (texelFetch(offsets, offset_range.x + middle).x > uint(vertex)) high = middle; else low = middle + 1;
+  }
+  return low > 0 && (low == offset_range.y || texelFetch(offsets, offset_range.x + low).x != uint(vertex + 1));
+}
+#else
+bool is_in_line(int vertex) { return strip_length == 0 || (vertex + 1) % strip_length != 0; }
+#endif
+
 void main() {
-  if (strip_length > 0 && (gl_PrimitiveIDIn + 1) % strip_length == 0) return;
+  if (!is_in_line(gl_PrimitiveIDIn)) return;
 
   // Cut the segment at the front plane, behind which a projection means nothing.
   vec4 clip[2] = {gl_in[0].gl_Position, gl_in[1].gl_Position};

@@ -6,6 +6,7 @@
 #include <tandem/engine/point_cloud.hpp>
 #include <tandem/engine/run.hpp>
 #include <tandem/engine/shader.hpp>
+#include <tandem/engine/vector_field.hpp>
 #include <tandem/engine/view.hpp>
 #include <tandem/engine/views.hpp>
 #include <tandem/engine/volume.hpp>

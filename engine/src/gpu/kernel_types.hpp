@@ -26,6 +26,7 @@ using Columns4 = glm::mat4;
 
 #define TANDEM_HOST
 #include <shaders/compositor/layers.h>
+#include <shaders/fields/types.h>
 #include <shaders/points/types.h>
 #include <shaders/volumes/types.h>
 #undef TANDEM_HOST

@@ -41,4 +41,13 @@ bool LaunchMemo::run(Toolkit& toolkit, std::span<const KernelCall> calls) {
   return true;
 }
 
+bool LaunchMemo::run(Toolkit& toolkit, const std::vector<Arg>& uses, const std::function<void()>& work) {
+  const KernelCall call{{}, {}, 1, uses};
+  if (last_ && last_ == record(toolkit.device(), {&call, 1})) return false;
+  last_.reset();
+  work();
+  last_ = record(toolkit.device(), {&call, 1});
+  return true;
+}
+
 }  // namespace tandem::engine

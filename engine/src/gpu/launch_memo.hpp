@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +29,8 @@ class LaunchMemo {
  public:
   /// Returns whether it launched them.
   bool run(Toolkit& toolkit, std::span<const KernelCall> calls);
+  /// The same for `work` whose launches are not known beforehand. `uses` has all that they read and write.
+  bool run(Toolkit& toolkit, const std::vector<Arg>& uses, const std::function<void()>& work);
 
  private:
   struct Record {

@@ -20,12 +20,16 @@ struct GraphArea {
   glm::vec2 corner;
   glm::vec2 size;
   ValueRange axis;
+  Scale spacing;
 
   glm::vec2 place(double value, float opacity) const {
-    return corner + size * glm::vec2((value - axis.min) / (axis.max - axis.min), 1.0f - std::sqrt(opacity));
+    const double start = spacing.forward(axis.min);
+    const double share = (spacing.forward(value) - start) / (spacing.forward(axis.max) - start);
+    return corner + size * glm::vec2(std::max(share, 0.0), 1.0f - std::sqrt(opacity));
   }
   double value_at(float x) const {
-    return std::lerp(axis.min, axis.max, std::clamp(double{x - corner.x} / size.x, 0.0, 1.0));
+    const double share = std::clamp(double{x - corner.x} / size.x, 0.0, 1.0);
+    return spacing.inverse(std::lerp(spacing.forward(axis.min), spacing.forward(axis.max), share));
   }
   float opacity_at(float y) const {
     return std::pow(std::clamp(1.0f - (y - corner.y) / size.y, 0.0f, 1.0f), 2.0f);
@@ -78,23 +82,24 @@ void draw_transfer_editors(std::span<const EditableTransfer> transfers, float sc
     ImGui::PushID(&memory);
     if (ImGui::CollapsingHeader("Transfer function",
                                 transfer.starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0))
-      memory.get<TransferEditor>().show(memory.get<EditedTransfer>(), *transfer.histogram(), scale, edits);
+      memory.get<TransferEditor>().show(memory.get<EditedTransfer>(), *transfer.histogram(),
+                                        memory.get<Scale>(), scale, edits);
     ImGui::PopID();
   }
 }
 
-void TransferEditor::show(EditedTransfer& transfer, const Histogram& histogram, float scale,
+void TransferEditor::show(EditedTransfer& transfer, const Histogram& histogram, Scale spacing, float scale,
                           TransferEdits& edits) {
   transfer_ = &transfer;
   if (current().stops.empty()) return;
   const std::pair before(current(), transfer.is_edited());
-  show_graph(histogram, scale);
+  show_graph(histogram, spacing, scale);
   show_selected_stop();
   show_buttons(histogram);
   if (std::pair(current(), transfer.is_edited()) != before) transfer.save_to(edits);
 }
 
-void TransferEditor::show_graph(const Histogram& histogram, float scale) {
+void TransferEditor::show_graph(const Histogram& histogram, Scale spacing, float scale) {
   const float grip = 5.0f * scale;
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const glm::vec2 size(std::max(ImGui::GetContentRegionAvail().x, 8 * grip), 100.0f * scale);
@@ -102,9 +107,13 @@ void TransferEditor::show_graph(const Histogram& histogram, float scale) {
   if (!ImGui::IsItemActive()) {
     ValueBounds span = histogram.bounds();
     span.include({current().range().min, current().range().max});
+    if (spacing.kind == Scale::Kind::log && span.min <= 0) {
+      const auto positive = std::ranges::upper_bound(current().stops, 0.0, {}, &TransferStop::value);
+      span.min = positive != current().stops.end() ? positive->value : 1.0;
+    }
     axis_ = {span.min, span.max > span.min ? span.max : span.min + std::max(std::abs(span.min), 1.0)};
   }
-  const GraphArea area{glm::vec2(corner.x, corner.y) + grip, size - 2 * grip, axis_};
+  const GraphArea area{glm::vec2(corner.x, corner.y) + grip, size - 2 * grip, axis_, spacing};
   const glm::vec2 mouse(ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y);
   const auto distance_to = [&](const TransferStop& stop) {
     return glm::distance(mouse, area.place(stop.value, stop.color.alpha));

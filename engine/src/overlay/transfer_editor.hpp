@@ -12,12 +12,13 @@ namespace tandem::engine {
 /// The overlay's widgets for one Volume's transfer function.
 class TransferEditor {
  public:
-  /// Shows the stops over the histogram, and saves any change in `edits`.
-  void show(EditedTransfer& transfer, const Histogram& histogram, float scale, TransferEdits& edits);
+  /// Shows the stops over the histogram, on an axis with this `spacing`, and saves any change in `edits`.
+  void show(EditedTransfer& transfer, const Histogram& histogram, Scale spacing, float scale,
+            TransferEdits& edits);
 
  private:
   void show_buttons(const Histogram& histogram);
-  void show_graph(const Histogram& histogram, float scale);
+  void show_graph(const Histogram& histogram, Scale spacing, float scale);
   void show_selected_stop();
   /// Moves it to `value`, but not past its neighbours.
   void move_selected_stop(double value);

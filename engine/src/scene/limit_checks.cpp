@@ -95,6 +95,27 @@ void LimitChecks::check_indices(const ViewContext& context, const std::string& v
   pending_.push_back({std::move(*found), error});
 }
 
+void LimitChecks::check_offsets(const ViewContext& context, const Array& offsets, const Arg& packed,
+                                std::size_t vertices) {
+  if (offsets.size() == 0) return;
+  auto found = launch(context, "Lines offset check",
+                      {"arrays/limits.cl",
+                       "check_offsets",
+                       Range(offsets.size()).padded_to_groups_of(64),
+                       {packed, offsets.size(), vertices}});
+  if (!found) return;
+  const auto error = [vertices, name = offsets.name(),
+                      format = layout_of(offsets).format](std::uint32_t bits) {
+    return Error(
+        ErrorCode::invalid_argument, name,
+        fmt::format("'{}' has the offset {}{}. Lines::offsets must never fall, and must lie between 0 and "
+                    "the {} vertices that there are.",
+                    name, as_written(bits, format), bits <= vertices ? " after a greater one" : "",
+                    vertices));
+  };
+  pending_.push_back({std::move(*found), error});
+}
+
 void LimitChecks::look_at_oldest() {
   const Pending oldest = std::move(pending_.front());
   pending_.pop_front();

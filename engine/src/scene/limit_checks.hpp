@@ -29,6 +29,9 @@ class LimitChecks {
   /// nothing in between.
   void check_indices(const ViewContext& context, const std::string& view, const Array& indices,
                      const Arg& packed, std::size_t length, const Count& count, const Array& positions);
+  /// Checks that the offsets of Lines never fall, and lie within its `vertices`.
+  void check_offsets(const ViewContext& context, const Array& offsets, const Arg& packed,
+                     std::size_t vertices);
 
   /// Throws `invalid_argument` for the first fault among the checks that have finished.
   void poll();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "views/common/paint_shader.hpp"
 #include "views/common/painted_view.hpp"
 #include "views/views.hpp"
 
@@ -14,8 +15,8 @@ constexpr unsigned arrow_vertices = 4 * arrow_sides * 6;
 
 class ArrowsView : public PaintedView {
  public:
-  ArrowsView(Inputs inputs, const Arrows& view)
-      : PaintedView(std::move(inputs)), scale_(view.scale), thickness_(view.thickness) {}
+  ArrowsView(Inputs inputs, const Arrows& view, glm::dvec3 origin)
+      : PaintedView(std::move(inputs)), scale_(view.scale), thickness_(view.thickness), origin_(origin) {}
 
   std::optional<Bounds> bounds(const ViewContext& context) override {
     std::optional<Bounds> box = PaintedView::bounds(context);
@@ -39,6 +40,7 @@ class ArrowsView : public PaintedView {
   void draw(const ViewContext& context, GlScope& gl, Part part) {
     const ShaderProgram& shader =
         use_shader(context, "geometry/arrows.glsl", {{"PART", static_cast<int>(part)}});
+    if (origin_ != glm::dvec3(0.0)) place_from(context, shader, origin_);
     shader.set("scale", context.scene.length_from_world(scale_));
     shader.set("thickness", thickness_);
     shader.set("sides", arrow_sides);
@@ -47,11 +49,14 @@ class ArrowsView : public PaintedView {
 
   float scale_;
   float thickness_;
+  glm::dvec3 origin_;
 };
 
 }  // namespace
 
-std::shared_ptr<View> make_view(const Arrows& view) {
+std::shared_ptr<View> make_view(const Arrows& view) { return make_view_from(glm::dvec3(0.0), view); }
+
+std::shared_ptr<View> make_view_from(glm::dvec3 origin, const Arrows& view) {
   PaintedView::Inputs inputs{.view = "Arrows",
                              .positions = view.positions,
                              .extra = {view.vectors},
@@ -63,7 +68,7 @@ std::shared_ptr<View> make_view(const Arrows& view) {
   check_size(view.thickness, "Arrows::thickness");
   check_elements(view.vectors, "Arrows::vectors", 2, 4);
   check_companion(view.vectors, "Arrows::vectors", 2, 4, PaintedView::check(inputs));
-  return std::make_shared<ArrowsView>(std::move(inputs), view);
+  return std::make_shared<ArrowsView>(std::move(inputs), view, origin);
 }
 
 }  // namespace tandem::engine

@@ -16,6 +16,7 @@
 #include <tandem/engine/point_cloud.hpp>
 #include <tandem/engine/scene_space.hpp>
 #include <tandem/engine/shader.hpp>
+#include <tandem/engine/vector_field.hpp>
 #include <tandem/engine/view_memory.hpp>
 #include <tandem/engine/volume.hpp>
 
@@ -143,6 +144,8 @@ std::shared_ptr<View> make_view(const ScaleBar& view);
 std::shared_ptr<View> make_view(const Cloud& view);
 std::shared_ptr<View> make_view(const Volume& view);
 std::shared_ptr<View> make_view(const Slice& view);
+std::shared_ptr<View> make_view(const Streamlines& view);
+std::shared_ptr<View> make_view(const GridArrows& view);
 std::shared_ptr<View> make_view(const Shaded& view);
 std::shared_ptr<View> make_view(const GlCalls& view);
 std::shared_ptr<View> make_view(const AmbientOcclusion& view);

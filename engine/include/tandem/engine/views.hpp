@@ -55,6 +55,9 @@ struct Lines {
   float width = 1.5f;
   /// One colour, or one for each position.
   Paint color;
+  /// For lines of unequal length, in place of `strip_length`: 32-bit integers that never fall, which say at
+  /// which vertex each line starts. It ends before the next one starts, and the last at `count`.
+  Array offsets = {};
 };
 
 /// Triangles, lit on both sides.

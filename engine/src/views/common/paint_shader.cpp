@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <glm/matrix.hpp>
+
 #include "gpu/value_colors.hpp"
 #include "util/internals.hpp"
 
@@ -35,6 +37,13 @@ ShaderProgram& use_painted_shader(const ViewContext& context, const ShaderChoice
     shader.set("nan_color", outer.nan);
   }
   return shader;
+}
+
+void place_from(const ViewContext& context, const ShaderProgram& shader, glm::dvec3 origin) {
+  glm::mat4 axes(0.0f);
+  for (int axis = 0; axis < 3; ++axis)
+    axes[axis] = as_uniform(make_rescale(context.scene.origin[axis] - origin[axis], context.scene.unit));
+  shader.set("placement", glm::transpose(axes));
 }
 
 }  // namespace tandem::engine

@@ -11,4 +11,7 @@ ShaderProgram& use_painted_shader(const ViewContext& context, const ShaderChoice
                                   const StagedArray& staged, ValueRange range,
                                   Toolkit::Switches switches = {});
 
+/// Sets the uniform of placement.glsl for float positions that count from `origin`.
+void place_from(const ViewContext& context, const ShaderProgram& shader, glm::dvec3 origin);
+
 }  // namespace tandem::engine

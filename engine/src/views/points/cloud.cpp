@@ -153,6 +153,8 @@ class CloudView : public View {
 
   Surveyor surveyor(const ViewContext& context) const {
     return [this, &context](bool /*needs_span*/) {
+      // A group may survey the points before this frame has loaded the last of them.
+      if (!store_.is_loaded()) context.unrefined = true;
       ValueSurvey found{bulk(context),
                         view_.color == CloudColor::intensity ? store_.intensities() : std::nullopt};
       if (const PointBounds& box = store_.bounds(); view_.color == CloudColor::height && !box.empty())

@@ -168,19 +168,34 @@ class GridVoxels : public Voxels {
   VoxelLevel level_;
 };
 
+Error unsuitable_grid(const Grid& grid, std::string_view view, const std::string& problem) {
+  return {ErrorCode::invalid_argument, grid.values.name(),
+          fmt::format("{}::data, '{}', {}.", view, grid.values.name(), problem)};
+}
+
 }  // namespace
 
-std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view) {
-  const Array& values = grid.values;
-  const auto refuse = [&](const std::string& problem) {
-    return Error(ErrorCode::invalid_argument, values.name(),
-                 fmt::format("{}::data, '{}', {}.", view, values.name(), problem));
-  };
+void check_grid(const Grid& grid, std::string_view view) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (!std::isnormal(grid.spacing[axis]) || !std::isfinite(grid.origin[axis])) {
-      throw refuse("needs a finite origin, and a spacing that is not zero");
-    }
+    if (!std::isnormal(grid.spacing[axis]) || !std::isfinite(grid.origin[axis]))
+      throw unsuitable_grid(grid, view, "needs a finite origin, and a spacing that is not zero");
   }
+  if (storage_of(grid.values).image) return;
+  check_elements(grid.values, fmt::format("{}::data", view), 1, 4);
+  const glm::ivec3 size = grid.size;
+  const auto slice = static_cast<std::size_t>(size.x) * size.y;
+  if (size.x < 1 || size.y < 1 || size.z < 1 ||
+      grid.values.size() / slice < static_cast<std::size_t>(size.z)) {
+    throw unsuitable_grid(grid, view,
+                          fmt::format("has {} elements, which do not fill a Grid::size of {}x{}x{}",
+                                      grid.values.size(), size.x, size.y, size.z));
+  }
+}
+
+std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view) {
+  check_grid(grid, view);
+  const Array& values = grid.values;
+  const auto refuse = [&](const std::string& problem) { return unsuitable_grid(grid, view, problem); };
   Grid checked = grid;
   if (const auto& image = storage_of(values).image) {
     const TexelFormat format = image->format;
@@ -191,13 +206,7 @@ std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view) {
     checked.size = {image->extent.width, image->extent.height, image->extent.depth};
     return std::make_shared<GridVoxels>(std::move(checked));
   }
-  check_elements(values, fmt::format("{}::data", view), 1, 4);
-  const glm::ivec3 size = grid.size;
-  const auto slice = static_cast<std::size_t>(size.x) * size.y;
-  if (size.x < 1 || size.y < 1 || size.z < 1 || values.size() / slice < static_cast<std::size_t>(size.z)) {
-    throw refuse(fmt::format("has {} elements, which do not fill a Grid::size of {}x{}x{}", values.size(),
-                             size.x, size.y, size.z));
-  }
+  const auto slice = static_cast<std::size_t>(grid.size.x) * grid.size.y;
   if (const std::size_t chunk = storage_of(values).parts[0].size;
       storage_of(values).parts.size() > 1 && (chunk % slice != 0 || chunk < 2 * slice)) {
     throw refuse(

@@ -38,6 +38,7 @@ class VolumeView : public VoxelView {
                                                : Matter::opaque_surface);
     add_scale(context, items, mapped_, bar_);
     if (!view_.categories.empty()) return;
+    context.memory.get<Scale>() = view_.scale;
     // A Grid's histogram costs a wait for the device in every frame, so its editor starts closed.
     items.transfers.push_back({.memory = &context.memory,
                                .histogram = [this, &context] { return voxels().histogram(context); },

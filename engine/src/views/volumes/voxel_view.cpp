@@ -53,7 +53,11 @@ CastSubject VoxelView::subject(const ViewContext& context) {
 }
 
 Surveyor VoxelView::surveyor(const ViewContext& context, Scale scale) const {
-  return [this, &context, scale](bool needs_span) { return voxels_->survey(context, scale, needs_span); };
+  return [this, &context, scale](bool needs_span) {
+    // A group may survey the voxels before this frame has picked up the last of them.
+    if (voxels_->progress() < 1.0f) context.unrefined = true;
+    return voxels_->survey(context, scale, needs_span);
+  };
 }
 
 void VoxelView::add_scale(const ViewContext& context, Items& items, const ColorBy& mapped,

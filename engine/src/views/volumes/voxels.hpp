@@ -101,6 +101,9 @@ double full_texel(TexelFormat format);
 
 std::size_t cell_count(const BrickShape& shape);
 
+/// Throws `invalid_argument`, naming `view`, unless the grid has a place, and any buffer of it fills its
+/// size.
+void check_grid(const Grid& grid, std::string_view view);
 std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view);
 
 }  // namespace tandem::engine
