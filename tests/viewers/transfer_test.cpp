@@ -103,7 +103,7 @@ class Editor : public testing::Test {
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize({210, 300});
     ImGui::Begin("overlay", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    editor_.show(transfer_, Histogram(std::array{0.0f, 200.0f}), 1, edits);
+    editor_.show(transfer_, Histogram(std::array{0.0f, 200.0f}), spacing, 1, edits);
     ImGui::End();
     ImGui::Render();
     return transfer_.resolve(programs, programs.to_string(), edits);
@@ -118,6 +118,7 @@ class Editor : public testing::Test {
 
   TransferFunction programs = TransferFunction::parse("50:#ff0000:0,150:#0000ff:1");
   engine::TransferEdits edits;
+  Scale spacing;
 
  private:
   ImGuiContext* context_;
@@ -133,6 +134,11 @@ TEST_F(Editor, StopsAreDraggedAddedAndRemoved) {
   EXPECT_EQ(drag({55, 95}, {55, 95}, ImGuiMouseButton_Right).stops.size(), 2);
   programs.stops[0].value = 60;
   EXPECT_EQ(frame({0, 0}), programs) << "the program's new choice replaces the edits";
+}
+
+TEST_F(Editor, ALogAxisRunsFromTheFirstStopToTheGreatestValue) {
+  spacing = Scale::log;
+  EXPECT_EQ(drag({163, 5}, {105, 5}).to_string(), "50:#ff0000:0,100:#0000ff:1");
 }
 
 TEST_F(Editor, AnEditIsKeptForTheFunctionThatItReplaces) {
