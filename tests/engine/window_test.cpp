@@ -242,6 +242,20 @@ TEST_F(Windows, ClickingASpikeOpensThatFrame) {
   EXPECT_THAT(window->Name, testing::StartsWith("Frame 12:"));
 }
 
+TEST_F(Windows, TheOverlayTurnsTheCameraToAStandardViewAndFitsIt) {
+  App app(options);
+  app.camera().distance = 900.0f;
+  const auto corners = shared<glm::vec3>(app, {{0, 0, 0}, {2, 2, 2}});
+  each_frame = [&](Frame& frame) { frame.draw(Points{.positions = corners}); };
+  start(app);
+  // These close the three open sections, and open the camera's.
+  for (const int y : {72, 98, 124, 150}) act(app, {fmt::format("mousemove 100 {}", y), "click 1"});
+  act(app, {"mousemove 50 202", "click 1", "mousemove 60 228", "click 1", "mousemove 280 202", "click 1"});
+  EXPECT_EQ(app.camera().pitch, 90.0f);
+  EXPECT_TRUE(app.camera().parallel);
+  EXPECT_LT(app.camera().distance, 10.0f);
+}
+
 TEST_F(Windows, AResizeStormIsOneNewSize) {
   App app(options);
   std::vector<int> widths;

@@ -103,10 +103,16 @@ std::optional<Pick> UserControls::pick(FrameRenderer& renderer, ViewportState& v
 
 void UserControls::draw_overlay(Graphics& graphics) {
   parameters.clear_changes();
+  std::vector<Camera*> orbit_cameras;
+  for (const ViewportState* viewport : graphics.renderer.viewports().in_order()) {
+    if (!viewport->views().empty() && !viewport->projection.flat)
+      orbit_cameras.push_back(&cameras.get(viewport->camera));
+  }
   overlay.draw({.name = options_.name,
                 .bridge = graphics.bridge,
                 .parameters = parameters.all(),
                 .playback = playback,
+                .orbit_cameras = orbit_cameras,
                 .scale = graphics.renderer.scale(),
                 .build_failures = graphics.reloader.failures(),
                 .view_controls = [&] { graphics.renderer.draw_transfer_editors(); },

@@ -82,6 +82,8 @@ void Overlay::draw_panel(const OverlaySubject& subject) {
   if (section("Memory")) memory_.draw(device, recent);
   if (section("Transport")) draw_transport(subject.bridge);
   if (section("Frames")) frames_.draw(detail::journal_of(device), recent);
+  if (!subject.orbit_cameras.empty() && ImGui::CollapsingHeader("Camera"))
+    draw_camera_controls(subject.orbit_cameras);
 }
 
 void Overlay::draw_heading(const OverlaySubject& subject, const RecentFrames& recent) {

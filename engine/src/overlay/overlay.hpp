@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tandem/engine/camera.hpp>
 #include <tandem/interop/bridge.hpp>
 
 #include "overlay/buffer_table.hpp"
@@ -23,6 +24,8 @@ struct OverlaySubject {
   Bridge& bridge;
   std::span<const DeclaredParameter> parameters;
   Playback& playback;
+  /// Those that the frame's viewports look through.
+  std::span<Camera* const> orbit_cameras;
   float scale = 1.0f;
   std::vector<std::string> build_failures;
   std::function<void()> view_controls;

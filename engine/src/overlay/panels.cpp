@@ -82,6 +82,24 @@ void draw_parameters(std::span<const DeclaredParameter> parameters) {
   }
 }
 
+void draw_camera_controls(std::span<Camera* const> cameras) {
+  constexpr std::array names{"Front", "Back", "Left", "Right", "Top", "Bottom", "Iso"};
+  const float width =
+      std::floor((ImGui::GetContentRegionAvail().x - 3.0f * ImGui::GetStyle().ItemSpacing.x) / 4.0f);
+  for (std::size_t side = 0; side < names.size(); ++side) {
+    if (widgets::button(names.at(side), width)) {
+      for (Camera* camera : cameras) camera->look_from(static_cast<StandardView>(side));
+    }
+    if (side != 3) ImGui::SameLine();
+  }
+  if (widgets::button("Fit", width)) {
+    for (Camera* camera : cameras) camera->distance = 0.0f;
+  }
+  if (bool parallel = cameras.front()->parallel; ImGui::Checkbox("parallel projection", &parallel)) {
+    for (Camera* camera : cameras) camera->parallel = parallel;
+  }
+}
+
 void draw_transport(Bridge& bridge) {
   const TransportStatus& status = bridge.status();
   const bool copies = status.active == TransportKind::host_copy;

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include <tandem/engine/camera.hpp>
 #include <tandem/interop/bridge.hpp>
 
 #include "util/parameter_controls.hpp"
@@ -11,6 +12,10 @@
 namespace tandem::engine {
 
 void draw_parameters(std::span<const DeclaredParameter> parameters);
+
+/// Offers the standard views, parallel projection and framing anew, for all of these cameras at once. There
+/// must be at least one.
+void draw_camera_controls(std::span<Camera* const> cameras);
 
 /// Shows the active transport and the reason for it, each verdict, and the button that forces host-copy.
 void draw_transport(Bridge& bridge);

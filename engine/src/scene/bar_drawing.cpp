@@ -218,9 +218,16 @@ class SwatchTable {
 std::vector<ColorBar> distinct_bars(const std::vector<ColorBar>& bars) {
   if (bars.size() < 2) return bars;
   std::map<decltype(bar_contents(bars.front())), ColorBar> sorted;
+  const auto fields = [](const ColorBar& bar) {
+    return std::tie(bar.label, bar.range, bar.scale, bar.map, bar.colors, bar.categories, bar.under,
+                    bar.over);
+  };
+  ColorBar* kept = nullptr;
   for (const ColorBar& bar : bars) {
-    ColorBar& kept = sorted.try_emplace(bar_contents(bar), bar).first->second;
-    kept.extent = united(kept.extent, bar.extent);
+    // Many views often have the same bar, and comparing with the one before saves sampling its map.
+    if (kept == nullptr || fields(*kept) != fields(bar))
+      kept = &sorted.try_emplace(bar_contents(bar), bar).first->second;
+    kept->extent = united(kept->extent, bar.extent);
   }
   std::vector<ColorBar> distinct;
   distinct.reserve(sorted.size());
