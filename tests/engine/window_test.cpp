@@ -315,7 +315,7 @@ TEST_F(Windows, PokingTheWavesRaisesTheWaterUnderThePointer) {
   };
   await_frames();
   desktop->place_window("waves");
-  desktop->xdotool("mousemove 420 120");
+  desktop->xdotool("mousemove 360 60");
   await_frames();
   desktop->xdotool("mousedown 1");
   await_frames();
@@ -324,10 +324,10 @@ TEST_F(Windows, PokingTheWavesRaisesTheWaterUnderThePointer) {
   EXPECT_EQ(finish(waves).status, 0);
 
   const Color calm = sample(Colormap::icefire, 0.5f);
-  EXPECT_THAT(read_png(recorded(0)).at(420, 120), Shows(calm));
+  EXPECT_THAT(read_png(recorded(0)).at(360, 60), Shows(calm));
   const Picture last = read_png(scratch / "last.png");
-  EXPECT_THAT(last.at(420, 120), Shows(sample(Colormap::icefire, 1.0f)));
-  EXPECT_THAT(last.at(160, 300), Shows(calm));
+  EXPECT_THAT(last.at(360, 60), Shows(sample(Colormap::icefire, 1.0f)));
+  EXPECT_THAT(last.at(200, 160), Shows(calm));
 }
 
 }  // namespace tandem::test

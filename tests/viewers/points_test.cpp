@@ -266,14 +266,14 @@ TEST_F(KernelPoints, DegreesDepthsAndLargeIntensitiesDrawAsTheirPlainEquals) {
       text += row(glm::dvec3(std::bit_cast<glm::ivec3>(point.centimetres)));
     const PointCloud cloud(open_points(scratch.write("cloud.csv", text)));
     options.size = {600, 200};
-    Picture picture = shoot([&](App& app) {
+    return shoot([&](App& app) {
       app.camera().up = UpAxis::z;
-      for (Frame& frame : app.frames()) frame.draw(Cloud{.points = cloud, .color = color, .eye_dome = 0});
+      Frame& frame = *app.next_frame();
+      frame.draw(Cloud{.points = cloud, .color = color, .eye_dome = 0});
+      // The bars have other numbers.
+      for (const char* label : {"height", "depth", "intensity"})
+        frame.color_bar({.label = label, .hidden = true});
     });
-    // The bars have other numbers.
-    for (int y = 0; y < picture.height; ++y)
-      std::fill_n(picture.pixels.begin() + y * 600 + 420, 180, Pixel{});
-    return picture;
   };
   const auto differences = [](const Picture& a, const Picture& b) {
     return std::transform_reduce(a.pixels.begin(), a.pixels.end(), b.pixels.begin(), 0, std::plus{},
