@@ -270,6 +270,22 @@ TEST_F(Framings, TwoPanelsShareOneBarAndStayAlike) {
   }
 }
 
+TEST_F(Framings, ASharedCameraLeavesRoomInEachOfItsViewports) {
+  options.size = {700, 300};
+  const Picture picture = self_aimed([&](App& app, Frame& frame) {
+    Viewport wide = frame.viewport({.name = "wide", .area = {0, 0, 0.6f, 1}, .camera = "both"});
+    Viewport narrow = frame.viewport({.name = "narrow", .area = {0.6f, 0, 0.4f, 1}, .camera = "both"});
+    wide.draw(plain_field(app, red));
+    narrow.draw(plain_field(app, green));
+    add_bar(app, narrow, "T");
+  });
+  const engine::ScreenRect right = extent_of(picture, green);
+  EXPECT_EQ(count_exactly(picture, green), count_exactly(picture, red));
+  EXPECT_GT(right.min.x, 420);
+  EXPECT_GT(right.size().x, 130);
+  EXPECT_LT(right.max.x, extent_of(picture, sample(Colormap::viridis, 1)).min.x);
+}
+
 TEST_F(Framings, APictureTooSmallForItsAnnotationsIsStillAimedAtTheData) {
   for (const glm::ivec2 size : {glm::ivec2(1, 1), {40, 30}, {300, 9}}) {
     options.size = size;
