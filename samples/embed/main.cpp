@@ -1,6 +1,6 @@
 // A program that keeps its own window, loop and renderer, and adds OpenCL to them. All the sharing is here.
+// views.cpp adds an inset of Tandem's own views.
 
-#include <array>
 #include <csignal>
 #include <iostream>
 
@@ -8,17 +8,19 @@
 
 #include "renderer.hpp"
 #include "screenshot.hpp"
+#include "views.hpp"
 
 namespace embed {
 namespace {
 
-using Particle = std::array<float, 4>;
+using Particle = glm::vec4;
 
 // Returns false once the program is asked to end.
-bool handle_events(tandem::Bridge& bridge) {
+bool handle_events(tandem::Bridge& bridge, float& scroll) {
   for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
     const SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDL_Keycode{SDLK_UNKNOWN};
     if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return false;
+    if (event.type == SDL_MOUSEWHEEL) scroll += static_cast<float>(event.wheel.y);
     if (key == SDLK_h) bridge.force_host_copy(!bridge.status().is_forced);
   }
   return true;
@@ -47,11 +49,13 @@ void run(Flags flags) {
   const tandem::Program program = device.program("attractor.cl", {.embedded = files()});
   program["scatter"].run(count, tandem::overwrite(positions));
 
+  Inset inset(bridge);
   std::string title;
   std::string screenshot;
   bool running = true;
   for (int frame = 1; running; ++frame) {
-    running = handle_events(bridge) && frame != flags.frames;
+    float scroll = 0.0f;
+    running = handle_events(bridge, scroll) && frame != flags.frames;
     if (window.size() != renderer.size()) {
       // The memory is charged to the budget first, so that compute buffers are evicted before GL allocates.
       target.resize(Renderer::target_bytes(window.size()));
@@ -64,6 +68,7 @@ void run(Flags flags) {
       gl.read(vertices);
       renderer.draw();
     }
+    inset.draw(window, 0, vertices, scroll);
 
     if (!running && !flags.screenshot.empty()) screenshot = window.as_png();
     SDL_GL_SwapWindow(window.get());

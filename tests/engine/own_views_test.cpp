@@ -134,6 +134,7 @@ TEST_F(OwnViews, ANameIsForOneViewAndAViewIsNotNull) {
 
 TEST_F(OwnViews, GlyphsArePaintedAndPickedFarFromTheOrigin) {
   const glm::dvec3 far(636000, 5400000, 0);
+  options.size = {400, 100};
   const Picture picture = shoot([&](App& app) {
     app.camera() = head_on(CameraMode::flat);
     app.camera().target = far;
@@ -146,17 +147,17 @@ TEST_F(OwnViews, GlyphsArePaintedAndPickedFarFromTheOrigin) {
         .color = ColorBy{.values = managed<double>(app, {7.0, 9.0}), .map = {red, green}, .label = "value"}};
     for (Frame& frame : app.frames()) {
       frame.draw(glyphs);
-      const Pick pick = frame.pick({82.0f, 35.0f}).value();
+      const Pick pick = frame.pick({182.0f, 35.0f}).value();
       EXPECT_EQ(pick.index, 1U);
       EXPECT_EQ(pick.value, 9.0);
       EXPECT_LT(glm::distance(pick.position, far + glm::dvec3(-1.75, 1.45, 0)), 0.01);
-      EXPECT_FALSE(frame.pick({40.0f, 35.0f}));
+      EXPECT_FALSE(frame.pick({140.0f, 35.0f}));
     }
   });
-  EXPECT_THAT(picture.at(40, 50), ShowsLit(red));
-  EXPECT_THAT(picture.at(80, 35), ShowsLit(green));
-  EXPECT_EQ(count_lit(picture, {0, 0}, {100, 100}), 20 * 10 + 10 * 40);
-  EXPECT_GT(count_lit(picture, {100, 0}, {100, 100}), 200) << "the colour bar";
+  EXPECT_THAT(picture.at(140, 50), ShowsLit(red));
+  EXPECT_THAT(picture.at(180, 35), ShowsLit(green));
+  EXPECT_EQ(count_lit(picture, {0, 0}, {200, 100}), 20 * 10 + 10 * 40);
+  EXPECT_GT(count_lit(picture, {200, 0}, {200, 100}), 200) << "the colour bar";
 }
 
 TEST_F(OwnViews, GlyphsNeedVerticesAndAnAttributeForEach) {

@@ -161,13 +161,12 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
   std::string cases;
   for (const std::string page :
        {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md", "docs/memory.md",
-        "docs/viewers.md", "docs/embedding.md", "docs/formats.md", "docs/figures.md", "docs/colours.md"}) {
+        "docs/viewers.md", "docs/embedding.md", "docs/formats.md", "docs/figures.md", "docs/colours.md", "docs/own-views.md"}) {
     // The fixtures of an earlier release lack the pages that had no code then.
-    if ((page == "docs/formats.md" || page == "docs/figures.md" || page == "docs/colours.md") &&
-        !std::filesystem::exists(root / GetParam() / page))
-      continue;
+    if (GetParam() != "." && !std::filesystem::exists(root / GetParam() / page)) continue;
     for (const CodeBlock& block : blocks_of(page)) {
-      if (block.language == "glsl") scratch.write("project/tinted.glsl", block.text);
+      if (block.language == "glsl")
+        scratch.write("project/" + (block.file.empty() ? "tinted.glsl" : block.file), block.text);
       if (block.language != "cpp" || !block.file.empty()) continue;
       const auto has = [&](const char* text) { return block.text.find(text) != std::string::npos; };
       if (has("int main(")) {

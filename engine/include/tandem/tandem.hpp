@@ -3,6 +3,7 @@
 // Includes everything that a program built on the engine needs.
 
 #include <tandem/engine/app.hpp>
+#include <tandem/engine/painter.hpp>
 #include <tandem/engine/point_cloud.hpp>
 #include <tandem/engine/run.hpp>
 #include <tandem/engine/shader.hpp>

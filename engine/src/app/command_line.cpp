@@ -187,7 +187,7 @@ AppOptions options_from(const FlagParser& parser, const AppOptions& defaults) {
 
 CommandLine parse_command_line(const AppInfo& program, int argc, const char* const* argv, const Logger& log,
                                std::filesystem::path* refused_report) {
-  CommandLine line{.options = {.name = program.name}};
+  CommandLine line{.options = {.name = program.name, .background = program.background}};
   line.options.bridge.device.log = log;
   FlagParser parser(program);
   try {

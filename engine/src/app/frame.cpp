@@ -3,8 +3,9 @@
 #include <cctype>
 
 #include "app/camera_control.hpp"
-#include "app/frame_loop.hpp"
 #include "app/framing.hpp"
+#include "app/scene_controls.hpp"
+#include "gpu/kept_gl_state.hpp"
 #include "scene/bar_drawing.hpp"
 #include "util/internals.hpp"
 #include "views/views.hpp"
@@ -79,6 +80,33 @@ std::optional<Pick> Viewport::pick() {
   return mouse.active ? pick(mouse.pixel) : std::nullopt;
 }
 
+Frame engine::Internals::frame(std::weak_ptr<FrameContext> context, ViewportState& state) {
+  return {std::move(context), state};
+}
+
+Picture Frame::picture() {
+  engine::FrameRenderer& renderer = renderer_to_change();
+  if (renderer.content() == engine::FrameContent::nothing && renderer.plots().is_empty()) {
+    throw Error(ErrorCode::invalid_argument, "Frame",
+                "the frame has no picture yet. Call `picture` after its `draw` calls.");
+  }
+  const engine::KeptGlState kept;
+  const bool was_exact = renderer.is_exact();
+  const auto set_drawing = [&](bool is_drawing) {
+    context().accepts_views = !is_drawing;
+    renderer.set_exact(is_drawing || was_exact);
+  };
+  set_drawing(true);
+  try {
+    context().controls.draw(renderer, false);
+  } catch (...) {
+    set_drawing(false);
+    throw;
+  }
+  set_drawing(false);
+  return renderer.read_picture();
+}
+
 std::uint64_t Frame::index() const { return context().controls.playback.frame; }
 
 bool Frame::was_refined() const { return index() > 0 && context().renderer.is_refined(); }
@@ -91,6 +119,7 @@ double Frame::time() const { return context().controls.playback.time; }
 
 Viewport Frame::viewport(const ViewportOptions& options) {
   engine::FrameRenderer& renderer = renderer_to_change();
+  const engine::ImguiPainter::Current font(renderer.text());
   const engine::PixelRect region =
       engine::region_for_viewports(state(), renderer.plots().contents(), renderer.scale());
   return {context_, renderer.viewports().open(options, region)};

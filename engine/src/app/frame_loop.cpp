@@ -1,5 +1,6 @@
 #include "app/frame_loop.hpp"
 
+#include <glad/gl.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 #include <utility>
 
 #include <tandem/compute/detail/device_calls.hpp>
+
+#include "util/internals.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -57,16 +60,21 @@ void FrameLoop::begin_frame() {
   const Clock::time_point now = Clock::now();
   const std::chrono::duration<double> elapsed = now - std::exchange(frame_start_, now);
   const float scale = interface_scale(options_, window, size);
-  gpu.renderer.begin_widgets(size, scale);
+  gpu.widgets.begin_frame(size, scale);
   if (controls_.handle_keys(gpu)) quit();
   controls_.playback.begin_frame(time_step(elapsed.count()));
 
   detail::set_profiling(device, controls_.overlay.visible || !options_.trace.empty());
-  gpu.renderer.begin_frame(size, scale, controls_.playback.time);
+  gpu.renderer.begin_frame({.size = size,
+                            .scale = scale,
+                            .time = controls_.playback.time,
+                            .background = options_.background,
+                            .may_be_saved = !options_.screenshot.empty()},
+                           gpu.widgets.imgui());
   ViewportState& whole = gpu.renderer.viewports().begin_frame(
       controls_.viewport_area(size, scale), controls_.input, ImGui::GetIO().WantCaptureMouse);
   context_ = std::make_shared<FrameContext>(FrameContext{gpu.renderer, controls_});
-  frame_ = Frame(context_, whole);
+  frame_ = Internals::frame(context_, whole);
 }
 
 double FrameLoop::time_step(double elapsed) const {
@@ -110,7 +118,7 @@ void FrameLoop::draw_frame(Graphics& gpu, FrameContent content) {
 
   gpu.renderer.set_exact(outputs_.wants_picture(is_last_));
   gpu.renderer.viewports().drop_unused();
-  controls_.aim_cameras(gpu.renderer);
+  controls_.aim_cameras(gpu.renderer, true);
   draw_views(gpu.renderer);
   if (controls_.keep_data_clear(gpu.renderer)) draw_views(gpu.renderer);
   if (is_last_) gpu.renderer.finish_checks();
@@ -147,6 +155,25 @@ void FrameLoop::draw_widgets(Graphics& gpu) {
   controls_.draw_overlay(gpu);
 }
 
+std::optional<Picture> FrameLoop::finish_picture(Graphics& gpu) const {
+  FrameRenderer& renderer = gpu.renderer;
+  Window* const window = gpu.surface.window();
+  OverlayContext::end_frame();
+  if (options_.overlay) gpu.widgets.draw();
+  std::optional<Picture> picture;
+  if (renderer.is_exact() && renderer.is_refined()) picture = renderer.read_picture();
+  if (window == nullptr) {
+    // With no buffer swap to wait for, GL would fall behind and the frame times would leave out the drawing.
+    glFinish();
+  } else if (!window->is_lost()) {
+    const glm::ivec2 corner = window->bind(renderer.size());
+    renderer.show_picture(corner);
+    // The overlay is drawn onto the window only, because the picture may still become the screenshot.
+    if (!options_.overlay) gpu.widgets.draw(corner);
+  }
+  return picture;
+}
+
 void FrameLoop::present(Graphics& gpu, bool is_screenshot) {
   Journal& journal = detail::journal_of(gpu.bridge.device());
   Window* const window = gpu.surface.window();
@@ -157,7 +184,7 @@ void FrameLoop::present(Graphics& gpu, bool is_screenshot) {
   std::optional<Picture> picture;
   {
     const Journal::Span span(journal, Activity::draw);
-    picture = gpu.renderer.finish_picture();
+    picture = finish_picture(gpu);
   }
   const Journal::Span span(journal, Activity::wait);
   if (window != nullptr) window->present();

@@ -13,15 +13,6 @@
 
 namespace tandem::engine {
 
-/// What a Frame or Viewport needs in order to work. It exists only until its frame has been drawn, so one
-/// that is kept longer reports an error instead of using freed memory.
-struct FrameContext {
-  FrameRenderer& renderer;
-  UserControls& controls;
-  /// False once drawing has begun. A view's callback may still use the Frame, but not add views to it.
-  bool accepts_views = true;
-};
-
 /// Begins and ends frames, and decides which one is the last and which one becomes the screenshot.
 class FrameLoop {
  public:
@@ -56,6 +47,9 @@ class FrameLoop {
   void draw_frame(Graphics& gpu, FrameContent content);
   void draw_views(FrameRenderer& renderer);
   void draw_widgets(Graphics& gpu);
+  /// Draws the widgets, and copies the picture to the window's back buffer. Returns the picture if it is
+  /// exact and refined.
+  std::optional<Picture> finish_picture(Graphics& gpu) const;
   void present(Graphics& gpu, bool is_screenshot);
 
   const AppOptions& options_;

@@ -1,7 +1,5 @@
 #include "app/frame_renderer.hpp"
 
-#include <glad/gl.h>
-
 #include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/core/detail/make_error.hpp>
 
@@ -10,17 +8,9 @@
 
 namespace tandem::engine {
 
-FrameRenderer::FrameRenderer(const AppOptions& options, Bridge& bridge, Window* window)
-    : options_(options),
-      bridge_(bridge),
-      window_(window),
-      renderer_(bridge),
-      widgets_(bridge, renderer_.toolkit(), window) {
-  renderer_.transfer_edits() = options.transfer_functions;
-}
-
-void FrameRenderer::begin_frame(glm::ivec2 size, float scale, double time) {
-  renderer_.begin_frame({.size = size, .scale = scale, .time = time, .background = options_.background});
+void FrameRenderer::begin_frame(const FrameSetup& setup, const ImguiPainter& text) {
+  renderer_.begin_frame(setup);
+  text_ = &text;
 }
 
 void FrameRenderer::add(ViewportState& viewport, ViewportState::PlacedView view) {
@@ -53,7 +43,6 @@ FrameContent FrameRenderer::content() const {
 void FrameRenderer::set_exact(bool is_exact) {
   FrameSetup setup = renderer_.setup();
   setup.exact = is_exact;
-  setup.may_be_saved = !options_.screenshot.empty();
   renderer_.begin_frame(setup);
 }
 
@@ -79,23 +68,6 @@ void FrameRenderer::draw_views(float covered_width, const std::function<bool()>&
 void FrameRenderer::draw_transfer_editors() {
   for (const ViewportState* viewport : viewports_.in_order())
     engine::draw_transfer_editors(viewport->items.transfers, scale(), renderer_.transfer_edits());
-}
-
-std::optional<Picture> FrameRenderer::finish_picture() {
-  OverlayContext::end_frame();
-  if (options_.overlay) widgets_.draw();
-  std::optional<Picture> picture;
-  if (is_exact() && is_refined()) picture = read_picture();
-  if (window_ == nullptr) {
-    // With no buffer swap to wait for, GL would fall behind and the frame times would leave out the drawing.
-    glFinish();
-  } else if (!window_->is_lost()) {
-    const glm::ivec2 corner = window_->bind(size());
-    renderer_.show_picture(corner);
-    // The overlay is drawn onto the window only, because the picture may still become the screenshot.
-    if (!options_.overlay) widgets_.draw(corner);
-  }
-  return picture;
 }
 
 }  // namespace tandem::engine

@@ -3,11 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include <tandem/engine/options.hpp>
-
-#include "app/overlay_context.hpp"
 #include "app/viewports.hpp"
-#include "app/window.hpp"
 #include "render/renderer.hpp"
 #include "scene/plots.hpp"
 
@@ -16,16 +12,17 @@ namespace tandem::engine {
 /// What a program has put into a frame, from least to most.
 enum class FrameContent { nothing, text, views };
 
-/// Collects a frame's views and turns them into its picture. The rest of the App reaches the Renderer and
+/// Collects a frame's views and turns them into its picture. An App or a Painter reaches the Renderer and
 /// the views only through this class. The methods are listed in the order in which a frame calls them.
 class FrameRenderer {
  public:
-  /// `window` is null in a headless run. All three must outlive it.
-  FrameRenderer(const AppOptions& options, Bridge& bridge, Window* window);
+  /// `bridge` must outlive it.
+  explicit FrameRenderer(Bridge& bridge) : bridge_(bridge), renderer_(bridge) {}
 
-  /// Starts Dear ImGui's frame.
-  void begin_widgets(glm::ivec2 size, float scale) { widgets_.begin_frame(size, scale); }
-  void begin_frame(glm::ivec2 size, float scale, double time);
+  /// `text` measures annotations before they are drawn. It must be within a frame at this scale until this
+  /// one has been drawn.
+  void begin_frame(const FrameSetup& setup, const ImguiPainter& text);
+  const ImguiPainter& text() const { return *text_; }
 
   /// Throws `invalid_argument` if the view's arrays have changed since an earlier view of this frame used
   /// them.
@@ -47,9 +44,11 @@ class FrameRenderer {
   void finish_checks() { renderer_.finish_checks(); }
   /// Adds an editor for each Volume to the current Dear ImGui window.
   void draw_transfer_editors();
-  /// Draws the widgets, and copies the picture to the window's back buffer. Returns the picture if it is
-  /// exact and refined.
-  std::optional<Picture> finish_picture();
+  /// Renderer describes these two.
+  void show_picture(glm::ivec2 corner) { renderer_.show_picture(corner); }
+  void blend_picture(gl::Name framebuffer, glm::ivec2 corner) {
+    renderer_.blend_picture(framebuffer, corner);
+  }
 
   /// The latest picture that was drawn.
   Picture read_picture() { return renderer_.read_picture(); }
@@ -61,14 +60,13 @@ class FrameRenderer {
 
   Viewports& viewports() { return viewports_; }
   Plots& plots() { return plots_; }
-  const TransferEdits& transfer_edits() { return renderer_.transfer_edits(); }
+  Toolkit& toolkit() { return renderer_.toolkit(); }
+  TransferEdits& transfer_edits() { return renderer_.transfer_edits(); }
 
  private:
-  const AppOptions& options_;
   Bridge& bridge_;
-  Window* window_;
   Renderer renderer_;
-  OverlayContext widgets_;
+  const ImguiPainter* text_ = nullptr;
   Plots plots_;
   Viewports viewports_;
 };

@@ -37,7 +37,11 @@ Surface::Surface(const AppOptions& options) : lock_(options.name) {
 }
 
 Graphics::Graphics(const AppOptions& options)
-    : surface(options), bridge(options.bridge), renderer(options, bridge, surface.window()) {
+    : surface(options),
+      bridge(options.bridge),
+      renderer(bridge),
+      widgets(bridge, renderer.toolkit(), surface.window()) {
+  renderer.transfer_edits() = options.transfer_functions;
   if (surface.window() != nullptr) window_charge = bridge.reserve("window", 0);
 }
 

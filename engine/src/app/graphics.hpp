@@ -8,6 +8,7 @@
 #include <tandem/interop/detail/gl/headless_context.hpp>
 
 #include "app/frame_renderer.hpp"
+#include "app/overlay_context.hpp"
 #include "app/reloader.hpp"
 #include "app/window.hpp"
 
@@ -46,6 +47,7 @@ struct Graphics {
   Bridge bridge;
   Reservation window_charge;
   FrameRenderer renderer;
+  OverlayContext widgets;
   Reloader reloader;
 };
 

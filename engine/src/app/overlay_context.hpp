@@ -15,6 +15,7 @@ class OverlayContext {
 
   void begin_frame(glm::ivec2 size, float scale);
   static void end_frame();
+  const ImguiPainter& imgui() const { return imgui_; }
   /// Draws into the bound framebuffer, after `end_frame`. `corner` is the viewport's lower left.
   void draw(glm::ivec2 corner = {0, 0}) { imgui_.draw(corner); }
 

@@ -3,39 +3,14 @@
 #include <fmt/format.h>
 #include <imgui.h>
 
-#include "app/camera_control.hpp"
 #include "app/settings.hpp"
 
 namespace tandem::engine {
-namespace {
-
-float aspect_of(const ViewportState& viewport) {
-  return static_cast<float>(viewport.rect.size.x) / static_cast<float>(viewport.rect.size.y);
-}
-
-/// Makes a frame's Framing when it is first asked for, since most frames aim no camera.
-class LazyFraming {
- public:
-  /// Before the frame `is_drawn`, the views must first be asked for their items.
-  LazyFraming(FrameRenderer& renderer, bool is_drawn) : renderer_(renderer), is_drawn_(is_drawn) {}
-
-  const Framing& operator()() {
-    if (framing_) return *framing_;
-    if (!is_drawn_) renderer_.collect_items();
-    return framing_.emplace(renderer_.viewports().in_order(), renderer_.plots().contents(),
-                            renderer_.scale());
-  }
-
- private:
-  FrameRenderer& renderer_;
-  bool is_drawn_;
-  std::optional<Framing> framing_;
-};
-
-}  // namespace
 
 UserControls::UserControls(const AppOptions& options)
-    : parameters(options.parameters), cameras(options.cameras, options.turntable), options_(options) {
+    : SceneControls(Cameras(options.cameras, options.turntable)),
+      parameters(options.parameters),
+      options_(options) {
   overlay.visible = !options.headless || options.overlay;
 }
 
@@ -60,45 +35,6 @@ PixelRect UserControls::viewport_area(glm::ivec2 size, float scale) const {
   const bool leaves_gap = !options_.overlay && !(options_.screenshot.empty() && options_.record.empty());
   const int left = overlay.visible && !leaves_gap && size.x > 2 * width ? width : 0;
   return {{left, 0}, {size.x - left, size.y}};
-}
-
-void UserControls::aim_cameras(FrameRenderer& renderer) {
-  const Viewports& viewports = renderer.viewports();
-  LazyFraming framing(renderer, false);
-  for (const ViewportState* viewport : viewports.in_order()) {
-    Camera& camera = cameras.get(viewport->camera);
-    if (viewport->views().empty()) continue;
-    cameras.aim(
-        viewport->camera, aspect_of(*viewport), [&] { return renderer.bounds_seen_by(viewport->camera); },
-        std::ref(framing));
-    if (!viewports.is_drag_claimed())
-      steer(camera, viewports.pointer(*viewport, camera), viewport->rect.size, input.key(Key::shift).down);
-  }
-  for (ViewportState* viewport : viewports.in_order()) viewport->look_through(cameras.get(viewport->camera));
-}
-
-bool UserControls::keep_data_clear(FrameRenderer& renderer) {
-  const std::span<ViewportState* const> viewports = renderer.viewports().in_order();
-  LazyFraming framing(renderer, true);
-  bool has_moved = false;
-  for (const ViewportState* viewport : viewports) {
-    if (!viewport->views().empty() &&
-        cameras.keep_clear(viewport->camera, aspect_of(*viewport), std::ref(framing)))
-      has_moved = true;
-  }
-  for (ViewportState* viewport : viewports) viewport->look_through(cameras.get(viewport->camera));
-  return has_moved;
-}
-
-std::optional<Pick> UserControls::pick(FrameRenderer& renderer, ViewportState& viewport, glm::vec2 pixel) {
-  // A copy is aimed, because the real camera must also frame the views that are added after this call.
-  Cameras preview = cameras.copy_of(viewport.camera);
-  LazyFraming framing(renderer, false);
-  preview.aim(
-      viewport.camera, aspect_of(viewport), [&] { return renderer.bounds_seen_by(viewport.camera); },
-      std::ref(framing));
-  viewport.look_through(preview.get(viewport.camera));
-  return renderer.pick(viewport, pixel);
 }
 
 void UserControls::draw_overlay(Graphics& graphics) {

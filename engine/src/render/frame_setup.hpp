@@ -18,13 +18,16 @@ struct FrameSetup {
   /// ViewContext describes these two.
   bool exact = false;
   bool may_be_saved = false;
+  /// Whether the picture is blended over another. If not, it is transparent only where it may be saved, since
+  /// a window cannot be.
+  bool is_blended = false;
   /// How many pixels at the picture's left an overlay will hide. Annotations keep clear of them.
   float covered_width = 0.0f;
 
-  /// The background as premultiplied linear light. Only a picture that may be saved can be transparent.
+  /// The background as premultiplied linear light.
   glm::vec4 background_light() const {
     return glm::vec4(glm::vec3(background.linear()), 1.0f) *
-           (exact || may_be_saved ? background.alpha : 1.0f);
+           (exact || may_be_saved || is_blended ? background.alpha : 1.0f);
   }
 };
 

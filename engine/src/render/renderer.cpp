@@ -168,6 +168,21 @@ Picture Renderer::read_picture() {
   return picture;
 }
 
+void Renderer::blend_picture(gl::Name framebuffer, glm::ivec2 corner) {
+  reset_gl_state();
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  glViewport(corner.x, corner.y, picture_size().x, picture_size().y);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glBindVertexArray(toolkit_.empty_vertex_array());
+  glBindTextureUnit(1, resources_.targets.levels(TargetId::picture).front().texture());
+  const ShaderProgram& shader = toolkit_.shader("passes/blend_picture.glsl");
+  shader.use();
+  shader.set("corner", corner);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  gl::check_errors("draw the picture into the program's framebuffer");
+}
+
 void Renderer::show_picture(glm::ivec2 corner) {
   const glm::ivec2 size = picture_size();
   glDisable(GL_SCISSOR_TEST);

@@ -49,6 +49,8 @@ class Renderer {
   Picture read_picture();
   /// Copies the picture to the window's back buffer, with its lower left at `corner`.
   void show_picture(glm::ivec2 corner);
+  /// Draws it over what any framebuffer holds, even a multisampled one.
+  void blend_picture(gl::Name framebuffer, glm::ivec2 corner);
 
   Toolkit& toolkit() { return toolkit_; }
   TransferEdits& transfer_edits() { return transfer_edits_; }

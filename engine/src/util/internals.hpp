@@ -11,6 +11,7 @@
 namespace tandem {
 
 class App;
+class Frame;
 class PointCloud;
 class Scan;
 class Shader;
@@ -18,9 +19,11 @@ class Shader;
 namespace engine {
 
 class CloudStore;
+struct FrameContext;
 class ScanStore;
 class Session;
 class ShaderProgram;
+class ViewportState;
 
 /// One buffer or chunk of an Array.
 struct ArrayPart {
@@ -47,6 +50,7 @@ struct Internals {
   static const std::optional<std::size_t>& host_count(const Count& count) { return count.on_host_; }
   static const Array& device_count(const Count& count) { return count.on_device_; }
   static const std::variant<Color, Array, ColorBy>& content(const Paint& paint) { return paint.content_; }
+  static Frame frame(std::weak_ptr<FrameContext> context, ViewportState& state);
   static Session& session(const App& app);
   static CloudStore& store(const PointCloud& points);
   static ScanStore& store(const Scan& scan);

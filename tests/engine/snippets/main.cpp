@@ -20,6 +20,8 @@ struct Surroundings {
     glNamedBufferStorage(my_buffer, 1024, nullptr, 0);
     glCreateTextures(GL_TEXTURE_2D, 1, &my_texture);
     glTextureStorage2D(my_texture, 1, GL_RGBA8, 8, 8);
+    glCreateFramebuffers(1, &my_framebuffer);
+    glNamedFramebufferTexture(my_framebuffer, GL_COLOR_ATTACHMENT0, my_texture, 0);
   }
   void swap_buffers() { running = false; }
 
@@ -38,7 +40,7 @@ struct Surroundings {
   tandem::Buffer<float> temperature = app.buffer<float>("temperature", 256 * 128 * 128);
   tandem::Buffer<glm::vec4> velocities = app.buffer<glm::vec4>("velocities", count);
   tandem::Buffer<Particle> particles = app.buffer<Particle>("particles", count);
-  GLuint vertex_array = 0, my_buffer = 0, my_texture = 0;
+  GLuint vertex_array = 0, my_buffer = 0, my_texture = 0, my_framebuffer = 0;
   cl_context context = app.device().context();
   cl_device_id device = app.device().info().id;
   cl_command_queue queue = app.device().queue();

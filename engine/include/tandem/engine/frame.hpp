@@ -17,13 +17,13 @@
 #include <tandem/engine/layout.hpp>
 #include <tandem/engine/plot.hpp>
 #include <tandem/engine/view.hpp>
+#include <tandem/io/picture.hpp>
 
 namespace tandem {
 
 namespace engine {
 struct Internals;
 struct FrameContext;
-class FrameLoop;
 class FrameRenderer;
 class ViewportState;
 }  // namespace engine
@@ -160,13 +160,18 @@ class Frame : public Viewport {
   /// Gives a plot its axes, looks and place. Throws `invalid_argument` for a field that makes no sense.
   void plot(const Plot& description);
 
+  /// Draws what the frame has so far, fully refined and without the overlay, and returns its pixels. The
+  /// frame then goes on. This waits for the device. Throws `invalid_argument` if there is nothing to draw
+  /// yet.
+  Picture picture();
+
   /// Returns the state of the key with this character on it. No key is down while the overlay takes text.
   ButtonState key(char character) const;
   /// Returns the state of a key that has no character.
   ButtonState key(Key named) const;
 
  private:
-  friend class engine::FrameLoop;
+  friend struct engine::Internals;
   Frame(std::weak_ptr<engine::FrameContext> context, engine::ViewportState& state)
       : Viewport(std::move(context), state) {}
 };

@@ -29,6 +29,8 @@ struct AppInfo {
   /// Says that the program changes nothing outside itself, such as a file, before its first frame. Only then
   /// does `--help` run it that far, without a window, to learn its parameters.
   bool harmless_setup = false;
+  /// The background, unless `--background` gives another.
+  Color background = AppOptions().background;
 };
 
 /// Does the whole job of `main`: reads the command line and the settings, calls `body` with an App, and

@@ -44,6 +44,7 @@ class Shader {
 
  private:
   friend class App;
+  friend class Painter;
   friend struct engine::Internals;
   Shader(std::weak_ptr<engine::ShaderProgram> program, std::shared_ptr<const void> handle)
       : program_(std::move(program)), handle_(std::move(handle)) {}
