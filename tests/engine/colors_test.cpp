@@ -416,6 +416,17 @@ TEST_F(Colors, AGroupHasOneBar) {
   EXPECT_FALSE(same_pixels(shoot_pair({.label = "T", .group = "g"}, {.group = "g"}), by_hand));
 }
 
+TEST_F(Colors, ACameraLeavesRoomForTheBarOfAGroup) {
+  options.size = {400, 200};
+  const auto shoot_framed = [&](const std::string& group) {
+    return shoot([&](App& app) {
+      const Field field = field_at(shared<float>(app, {0, 1, 2, 3, 4}), 0);
+      for (Frame& frame : app.frames()) frame.draw(colored_like(field, {.label = "T", .group = group}));
+    });
+  };
+  EXPECT_TRUE(same_pixels(shoot_framed("g"), shoot_framed("")));
+}
+
 TEST_F(Colors, ViewsThatDifferOnlyInTheirScaleDoNotDependOnTheirOrder) {
   const auto shoot_in_order = [&](Scale first, Scale second) {
     return shoot_frames([&](App& app, Frame& frame) {

@@ -134,7 +134,6 @@ void Renderer::draw(ViewportList viewports, const Plots& plots, const std::funct
   do {
     run_plan(plan, scene);
   } while (setup_.exact && unrefined_ && !gives_up());
-  color_groups_.clear();
   glBindFramebuffer(GL_FRAMEBUFFER, picture_framebuffer());
   glViewport(0, 0, setup_.size.x, setup_.size.y);
   gl::check_errors("draw the frame");
