@@ -89,11 +89,24 @@ CastJob::CastJob(const ViewContext& context, std::span<const CastSubject> subjec
 
 void CastJob::add(Cast cast) {
   const std::size_t steps = cast.pass.size();
-  if (steps != 0) stages_.push_back({size_, std::move(cast)});
+  if (steps == 0) return;
+  stages_.push_back({size_, [&context = context_, work = std::move(cast)](std::size_t brick, Bytes room) {
+                       // The next brick is read from its file while this one crosses the link.
+                       for (std::size_t next = brick; next < std::min(brick + 2, work.pass.size()); ++next) {
+                         if (const std::optional<ManagedMemory>& memory = work.pass.brick(next).streamed)
+                           memory->prefetch();
+                       }
+                       return work.pass.cast(context, brick, room, work.targets);
+                     }});
   size_ += steps;
 }
 
-void CastJob::add(std::function<void()> launch) { stages_.push_back({size_++, std::move(launch)}); }
+void CastJob::add(std::function<void()> launch) {
+  stages_.push_back({size_++, [work = std::move(launch)](std::size_t /*step*/, Bytes /*room*/) {
+                       work();
+                       return std::size_t{1};
+                     }});
+}
 
 void CastJob::add_composing(std::string_view kernel, const CastView& view, ScreenBox rays,
                             std::vector<Arg> others) {
@@ -167,17 +180,7 @@ void CastJob::add_slab(std::span<const Blend> blends, DepthSpan slab) {
 
 std::size_t CastJob::run(std::size_t first, Bytes room) const {
   const Stage& stage = *std::prev(std::ranges::upper_bound(stages_, first, {}, &Stage::first_step));
-  const auto* cast = std::get_if<Cast>(&stage.work);
-  if (cast == nullptr) {
-    std::get<std::function<void()>>(stage.work)();
-    return 1;
-  }
-  // The next brick is read from its file while this one crosses the link.
-  const std::size_t brick = first - stage.first_step;
-  for (std::size_t next = brick; next < std::min(brick + 2, cast->pass.size()); ++next) {
-    if (const std::optional<ManagedMemory>& memory = cast->pass.brick(next).streamed) memory->prefetch();
-  }
-  return cast->pass.cast(context_, brick, room, cast->targets);
+  return stage.run(first - stage.first_step, room);
 }
 
 }  // namespace tandem::engine

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <span>
-#include <variant>
 #include <vector>
 
 #include "views/volumes/rays.hpp"
@@ -49,7 +48,8 @@ class CastJob {
   };
   struct Stage {
     std::size_t first_step = 0;
-    std::variant<Cast, std::function<void()>> work;
+    /// As `run`, with the step counted from `first_step`.
+    std::function<std::size_t(std::size_t step, Bytes room)> run;
   };
   struct Blend {
     const CastPass* pass = nullptr;
