@@ -8,8 +8,8 @@
 namespace {
 
 constexpr const char* label = "|B| / mT";
-constexpr tandem::ValueRange range{0.1, 6.0};
-constexpr tandem::Colormap map = tandem::Colormap::viridis;
+constexpr tandem::ValueRange range{0.1, 4.0};
+constexpr tandem::Colormap map = tandem::Colormap::plasma;
 constexpr tandem::Scale scale = tandem::Scale::log;
 
 /// Points on rings in the plane between the coils.
@@ -55,7 +55,7 @@ void draw_figure(tandem::App& app) {
     left.draw(tandem::Volume{.data = grid,
                              .map = map,
                              .range = range,
-                             .opacity = {{0.45f, 0.0f}, {0.7f, 0.02f}, {1.0f, 0.6f}},
+                             .opacity = {{0.45f, 0.0f}, {0.72f, 0.05f}, {0.95f, 1.0f}},
                              .density = 40.0f,
                              .shading = 0.4f,
                              .label = label,
@@ -65,10 +65,10 @@ void draw_figure(tandem::App& app) {
         .seeds = seeds,
         .color = tandem::ColorBy{.map = map, .range = range, .label = label, .scale = scale}});
 
-    tandem::Viewport right = panel(frame, "(b) 1.3 mT, 3 mT and the plane y = 0", 0.5f);
+    tandem::Viewport right = panel(frame, "(b) 0.8 mT, 2 mT and the plane z = −70 mm", 0.5f);
     right.draw(tandem::Slice{
-        .data = grid, .normal = {0, 1, 0}, .map = map, .range = range, .label = label, .scale = scale});
-    for (const auto& [level, opacity] : {std::pair(1.3, 0.3f), std::pair(3.0, 0.7f)}) {
+        .data = grid, .position = 0.15f, .map = map, .range = range, .label = label, .scale = scale});
+    for (const auto& [level, opacity] : {std::pair(0.8, 0.2f), std::pair(2.0, 0.7f)}) {
       right.draw(tandem::Volume{.data = grid,
                                 .mode = tandem::VolumeMode::surface,
                                 .map = map,

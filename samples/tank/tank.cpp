@@ -36,7 +36,7 @@ std::pair<tandem::Mesh, tandem::Lines> glass(tandem::App& app) {
   const tandem::Array positions = upload("tank corners", corners);
   return {{.positions = positions,
            .indices = upload("tank walls", triangles),
-           .color = tandem::Color{0.55f, 0.8f, 0.95f, 0.09f}},
+           .color = tandem::Color{0.55f, 0.8f, 0.95f, 0.04f}},
           {.positions = positions,
            .indices = upload("tank edges", edges),
            .color = tandem::Color::hex(0x8FB8CC)}};
