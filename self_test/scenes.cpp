@@ -243,7 +243,7 @@ DrawScene label(const SceneContext& /*context*/) {
 }  // namespace
 
 std::span<const Scene> scenes() {
-  static constexpr std::array<Scene, 18> all{{
+  static constexpr std::array<Scene, 20> all{{
       {"Points as spheres", Look::lit, points<PointStyle::spheres>},
       {"Points as glow", Look::lit, points<PointStyle::glow>},
       {"Points as dots", Look::lit, points<PointStyle::dots>},

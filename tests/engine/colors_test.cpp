@@ -91,14 +91,14 @@ class Colors : public Studio {
   /// Each value fills four voxels along x, so that interpolation leaves its middle alone.
   template <class T>
   static Grid grid_at(App& app, const std::vector<T>& values, double y) {
-    std::vector<T> voxels;
-    for (std::size_t i = 0; i < 80; ++i) voxels.push_back(values[i % 20 / 4]);
+    std::vector<T> voxels(80);
+    for (std::size_t i = 0; i < 80; ++i) voxels[i] = values[i % 20 / 4];
     return {managed(app, voxels), {20, 2, 2}, {1, 0.5, 1}, {-10, y - 0.5, -1}};
   }
 
   /// Expects the colours in the views that take a Paint and in a Field. Black stands for a clear colour.
   template <class T>
-  void expect_in_geometry(const std::vector<T>& values, ColorBy mapped, const Five& colors) {
+  void expect_in_geometry(const std::vector<T>& values, const ColorBy& mapped, const Five& colors) {
     const Picture lit = shoot_frames([&](App& app, Frame& frame) {
       draw_painted(app, frame, shared(app, std::vector(colors.begin(), colors.end())));
     });
@@ -175,8 +175,8 @@ TEST(Colormaps, HaveAllTheirTrueEntries) {
 }
 
 TEST_F(Colors, SlicesAndVolumesUseEveryEntryOfAMap) {
-  std::vector<Color> stripes;
-  for (int i = 0; i < 256; ++i) stripes.push_back(i % 4 < 2 ? red : blue);
+  std::vector<Color> stripes(256);
+  for (int i = 0; i < 256; ++i) stripes[i] = i % 4 < 2 ? red : blue;
   const auto between = [](float entry) { return (entry + 0.5f) / 255; };
   expect_in_voxels<float>({between(2), between(100), between(102), between(104), between(250)},
                           {.map = Colormap(stripes), .range = ValueRange{}}, {blue, red, blue, red, blue});
@@ -342,8 +342,8 @@ TEST_F(Colors, ASurfaceOnALogScaleLiesInTheMiddleOfItsDecades) {
 
 TEST_F(Colors, AScanAndAnImageTakeALogScale) {
   const std::vector<float> values{1e-5f, 0, 1e-3f, 1, 1e5f};
-  std::vector<float> voxels;
-  for (std::size_t i = 0; i < 80; ++i) voxels.push_back(values[i % 20 / 4]);
+  std::vector<float> voxels(80);
+  for (std::size_t i = 0; i < 80; ++i) voxels[i] = values[i % 20 / 4];
   const std::string header =
       "NRRD0004\ntype: float\ndimension: 3\nsizes: 20 2 2\nencoding: raw\nendian: little\n"
       "spacings: 1 0.5 1\nspace origin: (-9.5,1.75,0)\n\n";

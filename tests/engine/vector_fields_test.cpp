@@ -33,7 +33,7 @@ class VectorFields : public Studio {
     return placed(managed(app, sampled(size, flow), "flow"), size);
   }
 
-  Picture shoot_lines(const Flow& flow, const std::vector<glm::vec3>& seeds, Streamlines view,
+  Picture shoot_lines(const Flow& flow, const std::vector<glm::vec3>& seeds, const Streamlines& view,
                       glm::ivec3 size = {16, 16, 1}) {
     return shoot_frames([&](App& app, Frame& frame) {
       Streamlines given = view;
@@ -46,6 +46,7 @@ class VectorFields : public Studio {
   /// The picture of the white line through `count` + 1 points of a curve, whose parameter runs from 0 to 1.
   Picture shoot_curve(const std::function<glm::vec2(float)>& curve, std::size_t count = 256) {
     std::vector<glm::vec2> points;
+    points.reserve(count + 1);
     for (std::size_t i = 0; i <= count; ++i)
       points.push_back(curve(static_cast<float>(i) / static_cast<float>(count)));
     return shoot_frames([&](App& app, Frame& frame) {
