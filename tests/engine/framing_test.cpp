@@ -270,6 +270,20 @@ TEST_F(Framings, TwoPanelsShareOneBarAndStayAlike) {
   }
 }
 
+TEST_F(Framings, AVolumeAndASliceInTwoPanelsShareOneBar) {
+  options.size = {500, 200};
+  const Picture picture = self_aimed([&](App& app, Frame& frame) {
+    const Grid grid{.values = managed(app, std::vector(8, 0.5f)), .size = {2, 2, 2}};
+    const Colormap map{red, green};
+    frame.color_bar({.label = "T"});
+    frame.viewport({.name = "left", .area = {0, 0, 0.5f, 1}})
+        .draw(Volume{.data = grid, .map = map, .range = ValueRange{0, 1}, .label = "T"});
+    frame.viewport({.name = "right", .area = {0.5f, 0, 0.5f, 1}})
+        .draw(Slice{.data = grid, .map = map, .range = ValueRange{0, 1}, .label = "T"});
+  });
+  EXPECT_EQ(extent_of(picture, green).size().x, 14.0f);
+}
+
 TEST_F(Framings, ASharedCameraLeavesRoomInEachOfItsViewports) {
   options.size = {700, 300};
   const Picture picture = self_aimed([&](App& app, Frame& frame) {
