@@ -90,8 +90,12 @@ TEST_F(Minified, AnObliquePlaneHasNoFalseStripesAndKeepsEveryPeak) {
   const auto stripes = cells(size, [](int x, int y) { return static_cast<float>((x + y) % 2); });
   const auto peaks = cells(size, [](int x, int y) { return x % 256 == 128 && y % 256 == 128 ? 1.0f : 0.0f; });
   for (const CameraMode mode : {CameraMode::flat, CameraMode::orbit}) {
-    const Picture even = shoot_field(oblique(size, Minify::average), stripes, mode);
-    for (int i = 0; i < 20 * 8; ++i) ASSERT_THAT(even.at(90 + i % 20, 46 + i / 20), Shows(mapped(0.5))) << i;
+    // The middle of this map is a whole byte, so that the match allows 1% of the range either way.
+    Field averaged = oblique(size, Minify::average);
+    averaged.map = {black, Color::hex(0x00FA00)};
+    const Picture even = shoot_field(averaged, stripes, mode);
+    for (int i = 0; i < 20 * 8; ++i)
+      ASSERT_THAT(even.at(90 + i % 20, 46 + i / 20), Shows(Color::hex(0x007D00))) << i;
 
     const Field field = oblique(size, Minify::maximum);
     const Picture picture = shoot_field(field, peaks, mode);
