@@ -101,6 +101,24 @@ TEST_F(Spheres, KernelsLightAndIntersectThemAsGlDoesAndLeaveItTheLargeOnes) {
   }
 }
 
+TEST_F(Spheres, TheKernelsMemoryIsFreedOnceTooFewAreLeft) {
+  options.frames = 2;
+  shoot([](App& app) {
+    const auto balls = shared(app, padded({{{0, 0, 0}, 1.0f}}));
+    const Bytes before = app.device().stats().shared;
+    app.camera() = head_on(CameraMode::flat);
+    for (Frame& frame : app.frames()) {
+      Points view = view_of(balls);
+      if (frame.index() == 1) {
+        EXPECT_GE(app.device().stats().shared, before + Bytes{32} * 200 * 100);
+        view.count = 1;
+      }
+      frame.draw(view);
+    }
+    EXPECT_EQ(app.device().stats().shared, before);
+  });
+}
+
 TEST_F(Spheres, AnEdgeCoversItsShareOfEachPixel) {
   options.background = Color{0, 0, 0, 0};
   const Picture picture = shoot_balls(padded({{{0.03f, 0.01f, 0}, 1.5f}}), CameraMode::flat);
@@ -190,6 +208,27 @@ TEST_F(Spheres, ThePictureDependsOnNeitherEarlierFramesNorChunksNorViewsNorAtomi
   driver.behaviour().hidden_extensions = "cl_khr_int64_extended_atomics";
   EXPECT_TRUE(same_pixels(all, after(nearer, 30'001)));
   EXPECT_TRUE(same_pixels(all, in_two_views()));
+}
+
+TEST_F(Spheres, KernelsTakeLogScalesAndOuterColours) {
+  const auto draw = [&](std::size_t size) {
+    return shoot_frames([&](App& app, Frame& frame) {
+      Balls balls = {{{-6, 0, 0}, 1.8f}, {{-2, 0, 0}, 1.8f}, {{2, 0, 0}, 1.8f}, {{6, 0, 0}, 1.8f}};
+      std::vector<float> values{0.1f, 3.0f, 40.0f, 500.0f};
+      balls.resize(size);
+      values.resize(size);
+      Points view = view_of(managed(app, balls));
+      view.color = ColorBy{.values = managed(app, values),
+                           .map = Colormap::viridis.with_under(red).with_over(white),
+                           .range = ValueRange{1, 100},
+                           .scale = Scale::log};
+      frame.draw(view);
+    });
+  };
+  const Picture by_kernels = draw(engine::KernelSpheres::fewest);
+  EXPECT_TRUE(has_buffer("sphere samples"));
+  EXPECT_THAT(by_kernels.at(40, 50), ShowsLit(red));
+  expect_alike_within_surfaces(draw(4), by_kernels, 2000);
 }
 
 TEST_F(Spheres, KernelsTakeMappedColoursDoublesACountOnTheDeviceAndTheDefaultSize) {

@@ -67,9 +67,9 @@ std::optional<std::string> watch_for_changes(Device& device, std::span<const Arg
   for (const Arg& memory : memories) {
     if (const auto* managed = std::get_if<ArgContent::Managed>(&ArgContent::of(memory))) {
       auto& entry = HandleState::of(managed->buffer).resource<ManagedResource>(runtime);
-      if (noted.insert(&entry).second && runtime.change_watch.note(memory, entry)) return entry.name;
+      if (noted.insert(&entry).second && runtime.change_watch.note(managed->buffer, entry)) return entry.name;
     } else if (const auto* external = std::get_if<ArgContent::External>(&ArgContent::of(memory))) {
-      if (runtime.change_watch.note(memory, runtime.own_memory(external->memory), external->range))
+      if (runtime.change_watch.note(external->memory, runtime.own_memory(external->memory), external->range))
         return external->memory->name();
     }
   }

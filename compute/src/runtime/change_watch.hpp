@@ -1,8 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 
-#include <tandem/compute/arg.hpp>
 #include <tandem/compute/detail/external_memory.hpp>
 
 #include "residency/residency.hpp"
@@ -20,8 +20,8 @@ class ChangeWatch {
 
   /// Starts to watch the memory that `handle` keeps alive. If it is watched already, returns whether it has
   /// changed.
-  bool note(const Arg& handle, Entry& entry);
-  bool note(const Arg& handle, ExternalMemory& memory, ByteRange range);
+  bool note(std::shared_ptr<const void> handle, Entry& entry);
+  bool note(std::shared_ptr<const void> handle, ExternalMemory& memory, ByteRange range);
   void clear() { watched_.clear(); }
 
   /// Must precede each kernel or lease. The entry must be on the device, and the memory not yet prepared.
@@ -30,7 +30,7 @@ class ChangeWatch {
 
  private:
   struct Watched {
-    Arg handle;
+    std::shared_ptr<const void> handle;
     std::uint64_t version = 0;
     /// How many bytes from the start are watched.
     Bytes bytes = 0;

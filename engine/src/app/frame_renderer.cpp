@@ -14,8 +14,10 @@ void FrameRenderer::begin_frame(const FrameSetup& setup, const ImguiPainter& tex
 }
 
 void FrameRenderer::add(ViewportState& viewport, ViewportState::PlacedView view) {
+  const std::vector<Array> arrays = view.view->arrays();
   std::vector<Arg> memories;
-  for (const Array& array : view.view->arrays()) {
+  memories.reserve(arrays.size());
+  for (const Array& array : arrays) {
     for (const ArrayPart& part : storage_of(array).parts) memories.push_back(part.data);
   }
   if (const auto changed = detail::watch_for_changes(bridge_.device(), memories)) {

@@ -22,6 +22,17 @@ struct CheckMemory {
   std::size_t faults = 0;
 };
 
+/// What a view's last check of its indices looked at, if the count was on the host. Comparing this costs a
+/// frame of many small views less than a LaunchMemo does.
+struct CheckedIndices {
+  std::optional<detail::Revision> indices;
+  std::size_t length = 0;
+  std::size_t positions = 0;
+  std::size_t faults = 0;
+
+  bool operator==(const CheckedIndices&) const = default;
+};
+
 std::int64_t as_written(std::uint32_t bits, ScalarFormat format) {
   return format == FORMAT_I32 ? std::int64_t{static_cast<std::int32_t>(bits)} : std::int64_t{bits};
 }
@@ -75,6 +86,12 @@ void LimitChecks::check_indices(const ViewContext& context, const std::string& v
                                 const Arg& packed, std::size_t length, const Count& count,
                                 const Array& positions) {
   if (length == 0) return;
+  CheckedIndices present{
+      Internals::device_count(count) ? std::nullopt : detail::revision_of(context.device, packed), length,
+      positions.size(), faults_};
+  auto& checked = context.memory.get<CheckedIndices>();
+  if (present.indices && present == checked) return;
+
   constexpr std::size_t per_item = 16;
   // The launch has whole groups, because the work items of a group take turns along one run of indices.
   const Range range = Range((length + per_item - 1) / per_item).padded_to_groups_of(64);
@@ -83,6 +100,7 @@ void LimitChecks::check_indices(const ViewContext& context, const std::string& v
                        "check_indices",
                        range,
                        {packed, length, device_count_arg(count), positions.size()}});
+  checked = std::move(present);
   if (!found) return;
   const auto error = [view, name = indices.name(), format = layout_of(indices).format,
                       target = positions.name(), size = positions.size()](std::uint32_t bits) {

@@ -35,6 +35,7 @@ glm::dmat4 SceneSpace::matrix_from_world(glm::dmat4 to_world) const {
 
 engine::Placement SceneSpace::placement() const {
   using engine::make_rescale;
+  if (is_world()) return engine::no_placement;
   return {{make_rescale(origin.x, unit), make_rescale(origin.y, unit), make_rescale(origin.z, unit)}};
 }
 

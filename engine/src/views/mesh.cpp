@@ -18,7 +18,7 @@ class MeshView : public PaintedView {
                  {{"PART", static_cast<int>(part)},
                   {"HAS_NORMALS", static_cast<bool>(inputs().extra.array)},
                   {"IS_PLACED", !context.scene.is_world()}});
-      stream().draw(gl, GL_TRIANGLES);
+      stream().draw(gl, GL_TRIANGLES, VertexStream::Missing::unread);
     });
     for (OpaqueDraw& added : std::span(items.opaque).subspan(first)) added.is_batched = true;
   }

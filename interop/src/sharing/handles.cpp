@@ -195,6 +195,9 @@ gl::Name GlScope::use(const Arg& object, Access access) {
     throw make_error(ErrorCode::invalid_argument, state->name(),
                      "'{}' belongs to another Bridge than this GL scope.", state->name());
   }
+  // GL has had all objects since the scope's first use, and the renderer reads thousands in one scope.
+  if (is_trusted_ && is_in_use_ && access == Access::read && entry.is_current_in_gl())
+    return entry.object.name;
   sharing_->use_in_gl(entry, access, external->range);
   if (access == Access::read && !is_trusted_) {
     ++entry.untrusted_reads;

@@ -58,6 +58,8 @@ struct SharedEntry {
   /// Set by Failover if the contents could not be rescued.
   bool is_lost = false;
 
+  /// Whether GL's half is known to have the contents, with nothing to release, copy or verify.
+  bool is_current_in_gl() const { return !is_acquired && newer_in_cl.empty() && !unverified && !is_lost; }
   RangeSet& newer_in(Side side) { return side == Side::cl ? newer_in_cl : newer_in_gl; }
 };
 

@@ -14,6 +14,7 @@ ShaderProgram& use_painted_shader(const ViewContext& context, const ShaderChoice
   enum Mode { uniform, colors, values };
   const auto* color = std::get_if<Color>(&Internals::content(paint));
   const ColorBy* mapped = mapping_of(paint);
+  switches.reserve(switches.size() + 4);
   switches.emplace_back("PAINT_MODE", mapped != nullptr ? values : color != nullptr ? uniform : colors);
   switches.emplace_back("PAINT_COMPONENTS", mapped != nullptr ? staged.layout.components : 0);
   const bool has_categories = mapped != nullptr && !mapped->categories.empty();

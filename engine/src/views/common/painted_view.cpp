@@ -70,19 +70,21 @@ void PaintedView::add_surface_items(const ViewContext& context, Items& items, bo
 }
 
 void PaintedView::add_common_items(const ViewContext& context, Items& items) {
-  items.preparations.push_back({[this, &context] {
-    if (const ColorBy* mapped = mapping_of(inputs_.paint))
-      bar_ = color_scale(context, *mapped, position_count());
-    stream_.prepare(context, bar_.range, bar_.scale);
+  const ColorBy* mapped = mapping_of(inputs_.paint);
+  if (mapped == nullptr)
+    return items.preparations.push_back({[this, &context] { stream_.prepare(context); }});
+  if (!bar_) bar_ = std::make_unique<ColorBar>();
+  items.preparations.push_back({[this, &context, mapped] {
+    *bar_ = color_scale(context, *mapped, position_count());
+    stream_.prepare(context, bar_->range, bar_->scale);
   }});
-  if (const ColorBy* mapped = mapping_of(inputs_.paint))
-    add_color_scale(context, items, *mapped, position_count(), bar_);
+  add_color_scale(context, items, *mapped, position_count(), *bar_);
 }
 
 ShaderProgram& PaintedView::use_shader(const ViewContext& context, const ShaderChoice& file,
                                        Toolkit::Switches switches) const {
-  ShaderProgram& shader =
-      use_painted_shader(context, file, inputs_.paint, stream_.attribute(1), bar_.range, std::move(switches));
+  ShaderProgram& shader = use_painted_shader(context, file, inputs_.paint, stream_.attribute(1),
+                                             bar_ ? bar_->range : ValueRange{}, std::move(switches));
   const auto& [x, y, z] = stream_.attribute(0).rescale.axis;
   shader.set("placement",
              glm::transpose(glm::mat4(as_uniform(x), as_uniform(y), as_uniform(z), glm::vec4(0))));

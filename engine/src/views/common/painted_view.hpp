@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -62,7 +63,8 @@ class PaintedView : public View {
 
   Inputs inputs_;
   VertexStream stream_;
-  ColorBar bar_;
+  /// Null unless the paint maps values, since a bar is large and a frame may have thousands of views.
+  std::unique_ptr<ColorBar> bar_;
 };
 
 /// Where a ray first meets one of a view's elements.

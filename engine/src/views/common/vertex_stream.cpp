@@ -25,8 +25,12 @@ void VertexStream::stage_arrays(const ViewContext& context, ValueRange range, Sc
   attributes_.clear();
   attributes_.reserve(given.attributes.size());
   for (const Attribute& attribute : given.attributes) {
+    if (!attribute.array) {
+      attributes_.emplace_back();
+      continue;
+    }
     const StageRequest request{attribute.array, attribute.form, range, scale};
-    const bool is_copied = attribute.array && !is_read_in_place(request);
+    const bool is_copied = !is_read_in_place(request);
     attributes_.push_back(stage(context, request,
                                 is_copied ? fmt::format("{} input {}", given.view, attributes_.size()) : "",
                                 given.indices ? attribute.array.size() : length()));
@@ -57,7 +61,7 @@ void VertexStream::prepare(const ViewContext& context, ValueRange range, Scale s
   context.memory.get<LaunchMemo>(name).run(context.toolkit, {&write, 1});
 }
 
-void VertexStream::draw(GlScope& gl, gl::Enum primitive) const {
+void VertexStream::draw(GlScope& gl, gl::Enum primitive, Missing missing) const {
   if (length() == 0 || (indices_ && !attributes_.front())) return;
   inputs_->bind(attributes_.size(), indices_ ? gl.read(indices_.data) : 0);
   for (GLuint location = 0; location < attributes_.size(); ++location) {
@@ -65,7 +69,8 @@ void VertexStream::draw(GlScope& gl, gl::Enum primitive) const {
     inputs_->set(
         location, {array ? gl.read(array.data) : 0, array.layout.offset, array.layout.stride},
         {array.is_packed_color() ? 0 : array.layout.components, description_.instance_vertices != 0});
-    if (!array) glVertexAttrib4f(location, description_.attributes[location].fallback, 0.0f, 0.0f, 1.0f);
+    if (!array && missing == Missing::read)
+      glVertexAttrib4f(location, description_.attributes[location].fallback, 0.0f, 0.0f, 1.0f);
   }
 
   const auto count = static_cast<GLsizei>(length());

@@ -43,8 +43,10 @@ class VertexStream {
   void stage_arrays(const ViewContext& context, ValueRange range = {}, Scale scale = {});
   /// Stages the arrays, queues the checks of the count and the indices, and writes any indirect command.
   void prepare(const ViewContext& context, ValueRange range = {}, Scale scale = {});
+  /// Whether a shader reads the attributes that were not given.
+  enum class Missing { read, unread };
   /// Draws with the program in use.
-  void draw(GlScope& gl, gl::Enum primitive) const;
+  void draw(GlScope& gl, gl::Enum primitive, Missing missing = Missing::read) const;
   /// Runs `shader`, which is in use and includes attributes.glsl, with `per_element` invocations for each
   /// element in groups of `dispatch_group`. Not for a stream with indices or instances.
   void dispatch(GlScope& gl, const ShaderProgram& shader, std::size_t per_element) const;

@@ -22,6 +22,9 @@ struct LargeSphere {
 constexpr const char* large_list_name = "large spheres";
 constexpr const char* samples_name = "sphere samples";
 
+/// Everything is kept in a part of the view's memory that can be freed at once.
+ViewMemory& memory_of(const ViewContext& context) { return context.memory.get<ViewMemory>("spheres"); }
+
 SphereView sphere_view(const ViewContext& context, float radius) {
   const Projection& camera = context.scene.projection;
   const glm::mat4& to_clip = camera.projection;
@@ -47,7 +50,7 @@ Range group_for_each_block(const PointRun& run) {
 
 /// A managed buffer of at least `count` words that the view keeps.
 Buffer<std::uint32_t> kept_words(const ViewContext& context, const std::string& name, std::size_t count) {
-  auto& words = context.memory.get<Buffer<std::uint32_t>>(name);
+  auto& words = memory_of(context).get<Buffer<std::uint32_t>>(name);
   if (!words || words.size() != std::bit_ceil(count))
     words = context.device.buffer<std::uint32_t>(name, std::bit_ceil(count));
   return words;
@@ -61,6 +64,8 @@ bool KernelSpheres::fits(glm::ivec2 size) {
          std::min<std::size_t>(most_buffer_texels(), 1U << 30);
 }
 
+void KernelSpheres::free_memory(const ViewContext& context) { memory_of(context) = {}; }
+
 void KernelSpheres::add_items(const ViewContext& context, Items& items) {
   view_ = sphere_view(context, arrays_.radius());
   const bool has_small = count(context);
@@ -73,12 +78,12 @@ void KernelSpheres::add_items(const ViewContext& context, Items& items) {
     items.sampled.push_back(
         {[this, &context](SharedBuffer<glm::uvec2>& samples) { draw_small(context, samples); }});
   } else {
-    context.memory.get<SharedBuffer<glm::uvec2>>(samples_name) = {};
+    memory_of(context).get<SharedBuffer<glm::uvec2>>(samples_name) = {};
   }
   if (has_large) {
     items.opaque.push_back({.draw = [this, &context](GlScope& gl) { draw_large(context, gl); }});
   } else {
-    context.memory.get<SharedBuffer<LargeSphere>>(large_list_name) = {};
+    memory_of(context).get<SharedBuffer<LargeSphere>>(large_list_name) = {};
   }
   arrays_.add_bar(context, items);
 }
@@ -109,10 +114,10 @@ void KernelSpheres::list_large(const ViewContext& context) {
   const Buffer<std::uint32_t> starts = kept_words(context, "large sphere places", large_starts_.size());
   starts.write(large_starts_);
   // The number changes as the camera moves, so the list has room to spare.
-  std::size_t capacity = context.memory.get<SharedBuffer<LargeSphere>>(large_list_name).size();
+  std::size_t capacity = memory_of(context).get<SharedBuffer<LargeSphere>>(large_list_name).size();
   if (capacity < total || capacity > 4 * total + 1024) capacity = total + total / 2 + 256;
   const SharedBuffer<LargeSphere> list =
-      context.memory.shared_buffer<LargeSphere>(context.bridge, large_list_name, capacity).first(total);
+      memory_of(context).shared_buffer<LargeSphere>(context.bridge, large_list_name, capacity).first(total);
 
   const Kernel kernel = arrays_.kernel(context, "points/sphere_sizes.cl", "list_large_spheres");
   std::size_t first_block = 0;
@@ -133,7 +138,7 @@ void KernelSpheres::list_large(const ViewContext& context) {
 void KernelSpheres::draw_large(const ViewContext& context, GlScope& gl) const {
   const VertexStream& stream = large_.value();
   const Paint paint(
-      member(context.memory.get<SharedBuffer<LargeSphere>>(large_list_name), &LargeSphere::color));
+      member(memory_of(context).get<SharedBuffer<LargeSphere>>(large_list_name), &LargeSphere::color));
   const ShaderProgram& shader = use_painted_shader(context, "points/spheres.glsl", paint, stream.attribute(1),
                                                    {}, {{"PART", static_cast<int>(Part::all_opaque)}});
   // The list is in the scene's space already, and has whole radii.
@@ -145,9 +150,9 @@ void KernelSpheres::draw_large(const ViewContext& context, GlScope& gl) const {
 
 void KernelSpheres::draw_small(const ViewContext& context, SharedBuffer<glm::uvec2>& samples) const {
   if (samples) {
-    context.memory.get<SharedBuffer<glm::uvec2>>(samples_name) = {};
+    memory_of(context).get<SharedBuffer<glm::uvec2>>(samples_name) = {};
   } else {
-    samples = context.memory.shared_buffer<glm::uvec2>(
+    samples = memory_of(context).shared_buffer<glm::uvec2>(
         context.bridge, samples_name, std::size_t{KERNEL_SAMPLES} * view_.size.x * view_.size.y);
     constexpr std::uint32_t nothing = ~0U;
     samples.untyped().fill(std::as_bytes(std::span(&nothing, 1)), {0, samples.bytes()});

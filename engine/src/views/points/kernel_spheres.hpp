@@ -21,6 +21,8 @@ class KernelSpheres {
 
   /// Whether GL can read the samples of a viewport of this size.
   static bool fits(glm::ivec2 size);
+  /// Frees what kernels have kept for a view that GL now draws alone.
+  static void free_memory(const ViewContext& context);
   /// It waits for the device, to learn whether there are any spheres of each size. The items refer to this
   /// object.
   void add_items(const ViewContext& context, Items& items);

@@ -35,6 +35,7 @@ class PointsView : public PaintedView {
     if (by_kernels_ && KernelSpheres::fits(context.projection.size) &&
         parts(context).front() == Part::all_opaque)
       return by_kernels_->add_items(context, items);
+    KernelSpheres::free_memory(context);
     add_common_items(context, items);
     if (glows_) {
       items.glowing.push_back(
