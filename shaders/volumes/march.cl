@@ -84,7 +84,7 @@ bool matters(const CastView* view, float2 span, float highest, global const usho
   if (MODE == MODE_MAXIMUM) return high > highest;
   if (high < view->level) return false;
   const float low = fmin(ends.x, ends.y);
-  return MODE == MODE_SURFACE && !CATEGORIES ? low < view->level
+  return !CATEGORIES && MODE == MODE_SURFACE ? low < view->level
                                              : next_visible[table_index(low)] <= table_index(high);
 }
 

@@ -64,6 +64,10 @@ class Studio : public testing::Test {
     options.report = scratch / "report.json";
     options.bridge.device.log = Logger([this](LogLevel level, std::string_view text) {
       if (level == LogLevel::warning) warnings.emplace_back(text);
+      // The engine's own kernels are named by their folder. A user would see their warnings, and could do
+      // nothing about them.
+      EXPECT_THAT(std::string(text),
+                  testing::Not(testing::ContainsRegex("^'[a-z]+/[a-z_]+\\.cl' was built with warnings")));
     });
   }
 
