@@ -63,6 +63,8 @@ void add_breakdown(std::vector<Result>& results, ViewerRig& rig, const ViewerRig
                    const FrameTiming& time_frames) {
   Device& device = rig.app().device();
   const Journal& journal = detail::journal_of(device);
+  // The frame in progress may hold the times of other work.
+  rig.draw(body);
   const std::uint64_t first_frame = journal.frame();
   NamedTimes times;
   const PassTimer timer;
