@@ -129,12 +129,9 @@ DrawScene arrows(const SceneContext& context) {
 DrawScene streamlines(const SceneContext& context) {
   return [seed = Vertices(context, {{0, 0, 0, 1}}), wind = Vertices(context, {{1, 0, 0, 0}, {1, 0, 0, 0}})](
              Viewport& viewport, glm::vec2 place) {
-    viewport.draw(
-        Streamlines{.data = {wind.at({0, 0}), {2, 1, 1}, {scene_side / 2.0, scene_side, 1}, scene_corner},
-                    .seeds = seed.at(place),
-                    .length = reach,
-                    .width = 8.0f,
-                    .color = subject_color});
+    const Grid grid{wind.at({0, 0}), {2, 1, 1}, {scene_side / 2.0, scene_side, 1}, scene_corner};
+    viewport.draw(Streamlines{
+        .data = grid, .seeds = seed.at(place), .length = reach, .width = 8.0f, .color = subject_color});
   };
 }
 
