@@ -26,8 +26,7 @@ RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march,
     to = is_past ? middle : to;
     from = is_past ? from : middle;
   }
-  float value =
-      CATEGORIES != 0 || SPACING != SPACING_LINEAR ? sample_at(BRICK, start + to * march->step) : 0.0f;
+  float value = CATEGORIES || SPACING != SPACING_LINEAR ? sample_at(BRICK, start + to * march->step) : 0.0f;
   float4 color = (float4)(table[table_index(view->level)].xyz, 1.0f);
   if (CATEGORIES) {
     // The surface is that of the category which the ray enters, or else of the one that it leaves.

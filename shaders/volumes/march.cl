@@ -3,6 +3,9 @@
 #ifndef TANDEM_MARCH_CL
 #define TANDEM_MARCH_CL
 
+// The switches that the host defines are constants, which are meant to be combined with && and ||.
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+
 #include "../common/reciprocal.cl"
 #include "fragments.cl"
 #include "voxels.cl"
@@ -84,7 +87,7 @@ bool matters(const CastView* view, float2 span, float highest, global const usho
   if (MODE == MODE_MAXIMUM) return high > highest;
   if (high < view->level) return false;
   const float low = fmin(ends.x, ends.y);
-  return !CATEGORIES && MODE == MODE_SURFACE ? low < view->level
+  return MODE == MODE_SURFACE && !CATEGORIES ? low < view->level
                                              : next_visible[table_index(low)] <= table_index(high);
 }
 
