@@ -4,6 +4,8 @@
 #include "../arrays/placement.glsl"
 
 uniform float width;
+// Zero for separate segments.
+uniform int strip_length;
 // Whether this is LinePart::colors of opaque lines.
 uniform bool blends;
 
@@ -26,7 +28,6 @@ void main() {
 #elif defined(GEOMETRY_STAGE)
 layout(lines) in;
 layout(triangle_strip, max_vertices = 4) out;
-uniform int strip_length;
 in End { vec4 paint; } end[];
 out Band { PAINT_INTERPOLATION vec4 paint; vec2 offset; flat float extent; } band;
 
@@ -91,6 +92,9 @@ void main() {
       paint_end(PAINT_CATEGORIES != 0 ? paint_at(band.offset.x < 0.5 * band.extent ? band.paint.x : band.paint.y) : band.paint);
   float coverage = clamp(half_width() + 0.5 - away, 0.0, 1.0) * min(width * view.scale, 1.0);
 #if PART >= TRANSLUCENT_PART
+  // Round ends would overlap at each joint of a strip, and count twice.
+  bool is_in_end = band.offset.x < 0.0 || band.offset.x >= band.extent;
+  if (is_in_end && (HAS_OFFSETS != 0 || strip_length != 0)) return;
   show_at(paint, gl_FragCoord.z, coverage);
 #else
   // A core is at least a pixel wide, or a volume would show through gaps in it.

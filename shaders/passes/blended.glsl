@@ -21,6 +21,8 @@ void main() {
   light.a = clamp(light.a, 0.0, 1.0);
   if (AS_FRAGMENTS != 0) {
     add_fragment(at, depth, vec4(light.rgb / light.a, light.a));
+    // A fragment cannot hold light that was only added, so that goes straight into the scene.
+    if (view.phase == phase_of_depths) blend_over_scene(at, vec4(max(light.rgb - light.a, 0.0), 0.0));
   } else if (light != vec4(0)) {
     blend_over_scene(at, light);
   }

@@ -205,6 +205,29 @@ TEST_F(Compositor, MeshesSpheresArrowsAndLinesLetThroughWhatTheirAlphaLeaves) {
   EXPECT_NEAR(middle(arrow).r, 255 * stacked({glass, glass, white}).red, 4);
 }
 
+TEST_F(Compositor, ATranslucentStripIsNoDarkerAtItsJoints) {
+  const Color glass = with_alpha(red, 0.3f);
+  const Picture picture = shoot_scene([&](App& app) {
+    std::vector<glm::vec2> points(50);
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = {0.3f * static_cast<float>(i) - 7.01f, 0.0f};
+    return Draws{
+        drawing(Lines{.positions = shared(app, points), .strip_length = 50, .width = 8, .color = glass})};
+  });
+  EXPECT_THAT(middle(picture), Shows(stacked({glass})));
+}
+
+TEST_F(Compositor, ADrawThatWritesNoDepthShowsOverAnyNumberOfSpheres) {
+  const Picture picture = shoot_scene([&](App& app) {
+    std::vector<glm::vec3> centres(65'536, glm::vec3(100, 0, 0));
+    centres[0] = {0, 0, -3};
+    Shaded square = own_square(app, 0, red);
+    square.depth_write = false;
+    return Draws{drawing(Points{.positions = shared(app, centres), .radius = 2, .color = blue}),
+                 drawing(square)};
+  });
+  EXPECT_THAT(middle(picture), Shows(red));
+}
+
 TEST_F(Compositor, OnlyColoursWithSomeAlphaBelowOneCostMemoryForFragments) {
   const auto render_bytes = [&](Color last) {
     shoot_scene([&](App& app) {

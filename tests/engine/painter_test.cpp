@@ -84,6 +84,8 @@ TEST_F(Painters, LeaveTheProgramsGlStateAndImGuiAloneAndShowItsPictureThroughACl
   GLuint texture = 0;
   glCreateTextures(GL_TEXTURE_2D, 1, &texture);
   glBindTextureUnit(1, texture);
+  glCreateTextures(GL_TEXTURE_1D, 1, &texture);
+  glBindTextureUnit(1, texture);
   glBindFramebuffer(GL_FRAMEBUFFER, host.framebuffers[1]);
   glViewport(1, 2, 3, 4);
   glEnable(GL_CULL_FACE);
@@ -94,9 +96,10 @@ TEST_F(Painters, LeaveTheProgramsGlStateAndImGuiAloneAndShowItsPictureThroughACl
   const auto state = [] {
     std::vector<std::array<GLint, 4>> values;
     for (const GLenum name :
-         {GL_TEXTURE_BINDING_2D, GL_DRAW_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING, GL_VIEWPORT,
-          GL_CULL_FACE, GL_BLEND, GL_BLEND_DST_RGB, GL_DEPTH_FUNC, GL_UNPACK_ROW_LENGTH, GL_CURRENT_PROGRAM,
-          GL_VERTEX_ARRAY_BINDING, GL_ACTIVE_TEXTURE, GL_UNIFORM_BUFFER_BINDING, GL_SCISSOR_TEST}) {
+         {GL_TEXTURE_BINDING_1D, GL_TEXTURE_BINDING_2D, GL_DRAW_FRAMEBUFFER_BINDING,
+          GL_READ_FRAMEBUFFER_BINDING, GL_VIEWPORT, GL_CULL_FACE, GL_BLEND, GL_BLEND_DST_RGB, GL_DEPTH_FUNC,
+          GL_UNPACK_ROW_LENGTH, GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING, GL_ACTIVE_TEXTURE,
+          GL_UNIFORM_BUFFER_BINDING, GL_SCISSOR_TEST}) {
       glGetIntegerv(name, values.emplace_back().data());
     }
     return values;
@@ -138,6 +141,46 @@ TEST_F(Painters, TheProgramsMouseTurnsTheCameraAndPicks) {
   EXPECT_FLOAT_EQ(painter.camera().yaw, -20.0f);
   step({.inside = true, .position = {150, 50}, .left = true}, false);
   EXPECT_FLOAT_EQ(painter.camera().yaw, -20.0f);
+}
+
+TEST_F(Painters, EachFrameShowsTheAlphasOfItsColours) {
+  Host host(options.bridge);
+  Painter painter(host.bridge);
+  const auto colors = host.bridge.shared_buffer<Color>("colours", 1);
+  for (const float alpha : {1.0f, 0.5f}) {
+    colors.fill({1, 0, 0, alpha});
+    painter.begin_frame({.size = {240, 120}, .background = black})
+        .draw(Field{.colors = colors, .size = {1, 1}});
+    EXPECT_TRUE(painter.end_frame(host.framebuffers[0]));
+  }
+  EXPECT_THAT(host.read({120, 60}, {1, 1}).pixels[0], Shows(Color::hex(0xBC0000)));
+}
+
+TEST_F(Painters, DrawAgainOnceACountThatWasTooLargeIsMended) {
+  Host host(options.bridge);
+  Painter painter(host.bridge);
+  const auto count = host.bridge.device().buffer<std::uint32_t>("count", 1);
+  Mesh mesh = square(host.bridge, red);
+  mesh.count = count;
+  const auto picture_with = [&](std::uint32_t corners) {
+    count.fill(corners);
+    Frame& frame = painter.begin_frame({.size = {40, 40}});
+    frame.draw(mesh);
+    return frame.picture();
+  };
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"'count'"}, [&] { picture_with(9); }));
+  EXPECT_THAT(picture_with(6).at(20, 20), ShowsLit(red));
+}
+
+TEST_F(Painters, AnEarlyPictureLeavesTheCameraToFrameTheWholeFrame) {
+  shoot([](App& app) {
+    for (Frame& frame : app.frames()) {
+      frame.draw(square(app.bridge(), red));
+      frame.picture();
+      frame.draw(Points{.positions = shared<glm::vec3>(app, {{97, 0, 1}})});
+    }
+    EXPECT_NEAR(app.camera().target.x, 47.0, 0.1);
+  });
 }
 
 TEST_F(Painters, RefuseAFrameWithNoSizeAndOneThatHasEnded) {

@@ -98,7 +98,8 @@ Picture Frame::picture() {
   };
   set_drawing(true);
   try {
-    context().controls.draw(renderer, false);
+    // A copy is aimed, because the real cameras must also frame the views that are added after this call.
+    engine::SceneControls(context().controls).draw(renderer, false);
   } catch (...) {
     set_drawing(false);
     throw;

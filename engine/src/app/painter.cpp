@@ -98,11 +98,13 @@ Frame& Painter::begin_frame(const PainterFrame& options) {
   follow_mouse(state.controls.input, options.mouse);
   state.controls.playback.begin_frame(options.dt);
   state.steers_cameras = options.steers_cameras;
+  // A program may draw only when something has changed, so each picture must be as fresh as one that is
+  // saved.
   state.renderer.begin_frame({.size = options.size,
                               .scale = options.scale,
                               .time = state.controls.playback.time,
                               .background = options.background,
-                              .is_blended = true},
+                              .may_be_saved = true},
                              state.text);
   engine::ViewportState& whole =
       state.renderer.viewports().begin_frame({.size = options.size}, state.controls.input, false);

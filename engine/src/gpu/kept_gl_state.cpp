@@ -32,8 +32,13 @@ std::array<GLfloat, 2> gl_floats(GLenum name) {
 
 std::function<void()> keep_texture_unit(GLuint unit) {
   glActiveTexture(GL_TEXTURE0 + unit);
-  constexpr std::array<std::array<GLenum, 2>, 6> kinds{
-      {{GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+  constexpr std::array<std::array<GLenum, 2>, 11> kinds{
+      {{GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D},
+       {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY},
+       {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE},
+       {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY},
+       {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY},
+       {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
        {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
        {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
        {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP},

@@ -89,7 +89,8 @@ void plan_opaque(const Items& items, ViewportPasses& passes) {
 /// Puts everything that is translucent over the opaque scene, from front to back.
 void plan_translucent(const Items& items, bool marks_edges, ViewportPasses& passes) {
   if (!items.blended.empty()) {
-    passes.add(blend_in_order_pass(samples_hold_depth(items)));
+    passes.add(blend_in_order_pass(
+        {.samples_hold_depth = samples_hold_depth(items), .finds_depth = has_fragments(items)}));
     if (!has_fragments(items)) passes.add(composite_blended_pass());
   }
   if (has_fragments(items)) {

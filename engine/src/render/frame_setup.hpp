@@ -18,16 +18,14 @@ struct FrameSetup {
   /// ViewContext describes these two.
   bool exact = false;
   bool may_be_saved = false;
-  /// Whether the picture is blended over another. If not, it is transparent only where it may be saved, since
-  /// a window cannot be.
-  bool is_blended = false;
   /// How many pixels at the picture's left an overlay will hide. Annotations keep clear of them.
   float covered_width = 0.0f;
 
-  /// The background as premultiplied linear light.
+  /// The background as premultiplied linear light. A window cannot be transparent, so only a picture that may
+  /// be saved is.
   glm::vec4 background_light() const {
     return glm::vec4(glm::vec3(background.linear()), 1.0f) *
-           (exact || may_be_saved || is_blended ? background.alpha : 1.0f);
+           (exact || may_be_saved ? background.alpha : 1.0f);
   }
 };
 

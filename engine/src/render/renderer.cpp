@@ -56,6 +56,7 @@ ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportS
            .limit_checks = limit_checks_,
            .color_groups = color_groups_,
            .transfer_edits = transfer_edits_,
+           .has_ordered_views = viewport.has_ordered_views(),
            .draw_pixel = draw_pixel},
           bridge_,
           bridge_.device(),

@@ -43,7 +43,10 @@ std::optional<Readback<std::uint32_t>> LimitChecks::launch(const ViewContext& co
                                                            const std::string& name, KernelCall call) const {
   auto& kept = context.memory.get<CheckMemory>(name);
   if (!kept.findings) kept.findings = context.device.buffer<std::uint32_t>(name, 2);
-  if (std::exchange(kept.faults, faults_) != faults_) kept.memo = {};
+  if (std::exchange(kept.faults, faults_) != faults_) {
+    kept.memo = {};
+    kept.findings.fill(0);
+  }
   call.arguments.emplace_back(kept.findings);
   if (!kept.memo.run(context.toolkit, {&call, 1})) return std::nullopt;
   return kept.findings.read_async();

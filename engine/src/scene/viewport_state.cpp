@@ -15,6 +15,7 @@ void ViewportState::add(PlacedView placed) {
   auto& [kept, in_use] = memories_[{typeid(object), options.name}];
   if (in_use == kept.size()) kept.push_back(std::make_unique<ViewMemory>());
   placed.memory = kept[in_use++].get();
+  has_ordered_views_ = has_ordered_views_ || object.keeps_order();
   views_.push_back(std::move(placed));
 }
 
@@ -33,6 +34,7 @@ void ViewportState::end_frame() {
   items = {};
   contexts.clear();
   views_.clear();
+  has_ordered_views_ = false;
   corner_text.clear();
   title.clear();
   bar_layouts.clear();

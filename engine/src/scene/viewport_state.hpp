@@ -26,6 +26,7 @@ class ViewportState {
   /// the frame before.
   void add(PlacedView placed);
   const std::vector<PlacedView>& views() const { return views_; }
+  bool has_ordered_views() const { return has_ordered_views_; }
   bool has_text() const { return !corner_text.empty() || !title.empty(); }
   /// Sets `projection`, `scene` and `up`. Set `rect` first.
   void look_through(const Camera& aimed);
@@ -58,6 +59,7 @@ class ViewportState {
   };
 
   std::vector<PlacedView> views_;
+  bool has_ordered_views_ = false;
   /// By type and name.
   std::map<std::pair<std::type_index, std::string>, Memories> memories_;
   std::set<std::string> names_in_use_;

@@ -40,7 +40,7 @@ struct Layer {
 
 /// Launches the kernels that a GL draw depends on, such as those that copy its arrays to shared buffers.
 struct Preparation {
-  /// It runs before any of the frame's draws.
+  /// It runs before any of the frame's draws, but after every View::add_items.
   std::function<void()> launch;
 };
 

@@ -49,6 +49,9 @@ struct ViewServices {
   LimitChecks& limit_checks;
   ColorGroups& color_groups;
   const std::map<std::string, std::string>& transfer_edits;
+  /// Whether any view of the viewport keeps its order. Such a view may draw over the others and write no
+  /// depth.
+  bool has_ordered_views = false;
   /// Runs a draw call for one pixel, and returns the nearest fragment's index and position.
   std::function<std::optional<Pick>(glm::vec2, const std::function<void(GlScope&)>&)> draw_pixel;
 };

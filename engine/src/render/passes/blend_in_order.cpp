@@ -5,11 +5,11 @@
 
 namespace tandem::engine {
 
-Pass blend_in_order_pass(bool samples_hold_depth) {
-  const auto run = [samples_hold_depth](PassContext& context) {
+Pass blend_in_order_pass(BlendOptions options) {
+  const auto run = [options](PassContext& context) {
     const Attachments samples{TargetId::samples, TargetId::sample_depths};
     context.draw_into(samples);
-    if (!samples_hold_depth) {
+    if (!options.samples_hold_depth) {
       context.toolkit().shader("passes/fill_z_buffer.glsl").use();
       glBindTextureUnit(1, context.target(TargetId::depth_map).texture());
       glDepthFunc(GL_ALWAYS);
@@ -25,14 +25,14 @@ Pass blend_in_order_pass(bool samples_hold_depth) {
       item.draw(context.gl());
     }
     for (const BlendedDraw& item : context.items().blended) {
-      if (!item.runs_again_for_depth) continue;
+      if (!item.runs_again_for_depth || !options.finds_depth) continue;
       context.draw_into(samples);
       glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
       item.draw(context.gl());
     }
   };
   return {.name = "blend in order",
-          .reads = {samples_hold_depth ? TargetId::sample_depths : TargetId::depth_map},
+          .reads = {options.samples_hold_depth ? TargetId::sample_depths : TargetId::depth_map},
           .writes = {TargetId::samples, TargetId::sample_depths},
           .run = run};
 }

@@ -41,8 +41,14 @@ Pass occlusion_pass();
 /// Runs each LineDraw.
 Pass lines_pass(bool has_cores);
 
-/// Runs each BlendedDraw, into the multisampled targets. Those may still hold the scene's depth.
-Pass blend_in_order_pass(bool samples_hold_depth);
+struct BlendOptions {
+  /// Whether the multisampled z-buffer still holds the scene's depth.
+  bool samples_hold_depth = false;
+  /// Whether it must leave the depth of the nearest draw in that z-buffer.
+  bool finds_depth = false;
+};
+/// Runs each BlendedDraw, into the multisampled targets.
+Pass blend_in_order_pass(BlendOptions options);
 /// Blends what that has left over the scene.
 Pass composite_blended_pass();
 

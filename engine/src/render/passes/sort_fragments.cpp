@@ -40,7 +40,9 @@ Pass sort_fragments_pass(FragmentOptions options) {
                        .with(TargetId::samples, options.has_blended)
                        .with(TargetId::sample_depths, options.has_blended)
                        .with(TargetId::surfaces, options.marks_edges),
-          .writes = TargetSet{TargetId::fragments}.with(TargetId::surfaces, options.marks_edges),
+          .writes = TargetSet{TargetId::fragments}
+                        .with(TargetId::scene, options.has_blended)
+                        .with(TargetId::surfaces, options.marks_edges),
           .run = run};
 }
 

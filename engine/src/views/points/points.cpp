@@ -32,7 +32,9 @@ class PointsView : public PaintedView {
   }
 
   void add_items(const ViewContext& context, Items& items) override {
-    if (by_kernels_ && KernelSpheres::fits(context.projection.size) &&
+    // The kernels' spheres are merged in after all GL draws, so they would cover one that has written no
+    // depth.
+    if (by_kernels_ && !context.has_ordered_views && KernelSpheres::fits(context.projection.size) &&
         parts(context).front() == Part::all_opaque)
       return by_kernels_->add_items(context, items);
     KernelSpheres::free_memory(context);
