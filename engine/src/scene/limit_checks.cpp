@@ -15,7 +15,8 @@ namespace {
 
 /// What a view keeps of one check.
 struct CheckMemory {
-  /// The two words in which limits.cl reports. They are never cleared, because the first fault ends the run.
+  /// The two words in which limits.cl reports. It writes only faults, so they are cleared after one has been
+  /// thrown.
   Buffer<std::uint32_t> findings;
   LaunchMemo memo;
   /// How many faults had been thrown when it was last launched. Each drops the results that were pending.
