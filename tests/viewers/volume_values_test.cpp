@@ -151,6 +151,7 @@ TEST_P(VolumeValues, InfinityIsBeyondTheRangeAndNotMissing) {
 }
 
 TEST_P(VolumeValues, ADarkBallHasTheSurfaceOfABrightOne) {
+  options.background = Color::clear;
   const auto surface = [&](double offset, double scale, const Bounds& clip) {
     const auto values =
         scaled<float>([](glm::vec3 at) { return glm::length(at - 16.0f) / 24; }, offset, scale);
@@ -162,8 +163,7 @@ TEST_P(VolumeValues, ADarkBallHasTheSurfaceOfABrightOne) {
   for (const double front : {1.0, 0.6}) {
     const Bounds clip{{0, 0, 0}, {1, 1, front}};
     const Picture dark = surface(0, 1, clip);
-    // The ball is 30 pixels in radius, and its antialiased rim lights every pixel that it touches.
-    EXPECT_NEAR(lit(dark), 3.1416 * 30.5 * 30.5, 30);
+    EXPECT_NEAR(area_of(dark), 3.1416 * 30 * 30, 30);
     EXPECT_NEAR(glm::length(pick.value().position), 3, 0.03);
     EXPECT_LE(largest_difference(dark, surface(1, -1, clip)), 2);
   }

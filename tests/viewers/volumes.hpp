@@ -48,6 +48,13 @@ class Volumes : public Studio {
     return Color{picture.at(x, y).r / 255.0f}.linear().x;
   }
 
+  /// How many pixels a picture on a clear background covers, with those on antialiased edges counted in part.
+  static double area_of(const Picture& picture) {
+    double area = 0;
+    for (const Pixel pixel : picture.pixels) area += pixel.a / 255.0;
+    return area;
+  }
+
   static int largest_difference(const Picture& a, const Picture& b) {
     int largest = 0;
     for (std::size_t i = 0; i < a.pixels.size(); ++i)

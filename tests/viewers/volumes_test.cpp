@@ -180,13 +180,14 @@ TEST_P(VolumesOnEither, MaximumAndSurfaceFindTheirPlaces) {
   EXPECT_NEAR(highest.at(120, 50).r, 255 * (1 - 20.5 / 40), 2);
 
   options.frames = 2;
+  options.background = Color::clear;
   std::optional<Pick> pick;
   const Picture surface = shoot_frames([&](App& app, Frame& frame) {
     frame.draw(
         Volume{.data = cube(app, ball), .mode = VolumeMode::surface, .transfer = fog(green), .level = 0.25f});
     pick = frame.pick({118, 50});
   });
-  EXPECT_NEAR(count_lit(surface, {0, 0}, {200, 100}), 3.1416 * 30 * 30, 30);
+  EXPECT_NEAR(area_of(surface), 3.1416 * 30 * 30, 30);
   EXPECT_GT(surface.at(85, 35).g, surface.at(115, 65).g + 40) << "the light is at the upper left";
   ASSERT_TRUE(pick);
   EXPECT_NEAR(glm::length(pick->position), 3, 0.03);
