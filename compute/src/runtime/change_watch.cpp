@@ -11,9 +11,8 @@ bool has_changed(Comparison found, bool is_declared_changed) {
 
 }  // namespace
 
-bool ChangeWatch::note(std::shared_ptr<const void> handle, Entry& entry) {
-  const auto [place, is_new] =
-      watched_.try_emplace(&entry, std::move(handle), entry.copies.version(), entry.bytes());
+bool ChangeWatch::note(const std::shared_ptr<const void>& handle, Entry& entry) {
+  const auto [place, is_new] = watched_.try_emplace(&entry, handle, entry.copies.version(), entry.bytes());
   const Watched& watched = place->second;
   // Whoever has its cl_mem may write it at any time.
   if (is_new && entry.is_exposed()) before_use(entry, Access::read_write);
@@ -26,9 +25,8 @@ bool ChangeWatch::note(std::shared_ptr<const void> handle, Entry& entry) {
   return has_changed(found, entry.copies.version() != watched.version);
 }
 
-bool ChangeWatch::note(std::shared_ptr<const void> handle, ExternalMemory& memory, ByteRange range) {
-  Watched& watched =
-      watched_.try_emplace(&memory, std::move(handle), memory.version(), range.end()).first->second;
+bool ChangeWatch::note(const std::shared_ptr<const void>& handle, ExternalMemory& memory, ByteRange range) {
+  Watched& watched = watched_.try_emplace(&memory, handle, memory.version(), range.end()).first->second;
   if (!watched.checksum) {
     watched.bytes = std::max(watched.bytes, range.end());
     return memory.version() != watched.version;

@@ -20,8 +20,8 @@ class ChangeWatch {
 
   /// Starts to watch the memory that `handle` keeps alive. If it is watched already, returns whether it has
   /// changed.
-  bool note(std::shared_ptr<const void> handle, Entry& entry);
-  bool note(std::shared_ptr<const void> handle, ExternalMemory& memory, ByteRange range);
+  bool note(const std::shared_ptr<const void>& handle, Entry& entry);
+  bool note(const std::shared_ptr<const void>& handle, ExternalMemory& memory, ByteRange range);
   void clear() { watched_.clear(); }
 
   /// Must precede each kernel or lease. The entry must be on the device, and the memory not yet prepared.

@@ -77,8 +77,8 @@ Shader Painter::shader(const std::filesystem::path& file, std::span<const Embedd
 }
 
 Frame& Painter::begin_frame(const PainterFrame& options) {
-  if (options.size.x < 1 || options.size.y < 1 || !(options.scale >= 0.25f && options.scale <= 8.0f) ||
-      !std::isfinite(options.dt)) {
+  if (options.size.x < 1 || options.size.y < 1 || options.scale < 0.25f || options.scale > 8.0f ||
+      !std::isfinite(options.scale + options.dt)) {
     throw make_error(ErrorCode::invalid_argument, "PainterFrame",
                      "cannot draw a frame of {}x{} at a scale of {} with a dt of {}. The size must be "
                      "positive, and the scale between 0.25 and 8.",

@@ -88,12 +88,12 @@ void check_mapping(const ColorBy& mapped, std::string_view field) {
   const Scale& scale = mapped.scale;
   if (range && !std::isfinite(range->max - range->min))
     throw refuse("its range is not finite. Leave it out to have one found.");
-  if (range && scale.kind == Scale::Kind::log && !(range->min > 0 && range->max > 0)) {
+  if (range && scale.kind == Scale::Kind::log && std::min(range->min, range->max) <= 0) {
     throw refuse(
         fmt::format("a log scale cannot run from {} to {}. Give a positive range, or use Scale::symlog.",
                     range->min, range->max));
   }
-  if (scale.kind == Scale::Kind::symlog && !(scale.threshold > 0 && std::isnormal(scale.threshold)))
+  if (scale.kind == Scale::Kind::symlog && (scale.threshold <= 0 || !std::isnormal(scale.threshold)))
     throw refuse(
         fmt::format("the threshold of its symlog scale is {}. It must be positive.", scale.threshold));
   if (mapped.categories.empty()) return;

@@ -68,8 +68,7 @@ PlotFrame frame_for(const PlotContent& plot) {
   for (const PlotCurve& curve : plot.curves) {
     for (const PlotPoint& point : curve.points) {
       x.add(point.x);
-      if (!(point.x >= first && point.x <= last && std::isfinite(description.x.scale.forward(point.x))))
-        continue;
+      if (point.x < first || point.x > last || !std::isfinite(description.x.scale.forward(point.x))) continue;
       for (const double value : {point.low, point.high, point.y}) y.add(value);
     }
   }
@@ -91,7 +90,7 @@ void draw_plot_heading(Canvas& canvas, const PlotContent& plot, const ScreenRect
   for (const int digits : {6, 3}) {
     const std::string latest =
         typeset_number(fmt::format("{:.{}g}", plot.curves.front().points.back().y, digits));
-    if (canvas.measure(title + "  " + latest).x > row.size().x) continue;
+    if (canvas.measure(fmt::format("{}  {}", title, latest)).x > row.size().x) continue;
     return canvas.text(latest, {row.max.x, row.min.y}, {1.0f, 0.0f}, *style_of(canvas, plot, 0).color);
   }
 }

@@ -25,7 +25,10 @@ inline Edge side_of(Corner corner) {
 struct ScreenRect {
   glm::vec2 size() const { return max - min; }
   glm::vec2 middle() const { return (min + max) / 2.0f; }
-  bool is_empty() const { return !(min.x < max.x && min.y < max.y); }
+  bool is_empty() const {
+    const bool has_area = min.x < max.x && min.y < max.y;
+    return !has_area;
+  }
   float area() const { return is_empty() ? 0.0f : size().x * size().y; }
 
   ScreenRect grown(glm::vec2 margin) const { return {min - margin, max + margin}; }
