@@ -21,7 +21,7 @@ class Compositor : public Studio {
   Compositor() { options.size = {80, 40}; }
 
   template <class View>
-  static Draw drawing(View view) {
+  static Draw drawing(const View& view) {
     return [view](Frame& frame) { frame.draw(view); };
   }
 

@@ -39,6 +39,7 @@ std::string outline(const FramePlan& plan) {
 
 std::vector<std::string_view> target_names(const FramePlan& plan) {
   std::vector<std::string_view> names;
+  names.reserve(plan.targets.size());
   for (const engine::TargetSpec& target : plan.targets) names.push_back(target.name);
   return names;
 }
