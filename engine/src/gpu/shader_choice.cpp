@@ -11,9 +11,7 @@ namespace tandem::engine {
 
 ShaderProgram& shader_for(Toolkit& toolkit, const ShaderChoice& choice, const Toolkit::Switches& switches) {
   if (const auto* file = std::get_if<std::string_view>(&choice)) return toolkit.shader(*file, switches);
-  std::string macros;
-  for (const auto& [name, value] : switches) macros += fmt::format("#define {} {}\n", name, value);
-  return Internals::program(std::get<Shader>(choice)).variant(macros);
+  return Internals::program(std::get<Shader>(choice)).variant(macros_of(switches));
 }
 
 void set_own_uniforms(ShaderProgram& shader, const Uniforms& uniforms, Part part) {
@@ -41,7 +39,7 @@ namespace tandem {
 
 void Shader::use(Part part, const Uniforms& uniforms) const {
   engine::ShaderProgram& shader =
-      engine::Internals::program(*this).variant(fmt::format("#define PART {}\n", static_cast<int>(part)));
+      engine::Internals::program(*this).variant(engine::macros_of({{"PART", static_cast<int>(part)}}));
   shader.use();
   engine::set_own_uniforms(shader, uniforms, part);
 }

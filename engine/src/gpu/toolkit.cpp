@@ -10,6 +10,12 @@
 
 namespace tandem::engine {
 
+std::string macros_of(const Toolkit::Switches& switches) {
+  std::string macros;
+  for (const auto& [name, value] : switches) macros += fmt::format("#define {} {}\n", name, value);
+  return macros;
+}
+
 Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defines& defines) {
   Program& program = programs_[{std::string(file), defines}];
   if (!program) {
@@ -32,10 +38,9 @@ ShaderProgram& Toolkit::shader(std::string_view file, const Switches& switches) 
   for (Variant& variant : variants) {
     if (std::ranges::equal(variant.switches, switches, is_same)) return variant.program;
   }
-  std::string macros;
-  for (const auto& [name, value] : switches) macros += fmt::format("#define {} {}\n", name, value);
   const GlslFile source{.path = file, .embedded = shader_files()};
-  variants.push_back({{switches.begin(), switches.end()}, ShaderProgram(source, source, std::move(macros))});
+  variants.push_back(
+      {{switches.begin(), switches.end()}, ShaderProgram(source, source, macros_of(switches))});
   return variants.back().program;
 }
 

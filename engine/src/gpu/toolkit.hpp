@@ -70,4 +70,7 @@ class Toolkit {
   VertexInputs vertex_inputs_;
 };
 
+/// The lines of GLSL that define these switches.
+std::string macros_of(const Toolkit::Switches& switches);
+
 }  // namespace tandem::engine
