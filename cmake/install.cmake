@@ -40,7 +40,10 @@ if(PROJECT_IS_TOP_LEVEL)
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
     libboost-filesystem-dev libegl-dev libfmt-dev libglfw3-dev libglm-dev libimgui-dev libopengl-dev
     libpng-dev libpugixml-dev libstb-dev libtiff-dev libxxhash-dev ocl-icd-opencl-dev pkg-config zlib1g-dev)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+  # Only tandem::formats needs the libraries of the optional readers.
+  get_property(reader_packages GLOBAL PROPERTY TANDEM_READER_PACKAGES)
+  list(REMOVE_DUPLICATES reader_packages)
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd" ${reader_packages})
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libvulkan1")
   include(CPack)
 endif()

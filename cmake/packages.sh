@@ -9,11 +9,15 @@ build_packages=(
   libboost-filesystem-dev libfmt-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev
   zlib1g-dev libpng-dev libtiff-dev libnifti2-dev libxxhash-dev libpugixml-dev
 )
+# The libraries of the optional readers in formats/. `install_format_packages` adds LASzip to them.
+format_packages=(libdcmtk-dev libopenjp2-7-dev libblosc-dev libzstd-dev liblzf-dev liblz4-dev liblzma-dev
+  libhdf5-dev libnetcdf-dev libassimp-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libclblast-dev xvfb xdotool ffmpeg git
   mesa-vulkan-drivers dpkg-dev file make mount locales)
 
 minimum_systems='Tandem needs Debian 12, Ubuntu 24.04, or a later release.'
 os_release=/etc/os-release
+local_prefix=/usr/local
 
 has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
@@ -92,9 +96,45 @@ install_packages() {
   install_missing "${wanted[@]}"
 }
 
+# Debian 12 has no LASzip, so conda-forge's goes into /usr/local. Only that one library is taken: it works with the
+# system's libstdc++, and conda's beside it would keep the graphics drivers from loading.
+install_laszip_from_conda() {
+  if ! command -v micromamba >/dev/null; then
+    printf 'run: LAZ files will not open, as apt has no liblaszip-dev. With micromamba in PATH, %s\n' \
+      "this takes LASzip from conda-forge." >&2
+    return 0
+  fi
+  local folder as_root=()
+  [[ -w $local_prefix ]] || as_root=(sudo)
+  folder=$(mktemp -d)
+  printf "run: installing conda-forge's LASzip in %s\n" "$local_prefix" >&2
+  # The header comes last, because it is what shows that LASzip is installed.
+  if ! { micromamba create --yes --quiet --no-deps --root-prefix "$folder/root" --prefix "$folder/laszip" \
+    --override-channels --channel conda-forge laszip=3.4.3 >&2 &&
+    "${as_root[@]}" mkdir -p "$local_prefix"/{lib,include} &&
+    "${as_root[@]}" cp -P "$folder"/laszip/lib/liblaszip.so* "$local_prefix/lib" &&
+    "${as_root[@]}" cp -R "$folder/laszip/include/laszip" "$local_prefix/include"; }; then
+    printf 'run: LAZ files will not open, as LASzip could not be installed, for the reason above.\n' >&2
+  fi
+  rm -rf "$folder"
+}
+
+# Installs what the optional readers need. Only the programs that open files link them.
+install_format_packages() {
+  has_apt || return 0
+  install_missing "${format_packages[@]}"
+  if is_installed liblaszip-dev || [[ -f $local_prefix/include/laszip/laszip_api.h ]]; then return 0; fi
+  if [[ $(apt-cache show liblaszip-dev 2>/dev/null) == *Version:* ]]; then
+    install_missing liblaszip-dev
+  else
+    install_laszip_from_conda
+  fi
+}
+
 list_packages_elsewhere() {
   has_apt && return 0
   printf '%s\n' "run: install your system's counterparts of these Debian packages, and an OpenCL driver (PoCL runs on any CPU):" \
     "  ${build_packages[*]}" "and for the tests:" "  ${test_packages[*]}" \
+    "and, to read every file format:" "  ${format_packages[*]} liblaszip-dev" \
     "Debian's python3-glad is glad 2, which is python3-glad2 on Fedora and glad2 on PyPI." >&2
 }
