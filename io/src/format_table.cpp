@@ -6,9 +6,8 @@
 #include <array>
 
 #include <tandem/io/detail/format_errors.hpp>
-
-#include "common/text.hpp"
-#include "common/text_file.hpp"
+#include <tandem/io/detail/text.hpp>
+#include <tandem/io/detail/text_file.hpp>
 #include "readers.hpp"
 
 namespace tandem {
@@ -67,7 +66,7 @@ bool is_text(const FileStart& start) {
 }
 
 // A file without a known header can still be bare voxels, if its name describes them.
-SharedVolume open_unknown_volume(const std::filesystem::path& path) {
+SharedVolume open_unknown_volume(const std::filesystem::path& path, const VolumeFileOptions& /*options*/) {
   if (SharedVolume raw = open_raw(path, "")) return raw;
   // Older DICOM files have no signature.
   if (lower_extension(path) == ".dcm") throw format_error(path, "{}", dicom_advice);
@@ -101,6 +100,7 @@ constexpr auto built_in_formats = std::to_array<FileFormat>({
      .matches = [](const FileStart& start) { return start.bytes.starts_with("\x93NUMPY"); },
      .open_volume = open_npy_volume,
      .open_points = open_npy_points,
+     .kind_of = kind_of_npy,
      .takes_columns = true},
     {.name = "gzip",
      .matches = [](const FileStart& start) { return start.bytes.starts_with("\x1F\x8B"); },
@@ -112,12 +112,13 @@ constexpr auto built_in_formats = std::to_array<FileFormat>({
     {.name = "NRRD",
      .matches = [](const FileStart& start) { return start.text.starts_with("NRRD"); },
      .open_volume = open_nrrd},
-    {.name = "PLY", .matches = is_ply, .open_points = open_ply},
+    {.name = "PLY", .matches = is_ply, .open_points = open_ply, .kind_of = kind_of_ply},
     {.name = "MetaImage", .matches = is_metaimage, .open_volume = open_metaimage},
     {.name = "text",
      .matches = is_text,
      .open_volume = open_unknown_volume,
      .open_points = open_text_points,
+     .kind_of = [](const std::filesystem::path&, std::string_view) { return FileKind::points; },
      .takes_columns = true,
      .takes_decimal_mark = true},
     {.name = "LAZ",
@@ -132,9 +133,32 @@ constexpr auto built_in_formats = std::to_array<FileFormat>({
 // The error for a file whose format lacks the opener that is needed.
 Error unopened_error(const std::filesystem::path& path, const FileFormat& format) {
   if (!format.advice.empty()) return format_error(path, "{}", format.advice);
-  return format.open_points != nullptr
-             ? format_error(path, "holds points, not a volume. Open it with tandem-points.")
-             : format_error(path, "holds a volume, not points. Open it with tandem-volume.");
+  if (format.open_points != nullptr)
+    return format_error(path, "holds points, not a volume. Open it with tandem-points.");
+  if (format.open_volume != nullptr)
+    return format_error(path, "holds a volume, not points. Open it with tandem-volume.");
+  return format_error(path, "holds a mesh. Open it with tandem-view.");
+}
+
+bool only_advises(const FileFormat& format) {
+  return format.open_volume == nullptr && format.open_points == nullptr && format.kind_of == nullptr;
+}
+
+// An option that was ignored in silence would seem to have been obeyed.
+void refuse_unused_part(const std::filesystem::path& path, std::string_view wanted, std::string_view opened) {
+  if (wanted.empty() || !opened.empty()) return;
+  throw make_error(ErrorCode::usage, "--part", "'{}' has no parts to choose from. Leave --part out.",
+                   path.string());
+}
+
+bool is_folder(const std::filesystem::path& path) {
+  std::error_code absent;
+  return std::filesystem::is_directory(path, absent);
+}
+
+// Bare voxels can begin with any bytes, so for them alone the name is looked at before the contents.
+std::string voxel_extension(const std::filesystem::path& path) {
+  return is_folder(path) ? "" : lower_extension(lower_extension(path) == ".gz" ? path.stem() : path);
 }
 
 // The file that best shows what a folder holds: a TIFF slice, or else a DICOM image, or else any other.
@@ -149,6 +173,7 @@ std::filesystem::path sample_of(const std::filesystem::path& folder) {
 
 // People open "head.raw" as readily as the "head.mhd" that describes it.
 std::optional<std::filesystem::path> header_beside(const std::filesystem::path& path) {
+  if (!is_one_of(voxel_extension(path), ".raw|.zraw|.img")) return std::nullopt;
   for (const char* const extension : {".mhd", ".nhdr", ".hdr", ".hdr.gz", ".MHD", ".NHDR", ".HDR"}) {
     std::filesystem::path header = path;
     if (lower_extension(path) == ".gz") header.replace_extension();
@@ -165,54 +190,57 @@ FormatTable::FormatTable(std::vector<FileFormat> first) : formats_(std::move(fir
   formats_.insert(formats_.end(), built_in_formats.begin(), built_in_formats.end());
 }
 
-const FileFormat& FormatTable::recognise(const std::filesystem::path& file, std::size_t reach,
-                                         bool is_in_folder) const {
-  const std::string bytes = is_in_folder && file.empty() ? "" : File(file).read_some(0, reach);
+const FileFormat& FormatTable::recognise(const std::filesystem::path& path) const {
+  const bool is_in_folder = is_folder(path);
+  for (const FileFormat& format : formats_) {
+    if (is_in_folder && format.matches_folder != nullptr && format.matches_folder(path)) return format;
+  }
+  const std::filesystem::path file = is_in_folder ? sample_of(path) : path;
+  // The field that gives a MetaImage header away may come anywhere in it.
+  const std::string bytes = is_in_folder && file.empty() ? "" : File(file).read_some(0, longest_header);
   if (bytes.empty() && !is_in_folder) throw format_error(file, "is empty. Copy or export it again.");
   const std::string text = decode_text(bytes);
   const FileStart start{file, bytes, trim(text), is_in_folder};
   return *std::ranges::find_if(formats_, [&](const FileFormat& format) {
-    const bool only_advises = format.open_volume == nullptr && format.open_points == nullptr;
-    return (!is_in_folder || format.opens_folders || only_advises) && format.matches(start);
+    return (!is_in_folder || format.opens_folders || only_advises(format)) && format.matches != nullptr &&
+           format.matches(start);
   });
 }
 
-SharedVolume FormatTable::open_by_content(const std::filesystem::path& path) const {
-  std::error_code absent;
-  const bool is_folder = std::filesystem::is_directory(path, absent);
-  const std::filesystem::path file = is_folder ? sample_of(path) : path;
-  // The field that gives a MetaImage header away may come anywhere in it.
-  const FileFormat& format = recognise(file, longest_header, is_folder);
-  if (format.open_volume == nullptr) throw unopened_error(file, format);
-  return format.open_volume(path);
+FileKind FormatTable::kind_of(const std::filesystem::path& path, std::string_view part) const {
+  if (header_beside(path) || (voxel_extension(path) == ".raw" && File(path).size() > 0))
+    return FileKind::volume;
+  const FileFormat& format = recognise(path);
+  if (only_advises(format)) throw unopened_error(path, format);
+  if (format.kind_of != nullptr) return format.kind_of(path, part);
+  return format.open_volume != nullptr ? FileKind::volume : FileKind::points;
 }
 
 SharedVolume FormatTable::open_reader(const std::filesystem::path& path,
-                                      std::string_view raw_description) const {
-  std::error_code absent;
-  if (raw_description.empty() && std::filesystem::is_directory(path, absent)) return open_by_content(path);
-  const bool is_empty = File(path).size() == 0;
-  // Bare voxels can begin with any bytes, so for them alone the name is looked at before the contents.
-  const std::string extension = lower_extension(lower_extension(path) == ".gz" ? path.stem() : path);
-  if (raw_description.empty() && is_one_of(extension, ".raw|.zraw|.img")) {
-    if (const auto header = header_beside(path)) return open_by_content(*header);
+                                      const VolumeFileOptions& options) const {
+  const std::optional<std::filesystem::path> header =
+      options.raw.empty() ? header_beside(path) : std::nullopt;
+  if (!header && (!options.raw.empty() || voxel_extension(path) == ".raw") && File(path).size() > 0) {
+    if (SharedVolume raw = open_raw(path, options.raw)) return raw;
   }
-  if (!is_empty && (!raw_description.empty() || extension == ".raw")) {
-    if (SharedVolume raw = open_raw(path, raw_description)) return raw;
-  }
-  return open_by_content(path);
+  const std::filesystem::path described = header.value_or(path);
+  const FileFormat& format = recognise(described);
+  if (format.open_volume == nullptr) throw unopened_error(described, format);
+  return format.open_volume(described, options);
 }
 
 VolumeFile FormatTable::open_volume(const std::filesystem::path& path,
                                     const VolumeFileOptions& options) const {
-  return {options, open_reader(path, options.raw)};
+  SharedVolume reader = open_reader(path, options);
+  refuse_unused_part(path, options.part, reader->info().part);
+  return {options, std::move(reader)};
 }
 
 SharedPoints FormatTable::open_points(const std::filesystem::path& path,
                                       const PointFileOptions& options) const {
-  const FileFormat& format = recognise(path, 4 * kib, false);
+  // No format of points is a folder, and File says so.
+  const FileFormat& format = recognise(File(path).path());
   if (format.open_points == nullptr) throw unopened_error(path, format);
-  // An option that was ignored in silence would seem to have been obeyed.
   const auto refuse = [&](const char* flag, std::string_view files) {
     throw make_error(
         ErrorCode::usage, flag,
@@ -221,10 +249,16 @@ SharedPoints FormatTable::open_points(const std::filesystem::path& path,
   };
   if (!options.columns.empty() && !format.takes_columns) refuse("--columns", "text tables and .npy files");
   if (options.decimal_mark && !format.takes_decimal_mark) refuse("--decimal", "text tables");
-  return format.open_points(path, options);
+  SharedPoints points = format.open_points(path, options);
+  refuse_unused_part(path, options.part, points->info().part);
+  return points;
 }
 
 }  // namespace io
+
+std::string_view to_string(FileKind kind) {
+  return std::array{"volume", "points", "mesh"}.at(static_cast<std::size_t>(kind));
+}
 
 io::SharedPoints open_points(const std::filesystem::path& path, const PointFileOptions& options) {
   return io::FormatTable().open_points(path, options);

@@ -5,8 +5,7 @@
 
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/text.hpp>
-
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 
 namespace tandem {
 namespace {

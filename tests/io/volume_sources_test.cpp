@@ -371,7 +371,7 @@ TEST_F(VolumeSources, AnAddedFormatComesBeforeTheAdviceOnIt) {
   const io::FormatTable table(
       {{.name = "HDF5",
         .matches = [](const io::FileStart& start) { return start.bytes.starts_with("\x89HDF"); },
-        .open_volume = [](const std::filesystem::path&) -> io::SharedVolume {
+        .open_volume = [](const std::filesystem::path&, const VolumeFileOptions&) -> io::SharedVolume {
           return std::make_shared<Generated>(Generated::of_size(small_size));
         }}});
   EXPECT_EQ(summarize(table.open_volume(path, {.missing = {234}})).max, 233);

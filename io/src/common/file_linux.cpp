@@ -11,7 +11,7 @@
 #include <tandem/core/detail/input_watch.hpp>
 #include <tandem/core/detail/text.hpp>
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 
 namespace tandem::io {
 

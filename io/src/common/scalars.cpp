@@ -1,8 +1,8 @@
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 
 #include <cmath>
 
-#include "common/text.hpp"
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem {
 namespace {

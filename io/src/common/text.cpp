@@ -1,4 +1,4 @@
-#include "common/text.hpp"
+#include <tandem/io/detail/text.hpp>
 
 #include <algorithm>
 

@@ -1,13 +1,12 @@
-#include "common/text_file.hpp"
+#include <tandem/io/detail/text_file.hpp>
 
 #include <algorithm>
 #include <atomic>
 
 #include <tandem/core/detail/parallel.hpp>
-
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 

@@ -1,8 +1,8 @@
-#include "points/binary_points.hpp"
+#include <tandem/io/detail/binary_points.hpp>
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 
 namespace tandem::io {
 namespace {

@@ -1,11 +1,11 @@
-#include "points/columns.hpp"
+#include <tandem/io/detail/columns.hpp>
 
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>
 #include <cmath>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/text.hpp"
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "points/binary_points.hpp"
+#include <tandem/io/detail/las_header.hpp>
+#include <tandem/io/detail/scalars.hpp>
 #include "readers.hpp"
 
 namespace tandem::io {
@@ -14,18 +14,7 @@ namespace {
 constexpr std::array<Bytes, 11> las_record_lengths = {20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
 constexpr std::array<Bytes, 11> las_color_offsets = {0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30};
 
-struct LasHeader {
-  Bytes size;
-  Bytes points_offset;
-  unsigned format;
-  Bytes record_length;
-  std::uint64_t count;
-  glm::dvec3 scale;
-  glm::dvec3 shift;
-  Bytes extended_records_offset = 0;
-};
-
-LasHeader read_las_header(const File& file) {
+LasHeader parse_las_header(const File& file) {
   constexpr Bytes first_size = 227;
   constexpr Bytes size_since_1_4 = 375;
   file.require(0, first_size, "a LAS header");
@@ -40,11 +29,12 @@ LasHeader read_las_header(const File& file) {
   }
   LasHeader header{.size = at(94, std::uint16_t{}),
                    .points_offset = at(96, std::uint32_t{}),
-                   .format = at(104, std::uint8_t{}),
+                   .format = at(104, std::uint8_t{}) & 0x3FU,
                    .record_length = at(105, std::uint16_t{}),
                    .count = at(107, std::uint32_t{}),
                    .scale = {at(131, double{}), at(139, double{}), at(147, double{})},
-                   .shift = {at(155, double{}), at(163, double{}), at(171, double{})}};
+                   .shift = {at(155, double{}), at(163, double{}), at(171, double{})},
+                   .record_count = at(100, std::uint32_t{})};
   if (header.size < first_size || header.points_offset < header.size) {
     throw damaged_file(file.path(), "its points start at byte {}, and its header is {} bytes long",
                        header.points_offset, header.size);
@@ -57,7 +47,8 @@ LasHeader read_las_header(const File& file) {
       throw damaged_file(file.path(), "it counts both {} and {} points", header.count, count);
     }
     header.count = std::max(header.count, count);
-    if (at(243, std::uint32_t{}) > 0) header.extended_records_offset = at(235, std::uint64_t{});
+    header.extended_record_count = at(243, std::uint32_t{});
+    if (header.extended_record_count > 0) header.extended_records_offset = at(235, std::uint64_t{});
   }
   return header;
 }
@@ -77,41 +68,49 @@ void check_las_header(const File& file, const LasHeader& header) {
     }
   }
   if (header.count == 0) throw no_points_error(file.path());
+}
+
+}  // namespace
+
+LasHeader read_las_header(const File& file) {
+  const LasHeader header = parse_las_header(file);
+  check_las_header(file, header);
+  return header;
+}
+
+std::vector<BinaryField> las_fields(const LasHeader& header) {
+  // Before format 6, the class shares its byte with three flags.
+  const bool legacy = header.format < 6;
+  std::vector<BinaryField> fields = {{Role::intensity, ScalarType::uint16, 12},
+                                     {.role = Role::classification,
+                                      .type = ScalarType::uint8,
+                                      .offset = legacy ? 15U : 16U,
+                                      .mask = static_cast<std::uint8_t>(legacy ? 0x1F : 0xFF)}};
+  const Bytes color_offset = las_color_offsets[header.format];
+  for (int i = 0; i < 3; ++i) {
+    fields.push_back({.role = static_cast<Role>(i),
+                      .type = ScalarType::int32,
+                      .offset = Bytes{4} * i,
+                      .scale = header.scale[i],
+                      .shift = header.shift[i]});
+    if (color_offset == 0) continue;
+    const auto channel = static_cast<Role>(static_cast<int>(Role::red) + i);
+    fields.push_back({channel, ScalarType::uint16, color_offset + Bytes{2} * i});
+  }
+  return fields;
+}
+
+SharedPoints open_las(const std::filesystem::path& path, const PointFileOptions& /*options*/) {
+  File file(path);
+  const LasHeader header = read_las_header(file);
   const Bytes bytes = saturating_product(header.count, header.record_length);
   file.require(header.points_offset, bytes, fmt::format("{} points", header.count));
   if (header.extended_records_offset != 0 && header.extended_records_offset < header.points_offset + bytes) {
     throw damaged_file(file.path(), "its {} points run into the records after them", header.count);
   }
-}
-
-}  // namespace
-
-SharedPoints open_las(const std::filesystem::path& path, const PointFileOptions& /*options*/) {
-  File file(path);
-  const LasHeader header = read_las_header(file);
-  check_las_header(file, header);
-
-  // Before format 6, the class shares its byte with three flags.
-  const bool legacy = header.format < 6;
-  BinaryLayout layout{.start = header.points_offset,
-                      .stride = header.record_length,
-                      .fields = {{Role::intensity, ScalarType::uint16, 12},
-                                 {.role = Role::classification,
-                                  .type = ScalarType::uint8,
-                                  .offset = legacy ? 15U : 16U,
-                                  .mask = static_cast<std::uint8_t>(legacy ? 0x1F : 0xFF)}}};
-  const Bytes color_offset = las_color_offsets[header.format];
-  for (int i = 0; i < 3; ++i) {
-    layout.fields.push_back({.role = static_cast<Role>(i),
-                             .type = ScalarType::int32,
-                             .offset = Bytes{4} * i,
-                             .scale = header.scale[i],
-                             .shift = header.shift[i]});
-    if (color_offset == 0) continue;
-    const auto channel = static_cast<Role>(static_cast<int>(Role::red) + i);
-    layout.fields.push_back({channel, ScalarType::uint16, color_offset + Bytes{2} * i});
-  }
-  return open_binary_points(std::move(file), std::move(layout), {.length = header.count, .z_is_up = true});
+  PointSourceInfo info = las_info(file, header);
+  return open_binary_points(std::move(file), {header.points_offset, header.record_length, las_fields(header)},
+                            std::move(info));
 }
 
 }  // namespace tandem::io

@@ -1,8 +1,8 @@
+#include <tandem/io/detail/binary_points.hpp>
+#include <tandem/io/detail/columns.hpp>
 #include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/scalars.hpp>
 #include "common/npy_header.hpp"
-#include "common/scalars.hpp"
-#include "points/binary_points.hpp"
-#include "points/columns.hpp"
 #include "readers.hpp"
 
 namespace tandem::io {
@@ -67,6 +67,13 @@ Columns npy_columns(const File& file, const NpyHeader& header, const NpyTable& t
 }
 
 }  // namespace
+
+// An array of two axes is a picture, unless one of them is as short as a point's record.
+FileKind kind_of_npy(const std::filesystem::path& path, std::string_view /*part*/) {
+  const NpyHeader header = read_npy_header(File(path));
+  const bool is_list = header.shape.size() == 2 && std::ranges::min(header.shape) <= 9;
+  return header.is_structured() || is_list ? FileKind::points : FileKind::volume;
+}
 
 SharedPoints open_npy_points(const std::filesystem::path& path, const PointFileOptions& options) {
   File file(path);

@@ -2,11 +2,11 @@
 
 #include <cmath>
 
+#include <tandem/io/detail/binary_points.hpp>
+#include <tandem/io/detail/columns.hpp>
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
-#include "points/binary_points.hpp"
-#include "points/columns.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
 #include "points/ply_header.hpp"
 #include "points/text_rows.hpp"
 #include "readers.hpp"
@@ -202,6 +202,14 @@ std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& hea
 }
 
 }  // namespace
+
+FileKind kind_of_ply(const std::filesystem::path& path, std::string_view /*part*/) {
+  const auto is_surface = [](const PlyElement& element) {
+    return is_one_of(element.name, "face|tristrips") && element.count > 0;
+  };
+  return std::ranges::any_of(read_ply_header(File(path)).elements, is_surface) ? FileKind::mesh
+                                                                               : FileKind::points;
+}
 
 SharedPoints open_ply(const std::filesystem::path& path, const PointFileOptions& /*options*/) {
   File file(path);

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
-#include "common/text_file.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
+#include <tandem/io/detail/text_file.hpp>
 
 namespace tandem::io {
 namespace {

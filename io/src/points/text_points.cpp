@@ -4,9 +4,9 @@
 #include <limits>
 #include <map>
 
+#include <tandem/io/detail/columns.hpp>
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/text.hpp"
-#include "points/columns.hpp"
+#include <tandem/io/detail/text.hpp>
 #include "points/text_rows.hpp"
 #include "readers.hpp"
 

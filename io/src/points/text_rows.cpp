@@ -5,7 +5,7 @@
 #include <limits>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/text.hpp"
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/text_file.hpp"
-#include "points/columns.hpp"
+#include <tandem/io/detail/columns.hpp>
+#include <tandem/io/detail/text_file.hpp>
 
 namespace tandem::io {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "common/text.hpp"
-#include "points/columns.hpp"
+#include <tandem/io/detail/columns.hpp>
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 namespace {

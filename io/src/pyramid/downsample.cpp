@@ -2,8 +2,7 @@
 #include <glm/common.hpp>
 
 #include <tandem/core/detail/parallel.hpp>
-
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 #include "pyramid/voxel_array.hpp"
 
 namespace tandem::io {

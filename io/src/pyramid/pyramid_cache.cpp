@@ -8,9 +8,8 @@
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/core/detail/paths.hpp>
-
-#include "common/scalars.hpp"
-#include "common/text.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem {
 namespace io {

@@ -10,8 +10,7 @@
 
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/parallel.hpp>
-
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 #include "pyramid/block_bounds.hpp"
 #include "pyramid/pyramid_cache.hpp"
 #include "pyramid/voxel_array.hpp"

@@ -2,7 +2,7 @@
 
 #include <glm/common.hpp>
 
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 
 namespace tandem::io {
 namespace {

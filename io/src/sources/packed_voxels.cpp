@@ -3,8 +3,7 @@
 #include <glm/common.hpp>
 
 #include <tandem/core/detail/make_error.hpp>
-
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 
 namespace tandem::io {
 

@@ -5,9 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include <tandem/core/detail/parallel.hpp>
-
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 
 namespace tandem {
 

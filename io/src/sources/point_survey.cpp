@@ -7,9 +7,8 @@
 
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/world_unit.hpp>
-
-#include "common/scalars.hpp"
 
 namespace tandem {
 namespace {

@@ -8,8 +8,7 @@
 
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/io/detail/file.hpp>
-
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 #include "sources/packed_voxels.hpp"
 
 namespace tandem {
@@ -37,6 +36,9 @@ VolumeSource::VolumeSource(VolumeInfo info, VolumeIdentity identity)
   check(std::isnormal(info_.slope), "slope", "finite and not 0");
   check(std::isfinite(info_.intercept), "intercept", "finite");
   check(info_.channels > 0 && info_.times > 0, "channels and times", "at least 1");
+  check(info_.channel_names.empty() || info_.channel_names.size() == info_.channels, "channel_names",
+        "one for each channel, or none");
+  if (identity_.part.empty()) identity_.part = info_.part;
   // Voxels are compared with these exactly, and the double 1e30 equals no float.
   for (const double number : std::exchange(info_.missing, {})) {
     if (const auto stored = io::nearest_stored(number, info_.type, false)) info_.missing.push_back(*stored);

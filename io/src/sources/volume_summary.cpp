@@ -3,8 +3,7 @@
 
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/detail/histogram.hpp>
-
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
 #include "sources/packed_voxels.hpp"
 
 namespace tandem {

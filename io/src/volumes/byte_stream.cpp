@@ -1,4 +1,4 @@
-#include "volumes/byte_stream.hpp"
+#include <tandem/io/detail/byte_stream.hpp>
 
 #include <zlib.h>
 
@@ -6,8 +6,8 @@
 #include <vector>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 namespace {

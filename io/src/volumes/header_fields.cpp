@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/text.hpp"
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 namespace {

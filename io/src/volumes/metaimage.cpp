@@ -1,11 +1,11 @@
 // MetaImage: .mha with its data, and .mhd with its data in other files.
 
-#include "common/scalars.hpp"
-#include "common/text.hpp"
-#include "common/text_file.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/storage.hpp>
+#include <tandem/io/detail/text.hpp>
+#include <tandem/io/detail/text_file.hpp>
 #include "readers.hpp"
 #include "volumes/header_fields.hpp"
-#include "volumes/storage.hpp"
 
 namespace tandem::io {
 namespace {
@@ -92,7 +92,7 @@ Storage meta_storage(const File& file, const HeaderFields& fields, HeaderLines& 
 
 }  // namespace
 
-SharedVolume open_metaimage(const std::filesystem::path& path) {
+SharedVolume open_metaimage(const std::filesystem::path& path, const VolumeFileOptions& /*options*/) {
   const File file(path);
   HeaderLines lines(file);
   HeaderFields fields(file.path());

@@ -7,9 +7,9 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/storage.hpp>
 #include "readers.hpp"
-#include "volumes/storage.hpp"
 
 namespace tandem::io {
 namespace {
@@ -129,7 +129,7 @@ SharedVolume open_nifti_version(const File& file, bool compressed, const Header&
 
 }  // namespace
 
-SharedVolume open_nifti(const std::filesystem::path& path) {
+SharedVolume open_nifti(const std::filesystem::path& path, const VolumeFileOptions& /*options*/) {
   const auto shared = std::make_shared<const File>(path);
   const File& file = *shared;
   const bool compressed = file.read_some(0, 2) == "\x1F\x8B";

@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/storage.hpp>
 #include "common/npy_header.hpp"
 #include "readers.hpp"
-#include "volumes/storage.hpp"
 
 namespace tandem::io {
 
-SharedVolume open_npy_volume(const std::filesystem::path& path) {
+SharedVolume open_npy_volume(const std::filesystem::path& path, const VolumeFileOptions& /*options*/) {
   const File file(path);
   const NpyHeader header = read_npy_header(file);
   std::vector<std::int64_t> lengths(header.shape.begin(), header.shape.end());

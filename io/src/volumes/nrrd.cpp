@@ -5,12 +5,12 @@
 #include <set>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
-#include "common/text_file.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/storage.hpp>
+#include <tandem/io/detail/text.hpp>
+#include <tandem/io/detail/text_file.hpp>
 #include "readers.hpp"
 #include "volumes/header_fields.hpp"
-#include "volumes/storage.hpp"
 
 namespace tandem::io {
 namespace {
@@ -174,7 +174,7 @@ Storage nrrd_storage(const File& file, const NrrdHeader& header, ScalarType type
 
 }  // namespace
 
-SharedVolume open_nrrd(const std::filesystem::path& path) {
+SharedVolume open_nrrd(const std::filesystem::path& path, const VolumeFileOptions& /*options*/) {
   const File file(path);
   const NrrdHeader header = read_nrrd_header(file);
   const HeaderFields& fields = header.fields;

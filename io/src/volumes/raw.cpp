@@ -1,10 +1,10 @@
 // Bare voxels, described by the file's name or by the user.
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/storage.hpp>
+#include <tandem/io/detail/text.hpp>
 #include "readers.hpp"
-#include "volumes/storage.hpp"
 
 namespace tandem::io {
 namespace {

@@ -1,12 +1,12 @@
-#include "volumes/storage.hpp"
+#include <tandem/io/detail/storage.hpp>
 
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
 #include "sources/packed_voxels.hpp"
 
 namespace tandem::io {

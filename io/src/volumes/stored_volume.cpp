@@ -1,6 +1,6 @@
 // The VolumeSource behind all the formats of this library.
 
-#include "volumes/stored_volume.hpp"
+#include <tandem/io/detail/stored_volume.hpp>
 
 #include <cmath>
 #include <list>
@@ -8,10 +8,9 @@
 #include <set>
 #include <utility>
 
+#include <tandem/io/detail/cache_folder.hpp>
 #include <tandem/io/detail/format_errors.hpp>
-
-#include "common/scalars.hpp"
-#include "pyramid/pyramid_cache.hpp"
+#include <tandem/io/detail/scalars.hpp>
 #include "sources/packed_voxels.hpp"
 
 namespace tandem::io {

@@ -7,9 +7,9 @@
 #include <set>
 #include <utility>
 
-#include "common/scalars.hpp"
-#include "common/text.hpp"
-#include "volumes/storage.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/storage.hpp>
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 namespace {

@@ -4,7 +4,7 @@
 #include <glm/vec3.hpp>
 #include <string>
 
-#include "volumes/stored_volume.hpp"
+#include <tandem/io/detail/stored_volume.hpp>
 #include "volumes/tiff_file.hpp"
 
 namespace tandem::io {

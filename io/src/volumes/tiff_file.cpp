@@ -7,8 +7,8 @@
 #include <cstdio>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 namespace {

@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <tandem/io/detail/byte_stream.hpp>
 #include <tandem/io/scalar_type.hpp>
-
-#include "volumes/byte_stream.hpp"
 
 struct tiff;
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include "common/scalars.hpp"
-#include "common/text.hpp"
+#include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/storage.hpp>
+#include <tandem/io/detail/text.hpp>
 #include "readers.hpp"
-#include "volumes/storage.hpp"
 #include "volumes/tiff_description.hpp"
 
 namespace tandem::io {
@@ -85,7 +85,8 @@ SharedVolume open_pages(std::vector<TiffSlice> slices, const Stack& pages, std::
 
 }  // namespace
 
-SharedVolume open_tiff_stack(const std::filesystem::path& file_or_folder) {
+SharedVolume open_tiff_stack(const std::filesystem::path& file_or_folder,
+                             const VolumeFileOptions& /*options*/) {
   const bool is_folder = std::filesystem::is_directory(file_or_folder);
   VolumeIdentity identity;
   std::vector<TiffSlice> slices;

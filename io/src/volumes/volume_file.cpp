@@ -3,9 +3,8 @@
 #include <cmath>
 
 #include <tandem/core/detail/make_error.hpp>
-
-#include "common/text.hpp"
-#include "volumes/storage.hpp"
+#include <tandem/io/detail/storage.hpp>
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem {
 namespace {

@@ -58,12 +58,22 @@ struct PointSourceInfo {
   bool z_is_up = false;
   /// Whether it says that y is up.
   bool y_is_up = false;
-  /// Whether x and y are named as longitude and latitude.
+  /// Whether x and y are said to be longitude and latitude.
   bool is_geographic = false;
+  /// Whether they are said to be lengths. If neither is said, the shape of the cloud decides.
+  bool is_cartesian = false;
   /// Whether z is named as a depth, which grows downward.
   bool z_is_depth = false;
-  /// The unit of z in metres. It is used only with longitude and latitude.
+  /// The unit of z in metres. It is used only with longitude and latitude, or with `metres_per_xy`.
   double metres_per_z = 1;
+  /// The unit of x and y in metres, if the source names both that and the unit of z.
+  std::optional<double> metres_per_xy;
+  /// Sentences that the user should see, such as what was assumed of an ambiguous file.
+  std::vector<std::string> notes;
+  /// The names of all the sets of points in its file. It is empty if the format has no such names.
+  std::vector<std::string> parts;
+  /// Which part these points are.
+  std::string part;
 };
 
 /// Points that can be read piece by piece: a file, or a generator of your own.
@@ -93,13 +103,15 @@ class PointSource {
   PointSourceInfo info_;
 };
 
-/// Settles what a file leaves ambiguous. Most files need neither option, and an option that the format has no
+/// Settles what a file leaves ambiguous. Most files need no option, and an option that the format has no
 /// use for is refused.
 struct PointFileOptions {
   /// The meaning of each column of a text or .npy file, such as "id,x,y,z,intensity".
   std::string columns;
   /// The decimal mark of a text file, which is '.' or ','.
   std::optional<char> decimal_mark;
+  /// Which of the file's sets of points to open. See `PointSourceInfo::parts`.
+  std::string part;
 };
 
 /// Opens LAS, PLY, .npy or text (XYZ, CSV, PTS), telling them apart by content. Reads little beyond the

@@ -22,6 +22,9 @@ struct VolumeFileOptions {
   /// Values, after slope and intercept, that mark missing voxels, beside any that the file declares. Opening
   /// throws `usage` for one that no voxel of the file's type can have.
   std::vector<double> missing;
+  /// Which of the file's volumes to open: one of `VolumeInfo::parts`. Opening throws `usage`, and lists them,
+  /// for any other name. If this is empty, a note says which was opened.
+  std::string part;
 };
 
 /// Reads "0.5,0.5,2" or "0.5x0.5x2". Throws `usage` unless it is three positive numbers.

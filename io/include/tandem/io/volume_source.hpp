@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,8 +39,8 @@ struct VolumeInfo {
   std::vector<double> missing;
   /// Sentences that the user should see, such as that the file declares a missing value.
   std::vector<std::string> notes;
-  /// The unit of `spacing` and `origin` as the source spells it, such as "mm". It is empty if the source
-  /// names none, or names different ones for different axes.
+  /// The unit of `spacing` and `origin` as the source spells it for x, such as "mm". It is empty if the
+  /// source names none, or if the axes have units that cannot be converted to one another.
   std::string length_unit;
   /// How many values each voxel has, such as colours or the components of a vector.
   std::size_t channels = 1;
@@ -50,6 +52,20 @@ struct VolumeInfo {
   /// Set this if reading is fast only from the first voxel to the last, as for compressed data. A Scan then
   /// reads level 0 once, in order, into a copy on disk, and computes all coarser levels from that.
   bool is_sequential = false;
+  /// The unit of the values, after slope and intercept, such as "HU". It may be empty.
+  std::string value_unit;
+  /// A name for each channel, such as "DAPI", or no names at all.
+  std::vector<std::string> channel_names;
+  /// Whether the values number regions, as in a segmentation, so that a value between two of them means
+  /// nothing.
+  bool is_labels = false;
+  /// The names that the source gives to such regions, by their values.
+  std::map<std::int64_t, std::string> label_names;
+  /// The names of all the volumes in its file, such as data sets, series or stage positions. It is empty if
+  /// the format has no such names.
+  std::vector<std::string> parts;
+  /// Which of `parts` this volume is.
+  std::string part;
 };
 
 /// The voxels from `min` up to, but not including, `max`.

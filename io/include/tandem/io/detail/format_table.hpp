@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tandem/io/file_kind.hpp>
 #include <tandem/io/points.hpp>
 #include <tandem/io/volume_file.hpp>
 
@@ -17,16 +18,23 @@ struct FileStart {
   bool is_in_folder = false;
 };
 
-/// One row of the table of formats. Its openers say what it holds: volumes, points, either or neither.
+/// One row of the table of formats. A row without an opener or `kind_of` only gives advice.
 struct FileFormat {
   std::string_view name;
-  bool (*matches)(const FileStart& start);
-  SharedVolume (*open_volume)(const std::filesystem::path& path) = nullptr;
+  /// May be null for a format that is only ever a folder.
+  bool (*matches)(const FileStart& start) = nullptr;
+  /// Recognises a folder by what it holds. All rows are asked this before any sees a file of the folder.
+  bool (*matches_folder)(const std::filesystem::path& folder) = nullptr;
+  /// Of the options, this obeys only `part`, through `choose_part`. If what an opener returns names no part,
+  /// the table refuses that option.
+  SharedVolume (*open_volume)(const std::filesystem::path& path, const VolumeFileOptions& options) = nullptr;
   SharedPoints (*open_points)(const std::filesystem::path& path, const PointFileOptions& options) = nullptr;
+  /// Says what a file or one of its parts holds. It may be null if the row has exactly one opener.
+  FileKind (*kind_of)(const std::filesystem::path& path, std::string_view part) = nullptr;
   /// What to tell the user, after the file's name, if the opener that is needed is missing. If this is
   /// empty, the message names the viewer for what the format does hold.
   std::string_view advice;
-  /// Whether `open_volume` also takes a folder.
+  /// Whether `open_volume` also takes a folder, of which `matches` has seen one file.
   bool opens_folders = false;
   /// Which of the PointFileOptions it obeys. The others are refused.
   bool takes_columns = false;
@@ -41,12 +49,13 @@ class FormatTable {
 
   VolumeFile open_volume(const std::filesystem::path& path, const VolumeFileOptions& options) const;
   SharedPoints open_points(const std::filesystem::path& path, const PointFileOptions& options) const;
+  /// Throws the row's advice for a format that is not read.
+  FileKind kind_of(const std::filesystem::path& path, std::string_view part) const;
+  /// The row for a file or a folder. It lives as long as the table.
+  const FileFormat& recognise(const std::filesystem::path& path) const;
 
  private:
-  /// Looks at the first `reach` bytes of `file`, which may stand for the folder that it is in.
-  const FileFormat& recognise(const std::filesystem::path& file, std::size_t reach, bool is_in_folder) const;
-  SharedVolume open_by_content(const std::filesystem::path& path) const;
-  SharedVolume open_reader(const std::filesystem::path& path, std::string_view raw_description) const;
+  SharedVolume open_reader(const std::filesystem::path& path, const VolumeFileOptions& options) const;
 
   std::vector<FileFormat> formats_;
 };

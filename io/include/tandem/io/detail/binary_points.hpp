@@ -2,10 +2,9 @@
 
 #include <bit>
 
-#include <tandem/io/scalar_type.hpp>
-
+#include <tandem/io/detail/columns.hpp>
 #include <tandem/io/detail/file.hpp>
-#include "points/columns.hpp"
+#include <tandem/io/scalar_type.hpp>
 
 namespace tandem::io {
 

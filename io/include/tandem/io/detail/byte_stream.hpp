@@ -4,9 +4,8 @@
 #include <memory>
 #include <span>
 
-#include <tandem/io/scalar_type.hpp>
-
 #include <tandem/io/detail/file.hpp>
+#include <tandem/io/scalar_type.hpp>
 
 namespace tandem::io {
 

@@ -4,9 +4,8 @@
 
 #include <map>
 
+#include <tandem/io/detail/stored_volume.hpp>
 #include <tandem/io/detail/voxel_box.hpp>
-
-#include "volumes/stored_volume.hpp"
 
 namespace tandem::io {
 

@@ -3,9 +3,8 @@
 #include <bit>
 #include <functional>
 
+#include <tandem/io/detail/byte_stream.hpp>
 #include <tandem/io/detail/format_table.hpp>
-
-#include "volumes/byte_stream.hpp"
 
 namespace tandem::io {
 
