@@ -4,6 +4,7 @@
 #include "program/kernel_source.hpp"
 
 #include <tandem/compute/detail/cl_handle.hpp>
+#include <tandem/compute/detail/weak_program.hpp>
 
 namespace tandem::test {
 
@@ -74,6 +75,43 @@ TEST_F(Building, ARebuildReachesKernelsAndAFailedOneKeepsTheLastGood) {
   EXPECT_TRUE(fails("kernel void other(int unused) {}", "no longer has the kernel 'put'"));
   EXPECT_TRUE(fails("kernel void put(global uint* out, float more) {}", "parameters of the kernel 'put'"));
   EXPECT_EQ(result_of(put), 2U);
+}
+
+TEST_F(Building, ARebuildThatCannotLaunchGivesWayToTheLastThatCould) {
+  const auto write = [&](int value, const std::string& attribute, const std::string& qualifier = "") {
+    return scratch.write("main.cl", "#define VALUE " + std::to_string(value) + "\n" + body + "kernel " +
+                                        attribute + " void rare(" + qualifier + " global uint* out) {}");
+  };
+  const Program program = device.program(write(1, ""));
+  const auto out = device.buffer<Cell>("out", 1);
+  const auto failure = [&] { return detail::WeakProgram(program).launch_failure(); };
+  program["rare"].run(1, out);
+
+  // Each of these builds launches one kernel well, and only later fails to launch the other.
+  for (const int value : {2, 3}) {
+    write(value, "__attribute__((reqd_work_group_size(64, 1, 1)))");
+    program.rebuild();
+    EXPECT_EQ(result_of(program["put"]), value);
+  }
+  EXPECT_EQ(failure(), "");
+  program["rare"].run(1, out);
+  EXPECT_THAT(failure(), testing::HasSubstr("'rare' cannot run over 1 in groups of 64"));
+  EXPECT_EQ(result_of(program["put"]), 1U);
+
+  write(4, "", "const");
+  program.rebuild();
+  EXPECT_EQ(failure(), "");
+  EXPECT_TRUE(fails_with(ErrorCode::argument_mismatch, {"given 0"}, [&] { program["rare"].run(1); }));
+  EXPECT_EQ(result_of(program["put"]), 4U) << "a launch that no build can run is the program's own error";
+  program["rare"].run(1, overwrite(out));
+  EXPECT_THAT(failure(), testing::HasSubstr("cannot overwrite"));
+  EXPECT_EQ(result_of(program["put"]), 1U);
+
+  scratch.write("main.cl",
+                "kernel void put(global uint* out) { volatile local uint all[1 << 26]; all[*out] = 5; "
+                "*out = all[0]; }\nkernel void rare(global uint* out) {}");
+  EXPECT_TRUE(fails_with(ErrorCode::build_failed, {}, [&] { program.rebuild(); }));
+  EXPECT_EQ(result_of(program["put"]), 1U);
 }
 
 TEST_F(Building, AMissingFileOrKernelIsNamed) {

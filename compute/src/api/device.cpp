@@ -124,16 +124,18 @@ const MemoryOptions& Device::memory_options() const { return runtime_of(*this).m
 
 Program Device::program(const std::filesystem::path& file, ProgramOptions options) {
   Runtime& entered = runtime();
-  return Program(entered.add(
-      std::make_unique<detail::ProgramResource>(entered.driver, file, std::move(options)), file.string()));
+  return Program(entered.add(std::make_unique<detail::ProgramResource>(
+                                 entered.driver, file, std::move(options), &entered.build_observer),
+                             file.string()));
 }
 
 Program Device::program_from_text(SourceText source, ProgramOptions options) {
   Runtime& entered = runtime();
   std::string name = source.name;
-  return Program(entered.add(
-      std::make_unique<detail::ProgramResource>(entered.driver, std::move(source), std::move(options)),
-      std::move(name)));
+  return Program(
+      entered.add(std::make_unique<detail::ProgramResource>(entered.driver, std::move(source),
+                                                            std::move(options), &entered.build_observer),
+                  std::move(name)));
 }
 
 UntypedBuffer Device::untyped_buffer(std::string name, Bytes bytes, Source<std::byte> source) {

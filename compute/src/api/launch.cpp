@@ -289,10 +289,12 @@ class Launch {
 }  // namespace tandem::detail
 
 void tandem::Kernel::launch(const Range& range, std::span<const Arg> args) const {
-  const auto [runtime, program] = detail::HandleCall<detail::ProgramResource>(program_);
-  const detail::KernelState& kernel = program.kernel_to_launch(slot_);
+  const detail::HandleCall<detail::ProgramResource> call(program_);
+  detail::Runtime& runtime = call.runtime;
   // Polling releases the events of ended commands, which would pile up in a program that never ends a frame.
   runtime.timeline.poll();
   runtime.throw_violation();
-  detail::Launch(runtime, kernel, range, args).run(program.are_reads_trusted());
+  call.resource.launch(slot_, runtime.timeline, [&](const detail::KernelState& kernel) {
+    detail::Launch(runtime, kernel, range, args).run(call.resource.are_reads_trusted());
+  });
 }

@@ -61,6 +61,10 @@ std::vector<std::filesystem::path> Program::files() const {
 
 void Program::rebuild() const { HandleCall<ProgramResource>(state_).resource.build(); }
 
+std::string detail::WeakProgram::launch_failure() const {
+  return HandleCall<ProgramResource>(handle_.lock()).resource.launch_failure();
+}
+
 void detail::WeakProgram::trust_reads() const {
   HandleCall<ProgramResource>(handle_.lock()).resource.trust_reads();
 }

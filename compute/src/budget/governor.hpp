@@ -25,6 +25,8 @@ class Governor {
   /// The size that may never be exceeded, even to reach the floor.
   Bytes hard_limit() const { return hard_limit_; }
 
+  /// Makes every budget a wish, which only the device's capacity limits.
+  void lift_hard_limit() { hard_limit_ = capacity_; }
   /// Changes the requested budget while running, and forgets past refusals. The hard limit only ever rises.
   void request(Budget budget);
   /// Takes in a reading: the driver says that `free` bytes are left, while the ledger holds `used`.

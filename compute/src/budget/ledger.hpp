@@ -92,6 +92,8 @@ class Ledger {
   Bytes fixed() const { return fixed_; }
   /// The least budget under which the recent launches can run.
   Bytes floor() const { return fixed_ + std::max(frame_.working_set, last_frame_.working_set); }
+  /// The largest working set of the frame in progress.
+  Bytes working_set_so_far() const { return frame_.working_set; }
   /// The governor's target, raised to the floor as far as the hard limit allows.
   Bytes budget() const {
     return std::max(governor_.target().bytes, std::min(floor(), governor_.hard_limit()));

@@ -77,12 +77,7 @@ ClQueue Driver::create_queue(bool timed) const {
 
 Command Driver::begin_command(Activity activity, std::string_view text, Bytes bytes) {
   if (!profiling_) return {};
-  return {.timing = JournalEntry{.activity = activity,
-                                 .text = std::string(text),
-                                 .bytes = bytes,
-                                 .frame = journal_.frame(),
-                                 .start = journal_.now(),
-                                 .on_device = true}};
+  return {.timing = journal_.begin_command(activity, text, bytes)};
 }
 
 std::optional<cl_int> Driver::take_status(Command& command, bool was_awaited) {

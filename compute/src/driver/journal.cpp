@@ -37,7 +37,21 @@ void Journal::note(Activity activity, std::string text, Bytes bytes) {
   add({.activity = activity, .text = std::move(text), .bytes = bytes, .frame = frame(), .start = now()});
 }
 
+JournalEntry Journal::begin_command(Activity activity, std::string_view text, Bytes bytes) {
+  JournalEntry entry{
+      .activity = activity, .text = std::string(text), .bytes = bytes, .frame = frame(), .on_device = true};
+  if (activity == Activity::kernel) {
+    ++kernel_totals_[entry.text].count;
+    entry.view = view_;
+  }
+  entry.start = now();
+  return entry;
+}
+
 void Journal::add(JournalEntry entry) {
+  if (entry.on_device && entry.activity == Activity::kernel)
+    kernel_totals_[entry.text].time += entry.duration;
+  if (!entry.view.empty()) view_totals_[entry.view].add(entry.duration);
   if (entry.on_device && entry.frame <= frame() && frame() - entry.frame <= frames_.size()) {
     const std::size_t age = frame() - entry.frame;
     FrameTimes& times = age == 0 ? current_ : frames_[frames_.size() - age];

@@ -3,9 +3,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
-
 #include <set>
+#include <thread>
+
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
 
@@ -23,8 +25,13 @@ bool is_unmeasured(const KernelParameter& parameter) { return parameter.type.byt
 
 }  // namespace
 
-ProgramState::ProgramState(Driver& driver, ProgramOrigin origin, ProgramOptions options)
-    : driver_(driver), name_(name_of(origin)), origin_(std::move(origin)), options_(std::move(options)) {
+ProgramState::ProgramState(Driver& driver, ProgramOrigin origin, ProgramOptions options,
+                           const BuildObserver* observer)
+    : driver_(driver),
+      observer_(observer),
+      name_(name_of(origin)),
+      origin_(std::move(origin)),
+      options_(std::move(options)) {
   build();
 }
 
@@ -43,9 +50,10 @@ void ProgramState::build() {
   // Each kernel keeps its program alive.
   const ClProgram program = compile(text);
   warn_of_diagnostics(program.get(), text);
-  std::vector<KernelState> built = load_kernels(program.get());
+  std::deque<KernelState> built = load_kernels(program.get());
   require_compatible(built, text);
-  for (KernelState& old : kernels_) old.kernel.reset();
+  set_build_aside();
+  launch_failure_.clear();
   for (KernelState& fresh : built) {
     const auto old = std::ranges::find(kernels_, fresh.name, &KernelState::name);
     if (old == kernels_.end()) {
@@ -58,7 +66,77 @@ void ProgramState::build() {
   text_ = std::move(text);
 }
 
-void ProgramState::require_compatible(std::vector<KernelState>& built, const std::string& text) {
+void ProgramState::set_build_aside() {
+  std::erase_if(earlier_builds_, [&](const EarlierBuild& earlier) {
+    for (std::size_t slot = 0; slot < earlier.kernels.size(); ++slot) {
+      if (earlier.kernels[slot].has_launched && !kernels_[slot].has_launched) return false;
+    }
+    return true;
+  });
+  EarlierBuild replaced{.text = text_};
+  for (KernelState& state : kernels_)
+    replaced.kernels.push_back(std::exchange(state, {.name = state.name, .is_in_use = state.is_in_use}));
+  if (std::ranges::any_of(replaced.kernels, &KernelState::has_launched))
+    earlier_builds_.push_back(std::move(replaced));
+}
+
+bool ProgramState::launch_earlier_build(std::size_t slot, const Error& refusal,
+                                        const std::function<void(const KernelState&)>& run) {
+  // Only a refusal of the kernel itself shows that it has not run, and that another build might.
+  const auto refuses_kernel = [&](const Error& error) {
+    constexpr std::array codes{ErrorCode::invalid_argument, ErrorCode::argument_mismatch,
+                               ErrorCode::out_of_memory, ErrorCode::driver};
+    return error.resource() == kernels_[slot].name && std::ranges::count(codes, error.code()) != 0;
+  };
+  if (!refuses_kernel(refusal)) return false;
+  for (std::size_t index = earlier_builds_.size(); index-- > 0;) {
+    EarlierBuild& earlier = earlier_builds_[index];
+    if (slot >= earlier.kernels.size() || !earlier.kernels[slot].kernel) continue;
+    if (earlier.kernels[slot].has_unmeasured_types) measure_types(earlier.kernels, earlier.text);
+    try {
+      run(earlier.kernels[slot]);
+    } catch (const Error& error) {
+      if (refuses_kernel(error)) continue;
+      throw;
+    }
+    // A kernel that the earlier build lacks keeps its latest code, since a handle may refer to it by now.
+    for (std::size_t i = 0; i < earlier.kernels.size(); ++i) {
+      if (!earlier.kernels[i].kernel) continue;
+      earlier.kernels[i].is_in_use = kernels_[i].is_in_use;
+      kernels_[i] = std::move(earlier.kernels[i]);
+    }
+    text_ = std::move(earlier.text);
+    earlier_builds_.resize(index);
+    launch_failure_ = fmt::format("'{}' builds, but cannot be launched: {}", name_, refusal.what());
+    driver_.log().warning(fmt::format("kept the last good build. {}", launch_failure_));
+    return true;
+  }
+  return false;
+}
+
+// A CPU device's driver may compile much of a kernel only when it is first launched. That would otherwise
+// show as a long wait in some later call, where nobody knows its cause.
+void ProgramState::await_first_launch(Timeline& timeline) const {
+  if (!is_observed() || driver_.info().kind != DeviceKind::cpu) return;
+  const Journal::Span span(driver_.journal(), Activity::wait);
+  wait_observed([&, ticket = timeline.last_issued()](std::chrono::milliseconds patience) {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (!timeline.has_passed(ticket)) {
+      if (std::chrono::steady_clock::now() >= deadline) return false;
+      std::this_thread::sleep_for(std::chrono::microseconds(500));
+    }
+    return true;
+  });
+}
+
+void ProgramState::wait_observed(const std::function<bool(std::chrono::milliseconds)>& has_ended) const {
+  if (has_ended(std::chrono::milliseconds(200))) return;
+  do {
+    (*observer_)(name_);
+  } while (!has_ended(std::chrono::milliseconds(30)));
+}
+
+void ProgramState::require_compatible(std::deque<KernelState>& built, const std::string& text) {
   const auto fits_same = [](const KernelParameter& old, const KernelParameter& fresh) {
     return old.kind == fresh.kind && (old.type == fresh.type || is_unmeasured(old) || is_unmeasured(fresh));
   };
@@ -68,6 +146,13 @@ void ProgramState::require_compatible(std::vector<KernelState>& built, const std
     if (fresh == built.end()) {
       throw make_error(ErrorCode::build_failed, name_,
                        "'{}' no longer has the kernel '{}', which the program uses.", name_, old.name);
+    }
+    // Some drivers end the process at such a launch.
+    if (fresh->own_local_memory > std::max(driver_.info().local_memory, old.own_local_memory)) {
+      throw make_error(ErrorCode::build_failed, name_,
+                       "the kernel '{}' in '{}' now takes {} of local memory, and the device has {}.",
+                       old.name, name_, format_bytes(fresh->own_local_memory),
+                       format_bytes(driver_.info().local_memory));
     }
     if (fresh->has_unmeasured_types) measure_types(built, text);
     if (!std::ranges::equal(old.parameters, fresh->parameters, fits_same)) {
@@ -86,7 +171,15 @@ ClProgram ProgramState::compile(const std::string& text) const {
   ClProgram program(clCreateProgramWithSource(driver_.context(), 1, &start, nullptr, &status));
   check_cl(status, "clCreateProgramWithSource", name_);
   const std::string flags = "-cl-kernel-arg-info " + options_.compiler_options;
-  status = clBuildProgram(program.get(), 1, &driver_.info().id, flags.c_str(), nullptr, nullptr);
+  std::future<cl_int> building = std::async(is_observed() ? std::launch::async : std::launch::deferred, [&] {
+    return clBuildProgram(program.get(), 1, &driver_.info().id, flags.c_str(), nullptr, nullptr);
+  });
+  if (is_observed()) {
+    wait_observed([&](std::chrono::milliseconds patience) {
+      return building.wait_for(patience) == std::future_status::ready;
+    });
+  }
+  status = building.get();
   if (status == CL_SUCCESS) return program;
   const std::string log = build_log(program.get(), text);
   const bool blames_source =
@@ -110,14 +203,14 @@ void ProgramState::warn_of_diagnostics(cl_program program, const std::string& te
   driver_.log().warning(fmt::format("'{}' was built with warnings:\n{}", name_, trim(log)));
 }
 
-std::vector<KernelState> ProgramState::load_kernels(cl_program program) const {
+std::deque<KernelState> ProgramState::load_kernels(cl_program program) const {
   cl_uint count = 0;
   check_cl(clCreateKernelsInProgram(program, 0, nullptr, &count), "clCreateKernelsInProgram", name_);
   std::vector<cl_kernel> created(count);
   if (count != 0)
     check_cl(clCreateKernelsInProgram(program, count, created.data(), nullptr), "clCreateKernelsInProgram",
              name_);
-  std::vector<KernelState> kernels(count);
+  std::deque<KernelState> kernels(count);
   for (cl_uint i = 0; i < count; ++i) kernels[i].kernel = ClKernel(created[i]);
 
   for (KernelState& state : kernels) {
@@ -139,8 +232,7 @@ std::vector<KernelState> ProgramState::load_kernels(cl_program program) const {
 // OpenCL cannot be asked for a type's size, but it can for a kernel's required group size, and that may be a
 // sizeof. So one more kernel is compiled for each type. It has a parameter because NVIDIA's compiler fails on
 // an empty kernel with none.
-template <class Kernels>
-void ProgramState::measure_types(Kernels& kernels, const std::string& text) const {
+void ProgramState::measure_types(std::deque<KernelState>& kernels, const std::string& text) const {
   std::map<std::string, std::string> probe_of;
   std::string probes = "\n";
   for (KernelState& state : kernels) {
@@ -155,7 +247,7 @@ void ProgramState::measure_types(Kernels& kernels, const std::string& text) cons
     }
   }
   try {
-    const std::vector<KernelState> measured = load_kernels(compile(text + probes).get());
+    const std::deque<KernelState> measured = load_kernels(compile(text + probes).get());
     for (KernelState& state : kernels) {
       for (KernelParameter& parameter : state.parameters) {
         if (!state.kernel || !is_unmeasured(parameter)) continue;
@@ -167,11 +259,6 @@ void ProgramState::measure_types(Kernels& kernels, const std::string& text) cons
   } catch (const Error& error) {
     driver_.log().debug(fmt::format("the sizes of structures in '{}' go unchecked: {}", name_, error.what()));
   }
-}
-
-KernelState& ProgramState::kernel_to_launch(std::size_t slot) {
-  if (kernels_[slot].has_unmeasured_types) measure_types(kernels_, text_);
-  return kernels_[slot];
 }
 
 std::size_t ProgramState::slot_of(std::string_view kernel) {

@@ -20,6 +20,7 @@ class Transfer {
   bool is_write_back() const { return kind_ == Kind::write_back; }
   /// How many restores the buffer has had.
   std::uint64_t restores() const { return restores_; }
+  std::uint64_t write_backs() const { return write_backs_; }
 
  private:
   friend class Mover;
@@ -30,6 +31,7 @@ class Transfer {
   /// The host's end of the transfer, unless that is the buffer's valid copy on the host.
   HostBlock staging_;
   std::uint64_t restores_ = 0;
+  std::uint64_t write_backs_ = 0;
 };
 
 /// Where a buffer's host copy stands in line to be given up. Only the BackingStore uses it.
@@ -81,7 +83,8 @@ class Entry {
             .restores = transfer.restores(),
             .evictions = evictions_,
             .priority = priority_,
-            .pinned = is_pinned_};
+            .pinned = is_pinned_,
+            .write_backs = transfer.write_backs()};
   }
 
   const BufferId id;

@@ -128,6 +128,7 @@ void Mover::restore_from_disk(Entry& entry) {
 }
 
 void Mover::begin_write_back(Entry& entry) {
+  ++entry.transfer.write_backs_;
   HostBlock room = backing_.room_for(entry.bytes());
   if (!room) return write_back_to_disk(entry);
   const Use use{&entry};

@@ -2,16 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "planner/prefetch_window.hpp"
+
 namespace tandem::detail {
-namespace {
-
-constexpr std::size_t uploads_ahead = 2;
-constexpr std::size_t write_backs_ahead = 2;
-// A small transfer ends before the host can queue the next, so more of them are kept in flight.
-constexpr Bytes small_window_bytes = 4 * mib;
-constexpr std::size_t most_ahead = 8;
-
-}  // namespace
 
 void Prefetcher::run() noexcept {
   try {
@@ -24,26 +17,22 @@ void Prefetcher::run() noexcept {
 void Prefetcher::look_ahead() {
   Planner& planner = residency_.planner();
   residency_.poll_write_backs();
-  const std::span<const Slot> upcoming = planner.upcoming(most_ahead);
+  const std::span<const Slot> upcoming = planner.upcoming(PrefetchWindow::most_ahead);
   if (upcoming.empty()) return;
 
   std::erase_if(
       ahead_, [&](const Entry* entry) { return !entry->has_block() || !planner.is_expected(entry->slot()); });
-  std::size_t count = ahead_.size();
-  Bytes bytes = 0;
-  for (const Entry* entry : ahead_) bytes += entry->bytes();
-  const Bytes leeway =
-      residency_.ledger().budget() - std::min(residency_.ledger().budget(), residency_.ledger().floor());
-  const Bytes small_window = std::min(small_window_bytes, leeway / 16);
+  const Ledger& ledger = residency_.ledger();
+  PrefetchWindow window(ledger.budget() - std::min(ledger.budget(), ledger.floor()));
+  for (const Entry* entry : ahead_) window.add(entry->bytes());
 
   Bytes promised = 0;  // room set aside for buffers that are due earlier and have no block yet
   for (const Slot slot : upcoming) {
     Entry& entry = residency_.entry(slot);
     if (entry.has_block()) continue;  // still being written back
-    bytes += entry.bytes();
-    const bool may_upload = count < uploads_ahead || (count < most_ahead && bytes <= small_window);
-    if (bytes > leeway || (!may_upload && count >= uploads_ahead + write_backs_ahead)) return;
-    ++count;
+    const PrefetchWindow::Action action = window.add(entry.bytes());
+    if (action == PrefetchWindow::Action::stop) return;
+    const bool may_upload = action == PrefetchWindow::Action::upload;
     if (!make_way_for(entry, promised + entry.bytes(), !may_upload)) return;
 
     // Only host copies are prefetched. Running a source or reading the disk would block this thread for what
@@ -78,7 +67,8 @@ bool Prefetcher::start(Entry& entry) {
   in_flight_.push_back(&entry);
   // Each restore holds an event, and perhaps staging memory, until it is finished, so their number is
   // bounded.
-  for (; in_flight_.size() > most_ahead; in_flight_.pop_front()) finish_restore(*in_flight_.front());
+  for (; in_flight_.size() > PrefetchWindow::most_ahead; in_flight_.pop_front())
+    finish_restore(*in_flight_.front());
   return true;
 }
 

@@ -7,8 +7,7 @@ namespace tandem::detail {
 /// Overlaps transfers with kernels. After each launch it starts the restores that the planner expects next,
 /// and the write-backs that will make room for the restores after those.
 ///
-/// A buffer in flight takes memory that could have kept another one resident. So it looks only as far ahead
-/// as overlap needs: one upload running, one queued behind it, and two write-backs.
+/// PrefetchWindow says how far it looks, and `DeviceModel::prefetch` follows its decisions for predictions.
 class Prefetcher {
  public:
   explicit Prefetcher(Residency& residency) : residency_(residency) {}

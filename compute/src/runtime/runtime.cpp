@@ -59,6 +59,7 @@ Runtime::Runtime(const AdoptedContext& context, const DeviceOptions& options)
       change_watch(residency),
       link_(std::make_shared<RuntimeLink>(*this)),
       own_reader_(own_free_memory_reader(driver.info())) {
+  if (options.memory.budget_may_rise) residency.ledger().governor().lift_hard_limit();
   take_reading();
 }
 
@@ -129,6 +130,7 @@ void Runtime::record_uses(std::span<const Use> uses) {
   }
   residency.planner().record_launch(slot_uses_);
   if (recorder) recorder->use(uses, std::max(room_for_buffers(), evictable));
+  if (use_logger) use_logger->use(uses);
 }
 
 void Runtime::copy(Entry& from, const Part& from_part, Entry& to, const Part& to_part) {
@@ -152,6 +154,7 @@ Bytes Runtime::room_for_buffers() {
 
 void Runtime::forget(Entry& entry) {
   if (recorder) recorder->drop(entry);
+  if (use_logger) use_logger->drop(entry);
   prefetcher.forget(entry);
   residency.remove(entry);
 }
@@ -236,6 +239,7 @@ void Runtime::end_frame() {
   enforce_budgets(is_from_outside ? "as other programs took memory" : "to fit the budget");
   residency.heap().trim_pool();
   if (recorder) recorder->end_frame(room_for_buffers());
+  if (use_logger) use_logger->end_frame();
   driver.journal().end_frame();
   residency.backing().end_frame();
 }

@@ -9,6 +9,7 @@
 #include "runtime/change_watch.hpp"
 #include "runtime/handle_state.hpp"
 #include "runtime/unconfirmed_acquire.hpp"
+#include "runtime/use_logger.hpp"
 #include "runtime/use_recorder.hpp"
 
 namespace tandem::detail {
@@ -68,6 +69,8 @@ class Runtime {
   Prefetcher prefetcher;
   ChangeWatch change_watch;
   std::optional<UseRecorder> recorder;
+  std::optional<UseLogger> use_logger;
+  BuildObserver build_observer;
   std::optional<UnconfirmedAcquire> unconfirmed_acquire;
 
  private:

@@ -50,7 +50,8 @@ Location locate(const std::filesystem::path& file, std::span<const EmbeddedFile>
 }
 
 template <class T>
-Parameter<T> declare_slider(engine::Session& session, std::string name, T value, T min, T max) {
+Parameter<T> declare_slider(engine::Session& session, std::string name, T value, T min, T max,
+                            const ParameterOptions& options) {
   if (!(min <= value && value <= max) || !std::isfinite(static_cast<float>(max) - static_cast<float>(min))) {
     throw make_error(
         ErrorCode::invalid_argument, name,
@@ -58,19 +59,21 @@ Parameter<T> declare_slider(engine::Session& session, std::string name, T value,
         value, min, max);
   }
   const auto state = engine::make_parameter_state(value);
-  session.declare(std::move(name), engine::SliderControl<T>{state, min, max});
+  session.declare(std::move(name), engine::SliderControl<T>{state, min, max}, options);
   return engine::Internals::parameter(state);
 }
 
 template <class Control, class T>
-Parameter<T> declare_simple(engine::Session& session, std::string name, T value) {
+Parameter<T> declare_simple(engine::Session& session, std::string name, T value,
+                            const ParameterOptions& options) {
   const auto state = engine::make_parameter_state(value);
-  session.declare(std::move(name), Control{state});
+  session.declare(std::move(name), Control{state}, options);
   return engine::Internals::parameter(state);
 }
 
-std::uint64_t declare_constant(engine::Session& session, std::string name, engine::Constant constant) {
-  return std::get<engine::Constant>(session.declare(std::move(name), constant).control).value;
+std::uint64_t declare_constant(engine::Session& session, std::string name, engine::Constant constant,
+                               const ParameterOptions& options) {
+  return std::get<engine::Constant>(session.declare(std::move(name), constant, options).control).value;
 }
 
 std::uint64_t default_for(const Device& device, ByDevice value) {
@@ -147,29 +150,33 @@ Shader App::shader(const std::filesystem::path& vertex, const std::filesystem::p
   return {program, handle};
 }
 
-Parameter<float> App::slider(std::string name, float value, float min, float max) {
-  return declare_slider(*session_, std::move(name), value, min, max);
+Parameter<float> App::slider(std::string name, float value, float min, float max,
+                             const ParameterOptions& options) {
+  return declare_slider(*session_, std::move(name), value, min, max, options);
 }
 
-Parameter<int> App::slider(std::string name, int value, int min, int max) {
-  return declare_slider(*session_, std::move(name), value, min, max);
+Parameter<int> App::slider(std::string name, int value, int min, int max, const ParameterOptions& options) {
+  return declare_slider(*session_, std::move(name), value, min, max, options);
 }
 
-Parameter<int> App::whole_slider(std::string name, double value, double min, double max) {
+Parameter<int> App::whole_slider(std::string name, double value, double min, double max,
+                                 const ParameterOptions& options) {
   for (const double number : {value, min, max}) {
     if (number >= std::numeric_limits<int>::min() && number <= std::numeric_limits<int>::max()) continue;
     throw make_error(ErrorCode::invalid_argument, name,
                      "the slider '{}' holds an int, which {:.0f} does not fit. Use App::count, or floats.",
                      name, number);
   }
-  return slider(std::move(name), static_cast<int>(value), static_cast<int>(min), static_cast<int>(max));
+  return slider(std::move(name), static_cast<int>(value), static_cast<int>(min), static_cast<int>(max),
+                options);
 }
 
-Parameter<bool> App::checkbox(std::string name, bool value) {
-  return declare_simple<engine::CheckboxControl>(*session_, std::move(name), value);
+Parameter<bool> App::checkbox(std::string name, bool value, const ParameterOptions& options) {
+  return declare_simple<engine::CheckboxControl>(*session_, std::move(name), value, options);
 }
 
-Parameter<int> App::choice(std::string name, std::vector<std::string> choices, int value) {
+Parameter<int> App::choice(std::string name, std::vector<std::string> choices, int value,
+                           const ParameterOptions& options) {
   const auto state = engine::make_parameter_state(value);
   state->check = [name, count = choices.size()](int index) {
     if (index >= 0 && static_cast<std::size_t>(index) < count) return;
@@ -177,32 +184,32 @@ Parameter<int> App::choice(std::string name, std::vector<std::string> choices, i
                      "the choice '{}' was given the index {}, but has {} choices.", name, index, count);
   };
   state->check(value);
-  session_->declare(std::move(name), engine::ChoiceControl{state, std::move(choices)});
+  session_->declare(std::move(name), engine::ChoiceControl{state, std::move(choices)}, options);
   return engine::Internals::parameter(state);
 }
 
-Parameter<Color> App::color(std::string name, Color value) {
-  return declare_simple<engine::ColorControl>(*session_, std::move(name), value);
+Parameter<Color> App::color(std::string name, Color value, const ParameterOptions& options) {
+  return declare_simple<engine::ColorControl>(*session_, std::move(name), value, options);
 }
 
-Parameter<bool> App::button(std::string name) {
-  return declare_simple<engine::ButtonControl>(*session_, std::move(name), false);
+Parameter<bool> App::button(std::string name, const ParameterOptions& options) {
+  return declare_simple<engine::ButtonControl>(*session_, std::move(name), false, options);
 }
 
-std::size_t App::count(std::string name, std::size_t value) {
-  return declare_constant(*session_, std::move(name), {value, false});
+std::size_t App::count(std::string name, std::size_t value, const ParameterOptions& options) {
+  return declare_constant(*session_, std::move(name), {value, false}, options);
 }
 
-std::size_t App::count(std::string name, ByDevice value) {
-  return count(std::move(name), default_for(device(), value));
+std::size_t App::count(std::string name, ByDevice value, const ParameterOptions& options) {
+  return count(std::move(name), default_for(device(), value), options);
 }
 
-Bytes App::size(std::string name, Bytes value) {
-  return declare_constant(*session_, std::move(name), {value, true});
+Bytes App::size(std::string name, Bytes value, const ParameterOptions& options) {
+  return declare_constant(*session_, std::move(name), {value, true}, options);
 }
 
-Bytes App::size(std::string name, ByDevice value) {
-  return size(std::move(name), default_for(device(), value));
+Bytes App::size(std::string name, ByDevice value, const ParameterOptions& options) {
+  return size(std::move(name), default_for(device(), value), options);
 }
 
 Camera& App::camera(const std::string& name) { return session_->controls().cameras.get(name); }

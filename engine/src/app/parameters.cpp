@@ -127,7 +127,8 @@ SettingValue setting_value(const Control& control) {
       control);
 }
 
-const DeclaredParameter& Parameters::declare(std::string name, Control control, const Logger& logger) {
+const DeclaredParameter& Parameters::declare(std::string name, Control control, const Logger& logger,
+                                             const ParameterOptions& options) {
   if (name.empty() || name.find('=') != std::string::npos ||
       std::ranges::find(declared_, name, &DeclaredParameter::name) != declared_.end()) {
     throw make_error(ErrorCode::invalid_argument, name,
@@ -135,11 +136,19 @@ const DeclaredParameter& Parameters::declare(std::string name, Control control, 
                      "declare it once, before the frame loop.",
                      name);
   }
-  DeclaredParameter parameter{.name = std::move(name), .control = std::move(control)};
+  DeclaredParameter parameter{.name = std::move(name), .control = std::move(control), .options = options};
   const std::string accepted = accepted_values(parameter.control);
   parameter.usage = fmt::format("{} (default: {})", accepted, to_text(setting_value(parameter.control)));
+  std::visit(Overloaded{[](const Constant&) {},
+                        [&](const auto& c) {
+                          resets_.emplace_back([state = c.state, initial = c.state->value] {
+                            state->changed = std::exchange(state->value, initial) != initial;
+                          });
+                        }},
+             parameter.control);
   for (const Assignment& assignment : assignments_) {
-    if (assignment.name != parameter.name) continue;
+    // A file that was found automatically may have been saved when the parameter still was.
+    if (assignment.name != parameter.name || (assignment.is_optional && !options.is_saved)) continue;
     const std::string_view text = trim(assignment.value);
     if (std::visit([&](auto& c) { return read_value(text, c); }, parameter.control)) {
       parameter.assigned = true;
@@ -164,6 +173,10 @@ void Parameters::check_assignments(const Logger& logger) const {
                        names.empty() ? "none" : fmt::format("these: {}", fmt::join(names, ", "))),
            logger);
   }
+}
+
+void Parameters::reset() {
+  for (const std::function<void()>& reset_one : resets_) reset_one();
 }
 
 void Parameters::clear_changes() {

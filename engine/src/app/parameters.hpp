@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -24,17 +25,21 @@ class Parameters {
 
   /// Adds a parameter and gives it the last value assigned to its name. Throws `usage` if that value is not
   /// valid for it.
-  const DeclaredParameter& declare(std::string name, Control control, const Logger& logger);
+  const DeclaredParameter& declare(std::string name, Control control, const Logger& logger,
+                                   const ParameterOptions& options = {});
   /// Throws `usage` for an assignment to a name that was never declared.
   void check_assignments(const Logger& logger) const;
   /// Forgets the changes and button presses that the program has now seen.
   void clear_changes();
+  /// Gives each parameter the value that the program declared, as a change by the user. Constants stay.
+  void reset();
 
   const std::vector<DeclaredParameter>& all() const { return declared_; }
 
  private:
   std::vector<Assignment> assignments_;
   std::vector<DeclaredParameter> declared_;
+  std::vector<std::function<void()>> resets_;
 };
 
 }  // namespace tandem::engine

@@ -56,6 +56,7 @@ std::string describe_parameters(const AppInfo& program, const std::function<void
   std::string text;
   for (const engine::DeclaredParameter& parameter : engine::Internals::session(app).parameters().all()) {
     text += fmt::format("  {:<24} {}\n", parameter.name, parameter.usage);
+    if (!parameter.options.help.empty()) text += fmt::format("  {:<24} {}\n", "", parameter.options.help);
   }
   if (failure)
     text += fmt::format("  There may be more, but the program cannot start here: {}\n", failure->message);

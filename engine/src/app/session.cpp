@@ -46,9 +46,10 @@ Session::Session(AppOptions options)
       });
 }
 
-const DeclaredParameter& Session::declare(std::string name, Control control) {
+const DeclaredParameter& Session::declare(std::string name, Control control,
+                                          const ParameterOptions& options) {
   graphics_.require_not_closed();
-  return controls_.parameters.declare(std::move(name), std::move(control), log());
+  return controls_.parameters.declare(std::move(name), std::move(control), log(), options);
 }
 
 Frame* Session::next_frame() {

@@ -191,7 +191,7 @@ toml::table parameter_table(const Parameters& parameters) {
   toml::table table;
   for (const DeclaredParameter& parameter : parameters.all()) {
     // A constant is saved only if the user assigned it, so that its default can still depend on the device.
-    if (std::holds_alternative<ButtonControl>(parameter.control) ||
+    if (!parameter.options.is_saved || std::holds_alternative<ButtonControl>(parameter.control) ||
         (std::holds_alternative<Constant>(parameter.control) && !parameter.assigned)) {
       continue;
     }

@@ -58,6 +58,7 @@ struct DeclaredParameter {
   std::string usage;
   /// Whether `--set` or the settings file gave it a value.
   bool assigned = false;
+  ParameterOptions options;
 };
 
 }  // namespace tandem::engine

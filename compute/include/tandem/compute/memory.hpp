@@ -55,8 +55,8 @@ enum class Priority {
 
 /// The budgets of a Device, and where evicted data goes.
 struct MemoryOptions {
-  /// Device memory for rendering and compute together. A size or a share is a hard limit: what cannot fit in
-  /// it is an error.
+  /// Device memory for rendering and compute together. Unless `budget_may_rise`, a size or a share is a hard
+  /// limit: what cannot fit in it is an error.
   Budget budget;
   /// Host memory for evicted data. The automatic budget is half of what the host has free. On an integrated
   /// GPU it is no more than the device's budget leaves, and on a CPU device it is zero.
@@ -65,6 +65,8 @@ struct MemoryOptions {
   std::filesystem::path spill_directory;
   /// How the buffer to evict is chosen.
   Policy policy = Policy::forecast;
+  /// Makes `budget` a wish, which rises to the floor as an automatic budget does.
+  bool budget_may_rise = false;
 };
 
 /// Why the budget is what it is.
@@ -129,6 +131,7 @@ struct BufferInfo {
   std::uint64_t evictions = 0;           ///< How often it has been evicted.
   Priority priority = Priority::normal;  ///< As `set_priority` left it.
   bool pinned = false;                   ///< Whether it is pinned.
+  std::uint64_t write_backs = 0;         ///< How many of its evictions had to copy it off the device.
 };
 
 /// Device memory that is charged to the ledger but allocated by someone else. Dropping it ends the charge.

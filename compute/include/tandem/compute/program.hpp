@@ -123,7 +123,8 @@ class Program {
   std::vector<std::filesystem::path> files() const;
   /// Reads the files again and builds them. If that throws `build_failed`, the last good build stays in use.
   /// A build also fails if it drops a kernel that is in use or changes the types of its parameters, since the
-  /// running program could not launch it.
+  /// running program could not launch it. If a launch later shows that only an earlier build can run it, that
+  /// build takes over again, with a warning.
   void rebuild() const;
 
   /// Whether the handle refers to a program.

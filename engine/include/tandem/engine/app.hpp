@@ -152,39 +152,41 @@ class App {
 
   /// Declares a slider of floats. It is logarithmic if its range is positive and spans a factor of 100 or
   /// more. Throws `invalid_argument` if `value` lies outside the range.
-  Parameter<float> slider(std::string name, float value, float min, float max);
+  Parameter<float> slider(std::string name, float value, float min, float max,
+                          const ParameterOptions& options = {});
   /// Declares a slider of whole numbers.
-  Parameter<int> slider(std::string name, int value, int min, int max);
+  Parameter<int> slider(std::string name, int value, int min, int max, const ParameterOptions& options = {});
   /// Declares a slider from numbers of other or mixed types. If all three are integers, it holds an `int`,
   /// which they must fit. Otherwise it holds a float.
   template <class Value, class Min, class Max>
     requires(std::is_arithmetic_v<Value> && std::is_arithmetic_v<Min> && std::is_arithmetic_v<Max>)
-  auto slider(std::string name, Value value, Min min, Max max) {
+  auto slider(std::string name, Value value, Min min, Max max, const ParameterOptions& options = {}) {
     if constexpr (std::is_integral_v<std::common_type_t<Value, Min, Max>>) {
       return whole_slider(std::move(name), static_cast<double>(value), static_cast<double>(min),
-                          static_cast<double>(max));
+                          static_cast<double>(max), options);
     } else {
       return slider(std::move(name), static_cast<float>(value), static_cast<float>(min),
-                    static_cast<float>(max));
+                    static_cast<float>(max), options);
     }
   }
   /// Declares a parameter that is on or off.
-  Parameter<bool> checkbox(std::string name, bool value = false);
+  Parameter<bool> checkbox(std::string name, bool value = false, const ParameterOptions& options = {});
   /// Declares a drop-down list. Its value is an index into `choices`.
-  Parameter<int> choice(std::string name, std::vector<std::string> choices, int value = 0);
+  Parameter<int> choice(std::string name, std::vector<std::string> choices, int value = 0,
+                        const ParameterOptions& options = {});
   /// Declares a colour picker.
-  Parameter<Color> color(std::string name, Color value);
+  Parameter<Color> color(std::string name, Color value, const ParameterOptions& options = {});
   /// Declares a button. Its value is true for one frame after it is pressed.
-  Parameter<bool> button(std::string name);
+  Parameter<bool> button(std::string name, const ParameterOptions& options = {});
   /// Declares a count of at least 1 that is fixed when the program starts, as in `--set count=2e6`, and
   /// returns it.
-  std::size_t count(std::string name, std::size_t value);
+  std::size_t count(std::string name, std::size_t value, const ParameterOptions& options = {});
   /// Declares a count whose default depends on the device. This opens the device.
-  std::size_t count(std::string name, ByDevice value);
+  std::size_t count(std::string name, ByDevice value, const ParameterOptions& options = {});
   /// Declares a size in bytes that is fixed when the program starts, as in `--set data=4G`, and returns it.
-  Bytes size(std::string name, Bytes value);
+  Bytes size(std::string name, Bytes value, const ParameterOptions& options = {});
   /// Declares a size whose default depends on the device. This opens the device.
-  Bytes size(std::string name, ByDevice value);
+  Bytes size(std::string name, ByDevice value, const ParameterOptions& options = {});
 
   // These run the frame loop.
 
@@ -213,7 +215,8 @@ class App {
   void close(const std::optional<std::string>& failure = std::nullopt);
 
  private:
-  Parameter<int> whole_slider(std::string name, double value, double min, double max);
+  Parameter<int> whole_slider(std::string name, double value, double min, double max,
+                              const ParameterOptions& options);
 
   friend struct engine::Internals;
 

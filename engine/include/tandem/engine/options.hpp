@@ -47,6 +47,14 @@ struct CameraSettings {
   /// @}
 };
 
+/// What the user has chosen for a buffer in the overlay's table. It overrides what the program has set.
+struct BufferSettings {
+  /// If set, pins or unpins it. A pin that the budget has no room for is left out, with a warning.
+  std::optional<bool> pinned;
+  /// If set, replaces its priority.
+  std::optional<Priority> priority;
+};
+
 /// Everything that an App is made from. `run` fills it in from the command line and the settings file.
 struct AppOptions {
   /// The window's title, and the name under which settings are saved.
@@ -104,6 +112,9 @@ struct AppOptions {
   std::span<const EmbeddedFile> files = shipped_files();
   /// Called in every frame. Returning true makes that frame the last.
   std::function<bool()> should_stop;
+  /// Settings for buffers, by name. A name with "*" in place of each run of digits, such as "tile[*]", stands
+  /// for all those buffers that have no entry of their own.
+  std::map<std::string, BufferSettings> buffers;
 
   /// Returns whether the run has a window and follows real time, so that it is neither headless, limited by
   /// `frames`, nor recorded.

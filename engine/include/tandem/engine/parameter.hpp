@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 
 #include <tandem/compute/arg.hpp>
@@ -17,6 +18,15 @@ struct ParameterValue {
   std::function<void(T)> check = nullptr;
 };
 }  // namespace engine
+
+/// How a parameter is shown and kept.
+struct ParameterOptions {
+  /// What it does, for its tooltip in the overlay and for `--help`.
+  std::string help;
+  /// Whether the overlay saves its value. Clear it for one that belongs to this run alone, such as a place on
+  /// a timeline.
+  bool is_saved = true;
+};
 
 /// A value that the overlay, `--set` and the settings file can change. Use it wherever a `T` is expected,
 /// kernel arguments included. Copies share the value.

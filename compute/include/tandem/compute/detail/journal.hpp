@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <tandem/core/bytes.hpp>
 
@@ -29,7 +31,20 @@ struct JournalEntry {
   Milliseconds start{};  ///< Since the journal began.
   Milliseconds duration{};
   bool on_device = false;  ///< Timed by the device, so it overlaps what the host did.
+  std::string view;        ///< For a kernel, the view that launched it, if views are being timed.
 };
+
+/// How often something ran, and for how long in all.
+struct Total {
+  std::uint64_t count = 0;
+  Milliseconds time{};
+
+  void add(Milliseconds duration) {
+    ++count;
+    time += duration;
+  }
+};
+using Totals = std::map<std::string, Total, std::less<>>;
 
 /// Where one frame's time went.
 struct FrameTimes {
@@ -68,11 +83,23 @@ class Journal {
   Milliseconds now() const { return std::chrono::steady_clock::now() - origin_; }
   /// The number of the frame in progress, from 0.
   std::uint64_t frame() const { return current_.frame; }
+  /// The times of the frame in progress, from the spans that have ended.
+  const FrameTimes& current() const { return current_; }
   /// The recent entries, oldest first.
   const std::deque<JournalEntry>& entries() const { return entries_; }
   /// Finished frames, oldest first.
   const std::deque<FrameTimes>& frames() const { return frames_; }
 
+  /// The launches of each kernel that were queued while profiling, and the device's time in those that have
+  /// ended.
+  const Totals& kernel_totals() const { return kernel_totals_; }
+  /// Returns the same for the kernels of each view that have ended since the previous call.
+  Totals take_view_totals() { return std::exchange(view_totals_, {}); }
+
+  /// Names the view whose work is queued from now on. An empty name means the program's own work.
+  void set_view(std::string_view view) { view_ = view; }
+  /// Returns the entry for a command that is about to be queued, for the caller to time and then `add`.
+  JournalEntry begin_command(Activity activity, std::string_view text, Bytes bytes);
   /// Records something that took no time worth measuring.
   void note(Activity activity, std::string text, Bytes bytes = 0);
   /// Records an entry whose times the caller has measured.
@@ -87,6 +114,9 @@ class Journal {
   std::deque<JournalEntry> entries_;
   std::deque<FrameTimes> frames_;
   FrameTimes current_;
+  Totals kernel_totals_;
+  Totals view_totals_;
+  std::string view_;
   Span* innermost_ = nullptr;
   Listener listener_;
 };

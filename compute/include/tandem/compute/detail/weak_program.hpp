@@ -17,6 +17,8 @@ class WeakProgram {
   std::weak_ptr<const void> handle() const { return handle_; }
   /// Marks the program as Tandem's own, whose declared reads start no new Revision.
   void trust_reads() const;
+  /// Says why the latest build was given up for an earlier one at a launch. It is empty if it was not.
+  std::string launch_failure() const;
 
  private:
   std::weak_ptr<HandleState> handle_;

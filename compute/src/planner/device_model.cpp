@@ -1,0 +1,102 @@
+#include "planner/device_model.hpp"
+
+#include <tandem/core/detail/make_error.hpp>
+
+#include "planner/prefetch_window.hpp"
+
+namespace tandem::detail {
+
+void DeviceModel::set_room(Bytes room) {
+  room_ = room;
+  make_room(0);
+}
+
+Slot DeviceModel::add(Bytes bytes, Priority priority) {
+  const Slot slot = planner_.add();
+  if (slot >= buffers_.size()) buffers_.resize(slot + 1);
+  buffers_[slot] = {.bytes = bytes};
+  planner_.set_priority(slot, priority);
+  return slot;
+}
+
+void DeviceModel::drop(Slot slot) {
+  if (buffers_[slot].resident) used_ -= buffers_[slot].bytes;
+  std::erase(ahead_, slot);
+  planner_.remove(slot);
+}
+
+void DeviceModel::launch(std::span<const Use> uses) {
+  slot_uses_.clear();
+  for (const Use& use : uses) {
+    slot_uses_.push_back({use.slot, use.access == Access::overwrite});
+    std::erase(ahead_, use.slot);
+  }
+  planner_.record_launch(slot_uses_);
+  for (const Use& use : uses) planner_.set_held(use.slot, true);
+  for (const Use& use : uses) restore(use.slot, use.access != Access::overwrite && !use.finds_zeros);
+  for (const Use& use : uses) {
+    planner_.set_held(use.slot, false);
+    buffers_[use.slot].held_zeros = use.finds_zeros;
+    if (use.access != Access::read) buffers_[use.slot].dirty = true;
+  }
+}
+
+void DeviceModel::prefetch(Bytes leeway) {
+  std::erase_if(ahead_, [&](Slot slot) { return !buffers_[slot].resident || !planner_.is_expected(slot); });
+  PrefetchWindow window(leeway);
+  for (const Slot slot : ahead_) window.add(buffers_[slot].bytes);
+  Bytes promised = 0;
+  for (const Slot slot : planner_.upcoming(PrefetchWindow::most_ahead)) {
+    const Bytes bytes = buffers_[slot].bytes;
+    const PrefetchWindow::Action action = window.add(bytes);
+    const bool may_upload = action == PrefetchWindow::Action::upload;
+    if (action == PrefetchWindow::Action::stop || !make_way_for(slot, promised + bytes, !may_upload)) return;
+    if (may_upload && !planner_.expects_overwrite(slot)) {
+      restore(slot, !buffers_[slot].held_zeros);
+      ahead_.push_back(slot);
+    } else {
+      promised += bytes;
+    }
+  }
+}
+
+bool DeviceModel::make_way_for(Slot wanted, Bytes bytes, bool only_write_backs) {
+  while (used_ + bytes > room_) {
+    const std::optional<Slot> victim = planner_.victim_for_prefetch(wanted);
+    if (!victim || (only_write_backs && !buffers_[*victim].dirty)) return false;
+    evict(*victim);
+  }
+  return true;
+}
+
+void DeviceModel::restore(Slot slot, bool uploads) {
+  Modelled& buffer = buffers_[slot];
+  if (buffer.resident) return;
+  make_room(buffer.bytes);
+  used_ += buffer.bytes;
+  buffer.resident = true;
+  planner_.set_resident(slot, true);
+  if (uploads) totals_.uploaded += buffer.bytes;
+}
+
+void DeviceModel::evict(Slot slot) {
+  Modelled& victim = buffers_[slot];
+  if (victim.dirty) totals_.downloaded += victim.bytes;
+  ++totals_.evictions;
+  used_ -= victim.bytes;
+  victim.resident = victim.dirty = false;
+  planner_.set_resident(slot, false);
+}
+
+void DeviceModel::make_room(Bytes bytes) {
+  while (used_ + bytes > room_) {
+    const std::optional<Slot> slot = planner_.victim();
+    if (!slot) {
+      throw make_error(ErrorCode::over_budget, "", "these buffers together need more than the budget of {}",
+                       format_bytes(room_));
+    }
+    evict(*slot);
+  }
+}
+
+}  // namespace tandem::detail

@@ -1,0 +1,31 @@
+#include "runtime/use_logger.hpp"
+
+#include <utility>
+
+namespace tandem::detail {
+
+void UseLogger::use(std::span<const Use> uses) {
+  // A program may go on launching without ever ending a frame.
+  if (!is_logging_ || frame_.size() >= UseLog::most_steps_in_a_frame) return;
+  const std::size_t first = frame_.size();
+  for (const auto [entry, access] : uses) {
+    if (entry->is_fixed()) continue;
+    const auto [known, is_new] = indices_.try_emplace(entry->id, log_.buffers.size());
+    if (is_new) log_.buffers.push_back({entry->bytes(), entry->priority()});
+    frame_.push_back({.buffer = known->second, .access = access, .finds_zeros = entry->copies.are_zeros()});
+  }
+  if (frame_.size() != first) frame_.push_back({UseLog::Event::launch});
+}
+
+void UseLogger::drop(const Entry& entry) {
+  if (const auto known = indices_.extract(entry.id); known && is_logging_)
+    frame_.push_back({UseLog::Event::drop, known.mapped()});
+}
+
+void UseLogger::end_frame() {
+  log_.steps += frame_.size();
+  if (is_logging_) log_.frames.push_back(std::exchange(frame_, {}));
+  is_logging_ = !log_.is_full();
+}
+
+}  // namespace tandem::detail
