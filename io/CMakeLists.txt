@@ -19,7 +19,7 @@ target_link_libraries(tandem_io PUBLIC tandem::core glm::glm
 set_target_properties(tandem_io PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   set(group shared)
-  if(source MATCHES "/src/(volumes/[a-z_]+|format_table)\\.cpp$")
+  if(source MATCHES "/src/(volumes/[a-z_]+|format_table|unread_formats)\\.cpp$")
     set(group volume_readers)
   elseif(source MATCHES "/src/points/[a-z_]+\\.cpp$")
     set(group point_readers)

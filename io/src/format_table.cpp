@@ -16,30 +16,17 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view dicom_advice =
-    "is a DICOM image, which Tandem does not read. Convert its series to NIfTI with `dcm2niix FOLDER`, or "
-    "to NRRD with 3D Slicer.";
-constexpr std::string_view laz_advice =
-    "is LAZ, the compressed form of LAS, which Tandem does not read. Convert it: `laszip -i IN.laz -o "
-    "OUT.las`, or `pdal translate IN.laz OUT.las`.";
-
-bool is_dicom(const FileStart& start) {
-  return start.bytes.size() >= 132 && start.bytes.substr(128, 4) == "DICM";
-}
-
-// LAZ has the header of LAS, with one of the two highest bits of the point format set.
-bool is_laz(const FileStart& start) {
-  return start.bytes.starts_with("LASF") && start.bytes.size() > 104 && (start.bytes[104] & 0xC0) != 0;
-}
-
 // A NIfTI header starts with its own size, 348 or 540, in either byte order.
 bool is_nifti(const FileStart& start) {
   return is_one_of(start.bytes.substr(0, 4), "\x5C\1\0\0|\0\0\1\x5C|\x1C\2\0\0|\0\0\2\x1C"sv);
 }
 
 // Any folder that no earlier row takes is tried as a stack of TIFF slices.
-bool is_tiff(const FileStart& start) {
-  return start.is_in_folder || is_one_of(start.bytes.substr(0, 4), "II*\0|MM\0*|II+\0|MM\0+"sv);
+bool is_tiff(const FileStart& start) { return start.is_in_folder || is_tiff_start(start.bytes); }
+
+bool is_ome_xml(const FileStart& start) {
+  return start.text.starts_with('<') &&
+         start.text.substr(0, 4 * kib).find("openmicroscopy.org") != std::string_view::npos;
 }
 
 bool is_ply(const FileStart& start) {
@@ -71,28 +58,11 @@ SharedVolume open_unknown_volume(const std::filesystem::path& path, const Volume
   // Older DICOM files have no signature.
   if (lower_extension(path) == ".dcm") throw format_error(path, "{}", dicom_advice);
   throw format_error(path,
-                     "is in no volume format that Tandem knows: NRRD, NIfTI, MetaImage, .npy or TIFF. If it "
+                     "is in no volume format that Tandem knows. If it "
                      "holds bare voxels, describe them, as in --raw 256x256x128_uint16.");
 }
 
 constexpr auto built_in_formats = std::to_array<FileFormat>({
-    {.name = "DICOM", .matches = is_dicom, .advice = dicom_advice},
-    {.name = "E57",
-     .matches = [](const FileStart& start) { return start.bytes.starts_with("ASTM-E57"); },
-     .advice = "is an E57 scan, which Tandem does not read. Convert it: `pdal translate IN.e57 OUT.las`."},
-    {.name = "PCD",
-     .matches = [](const FileStart& start) { return start.bytes.starts_with("# .PCD"); },
-     .advice = "is a PCD cloud, which Tandem does not read. Convert it: `pcl_pcd2ply IN.pcd OUT.ply`."},
-    {.name = "HDF5",
-     .matches = [](const FileStart& start) { return start.bytes.starts_with("\x89HDF"); },
-     .advice = "is an HDF5 file, which Tandem does not read. Save the array with `numpy.save`."},
-    {.name = "ZIP",
-     .matches = [](const FileStart& start) { return start.bytes.starts_with("PK\x03\x04"); },
-     .advice = "is a ZIP archive, as .zip, .npz and .xlsx files are. Unzip it, or save the sheet as CSV."},
-    {.name = "Git LFS",
-     .matches = [](const FileStart& start) { return start.bytes.starts_with("version https://git-lfs"); },
-     .advice = "is a Git LFS pointer, not the data. Fetch that with `git lfs pull`."},
-    {.name = "LAZ", .matches = is_laz, .advice = laz_advice},
     {.name = "LAS",
      .matches = [](const FileStart& start) { return start.bytes.starts_with("LASF"); },
      .open_points = open_las},
@@ -102,13 +72,18 @@ constexpr auto built_in_formats = std::to_array<FileFormat>({
      .open_points = open_npy_points,
      .kind_of = kind_of_npy,
      .takes_columns = true},
+    {.name = "TIFF", .matches = is_tiff, .open_volume = open_tiff_stack, .opens_folders = true},
+    {.name = "MRC", .matches = is_mrc, .open_volume = open_mrc},
     {.name = "gzip",
      .matches = [](const FileStart& start) { return start.bytes.starts_with("\x1F\x8B"); },
      .open_volume = open_nifti,
      .advice = "is compressed with gzip. Unpack it with `gunzip`, or open it with tandem-volume if it is a "
                "volume."},
     {.name = "NIfTI", .matches = is_nifti, .open_volume = open_nifti},
-    {.name = "TIFF", .matches = is_tiff, .open_volume = open_tiff_stack, .opens_folders = true},
+    {.name = "OME-XML", .matches = is_ome_xml, .open_volume = open_ome_companion},
+    {.name = "VTK",
+     .matches = [](const FileStart& start) { return to_lower(start.text.substr(0, 14)) == "# vtk datafile"; },
+     .open_volume = open_legacy_vtk},
     {.name = "NRRD",
      .matches = [](const FileStart& start) { return start.text.starts_with("NRRD"); },
      .open_volume = open_nrrd},
@@ -121,24 +96,11 @@ constexpr auto built_in_formats = std::to_array<FileFormat>({
      .kind_of = [](const std::filesystem::path&, std::string_view) { return FileKind::points; },
      .takes_columns = true,
      .takes_decimal_mark = true},
-    {.name = "LAZ",
-     .matches = [](const FileStart& start) { return lower_extension(start.path) == ".laz"; },
-     .advice = laz_advice},
     {.name = "unknown",
      .matches = [](const FileStart&) { return true; },
      .open_volume = open_unknown_volume,
      .advice = "is in no point format that Tandem knows. Convert it to LAS, PLY, XYZ, CSV or .npy."},
 });
-
-// The error for a file whose format lacks the opener that is needed.
-Error unopened_error(const std::filesystem::path& path, const FileFormat& format) {
-  if (!format.advice.empty()) return format_error(path, "{}", format.advice);
-  if (format.open_points != nullptr)
-    return format_error(path, "holds points, not a volume. Open it with tandem-points.");
-  if (format.open_volume != nullptr)
-    return format_error(path, "holds a volume, not points. Open it with tandem-volume.");
-  return format_error(path, "holds a mesh. Open it with tandem-view.");
-}
 
 bool only_advises(const FileFormat& format) {
   return format.open_volume == nullptr && format.open_points == nullptr && format.kind_of == nullptr;
@@ -150,6 +112,20 @@ void refuse_unused_part(const std::filesystem::path& path, std::string_view want
   throw make_error(ErrorCode::usage, "--part", "'{}' has no parts to choose from. Leave --part out.",
                    path.string());
 }
+
+// Points whose x and y the user has declared to be degrees, or lengths.
+class RedeclaredPoints final : public PointSource {
+ public:
+  RedeclaredPoints(PointSourceInfo info, SharedPoints points)
+      : PointSource(std::move(info), *points), points_(std::move(points)) {}
+
+ private:
+  void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const override {
+    points_->read(begin, end, points);
+  }
+
+  SharedPoints points_;
+};
 
 bool is_folder(const std::filesystem::path& path) {
   std::error_code absent;
@@ -171,6 +147,20 @@ std::filesystem::path sample_of(const std::filesystem::path& folder) {
   return sample;
 }
 
+// The error for a file whose format lacks the opener that is needed.
+Error unopened_error(const std::filesystem::path& path, const FileFormat& format) {
+  if (!format.advice.empty()) {
+    const bool is_of_sample =
+        is_folder(path) && (format.matches_folder == nullptr || !format.matches_folder(path));
+    return format_error(is_of_sample ? sample_of(path) : path, "{}", format.advice);
+  }
+  if (format.open_points != nullptr)
+    return format_error(path, "holds points, not a volume. Open it with tandem-points.");
+  if (format.open_volume != nullptr)
+    return format_error(path, "holds a volume, not points. Open it with tandem-volume.");
+  return format_error(path, "holds a mesh. Open it with tandem-view.");
+}
+
 // People open "head.raw" as readily as the "head.mhd" that describes it.
 std::optional<std::filesystem::path> header_beside(const std::filesystem::path& path) {
   if (!is_one_of(voxel_extension(path), ".raw|.zraw|.img")) return std::nullopt;
@@ -187,6 +177,7 @@ std::optional<std::filesystem::path> header_beside(const std::filesystem::path& 
 }  // namespace
 
 FormatTable::FormatTable(std::vector<FileFormat> first) : formats_(std::move(first)) {
+  formats_.insert(formats_.end(), unread_formats().begin(), unread_formats().end());
   formats_.insert(formats_.end(), built_in_formats.begin(), built_in_formats.end());
 }
 
@@ -251,7 +242,11 @@ SharedPoints FormatTable::open_points(const std::filesystem::path& path,
   if (options.decimal_mark && !format.takes_decimal_mark) refuse("--decimal", "text tables");
   SharedPoints points = format.open_points(path, options);
   refuse_unused_part(path, options.part, points->info().part);
-  return points;
+  if (!options.is_geographic) return points;
+  PointSourceInfo info = points->info();
+  info.is_geographic = *options.is_geographic;
+  info.is_cartesian = !info.is_geographic;
+  return std::make_shared<RedeclaredPoints>(std::move(info), std::move(points));
 }
 
 }  // namespace io

@@ -233,21 +233,21 @@ TEST_F(VolumeSources, AStackWithoutZIsOneSliceDeep) {
   }
 }
 
-TEST_F(VolumeSources, AFileNamesItsUnitIfItsAxesShareOne) {
+TEST_F(VolumeSources, AFileNamesTheUnitOfItsFirstAxis) {
   const auto of_nrrd = [&](const std::string& field) {
     const std::string start = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 1 1 1\nencoding: raw\n";
     return VolumeFile(scratch.write("a.nrrd", start + field + "\n\n1")).info().length_unit;
   };
   EXPECT_EQ(of_nrrd(R"(space units: "light years" "light years" "light years")"), "light years");
   EXPECT_EQ(of_nrrd(R"(units: "cm" "cm" "cm")"), "cm");
-  EXPECT_EQ(of_nrrd(R"(units: "cm" "cm" "m")"), "");
+  EXPECT_EQ(of_nrrd(R"(units: "cm" "cm" "m")"), "cm");
   const auto of_tiff = [&](const std::string& description) {
     return VolumeFile(write_pages("a.tif", "XYZCT", {.description = description})).info().length_unit;
   };
   EXPECT_EQ(of_tiff("ImageJ=1\nunit=micron\n"), "micron");
-  EXPECT_EQ(of_tiff("ImageJ=1\nunit=micron\nzunit=nm\n"), "");
+  EXPECT_EQ(of_tiff("ImageJ=1\nunit=micron\nzunit=nm\n"), "micron");
   EXPECT_EQ(of_tiff("<Pixels PhysicalSizeX='2'/>"), "\xC2\xB5m");
-  EXPECT_EQ(of_tiff("<Pixels PhysicalSizeX='2' PhysicalSizeZ='2' PhysicalSizeZUnit='dm'/>"), "");
+  EXPECT_EQ(of_tiff("<Pixels PhysicalSizeX='2' PhysicalSizeZ='2' PhysicalSizeZUnit='dm'/>"), "\xC2\xB5m");
   std::string nifti = nifti1_header({1, 1, 1, {}});
   put(nifti, 123, std::uint8_t{2 | 8});  // Millimetres and seconds.
   EXPECT_EQ(VolumeFile(scratch.write("a.nii", nifti + "12")).info().length_unit, "mm");

@@ -22,6 +22,7 @@ Landmarks landmarks_of(const Histogram& histogram) {
   const double highest = histogram.quantile(0.9999);
   if (highest <= bottom) {  // A constant, or a few specks in one.
     const double top = histogram.bounds().empty() ? 1.0 : histogram.bounds().max;
+    if (top == 0 && histogram.bounds().min == 0) return {0.0, 0.5, 1.0};  // An empty mask has no matter.
     const double floor = top > bottom ? bottom : top - std::max(std::abs(top), 1.0);
     return {floor, std::midpoint(floor, top), top};
   }
@@ -46,7 +47,9 @@ bool is_around_zero(const Histogram& histogram) {
 bool is_dark_on_bright(const Histogram& histogram) {
   const double bottom = histogram.quantile(0.001);
   const double highest = histogram.quantile(0.9999);
-  return bottom < highest && histogram.quantile(0.25) > std::lerp(bottom, highest, 0.75);
+  // In a constant, a few specks may be the only lower values.
+  if (highest <= bottom) return histogram.quantile(0) < bottom && histogram.quantile(1) <= bottom;
+  return histogram.quantile(0.25) > std::lerp(bottom, highest, 0.75);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <tandem/io/detail/file.hpp>
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -75,6 +76,21 @@ void File::write(Bytes offset, std::span<const std::byte> from) const {
     offset += count;
     from = from.subspan(count);
   }
+}
+
+std::error_code File::reserve(Bytes offset, Bytes bytes) const {
+  // posix_fallocate would write every block on a file system that cannot reserve them.
+  while (fallocate(descriptor_.get(), 0, static_cast<off_t>(offset), static_cast<off_t>(bytes)) != 0) {
+    if (errno == ENOSPC || errno == EDQUOT) return {errno, std::generic_category()};
+    if (errno != EINTR) break;
+  }
+  return {};
+}
+
+Descriptor lock_folder(const std::filesystem::path& folder) {
+  Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY));
+  while (lock && flock(lock.get(), LOCK_EX) != 0 && errno == EINTR) continue;
+  return lock;
 }
 
 std::string lower_extension(const std::filesystem::path& path) { return to_lower(path.extension().string()); }

@@ -1,6 +1,7 @@
 #include <tandem/io/detail/parts.hpp>
 
 #include <algorithm>
+#include <map>
 
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/io/detail/text.hpp>
@@ -19,12 +20,20 @@ PartChoice choose_part(const std::filesystem::path& path, std::vector<std::strin
     }
     choice.index = static_cast<std::size_t>(found - names.begin());
   } else if (names.size() > 1) {
-    choice.note =
-        fmt::format("'{}' has {} parts: {}. This is '{}', and --part chooses another.", path.string(),
-                    names.size(), list_of_parts(names), short_excerpt(names[preferred]));
+    choice.note = fmt::format("The file has {} parts: {}. This is '{}', and --part chooses another.",
+                              names.size(), list_of_parts(names), short_excerpt(names[preferred]));
   }
   choice.names = std::move(names);
   return choice;
+}
+
+std::vector<std::string> distinct_names(std::vector<std::string> names) {
+  std::map<std::string, int> uses;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i].empty()) names[i] = std::to_string(i);
+    if (const int use = ++uses[names[i]]; use > 1) names[i] += fmt::format(" ({})", use);
+  }
+  return names;
 }
 
 std::string list_of_parts(std::span<const std::string> names) {

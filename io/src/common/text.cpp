@@ -7,6 +7,8 @@
 namespace tandem::io {
 namespace {
 
+bool is_control(unsigned char c) { return c < ' ' || c == 0x7F; }
+
 // Pads each run of digits to the same length, so that comparing the keys as text gives natural order.
 std::string natural_key(std::string_view name) {
   constexpr std::size_t padded_digits = 24;
@@ -47,8 +49,28 @@ std::optional<std::vector<double>> parse_reals(std::string_view text, std::strin
 std::string short_excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string shown(text.substr(0, character_start(text, longest)));
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  std::ranges::replace_if(shown, is_control, ' ');
   return excerpt(text.size() > longest ? shown + "..." : shown);
+}
+
+std::string printable(std::string_view text) {
+  std::string shown = Error(ErrorCode::file_format, "", std::string(text)).what();
+  std::ranges::replace_if(shown, is_control, ' ');
+  return shown;
+}
+
+std::vector<std::string> words_in(std::string_view text) {
+  const auto is_lower = [&](std::size_t i) { return i < text.size() && text[i] >= 'a' && text[i] <= 'z'; };
+  const auto is_upper = [&](std::size_t i) { return i < text.size() && text[i] >= 'A' && text[i] <= 'Z'; };
+  std::vector<std::string> words;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (!is_lower(i) && !is_upper(i)) continue;
+    const bool continues_word =
+        is_lower(i) ? is_lower(i - 1) || is_upper(i - 1) : is_upper(i - 1) && !is_lower(i + 1);
+    if (!continues_word) words.emplace_back();
+    words.back() += to_lower(text.substr(i, 1));
+  }
+  return words;
 }
 
 bool natural_less(std::string_view a, std::string_view b) {

@@ -15,16 +15,20 @@ using Table = std::vector<std::vector<double>>;
 // The names of each Role, with the most telling first, in the form that `bare_name` gives.
 constexpr std::array<std::string_view, 8> role_names = {
     "x|posx|positionx|xpos|xcoord|coordx|xcoordinate|pointx|points0|xyz0|position0|pos0|"
-    "easting|east|longitude|lon|long|lng|xm",
+    "easting|east|longitude|lon|long|lng|xm|px|tx",
     "y|posy|positiony|ypos|ycoord|coordy|ycoordinate|pointy|points1|xyz1|position1|pos1|"
-    "northing|north|latitude|lat|ym",
+    "northing|north|latitude|lat|ym|py|ty",
     "z|posz|positionz|zpos|zcoord|coordz|zcoordinate|pointz|points2|xyz2|position2|pos2|"
-    "elevation|elev|height|altitude|alt|zm|depth|h|up",
+    "elevation|elev|height|altitude|alt|zm|pz|tz|el|rl|depth|h|up",
     "red|r|diffusered|scalarred|colorr|rf|rgb0|color0",
     "green|g|diffusegreen|scalargreen|colorg|gf|rgb1|color1",
     "blue|b|diffuseblue|scalarblue|colorb|bf|rgb2|color2",
     "intensity|scalarintensity|reflectance|amplitude|i|scalar|value",
     "classification|scalarclassification|class|label"};
+
+// A longer name that has one of these words is a coordinate too, unless another name has one as well.
+constexpr std::array<std::string_view, 3> coordinate_words = {
+    "x|easting|longitude|lon|lng", "y|northing|latitude|lat", "z|elevation|elev|altitude|alt|height"};
 
 // "//X (m)" and "x_m" become "x".
 std::string bare_name(std::string_view name) {
@@ -60,18 +64,44 @@ bool looks_like_color(const Table& rows, std::span<const std::size_t, 3> at) {
   return !unit_length && largest <= (whole ? 65535 : 1);
 }
 
-bool counts_rows(const Table& rows, std::size_t index) {
-  for (std::size_t i = 1; i < rows.size(); ++i) {
-    if (rows[i][index] != rows[i - 1][index] + 1) return false;
+// Finds coordinates that are named as surveyors do, as "E" and "N", or as in "centroid_x" and "gpsLon".
+void add_looser_coordinates(std::span<const std::string> names, std::span<const std::string> bare,
+                            Columns& columns) {
+  const auto add = [&](Role role, std::size_t index) {
+    std::erase_if(columns, [&](const Column& column) { return column.index == index; });
+    columns.push_back({role, index});
+  };
+  const std::size_t east = std::ranges::find(bare, "e") - bare.begin();
+  const std::size_t north = std::ranges::find(bare, "n") - bare.begin();
+  if (std::max(east, north) < bare.size() && !supplies(columns, Role::x) && !supplies(columns, Role::y)) {
+    add(Role::x, east);
+    return add(Role::y, north);
   }
-  return rows.size() >= 5 && rows[0][index] == std::floor(rows[0][index]);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto has_word = [&](const std::string& name) {
+      return std::ranges::any_of(words_in(name),
+                                 [&](const auto& word) { return is_one_of(word, coordinate_words[axis]); });
+    };
+    if (std::ranges::count_if(names, has_word) == 1 && !supplies(columns, static_cast<Role>(axis)))
+      add(static_cast<Role>(axis), std::ranges::find_if(names, has_word) - names.begin());
+  }
 }
 
-}  // namespace
+// Whether a column holds whole numbers that only rise: by one, or by any step while the next column has
+// fractions.
+bool numbers_rows(const Table& rows, std::size_t index, std::size_t next) {
+  bool is_by_one = true;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i][index] != std::floor(rows[i][index]) || (i > 0 && rows[i][index] <= rows[i - 1][index]))
+      return false;
+    is_by_one = is_by_one && (i == 0 || rows[i][index] == rows[i - 1][index] + 1);
+  }
+  const bool has_fractions =
+      std::ranges::any_of(rows, [&](const auto& row) { return row[next] > std::floor(row[next]); });
+  return (is_by_one && rows.size() >= 5) || (has_fractions && rows.size() >= 3);
+}
 
-std::optional<Columns> columns_by_name(std::span<const std::string> names) {
-  std::vector<std::string> bare(names.size());
-  std::ranges::transform(names, bare.begin(), bare_name);
+Columns exactly_named(std::span<const std::string> bare) {
   Columns columns;
   for (std::size_t role = 0; role < role_names.size(); ++role) {
     for (const std::string_view name : split(role_names[role], "|")) {
@@ -81,9 +111,40 @@ std::optional<Columns> columns_by_name(std::span<const std::string> names) {
       break;
     }
   }
+  return columns;
+}
+
+}  // namespace
+
+std::optional<Columns> columns_by_name(std::span<const std::string> names) {
+  std::vector<std::string> bare(names.size());
+  std::ranges::transform(names, bare.begin(), bare_name);
+  Columns columns = exactly_named(bare);
+  if (!supplies(columns, Role::x) || !supplies(columns, Role::y)) {
+    // Beside "centroid_z", a "height" is the size of an object.
+    if (std::ranges::any_of(
+            names, [](const std::string& name) { return std::ranges::count(words_in(name), "z") > 0; }))
+      std::erase_if(
+          columns, [&](const Column& column) { return column.role == Role::z && bare[column.index] != "z"; });
+    add_looser_coordinates(names, bare, columns);
+    std::ranges::sort(columns, {}, &Column::role);
+  }
   if (!supplies(columns, Role::x) || !supplies(columns, Role::y)) return std::nullopt;
   if (std::ranges::count_if(columns, is_color) != 3) std::erase_if(columns, is_color);
   return columns;
+}
+
+std::optional<Role> role_named(std::string_view name) {
+  const Columns columns = exactly_named(std::array{bare_name(name)});
+  return columns.empty() ? std::nullopt : std::optional(columns.front().role);
+}
+
+bool names_a_counter(std::string_view name) {
+  const std::vector<std::string> words = words_in(name);
+  return trim(name).empty() ||
+         (!words.empty() && is_one_of(words.back(),
+                                      "id|fid|objectid|pointid|index|idx|no|nr|num|number|pt|point|name|row|"
+                                      "frame|time|timestamp|unnamed"));
 }
 
 std::vector<std::string> names_in_option(std::string_view list) {
@@ -113,9 +174,9 @@ Columns columns_by_value(const std::filesystem::path& path, const Table& rows) {
   if (numeric.size() < 2) {
     throw format_error(path, "has fewer than two columns of numbers. Give each point its x, y and z.");
   }
-  if (numeric.size() > 3 && counts_rows(rows, numeric[0])) {
+  if (numeric.size() > 3 && numbers_rows(rows, numeric[0], numeric[1])) {
     throw format_error(path,
-                       "is ambiguous: its first column counts up by one, so it may be x or a point's number. "
+                       "is ambiguous: its first column counts up, so it may be x or a point's number. "
                        "Add a header row, or pass --columns id,x,y,z or --columns x,y,z.");
   }
   Columns columns;

@@ -50,6 +50,11 @@ std::vector<std::string> npy_names(const NpyTable& table) {
 
 Columns npy_columns(const File& file, const NpyHeader& header, const NpyTable& table) {
   if (const std::optional<Columns> named = columns_by_name(npy_names(table))) return *named;
+  const auto& first = table.columns.front().name;
+  if (header.is_structured() && names_a_counter(first)) {
+    throw format_error(file.path(),
+                       "does not name its fields x and y. List them in order, as in --columns id,x,y,z.");
+  }
 
   // Rows are sampled from all through the array, because an organised cloud may begin with nothing but NaN.
   constexpr std::uint64_t sampled_rows = 256;

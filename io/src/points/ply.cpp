@@ -7,8 +7,8 @@
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/text.hpp>
+#include <tandem/io/detail/text_rows.hpp>
 #include "points/ply_header.hpp"
-#include "points/text_rows.hpp"
 #include "readers.hpp"
 
 namespace tandem::io {
@@ -146,23 +146,6 @@ std::shared_ptr<const PointSource> open_binary_ply(File file, const PlyHeader& h
   return open_binary_points(std::move(file), std::move(layout), std::move(info));
 }
 
-// Returns the position after the rows of `element`, which start at `position`. Blank lines and comments are
-// not rows.
-std::uint64_t skip_text_element(const TextFile& text, std::uint64_t position, const PlyElement& element) {
-  std::uint64_t rows = element.properties.empty() ? element.count : 0;
-  for (; rows < element.count && position < text.end(); position += mib) {
-    const TextFile::Lines lines = text.lines(position, position + mib);
-    for (std::string_view rest = lines.text; !rest.empty();) {
-      const std::string_view line = trim(take_line(rest));
-      if (!line.empty() && !line.starts_with('#') && ++rows == element.count) {
-        return text.position_of(lines, rest);
-      }
-    }
-  }
-  if (rows == element.count) return position;
-  throw cut_file(text.path(), "it has {} of its {}", rows, ply_count_text(element));
-}
-
 std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& header,
                                                  const PlyElement& vertices, const Columns& columns,
                                                  PointSourceInfo info) {
@@ -182,17 +165,12 @@ std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& hea
   for (const PlyElement& element : header.elements) {
     if (layout.end != 0 && text.end() - position > most_ply_bytes_checked) break;
     if (&element == &vertices) layout.begin = position;
-    position = skip_text_element(text, position, element);
+    if (!element.properties.empty())
+      position = skip_rows(text, position, element.count, ply_count_text(element));
     if (&element == &vertices) layout.end = position;
   }
-  if (&vertices == &header.elements.back()) {
-    Cells cells;
-    const std::string after = text.lines(position, position + kib).text;
-    split_row(trim(after), ' ', cells);
-    if (!cells.empty() && parse_real(cells.front())) {
-      throw damaged_file(text.path(), "it has more rows than its {}", ply_count_text(vertices));
-    }
-  }
+  if (&vertices == &header.elements.back() && has_row_at(text, position))
+    throw damaged_file(text.path(), "it has more rows than its {}", ply_count_text(vertices));
   // Some exporters write decimal commas because of their locale, although the format does not allow them.
   const std::string first_rows = text.lines(layout.begin, std::min(layout.end, layout.begin + 4 * kib)).text;
   if (first_rows.find(',') != std::string::npos && first_rows.find('.') == std::string::npos) {

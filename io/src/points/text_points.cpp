@@ -1,262 +1,226 @@
-// Works out from its first lines how a table of points is written.
+// A table of points as text: which of its first lines are rows, and what its columns mean.
 
 #include <algorithm>
 #include <limits>
-#include <map>
 
-#include <tandem/io/detail/columns.hpp>
 #include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/text.hpp>
-#include "points/text_rows.hpp"
+#include "points/table_header.hpp"
+#include "points/table_total.hpp"
 #include "readers.hpp"
 
 namespace tandem::io {
 namespace {
 
-using LineList = std::span<const std::string_view>;
-
-constexpr std::uint64_t least_sample = 32 * kib;
-
-bool holds_number(std::string_view cell, char decimal_mark) {
-  return std::ranges::any_of(cell, is_digit) && parse_cell(cell, decimal_mark);
-}
-
-bool holds_any_number(std::string_view cell) { return holds_number(cell, '.') || holds_number(cell, ','); }
-
-Cells cells_of(std::string_view line, char separator) {
-  Cells cells;
-  split_row(line, separator, cells);
-  return cells;
-}
-
-// Returns the separator that Excel's "sep=;" line names, or else the one that yields the most numbers and the
-// fewest other cells.
-char detect_separator(LineList lines) {
-  std::string first = to_lower(lines.front());
-  std::erase(first, '"');
-  if (first.starts_with("sep=") && first.size() > 4) return first[4];
-
-  char best = ' ';
-  std::ptrdiff_t best_score = std::numeric_limits<std::ptrdiff_t>::min();
-  for (const char separator : {';', '\t', '|', ',', ' '}) {
-    std::ptrdiff_t score = 0;
-    for (const std::string_view line : lines) {
-      const Cells cells = cells_of(line, separator);
-      const std::ptrdiff_t numbers = std::ranges::count_if(cells, holds_any_number);
-      // Spaces also occur next to other separators, and within numbers such as "1 234,5". So a semicolon or a
-      // tab wins if it yields enough numbers.
-      const bool is_preferred =
-          numbers >= 3 && (separator == ';' || (separator == '\t' && numbers == std::ssize(cells)));
-      const std::ptrdiff_t bonus = is_preferred ? 3 * numbers : 0;
-      if (numbers >= 2) score += 4 * numbers + bonus - (std::ssize(cells) - numbers);
+// The lines at the start of a table, without the blank ones.
+class TableStart {
+ public:
+  // The start of the file is read anew, twice as far each time, until it takes in a fair sample of rows.
+  explicit TableStart(const TextFile& text) : text_(text) {
+    constexpr std::uint64_t least_sample = 32 * kib;
+    for (std::uint64_t length = 2 * least_sample;; length *= 2) {
+      read(length);
+      const std::uint64_t preamble_length =
+          first_row < lines.size() ? position_of(first_row) - text.begin() : length;
+      if (text.begin() + length >= text.end() || preamble_length + least_sample <= length) break;
+      if (length < longest_header) continue;
+      if (first_row < lines.size()) break;
+      throw over_limit(text.path(), "more than {} of text before any point", format_bytes(longest_header));
     }
-    if (score > best_score) {
-      best = separator;
-      best_score = score;
+    if (lines.empty()) throw no_points_error(text.path());
+    if (first_row == lines.size()) {
+      throw format_error(text.path(),
+                         "holds no points: it is text, but no line of it has coordinates such as '1.5 2 3'.");
     }
   }
-  return best;
-}
+  TableStart(const TableStart&) = delete;
+  TableStart& operator=(const TableStart&) = delete;
 
-char detect_decimal_mark(const TextFile& file, LineList rows, char separator) {
-  std::size_t point_only = 0;
-  std::size_t comma_only = 0;
-  std::string_view either;
-  for (const std::string_view row : rows) {
-    for (const std::string_view cell : cells_of(row, separator)) {
-      const bool with_point = holds_number(cell, '.');
-      const bool with_comma = holds_number(cell, ',');
-      if (with_point != with_comma) ++(with_point ? point_only : comma_only);
-      if (with_point && with_comma && cell.find(',') != std::string_view::npos) either = cell;
+  LineList preamble() const { return LineList(lines).first(first_row); }
+  LineList rows() const { return LineList(lines).subspan(first_row); }
+  std::uint64_t position_of(std::size_t line) const {
+    const std::string_view whole = lines[line];
+    return text_.position_of(head_, whole) -
+           (has_marked_rows && whole.data() != head_.text.data() && whole.data()[-1] == '#' ? 1 : 0);
+  }
+
+  std::vector<std::string_view> lines;
+  char separator = ' ';
+  std::size_t first_row = 0;
+  /// Whether every row starts with '#', which `lines` then lack.
+  bool has_marked_rows = false;
+
+ private:
+  void read(std::uint64_t length) {
+    head_ = text_.lines(text_.begin(), text_.begin() + length);
+    for (const bool strips_marks : {false, true}) {
+      has_marked_rows = strips_marks;
+      lines.clear();
+      for (std::string_view rest = head_.text; !rest.empty();) {
+        std::string_view line = take_line(rest);
+        if (strips_marks && line.size() > 1 && line[0] == '#' && !is_space(line[1])) line.remove_prefix(1);
+        if (!trim(line).empty()) lines.push_back(line);
+      }
+      if (!lines.empty()) separator = detect_separator(lines);
+      first_row = find_first_row(lines, separator);
+      // Rows without a mark may yet follow.
+      if (first_row < lines.size() || (text_.begin() + length < text_.end() && length < longest_header))
+        return;
     }
   }
-  if (point_only + comma_only > 0) return comma_only > point_only ? ',' : '.';
-  if (either.empty()) return '.';
-  if (separator == ';') return ',';  // Spreadsheets use semicolons when the comma marks decimals.
-  throw format_error(file.path(),
-                     "is ambiguous: the comma in '{}' may mark decimals or thousands. Pass --decimal comma "
-                     "or --decimal point.",
-                     short_excerpt(either));
-}
 
-// Returns the first line that has the same shape as most rows of numbers. Titles, counts and headers come
-// before it.
-std::size_t find_first_row(LineList lines, char separator) {
-  struct Shape {
-    std::size_t cells;
-    std::size_t numbers;
-    bool is_closed;
-    auto operator<=>(const Shape&) const = default;
-  };
-  std::vector<Shape> shapes;
-  std::map<Shape, std::size_t> votes;
-  for (const std::string_view line : lines) {
-    Cells cells;
-    const bool is_closed = split_row(line, separator, cells);
-    shapes.push_back(
-        {cells.size(), static_cast<std::size_t>(std::ranges::count_if(cells, holds_any_number)), is_closed});
-    if (shapes.back().numbers >= 2) ++votes[shapes.back()];
-  }
-  if (votes.empty()) return lines.size();
-  const Shape usual = std::ranges::max_element(votes, {}, [](const auto& vote) {
-                        return std::pair(vote.second, vote.first.numbers);
-                      })->first;
-  // A faulty first row must count as a row, to be reported rather than taken for a title.
-  return std::ranges::find_if(shapes,
-                              [&](const Shape& shape) {
-                                if (shape.numbers < 2) return !shape.is_closed;
-                                return shape.numbers == shape.cells || shape.numbers >= usual.numbers + 1 ||
-                                       (shape.cells == usual.cells && shape.numbers * 2 > usual.numbers);
-                              }) -
-         shapes.begin();
-}
-
-using Names = std::vector<std::string>;
-
-struct TextHeader {
-  Columns columns;
-  Names names;
+  const TextFile& text_;
+  TextFile::Lines head_;
 };
 
-// Returns each way of reading a line before the points as the names of columns, starting with the last such
-// line. A comment counts too, because CloudCompare writes its header as one.
-std::vector<Names> possible_headers(LineList preamble, char separator, std::size_t row_width) {
-  std::vector<Names> headers;
-  for (std::size_t i = preamble.size(); i-- > 0;) {
-    std::string_view line = preamble[i];
-    const std::size_t marks = std::min(line.find_first_not_of("#/% "), line.size());
-    const bool is_comment = !trim(line.substr(0, marks)).empty();
-    line.remove_prefix(marks);
-    for (const char between : {separator, ',', ' '}) {
-      Names names;
-      for (const std::string_view cell : cells_of(line, between)) {
-        // In "x (m) y (m)", a unit is not a column.
-        if (!cell.starts_with('(') && !cell.starts_with('[')) {
-          names.emplace_back(cell);
-        } else if (!names.empty()) {
-          names.back() += cell;
-        }
-      }
-      if (!names.empty() && names.front().ends_with(':')) names.erase(names.begin());  // "Columns: x y z"
-      // A sentence may also contain x and y, so a line that could be prose must have one word for each
-      // column.
-      if ((!is_comment && between != ' ') || names.size() == row_width) headers.push_back(std::move(names));
-    }
-  }
-  return headers;
-}
-
-// Returns the first header that names x and y.
-std::optional<TextHeader> find_header(std::span<const Names> headers) {
-  for (const Names& names : headers) {
-    if (const std::optional<Columns> columns = columns_by_name(names)) return {{*columns, names}};
-  }
-  return std::nullopt;
-}
-
-std::vector<std::vector<double>> sample_values(LineList rows, const Dialect& dialect, std::size_t width) {
+std::vector<std::vector<double>> sample_values(LineList rows, const Dialect& dialect, std::size_t width,
+                                               std::size_t first_column) {
   std::vector<std::vector<double>> table;
   for (const std::string_view row : rows) {
     const Cells cells = cells_of(row, dialect.separator);
     if (cells.size() != width) continue;
-    table.emplace_back(width);
-    std::ranges::transform(cells, table.back().begin(), [&](std::string_view cell) {
-      return parse_cell(cell, dialect.decimal_mark).value_or(std::numeric_limits<double>::quiet_NaN());
-    });
+    table.emplace_back(width, std::numeric_limits<double>::quiet_NaN());
+    for (std::size_t i = first_column; i < width; ++i)
+      table.back()[i] = parse_cell(cells[i], dialect.decimal_mark).value_or(table.back()[i]);
   }
   return table;
 }
 
-std::size_t usual_width(LineList rows, char separator) {
-  std::map<std::size_t, std::size_t> votes;
-  for (const std::string_view row : rows) ++votes[cells_of(row, separator).size()];
-  votes.erase(0);
-  return std::ranges::max_element(votes, {},
-                                  [](const auto& vote) { return std::pair(vote.second, vote.first); })
-      ->first;
+// pandas names its columns 0, 1, 2 and so on, after an empty cell if it writes its index. Returns how many
+// columns that index takes, if the first row is such a header.
+std::optional<std::size_t> take_numbered_header(TableStart& start, std::vector<std::string>& notes) {
+  const Cells cells = cells_of(start.rows().front(), start.separator);
+  if (start.separator == ' ' || cells.size() < 3 || start.rows().size() < 2) return std::nullopt;
+  const std::size_t index_width = cells.front().empty() ? 1 : 0;
+  for (std::size_t i = index_width; i < cells.size(); ++i) {
+    if (cells[i] != std::to_string(i - index_width)) return std::nullopt;
+  }
+  const auto has_fraction = [&](std::string_view row) {
+    return std::ranges::any_of(cells_of(row, start.separator), [](std::string_view cell) {
+      return holds_any_number(cell) && cell.find_first_of(".,") != std::string_view::npos;
+    });
+  };
+  if (index_width == 0 && std::ranges::none_of(start.rows(), has_fraction)) {
+    notes.emplace_back(
+        "The first row, which counts from 0, is taken for a point. Remove it if it is a header.");
+    return std::nullopt;
+  }
+  if (index_width == 0) notes.emplace_back("The first row, which counts from 0, is taken for a header.");
+  ++start.first_row;
+  return index_width;
 }
 
-// Refuses a header that may have z under an unknown name. That column would be dropped, and the cloud drawn
-// flat.
-void check_for_unnamed_z(const TextFile& file, const TextHeader& header) {
-  if (header.columns.size() < header.names.size() &&
-      std::ranges::count(header.columns, Role::z, &Column::role) == 0) {
-    throw format_error(file.path(),
-                       "is ambiguous: its header names x and y, but none of its other columns as z. Rename "
-                       "one, or list them in order, as in --columns x,y,z.");
+bool is_count(std::string_view line) { return parse_number<std::int64_t>(trim(line)).has_value(); }
+
+// Decides which of the lines before the first sound row are faulty rows, so that they are reported and not
+// lost. After a header, that is any line with a number but a count. Returns the first line that is read as a
+// row.
+std::size_t first_line_of_rows(const TableStart& start, const std::optional<TableHeader>& header,
+                               std::size_t width, std::vector<std::string>& notes) {
+  std::size_t first = header ? header->line + 1 : 0;
+  std::string_view skipped;
+  for (std::size_t i = 0; i < start.first_row; ++i) {
+    const std::string_view line = start.lines[i];
+    const Cells cells = cells_of(line, start.separator);
+    if (cells.empty() || (header && i == header->line)) continue;
+    const bool is_row = header ? i > header->line && (std::ranges::any_of(cells, holds_any_number) ||
+                                                      trim(line).starts_with('#'))
+                               : start.separator != ' ' && cells.size() == width &&
+                                     std::ranges::any_of(cells, holds_any_number);
+    if (is_row && !is_count(line)) break;
+    first = std::max(first, i + 1);
+    const bool is_before_header = header && i < header->line;
+    if (!is_count(line) && !is_before_header && !to_lower(cells.front()).starts_with("sep=")) skipped = line;
   }
+  if (!skipped.empty())
+    notes.push_back(fmt::format("The text before the first point, up to '{}', is not read as a point.",
+                                short_excerpt(skipped)));
+  return first;
+}
+
+// R writes no name for its first column, which names or counts the rows.
+void name_row_labels(TableHeader& header, const TableStart& start, std::size_t width) {
+  if (!header.columns || header.is_comment || header.names.size() + 1 != width ||
+      !trim(start.rows().front()).starts_with('"') || trim(start.rows().front()).ends_with('"')) {
+    return;
+  }
+  header.names.insert(header.names.begin(), "");
+  for (Column& column : *header.columns) ++column.index;
+}
+
+void note_up_axis(const TableStart& start, const std::optional<TableHeader>& header,
+                  const PointFileOptions& options, const Columns& columns, PointSourceInfo& info) {
+  note_up_from_names(names_in_option(options.columns), columns, info);
+  if (header && header->columns) note_up_from_names(header->names, columns, info);
+  for (std::size_t i = 0; i < start.first_row; ++i) {
+    if (!header || !header->columns || i != header->line) note_up_from_remark(start.lines[i], info);
+  }
+  // Names that do not tell which column is x may still tell which is the height.
+  if (header) note_up_from_names(header->names, columns, info);
 }
 
 }  // namespace
 
 SharedPoints open_text_points(const std::filesystem::path& path, const PointFileOptions& options) {
   TextFile text{File(path)};
-  TextFile::Lines head;
-  std::vector<std::string_view> lines;
-  char separator = ' ';
-  std::size_t first_row = 0;
-  // The start of the file is read anew, twice as far each time, until it takes in a fair sample of rows.
-  for (std::uint64_t length = 2 * least_sample;; length *= 2) {
-    head = text.lines(text.begin(), text.begin() + length);
-    lines.clear();
-    for (std::string_view rest = head.text; !rest.empty();) {
-      if (const std::string_view line = take_line(rest); !trim(line).empty()) lines.push_back(line);
-    }
-    if (!lines.empty()) separator = detect_separator(lines);
-    first_row = find_first_row(lines, separator);
-    const std::uint64_t preamble_length =
-        first_row < lines.size() ? text.position_of(head, lines[first_row]) - text.begin() : length;
-    if (text.begin() + length >= text.end() || preamble_length + least_sample <= length) break;
-    if (length < longest_header) continue;
-    if (first_row < lines.size()) break;
-    throw over_limit(text.path(), "more than {} of text before any point", format_bytes(longest_header));
-  }
-  if (lines.empty()) throw no_points_error(text.path());
-  if (first_row == lines.size()) {
-    throw format_error(text.path(),
-                       "holds no points: it is text, but no line of it has coordinates such as '1.5 2 3'. "
-                       "Tandem reads LAS, PLY, XYZ, CSV and .npy.");
-  }
-  const LineList preamble = LineList(lines).first(first_row);
-  const LineList rows = LineList(lines).subspan(first_row);
-  const std::size_t width = usual_width(rows, separator);
-  TextLayout layout{.begin = text.position_of(head, rows.front()),
+  TableStart start(text);
+  PointSourceInfo info;
+  const char separator = start.separator;
+  const RowWidths widths = widths_of(start.rows(), separator);
+  const std::size_t width = widths.usual;
+  std::optional<TableHeader> header = find_header(start.preamble(), separator, width);
+  const std::optional<std::size_t> index_width =
+      header ? std::nullopt : take_numbered_header(start, info.notes);
+  if (header) name_row_labels(*header, start, width);
+  const std::size_t first_line =
+      index_width ? start.first_row : first_line_of_rows(start, header, width, info.notes);
+  TextLayout layout{.begin = start.position_of(first_line),
                     .end = text.end(),
                     .dialect = {separator, options.decimal_mark ? *options.decimal_mark
-                                                                : detect_decimal_mark(text, rows, separator)},
-                    .least_cells = width,
-                    .most_cells = width};
-  for (const std::string_view line : preamble) {
+                                                                : detect_decimal_mark(text, start.rows(),
+                                                                                      separator, info.notes)},
+                    .most_cells = header && header->columns ? header->names.size() : width};
+  for (const std::string_view line : LineList(start.lines).first(first_line)) {
     layout.ignored_lines.emplace(trim(line));
-    layout.has_counts = layout.has_counts || parse_number<std::int64_t>(trim(line));
+    layout.has_counts = layout.has_counts || is_count(line);
   }
 
-  const std::vector<Names> headers = possible_headers(preamble, separator, width);
-  const std::optional<TextHeader> header = find_header(headers);
-  if (header) layout.most_cells = header->names.size();
   if (!options.columns.empty()) {
     layout.most_cells = std::max(layout.most_cells, width);
     layout.columns = columns_from_option(options.columns, layout.most_cells);
-  } else if (header) {
-    check_for_unnamed_z(text, *header);
-    layout.columns = header->columns;
+  } else if (header && header->columns) {
+    check_for_unnamed_z(path, *header);
+    layout.columns = *header->columns;
   } else {
-    layout.columns = columns_by_value(text.path(), sample_values(rows, layout.dialect, width));
+    if (header) check_unknown_names(path, *header);
+    if (header && (!header->is_comment || width > 3))
+      info.notes.emplace_back(
+          "No header names x and y, so the columns are taken in order. --columns says otherwise.");
+    const auto values = sample_values(start.rows(), layout.dialect, width,
+                                      index_width.value_or(start.has_marked_rows ? 1 : 0));
+    if (values.empty()) throw no_points_error(path);
+    layout.columns = columns_by_value(path, values);
   }
   // Unless spaces separate the cells, a row may leave out last columns that are not needed, such as a remark.
   const std::size_t needed = std::ranges::max(layout.columns, {}, &Column::index).index + 1;
   layout.least_cells = separator == ' ' ? std::clamp(width, needed, layout.most_cells) : needed;
+  if ((header && header->is_open_ended) || (widths.vary && !options.columns.empty())) {
+    layout.least_cells = needed;
+    layout.most_cells = impossible_size;
+  } else if (widths.vary || width > layout.most_cells) {
+    layout.advice_on_width =
+        "Many rows are like it. If the first columns hold the points, name those, as in --columns id,x,y,z.";
+  }
+  const auto starts_with_word = [&](std::string_view row) {
+    const Cells cells = cells_of(row, separator);
+    return !cells.empty() && !holds_any_number(cells.front());
+  };
+  layout.starts_with_names = std::ranges::count(layout.columns, 0U, &Column::index) == 0 &&
+                             (start.has_marked_rows || std::ranges::any_of(start.rows(), starts_with_word));
 
-  PointSourceInfo info;
-  note_up_from_names(names_in_option(options.columns), layout.columns, info);
-  if (header) note_up_from_names(header->names, layout.columns, info);
-  for (const std::string_view& line : preamble) {
-    if (!find_header(possible_headers({&line, 1}, separator, width))) note_up_from_remark(line, info);
-  }
-  // Names that do not tell which column is x may still tell which is the height.
-  for (const Names& names : headers) {
-    if (names.size() == width) note_up_from_names(names, layout.columns, info);
-  }
+  note_up_axis(start, header, options, layout.columns, info);
+  leave_out_total(text, layout, info.notes);
   return open_text_rows(std::move(text), std::move(layout), std::move(info));
 }
 

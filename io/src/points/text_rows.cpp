@@ -1,8 +1,8 @@
-#include "points/text_rows.hpp"
+#include <tandem/io/detail/text_rows.hpp>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
-#include <limits>
+#include <bit>
+#include <cmath>
 
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/text.hpp>
@@ -10,29 +10,25 @@
 namespace tandem::io {
 namespace {
 
-// Removes the thousands separators from "1,234,567.8". Returns false unless they stand exactly between groups
-// of three digits.
-bool remove_grouping(std::string& number, char decimal_mark) {
-  const std::string marks = decimal_mark == '.' ? ", '" : ". '";
-  const std::size_t first = number.find_first_of(marks);
-  if (first == std::string::npos) return true;
-  const std::size_t start = number.find_first_not_of("+-");
-  const std::size_t end = std::min(number.find(decimal_mark), number.size());
-  if (first == start || first > start + 3 || first > end || (end - first) % 4 != 0 || number[start] == '0') {
-    return false;
-  }
-  const char mark = number[first];
-  for (std::size_t i = first; i < number.size(); ++i) {
-    if ((number[i] == mark) != (i < end && (i - first) % 4 == 0)) return false;
-  }
-  std::erase(number, mark);
-  return true;
+// Rounds to a float, unless that would change a digit that `cell` shows.
+double as_written_float(double value, std::string_view cell) {
+  constexpr std::ptrdiff_t float_digits = 7;
+  const auto narrow = static_cast<double>(static_cast<float>(value));
+  if (std::ranges::count_if(cell, is_digit) <= float_digits) return narrow;
+  const std::size_t exponent = std::min(cell.find_first_of("eEdD"), cell.size());
+  const std::size_t mark = std::min(cell.find_first_of(".,"), exponent);
+  const double power = exponent < cell.size() ? parse_real(cell.substr(exponent + 1)).value_or(0) : 0;
+  const double last_place =
+      std::pow(10.0, power - static_cast<double>(exponent - std::min(mark + 1, exponent)));
+  return std::abs(narrow - value) <= last_place / 2 ? narrow : value;
 }
 
-// A spreadsheet's closing row of sums would be drawn as a point far from all others.
-bool is_total(std::string_view cell) {
-  return !cell.empty() && cell.front() >= 'A' &&
-         is_one_of(to_lower(cell), "total|totals|total:|grand total|sum");
+glm::vec3 unpacked_color(double value, bool is_float) {
+  const std::uint32_t bits = is_float ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
+                             : std::abs(value) < 0x1p32
+                                 ? static_cast<std::uint32_t>(static_cast<std::int64_t>(value))
+                                 : 0;
+  return glm::uvec3(bits >> 16, bits >> 8, bits) & 0xFFU;
 }
 
 class TextRows final : public PointSource {
@@ -47,19 +43,41 @@ class TextRows final : public PointSource {
     for (std::string_view rest = lines.text; !rest.empty();) {
       const std::string_view line = take_line(rest);
       const bool is_closed = split_row(line, layout_.dialect.separator, cells);
-      if (cells.empty() || std::ranges::any_of(cells, is_total)) continue;
+      if (cells.empty() && !is_named_row(line, cells)) continue;
       PointRecord point;
       const std::optional<std::string> fault =
           is_closed ? parse_row(line, cells, point) : "a quoted cell runs on past the end of the line";
       if (!fault) {
         points.push_back(point);
       } else if (!is_ignored(line, cells)) {
+        const bool has_advice = !has_width(cells) && !layout_.advice_on_width.empty();
         throw format_error(
-            file_.path(),
-            "cannot be read at line {} ('{}'): {}. Mend that line, or start it with # to leave it out.",
-            file_.line_number(file_.position_of(lines, line)), short_excerpt(line), *fault);
+            file_.path(), "cannot be read at line {} ('{}'): {}. {}",
+            file_.line_number(file_.position_of(lines, line)), short_excerpt(line), *fault,
+            has_advice ? layout_.advice_on_width : "Mend that line, or start it with '# ' to leave it out.");
       }
     }
+  }
+
+  bool has_width(const Cells& cells) const {
+    return cells.size() >= layout_.least_cells && cells.size() <= layout_.most_cells;
+  }
+
+  // A line that starts as a comment is a point if it reads as one whose name starts with '#'. Any other that
+  // has a point's numbers is left out with a note.
+  bool is_named_row(std::string_view line, Cells& cells) const {
+    if (!starts_as_comment(line)) return false;
+    const std::string_view body = without_comment_marks(trim(line));
+    const bool is_attached = body.size() + 1 == trim(line).size();
+    split_row(body, layout_.dialect.separator, cells);
+    const auto has_number = [&](const Column& column) {
+      return column.role > Role::z || (column.index == 0 && is_attached) ||
+             parse_cell(cells[column.index], layout_.dialect.decimal_mark).has_value();
+    };
+    if (!has_width(cells) || !std::ranges::all_of(layout_.columns, has_number)) return false;
+    if (layout_.starts_with_names && is_attached && trim(line).starts_with('#')) return true;
+    add_note("Rows that start with #, % or // are taken for comments, and are left out.");
+    return false;
   }
 
   // Returns what is wrong with the row, if anything.
@@ -69,21 +87,23 @@ class TextRows final : public PointSource {
         static_cast<std::size_t>(std::ranges::count(line, separator)) + 1 >= layout_.least_cells) {
       cells.resize(layout_.least_cells);  // The last values are missing, but their cells are there.
     }
-    if (cells.size() < layout_.least_cells || cells.size() > layout_.most_cells) {
+    if (!has_width(cells)) {
       return fmt::format("it has {} values where {} are expected", cells.size(),
                          std::clamp(cells.size(), layout_.least_cells, layout_.most_cells));
     }
     for (const auto& [role, index] : layout_.columns) {
       const std::optional<double> value = parse_cell(cells[index], layout_.dialect.decimal_mark);
       if (value) {
-        constexpr std::ptrdiff_t float_digits = 7;
-        const bool narrow =
-            layout_.single_precision && std::ranges::count_if(cells[index], is_digit) <= float_digits;
-        assign(point, role, narrow ? static_cast<float>(*value) : *value);
+        assign(point, role, layout_.single_precision ? as_written_float(*value, cells[index]) : *value);
       } else if (role != Role::classification) {  // A class may be a word.
         return fmt::format("'{}' is not a number with '{}' as its decimal mark", short_excerpt(cells[index]),
                            layout_.dialect.decimal_mark);
       }
+    }
+    if (const auto& packed = layout_.packed_color) {
+      const std::optional<double> value = parse_cell(cells[packed->index], layout_.dialect.decimal_mark);
+      if (!value) return fmt::format("'{}' is not a colour", short_excerpt(cells[packed->index]));
+      point.color = unpacked_color(*value, packed->is_float);
     }
     return std::nullopt;
   }
@@ -100,56 +120,24 @@ class TextRows final : public PointSource {
 
 }  // namespace
 
-bool split_row(std::string_view line, char separator, Cells& cells) {
-  constexpr char dos_end_of_file = '\x1A';
-  cells.clear();
-  const std::string_view content = trim(line);
-  if (content.starts_with("//") || content.starts_with('%') || content.starts_with(dos_end_of_file))
-    return true;
-  bool quoted = false;
-  const auto separates = [&](char c) { return separator == ' ' ? is_space(c) : c == separator; };
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    while (at < line.size() && is_space(line[at]) && line[at] != separator) ++at;
-    if (at == line.size()) break;
-    if (separator == ' ' && line[at] == ' ') continue;
-    // "#N/A" and "#ff0000" are values; a comment opens the line, or follows a space.
-    if (line[at] == '#' && (at == 0 || is_space(line[at - 1])) && !line.substr(at).starts_with("#N/A")) break;
-
-    const std::size_t start = at;
-    for (; at < line.size() && (quoted || !separates(line[at])); ++at) {
-      if (line[at] == '"' && line[start] == '"') quoted = !quoted;
+std::uint64_t skip_rows(const TextFile& text, std::uint64_t position, std::uint64_t count,
+                        std::string_view what) {
+  std::uint64_t rows = 0;
+  for (; rows < count && position < text.end(); position += mib) {
+    const TextFile::Lines lines = text.lines(position, position + mib);
+    for (std::string_view rest = lines.text; !rest.empty();) {
+      const std::string_view line = trim(take_line(rest));
+      if (!line.empty() && !line.starts_with('#') && ++rows == count) return text.position_of(lines, rest);
     }
-    std::string_view cell = trim(line.substr(start, at - start));
-    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') {
-      cell = trim(cell.substr(1, cell.size() - 2));
-    } else if (at == line.size()) {
-      cell = trim(cell.substr(0, cell.find(" #")));
-    }
-    cells.push_back(cell);
   }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return !quoted;
+  if (rows == count) return position;
+  throw cut_file(text.path(), "it has {} of its {}", rows, what);
 }
 
-std::optional<double> parse_cell(std::string_view cell, char decimal_mark) {
-  if (decimal_mark == '.') {
-    if (const std::optional<double> value = parse_real(cell)) return value;
-  }
-  std::string number(cell);
-  if (std::ranges::any_of(number, [](unsigned char c) { return c >= 0x80; })) {
-    boost::replace_all(number, "\u2212", "-");
-    boost::replace_all(number, "\u2019", "'");
-    for (const std::string_view space : {"\u00A0", "\u202F", "\xA0"}) boost::replace_all(number, space, " ");
-    number = std::string(trim(number));
-  }
-  if (remove_grouping(number, decimal_mark)) {
-    std::ranges::replace(number, decimal_mark, '.');
-    if (const std::optional<double> value = parse_real(number)) return value;
-  }
-  if (cell.empty() || is_one_of(to_lower(cell), "na|n/a|#n/a|null|none|-")) {
-    return std::numeric_limits<double>::quiet_NaN();
-  }
-  return std::nullopt;
+bool has_row_at(const TextFile& text, std::uint64_t position) {
+  const std::string after = text.lines(position, position + kib).text;
+  const std::vector<std::string_view> words = split_words(after);
+  return !words.empty() && parse_real(words.front());
 }
 
 std::shared_ptr<const PointSource> open_text_rows(TextFile file, TextLayout layout, PointSourceInfo info) {
@@ -157,6 +145,7 @@ std::shared_ptr<const PointSource> open_text_rows(TextFile file, TextLayout layo
   info.length = layout.end - layout.begin;
   info.piece_length = 4 * mib;
   for (const Column& column : layout.columns) note_role(column.role, info);
+  if (layout.packed_color) info.has_color = true;
   const auto rows = std::make_shared<TextRows>(std::move(file), std::move(layout), std::move(info));
   // A file that is cut short has a faulty last row. That is checked now, because reading in order would take
   // long to reach it.

@@ -1,24 +1,17 @@
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <tandem/io/detail/columns.hpp>
 #include <tandem/io/detail/text.hpp>
+#include <tandem/io/detail/units.hpp>
 
 namespace tandem::io {
 namespace {
 
-// "gpsAltitude_m" has the words "gps", "altitude" and "m", and "ZUp" has "z" and "up".
-std::vector<std::string> words_in(std::string_view text) {
-  const auto is_lower = [&](std::size_t i) { return i < text.size() && text[i] >= 'a' && text[i] <= 'z'; };
-  const auto is_upper = [&](std::size_t i) { return i < text.size() && text[i] >= 'A' && text[i] <= 'Z'; };
-  std::vector<std::string> words;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!is_lower(i) && !is_upper(i)) continue;
-    const bool continues_word =
-        is_lower(i) ? is_lower(i - 1) || is_upper(i - 1) : is_upper(i - 1) && !is_lower(i + 1);
-    if (!continues_word) words.emplace_back();
-    words.back() += to_lower(text.substr(i, 1));
-  }
-  return words;
+// Only ASCII letters make words, so "µm" would otherwise read as metres.
+std::string with_plain_micro(std::string name) {
+  for (const std::string_view micro : {"\u00B5", "\u03BC", "\xB5"}) boost::replace_all(name, micro, "u");
+  return name;
 }
 
 void note_up(Role axis, PointSourceInfo& info) {
@@ -32,11 +25,11 @@ void note_up_from_names(std::span<const std::string> names, const Columns& colum
     const auto column = std::ranges::find(columns, role, &Column::role);
     return column != columns.end() && column->index < names.size() &&
            std::ranges::any_of(
-               words_in(names[column->index]),
+               words_in(with_plain_micro(names[column->index])),
                [&](const std::string& word) { return is_one_of(word, choices); });
   };
   constexpr std::string_view upward = "elevation|elev|height|hgt|ht|h|altitude|alt|up|vertical|msl|agl|asl";
-  constexpr std::string_view horizontal = "easting|east|northing|north|longitude|long|lon|lng|latitude|lat";
+  constexpr std::string_view horizontal = "easting|east|northing|north|n|longitude|long|lon|lng|latitude|lat";
   if (is_named(Role::z, upward)) note_up(Role::z, info);
   if (is_named(Role::y, upward)) note_up(Role::y, info);
   if (is_named(Role::y, horizontal)) note_up(Role::z, info);
@@ -46,8 +39,16 @@ void note_up_from_names(std::span<const std::string> names, const Columns& colum
 
   info.z_is_depth |= info.z_is_up && is_named(Role::z, "depth");
   info.is_geographic |= is_named(Role::x, "longitude|long|lon|lng") && is_named(Role::y, "latitude|lat");
-  if (is_named(Role::z, "ft|feet")) info.metres_per_z = 0.3048;
-  if (is_named(Role::z, "km")) info.metres_per_z = 1000;
+  const auto unit_of = [&](Role role) -> std::optional<double> {
+    for (const std::string_view unit : split_words("m meters metres km cm mm um nm ft feet")) {
+      if (is_named(role, unit)) return metres_in(unit);
+    }
+    return std::nullopt;
+  };
+  const std::array units = {unit_of(Role::x), unit_of(Role::y), unit_of(Role::z)};
+  if (units[2]) info.metres_per_z = *units[2];
+  if (units[0] && units[1]) info.is_cartesian = true;
+  if (units[0] && units[1] && units[2]) info.metres_per_xy = {*units[0], *units[1]};
 }
 
 void note_up_from_remark(std::string_view remark, PointSourceInfo& info) {

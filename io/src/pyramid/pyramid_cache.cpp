@@ -56,28 +56,39 @@ bool has_its_sources(const fs::path& entry) {
   }
 }
 
-TemporaryFile create_temporary(const fs::path& folder, Bytes size) {
-  std::error_code failure;
+void create_folder(const fs::path& folder, std::error_code& failure) {
   if (fs::create_directories(folder, failure)) fs::permissions(folder, fs::perms::owner_all, failure);
+}
+
+// The file keeps its temporary name for as long as that part of the result lives.
+std::pair<TemporaryFile, SharedFile> create_temporary(const fs::path& folder, Bytes size, Bytes beside) {
+  std::error_code failure;
+  create_folder(folder, failure);
   if (!failure && fs::space(folder, failure).available < size)
     failure = std::make_error_code(std::errc::no_space_on_device);
-  if (!failure) {
-    TemporaryFile file(folder, TemporaryFile::owner_only, failure);
-    if (!failure) return file;
-  }
-  throw file_error(fmt::format("build {} of a volume's pyramid in", format_bytes(size)), folder,
-                   failure.value(),
-                   "Name a writable folder with room for it, by --cache-dir or XDG_CACHE_HOME.");
+  if (failure) throw no_room_error(folder, size + beside, failure);
+  TemporaryFile temporary(folder, TemporaryFile::owner_only, failure);
+  if (failure) throw no_room_error(folder, size + beside, failure);
+  auto file = std::make_shared<const File>(temporary.take_descriptor(), folder);
+  failure = file->reserve(0, size);
+  if (failure) throw no_room_error(folder, size + beside, failure);
+  return {std::move(temporary), std::move(file)};
 }
 
 }  // namespace
+
+Error no_room_error(const fs::path& folder, Bytes size, std::error_code cause) {
+  return file_error(fmt::format("build {} of a volume's pyramid in", format_bytes(size)), folder,
+                    cause.value(),
+                    "Name a writable folder with room for it, by --cache-dir or XDG_CACHE_HOME.");
+}
 
 fs::path cache_folder(const PyramidOptions& options) {
   return options.cache_directory.empty() ? cache_directory() / "volumes" : options.cache_directory;
 }
 
-SharedFile create_unnamed(const fs::path& folder, Bytes size) {
-  return std::make_shared<const File>(create_temporary(folder, size).take_descriptor(), folder);
+SharedFile create_unnamed(const fs::path& folder, Bytes size, Bytes beside) {
+  return create_temporary(folder, size, beside).second;
 }
 
 CacheEntry::CacheEntry(const PyramidOptions& options, const VolumeIdentity& identity,
@@ -133,11 +144,19 @@ void CacheEntry::make_room() const {
   if (available < whole_size()) evict(whole_size() - available);
 }
 
-SharedFile CacheEntry::create(bool to_keep) {
-  if (!to_keep || whole_size() > limit_) return create_unnamed(path_.parent_path(), whole_size());
+CacheEntry::Files CacheEntry::create(bool to_keep, Bytes copy_size) {
+  const fs::path folder = path_.parent_path();
+  std::error_code reported_later;
+  create_folder(folder, reported_later);
+  // Two runs that each took part of what they need would both fail, so they take turns, and take all or
+  // nothing.
+  const Descriptor lock = lock_folder(folder);
+  const SharedFile copy = copy_size > 0 ? create_unnamed(folder, copy_size, whole_size()) : nullptr;
+  if (!to_keep || whole_size() > limit_) return {create_unnamed(folder, whole_size(), copy_size), copy};
   make_room();
-  unfinished_.emplace(create_temporary(path_.parent_path(), whole_size()));
-  return std::make_shared<const File>(unfinished_->take_descriptor(), path_.parent_path());
+  auto [temporary, contents] = create_temporary(folder, whole_size(), copy_size);
+  unfinished_.emplace(std::move(temporary));
+  return {contents, copy};
 }
 
 void CacheEntry::evict(Bytes least) const {

@@ -25,9 +25,13 @@ class CacheEntry {
 
   /// Returns the entry if it exists and is valid, and otherwise null.
   SharedFile find(const Advance& advance) const;
-  /// Creates the file for the entry's contents. It gets a temporary name if it is `to_keep` and within the
-  /// limit, and otherwise no name.
-  SharedFile create(bool to_keep);
+  struct Files {
+    SharedFile contents;
+    SharedFile copy;  ///< It has no name, and is null if its size is 0.
+  };
+  /// Creates the file for the entry's contents and one for a copy of the volume, and reserves the room for
+  /// both. The first gets a temporary name if it is `to_keep` and within the limit, and otherwise no name.
+  Files create(bool to_keep, Bytes copy_size);
   /// Adds the checksum to the file that `create` made, and gives it the entry's name. Old entries are removed
   /// to stay within the limit. A failure is ignored, because a cache only saves time.
   void keep(const File& built, const Advance& advance);

@@ -133,16 +133,18 @@ class VolumePyramid::Builder {
     io::SharedFile store = worth_caching ? entry.find(advance) : nullptr;
     came_from_cache = store != nullptr;
     if (!came_from_cache) {
-      store = entry.create(worth_caching);
+      const io::CacheEntry::Files files = entry.create(worth_caching, own_copy);
+      store = files.contents;
+      levels[0].file = files.copy;
       begin_work(unpacking + levels[0].bytes() + store_size_);
+    } else if (own_copy > 0) {
+      const Descriptor lock = io::lock_folder(io::cache_folder(options_));
+      levels[0].file = io::create_unnamed(io::cache_folder(options_), own_copy);
     }
     for (io::VoxelArray& level : levels) {
       if (level.source == nullptr) level.file = store;
     }
     if (stores_level_0()) levels[0].file = store;
-    // The disk must also have room for the store, if that is still to be written.
-    const Bytes room = own_copy + (came_from_cache ? 0 : entry.whole_size());
-    if (own_copy > 0) levels[0].file = io::create_unnamed(io::cache_folder(options_), room);
     if (own_copy > 0 || (stores_level_0() && !came_from_cache)) unpack();
 
     if (came_from_cache) {

@@ -1,5 +1,6 @@
 #include <tandem/io/points.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <mutex>
 #include <nlohmann/json.hpp>
@@ -7,27 +8,49 @@
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
 
 namespace tandem {
 
-PointSource::PointSource(PointSourceInfo info) : info_(std::move(info)) {
+struct PointSource::Notes {
+  std::mutex mutex;
+  std::vector<std::string> sentences;
+};
+
+PointSource::PointSource(PointSourceInfo info, const PointSource& other)
+    : info_(std::move(info)), notes_(other.notes_) {}
+
+PointSource::PointSource(PointSourceInfo info) : info_(std::move(info)), notes_(std::make_shared<Notes>()) {
+  for (std::string& note : info_.notes) note = io::printable(note);
+  notes_->sentences = info_.notes;
   if (info_.piece_length == 0) {
     throw make_error(ErrorCode::invalid_argument, info_.name,
                      "'{}' has a piece_length of 0. Give it at least 1.", info_.name);
   }
 }
 
+std::vector<std::string> PointSource::notes() const {
+  const std::scoped_lock lock(notes_->mutex);
+  return notes_->sentences;
+}
+
+void PointSource::add_note(std::string_view note) const {
+  const std::scoped_lock lock(notes_->mutex);
+  if (std::ranges::count(notes_->sentences, note) == 0) notes_->sentences.emplace_back(note);
+}
+
 void PointSource::read(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const {
   points.clear();
   end = std::min(end, info_.length);
   if (begin < end) append(begin, end, points);
-  std::erase_if(points, [](const PointRecord& point) {
+  const std::size_t left_out = std::erase_if(points, [](const PointRecord& point) {
     // Nearer to the largest double, the distance between two points would overflow.
     constexpr double farthest = 1e300;
     const double distance =
         std::abs(point.position.x) + std::abs(point.position.y) + std::abs(point.position.z);
     return std::isnan(distance) || distance > farthest;
   });
+  if (left_out > 0) add_note("Points whose position is missing or not finite are left out.");
 }
 
 void PointSource::read_piece(std::uint64_t piece, std::vector<PointRecord>& points) const {

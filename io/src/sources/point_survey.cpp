@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <glm/trigonometric.hpp>
+#include <tuple>
 
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/detail/format_errors.hpp>
@@ -69,23 +70,63 @@ class SortedValues {
   std::vector<double> values_;
 };
 
-glm::dvec3 stretch_of(const PointSourceInfo& info, const PointSurvey& survey) {
+// A survey in degrees and metres is a needle that stands away from zero, which a survey in one unit hardly
+// ever is.
+bool is_shaped_as_degrees(const PointSurvey& survey) {
+  const glm::dvec3 size = survey.high - survey.low;
+  const double width = std::max(size.x, size.y);
+  return std::min(size.x, size.y) > 0 && size.z > 50 * width && size.z < 20'000 &&
+         std::hypot(survey.origin.x, survey.origin.y) > std::max(width, 1.0);
+}
+
+glm::dvec3 stretch_of(const PointSourceInfo& info, PointSurvey& survey) {
   constexpr double metres_per_degree = 111'195;
   glm::dvec3 stretch(1);
+  if (info.metres_per_xy)
+    stretch = glm::dvec3(*info.metres_per_xy, info.metres_per_z) / info.metres_per_xy->x;
+  const bool is_unsaid = !info.is_geographic && !info.is_cartesian && !info.y_is_up;
   // Columns that are named as longitude and latitude may hold projected coordinates, so their range is
   // checked too.
   const glm::dvec3 farthest = glm::max(-survey.low, survey.high);
-  if (info.is_geographic && farthest.x <= 360 && farthest.y <= 90) {
+  if (farthest.x <= 360 && farthest.y <= 90 &&
+      (info.is_geographic || (is_unsaid && is_shaped_as_degrees(survey)))) {
     stretch = {metres_per_degree * std::max(std::cos(glm::radians(survey.origin.y)), 1e-3), metres_per_degree,
                info.metres_per_z};
+    if (is_unsaid) {
+      survey.notes.emplace_back(
+          "By the cloud's shape, x and y are taken for longitude and latitude. --xy lengths draws them as "
+          "they are.");
+    }
   }
   // Depths that are written as negative numbers are heights already.
   if (info.z_is_depth && survey.low.z + survey.high.z > 0) stretch.z = -stretch.z;
   return stretch;
 }
 
-void survey_positions(const std::vector<PointRecord>& points, const PointSourceInfo& info,
+// Scanners store each failed measurement at one place, often (0, 0, 0). Counted once, that place is an
+// outlier however many there are.
+std::vector<PointRecord> distinct_places(std::vector<PointRecord> points) {
+  const auto place = [](const PointRecord& point) {
+    return std::tuple(point.position.x, point.position.y, point.position.z);
+  };
+  std::ranges::sort(points, {}, place);
+  points.erase(std::ranges::unique(points, {}, place).begin(), points.end());
+  return points;
+}
+
+void note_points_out_of_view(const std::vector<PointRecord>& points, PointSurvey& result) {
+  const std::size_t count = std::ranges::count_if(points, [&](const PointRecord& point) {
+    return glm::clamp(point.position, result.bounds.min, result.bounds.max) != point.position;
+  });
+  if (count * 100 <= points.size()) return;
+  result.notes.push_back(
+      fmt::format("About {}% of the points lie far from the others, and the view leaves them out.",
+                  count * 100 / points.size()));
+}
+
+void survey_positions(const std::vector<PointRecord>& sample, const PointSourceInfo& info,
                       PointSurvey& result) {
+  const std::vector<PointRecord> points = distinct_places(sample);
   std::vector<SortedValues> axes;
   for (int axis = 0; axis < 3; ++axis) {
     const SortedValues& values =
@@ -106,13 +147,15 @@ void survey_positions(const std::vector<PointRecord>& points, const PointSourceI
   result.unit = world_unit(std::max({extent.x, extent.y, extent.z}));
   std::array sides = {size.x, size.y, size.z};
   std::ranges::sort(sides);
-  const auto count = static_cast<double>(result.estimated_count);
+  const double count = static_cast<double>(result.estimated_count) * static_cast<double>(points.size()) /
+                       static_cast<double>(sample.size());
   result.spacing = std::max(std::sqrt(sides[2] * sides[1] / count), sides[2] / count);
   // Modelling and photogrammetry tools often have y up, which shows in a scene that is flattest that way.
   // But a y that is far larger than both the scene and z is a map's northing.
   const bool is_northing =
       std::abs(result.origin.y) > std::max(100 * sides[2], 10 * std::abs(result.origin.z));
-  if (size.y < 0.6 * std::min(size.x, size.z) && !is_northing) result.up_axis = 1;
+  if (size.y < 0.6 * std::min(size.x, size.z) && !is_northing && result.stretch.y < 1e5) result.up_axis = 1;
+  note_points_out_of_view(sample, result);
 }
 
 void survey_attributes(const std::vector<PointRecord>& points, const PointSourceInfo& info,

@@ -9,6 +9,7 @@
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/io/detail/file.hpp>
 #include <tandem/io/detail/scalars.hpp>
+#include <tandem/io/detail/text.hpp>
 #include "sources/packed_voxels.hpp"
 
 namespace tandem {
@@ -38,6 +39,7 @@ VolumeSource::VolumeSource(VolumeInfo info, VolumeIdentity identity)
   check(info_.channels > 0 && info_.times > 0, "channels and times", "at least 1");
   check(info_.channel_names.empty() || info_.channel_names.size() == info_.channels, "channel_names",
         "one for each channel, or none");
+  for (std::string& note : info_.notes) note = io::printable(note);
   if (identity_.part.empty()) identity_.part = info_.part;
   // Voxels are compared with these exactly, and the double 1e30 equals no float.
   for (const double number : std::exchange(info_.missing, {})) {

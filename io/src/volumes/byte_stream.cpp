@@ -2,12 +2,11 @@
 
 #include <zlib.h>
 
-#include <cmath>
+#include <algorithm>
 #include <vector>
 
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/scalars.hpp>
-#include <tandem/io/detail/text.hpp>
 
 namespace tandem::io {
 namespace {
@@ -16,21 +15,25 @@ constexpr std::size_t stream_block = 64 * kib;
 
 class FileStream final : public ByteStream {
  public:
-  FileStream(SharedFile file, Bytes offset)
-      : ByteStream(file->path()), file_(std::move(file)), offset_(offset) {}
+  FileStream(SharedFile file, Bytes offset, Bytes end)
+      : ByteStream(file->path()),
+        file_(std::move(file)),
+        offset_(offset),
+        end_(std::min(end, file_->size())) {}
 
   std::size_t read_some(std::span<std::byte> into) override {
-    const std::size_t count = std::min<Bytes>(into.size(), file_->size() - std::min(offset_, file_->size()));
+    const std::size_t count = std::min<Bytes>(into.size(), end_ - std::min(offset_, end_));
     file_->read(offset_, into.first(count));
     offset_ += count;
     return count;
   }
 
-  void skip(Bytes count) override { offset_ += count; }
+  void skip(Bytes count) override { offset_ = saturating_sum(offset_, count); }
 
  private:
   SharedFile file_;
   Bytes offset_;
+  Bytes end_;
 };
 
 class InflateStream final : public ByteStream {
@@ -95,149 +98,14 @@ class InflateStream final : public ByteStream {
   bool member_ended_ = false;
 };
 
-// Decodes its input a block at a time.
-class DecodingStream : public ByteStream {
+class ZeroStream final : public ByteStream {
  public:
-  explicit DecodingStream(Stream input) : ByteStream(input->path()), input_(std::move(input)) {}
+  using ByteStream::ByteStream;
 
   std::size_t read_some(std::span<std::byte> into) override {
-    while (used_ == output_.size()) {
-      if (ended_) return 0;
-      const std::size_t kept = pending_.size();
-      if (kept > mib) throw over_limit(path(), "a voxel of more than {}", format_bytes(mib));
-      pending_.resize(kept + stream_block);
-      const std::size_t added = input_->read_some(std::as_writable_bytes(std::span(pending_)).subspan(kept));
-      pending_.resize(kept + added);
-      ended_ = added == 0;
-      output_.clear();
-      used_ = 0;
-      pending_.erase(0, decode(pending_, ended_, output_));
-    }
-    const std::size_t count = std::min(into.size(), output_.size() - used_);
-    std::memcpy(into.data(), &output_[used_], count);
-    used_ += count;
-    return count;
+    std::ranges::fill(into, std::byte{});
+    return into.size();
   }
-
- private:
-  // Appends to `output`, and returns how much of the input it used. The rest is passed again in the next
-  // call, with more after it.
-  virtual std::size_t decode(std::string_view input, bool is_last, std::string& output) = 0;
-
-  Stream input_;
-  std::string pending_;
-  std::string output_;
-  std::size_t used_ = 0;
-  bool ended_ = false;
-};
-
-class NumberStream final : public DecodingStream {
- public:
-  NumberStream(Stream text, ScalarType type) : DecodingStream(std::move(text)), type_(type) {}
-
-  void finish() override {
-    std::array<std::byte, 1> more{};
-    if (read_some(more) > 0) throw damaged_file(path(), "it has more values than voxels");
-  }
-
- private:
-  std::size_t decode(std::string_view input, bool is_last, std::string& output) override {
-    constexpr std::string_view separators = " \t\r\n\v\f,\x1A";
-    if (!is_last) input = input.substr(0, input.find_last_of(separators) + 1);
-    with_scalar(type_, [&]<class T>(T) {
-      for (const std::string_view word : split(input, separators)) {
-        const auto bytes = std::bit_cast<std::array<char, sizeof(T)>>(parse<T>(word));
-        output.append(bytes.data(), bytes.size());
-      }
-    });
-    return input.size();
-  }
-
-  template <class T>
-  T parse(std::string_view word) const {
-    const std::optional<double> value = parse_real(word);
-    if constexpr (std::is_floating_point_v<T>) {
-      if (value) return static_cast<T>(*value);
-    } else if constexpr (std::is_integral_v<T>) {
-      using Limits = std::numeric_limits<T>;
-      if (value && *value == std::floor(*value) && *value >= static_cast<double>(Limits::min()) &&
-          *value < std::ldexp(1.0, Limits::digits)) {
-        return static_cast<T>(*value);
-      }
-    }
-    throw damaged_file(path(), "'{}' is not a value of type {}", short_excerpt(word), to_string(type_));
-  }
-
-  ScalarType type_;
-};
-
-class HexStream final : public DecodingStream {
- public:
-  using DecodingStream::DecodingStream;
-
- private:
-  std::size_t decode(std::string_view input, bool /*is_last*/, std::string& output) override {
-    for (const char& c : input) {
-      if (is_space(c)) continue;
-      const std::optional<unsigned> digit = parse_number<unsigned>({&c, 1}, 16);
-      if (!digit) throw damaged_file(path(), "'{}' is not a hexadecimal digit", short_excerpt({&c, 1}));
-      if (high_digit_) output += static_cast<char>(*high_digit_ * 16 + *digit);
-      high_digit_ = high_digit_ ? std::nullopt : digit;
-    }
-    return input.size();
-  }
-
-  std::optional<unsigned> high_digit_;
-};
-
-class JoinedStream final : public ByteStream {
- public:
-  JoinedStream(const std::filesystem::path& path, std::size_t count, Bytes part_size,
-               std::function<Stream(std::size_t)> open_part)
-      : ByteStream(path), count_(count), part_size_(part_size), open_part_(std::move(open_part)) {}
-
-  std::size_t read_some(std::span<std::byte> into) override {
-    if (left_ == 0 && !open_next()) return 0;
-    const std::size_t count = std::min<Bytes>(into.size(), left_);
-    part_->read(into.first(count));
-    advance(count);
-    return count;
-  }
-
-  // Whole parts are stepped over without being opened.
-  void skip(Bytes count) override {
-    while (count > 0) {
-      if (left_ == 0) {
-        next_ += count / part_size_;
-        count %= part_size_;
-        if (count == 0 || !open_next()) return;
-      }
-      const Bytes step = std::min(count, left_);
-      part_->skip(step);
-      advance(step);
-      count -= step;
-    }
-  }
-
- private:
-  bool open_next() {
-    if (next_ >= count_) return false;
-    part_ = open_part_(next_++);
-    left_ = part_size_;
-    return true;
-  }
-
-  void advance(Bytes count) {
-    left_ -= count;
-    if (left_ == 0) part_->finish();
-  }
-
-  std::size_t count_;
-  Bytes part_size_;
-  std::function<Stream(std::size_t)> open_part_;
-  Stream part_;
-  std::size_t next_ = 0;
-  Bytes left_ = 0;
 };
 
 }  // namespace
@@ -261,23 +129,14 @@ void ByteStream::skip(Bytes count) {
   }
 }
 
-Stream file_stream(SharedFile file, Bytes offset) {
-  return std::make_unique<FileStream>(std::move(file), offset);
+Stream file_stream(SharedFile file, Bytes offset, Bytes end) {
+  return std::make_unique<FileStream>(std::move(file), offset, end);
 }
 
 Stream inflated(Stream packed, bool refuses_excess) {
   return std::make_unique<InflateStream>(std::move(packed), refuses_excess);
 }
 
-Stream parsed_numbers(Stream text, ScalarType type) {
-  return std::make_unique<NumberStream>(std::move(text), type);
-}
-
-Stream parsed_hex(Stream text) { return std::make_unique<HexStream>(std::move(text)); }
-
-Stream joined(const std::filesystem::path& path, std::size_t count, Bytes part_size,
-              std::function<Stream(std::size_t)> open_part) {
-  return std::make_unique<JoinedStream>(path, count, part_size, std::move(open_part));
-}
+Stream zero_stream(const std::filesystem::path& path) { return std::make_unique<ZeroStream>(path); }
 
 }  // namespace tandem::io

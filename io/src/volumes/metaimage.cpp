@@ -52,6 +52,34 @@ void read_meta_geometry(const HeaderFields& fields, std::size_t dimension, Volum
     if (spacing[axis] < 0) steps[axis] *= -1;
   }
   set_directions(info, steps);
+  if (const auto unit = fields.find("DistanceUnits"); unit && unit != "?") info.length_unit = *unit;
+}
+
+// Up to three numbers follow a pattern: the first, the last and the step. Without them the files count from
+// 1, and there is one for each place along the last axis.
+std::vector<std::filesystem::path> meta_series(DataFiles& named, std::string_view pattern,
+                                               std::span<const std::int64_t> sizes) {
+  std::vector<std::int64_t> numbers;
+  while (numbers.size() < 3) {
+    const std::size_t gap = pattern.find_last_of(" \t");
+    const std::optional<std::int32_t> number = parse_number<std::int32_t>(pattern.substr(gap + 1));
+    if (gap == std::string_view::npos || !number) break;
+    numbers.insert(numbers.begin(), *number);
+    pattern = trim(pattern.substr(0, gap));
+  }
+  const std::int64_t count =
+      std::clamp<std::int64_t>(sizes.back(), 1, std::numeric_limits<std::int32_t>::max());
+  DataFiles::NumberSeries series{.first = numbers.empty() ? 1 : numbers[0]};
+  series.last = numbers.size() > 1 ? numbers[1] : series.first + count - 1;
+  // A range that is given without a step is shared evenly among the files.
+  const std::int64_t span = series.last - series.first;
+  series.step = numbers.size() > 2 ? numbers[2] : (span < 0 ? -1 : 1) * ((std::abs(span) + 1) / count);
+  if (numbers.size() == 2 && count > 1 && span % (count - 1) == 0) series.step = span / (count - 1);
+  if (numbers.size() == 2 && series.step == 0) series.step = 1;
+  // A series may name more slices than the volume has.
+  if (sizes.size() == 3 && series.step != 0 && span / series.step >= count)
+    series.last = series.first + (count - 1) * series.step;
+  return named.numbered(pattern, series);
 }
 
 // `rest` is what follows the ElementDataFile line.
@@ -82,8 +110,8 @@ Storage meta_storage(const File& file, const HeaderFields& fields, HeaderLines& 
       const std::string_view name = trim(rest.take());
       if (!name.empty()) storage.files.push_back(named.find(name));
     }
-  } else if (words.size() == 4 && words[0].find('%') != std::string_view::npos) {
-    storage.files = named.numbered(words);
+  } else if (data_file.find('%') != std::string_view::npos && !named.look_for(data_file)) {
+    storage.files = meta_series(named, data_file, fields.sizes("DimSize", "NDims"));
   } else {
     storage.files = {named.find(data_file)};
   }

@@ -4,6 +4,7 @@
 #include <nifti/nifti2.h>
 
 #include <cmath>
+#include <glm/geometric.hpp>
 #include <glm/gtc/quaternion.hpp>
 
 #include <tandem/io/detail/format_errors.hpp>
@@ -56,6 +57,17 @@ void read_nifti_placement(const Header& header, NiftiNumbers number, VolumeInfo&
       return glm::dvec3(number(header.srow_x[i]), number(header.srow_y[i]), number(header.srow_z[i]));
     };
     set_directions(info, {column(0), column(1), column(2)});
+    // Where the two agree, pixdim is the more exact, because rounding has not spread it over three numbers.
+    const glm::dvec3 of_pixdim = info.spacing;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double length = glm::length(column(axis));
+      if (std::isnormal(length) && std::abs(length / of_pixdim[axis] - 1) > 1e-4) info.spacing[axis] = length;
+    }
+    if (info.spacing != of_pixdim) {
+      info.notes.push_back(
+          fmt::format("The spacing is that of the file's sform. Its pixdim says {:g}, {:g}, {:g}.",
+                      of_pixdim.x, of_pixdim.y, of_pixdim.z));
+    }
     info.origin = column(3);
   } else if (number(header.qform_code) > 0) {
     // The file keeps the last three components of a unit quaternion.
@@ -66,6 +78,23 @@ void read_nifti_placement(const Header& header, NiftiNumbers number, VolumeInfo&
     set_directions(info, steps);
     info.origin = {number(header.qoffset_x), number(header.qoffset_y), number(header.qoffset_z)};
   }
+}
+
+// Analyze's x runs to the patient's left. The byte that NIfTI took for its qform_code says how the slices
+// lie.
+void read_analyze_placement(std::uint8_t orientation, VolumeInfo& info) {
+  const glm::dvec3 left(-1, 0, 0);
+  const glm::dvec3 anterior(0, 1, 0);
+  const glm::dvec3 superior(0, 0, 1);
+  const std::array<glm::dmat3, 3> planes = {
+      {{left, anterior, superior}, {left, superior, anterior}, {anterior, superior, left}}};
+  if (orientation > 5) orientation = 0;
+  info.directions = planes[orientation % 3];
+  if (orientation >= 3) info.directions[1] *= -1;
+  info.notes.emplace_back(
+      "Analyze files do not say for certain which side is left. This one is drawn as the format defines it, "
+      "with "
+      "the patient's right side stored first.");
 }
 
 // "brain.hdr" keeps its voxels in "brain.img" or "brain.img.gz".
@@ -104,7 +133,15 @@ SharedVolume open_nifti_version(const File& file, bool compressed, const Header&
     info.intercept = std::isfinite(number(header.scl_inter)) ? number(header.scl_inter) : 0;
   }
   const bool is_nifti = header.magic[0] == 'n' && (header.magic[1] == '+' || header.magic[1] == 'i');
-  if (is_nifti) read_nifti_placement(header, number, info);
+  if (is_nifti) {
+    read_nifti_placement(header, number, info);
+    info.is_labels = number(header.intent_code) == NIFTI_INTENT_LABEL ||
+                     number(header.intent_code) == NIFTI_INTENT_NEURONAME;
+  } else {
+    read_analyze_placement(load<std::uint8_t>(&header.qform_code), info);
+  }
+  if (type->channels == 2) info.channel_names = {"real", "imaginary"};
+  if (type->channels > 2) info.channel_names = color_channel_names(type->channels);
 
   const auto offset = static_cast<double>(number(header.vox_offset));
   if (std::isnan(offset) || offset < 0 || offset >= 0x1p53)
@@ -145,7 +182,8 @@ SharedVolume open_nifti(const std::filesystem::path& path, const VolumeFileOptio
                ? open_nifti_version(file, compressed, load<nifti_1_header>(bytes.data()), {order})
                : open_nifti_version(file, compressed, load<nifti_2_header>(bytes.data()), {order});
   }
-  throw format_error(file.path(), "is compressed with gzip, and is not NIfTI. Unpack it with `gunzip`.");
+  throw format_error(file.path(),
+                     "is compressed with gzip, and is neither NIfTI nor MRC. Unpack it with `gunzip`.");
 }
 
 }  // namespace tandem::io

@@ -95,9 +95,14 @@ SharedVolume locate_voxels(VolumeInfo info, const Storage& storage) {
     if (parts == 1 && storage.encoding == Encoding::raw) layout.file = file;
   }
   layout.offset = offsets.front();
-  layout.open = [=, type = info.type, name = info.name] {
-    return joined(name, parts, part_size,
-                  [=](std::size_t part) { return open_part(storage, part, offsets[part], type, part_size); });
+  const auto open = [shared =
+                         std::make_shared<const std::pair<Storage, std::vector<Bytes>>>(storage, offsets),
+                     type = info.type, part_size](std::size_t part) {
+    return open_part(shared->first, part, shared->second[part], type, part_size);
+  };
+  const std::size_t parts_in_frame = std::max<std::size_t>(parts / storage.frames.count(), 1);
+  layout.open = [=, name = info.name] {
+    return joined_in_parallel(name, parts, part_size, parts_in_frame, open);
   };
   return open_stored_volume(std::move(info), std::move(identity), std::move(layout));
 }
@@ -127,36 +132,45 @@ void set_directions(VolumeInfo& info, const glm::dmat3& steps) {
   if (std::abs(glm::determinant(directions)) > 1e-3) info.directions = directions;
 }
 
+void set_steps(VolumeInfo& info, const glm::dmat3& steps) {
+  for (int axis = 0; axis < 3; ++axis) info.spacing[axis] = spacing_or_one(glm::length(steps[axis]));
+  set_directions(info, steps);
+}
+
 double spacing_or_one(double step) { return std::isnormal(step) ? std::abs(step) : 1; }
 
-std::vector<std::filesystem::path> DataFiles::numbered(
-    std::span<const std::string_view> pattern_first_last_step) {
-  const std::string_view pattern = pattern_first_last_step[0];
-  const std::int64_t first = parse_number<std::int64_t>(pattern_first_last_step[1]).value_or(-1);
-  const std::int64_t last = parse_number<std::int64_t>(pattern_first_last_step[2]).value_or(-1);
-  const std::int64_t step = parse_number<std::int64_t>(pattern_first_last_step[3]).value_or(0);
+std::vector<std::string> color_channel_names(std::size_t count) {
+  std::vector<std::string> names = {"red", "green", "blue", "alpha"};
+  names.resize(count == 3 || count == 4 ? count : 0);
+  return names;
+}
+
+std::vector<std::filesystem::path> DataFiles::numbered(std::string_view pattern, NumberSeries series) {
+  const auto [first, last, step] = series;
   // The pattern comes from the file and cannot be trusted, so it is parsed here and never passed to printf.
   const std::size_t percent = pattern.find('%');
-  const std::size_t letter = pattern.find_first_not_of("0123456789", percent + 1);
+  const std::size_t letter = pattern.find_first_not_of("0123456789.", percent + 1);
   if (first < 0 || last < 0 || step == 0 || (last - first) / step < 0 || letter == std::string_view::npos ||
-      letter > percent + 3 || !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
+      !is_one_of(pattern.substr(letter, 1), "d|i|u")) {
     throw damaged_file(header_, "'{}' and its numbers do not name a series of files", short_excerpt(pattern));
   }
   if ((last - first) / step >= longest_axis)
     throw over_limit(header_, "more than {} data files", longest_axis);
-  const std::int64_t width =
-      parse_number<std::int64_t>(pattern.substr(percent + 1, letter - percent - 1)).value_or(0);
+  // Both "%03d" and "%.3d" pad with zeros.
+  const std::string_view flags = pattern.substr(percent + 1, letter - percent - 1);
+  const bool pads_with_zeros = flags.starts_with('0') || flags.find('.') != std::string_view::npos;
+  const int width = parse_number<std::uint8_t>(flags.substr(flags.find('.') + 1)).value_or(0);
   std::vector<std::filesystem::path> files;
   for (std::int64_t i = 0; i <= (last - first) / step; ++i) {
-    const std::string number = pattern[percent + 1] == '0' ? fmt::format("{:0{}}", first + i * step, width)
-                                                           : fmt::format("{:{}}", first + i * step, width);
+    const std::string number = pads_with_zeros ? fmt::format("{:0{}}", first + i * step, width)
+                                               : fmt::format("{:{}}", first + i * step, width);
     files.push_back(
         find(fmt::format("{}{}{}", pattern.substr(0, percent), number, pattern.substr(letter + 1))));
   }
   return files;
 }
 
-std::filesystem::path DataFiles::find(std::string_view name) {
+std::optional<std::filesystem::path> DataFiles::look_for(std::string_view name) {
   std::string portable(name);
   std::ranges::replace(portable, '\\', '/');
   const std::filesystem::path folder = header_.has_parent_path() ? header_.parent_path() : ".";
@@ -168,7 +182,11 @@ std::filesystem::path DataFiles::find(std::string_view name) {
       neighbours_.emplace(to_lower(entry.path().filename().string()), entry.path());
   }
   const auto found = neighbours_.find(to_lower(named.filename().string()));
-  if (found != neighbours_.end()) return found->second;
+  return found == neighbours_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::filesystem::path DataFiles::find(std::string_view name) {
+  if (const std::optional<std::filesystem::path> found = look_for(name)) return *found;
   throw make_error(ErrorCode::file_missing, header_.string(),
                    "'{}' keeps its voxels in '{}', which is missing. Put that file beside it.",
                    header_.string(), short_excerpt(name));

@@ -4,8 +4,8 @@
 
 #include <cmath>
 #include <list>
+#include <map>
 #include <mutex>
-#include <set>
 #include <utility>
 
 #include <tandem/io/detail/cache_folder.hpp>
@@ -40,7 +40,10 @@ class StoredVolume final : public VolumeSource {
 
     const Bytes start = frame + voxel_index(box.min, info().size) * voxel_size_;
     std::optional<Cursor> cursor = is_run(box) && !is_unpacked(frame) ? take_cursor(start) : std::nullopt;
-    if (!cursor) return read_in_place(unpack(frame), frame, box, channel, voxels);
+    if (!cursor) {
+      const Bytes offset = unpack(frame);
+      return read_in_place(unpacked_, offset, box, channel, voxels);
+    }
     read_channel([&](std::span<std::byte> into) { cursor->stream->read(into); }, channel, voxels);
     keep_cursor({std::move(cursor->stream), start + voxel_count(box.size()) * voxel_size_});
   }
@@ -127,22 +130,24 @@ class StoredVolume final : public VolumeSource {
     return unpacked_frames_.contains(frame);
   }
 
-  // Returns a file that holds the frame which starts at byte `frame`, at that same offset. The file has holes
-  // in place of the frames that were never needed.
-  SharedFile unpack(Bytes frame) const {
+  // Returns where `unpacked_` holds the frame which starts at byte `frame` of the stream.
+  Bytes unpack(Bytes frame) const {
     const std::scoped_lock lock(unpacked_mutex_);
-    if (unpacked_frames_.contains(frame)) return unpacked_;
+    if (unpacked_frames_.contains(frame)) return unpacked_frames_.at(frame);
     if (!unpacked_) unpacked_ = create_unnamed(cache_folder({}), frame_size_);
+    const Bytes offset = unpacked_frames_.size() * frame_size_;
+    if (const std::error_code failure = unpacked_->reserve(offset, frame_size_))
+      throw no_room_error(cache_folder({}), frame_size_, failure);
     Stream stream = take_cursor(frame).value().stream;
     std::vector<std::byte> block;
     for (Bytes done = 0; done < frame_size_; done += block.size()) {
       block.resize(std::min(mib, frame_size_ - done));
       stream->read(block);
-      unpacked_->write(frame + done, block);
+      unpacked_->write(offset + done, block);
     }
     keep_cursor({std::move(stream), frame + frame_size_});
-    unpacked_frames_.insert(frame);
-    return unpacked_;
+    unpacked_frames_.emplace(frame, offset);
+    return offset;
   }
 
   VoxelLayout layout_;
@@ -152,7 +157,7 @@ class StoredVolume final : public VolumeSource {
   mutable std::list<Cursor> cursors_;
   mutable std::mutex unpacked_mutex_;
   mutable SharedFile unpacked_;
-  mutable std::set<Bytes> unpacked_frames_;
+  mutable std::map<Bytes, Bytes> unpacked_frames_;
 };
 
 }  // namespace
@@ -187,6 +192,7 @@ SharedVolume open_stored_volume(VolumeInfo info, VolumeIdentity identity, VoxelL
   info.times = layout.frames.length(Stack::Kind::time);
   // Reading one of several interleaved channels again and again would cost more than copying it once.
   info.is_sequential = !layout.file || layout.interleaved > 1;
+  if (info.channel_names.size() != info.channels) info.channel_names.clear();
   if (!std::isfinite(info.origin.x + info.origin.y + info.origin.z)) info.origin = {};
   std::error_code unresolved;
   identity.name = std::filesystem::weakly_canonical(info.name, unresolved).string();

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,11 +16,18 @@ struct tiff;
 namespace tandem::io {
 
 struct TiffPage {
+  /// Its place among all the file's pages, thumbnails included.
+  std::size_t index = 0;
   Bytes directory_offset = 0;
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   ScalarType type = ScalarType::uint8;
+  /// How many slices the page holds, by its ImageDepth.
+  std::uint32_t depth = 1;
   unsigned channels = 1;
+  /// Whether each channel is stored apart from the others.
+  bool has_planes = false;
+  bool is_rgb = false;
   Bytes data_offset = 0;
   /// The pixels per unit, or 0 if the page does not say.
   float x_resolution = 0;
@@ -40,18 +49,26 @@ class TiffFile {
   /// Returns every page except thumbnails. Throws if one does not lie within the file.
   std::vector<TiffPage> pages();
 
-  /// One channel of a page, top row first, in this machine's byte order. A file reads one page at a time.
-  static Stream read_page(std::shared_ptr<TiffFile> file, Bytes directory_offset, std::uint16_t channel);
+  /// One channel of one slice of a page, top row first, in this machine's byte order. A file reads one at a
+  /// time.
+  static Stream read_page(std::shared_ptr<TiffFile> file, Bytes directory_offset, std::uint16_t channel,
+                          std::uint32_t z);
 
  private:
   class PageStream;
 
   TiffPage current_page() const;
   Error failure() const;
+  /// The whole numbers of a tag of the current page. libtiff gives only the strips of a page's first slice.
+  std::vector<std::uint64_t> stored_numbers(std::uint16_t tag) const;
+  void check_blocks(const TiffPage& page, std::string_view what) const;
 
   File file_;
   std::string last_error_;
   std::unique_ptr<tiff, void (*)(tiff*)> handle_;
+  /// Tiles that span several slices, kept for the next slice. They belong to one page, plane and layer.
+  std::array<Bytes, 3> kept_layer_{};
+  std::map<std::uint32_t, std::vector<std::uint8_t>> kept_tiles_;
 };
 
 }  // namespace tandem::io

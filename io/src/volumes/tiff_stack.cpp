@@ -3,131 +3,165 @@
 #include <algorithm>
 
 #include <tandem/io/detail/format_errors.hpp>
-#include <tandem/io/detail/scalars.hpp>
-#include <tandem/io/detail/storage.hpp>
+#include <tandem/io/detail/parts.hpp>
 #include <tandem/io/detail/text.hpp>
 #include "readers.hpp"
+#include "volumes/file_series.hpp"
+#include "volumes/ome_tiff.hpp"
 #include "volumes/tiff_description.hpp"
+#include "volumes/tiff_planes.hpp"
 
 namespace tandem::io {
 namespace {
 
-struct TiffSlice {
-  std::filesystem::path path;
-  Bytes directory_offset;
-};
+// A description that does not account for exactly these planes may be of a larger set. Its channels still
+// alternate if they are its fastest axis.
+Stack fitted_stack(const Stack& described, std::uint64_t count, VolumeInfo& info) {
+  if (described.count() == count) return described;
+  if (described.count() == 1 || count == 1) return {{{Stack::Kind::z, count}}};
+  const Stack::Axis fastest = described.axes.front();
+  const std::uint64_t channels =
+      fastest.kind == Stack::Kind::channel && count % fastest.length == 0 ? fastest.length : 1;
+  info.notes.push_back(fmt::format("The file describes {} planes, but has {}. They are taken as slices.",
+                                   described.count(), count));
+  return {{{Stack::Kind::channel, channels}, {Stack::Kind::z, count / channels}}};
+}
 
-std::vector<std::filesystem::path> tiff_files_in(const std::filesystem::path& folder) {
+// tifffile describes each array that is written to a file on that array's first page. Returns the pages of
+// each, or else all the pages as one, as when the arrays are single slices.
+std::vector<std::span<const TiffPage>> arrays_in(std::span<const TiffPage> pages) {
+  std::vector<std::span<const TiffPage>> arrays;
+  for (std::span<const TiffPage> rest = pages; !rest.empty(); rest = rest.subspan(arrays.back().size())) {
+    const std::uint64_t count = describe_stack(rest.front()).planes.count() / rest.front().depth;
+    if (!rest.front().description.starts_with('{') || count == 0 || count > rest.size()) return {pages};
+    arrays.push_back(rest.first(count));
+  }
+  return arrays.size() == pages.size() && pages.front().depth == 1 ? std::vector{pages} : arrays;
+}
+
+// Opens what the XML of OME-TIFF describes. If that fails to fit, it leaves the image's placement in
+// `unfitted`.
+SharedVolume try_ome(const std::filesystem::path& name, const std::filesystem::path& member,
+                     const std::vector<TiffPage>& pages, std::string_view part, TiffDescription& unfitted) {
+  const std::optional<OmeDocument> document = parse_ome_xml(member, pages.front().description);
+  if (!document) return nullptr;
+  const auto names_other_files = [](const OmeImage& image) {
+    return std::ranges::any_of(image.runs, [](const OmeRun& run) { return !run.file.empty(); });
+  };
+  // The files of a folder that each describe only themselves are sorted by their names.
+  if (name == member || !document->metadata_file.empty() ||
+      std::ranges::any_of(document->images, names_other_files)) {
+    if (SharedVolume volume = open_ome_tiff(name, member, pages, *document, part)) return volume;
+  }
+  if (document->images.empty()) {
+    unfitted.info.notes.push_back(
+        fmt::format("The file's axes are described in '{}', which is missing. Its pages are taken as slices.",
+                    short_excerpt(document->metadata_file)));
+  } else {
+    unfitted = {.planes = without_samples(document->images.front().planes, pages.front().channels),
+                .info = document->images.front().info};
+  }
+  return nullptr;
+}
+
+SharedVolume open_tiff_file(const std::filesystem::path& path, std::string_view part) {
+  const std::vector<TiffPage> all = TiffFile(path).pages();
+  const std::vector<std::span<const TiffPage>> arrays = arrays_in(all);
+  std::optional<PartChoice> choice;
+  if (arrays.size() > 1)
+    choice = choose_part(path, distinct_names(std::vector<std::string>(arrays.size())), part);
+  const std::span<const TiffPage> pages = arrays[choice ? choice->index : 0];
+  TiffDescription description = describe_stack(pages.front());
+  if (SharedVolume volume = try_ome(path, path, all, part, description)) return volume;
+
+  VolumeInfo& info = description.info;
+  info.name = path.string();
+  if (choice) choice->record_in(info);
+  TiffPlanes planes;
+  planes.add_file(path);
+  for (const TiffPage& page : pages) planes.append(0, page);
+  if (planes.planes.size() == 1 && description.run_length > 1)
+    return open_run_of_slices(pages.front(), fitted_stack(description.planes, description.run_length, info),
+                              info);
+  bool samples_are_slices = false;
+  if (planes.planes.size() == 1 && description.may_have_slices_as_samples && !choice) {
+    PartChoice reading = choose_part(path, {"slices", "colours"}, part);
+    if (part.empty()) {
+      reading.note =
+          "The file's planes may be slices or colours. They are taken as slices, and --part colours "
+          "reads them as channels.";
+    }
+    reading.record_in(info);
+    samples_are_slices = reading.index == 0;
+  }
+  const Stack stack = fitted_stack(description.planes, planes.planes.size(), info);
+  return std::move(planes).open(stack, std::move(info), samples_are_slices);
+}
+
+SharedVolume open_tiff_folder(const std::filesystem::path& folder, std::string_view part) {
   std::vector<std::filesystem::path> files = files_in(folder);
   std::erase_if(files, [](const auto& file) { return !is_one_of(lower_extension(file), ".tif|.tiff"); });
   if (files.empty()) {
     throw format_error(folder,
                        "is a folder without TIFF slices. Name a volume file, or a folder of .tif files.");
   }
-  std::ranges::sort(files, natural_less, [](const std::filesystem::path& path) { return path.native(); });
-  return files;
-}
+  const std::filesystem::path member =
+      std::ranges::min(files, natural_less, [](const auto& path) { return path.native(); });
+  const std::vector<TiffPage> member_pages = TiffFile(member).pages();
+  TiffDescription description = describe_stack(member_pages.front());
+  if (SharedVolume volume = try_ome(folder, member, member_pages, part, description)) {
+    // Files beyond the set that the XML lists would be passed over in silence.
+    if (volume->identity().files.size() >= files.size() || volume->info().parts.size() > 1) return volume;
+    description = {.info = {.spacing = volume->info().spacing, .length_unit = volume->info().length_unit}};
+    if (volume->identity().files.size() > 1 || member_pages.size() > 1) {
+      throw format_error(folder,
+                         "holds more than one set of OME-TIFF files. Name a file of the set that you want.");
+    }
+  }
 
-// The frames of a stack in the order in which they are decoded here: channels first, then time steps.
-Stack frames_of(const Stack& pages, std::uint64_t samples) {
-  return {{{Stack::Kind::channel, samples * pages.length(Stack::Kind::channel)},
-           {Stack::Kind::time, pages.length(Stack::Kind::time)}}};
-}
-
-// Opens a stack whose slices all follow the pixels of its only page, uncompressed.
-SharedVolume open_run_of_slices(const TiffPage& page, const Stack& pages, VolumeInfo info,
-                                VolumeIdentity identity) {
-  const auto file = std::make_shared<const File>(info.name);
-  const Bytes slice_size =
-      saturating_product(Bytes{page.width} * page.height * size_of(page.type), page.channels);
-  file->require(page.data_offset, saturating_product(slice_size, pages.count()),
-                fmt::format("{} slices", pages.count()));
-  VoxelLayout layout{.order = TiffFile(info.name).is_big_endian() ? std::endian::big : std::endian::little,
-                     .interleaved = page.channels,
-                     .frames = frames_of(pages, 1),
-                     .offset = page.data_offset};
-  const std::size_t depth = info.size.z;
-  const std::size_t channels = pages.length(Stack::Kind::channel);
-  // If z is the fastest axis and there is one channel, the file already has the frames in that order.
-  if (channels == 1 && pages.index_of({}, depth - 1) == depth - 1) layout.file = file;
-  layout.open = [=, offset = page.data_offset] {
-    return joined(file->path(), pages.count(), slice_size, [=](std::size_t part) {
-      const std::size_t frame = part / depth;
-      return file_stream(
-          file, offset + slice_size * pages.index_of({frame % channels, frame / channels}, part % depth));
-    });
-  };
-  return open_stored_volume(std::move(info), std::move(identity), std::move(layout));
-}
-
-// Opens a stack that has a page for each slice. Each page has at least `samples` channels.
-SharedVolume open_pages(std::vector<TiffSlice> slices, const Stack& pages, std::size_t samples,
-                        VolumeInfo info, VolumeIdentity identity) {
-  VoxelLayout layout{.frames = frames_of(pages, samples)};
-  const std::size_t depth = info.size.z;
-  const std::size_t channels = layout.frames.length(Stack::Kind::channel);
-  const std::size_t parts = slices.size() * samples;
-  // Each stream has its own copy of this function, and so its own open file.
-  auto open_slice = [=, all = std::make_shared<const std::vector<TiffSlice>>(std::move(slices)),
-                     file = std::shared_ptr<TiffFile>()](std::size_t part) mutable {
-    const std::size_t channel = part / depth % channels;
-    const TiffSlice& slice =
-        (*all)[pages.index_of({channel / samples, part / depth / channels}, part % depth)];
-    if (!file || file->file().path() != slice.path) file = std::make_shared<TiffFile>(slice.path);
-    return TiffFile::read_page(file, slice.directory_offset, static_cast<std::uint16_t>(channel % samples));
-  };
-  const Bytes slice_size = voxel_count(info.size) / depth * size_of(info.type);
-  if (saturating_product(slice_size, parts) == impossible_size)
-    throw damaged_file(info.name, "no file could hold so many voxels");
-  layout.open = [=, name = info.name] { return joined(name, parts, slice_size, open_slice); };
-  return open_stored_volume(std::move(info), std::move(identity), std::move(layout));
+  const FileSeries series = sort_series(folder, std::move(files), part);
+  VolumeInfo& info = description.info;
+  info.name = folder.string();
+  if (series.position) series.position->record_in(info);
+  if (!series.channel_names.empty()) info.channel_names = series.channel_names;
+  info.notes.insert(info.notes.end(), series.notes.begin(), series.notes.end());
+  TiffPlanes planes;
+  std::size_t in_first_file = 0;
+  bool is_even = true;
+  for (const std::filesystem::path& path : series.files) {
+    const std::uint32_t file = planes.add_file(path);
+    for (const TiffPage& page : TiffFile(path).pages()) planes.append(file, page);
+    if (file == 0) in_first_file = planes.planes.size();
+    is_even = is_even && planes.planes.size() == planes.files.size() * in_first_file;
+  }
+  const std::uint64_t count = planes.planes.size();
+  const bool names_are_slices = series.axes.count() == series.axes.length(Stack::Kind::z);
+  if (!is_even && !names_are_slices)
+    throw format_error(folder, "has files of different numbers of pages. Name one of them instead.");
+  // A description may be of the whole folder, or of each file.
+  Stack stack;
+  if (!is_even || (names_are_slices && description.planes.count() == count)) {
+    stack = fitted_stack(description.planes, count, info);
+  } else {
+    stack = fitted_stack(description.planes, in_first_file, info);
+    if (stack.length(Stack::Kind::z) > 1 && series.axes.length(Stack::Kind::z) > 1)
+      info.notes.emplace_back(
+          "Each file holds a stack, and the stacks are joined along z. Name one file to see it alone.");
+    stack.axes.insert(stack.axes.end(), series.axes.axes.begin(), series.axes.axes.end());
+  }
+  return std::move(planes).open(stack, std::move(info));
 }
 
 }  // namespace
 
-SharedVolume open_tiff_stack(const std::filesystem::path& file_or_folder,
-                             const VolumeFileOptions& /*options*/) {
-  const bool is_folder = std::filesystem::is_directory(file_or_folder);
-  VolumeIdentity identity;
-  std::vector<TiffSlice> slices;
-  TiffPage first;
-  for (const std::filesystem::path& path :
-       is_folder ? tiff_files_in(file_or_folder) : std::vector{file_or_folder}) {
-    TiffFile file(path);
-    identity.files.emplace_back(path);
-    for (const TiffPage& page : file.pages()) {
-      if (slices.empty()) first = page;
-      if (page.width != first.width || page.height != first.height || page.type != first.type) {
-        throw format_error(
-            path, "has a slice of {}x{} {} where the first is {}x{} {}. Keep only the slices of one stack.",
-            page.width, page.height, to_string(page.type), first.width, first.height, to_string(first.type));
-      }
-      first.channels = std::min(first.channels, page.channels);
-      if (!first.no_data) first.no_data = page.no_data;
-      if (page.no_data && page.no_data != first.no_data) {
-        throw format_error(path,
-                           "declares another value to be missing than an earlier slice does. Give all the "
-                           "slices one, as with `gdalwarp -dstnodata`.");
-      }
-      slices.push_back({path, page.directory_offset});
-    }
-  }
-  const TiffDescription description = describe_stack(first);
-  VolumeInfo info{.name = file_or_folder.string(),
-                  .type = first.type,
-                  .spacing = description.spacing,
-                  .length_unit = description.length_unit};
-  if (first.no_data && declare_missing(*first.no_data, info))
-    info.notes.push_back(fmt::format("The file declares {} to mark missing voxels.", *first.no_data));
-  const bool is_run = !is_folder && slices.size() == 1 && description.run_length > 1;
-  const std::uint64_t count = is_run ? description.run_length : slices.size();
-  // A description that does not account for exactly these slices may be of a larger set, and is not followed.
-  const Stack pages =
-      description.pages.count() == count ? description.pages : Stack{{{Stack::Kind::z, count}}};
-  const auto depth = static_cast<std::int64_t>(pages.length(Stack::Kind::z));
-  info.size = checked_size(file_or_folder, std::array<std::int64_t, 3>{first.width, first.height, depth});
-  return is_run ? open_run_of_slices(first, pages, std::move(info), std::move(identity))
-                : open_pages(std::move(slices), pages, first.channels, std::move(info), std::move(identity));
+bool is_tiff_start(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  return is_one_of(bytes.substr(0, 4), "II*\0|MM\0*|II+\0|MM\0+"sv);
+}
+
+SharedVolume open_tiff_stack(const std::filesystem::path& file_or_folder, const VolumeFileOptions& options) {
+  return (std::filesystem::is_directory(file_or_folder) ? open_tiff_folder : open_tiff_file)(file_or_folder,
+                                                                                             options.part);
 }
 
 }  // namespace tandem::io

@@ -91,11 +91,9 @@ void set_length_units(VolumeInfo& info, const std::array<std::string, 3>& units)
       info.origin[axis] = without_rounding_noise(info.origin[axis] * *from / *to);
     } else if (info.size[axis] > 1) {
       info.length_unit.clear();
-      info.notes.push_back(
-          fmt::format("'{}' measures {} in '{}', which cannot be converted to '{}'. Its numbers are drawn as "
-                      "they are, and "
-                      "--spacing replaces them.",
-                      info.name, "xyz"[axis], short_excerpt(units[axis]), short_excerpt(*named)));
+      info.notes.push_back(fmt::format(
+          "The file measures {} in '{}', which cannot be converted to '{}'. --spacing replaces its numbers.",
+          "xyz"[axis], short_excerpt(units[axis]), short_excerpt(*named)));
     }
   }
 }

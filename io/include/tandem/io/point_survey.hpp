@@ -12,7 +12,8 @@ struct PointSurvey {
   /// The median of each coordinate. Points are stored as floats relative to it.
   glm::dvec3 origin{};
   /// The length that a step of 1 has along each axis. It is usually 1. For longitude and latitude it is the
-  /// metres in a degree at the origin, and for a depth that grows downward it is negative.
+  /// metres in a degree at the origin, for an axis with a unit of its own it converts that to the unit of x,
+  /// and for a depth that grows downward it is negative.
   glm::dvec3 stretch{1};
   /// The length that is drawn as 1: a power of ten for points over 1e30 or under 1e-30 across, and
   /// otherwise 1.
@@ -41,6 +42,8 @@ struct PointSurvey {
   double low_intensity = 0;
   /// The high end of that range.
   double high_intensity = 1;
+  /// Sentences that the user should see, such as that x and y were taken for degrees.
+  std::vector<std::string> notes;
 
   /// Where a position in the source is drawn. That is the same position, unless `stretch` or `unit` is not 1.
   glm::dvec3 to_world(glm::dvec3 position) const { return position * stretch / unit; }

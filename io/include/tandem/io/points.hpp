@@ -4,11 +4,13 @@
 #include <filesystem>
 #include <functional>
 #include <glm/common.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <limits>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tandem {
@@ -66,8 +68,8 @@ struct PointSourceInfo {
   bool z_is_depth = false;
   /// The unit of z in metres. It is used only with longitude and latitude, or with `metres_per_xy`.
   double metres_per_z = 1;
-  /// The unit of x and y in metres, if the source names both that and the unit of z.
-  std::optional<double> metres_per_xy;
+  /// The units of x and y in metres, if the source names both those and the unit of z.
+  std::optional<glm::dvec2> metres_per_xy;
   /// Sentences that the user should see, such as what was assumed of an ambiguous file.
   std::vector<std::string> notes;
   /// The names of all the sets of points in its file. It is empty if the format has no such names.
@@ -94,13 +96,25 @@ class PointSource {
   void read(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const;
   /// Does the same for one piece, counting from 0.
   void read_piece(std::uint64_t piece, std::vector<PointRecord>& points) const;
+  /// The notes of `info`, followed by what the reads so far have come upon, such as that some points were
+  /// left out.
+  std::vector<std::string> notes() const;
+
+ protected:
+  /// Adds a sentence to `notes`, unless it is there already. Any thread may call it.
+  void add_note(std::string_view note) const;
+  /// Stands for `other` under another description, and shares its notes.
+  PointSource(PointSourceInfo info, const PointSource& other);
 
  private:
   /// Appends the points that start in [begin, end). It must give the same points each time, and several
   /// threads call it at once.
   virtual void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const = 0;
 
+  struct Notes;
+
   PointSourceInfo info_;
+  std::shared_ptr<Notes> notes_;
 };
 
 /// Settles what a file leaves ambiguous. Most files need no option, and an option that the format has no
@@ -112,6 +126,8 @@ struct PointFileOptions {
   std::optional<char> decimal_mark;
   /// Which of the file's sets of points to open. See `PointSourceInfo::parts`.
   std::string part;
+  /// Whether x and y are longitude and latitude in degrees, whatever the file says or its shape suggests.
+  std::optional<bool> is_geographic;
 };
 
 /// Opens LAS, PLY, .npy or text (XYZ, CSV, PTS), telling them apart by content. Reads little beyond the

@@ -27,6 +27,12 @@ using Columns = std::vector<Column>;
 /// "diffuse_red". Returns nothing unless x and y are found.
 std::optional<Columns> columns_by_name(std::span<const std::string> names);
 
+/// The role that one name has by itself, if any.
+std::optional<Role> role_named(std::string_view name);
+
+/// Whether a name says that its column numbers or names the points, as "id" and "Point No" do, or is empty.
+bool names_a_counter(std::string_view name);
+
 /// Splits the user's list, `PointFileOptions::columns`, into names.
 std::vector<std::string> names_in_option(std::string_view list);
 
@@ -65,7 +71,7 @@ inline void assign(PointRecord& point, Role role, double value) {
 // Each sets `z_is_up` or `y_is_up` only if neither is set yet, so pass the most reliable text first.
 
 /// Looks at the names of a table's columns, such as "elevation_m", "Y (height)" or "northing". It also notes
-/// whether they name degrees or a depth.
+/// whether they name degrees, units or a depth.
 void note_up_from_names(std::span<const std::string> names, const Columns& columns, PointSourceInfo& info);
 
 /// Looks at a comment or a title, such as "Z-up" or "up axis: Y".

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include <tandem/core/bytes.hpp>
@@ -38,6 +39,8 @@ class File {
   void require(Bytes offset, Bytes bytes, std::string_view what) const;
 
   void write(Bytes offset, std::span<const std::byte> from) const;
+  /// Takes the room for these bytes now, where the file system can, so that no other program takes it first.
+  std::error_code reserve(Bytes offset, Bytes bytes) const;
 
  private:
   File(int descriptor, const std::filesystem::path& path, std::string_view action);
@@ -48,6 +51,10 @@ class File {
 };
 
 using SharedFile = std::shared_ptr<const File>;
+
+/// Waits until no other thread or program has locked `folder`, and holds it until the result is destroyed. A
+/// folder that cannot be locked is left as it is.
+Descriptor lock_folder(const std::filesystem::path& folder);
 
 /// Returns ".las" for "SCAN.LAS".
 std::string lower_extension(const std::filesystem::path& path);

@@ -28,6 +28,9 @@ struct PartChoice {
 PartChoice choose_part(const std::filesystem::path& path, std::vector<std::string> names,
                        std::string_view wanted, std::size_t preferred = 0);
 
+/// Adds " (2)", " (3)" and so on to names that came before, and numbers from 0 those that are empty.
+std::vector<std::string> distinct_names(std::vector<std::string> names);
+
 /// Lists the first of `names` for a message, as in "'a', 'b' and 40 more".
 std::string list_of_parts(std::span<const std::string> names);
 

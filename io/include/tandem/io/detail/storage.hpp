@@ -42,8 +42,13 @@ Stack checked_frames(const std::filesystem::path& path, std::span<const std::int
 
 /// Takes the directions from the columns of `steps`, unless they fail to span space.
 void set_directions(VolumeInfo& info, const glm::dmat3& steps);
+/// Takes both the spacing and the directions from the columns of `steps`.
+void set_steps(VolumeInfo& info, const glm::dmat3& steps);
 /// Returns the magnitude of `step`, or 1 if it is zero or not finite.
 double spacing_or_one(double step);
+
+/// Returns "red", "green", "blue" and, for a fourth channel, "alpha". Other counts have no names.
+std::vector<std::string> color_channel_names(std::size_t count);
 
 /// Finds the data files that a header names, whose letter case or folder may have changed since it was
 /// written.
@@ -51,10 +56,18 @@ class DataFiles {
  public:
   explicit DataFiles(std::filesystem::path header) : header_(std::move(header)) {}
 
+  /// Throws `file_missing` if there is no such file.
   std::filesystem::path find(std::string_view name);
-  /// Finds the files "slice%03d.raw" for first, first + step and so on up to last, as NRRD and MetaImage list
-  /// them.
-  std::vector<std::filesystem::path> numbered(std::span<const std::string_view> pattern_first_last_step);
+  std::optional<std::filesystem::path> look_for(std::string_view name);
+
+  /// `first`, `first + step` and so on up to `last`.
+  struct NumberSeries {
+    std::int64_t first;
+    std::int64_t last;
+    std::int64_t step;
+  };
+  /// Finds the files of a pattern such as "slice%03d.raw", as NRRD and MetaImage list them.
+  std::vector<std::filesystem::path> numbered(std::string_view pattern, NumberSeries series);
 
  private:
   std::filesystem::path header_;

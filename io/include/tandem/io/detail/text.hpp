@@ -24,6 +24,13 @@ std::optional<std::vector<double>> parse_reals(std::string_view text, std::strin
 /// as an `excerpt`.
 std::string short_excerpt(std::string_view text);
 
+/// Returns `text` with a space for each control character, and without the marks of excerpts.
+std::string printable(std::string_view text);
+
+/// The runs of letters, in lower case. "gpsAltitude_m" has "gps", "altitude" and "m", and "ZUp" has "z" and
+/// "up".
+std::vector<std::string> words_in(std::string_view text);
+
 /// Orders names as people do, with "slice2" before "Slice10".
 bool natural_less(std::string_view a, std::string_view b);
 
