@@ -1,15 +1,94 @@
 #include <tandem/formats/open.hpp>
 
-#include <tandem/io/detail/format_table.hpp>
+#include <tandem/io/detail/file.hpp>
+#include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/stl.hpp>
+
+#include <numeric>
+
+#include "optional_readers.hpp"
+#include "readers.hpp"
+#include "signatures.hpp"
 
 namespace tandem::formats {
 namespace {
 
-// A format whose reader needs a large library passes its row here. Such rows come before those of io, so one
-// takes the place of the row that only gives advice on the same format.
-io::FormatTable whole_table() { return io::FormatTable(); }
+FileKind always_a_mesh(const std::filesystem::path& /*path*/, std::string_view /*part*/) {
+  return FileKind::mesh;
+}
+
+// These rows come before those of io, so each takes the place of the row that only gives advice on its
+// format. In a build that lacks a library, the openers are null and the advice names the package.
+io::FormatTable whole_table() {
+  return io::FormatTable({
+      {.name = "Zarr",
+       .matches = is_zarr_metadata,
+       .matches_folder = is_zarr_folder,
+       .open_volume = TANDEM_IF_ZARR(open_zarr_volume),
+       .open_points = TANDEM_IF_ZARR(open_zarr_points),
+       .kind_of = TANDEM_IF_ZARR(kind_of_zarr),
+       .advice = TANDEM_ADVICE_ZARR,
+       .takes_columns = true},
+      {.name = "DICOM",
+       .matches =
+           [](const io::FileStart& start) { return is_dicom_file(start.path, start.bytes.substr(0, kib)); },
+       .matches_folder = is_dicom_folder,
+       .open_volume = TANDEM_IF_DICOM(open_dicom),
+       .advice = TANDEM_ADVICE_DICOM},
+      {.name = "HDF5",
+       .matches = is_hdf5,
+       .open_volume = TANDEM_IF_HDF5(open_hdf5_volume),
+       .open_points = TANDEM_IF_HDF5(open_hdf5_points),
+       .kind_of = TANDEM_IF_HDF5(kind_of_hdf5),
+       .advice = TANDEM_ADVICE_HDF5,
+       .takes_columns = true},
+      {.name = "NetCDF",
+       .matches = is_classic_netcdf,
+       .open_volume = TANDEM_IF_NETCDF(open_netcdf_volume),
+       .open_points = TANDEM_IF_NETCDF(open_netcdf_points),
+       .kind_of = TANDEM_IF_NETCDF(kind_of_netcdf),
+       .advice = TANDEM_ADVICE_NETCDF,
+       .takes_columns = true},
+      {.name = "LAZ", .matches = is_laz, .open_points = TANDEM_IF_LAZ(open_laz), .advice = TANDEM_ADVICE_LAZ},
+      {.name = "glTF",
+       .matches = is_gltf,
+       .kind_of = TANDEM_IF_MESH(always_a_mesh),
+       .advice = TANDEM_ADVICE_MESH},
+      {.name = "OBJ",
+       .matches = is_obj,
+       .kind_of = TANDEM_IF_MESH(always_a_mesh),
+       .advice = TANDEM_ADVICE_MESH},
+      {.name = "STL", .matches = is_stl, .kind_of = always_a_mesh},
+  });
+}
+
+TriangleMesh read_mesh(const std::filesystem::path& path) {
+  const io::FormatTable table = whole_table();
+  if (const FileKind kind = table.kind_of(path, {}); kind != FileKind::mesh) {
+    throw io::format_error(path, "holds {}, not a mesh. Open it with tandem-view.",
+                           kind == FileKind::volume ? "a volume" : "points");
+  }
+  const std::string_view format = table.recognise(path).name;
+  if (format == "STL") {
+    TriangleMesh mesh{.positions = read_stl(path)};
+    mesh.indices.resize(mesh.positions.size());
+    std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
+    return mesh;
+  }
+  TriangleMesh (*const import)(const std::filesystem::path&, std::string_view) = TANDEM_IF_MESH(import_mesh);
+  if (import == nullptr) throw io::format_error(path, "{}", TANDEM_ADVICE_MESH);
+  if (format == "glTF") return import(path, io::File(path).read_some(0, 4) == "glTF" ? "glb" : "gltf");
+  if (format == "OBJ") return import(path, "obj");
+  // Assimp takes a cut PLY file for a whole one, and a word for a zero. The reader of its points does not.
+  summarize(*table.open_points(path, {}));
+  return import(path, "ply");
+}
 
 }  // namespace
+
+FileKind kind_of(const std::filesystem::path& path, std::string_view part) {
+  return whole_table().kind_of(path, part);
+}
 
 std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& path,
                                                 const VolumeFileOptions& options) {
@@ -19,6 +98,28 @@ std::shared_ptr<const VolumeSource> open_volume(const std::filesystem::path& pat
 std::shared_ptr<const PointSource> open_points(const std::filesystem::path& path,
                                                const PointFileOptions& options) {
   return whole_table().open_points(path, options);
+}
+
+TriangleMesh open_mesh(const std::filesystem::path& path) {
+  TriangleMesh mesh = read_mesh(path);
+  if (mesh.indices.empty())
+    throw io::format_error(path, "has no triangles. Check that the export held surfaces.");
+  for (const std::uint32_t index : mesh.indices) {
+    const glm::dvec3 corner = mesh.positions[index];
+    if (!std::isfinite(corner.x + corner.y + corner.z))
+      throw io::damaged_file(path, "a corner is not a finite number");
+    mesh.bounds.include(corner);
+  }
+  const auto longest = [](glm::dvec3 sides) { return std::max({sides.x, sides.y, sides.z}); };
+  const double rounding =
+      longest(glm::max(-mesh.bounds.min, mesh.bounds.max)) * std::numeric_limits<float>::epsilon();
+  if (rounding > longest(mesh.bounds.max - mesh.bounds.min) / 10'000) {
+    mesh.notes.push_back(fmt::format(
+        "The file lies so far from its origin that its corners are rounded to about {:.1g}. Export "
+        "it with an offset.",
+        rounding));
+  }
+  return mesh;
 }
 
 }  // namespace tandem::formats

@@ -1,0 +1,23 @@
+#include "common/loaded_library.hpp"
+
+#include <dlfcn.h>
+
+#include <tandem/core/detail/make_error.hpp>
+
+namespace tandem::formats {
+
+LoadedLibrary::LoadedLibrary(const char* path, std::string_view package)
+    : path_(path), handle_(dlopen(path, RTLD_LAZY | RTLD_LOCAL)) {
+  if (handle_ == nullptr) {
+    throw make_error(ErrorCode::file_missing, path,
+                     "this file needs a library that does not load ({}). Install {}.", dlerror(), package);
+  }
+}
+
+void* LoadedLibrary::address_of(const char* name) const {
+  if (void* const address = dlsym(handle_, name)) return address;
+  throw make_error(ErrorCode::unsupported, path_,
+                   "'{}' has no {}. Build Tandem again with this version of it.", path_, name);
+}
+
+}  // namespace tandem::formats

@@ -1,0 +1,106 @@
+// DICOM: a folder, or one file and the others of its series beside it.
+
+#include <algorithm>
+#include <map>
+
+#include <tandem/core/detail/parallel.hpp>
+#include <tandem/core/detail/text.hpp>
+#include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/parts.hpp>
+
+#include "dicom/dicom_stacks.hpp"
+#include "readers.hpp"
+#include "signatures.hpp"
+
+namespace tandem::formats {
+namespace {
+
+// The index of a disc stands for its folder.
+bool stands_for_folder(const std::filesystem::path& path) {
+  return is_directory(path) || to_lower(path.filename().string()) == "dicomdir";
+}
+
+// A file that was named comes first. If it has several frames, it is a volume by itself.
+std::vector<DicomFile> read_dicom_files(const std::filesystem::path& path) {
+  std::vector<DicomFile> files;
+  std::vector<std::filesystem::path> paths;
+  const std::filesystem::path folder = is_directory(path)       ? path
+                                       : path.has_parent_path() ? path.parent_path()
+                                                                : ".";
+  if (stands_for_folder(path)) {
+    visit_files(folder, [&](const std::filesystem::path& file) {
+      paths.push_back(file);
+      return true;
+    });
+  } else if (files.emplace_back(read_dicom_file(path)).frames.size() == 1) {
+    paths = io::files_in(folder);
+    std::erase_if(paths,
+                  [&](const std::filesystem::path& other) { return other.filename() == path.filename(); });
+  }
+  std::ranges::sort(paths);
+  const std::size_t first = files.size();
+  files.resize(first + paths.size());
+  run_in_parallel(paths.size(), [&](std::size_t i) {
+    if (is_dicom_file(paths[i], io::File(paths[i]).read_some(0, kib)))
+      files[first + i] = read_dicom_file(paths[i]);
+  });
+  return files;
+}
+
+// Parts go by the numbers of their series, such as "3", and then "3.2". A description or a UID could lead to
+// the patient.
+std::vector<std::string> names_of_stacks(const std::vector<DicomStack>& stacks) {
+  std::map<std::int64_t, int> counts;
+  std::vector<std::string> names;
+  for (const DicomStack& stack : stacks) {
+    const std::int64_t number = stack.first().file->series_number.value_or(0);
+    const int count = ++counts[number];
+    names.push_back(count == 1 ? std::to_string(number) : fmt::format("{}.{}", number, count));
+  }
+  return names;
+}
+
+// The stack with the file that was named, or else the one with the most slices.
+std::size_t preferred_stack(const std::vector<DicomStack>& stacks, const DicomFile* named) {
+  const auto merit = [&](const DicomStack& stack) {
+    const bool is_named = std::ranges::any_of(stack.places, [&](const DicomPlace& place) {
+      return std::ranges::count(place.slices, named, &DicomSlice::file) > 0;
+    });
+    return std::tuple(is_named, stack.places.size(), stack.places[0].slices.size());
+  };
+  return std::ranges::max_element(stacks, {}, merit) - stacks.begin();
+}
+
+}  // namespace
+
+io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileOptions& options) {
+  const auto files = std::make_shared<const std::vector<DicomFile>>(read_dicom_files(path));
+  const DicomFile* const named = stands_for_folder(path) ? nullptr : &files->front();
+  std::vector<DicomStack> stacks = stack_dicom_slices(*files);
+  const auto has_fault = [](const DicomFile& file) { return file.fault.has_value(); };
+  const auto faulty = std::ranges::find_if(*files, has_fault);
+  if (stacks.empty() && faulty != files->end()) throw Error(*faulty->fault);
+  if (stacks.empty())
+    throw io::format_error(path, "holds no DICOM image. Open the folder that has the slices.");
+
+  const std::vector<std::string> names = names_of_stacks(stacks);
+  const auto by_uid = std::ranges::find(
+      stacks, options.part, [](const DicomStack& stack) { return stack.first().file->series_uid; });
+  const std::string wanted =
+      options.part.empty() || by_uid == stacks.end() ? options.part : names[by_uid - stacks.begin()];
+  const io::PartChoice choice = io::choose_part(path, names, wanted, preferred_stack(stacks, named));
+  VolumeInfo info{.name = path.string()};
+  choice.record_in(info);
+  for (const DicomFile& file : *files) {
+    if (file.fault &&
+        (file.series_uid.empty() || file.series_uid == stacks[choice.index].first().file->series_uid))
+      throw Error(*file.fault);
+  }
+  if (faulty != files->end()) {
+    info.notes.push_back(fmt::format("{} of the files of other series cannot be read. Open one to see why.",
+                                     std::ranges::count_if(*files, has_fault)));
+  }
+  return open_dicom_stack(files, std::move(stacks[choice.index]), std::move(info));
+}
+
+}  // namespace tandem::formats

@@ -1,0 +1,91 @@
+#include "laz/laz_layout.hpp"
+
+#include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/scalars.hpp>
+
+namespace tandem::formats {
+namespace {
+
+template <class T>
+T number_at(const io::File& file, Bytes offset) {
+  std::array<std::byte, sizeof(T)> bytes{};
+  file.require(offset, sizeof(T), "its records");
+  file.read(offset, bytes);
+  return io::load<T>(bytes.data(), std::endian::little);
+}
+
+// Returns where the contents of LASzip's variable-length record start.
+Bytes find_laszip_record(const io::File& file, const io::LasHeader& header) {
+  constexpr Bytes record_header_size = 54;
+  std::optional<Bytes> found;
+  Bytes at = header.size;
+  for (std::uint32_t record = 0; record < header.record_count; ++record) {
+    const Bytes length = number_at<std::uint16_t>(file, at + 20);
+    if (file.read_some(at + 2, 16).starts_with("laszip encoded")) found = at + record_header_size;
+    at += record_header_size + length;
+    if (at > header.points_offset) throw io::damaged_file(file.path(), "its records run into its points");
+  }
+  if (!found) throw io::damaged_file(file.path(), "it lacks the record that says how it is compressed");
+  return *found;
+}
+
+// The record ends with a type, a size and a version for each item of a point.
+Bytes find_waveform_version(const io::File& file, Bytes record) {
+  constexpr int waveform_type = 9;
+  const Bytes items = number_at<std::uint16_t>(file, record + 32);
+  for (Bytes at = record + 34; at < record + 34 + 6 * items; at += 6) {
+    if (number_at<std::uint16_t>(file, at) == waveform_type) return at + 4;
+  }
+  return 0;
+}
+
+// COPC keeps its octree in one of these. Nothing here needs it, but without it the file is not whole.
+void require_extended_records(const io::File& file, const io::LasHeader& header) {
+  constexpr Bytes record_header_size = 60;
+  Bytes at = header.extended_records_offset;
+  for (std::uint32_t record = 0; record < header.extended_record_count && at != 0; ++record) {
+    file.require(at, record_header_size, "its records");
+    const Bytes length = number_at<std::uint64_t>(file, at + 20);
+    file.require(at + record_header_size, length, "its records");
+    at += record_header_size + length;
+  }
+}
+
+}  // namespace
+
+LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header) {
+  enum Compressor { unchunked = 1, chunked, layered };
+  const std::filesystem::path& path = file.path();
+  file.require(header.points_offset, 8, "its points");
+  require_extended_records(file, header);
+  const Bytes record = find_laszip_record(file, header);
+  const int compressor = number_at<std::uint16_t>(file, record);
+  if (compressor < unchunked || compressor > layered)
+    throw io::damaged_file(path, "LAZ has no compressor {}", compressor);
+  // Even equal points take a few bytes for each thousand.
+  if (header.count / 4096 > file.size())
+    throw io::damaged_file(path, "it is too small for {} points", header.count);
+  if (header.count >> 32 != 0) throw io::over_limit(path, "more than 4,294,967,295 points in one LAZ file");
+  if (compressor == unchunked) return {.chunk_length = header.count};
+
+  // A writer that could not seek back has put the offset of the table at the very end.
+  auto table = number_at<std::uint64_t>(file, header.points_offset);
+  if (table == io::impossible_size) table = number_at<std::uint64_t>(file, file.size() - 8);
+  if (table <= header.points_offset + 8)
+    throw io::cut_file(path, "its writer did not finish the table of its chunks");
+  file.require(table, 8, fmt::format("{} points", header.count));
+  const std::uint64_t chunks = number_at<std::uint32_t>(file, table + 4);
+  const std::uint64_t length = number_at<std::uint32_t>(file, record + 12);
+  const bool varies = length == 0 || length == UINT32_MAX;
+  // A writer may leave one empty chunk at the end.
+  if (number_at<std::uint32_t>(file, table) != 0 || chunks == 0 || chunks > table - header.points_offset ||
+      (!varies && chunks - io::divide_up(header.count, length) > 1))
+    throw io::damaged_file(path, "its table of {} chunks does not suit its {} points", chunks, header.count);
+  const bool ends_at_table =
+      compressor == chunked && !varies && chunks == io::divide_up(header.count, length);
+  return {.chunk_length = varies ? 0 : length,
+          .points_end = ends_at_table ? table : 0,
+          .waveform_version = find_waveform_version(file, record)};
+}
+
+}  // namespace tandem::formats

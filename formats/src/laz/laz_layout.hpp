@@ -1,0 +1,21 @@
+#pragma once
+
+#include <tandem/io/detail/las_header.hpp>
+
+namespace tandem::formats {
+
+/// How the points of a LAZ file are divided into chunks, each of which is decoded from its start.
+struct LazLayout {
+  /// The points in each chunk, or 0 if that varies, as in COPC.
+  std::uint64_t chunk_length = 0;
+  /// Where decoding stands after the last point, or 0 if that is not known.
+  Bytes points_end = 0;
+  /// lazrs gives the coding of waveforms in point formats 4 and 5 the version 2, which LASzip knows only
+  /// as 1. This is where that number lies, or 0.
+  Bytes waveform_version = 0;
+};
+
+/// Checks what LASzip would take on trust: its own record, the table of chunks, and the count of points.
+LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header);
+
+}  // namespace tandem::formats

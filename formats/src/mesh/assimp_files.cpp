@@ -1,0 +1,95 @@
+#include "mesh/assimp_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <tandem/core/detail/text.hpp>
+#include <tandem/io/detail/file.hpp>
+#include <tandem/io/detail/text.hpp>
+
+#include "common/isolation.hpp"
+
+namespace tandem::formats {
+namespace {
+
+struct OpenFile : aiFile {
+  explicit OpenFile(std::string_view contents)
+      : aiFile{.ReadProc = read,
+               .TellProc = [](aiFile* self) { return of(self).position; },
+               .FileSizeProc = [](aiFile* self) { return of(self).bytes.size(); },
+               .SeekProc = seek},
+        bytes(contents) {}
+
+  static OpenFile& of(aiFile* self) { return *static_cast<OpenFile*>(self); }
+
+  static std::size_t read(aiFile* self, char* to, std::size_t size, std::size_t count) {
+    OpenFile& open = of(self);
+    count = size == 0 ? 0 : std::min(count, (open.bytes.size() - open.position) / size);
+    open.position += open.bytes.copy(to, size * count, open.position);
+    return count;
+  }
+
+  static aiReturn seek(aiFile* self, std::size_t offset, aiOrigin origin) {
+    OpenFile& open = of(self);
+    if (origin != aiOrigin_SET) offset += origin == aiOrigin_CUR ? open.position : open.bytes.size();
+    if (offset > open.bytes.size()) return aiReturn_FAILURE;
+    open.position = offset;
+    return aiReturn_SUCCESS;
+  }
+
+  std::string_view bytes;
+  std::size_t position = 0;
+};
+
+std::string contents_of(const std::filesystem::path& path) {
+  const io::File file(path);
+  allow_for_input(file.size());
+  return file.read_some(0, file.size());
+}
+
+// Assimp reads only UTF-8 without a byte order mark, and skips the lines of an OBJ file that are indented.
+std::string as_plain_lines(std::string_view bytes, bool may_have_decimal_commas) {
+  const std::string text = decode_text(bytes);
+  std::string plain;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::string line(trim(take_line(rest)));
+    const bool has_numbers = !line.empty() && (line[0] == 'v' || line[0] == '-' || io::is_digit(line[0]));
+    if (may_have_decimal_commas && has_numbers) std::ranges::replace(line, ',', '.');
+    if (!line.empty()) plain.append(line).push_back('\n');
+  }
+  return plain;
+}
+
+std::string as_assimp_reads_it(std::string bytes, std::string_view extension) {
+  if (extension == "glb") return bytes;
+  constexpr std::string_view last_word = "end_header";
+  const std::size_t header_size = extension == "ply" ? bytes.find(last_word) : std::string::npos;
+  if (header_size == std::string::npos || bytes.rfind("binary_", header_size) == std::string::npos)
+    return as_plain_lines(bytes, extension != "gltf");
+  // After the header of a binary PLY file, Assimp drops one line feed, even if that is the first byte of a
+  // number.
+  const std::size_t end = header_size + last_word.size();
+  if (bytes[end] == '\n') bytes.insert(end, "\r");
+  return bytes;
+}
+
+}  // namespace
+
+AssimpFiles::AssimpFiles(const std::filesystem::path& path, std::string_view extension)
+    : aiFileIO{.OpenProc = open, .CloseProc = [](aiFileIO*, aiFile* file) { delete &OpenFile::of(file); }},
+      alias_(fmt::format("{}.{}", (absolute(path).parent_path() / "tandem-import").string(), extension)) {
+  contents_[alias_] = as_assimp_reads_it(contents_of(path), extension);
+}
+
+aiFile* AssimpFiles::open(aiFileIO* files, const char* name, const char* /*mode*/) {
+  auto& contents = static_cast<AssimpFiles*>(files)->contents_;
+  try {
+    if (!contents.contains(name)) contents.emplace(name, contents_of(name));
+    return new OpenFile(contents.at(name));
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+}  // namespace tandem::formats

@@ -1,0 +1,29 @@
+#pragma once
+
+// The openers of the rows in open.cpp. Each is defined only in a build that has its library.
+
+#include <tandem/formats/mesh.hpp>
+#include <tandem/io/detail/format_table.hpp>
+
+namespace tandem::formats {
+
+io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileOptions& options);
+
+io::SharedVolume open_zarr_volume(const std::filesystem::path& path, const VolumeFileOptions& options);
+io::SharedPoints open_zarr_points(const std::filesystem::path& path, const PointFileOptions& options);
+FileKind kind_of_zarr(const std::filesystem::path& path, std::string_view part);
+
+io::SharedVolume open_hdf5_volume(const std::filesystem::path& path, const VolumeFileOptions& options);
+io::SharedPoints open_hdf5_points(const std::filesystem::path& path, const PointFileOptions& options);
+FileKind kind_of_hdf5(const std::filesystem::path& path, std::string_view part);
+
+io::SharedVolume open_netcdf_volume(const std::filesystem::path& path, const VolumeFileOptions& options);
+io::SharedPoints open_netcdf_points(const std::filesystem::path& path, const PointFileOptions& options);
+FileKind kind_of_netcdf(const std::filesystem::path& path, std::string_view part);
+
+io::SharedPoints open_laz(const std::filesystem::path& path, const PointFileOptions& options);
+
+/// `extension` tells Assimp the format: "obj", "ply", "gltf" or "glb". The bounds are left empty.
+TriangleMesh import_mesh(const std::filesystem::path& path, std::string_view extension);
+
+}  // namespace tandem::formats
