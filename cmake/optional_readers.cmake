@@ -63,6 +63,7 @@ function(tandem_optional_reader name)
   tandem_add_reader_folders(${reader_FOLDERS})
   target_include_directories(tandem_formats SYSTEM PRIVATE ${includes})
   set_property(GLOBAL APPEND PROPERTY TANDEM_READERS ${name})
+  set_property(GLOBAL APPEND PROPERTY TANDEM_READER_INCLUDES ${includes})
   set_property(GLOBAL APPEND_STRING PROPERTY TANDEM_READER_MACROS
     "#define TANDEM_IF_${name}(function) function\n#define TANDEM_ADVICE_${name} \"\"\n")
   if(reader_LOADS)

@@ -57,5 +57,27 @@ TEST_F(Systems, WhatAptRefusedIsNotToBeRunAgainAsRoot) {
   EXPECT_THAT(outcome.errors, testing::Not(testing::HasSubstr("As root")));
 }
 
+TEST_F(Systems, LaszipComesFromAptOrElseFromCondaWithoutItsOtherLibraries) {
+  const auto install = [&] {
+    return run_to_end({.program = "bash",
+                       .arguments = {"-euc", R"(source "$0"; local_prefix=$1; install_format_packages)",
+                                     TANDEM_SOURCE_DIR "/cmake/packages.sh", scratch / "local"},
+                       .environment = {{"PATH", scratch.path().string() + ":/usr/bin:/bin"}}});
+  };
+  stand_in("apt-get", "echo apt-get $*");
+  stand_in("micromamba",
+           R"(while [ "$1" != --prefix ]; do shift; done; mkdir -p "$2/lib" "$2/include/laszip"; cd "$2"
+                            touch lib/liblaszip.so.8 lib/libstdc++.so.6 include/laszip/laszip_api.h)");
+  stand_in("apt-cache", "echo Version: 3.5");
+  EXPECT_THAT(install().errors, testing::ContainsRegex("apt-get install [^\n]*liblaszip-dev"));
+  EXPECT_FALSE(exists(scratch / "local"));
+
+  stand_in("apt-cache", "exit 100");
+  EXPECT_EQ(install().status, 0);
+  EXPECT_TRUE(exists(scratch / "local/lib/liblaszip.so.8"));
+  EXPECT_FALSE(exists(scratch / "local/lib/libstdc++.so.6"));
+  EXPECT_THAT(install().errors, testing::Not(testing::HasSubstr("LASzip")));
+}
+
 }  // namespace
 }  // namespace tandem::test

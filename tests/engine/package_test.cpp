@@ -112,6 +112,33 @@ TEST_F(Package, LinksTheImguiThatItWasBuiltWith) {
   EXPECT_EQ(run_to_end({.program = scratch / "build/user"}).status, 0);
 }
 
+TEST_F(Package, OnlyAProgramThatLinksFormatsNeedsTheirLibraries) {
+  scratch.write("project/main.cpp", R"(
+    #include <tandem/formats/open.hpp>
+    int main(int, char** arguments) { return int(tandem::summarize(*tandem::formats::open_points(arguments[1])).count); }
+  )");
+  scratch.write("project/plain.cpp", R"(
+    #include <tandem/io/points.hpp>
+    int main(int, char** arguments) { return int(tandem::summarize(*tandem::open_points(arguments[1])).count); }
+  )");
+  scratch.write("project/CMakeLists.txt", R"(
+    cmake_minimum_required(VERSION 3.22)
+    project(user CXX)
+    find_package(tandem REQUIRED)
+    add_executable(user main.cpp)
+    target_link_libraries(user PRIVATE tandem::formats)
+    add_executable(plain plain.cpp)
+    target_link_libraries(plain PRIVATE tandem::engine -Wl,-Map=plain.map)
+  )");
+  ASSERT_NO_FATAL_FAILURE(build());
+  const std::string points = scratch.write("a.xyz", "1 2 3\n4 5 6\n");
+  EXPECT_EQ(run_to_end({.program = scratch / "build/user", .arguments = {points}}).status, 2);
+  const std::string linked = read_file(scratch / "build/plain.map");
+  EXPECT_NE(linked.find("libtandem_io"), std::string::npos);
+  for (const char* const library : {"libdcmdata", "libblosc", "liblzf"})
+    EXPECT_EQ(linked.find(library), std::string::npos) << library;
+}
+
 TEST_F(Package, EachInstalledHeaderIncludesOnlyInstalledOnes) {
   const std::filesystem::path include = scratch / "installed/include";
   std::vector<std::filesystem::path> files;

@@ -38,5 +38,10 @@ INSTANTIATE_TEST_SUITE_P(Of, Seeds,
                                          NamedTarget{"Traces", traces()}, NamedTarget{"Volumes", volumes()}),
                          [](const auto& instance) { return instance.param.name; });
 
+#ifdef TANDEM_READS_ZARR
+INSTANTIATE_TEST_SUITE_P(OfOptional, Seeds, testing::Values(NamedTarget{"Zarr", zarr()}),
+                         [](const auto& instance) { return instance.param.name; });
+#endif
+
 }  // namespace
 }  // namespace tandem::fuzz

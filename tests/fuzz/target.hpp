@@ -30,6 +30,7 @@ Target settings();
 Target shader_sources();
 Target traces();
 Target volumes();
+Target zarr();
 
 /// Stops at a result that breaks a promise, with an exception that cannot pass for a refusal.
 inline void require(bool holds, const char* promise) {

@@ -176,7 +176,8 @@ void read_header(DicomFile& file) {
   }
   std::string kind = text_of(parsed.getMetaInfo(), DCM_MediaStorageSOPClassUID);
   if (kind.empty()) kind = text_of(&whole, DCM_SOPClassUID);
-  if (whole.card() == 0 || dcmIsImageStorageSOPClassUID(kind.c_str()) || whole.tagExists(DCM_BitsAllocated))
+  if (kind.empty() || whole.card() == 0 || dcmIsImageStorageSOPClassUID(kind.c_str()) ||
+      whole.tagExists(DCM_BitsAllocated))
     throw io::cut_file(file.path, "it ends before its pixels");
 }
 

@@ -34,17 +34,11 @@ Extents piece_shape(Extents shape, Bytes element_size) {
   return shape;
 }
 
-Hdf5Handle open_with_files_beside(const std::filesystem::path& path, hid_t file, const std::string& name) {
-  const Hdf5Handle access(H5(H5Pcreate)(H5(H5P_CLS_DATASET_ACCESS_ID_g)));
-  H5(H5Pset_efile_prefix)(access, "${ORIGIN}");
-  return Hdf5Handle(checked(path, H5(H5Dopen2)(file, name.c_str(), access)));
-}
-
 class DataSet {
  public:
   DataSet(const std::filesystem::path& path, const CatalogEntry& entry)
       : file_(open_hdf5_file(path)),
-        data_set_(open_with_files_beside(path, file_, entry.name)),
+        data_set_(checked(path, H5(H5Dopen2)(file_, entry.name.c_str(), H5P_DEFAULT))),
         type_(checked(path, H5(H5Dget_type)(data_set_))),
         space_(checked(path, H5(H5Dget_space)(data_set_))),
         grid_{.path = path, .shape = entry.shape, .fill = std::vector<std::byte>(entry.element_size)} {
