@@ -75,13 +75,14 @@ TriangleMesh read_mesh(const std::filesystem::path& path) {
     std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
     return mesh;
   }
-  TriangleMesh (*const import)(const std::filesystem::path&, std::string_view) = TANDEM_IF_MESH(import_mesh);
-  if (import == nullptr) throw io::format_error(path, "{}", TANDEM_ADVICE_MESH);
-  if (format == "glTF") return import(path, io::File(path).read_some(0, 4) == "glTF" ? "glb" : "gltf");
-  if (format == "OBJ") return import(path, "obj");
+  TriangleMesh (*const importer)(const std::filesystem::path&, std::string_view) =
+      TANDEM_IF_MESH(import_mesh);
+  if (importer == nullptr) throw io::format_error(path, "{}", TANDEM_ADVICE_MESH);
+  if (format == "glTF") return importer(path, io::File(path).read_some(0, 4) == "glTF" ? "glb" : "gltf");
+  if (format == "OBJ") return importer(path, "obj");
   // Assimp takes a cut PLY file for a whole one, and a word for a zero. The reader of its points does not.
   summarize(*table.open_points(path, {}));
-  return import(path, "ply");
+  return importer(path, "ply");
 }
 
 }  // namespace

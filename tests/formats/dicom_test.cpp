@@ -192,6 +192,8 @@ TEST_F(Dicom, SeriesAndLocalizersArePartsThatNameNoPatient) {
   EXPECT_THAT(largest->info().parts, testing::ElementsAre("1", "3", "3.2"));
   for (const auto& volume : {open("disc", "1"), open("disc", "1.4"), formats::open_volume(other)})
     EXPECT_TRUE(has_values(*volume, {columns, rows, 2}, [](glm::ivec3 at) { return ramp(at) + 7; }));
+  scratch.write("disc/a/5", "");
+  EXPECT_THAT(open("disc")->info().notes, has_note("1 of the files among the slices are not DICOM"));
   const VolumeIdentity& identity = largest->identity();
   EXPECT_EQ(identity.files.size(), 4U);
   EXPECT_THAT(

@@ -1,5 +1,8 @@
 #include "common/chunk_cache.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <tandem/core/detail/paths.hpp>
 #include <tandem/core/detail/temporary_file.hpp>
 
@@ -39,6 +42,7 @@ std::optional<ChunkCache::Chunk> ChunkCache::get(std::uint64_t number, bool wait
 void ChunkCache::keep_in_memory(Entry& entry) {
   entry.use = uses_.insert(uses_.begin(), &entry);
   held_ += entry.chunk.bytes->size();
+  if (entry.decodes > 1) capacity_ = std::min(capacity_ + entry.chunk.bytes->size(), most_);
   for (; held_ > capacity_ && uses_.size() > 2; uses_.pop_back()) {
     held_ -= uses_.back()->chunk.bytes->size();
     uses_.back()->chunk.bytes.reset();

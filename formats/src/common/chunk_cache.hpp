@@ -24,7 +24,8 @@ class ChunkCache {
     Bytes offset = 0;
   };
 
-  explicit ChunkCache(Bytes capacity) : capacity_(capacity) {}
+  /// It starts with an eighth of `most` bytes, and takes more only for chunks that are asked for again.
+  explicit ChunkCache(Bytes most) : most_(most), capacity_(most / 8) {}
 
   /// Returns chunk `number`, and calls `decode` if it is not kept. If another thread is decoding it, this
   /// either `waits` or returns nothing.
@@ -43,7 +44,8 @@ class ChunkCache {
   void spill(Chunk& chunk);
   void keep_in_memory(Entry& entry);
 
-  const Bytes capacity_;
+  const Bytes most_;
+  Bytes capacity_;
   std::mutex mutex_;
   std::condition_variable decoded_;
   std::unordered_map<std::uint64_t, Entry> entries_;

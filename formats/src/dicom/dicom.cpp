@@ -41,8 +41,8 @@ std::vector<DicomFile> read_dicom_files(const std::filesystem::path& path) {
   const std::size_t first = files.size();
   files.resize(first + paths.size());
   run_in_parallel(paths.size(), [&](std::size_t i) {
-    if (is_dicom_file(paths[i], io::File(paths[i]).read_some(0, kib)))
-      files[first + i] = read_dicom_file(paths[i]);
+    const bool is_dicom = is_dicom_file(paths[i], io::File(paths[i]).read_some(0, kib));
+    files[first + i] = is_dicom ? read_dicom_file(paths[i]) : DicomFile{paths[i]};
   });
   return files;
 }
@@ -71,6 +71,27 @@ std::size_t preferred_stack(const std::vector<DicomStack>& stacks, const DicomFi
   return std::ranges::max_element(stacks, {}, merit) - stacks.begin();
 }
 
+// Throws the fault of any file that may belong to the series of `slice`, and tells of the others.
+void account_for_unread(const std::vector<DicomFile>& files, const DicomFile& slice, VolumeInfo& info) {
+  std::size_t faulty = 0;
+  std::size_t alike = 0;
+  for (const DicomFile& file : files) {
+    if (file.fault && (file.series_uid.empty() || file.series_uid == slice.series_uid))
+      throw Error(*file.fault);
+    faulty += file.fault ? 1 : 0;
+    // A slice that has lost its signature looks like this.
+    const bool is_alike = file.path.parent_path() == slice.path.parent_path() &&
+                          file.path.extension() == slice.path.extension();
+    alike += is_alike && !file.source ? 1 : 0;
+  }
+  if (faulty > 0)
+    info.notes.push_back(
+        fmt::format("{} of the files of other series cannot be read. Open one to see why.", faulty));
+  if (alike > 0)
+    info.notes.push_back(
+        fmt::format("{} of the files among the slices are not DICOM, and are left out.", alike));
+}
+
 }  // namespace
 
 io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileOptions& options) {
@@ -91,15 +112,7 @@ io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileO
   const io::PartChoice choice = io::choose_part(path, names, wanted, preferred_stack(stacks, named));
   VolumeInfo info{.name = path.string()};
   choice.record_in(info);
-  for (const DicomFile& file : *files) {
-    if (file.fault &&
-        (file.series_uid.empty() || file.series_uid == stacks[choice.index].first().file->series_uid))
-      throw Error(*file.fault);
-  }
-  if (faulty != files->end()) {
-    info.notes.push_back(fmt::format("{} of the files of other series cannot be read. Open one to see why.",
-                                     std::ranges::count_if(*files, has_fault)));
-  }
+  account_for_unread(*files, *stacks[choice.index].first().file, info);
   return open_dicom_stack(files, std::move(stacks[choice.index]), std::move(info));
 }
 

@@ -64,6 +64,7 @@ struct DicomFrame {
 
 struct DicomFile {
   std::filesystem::path path;
+  /// It is absent for a file that is not DICOM.
   std::optional<VolumeIdentity::File> source;
   std::string series_uid;
   std::string instance_uid;
