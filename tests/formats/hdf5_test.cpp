@@ -96,6 +96,26 @@ TEST_F(Hdf5, PointsAreListsRecordsOrAMatrix) {
   EXPECT_EQ(points[2].intensity, 77);
 }
 
+TEST_F(Hdf5, TextInRecordsIsNeverFetched) {
+  struct Named {
+    const char* name;
+    std::array<double, 3> position;
+  };
+  const auto path = write("a.h5", [&](hid_t file) {
+    const hid_t text = H5Tcopy(H5T_C_S1);
+    H5Tset_size(text, H5T_VARIABLE);
+    const hid_t record = H5Tcreate(H5T_COMPOUND, sizeof(Named));
+    const hsize_t three = 3;
+    H5Tinsert(record, "name", offsetof(Named, name), text);
+    H5Tinsert(record, "position", offsetof(Named, position), H5Tarray_create2(H5T_NATIVE_DOUBLE, 1, &three));
+    const std::array<Named, 2> rows = {{{"first", {1, 2, 3}}, {"second", {4, 5, 6}}}};
+    H5Dwrite(add(file, "records", {2}, {}, record), record, H5S_ALL, H5S_ALL, H5P_DEFAULT, rows.data());
+  });
+  std::string bytes = read_file(path);
+  bytes.replace(bytes.find("GCOL"), 4, "gone");
+  EXPECT_THAT(summarize(*formats::open_points(scratch.write("b.h5", bytes))).bounds.max, IsNear(4, 5, 6));
+}
+
 TEST_F(Hdf5, OtherFilesAreReadFromBesideItOrNamed) {
   const auto data = write("data.h5", [&](hid_t file) { add(file, "d", {4, 5, 7}, ramp_values({7, 5, 4})); });
   const auto linked = write("linked.h5", [&](hid_t file) {

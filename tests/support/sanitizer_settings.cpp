@@ -13,6 +13,8 @@ const char* __lsan_default_options() { return "print_suppressions=0"; }
 // These hide leaked OpenCL objects too, so the test driver counts those.
 const char* __lsan_default_suppressions() {
   return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\nleak:_dri.so\nleak:libEGL_mesa\n"
+         // LASzip 3.4 loses 72 bytes for each reader of point formats 6 to 10.
+         "leak:LASreadItemCompressed_POINT14_v3::init\n"
          // SDL's connection to the desktop, and the C library's copy of LOCPATH.
          "leak:libdbus\nleak:__argz_add_sep\n";
 }

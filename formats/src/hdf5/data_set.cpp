@@ -7,6 +7,7 @@
 #include <tandem/io/detail/text.hpp>
 
 #include "codecs/codecs.hpp"
+#include "common/isolation.hpp"
 #include "hdf5/hdf5_library.hpp"
 
 namespace tandem::formats {
@@ -34,17 +35,33 @@ Extents piece_shape(Extents shape, Bytes element_size) {
   return shape;
 }
 
+// Returns `type` without those members that hold text or lists. The library would fetch them from a heap
+// elsewhere in the file, which it does not check.
+Hdf5Handle without_pointers(const std::filesystem::path& path, hid_t type) {
+  if (!may_hold_pointers(type)) return Hdf5Handle(checked(path, H5(H5Tcopy)(type)));
+  Hdf5Handle kept(checked(path, H5(H5Tcreate)(H5T_COMPOUND, H5(H5Tget_size)(type))));
+  for (int index = 0; index < H5(H5Tget_nmembers)(type); ++index) {
+    const Hdf5Handle member(H5(H5Tget_member_type)(type, index));
+    if (may_hold_pointers(member)) continue;
+    char* const name = H5(H5Tget_member_name)(type, index);
+    const herr_t status = H5(H5Tinsert)(kept, name, H5(H5Tget_member_offset)(type, index), member);
+    H5(H5free_memory)(name);
+    checked(path, status);
+  }
+  return kept;
+}
+
 class DataSet {
  public:
   DataSet(const std::filesystem::path& path, const CatalogEntry& entry)
       : file_(open_hdf5_file(path)),
         data_set_(checked(path, H5(H5Dopen2)(file_, entry.name.c_str(), H5P_DEFAULT))),
         type_(checked(path, H5(H5Dget_type)(data_set_))),
+        read_type_(without_pointers(path, type_)),
         space_(checked(path, H5(H5Dget_space)(data_set_))),
         grid_{.path = path, .shape = entry.shape, .fill = std::vector<std::byte>(entry.element_size)} {
     const Hdf5Handle creation(checked(path, H5(H5Dget_create_plist)(data_set_)));
     const H5D_layout_t layout = H5(H5Pget_layout)(creation);
-    has_pointers_ = H5(H5Tdetect_class)(type_, H5T_VLEN) > 0 || H5(H5Tdetect_class)(type_, H5T_STRING) > 0;
     is_in_one_file_ = layout != H5D_VIRTUAL && H5(H5Pget_external_count)(creation) == 0;
     grid_.chunk_shape =
         layout == H5D_CHUNKED ? chunk_shape(creation) : piece_shape(entry.shape, entry.element_size);
@@ -64,6 +81,7 @@ class DataSet {
   }
 
   const ChunkGrid& grid() const { return grid_; }
+  bool is_unpacked_by_library() const { return !codecs_; }
 
   VolumeIdentity identity(const std::string& name) const {
     if (!is_in_one_file_) return {};
@@ -116,7 +134,8 @@ class DataSet {
       if (const std::optional<Codec> codec = codec_of_filter(filters.back())) codecs.push_back(*codec);
     }
     // With that option, the chunks at the edges are not filtered.
-    if (codecs.size() == filters.size() && options == 0 && !has_pointers_) codecs_ = std::move(codecs);
+    if (codecs.size() == filters.size() && options == 0 && !may_hold_pointers(type_))
+      codecs_ = std::move(codecs);
     for (const H5Z_filter_t filter : filters) {
       if (codecs_ || H5(H5Zfilter_avail)(filter) > 0) continue;
       throw io::format_error(grid_.path,
@@ -158,24 +177,28 @@ class DataSet {
     ByteBuffer chunk(grid_.chunk_size());
     // The library writes nothing for an absent chunk that has no fill value.
     std::ranges::fill(chunk.span(), std::byte{});
-    checked(grid_.path, H5(H5Dread)(data_set_, type_, memory, space_, H5P_DEFAULT, chunk.data()));
-    if (has_pointers_) H5(H5Dvlen_reclaim)(type_, memory, H5P_DEFAULT, chunk.data());
+    checked(grid_.path, H5(H5Dread)(data_set_, read_type_, memory, space_, H5P_DEFAULT, chunk.data()));
     return chunk;
   }
 
   Hdf5Handle file_;
   Hdf5Handle data_set_;
   Hdf5Handle type_;
+  Hdf5Handle read_type_;
   Hdf5Handle space_;
   ChunkGrid grid_;
   /// The filters, if all of them can be undone outside the library.
   std::optional<std::vector<Codec>> codecs_;
-  /// Whether the elements may hold text or lists, for which the library allocates memory.
-  bool has_pointers_ = false;
   bool is_in_one_file_ = true;
 };
 
 }  // namespace
+
+void try_data_set(const std::filesystem::path& path, const CatalogEntry& entry) {
+  const DataSet data_set(path, entry);
+  allow_for_input(data_set.grid().chunk_size());
+  if (data_set.is_unpacked_by_library()) data_set.read_chunk(Extents(entry.shape.size()));
+}
 
 OpenArray open_data_set(const std::filesystem::path& path, const CatalogEntry& entry) {
   const auto data_set = std::make_shared<const DataSet>(path, entry);

@@ -160,12 +160,9 @@ DataSetNotes describe_data_set(const std::filesystem::path& path, hid_t data_set
   read_attributes(path, data_set, notes);
   if (H5(H5Aexists)(data_set, "_Netcdf4Coordinates") > 0 || H5(H5Aexists)(data_set, "_Netcdf4Dimid") > 0)
     note_default_fill(creation, entry);
-  // Text and lists within records have one size in the file, and another once the library has read them.
-  const bool has_pointers =
-      H5(H5Tdetect_class)(type, H5T_VLEN) > 0 || H5(H5Tdetect_class)(type, H5T_STRING) > 0;
   entry.offset = H5(H5Dget_offset)(data_set);
   if (H5(H5Pget_layout)(creation) == H5D_CONTIGUOUS && H5(H5Pget_external_count)(creation) == 0 &&
-      entry.offset != HADDR_UNDEF && H5(H5Dget_storage_size)(data_set) > 0 && !has_pointers &&
+      entry.offset != HADDR_UNDEF && H5(H5Dget_storage_size)(data_set) > 0 && !may_hold_pointers(type) &&
       file_holding(data_set) == path)
     entry.strides = packed_strides(entry.shape, entry.element_size);
   return notes;

@@ -19,7 +19,10 @@ Catalog hdf5_catalog(const std::filesystem::path& path) {
   };
   // Chunks are fetched by this process, but only from a data set that a copy of it has opened unharmed.
   const auto open_after_trial = [=](const CatalogEntry& entry) {
-    in_isolation([&] { return open_data_set(path, entry).identity.name; });
+    in_isolation([&] {
+      try_data_set(path, entry);
+      return std::string();
+    });
     const Hdf5Lock lock;
     return open_data_set(path, entry);
   };

@@ -69,6 +69,10 @@ Hdf5Handle open_hdf5_file(const std::filesystem::path& path) {
   return Hdf5Handle(checked(path, H5(H5Fopen)(path.c_str(), read_only, access)));
 }
 
+bool may_hold_pointers(hid_t type) {
+  return H5(H5Tdetect_class)(type, H5T_VLEN) > 0 || H5(H5Tdetect_class)(type, H5T_STRING) > 0;
+}
+
 std::filesystem::path file_holding(hid_t object) {
   std::vector<char> name(std::max<ssize_t>(H5(H5Fget_name)(object, nullptr, 0), 0) + 1);
   H5(H5Fget_name)(object, name.data(), name.size());

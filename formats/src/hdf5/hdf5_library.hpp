@@ -58,9 +58,14 @@ Hdf5Handle open_hdf5_file(const std::filesystem::path& path);
 /// The file that holds `object`, which an external link may have led to.
 std::filesystem::path file_holding(hid_t object);
 
+/// Whether elements of `type` may hold text or lists. Those have one size in the file, and another in memory.
+bool may_hold_pointers(hid_t type);
+
 /// Lists the data sets of numbers.
 std::vector<CatalogEntry> list_data_sets(const std::filesystem::path& path);
 
+/// For use in isolation: has the library parse all that it will parse when that data set is read.
+void try_data_set(const std::filesystem::path& path, const CatalogEntry& entry);
 /// Opens a data set that does not lie plainly in the file.
 OpenArray open_data_set(const std::filesystem::path& path, const CatalogEntry& entry);
 
