@@ -4,7 +4,10 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 tandem_add_module(compute ${sources})
-tandem_embed(tandem_compute FUNCTION tandem::detail::checksum_kernels BASE kernels FILES checksum.cl)
+tandem_embed(tandem_compute FUNCTION tandem::detail::own_kernels BASE kernels
+  FILES checksum.cl packing.cl packing.h sample_cells.cl)
+# The host unpacks with the kernels' own code.
+target_include_directories(tandem_compute PRIVATE .)
 
 # The rows of the table of status names in cl_handle.cpp, one for each error code that <CL/cl.h> defines.
 file(STRINGS "${OpenCL_INCLUDE_DIR}/CL/cl.h" statuses REGEX "^#define CL_[A-Z_]+ +-[0-9]+$")

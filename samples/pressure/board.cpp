@@ -22,7 +22,7 @@ constexpr Color disk_color = Color::hex(0xDB5F45);
 constexpr Color backdrop = Color::hex(0x0B0D12);
 
 Color color_of(Place place) {
-  if (place == Place::device) return device_color;
+  if (place == Place::device || place == Place::packed) return device_color;
   return place == Place::disk ? disk_color : host_color;
 }
 

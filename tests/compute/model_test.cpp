@@ -5,7 +5,7 @@
 #include <support/test_driver.hpp>
 #include <tandem/compute/detail/cl_handle.hpp>
 
-#include "fixture.hpp"
+#include "layer_mixer.hpp"
 
 namespace tandem::test {
 
@@ -14,11 +14,8 @@ using ModelStep = std::array<std::uint16_t, 4>;
 
 class ModelRun {
  public:
-  static constexpr std::size_t block = 1024;  // cells; a buffer is one to three of them
-  static constexpr Bytes block_bytes = block * sizeof(Cell);
-  static constexpr Bytes hard_budget = 16 * block_bytes;
-
-  explicit ModelRun(TestDriver& driver) : driver_(driver) {
+  /// A buffer has one to three blocks of this many cells.
+  ModelRun(TestDriver& driver, std::size_t block) : driver_(driver), block_(block) {
     for (std::uint16_t i = 0; i < 10; ++i) create(i, i);
   }
 
@@ -30,7 +27,7 @@ class ModelRun {
     const std::size_t first = c % 2 == 0 ? 0 : b % size;
     const std::size_t count = c % 2 == 0 ? size : c % (size - first);
     const std::size_t common = std::min(size, other.cells.size());
-    switch (kind % 18) {
+    switch (kind % 22) {
       case 0: create(a, b); break;
       case 1:
         if (buffers_.size() > 1) buffers_.erase(buffers_.begin() + a % buffers_.size());
@@ -58,19 +55,38 @@ class ModelRun {
         std::copy_n(other.cells.begin(), common, one.cells.begin());
         break;
       case 8: RC_ASSERT(one.buffer.read() == one.cells); break;
-      case 9: reserve(b % 5 * block_bytes); break;
+      case 9: reserve(b % 5 * block_bytes_); break;
       case 10:
-        rig_.device.set_budget(b % 17 * block_bytes);
+        rig_.device.set_budget(b % 17 * block_bytes_);
         require_budget_to_hold();
         driver_.counters().peak_device_bytes = 0;
         highest_budget_ = 0;
         break;
-      case 11: rig_.device.set_host_budget(b % 12 * block_bytes); break;
+      case 11: rig_.device.set_host_budget(b % 12 * block_bytes_); break;
       case 12: inject(a, b, c); break;
       case 13: frames(1 + a % 4, c % 2 == 0); break;
       case 14: c % 2 == 0 ? one.buffer.evict() : static_cast<void>(one.buffer.prefetch()); break;
       case 15: pin(one, c % 2 == 0); break;
       case 16: read_later(one); break;
+      case 17:
+        one.buffer.discard();
+        one.cells = Cells(size);
+        break;
+      case 18:
+      case 19:
+        if (&one == &other) break;
+        rig_.program["add_from"].run(common, kind % 22 == 18 ? consume(other.buffer) : other.buffer,
+                                     one.buffer);
+        std::transform(other.cells.data(), other.cells.data() + common, one.cells.data(), one.cells.data(),
+                       std::plus());
+        if (kind % 22 == 18) other.cells = Cells(other.cells.size());
+        break;
+      case 20:
+        mixer_.grid.advance(1 + a % 3, [&](const Slab& slab) {
+          mixer_.step(slab);
+          note_budget();
+        });
+        break;
       default:
         one.buffer.set_priority(static_cast<Priority>(c % 3));
         rig_.device.set_policy(b % 4 == 0 ? Policy::lru : Policy::forecast);
@@ -80,6 +96,7 @@ class ModelRun {
 
   void require_all_contents() {
     for (const Modelled& one : buffers_) RC_ASSERT(one.buffer.read() == one.cells);
+    RC_ASSERT(static_cast<bool>(mixer_.is_right()));
   }
 
  private:
@@ -89,13 +106,14 @@ class ModelRun {
   };
 
   void create(std::uint16_t a, std::uint16_t b) {
-    const std::size_t size = (1 + a % 3) * block;
+    const std::size_t size = (1 + a % 3) * block_;
     if (b % 3 != 0) {
       buffers_.push_back({rig_.device.buffer<Cell>("plain", size), Cells(size)});
       return;
     }
     const Source<Cell> source = [b](std::span<Cell> out) { std::iota(out.begin(), out.end(), Cell{b}); };
     buffers_.push_back({rig_.device.buffer<Cell>("sourced", size, source), counting(size, b)});
+    if (b % 2 == 0) buffers_.back().buffer.mark_source_thread_safe();
   }
 
   void add(Modelled& one, Cell amount) {
@@ -158,7 +176,7 @@ class ModelRun {
     note_budget();
     const MemoryStats stats = rig_.device.stats();
     RC_ASSERT(driver_.counters().peak_device_bytes <= highest_budget_);
-    RC_ASSERT(stats.peak <= hard_budget);
+    RC_ASSERT(stats.peak <= hard_budget_);
     RC_ASSERT(stats.host <= stats.host_budget);
     Bytes resident = 0;
     for (const Modelled& one : buffers_)
@@ -167,26 +185,42 @@ class ModelRun {
   }
 
   TestDriver& driver_;
-  Rig rig_{{.memory = {.budget = hard_budget, .host_budget = 6 * block_bytes}}};
+  std::size_t block_;
+  Bytes block_bytes_ = block_ * sizeof(Cell);
+  Bytes hard_budget_ = 16 * block_bytes_;
+  Rig rig_{{.memory = {.budget = hard_budget_, .host_budget = 6 * block_bytes_, .packing = Packing::on}}};
+  LayerMixer mixer_{rig_.device, {.size = {block_ / 16, 48}, .edges = GridEdges::periodic}};
   Reservation charge_ = rig_.device.reserve("target", 0);
   ClMemory target_;
   std::vector<Modelled> buffers_;
-  Bytes highest_budget_ = hard_budget;
+  Bytes highest_budget_ = hard_budget_;
 };
 
-TEST(Model, ContentsAlwaysAgreeAndTheDriverNeverSeesMoreThanTheBudget) {
-  // RC_PARAMS="seed=N max_success=M" explores further.
-  setenv("RC_PARAMS", "seed=1 max_success=60", 0);
+namespace {
+
+// RC_PARAMS="seed=N max_success=M" explores further.
+bool model_holds(std::size_t block, const char* parameters) {
+  setenv("RC_PARAMS", parameters, 0);
   const auto steps =
       rc::gen::resize(250, rc::gen::container<std::vector<ModelStep>>(rc::gen::arbitrary<ModelStep>()));
-  EXPECT_TRUE(rc::check([&] {
+  return rc::check([&] {
     const std::vector<ModelStep> chosen = *steps;
     TestDriver driver({.discrete = true, .memory = {.events_hold_memory = true}});
-    ModelRun run(driver);
+    ModelRun run(driver, block);
     for (const ModelStep& step : chosen) run.apply(step);
     run.require_all_contents();
     driver.inject({});
-  }));
+  });
+}
+
+}  // namespace
+
+TEST(Model, ContentsAlwaysAgreeAndTheDriverNeverSeesMoreThanTheBudget) {
+  EXPECT_TRUE(model_holds(1024, "seed=1 max_success=60"));
+}
+
+TEST(Model, TheSameHoldsForBuffersLargeEnoughToBePackedAndMovedInTheBackground) {
+  EXPECT_TRUE(model_holds(65536, "seed=1 max_success=10"));
 }
 
 }  // namespace tandem::test

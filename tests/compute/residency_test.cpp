@@ -80,14 +80,17 @@ TEST(Residency, ABufferPassedTwiceMergesItsAccess) {
   EXPECT_EQ(buffer.read()[21], 42U);
 }
 
-TEST(Residency, AWrittenBufferKeepsNoHostCopyAndAReadOneDoes) {
+TEST(Residency, AReadBufferKeepsItsHostCopyAndOneThatIsKnownToChangeDoesNot) {
   Rig rig(1, 16);
   const auto buffer = rig.make(1)[0];
   buffer.evict();
   rig.program["look"].run(1, buffer);
   EXPECT_EQ(rig.device.stats().host, Rig::unit);
   rig.program["add"].run(1, buffer, 1);
+  buffer.evict();
+  rig.program["add"].run(1, buffer, 1);
   EXPECT_EQ(rig.device.stats().host, 0U);
+  EXPECT_EQ(buffer.read()[0], 2U);
 }
 
 TEST(Residency, PinnedAndHighPriorityBuffersStay) {

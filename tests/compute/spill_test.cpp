@@ -1,12 +1,12 @@
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
-
-#include <csignal>
 
 #include <support/scratch.hpp>
 #include <tandem/core/detail/descriptor.hpp>
 
+#include "file_size_limit.hpp"
 #include "fixture.hpp"
 
 namespace tandem::test {
@@ -32,24 +32,6 @@ class Spilling : public testing::Test {
   }
 
   Scratch scratch;
-};
-
-// While it lives, no file can grow past `bytes`.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(Bytes bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  ~FileSizeLimit() {
-    setrlimit(RLIMIT_FSIZE, &before_);
-    std::signal(SIGXFSZ, handler_);
-  }
-
- private:
-  rlimit before_{};
-  void (*handler_)(int);
 };
 
 TEST_F(Spilling, ADeviceThatSharesHostMemoryGoesStraightToAFileWithNoName) {
@@ -144,6 +126,46 @@ TEST_F(Spilling, ACorruptSpillIsNamedAndNeverUsed) {
   EXPECT_TRUE(fails_with(ErrorCode::corrupt_spill, {"'b0'", "cut short"}, [&] { buffer.read(); }));
   buffer.fill(4);
   EXPECT_EQ(buffer.read(), Cells(Rig::cells, 4));
+}
+
+TEST_F(Spilling, GivesBackTheDiskThatItsBuffersNoLongerNeed) {
+  Rig rig(options(2, 0));
+  auto buffers = rig.make(130);
+  const auto on_disk = [&] {
+    const Bytes charged = rig.device.stats().disk;
+    struct stat file{};
+    fstat(open_spill_file().get(), &file);
+    return std::pair(charged, static_cast<Bytes>(file.st_blocks) * 512);
+  };
+  EXPECT_GE(on_disk().second, 128 * Rig::unit);
+  std::erase_if(buffers, [count = 0](const auto&) mutable { return count++ % 8 != 0; });
+  const auto [charged, taken] = on_disk();
+  EXPECT_LE(taken, charged * 3 / 2 + Rig::unit);
+  for (std::size_t i = 0; i < buffers.size(); ++i)
+    EXPECT_TRUE(buffers[i].read() == counting(Rig::cells, 8000 * i));
+  buffers.clear();
+  EXPECT_EQ(on_disk(), std::pair(Bytes{0}, Bytes{0}));
+}
+
+TEST_F(Spilling, InTheBackgroundFailsAsClearlyAndLosesNothing) {
+  constexpr std::size_t count = 8 * Rig::cells;
+  Rig rig(options(8, 0));
+  const std::array buffers{rig.device.buffer<Cell>("first", count), rig.device.buffer<Cell>("second", count)};
+  rig.program["count_from"].run(count, overwrite(buffers[0]), 5);
+  {
+    const FileSizeLimit full(Rig::unit);
+    EXPECT_TRUE(
+        fails_with(ErrorCode::disk_full, {"'first'"}, [&] { rig.program["add"].run(1, buffers[1], 1); }));
+    EXPECT_TRUE(fails_with(ErrorCode::disk_full, {"'first'"}, [&] { buffers[0].evict(); }));
+    rig.device.finish();
+  }
+  buffers[0].evict();
+  EXPECT_EQ(buffers[0].place(), Place::disk);
+  EXPECT_TRUE(buffers[0].read() == counting(count, 5));
+  ASSERT_EQ(pwrite(open_spill_file().get(), "x", 1, 1000), 1);
+  EXPECT_TRUE(buffers[0].prefetch());
+  EXPECT_TRUE(
+      fails_with(ErrorCode::corrupt_spill, {"'first'"}, [&] { rig.program["add"].run(1, buffers[0], 1); }));
 }
 
 TEST_F(Spilling, AWrongFolderIsAnErrorAtTheStart) {

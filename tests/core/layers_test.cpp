@@ -61,7 +61,12 @@ struct FolderOrder {
 
 std::vector<FolderOrder> folder_orders() {
   return {{"compute/src",
-           {{"api"}, {"runtime"}, {"residency"}, {"tiers", "program", "planner"}, {"budget", "driver"}}},
+           {{"api"},
+            {"grid"},
+            {"runtime"},
+            {"residency"},
+            {"tiers", "program", "planner"},
+            {"budget", "driver"}}},
           {"engine/src", {{"app"}, {"overlay", "output"}, {"render", "views"}, {"scene"}, {"gpu"}, {"util"}}},
           {"interop/src", {{""}, {"sharing", "probe"}, {"transports"}, {"gl", "system"}}}};
 }

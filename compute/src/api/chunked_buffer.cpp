@@ -114,4 +114,12 @@ void DynamicChunkedBuffer::fill(std::span<const std::byte> value, ElementRange r
                 [&](const DynamicBuffer& chunk, ByteRange part, Bytes /*done*/) { chunk.fill(value, part); });
 }
 
+void DynamicChunkedBuffer::discard() const {
+  for (const DynamicBuffer& chunk : *this) chunk.discard();
+}
+
+void DynamicChunkedBuffer::mark_source_thread_safe() const {
+  for (const DynamicBuffer& chunk : *this) chunk.mark_source_thread_safe();
+}
+
 }  // namespace tandem

@@ -96,13 +96,16 @@ void require_movable(const Runtime* runtime) {
 
 Device::Device(const DeviceOptions& options) : Device(AdoptedContext{}, options) {}
 Device::Device(const AdoptedContext& context, const DeviceOptions& options)
-    : runtime_(new Runtime(context, options)) {}
+    : runtime_(new Runtime(context, options)) {
+  runtime_->device = this;
+}
 Device::Device(Device&& other) noexcept(false) { *this = std::move(other); }
 
 Device& Device::operator=(Device&& other) noexcept(false) {
   require_movable(runtime_.get());
   require_movable(other.runtime_.get());
   runtime_ = std::move(other.runtime_);
+  if (runtime_) runtime_->device = this;
   return *this;
 }
 
@@ -212,6 +215,7 @@ MemoryStats Device::stats() const {
   Runtime& entered = runtime();
   MemoryStats stats = entered.residency.ledger().snapshot();
   entered.residency.backing().report(stats);
+  stats.saved_by_packing = entered.residency.packed().saved();
   stats.policy = entered.memory_options.policy;
   return stats;
 }

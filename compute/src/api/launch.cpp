@@ -35,7 +35,7 @@ class Launch {
   void run(bool are_reads_trusted) {
     check_arguments();
     check_range();
-    if (std::ranges::count(range_.size(), 0) != 0) return;
+    if (std::ranges::count(range_.size(), 0) != 0) return discard_consumed();
 
     if (!are_reads_trusted) {
       for (const Use& use : uses_) use.entry->copies.read_untrusted();
@@ -58,7 +58,12 @@ class Launch {
       prepare();
       commit(working_set, enqueue());
     }
+    discard_consumed();
     runtime_.prefetcher.run();
+  }
+
+  void discard_consumed() const {
+    for (Entry* entry : consumed_) runtime_.discard(*entry);
   }
 
   // Check mode also restores the buffers that the kernel promises to overwrite, so that a broken promise
@@ -75,8 +80,8 @@ class Launch {
       WorkingSet working_set(runtime_.residency, uses_, kernel_.name);
       prepare();
       AccessCheck check(runtime_.driver, kernel_.name);
-      for (const auto [entry, access] : declared)
-        check.watch(entry->name, entry->memory(), Part::whole(entry->shape), access);
+      for (const Use& use : declared)
+        check.watch(use.entry->name, use.entry->memory(), Part::whole(use.entry->shape), use.access);
       for (const auto [memory, access, range] : declared_externals) {
         const std::optional<ImageLayout>& layout = memory->layout();
         check.watch(memory->name(), memory->handle(),
@@ -86,6 +91,7 @@ class Launch {
       commit(working_set, enqueue());
       check.verify();
     }
+    discard_consumed();
     evict_all();
   }
 
@@ -93,10 +99,12 @@ class Launch {
   void prepare() {
     for (const ExternalUse& use : externals_) runtime_.change_watch.before_use(*use.memory, use.access);
     for (const ExternalUse& use : externals_) use.memory->prepare(use.access, use.range);
-    for (const auto [entry, access] : uses_) {
+    ReadVerifier& verifier = runtime_.residency.verifier();
+    for (auto& [entry, access, is_write_verified] : uses_) {
       runtime_.change_watch.before_use(*entry, access);
-      if (access == Access::read && !entry->shape.image)
-        runtime_.residency.verifier().begin_unverified_read(*entry);
+      if (access == Access::read && !entry->shape.image) verifier.begin_unverified_read(*entry);
+      is_write_verified = access == Access::read_write && std::ranges::count(consumed_, entry) == 0 &&
+                          verifier.begin_possible_write(*entry);
     }
   }
 
@@ -146,6 +154,9 @@ class Launch {
         auto& entry = HandleState::of(managed->buffer).resource<ManagedResource>(runtime_);
         add_use(uses_, entry,
                 check_memory(index, entry.name, entry.shape.image.has_value(), managed->element));
+        if (ArgContent::is_consumed(args_[index])) consumed_.push_back(&entry);
+      } else if (ArgContent::is_consumed(args_[index])) {
+        reject(index, "only a managed buffer or image can be consumed");
       } else if (const auto* external = std::get_if<ArgContent::External>(&content)) {
         ExternalMemory& memory = runtime_.own_memory(external->memory);
         add_external({&memory,
@@ -281,6 +292,7 @@ class Launch {
   std::span<const Arg> args_;
   Range::Sizes group_;
   std::vector<Use> uses_;
+  std::vector<Entry*> consumed_;
   std::vector<ExternalUse> externals_;
 };
 

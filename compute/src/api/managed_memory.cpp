@@ -75,8 +75,16 @@ bool ManagedMemory::prefetch() const {
 
 void ManagedMemory::evict() const {
   const auto [runtime, entry] = HandleCall<ManagedResource>(state_);
-  if (entry.place() == Place::device && !entry.is_fixed()) runtime.residency.evict(entry, "on request");
-  runtime.residency.finish_write_backs();
+  if (!entry.is_fixed()) runtime.residency.evict_now(entry, "on request");
+}
+
+void ManagedMemory::discard() const {
+  const HandleCall<ManagedResource> call(state_);
+  call.runtime.discard(call.resource);
+}
+
+void ManagedMemory::mark_source_thread_safe() const {
+  HandleCall<ManagedResource>(state_).resource.has_thread_safe_source = true;
 }
 
 Lease ManagedMemory::lease(Access access) const {

@@ -14,6 +14,18 @@ Policy parse_policy(std::string_view name) {
   throw make_error(ErrorCode::usage, name, "'{}' is not an eviction policy: choose forecast or lru", name);
 }
 
+std::string_view to_string(Packing packing) {
+  if (packing == Packing::automatic) return "auto";
+  return packing == Packing::on ? "on" : "off";
+}
+
+Packing parse_packing(std::string_view name) {
+  for (const Packing packing : {Packing::automatic, Packing::on, Packing::off}) {
+    if (to_lower(trim(name)) == to_string(packing)) return packing;
+  }
+  throw make_error(ErrorCode::usage, name, "'{}' is not a choice of packing: choose auto, on or off", name);
+}
+
 std::string_view to_string(Place place) {
   switch (place) {
     case Place::zeros: return "zeros";
@@ -21,6 +33,7 @@ std::string_view to_string(Place place) {
     case Place::host: return "host";
     case Place::disk: return "disk";
     case Place::source: return "source";
+    case Place::packed: return "packed";
   }
   return "unknown";
 }

@@ -13,7 +13,7 @@
 namespace tandem::detail {
 
 /// What a byte on the device is charged as. Only `other_card` does not count against the budget.
-enum class Account { render, shared, compute, pool, other_card };
+enum class Account { render, shared, compute, packed, pool, other_card };
 
 /// A line of an error that explains where the budget went.
 struct LedgerLine {
@@ -84,7 +84,8 @@ class Ledger {
   Bytes charged(Account account) const { return balances_[static_cast<std::size_t>(account)]; }
   /// The bytes that hold contents: all that count against the budget, less the pool.
   Bytes occupied() const {
-    return charged(Account::render) + charged(Account::shared) + charged(Account::compute);
+    return charged(Account::render) + charged(Account::shared) + charged(Account::compute) +
+           charged(Account::packed);
   }
   /// All the bytes that count against the budget.
   Bytes used() const { return occupied() + charged(Account::pool); }
@@ -98,6 +99,8 @@ class Ledger {
   Bytes budget() const {
     return std::max(governor_.target().bytes, std::min(floor(), governor_.hard_limit()));
   }
+  /// What the budget leaves beyond the floor.
+  Bytes leeway() const { return budget() - std::min(budget(), floor()); }
   /// What could be allocated without evicting, if the pool were freed.
   Bytes spare() const { return std::max(budget(), occupied()) - occupied(); }
 

@@ -65,6 +65,7 @@ Driver::Driver(const AdoptedContext& adopted, const DeviceOptions& options)
       upload_queue_(create_queue(options.profile)),
       download_queue_(create_queue(options.profile)),
       service_queue_(create_queue(false)),
+      pinning_queue_(create_queue(false)),
       can_profile_(options.profile),
       profiling_(options.profile) {}
 

@@ -34,6 +34,8 @@ class Driver {
   cl_command_queue download_queue() const { return download_queue_.get(); }
   /// For short commands that must not wait behind kernels or transfers.
   cl_command_queue service_queue() const { return service_queue_.get(); }
+  /// For mapping host memory, which takes long, and is done in the background.
+  cl_command_queue pinning_queue() const { return pinning_queue_.get(); }
 
   void set_profiling(bool on) { profiling_ = on && can_profile_; }
   /// Returns a Command for the caller to store an event in. If profiling is on, it will be timed under this
@@ -78,6 +80,7 @@ class Driver {
   ClQueue upload_queue_;
   ClQueue download_queue_;
   ClQueue service_queue_;
+  ClQueue pinning_queue_;
   bool can_profile_;
   bool profiling_;
   std::optional<Error> loss_;

@@ -19,6 +19,13 @@ Slot DeviceModel::add(Bytes bytes, Priority priority) {
   return slot;
 }
 
+void DeviceModel::discard(Slot slot) {
+  Modelled& buffer = buffers_[slot];
+  if (buffer.resident) used_ -= buffer.bytes;
+  buffer = {.bytes = buffer.bytes, .is_discarded = true};
+  planner_.set_resident(slot, false);
+}
+
 void DeviceModel::drop(Slot slot) {
   if (buffers_[slot].resident) used_ -= buffers_[slot].bytes;
   std::erase(ahead_, slot);
@@ -37,7 +44,9 @@ void DeviceModel::launch(std::span<const Use> uses) {
   for (const Use& use : uses) {
     planner_.set_held(use.slot, false);
     buffers_[use.slot].held_zeros = use.finds_zeros;
-    if (use.access != Access::read) buffers_[use.slot].dirty = true;
+    if (use.access == Access::read) continue;
+    buffers_[use.slot].dirty = true;
+    buffers_[use.slot].is_discarded = false;
   }
 }
 
@@ -47,6 +56,7 @@ void DeviceModel::prefetch(Bytes leeway) {
   for (const Slot slot : ahead_) window.add(buffers_[slot].bytes);
   Bytes promised = 0;
   for (const Slot slot : planner_.upcoming(PrefetchWindow::most_ahead)) {
+    if (buffers_[slot].is_discarded) continue;
     const Bytes bytes = buffers_[slot].bytes;
     const PrefetchWindow::Action action = window.add(bytes);
     const bool may_upload = action == PrefetchWindow::Action::upload;
@@ -76,7 +86,7 @@ void DeviceModel::restore(Slot slot, bool uploads) {
   used_ += buffer.bytes;
   buffer.resident = true;
   planner_.set_resident(slot, true);
-  if (uploads) totals_.uploaded += buffer.bytes;
+  if (uploads && !buffer.is_discarded) totals_.uploaded += buffer.bytes;
 }
 
 void DeviceModel::evict(Slot slot) {

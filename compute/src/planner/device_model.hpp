@@ -28,6 +28,7 @@ class DeviceModel {
   void set_room(Bytes room);
   /// Adds a buffer whose contents are on the host.
   Slot add(Bytes bytes, Priority priority = Priority::normal);
+  void discard(Slot slot);
   void drop(Slot slot);
   /// `uses` lists each buffer once. Throws `over_budget` if they do not fit together.
   void launch(std::span<const Use> uses);
@@ -41,6 +42,8 @@ class DeviceModel {
     bool dirty = false;
     /// Whether its last use found zeros, as its next is then expected to.
     bool held_zeros = false;
+    /// Whether it has been discarded, and not written since.
+    bool is_discarded = false;
   };
 
   void restore(Slot slot, bool uploads);

@@ -38,6 +38,27 @@ void Planner::set_held(Slot slot, bool held) {
 void Planner::set_priority(Slot slot, Priority priority) {
   buffers_[slot].priority = priority;
   requeue(slot);
+  update_packed_copy(buffers_[slot]);
+}
+
+void Planner::set_packable(Slot slot, bool packable) {
+  buffers_[slot].packable = packable;
+  requeue(slot);
+}
+
+void Planner::set_packed_copy(Slot original, std::optional<Slot> copy) {
+  buffers_[original].packed_copy = copy;
+  requeue(original);
+  update_packed_copy(buffers_[original]);
+}
+
+void Planner::update_packed_copy(const Tracked& original) {
+  if (!original.packed_copy) return;
+  Tracked& copy = buffers_[*original.packed_copy];
+  copy.history = original.history;
+  copy.forecast = original.forecast;
+  copy.priority = original.priority;
+  requeue(*original.packed_copy);
 }
 
 void Planner::record_launch(std::span<const SlotUse> uses) {
@@ -58,12 +79,14 @@ void Planner::record_launch(std::span<const SlotUse> uses) {
     buffer.forecast = is_going_back ? Forecast{} : history.forecast(latest_second_use_ - latest_first_use_);
     buffer.missed = false;
     buffer.resident ? requeue_later(slot) : requeue(slot);
+    update_packed_copy(buffer);
   }
 }
 
 void Planner::expect_now(Slot slot) {
   buffers_[slot].forecast = {.due = 0, .expires = now_ + 1 + buffers_.size(), .abandoned = false};
   requeue(slot);
+  update_packed_copy(buffers_[slot]);
 }
 
 std::optional<Slot> Planner::victim() {
@@ -109,7 +132,8 @@ void Planner::requeue(Slot slot) {
   const bool has_forecast = policy_ == Policy::forecast && !buffer.forecast.abandoned;
   list_in(victims_, buffer.resident && !buffer.held, eviction_key(buffer));
   list_in(expiries_, buffer.resident && has_forecast, buffer.forecast.expires);
-  list_in(arrivals_, !buffer.resident && has_forecast && buffer.forecast.reliable, buffer.forecast.due);
+  list_in(arrivals_, !buffer.resident && !buffer.packed_copy && has_forecast && buffer.forecast.reliable,
+          buffer.forecast.due);
 }
 
 // A resident buffer's keys matter only when a victim is chosen. A program that fits never asks for one, so
@@ -119,7 +143,7 @@ void Planner::requeue_later(Slot slot) {
 }
 
 // The buffer with the least key is evicted first. Priority counts most. Then comes the rank: no longer used,
-// used only once, or expected again. Time breaks ties.
+// used only once, expected again but packable, or expected again. Time breaks ties.
 std::uint64_t Planner::eviction_key(const Tracked& buffer) const {
   constexpr std::uint64_t end_of_time = (std::uint64_t{1} << 60) - 1;
   const auto key = [&](std::uint64_t rank, std::uint64_t order) {
@@ -127,7 +151,12 @@ std::uint64_t Planner::eviction_key(const Tracked& buffer) const {
   };
   const Tick last_use = buffer.history.last_use();
   if (policy_ == Policy::lru) return key(0, last_use);
-  if (!buffer.forecast.abandoned) return key(2, end_of_time - buffer.forecast.due);
+  if (!buffer.forecast.abandoned) {
+    // A buffer that is needed again at once would only be packed and unpacked in turn.
+    constexpr Tick least_gap_to_pack = 8;
+    const bool packs = buffer.packable && buffer.forecast.due >= last_use + least_gap_to_pack;
+    return key(packs ? 2 : 3, end_of_time - buffer.forecast.due);
+  }
   if (buffer.history.ever_reused()) return key(0, last_use);
   // A buffer that was used once may be in a loop's first pass, where the newest is the last to be needed
   // again.

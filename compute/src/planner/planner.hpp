@@ -36,6 +36,13 @@ class Planner {
   void set_held(Slot slot, bool held);
   void set_priority(Slot slot, Priority priority);
 
+  /// Says whether evicting this buffer would move nothing over the link, because it packs well. Among the
+  /// buffers that are expected again, such ones go first.
+  void set_packable(Slot slot, bool packable);
+  /// Gives a buffer a packed copy, which is a buffer of its own that is expected whenever the original is,
+  /// and is prefetched in its stead. With no `copy`, it takes that away again.
+  void set_packed_copy(Slot original, std::optional<Slot> copy);
+
   /// Records that one launch used these buffers, each of which is listed once.
   void record_launch(std::span<const SlotUse> uses);
   /// The program says that it needs this buffer next.
@@ -61,6 +68,8 @@ class Planner {
     UseHistory history;
     Forecast forecast;
     Priority priority = Priority::normal;
+    std::optional<Slot> packed_copy;
+    bool packable = false;
     bool resident = false;
     bool held = false;
     bool missed = false;  // a forecast has expired since the last use
@@ -70,6 +79,7 @@ class Planner {
   /// Puts a buffer into the heaps that its state calls for, and takes it out of the others.
   void requeue(Slot slot);
   void requeue_later(Slot slot);
+  void update_packed_copy(const Tracked& original);
   std::uint64_t eviction_key(const Tracked& buffer) const;
   void revise_expired();
 

@@ -28,12 +28,16 @@ class TracePlayer {
       has_budget_ = true;
     } else if (statement == "buffer" && words.size() == 3) {
       declare(words[1], parse_bytes(words[2]));
+    } else if (statement == "discard" && words.size() == 2) {
+      model_.discard(find(words[1]));
     } else if (statement == "drop" && words.size() == 2) {
       drop(words[1]);
     } else if (statement == "use" && words.size() > 1) {
       use(std::span(words).subspan(1));
     } else if (statement != "frame" || words.size() != 1) {
-      reject("expected 'budget BYTES', 'buffer NAME BYTES', 'drop NAME', 'frame' or 'use MODE:NAME ...'");
+      reject(
+          "expected 'budget BYTES', 'buffer NAME BYTES', 'discard NAME', 'drop NAME', 'frame' or 'use "
+          "MODE:NAME ...'");
     }
   }
 

@@ -48,19 +48,23 @@ class LogPlayer {
     for (std::size_t frame = first; frame < end; ++frame) {
       for (const UseLog::Step& step : log_.frames[frame]) take(step);
     }
+    if (std::exchange(has_launched_, false)) model_.prefetch(leeway_);
     return model_.totals();
   }
 
  private:
   void take(const UseLog::Step& step) {
+    // A launch discards what it consumes before it prefetches.
+    if (step.event != UseLog::Event::discard && std::exchange(has_launched_, false)) model_.prefetch(leeway_);
     if (step.event == UseLog::Event::launch) {
       model_.launch(uses_);
-      model_.prefetch(leeway_);
+      has_launched_ = true;
       return uses_.clear();
     }
     std::optional<detail::Slot>& slot = slots_[step.buffer];
     if (!slot) slot = model_.add(log_.buffers[step.buffer].bytes, log_.buffers[step.buffer].priority);
     if (step.event == UseLog::Event::use) return uses_.push_back({*slot, step.access, step.finds_zeros});
+    if (step.event == UseLog::Event::discard) return model_.discard(*slot);
     model_.drop(*slot);
     slot.reset();
   }
@@ -70,6 +74,7 @@ class LogPlayer {
   std::vector<std::optional<detail::Slot>> slots_;
   std::vector<detail::DeviceModel::Use> uses_;
   Bytes leeway_;
+  bool has_launched_ = false;
 };
 
 // The frames are played twice. The first pass teaches the planner the loop. The first half of the second lets

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <ranges>
 #include <tandem/core/detail/make_error.hpp>
 
 #include "budget/host_share.hpp"
+#include "tiers/background.hpp"
 
 namespace tandem::detail {
 namespace {
@@ -15,6 +17,10 @@ constexpr std::uint64_t frames_between_trims = 1024;
 // Pinning gains nothing where the device reads host memory anyway. Elsewhere it is capped, as the system
 // cannot page it out.
 Bytes pinned_cap(const DeviceInfo& info, Bytes wanted) { return info.shares_host_memory ? 0 : wanted; }
+
+std::string spill_text(const std::string& buffer) {
+  return fmt::format("spilled '{}' to the disk for the host budget", buffer);
+}
 
 }  // namespace
 
@@ -58,14 +64,17 @@ HostBlock BackingStore::spare_room_for(Bytes size) {
   // one share of the host's memory.
   const DeviceInfo& info = driver_.info();
   const Bytes beside_pool = share_ - std::min(share_, info.memory);
-  return heap_.try_allocate(
+  return heap_.try_allocate_at_once(
       size, is_integrated_gpu(info) && !requested_ ? std::min(budget(), beside_pool) : budget());
 }
 
 HostBlock BackingStore::room_for(Bytes size) {
   if (size > budget()) return {};
   while (true) {
-    if (HostBlock block = heap_.try_allocate(size, budget())) return block;
+    if (HostBlock block = heap_.try_allocate(size, budget())) {
+      spill_ahead(size);
+      return block;
+    }
     if (!redundant_.empty()) {
       give_up_host_copy(*redundant_.front());
     } else if (!sole_.empty() && planner_.is_abandoned(sole_.front()->slot())) {
@@ -74,6 +83,35 @@ HostBlock BackingStore::room_for(Bytes size) {
       return {};
     }
   }
+}
+
+// Once the host has overflowed, the copies that it will give up next are written while there is still time.
+void BackingStore::spill_ahead(Bytes size) {
+  constexpr std::size_t most_ahead = 2;
+  if (counters_.spills == 0 || !redundant_.empty() || heap_.in_use() + size <= budget()) return;
+  for (Entry* entry : sole_ | std::views::take(most_ahead)) {
+    if (entry->bytes() < least_background_bytes || !planner_.is_abandoned(entry->slot())) return;
+    std::unique_ptr<EarlySpill>& early = entry->copies.early_spill();
+    if (early) continue;
+    early = std::make_unique<EarlySpill>(EarlySpill{spill_file_.allocate(entry->bytes())});
+    early->written = std::async(std::launch::async, &SpillFile::append, &spill_file_, std::ref(early->record),
+                                entry->copies.host().bytes(), entry->name);
+  }
+}
+
+bool BackingStore::finish_early_spill(Entry& entry) {
+  const std::unique_ptr<EarlySpill> early = std::move(entry.copies.early_spill());
+  if (!early) return false;
+  const Journal::Span span(driver_.journal(), Activity::eviction, spill_text(entry.name), entry.bytes());
+  try {
+    early->written.get();
+  } catch (const Error& error) {
+    driver_.log().debug(error.what());
+    return false;
+  }
+  entry.copies.spilled(std::move(early->record));
+  ++counters_.spills;
+  return true;
 }
 
 HostBlock BackingStore::stage(Bytes size, const std::string& buffer) {
@@ -87,9 +125,7 @@ HostBlock BackingStore::stage(Bytes size, const std::string& buffer) {
 }
 
 SpillRecord BackingStore::spill(std::span<const std::byte> contents, const std::string& buffer) {
-  const Journal::Span span(driver_.journal(), Activity::eviction,
-                           fmt::format("spilled '{}' to the disk for the host budget", buffer),
-                           contents.size());
+  const Journal::Span span(driver_.journal(), Activity::eviction, spill_text(buffer), contents.size());
   SpillRecord record = spill_file_.allocate(contents.size());
   spill_file_.append(record, contents, buffer);
   ++counters_.spills;
@@ -97,7 +133,7 @@ SpillRecord BackingStore::spill(std::span<const std::byte> contents, const std::
 }
 
 void BackingStore::give_up_host_copy(Entry& entry) {
-  if (entry.host_queue_place.queue_ == &sole_)
+  if (entry.host_queue_place.queue_ == &sole_ && !finish_early_spill(entry))
     entry.copies.spilled(spill(entry.copies.host().bytes(), entry.name));
   entry.copies.host_copy_dropped();
   requeue(entry);

@@ -16,7 +16,7 @@ class BackingStore {
   /// expects. It never spills one that is expected, because in a loop the buffer being evicted now is the one
   /// needed last.
   HostBlock room_for(Bytes size);
-  /// The same for a copy that only saves time. It gives up no other copy.
+  /// The same for a copy that only saves time. It gives up no other copy, and does not wait for pinning.
   HostBlock spare_room_for(Bytes size);
   /// Host memory for the duration of one transfer, which does not count against the budget.
   HostBlock stage(Bytes size, const std::string& buffer);
@@ -24,7 +24,8 @@ class BackingStore {
   /// Writes whole contents to the disk.
   SpillRecord spill(std::span<const std::byte> contents, const std::string& buffer);
 
-  /// Copies `range` of the contents from the nearest copy off the device, which must exist.
+  /// Copies `range` of the contents from the zeros, the host, the disk or the source, one of which must be
+  /// a valid copy.
   void read(const Entry& entry, ByteRange range, std::byte* to);
   /// Runs the buffer's source.
   void produce(const Entry& entry, std::span<std::byte> contents);
@@ -51,6 +52,9 @@ class BackingStore {
  private:
   Bytes budget() const { return requested_.value_or(automatic_budget_); }
   void give_up_host_copy(Entry& entry);
+  void spill_ahead(Bytes size);
+  /// Waits for the entry's early spill, and returns whether it had one that has succeeded.
+  bool finish_early_spill(Entry& entry);
   static void move_to_queue(Entry& entry, std::list<Entry*>* queue);
 
   Driver& driver_;

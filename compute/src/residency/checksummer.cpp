@@ -6,11 +6,10 @@
 #include <numeric>
 #include <tandem/compute/detail/cl_memory.hpp>
 
+#include "program/own_kernels.hpp"
 #include "program/program_state.hpp"
 
 namespace tandem::detail {
-
-std::span<const EmbeddedFile> checksum_kernels();
 
 namespace {
 
@@ -33,8 +32,7 @@ Checksum Checksummer::of_zeros() {
 void Checksummer::build() {
   sums_ = create_pinned_buffer(driver_.info(), driver_.context(), most_checksum_groups * sizeof(cl_ulong));
   if (!sums_) check_cl(CL_OUT_OF_HOST_MEMORY, "clCreateBuffer");
-  const std::string text(find_embedded(checksum_kernels(), "checksum.cl").value());
-  ProgramState program(driver_, SourceText{"checksum.cl", text}, {});
+  ProgramState program(driver_, std::filesystem::path("checksum.cl"), {.embedded = own_kernels()});
   KernelState& built = program.kernel(0);
   // On a CPU a group of one reads its stretch in order.
   if (driver_.info().kind != DeviceKind::cpu)
@@ -88,11 +86,14 @@ Checksum Checksummer::enqueue(cl_mem buffer, cl_ulong bytes) {
 }
 
 Comparison Checksummer::compare(const Checksum& earlier, cl_mem buffer, Bytes bytes) {
-  const Checksum now = earlier ? start(buffer, bytes) : nullptr;
-  if (!now) return Comparison::unknown;
-  timeline_.wait(now->ticket);
-  if (earlier->has_failed || now->has_failed) return Comparison::unknown;
-  return earlier->value == now->value ? Comparison::same : Comparison::different;
+  return compare(earlier, earlier ? start(buffer, bytes) : nullptr);
+}
+
+Comparison Checksummer::compare(const Checksum& earlier, const Checksum& later) {
+  if (!earlier || !later) return Comparison::unknown;
+  timeline_.wait(later->ticket);
+  if (earlier->has_failed || later->has_failed) return Comparison::unknown;
+  return earlier->value == later->value ? Comparison::same : Comparison::different;
 }
 
 }  // namespace tandem::detail

@@ -26,6 +26,8 @@ class Checksummer {
   Checksum start(cl_mem buffer, Bytes bytes);
   /// Computes the checksum again, waits for it and the kernels before it, and compares it with `earlier`.
   Comparison compare(const Checksum& earlier, cl_mem buffer, Bytes bytes);
+  /// Waits for the later of two checksums, and compares them.
+  Comparison compare(const Checksum& earlier, const Checksum& later);
 
  private:
   void build();

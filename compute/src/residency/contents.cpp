@@ -23,15 +23,21 @@ bool is_read_off_device(Residency& residency, Entry& entry, const Part& part) {
     return entry.copies.are_zeros() ||
            (is_one_range(entry, part) && (entry.copies.host() || !entry.copies.is_on_device()));
   };
-  if (!has_copy_to_read()) return false;
+  if (!has_copy_to_read() || entry.copies.may_be_written()) return false;
   // Once the device is lost, nothing can be verified, and the copy off the device is all that is left.
   if (!residency.driver().is_lost()) residency.verifier().verify_copies(entry);
   return has_copy_to_read();
 }
 
+// Unpacking on the host is slower than any other copy but a source, and needs the packed copy read first.
+bool is_read_by_unpacking(const Entry& entry) {
+  return entry.copies.is_packed() && !entry.copies.host() && !entry.copies.disk();
+}
+
 // The old copies are dropped only once the new one exists, so a full disk loses nothing.
 void write_off_device(BackingStore& backing, Entry& entry, const Part& part, const std::byte* from) {
   if (const HostBlock& host = entry.copies.host()) {
+    entry.copies.early_spill().reset();
     std::memcpy(host.bytes().data() + part.range.offset, from, part.bytes());
     entry.copies.written_on_host();
   } else if (HostBlock room = backing.room_for(entry.bytes())) {
@@ -84,7 +90,8 @@ void write_contents(Residency& residency, Entry& entry, const Part& part, const 
 void read_contents(Residency& residency, Entry& entry, const Part& part, std::byte* to) {
   const Journal::Span span(residency.driver().journal(), Activity::wait);
   if (is_read_off_device(residency, entry, part)) {
-    residency.backing().read(entry, part.range, to);
+    is_read_by_unpacking(entry) ? residency.packed().read(entry, part.range, to)
+                                : residency.backing().read(entry, part.range, to);
   } else if (entry.copies.is_on_device() && entry.transfer.is_idle()) {
     const Hold hold(residency, entry);
     residency.mover().download(entry, part, to);
@@ -101,7 +108,7 @@ std::shared_ptr<PendingRead> start_reading_contents(Residency& residency, Entry&
   std::byte* to = pending->bytes.bytes().data();
   // Verifying the other copies would wait for the kernels, so an unverified buffer is read from the device.
   const bool needs_verifying = entry.copies.is_unverified() && !residency.driver().is_lost();
-  if (!needs_verifying && is_read_off_device(residency, entry, part)) {
+  if (!needs_verifying && !is_read_by_unpacking(entry) && is_read_off_device(residency, entry, part)) {
     residency.backing().read(entry, part.range, to);
     return pending;
   }
@@ -116,11 +123,7 @@ std::shared_ptr<PendingRead> start_reading_contents(Residency& residency, Entry&
 void fill_contents(Residency& residency, Entry& entry, const Part& part, std::span<const std::byte> pattern) {
   const bool clears = is_whole(entry, part) && !entry.is_exposed() &&
                       std::ranges::all_of(pattern, [](std::byte value) { return value == std::byte{0}; });
-  if (clears && !entry.has_block()) {
-    entry.copies.cleared_off_device();
-    residency.backing().requeue(entry);
-    return;
-  }
+  if (clears && !entry.has_block()) return residency.discard(entry);
   const Use use{&entry, write_access(entry, part)};
   WorkingSet working_set(residency, {&use, 1}, entry.name);
   cl_mem memory = entry.memory();
@@ -134,6 +137,13 @@ void fill_contents(Residency& residency, Entry& entry, const Part& part, std::sp
   }
   working_set.commit(entry.last_use());
   if (clears) entry.copies.cleared_on_device();
+}
+
+void discard_contents(Residency& residency, Entry& entry) {
+  entry.was_discarded = true;
+  if (!entry.is_fixed()) return residency.discard(entry);
+  const std::vector<std::byte> zero(entry.shape.image ? texel_bytes(entry.shape.image->format) : 1);
+  if (entry.bytes() != 0) fill_contents(residency, entry, Part::whole(entry.shape), zero);
 }
 
 }  // namespace tandem::detail

@@ -18,5 +18,7 @@ void write_contents(Residency& residency, Entry& entry, const Part& part, const 
 void read_contents(Residency& residency, Entry& entry, const Part& part, std::byte* to);
 std::shared_ptr<PendingRead> start_reading_contents(Residency& residency, Entry& entry, const Part& part);
 void fill_contents(Residency& residency, Entry& entry, const Part& part, std::span<const std::byte> pattern);
+/// Makes the contents zeros. Only a buffer that cannot be evicted keeps its block.
+void discard_contents(Residency& residency, Entry& entry);
 
 }  // namespace tandem::detail

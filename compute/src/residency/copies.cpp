@@ -4,6 +4,7 @@ namespace tandem::detail {
 
 Place Copies::nearest_off_device() const {
   if (are_zeros_) return Place::zeros;
+  if (is_packed_) return Place::packed;
   if (host_) return Place::host;
   return disk_ ? Place::disk : Place::source;
 }
@@ -11,6 +12,11 @@ Place Copies::nearest_off_device() const {
 void Copies::evicted() {
   is_on_device_ = false;
   is_unverified_ = false;
+}
+
+void Copies::host_copy_dropped() {
+  early_spill_.reset();
+  host_.reset();
 }
 
 void Copies::produced(HostBlock kept) {
@@ -23,6 +29,12 @@ void Copies::written_on_device(std::uint64_t number) {
   drop_copies_off_device();
   is_on_device_ = true;
   is_unverified_ = false;
+  ++version_;
+  last_device_write_ = number;
+}
+
+void Copies::perhaps_written_on_device(std::uint64_t number) {
+  may_be_written_ = true;
   ++version_;
   last_device_write_ = number;
 }
@@ -45,11 +57,14 @@ void Copies::cleared_off_device() {
 void Copies::verified(Comparison found, bool has_readers) {
   if (found != Comparison::same) drop_copies_off_device();
   is_unverified_ = has_readers;
+  may_be_written_ = false;
 }
 
 void Copies::drop_copies_off_device() {
   are_zeros_ = false;
-  host_.reset();
+  may_be_written_ = false;
+  is_packed_ = false;
+  host_copy_dropped();
   disk_.reset();
   source_ = nullptr;
   checksum_ = nullptr;

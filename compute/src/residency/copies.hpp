@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include <tandem/compute/buffer.hpp>
 #include <tandem/compute/detail/checksum.hpp>
 
@@ -7,6 +9,13 @@
 #include "tiers/spill_file.hpp"
 
 namespace tandem::detail {
+
+/// A copy on the host that is being written to the disk in the background, ahead of need.
+struct EarlySpill {
+  SpillRecord record;
+  /// Destroying it waits for the writing.
+  std::future<void> written;
+};
 
 /// Says which copies of one buffer are valid, and owns those that are off the device.
 ///
@@ -24,16 +33,20 @@ class Copies {
   const HostBlock& host() const { return host_; }
   const SpillRecord& disk() const { return disk_; }
   const Source<std::byte>& source() const { return source_; }
+  /// Whether the buffer's packed copy is valid. Wherever that is, it counts as a copy off the device.
+  bool is_packed() const { return is_packed_; }
   /// Whether eviction can drop the device's copy with no write-back, once it is verified to be unchanged.
-  bool has_copy_off_device() const { return are_zeros_ || host_ || disk_ || source_; }
+  bool has_copy_off_device() const { return are_zeros_ || is_packed_ || host_ || disk_ || source_; }
   /// Whether the copy on the host can be dropped without losing the contents.
-  bool is_host_copy_redundant() const { return is_on_device_ || disk_ || source_; }
+  bool is_host_copy_redundant() const { return is_on_device_ || is_packed_ || disk_ || source_; }
   /// The copy off the device that is fastest to read. There must be one.
   Place nearest_off_device() const;
 
   /// Whether a use that was declared to read may have written the device's copy, and so made the others
   /// stale.
   bool is_unverified() const { return is_unverified_; }
+  /// Whether a kernel that may write has used it since. A change is then expected, and no fault.
+  bool may_be_written() const { return may_be_written_; }
   /// The checksum of the copies off the device. It is null until such a use has needed it.
   const Checksum& checksum() const { return checksum_; }
   /// Grows with each declared write.
@@ -53,8 +66,13 @@ class Copies {
   void written_back(HostBlock host) { host_ = std::move(host); }
   /// The contents have been written to the disk.
   void spilled(SpillRecord disk) { disk_ = std::move(disk); }
+  /// The device's copy has been packed.
+  void packed() { is_packed_ = true; }
   /// The host needs the memory of its copy. The caller has made sure that another copy exists.
-  void host_copy_dropped() { host_.reset(); }
+  void host_copy_dropped();
+  /// The writing of the host's copy to the disk, if that has begun. It is cancelled when that copy goes, and
+  /// must be before it is changed in place.
+  std::unique_ptr<EarlySpill>& early_spill() { return early_spill_; }
   /// The source has produced the contents again. `kept` holds them, or is empty if the host keeps no copy.
   void produced(HostBlock kept);
 
@@ -75,6 +93,9 @@ class Copies {
 
   /// Such a use is about to be queued.
   void exposed_to_reader() { is_unverified_ = true; }
+  /// The use was a kernel whose signature allows it to write. It counts as a write, as in
+  /// `written_on_device`, but the other copies are kept until they have been verified.
+  void perhaps_written_on_device(std::uint64_t number);
   /// That use is by the program's own code.
   void read_untrusted() { ++untrusted_reads_; }
   /// The checksum of the contents before that use has been queued.
@@ -89,7 +110,10 @@ class Copies {
   bool are_zeros_;
   bool is_on_device_ = false;
   bool is_unverified_ = false;
+  bool may_be_written_ = false;
+  bool is_packed_ = false;
   HostBlock host_;
+  std::unique_ptr<EarlySpill> early_spill_;
   SpillRecord disk_;
   Source<std::byte> source_;
   Checksum checksum_;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 
 #include "planner/planner.hpp"
 #include "residency/copies.hpp"
+#include "residency/packer.hpp"
 #include "tiers/pool.hpp"
 
 namespace tandem::detail {
@@ -18,6 +20,8 @@ class Transfer {
   bool is_restore() const { return kind_ == Kind::restore; }
   /// Whether they are being downloaded for an eviction. The buffer keeps its block until that has succeeded.
   bool is_write_back() const { return kind_ == Kind::write_back; }
+  /// Whether they go on from there to the disk.
+  bool is_spill() const { return static_cast<bool>(spill_); }
   /// How many restores the buffer has had.
   std::uint64_t restores() const { return restores_; }
   std::uint64_t write_backs() const { return write_backs_; }
@@ -30,8 +34,53 @@ class Transfer {
   Command command_;
   /// The host's end of the transfer, unless that is the buffer's valid copy on the host.
   HostBlock staging_;
+  /// Whether a source is filling `staging_`, which then becomes the buffer's copy on the host.
+  bool keeps_staging_ = false;
+  SpillRecord spill_;
+  /// Takes the place of `command_` where the disk or a source is involved.
+  std::future<void> background_;
+  /// The next try is then made on the Device's thread, which can retry, and report the cause.
+  bool has_failed_in_background_ = false;
   std::uint64_t restores_ = 0;
   std::uint64_t write_backs_ = 0;
+};
+
+/// Spaces out the repeats of a check that keeps finding nothing to gain.
+class Backoff {
+ public:
+  /// Whether the check should be made, when what is counted has reached `count`.
+  bool is_due(std::uint64_t count) const { return count >= due_; }
+  /// Whether the last check did gain something.
+  bool has_gained() const { return has_gained_; }
+  void gained() {
+    has_gained_ = true;
+    pause_ = 0;
+  }
+  void gained_nothing(std::uint64_t count) {
+    has_gained_ = false;
+    pause_ = std::clamp<std::uint64_t>(4 * pause_, 8, 512);
+    due_ = count + pause_;
+  }
+
+ private:
+  std::uint64_t due_ = 0;
+  std::uint64_t pause_ = 0;
+  bool has_gained_ = false;
+};
+
+/// How a buffer packs. Only PackedCopies changes it.
+struct PackingState {
+  /// The packed copy is a buffer of its own, and so is evicted, spilled and restored like any other.
+  std::unique_ptr<Entry> copy;
+  /// For such a copy, the buffer whose contents it holds.
+  Entry* original = nullptr;
+  PackingPlan plan;
+  /// The revision of the contents that `plan` was made for.
+  std::optional<std::uint64_t> planned_revision;
+  /// Whether the planner has been told that it packs.
+  bool is_promising = false;
+  /// Counts evictions.
+  Backoff backoff;
 };
 
 /// Where a buffer's host copy stands in line to be given up. Only the BackingStore uses it.
@@ -51,6 +100,7 @@ class Entry {
   Bytes bytes() const { return shape.bytes; }
   Slot slot() const { return slot_; }
   Priority priority() const { return priority_; }
+  std::uint64_t evictions() const { return evictions_; }
 
   /// Whether it has memory on the device. That memory is not yet a valid copy during a restore, or before an
   /// overwrite has been queued.
@@ -71,8 +121,9 @@ class Entry {
 
   /// Where the program is told that it is. A transfer in flight counts as complete.
   Place place() const {
-    if (transfer.is_write_back()) return Place::host;
-    return has_block() ? Place::device : copies.nearest_off_device();
+    if (transfer.is_write_back()) return transfer.is_spill() ? Place::disk : Place::host;
+    if (has_block()) return packing.original != nullptr ? Place::packed : Place::device;
+    return copies.is_packed() ? packing.copy->place() : copies.nearest_off_device();
   }
   /// Its row in the buffer table.
   BufferInfo info() const {
@@ -84,7 +135,8 @@ class Entry {
             .evictions = evictions_,
             .priority = priority_,
             .pinned = is_pinned_,
-            .write_backs = transfer.write_backs()};
+            .write_backs = transfer.write_backs(),
+            .packed = packing.copy ? packing.copy->bytes() : 0};
   }
 
   const BufferId id;
@@ -93,6 +145,12 @@ class Entry {
   Copies copies;
   Transfer transfer;
   HostQueuePlace host_queue_place;
+  PackingState packing;
+  /// When next to check whether kernels that may write this buffer really do. It counts evictions.
+  Backoff write_check;
+  bool has_thread_safe_source = false;
+  /// Whether its contents have ever been declared dead.
+  bool was_discarded = false;
 
  private:
   friend class Residency;
@@ -114,6 +172,8 @@ class Entry {
 struct Use {
   Entry* entry = nullptr;
   Access access = Access::read;
+  /// Whether a checksum will tell if a use that may write has done so.
+  bool is_write_verified = false;
 };
 
 }  // namespace tandem::detail

@@ -2,19 +2,24 @@
 
 #include <fmt/format.h>
 
+#include "tiers/background.hpp"
+
 namespace tandem::detail {
 namespace {
 
-// Calls `visit` on pieces small enough that passing through the host takes little of its memory.
+// The pieces of a buffer are small, so that passing through the host takes little of its memory.
+Bytes piece_bytes(const Shape& shape) {
+  return shape.image ? shape.bytes : std::min(4 * SpillFile::page_bytes, shape.bytes);
+}
+
 template <class Visit>
 void for_each_piece(const Shape& shape, Visit visit) {
-  constexpr Bytes piece_bytes = 4 * SpillFile::page_bytes;
   if (shape.image) {
     visit(Part::whole(shape));
     return;
   }
-  for (Bytes offset = 0; offset < shape.bytes; offset += piece_bytes) {
-    visit(Part{.range = {offset, std::min(piece_bytes, shape.bytes - offset)}});
+  for (Bytes offset = 0; offset < shape.bytes; offset += piece_bytes(shape)) {
+    visit(Part{.range = {offset, std::min(piece_bytes(shape), shape.bytes - offset)}});
   }
 }
 
@@ -90,32 +95,88 @@ void Mover::begin_restore(Entry& entry, bool block_is_zeros, const std::string& 
   const Journal::Span span(driver_.journal(), Activity::restore,
                            fmt::format("restored '{}' from the {} {}", entry.name, to_string(from), cause),
                            entry.bytes());
-  if (from == Place::disk) {
+  if (from != Place::host && restores_in_background(entry)) {
+    restore_in_background(entry);
+  } else if (from == Place::disk) {
     restore_from_disk(entry);
   } else {
-    HostBlock staged = from == Place::source ? run_source(entry) : HostBlock();
-    const std::byte* data = (staged ? staged : entry.copies.host()).bytes().data();
-    retry_.with_eviction({"restore", entry.name, {&use, 1}}, [&] {
-      return start_upload(entry, Part::whole(entry.shape), data, entry.transfer.command_);
-    });
-    entry.transfer.staging_ = std::move(staged);
-    entry.transfer.kind_ = Transfer::Kind::restore;
-    counters_.uploaded += entry.bytes();
+    restore_from_host_or_source(entry);
   }
-  ++entry.transfer.restores_;
-  ++counters_.restores;
+  entry.transfer.has_failed_in_background_ = false;
+  count_restore(entry);
 }
 
-// Returns the contents in staging memory, or an empty block if they have become the entry's host copy.
-HostBlock Mover::run_source(Entry& entry) {
+void Mover::count_restore(Entry& entry) {
+  ++entry.transfer.restores_;
+  if (entry.packing.original == nullptr) ++counters_.restores;
+}
+
+bool Mover::restores_in_background(const Entry& entry) {
+  const Place from = entry.copies.nearest_off_device();
+  if (from == Place::host) return true;
+  return entry.bytes() >= least_background_bytes && !entry.transfer.has_failed_in_background_ &&
+         (from == Place::disk || (from == Place::source && entry.has_thread_safe_source));
+}
+
+HostBlock Mover::room_for_source(const Entry& entry, bool& is_kept) {
   // A buffer that is restored a second time is likely to be restored again, so the host keeps a copy if it
   // has room. For one of low priority, pinning the memory would cost more than running the source does.
   const bool is_worth_keeping = entry.transfer.restores_ != 0 && entry.priority() != Priority::low;
   HostBlock kept = is_worth_keeping ? backing_.spare_room_for(entry.bytes()) : HostBlock();
-  HostBlock staged = kept ? HostBlock() : backing_.stage(entry.bytes(), entry.name);
-  backing_.produce(entry, (kept ? kept : staged).bytes());
-  entry.copies.produced(std::move(kept));
-  return staged;
+  is_kept = static_cast<bool>(kept);
+  return is_kept ? std::move(kept) : backing_.stage(entry.bytes(), entry.name);
+}
+
+void Mover::restore_from_host_or_source(Entry& entry) {
+  HostBlock staged;
+  if (!entry.copies.host()) {
+    bool is_kept = false;
+    staged = room_for_source(entry, is_kept);
+    backing_.produce(entry, staged.bytes());
+    entry.copies.produced(is_kept ? std::exchange(staged, {}) : HostBlock());
+  }
+  const Use use{&entry};
+  const std::byte* data = (staged ? staged : entry.copies.host()).bytes().data();
+  retry_.with_eviction({"restore", entry.name, {&use, 1}}, [&] {
+    return start_upload(entry, Part::whole(entry.shape), data, entry.transfer.command_);
+  });
+  entry.transfer.staging_ = std::move(staged);
+  entry.transfer.kind_ = Transfer::Kind::restore;
+  counters_.uploaded += entry.bytes();
+}
+
+template <auto Enqueue>
+auto Mover::background_transfer(Entry& entry, cl_command_queue queue) {
+  driver_.require_alive();
+  return [queue, memory = entry.memory(), after = ClEvent::retain(timeline_.event_for(last_use(entry)))](
+             const Part& part, std::byte* on_host) {
+    ClEvent done;
+    const cl_int status = Enqueue({queue, after.get(), done.put()}, memory, part, on_host);
+    check_cl(status == CL_SUCCESS ? wait_for_status(done.get()) : status, "a transfer");
+  };
+}
+
+void Mover::restore_in_background(Entry& entry) {
+  Transfer& transfer = entry.transfer;
+  auto send = background_transfer<enqueue_write>(entry, driver_.upload_queue());
+  const bool is_on_disk = static_cast<bool>(entry.copies.disk());
+  HostBlock staged = is_on_disk ? backing_.stage(piece_bytes(entry.shape), entry.name)
+                                : room_for_source(entry, transfer.keeps_staging_);
+  transfer.background_ = std::async(std::launch::async, [&entry, &file = backing_.spill_file(), is_on_disk,
+                                                         send = std::move(send), bytes = staged.bytes()] {
+    if (!is_on_disk) {
+      entry.copies.source()(bytes);
+      send(Part::whole(entry.shape), bytes.data());
+      return;
+    }
+    for_each_piece(entry.shape, [&](const Part& piece) {
+      file.read(entry.copies.disk(), piece.range.offset, bytes.first(piece.bytes()), entry.name);
+      send(piece, bytes.data());
+    });
+  });
+  transfer.staging_ = std::move(staged);
+  transfer.kind_ = Transfer::Kind::restore;
+  counters_.uploaded += entry.bytes();
 }
 
 void Mover::restore_from_disk(Entry& entry) {
@@ -128,18 +189,37 @@ void Mover::restore_from_disk(Entry& entry) {
 }
 
 void Mover::begin_write_back(Entry& entry) {
-  ++entry.transfer.write_backs_;
-  HostBlock room = backing_.room_for(entry.bytes());
-  if (!room) return write_back_to_disk(entry);
-  const Use use{&entry};
-  retry_.with_eviction({"write back", entry.name, {&use, 1}}, [&] {
-    return start_download(entry, Part::whole(entry.shape), room.bytes().data(), entry.transfer.command_);
-  });
-  entry.transfer.staging_ = std::move(room);
+  ++(entry.packing.original != nullptr ? *entry.packing.original : entry).transfer.write_backs_;
+  if (HostBlock room = backing_.room_for(entry.bytes())) {
+    const Use use{&entry};
+    retry_.with_eviction({"write back", entry.name, {&use, 1}}, [&] {
+      return start_download(entry, Part::whole(entry.shape), room.bytes().data(), entry.transfer.command_);
+    });
+    entry.transfer.staging_ = std::move(room);
+  } else if (entry.bytes() >= least_background_bytes && !entry.transfer.has_failed_in_background_) {
+    spill_in_background(entry);
+  } else {
+    return write_back_to_disk(entry);
+  }
   entry.transfer.kind_ = Transfer::Kind::write_back;
   write_backs_.push_back(&entry);
   write_back_bytes_ += entry.bytes();
   counters_.downloaded += entry.bytes();
+}
+
+void Mover::spill_in_background(Entry& entry) {
+  auto fetch = background_transfer<enqueue_read>(entry, driver_.download_queue());
+  HostBlock staged = backing_.stage(piece_bytes(entry.shape), entry.name);
+  SpillRecord& record = entry.transfer.spill_ = backing_.spill_file().allocate(entry.bytes());
+  entry.transfer.background_ = std::async(
+      std::launch::async,
+      [&entry, &record, &file = backing_.spill_file(), fetch = std::move(fetch), bytes = staged.bytes()] {
+        for_each_piece(entry.shape, [&](const Part& piece) {
+          fetch(piece, bytes.data());
+          file.append(record, bytes.first(piece.bytes()), entry.name);
+        });
+      });
+  entry.transfer.staging_ = std::move(staged);
 }
 
 void Mover::write_back_to_disk(Entry& entry) {
@@ -150,7 +230,19 @@ void Mover::write_back_to_disk(Entry& entry) {
     backing_.spill_file().append(record, staged.bytes(), entry.name);
   });
   entry.copies.spilled(std::move(record));
+  entry.transfer.has_failed_in_background_ = false;
   ++counters_.spills;
+}
+
+cl_int Mover::await(Entry& entry) {
+  if (!entry.transfer.background_.valid()) return driver_.await(entry.transfer.command_);
+  entry.transfer.background_.wait();
+  return CL_SUCCESS;
+}
+
+std::optional<cl_int> Mover::poll(Entry& entry) {
+  if (!entry.transfer.background_.valid()) return driver_.poll(entry.transfer.command_);
+  return is_ready(entry.transfer.background_) ? std::optional(CL_SUCCESS) : std::nullopt;
 }
 
 Transfer::Kind Mover::end_transfer(Entry& entry) {
@@ -162,6 +254,7 @@ Transfer::Kind Mover::end_transfer(Entry& entry) {
 }
 
 void Mover::complete(Entry& entry, cl_int status) {
+  if (entry.transfer.background_.valid()) return complete_in_background(entry);
   const bool is_restore = end_transfer(entry) == Transfer::Kind::restore;
   HostBlock staged = std::move(entry.transfer.staging_);
   std::byte* const on_host = (staged ? staged : entry.copies.host()).bytes().data();
@@ -178,8 +271,31 @@ void Mover::complete(Entry& entry, cl_int status) {
   is_restore ? entry.copies.restored() : entry.copies.written_back(std::move(staged));
 }
 
+void Mover::complete_in_background(Entry& entry) {
+  Transfer& transfer = entry.transfer;
+  const bool is_restore = end_transfer(entry) == Transfer::Kind::restore;
+  HostBlock staged = std::move(transfer.staging_);
+  SpillRecord record = std::move(transfer.spill_);
+  const bool is_kept = std::exchange(transfer.keeps_staging_, false);
+  try {
+    transfer.background_.get();
+  } catch (...) {
+    transfer.has_failed_in_background_ = true;
+  }
+  timeline_.wait(entry.last_use());
+  if (transfer.has_failed_in_background_) return;
+  if (is_restore) {
+    if (!entry.copies.disk()) entry.copies.produced(is_kept ? std::move(staged) : HostBlock());
+    entry.copies.restored();
+  } else {
+    entry.copies.spilled(std::move(record));
+    ++counters_.spills;
+  }
+}
+
 void Mover::abandon(Entry& entry) {
-  if (end_transfer(entry) != Transfer::Kind::none && !driver_.is_lost()) await(entry);
+  if (end_transfer(entry) == Transfer::Kind::none) return;
+  if (entry.transfer.background_.valid() || !driver_.is_lost()) await(entry);
 }
 
 }  // namespace tandem::detail

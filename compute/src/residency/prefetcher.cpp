@@ -5,6 +5,25 @@
 #include "planner/prefetch_window.hpp"
 
 namespace tandem::detail {
+namespace {
+
+// A loop that discards frees a block for each that it fills, so no room need be made for a discarded buffer.
+// Nor is a packed copy of use while the buffer itself is on the device.
+bool is_needless(const Entry& entry) {
+  if (entry.packing.original != nullptr) return entry.packing.original->has_block();
+  return entry.was_discarded && entry.copies.are_zeros();
+}
+
+bool is_expected_to_be_written_back(const Entry& entry) {
+  return !entry.copies.has_copy_off_device() ||
+         (entry.copies.may_be_written() && !entry.write_check.has_gained());
+}
+
+}  // namespace
+
+Prefetcher::Prefetcher(Residency& residency) : residency_(residency) {
+  residency.on_remove([this](const Entry& entry) { forget(entry); });
+}
 
 void Prefetcher::run() noexcept {
   try {
@@ -22,24 +41,23 @@ void Prefetcher::look_ahead() {
 
   std::erase_if(
       ahead_, [&](const Entry* entry) { return !entry->has_block() || !planner.is_expected(entry->slot()); });
-  const Ledger& ledger = residency_.ledger();
-  PrefetchWindow window(ledger.budget() - std::min(ledger.budget(), ledger.floor()));
+  PrefetchWindow window(residency_.ledger().leeway());
   for (const Entry* entry : ahead_) window.add(entry->bytes());
 
   Bytes promised = 0;  // room set aside for buffers that are due earlier and have no block yet
   for (const Slot slot : upcoming) {
     Entry& entry = residency_.entry(slot);
     if (entry.has_block()) continue;  // still being written back
+    if (is_needless(entry)) continue;
     const PrefetchWindow::Action action = window.add(entry.bytes());
     if (action == PrefetchWindow::Action::stop) return;
     const bool may_upload = action == PrefetchWindow::Action::upload;
     if (!make_way_for(entry, promised + entry.bytes(), !may_upload)) return;
 
-    // Only host copies are prefetched. Running a source or reading the disk would block this thread for what
-    // is only a guess.
+    // Nothing is prefetched that would block this thread, since it is only a guess.
     const bool needs_contents = may_upload && !planner.expects_overwrite(slot);
-    if (needs_contents && entry.copies.host() && residency_.ledger().spare() >= promised + entry.bytes() &&
-        start(entry)) {
+    if (needs_contents && Mover::restores_in_background(entry) &&
+        residency_.spare() >= promised + entry.bytes() && start(entry)) {
       ahead_.push_back(&entry);
       continue;
     }
@@ -50,9 +68,10 @@ void Prefetcher::look_ahead() {
 }
 
 bool Prefetcher::make_way_for(const Entry& wanted, Bytes bytes, bool only_write_backs) {
-  while (residency_.ledger().spare() + residency_.mover().write_back_bytes() < bytes) {
+  const Bytes needed = bytes + residency_.packed().elbow_room();
+  while (residency_.ledger().spare() + residency_.mover().write_back_bytes() < needed) {
     Entry* victim = residency_.victim(&wanted);
-    if (victim == nullptr || (only_write_backs && victim->copies.has_copy_off_device())) return false;
+    if (victim == nullptr || (only_write_backs && !is_expected_to_be_written_back(*victim))) return false;
     residency_.evict(*victim, fmt::format("to prefetch '{}'", wanted.name));
   }
   return true;
@@ -84,9 +103,10 @@ bool Prefetcher::request(Entry& entry) {
   residency_.planner().expect_now(entry.slot());
   if (entry.transfer.is_write_back()) residency_.finish_transfer(entry);
   if (entry.has_block() || entry.bytes() == 0) return true;
+  if (entry.copies.is_packed()) return request(*entry.packing.copy);
   residency_.driver().require_alive();
   if (!residency_.ledger().can_fit(entry.bytes()) || !make_way_for(entry, entry.bytes(), false)) return false;
-  if (residency_.ledger().spare() < entry.bytes()) residency_.finish_write_backs();
+  residency_.finish_write_backs_for(entry.bytes());
   return start(entry);
 }
 

@@ -10,7 +10,7 @@ namespace tandem::detail {
 /// PrefetchWindow says how far it looks, and `DeviceModel::prefetch` follows its decisions for predictions.
 class Prefetcher {
  public:
-  explicit Prefetcher(Residency& residency) : residency_(residency) {}
+  explicit Prefetcher(Residency& residency);
 
   /// Starts those transfers. It never throws: the launch that needs a buffer meets any failure again, and
   /// reports it.
@@ -22,6 +22,7 @@ class Prefetcher {
     if (ahead_.empty() && in_flight_.empty()) return;
     std::erase(ahead_, &entry);
     std::erase(in_flight_, &entry);
+    if (entry.packing.copy) forget(*entry.packing.copy);
   }
   /// Waits for every restore that it has started.
   void finish();

@@ -14,6 +14,18 @@ void ReadVerifier::begin_unverified_read(Entry& entry) {
   entry.note_use(timeline_.issue());
 }
 
+bool ReadVerifier::begin_possible_write(Entry& entry) {
+  const Copies& copies = entry.copies;
+  // A program that fits never pays for a checksum of what it writes.
+  const bool is_under_pressure = entry.evictions() != 0 || copies.host() || copies.disk();
+  if (!is_under_pressure || !copies.has_copy_off_device() || copies.are_zeros() || entry.shape.image ||
+      entry.is_fixed() || !entry.write_check.is_due(entry.evictions())) {
+    return false;
+  }
+  begin_unverified_read(entry);
+  return true;
+}
+
 void ReadVerifier::verify_copies(Entry& entry) {
   Copies& copies = entry.copies;
   if (!copies.is_unverified()) return;
@@ -22,9 +34,13 @@ void ReadVerifier::verify_copies(Entry& entry) {
                                : Comparison::unknown;
   // A checksum that failed halfway may still be reading the block.
   if (found != Comparison::same && copies.checksum()) entry.note_use(timeline_.issue());
+  const bool may_be_written = copies.may_be_written();
+  if (may_be_written)
+    found == Comparison::same ? entry.write_check.gained()
+                              : entry.write_check.gained_nothing(entry.evictions());
   copies.verified(found, entry.is_exposed());
   if (found != Comparison::same) backing_.requeue(entry);
-  if (found == Comparison::different) warn_of_undeclared_write(entry.name);
+  if (found == Comparison::different && !may_be_written) warn_of_undeclared_write(entry.name);
 }
 
 void ReadVerifier::warn_of_undeclared_write(const std::string& name) {

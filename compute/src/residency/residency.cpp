@@ -3,6 +3,12 @@
 #include <fmt/format.h>
 
 namespace tandem::detail {
+namespace {
+
+// More would not make the link or the disk any faster, and each holds an event or a thread.
+constexpr std::size_t most_write_backs = 16;
+
+}  // namespace
 
 Residency::Residency(Driver& driver, Timeline& timeline, const MemoryOptions& options,
                      const Governor& governor)
@@ -15,15 +21,19 @@ Residency::Residency(Driver& driver, Timeline& timeline, const MemoryOptions& op
       heap_(driver, timeline, ledger_),
       retry_(driver, timeline, ledger_, heap_, *this),
       mover_(driver, timeline, ledger_.counters(), backing_, retry_),
-      verifier_(driver.log(), timeline, checksummer_, backing_) {}
+      verifier_(driver.log(), timeline, checksummer_, backing_),
+      packed_(*this, options.packing) {}
 
 void Residency::add(Entry& entry) {
   entry.slot_ = planner_.add();
   if (entry.slot_ >= entries_.size()) entries_.resize(entry.slot_ + 1);
   entries_[entry.slot_] = &entry;
+  packed_.add(entry);
 }
 
 void Residency::remove(Entry& entry) {
+  on_remove_(entry);
+  packed_.drop(entry);
   if (entry.has_block() && !entry.is_borrowed_) detach_block(entry);
   backing_.forget(entry);
   planner_.remove(entry.slot_);
@@ -32,9 +42,22 @@ void Residency::remove(Entry& entry) {
   mover_.abandon(entry);
 }
 
-void Residency::mark_written(Entry& entry) {
-  entry.copies.written_on_device(++writes_);
+void Residency::wait_for_background() {
+  for (Entry* entry : entries_) {
+    if (entry != nullptr) Mover::wait_for_background(*entry);
+  }
+}
+
+void Residency::mark_written(Entry& entry, bool is_verified) {
+  is_verified ? entry.copies.perhaps_written_on_device(++writes_) : entry.copies.written_on_device(++writes_);
   backing_.requeue(entry);
+}
+
+void Residency::discard(Entry& entry) {
+  const Hold hold(*this, entry);
+  finish_transfer(entry);
+  if (entry.has_block()) detach_block(entry);
+  entry.copies.cleared_off_device();
 }
 
 std::vector<std::string> Residency::written_since(std::uint64_t count) const {
@@ -100,6 +123,7 @@ void Residency::release(Entry& entry) noexcept {
     entry.is_held_in_planner_ = false;
     planner_.set_held(entry.slot_, false);
   }
+  if (entry.packing.copy && !entry.copies.is_packed()) packed_.drop(entry);
   backing_.requeue(entry);
 }
 
@@ -117,7 +141,7 @@ bool Residency::give_block(Entry& entry) {
   const Use use{&entry};
   bool from_pool = false;
   retry_.with_eviction({"allocate", entry.name, {&use, 1}, 0}, [&] {
-    clear_space(entry.bytes(), &entry.shape, cause);
+    make_way(entry, cause);
     from_pool = heap_.has_pooled(entry.shape);
     return attach_block(entry, from_pool);
   });
@@ -126,7 +150,7 @@ bool Residency::give_block(Entry& entry) {
 
 std::optional<bool> Residency::try_give_block(Entry& entry) {
   if (ledger_.spare() < entry.bytes()) return std::nullopt;
-  clear_space(entry.bytes(), &entry.shape, {});
+  clear_space(entry.bytes(), 0, &entry.shape, {});
   const bool from_pool = heap_.has_pooled(entry.shape);
   const cl_int status = attach_block(entry, from_pool);
   if (status == CL_SUCCESS) return !from_pool;
@@ -135,9 +159,10 @@ std::optional<bool> Residency::try_give_block(Entry& entry) {
 }
 
 cl_int Residency::attach_block(Entry& entry, bool from_pool) {
+  const Account account = entry.packing.original != nullptr ? Account::packed : Account::compute;
   if (from_pool) {
-    entry.block_ = heap_.reuse(entry.shape);
-  } else if (const cl_int status = heap_.allocate(entry.shape, entry.name, entry.block_);
+    entry.block_ = heap_.reuse(entry.shape, account);
+  } else if (const cl_int status = heap_.allocate(entry.shape, account, entry.name, entry.block_);
              status != CL_SUCCESS) {
     return status;
   }
@@ -153,19 +178,22 @@ void Residency::detach_block(Entry& entry) {
 }
 
 // Returns once `bytes` more fit the budget, or the pool has a block of the `reusable` shape and the budget
-// holds.
-void Residency::clear_space(Bytes bytes, const Shape* reusable, const std::string& cause) {
+// holds. It also starts the evictions that will leave `elbow_room` beyond that, but does not wait for them.
+void Residency::clear_space(Bytes bytes, Bytes elbow_room, const Shape* reusable, const std::string& cause) {
   while (true) {
     const Bytes budget = ledger_.budget();
-    const Bytes more = reusable != nullptr && heap_.has_pooled(*reusable) ? 0 : bytes;
-    if (ledger_.used() + more <= budget) return;
-
     // All the write-backs that are needed start before any is waited for.
-    const bool will_fit_after_write_backs = ledger_.occupied() - mover_.write_back_bytes() + bytes <= budget;
-    const bool would_fit_without_pool = ledger_.occupied() + bytes <= budget;
+    const bool will_fit_after_write_backs =
+        ledger_.occupied() - mover_.write_back_bytes() + bytes + elbow_room <= budget;
     if (Entry* next = will_fit_after_write_backs ? nullptr : victim()) {
       evict(*next, cause);
-    } else if (mover_.oldest_write_back() != nullptr && !would_fit_without_pool) {
+      if (mover_.write_backs() > most_write_backs) finish_oldest_write_back();
+      continue;
+    }
+    const Bytes more = reusable != nullptr && heap_.has_pooled(*reusable) ? 0 : bytes;
+    if (ledger_.used() + more <= budget) return;
+    const bool would_fit_without_pool = ledger_.occupied() + bytes <= budget;
+    if (mover_.oldest_write_back() != nullptr && !would_fit_without_pool) {
       finish_oldest_write_back();
     } else if (heap_.has_pooled()) {
       heap_.free_oldest_pooled();
@@ -181,6 +209,8 @@ Entry* Residency::victim(const Entry* for_prefetch_of) {
   while (const std::optional<Slot> slot = planner_.victim()) {
     Entry& candidate = entry(*slot);
     if (!candidate.is_held() && !candidate.is_fixed()) {
+      // It may have come first only because it was thought to pack.
+      if (packed_.proves_unpackable(candidate)) continue;
       const bool may_go = for_prefetch_of == nullptr || planner_.victim_for_prefetch(for_prefetch_of->slot_);
       return may_go ? &candidate : nullptr;
     }
@@ -196,10 +226,21 @@ void Residency::evict(Entry& entry, const std::string& cause) {
   const Hold hold(*this, entry);
   finish_transfer(entry);
   verifier_.verify_copies(entry);
+  packed_.try_to_pack(entry);
   if (!entry.copies.has_copy_off_device()) mover_.begin_write_back(entry);
   entry.transfer.is_write_back() ? planner_.set_resident(entry.slot_, false) : detach_block(entry);
   ++entry.evictions_;
-  ++ledger_.counters().evictions;
+  if (entry.packing.original == nullptr) ++ledger_.counters().evictions;
+}
+
+void Residency::evict_now(Entry& entry, const std::string& cause) {
+  finish_write_backs();
+  // A spill that fails in the background is made again on this thread, and then throws.
+  while (entry.has_block()) {
+    evict(entry, cause);
+    finish_write_backs();
+  }
+  if (entry.packing.copy) evict_now(*entry.packing.copy, cause);
 }
 
 void Residency::finish_transfer(Entry& entry) {
@@ -218,7 +259,12 @@ void Residency::complete_transfer(Entry& entry, cl_int status) {
 void Residency::finish_oldest_write_back() {
   Entry& entry = *mover_.oldest_write_back();
   finish_transfer(entry);
-  if (!entry.is_held()) detach_block(entry);
+  complete_eviction(entry);
+}
+
+// A write-back that has failed in the background leaves the entry where it was.
+void Residency::complete_eviction(Entry& entry) {
+  if (!entry.is_held() && entry.copies.has_copy_off_device()) detach_block(entry);
 }
 
 void Residency::poll_write_backs() {
@@ -226,8 +272,12 @@ void Residency::poll_write_backs() {
     const std::optional<cl_int> status = mover_.poll(*entry);
     if (!status) return;
     complete_transfer(*entry, *status);
-    if (!entry->is_held()) detach_block(*entry);
+    complete_eviction(*entry);
   }
+}
+
+void Residency::finish_write_backs_for(Bytes bytes) {
+  while (ledger_.spare() < bytes && mover_.oldest_write_back() != nullptr) finish_oldest_write_back();
 }
 
 void Residency::finish_write_backs() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "residency/mover.hpp"
+#include "residency/packed_copies.hpp"
 #include "residency/read_verifier.hpp"
 
 namespace tandem::detail {
@@ -30,15 +31,23 @@ class Residency final : public Evictor {
   BackingStore& backing() { return backing_; }
   Checksummer& checksummer() { return checksummer_; }
   ReadVerifier& verifier() { return verifier_; }
+  PackedCopies& packed() { return packed_; }
 
   // The buffers.
 
   void add(Entry& entry);
   /// Must directly precede the entry's destruction.
   void remove(Entry& entry);
+  /// Sets the function that `remove` first calls.
+  void on_remove(std::function<void(const Entry&)> forget) { on_remove_ = std::move(forget); }
+  /// Waits for every thread that works on a buffer, before the Device closes.
+  void wait_for_background();
   Entry& entry(Slot slot) const { return *entries_[slot]; }
-  /// Records that a queued command writes the entry's block.
-  void mark_written(Entry& entry);
+  /// Records that a queued command writes the entry's block. If the write `is_verified`, it may turn out to
+  /// have changed nothing.
+  void mark_written(Entry& entry, bool is_verified = false);
+  /// Makes the contents zeros, and takes the block away. The entry must be neither held nor fixed.
+  void discard(Entry& entry);
   /// How many writes have been recorded.
   std::uint64_t writes() const { return writes_; }
   /// The names of the buffers that have been written since `writes()` was `count`.
@@ -65,12 +74,20 @@ class Residency final : public Evictor {
   bool give_block(Entry& entry);
   /// The same for a prefetch, with no eviction and no retry. Returns nothing if it got no block.
   std::optional<bool> try_give_block(Entry& entry);
-  void make_room(Bytes bytes, const std::string& cause) override { clear_space(bytes, nullptr, cause); }
+  void make_room(Bytes bytes, const std::string& cause) override { clear_space(bytes, 0, nullptr, cause); }
+  /// Evicts as `give_block` would, but allocates nothing.
+  void make_way(const Entry& entry, const std::string& cause) {
+    clear_space(entry.bytes(), packed_.elbow_room(), &entry.shape, cause);
+  }
+  /// What a prefetch may allocate without evicting.
+  Bytes spare() const { return ledger_.spare() - std::min(ledger_.spare(), packed_.elbow_room()); }
   /// The next buffer to evict, or null if none can be. With `for_prefetch_of`, it must be one that is needed
   /// later than that buffer.
   Entry* victim(const Entry* for_prefetch_of = nullptr);
   /// Starts to evict. A buffer with no other copy keeps its block until its write-back has succeeded.
   void evict(Entry& entry, const std::string& cause);
+  /// Evicts the entry and its packed copy, and waits for that.
+  void evict_now(Entry& entry, const std::string& cause);
 
   // Transfers in flight.
 
@@ -78,16 +95,19 @@ class Residency final : public Evictor {
   void finish_transfer(Entry& entry);
   /// Completes the evictions whose write-backs have ended, without waiting.
   void poll_write_backs();
+  /// Waits for write-backs, oldest first, until the ledger has `bytes` to spare or none is left.
+  void finish_write_backs_for(Bytes bytes);
   /// Waits for every write-back, and completes those evictions.
   void finish_write_backs();
 
  private:
   void update_fixed_line(Entry& entry);
-  void clear_space(Bytes bytes, const Shape* reusable, const std::string& cause);
+  void clear_space(Bytes bytes, Bytes elbow_room, const Shape* reusable, const std::string& cause);
   cl_int attach_block(Entry& entry, bool from_pool);
   void detach_block(Entry& entry);
   void complete_transfer(Entry& entry, cl_int status);
   void finish_oldest_write_back();
+  void complete_eviction(Entry& entry);
 
   Driver& driver_;
   Timeline& timeline_;
@@ -99,6 +119,8 @@ class Residency final : public Evictor {
   Retry retry_;
   Mover mover_;
   ReadVerifier verifier_;
+  PackedCopies packed_;
+  std::function<void(const Entry&)> on_remove_;
   std::vector<Entry*> entries_;  // by slot
   std::uint64_t writes_ = 0;
 };

@@ -2,7 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <list>
+
 namespace tandem::detail {
+namespace {
+
+bool needs_contents(const Use& use) {
+  return use.access != Access::overwrite && !use.entry->copies.is_on_device();
+}
+
+}  // namespace
 
 void add_use(std::vector<Use>& uses, Entry& entry, Access access) {
   if (entry.bytes() == 0) return;
@@ -61,19 +70,38 @@ void WorkingSet::place(const std::string& subject) {
   for (const Use& use : uses_) {
     if (use.entry->transfer.is_write_back()) residency_.finish_transfer(*use.entry);
   }
-  for (const auto [entry, access] : uses_) {
-    if (entry->has_block()) continue;
-    const Journal::Span span(residency_.driver().journal(), Activity::restore);
-    const bool is_zeros = residency_.give_block(*entry);
-    if (access != Access::overwrite) residency_.mover().begin_restore(*entry, is_zeros, cause);
+  // The packed copies stay on the device while room is made, if they fit there beside the buffers.
+  std::list<Hold> packed_copies;
+  Bytes bytes = residency_.ledger().fixed();
+  for (const Use& use : uses_) bytes += use.entry->is_fixed() ? 0 : use.entry->bytes();
+  for (const Use& use : uses_) {
+    if (!needs_contents(use) || !use.entry->copies.is_packed()) continue;
+    Entry& copy = *use.entry->packing.copy;
+    bytes += copy.bytes();
+    if (bytes <= residency_.ledger().budget()) packed_copies.emplace_back(residency_, copy);
   }
-  for (const Use& use : uses_) residency_.finish_transfer(*use.entry);
+
+  for (const Use& use : uses_) {
+    if (use.entry->has_block()) continue;
+    const Journal::Span span(residency_.driver().journal(), Activity::restore);
+    const bool is_zeros = residency_.give_block(*use.entry);
+    if (needs_contents(use) && !use.entry->copies.is_packed())
+      residency_.mover().begin_restore(*use.entry, is_zeros, cause);
+  }
+  for (const Use& use : uses_) {
+    // A restore that has failed in the background is made again.
+    for (residency_.finish_transfer(*use.entry); needs_contents(use);
+         residency_.finish_transfer(*use.entry)) {
+      use.entry->copies.is_packed() ? residency_.packed().unpack(*use.entry, cause)
+                                    : residency_.mover().begin_restore(*use.entry, false, cause);
+    }
+  }
 }
 
 void WorkingSet::commit(Ticket ticket) {
-  for (const auto [entry, access] : uses_) {
-    entry->note_use(ticket);
-    if (access != Access::read) residency_.mark_written(*entry);
+  for (const Use& use : uses_) {
+    use.entry->note_use(ticket);
+    if (use.access != Access::read) residency_.mark_written(*use.entry, use.is_write_verified);
   }
 }
 

@@ -70,6 +70,7 @@ void RuntimeCloser::operator()(Runtime* runtime) const {
 
 Runtime::~Runtime() {
   if (violation_) driver.log().warning(violation_->what());
+  residency.wait_for_background();
   driver.drain();
   timeline.clear();
 }
@@ -123,10 +124,10 @@ std::vector<BufferInfo> Runtime::table(BufferId after, std::size_t most) const {
 void Runtime::record_uses(std::span<const Use> uses) {
   slot_uses_.clear();
   Bytes evictable = 0;
-  for (const auto [entry, access] : uses) {
-    slot_uses_.push_back({entry->slot(), access == Access::overwrite});
-    prefetcher.forget(*entry);
-    if (!entry->is_fixed()) evictable += entry->bytes();
+  for (const Use& use : uses) {
+    slot_uses_.push_back({use.entry->slot(), use.access == Access::overwrite});
+    prefetcher.forget(*use.entry);
+    if (!use.entry->is_fixed()) evictable += use.entry->bytes();
   }
   residency.planner().record_launch(slot_uses_);
   if (recorder) recorder->use(uses, std::max(room_for_buffers(), evictable));
@@ -155,8 +156,14 @@ Bytes Runtime::room_for_buffers() {
 void Runtime::forget(Entry& entry) {
   if (recorder) recorder->drop(entry);
   if (use_logger) use_logger->drop(entry);
-  prefetcher.forget(entry);
   residency.remove(entry);
+}
+
+void Runtime::discard(Entry& entry) {
+  if (recorder) recorder->discard(entry);
+  if (use_logger) use_logger->discard(entry);
+  prefetcher.forget(entry);
+  discard_contents(residency, entry);
 }
 
 void Runtime::set_pinned(Entry& entry, bool pinned) {
@@ -233,6 +240,7 @@ void Runtime::end_frame() {
   // wait for newer ones.
   timeline.has_passed(timeline.last_issued());
   residency.poll_write_backs();
+  residency.packed().end_frame();
   residency.ledger().end_frame();
   if (std::chrono::steady_clock::now() - last_reading_ >= reading_interval) take_reading();
   const bool is_from_outside = residency.ledger().governor().target().cause == BudgetCause::free_reading;

@@ -44,6 +44,7 @@ class Runtime {
   /// Copies between two buffers on the device. Like a launch, that counts as a use and is followed by a
   /// prefetch.
   void copy(Entry& from, const Part& from_part, Entry& to, const Part& to_part);
+  void discard(Entry& entry);
   void forget(Entry& entry);
   void set_pinned(Entry& entry, bool pinned);
   cl_sampler sampler(Sampler description);
@@ -61,6 +62,8 @@ class Runtime {
 
   MemoryOptions memory_options;
   const bool check_mode;
+  /// The Device that owns this now.
+  Device* device = nullptr;
   /// Whether the program may move the Device, or assign to it.
   bool is_movable = true;
   Driver driver;

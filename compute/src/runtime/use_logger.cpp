@@ -8,13 +8,19 @@ void UseLogger::use(std::span<const Use> uses) {
   // A program may go on launching without ever ending a frame.
   if (!is_logging_ || frame_.size() >= UseLog::most_steps_in_a_frame) return;
   const std::size_t first = frame_.size();
-  for (const auto [entry, access] : uses) {
+  for (const auto [entry, access, is_write_verified] : uses) {
     if (entry->is_fixed()) continue;
     const auto [known, is_new] = indices_.try_emplace(entry->id, log_.buffers.size());
     if (is_new) log_.buffers.push_back({entry->bytes(), entry->priority()});
     frame_.push_back({.buffer = known->second, .access = access, .finds_zeros = entry->copies.are_zeros()});
   }
   if (frame_.size() != first) frame_.push_back({UseLog::Event::launch});
+}
+
+void UseLogger::discard(const Entry& entry) {
+  if (const auto known = indices_.find(entry.id);
+      known != indices_.end() && is_logging_ && frame_.size() < UseLog::most_steps_in_a_frame)
+    frame_.push_back({UseLog::Event::discard, known->second});
 }
 
 void UseLogger::drop(const Entry& entry) {

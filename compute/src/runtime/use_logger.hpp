@@ -13,6 +13,7 @@ namespace tandem::detail {
 class UseLogger {
  public:
   void use(std::span<const Use> uses);
+  void discard(const Entry& entry);
   void drop(const Entry& entry);
   void end_frame();
 

@@ -16,7 +16,7 @@ std::string trace_name(const Entry& entry) {
 
 void UseRecorder::use(std::span<const Use> uses, Bytes room) {
   std::string line;
-  for (const auto [entry, access] : uses) {
+  for (const auto [entry, access, is_write_verified] : uses) {
     if (entry->is_fixed()) continue;
     if (declared_.insert(entry->id).second)
       write_(fmt::format("buffer {} {}\n", trace_name(*entry), entry->bytes()));
@@ -26,6 +26,10 @@ void UseRecorder::use(std::span<const Use> uses, Bytes room) {
   if (line.empty()) return;
   state_budget(room);
   write_("use" + line + '\n');
+}
+
+void UseRecorder::discard(const Entry& entry) {
+  if (declared_.contains(entry.id)) write_(fmt::format("discard {}\n", trace_name(entry)));
 }
 
 void UseRecorder::drop(const Entry& entry) {

@@ -14,6 +14,7 @@ class UseRecorder {
 
   /// `room` is what the budget leaves for evictable buffers.
   void use(std::span<const Use> uses, Bytes room);
+  void discard(const Entry& entry);
   void drop(const Entry& entry);
   void end_frame(Bytes room);
 

@@ -8,10 +8,11 @@ constexpr Bytes pool_idle_bytes = 256 * mib;
 
 }  // namespace
 
-cl_int DeviceHeap::allocate(const Shape& shape, const std::string& name, DeviceBlock& block) {
+cl_int DeviceHeap::allocate(const Shape& shape, Account account, const std::string& name,
+                            DeviceBlock& block) {
   ClMemory memory;
   const cl_int status = allocate_reserved(shape, name, memory);
-  if (status == CL_SUCCESS) block = {ledger_.charge(Account::compute, shape.bytes), std::move(memory), shape};
+  if (status == CL_SUCCESS) block = {ledger_.charge(account, shape.bytes), std::move(memory), shape};
   return status;
 }
 
@@ -30,9 +31,9 @@ void DeviceHeap::give_back(DeviceBlock block) {
   pool_.put(std::move(block), driver_.journal().frame());
 }
 
-DeviceBlock DeviceHeap::reuse(const Shape& shape) {
+DeviceBlock DeviceHeap::reuse(const Shape& shape, Account account) {
   DeviceBlock block = pool_.take(shape);
-  ledger_.transfer(block.charge, Account::compute);
+  ledger_.transfer(block.charge, account);
   return block;
 }
 

@@ -22,7 +22,8 @@ class Extents {
     return offset;
   }
 
-  void give(ByteRange range) {
+  /// Frees a range, and returns the free range that it has become part of.
+  ByteRange give(ByteRange range) {
     if (const auto next = by_offset_.find(range.end()); next != by_offset_.end()) {
       range.size += next->second;
       forget(next->first);
@@ -35,6 +36,15 @@ class Extents {
       }
     }
     remember(range);
+    return range;
+  }
+
+  /// Allocates the whole of the first free range, if there is one.
+  std::optional<ByteRange> take_first() {
+    if (by_offset_.empty()) return std::nullopt;
+    const auto [offset, size] = *by_offset_.begin();
+    forget(offset);
+    return ByteRange{offset, size};
   }
 
   /// Removes the free range that starts at `offset`.

@@ -34,6 +34,8 @@ class SpillRecord {
 };
 
 /// The disk tier. It is one file with no name, so nothing is left behind however the process ends.
+///
+/// `append` and `read` may be called from any thread, while no other changes that record.
 class SpillFile {
  public:
   /// Each page of this size has its own checksum.
@@ -61,12 +63,16 @@ class SpillFile {
  private:
   friend class SpillRecord;
   void open_file();
+  void give_back(ByteRange range);
   void read_page(const SpillRecord& record, Bytes page, std::span<std::byte> data, const std::string& buffer);
 
   Logger log_;
   std::filesystem::path directory_;
   Descriptor file_;
-  Extents free_;
+  /// The free ranges that are holes in the file, and those that still have their blocks on the disk.
+  Extents holes_;
+  Extents idle_;
+  Bytes idle_bytes_ = 0;
   Bytes in_use_ = 0;
 };
 

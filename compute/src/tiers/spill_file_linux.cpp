@@ -30,7 +30,7 @@ bool is_in_memory(const Descriptor& file) {
 
 SpillFile::SpillFile(const std::filesystem::path& directory, Logger log)
     : log_(std::move(log)), directory_(directory.empty() ? cache_directory() : directory) {
-  free_.give({0, Bytes{1} << 62});
+  holes_.give({0, Bytes{1} << 62});
   if (!directory.empty()) open_file();
 }
 
@@ -52,15 +52,36 @@ SpillRecord SpillFile::allocate(Bytes size) {
     std::filesystem::create_directories(directory_, unwritable);
     open_file();
   }
+  const Bytes padded = round_up(size, record_alignment);
+  const std::optional<Bytes> reused = idle_.take(padded);
+  if (reused) idle_bytes_ -= padded;
   SpillRecord record;
-  record.file_ = {this, {{free_.take(round_up(size, record_alignment)).value(), size}}};
+  record.file_ = {this, {{reused ? *reused : holes_.take(padded).value(), size}}};
   in_use_ += size;
   return record;
 }
 
-void SpillRecord::GiveBack::operator()(SpillFile* file) const {
-  file->in_use_ -= range.size;
-  file->free_.give({range.offset, round_up(range.size, record_alignment)});
+void SpillRecord::GiveBack::operator()(SpillFile* file) const { file->give_back(range); }
+
+// A loop spills as much as it restores, and writing over old blocks is faster than getting new ones. So the
+// blocks go back to the file system only once they amount to half of what is in use.
+void SpillFile::give_back(ByteRange range) {
+  const Bytes padded = round_up(range.size, record_alignment);
+  in_use_ -= range.size;
+  idle_.give({range.offset, padded});
+  idle_bytes_ += padded;
+  if (idle_bytes_ <= in_use_ / 2) return;
+  idle_bytes_ = 0;
+  while (const std::optional<ByteRange> idle = idle_.take_first()) {
+    // Only whole blocks are freed, so the hole takes in the blocks that it shares with its neighbours.
+    const ByteRange hole = holes_.give(*idle);
+    const Bytes begin = std::max(hole.offset, idle->offset / page_bytes * page_bytes);
+    const Bytes end = std::min(hole.end(), round_up(idle->end(), page_bytes));
+    fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(begin),
+              static_cast<off_t>(end - begin));
+  }
+  // This also serves a file system that cannot make holes.
+  if (in_use_ == 0 && ftruncate(file_.get(), 0) != 0) log_.debug("the empty spill file cannot be shortened");
 }
 
 void SpillFile::append(SpillRecord& record, std::span<const std::byte> data, const std::string& buffer) {

@@ -14,3 +14,6 @@ kernel void twice(const global uint* from, global uint* to) {
 }
 
 kernel void look(const global uint* cells) {}
+
+// A ported kernel, which only reads `from` but does not say so.
+kernel void add_from(global uint* from, global uint* to) { to[get_global_id(0)] += from[get_global_id(0)]; }

@@ -77,6 +77,7 @@ class Arg {
   friend struct detail::ArgContent;
   friend Arg overwrite(Arg buffer);
   friend Arg read_write(Arg buffer);
+  friend Arg consume(Arg buffer);
 
   /// A copy of a value. An integer may go to any integer parameter that can hold it.
   class Value {
@@ -117,6 +118,7 @@ class Arg {
 
   Content content_;
   std::optional<Access> access_;
+  bool is_consumed_ = false;
 };
 
 /// Promises that the kernel writes every byte of `buffer` and reads none, which saves restoring it.
@@ -125,5 +127,13 @@ inline Arg overwrite(Arg buffer) { return {std::move(buffer.content_), Access::o
 /// Says that the kernel writes `buffer` although its signature says otherwise. The write would be kept
 /// anyway, but with a warning.
 inline Arg read_write(Arg buffer) { return {std::move(buffer.content_), Access::read_write}; }
+
+/// Says that this launch is the last to need the contents of a managed buffer or image. The kernel reads
+/// them, and the buffer is then discarded, as by ManagedMemory::discard.
+inline Arg consume(Arg buffer) {
+  Arg consumed = read_write(std::move(buffer));
+  consumed.is_consumed_ = true;
+  return consumed;
+}
 
 }  // namespace tandem

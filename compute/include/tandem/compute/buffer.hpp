@@ -11,8 +11,8 @@
 namespace tandem {
 
 /// A function that produces a buffer's whole contents, the same each time, so that eviction can simply drop
-/// them. It runs on the Device's thread when the contents are needed, and must not call the Device. A write
-/// to the buffer detaches its source.
+/// them. It runs on the Device's thread unless it is marked as thread-safe, and must not call the Device. A
+/// write to the buffer detaches its source.
 template <class T>
 using Source = std::function<void(std::span<T> contents)>;
 

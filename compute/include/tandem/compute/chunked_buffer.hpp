@@ -14,6 +14,18 @@ namespace tandem {
 template <class T>
 using ChunkSource = std::function<void(std::size_t first, std::span<T> contents)>;
 
+namespace detail {
+
+template <class T>
+ChunkSource<std::byte> untyped_chunk_source(ChunkSource<T> source) {
+  if (!source) return {};
+  return [typed = std::move(source)](std::size_t first, std::span<std::byte> bytes) {
+    typed(first, as_elements<T>(bytes));
+  };
+}
+
+}  // namespace detail
+
 /// A ChunkedBuffer whose element type is chosen at run time. Indices and ranges count elements, and the
 /// host's data is passed as the bytes of whole elements.
 ///
@@ -47,6 +59,10 @@ class DynamicChunkedBuffer {
   void read(std::span<std::byte> data, std::size_t first = 0) const;
   /// Sets each element in `range` to `value`, which holds the bytes of one element.
   void fill(std::span<const std::byte> value, ElementRange range) const;
+  /// Discards each chunk, as ManagedMemory::discard does.
+  void discard() const;
+  /// Marks the source of each chunk, as ManagedMemory::mark_source_thread_safe does.
+  void mark_source_thread_safe() const;
 
   /// Whether the handle refers to an array.
   explicit operator bool() const { return state_ != nullptr; }
@@ -117,6 +133,10 @@ class ChunkedBuffer {
   }
   /// Sets every element to `value`.
   void fill(const T& value) const { fill(value, {0, size()}); }
+  /// Discards each chunk, as ManagedMemory::discard does.
+  void discard() const { dynamic_.discard(); }
+  /// Marks the source of each chunk, as ManagedMemory::mark_source_thread_safe does.
+  void mark_source_thread_safe() const { dynamic_.mark_source_thread_safe(); }
 
   /// Whether the handle refers to an array.
   explicit operator bool() const { return static_cast<bool>(dynamic_); }

@@ -120,13 +120,8 @@ class Device {
   template <class T>
   ChunkedBuffer<T> chunked_buffer(const std::string& name, std::size_t count, std::size_t chunk_size = 0,
                                   ChunkSource<T> source = {}) {
-    ChunkSource<std::byte> untyped;
-    if (source) {
-      untyped = [typed = std::move(source)](std::size_t first, std::span<std::byte> bytes) {
-        typed(first, detail::as_elements<T>(bytes));
-      };
-    }
-    return ChunkedBuffer<T>(chunked_buffer(name, value_type_of<T>(), count, chunk_size, std::move(untyped)));
+    return ChunkedBuffer<T>(chunked_buffer(name, value_type_of<T>(), count, chunk_size,
+                                           detail::untyped_chunk_source(std::move(source))));
   }
 
   /// A managed array of `count` elements of a type that is chosen at run time. Throws `invalid_argument` if

@@ -53,11 +53,17 @@ class ManagedMemory {
   /// Changes how early it is evicted, compared with other buffers.
   void set_priority(Priority priority) const;
   /// Says that it is needed next, and starts to restore it, unless that would evict something that is needed
-  /// as soon. Contents on the host travel in the background; a source or the disk is read before this
+  /// as soon. The contents travel in the background, but a source that is not thread-safe runs before this
   /// returns. Returns whether it is now on the device or on its way.
   bool prefetch() const;
   /// Takes it off the device now, unless it is pinned, leased or borrowed.
   void evict() const;
+  /// Says that its contents are no longer needed. It reads as zeros from here on, nothing is written back,
+  /// and its memory is free for the next buffer. Kernels that are already queued still see the contents.
+  void discard() const;
+  /// Says that its Source may run on any thread, and on several at once. It is then run in the background,
+  /// ahead of the launch that needs it.
+  void mark_source_thread_safe() const;
   /// Lends its `cl_mem`, and first restores it unless `access` is `overwrite`. Throws `over_budget` if it
   /// cannot fit. A write under a lease for reading is detected and kept.
   Lease lease(Access access = Access::read_write) const;

@@ -27,6 +27,19 @@ std::string_view to_string(Policy policy);
 /// Reads those names. Throws `usage`, listing the policies, for any other.
 Policy parse_policy(std::string_view name);
 
+/// Whether evicted buffers are packed, without loss, so that they take less room and cross the link sooner.
+/// Data that does not shrink is left as it is.
+enum class Packing {
+  automatic,  ///< On a GPU, but not on a CPU device.
+  on,         ///< On any device.
+  off,        ///< Never.
+};
+
+/// "auto", "on" or "off".
+std::string_view to_string(Packing packing);
+/// Reads those names. Throws `usage`, listing them, for any other.
+Packing parse_packing(std::string_view name);
+
 /// The nearest place that holds a buffer's current contents.
 enum class Place {
   zeros,   ///< Nowhere: the contents are all zeros, and take no memory.
@@ -34,6 +47,7 @@ enum class Place {
   host,    ///< In the host's memory.
   disk,    ///< In the spill file.
   source,  ///< Nowhere: the buffer's Source produces them when they are needed.
+  packed,  ///< In the device's memory, packed. A kernel unpacks them when they are needed.
 };
 
 /// The enumerator's name, such as "host".
@@ -67,6 +81,8 @@ struct MemoryOptions {
   Policy policy = Policy::forecast;
   /// Makes `budget` a wish, which rises to the floor as an automatic budget does.
   bool budget_may_rise = false;
+  /// Whether evicted buffers are packed.
+  Packing packing = Packing::automatic;
 };
 
 /// Why the budget is what it is.
@@ -94,17 +110,19 @@ struct MemoryStats {
   Bytes shared = 0;      ///< Taken by shared buffers and textures.
   Bytes compute = 0;     ///< Taken by managed and borrowed memory.
   Bytes pool = 0;        ///< Allocations kept for reuse.
+  Bytes packed = 0;      ///< The part of `compute` that holds packed copies.
   Bytes other_card = 0;  ///< GL memory on another card, which is not part of `used()`.
 
-  Bytes host = 0;                    ///< Contents that the host's memory holds.
-  Bytes host_budget = 0;             ///< The host budget that is in force.
-  Bytes host_capacity = 0;           ///< The host memory that this process may use.
-  Bytes disk = 0;                    ///< Contents that the spill file holds.
+  Bytes host = 0;              ///< Contents that the host's memory holds.
+  Bytes host_budget = 0;       ///< The host budget that is in force.
+  Bytes host_capacity = 0;     ///< The host memory that this process may use.
+  Bytes disk = 0;              ///< Contents that the spill file holds.
+  Bytes saved_by_packing = 0;  ///< How much smaller the packed copies are than their contents, anywhere.
   Policy policy = Policy::forecast;  ///< The policy that is in force.
 
   // The rest count from when the Device was opened.
-  Bytes uploaded = 0;                     ///< To managed buffers: restores and writes.
-  Bytes downloaded = 0;                   ///< From managed buffers: write-backs and reads.
+  Bytes uploaded = 0;                     ///< Over the link to managed buffers: restores and writes.
+  Bytes downloaded = 0;                   ///< Over the link from them: write-backs and reads.
   std::uint64_t evictions = 0;            ///< Buffers taken off the device.
   std::uint64_t restores = 0;             ///< Buffers brought back to it.
   std::uint64_t prefetches = 0;           ///< Restores that began before a launch needed them.
@@ -132,6 +150,7 @@ struct BufferInfo {
   Priority priority = Priority::normal;  ///< As `set_priority` left it.
   bool pinned = false;                   ///< Whether it is pinned.
   std::uint64_t write_backs = 0;         ///< How many of its evictions had to copy it off the device.
+  Bytes packed = 0;                      ///< The size of its packed copy, or 0 if it has none.
 };
 
 /// Device memory that is charged to the ledger but allocated by someone else. Dropping it ends the charge.

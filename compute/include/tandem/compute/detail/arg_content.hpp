@@ -15,6 +15,7 @@ struct ArgContent {
   /// The access that the caller declared. Without one the kernel's signature decides: a `const` or `constant`
   /// pointer reads, and any other also writes.
   static std::optional<Access> access(const Arg& arg) { return arg.access_; }
+  static bool is_consumed(const Arg& arg) { return arg.is_consumed_; }
   static Arg make(Content content) { return {std::move(content), std::nullopt}; }
 };
 

@@ -24,9 +24,10 @@ struct UseLog {
     Priority priority = Priority::normal;
   };
   enum class Event : std::uint8_t {
-    use,     ///< The next launch takes the buffer.
-    launch,  ///< That launch is queued.
-    drop,    ///< The buffer is gone.
+    use,      ///< The next launch takes the buffer.
+    launch,   ///< That launch is queued.
+    discard,  ///< The buffer's contents are dead.
+    drop,     ///< The buffer is gone.
   };
   struct Step {
     Event event = Event::use;

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include <tandem/compute/detail/checksum.hpp>
+
+#include "grid/grid_array.hpp"
+
+namespace tandem::detail {
+
+class Runtime;
+
+/// The state behind a SlabGrid and its arrays.
+///
+/// A pass over the grid is first written down as a list of tasks, and then run. A task either takes effect or
+/// throws, so a pass that fails can be taken up where it stopped.
+class GridState {
+ public:
+  GridState(Device& device, const SlabGridOptions& options);
+
+  const SlabGridOptions& options() const { return options_; }
+  std::size_t add(const std::string& name, ValueType element, ChunkSource<std::byte> source,
+                  bool is_constant);
+  std::size_t array_count() const { return arrays_.size(); }
+  StoredArray& array(std::size_t index) { return arrays_[index]; }
+  bool is_3d() const { return options_.size.depth > 1; }
+
+  void advance(std::uint64_t count, const SlabGrid::Step& step);
+  /// What `Slab::next` gives.
+  const DynamicBuffer& second_of(StoredArray& array);
+
+  /// Throws unless the arrays are whole, as they are between passes. It cuts up a grid that no longer fits,
+  /// and returns whether the arrays are in their `current` buffers rather than their chunks.
+  bool settle();
+  std::uint64_t arrangement() const { return arrangement_; }
+  std::optional<ReducedGrid> reduced(StoredArray& array);
+
+  std::uint64_t steps = 0;
+
+ private:
+  using Task = std::function<void()>;
+
+  Runtime& runtime() const;
+  Device& device() const;
+  GridMeasures measures() const;
+  /// What the budget leaves for the grid.
+  Bytes room() const;
+  void require_between_passes() const;
+  void require_fit(const GridMeasures& grid, const SlabPlan& plan) const;
+  void run_tasks();
+  void take_step(Layers layers, std::uint64_t number);
+  void cut_up();
+
+  // These add tasks.
+  void plan_joining(const GridMeasures& grid);
+  void plan_pass(const GridMeasures& grid, const SlabPlan& plan, bool is_last);
+  void plan_gather(const GridMeasures& grid, const SlabPlan& plan, Layer slab);
+  void plan_steps(Layers layers, Layer count);
+  void plan_scatter(Layers core, Layer slab_begin, bool updates_reduced);
+  void prefetch(const GridMeasures& grid, Layers layers) const;
+  Checksum checksum_of(const DynamicBuffer& buffer) const;
+  void finish_constant_checks();
+
+  /// Samples `some` layers of the array, from a buffer that starts at the layer `first`.
+  void reduce(const StoredArray& array, Layers some, const DynamicBuffer& from, Layer first);
+
+  SlabGridOptions options_;
+  /// An empty buffer, through which the Device is found wherever it has been moved to.
+  UntypedBuffer anchor_;
+  std::deque<StoredArray> arrays_;
+  bool is_whole_ = false;
+  std::uint64_t arrangement_ = 0;
+  std::deque<Task> tasks_;
+  /// Set while `advance` runs.
+  const SlabGrid::Step* step_ = nullptr;
+  bool is_lost_ = false;
+  /// Only the last pass of a call updates the reduced copies, so they are stale if a call has failed before
+  /// that.
+  bool is_reduced_stale_ = false;
+  /// For each constant array, the checksum of each slab before its steps and after them.
+  std::map<const StoredArray*, std::vector<Checksum>> checks_;
+  std::map<std::size_t, Kernel> samplers_;  // by the bytes that they copy at a time
+};
+
+}  // namespace tandem::detail
