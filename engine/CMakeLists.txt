@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 include("${PROJECT_SOURCE_DIR}/cmake/find_imgui.cmake")
 find_path(TANDEM_TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED DOC "The headers of toml++ (Debian: libtomlplusplus-dev)")
 find_file(TANDEM_FONT DejaVuSans.ttf REQUIRED DOC "The TrueType font to compile in (Debian: fonts-dejavu-core)"
@@ -14,7 +15,7 @@ set_target_properties(tandem_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 # Programs get ImGui and the GL loader too, for widgets and GL calls of their own.
 target_link_libraries(tandem_engine
   PUBLIC tandem::interop tandem::io tandem::glad glm::glm imgui::imgui
-  PRIVATE glfw $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE glfw PkgConfig::xxhash $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(tandem_engine SYSTEM PRIVATE "${TANDEM_TOMLPLUSPLUS_INCLUDE_DIR}")
 # The host includes the types.h files of shaders/.
 target_include_directories(tandem_engine PRIVATE "${PROJECT_SOURCE_DIR}")
@@ -22,6 +23,7 @@ target_compile_definitions(tandem_engine PRIVATE GLFW_INCLUDE_NONE)
 
 # These run once, and their libraries are slow to optimise.
 set_source_files_properties(src/app/command_line.cpp src/app/settings.cpp src/app/toml_document.cpp src/output/report.cpp
+  src/output/checkpoint_file.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 if(TANDEM_SANITIZE)
   # toml++ casts a number's logarithm, which may be negative, to guess whether an array fits on one line.

@@ -112,6 +112,12 @@ void PendingFile::append(std::string_view contents) {
   }
 }
 
+void PendingFile::sync() {
+  if (is_in_place_) return;
+  const Descriptor file(open(temporary_path().c_str(), O_WRONLY | O_CLOEXEC));
+  if (!file || fsync(file.get()) != 0) throw file_error("write", path_, errno);
+}
+
 void PendingFile::commit() {
   if (!is_in_place_) move_over(temporary_path(), target_);
 }

@@ -2,7 +2,9 @@
 
 // Includes everything that a program built on the engine needs.
 
+#include <tandem/compute/slab_grid.hpp>
 #include <tandem/engine/app.hpp>
+#include <tandem/engine/checkpoint.hpp>
 #include <tandem/engine/painter.hpp>
 #include <tandem/engine/point_cloud.hpp>
 #include <tandem/engine/run.hpp>

@@ -179,6 +179,29 @@ void Parameters::reset() {
   for (const std::function<void()>& reset_one : resets_) reset_one();
 }
 
+std::map<std::string, std::string> Parameters::as_text() const {
+  std::map<std::string, std::string> values;
+  for (const DeclaredParameter& parameter : declared_) {
+    if (parameter.options.is_saved && !std::holds_alternative<ButtonControl>(parameter.control))
+      values[parameter.name] = to_text(setting_value(parameter.control));
+  }
+  return values;
+}
+
+void Parameters::restore(const Assignment& saved, const Logger& logger) {
+  const auto is_from_command_line = [&](const Assignment& other) {
+    return other.name == saved.name && other.origin == Assignment().origin;
+  };
+  if (std::ranges::any_of(assignments_, is_from_command_line)) return;
+  const auto declared = std::ranges::find(declared_, saved.name, &DeclaredParameter::name);
+  if (declared == declared_.end()) return assignments_.push_back(saved);
+  const auto read =
+      Overloaded{[](Constant&) { return true; },
+                 [&](auto& control) { return control.state->changed = read_value(saved.value, control); }};
+  if (!std::visit(read, declared->control))
+    refuse(saved, fmt::format("'{}' cannot be '{}'.", declared->name, quote(saved, saved.value)), logger);
+}
+
 void Parameters::clear_changes() {
   for (DeclaredParameter& parameter : declared_) {
     std::visit(Overloaded{[](Constant&) {}, [](ButtonControl& button) { *button.state = {false}; },

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -29,6 +30,11 @@ class Parameters {
                                    const ParameterOptions& options = {});
   /// Throws `usage` for an assignment to a name that was never declared.
   void check_assignments(const Logger& logger) const;
+  /// The values that `restore` takes back. Buttons have none, nor do parameters that are not saved.
+  std::map<std::string, std::string> as_text() const;
+  /// Gives a parameter a saved value, now or when it is declared, unless `--set` has given it one. A count or
+  /// a size that is already declared stays as it is.
+  void restore(const Assignment& saved, const Logger& logger);
   /// Forgets the changes and button presses that the program has now seen.
   void clear_changes();
   /// Gives each parameter the value that the program declared, as a change by the user. Constants stay.

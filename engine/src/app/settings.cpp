@@ -233,7 +233,7 @@ std::string replaced_settings(const std::filesystem::path& file) {
 
 std::span<const MachineSetting> machine_settings() {
   using Text = const std::string&;
-  static constexpr std::array<MachineSetting, 6> settings{{
+  static constexpr std::array<MachineSetting, 7> settings{{
       {"budget", "--budget", "SIZE", "Device memory for rendering and compute: 512M, 1.5GiB, 60% or auto",
        [](AppOptions& o, Text text) { o.bridge.device.memory.budget = Budget::parse(text); },
        [](const AppOptions& o) { return o.bridge.device.memory.budget.to_string(); }},
@@ -246,6 +246,9 @@ std::span<const MachineSetting> machine_settings() {
       {"policy", "--policy", "NAME", "Eviction policy: forecast or lru",
        [](AppOptions& o, Text text) { o.bridge.device.memory.policy = parse_policy(text); },
        [](const AppOptions& o) { return std::string(to_string(o.bridge.device.memory.policy)); }},
+      {"pack", "--pack", "WHEN", "Lossless packing of evicted data: auto, on or off",
+       [](AppOptions& o, Text text) { o.bridge.device.memory.packing = parse_packing(text); },
+       [](const AppOptions& o) { return std::string(to_string(o.bridge.device.memory.packing)); }},
       {"device", "--device", "INDEX|NAME", "The OpenCL device; tandem-probe lists them",
        [](AppOptions& o, Text text) { o.bridge.device.device = text; },
        [](const AppOptions& o) { return o.bridge.device.device; }},

@@ -11,7 +11,9 @@
 #include <tandem/core/detail/replacement.hpp>
 #include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
+#include <tandem/io/detail/npy_array.hpp>
 
+#include "output/checkpoint_file.hpp"
 #include "output/plots_csv.hpp"
 
 namespace tandem::engine {
@@ -75,6 +77,8 @@ void require_same_kind(const std::filesystem::path& path, OutputKind kind) {
                      "timeline");
     case OutputKind::uses: return require(starts_a_trace_of_uses(start), "trace");
     case OutputKind::plots: return require(start.starts_with(plots_csv_header), "table of plots");
+    case OutputKind::npy: return require(start.starts_with(io::npy_signature), "NumPy array");
+    case OutputKind::checkpoint: return require(start.starts_with(checkpoint_signature), "checkpoint");
   }
 }
 

@@ -57,7 +57,9 @@ Json memory_report(const MemoryStats& held, const MemoryStats& counted) {
           {"prefetches", counted.prefetches},
           {"spills", counted.spills},
           {"allocations", counted.allocations},
-          {"launches", counted.launches}};
+          {"launches", counted.launches},
+          {"packed", held.packed},
+          {"saved_by_packing", held.saved_by_packing}};
 }
 
 }  // namespace

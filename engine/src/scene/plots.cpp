@@ -110,6 +110,27 @@ void Plots::forget_unused(std::uint64_t frame) {
   std::erase_if(plots_, [&](const Stored& plot) { return plot.last_frame + frames_until_forgotten < frame; });
 }
 
+std::vector<SavedSeries> Plots::save() const {
+  std::vector<SavedSeries> saved;
+  for (const Stored& plot : plots_) {
+    for (const Series& series : plot.series)
+      saved.push_back({plot.name, series.name, plot.description.history, series.is_over_time, series.points});
+  }
+  return saved;
+}
+
+void Plots::restore(const std::vector<SavedSeries>& saved, std::uint64_t frame) {
+  std::erase_if(plots_, [](const Stored& plot) { return !plot.is_described; });
+  for (Stored& plot : plots_) plot.series.clear();
+  for (const SavedSeries& from : saved) {
+    Stored& plot = plot_named(from.plot, frame);
+    if (!plot.is_described) plot.description.history = std::max<std::size_t>(from.history, 1);
+    Series& series = series_of(plot, {from.plot, from.name, frame});
+    series.is_over_time = from.is_over_time;
+    series.points = from.points;
+  }
+}
+
 std::vector<PlotContent> Plots::contents() const {
   std::vector<PlotContent> all;
   for (const Stored& plot : plots_) {

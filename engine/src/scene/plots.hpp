@@ -10,6 +10,15 @@
 
 namespace tandem::engine {
 
+/// One series as a checkpoint holds it. The look of its plot is left to the program.
+struct SavedSeries {
+  std::string plot;
+  std::string name;
+  std::size_t history = 0;
+  bool is_over_time = false;
+  std::vector<PlotPoint> points;
+};
+
 /// Stores what `Frame::plot` has been given. Each call throws `invalid_argument` if it would give its frame
 /// more than 256 plots, or one plot more than 64 series.
 class Plots {
@@ -33,6 +42,10 @@ class Plots {
   }
   /// Forgets the plots that the 1,200 frames before this one have not named.
   void forget_unused(std::uint64_t frame);
+
+  std::vector<SavedSeries> save() const;
+  /// Replaces all the points. The plots keep their descriptions.
+  void restore(const std::vector<SavedSeries>& saved, std::uint64_t frame);
 
   bool is_empty() const { return plots_.empty(); }
   /// The plots in the order in which they were first named. They are valid until the next change.

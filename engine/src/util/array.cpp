@@ -1,6 +1,7 @@
 #include <tandem/engine/array.hpp>
 
 #include <tandem/compute/detail/arg_content.hpp>
+#include <tandem/compute/detail/grid_access.hpp>
 #include <tandem/core/detail/make_error.hpp>
 
 #include "util/internals.hpp"
@@ -13,12 +14,42 @@ using engine::Internals;
 
 const ArrayStorage& Internals::storage(const Array& array) {
   static const ArrayStorage none;
-  return array ? *array.storage_ : none;
+  if (!array) return none;
+  const ArrayStorage& storage = *array.storage_;
+  if (!storage.grid) return storage;
+  const std::uint64_t arrangement = detail::GridAccess::arrangement(*storage.grid);
+  if (storage.grid_arrangement == arrangement) return storage;
+  std::vector<ArrayPart> parts;
+  for (const DynamicBuffer& buffer : detail::GridAccess::buffers(*storage.grid))
+    parts.push_back(
+        {buffer.untyped(), parts.empty() ? 0 : parts.back().first + parts.back().size, buffer.size()});
+  storage.parts = std::move(parts);
+  storage.grid_arrangement = arrangement;
+  return storage;
+}
+
+Array Internals::in_place_of(const Array& array, const Arg& memory, std::size_t size) {
+  ArrayStorage storage = *array.storage_;
+  storage.parts = {{memory, 0, size}};
+  storage.size = size;
+  storage.grid = nullptr;
+  Array other;
+  other.storage_ = std::make_shared<const ArrayStorage>(std::move(storage));
+  return other;
 }
 
 const std::string& Array::name() const { return Internals::storage(*this).name; }
 
 std::size_t Array::size() const { return Internals::storage(*this).size; }
+
+void Array::set_grid(const DynamicGridArray& array) {
+  storage_ =
+      std::make_shared<const ArrayStorage>(ArrayStorage{.name = array.name(),
+                                                        .size = array.size(),
+                                                        .element = array.element(),
+                                                        .stride = array.element().bytes,
+                                                        .grid = std::make_shared<DynamicGridArray>(array)});
+}
 
 void Array::set_chunks(const std::string& name, ValueType element, const std::vector<Chunk>& chunks) {
   ArrayStorage storage{.name = name, .element = element, .stride = element.bytes};

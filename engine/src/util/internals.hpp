@@ -35,18 +35,23 @@ struct ArrayPart {
 /// Where the elements of an Array lie.
 struct ArrayStorage {
   std::string name;
-  std::vector<ArrayPart> parts;
+  /// Those of a grid change as it advances, and `storage_of` brings them up to date.
+  mutable std::vector<ArrayPart> parts;
   std::size_t size = 0;
   ValueType element;
   std::size_t stride = 0;  ///< The bytes from one element to the next.
   std::size_t offset = 0;  ///< The bytes before the first.
   std::optional<ImageLayout> image;
   bool is_shared = false;
+  std::shared_ptr<const DynamicGridArray> grid;
+  mutable std::optional<std::uint64_t> grid_arrangement;
 };
 
 /// Gives the engine the private members of its public classes.
 struct Internals {
   static const ArrayStorage& storage(const Array& array);
+  /// The same member of each element, of other memory with the same elements.
+  static Array in_place_of(const Array& array, const Arg& memory, std::size_t size);
   static const std::optional<std::size_t>& host_count(const Count& count) { return count.on_host_; }
   static const Array& device_count(const Count& count) { return count.on_device_; }
   static const std::variant<Color, Array, ColorBy>& content(const Paint& paint) { return paint.content_; }

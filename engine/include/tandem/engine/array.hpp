@@ -12,14 +12,16 @@
 
 namespace tandem {
 
+class DynamicGridArray;
+
 namespace engine {
 struct ArrayStorage;
 struct Internals;
 }  // namespace engine
 
-/// Device data as a view takes it. A shared, managed or chunked buffer converts to it, and so does an image
-/// or shared texture. Elements are numbers, or vectors of up to four: floats, doubles, or integers of up to
-/// 32 bits.
+/// Device data as a view takes it. A shared, managed or chunked buffer converts to it, and so does an image,
+/// a shared texture, or an array of a SlabGrid. Elements are numbers, or vectors of up to four: floats,
+/// doubles, or integers of up to 32 bits.
 ///
 /// GL draws straight from a shared buffer of floats. What it cannot read in place is first copied, on the
 /// device, to one. Views that kernels draw, such as dots and volumes, need no copy.
@@ -33,7 +35,9 @@ class Array {
   template <class Memory>
     requires(!std::same_as<Memory, Array> && requires(const Memory& memory) { memory.name(); })
   Array(const Memory& memory) {
-    if constexpr (requires { memory.untyped().layout(); }) {
+    if constexpr (std::derived_from<Memory, DynamicGridArray>) {
+      set_grid(memory);
+    } else if constexpr (requires { memory.untyped().layout(); }) {
       set_image(memory.name(), memory.as_arg(), memory.untyped().layout());
     } else if constexpr (requires { memory.layout(); }) {
       set_image(memory.name(), memory.as_arg(), memory.layout());
@@ -69,6 +73,7 @@ class Array {
   };
 
   void set_chunks(const std::string& name, ValueType element, const std::vector<Chunk>& chunks);
+  void set_grid(const DynamicGridArray& array);
   void set_image(const std::string& name, const Arg& image, const ImageLayout& layout);
 
   std::shared_ptr<const engine::ArrayStorage> storage_;

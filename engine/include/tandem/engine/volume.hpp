@@ -20,10 +20,11 @@ class ScanStore;
 
 /// Voxels on the device, x fastest, which may change every frame.
 struct Grid {
-  /// A buffer, a 3D image of one channel, or a chunked buffer whose chunks hold two or more whole slices
-  /// each. Vectors are shown by their length, and only NaN is missing.
+  /// A buffer, a 3D image of one channel, a chunked buffer whose chunks hold two or more whole slices each,
+  /// or an array of a SlabGrid. Vectors are shown by their length, and only NaN is missing. Of a SlabGrid
+  /// that exceeds the budget, a window shows a reduced copy. A screenshot is always exact.
   Array values;
-  /// The number of voxels along each axis. An image needs none.
+  /// The number of voxels along each axis. An image needs none, nor does an array of a SlabGrid.
   glm::ivec3 size{0};
   /// The lengths of a voxel's edges.
   glm::dvec3 spacing{1.0};

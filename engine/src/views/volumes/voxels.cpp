@@ -32,7 +32,8 @@ std::size_t Voxels::index_of(glm::ivec3 voxel) const {
 
 std::shared_ptr<Voxels> voxels_of(const VoxelSource& source, std::string_view view) {
   if (const auto* scan = std::get_if<Scan>(&source)) return Internals::store(*scan).shared_from_this();
-  return grid_voxels(std::get<Grid>(source), view);
+  const Grid& grid = std::get<Grid>(source);
+  return storage_of(grid.values).grid ? slab_voxels(grid, view) : grid_voxels(grid, view);
 }
 
 namespace {

@@ -32,7 +32,9 @@ struct Brick {
   Buffer<glm::vec2> cells;
   bool is_measured = false;
 
-  bool is_on_device() const { return !streamed || streamed->place() == Place::device; }
+  bool is_on_device() const {
+    return !streamed || streamed->place() == Place::device || streamed->place() == Place::packed;
+  }
   /// What it takes of the budget, if it is streamed.
   Bytes streamed_bytes() const { return streamed ? streamed->bytes() + cells.bytes() : 0; }
   /// The arguments for a kernel whose first parameters are a BrickShape and VOXEL_PARAMETERS.
@@ -105,5 +107,7 @@ std::size_t cell_count(const BrickShape& shape);
 /// size.
 void check_grid(const Grid& grid, std::string_view view);
 std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view);
+/// The same for a Grid whose values are an array of a SlabGrid.
+std::shared_ptr<Voxels> slab_voxels(Grid grid, std::string_view view);
 
 }  // namespace tandem::engine

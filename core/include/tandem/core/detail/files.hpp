@@ -44,6 +44,9 @@ class PendingFile {
   /// removes it unless `commit` or `set_aside` has renamed it.
   const std::filesystem::path& temporary_path();
   void append(std::string_view contents);
+  /// Waits until what has been written is on the disk, so that not even a power cut after `commit` can lose
+  /// it.
+  void sync();
 
   // Call only one of the next two, unless it throws.
 
