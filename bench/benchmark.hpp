@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
@@ -16,6 +17,8 @@ struct Settings {
   bool quick = false;
   /// The OpenCL device, as `choose_device` takes it.
   std::string device;
+  /// Scans and LAS files, for the benchmarks whose result depends on the data.
+  std::vector<std::filesystem::path> data;
 };
 
 /// One figure, beside the baseline or ceiling that was measured in the same run and unit.

@@ -1,5 +1,9 @@
 // Measures the overhead of managed memory when no buffer has to move.
 
+#include <fmt/format.h>
+
+#include <deque>
+
 #include "benchmark.hpp"
 #include "plain_opencl.hpp"
 #include "planner/planner.hpp"
@@ -9,7 +13,7 @@ namespace {
 
 double microseconds_each(Milliseconds total, int count) { return total.count() * 1000 / count; }
 
-Result launch_resident(const Settings& settings) {
+std::vector<Result> launch_resident(const Settings& settings) {
   constexpr std::size_t words = 256;
   const int launches = settings.quick ? 200 : 5000;
   const int rounds = settings.quick ? 3 : 21;
@@ -39,25 +43,66 @@ Result launch_resident(const Settings& settings) {
     queue.finish();
   };
 
-  // The two alternate, so that a change of clock speed affects both equally.
+  // Like Tandem, this finds out whether each launch has succeeded, and releases the events of those that
+  // have.
+  const auto by_confirmed_calls = [&] {
+    std::deque<cl::Event> running;
+    const auto confirm_ended = [&] {
+      for (; !running.empty(); running.pop_front()) {
+        const cl_int status = running.front().getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+        if (status > CL_COMPLETE) return;
+        if (status < CL_COMPLETE) throw cl::Error(status, "a launch");
+      }
+    };
+    for (int i = 0; i < launches; ++i) {
+      confirm_ended();
+      set_arguments(plain_kernel, plain[0], plain[1], plain[2], plain[3]);
+      queue.enqueueNDRangeKernel(plain_kernel, cl::NullRange, words, cl::NullRange, nullptr,
+                                 &running.emplace_back());
+    }
+    queue.finish();
+    confirm_ended();
+  };
+
+  // The three alternate, so that a change of clock speed affects all equally.
   const MemoryStats before = device.stats();
   std::vector<Milliseconds> tandem_times;
   std::vector<Milliseconds> plain_times;
+  std::vector<Milliseconds> confirmed_times;
   for (int round = 0; round < rounds; ++round) {
     tandem_times.push_back(time_once(by_tandem));
     plain_times.push_back(time_once(by_plain_calls));
+    confirmed_times.push_back(time_once(by_confirmed_calls));
   }
   const MemoryStats after = device.stats();
   require(after.uploaded == before.uploaded && after.downloaded == before.downloaded,
           "nothing was transferred");
   require(after.allocations == before.allocations, "nothing was allocated");
   cl::copy(queue, plain[3], contents.begin(), contents.end());
-  require(
-      contents == std::vector<cl_uint>(words, 1 + 3 * launches * rounds) && operands[3].read() == contents,
-      "every launch ran once");
-  return {"A launch on four resident buffers", "us",
-          microseconds_each(percentile(tandem_times, 0.5), launches), "plain calls",
-          microseconds_each(percentile(plain_times, 0.5), launches)};
+  require(contents == std::vector<cl_uint>(words, 1 + 6 * launches * rounds) &&
+              operands[3].read() == std::vector<cl_uint>(words, 1 + 3 * launches * rounds),
+          "every launch ran once");
+  const auto each = [&](const std::vector<Milliseconds>& times) {
+    return microseconds_each(percentile(times, 0.5), launches);
+  };
+  const std::string name = "A launch on four resident buffers";
+  return {{name, "us", each(tandem_times), "plain calls", each(plain_times)},
+          {name, "us", each(tandem_times), "plain calls that check an event", each(confirmed_times)}};
+}
+
+// Lowers the budget to nothing over buffers that all have to be written back.
+double time_eviction(const Settings& settings, int buffers) {
+  constexpr std::size_t words = 64;
+  Device device({.device = settings.device, .memory = {.host_budget = gib}});
+  const auto data = device.chunked_buffer<cl_uint>("data", buffers * words, words);
+  data.fill(1);
+  device.finish();
+  const Milliseconds time = time_once([&] {
+    device.set_budget(0);
+    device.finish();
+  });
+  require(device.stats().evictions + 1 >= static_cast<std::uint64_t>(buffers), "all were evicted");
+  return microseconds_each(time, buffers);
 }
 
 // Loops over twice as many buffers as fit. One decision records a use, chooses a buffer to evict if
@@ -93,9 +138,14 @@ double time_decision(detail::Slot buffers, int rounds) {
 
 std::vector<Result> run_launch(const Settings& settings) {
   const int rounds = settings.quick ? 1 : 9;
-  return {launch_resident(settings),
-          {"A planner decision among 100,000 buffers", "us", time_decision(100000, rounds), "among 1,000",
-           time_decision(1000, rounds)}};
+  std::vector<Result> results = launch_resident(settings);
+  results.push_back({"A planner decision among 100,000 buffers", "us", time_decision(100000, rounds),
+                     "among 1,000", time_decision(1000, rounds)});
+  const int few = settings.quick ? 100 : 10000;
+  results.push_back({fmt::format("One eviction, when the budget falls over {} written buffers", 16 * few),
+                     "us", time_eviction(settings, 16 * few), fmt::format("over {}", few),
+                     time_eviction(settings, few)});
+  return results;
 }
 
 const Registration launch({"launch", run_launch});

@@ -58,6 +58,7 @@ int run_command(int argc, char** argv) {
     command->add_flag("--quick", settings.quick, "Small sizes: seconds on a CPU");
     command->add_flag("--json", json, "Print JSON rather than a table");
     command->add_option("--device", settings.device, "OpenCL device: an index or part of a name");
+    if (entry.first == "packed") command->add_option("--data", settings.data, "Scans and LAS files to pack");
     command->callback([&, benchmark = entry.second] {
       const std::vector<Result> results = benchmark.run(settings);
       json ? print_json(results) : print_table(benchmark, settings, results);

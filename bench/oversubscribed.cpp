@@ -31,7 +31,8 @@ struct Sweep {
 Milliseconds sweep_by_tandem(const Settings& settings, const Sweep& sweep, Repeats repeats) {
   Device device({.device = settings.device,
                  .memory = {.budget = resident_buffers * sweep.bytes + sizeof(cl_uint),
-                            .host_budget = 2 * sweep.buffers * sweep.bytes}});
+                            .host_budget = 2 * sweep.buffers * sweep.bytes,
+                            .packing = Packing::off}});
   const Program program = device.program("stream.cl", {.embedded = kernel_files()});
   const auto others = device.buffer<cl_uint>("others", 1);
   const auto data = device.chunked_buffer<cl_uint>("data", sweep.buffers * sweep.words(), sweep.words());

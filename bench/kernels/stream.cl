@@ -12,3 +12,10 @@ kernel void sum_three(const global uint* a, const global uint* b, const global u
   const size_t i = get_global_id(0);
   sum[i] += a[i] + b[i] + c[i];
 }
+
+// Each work item adds 256 words to `sum`.
+kernel void add_up(const global uint4* cells, global uint* sum) {
+  uint4 sums = 0;
+  for (uint i = 0; i < 64; ++i) sums += cells[i * get_global_size(0) + get_global_id(0)];
+  atomic_add(sum, sums.x + sums.y + sums.z + sums.w);
+}

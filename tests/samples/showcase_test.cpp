@@ -117,7 +117,7 @@ TEST_P(QuickBenchmark, GivesEachFigureBesideItsBaseline) {
 INSTANTIATE_TEST_SUITE_P(Each, QuickBenchmark,
                          testing::Values("hand-over", "host-copy", "start-up", "launch", "oversubscribed",
                                          "nbody", "fluid", "points", "spheres", "triangles", "views",
-                                         "volume", "overlay"),
+                                         "volume", "overlay", "stencil", "packed"),
                          [](const auto& each) {
                            std::string name = each.param;
                            std::erase(name, '-');

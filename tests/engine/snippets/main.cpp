@@ -4,6 +4,8 @@
 #include <glad/gl.h>
 #include <imgui.h>
 
+#include <boost/compute/algorithm/sort_by_key.hpp>
+#include <boost/compute/iterator/buffer_iterator.hpp>
 #include <numeric>
 
 #include <tandem/tandem.hpp>

@@ -1,0 +1,122 @@
+// Loops over twice the budget, with packing and without.
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numeric>
+#include <random>
+#include <tandem/io/points.hpp>
+#include <tandem/io/volume_file.hpp>
+
+#include "benchmark.hpp"
+
+namespace tandem::bench {
+namespace {
+
+struct PackedData {
+  std::string name;
+  std::vector<std::uint32_t> words;
+};
+
+PackedData noise_words(std::size_t count) {
+  std::vector<std::uint32_t> words(count);
+  std::ranges::generate(words, std::mt19937(count));
+  return {"noise", std::move(words)};
+}
+
+// Stands in for a scan when none is given: 16-bit counts that vary slowly, under four bits of noise.
+PackedData made_up_scan(std::size_t count) {
+  std::vector<std::uint32_t> words = noise_words(count).words;
+  for (std::size_t i = 0; i < count; ++i)
+    words[i] = (words[i] & 0x000F000F) +
+               0x10001 * static_cast<std::uint32_t>(2000 + 1000 * std::sin(static_cast<double>(i) / 200));
+  return {"a made-up scan", std::move(words)};
+}
+
+// The voxels as they are stored, or the points' positions as three integers each, in centimetres.
+PackedData words_of_file(const std::filesystem::path& path) {
+  PackedData data{path.filename().string(), {}};
+  if (path.extension() == ".las") {
+    const auto source = open_points(path);
+    std::vector<PointRecord> points;
+    for (std::size_t piece = 0; piece < source->piece_count(); ++piece) {
+      source->read_piece(piece, points);
+      for (const PointRecord& point : points) {
+        for (int axis = 0; axis < 3; ++axis)
+          data.words.push_back(static_cast<std::uint32_t>(std::llround(point.position[axis] * 100)));
+      }
+    }
+    return data;
+  }
+  const VolumeFile file(path);
+  const glm::vec<3, std::size_t> size(file.info().size);
+  const Bytes bytes = size.x * size.y * size.z * size_of(file.info().type);
+  data.words.resize(bytes / sizeof(std::uint32_t) + 1);
+  static_cast<const VolumeSource&>(file).read({.box = {{}, file.info().size}},
+                                              std::as_writable_bytes(std::span(data.words)).first(bytes));
+  return data;
+}
+
+struct PackedLoop {
+  Milliseconds frame{};
+  double ratio = 1;
+};
+
+// The data is repeated to fill the buffers. Packing sees 512 bytes at a time, so it gains nothing from that.
+PackedLoop loop_over(const Settings& settings, const PackedData& data, Packing packing) {
+  const std::size_t buffers = settings.quick ? 16 : 64;
+  const Bytes bytes = settings.quick ? 256 * kib : 64 * mib;
+  Device device({.device = settings.device,
+                 .memory = {.budget = buffers / 2 * bytes + sizeof(std::uint32_t),
+                            .host_budget = 2 * buffers * bytes,
+                            .packing = packing}});
+  const Kernel add_up = device.program("stream.cl", {.embedded = kernel_files()})["add_up"];
+  std::vector<std::uint32_t> words(bytes / sizeof(std::uint32_t));
+  const auto chunks = device.chunked_buffer<std::uint32_t>("data", buffers * words.size(), words.size());
+  std::uint32_t expected = 0;
+  std::size_t next = 0;
+  for (const auto& chunk : chunks) {
+    for (std::span<std::uint32_t> rest = words; !rest.empty(); next %= data.words.size()) {
+      const std::size_t count = std::min(rest.size(), data.words.size() - next);
+      std::ranges::copy(std::span(data.words).subspan(next, count), rest.begin());
+      rest = rest.subspan(count);
+      next += count;
+    }
+    expected = std::accumulate(words.begin(), words.end(), expected);
+    chunk.write(words);
+  }
+  const auto sum = device.buffer<std::uint32_t>("sum", 1);
+  const Milliseconds frame = median_time(settings.quick ? Repeats{2, 1} : Repeats{8, 15}, [&] {
+    sum.fill(0);
+    for (const auto& chunk : chunks) add_up.run(words.size() / 256, chunk, sum);
+    device.end_frame();
+    device.finish();
+  });
+  require(sum.read()[0] == expected, "the kernels read the right words");
+  Bytes packed = 0;
+  for (const BufferInfo& row : device.buffers()) packed += row.packed;
+  return {frame, packed == 0 ? 1
+                             : 1 + static_cast<double>(device.stats().saved_by_packing) /
+                                       static_cast<double>(packed)};
+}
+
+std::vector<Result> run_packed(const Settings& settings) {
+  constexpr std::size_t made_up_words = std::size_t{1} << 18;
+  std::vector<PackedData> kinds;
+  std::ranges::transform(settings.data, std::back_inserter(kinds), words_of_file);
+  if (kinds.empty()) kinds.push_back(made_up_scan(made_up_words));
+  kinds.push_back(noise_words(made_up_words));
+  std::vector<Result> results;
+  for (const PackedData& data : kinds) {
+    const PackedLoop packed = loop_over(settings, data, Packing::on);
+    results.push_back(
+        {fmt::format("Reading twice the budget of {}, packed {:.1f} times", data.name, packed.ratio), "ms",
+         packed.frame.count(), "`--pack off`", loop_over(settings, data, Packing::off).frame.count()});
+  }
+  return results;
+}
+
+const Registration packed_benchmark({"packed", run_packed});
+
+}  // namespace
+}  // namespace tandem::bench
