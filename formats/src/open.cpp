@@ -77,7 +77,8 @@ TriangleMesh read_mesh(const std::filesystem::path& path) {
   }
   TriangleMesh (*const importer)(const std::filesystem::path&, std::string_view) =
       TANDEM_IF_MESH(import_mesh);
-  if (importer == nullptr) throw io::format_error(path, "{}", TANDEM_ADVICE_MESH);
+  if (const std::string_view advice = TANDEM_ADVICE_MESH; !advice.empty())
+    throw io::format_error(path, "{}", advice);
   if (format == "glTF") return importer(path, io::File(path).read_some(0, 4) == "glTF" ? "glb" : "gltf");
   if (format == "OBJ") return importer(path, "obj");
   // Assimp takes a cut PLY file for a whole one, and a word for a zero. The reader of its points does not.
