@@ -17,8 +17,8 @@ class Hdf5 : public testing::Test {
     return scratch / name;
   }
 
-  static hid_t add(hid_t file, const char* name, std::vector<hsize_t> shape, const std::vector<int>& values,
-                   hid_t type = H5T_STD_I16BE, hid_t creation = H5P_DEFAULT) {
+  static hid_t add(hid_t file, const char* name, const std::vector<hsize_t>& shape,
+                   const std::vector<int>& values, hid_t type = H5T_STD_I16BE, hid_t creation = H5P_DEFAULT) {
     const hid_t links = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(links, 1);
     const hid_t space = H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr);

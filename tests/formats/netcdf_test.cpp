@@ -13,7 +13,8 @@ void write_netcdf(const std::filesystem::path& path, int mode) {
   const auto put_text = [&](int variable, const char* name, std::string_view text) {
     nc_put_att_text(file, variable, name, text.size(), text.data());
   };
-  const auto put_numbers = [&](int variable, const char* name, nc_type type, std::vector<double> numbers) {
+  const auto put_numbers = [&](int variable, const char* name, nc_type type,
+                               const std::vector<double>& numbers) {
     nc_put_att_double(file, variable, name, type, numbers.size(), numbers.data());
   };
   put_text(NC_GLOBAL, "title", "An ocean");

@@ -43,7 +43,7 @@ ByteBuffer read_pixel_data(DcmItem& data, Bytes offset, Bytes size) {
 }
 
 RawFrame decompress_with_dcmtk(const DicomPixels& pixels, E_TransferSyntax syntax,
-                               std::vector<std::byte> packed) {
+                               const std::vector<std::byte>& packed) {
   DcmDataset data;
   const auto put = [&](const DcmTagKey& tag, auto number) {
     data.putAndInsertUint16(tag, static_cast<Uint16>(number));

@@ -129,7 +129,7 @@ void put_array(std::string& bytes, const std::vector<T>& values) {
 
 template <class T>
 void take_array(std::string_view& bytes, std::vector<T>& values) {
-  values.resize(io::load<std::size_t>(bytes.data()));
+  values.resize(io::load<std::size_t>(&bytes.front()));
   bytes.remove_prefix(sizeof(std::size_t));
   bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T)));
 }
