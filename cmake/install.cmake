@@ -1,5 +1,5 @@
-# What `cmake --install` and CPack deliver: the libraries and headers, the probe, the self-test, and the
-# package that find_package(tandem) reads.
+# What `cmake --install` and CPack deliver: the libraries and headers, the probe, the self-test, the viewer,
+# and the package that find_package(tandem) reads.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -9,7 +9,7 @@ foreach(module core compute interop io formats engine)
   install(DIRECTORY ${module}/include/ DESTINATION include PATTERN detail EXCLUDE)
 endforeach()
 install(TARGETS tandem_glad tandem-probe EXPORT tandem)
-install(TARGETS tandem-self-test)
+install(TARGETS tandem-self-test tandem-view)
 get_target_property(glad_headers tandem_glad TANDEM_GENERATED_HEADERS)
 install(DIRECTORY "${glad_headers}/" DESTINATION include/tandem/generated)
 install(FILES LICENSE TYPE DOC)

@@ -1,12 +1,13 @@
 include(../cmake/optional_readers.cmake)
 find_package(Boost CONFIG REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 tandem_add_module(formats ${sources})
 target_link_libraries(tandem_formats PUBLIC tandem::io
-  PRIVATE Boost::headers ZLIB::ZLIB ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE Boost::headers pugixml::pugixml ZLIB::ZLIB ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(tandem_formats PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP table)
 # As in io, the loops over voxels must be vectorised.
@@ -24,4 +25,7 @@ tandem_optional_reader(NETCDF TITLE "classic NetCDF" FOLDERS netcdf arrays PACKA
   HEADERS netcdf.h LOADS netcdf)
 tandem_optional_reader(LAZ TITLE LAZ FOLDERS laz PACKAGES liblaszip-dev HEADERS laszip/laszip_api.h LOADS laszip)
 tandem_optional_reader(MESH TITLE "a mesh" FOLDERS mesh PACKAGES libassimp-dev HEADERS assimp/cimport.h LOADS assimp)
+tandem_optional_reader(PCD TITLE PCD FOLDERS pcd PACKAGES liblzf-dev HEADERS lzf.h LINKS lzf)
+tandem_optional_reader(VTI TITLE "a VTK XML image" FOLDERS vti PACKAGES liblz4-dev liblzma-dev
+  HEADERS lz4.h lzma.h LINKS lz4 lzma)
 tandem_write_reader_macros()

@@ -26,4 +26,7 @@ io::SharedPoints open_laz(const std::filesystem::path& path, const PointFileOpti
 /// `extension` tells Assimp the format: "obj", "ply", "gltf" or "glb". The bounds are left empty.
 TriangleMesh import_mesh(const std::filesystem::path& path, std::string_view extension);
 
+io::SharedPoints open_pcd(const std::filesystem::path& path, const PointFileOptions& options);
+io::SharedVolume open_vti(const std::filesystem::path& path, const VolumeFileOptions& options);
+
 }  // namespace tandem::formats

@@ -109,4 +109,21 @@ bool is_gltf(const io::FileStart& start) {
                                          io::lower_extension(start.path) == ".gltf");
 }
 
+// The comment that PCL starts a file with is optional.
+bool is_pcd(const io::FileStart& start) {
+  for (std::string_view text = start.text.substr(0, 4096); !text.empty();) {
+    const std::string_view line = trim(take_line(text));
+    if (line.starts_with("# .PCD") || line.starts_with("FIELDS ")) return true;
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with("VERSION")) break;
+  }
+  return false;
+}
+
+bool is_vti(const io::FileStart& start) {
+  const std::string_view head = start.text.substr(0, 4096);
+  const std::size_t root = head.find("<VTKFile");
+  return head.starts_with('<') && root != std::string_view::npos &&
+         head.substr(root, head.find('>', root) - root).find("ImageData") != std::string_view::npos;
+}
+
 }  // namespace tandem::formats

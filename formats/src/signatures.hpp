@@ -24,5 +24,7 @@ bool is_laz(const io::FileStart& start);
 bool is_obj(const io::FileStart& start);
 bool is_stl(const io::FileStart& start);
 bool is_gltf(const io::FileStart& start);
+bool is_pcd(const io::FileStart& start);
+bool is_vti(const io::FileStart& start);
 
 }  // namespace tandem::formats

@@ -5,4 +5,4 @@ target_link_libraries(tandem_landscape PUBLIC tandem::io)
 tandem_strict_warnings(tandem_landscape)
 
 tandem_add_program(points points.cpp)
-target_link_libraries(tandem-points PRIVATE tandem::engine tandem::formats tandem_landscape fmt::fmt)
+target_link_libraries(tandem-points PRIVATE tandem_file_flags tandem_landscape)

@@ -2,12 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <tandem/formats/open.hpp>
+#include <utility>
+
 #include <tandem/tandem.hpp>
 
+#include "file_flags.hpp"
 #include "landscape.hpp"
 
 namespace {
+
+namespace viewer = tandem::viewer;
 
 // The landscape takes at most an eighth of the host's memory, which may have to hold all of it.
 std::size_t default_count(tandem::Device& device) {
@@ -18,23 +22,16 @@ std::size_t default_count(tandem::Device& device) {
                                device.stats().host_capacity / 8 / bytes_per_point);
 }
 
-std::shared_ptr<const tandem::PointSource> open_source(tandem::App& app) {
-  const std::optional<std::string> file = app.argument("file");
-  for (const std::string flag : {"--describe", "--columns", "--decimal"}) {
-    if (!file && app.argument(flag))
-      throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
-  }
-  if (!file) return make_landscape(app.count("count", default_count(app.device())));
+viewer::Arguments flags_about_the_file() {
+  return viewer::joined({{{"--describe", "Print the number of points and their extent as JSON, and stop"}},
+                         viewer::part_flags(),
+                         viewer::point_flags()});
+}
 
-  tandem::PointFileOptions options{.columns = app.argument("--columns").value_or("")};
-  if (const std::optional<std::string> mark = app.argument("--decimal")) {
-    if (mark != "point" && mark != "comma") {
-      throw tandem::Error(tandem::ErrorCode::usage, "--decimal",
-                          fmt::format("--decimal is point or comma, not '{}'.", *mark));
-    }
-    options.decimal_mark = mark == "point" ? '.' : ',';
-  }
-  return tandem::formats::open_points(*file, options);
+std::shared_ptr<const tandem::PointSource> open_source(tandem::App& app) {
+  if (app.argument("file")) return viewer::open_points(app);
+  viewer::refuse_flags(app, flags_about_the_file(), "needs a file. Name one before it.");
+  return make_landscape(app.count("count", default_count(app.device())));
 }
 
 std::string describe_point(const tandem::PointRecord& point, const tandem::PointSourceInfo& info) {
@@ -48,11 +45,19 @@ std::string describe_point(const tandem::PointRecord& point, const tandem::Point
 void view_points(tandem::App& app) {
   const std::shared_ptr<const tandem::PointSource> source = open_source(app);
   if (app.argument("--describe")) {
-    if (const auto summary = summarize(*source, [&app] { return app.stop_requested(); }))
+    if (const auto summary = summarize(*source, [&app] { return app.stop_requested(); })) {
+      viewer::print_notes(source->notes());
       fmt::print("{}\n", to_json(*summary));
+    }
     return;
   }
   const tandem::PointCloud cloud(source);
+  viewer::print_notes(cloud.survey().notes);
+  // Reading the rest of the file may add notes.
+  auto print_new_notes = [&source, printed = std::size_t{0}]() mutable {
+    const std::vector<std::string> notes = source->notes();
+    viewer::print_notes(std::span(notes).subspan(std::exchange(printed, notes.size())));
+  };
   const auto color = app.choice("color", {"automatic", "rgb", "height", "intensity", "class"});
   const auto map = app.choice("map", {tandem::colormap_names().begin(), tandem::colormap_names().end()});
   const auto point_size = app.slider("point_size", 1.0f, 0.0f, 6.0f);
@@ -63,6 +68,7 @@ void view_points(tandem::App& app) {
   std::optional<tandem::PointRecord> picked;
   glm::vec2 pressed_at{};
   for (tandem::Frame& frame : app.frames()) {
+    print_new_notes();
     frame.camera().up =
         (up == 0 ? cloud.survey().up_axis : up.value()) == 1 ? tandem::UpAxis::y : tandem::UpAxis::z;
     frame.draw(tandem::Cloud{.points = cloud,
@@ -84,6 +90,7 @@ void view_points(tandem::App& app) {
       frame.text(describe_point(*picked, source->info()));
     }
   }
+  print_new_notes();
 }
 
 }  // namespace
@@ -92,10 +99,9 @@ int main(int argc, char** argv) {
   const tandem::AppInfo program{
       .name = "points",
       .summary = "Shows a point cloud of any size. Click a point to see its coordinates.",
-      .arguments = {{"file", "A LAS, PLY, XYZ, CSV or .npy file. Without one, a generated landscape"},
-                    {"--describe", "Print the number of points and their extent as JSON, and stop"},
-                    {"--columns", "What the columns of a text or .npy file mean, as in id,x,y,z", "NAMES"},
-                    {"--decimal", "The decimal mark of a text file", "point|comma"}},
+      .arguments = viewer::joined(
+          {{{"file", "A point cloud, such as LAS, LAZ, PLY, PCD or CSV. Without one, a generated landscape"}},
+           flags_about_the_file()}),
       .harmless_setup = true};
   return tandem::run(program, argc, argv, view_points);
 }

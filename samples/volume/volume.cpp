@@ -2,37 +2,82 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
-#include <tandem/formats/open.hpp>
 #include <tandem/tandem.hpp>
+
+#include "file_flags.hpp"
+#include "glance.hpp"
 
 namespace {
 
-std::shared_ptr<const tandem::VolumeSource> open_file(const tandem::App& app) {
-  tandem::VolumeFileOptions options{.raw = app.argument("--raw").value_or("")};
-  if (const std::optional<std::string> spacing = app.argument("--spacing"))
-    options.spacing = tandem::parse_spacing(*spacing);
-  if (const std::optional<std::string> missing = app.argument("--missing"))
-    options.missing = tandem::parse_missing(*missing);
-  auto opened = tandem::formats::open_volume(app.argument("file").value_or(""), options);
-  const tandem::VolumeInfo& info = opened->info();
-  for (const std::string& note : info.notes) fmt::print(stderr, "{}\n", note);
-  if (info.channels > 1) fmt::print(stderr, "Showing the first of {} channels.\n", info.channels);
-  if (info.times > 1) fmt::print(stderr, "Showing the first of {} time steps.\n", info.times);
-  return opened;
+namespace viewer = tandem::viewer;
+
+viewer::Arguments flags_about_the_file() {
+  return viewer::joined(
+      {{{"--describe", "Print the size, type, spacing and values as JSON, and stop"}},
+       viewer::part_flags(),
+       viewer::volume_flags(),
+       {{"--cache-dir", "Where the coarse levels of a file are built and kept", "DIR"},
+        {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"},
+        {"--keep-unpacked",
+         "Keep a full-size copy of a large compressed or TIFF file in the cache, to open it faster"}}});
 }
 
-tandem::Scan open_scan(const tandem::App& app) {
+struct ShownFile {
+  viewer::OpenVolume volume;
+  std::vector<std::string> notes;
+  bool has_labels = false;
+};
+
+// Unless the user chose a channel, one that is blank is passed over, as red is in the picture of a green
+// object.
+ShownFile open_file(const tandem::App& app) {
+  constexpr std::size_t most_channels_tried = 4;
+  viewer::OpenVolume volume = viewer::open_volume(app);
+  const tandem::VolumeInfo& info = volume.source->info();
+  Glance glance = glance_at(*volume.source, volume.selection);
+  const std::size_t tried = app.argument("--channel") ? 0 : std::min(info.channels, most_channels_tried);
+  for (std::size_t channel = 1; channel < tried && glance.is_constant; ++channel) {
+    glance = glance_at(*volume.source, {channel, volume.selection.time});
+    if (!glance.is_constant) volume.selection.channel = channel;
+  }
+  std::vector<std::string> notes = viewer::notes_on(app, volume);
+  if (glance.is_constant) notes.emplace_back("Every voxel has the same value.");
+  const glm::dvec3 sides = glm::dvec3(info.size) * info.spacing;
+  const auto [shortest, longest] = std::minmax({sides.x, sides.y, sides.z});
+  if (longest > 1000 * shortest && std::min({info.size.x, info.size.y, info.size.z}) > 1) {
+    notes.push_back(
+        fmt::format("The volume is {:.3g} by {:.3g} by {:.3g}, which is too thin to see well. --spacing "
+                    "replaces the file's spacing.",
+                    sides.x, sides.y, sides.z));
+  }
+  return {volume, notes, info.is_labels || glance.looks_like_labels};
+}
+
+// The regions that the file names, unless their values lie too far apart for a view.
+std::vector<tandem::Category> named_regions(const tandem::VolumeInfo& info) {
+  constexpr std::int64_t widest = 2000;
+  std::vector<tandem::Category> regions;
+  for (const auto& [value, name] : info.label_names) {
+    if (value < 0 || value > widest) return {};
+    regions.push_back({value, name});
+  }
+  return regions;
+}
+
+tandem::Scan open_scan(const tandem::App& app, const ShownFile& file) {
   tandem::PyramidOptions options{.cache_directory = app.argument("--cache-dir").value_or(""),
                                  .keep_unpacked = app.argument("--keep-unpacked").has_value()};
   if (const std::optional<std::string> limit = app.argument("--cache-limit"))
     options.cache_limit = tandem::parse_bytes(*limit);
-  tandem::Scan scan(open_file(app), {}, options);
+  tandem::Scan scan(file.volume.source, file.volume.selection, options);
   // A preset is fitted to the histogram, so a run that must be repeatable waits until the histogram is
   // complete.
   while (!app.options().is_interactive() && !app.stop_requested() && !scan.wait(0.1)) continue;
+  viewer::print_notes(file.notes);
   return scan;
 }
 
@@ -91,25 +136,29 @@ void show_value_under_pointer(tandem::Frame& frame, const tandem::Scan* scan) {
                          index / info.size.x / info.size.y, value));
 }
 
+void describe_file(const tandem::App& app) {
+  const viewer::OpenVolume volume = viewer::open_volume(app);
+  const auto summary = summarize(*volume.source, [&app] { return app.stop_requested(); }, volume.selection);
+  if (!summary) return;
+  viewer::print_notes(viewer::notes_on(app, volume));
+  fmt::print("{}\n", to_json(volume.source->info(), *summary));
+}
+
 void view_volume(tandem::App& app) {
   tandem::prune_pyramid_cache();
-  for (const std::string flag :
-       {"--describe", "--raw", "--spacing", "--missing", "--cache-dir", "--cache-limit", "--keep-unpacked"}) {
-    if (!app.argument("file") && app.argument(flag))
-      throw tandem::Error(tandem::ErrorCode::usage, flag, flag + " needs a file. Name one before it.");
-  }
-  if (app.argument("--describe")) {
-    const std::shared_ptr<const tandem::VolumeSource> file = open_file(app);
-    if (const auto summary = summarize(*file, [&app] { return app.stop_requested(); }))
-      fmt::print("{}\n", to_json(file->info(), *summary));
-    return;
-  }
+  if (!app.argument("file"))
+    viewer::refuse_flags(app, flags_about_the_file(), "needs a file. Name one before it.");
+  if (app.argument("--describe")) return describe_file(app);
   const std::optional<std::string> transfer_text = app.argument("--transfer");
   const tandem::TransferFunction given =
       transfer_text ? tandem::TransferFunction::parse(*transfer_text) : tandem::TransferFunction();
+  const ShownFile file = app.argument("file") ? open_file(app) : ShownFile();
   const tandem::VoxelSource data =
-      app.argument("file") ? tandem::VoxelSource(open_scan(app)) : make_orbital(app);
+      app.argument("file") ? tandem::VoxelSource(open_scan(app, file)) : make_orbital(app);
   const auto* scan = std::get_if<tandem::Scan>(&data);
+  const std::vector<tandem::Category> regions =
+      scan != nullptr ? named_regions(scan->info()) : std::vector<tandem::Category>();
+  const std::string unit = scan != nullptr ? scan->info().value_unit : "";
 
   const auto mode = app.choice("mode", {"blend", "maximum", "surface", "none"});
   const auto preset =
@@ -121,6 +170,7 @@ void view_volume(tandem::App& app) {
   const std::array slice_at = {app.slider("slice_x", 0.5f, 0.0f, 1.0f),
                                app.slider("slice_y", 0.5f, 0.0f, 1.0f),
                                app.slider("slice_z", 0.5f, 0.0f, 1.0f)};
+  const auto sampling = app.choice("sampling", {"automatic", "linear", "nearest"});
   const ClipBox clip(app);
   const auto up = app.choice("up", {"y", "z"}, 1);
   app.camera() = {
@@ -140,7 +190,7 @@ void view_volume(tandem::App& app) {
                                 .level = surface,
                                 .shading = shading,
                                 .clip = clip.value(),
-                                .label = "value"});
+                                .label = unit.empty() ? "value" : unit});
     }
     for (int axis = 0; axis < 3; ++axis) {
       if (slices != axis + 1 && slices != 4) continue;
@@ -148,10 +198,12 @@ void view_volume(tandem::App& app) {
                                .normal = glm::mat3(1.0f)[axis],
                                .position = slice_at[axis],
                                .map = scan != nullptr ? tandem::Colormap::gray : tandem::Colormap::icefire,
-                               .label = "slice"});
+                               .interpolate = sampling == 1 || (sampling == 0 && !file.has_labels),
+                               .label = "slice",
+                               .categories = regions});
     }
-    if (scan != nullptr) {
-      for (const std::string& note : scan->info().notes) frame.text(note);
+    if (app.options().is_interactive()) {
+      for (const std::string& note : file.notes) frame.text(note);
     }
     show_value_under_pointer(frame, scan);
   }
@@ -163,20 +215,11 @@ int main(int argc, char** argv) {
   const tandem::AppInfo program{
       .name = "volume",
       .summary = "Shows a volume of any size, and the value under the pointer.",
-      .arguments =
-          {{"file",
-            "A NRRD, NIfTI, MetaImage, .npy, TIFF or raw file, or a folder of TIFF slices. Without one, an "
-            "orbital of hydrogen"},
-           {"--describe", "Print the size, type, spacing and values as JSON, and stop"},
-           {"--raw", "Read the file as bare voxels, as in 256x256x128_uint16 or 64x64x64_float32_be_skip512",
-            "SIZE_TYPE"},
-           {"--spacing", "The distance between voxels, in place of the file's", "X,Y,Z"},
-           {"--missing", "Values that mark missing voxels, as in -9999. NaN always does", "VALUES"},
-           {"--transfer", "A transfer function, as the overlay's editor copies it", "STOPS"},
-           {"--cache-dir", "Where the coarse levels of a file are built and kept", "DIR"},
-           {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"},
-           {"--keep-unpacked",
-            "Keep a full-size copy of a large compressed or TIFF file in the cache, to open it faster"}},
+      .arguments = viewer::joined(
+          {{{"file",
+             "A volume, such as NIfTI, NRRD, TIFF, DICOM, Zarr or HDF5. Without one, an orbital of hydrogen"},
+            {"--transfer", "A transfer function, as the overlay's editor copies it", "STOPS"}},
+           flags_about_the_file()}),
       .harmless_setup = true};
   return tandem::run(program, argc, argv, view_volume);
 }

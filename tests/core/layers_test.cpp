@@ -48,6 +48,7 @@ std::vector<LayerRule> layer_rules() {
           {"engine/src/views", {{"imgui"}}},
           {"engine/src/util", {loaders}},
           {"samples", {}},
+          {"viewer", {windows}},
           {"self_test", {windows}}};
 }
 

@@ -188,7 +188,7 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
   std::string cases;
   for (const std::string page :
        {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md", "docs/memory.md",
-        "docs/viewers.md", "docs/embedding.md", "docs/formats.md", "docs/figures.md", "docs/colours.md",
+        "docs/viewers.md", "docs/embedding.md", "docs/files.md", "docs/figures.md", "docs/colours.md",
         "docs/own-views.md", "docs/grids.md", "docs/checkpoints.md"}) {
     // The fixtures of an earlier release lack the pages that had no code then.
     if (GetParam() != "." && !std::filesystem::exists(root / GetParam() / page)) continue;

@@ -241,6 +241,19 @@ TEST_F(PyramidOnASmallDisk, EvictsNothingIfItIsTooSmallOrTooLargeToKeep) {
   EXPECT_TRUE(has_old_entry());
 }
 
+TEST_F(PyramidOnASmallDisk, IsBuiltByOneOfTwoRunsThatDoNotBothFit) {
+  options.keep_unpacked = false;
+  options.least_cached = mib;
+  for (const std::filesystem::path& entry : kept()) std::filesystem::remove(entry);
+  for (int round = 0; round < 8; ++round) {
+    const std::array<VolumePyramid, 2> runs = {open(path), open(path)};
+    const auto is_refused = [](const VolumePyramid& run) {
+      return static_cast<bool>(fails_with(ErrorCode::disk_full, {"--cache-dir"}, [&] { run.wait(60); }));
+    };
+    EXPECT_EQ(std::ranges::count_if(runs, is_refused), 1) << round;
+  }
+}
+
 TEST_F(Pyramid, PassesOnWhatWentWrongInTheBackground) {
   const std::filesystem::path path = write_ramp("a.nii.gz", 100);
   std::filesystem::resize_file(path, std::filesystem::file_size(path) - 20);

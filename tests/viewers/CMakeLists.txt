@@ -14,5 +14,5 @@ target_link_libraries(test-viewers PRIVATE
   tandem::engine tandem_test_driver_control nlohmann_json::nlohmann_json TIFF::TIFF ZLIB::ZLIB)
 add_dependencies(test-viewers tandem-probe)
 if(TANDEM_BUILD_SAMPLES)
-  add_dependencies(test-viewers tandem-points tandem-volume)
+  add_dependencies(test-viewers tandem-points tandem-view tandem-volume)
 endif()

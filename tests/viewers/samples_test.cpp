@@ -11,10 +11,12 @@ namespace tandem::test {
 
 class Viewers : public Studio {
  protected:
-  static Outcome describe(const std::string& viewer, const std::filesystem::path& path) {
+  static Outcome describe(const std::string& viewer, const std::filesystem::path& path,
+                          std::vector<std::string> flags = {}) {
+    flags.insert(flags.begin(), {path, "--describe"});
     // With no OpenCL driver and no display in reach.
     return run_to_end({.program = sample_path(viewer),
-                       .arguments = {path, "--describe"},
+                       .arguments = flags,
                        .environment = {{"OCL_ICD_VENDORS", "/nonexistent"}, {"DISPLAY", std::nullopt}}});
   }
 
@@ -41,8 +43,69 @@ class Viewers : public Studio {
 TEST_F(Viewers, SayWhichChannelAndTimeStepTheyShow) {
   const std::string text =
       "NRRD0004\ntype: uchar\ndimension: 5\nsizes: 2 1 1 1 3\nencoding: text\n\n1 2 3 4 5 6";
-  EXPECT_EQ(describe("volume", scratch.write("a.nrrd", text)).errors,
-            "Showing the first of 2 channels.\nShowing the first of 3 time steps.\n");
+  const std::filesystem::path file = scratch.write("a.nrrd", text);
+  for (const char* viewer : {"volume", "view"}) {
+    EXPECT_THAT(describe(viewer, file).errors, testing::AllOf(testing::HasSubstr("channel 0 of 0 to 1"),
+                                                              testing::HasSubstr("time step 0 of 0 to 2")));
+    const Outcome chosen = describe(viewer, file, {"--channel", "1", "--time", "2"});
+    EXPECT_EQ(nlohmann::json::parse(chosen.output)["mean"], 6);
+    EXPECT_EQ(chosen.errors, "");
+    for (const char* flag : {"--channel", "--time", "--part"})
+      EXPECT_EQ(describe(viewer, file, {flag, "3"}).status, 2) << flag;
+  }
+}
+
+TEST_F(Viewers, ViewDescribesEachKindOfFile) {
+  const std::filesystem::path grid =
+      scratch.write("a.vtk",
+                    "# vtk DataFile Version 2.0\n\nASCII\nDIMENSIONS 2 1 1\nPOINT_DATA 2\nSCALARS a int\n1 "
+                    "2\nSCALARS b\xE9 char\n3 5\n");
+  EXPECT_EQ(nlohmann::json::parse(describe("view", grid, {"--part", "b\xE9"}).output),
+            nlohmann::json::parse(R"({
+      "kind": "volume", "size": [2, 1, 1], "type": "int8", "spacing": [1, 1, 1], "min": 3, "max": 5, "mean": 4, "channels": 1,
+      "time_steps": 1, "origin": [0, 0, 0], "part": "b\uFFFD", "parts": ["a", "b\uFFFD"]})"));
+  const std::filesystem::path cloud = scratch.write("a.csv", "x,y,z\n1,2,3\nNA,5,6\n");
+  const Outcome points = describe("view", cloud);
+  EXPECT_EQ(points.output, "{\"kind\":\"points\",\"count\":1,\"min\":[1.0,2.0,3.0],\"max\":[1.0,2.0,3.0]}\n");
+  EXPECT_THAT(points.errors, testing::HasSubstr("left out"));
+  EXPECT_EQ(describe("view", cloud, {"--channel", "0"}).status, 2);
+  const std::filesystem::path mesh =
+      scratch.write("a.stl",
+                    "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 "
+                    "0\nendloop\nendfacet\nendsolid a\n");
+  EXPECT_EQ(nlohmann::json::parse(describe("view", mesh).output),
+            nlohmann::json::parse(R"({"kind": "mesh", "triangles": 1, "min": [0, 0, 0], "max": [1, 2, 0]})"));
+}
+
+TEST_F(Viewers, ViewPassesAFileOnToBeDrawn) {
+  const std::string file = scratch.write("v_2x2x2_uint8.raw", "az0zzaz0");
+  EXPECT_TRUE(same_pixels(picture("view", {file, "--set", "mode=maximum"}),
+                          picture("volume", {file, "--set", "mode=maximum"})));
+}
+
+TEST_F(Viewers, AnEmptyMaskIsEmptyAndABlankChannelIsPassedOver) {
+  std::string pairs;
+  for (const char value : std::string_view("az0zzaz0")) pairs += {'\0', value};
+  const std::string file = scratch.write("a.npy", npy_file("'|u1'", "(2, 2, 2, 2)", pairs));
+  picture("volume", {file});
+  EXPECT_THAT(render("volume", {file, "--channel", "0"}).errors, testing::HasSubstr("the same value"));
+  const Picture empty = read_png(options.screenshot);
+  for (int x = 0; x < 45; ++x) EXPECT_EQ(empty.at(x, 60), empty.at(0, 0)) << x;  // Left of the colour bar.
+}
+
+TEST_F(Viewers, ASliceOfLabelsHasNoValuesBetweenThem) {
+  std::string voxels;
+  for (int i = 0; i < 512; ++i) voxels += static_cast<char>(i / 8 % 8 < 4 ? 3 : 9);
+  const std::vector<std::string> slice = {scratch.write("v_8x8x8_uint8.raw", voxels), "--set", "mode=none",
+                                          "--set", "slices=z"};
+  const auto with = [&](const std::string& sampling) {
+    std::vector<std::string> arguments = slice;
+    arguments.insert(arguments.end(), {"--set", "sampling=" + sampling});
+    return picture("volume", arguments);
+  };
+  const Picture automatic = with("automatic");
+  EXPECT_TRUE(same_pixels(automatic, with("nearest")));
+  EXPECT_FALSE(same_pixels(automatic, with("linear")));
 }
 
 TEST_F(Viewers, DescribeNeedsNoGpu) {
@@ -64,7 +127,9 @@ TEST_F(Viewers, ADescriptionLeavesOutWhatIsDeclaredMissing) {
 
 TEST_F(Viewers, AMissingCutOrUnknownFileGivesOneMessageAndStatusOne) {
   const std::string las = las_file({{}, {}});
-  const std::array<std::array<std::string, 3>, 8> cases = {{
+  const std::array<std::array<std::string, 3>, 10> cases = {{
+      {"view", scratch / "absent.vti", "Check the path"},
+      {"view", scratch.write("a.e57", "ASTM-E57"), "pdal"},
       {"points", scratch / "absent.las", "Check the path"},
       {"points", scratch.write("cut.las", las.substr(0, las.size() - 1)), "is cut short"},
       {"points", scratch.write("empty.ply", ""), "is empty"},

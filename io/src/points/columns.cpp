@@ -77,13 +77,16 @@ void add_looser_coordinates(std::span<const std::string> names, std::span<const 
     add(Role::x, east);
     return add(Role::y, north);
   }
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const auto has_word = [&](const std::string& name) {
-      return std::ranges::any_of(words_in(name),
-                                 [&](const auto& word) { return is_one_of(word, coordinate_words[axis]); });
-    };
-    if (std::ranges::count_if(names, has_word) == 1 && !supplies(columns, static_cast<Role>(axis)))
-      add(static_cast<Role>(axis), std::ranges::find_if(names, has_word) - names.begin());
+  for (const Role role : {Role::x, Role::y, Role::z}) {
+    for (const std::string_view word : split(coordinate_words[static_cast<std::size_t>(role)], "|")) {
+      const auto has_word = [&](const std::string& name) {
+        return std::ranges::count(words_in(name), word) > 0;
+      };
+      const std::ptrdiff_t count = std::ranges::count_if(names, has_word);
+      if (count == 1 && !supplies(columns, role))
+        add(role, std::ranges::find_if(names, has_word) - names.begin());
+      if (count > 0) break;
+    }
   }
 }
 

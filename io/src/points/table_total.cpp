@@ -11,10 +11,6 @@
 namespace tandem::io {
 namespace {
 
-bool is_total(std::string_view cell) {
-  return is_one_of(to_lower(cell), "total|totals|total:|grand total|sum|sum:");
-}
-
 glm::dvec3 sum_of_positions(const PointSource& source) {
   std::vector<glm::dvec3> sums(source.piece_count(), glm::dvec3(0));
   run_in_parallel(sums.size(), [&](std::size_t piece) {
@@ -51,11 +47,7 @@ void leave_out_total(const TextFile& text, TextLayout& layout, std::vector<std::
     const auto is_sum = [&](int axis) {
       return std::abs(point.position[axis] - sum[axis]) <= 1e-3 * std::abs(sum[axis]);
     };
-    if (!is_sum(0) || !is_sum(1)) {
-      notes.emplace_back(
-          "The last row has the word for a total, but is not the sum of the others. It is drawn as a point.");
-      return;
-    }
+    if (!is_sum(0) || !is_sum(1)) return;
   }
   layout.end = before.end;
   notes.emplace_back("The last row is a total, and is left out.");

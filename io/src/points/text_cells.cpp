@@ -86,6 +86,11 @@ bool split_row(std::string_view line, char separator, Cells& cells) {
   return !quoted;
 }
 
+bool is_total(std::string_view cell) {
+  return !cell.empty() && std::string_view("TtSsGg").find(cell.front()) != std::string_view::npos &&
+         is_one_of(to_lower(cell), "total|totals|total:|subtotal|grand total|sum|sum:");
+}
+
 std::optional<double> parse_cell(std::string_view cell, char decimal_mark) {
   if (decimal_mark == '.') {
     if (const std::optional<double> value = parse_real(cell)) return value;

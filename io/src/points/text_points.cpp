@@ -92,7 +92,7 @@ std::vector<std::vector<double>> sample_values(LineList rows, const Dialect& dia
 std::optional<std::size_t> take_numbered_header(TableStart& start, std::vector<std::string>& notes) {
   const Cells cells = cells_of(start.rows().front(), start.separator);
   if (start.separator == ' ' || cells.size() < 3 || start.rows().size() < 2) return std::nullopt;
-  const std::size_t index_width = cells.front().empty() ? 1 : 0;
+  const std::size_t index_width = cells.front().empty() || cells.front() == "Unnamed: 0" ? 1 : 0;
   for (std::size_t i = index_width; i < cells.size(); ++i) {
     if (cells[i] != std::to_string(i - index_width)) return std::nullopt;
   }
@@ -113,6 +113,16 @@ std::optional<std::size_t> take_numbered_header(TableStart& start, std::vector<s
 
 bool is_count(std::string_view line) { return parse_number<std::int64_t>(trim(line)).has_value(); }
 
+// Whether the count on line `index` is less than the number of rows that follow it, as a broken row would be.
+bool counts_too_few(const TableStart& start, std::size_t index) {
+  const LineList rows =
+      start.rows().first(std::ranges::find_if(start.rows(), is_count) - start.rows().begin());
+  return index + 1 == start.first_row &&
+         parse_number<std::int64_t>(trim(start.lines[index])) <
+             std::ranges::count_if(
+                 rows, [&](std::string_view row) { return !cells_of(row, start.separator).empty(); });
+}
+
 // Decides which of the lines before the first sound row are faulty rows, so that they are reported and not
 // lost. After a header, that is any line with a number but a count. Returns the first line that is read as a
 // row.
@@ -131,7 +141,8 @@ std::size_t first_line_of_rows(const TableStart& start, const std::optional<Tabl
     if (is_row && !is_count(line)) break;
     first = std::max(first, i + 1);
     const bool is_before_header = header && i < header->line;
-    if (!is_count(line) && !is_before_header && !to_lower(cells.front()).starts_with("sep=")) skipped = line;
+    const bool is_true_count = is_count(line) && !counts_too_few(start, i);
+    if (!is_true_count && !is_before_header && !to_lower(cells.front()).starts_with("sep=")) skipped = line;
   }
   if (!skipped.empty())
     notes.push_back(fmt::format("The text before the first point, up to '{}', is not read as a point.",

@@ -49,6 +49,8 @@ class TextRows final : public PointSource {
           is_closed ? parse_row(line, cells, point) : "a quoted cell runs on past the end of the line";
       if (!fault) {
         points.push_back(point);
+        if (is_total(cells.front()))
+          add_note("A row that starts with a word such as 'Total' is drawn as a point.");
       } else if (!is_ignored(line, cells)) {
         const bool has_advice = !has_width(cells) && !layout_.advice_on_width.empty();
         throw format_error(

@@ -120,7 +120,7 @@ void note_points_out_of_view(const std::vector<PointRecord>& points, PointSurvey
   });
   if (count * 100 <= points.size()) return;
   result.notes.push_back(
-      fmt::format("About {}% of the points lie far from the others, and the view leaves them out.",
+      fmt::format("About {}% of the points lie far from the others, and the camera frames the rest.",
                   count * 100 / points.size()));
 }
 

@@ -68,10 +68,14 @@ class TiffFile::PageStream final : public ByteStream {
         (std::uint64_t{plane_} * page_.depth + z_) * strips_in_slice + next_row_ / block_height_;
     if (strip >= std::min(strip_offsets_.size(), strip_sizes_.size()))
       throw damaged_file(path(), "one of its pages has too few strips for its {} slices", page_.depth);
-    std::string packed = file_->file_.read_some(strip_offsets_[strip], std::min(strip_sizes_[strip], gib));
-    if (packed.empty() ||
-        TIFFReadFromUserBuffer(file_->handle_.get(), 0, packed.data(), std::ssize(packed), block_.data(),
-                               static_cast<tmsize_t>(height * block_row_size_)) == 0) {
+    decode_block(strip_offsets_[strip], strip_sizes_[strip], height * block_row_size_);
+  }
+
+  // libtiff itself decodes only the first slice of a page or a tile that has several.
+  void decode_block(Bytes offset, Bytes packed_size, Bytes size) {
+    std::string packed = file_->file_.read_some(offset, std::min(packed_size, gib));
+    if (packed.empty() || TIFFReadFromUserBuffer(file_->handle_.get(), 0, packed.data(), std::ssize(packed),
+                                                 block_.data(), static_cast<tmsize_t>(size)) == 0) {
       throw file_->failure();
     }
   }
@@ -79,18 +83,19 @@ class TiffFile::PageStream final : public ByteStream {
   // Returns the first row of this slice within the tile.
   const std::uint8_t* read_tile(std::uint32_t x) {
     TIFF* const handle = file_->handle_.get();
-    const auto decode = [&] {
+    if (block_depth_ == 1) {
       if (TIFFReadTile(handle, block_.data(), x, next_row_, z_, plane_) < 0) throw file_->failure();
-    };
+      return block_.data();
+    }
     const Bytes slice = z_ % block_depth_ * block_row_size_ * block_height_;
     const std::array<Bytes, 3> layer = {page_.directory_offset, plane_, z_ / block_depth_};
     auto& kept = file_->kept_tiles_;
     if (std::exchange(file_->kept_layer_, layer) != layer) kept.clear();
     const std::uint32_t tile = TIFFComputeTile(handle, x, next_row_, z_, plane_);
     if (kept.contains(tile)) return &kept.at(tile)[slice];
-    decode();
+    decode_block(TIFFGetStrileOffset(handle, tile), TIFFGetStrileByteCount(handle, tile), block_.size());
     constexpr Bytes most_kept = 64 * mib;
-    if (block_depth_ > 1 && (kept.size() + 1) * block_.size() <= most_kept) kept.emplace(tile, block_);
+    if ((kept.size() + 1) * block_.size() <= most_kept) kept.emplace(tile, block_);
     return &block_[slice];
   }
 

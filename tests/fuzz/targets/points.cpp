@@ -2,8 +2,9 @@
 // input is the value of --columns, a decimal mark or "stl", and then the file.
 
 #include <cmath>
-#include <support/data_files.hpp>
+#include <support/grid_files.hpp>
 
+#include <tandem/formats/open.hpp>
 #include <tandem/io/detail/point_clusters.hpp>
 #include <tandem/io/stl.hpp>
 
@@ -20,6 +21,11 @@ std::vector<std::string> point_seeds() {
   const std::string faces = "element face 1\nproperty list uchar uchar vertex_indices\nend_header\n";
   std::vector<test::LasPoint> many(40);
   for (int i = 0; i < 40; ++i) many[i] = {{i * i, -i, 7}, {10, 20, 65535}, 777, 9};
+  const std::string system = R"(PROJCS["a",UNIT["foot",0.3048]],VERT_CS["b",UNIT["metre",1]])";
+  std::string projected = test::las_file({{}, {{1, 2, 3}}}, {.gap = 54 + system.size()});
+  test::put(projected, 100, 1);
+  projected.replace(229, 15, "LASF_Projection").replace(281, system.size(), system);
+  projected.replace(245, 4, packed<std::uint16_t>(std::array<std::size_t, 2>{2112, system.size()}));
   std::string wide = "\xFF\xFE";
   for (const char c : std::string_view("x\ty\tz\r\n1,5\t-2\t3\r\n")) wide += {c, '\0'};
   return {
@@ -40,6 +46,16 @@ std::vector<std::string> point_seeds() {
       ",\n1,234|2,500|3\n",
       "id,x,y,z,intensity\n1 5 6 7 8\n2 5 6 7 9\n",
       "\n" + wide,
+      "\n# ID, X, Y, Z, TRACK[]\n3 1 2 3 8\n#7 4 5 6 8 8\n",
+      "\n,0,1,2\n0,1.5,2,3\n1,4,5,6\n",
+      "\nPoint ID N E Z\noak 1 2 3,\n#2 4 5 6,\nSum 5 7 9\n",
+      "\n" + projected,
+#ifdef TANDEM_READS_PCD
+      "\n" + test::pcd_header(1, "ascii", 'F') + "7 7 1.00000001 2e0 3 4.2108e+06\n",
+      "\n" + test::pcd_header(1, "binary") + six,
+      "\n" + test::pcd_header(1, "binary_compressed") + packed<std::uint32_t>(std::array{8, 20}) +
+          "\003abcd\xE0\x07\x03",
+#endif
       "stl\nsolid a\nouter loop\nvertex 0 0 0\nvertex +1 0 0\nvertex 0 1,5 2e1\nendloop\nendsolid a\n",
       "stl\n" + std::string(80, '\0') + test::bytes_of(1) + six + six + "ab"};
 }
@@ -50,9 +66,9 @@ void consume_points(std::string_view input) {
   const InputFile file(scratch / "input", input);
   if (option == "stl") return require(read_stl(file.path()).size() % 3 == 0, "triangles are whole");
 
-  const std::shared_ptr<const PointSource> source =
-      open_points(file.path(), option == "." || option == "," ? PointFileOptions{.decimal_mark = option[0]}
-                                                              : PointFileOptions{.columns = option});
+  const std::shared_ptr<const PointSource> source = formats::open_points(
+      file.path(), option == "." || option == "," ? PointFileOptions{.decimal_mark = option[0]}
+                                                  : PointFileOptions{.columns = option});
   std::vector<PointRecord> records;
   source->read(0, source->info().length, records);
   require(summarize(*source).count == records.size(), "the points are the same however they are divided");

@@ -3,9 +3,10 @@
 
 #include <cmath>
 #include <numeric>
-#include <support/volume_files.hpp>
+#include <support/grid_files.hpp>
 
 #include <tandem/core/detail/text.hpp>
+#include <tandem/formats/open.hpp>
 #include <tandem/io/detail/volume_pyramid.hpp>
 
 #include "target.hpp"
@@ -30,6 +31,43 @@ const VolumeFolder& volume_folder() {
   return folder;
 }
 
+std::vector<std::string> grid_seeds(const VolumeFolder& folder) {
+  const test::Voxels& voxels = folder.voxels;
+  const std::string data = test::packed<std::uint16_t>(voxels.values);
+  const std::string ome =
+      "<OME UUID='u'><Image Name='a'><Pixels DimensionOrder='XYCZT' SizeC='2' SizeZ='2' PhysicalSizeX='2' "
+      "PhysicalSizeZ='1' PhysicalSizeZUnit='nm'><Channel Name='c'/><TiffData IFD='0' "
+      "PlaneCount='2'/><TiffData IFD='2' "
+      "FirstZ='1'><UUID FileName='pages.tif'>v</UUID></TiffData></Pixels><AnnotationRef ID='m'/></Image>"
+      "<StructuredAnnotations><X ID='m'><ModuloAlongT Start='0' End='1'/></X></StructuredAnnotations></OME>";
+  const std::string vtk = "# vtk DataFile Version 3.0\ntitle\n";
+  const std::string grid =
+      "\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 1 1\nSPACING 1 2 3\nORIGIN 0 0 1\nPOINT_DATA 2\n";
+  std::vector<std::string> seeds = {
+      read_file(write_tiff(folder.scratch / "ome.tif", voxels, {0, 1}, {.description = ome})),
+      test::mrc_header(voxels) + data,
+      vtk + "BINARY" + grid +
+          "SCALARS a%20b short 2\nLOOKUP_TABLE t\n12345678\nFIELD f 2\ns 1 1 string\n\xC1s\nb 1 2 bit\n1",
+      vtk + "ASCII" + grid + "COLOR_SCALARS c 1\n0.5 1\nMETADATA\n\nCELL_DATA 1\nVECTORS v double\n1 2 3\n",
+      "NRRD0004\ntype: int8\ndimension: 4\nsizes: 2 1 2 2\nkinds: space space list space\nunits: \"mm\" "
+      "\"m\" \"\" \"um\"\n"
+      "Segment0_Name:=a\nSegment0_LabelValue:=1\nencoding: raw\n\n12345678",
+      test::meta_header(voxels, "ElementDataFile = s%03d.bin 1")};
+#ifdef TANDEM_READS_VTI
+  seeds.insert(
+      seeds.end(),
+      {test::vti_file(voxels), test::vti_file(voxels, {.compressor = "ZLib"}),
+       test::vti_file(voxels,
+                      {.is_appended = true, .is_raw = true, .has_wide_header = true, .compressor = "ZLib"}),
+       "<VTKFile type='ImageData'><ImageData WholeExtent='0 1 0 0 0 0' Origin='1 2 3'><Piece Extent='0 1 0 0 "
+       "0 0'>"
+       "<CellData><DataArray type='Float32' NumberOfComponents='2' format='ascii'>1 "
+       "2</DataArray></CellData></Piece>"
+       "</ImageData></VTKFile>"});
+#endif
+  return seeds;
+}
+
 std::vector<std::string> volume_seeds() {
   const VolumeFolder& folder = volume_folder();
   const std::string data = test::packed<std::uint16_t>(folder.voxels.values);
@@ -52,6 +90,8 @@ std::vector<std::string> volume_seeds() {
       ("\n\nNDims = 2\nDimSize = 2 1\nElementType = MET_DOUBLE\nElementSpacing = 1 -2\nOffset = 3 4\n"
        "TransformMatrix = 0 1 1 0\nElementNumberOfChannels = 2\nBinaryData = False\n"
        "ElementDataFile = LOCAL\n1 2 3 4")};
+  const std::vector<std::string> others = grid_seeds(folder);
+  for (const std::string& file : others) seeds.push_back("\n\n" + file);
   for (const std::filesystem::path& file : folder.files) {
     const bool needs_its_name = file.stem() == "pair" || file.stem() == "tail" || file.stem() == "skips";
     if (is_regular_file(file) && !needs_its_name)
@@ -63,15 +103,31 @@ std::vector<std::string> volume_seeds() {
 bool may_name_files(std::string_view contents) {
   std::string letters = to_lower(contents);
   std::erase_if(letters, [](char c) { return c <= ' '; });
-  return letters.find("datafile") != std::string::npos;
+  return letters.find("datafile") != std::string::npos && !letters.starts_with("#vtk");
+}
+
+// XML has slashes of its own, so an input is passed over if one could be in the name of a file.
+bool names_another_folder(std::string_view contents) {
+  for (const std::string_view attribute : {"FileName", "MetadataFile", "Source"}) {
+    for (std::size_t at = contents.find(attribute); at != std::string_view::npos;
+         at = contents.find(attribute, at + 1)) {
+      const std::size_t quote = contents.find_first_of("'\"", at);
+      if (quote == std::string_view::npos) break;
+      const std::string_view name = contents.substr(quote, contents.find(contents[quote], quote + 1) - quote);
+      if (name.find_first_of("/\\&") != std::string_view::npos) return true;
+    }
+  }
+  return false;
 }
 
 void consume_volume(std::string_view input) {
   const std::string name = "input " + without_slashes(take_line(input)).substr(0, 100);
   const VolumeFileOptions options{.raw = take_line(input)};
+  if (names_another_folder(input)) return;
   const InputFile file(volume_folder().scratch / name,
                        may_name_files(input) ? without_slashes(std::string(input)) : std::string(input));
-  const VolumeFile volume(file.path(), options);
+  const std::shared_ptr<const VolumeSource> source = formats::open_volume(file.path(), options);
+  const VolumeSource& volume = *source;
   const VolumeInfo& info = volume.info();
   for (int axis = 0; axis < 3; ++axis) {
     require(info.size[axis] > 0, "a volume has voxels");
@@ -81,7 +137,7 @@ void consume_volume(std::string_view input) {
 
   const VolumeSummary summary = summarize(volume);
   require(!(summary.min > summary.max), "the least value is not above the greatest");
-  const VolumePyramid pyramid(volume, {.cache_directory = volume_folder().scratch.path()});
+  const VolumePyramid pyramid(source, {}, {.cache_directory = volume_folder().scratch.path()});
   for (int level = 0; level < pyramid.level_count(); ++level) {
     std::vector<std::byte> texels(voxel_count(pyramid.size(level)) * size_of(pyramid.coding().type));
     pyramid.read(level, {{}, pyramid.size(level)}, texels);

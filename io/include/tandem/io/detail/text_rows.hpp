@@ -30,6 +30,9 @@ std::string_view without_comment_marks(std::string_view line);
 /// left open.
 bool split_row(std::string_view line, char separator, Cells& cells);
 
+/// Whether `cell` is a word with which a spreadsheet labels its sums, such as "Total".
+bool is_total(std::string_view cell);
+
 /// Parses the number in a cell, which may have thousands separators. A missing value, such as "" or "NA",
 /// gives NaN.
 std::optional<double> parse_cell(std::string_view cell, char decimal_mark);
