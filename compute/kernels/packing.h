@@ -25,18 +25,16 @@
 #define PACKING_UNROLL
 #endif
 
-enum {
-  ROW_WORDS = 32,
-  TILE_ROWS = 4,
-  TILE_WORDS = TILE_ROWS * ROW_WORDS,
-  // The header's words: how many the tiles have taken so far, and whether any tile is wrong.
-  WORDS_TAKEN = 0,
-  HAS_FAULT = 1,
-  HEADER_WORDS = 4,
-  TABLE_START = HEADER_WORDS + TILE_WORDS,
-  // Values of 8 bits, of 16 bits, and of 32 bits in vectors of one to four.
-  PREDICTORS = 6
-};
+#define ROW_WORDS 32U
+#define TILE_ROWS 4U
+#define TILE_WORDS (TILE_ROWS * ROW_WORDS)
+// The header's words: how many the tiles have taken so far, and whether any tile is wrong.
+#define WORDS_TAKEN 0U
+#define HAS_FAULT 1U
+#define HEADER_WORDS 4U
+#define TABLE_START (HEADER_WORDS + TILE_WORDS)
+// Values of 8 bits, of 16 bits, and of 32 bits in vectors of one to four.
+#define PREDICTORS 6U
 
 // The state of a prediction. A word holds one or more values, which are called its lanes.
 struct Predictor {
@@ -69,9 +67,9 @@ PACKING_FUNCTION void begin_tile(struct Predictor* predictor, const PACKING_MEMO
 
 // The last lane of the word that lies `stride` back, moved to the first lane.
 PACKING_FUNCTION unsigned carried_in(const struct Predictor* predictor) {
-  const unsigned near = predictor->stride == 1 ? predictor->before[0] : predictor->before[1];
-  const unsigned far = predictor->stride == 3 ? predictor->before[2] : predictor->before[3];
-  return (predictor->stride < 3 ? near : far) >> (32 - predictor->lane_bits);
+  const unsigned nearer = predictor->stride == 1 ? predictor->before[0] : predictor->before[1];
+  const unsigned farther = predictor->stride == 3 ? predictor->before[2] : predictor->before[3];
+  return (predictor->stride < 3 ? nearer : farther) >> (32 - predictor->lane_bits);
 }
 
 PACKING_FUNCTION void remember_word(struct Predictor* predictor, unsigned word) {
@@ -114,8 +112,8 @@ PACKING_FUNCTION unsigned word_from(struct Predictor* predictor, unsigned stored
 // Exchanges the rows and columns of a square of bits, by exchanging ever smaller blocks across the diagonal.
 PACKING_FUNCTION void transpose_bits(unsigned* words) {
   PACKING_UNROLL
-  for (unsigned round = 0; round < 5; ++round) {
-    const unsigned side = 16U >> round;
+  for (unsigned level = 0; level < 5; ++level) {
+    const unsigned side = 16U >> level;
     const unsigned low_halves = 0xFFFFFFFFU / ((1U << side) + 1);
     PACKING_UNROLL
     for (unsigned i = 0; i < ROW_WORDS; ++i) {

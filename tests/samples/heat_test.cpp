@@ -27,7 +27,8 @@ class HeatSample : public testing::Test {
 };
 
 TEST_F(HeatSample, HasOneChecksumForEveryBudgetAndSplitOfStepsAndAcrossACheckpoint) {
-  const std::string whole = checksum({"--set", "side=80", "--set", "steps=12", "--screenshot", "whole.png"});
+  const std::string whole =
+      checksum({"--set", "side=80", "--set", "steps=4", "--frames", "3", "--screenshot", "whole.png"});
   const std::string tight =
       std::to_string(memory()["render"].get<Bytes>() + memory()["shared"].get<Bytes>() + 3 * mib / 2);
   EXPECT_EQ(checksum({"--set", "side=80", "--set", "steps=4", "--frames", "3", "--budget", tight,

@@ -130,6 +130,13 @@ cl_int play_fault(std::string_view call) {
   const std::uint64_t number = ++counters().matching_calls;
   if (number < fault.nth || number - fault.nth >= fault.times) return CL_SUCCESS;
   ++counters().faults;
+  // A device that refuses every call from now on is dead, and so no longer writes to the host's memory
+  // either.
+  if (wanted == "cl" && fault.times == always && number == fault.nth) {
+    for (const std::shared_ptr<Allocation>& allocation : driver().allocations) {
+      for (const auto& [queue, event] : allocation->last_uses) real().clWaitForEvents(1, &event);
+    }
+  }
   return suffer(fault.mishap, fault.code);
 }
 
