@@ -27,7 +27,9 @@ std::vector<Result> run_overlay(const Settings& settings) {
   App app(options);
   engine::Overlay& overlay = engine::Internals::session(app).controls().overlay;
   for (const char* name : {"first", "second", "third", "fourth"}) app.slider(name, 0.5f, 0.0f, 1.0f);
+  // With a second buffer, the overlay has a curve of budgets to draw.
   const auto counter = app.buffer<int>("counter", 1);
+  const auto other = app.buffer<int>("other", 1);
   const Kernel add =
       app.device().program_from_text({"add.cl", "kernel void add(global int* n) { ++*n; }"})["add"];
 
@@ -35,6 +37,7 @@ std::vector<Result> run_overlay(const Settings& settings) {
   const auto frame = [&] {
     app.next_frame();
     add.run(1, counter);
+    add.run(1, other);
     app.device().finish();
     ++frames;
   };
@@ -52,10 +55,16 @@ std::vector<Result> run_overlay(const Settings& settings) {
   const Milliseconds hidden = percentile(time_frames(false, Milliseconds(500)), 0.5);
   const Milliseconds shown = percentile(time_frames(true, Milliseconds(500)), 0.5);
   require(ImGui::GetIO().MetricsRenderVertices > 1000, "the overlay was drawn");
+  require(!overlay.meter().costs().empty(), "the overlay listed the frame's costs");
 
   const auto rows = app.chunked_buffer<int>("row", 100'000, 1);
   const Milliseconds hidden_with_rows = mean_of(time_frames(false, Milliseconds(500)));
-  overlay.open_buffer_table();
+  overlay.buffer_table().open = true;
+  overlay.visible = true;
+  engine::BufferRows& listed = overlay.buffer_table().rows();
+  while (listed.total() == 0) frame();
+  listed.toggle({.sum = {.name = "row[*]"}});
+  require(listed.lines().size() > 100'000, "the group of buffers is open");
   const std::vector<Milliseconds> with_table = time_frames(true, Milliseconds(3'000));
   require(counter.read().front() == frames, "each frame ran its kernel");
   return {{"median frame with the overlay", "ms", shown.count(), "without it", hidden.count()},

@@ -67,7 +67,10 @@ class ObstacleHandle {
 // history moves on.
 class Timeline {
  public:
-  explicit Timeline(tandem::App& app) : slider_(app.slider("timeline", 1.0f, 0.0f, 1.0f)) {}
+  explicit Timeline(tandem::App& app)
+      : slider_(app.slider(
+            "timeline", 1.0f, 0.0f, 1.0f,
+            {.help = "Scrubs through the history. At 1 it shows the present.", .is_saved = false})) {}
 
   const Moment& moment(const History& history) {
     if (slider_.changed())
@@ -90,22 +93,32 @@ void run(tandem::App& app) {
   }
 
   const bool is_cpu = app.device().info().kind == tandem::DeviceKind::cpu;
-  const glm::ivec3 size = tunnel_size(app.count("height", default_height(app.device())));
-  const std::size_t motes = app.count("motes", {.gpu = 96'000, .cpu = 48'000});
-  const tandem::Bytes history = app.size("history", default_history(app.device()));
+  const glm::ivec3 size = tunnel_size(
+      app.count("height", default_height(app.device()), {.help = "The tunnel's height in cells."}));
+  const std::size_t motes =
+      app.count("motes", {.gpu = 96'000, .cpu = 48'000}, {.help = "The number of smoke particles."});
+  const tandem::Bytes history = app.size("history", default_history(app.device()),
+                                         {.help = "The memory for the moments that the timeline can show."});
   Timeline timeline(app);
-  const auto shape = app.choice("obstacle", names);
-  const auto pitch = app.slider("pitch", shapes.size() == 3 ? 28.0f : 0.0f, -45.0f, 45.0f);
-  const auto reynolds = app.slider("reynolds", 50'000.0f, 100.0f, 1e6f);
-  const auto steps = app.slider("steps", is_cpu ? 4 : 8, 1, 32);
-  const auto vortices = app.checkbox("vortices", true);
-  const auto smoke = app.checkbox("smoke", true);
-  const auto slice = app.checkbox("slice", true);
-  const auto slice_position = app.slider("slice_at", 0.25f, 0.0f, 1.0f);
+  const auto shape = app.choice("obstacle", names, 0, {.help = "The shape in the wind. Drag it to move it."});
+  const auto pitch = app.slider("pitch", shapes.size() == 3 ? 28.0f : 0.0f, -45.0f, 45.0f,
+                                {.help = "The obstacle's angle of attack, in degrees."});
+  const auto reynolds =
+      app.slider("reynolds", 50'000.0f, 100.0f, 1e6f,
+                 {.help = "The Reynolds number. A higher one makes the flow more turbulent."});
+  const auto steps =
+      app.slider("steps", is_cpu ? 4 : 8, 1, 32, {.help = "The steps of the simulation in each frame."});
+  const auto vortices = app.checkbox("vortices", true, {.help = "Draws the swirl as a volume."});
+  const auto smoke = app.checkbox("smoke", true, {.help = "Draws the particles that the wind carries."});
+  const auto slice = app.checkbox("slice", true, {.help = "Draws the speed on a plane."});
+  const auto slice_position =
+      app.slider("slice_at", 0.25f, 0.0f, 1.0f, {.help = "Where the slice lies, across the tunnel."});
   // A run of one frame has no time for the wake to grow, so the wind first blows through this fraction of the
   // tunnel's length.
   const bool is_still = app.options().headless && app.options().frames.value_or(1) == 1;
-  const auto head_start = app.slider("head_start", is_still ? 1.0f : 0.0f, 0.0f, 4.0f);
+  const auto head_start =
+      app.slider("head_start", is_still ? 1.0f : 0.0f, 0.0f, 4.0f,
+                 {.help = "How many lengths of the tunnel the wind blows before the first frame."});
 
   Tunnel tunnel(app, {.size = size, .motes = motes, .history = history});
   Scene scene(app, tunnel);
@@ -114,6 +127,9 @@ void run(tandem::App& app) {
 
   for (tandem::Frame& frame : app.frames()) {
     const bool is_first = frame.index() == 0;
+    // The camera steps back from a narrow picture, such as a small window leaves beside the overlay.
+    const glm::vec2 picture = frame.size();
+    if (is_first) frame.camera().distance *= std::max(1.3f * picture.y / picture.x, 1.0f);
     if (is_first || shape.changed() || pitch.changed()) tunnel.set_obstacle(shapes[shape], pitch, place);
     tunnel.set_reynolds_number(reynolds);
     const float early_steps = is_first ? head_start * static_cast<float>(size.x) / Tunnel::wind : 0;

@@ -58,8 +58,9 @@ void tighten_default_budgets(tandem::Device& device, Bytes data) {
 }
 
 void run(tandem::App& app) {
-  const Bytes data = app.size("data", default_data);
-  const auto swell = app.checkbox("swell", true);
+  const Bytes data = app.size("data", default_data, {.help = "The size of all the tiles together."});
+  const auto swell =
+      app.checkbox("swell", true, {.help = "Grows and shrinks a render target, which evicts tiles."});
   Tiles tiles(app, data);
   Board board(app, tiles);
   RenderTarget target(app);

@@ -13,7 +13,6 @@
 namespace tandem::test {
 namespace {
 
-constexpr glm::ivec2 desktop_pixels{1000, 700};
 constexpr Pixel wallpaper{0x12, 0x34, 0x56};
 constexpr const char* weston_settings =
     "[shell]\nbackground-color=0xff123456\npanel-position=none\nlocking=false\n"
@@ -22,7 +21,7 @@ constexpr const char* weston_settings =
 
 }  // namespace
 
-Desktop::Desktop() : display_(fmt::format("{}x{}", desktop_pixels.x, desktop_pixels.y)) {
+Desktop::Desktop(glm::ivec2 pixels) : pixels_(pixels), display_(fmt::format("{}x{}", pixels_.x, pixels_.y)) {
   const char* const scale = std::getenv("TANDEM_TEST_WAYLAND");
   if (scale == nullptr) return;
   scale_ = std::stoi(scale);
@@ -35,8 +34,8 @@ void Desktop::start_weston() {
   weston_.emplace(ChildOptions{
       .program = "weston",
       .arguments = {"--backend=x11", "--renderer=pixman", "--socket=weston", "--idle-time=0",
-                    fmt::format("--width={}", desktop_pixels.x / scale_),
-                    fmt::format("--height={}", desktop_pixels.y / scale_), fmt::format("--scale={}", scale_),
+                    fmt::format("--width={}", pixels_.x / scale_),
+                    fmt::format("--height={}", pixels_.y / scale_), fmt::format("--scale={}", scale_),
                     "--config=" + folder_.write("weston.ini", weston_settings).string()}});
   const auto shows_wallpaper = [&] { return screen().at(0, 0) == wallpaper; };
   eventually([&] { return shows_wallpaper() || weston_->wait_for({}); });
@@ -100,10 +99,10 @@ Picture Desktop::screen() const {
   const std::size_t header_bytes = word(0);
   const std::size_t row_bytes = word(12);
   const std::size_t table_bytes = 12 * word(19);
-  Picture picture{desktop_pixels.x, desktop_pixels.y, {}};
-  for (std::size_t y = 0; y < desktop_pixels.y; ++y) {
-    for (std::size_t x = 0; x < desktop_pixels.x; ++x) {
-      const std::size_t at = header_bytes + table_bytes + y * row_bytes + 4 * x;
+  Picture picture{pixels_.x, pixels_.y, {}};
+  for (int y = 0; y < pixels_.y; ++y) {
+    for (int x = 0; x < pixels_.x; ++x) {
+      const std::size_t at = header_bytes + table_bytes + y * row_bytes + std::size_t{4} * x;
       picture.pixels.push_back({byte(at + 2), byte(at + 1), byte(at)});
     }
   }

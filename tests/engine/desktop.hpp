@@ -14,7 +14,7 @@
 
 namespace tandem::test {
 
-/// A screen of 1000x700 pixels with one window on it, worked by xdotool.
+/// A screen with one window on it, worked by xdotool.
 ///
 /// It is a bare X server, unless TANDEM_TEST_WAYLAND holds a scale, such as 2. Then Weston runs on that
 /// server at that scale, and the window is Weston's.
@@ -23,7 +23,7 @@ class Desktop {
   /// The command that takes the pointer, which Weston draws, out of the way.
   static constexpr const char* park_pointer = "mousemove 999 699";
 
-  Desktop();
+  explicit Desktop(glm::ivec2 pixels = {1000, 700});
 
   bool is_wayland() const { return weston_.has_value(); }
   /// Pixels to one of the desktop's units.
@@ -43,6 +43,7 @@ class Desktop {
   void start_weston();
   std::optional<glm::ivec2> find_window() const;
 
+  glm::ivec2 pixels_;
   VirtualDisplay display_;
   Scratch folder_;
   int scale_ = 1;

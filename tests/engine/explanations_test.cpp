@@ -1,10 +1,14 @@
 #include <gmock/gmock.h>
 
+#include <glm/geometric.hpp>
+#include <glm/vec3.hpp>
+
 #include <support/eventually.hpp>
 
 #include "output/frame_statistics.hpp"
 #include "overlay/buffer_rows.hpp"
 #include "overlay/explanations.hpp"
+#include "overlay/theme.hpp"
 #include "util/ticks.hpp"
 
 namespace tandem::test {
@@ -40,19 +44,63 @@ TEST(Explanations, WaitingIsPutDownToWhatTheDeviceDid) {
             "This loop needs 3.1 GiB; the budget is 2 GiB, costing 21 ms a frame.");
   EXPECT_EQ(engine::explain_budget({.budget = 2 * gib, .needed = gib}, recent),
             "This loop needs 1 GiB, and fits.");
-  EXPECT_THAT(engine::explain_budget({.budget = gib, .budget_cause = BudgetCause::floor}, recent),
-              testing::HasSubstr("stops at the floor"));
 }
 
-TEST(Explanations, TheBufferTableSortsAndFilters) {
-  const std::vector<BufferInfo> rows{{.name = "tile[10]", .bytes = 2, .place = Place::host},
-                                     {.name = "tile[9]", .bytes = 3, .place = Place::device, .restores = 7},
-                                     {.name = "Scene", .bytes = 1, .charge = Charge::render}};
+TEST(Explanations, SayWhyTheBudgetDiffersAndWhyDataIsOnTheDisk) {
+  using testing::HasSubstr;
+  EXPECT_EQ(engine::explain_budget_cause({.budget = gib}, {.budget = gib}), "");
+  EXPECT_THAT(engine::explain_budget_cause({.budget = gib, .budget_cause = BudgetCause::floor}, {}),
+              HasSubstr("has risen to 1 GiB"));
+  EXPECT_EQ(engine::explain_budget_cause({.budget = gib, .budget_cause = BudgetCause::free_reading},
+                                         {.budget = 2 * gib}),
+            "Only 1 GiB of the 2 GiB asked for is free.");
+
+  const DeviceInfo cpu{.shares_host_memory = true};
+  EXPECT_EQ(engine::explain_disk({}, {}, cpu), "");
+  EXPECT_THAT(engine::explain_disk({.disk = mib}, {}, cpu), HasSubstr("memory is the host's own"));
+  EXPECT_THAT(engine::explain_disk({.disk = mib}, {.host_budget = 0}, cpu), HasSubstr("host budget is 0"));
+  EXPECT_THAT(engine::explain_disk({.host = gib, .host_budget = gib, .disk = mib}, {}, {}),
+              HasSubstr("does not all fit the host budget of 1 GiB"));
+}
+
+TEST(Explanations, NoColourStandsForBothMemoryAndTime) {
+  namespace palette = engine::palette;
+  const auto channels = [](std::uint32_t color) {
+    return glm::vec3(color & 0xFF, color >> 8 & 0xFF, color >> 16 & 0xFF);
+  };
+  for (const std::uint32_t memory :
+       {palette::render, palette::shared, palette::compute, palette::packed_copies, palette::pool,
+        palette::host, palette::disk, palette::other_card}) {
+    for (const std::uint32_t time : {palette::kernels, palette::restores, palette::evictions,
+                                     palette::hand_overs, palette::waits, palette::drawing, palette::program})
+      EXPECT_GT(glm::distance(channels(memory), channels(time)), 45.0f) << std::hex << memory << ' ' << time;
+  }
+}
+
+TEST(Explanations, TheBufferTableGroupsSortsAndFilters) {
+  const std::vector<BufferInfo> rows{{.name = "tile[10]", .bytes = 2, .place = Place::host, .write_backs = 1},
+                                     {.name = "tile[9]",
+                                      .bytes = 3,
+                                      .place = Place::device,
+                                      .restores = 7,
+                                      .pinned = true,
+                                      .write_backs = 4},
+                                     {.name = "Scene", .bytes = 4, .charge = Charge::render}};
+  const auto members = [&](const engine::RowOrder& order) {
+    std::vector<std::vector<std::uint32_t>> all;
+    for (const engine::BufferGroup& group : engine::group_rows(rows, order)) all.push_back(group.members);
+    return all;
+  };
   using engine::BufferColumn;
-  EXPECT_THAT(engine::arrange_rows(rows, {"", BufferColumn::name, false}), ElementsAre(2, 1, 0));
-  EXPECT_THAT(engine::arrange_rows(rows, {"", BufferColumn::size, true}), ElementsAre(1, 0, 2));
-  EXPECT_THAT(engine::arrange_rows(rows, {"TILE", BufferColumn::restores, true}), ElementsAre(1, 0));
-  EXPECT_THAT(engine::arrange_rows(rows, {"host", BufferColumn::name, false}), ElementsAre(0));
+  EXPECT_THAT(members({"", BufferColumn::name, false}), ElementsAre(ElementsAre(2), ElementsAre(1, 0)));
+  EXPECT_THAT(members({"", BufferColumn::size, true}), ElementsAre(ElementsAre(1, 0), ElementsAre(2)));
+  EXPECT_THAT(members({"TILE", BufferColumn::write_backs, false}), ElementsAre(ElementsAre(0, 1)));
+  EXPECT_THAT(members({"host", BufferColumn::name, false}), ElementsAre(ElementsAre(0)));
+  EXPECT_FALSE(engine::group_rows(rows, {"host"}).front().is_whole);
+
+  const BufferInfo sum = engine::group_rows(rows, {}).front().sum;
+  EXPECT_EQ(std::tuple(sum.name, sum.bytes, sum.restores, sum.write_backs, sum.pinned),
+            std::tuple("tile[*]", 5U, 7U, 5U, false));
 }
 
 TEST(Explanations, ALongBufferTableIsGatheredOverSeveralFrames) {
@@ -67,12 +115,14 @@ TEST(Explanations, ALongBufferTableIsGatheredOverSeveralFrames) {
     rows.update(device, by_name);
     return rows.total() != 0;
   }));
-  ASSERT_EQ(rows.size(), count);
-  for (std::size_t i = 0; i < count; ++i) ASSERT_EQ(rows[i].id, tiles.chunk(count - 1 - i).id());
+  ASSERT_EQ(rows.passed(), count);
+  rows.toggle(rows.group(0));
+  for (std::size_t i = 0; i < count; ++i)
+    ASSERT_EQ(rows.row(*rows.lines().at(i + 1).member).id, tiles.chunk(count - 1 - i).id());
 
   rows.update(device, {.filter = "tile[77]"});
-  ASSERT_EQ(rows.size(), 1U);
-  EXPECT_EQ(rows[0].name, "tile[77]");
+  ASSERT_EQ(rows.lines().size(), 1U);
+  EXPECT_EQ(rows.group(0).sum.name, "tile[77]");
   EXPECT_EQ(rows.total(), count);
 }
 
@@ -81,7 +131,7 @@ TEST(Explanations, AShortBufferTableIsThereInItsFirstFrame) {
   const auto tiles = device.chunked_buffer<int>("tile", 5, 1);
   engine::BufferRows rows;
   rows.update(device, {});
-  EXPECT_EQ(rows.size(), 5U);
+  EXPECT_EQ(rows.passed(), 5U);
 }
 
 TEST(Explanations, TicksAreRoundAndDistinct) {

@@ -159,6 +159,45 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
   EXPECT_FALSE(parse({"--frames", "2"}).size);
 }
 
+TEST_F(Settings, OnlyTheFlagMakesABudgetAHardLimit) {
+  const std::filesystem::path file = scratch.write("my.toml", "[machine]\nbudget = 0");
+  EXPECT_TRUE(parse({"--config", file.c_str()}).bridge.device.memory.budget_may_rise);
+  EXPECT_FALSE(parse({"--config", file.c_str(), "--budget", "1G"}).bridge.device.memory.budget_may_rise);
+}
+
+TEST_F(Settings, ATransferFunctionOnTheCommandLineBeatsASavedEditOfIt) {
+  scratch.write("tandem/demo.toml", R"([view.transfer_functions]
+    "0:#ff0000:1,1:#ff0000:1" = "0:#00ff00:1,1:#00ff00:1"
+    "0:#0000ff:1,1:#0000ff:1" = "0:#00ff00:1,1:#00ff00:1")");
+  EXPECT_EQ(parse({"scan.nrrd"}).transfer_functions.size(), 2U);
+  EXPECT_THAT(parse({"--raw", "0.0:#FF0000:1, 1:#FF0000:1"}).transfer_functions,
+              testing::ElementsAre(testing::Key("0:#0000ff:1,1:#0000ff:1")));
+}
+
+TEST_F(Settings, AParameterOfOneRunIsNeitherSavedNorRestored) {
+  const std::filesystem::path file = scratch.write("tandem/demo.toml", "[parameters]\ntimeline = 0.5");
+  App app(parse({}));
+  EXPECT_EQ(app.slider("timeline", 1.0f, 0.0f, 1.0f, {.is_saved = false}).value(), 1.0f);
+  engine::write_settings(app.options(), {}, engine::Internals::session(app).parameters());
+  EXPECT_THAT(read_file(file), testing::Not(testing::HasSubstr("timeline")));
+  EXPECT_EQ(App(parse({"--set", "timeline=0.25"}))
+                .slider("timeline", 1.0f, 0.0f, 1.0f, {.is_saved = false})
+                .value(),
+            0.25f);
+}
+
+TEST_F(Settings, SavingKeepsTheFilesModeAndItsBuffers) {
+  namespace fs = std::filesystem;
+  const fs::path file =
+      scratch.write("my.toml", "[buffers.'tile[*]'] # hot\npriority = 'High'\npinned = false");
+  constexpr fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
+  fs::permissions(file, mode);
+  engine::write_settings(parse({"--config", file.c_str()}), {}, engine::Parameters({}));
+  EXPECT_EQ(fs::status(file).permissions(), mode);
+  EXPECT_THAT(read_file(file),
+              testing::HasSubstr("[buffers.\"tile[*]\"]  # hot\npinned = false\npriority = \"high\"\n"));
+}
+
 TEST_F(Settings, ANegativeZeroIsReadBackAsOne) {
   App first(parse({"--set", "drag=-0"}));
   first.slider("drag", 1.0f, -1.0f, 1.0f);
@@ -221,6 +260,7 @@ budget = "auto"
 # budget = "1G"
 device = "card #2"
 host_budget = "auto"
+pack = "auto"
 policy = "forecast"
 transport = "auto"
 
@@ -265,6 +305,8 @@ TEST_F(Settings, AFaultInTheFileIsNamedWithItsLine) {
       {"[view]\ndistance = nan", "nan"},
       {"[view]\ntarget = [1, 2]", "three numbers"},
       {"[view.transfer_functions]\na = \"1:#ff0000\"", "rising order"},
+      {"[buffers.a]\npriority = 3", "\"high\""},
+      {"[buffers.a]\npin = true", "pinned"},
       {"\n[veiw]", "[view]"}};
   for (const auto& [text, hint] : faults) {
     const std::filesystem::path file = scratch.write("my.toml", text);

@@ -3,14 +3,19 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <thread>
 
 #include <support/test_driver.hpp>
 
 #include <tandem/compute/detail/device_calls.hpp>
 
+#include "overlay_map.hpp"
 #include "windows.hpp"
 
 namespace tandem::test {
+
+namespace at = overlay_map;
 
 TEST_F(Windows, DraggingTheBudgetSliderEvictsAndStopsAtTheFloor) {
   const auto run = [&](bool drags) {
@@ -24,9 +29,7 @@ TEST_F(Windows, DraggingTheBudgetSliderEvictsAndStopsAtTheFloor) {
       ++turns;
     };
     start(app);
-    if (drags)
-      act(app,
-          {fmt::format("mousemove 240 {}", budget_slider_y), "mousedown 1", "mousemove 0 300", "mouseup 1"});
+    if (drags) act(app, {at::move_to(at::row(1, 0.7f)), "mousedown 1", "mousemove 0 300", "mouseup 1"});
     EXPECT_EQ(tiles.chunk(5).read().front(), turns);
     app.close();
     return report()["memory"];
@@ -135,6 +138,47 @@ TEST_F(Windows, ABrokenKernelKeepsTheLastGoodOneAndShowsItsLog) {
   }
 }
 
+TEST_F(Windows, AnEditThatCannotLaunchKeepsTheLastGoodBuildAndIsNotCalledReloaded) {
+  std::string said;
+  options.bridge.device.log = Logger([&](LogLevel, std::string_view text) { said += text; });
+  App app(options);
+  const Program program = app.program(scratch.write("k.cl", "kernel void k(global int* out) { *out = 1; }"));
+  const auto out = app.buffer<int>("out", 1);
+  each_frame = [&](Frame&) { program["k"].run(1, out); };
+  turn(app, 1);
+  scratch.write(
+      "k.cl", "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(global int* out) { *out = 2; }");
+  ASSERT_TRUE(turn_until(app, [] { return ImGui::FindWindowByName("build failures") != nullptr; }));
+  EXPECT_EQ(out.read().front(), 1);
+  EXPECT_THAT(said, testing::HasSubstr("cannot run over 1 in groups of 64"));
+  EXPECT_THAT(said, testing::Not(testing::HasSubstr("reloaded")));
+}
+
+TEST_F(Windows, ALongBuildIsShownWhileItRuns) {
+  App app(options);
+  start(app);
+  // The banner lies across the window's middle. The builds grow until one lasts long enough to need it.
+  std::atomic<bool> was_shown = false;
+  const std::jthread watcher([&](const std::stop_token& stop) {
+    while (!was_shown && !stop.stop_requested()) {
+      was_shown = desktop->screen().at(400, 180) == Pixel{0x25, 0x2C, 0x39};
+      std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    }
+  });
+  const auto out = app.buffer<float>("out", 1);
+  // The first step keeps the driver from taking the build from its cache.
+  std::string steps =
+      fmt::format("x += {}.0f;", std::hash<std::string>()(scratch.path().string()) % 1'000'000);
+  for (int i = 0; i < 100; ++i) steps += "x = sin(x) + 1;";
+  for (int doublings = 0; doublings < 10 && !was_shown; ++doublings, steps += steps) {
+    const std::string source = "kernel void k(global float* out) { float x = *out;" + steps + "*out = x; }";
+    app.program(scratch.write("a long build.cl", source))["k"].run(1, out);
+  }
+  EXPECT_TRUE(was_shown);
+  turn(app, 2);
+  EXPECT_EQ(std::ranges::count(app.device().buffers(), "build notice font", &BufferInfo::name), 0);
+}
+
 TEST_F(Windows, ASavedShaderIsReloaded) {
   const auto write_shader = [&](const std::string& color) {
     return scratch.write("s.glsl", R"(
@@ -190,15 +234,16 @@ TEST_F(Windows, TheOverlayPinsABufferAndForcesHostCopy) {
   start(app);
   ASSERT_EQ(app.bridge().status().active, TransportKind::gl_sharing);
 
-  // Folding the memory panel brings the transport's up.
-  act(app, {"mousemove 100 72", "click 1", "mousemove 170 170", "click 1"});
+  // These fold the two sections, and open the driver's details.
+  for (const int row : {0, 1, 2}) act(app, {at::click(at::row(row))});
+  act(app, {at::click(at::row(3) - glm::vec2(0, 6))});
   EXPECT_EQ(app.bridge().status().active, TransportKind::host_copy);
 
-  act(app,
-      {fmt::format("mousemove 190 {}", buttons_y), "click 1", "mousemove 500 48", "click 1", "type WANT"});
+  act(app, {at::click(at::head(at::Head::buffers))});
+  act(app, {at::click(at::buffer_filter()), "type WANT"});
   // Newer versions of Dear ImGui take one key's press or release a frame.
   turn(app, 20);
-  act(app, {"mousemove 806 92", "click 1"});
+  act(app, {at::click(at::cell("###buffers", "buffers", 1, 6))});
   const std::vector<BufferInfo> rows = app.device().buffers();
   EXPECT_TRUE(std::ranges::find(rows, wanted.id(), &BufferInfo::id)->pinned);
   app.close();
@@ -234,9 +279,11 @@ TEST_F(Windows, ClickingASpikeOpensThatFrame) {
     std::this_thread::sleep_for(detail::journal_of(app.device()).now());
   };
   start(app);
-  // Folding the two panels above brings the chart up. Its newest frames are at the right.
-  act(app, {"mousemove 100 72", "click 1", "mousemove 100 98", "click 1"});
-  act(app, {"mousemove 307 170", "click 1"});
+  // Folding the memory section brings the chart up, below the table of costs. Its newest frames are at the
+  // right.
+  act(app, {at::click(at::row(0))});
+  turn(app, 9);
+  act(app, {at::click({at::row(0, 0.95f).x, at::cell("sections", "costs", 8, 0).y})});
   const ImGuiWindow* window = ImGui::FindWindowByName("###chosen frame");
   ASSERT_NE(window, nullptr);
   EXPECT_THAT(window->Name, testing::StartsWith("Frame 12:"));
@@ -248,9 +295,9 @@ TEST_F(Windows, TheOverlayTurnsTheCameraToAStandardViewAndFitsIt) {
   const auto corners = shared<glm::vec3>(app, {{0, 0, 0}, {2, 2, 2}});
   each_frame = [&](Frame& frame) { frame.draw(Points{.positions = corners}); };
   start(app);
-  // These close the three open sections, and open the camera's.
-  for (const int y : {72, 98, 124, 150}) act(app, {fmt::format("mousemove 100 {}", y), "click 1"});
-  act(app, {"mousemove 50 202", "click 1", "mousemove 60 228", "click 1", "mousemove 280 202", "click 1"});
+  // These fold the two open sections, and open the camera's.
+  for (const int row : {0, 1, 2}) act(app, {at::click(at::row(row))});
+  act(app, {at::click(at::row(4, 0.1f)), at::click(at::row(5, 0.1f)), at::click(at::row(4, 0.9f))});
   EXPECT_EQ(app.camera().pitch, 90.0f);
   EXPECT_TRUE(app.camera().parallel);
   EXPECT_LT(app.camera().distance, 10.0f);
@@ -290,7 +337,7 @@ TEST_F(Windows, SavedSettingsComeBackInTheNextRun) {
     return seen;
   };
   const Seen saved = run_with([&](App& app) {
-    act(app, {"mousemove 280 72", "mousedown 1", "mouseup 1", "mousemove 400 200", "mousedown 1",
+    act(app, {at::move_to(at::row(1, 0.92f)), "mousedown 1", "mouseup 1", "mousemove 400 200", "mousedown 1",
               "mousemove 450 220", "mouseup 1", fmt::format("mousemove 255 {}", buttons_y), "click 1"});
   });
   EXPECT_GT(saved.drag, 0.7f);

@@ -46,8 +46,15 @@ class Windows : public Studio {
     turn(app, 3);
   }
 
-  /// Where the overlay has its controls, for a program with no parameters.
-  static constexpr int budget_slider_y = 98;
+  /// Turns frames until `condition` holds.
+  bool turn_until(App& app, const std::function<bool()>& condition) {
+    return eventually([&] {
+      turn(app, 1);
+      return condition();
+    });
+  }
+
+  /// Where the overlay has its first buttons.
   static constexpr int buttons_y = 46;
 
   std::function<void(Frame&)> each_frame = [](Frame&) {};

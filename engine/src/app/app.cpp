@@ -127,7 +127,8 @@ Program App::program(const std::filesystem::path& file, ProgramOptions options) 
   session_->graphics().get().reloader.watch({.name = file.string(),
                                              .handle = weak.handle(),
                                              .files = [weak] { return weak.lock().files(); },
-                                             .rebuild = [weak] { weak.lock().rebuild(); }});
+                                             .rebuild = [weak] { weak.lock().rebuild(); },
+                                             .launch_failure = [weak] { return weak.launch_failure(); }});
   return program;
 }
 

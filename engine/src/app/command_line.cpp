@@ -6,6 +6,7 @@
 
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/text.hpp>
+#include <tandem/engine/transfer_function.hpp>
 
 #include "app/parsing.hpp"
 #include "app/settings.hpp"
@@ -153,8 +154,12 @@ class FlagParser {
 
   void add_machine_flags() {
     group_ = "Machine";
-    for (const MachineSetting& setting : machine_settings())
-      option(setting.flag, setting.value_name, setting.help, setting.set);
+    for (const MachineSetting& setting : machine_settings()) {
+      option(setting.flag, setting.value_name, setting.help, [&setting](AppOptions& o, Text text) {
+        setting.set(o, text);
+        if (setting.key == "budget") o.bridge.device.memory.budget_may_rise = false;
+      });
+    }
     flag("--reprobe", "Ignore cached verdicts on the transports",
          [](AppOptions& o) { o.bridge.probe.reprobe = true; });
     flag("--check", "Slow; finds kernels that break their declared access",
@@ -165,6 +170,15 @@ class FlagParser {
   std::string group_ = "Options";
   std::vector<std::function<void(AppOptions&)>> steps_;
 };
+
+/// Returns the key of the saved edit that would replace `argument`, if that is a transfer function.
+std::optional<std::string> transfer_key(Text argument) {
+  try {
+    return TransferFunction::parse(argument).to_string();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
 
 /// The flags are applied twice: first to learn which settings to read, and then to override those settings.
 AppOptions options_from(const FlagParser& parser, const AppOptions& defaults) {
@@ -180,6 +194,11 @@ AppOptions options_from(const FlagParser& parser, const AppOptions& defaults) {
     read_settings(saved, false, options);
   }
   parser.apply(options);
+  // A transfer function on the command line overrides the settings too, whichever flag of the program takes
+  // it.
+  for (const auto& [name, value] : options.arguments) {
+    if (const std::optional<std::string> key = transfer_key(value)) options.transfer_functions.erase(*key);
+  }
   return options;
 }
 

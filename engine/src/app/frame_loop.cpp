@@ -1,14 +1,18 @@
 #include "app/frame_loop.hpp"
 
+#include <fmt/format.h>
 #include <glad/gl.h>
 #include <imgui.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <list>
 #include <utility>
 
 #include <tandem/compute/detail/device_calls.hpp>
 
+#include "output/numbered_screenshot.hpp"
 #include "util/internals.hpp"
 
 namespace tandem::engine {
@@ -19,6 +23,13 @@ float interface_scale(const AppOptions& options, const Window* window, glm::ivec
   const float by_height = std::floor(static_cast<float>(size.y) / 1080.0f * 4.0f) / 4.0f;
   return options.scale.value_or(
       std::clamp(std::max(by_height, window != nullptr ? window->content_scale() : 1.0f), 1.0f, 8.0f));
+}
+
+Error no_room_for_screenshot(const std::string& file) {
+  return {ErrorCode::over_budget, file,
+          "the budget has no room for the picture at full resolution, which a screenshot needs. Raise the "
+          "budget, "
+          "or make the window smaller."};
 }
 
 }  // namespace
@@ -52,10 +63,10 @@ void FrameLoop::begin_frame() {
     controls_.input = window->poll();
     // A recording keeps the size of its first frame.
     size = options_.record.empty() || controls_.playback.frame == 0 ? window->size() : gpu.renderer.size();
-    gpu.window_charge.resize(Bytes{8} * size.x * size.y);
   }
   gpu.reloader.forget_unused();
   if (options_.is_interactive()) gpu.reloader.poll(options_.bridge.device.log);
+  if (gpu.build_notice) gpu.build_notice->end();
 
   const Clock::time_point now = Clock::now();
   const std::chrono::duration<double> elapsed = now - std::exchange(frame_start_, now);
@@ -64,15 +75,15 @@ void FrameLoop::begin_frame() {
   if (controls_.handle_keys(gpu)) quit();
   controls_.playback.begin_frame(time_step(elapsed.count()));
 
-  detail::set_profiling(device, controls_.overlay.visible || !options_.trace.empty());
+  detail::set_profiling(device, controls_.overlay.visible || outputs_.wants_timings());
   gpu.renderer.begin_frame({.size = size,
                             .scale = scale,
                             .time = controls_.playback.time,
                             .background = options_.background,
                             .may_be_saved = !options_.screenshot.empty()},
-                           gpu.widgets.imgui());
+                           gpu.widgets.text());
   ViewportState& whole = gpu.renderer.viewports().begin_frame(
-      controls_.viewport_area(size, scale), controls_.input, ImGui::GetIO().WantCaptureMouse);
+      controls_.viewport_area(size, gpu.widgets.scale()), controls_.input, ImGui::GetIO().WantCaptureMouse);
   context_ = std::make_shared<FrameContext>(FrameContext{gpu.renderer, controls_});
   frame_ = Internals::frame(context_, whole);
 }
@@ -97,6 +108,8 @@ void FrameLoop::end_frame() {
   // The previous picture may turn out to be the last one with content, so it is kept for the screenshot.
   if (!options_.screenshot.empty() && content < shown_ && (is_dropped || is_blank)) {
     gpu.renderer.finish_checks();
+    if (gpu.renderer.resolution() < 1.0f && is_dropped)
+      throw no_room_for_screenshot(options_.screenshot.string());
     outputs_.set_screenshot(shown_is_refined_ ? std::optional(gpu.renderer.read_picture()) : std::nullopt);
   }
   if (is_dropped) {
@@ -119,13 +132,14 @@ void FrameLoop::draw_frame(Graphics& gpu, FrameContent content) {
   gpu.renderer.set_exact(outputs_.wants_picture(is_last_));
   gpu.renderer.viewports().drop_unused();
   controls_.aim_cameras(gpu.renderer, true);
-  draw_views(gpu.renderer);
-  if (controls_.keep_data_clear(gpu.renderer)) draw_views(gpu.renderer);
+  if (std::exchange(controls_.wants_screenshot, false)) take_screenshot(gpu);
+  gpu.surface.window() != nullptr ? draw_within_budget(gpu) : draw_scene(gpu);
+  controls_.follow_budget(gpu.bridge.device());
   if (is_last_) gpu.renderer.finish_checks();
   draw_widgets(gpu);
   present(gpu, is_last_ && !(is_blank && has_shown_content_));
   shown_ = content;
-  shown_is_refined_ = gpu.renderer.is_refined();
+  shown_is_refined_ = gpu.renderer.is_refined() && gpu.renderer.resolution() == 1.0f;
 
   gpu.bridge.end_frame();
   if (is_last_) outputs_.keep_ledger(gpu.bridge.device());
@@ -136,12 +150,76 @@ void FrameLoop::draw_frame(Graphics& gpu, FrameContent content) {
   gpu.renderer.plots().forget_unused(playback.frame);
 }
 
-void FrameLoop::draw_views(FrameRenderer& renderer) {
+void FrameLoop::take_screenshot(Graphics& gpu) {
+  FrameRenderer& renderer = gpu.renderer;
+  const bool was_exact = renderer.is_exact();
+  try {
+    if (resolution_.share() < 1.0f) throw no_room_for_screenshot({});
+    renderer.set_exact(true);
+    draw_scene(gpu);
+    if (renderer.is_refined()) {
+      const int left = renderer.viewports().in_order().front()->rect.corner.x;
+      const std::filesystem::path file =
+          write_numbered_screenshot(options_.name, renderer.read_picture(), left);
+      controls_.confirm(fmt::format("wrote the screenshot '{}'", file.string()));
+    }
+  } catch (const Error& error) {
+    constexpr std::array mendable{ErrorCode::over_budget, ErrorCode::file_access, ErrorCode::file_missing,
+                                  ErrorCode::disk_full};
+    if (std::ranges::count(mendable, error.code()) == 0) throw;
+    options_.bridge.device.log.warning(fmt::format("no screenshot is written: {}", error.what()));
+  }
+  renderer.set_exact(was_exact);
+}
+
+void FrameLoop::draw_within_budget(Graphics& gpu) {
+  Device& device = gpu.bridge.device();
+  FrameRenderer& renderer = gpu.renderer;
+  const bool was_full = resolution_.share() == 1.0f;
+  // A picture that is saved is drawn in full, or not at all.
+  const bool may_lower = !renderer.is_exact();
+  if (!may_lower) resolution_ = {};
+  resolution_.begin_frame(controls_.playback.frame, renderer.size(), detail::hard_limit_of(device));
+  const auto make_room = [&] {
+    return controls_.buffers.release_pins(device) || (may_lower && resolution_.lower());
+  };
+
+  for (std::exception_ptr first_refusal;; renderer.free_view_memory()) {
+    try {
+      renderer.set_resolution(resolution_.share());
+      // The window's charge grows only once the targets of its earlier size have gone.
+      const Bytes window_bytes = resolution_.window_bytes();
+      if (window_bytes < gpu.window_charge.bytes()) gpu.window_charge.resize(window_bytes);
+      draw_scene(gpu);
+      if (window_bytes > gpu.window_charge.bytes()) gpu.window_charge.resize(window_bytes);
+      if (resolution_.leaves_room(detail::hard_limit_of(device)) || !make_room()) break;
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::over_budget) throw;
+      if (!first_refusal) first_refusal = std::current_exception();
+      if (!make_room()) std::rethrow_exception(first_refusal);
+    }
+  }
+  if (!was_full || resolution_.share() == 1.0f) return;
+  options_.bridge.device.log.warning(
+      fmt::format("a window of {}x{} does not fit the budget of {}, so it is drawn at a lower resolution",
+                  renderer.size().x, renderer.size().y, format_bytes(detail::hard_limit_of(device).bytes)));
+}
+
+void FrameLoop::draw_scene(Graphics& gpu) {
+  draw_views(gpu);
+  if (controls_.keep_data_clear(gpu.renderer)) draw_views(gpu);
+}
+
+void FrameLoop::draw_views(Graphics& gpu) {
+  FrameRenderer& renderer = gpu.renderer;
+  std::list<ReducedViewport> reduced;
+  for (ViewportState* viewport : renderer.viewports().in_order())
+    reduced.emplace_back(renderer, *viewport, controls_.cameras.get(viewport->camera));
   // After a signal, the picture gets a moment to finish, but not the time to load the rest of a huge file.
   constexpr std::chrono::seconds grace(2);
   Clock::time_point last_wanted = Clock::now();
   const bool shows_overlay = controls_.overlay.visible && (!renderer.is_exact() || options_.overlay);
-  renderer.draw_views(shows_overlay ? Overlay::width(renderer.scale()) : 0.0f, [&] {
+  renderer.draw_views(shows_overlay ? Overlay::width(gpu.widgets.scale()) : 0.0f, [&] {
     if (!options_.should_stop || !options_.should_stop()) last_wanted = Clock::now();
     return Clock::now() - last_wanted > grace;
   });
@@ -158,8 +236,9 @@ void FrameLoop::draw_widgets(Graphics& gpu) {
 std::optional<Picture> FrameLoop::finish_picture(Graphics& gpu) const {
   FrameRenderer& renderer = gpu.renderer;
   Window* const window = gpu.surface.window();
-  OverlayContext::end_frame();
-  if (options_.overlay) gpu.widgets.draw();
+  gpu.widgets.end_frame();
+  const bool pictures_overlay = options_.overlay && renderer.resolution() == 1.0f;
+  if (pictures_overlay) gpu.widgets.draw();
   std::optional<Picture> picture;
   if (renderer.is_exact() && renderer.is_refined()) picture = renderer.read_picture();
   if (window == nullptr) {
@@ -169,7 +248,7 @@ std::optional<Picture> FrameLoop::finish_picture(Graphics& gpu) const {
     const glm::ivec2 corner = window->bind(renderer.size());
     renderer.show_picture(corner);
     // The overlay is drawn onto the window only, because the picture may still become the screenshot.
-    if (!options_.overlay) gpu.widgets.draw(corner);
+    if (!pictures_overlay) gpu.widgets.draw(corner);
   }
   return picture;
 }

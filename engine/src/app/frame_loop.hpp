@@ -8,6 +8,7 @@
 #include <tandem/engine/frame.hpp>
 
 #include "app/graphics.hpp"
+#include "app/resolution.hpp"
 #include "app/user_controls.hpp"
 #include "output/outputs.hpp"
 
@@ -45,7 +46,12 @@ class FrameLoop {
   double time_step(double elapsed) const;
   void end_frame();
   void draw_frame(Graphics& gpu, FrameContent content);
-  void draw_views(FrameRenderer& renderer);
+  /// Draws the frame exactly and writes it, as the overlay's button asks. A failure is only a warning.
+  void take_screenshot(Graphics& gpu);
+  /// Draws a window's scene at the highest resolution that the budget's hard limit has room for.
+  void draw_within_budget(Graphics& gpu);
+  void draw_scene(Graphics& gpu);
+  void draw_views(Graphics& gpu);
   void draw_widgets(Graphics& gpu);
   /// Draws the widgets, and copies the picture to the window's back buffer. Returns the picture if it is
   /// exact and refined.
@@ -61,6 +67,7 @@ class FrameLoop {
   /// It stays after the loop has ended, so that a program's pointer to it does not dangle.
   std::optional<Frame> frame_;
   Clock::time_point frame_start_;
+  Resolution resolution_;
   std::exception_ptr deferred_error_;
   /// What the latest picture that was drawn shows, and whether it was refined.
   FrameContent shown_ = FrameContent::nothing;

@@ -1,5 +1,10 @@
 #include "app/frame_renderer.hpp"
 
+#include <algorithm>
+#include <utility>
+
+#include <glm/common.hpp>
+
 #include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/core/detail/make_error.hpp>
 
@@ -9,6 +14,7 @@
 namespace tandem::engine {
 
 void FrameRenderer::begin_frame(const FrameSetup& setup, const ImguiPainter& text) {
+  setup_ = setup;
   renderer_.begin_frame(setup);
   text_ = &text;
 }
@@ -43,9 +49,21 @@ FrameContent FrameRenderer::content() const {
 }
 
 void FrameRenderer::set_exact(bool is_exact) {
-  FrameSetup setup = renderer_.setup();
-  setup.exact = is_exact;
-  renderer_.begin_frame(setup);
+  setup_.exact = is_exact;
+  renderer_.begin_frame(setup_);
+}
+
+glm::ivec2 FrameRenderer::drawn_size() const {
+  return glm::max(glm::ivec2(glm::round(glm::vec2(setup_.size) * resolution())), 1);
+}
+
+void FrameRenderer::free_view_memory() {
+  for (ViewportState* viewport : viewports_.in_order()) {
+    viewport->items = {};
+    for (const ViewportState::PlacedView& placed : viewport->views()) {
+      if (placed.is_built_in) *placed.memory = {};
+    }
+  }
 }
 
 std::optional<Bounds> FrameRenderer::bounds_seen_by(const std::string& camera) {
@@ -61,15 +79,50 @@ void FrameRenderer::collect_items() {
 }
 
 void FrameRenderer::draw_views(float covered_width, const std::function<bool()>& gives_up) {
-  FrameSetup setup = renderer_.setup();
-  setup.covered_width = covered_width;
+  FrameSetup setup = setup_;
+  setup.size = drawn_size();
+  // Text shrinks with the picture only for as long as it can be read.
+  setup.scale = std::max(setup.scale * resolution(), std::min(setup.scale, 0.7f));
+  setup.covered_width = covered_width * resolution();
   renderer_.begin_frame(setup);
-  renderer_.draw(viewports_.in_order(), plots_, gives_up);
+  if (picture_size_ != setup.size) picture_size_.reset();
+  try {
+    renderer_.draw(viewports_.in_order(), plots_, gives_up);
+  } catch (...) {
+    picture_size_.reset();
+    throw;
+  }
+  picture_size_ = setup.size;
 }
 
-void FrameRenderer::draw_transfer_editors() {
+void FrameRenderer::draw_transfer_editors(float scale) {
   for (const ViewportState* viewport : viewports_.in_order())
-    engine::draw_transfer_editors(viewport->items.transfers, scale(), renderer_.transfer_edits());
+    engine::draw_transfer_editors(viewport->items.transfers, scale, renderer_.transfer_edits());
+}
+
+void FrameRenderer::reset_transfer_functions() {
+  renderer_.transfer_edits().clear();
+  for (const ViewportState* viewport : viewports_.in_order()) {
+    for (const EditableTransfer& transfer : viewport->items.transfers)
+      transfer.memory->get<EditedTransfer>().reset();
+  }
+}
+
+ReducedViewport::ReducedViewport(const FrameRenderer& renderer, ViewportState& viewport, const Camera& camera)
+    : viewport_(viewport), camera_(camera), full_(viewport.rect) {
+  const glm::ivec2 picture = renderer.drawn_size();
+  if (picture == renderer.size()) return;
+  const auto reduce = [&](glm::ivec2 pixel) {
+    return (pixel * picture + renderer.size() / 2) / renderer.size();
+  };
+  const glm::ivec2 corner = glm::min(reduce(full_.corner), picture - 1);
+  viewport.rect = {corner, glm::max(reduce(full_.corner + full_.size) - corner, 1)};
+  viewport.look_through(camera);
+}
+
+ReducedViewport::~ReducedViewport() {
+  const glm::ivec2 reduced_size = std::exchange(viewport_.rect, full_).size;
+  if (reduced_size != full_.size) viewport_.look_through(camera_);
 }
 
 }  // namespace tandem::engine

@@ -43,6 +43,7 @@ Graphics::Graphics(const AppOptions& options)
       widgets(bridge, renderer.toolkit(), surface.window()) {
   renderer.transfer_edits() = options.transfer_functions;
   if (surface.window() != nullptr) window_charge = bridge.reserve("window", 0);
+  if (options.is_interactive()) build_notice.emplace(*surface.window(), bridge, renderer, widgets);
 }
 
 Graphics& LazyGraphics::get() {

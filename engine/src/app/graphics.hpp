@@ -7,6 +7,7 @@
 #include <tandem/engine/options.hpp>
 #include <tandem/interop/detail/gl/headless_context.hpp>
 
+#include "app/build_notice.hpp"
 #include "app/frame_renderer.hpp"
 #include "app/overlay_context.hpp"
 #include "app/reloader.hpp"
@@ -48,6 +49,8 @@ struct Graphics {
   Reservation window_charge;
   FrameRenderer renderer;
   OverlayContext widgets;
+  /// Only an interactive run has one.
+  std::optional<BuildNotice> build_notice;
   Reloader reloader;
 };
 

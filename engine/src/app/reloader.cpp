@@ -31,6 +31,9 @@ void Reloader::poll(const Logger& log) {
   for (Watched& watched : watched_) {
     const std::shared_ptr<const void> in_use = watched.handle.lock();
     if (!in_use) continue;
+    if (watched.failure.empty() && watched.launch_failure) watched.failure = watched.launch_failure();
+    if (std::exchange(watched.is_on_trial, false) && watched.failure.empty())
+      log.info(fmt::format("reloaded '{}'", watched.name));
     // The stamps are taken before the build, so a file that is saved during the build causes another.
     bool changed = false;
     for (auto& [file, stamp] : watched.stamps) {
@@ -41,7 +44,7 @@ void Reloader::poll(const Logger& log) {
     try {
       watched.rebuild();
       watched.failure.clear();
-      log.info(fmt::format("reloaded '{}'", watched.name));
+      watched.is_on_trial = true;
     } catch (const Error& error) {
       watched.failure = error.what();
       log.info(fmt::format("kept the last good '{}': {}", watched.name, watched.failure));

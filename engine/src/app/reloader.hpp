@@ -26,6 +26,8 @@ class Reloader {
     std::function<std::vector<std::filesystem::path>()> files;
     /// Throws Error if the build fails, and then keeps the last good build.
     std::function<void()> rebuild;
+    /// If set, says why the latest build was given up after all. It is empty if it was not.
+    std::function<std::string()> launch_failure;
   };
 
   void watch(Code code);
@@ -42,6 +44,8 @@ class Reloader {
   struct Watched : Code {
     Stamps stamps;
     std::string failure;
+    /// It has been rebuilt, and counts as reloaded once it has come through a frame.
+    bool is_on_trial = false;
   };
 
   static Stamp stamp_of(const std::filesystem::path& file);

@@ -68,7 +68,8 @@ std::optional<Pick> SceneControls::pick(FrameRenderer& renderer, ViewportState& 
       viewport.camera, aspect_of(viewport), [&] { return renderer.bounds_seen_by(viewport.camera); },
       std::ref(framing));
   viewport.look_through(preview.get(viewport.camera));
-  return renderer.pick(viewport, pixel);
+  const ReducedViewport smaller(renderer, viewport, preview.get(viewport.camera));
+  return renderer.pick(viewport, smaller.reduced(pixel));
 }
 
 void SceneControls::draw(FrameRenderer& renderer, bool steers) {

@@ -22,7 +22,8 @@ AppOptions checked(AppOptions options) {
   if (options.headless && !options.frames) options.frames = 1;
   if (options.settings.empty()) options.settings = saved_settings_path(options.name);
   DeviceOptions& device = options.bridge.device;
-  device.profile = device.profile || !options.headless || options.overlay || !options.trace.empty();
+  device.profile = device.profile || !options.headless || options.overlay || !options.trace.empty() ||
+                   !options.report.empty();
   return options;
 }
 
@@ -41,7 +42,7 @@ Session::Session(AppOptions options)
         if (level == LogLevel::debug || (level == LogLevel::info && graphics_.if_open() == nullptr))
           return outer.debug(text);
         if (level == LogLevel::info) return outer.info(text);
-        controls_.overlay.add_warning(text);
+        controls_.overlay.notices.warn(std::string(text));
         outer.warning(text);
       });
 }

@@ -14,6 +14,7 @@
 
 #include "app/parsing.hpp"
 #include "app/toml_document.hpp"
+#include "util/buffer_location.hpp"
 #include "util/overloaded.hpp"
 
 namespace tandem::engine {
@@ -53,9 +54,15 @@ class SettingsReader {
           options_.parameters.push_back(
               {std::string(key), node_text(value), place_of(value), !was_asked_for_});
         });
+      } else if (section == "buffers") {
+        each(table_of(node), [&](std::string_view name, const toml::node& buffer) {
+          each(table_of(buffer), [&](std::string_view key, const toml::node& value) {
+            read_buffer(key, node_text(value), options_.buffers[std::string(name)]);
+          });
+        });
       } else {
-        throw settings_problem(
-            fmt::format("there is no section '{}'. There are [machine], [view] and [parameters].", section));
+        throw settings_problem(fmt::format(
+            "there is no section '{}'. There are [machine], [view], [parameters] and [buffers].", section));
       }
     });
   }
@@ -86,6 +93,8 @@ class SettingsReader {
   }
 
   void read_machine(std::string_view key, const toml::node& value) {
+    // A file outlives the window size and the data that its budget was chosen for.
+    if (key == "budget") options_.bridge.device.memory.budget_may_rise = true;
     std::vector<std::string_view> keys;
     for (const MachineSetting& setting : machine_settings()) {
       if (key == setting.key) return setting.set(options_, node_text(value));
@@ -110,6 +119,20 @@ class SettingsReader {
       });
     } else {
       read_camera(key, value, options_.cameras[""]);
+    }
+  }
+
+  static void read_buffer(std::string_view key, const std::string& text, BufferSettings& buffer) {
+    if (key == "pinned") {
+      buffer.pinned = parse_switch(text);
+      if (!buffer.pinned) throw settings_problem("a buffer's pinned is true or false.");
+    } else if (key == "priority") {
+      for (const Priority priority : {Priority::low, Priority::normal, Priority::high}) {
+        if (to_lower(text) == priority_name(priority)) buffer.priority = priority;
+      }
+      if (!buffer.priority) throw settings_problem(R"(a buffer's priority is "low", "normal" or "high".)");
+    } else {
+      throw settings_problem(fmt::format("there is no '{}' here. A buffer has pinned and priority.", key));
     }
   }
 
@@ -202,6 +225,17 @@ toml::table parameter_table(const Parameters& parameters) {
   return table;
 }
 
+toml::table buffer_table(const std::map<std::string, BufferSettings>& buffers) {
+  toml::table table;
+  for (const auto& [name, settings] : buffers) {
+    toml::table buffer;
+    if (settings.pinned) buffer.insert("pinned", *settings.pinned);
+    if (settings.priority) buffer.insert("priority", priority_name(*settings.priority));
+    table.insert(name, std::move(buffer));
+  }
+  return table;
+}
+
 // Checks the text before it is saved, because a settings file that cannot be read would keep the program from
 // starting.
 void require_readable(const std::string& text, const std::filesystem::path& file) {
@@ -277,9 +311,10 @@ void write_settings(const AppOptions& options, const std::map<std::string, Camer
   for (const MachineSetting& setting : machine_settings()) {
     if (const std::string value = setting.get(options); !value.empty()) machine.insert(setting.key, value);
   }
-  const toml::table settings{{"machine", std::move(machine)},
-                             {"view", view_table(options, cameras)},
-                             {"parameters", parameter_table(parameters)}};
+  toml::table settings{{"machine", std::move(machine)},
+                       {"view", view_table(options, cameras)},
+                       {"parameters", parameter_table(parameters)}};
+  if (!options.buffers.empty()) settings.insert("buffers", buffer_table(options.buffers));
   const std::string text = format_toml(settings, replaced_settings(options.settings));
   require_readable(text, options.settings);
   std::error_code reported_by_the_write;

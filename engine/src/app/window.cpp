@@ -173,9 +173,14 @@ void Window::listen() {
       input.motion = glm::vec2(0.0f);
     }
     apply_action(input.buttons.at(static_cast<std::size_t>(button)), action);
+    self(window).tell({InputEvent::Kind::button, button, action == GLFW_PRESS});
   });
   glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int) {
     if (const auto id = identify_key(key, scancode)) apply_action(self(window).input_.keys[*id], action);
+    if (action != GLFW_REPEAT) self(window).tell({InputEvent::Kind::key, key, action == GLFW_PRESS});
+  });
+  glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
+    self(window).tell({InputEvent::Kind::character, static_cast<int>(character)});
   });
 }
 
@@ -185,8 +190,14 @@ void Window::move_pointer(glm::dvec2 screen_position) {
   input_.motion += position - input_.position;
   input_.position = position;
   input_.inside = true;
-  if (pointer_observer_) pointer_observer_(position);
+  tell({.position = position});
 }
+
+void Window::tell(const InputEvent& event) const {
+  if (input_observer_) input_observer_(event);
+}
+
+void Window::pump() { glfwPollEvents(); }
 
 void Window::follow_desktop() {
   const float scale = reported_scale();

@@ -27,6 +27,18 @@ struct WindowOptions {
   bool is_interactive = true;
 };
 
+/// One thing that the user has done.
+struct InputEvent {
+  enum class Kind { move, button, key, character };
+
+  Kind kind = Kind::move;
+  /// GLFW's number for the button or the key, or the character's code point.
+  int code = 0;
+  bool is_down = false;
+  /// Where the pointer has moved to, in pixels.
+  glm::vec2 position{0.0f};
+};
+
 /// A window whose OpenGL 4.5 context is current. A process has one at a time.
 class Window {
  public:
@@ -37,6 +49,8 @@ class Window {
 
   /// Handles pending events, and returns what the user has done since the previous call.
   InputState poll();
+  /// Handles pending events, and keeps them for the next `poll`. The desktop then sees that it is alive.
+  static void pump();
   /// If an interactive window is minimised, sleeps until it is restored or `should_stop` returns true.
   void wait_while_minimised(const std::function<bool()>& should_stop);
   /// Waits for vertical sync on Wayland, where `present` does not. Call it before `bind`. Only an interactive
@@ -51,9 +65,8 @@ class Window {
   glm::ivec2 size() const { return size_; }
   /// How much larger than usual the desktop wants text to be.
   float content_scale() const { return scale_; }
-  glm::vec2 pointer_position() const { return input_.position; }
-  /// Sets a function that receives each move of the pointer, in pixels and in order with GLFW's other events.
-  void on_pointer_move(std::function<void(glm::vec2)> observer) { pointer_observer_ = std::move(observer); }
+  /// Sets a function that receives each event, in order with GLFW's own callbacks.
+  void on_input(std::function<void(const InputEvent&)> observer) { input_observer_ = std::move(observer); }
   bool close_requested() const;
   /// Whether the X server or compositor has ended. The window then keeps its last size, and shows nothing.
   bool is_lost() const { return compositor_ ? compositor_->is_lost() : display_->is_lost(); }
@@ -78,6 +91,7 @@ class Window {
   glm::ivec2 size_in_units() const;
   glm::ivec2 framebuffer_size() const;
   void move_pointer(glm::dvec2 screen_position);
+  void tell(const InputEvent& event) const;
 
   WindowOptions options_;
   std::optional<DisplayWatch> display_;
@@ -92,7 +106,7 @@ class Window {
   float swapped_scale_ = 1.0f;
   bool is_hidden_ = false;
   InputState input_;
-  std::function<void(glm::vec2)> pointer_observer_;
+  std::function<void(const InputEvent&)> input_observer_;
   mutable glm::ivec2 last_framebuffer_size_{1};
 };
 

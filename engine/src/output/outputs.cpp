@@ -27,6 +27,15 @@ Picture flattened(Picture picture, Color background) {
   return picture;
 }
 
+/// A failure is only logged, so that asking for a report does not change how a run ends.
+void await_kernel_times(Device& device) {
+  try {
+    device.finish();
+  } catch (const Error& error) {
+    device.log().warning(error.what());
+  }
+}
+
 Error shared_output_error(const std::filesystem::path& path) {
   return {ErrorCode::usage, path.string(),
           fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string())};
@@ -217,6 +226,7 @@ void Outputs::finish(Bridge* bridge, Ending ending) {
     log.warning(fmt::format("there were no plots, so '{}' is not written", options_.plots.string()));
 
   if (!options_.report.empty()) {
+    if (bridge != nullptr && !has_failed()) await_kernel_times(bridge->device());
     attempt([&] {
       check_replacement(options_.report, OutputKind::report);
       write_file(options_.report, make_report(frames_, bridge, ledger_.value_or(LedgerSnapshot{}),

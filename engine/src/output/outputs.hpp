@@ -41,6 +41,8 @@ class Outputs {
   /// Starts the trace.
   void attach(Device& device);
   bool wants_picture(bool is_last) const { return video_ || (is_last && screenshot_file_); }
+  /// Whether the device must time its kernels and transfers.
+  bool wants_timings() const { return trace_ || !options_.report.empty(); }
   /// Adds a frame to the recording, if there is one.
   void record(const Picture& picture);
   /// Sets what the screenshot will show, if one was asked for.

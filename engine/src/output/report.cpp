@@ -2,7 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
+
+#include <tandem/compute/detail/device_calls.hpp>
 
 #include "util/buffer_location.hpp"
 
@@ -62,6 +66,17 @@ Json memory_report(const MemoryStats& held, const MemoryStats& counted) {
           {"saved_by_packing", held.saved_by_packing}};
 }
 
+Json kernels_report(const Bridge* bridge) {
+  Json report = Json::array();
+  if (bridge == nullptr) return report;
+  const Totals& totals = detail::journal_of(bridge->device()).kernel_totals();
+  std::vector<std::pair<std::string, Total>> kernels(totals.begin(), totals.end());
+  std::ranges::stable_sort(kernels, std::greater(), [](const auto& kernel) { return kernel.second.time; });
+  for (const auto& [name, total] : kernels)
+    report.push_back({{"name", name}, {"launches", total.count}, {"ms", to_microsecond(total.time)}});
+  return report;
+}
+
 }  // namespace
 
 std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
@@ -76,6 +91,7 @@ std::string make_report(const FrameStatistics& frames, const Bridge* bridge, con
         {"max", to_microsecond(frames.percentile(1.0))}}},
       {"transport", transport_report(bridge)},
       {"memory", memory_report(ledger.memory, bridge != nullptr ? bridge->device().stats() : MemoryStats{})},
+      {"kernels", kernels_report(bridge)},
       {"buffers", Json::array()}};
   if (failure) report["error"] = *failure;
   for (const std::filesystem::path& file : partial_files) report["partial_files"].push_back(file.string());
@@ -89,6 +105,7 @@ std::string make_report(const FrameStatistics& frames, const Bridge* bridge, con
         row["charge"] = buffer.charge == Charge::other_card ? "other_card" : location_name(buffer);
       } else {
         row["restores"] = buffer.restores;
+        row["write_backs"] = buffer.write_backs;
       }
       report["buffers"].push_back(std::move(row));
     }

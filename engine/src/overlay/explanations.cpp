@@ -24,6 +24,11 @@ TimeSplit split_frame(const FrameTimes& frame) {
   return split;
 }
 
+Milliseconds program_time(const TimeSplit& split, Milliseconds total) {
+  for (const Milliseconds part : split) total -= part;
+  return std::max(total, Milliseconds{});
+}
+
 RecentFrames recent_frames(const std::deque<FrameTimes>& frames) {
   RecentFrames recent;
   double count = 0.0;
@@ -48,11 +53,32 @@ std::string explain_budget(const MemoryStats& memory, const RecentFrames& recent
     text += fmt::format("; the budget is {}, costing {} a frame.", format_bytes(memory.budget),
                         format_time(cost));
   }
-  if (memory.budget_cause == BudgetCause::floor)
-    text += " The budget stops at the floor: this much cannot be evicted.";
-  if (memory.budget_cause == BudgetCause::driver_refusal)
-    text += " The driver refused more than this budget.";
   return text;
+}
+
+std::string explain_budget_cause(const MemoryStats& memory, const MemoryOptions& asked) {
+  const std::optional<Bytes> wish = asked.budget.resolve(memory.capacity);
+  const std::string budget = format_bytes(memory.budget);
+  if (memory.budget_cause == BudgetCause::floor)
+    return fmt::format("The budget has risen to {}, since a frame cannot run in less.", budget);
+  if (memory.budget_cause == BudgetCause::driver_refusal)
+    return fmt::format("The driver refused more than {}.", budget);
+  if (!wish || *wish <= memory.budget) return {};
+  if (memory.budget_cause == BudgetCause::free_reading)
+    return fmt::format("Only {} of the {} asked for is free.", budget, format_bytes(*wish));
+  return fmt::format("The device has only {}.", budget);
+}
+
+std::string explain_disk(const MemoryStats& memory, const MemoryOptions& asked, const DeviceInfo& device) {
+  if (memory.disk == 0) return {};
+  const std::string start = "Evicted data goes to the disk, as ";
+  if (memory.host_budget == 0 && asked.host_budget.is_automatic() && device.shares_host_memory)
+    return start + "this device's memory is the host's own. A host budget would keep it in memory.";
+  if (memory.host_budget == 0) return start + "the host budget is 0.";
+  // A buffer that was spilled stays on the disk until it is used again.
+  if (memory.host + memory.disk <= memory.host_budget)
+    return "The data on the disk went there when the host budget had no room for it.";
+  return fmt::format("{}it does not all fit the host budget of {}.", start, format_bytes(memory.host_budget));
 }
 
 std::string format_time(Milliseconds time) {

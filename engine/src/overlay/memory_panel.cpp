@@ -1,14 +1,15 @@
 #include "overlay/memory_panel.hpp"
 
 #include <fmt/format.h>
-#include <imgui.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <span>
+#include <vector>
 
 #include <tandem/compute/detail/device_calls.hpp>
 
+#include "overlay/explanations.hpp"
 #include "overlay/widgets.hpp"
 
 namespace tandem::engine {
@@ -20,11 +21,22 @@ struct LedgerPart {
   std::string_view name;
   Bytes MemoryStats::* bytes;
   std::uint32_t color;
+  std::string_view help;
 };
-constexpr std::array<LedgerPart, 4> ledger_parts{{{"render", &MemoryStats::render, palette::purple},
-                                                  {"shared", &MemoryStats::shared, palette::green},
-                                                  {"compute", &MemoryStats::compute, palette::blue},
-                                                  {"pool", &MemoryStats::pool, palette::slate}}};
+/// The first four are on the device, and count against the budget.
+constexpr std::array<LedgerPart, 6> ledger_parts{
+    {{"render", &MemoryStats::render, palette::render,
+      "Device memory that only GL uses. It is never evicted."},
+     {"shared", &MemoryStats::shared, palette::shared,
+      "Device memory that kernels and GL both use. It is never evicted."},
+     {"compute", &MemoryStats::compute, palette::compute, "The managed buffers that are on the device now."},
+     {"pool", &MemoryStats::pool, palette::pool,
+      "Device memory that is kept for reuse, and freed when it is needed."},
+     {"on host", &MemoryStats::host, palette::host,
+      "Copies of buffers in the host's memory, within the host budget."},
+     {"on disk", &MemoryStats::disk, palette::disk,
+      "Buffers that were spilled, as the host budget had no room."}}};
+constexpr std::size_t parts_on_device = 4;
 
 float share_of(Bytes part, Bytes whole) {
   return static_cast<float>(part) / static_cast<float>(std::max<Bytes>(whole, 1));
@@ -38,59 +50,24 @@ Bytes chart_top(const MemoryStats& memory) {
 }
 
 void draw_ledger_bar(const MemoryStats& memory) {
-  const widgets::Chart bar("ledger", 1.2f);
-  widgets::tooltip(fmt::format(
-      "{} of {} in use; the peak was {}.\nThe white mark is the budget. The amber one is the floor, {}, "
-      "which cannot be evicted.",
-      format_bytes(memory.used()), format_bytes(memory.budget), format_bytes(memory.peak),
-      format_bytes(memory.floor)));
+  const widgets::Chart bar("ledger", 1.0f);
+  if (widgets::wants_tooltip())
+    widgets::readout(fmt::format(
+        "{} of {} in use; the peak was {}.\nThe white mark is the budget. The amber one is the floor, {}, "
+        "which cannot be evicted.",
+        format_bytes(memory.used()), format_bytes(memory.budget), format_bytes(memory.peak),
+        format_bytes(memory.floor)));
   const Bytes top = chart_top(memory) * 33 / 32;
   Bytes below = 0;
-  for (const LedgerPart& part : ledger_parts) {
+  for (const LedgerPart& part : std::span(ledger_parts).first(parts_on_device)) {
     bar.fill({share_of(below, top), 0.15f}, {share_of(below + memory.*part.bytes, top), 0.85f}, part.color);
     below += memory.*part.bytes;
   }
-  for (const auto& [bytes, color] :
-       {std::pair{memory.floor, palette::caution}, {memory.budget, palette::text}}) {
-    bar.fill({share_of(bytes, top) - bar.pixel().x, 0.0f}, {share_of(bytes, top) + bar.pixel().x, 1.0f},
-             color);
-  }
-}
-
-/// Draws a logarithmic slider and an "auto" checkbox. Returns the new budget if the user has changed either.
-std::optional<Budget> budget_row(const char* label, Bytes current, Bytes floor, Bytes capacity,
-                                 bool is_automatic) {
-  std::optional<Budget> asked;
-  const ImGuiStyle& style = ImGui::GetStyle();
-  ImGui::PushID(label);
-  widgets::row(label);
-  ImGui::SetNextItemWidth(-(ImGui::GetFrameHeight() + ImGui::CalcTextSize("auto").x +
-                            style.ItemInnerSpacing.x + style.ItemSpacing.x));
-  const auto position_of = [](Bytes bytes) { return std::log2(1.0f + share_of(bytes, mib)); };
-  const float end = position_of(std::max({capacity, current, mib}));
-  float position = position_of(current);
-  if (ImGui::SliderFloat("##size", &position, 0.0f, end, "",
-                         ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
-    asked = static_cast<Bytes>(std::round(std::exp2(position) - 1.0f)) * mib;
-  }
-
-  const ImVec2 low = ImGui::GetItemRectMin();
-  const ImVec2 high = ImGui::GetItemRectMax();
-  const float travel = high.x - low.x - style.GrabMinSize - 4.0f;
-  const float floor_x =
-      std::round(low.x + 2.0f + style.GrabMinSize / 2.0f + travel * std::min(position_of(floor) / end, 1.0f));
-  const std::string size = format_bytes(current);
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  if (floor != 0)
-    list.AddRectFilled({low.x, high.y - style.FramePadding.y}, {floor_x, high.y}, palette::caution);
-  list.AddText({std::round((low.x + high.x - ImGui::CalcTextSize(size.c_str()).x) / 2.0f),
-                low.y + style.FramePadding.y},
-               palette::text, size.c_str());
-
-  ImGui::SameLine();
-  if (ImGui::Checkbox("auto", &is_automatic)) asked = is_automatic ? Budget() : Budget(current);
-  ImGui::PopID();
-  return asked;
+  const Bytes occupied = memory.used() - memory.pool;
+  bar.fill({share_of(occupied - memory.packed, top), 0.15f}, {share_of(occupied, top), 0.85f},
+           palette::packed_copies);
+  bar.mark(share_of(memory.floor, top), palette::caution);
+  bar.mark(share_of(memory.budget, top), palette::text);
 }
 
 }  // namespace
@@ -103,38 +80,52 @@ void MemoryPanel::observe(const Device& device) {
   history_.push_back(device.stats());
 }
 
-void MemoryPanel::draw(Device& device, const RecentFrames& recent) {
+void MemoryPanel::draw(Device& device, std::optional<Milliseconds> time_per_byte) {
   const MemoryStats memory = device.stats();
   const MemoryOptions& options = device.memory_options();
-  if (const auto asked =
-          budget_row("budget", memory.budget, memory.floor, memory.capacity, options.budget.is_automatic())) {
+  if (const auto asked = budget_.draw(
+          {memory.budget, memory.floor, memory.capacity, options.budget.is_automatic()}, device.log()))
     device.set_budget(*asked);
-  }
-  if (const auto asked = budget_row("host budget", memory.host_budget, 0, memory.host_capacity,
-                                    options.host_budget.is_automatic())) {
+  if (const auto asked = host_budget_.draw(
+          {memory.host_budget, 0, memory.host_capacity, options.host_budget.is_automatic()}, device.log()))
     device.set_host_budget(*asked);
-  }
   const std::array policies{std::string(to_string(Policy::forecast)), std::string(to_string(Policy::lru))};
+  constexpr std::string_view policy_help =
+      "Which buffer is evicted: with forecast, the one whose next use is expected last; with lru, the one "
+      "used "
+      "longest ago.";
   int policy = static_cast<int>(memory.policy);
-  widgets::row("policy");
+  widgets::row("policy", policy_help);
   if (widgets::choice(policies, policy)) device.set_policy(static_cast<Policy>(policy));
+  widgets::tooltip(policy_help);
+  if (const auto asked = chart_.draw(device, time_per_byte)) device.set_budget(*asked);
 
   draw_ledger_bar(memory);
-  std::vector<widgets::Swatch> legend;
-  legend.reserve(ledger_parts.size() + 2);
-  for (const LedgerPart& part : ledger_parts)
-    legend.push_back({part.color, part.name, format_bytes(memory.*part.bytes)});
-  legend.push_back({palette::orange, "on host", format_bytes(memory.host)});
-  legend.push_back({palette::red, "on disk", format_bytes(memory.disk)});
-  if (memory.other_card != 0) legend.push_back({palette::silver, "GL card", format_bytes(memory.other_card)});
-  widgets::swatches(legend);
   draw_history();
-  const bool is_tight = memory.needed > memory.budget || memory.budget_cause == BudgetCause::floor;
-  widgets::paragraph(explain_budget(memory, recent), is_tight ? palette::caution : palette::good);
+  std::vector<widgets::Swatch> legend;
+  legend.reserve(ledger_parts.size() + 3);
+  for (const LedgerPart& part : ledger_parts)
+    legend.push_back({part.color, part.name, format_bytes(memory.*part.bytes), part.help});
+  if (memory.saved_by_packing != 0) {
+    legend.push_back({palette::packed_copies, "packed", format_bytes(memory.packed),
+                      "The part of compute that holds packed copies."});
+    legend.push_back({0, "saved", format_bytes(memory.saved_by_packing),
+                      "How much smaller the packed copies are than their contents, wherever they lie."});
+  }
+  if (memory.other_card != 0) {
+    legend.push_back({palette::other_card, "GL card", format_bytes(memory.other_card),
+                      "GL's memory on another card, which does not count against the budget."});
+  }
+  widgets::swatches(legend);
+  for (const std::string& note :
+       {explain_budget_cause(memory, options), explain_disk(memory, options, device.info())}) {
+    if (!note.empty()) widgets::paragraph(note, palette::caution);
+  }
 }
 
 void MemoryPanel::draw_history() const {
-  const widgets::Chart chart("ledger over time", 3.0f);
+  const widgets::Chart chart("ledger over time", 2.4f);
+  if (!chart.is_visible()) return;
   widgets::tooltip(
       "The ledger over time. The white line is the budget; what lies above it has been evicted.");
   Bytes top = 0;
@@ -151,8 +142,6 @@ void MemoryPanel::draw_history() const {
       below += bytes;
     };
     for (const LedgerPart& part : ledger_parts) stack(memory.*part.bytes, part.color);
-    stack(memory.host, palette::orange);
-    stack(memory.disk, palette::red);
     const float budget = share_of(memory.budget, top);
     chart.fill({x, budget}, {x + width, budget + chart.pixel().y}, palette::text);
     x += width;

@@ -5,7 +5,8 @@
 #include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/device.hpp>
 
-#include "overlay/explanations.hpp"
+#include "overlay/budget_chart.hpp"
+#include "overlay/budget_row.hpp"
 
 namespace tandem::engine {
 
@@ -14,11 +15,19 @@ class MemoryPanel {
  public:
   /// Adds a sample to the history. Call it even while the panel is collapsed.
   void observe(const Device& device);
-  void draw(Device& device, const RecentFrames& recent);
+  void draw(Device& device, std::optional<Milliseconds> time_per_byte);
+
+  const BudgetChart& chart() const { return chart_; }
 
  private:
   void draw_history() const;
 
+  BudgetRow budget_{
+      "budget",
+      "Device memory for rendering and compute together. The amber line is the floor: a frame cannot "
+      "run in less, so the budget rises to it."};
+  BudgetRow host_budget_{"host budget", "Host memory for evicted data. What does not fit goes to the disk."};
+  BudgetChart chart_;
   std::deque<MemoryStats> history_;
   Milliseconds observed_at_{};
 };

@@ -46,6 +46,16 @@ bool edit(const ColorControl& color) {
   return true;
 }
 
+std::string describe_parameter(const DeclaredParameter& parameter) {
+  const Control& control = parameter.control;
+  std::string text = parameter.options.help.empty() ? "" : parameter.options.help + '\n';
+  if (std::holds_alternative<Constant>(control)) text += "It is settled when the program starts.\n";
+  if (std::holds_alternative<SliderControl<float>>(control) ||
+      std::holds_alternative<SliderControl<int>>(control))
+    text += "Ctrl+click to type a value.\n";
+  return fmt::format("{}--set {}= takes {}.", text, parameter.name, parameter.usage);
+}
+
 void draw_verdict(const Verdict& verdict) {
   widgets::text(to_string(verdict.transport), verdict.works ? palette::good : palette::bad);
   std::string detail = verdict.reason;
@@ -66,18 +76,16 @@ void draw_verdict(const Verdict& verdict) {
 void draw_parameters(std::span<const DeclaredParameter> parameters) {
   for (const DeclaredParameter& parameter : parameters) {
     ImGui::PushID(&parameter);
-    widgets::row(std::holds_alternative<ButtonControl>(parameter.control) ? "" : parameter.name);
-    std::visit(
-        Overloaded{[&](const ButtonControl& button) {
-                     if (widgets::button(parameter.name, ImGui::GetContentRegionAvail().x))
-                       *button.state = {true, true};
-                   },
-                   [&](const Constant& constant) {
-                     widgets::text(constant.text());
-                     widgets::tooltip(fmt::format("Settled at the start, by --set {}=VALUE", parameter.name));
-                   },
-                   [](const auto& control) { control.state->changed = edit(control); }},
-        parameter.control);
+    widgets::row(std::holds_alternative<ButtonControl>(parameter.control) ? "" : parameter.name,
+                 parameter.options.help);
+    std::visit(Overloaded{[&](const ButtonControl& button) {
+                            if (widgets::button(parameter.name, ImGui::GetContentRegionAvail().x))
+                              *button.state = {true, true};
+                          },
+                          [&](const Constant& constant) { widgets::text(constant.text()); },
+                          [](const auto& control) { control.state->changed = edit(control); }},
+               parameter.control);
+    if (widgets::wants_tooltip()) widgets::readout(describe_parameter(parameter));
     ImGui::PopID();
   }
 }
@@ -90,35 +98,45 @@ void draw_camera_controls(std::span<Camera* const> cameras) {
     if (widgets::button(names.at(side), width)) {
       for (Camera* camera : cameras) camera->look_from(static_cast<StandardView>(side));
     }
+    widgets::tooltip("Looks at the scene from this side.");
     if (side != 3) ImGui::SameLine();
   }
   if (widgets::button("Fit", width)) {
     for (Camera* camera : cameras) camera->distance = 0.0f;
   }
+  widgets::tooltip("Frames the data from the present direction.");
   if (bool parallel = cameras.front()->parallel; ImGui::Checkbox("parallel projection", &parallel)) {
     for (Camera* camera : cameras) camera->parallel = parallel;
   }
+  widgets::tooltip("Draws far things as large as near ones, so that lengths can be compared.");
 }
 
 void draw_transport(Bridge& bridge) {
   const TransportStatus& status = bridge.status();
   const bool copies = status.active == TransportKind::host_copy;
-  widgets::text(to_string(status.active), copies ? palette::caution : palette::good);
-  ImGui::SameLine();
-  widgets::text(copies ? "copies through the host" : "shares in place", palette::dim);
-  widgets::paragraph(status.reason, palette::dim);
+  ImGui::PushStyleColor(ImGuiCol_Text, palette::dim);
+  const bool is_open = ImGui::TreeNodeEx(
+      copies ? "Driver: copies data to draw it###driver" : "Driver: draws data in place###driver",
+      ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth);
+  ImGui::PopStyleColor();
+  widgets::tooltip(
+      "How data gets from OpenCL to GL. The picture is the same either way. Click for the details.");
+  if (!is_open) return;
 
-  if ((!copies || status.is_forced) &&
-      widgets::button(status.is_forced ? "Go back to sharing" : "Force host-copy to compare",
-                      ImGui::GetContentRegionAvail().x)) {
-    try {
-      bridge.force_host_copy(!status.is_forced);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::over_budget) throw;
-      bridge.device().log().warning(error.what());
+  if (!copies || status.is_forced) {
+    if (widgets::button(status.is_forced ? "Go back to sharing" : "Force host-copy to compare",
+                        ImGui::GetContentRegionAvail().x)) {
+      try {
+        bridge.force_host_copy(!status.is_forced);
+      } catch (const Error& error) {
+        if (error.code() != ErrorCode::over_budget) throw;
+        bridge.device().log().warning(error.what());
+      }
     }
+    widgets::tooltip("The frame time then shows what sharing saves. This choice is not saved.");
   }
-  if (!ImGui::TreeNodeEx("Devices and verdicts", ImGuiTreeNodeFlags_NoTreePushOnOpen)) return;
+  widgets::paragraph(fmt::format("Transport: {} ({})", to_string(status.active), status.reason),
+                     palette::dim);
   widgets::paragraph("OpenCL: " + bridge.device().info().name, palette::dim);
   widgets::paragraph(fmt::format("OpenGL: {}, under {}", bridge.gl_info().renderer,
                                  to_string(bridge.gl_info().window_system)),

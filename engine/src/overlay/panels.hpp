@@ -17,7 +17,8 @@ void draw_parameters(std::span<const DeclaredParameter> parameters);
 /// must be at least one.
 void draw_camera_controls(std::span<Camera* const> cameras);
 
-/// Shows the active transport and the reason for it, each verdict, and the button that forces host-copy.
+/// Shows one line on how data gets to GL. It opens to the reason, each verdict, and the button that forces
+/// host-copy.
 void draw_transport(Bridge& bridge);
 
 }  // namespace tandem::engine

@@ -33,8 +33,10 @@ void apply_theme(float scale) {
                            ImGuiCol_Separator, ImGuiCol_ResizeGrip});
   paint(packed(0x3B4A63), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive});
   paint(packed(0x3577B5), {ImGuiCol_ButtonActive, ImGuiCol_SliderGrab});
-  paint(palette::blue, {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark});
+  paint(packed(0x8DBDF0), {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark});
   paint(0, {ImGuiCol_ScrollbarBg});
+  paint(packed(0x55627A), {ImGuiCol_ScrollbarGrab});
+  paint(packed(0xFFFFFF, 0x0A), {ImGuiCol_TableRowBgAlt});
   ImGui::GetStyle() = style;
 }
 

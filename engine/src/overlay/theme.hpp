@@ -18,13 +18,24 @@ inline constexpr std::uint32_t good = packed(0x5FD3A0);
 inline constexpr std::uint32_t caution = packed(0xF5B54D);
 inline constexpr std::uint32_t bad = packed(0xFF8272);
 
-inline constexpr std::uint32_t blue = packed(0x4A9FE3);
-inline constexpr std::uint32_t orange = packed(0xE8A33D);
-inline constexpr std::uint32_t red = packed(0xDB5F45);
-inline constexpr std::uint32_t green = packed(0x35B58B);
-inline constexpr std::uint32_t purple = packed(0xC585C0);
-inline constexpr std::uint32_t slate = packed(0x4B5466);
-inline constexpr std::uint32_t silver = packed(0x9099AA);
+// Each of the following has one meaning. The first ones are kinds and places of memory.
+inline constexpr std::uint32_t render = packed(0xC585C0);
+inline constexpr std::uint32_t shared = packed(0x35B58B);
+inline constexpr std::uint32_t compute = packed(0x4A9FE3);
+inline constexpr std::uint32_t packed_copies = packed(0x2F6FB0);
+inline constexpr std::uint32_t pool = packed(0x4B5466);
+inline constexpr std::uint32_t host = packed(0xE8A33D);
+inline constexpr std::uint32_t disk = packed(0xDB5F45);
+inline constexpr std::uint32_t other_card = packed(0x9099AA);
+
+// These are the parts of a frame's time.
+inline constexpr std::uint32_t kernels = packed(0x7FE3EC);
+inline constexpr std::uint32_t restores = packed(0xF2EA5C);
+inline constexpr std::uint32_t evictions = packed(0x9A6A45);
+inline constexpr std::uint32_t hand_overs = packed(0x6F9A1F);
+inline constexpr std::uint32_t waits = packed(0x2E2C63);
+inline constexpr std::uint32_t drawing = packed(0x7A66F0);
+inline constexpr std::uint32_t program = packed(0xDAD2C2);
 
 }  // namespace palette
 

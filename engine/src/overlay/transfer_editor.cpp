@@ -9,6 +9,8 @@
 #include <glm/geometric.hpp>
 
 #include <tandem/engine/view_memory.hpp>
+
+#include "overlay/widgets.hpp"
 #include "util/transfer_stops.hpp"
 
 namespace tandem::engine {
@@ -80,8 +82,8 @@ void draw_transfer_editors(std::span<const EditableTransfer> transfers, float sc
   for (const EditableTransfer& transfer : transfers) {
     ViewMemory& memory = *transfer.memory;
     ImGui::PushID(&memory);
-    if (ImGui::CollapsingHeader("Transfer function",
-                                transfer.starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0))
+    if (widgets::section("Transfer function", "The colour and opacity that a volume gives each value.",
+                         transfer.starts_open))
       memory.get<TransferEditor>().show(memory.get<EditedTransfer>(), *transfer.histogram(),
                                         memory.get<Scale>(), scale, edits);
     ImGui::PopID();
@@ -165,16 +167,19 @@ void TransferEditor::show_selected_stop() {
   TransferStop stop = current().stops[selected_];
   std::array channels = {stop.color.red, stop.color.green, stop.color.blue};
   bool changed = ImGui::ColorEdit3("##colour", channels.data(), ImGuiColorEditFlags_NoInputs);
+  widgets::tooltip("The colour of the selected stop.");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x / 2);
   changed |= ImGui::DragScalar("##value", ImGuiDataType_Double, &stop.value,
                                static_cast<float>(std::min((axis_.max - axis_.min) / 500, 1e30)), nullptr,
                                nullptr, fmt::format("at %.{}g", digits_along(axis_)).c_str(),
                                ImGuiSliderFlags_NoRoundToFormat);
+  widgets::tooltip("The value of the selected stop. Drag it, or Ctrl+click to type it.");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-1.0f);
   changed |= ImGui::SliderFloat("##opacity", &stop.color.alpha, 0.0f, 1.0f, "opacity %.3f",
                                 ImGuiSliderFlags_AlwaysClamp);
+  widgets::tooltip("The opacity of the selected stop. Ctrl+click to type it.");
   if (!changed) return;
   edit().stops[selected_].color = {channels[0], channels[1], channels[2], stop.color.alpha};
   move_selected_stop(stop.value);
@@ -182,6 +187,7 @@ void TransferEditor::show_selected_stop() {
 
 void TransferEditor::show_buttons(const Histogram& histogram) {
   if (ImGui::Button("Preset")) ImGui::OpenPopup("presets");
+  widgets::tooltip("Replaces the function with one that is fitted to the histogram.");
   if (ImGui::BeginPopup("presets")) {
     for (std::size_t i = 0; i < transfer_preset_names().size(); ++i) {
       if (ImGui::Selectable(std::string(transfer_preset_names()[i]).c_str())) {
@@ -192,11 +198,11 @@ void TransferEditor::show_buttons(const Histogram& histogram) {
   }
   ImGui::SameLine();
   if (ImGui::Button("Copy")) ImGui::SetClipboardText(current().to_string().c_str());
-  if (ImGui::IsItemHovered())
-    ImGui::SetTooltip("Copies it as text, for --transfer or TransferFunction::parse.");
+  widgets::tooltip("Copies it as text, for --transfer or TransferFunction::parse.");
   if (!transfer_->is_edited()) return;
   ImGui::SameLine();
   if (ImGui::Button("Reset")) transfer_->reset();
+  widgets::tooltip("Goes back to the program's own function.");
 }
 
 }  // namespace tandem::engine

@@ -46,7 +46,9 @@ Renderer::Renderer(Bridge& bridge)
     : bridge_(bridge),
       capabilities_(capabilities_of(bridge)),
       toolkit_(bridge),
-      resources_(bridge, toolkit_) {}
+      resources_(bridge, toolkit_),
+      view_timer_(bridge, bridge.gl_info().is_software ? ViewTimer::Method::finishing
+                                                       : ViewTimer::Method::timestamps) {}
 
 ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportState::PlacedView& view) {
   const auto draw_pixel = [this, &viewport](glm::vec2 pixel, const std::function<void(GlScope&)>& draw) {
@@ -104,12 +106,15 @@ void Renderer::collect_items(ViewportState& viewport) {
   viewport.contexts.reserve(viewport.views().size());
   for (const ViewportState::PlacedView& placed : in_drawing_order(viewport.views())) {
     const ViewContext& context = viewport.contexts.emplace_back(context_for(viewport, placed));
-    if (placed.is_built_in) {
-      placed.view->add_items(context, viewport.items);
-    } else {
-      add_items_with_checked_gl(*placed.view, context, viewport.items);
-    }
+    view_timer_.add_items(placed, viewport.items, [&] {
+      if (placed.is_built_in) {
+        placed.view->add_items(context, viewport.items);
+      } else {
+        add_items_with_checked_gl(*placed.view, context, viewport.items);
+      }
+    });
   }
+  view_timer_.end_items(viewport.items);
 }
 
 void Renderer::draw(ViewportList viewports, const Plots& plots, const std::function<bool()>& gives_up) {
@@ -183,11 +188,12 @@ void Renderer::blend_picture(gl::Name framebuffer, glm::ivec2 corner) {
   gl::check_errors("draw the picture into the program's framebuffer");
 }
 
-void Renderer::show_picture(glm::ivec2 corner) {
-  const glm::ivec2 size = picture_size();
+void Renderer::show_picture(glm::ivec2 corner, glm::ivec2 size) {
+  const glm::ivec2 drawn = picture_size();
   glDisable(GL_SCISSOR_TEST);
-  glBlitNamedFramebuffer(picture_framebuffer(), 0, 0, 0, size.x, size.y, corner.x, corner.y,
-                         corner.x + size.x, corner.y + size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitNamedFramebuffer(picture_framebuffer(), 0, 0, 0, drawn.x, drawn.y, corner.x, corner.y,
+                         corner.x + size.x, corner.y + size.y, GL_COLOR_BUFFER_BIT,
+                         drawn == size ? GL_NEAREST : GL_LINEAR);
 }
 
 }  // namespace tandem::engine

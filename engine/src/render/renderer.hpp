@@ -7,6 +7,7 @@
 #include <tandem/io/detail/picture.hpp>
 
 #include "render/pass_context.hpp"
+#include "render/view_timer.hpp"
 #include "scene/color_groups.hpp"
 #include "scene/limit_checks.hpp"
 
@@ -47,13 +48,15 @@ class Renderer {
   void finish_checks() { limit_checks_.finish(); }
 
   Picture read_picture();
-  /// Copies the picture to the window's back buffer, with its lower left at `corner`.
-  void show_picture(glm::ivec2 corner);
+  /// Copies the picture to the window's back buffer, with its lower left at `corner`, and stretched to
+  /// `size`.
+  void show_picture(glm::ivec2 corner, glm::ivec2 size);
   /// Draws it over what any framebuffer holds, even a multisampled one.
   void blend_picture(gl::Name framebuffer, glm::ivec2 corner);
 
   Toolkit& toolkit() { return toolkit_; }
   TransferEdits& transfer_edits() { return transfer_edits_; }
+  ViewTimer& view_timer() { return view_timer_; }
 
  private:
   ViewContext context_for(const ViewportState& viewport, const ViewportState::PlacedView& view);
@@ -68,6 +71,7 @@ class Renderer {
   ColorGroups color_groups_;
   TransferEdits transfer_edits_;
   PassResources resources_;
+  ViewTimer view_timer_;
   FrameSetup setup_;
   bool unrefined_ = false;
 };

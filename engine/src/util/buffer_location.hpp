@@ -14,4 +14,9 @@ inline std::string_view location_name(const BufferInfo& buffer) {
   return *buffer.charge == Charge::render ? "render" : "shared";
 }
 
+/// The word that the overlay and the settings use for a priority.
+inline const char* priority_name(Priority priority) {
+  return priority == Priority::low ? "low" : priority == Priority::high ? "high" : "normal";
+}
+
 }  // namespace tandem::engine

@@ -14,6 +14,7 @@ std::vector<std::string> settings_seeds() {
       "3\r\n"
       "[view.cameras.\"side view\"]\r\nyaw = 10\r\npitch = -5.5\r\nfield_of_view = 30 # narrow\r\n",
       "[view.transfer_functions]\n\"0:#000000:0,1:#ffffff:1\" = \"-2:#ff0000:0.5, 3e4:#0000ff:1\"\n",
+      "[buffers.\"tile[*]\"]\npinned = true\npriority = \"low\"\n",
       "[parameters]\ndrag = 2.5e-1\nsteps = -3\non = true\nmap = \"Two words\"\ntint = \"#ff800040\"\ngo = "
       "\"yes\"\n"
       "count = \"64k\"\ndata = 1_000_000\n"};

@@ -112,14 +112,16 @@ bool Caster::provide_buffers(const Call& call) {
   if (pixels_ && pixels_.size() != count) pixels_ = {};
   if (surfaces_ && (surfaces_.size() != count || !has_edges)) surfaces_ = {};
   bool is_any_new = joint_.bytes() != joint_before || !pixels_;
-  if (!pixels_) pixels_ = context.bridge.shared_buffer<glm::uvec2>("volume pixels", count);
-  if (!surfaces_ && has_edges) surfaces_ = context.bridge.shared_buffer<std::uint32_t>("volume edges", count);
+  subject_name_ = call.subjects.size() == 1 ? call.subjects.front().name() : "volumes";
+  if (!pixels_) pixels_ = context.bridge.shared_buffer<glm::uvec2>("pixels of " + subject_name_, count);
+  if (!surfaces_ && has_edges)
+    surfaces_ = context.bridge.shared_buffer<std::uint32_t>("edges of " + subject_name_, count);
   for (const CastSubject& subject : call.subjects) {
     Rays& rays = subject.rays();
     rays.settings = subject.settings;
     rays.table.set(context.device, subject.settings.colors);
     if (rays.states && rays.states.size() == count) continue;
-    rays.states = context.device.buffer<RayState>("volume rays", count);
+    rays.states = context.device.buffer<RayState>("rays of " + subject.name(), count);
     is_any_new = true;
   }
   return is_any_new;

@@ -20,6 +20,8 @@ class Caster {
 
   /// How far the exact picture has come, from 0 to 1, while one is on its way.
   std::optional<float> refinement() const;
+  /// What that picture shows.
+  const std::string& subject_name() const { return subject_name_; }
 
  private:
   /// What a subject's part of the picture depends on.
@@ -57,6 +59,7 @@ class Caster {
   void show(const Call& call, int pixel_stride);
 
   Inputs inputs_;
+  std::string subject_name_;
   JointRays joint_;
   Buffer<std::uint32_t> checksum_;
   SharedBuffer<glm::uvec2> pixels_;

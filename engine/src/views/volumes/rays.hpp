@@ -21,6 +21,11 @@ struct Rays {
 
 /// One view's part in the picture of this frame.
 struct CastSubject {
+  /// Its kind and its data, as in "slice 'speed'", by which its memory and its progress are named.
+  std::string name() const {
+    return (settings.mode == MODE_SLICE ? "slice '" : "volume '") + voxels->name() + "'";
+  }
+
   const ViewContext* context = nullptr;
   Voxels* voxels = nullptr;
   /// Those of `voxels` in this frame.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -94,11 +95,16 @@ void VoxelView::add_rays(const ViewContext& context, Items& items, Matter matter
 }
 
 void VoxelView::show_progress(const ViewContext& context, Canvas& canvas) const {
-  if (const float progress = voxels_->progress(); progress < 1.0f) {
-    canvas.corner_text({fmt::format("Reading the volume: {:.0f}%", std::floor(progress * 100))});
-  } else if (const std::optional<float> refined = context.memory.get<Caster>().refinement()) {
-    canvas.corner_text({fmt::format("Refining: {:.0f}%", std::floor(*refined * 100))});
-  }
+  const Caster& caster = context.memory.get<Caster>();
+  const float progress = voxels_->progress();
+  if (progress >= 1.0f && !caster.refinement()) return;
+  const std::string task =
+      progress < 1.0f ? "Reading the volume: " : fmt::format("Refining the {}: ", caster.subject_name());
+  // Several slices of one volume share a line.
+  const auto tells_task = [&](const LegendEntry& line) { return line.text.starts_with(task); };
+  if (std::ranges::any_of(canvas.late().corner_text, tells_task)) return;
+  canvas.corner_text({fmt::format("{}{:.0f}%", task,
+                                  std::floor(100 * (progress < 1.0f ? progress : *caster.refinement())))});
 }
 
 std::optional<Pick> VoxelView::pick(const ViewContext& context, glm::vec2 pixel) {
