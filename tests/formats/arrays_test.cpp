@@ -5,10 +5,10 @@
 #include <support/scoped_variable.hpp>
 #include <tandem/core/detail/parallel.hpp>
 
+#include "checks.hpp"
 #include "common/chunk_cache.hpp"
 #include "common/isolation.hpp"
 #include "common/loaded_library.hpp"
-#include "reading.hpp"
 
 namespace tandem::test {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <fmt/ranges.h>
 
-#include "reading.hpp"
+#include "checks.hpp"
 
 namespace tandem::test {
 namespace {
@@ -130,9 +130,9 @@ TEST_F(Dicom, EachTransferSyntaxGivesTheSameVolumeAndSurvivesDamage) {
       EXPECT_TRUE(
           has_values(*volume, {columns, rows, 3}, [](glm::ivec3 at) { return 2 * (ramp(at) - 30) - 1024; }));
       EXPECT_EQ(volume->info().type, ScalarType::int16);
-      EXPECT_THAT(volume->info().spacing, IsNear(0.25, 0.5, 2.5));
-      EXPECT_THAT(volume->info().origin, IsNear(-1, -2, 3));
-      EXPECT_THAT(volume->info().directions[0], IsNear(-1, 0, 0));
+      EXPECT_THAT(volume->info().spacing, is_near(0.25, 0.5, 2.5));
+      EXPECT_THAT(volume->info().origin, is_near(-1, -2, 3));
+      EXPECT_THAT(volume->info().directions[0], is_near(-1, 0, 0));
       EXPECT_THAT(volume->info().notes, testing::IsEmpty());
     }
     // Without its signature, a file is known only by its extension.
@@ -156,15 +156,15 @@ TEST_F(Dicom, TiltedUnevenAndMissingSlicesLieWhereTheyWereTaken) {
   for (int z = 0; z < 3; ++z)
     write("tilt", {2.0 * z, 100 * z, {{DCM_ImageOrientationPatient, R"(1\0\0\0\0.8\-0.6)"}}});
   const auto tilted = open("tilt");
-  EXPECT_THAT(tilted->info().directions[1], IsNear(0, -0.8, -0.6));
-  EXPECT_THAT(tilted->info().directions[2] * tilted->info().spacing.z, IsNear(0, 0, 2));
+  EXPECT_THAT(tilted->info().directions[1], is_near(0, -0.8, -0.6));
+  EXPECT_THAT(tilted->info().directions[2] * tilted->info().spacing.z, is_near(0, 0, 2));
 
   // Each slice holds its own height, so a plane in the wrong place has the wrong value.
   for (const std::vector<double>& heights : {std::vector<double>{0, 1, 2, 4, 5}, {0, 1, 2.5, 5}}) {
     const std::string folder = fmt::format("{}", fmt::join(heights, "-"));
     for (const double z : heights) write(folder, {z, static_cast<int>(100 * z)});
     EXPECT_TRUE(has_values(*open(folder), {columns, rows, 6}, ramp)) << folder;
-    EXPECT_THAT(open(folder)->info().notes, has_note("resampled to 6 planes, 1 mm apart"));
+    EXPECT_THAT(open(folder)->info().notes, mentions("resampled to 6 planes, 1 mm apart"));
   }
   for (const double z : {0.0, 0.6, 1.3, 1.9, 2.5}) write("rounded", {z});
   EXPECT_EQ(open("rounded")->info().spacing.z, 0.625);
@@ -193,7 +193,7 @@ TEST_F(Dicom, SeriesAndLocalizersArePartsThatNameNoPatient) {
   for (const auto& volume : {open("disc", "1"), open("disc", "1.4"), formats::open_volume(other)})
     EXPECT_TRUE(has_values(*volume, {columns, rows, 2}, [](glm::ivec3 at) { return ramp(at) + 7; }));
   scratch.write("disc/a/5", "");
-  EXPECT_THAT(open("disc")->info().notes, has_note("1 of the files among the slices are not DICOM"));
+  EXPECT_THAT(open("disc")->info().notes, mentions("1 of the files among the slices are not DICOM"));
   const VolumeIdentity& identity = largest->identity();
   EXPECT_EQ(identity.files.size(), 4U);
   EXPECT_THAT(
@@ -245,7 +245,7 @@ TEST_F(Dicom, AnEnhancedFileIsOrderedByItsFunctionalGroups) {
   const auto volume = formats::open_volume(path);
   EXPECT_TRUE(
       has_values(*volume, {columns, rows, 3}, [](glm::ivec3 at) { return ramp(at) + 1000; }, {.time = 1}));
-  EXPECT_THAT(volume->info().spacing, IsNear(4, 3, 5));
+  EXPECT_THAT(volume->info().spacing, is_near(4, 3, 5));
 }
 
 TEST_F(Dicom, WhatWouldBeMisreadIsRefused) {

@@ -1,6 +1,6 @@
 #include <hdf5.h>
 
-#include "reading.hpp"
+#include "checks.hpp"
 
 namespace tandem::test {
 namespace {
@@ -68,7 +68,7 @@ TEST_F(Hdf5, UnnamedAxesAreTakenAsTheNoteSays) {
   });
   const auto film = formats::open_volume(path);
   EXPECT_TRUE(has_values(*film, {7, 5, 1}, [](glm::ivec3 at) { return ramp(at) + 200; }, {.time = 2}));
-  EXPECT_THAT(film->info().notes, has_note("(3, 1, 5, 7) is taken as (time, z, y, x)"));
+  EXPECT_THAT(film->info().notes, mentions("(3, 1, 5, 7) is taken as (time, z, y, x)"));
   EXPECT_TRUE(has_values(*formats::open_volume(path, {.part = "vectors"}), {5, 4, 1},
                          [](glm::ivec3 at) { return ramp({2, at.x, at.y}); }, {.channel = 2}));
 }
@@ -91,7 +91,7 @@ TEST_F(Hdf5, PointsAreListsRecordsOrAMatrix) {
   for (const char* const part : {"/matrix", "/records", "lists", "/lists/X,Y,Z"}) {
     formats::open_points(path, {.part = part})->read(1, 4, points);
     ASSERT_EQ(points.size(), 3U) << part;
-    EXPECT_THAT(points[2].position, IsNear(10, 11, 12)) << part;
+    EXPECT_THAT(points[2].position, is_near(10, 11, 12)) << part;
   }
   EXPECT_EQ(points[2].intensity, 77);
 }
@@ -113,7 +113,7 @@ TEST_F(Hdf5, TextInRecordsIsNeverFetched) {
   });
   std::string bytes = read_file(path);
   bytes.replace(bytes.find("GCOL"), 4, "gone");
-  EXPECT_THAT(summarize(*formats::open_points(scratch.write("b.h5", bytes))).bounds.max, IsNear(4, 5, 6));
+  EXPECT_THAT(summarize(*formats::open_points(scratch.write("b.h5", bytes))).bounds.max, is_near(4, 5, 6));
 }
 
 TEST_F(Hdf5, OtherFilesAreReadFromBesideItOrNamed) {

@@ -2,7 +2,7 @@
 
 #include <support/data_files.hpp>
 
-#include "reading.hpp"
+#include "checks.hpp"
 
 namespace tandem::test {
 namespace {
@@ -67,7 +67,8 @@ TEST(Laz, AnyRangeIsReadInAnyOrderAndDamageIsSurvived) {
       for (int i = begin; i < end; ++i) {
         const PointRecord& point = points[i - begin];
         const PointRecord expected = laz_point(i, format);
-        ASSERT_THAT(point.position - expected.position, IsNear(0, 0, 0)) << i;
+        ASSERT_THAT(point.position, is_near(expected.position.x, expected.position.y, expected.position.z))
+            << i;
         ASSERT_EQ(std::tie(point.color, point.intensity, point.classification),
                   std::tie(expected.color, expected.intensity, expected.classification));
       }

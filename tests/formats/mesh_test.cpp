@@ -6,7 +6,7 @@
 #include <support/data_files.hpp>
 #include <tandem/core/detail/descriptor.hpp>
 
-#include "reading.hpp"
+#include "checks.hpp"
 
 namespace tandem::test {
 namespace {
@@ -48,11 +48,11 @@ TEST_F(Meshes, AnObjFileReadsHoweverItWasSaved) {
   for (const std::string& text : {plain, wide, indented}) {
     const formats::TriangleMesh mesh = open(text);
     EXPECT_EQ(mesh.triangle_count(), 2U);
-    EXPECT_THAT(mesh.bounds.max, IsNear(1.5, 2, 0));
-    EXPECT_THAT(mesh.normals, testing::AllOf(testing::SizeIs(4), testing::Each(IsNear(0, 0, 1))));
+    EXPECT_THAT(mesh.bounds.max, is_near(1.5, 2, 0));
+    EXPECT_THAT(mesh.normals, testing::AllOf(testing::SizeIs(4), testing::Each(is_near(0, 0, 1))));
     EXPECT_THAT(mesh.colors, testing::AllOf(testing::SizeIs(4), testing::Each(0xFF0000FF)));
   }
-  EXPECT_THAT(open("v 5e6 0 0\nv 5000010 0 0\nv 5e6 9 0\nf 1 2 3\n").notes, has_note("rounded"));
+  EXPECT_THAT(open("v 5e6 0 0\nv 5000010 0 0\nv 5e6 9 0\nf 1 2 3\n").notes, mentions("rounded"));
   EXPECT_TRUE(is_refused(scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"), ""));
   EXPECT_TRUE(is_refused(scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n"), "no triangles"));
 }
@@ -73,7 +73,7 @@ TEST_F(Meshes, BinaryFilesAreKnownByTheirContentsAndSurviveDamage) {
            corners.substr(1) + '\3' + packed<int>(std::array{0, 1, 2})}};
   for (const auto& [name, bytes] : files) {
     const formats::TriangleMesh mesh = open(bytes);
-    EXPECT_THAT(mesh.positions[mesh.indices[2]] - mesh.positions[mesh.indices[0]], IsNear(0, 2, 3)) << name;
+    EXPECT_THAT(mesh.positions[mesh.indices[2]] - mesh.positions[mesh.indices[0]], is_near(0, 2, 3)) << name;
     expect_damage_is_survived(scratch.write(name, bytes), scratch / name);
   }
 }
@@ -82,8 +82,8 @@ TEST_F(Meshes, GltfHasItsNodesAppliedAndReadsOnlyLocalFiles) {
   scratch.write("a.bin", corners);
   const formats::TriangleMesh mesh = open(gltf(R"("uri": "a.bin", )"));
   EXPECT_EQ(mesh.triangle_count(), 2U);
-  EXPECT_THAT(mesh.bounds.min, IsNear(10, 0, 0));
-  EXPECT_THAT(mesh.bounds.max, IsNear(12, 4, 6));
+  EXPECT_THAT(mesh.bounds.min, is_near(10, 0, 0));
+  EXPECT_THAT(mesh.bounds.max, is_near(12, 4, 6));
   EXPECT_EQ(mesh.colors.at(0), 0xFFFF0080);
 
   remove(scratch / "a.bin");

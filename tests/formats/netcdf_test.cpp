@@ -1,6 +1,6 @@
 #include <netcdf.h>
 
-#include "reading.hpp"
+#include "checks.hpp"
 
 namespace tandem::test {
 namespace {
@@ -69,9 +69,9 @@ TEST(Netcdf, EachVersionIsUnpackedAndPlacedAndSurvivesDamage) {
     if (heat->info().times > 2)
       EXPECT_TRUE(has_values(*heat, {3, 5, 3}, [](glm::ivec3) { return NAN; }, {.time = 2}));
     const VolumeInfo& info = heat->info();
-    EXPECT_THAT(info.spacing, IsNear(250, 500, 5));
-    EXPECT_THAT(info.origin, IsNear(100, 2000, -5));
-    EXPECT_THAT(info.directions * glm::dvec3(1), IsNear(1, -1, -1));
+    EXPECT_THAT(info.spacing, is_near(250, 500, 5));
+    EXPECT_THAT(info.origin, is_near(100, 2000, -5));
+    EXPECT_THAT(info.directions * glm::dvec3(1), is_near(1, -1, -1));
     EXPECT_EQ(info.length_unit + info.value_unit, "mK");
     EXPECT_TRUE(has_values(*formats::open_volume(path, {.part = "map"}), {3, 5, 1},
                            [](glm::ivec3 at) { return 156 + ramp({at.y, at.x, 0}); }));

@@ -4,7 +4,7 @@
 
 #include <support/zarr_files.hpp>
 
-#include "reading.hpp"
+#include "checks.hpp"
 
 namespace tandem::test {
 namespace {
@@ -31,8 +31,8 @@ double second_channel(glm::ivec3 at) { return at.x < 4 && at.y < 3 && at.z < 2 ?
 
 void expect_image(const VolumeSource& image) {
   EXPECT_TRUE(has_values(image, {7, 5, 3}, second_channel, {.channel = 1}));
-  EXPECT_THAT(image.info().spacing, IsNear(0.5, 0.5, 0.3));
-  EXPECT_THAT(image.info().origin, IsNear(6, 2, 1));
+  EXPECT_THAT(image.info().spacing, is_near(0.5, 0.5, 0.3));
+  EXPECT_THAT(image.info().origin, is_near(6, 2, 1));
   EXPECT_THAT(image.info().channel_names, testing::ElementsAre("DAPI", "GFP"));
 }
 
@@ -64,7 +64,7 @@ TEST(Zarr, Version4HasItsOwnPyramidAndLabels) {
     expect_image(*formats::open_volume(store / "0"));
     EXPECT_TRUE(has_values(*image, {4, 3, 2}, [](glm::ivec3 at) { return ramp(at) + 5000; }, {}, 1));
     EXPECT_THAT(image->info().parts, testing::ElementsAre("0", "labels/cells/0"));
-    EXPECT_THAT(formats::open_volume(store.path(), {.part = "1"})->info().spacing, IsNear(1, 1, 0.6));
+    EXPECT_THAT(formats::open_volume(store.path(), {.part = "1"})->info().spacing, is_near(1, 1, 0.6));
     const auto labels = formats::open_volume(store.path(), {.part = "labels/cells"});
     EXPECT_TRUE(has_values(*labels, {3, 2, 1}, ramp));
     EXPECT_TRUE(labels->info().is_labels);

@@ -81,10 +81,12 @@ std::vector<AxisRole> roles_of(const Catalog& catalog, const CatalogEntry& entry
   unused.resize(undeclared.size(), AxisRole::time);
   for (std::size_t i = 0; i < undeclared.size(); ++i) roles[undeclared[i]] = unused[i];
 
-  std::vector<AxisRole> all;
-  std::vector<std::string_view> titles;
-  for (const std::optional<AxisRole> role : roles)
-    titles.push_back(axis_titles[static_cast<int>(all.emplace_back(*role))]);
+  std::vector<AxisRole> all(rank);
+  std::vector<std::string_view> titles(rank);
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    all[axis] = *roles[axis];
+    titles[axis] = axis_titles[static_cast<int>(all[axis])];
+  }
   if (!undeclared.empty() && (rank > 3 || undeclared.size() < rank)) {
     info.notes.push_back(
         fmt::format("The file does not say what each axis of '{}' means. Its shape ({}) is taken as ({}).",

@@ -121,6 +121,7 @@ std::vector<Slices> passes_over(const std::vector<DicomPlace>& places) {
     }
   }
   std::vector<Slices> all;
+  all.reserve(passes.size());
   for (auto& [key, slices] : passes) all.push_back(std::move(slices));
   return all;
 }

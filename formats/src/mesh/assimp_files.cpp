@@ -63,14 +63,16 @@ std::string as_plain_lines(std::string_view bytes, bool may_have_decimal_commas)
 
 std::string as_assimp_reads_it(std::string bytes, std::string_view extension) {
   if (extension == "glb") return bytes;
-  constexpr std::string_view last_word = "end_header";
-  const std::size_t header_size = extension == "ply" ? bytes.find(last_word) : std::string::npos;
+  const std::size_t header_size = extension == "ply" ? bytes.find("end_header") : std::string::npos;
   if (header_size == std::string::npos || bytes.rfind("binary_", header_size) == std::string::npos)
     return as_plain_lines(bytes, extension != "gltf");
-  // After the header of a binary PLY file, Assimp drops one line feed, even if that is the first byte of a
-  // number.
-  const std::size_t end = header_size + last_word.size();
-  if (bytes[end] == '\n') bytes.insert(end, "\r");
+  // Assimp takes the first bytes of a binary PLY file's numbers for the end of the header, if they look like
+  // the end of a line. So an edge of one harmless byte, which it ignores, is put before the others.
+  const std::size_t header_end = bytes.find_first_of("\r\n", header_size);
+  const std::size_t first_element = bytes.find("\nelement");
+  if (header_end == std::string::npos || first_element > header_size) return bytes;
+  bytes.insert(header_end + (bytes.compare(header_end, 2, "\r\n") == 0 ? 2 : 1), "x");
+  bytes.insert(first_element, "\nelement edge 1\nproperty uchar padding");
   return bytes;
 }
 

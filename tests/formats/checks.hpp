@@ -6,8 +6,8 @@
 
 #include <cmath>
 #include <functional>
-#include <glm/geometric.hpp>
 #include <support/errors.hpp>
+#include <support/reading.hpp>
 #include <support/scratch.hpp>
 #include <tandem/formats/open.hpp>
 #include <tandem/io/detail/scalars.hpp>
@@ -54,13 +54,6 @@ inline testing::AssertionResult has_values(const VolumeSource& source, glm::ivec
   }
   return testing::AssertionSuccess();
 }
-
-MATCHER_P3(IsNear, x, y, z, "") {
-  *result_listener << fmt::format("({}, {}, {})", arg.x, arg.y, arg.z);
-  return glm::distance(glm::dvec3(arg), glm::dvec3(x, y, z)) < 1e-5;
-}
-
-inline auto has_note(const char* words) { return testing::Contains(testing::HasSubstr(words)); }
 
 /// Opens a file of any kind, and reads all of it.
 inline void read_whole(const std::filesystem::path& path) {
