@@ -52,10 +52,10 @@ function(tandem_optional_reader name)
       message(SEND_ERROR "Reading ${reader_TITLE} needs ${packages}, and TANDEM_FORMATS is 'all'.")
     endif()
     message(STATUS "Reading ${reader_TITLE}: no (needs ${packages})")
-    set_property(GLOBAL APPEND_STRING PROPERTY TANDEM_READER_MACROS
-      "#define TANDEM_IF_${name}(function) nullptr\n"
+    string(CONCAT macros "#define TANDEM_IF_${name}(function) nullptr\n"
       "#define TANDEM_ADVICE_${name} \"is ${reader_TITLE}, which this build of Tandem cannot read. \" "
       "\"Install ${packages} and build it again, as `./run build` does.\"\n")
+    set_property(GLOBAL APPEND_STRING PROPERTY TANDEM_READER_MACROS "${macros}")
     return()
   endif()
 

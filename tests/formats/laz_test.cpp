@@ -77,7 +77,7 @@ TEST(Laz, AnyRangeIsReadInAnyOrderAndDamageIsSurvived) {
   }
 }
 
-TEST(Laz, ACountThatTheChunksDoNotHoldIsRefused) {
+TEST(Laz, ACountOrACompressionThatDoesNotSuitThePointsIsRefused) {
   const Scratch scratch;
   ASSERT_NO_FATAL_FAILURE(write_laz(scratch / "a.laz", 1, 450));
   for (const std::uint32_t count : {4'000'000'000U, 700U, 480U, 420U}) {
@@ -85,6 +85,12 @@ TEST(Laz, ACountThatTheChunksDoNotHoldIsRefused) {
     put(bytes, 107, count);
     EXPECT_TRUE(is_refused(scratch.write("b.laz", bytes), "")) << count;
   }
+  // These are the bytes that list the two items of a point.
+  const std::string whole = read_file(scratch / "a.laz");
+  for (std::size_t at = 227 + 54 + 32; at < 227 + 54 + 46; ++at)
+    EXPECT_TRUE(
+        is_refused(scratch.write("b.laz", std::string(whole).replace(at, 1, "\x7F")), "does not suit"))
+        << at;
 }
 
 }  // namespace

@@ -29,14 +29,53 @@ Bytes find_laszip_record(const io::File& file, const io::LasHeader& header) {
   return *found;
 }
 
-// The record ends with a type, a size and a version for each item of a point.
-Bytes find_waveform_version(const io::File& file, Bytes record) {
-  constexpr int waveform_type = 9;
-  const Bytes items = number_at<std::uint16_t>(file, record + 32);
-  for (Bytes at = record + 34; at < record + 34 + 6 * items; at += 6) {
-    if (number_at<std::uint16_t>(file, at) == waveform_type) return at + 4;
+// The record ends with a type, a size and a version for each item of a point. LASzip crashes on a wrong one.
+// Returns where the version of the waveforms of formats 4 and 5 lies, or 0.
+Bytes check_items(const io::File& file, const io::LasHeader& header, Bytes record) {
+  enum Type {
+    extra = 0,
+    point = 6,
+    time,
+    color,
+    waveform,
+    point_14,
+    color_14,
+    infrared_14,
+    waveform_14,
+    extra_14
+  };
+  const std::array<std::vector<Type>, 11> types_of_format = {{{point},
+                                                              {point, time},
+                                                              {point, color},
+                                                              {point, time, color},
+                                                              {point, time, waveform},
+                                                              {point, time, color, waveform},
+                                                              {point_14},
+                                                              {point_14, color_14},
+                                                              {point_14, infrared_14},
+                                                              {point_14, waveform_14},
+                                                              {point_14, infrared_14, waveform_14}}};
+  constexpr std::array<Bytes, 8> sizes = {20, 8, 6, 29, 30, 6, 8, 29};
+  const bool is_layered = header.format >= 6;
+  const std::vector<Type>& types = types_of_format.at(header.format);
+  Bytes left = header.record_length;
+  Bytes waveform_version = 0;
+  Bytes item = 0;
+  bool suits = (number_at<std::uint16_t>(file, record) == 3) == is_layered &&
+               number_at<std::uint16_t>(file, record + 2) == 0;
+  for (; suits && left > 0; ++item) {
+    const Bytes at = record + 34 + 6 * item;
+    const Type type = item < types.size() ? types[item] : is_layered ? extra_14 : extra;
+    const Bytes size = item < types.size() ? sizes[type - point] : left;
+    const int version = number_at<std::uint16_t>(file, at + 4) - (is_layered ? 2 : 0);
+    suits = number_at<std::uint16_t>(file, at) == type && number_at<std::uint16_t>(file, at + 2) == size &&
+            (version == 1 || version == 2);
+    if (type == waveform) waveform_version = at + 4;
+    left -= size;
   }
-  return 0;
+  if (!suits || number_at<std::uint16_t>(file, record + 32) != item)
+    throw io::damaged_file(file.path(), "its compression does not suit its point format {}", header.format);
+  return waveform_version;
 }
 
 // COPC keeps its octree in one of these. Nothing here needs it, but without it the file is not whole.
@@ -66,6 +105,7 @@ LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header) {
   if (header.count / 4096 > file.size())
     throw io::damaged_file(path, "it is too small for {} points", header.count);
   if (header.count >> 32 != 0) throw io::over_limit(path, "more than 4,294,967,295 points in one LAZ file");
+  const Bytes waveform_version = check_items(file, header, record);
   if (compressor == unchunked) return {.chunk_length = header.count};
 
   // A writer that could not seek back has put the offset of the table at the very end.
@@ -85,7 +125,7 @@ LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header) {
       compressor == chunked && !varies && chunks == io::divide_up(header.count, length);
   return {.chunk_length = varies ? 0 : length,
           .points_end = ends_at_table ? table : 0,
-          .waveform_version = find_waveform_version(file, record)};
+          .waveform_version = waveform_version};
 }
 
 }  // namespace tandem::formats
