@@ -49,7 +49,7 @@ void line(std::string_view left, std::string_view right, std::uint32_t color) {
   const char* end = left.data();
   ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), room - width_of(ellipsis), 0.0f, left.data(),
                                   left.data() + left.size(), &end);
-  text_at(corner, std::string(left.data(), end).append(ellipsis), color);
+  text_at(corner, std::string(left.substr(0, end - left.data())).append(ellipsis), color);
 }
 
 void number_cell(std::string_view words) {
@@ -211,12 +211,8 @@ Chart::Chart(const char* id, float height_in_lines)
 
 void Chart::fill(glm::vec2 from, glm::vec2 to, std::uint32_t color) const {
   if (!is_visible_ || to.y <= from.y) return;
-  // A frame has over a thousand of these, and a conversion rounds much faster than the C library does.
-  const auto pixel_at = [&](float x, float y) {
-    return glm::vec2(glm::ivec2(corner_ + glm::clamp(glm::vec2(x, 1.0f - y), 0.0f, 1.0f) * size_ + 0.5f));
-  };
-  const glm::vec2 low = pixel_at(from.x, to.y);
-  const glm::vec2 high = pixel_at(to.x, from.y);
+  const glm::vec2 low = glm::round(corner_ + glm::clamp(glm::vec2(from.x, 1.0f - to.y), 0.0f, 1.0f) * size_);
+  const glm::vec2 high = glm::round(corner_ + glm::clamp(glm::vec2(to.x, 1.0f - from.y), 0.0f, 1.0f) * size_);
   if (high.x > low.x && high.y > low.y)
     ImGui::GetWindowDrawList()->AddRectFilled({low.x, low.y}, {high.x, high.y}, color);
 }
