@@ -1,12 +1,12 @@
 #include "residency/packer.hpp"
 
 #include <fmt/format.h>
+#include <kernels/packing.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 
-#include "kernels/packing.h"
 #include "program/own_kernels.hpp"
 #include "program/program_state.hpp"
 #include "tiers/extents.hpp"

@@ -12,15 +12,19 @@ import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import laspy
 import numpy as np
 import pydicom
 import SimpleITK as sitk
 
+T = TypeVar("T")
 
-def write_laz(path, count, point_format):
+
+def write_laz(path: Path, count: int, point_format: int) -> None:
     """An aerial survey: scan lines over hills, with noise in every field."""
     header = laspy.LasHeader(point_format=point_format)
     header.scales = [0.01] * 3
@@ -42,7 +46,7 @@ def write_laz(path, count, point_format):
             points.Y += block // 2000 * 50
 
 
-def write_dicom(folder, count):
+def write_dicom(folder: Path, count: int) -> None:
     """Uncompressed CT slices of 512 by 512, with the header of pydicom's example."""
     folder.mkdir()
     image = pydicom.examples.ct
@@ -54,14 +58,16 @@ def write_dicom(folder, count):
         image.save_as(folder / f"{index}.dcm")
 
 
-def timed(action):
+def timed(action: Callable[[], T]) -> tuple[T, str]:
     """Returns what `action` does, and its wall and processor times, with those of its children."""
     wall, processor = time.perf_counter(), sum(os.times()[:4])
     result = action()
     return result, f"{time.perf_counter() - wall:.1f} | {sum(os.times()[:4]) - processor:.1f}"
 
 
-def compare(title, viewer, path, rival, read, agrees):
+def compare(
+    title: str, viewer: Path, path: Path, rival: str, read: Callable[[], T], agrees: Callable[[dict[str, Any], T], bool]
+) -> None:
     output, ours = timed(lambda: subprocess.check_output([viewer, path, "--describe"]))
     data, theirs = timed(read)
     agreed, summary = timed(lambda: agrees(json.loads(output), data))
@@ -70,12 +76,12 @@ def compare(title, viewer, path, rival, read, agrees):
     print(f"| {title} | {ours} | {rival} | {theirs} | {summary} |", flush=True)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--points", type=int, default=100_000_000)
     parser.add_argument("--point-format", type=int, default=3)
     parser.add_argument("--slices", type=int, default=2000)
-    parser.add_argument("--viewer", default=Path(__file__).parent / "../build/bin/tandem-view")
+    parser.add_argument("--viewer", type=Path, default=Path(__file__).parent / "../build/bin/tandem-view")
     options = parser.parse_args()
 
     print("| File | Tandem, wall s | CPU s | Baseline | Reading, wall s | CPU s | Its summary, wall s | CPU s |")
@@ -86,17 +92,30 @@ def main():
             write_laz(laz, options.points, options.point_format)
             compare(
                 f"LAZ, {options.points:,} points of format {options.point_format}, {laz.stat().st_size / 1e6:.0f} MB",
-                options.viewer, laz, f"laspy {laspy.__version__}",
+                options.viewer,
+                laz,
+                f"laspy {laspy.__version__}",
                 lambda: laspy.read(laz, laz_backend=laspy.LazBackend.LazrsParallel),
-                lambda ours, las: ours["count"] == len(las)
-                and np.allclose([ours["min"], ours["max"]], np.transpose([(a.min(), a.max()) for a in (las.x, las.y, las.z)])))
+                lambda ours, las: (
+                    ours["count"] == len(las)
+                    and np.allclose(
+                        [ours["min"], ours["max"]], np.transpose([(a.min(), a.max()) for a in (las.x, las.y, las.z)])
+                    )
+                ),
+            )
         if options.slices > 0:
             write_dicom(series, options.slices)
             compare(
-                f"DICOM, {options.slices:,} slices of 512²", options.viewer, series, f"SimpleITK {sitk.__version__}",
+                f"DICOM, {options.slices:,} slices of 512²",
+                options.viewer,
+                series,
+                f"SimpleITK {sitk.__version__}",
                 lambda: sitk.ReadImage(sitk.ImageSeriesReader.GetGDCMSeriesFileNames(str(series))),
-                lambda ours, image: tuple(ours["size"]) == image.GetSize()
-                and np.isclose(ours["mean"], sitk.GetArrayViewFromImage(image).mean()))
+                lambda ours, image: (
+                    tuple(ours["size"]) == image.GetSize()
+                    and bool(np.isclose(ours["mean"], sitk.GetArrayViewFromImage(image).mean()))
+                ),
+            )
 
 
 if __name__ == "__main__":
