@@ -3,7 +3,8 @@
 
 It needs numpy, laspy[lazrs], pydicom and SimpleITK from PyPI, and 2 GB in the temporary folder. Tandem's time is that
 of its whole process, which decodes every point or voxel and summarises them. The others' is that of their reading
-call alone, and then that of summarising what it returned. The files have just been written, so all read them from memory.
+call alone, and then that of summarising what it returned. The files have just been written, so all read them from
+memory.
 """
 
 import argparse
