@@ -1,5 +1,6 @@
 // What is slow does not happen on the Device's thread.
 
+#include <atomic>
 #include <fstream>
 #include <latch>
 #include <thread>
@@ -83,6 +84,23 @@ TEST(Background, OnlyASourceThatSaysSoRunsOnAnotherThread) {
 
   rig.device.buffer<Cell>("plain", large_cells, source).prefetch();
   EXPECT_EQ(ran_on, std::this_thread::get_id());
+}
+
+TEST(Background, NoSourceRunsOnAfterItsBuffersLastHandleHasGone) {
+  Rig rig(unpacked(4 * mib, 0));
+  std::latch has_started(1);
+  std::atomic<bool> has_ended = false;
+  {
+    const auto buffer = rig.device.buffer<Cell>("slow", large_cells, [&](std::span<Cell>) {
+      has_started.count_down();
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      has_ended = true;
+    });
+    buffer.mark_source_thread_safe();
+    ASSERT_TRUE(buffer.prefetch());
+    has_started.wait();
+  }
+  EXPECT_TRUE(has_ended);
 }
 
 TEST(Background, ASourceThatThrowsThereThrowsAtTheLaunchThatNeedsIt) {

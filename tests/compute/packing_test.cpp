@@ -121,6 +121,20 @@ TEST(Packing, LeavesNoiseAlone) {
               cost_of_loop(off, 32, 32, access).evictions);
 }
 
+TEST(Packing, EndsOnceTheBudgetHoldsTheLoop) {
+  Rig rig(packing_with(24));
+  const auto walks = make_walks(rig, 24, 6);
+  rig.device.set_budget(12 * packed_unit);
+  rig.loop(walks, 3, Access::read);
+  ASSERT_NE(rig.device.stats().packed, 0U);
+  rig.device.set_budget(24 * packed_unit);
+  rig.loop(walks, 3, Access::read);
+  const std::uint64_t evictions = rig.device.stats().evictions;
+  rig.loop(walks, 2, Access::read);
+  EXPECT_EQ(rig.device.stats().evictions, evictions);
+  EXPECT_EQ(rig.device.stats().saved_by_packing, 0U);
+}
+
 TEST(Packing, RunsAtTheFloorAndThroughTheDisk) {
   Rig rig(packing_with(8, 0));
   const auto walks = make_walks(rig, 2, 6);
@@ -131,6 +145,7 @@ TEST(Packing, RunsAtTheFloorAndThroughTheDisk) {
   const Reservation rest = rig.device.reserve("the rest", 7 * packed_unit);
   rig.program["add"].run(1, walks[0], 1);
   EXPECT_EQ(rig.device.stats().peak, 8 * packed_unit);
+  EXPECT_EQ(rig.device.buffers().front().packed, 0U) << "it is not unpacked on the host again";
   EXPECT_EQ(walks[0].read()[0], before[0] + 1);
   EXPECT_EQ(walks[0].read().back(), before.back());
 }

@@ -136,6 +136,22 @@ TEST(SlabGrids, TakeUpAPassThatAFullDiskHasStopped) {
   EXPECT_TRUE(mixer.is_right());
 }
 
+TEST(SlabGrids, ThatFitAlsoFindAChangedConstantAndAStepThatFailedAfterAFill) {
+  Device device(with_budget(8 * box_bytes));
+  LayerMixer mixer(device, {.size = box});
+  const auto fill = [](const DynamicBuffer& buffer) { buffer.fill(std::array{std::byte{1}}, {0, 4}); };
+  EXPECT_TRUE(fails_with(ErrorCode::access_violation, {"'weights'"}, [&] {
+    mixer.grid.advance(1, [&](const Slab& slab) { fill(slab[mixer.weights]); });
+  }));
+  const auto fill_and_fail = [&](const Slab& slab) {
+    fill(slab[mixer.cells]);
+    slab.next(mixer.weights);
+  };
+  EXPECT_TRUE(
+      fails_with(ErrorCode::invalid_argument, {"constant"}, [&] { mixer.grid.advance(1, fill_and_fail); }));
+  EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"'cells'"}, [&] { mixer.cells.read(); }));
+}
+
 TEST(SlabGrids, NameEachMisuse) {
   Device device(with_budget(box_bytes));
   EXPECT_TRUE(

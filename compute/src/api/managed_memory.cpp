@@ -84,7 +84,8 @@ void ManagedMemory::discard() const {
 }
 
 void ManagedMemory::mark_source_thread_safe() const {
-  HandleCall<ManagedResource>(state_).resource.has_thread_safe_source = true;
+  Entry& entry = HandleCall<ManagedResource>(state_).resource;
+  if (!entry.source_gate) state_->source_gate = entry.source_gate = std::make_shared<detail::SourceGate>();
 }
 
 Lease ManagedMemory::lease(Access access) const {

@@ -36,7 +36,7 @@ void GridState::advance(std::uint64_t count, const SlabGrid::Step& step) {
       } else if (!is_whole_) {
         plan_joining(grid);
       } else {
-        for (; steps < goal; ++steps) take_step({0, grid.layers}, steps);
+        step_whole(goal);
       }
     }
   } catch (...) {
@@ -62,6 +62,22 @@ void GridState::run_tasks() {
   for (; !tasks_.empty(); tasks_.pop_front()) tasks_.front()();
 }
 
+// A constant that a kernel changes would be kept here and lost in slabs, so the first steps are checked here
+// too.
+void GridState::step_whole(std::uint64_t goal) {
+  const bool checks = !std::exchange(has_checked_whole_, true) || runtime().check_mode;
+  std::map<const StoredArray*, std::vector<Checksum>> checksums;
+  const auto take_checksums = [&] {
+    for (const StoredArray& array : arrays_) {
+      if (checks && array.is_constant) checksums[&array].push_back(checksum_of(array.current));
+    }
+  };
+  take_checksums();
+  for (; steps < goal; ++steps) take_step({0, arrays_.front().layers()}, steps);
+  take_checksums();
+  checks_.merge(checksums);
+}
+
 void GridState::take_step(Layers layers, std::uint64_t number) {
   Slab slab(*this);
   slab.size = options_.size;
@@ -69,12 +85,15 @@ void GridState::take_step(Layers layers, std::uint64_t number) {
   slab.first = (layers.begin + arrays_.front().layers()) % arrays_.front().layers();
   slab.step = number;
   for (StoredArray& array : arrays_) array.is_second_used = false;
-  const std::uint64_t& launches = runtime().residency.ledger().counters().launches;
-  const std::uint64_t launches_before = launches;
+  Residency& residency = runtime().residency;
+  const auto changes = [&] {
+    return residency.ledger().counters().launches + residency.writes() - seedings_;
+  };
+  const std::uint64_t changes_before = changes();
   try {
     (*step_)(slab);
   } catch (...) {
-    is_lost_ = launches != launches_before;
+    is_lost_ = changes() != changes_before;
     throw;
   }
   for (StoredArray& array : arrays_) {
@@ -88,7 +107,10 @@ const DynamicBuffer& GridState::second_of(StoredArray& array) {
     throw make_error(ErrorCode::invalid_argument, array.name(),
                      "'{}' was added as a constant, so it has no next buffer.", array.name());
   }
-  if (!array.is_second_ready) array.second.copy_from(array.current, {0, array.current.bytes()}, 0);
+  if (!array.is_second_ready) {
+    array.second.copy_from(array.current, {0, array.current.bytes()}, 0);
+    ++seedings_;
+  }
   array.is_second_ready = array.is_second_used = true;
   return array.second;
 }
@@ -214,10 +236,11 @@ void GridState::finish_constant_checks() {
     for (std::size_t i = 0; i < checksums.size(); i += 2) {
       if (runtime().residency.checksummer().compare(checksums[i], checksums[i + 1]) != Comparison::different)
         continue;
-      throw make_error(ErrorCode::access_violation, array->name(),
-                       "'{}' was added to its grid as a constant, and a step has changed it. That change is "
-                       "not kept. Add it with SlabGrid::add.",
-                       array->name());
+      throw make_error(
+          ErrorCode::access_violation, array->name(),
+          "'{}' was added to its grid as a constant, and a step has changed it. In slabs, that change "
+          "is not kept. Add it with SlabGrid::add.",
+          array->name());
     }
   }
 }

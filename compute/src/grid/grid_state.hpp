@@ -49,6 +49,7 @@ class GridState {
   void require_between_passes() const;
   void require_fit(const GridMeasures& grid, const SlabPlan& plan) const;
   void run_tasks();
+  void step_whole(std::uint64_t goal);
   void take_step(Layers layers, std::uint64_t number);
   void cut_up();
 
@@ -75,6 +76,10 @@ class GridState {
   /// Set while `advance` runs.
   const SlabGrid::Step* step_ = nullptr;
   bool is_lost_ = false;
+  bool has_checked_whole_ = false;
+  /// How often a second buffer has been filled from the current one. A step that does only that can be
+  /// repeated.
+  std::uint64_t seedings_ = 0;
   /// Only the last pass of a call updates the reduced copies, so they are stale if a call has failed before
   /// that.
   bool is_reduced_stale_ = false;

@@ -68,6 +68,8 @@ class Copies {
   void spilled(SpillRecord disk) { disk_ = std::move(disk); }
   /// The device's copy has been packed.
   void packed() { is_packed_ = true; }
+  /// The packed copy is no longer worth its room. The caller has made sure that another copy exists.
+  void packed_copy_dropped() { is_packed_ = false; }
   /// The host needs the memory of its copy. The caller has made sure that another copy exists.
   void host_copy_dropped();
   /// The writing of the host's copy to the disk, if that has begun. It is cancelled when that copy goes, and

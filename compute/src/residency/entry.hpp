@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <mutex>
 
 #include "planner/planner.hpp"
 #include "residency/copies.hpp"
@@ -43,6 +44,27 @@ class Transfer {
   bool has_failed_in_background_ = false;
   std::uint64_t restores_ = 0;
   std::uint64_t write_backs_ = 0;
+};
+
+/// Keeps a thread-safe source from running once its buffer's last handle has gone, and with it perhaps what
+/// the source refers to. Any thread may use it.
+class SourceGate {
+ public:
+  /// Throws if the gate is closed.
+  void run(const Source<std::byte>& source, std::span<std::byte> contents) {
+    const std::scoped_lock lock(mutex_);
+    if (is_closed_) throw Error(ErrorCode::closed, {}, "the buffer is gone.");
+    source(contents);
+  }
+  /// Waits for a source that is running.
+  void close() {
+    const std::scoped_lock lock(mutex_);
+    is_closed_ = true;
+  }
+
+ private:
+  std::mutex mutex_;
+  bool is_closed_ = false;
 };
 
 /// Spaces out the repeats of a check that keeps finding nothing to gain.
@@ -148,7 +170,8 @@ class Entry {
   PackingState packing;
   /// When next to check whether kernels that may write this buffer really do. It counts evictions.
   Backoff write_check;
-  bool has_thread_safe_source = false;
+  /// Set if its source is thread-safe.
+  std::shared_ptr<SourceGate> source_gate;
   /// Whether its contents have ever been declared dead.
   bool was_discarded = false;
 

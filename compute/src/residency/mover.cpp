@@ -115,7 +115,7 @@ bool Mover::restores_in_background(const Entry& entry) {
   const Place from = entry.copies.nearest_off_device();
   if (from == Place::host) return true;
   return entry.bytes() >= least_background_bytes && !entry.transfer.has_failed_in_background_ &&
-         (from == Place::disk || (from == Place::source && entry.has_thread_safe_source));
+         (from == Place::disk || (from == Place::source && entry.source_gate));
 }
 
 HostBlock Mover::room_for_source(const Entry& entry, bool& is_kept) {
@@ -165,7 +165,7 @@ void Mover::restore_in_background(Entry& entry) {
   transfer.background_ = std::async(std::launch::async, [&entry, &file = backing_.spill_file(), is_on_disk,
                                                          send = std::move(send), bytes = staged.bytes()] {
     if (!is_on_disk) {
-      entry.copies.source()(bytes);
+      entry.source_gate->run(entry.copies.source(), bytes);
       send(Part::whole(entry.shape), bytes.data());
       return;
     }

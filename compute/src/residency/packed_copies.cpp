@@ -59,12 +59,15 @@ bool PackedCopies::shrinks(Entry& entry) {
 }
 
 bool PackedCopies::proves_unpackable(Entry& entry) {
-  return entry.packing.is_promising && has_contents_to_pack(entry) && !shrinks(entry);
+  return entry.packing.is_promising && settling_frames_ == 0 && has_contents_to_pack(entry) &&
+         !shrinks(entry);
 }
 
 void PackedCopies::try_to_pack(Entry& entry) {
-  if (!is_eligible(entry) || !has_contents_to_pack(entry) || !shrinks(entry)) return;
-  // Verifying the entry may just have shown its old copy to be stale.
+  // Verifying the entry may just have shown its old copy to be stale. If that is held, this eviction is the
+  // answer to a refusal that the copy's own transfer has met.
+  if (entry.packing.copy && entry.packing.copy->is_held()) return;
+  if (!is_eligible(entry) || settling_frames_ != 0 || !has_contents_to_pack(entry) || !shrinks(entry)) return;
   drop(entry);
   PackingState& state = entry.packing;
   if (residency_.ledger().spare() + residency_.mover().write_back_bytes() < state.plan.bytes) return;
@@ -115,11 +118,19 @@ void PackedCopies::unpack(Entry& entry, const std::string& cause) {
     };
     submit([&](const Enqueue& order) { return packer_.enqueue_unpack_tiles(order, pair_of(entry)); });
     submit([&](const Enqueue& order) { return Packer::enqueue_unpack_tail(order, pair_of(entry)); });
+    if (settling_frames_ != 0) entry.copies.packed_copy_dropped();
   } else {
-    // The budget has no room for the packed copy beside what the launch needs.
+    // The budget has no room for the packed copy beside what the launch needs. Unpacking on the host is slow,
+    // so the buffer does without packing for a while.
+    entry.packing.is_promising = false;
+    entry.packing.planned_revision.reset();
+    entry.packing.backoff.gained_nothing(entry.evictions());
+    residency_.planner().set_packable(entry.slot(), false);
+    if (entry.copies.host() || entry.copies.disk()) return entry.copies.packed_copy_dropped();
     const HostBlock staged = residency_.backing().stage(entry.bytes(), entry.name);
     read(entry, {0, entry.bytes()}, staged.bytes().data());
     residency_.mover().upload(entry, Part::whole(entry.shape), staged.bytes().data());
+    entry.copies.packed_copy_dropped();
   }
   entry.copies.restored();
   residency_.mover().count_restore(entry);
@@ -153,12 +164,24 @@ Bytes PackedCopies::elbow_room() const {
   return largest_packable_ == 0 ? 0 : std::min(largest_packable_, residency_.ledger().leeway() / 2);
 }
 
+// Once the frames fit, packed copies and the room for making them would be the only reasons left to evict. So
+// packing pauses while the buffers come back. It does so again now and then, as a loop may take many frames
+// to come round.
 void PackedCopies::end_frame() {
-  // Once the frames fit, keeping room free would be the only reason left to evict.
+  constexpr unsigned frames_between_pauses = 256;
+  constexpr unsigned frames_of_a_pause = 2;
+  if (settling_frames_ != 0) --settling_frames_;
+  if (largest_packable_ == 0 && saved_ == 0) return;
   const Ledger& ledger = residency_.ledger();
-  const bool fits = largest_packable_ != 0 && ledger.snapshot().needed <= ledger.budget();
-  fitting_frames_ = fits ? fitting_frames_ + 1 : 0;
-  if (fitting_frames_ > 60) largest_packable_ = 0;
+  fitting_frames_ = ledger.snapshot().needed <= ledger.budget() ? fitting_frames_ + 1 : 0;
+  if (fitting_frames_ % frames_between_pauses != 1) return;
+  settling_frames_ = frames_of_a_pause;
+  largest_packable_ = 0;
+  for (Entry* entry : residency_.entries()) {
+    if (entry == nullptr || !entry->copies.is_packed() || !entry->copies.is_on_device()) continue;
+    const Hold hold(residency_, *entry);
+    entry->copies.packed_copy_dropped();
+  }
 }
 
 }  // namespace tandem::detail

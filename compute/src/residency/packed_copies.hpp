@@ -23,7 +23,7 @@ class PackedCopies {
   /// Packs a buffer that is being evicted, if it shrinks and there is room. The entry must be held and
   /// verified.
   void try_to_pack(Entry& entry);
-  /// Fills the block of a held entry from its packed copy.
+  /// Fills the block of a held entry from its packed copy, or else drops that copy in favour of another.
   void unpack(Entry& entry, const std::string& cause);
   /// Unpacks `range` on the host, and evicts nothing.
   void read(Entry& entry, ByteRange range, std::byte* to);
@@ -50,6 +50,8 @@ class PackedCopies {
   Packer packer_;
   Bytes largest_packable_ = 0;
   unsigned fitting_frames_ = 0;
+  /// For this many frames nothing is packed, and a packed copy goes once it has been unpacked.
+  unsigned settling_frames_ = 0;
   Bytes saved_ = 0;
 };
 

@@ -65,6 +65,7 @@ void Packer::confirm() {
 
 bool Packer::succeeds(const std::function<void()>& calls) {
   driver_.require_alive();
+  if (has_failed_to_build_) return false;
   try {
     if (!measure_) build();
     calls();
@@ -73,7 +74,9 @@ bool Packer::succeeds(const std::function<void()>& calls) {
   } catch (const Error& error) {
     const std::string failure = fmt::format("a buffer could not be packed ({})", error.what());
     driver_.confirm_alive(failure);
-    driver_.log().debug(failure);
+    has_failed_to_build_ = error.code() == ErrorCode::build_failed;
+    has_failed_to_build_ ? driver_.log().warning(failure + ". Nothing will be.")
+                         : driver_.log().debug(failure);
     // The marker that has just shown the device to be alive came after these commands, so they have ended.
     commands_.clear();
     return false;

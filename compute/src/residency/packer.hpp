@@ -63,6 +63,7 @@ class Packer {
                  Arguments... arguments) const;
 
   Driver& driver_;
+  bool has_failed_to_build_ = false;
   ClKernel measure_;
   ClKernel pack_;
   ClKernel unpack_;

@@ -46,7 +46,8 @@ void Prefetcher::look_ahead() {
 
   Bytes promised = 0;  // room set aside for buffers that are due earlier and have no block yet
   for (const Slot slot : upcoming) {
-    Entry& entry = residency_.entry(slot);
+    if (residency_.entries()[slot] == nullptr) continue;
+    Entry& entry = *residency_.entries()[slot];
     if (entry.has_block()) continue;  // still being written back
     if (is_needless(entry)) continue;
     const PrefetchWindow::Action action = window.add(entry.bytes());

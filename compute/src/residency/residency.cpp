@@ -123,7 +123,7 @@ void Residency::release(Entry& entry) noexcept {
     entry.is_held_in_planner_ = false;
     planner_.set_held(entry.slot_, false);
   }
-  if (entry.packing.copy && !entry.copies.is_packed()) packed_.drop(entry);
+  if (entry.packing.copy && !entry.copies.is_packed() && !entry.packing.copy->is_held()) packed_.drop(entry);
   backing_.requeue(entry);
 }
 
@@ -207,7 +207,7 @@ void Residency::clear_space(Bytes bytes, Bytes elbow_room, const Shape* reusable
 // buffer.
 Entry* Residency::victim(const Entry* for_prefetch_of) {
   while (const std::optional<Slot> slot = planner_.victim()) {
-    Entry& candidate = entry(*slot);
+    Entry& candidate = *entries_[*slot];
     if (!candidate.is_held() && !candidate.is_fixed()) {
       // It may have come first only because it was thought to pack.
       if (packed_.proves_unpackable(candidate)) continue;

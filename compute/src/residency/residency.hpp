@@ -42,7 +42,8 @@ class Residency final : public Evictor {
   void on_remove(std::function<void(const Entry&)> forget) { on_remove_ = std::move(forget); }
   /// Waits for every thread that works on a buffer, before the Device closes.
   void wait_for_background();
-  Entry& entry(Slot slot) const { return *entries_[slot]; }
+  /// The entry in each slot, or null. Evicting a buffer may remove its packed copy.
+  std::span<Entry* const> entries() const { return entries_; }
   /// Records that a queued command writes the entry's block. If the write `is_verified`, it may turn out to
   /// have changed nothing.
   void mark_written(Entry& entry, bool is_verified = false);

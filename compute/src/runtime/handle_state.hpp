@@ -15,7 +15,10 @@ namespace tandem::detail {
 class HandleState {
  public:
   HandleState(std::shared_ptr<RuntimeLink> link, Resource& resource, BufferId id, std::string name);
-  ~HandleState() { link_->drop(id_); }
+  ~HandleState() {
+    if (source_gate) source_gate->close();
+    link_->drop(id_);
+  }
   HandleState(const HandleState&) = delete;
   HandleState& operator=(const HandleState&) = delete;
 
@@ -36,6 +39,7 @@ class HandleState {
 
   Bytes bytes = 0;
   ImageLayout layout;
+  std::shared_ptr<SourceGate> source_gate;
 
  private:
   void require_owner(const Runtime& runtime) const;

@@ -40,7 +40,11 @@ engine::NamedArrays arrays_of(const std::vector<CheckpointItem>& items) {
   for (const auto& [name, data] : items) {
     if (const auto* grid = std::get_if<SlabGrid>(&data)) {
       add(name, steps_of(*grid));
-      for (const DynamicGridArray& array : grid->arrays()) add(name + "/" + array.name(), array);
+      for (const DynamicGridArray& array : grid->arrays()) {
+        // This throws for a grid that is halfway through a pass, before anything else has been restored.
+        detail::GridAccess::arrangement(array);
+        add(name + "/" + array.name(), array);
+      }
     } else {
       add(name, std::get<Storable>(data));
     }

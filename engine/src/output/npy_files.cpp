@@ -13,7 +13,7 @@
 namespace tandem {
 namespace {
 
-using Axes = std::vector<std::size_t>;
+using NpyShape = std::vector<std::size_t>;
 
 // What has no numbers of its own, such as a struct, counts as bytes.
 ScalarType number_type(ValueType element) {
@@ -24,26 +24,26 @@ ScalarType number_type(ValueType element) {
       .value_or(ScalarType::uint8);
 }
 
-Axes with_components(Axes shape, ValueType element) {
+NpyShape with_components(NpyShape shape, ValueType element) {
   const std::size_t components = element.bytes / size_of(number_type(element));
   if (components > 1) shape.push_back(components);
   return shape;
 }
 
-std::size_t count_of(const Axes& shape) {
+std::size_t count_of(const NpyShape& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, io::saturating_product);
 }
 
-Axes without_ones(Axes shape) {
+NpyShape without_ones(NpyShape shape) {
   std::erase(shape, 1);
   return shape;
 }
 
 // A flat array fills anything of its size, and a buffer takes any shape that ends in its components.
 // Otherwise the axes must agree, since the same numbers in another order would be quietly wrong.
-bool fits(const Axes& given, const Storable& data) {
-  const Axes wanted = without_ones(with_components(data.shape, data.element));
-  const Axes components = with_components({}, data.element);
+bool fits(const NpyShape& given, const Storable& data) {
+  const NpyShape wanted = without_ones(with_components(data.shape, data.element));
+  const NpyShape components = with_components({}, data.element);
   if (count_of(given) != count_of(wanted)) return false;
   if (given.size() <= 1 || given == wanted) return true;
   return data.shape.size() == 1 && (components.empty() || given.back() == components[0]);

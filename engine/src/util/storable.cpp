@@ -39,8 +39,12 @@ void refer_to(Storable& data, const Memory& memory, Bytes unit) {
 
 }  // namespace
 
+// A source would produce the whole buffer again for each piece.
 Storable::Storable(const UntypedBuffer& buffer, ValueType type)
-    : element(type), shape{buffer.bytes() / type.bytes}, piece_bytes(piece_of_whole(type.bytes)) {
+    : element(type),
+      shape{buffer.bytes() / type.bytes},
+      piece_bytes(
+          piece_of_whole(buffer.place() == Place::source ? std::max<Bytes>(buffer.bytes(), 1) : type.bytes)) {
   refer_to(*this, buffer, 1);
 }
 
