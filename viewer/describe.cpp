@@ -13,7 +13,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json json_of(glm::dvec3 vector) { return {vector.x, vector.y, vector.z}; }
+// Adding zero turns -0 into 0.
+Json json_of(glm::dvec3 vector) { return {vector.x + 0.0, vector.y + 0.0, vector.z + 0.0}; }
 
 template <class Info>
 void add_parts(const Info& info, Json& json) {

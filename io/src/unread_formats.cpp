@@ -151,6 +151,9 @@ constexpr auto rows_of_advice = std::to_array<FileFormat>({
      .matches = begins_with<"PAR1\x15">,
      .advice = "is a Parquet table, which Tandem does not read. Convert it: "
                "`pandas.read_parquet('IN').to_csv('OUT.csv')`."},
+    {.name = "LAMMPS dump",
+     .matches = begins_with<"ITEM: TIME|ITEM: UNITS">,
+     .advice = "is a LAMMPS dump, which Tandem does not read. Export one of its frames as XYZ with OVITO."},
     {.name = "ROS bag",
      .matches = begins_with<"#ROSBAG">,
      .advice = "is a ROS bag, which Tandem does not read. Convert its clouds with `bag_to_pcd` of pcl_ros."},

@@ -96,6 +96,16 @@ TEST_F(Hdf5, PointsAreListsRecordsOrAMatrix) {
   EXPECT_EQ(points[2].intensity, 77);
 }
 
+TEST_F(Hdf5, PositionsComeBeforeOtherVectorsAndImarisIsNamed) {
+  const auto path = write("a.h5", [&](hid_t file) {
+    for (const char* const name : {"gas/Acceleration", "gas/Coordinates"})
+      add(file, name, {4, 3}, ramp_values({3, 4, 1}));
+    add(file, "DataSet/ResolutionLevel 0/TimePoint 0/Channel 0/Data", {2, 2, 2}, ramp_values({2, 2, 2}));
+  });
+  EXPECT_EQ(formats::open_points(path)->info().part, "/gas/Coordinates");
+  EXPECT_THAT(formats::open_volume(path)->info().notes, mentions("Imaris"));
+}
+
 TEST_F(Hdf5, TextInRecordsIsNeverFetched) {
   struct Named {
     const char* name;

@@ -39,7 +39,9 @@ void write_netcdf(const std::filesystem::path& path, int mode) {
   put_numbers(packed, "scale_factor", NC_DOUBLE, {0.5});
   put_numbers(packed, "add_offset", NC_DOUBLE, {270});
   put_numbers(packed, "missing_value", NC_SHORT, {1011});
-  put_numbers(packed, "valid_max", NC_SHORT, {1240});
+  // These two say the same, as a stored number and as a value.
+  const bool is_unpacked = mode == NC_CLOBBER || mode == NC_NETCDF4;
+  put_numbers(packed, "valid_max", is_unpacked ? NC_FLOAT : NC_SHORT, {is_unpacked ? 890.0 : 1240.0});
   nc_enddef(file);
 
   const std::array<std::size_t, 4> zero{};

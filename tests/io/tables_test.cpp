@@ -119,6 +119,17 @@ TEST_F(Tables, APointThatMayMarkThousandsNeedsAFlag) {
   EXPECT_THAT(read("1.200 2.300 15.000\n980.000 2.400 17.000\n"), ElementsAre(1.2, 980));
 }
 
+TEST_F(Tables, TitlesAreNoHeadersAndPointNumbersAreNoCoordinates) {
+  for (const std::string title : {"Scan of the quarry", "# Point cloud from scanner"})
+    EXPECT_THAT(read(title + "\n1.5 2 3 7\n4 5 6 9\n"), ElementsAre(1.5, 4)) << title;
+  const std::string_view terse = "North quarry second scan\n1.5 2 3 7\n4 5 6 9\n";
+  EXPECT_TRUE(refuses(terse, "If that line is a title, pass --columns x,y,z"));
+  EXPECT_THAT(read(terse, {.columns = "x,y,z"}), ElementsAre(1.5, 4));
+  EXPECT_TRUE(
+      refuses("101,50.1,20.2,3.5,TREE\n205,51.1,23.2,4.5,EP\n150,52.1,24.2,5.5,EP\n", "--columns id,x,y,z"));
+  EXPECT_TRUE(refuses("ITEM: TIMESTEP\n0\nITEM: BOX BOUNDS\n0 10\n0 10\n0 10\n", "OVITO"));
+}
+
 TEST_F(Tables, RowsOfManyLengthsAreReadOnceTheirColumnsAreNamed) {
   const std::string_view file = "9 1 2 3 8\n7 2 2 3 8 8\n8 3 2 3 8 8 8\n5 4 2 3\n6 5 2 3 8\n";
   EXPECT_TRUE(refuses(file, "--columns"));

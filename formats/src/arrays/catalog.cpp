@@ -13,7 +13,7 @@ namespace tandem::formats {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArrayMember, name, type, order, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CatalogEntry, name, shape, element_size, members, dimensions, numbers,
-                                   texts, strides, offset)
+                                   texts, floats, strides, offset)
 
 // Unlike JSON, CBOR keeps NaN, and names that are not UTF-8.
 std::string entries_to_bytes(const std::vector<CatalogEntry>& entries) {
@@ -80,13 +80,21 @@ Packing::Packing(const std::filesystem::path& path, const CatalogEntry& entry, S
     }
   }
   const std::vector<double> range = numbers_of("valid_range");
-  const auto limit = [&](const char* attribute, std::size_t end, double otherwise) {
-    const std::vector<double> own = numbers_of(attribute);
-    const double value = range.size() == 2 ? range[end] : own.empty() ? otherwise : own[0];
-    return io::nearest_stored(value, type, false).value_or(otherwise);
-  };
-  least_valid = limit("valid_min", 0, -std::numeric_limits<double>::infinity());
-  greatest_valid = limit("valid_max", 1, std::numeric_limits<double>::infinity());
+  // The limits of packed integers should be packed too. Those that are floats, as NCEP writes them, are
+  // values.
+  const bool is_packed = !to_string(type).starts_with("float") && (slope != 1 || intercept != 0);
+  least_valid = -std::numeric_limits<double>::infinity();
+  greatest_valid = std::numeric_limits<double>::infinity();
+  for (const std::size_t end : {0, 1}) {
+    const std::string attribute = range.size() == 2 ? "valid_range" : end == 0 ? "valid_min" : "valid_max";
+    const std::vector<double> given = numbers_of(attribute);
+    if (given.empty()) continue;
+    const bool is_value = is_packed && entry.floats.contains(attribute);
+    const double number = given[range.size() == 2 ? end : 0];
+    double& limit = (end == 0) == (!is_value || slope > 0) ? least_valid : greatest_valid;
+    limit = io::nearest_stored(is_value ? std::round((number - intercept) / slope) : number, type, false)
+                .value_or(limit);
+  }
 }
 
 double Packing::value_of(double number) const {

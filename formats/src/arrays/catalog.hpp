@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <map>
+#include <set>
 
 #include <tandem/io/detail/format_table.hpp>
 
@@ -31,6 +32,8 @@ struct CatalogEntry {
   /// The attributes.
   std::map<std::string, std::vector<double>> numbers;
   std::map<std::string, std::string> texts;
+  /// The names of those `numbers` that are stored as floats.
+  std::set<std::string> floats;
   /// If the elements lie in the file uncompressed, this has their strides from `offset`. Otherwise it is
   /// empty.
   Extents strides;

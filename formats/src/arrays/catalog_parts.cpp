@@ -70,8 +70,12 @@ std::string_view spelled_out(std::string_view wanted, const std::vector<CatalogP
 
 io::PartChoice choose_among(const Catalog& catalog, const std::vector<CatalogPart>& parts,
                             std::string_view wanted, std::optional<FileKind> kind) {
-  const auto largest = std::ranges::max_element(
-      parts, {}, [&](const CatalogPart& part) { return std::pair(part.kind() == kind, part.values); });
+  // The velocities of particles are as many as their positions.
+  const auto largest = std::ranges::max_element(parts, {}, [&](const CatalogPart& part) {
+    const bool has_positions =
+        io::is_one_of(to_lower(last_name(part.name)), "coordinates|coords|position|positions|pos|points|xyz");
+    return std::tuple(part.kind() == kind, part.values, has_positions);
+  });
   std::vector<std::string> names(parts.size());
   std::ranges::transform(parts, names.begin(), &CatalogPart::name);
   return io::choose_part(catalog.path, std::move(names), spelled_out(wanted, parts), largest - parts.begin());
@@ -94,6 +98,11 @@ io::SharedVolume open_volume_in(const Catalog& catalog, const VolumeFileOptions&
   }
   VolumeInfo info{.name = catalog.path.string()};
   choice.record_in(info);
+  if (part.name.starts_with("/DataSet/ResolutionLevel ")) {
+    info.notes.emplace_back(
+        "This Imaris file is read as plain HDF5, with its padding and without its voxel size. "
+        "For the true shape, convert it: `bfconvert IN.ims OUT.ome.tif`.");
+  }
   return open_grid(catalog, *part.grid, std::move(info));
 }
 

@@ -68,6 +68,8 @@ class Attribute {
     return number_of_type(type_) ? read<double>(H5(H5T_NATIVE_DOUBLE_g), count_) : std::vector<double>();
   }
 
+  bool is_float() const { return H5(H5Tget_class)(type_) == H5T_FLOAT; }
+
   std::vector<std::string> texts() const {
     std::vector<std::string> texts;
     if (H5(H5Tget_class)(type_) != H5T_STRING) return texts;
@@ -124,6 +126,7 @@ void read_attributes(const std::filesystem::path& path, hid_t data_set, DataSetN
     if (!texts.empty()) entry.texts[key] = texts[0];
     if (std::vector<double> numbers = attribute.numbers(); !numbers.empty())
       entry.numbers[key] = std::move(numbers);
+    if (attribute.is_float()) entry.floats.insert(key);
     if (name == "DIMENSION_LABELS") entry.dimensions = texts;
     if (name == "DIMENSION_LIST") notes.scales = attribute.scales();
   }

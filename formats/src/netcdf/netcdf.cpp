@@ -128,6 +128,7 @@ class NetcdfLister {
         entry.texts[name.data()] = text.data();
       } else if (length > 0) {
         std::vector<double>& numbers = entry.numbers[name.data()];
+        if (type == NC_FLOAT || type == NC_DOUBLE) entry.floats.insert(name.data());
         numbers.resize(length);
         check(NC(nc_get_att_double)(id_, variable, name.data(), numbers.data()));
       }

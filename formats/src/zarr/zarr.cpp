@@ -109,6 +109,7 @@ CatalogEntry entry_of(const ZarrNode& node, ScalarType type) {
     // A lone number is iterated as a list of one.
     for (const Json& element : value) {
       if (element.is_number()) entry.numbers[key].push_back(element.get<double>());
+      if (element.is_number_float()) entry.floats.insert(key);
     }
   }
   if (const std::optional<double> fill = number_in_base64(entry.text("_FillValue")))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>
 #include <cmath>
+#include <set>
 
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/text.hpp>
@@ -117,6 +118,19 @@ Columns exactly_named(std::span<const std::string> bare) {
   return columns;
 }
 
+// Surveyors number their points in any order. Those numbers are whole and distinct, beside coordinates that
+// are not whole.
+bool labels_rows(const Table& rows, std::span<const std::size_t, 4> columns) {
+  const auto has_fraction = [&](std::size_t column) {
+    return std::ranges::any_of(rows, [&](const auto& row) { return row[column] > std::floor(row[column]); });
+  };
+  std::set<double> labels;
+  for (const auto& row : rows) {
+    if (std::isnan(row[columns[0]]) || !labels.insert(row[columns[0]]).second) return false;
+  }
+  return rows.size() > 2 && !has_fraction(columns[0]) && std::ranges::all_of(columns.last<3>(), has_fraction);
+}
+
 }  // namespace
 
 std::optional<Columns> columns_by_name(std::span<const std::string> names) {
@@ -177,9 +191,11 @@ Columns columns_by_value(const std::filesystem::path& path, const Table& rows) {
   if (numeric.size() < 2) {
     throw format_error(path, "has fewer than two columns of numbers. Give each point its x, y and z.");
   }
-  if (numeric.size() > 3 && numbers_rows(rows, numeric[0], numeric[1])) {
+  if (numeric.size() > 3 &&
+      (numbers_rows(rows, numeric[0], numeric[1]) || labels_rows(rows, std::span(numeric).first<4>()))) {
     throw format_error(path,
-                       "is ambiguous: its first column counts up, so it may be x or a point's number. "
+                       "is ambiguous: its first column counts up or has distinct whole numbers, so it may be "
+                       "x or a point's number. "
                        "Add a header row, or pass --columns id,x,y,z or --columns x,y,z.");
   }
   Columns columns;

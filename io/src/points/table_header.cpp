@@ -70,9 +70,13 @@ std::optional<TableHeader> understood_header(std::string_view line, char separat
 }
 
 // A header has about as many cells as a row. Where spaces separate them, so may a title, and one that
-// mentions x and y may be a header whose names have spaces.
+// mentions x and y may be a header whose names have spaces. Words such as "of" give a title away.
 bool could_be_header(const Names& names, bool is_comment, char separator, std::size_t width) {
   if (names.size() < 2 || std::ranges::count_if(names, holds_any_number) > 0) return false;
+  const auto is_prose = [](const std::string& name) {
+    return is_one_of(to_lower(name), "of|the|by|with|for|cloud");
+  };
+  if (separator == ' ' && std::ranges::any_of(names, is_prose) && !columns_by_name(names)) return false;
   if (is_comment) return names.size() == width;
   return separator == ' ' ? names.size() == width || (width > 3 && columns_by_name(names))
                           : names.size() + 1 >= width;
@@ -114,7 +118,7 @@ void check_unknown_names(const std::filesystem::path& path, const TableHeader& h
   throw format_error(
       path,
       "is ambiguous: its header, '{}', does not say which columns are x and y. Rename them, or list "
-      "the columns in order, as in --columns id,x,y,z.",
+      "the columns in order, as in --columns id,x,y,z. If that line is a title, pass --columns x,y,z.",
       short_excerpt(fmt::format("{}", fmt::join(header.names, ","))));
 }
 

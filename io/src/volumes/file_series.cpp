@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include <tandem/io/detail/format_errors.hpp>
@@ -14,18 +15,46 @@ enum class NameField { other, z, channel, time, position };
 
 using NameTokens = std::vector<std::string>;
 
-// The runs of digits and of letters, so "cell_z03" has "cell", "z" and "03".
-NameTokens tokens_of(const std::filesystem::path& file) {
-  NameTokens tokens;
+// The runs of digits and of letters in each word, so "cell_z03" has "cell", and then "z" and "03".
+std::vector<NameTokens> words_of(const std::filesystem::path& file) {
+  std::vector<NameTokens> words;
   const std::string stem = file.stem().string();
   for (const std::string_view word : split(stem, "_-. ()[],=")) {
+    NameTokens& tokens = words.emplace_back();
     for (std::size_t i = 0; i < word.size(); ++i) {
       if (i == 0 || is_digit(word[i]) != is_digit(word[i - 1])) tokens.emplace_back();
       tokens.back() += word[i];
     }
   }
-  return tokens;
+  return words;
 }
+
+// The tokens of each name. A word that would give the files different numbers of them stays whole, as "Cy5"
+// must beside "DAPI".
+std::vector<NameTokens> tokens_of_all(std::span<const std::filesystem::path> files) {
+  std::vector<std::vector<NameTokens>> words(files.size());
+  std::ranges::transform(files, words.begin(), words_of);
+  std::set<std::size_t> whole;
+  for (const std::vector<NameTokens>& name : words) {
+    for (std::size_t i = 0; i < std::min(name.size(), words[0].size()); ++i) {
+      if (name[i].size() != words[0][i].size()) whole.insert(i);
+    }
+  }
+  std::vector<NameTokens> names(files.size());
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    for (std::size_t i = 0; i < words[file].size(); ++i) {
+      const NameTokens& word = words[file][i];
+      if (whole.contains(i)) {
+        names[file].push_back(std::accumulate(word.begin(), word.end(), std::string()));
+      } else {
+        names[file].insert(names[file].end(), word.begin(), word.end());
+      }
+    }
+  }
+  return names;
+}
+
+bool is_number_token(std::string_view token) { return std::ranges::all_of(token, is_digit); }
 
 // A letter such as "s" or "c" may stand for "slice" or "cut", so it is a label only beside another number.
 NameField field_after(std::string_view label, bool is_alone, std::size_t values) {
@@ -33,14 +62,14 @@ NameField field_after(std::string_view label, bool is_alone, std::size_t values)
   if (is_one_of(label, "z|zs|slice|plane")) return NameField::z;
   if (is_one_of(label, "ch|chan|channel|wave|wavelength")) return NameField::channel;
   if (is_one_of(label, "c|w") && (!is_alone || values <= most_likely_channels)) return NameField::channel;
-  if (is_one_of(label, "t|tp|tm|time|timepoint")) return NameField::time;
+  if (is_one_of(label, "t|tp|tm|time|timepoint|sk")) return NameField::time;
   if (is_one_of(label, "pos|position|xy|series|tile|site|fov|well") ||
       (is_one_of(label, "s|m|f") && !is_alone))
     return NameField::position;
   return NameField::other;
 }
 
-// What each token means. All are `other` unless the names have the same number of tokens.
+// What each token means. It is empty unless the names have the same number of tokens.
 std::vector<NameField> fields_of(const std::vector<NameTokens>& names) {
   const NameTokens& first = names.front();
   std::vector<NameField> fields(first.size(), NameField::other);
@@ -55,7 +84,7 @@ std::vector<NameField> fields_of(const std::vector<NameTokens>& names) {
   const bool is_alone = std::ranges::count_if(values, [](std::size_t count) { return count > 1; }) == 1;
   for (std::size_t i = 0; i < first.size(); ++i) {
     if (values[i] == 1) continue;
-    if (is_digit(first[i][0])) {
+    if (std::ranges::all_of(names, [&](const NameTokens& name) { return is_number_token(name[i]); })) {
       if (i > 0 && values[i - 1] == 1) fields[i] = field_after(to_lower(first[i - 1]), is_alone, values[i]);
       continue;
     }
@@ -64,6 +93,10 @@ std::vector<NameField> fields_of(const std::vector<NameTokens>& names) {
                                          [&](const NameTokens& name) { return to_lower(name[i]); });
     if (uses > 1 && uses * values[i] == names.size()) fields[i] = NameField::channel;
   }
+  // Micro-Manager 1 names its files as "img_000000012_DAPI_003", with the time step first.
+  if (first.size() >= 4 && first[0] == "img" && first[1].size() == 9 && is_number_token(first[1]) &&
+      first.back().size() == 3)
+    fields[1] = NameField::time;
   return fields;
 }
 
@@ -86,18 +119,17 @@ std::vector<std::string> keys_of(const std::vector<NameTokens>& names, std::span
 }
 
 // Whether one number in the names rises by steps that are not all the same.
-bool has_gap(std::span<const std::filesystem::path> files) {
+bool has_gap(const std::vector<NameTokens>& names) {
   std::set<std::int64_t> steps;
-  NameTokens last = tokens_of(files.front());
-  for (const std::filesystem::path& file : files.subspan(1)) {
-    NameTokens name = tokens_of(file);
+  for (std::size_t i = 1; i < names.size(); ++i) {
+    const NameTokens& last = names[i - 1];
+    const NameTokens& name = names[i];
     const auto [before, after] = std::ranges::mismatch(last, name);
     if (before == last.end() || after == name.end()) return false;
     const auto from = parse_number<std::int32_t>(*before);
     const auto to = parse_number<std::int32_t>(*after);
     if (!from || !to) return false;
     steps.insert(std::int64_t{*to} - *from);
-    last = std::move(name);
   }
   return steps.size() > 1;
 }
@@ -107,8 +139,7 @@ bool has_gap(std::span<const std::filesystem::path> files) {
 FileSeries sort_series(const std::filesystem::path& folder, std::vector<std::filesystem::path> files,
                        std::string_view part) {
   std::ranges::sort(files, natural_less, [](const std::filesystem::path& path) { return path.native(); });
-  std::vector<NameTokens> names(files.size());
-  std::ranges::transform(files, names.begin(), tokens_of);
+  const std::vector<NameTokens> names = tokens_of_all(files);
   const std::vector<NameField> fields = fields_of(names);
 
   FileSeries series;
@@ -116,12 +147,12 @@ FileSeries sort_series(const std::filesystem::path& folder, std::vector<std::fil
   const PartChoice position = choose_part(folder, positions, positions.size() > 1 ? part : "");
   if (position.names.size() > 1) series.position = position;
   // The files of each time step and channel, which stay in natural order.
-  std::map<std::array<std::string, 2>, std::vector<std::filesystem::path>> groups;
+  std::map<std::array<std::string, 2>, std::vector<std::size_t>> groups;
   std::vector<NameTokens> chosen;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (key_of(names[i], fields, NameField::position) != position.names[position.index]) continue;
     groups[{key_of(names[i], fields, NameField::time), key_of(names[i], fields, NameField::channel)}]
-        .push_back(files[i]);
+        .push_back(i);
     chosen.push_back(names[i]);
   }
   const std::vector<std::string> times = keys_of(chosen, fields, NameField::time);
@@ -129,7 +160,7 @@ FileSeries sort_series(const std::filesystem::path& folder, std::vector<std::fil
   const std::size_t group_size = groups.begin()->second.size();
   for (const std::string& time : times) {
     for (const std::string& channel : channels) {
-      const std::vector<std::filesystem::path>& group = groups[{time, channel}];
+      const std::vector<std::size_t>& group = groups[{time, channel}];
       if (group.size() != group_size) {
         throw format_error(
             folder,
@@ -137,20 +168,25 @@ FileSeries sort_series(const std::filesystem::path& folder, std::vector<std::fil
             "missing, or copy the slices of one stack to a folder of their own.",
             group_size, group.size());
       }
-      series.files.insert(series.files.end(), group.begin(), group.end());
+      for (const std::size_t file : group) series.files.push_back(files[file]);
     }
   }
   series.axes = {{{Stack::Kind::z, group_size},
                   {Stack::Kind::channel, channels.size()},
                   {Stack::Kind::time, times.size()}}};
+  std::vector<NameTokens> first_stack;
+  for (const std::size_t file : groups[{times[0], channels[0]}]) first_stack.push_back(names[file]);
   // If a labelled z repeats within a group, some other number in the names counts whole stacks.
   if (const std::size_t depth = keys_of(chosen, fields, NameField::z).size();
       depth > 1 && depth < group_size && group_size % depth == 0) {
-    const auto z_of = [&](std::size_t i) { return key_of(tokens_of(series.files[i]), fields, NameField::z); };
+    const auto z_of = [&](std::size_t i) { return key_of(first_stack[i], fields, NameField::z); };
     series.axes.axes[0].length = depth;
     series.axes.axes.insert(series.axes.axes.begin() + (z_of(0) == z_of(1) ? 0 : 1),
                             {Stack::Kind::time, group_size / depth});
-  } else if (has_gap(std::span(series.files).first(group_size))) {
+  } else if (fields.empty() && files.size() > 1) {
+    series.notes.emplace_back(
+        "The files' names follow no single pattern. All are taken as slices, in natural order.");
+  } else if (has_gap(first_stack)) {
     series.notes.emplace_back(
         "The numbers in the files' names are not evenly spaced, but the slices are drawn as if they were.");
   }

@@ -1,5 +1,7 @@
 #include "volumes/tiff_description.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
@@ -75,6 +77,8 @@ TiffDescription from_imagej(const TiffPage& page) {
   // Some versions count the colours of a pixel as channels.
   if (channels == page.channels && images == saturating_product(slices, frames))
     stack.planes.axes[0].length = 1;
+  // Micro-Manager says so if it took all the slices of one channel before those of the next.
+  if (to_lower(fields["order"]) == "zct") std::swap(stack.planes.axes[0], stack.planes.axes[1]);
   read_imagej_placement(page, fields, stack.info);
   read_imagej_calibration(fields, stack.info);
   return stack;
@@ -108,6 +112,12 @@ TiffDescription from_tifffile(const TiffPage& page) {
   if (!is_named && stack.planes.axes.size() > 1) {
     stack.info.notes.emplace_back(
         "The file does not name its axes. The one before y is taken for z, and those before that for time.");
+  }
+  if (is_named && axes.find_first_of("XY") != std::string::npos) {
+    const auto all = json["axes"].get<std::string>();
+    stack.has_channels_as_columns = !has_samples && (all.ends_with('C') || all.ends_with('S'));
+    stack.info.notes.push_back(
+        fmt::format("The file names its axes '{}'. The last two are drawn as y and x.", short_excerpt(all)));
   }
   if (json["truncated"] == true) stack.run_length = stack.planes.count();
   return stack;

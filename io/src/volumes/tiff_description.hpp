@@ -5,7 +5,7 @@
 
 namespace tandem::io {
 
-/// What ImageJ or tifffile says of a stack in the description of its first page.
+/// What the program that wrote a stack says of it on its first page.
 struct TiffDescription {
   /// It has no axes if the page has no such description.
   Stack planes;
@@ -13,6 +13,10 @@ struct TiffDescription {
   std::uint64_t run_length = 1;
   /// Whether tifffile may have taken three or four slices for the colours of one picture.
   bool may_have_slices_as_samples = false;
+  /// Whether a thumbnail that is not marked as one may follow each page.
+  bool may_have_thumbnails = false;
+  /// Whether tifffile has taken a last axis of channels for the width of the pages.
+  bool has_channels_as_columns = false;
   /// Its place, units and calibration.
   VolumeInfo info;
 };

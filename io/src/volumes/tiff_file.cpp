@@ -62,6 +62,13 @@ TiffFile::TiffFile(const std::filesystem::path& path) : file_(path), handle_(nul
 bool TiffFile::is_big_endian() const { return TIFFIsBigEndian(handle_.get()) != 0; }
 
 Error TiffFile::failure() const {
+  // Zeiss stores the bits per sample of two channels in a way that TIFF does not allow.
+  if (lower_extension(file_.path()) == ".lsm") {
+    return format_error(file_.path(),
+                        "is damaged, or in a form of LSM that Tandem does not read: {}. Convert it with "
+                        "Bio-Formats: `bfconvert IN.lsm OUT.ome.tif`.",
+                        excerpt(last_error_));
+  }
   return format_error(file_.path(), "is cut short or damaged: {}. Copy or export it again.",
                       excerpt(last_error_));
 }
@@ -83,6 +90,7 @@ TiffPage TiffFile::current_page() const {
                        family, bits);
   }
   const char* const description = tiff_field<const char*>(handle, TIFFTAG_IMAGEDESCRIPTION);
+  const char* const software = tiff_field<const char*>(handle, TIFFTAG_SOFTWARE);
   return {.directory_offset = TIFFCurrentDirOffset(handle),
           .width = tiff_field<std::uint32_t>(handle, TIFFTAG_IMAGEWIDTH),
           .height = tiff_field<std::uint32_t>(handle, TIFFTAG_IMAGELENGTH),
@@ -91,45 +99,57 @@ TiffPage TiffFile::current_page() const {
           .channels = std::max<unsigned>(tiff_field<std::uint16_t>(handle, TIFFTAG_SAMPLESPERPIXEL), 1),
           .has_planes = tiff_field<std::uint16_t>(handle, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
           .is_rgb = tiff_field<std::uint16_t>(handle, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB,
+          .is_compressed = tiff_field<std::uint16_t>(handle, TIFFTAG_COMPRESSION) != COMPRESSION_NONE,
           .data_offset = TIFFGetStrileOffset(handle, 0),
           .x_resolution = tiff_field<float>(handle, TIFFTAG_XRESOLUTION),
           .y_resolution = tiff_field<float>(handle, TIFFTAG_YRESOLUTION),
           .description = description != nullptr ? description : "",
+          .software = software != nullptr ? software : "",
           .no_data = tiff_no_data(handle)};
 }
 
-std::vector<std::uint64_t> TiffFile::stored_numbers(std::uint16_t tag) const {
+bool TiffFile::is_at_last_page() const { return TIFFLastDirectory(handle_.get()) != 0; }
+
+std::vector<std::uint64_t> TiffFile::numbers_at(Bytes offset, std::uint64_t count, Bytes size) const {
   const std::endian order = is_big_endian() ? std::endian::big : std::endian::little;
+  file_.require(offset, saturating_product(count, size), "a page's tags");
+  const std::string bytes = file_.read_some(offset, count * size);
+  std::vector<std::uint64_t> numbers(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const char* const at = &bytes[i * size];
+    numbers[i] = size == 1   ? load<std::uint8_t>(at, order)
+                 : size == 2 ? load<std::uint16_t>(at, order)
+                 : size == 4 ? load<std::uint32_t>(at, order)
+                             : load<std::uint64_t>(at, order);
+  }
+  return numbers;
+}
+
+std::optional<TiffTag> TiffFile::find_tag(std::uint16_t tag) const {
+  const auto number = [&](Bytes offset, Bytes size) { return numbers_at(offset, 1, size).front(); };
+  // A count comes first. Each entry then has a tag, a type, a count, and the values or their offset.
   const bool is_big = TIFFIsBigTIFF(handle_.get()) != 0;
   const Bytes word = is_big ? 8 : 4;
-  const auto read = [&](Bytes offset, std::uint64_t count, Bytes size) {
-    file_.require(offset, saturating_product(count, size), "a page's tags");
-    return file_.read_some(offset, count * size);
-  };
-  const auto number = [&](const char* at, Bytes size) -> std::uint64_t {
-    return size == 2   ? load<std::uint16_t>(at, order)
-           : size == 4 ? load<std::uint32_t>(at, order)
-                       : load<std::uint64_t>(at, order);
-  };
-  // A count comes first. Each entry then has a tag, a type, a count, and the values or their offset.
   const Bytes count_size = is_big ? 8 : 2;
   const Bytes entry_size = 4 + 2 * word;
-  const Bytes start = TIFFCurrentDirOffset(handle_.get());
-  const std::string entries =
-      read(start + count_size, number(read(start, 1, count_size).data(), count_size), entry_size);
-  for (std::size_t at = 0; at < entries.size(); at += entry_size) {
-    if (number(&entries[at], 2) != tag) continue;
-    const std::uint64_t type = number(&entries[at + 2], 2);
-    const Bytes size = type == TIFF_SHORT ? 2 : type == TIFF_LONG ? 4 : 8;
-    const std::uint64_t count = number(&entries[at + 4], word);
-    const std::string values = count <= word / size
-                                   ? entries.substr(at + 4 + word, word)
-                                   : read(number(&entries[at + 4 + word], word), count, size);
-    std::vector<std::uint64_t> numbers(count);
-    for (std::size_t i = 0; i < count; ++i) numbers[i] = number(&values[i * size], size);
-    return numbers;
+  const Bytes start = TIFFCurrentDirOffset(handle_.get()) + count_size;
+  const std::vector<std::uint64_t> entries =
+      numbers_at(start, saturating_product(number(start - count_size, count_size), entry_size / 2), 2);
+  for (std::size_t at = 0; at < entries.size(); at += entry_size / 2) {
+    if (entries[at] != tag) continue;
+    const Bytes size = std::max(
+        TIFFDataWidth(static_cast<TIFFDataType>(std::min<std::uint64_t>(entries[at + 1], TIFF_IFD8))), 1);
+    const std::uint64_t count = number(start + 2 * at + 4, word);
+    const Bytes values = start + 2 * at + 4 + word;
+    return TiffTag{
+        .count = count, .value_size = size, .offset = count <= word / size ? values : number(values, word)};
   }
-  return {};
+  return std::nullopt;
+}
+
+std::vector<std::uint64_t> TiffFile::stored_numbers(std::uint16_t tag) const {
+  const std::optional<TiffTag> found = find_tag(tag);
+  return found ? numbers_at(found->offset, found->count, found->value_size) : std::vector<std::uint64_t>();
 }
 
 void TiffFile::check_blocks(const TiffPage& page, std::string_view what) const {
@@ -160,12 +180,13 @@ std::vector<TiffPage> TiffFile::pages() {
       pages.push_back(current_page());
       pages.back().index = index;
       check_blocks(pages.back(), fmt::format("page {}", pages.size()));
+      pages.back().software = std::string();
       // Of later pages, only tifffile's descriptions matter, and others can be long.
       if (pages.size() > 1 && !pages.back().description.starts_with('{'))
         pages.back().description = std::string();
     }
     if (last_error_.starts_with("IO error")) throw failure();
-    if (TIFFLastDirectory(handle) != 0) break;
+    if (is_at_last_page()) break;
     if (TIFFReadDirectory(handle) == 0) throw failure();
   }
   if (pages.empty()) throw format_error(file_.path(), "holds only thumbnails. Export the full-size image.");

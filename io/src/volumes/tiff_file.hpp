@@ -28,13 +28,24 @@ struct TiffPage {
   /// Whether each channel is stored apart from the others.
   bool has_planes = false;
   bool is_rgb = false;
+  bool is_compressed = false;
   Bytes data_offset = 0;
   /// The pixels per unit, or 0 if the page does not say.
   float x_resolution = 0;
   float y_resolution = 0;
   std::string description;
+  /// Only `TiffFile::current_page` sets it, since some programs fill it with their settings on every page.
+  std::string software;
   /// The value that GDAL's tag declares to be missing.
   std::optional<double> no_data;
+};
+
+/// A tag as the file stores it.
+struct TiffTag {
+  std::uint64_t count = 0;
+  Bytes value_size = 0;
+  /// Where the values lie in the file.
+  Bytes offset = 0;
 };
 
 /// One TIFF file, read through libtiff. The library's errors become exceptions.
@@ -46,6 +57,10 @@ class TiffFile {
 
   const File& file() const { return file_; }
   bool is_big_endian() const;
+  /// The current page is the first, until `pages` or `read_page` is called.
+  TiffPage current_page() const;
+  bool is_at_last_page() const;
+  std::optional<TiffTag> find_tag(std::uint16_t tag) const;
   /// Returns every page except thumbnails. Throws if one does not lie within the file.
   std::vector<TiffPage> pages();
 
@@ -57,8 +72,9 @@ class TiffFile {
  private:
   class PageStream;
 
-  TiffPage current_page() const;
   Error failure() const;
+  /// Reads `count` whole numbers of `size` bytes each.
+  std::vector<std::uint64_t> numbers_at(Bytes offset, std::uint64_t count, Bytes size) const;
   /// The whole numbers of a tag of the current page. libtiff gives only the strips of a page's first slice.
   std::vector<std::uint64_t> stored_numbers(std::uint16_t tag) const;
   void check_blocks(const TiffPage& page, std::string_view what) const;

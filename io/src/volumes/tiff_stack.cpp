@@ -4,11 +4,12 @@
 
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/parts.hpp>
+#include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/text.hpp>
 #include "readers.hpp"
 #include "volumes/file_series.hpp"
 #include "volumes/ome_tiff.hpp"
-#include "volumes/tiff_description.hpp"
+#include "volumes/tiff_dialects.hpp"
 #include "volumes/tiff_planes.hpp"
 
 namespace tandem::io {
@@ -25,6 +26,15 @@ Stack fitted_stack(const Stack& described, std::uint64_t count, VolumeInfo& info
   info.notes.push_back(fmt::format("The file describes {} planes, but has {}. They are taken as slices.",
                                    described.count(), count));
   return {{{Stack::Kind::channel, channels}, {Stack::Kind::z, count / channels}}};
+}
+
+// The pages of a file, without the thumbnails that only its dialect tells of.
+std::vector<TiffPage> full_pages(TiffFile& file, const std::optional<TiffDescription>& dialect) {
+  std::vector<TiffPage> pages = file.pages();
+  if (dialect && dialect->may_have_thumbnails &&
+      pages.size() == saturating_product(dialect->planes.count(), 2))
+    std::erase_if(pages, [](const TiffPage& page) { return page.index % 2 == 1; });
+  return pages;
 }
 
 // tifffile describes each array that is written to a file on that array's first page. Returns the pages of
@@ -65,15 +75,22 @@ SharedVolume try_ome(const std::filesystem::path& name, const std::filesystem::p
 }
 
 SharedVolume open_tiff_file(const std::filesystem::path& path, std::string_view part) {
-  const std::vector<TiffPage> all = TiffFile(path).pages();
+  TiffFile file(path);
+  const std::optional<TiffDescription> dialect = describe_dialect(file);
+  const std::vector<TiffPage> all = full_pages(file, dialect);
   const std::vector<std::span<const TiffPage>> arrays = arrays_in(all);
   std::optional<PartChoice> choice;
   if (arrays.size() > 1)
     choice = choose_part(path, distinct_names(std::vector<std::string>(arrays.size())), part);
   const std::span<const TiffPage> pages = arrays[choice ? choice->index : 0];
-  TiffDescription description = describe_stack(pages.front());
+  TiffDescription description = dialect ? *dialect : describe_stack(pages.front());
   if (SharedVolume volume = try_ome(path, path, all, part, description)) return volume;
 
+  if (description.has_channels_as_columns) {
+    throw format_error(path,
+                       "stores its channels as the columns of its pages. Save it with them before y and x, "
+                       "or with tifffile's planarconfig='contig'.");
+  }
   VolumeInfo& info = description.info;
   info.name = path.string();
   if (choice) choice->record_in(info);
@@ -98,6 +115,16 @@ SharedVolume open_tiff_file(const std::filesystem::path& path, std::string_view 
   return std::move(planes).open(stack, std::move(info), samples_are_slices);
 }
 
+// Whether the slices that a lone page describes follow its pixels. They may also be in other files.
+bool hides_slices(const File& file, std::span<const TiffPage> pages) {
+  const TiffPage& page = pages.front();
+  const std::uint64_t count = describe_stack(page).run_length;
+  const Bytes slice_size =
+      saturating_product(Bytes{page.width} * page.height, size_of(page.type) * page.channels);
+  return pages.size() == 1 && count > 1 && !page.is_compressed &&
+         saturating_sum(page.data_offset, saturating_product(slice_size, count)) <= file.size();
+}
+
 SharedVolume open_tiff_folder(const std::filesystem::path& folder, std::string_view part) {
   std::vector<std::filesystem::path> files = files_in(folder);
   std::erase_if(files, [](const auto& file) { return !is_one_of(lower_extension(file), ".tif|.tiff"); });
@@ -107,8 +134,10 @@ SharedVolume open_tiff_folder(const std::filesystem::path& folder, std::string_v
   }
   const std::filesystem::path member =
       std::ranges::min(files, natural_less, [](const auto& path) { return path.native(); });
-  const std::vector<TiffPage> member_pages = TiffFile(member).pages();
-  TiffDescription description = describe_stack(member_pages.front());
+  TiffFile member_file(member);
+  const std::optional<TiffDescription> dialect = describe_dialect(member_file);
+  const std::vector<TiffPage> member_pages = full_pages(member_file, dialect);
+  TiffDescription description = dialect ? *dialect : describe_stack(member_pages.front());
   if (SharedVolume volume = try_ome(folder, member, member_pages, part, description)) {
     // Files beyond the set that the XML lists would be passed over in silence.
     if (volume->identity().files.size() >= files.size() || volume->info().parts.size() > 1) return volume;
@@ -130,7 +159,13 @@ SharedVolume open_tiff_folder(const std::filesystem::path& folder, std::string_v
   bool is_even = true;
   for (const std::filesystem::path& path : series.files) {
     const std::uint32_t file = planes.add_file(path);
-    for (const TiffPage& page : TiffFile(path).pages()) planes.append(file, page);
+    TiffFile slices(path);
+    const std::uint64_t run_length = describe_dialect(slices).value_or(TiffDescription()).run_length;
+    const std::vector<TiffPage> pages = full_pages(slices, dialect);
+    if (run_length > 1 || hides_slices(slices.file(), pages))
+      throw format_error(folder,
+                         "has files that each hold a stack behind a single page. Name one of them instead.");
+    for (const TiffPage& page : pages) planes.append(file, page);
     if (file == 0) in_first_file = planes.planes.size();
     is_even = is_even && planes.planes.size() == planes.files.size() * in_first_file;
   }
