@@ -6,7 +6,7 @@ namespace tandem::test {
 using DrawnSlabGrids = Studio;
 
 TEST_F(DrawnSlabGrids, ShowAReducedCopyAsTheyRunAndAreExactInAScreenshot) {
-  constexpr std::size_t side = 96;
+  static constexpr std::size_t side = 96;
   constexpr Bytes grid_bytes = side * side * side * sizeof(float);
   options.frames = 6;
   const auto run = [&](bool is_cut) {
