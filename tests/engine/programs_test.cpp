@@ -125,6 +125,7 @@ TEST_F(Programs, AMissingCutOrUnknownFileIsNamedWithWhatToDo) {
                 "ply\nformat binary_little_endian 1.0\nelement vertex 1000\nproperty float x\nproperty float "
                 "y\nproperty float z\nend_header\nshort");
   scratch.write("photo.jpg", std::string("\xFF\xD8\xFF\xE0\0\x10JFIF\0", 11) + std::string(500, '\x01'));
+  scratch.write("unknown.bin", std::string("\xFE\x07\0\x10", 4) + std::string(500, '\x01'));
   const auto open = [&](const std::string& name) {
     return run_to_end({.program = sample_path("points"),
                        .arguments = {name, "--headless", "--screenshot", "a.png"},
@@ -132,8 +133,9 @@ TEST_F(Programs, AMissingCutOrUnknownFileIsNamedWithWhatToDo) {
   };
   expect_one_message(open("absent.las"), 1, {"'absent.las'", "Check the path"});
   expect_one_message(open("cut.ply"), 1, {"'cut.ply'", "cut", " again"});
-  expect_one_message(open("photo.jpg"), 1, {"'photo.jpg'", "LAS", "PLY"});
-  EXPECT_THAT(files(), testing::ElementsAre("cut.ply", "photo.jpg"));
+  expect_one_message(open("photo.jpg"), 1, {"'photo.jpg'", "JPEG", "Convert"});
+  expect_one_message(open("unknown.bin"), 1, {"'unknown.bin'", "LAS", "PLY"});
+  EXPECT_THAT(files(), testing::ElementsAre("cut.ply", "photo.jpg", "unknown.bin"));
 }
 
 TEST_F(Programs, AFailingEncoderIsQuotedAndLeavesTheOldFile) {

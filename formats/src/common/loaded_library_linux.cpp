@@ -1,6 +1,7 @@
 #include "common/loaded_library.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <tandem/core/detail/make_error.hpp>
 
@@ -15,6 +16,16 @@ LoadedLibrary::LoadedLibrary(const char* path, std::string_view package)
 }
 
 void* LoadedLibrary::address_of(const char* name) const {
+  // A program that links the library itself may have its own copies of the library's variables, and the
+  // library then uses those.
+  Dl_info unused{};
+  link_map* holder = nullptr;
+  void* const global = dlsym(RTLD_DEFAULT, name);
+  if (global != nullptr &&
+      dladdr1(global, &unused, reinterpret_cast<void**>(&holder), RTLD_DL_LINKMAP) != 0 &&
+      holder->l_prev == nullptr) {
+    return global;
+  }
   if (void* const address = dlsym(handle_, name)) return address;
   throw make_error(ErrorCode::unsupported, path_,
                    "'{}' has no {}. Build Tandem again with this version of it.", path_, name);
