@@ -16,6 +16,14 @@ function(tandem_strict_warnings target)
     $<$<BOOL:${TANDEM_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
+# Reading keeps up with the disk only if the loops over voxels are vectorised, which GCC's -O2 declines. Under a
+# sanitizer, optimising them would take longer than all their tests do.
+function(tandem_vectorise target)
+  if(NOT TANDEM_SANITIZE)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  endif()
+endfunction()
+
 # tandem_add_module(NAME SOURCE...) makes tandem::NAME, with public headers in include/ and the rest in src/.
 function(tandem_add_module name)
   set(target tandem_${name})

@@ -10,8 +10,7 @@ target_link_libraries(tandem_formats PUBLIC tandem::io
   PRIVATE Boost::headers pugixml::pugixml ZLIB::ZLIB ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(tandem_formats PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP table)
-# As in io, the loops over voxels must be vectorised.
-target_compile_options(tandem_formats PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+tandem_vectorise(tandem_formats)
 tandem_add_reader_folders(common)
 
 tandem_optional_reader(DICOM TITLE DICOM FOLDERS dicom PACKAGES libdcmtk-dev libopenjp2-7-dev

@@ -26,5 +26,4 @@ foreach(source IN LISTS sources)
   endif()
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
 endforeach()
-# Reading keeps up with the disk only if the loops over voxels are vectorised, which GCC's -O2 declines.
-target_compile_options(tandem_io PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+tandem_vectorise(tandem_io)

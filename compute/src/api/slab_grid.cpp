@@ -78,7 +78,8 @@ DynamicGridArray SlabGrid::add_constant(const std::string& name, ValueType eleme
 
 std::vector<DynamicGridArray> SlabGrid::arrays() const {
   std::vector<DynamicGridArray> all;
-  for (std::size_t index = 0; index < state_of(state_).array_count(); ++index) all.push_back({state_, index});
+  all.reserve(state_of(state_).array_count());
+  for (std::size_t index = 0; index < state_->array_count(); ++index) all.push_back({state_, index});
   return all;
 }
 

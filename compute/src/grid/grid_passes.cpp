@@ -50,6 +50,7 @@ void GridState::advance(std::uint64_t count, const SlabGrid::Step& step) {
 void GridState::require_fit(const GridMeasures& grid, const SlabPlan& plan) const {
   const Layer layers = plan.slab_layers(grid);
   std::vector<LedgerLine> needs;
+  needs.reserve(arrays_.size() + 1);
   for (const StoredArray& array : arrays_)
     needs.push_back(
         {array.name(), (array.is_constant ? 1 : 2) * layers * array.layer_bytes(), "a slab of it"});
