@@ -33,9 +33,13 @@ TEST(BoostCompute, SortsScansAndSumsBuffersThatAreEvictedInBetween) {
 
   with_leases(
       [&](auto key, auto index, auto& queue) { compute::sort_by_key(key, key + count, index, queue); });
-  with_leases([&](auto key, auto, auto& queue) { compute::exclusive_scan(key, key + count, key, queue); });
+  with_leases([&](const auto& key, const auto&, auto& queue) {
+    compute::exclusive_scan(key, key + count, key, queue);
+  });
   Cell sum = 0;
-  with_leases([&](auto, auto index, auto& queue) { compute::reduce(index, index + count, &sum, queue); });
+  with_leases([&](const auto&, const auto& index, auto& queue) {
+    compute::reduce(index, index + count, &sum, queue);
+  });
   EXPECT_EQ(sum, count * (count - 1) / 2);
   EXPECT_TRUE(order.read() == Cells(ascending.rbegin(), ascending.rend()));
   EXPECT_EQ(keys.read()[100], 99U * 100 / 2);
