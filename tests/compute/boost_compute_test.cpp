@@ -31,8 +31,9 @@ TEST(BoostCompute, SortsScansAndSumsBuffersThatAreEvictedInBetween) {
          queue);
   };
 
-  with_leases(
-      [&](auto key, auto index, auto& queue) { compute::sort_by_key(key, key + count, index, queue); });
+  with_leases([&](const auto& key, const auto& index, auto& queue) {
+    compute::sort_by_key(key, key + count, index, queue);
+  });
   with_leases([&](const auto& key, const auto&, auto& queue) {
     compute::exclusive_scan(key, key + count, key, queue);
   });

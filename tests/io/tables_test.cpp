@@ -58,8 +58,7 @@ TEST_F(Tables, HeadersAreUnderstoodAsPeopleWriteThem) {
            ",0,1,2\n0,1.5,2,3\n1,4,5,6\n",
            "0,1,2\n1.5,2,3\n4,5,6\n",
            "\"x\" \"y\" \"z\"\n\"1\" 1.5 2 3\n\"2\" 4 5 6\n",
-           "#  POINT3D_ID, X, Y, Z, ERROR, TRACK[] as (A, B)\n# 2 points\n3 1.5 2 3 1 8 8\n7 4 5 6 1 8 8 8 "
-           "8\n",
+           "#  POINT3D_ID, X, Y, Z, ERROR, TRACK[] as (A, B)\n#\n3 1.5 2 3 1 8 8\n7 4 5 6 1 8 8 8 8\n",
            "1.5 2 3.125,\n4 5 6,\n",
            "name,x,y,z\n#1,1.5,2,3\noak,4,5,6\n",
            "id,x,y,z\n#1,1.5,2,3\n#2,4,5,6\n",

@@ -7,6 +7,7 @@ namespace {
 
 std::vector<std::string> settings_seeds() {
   return {
+      // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a seed takes several lines.
       "[machine]\nbudget = \"60%\"\nhost_budget = \"1.5 GiB\"\nspill_dir = 'a b'\npolicy = \"lru\"\ndevice = "
       "0\n"
       "transport = \"host-copy\"\n",

@@ -49,9 +49,9 @@ std::vector<std::string> grid_seeds(const VolumeFolder& folder) {
       vtk + "BINARY" + grid +
           "SCALARS a%20b short 2\nLOOKUP_TABLE t\n12345678\nFIELD f 2\ns 1 1 string\n\xC1s\nb 1 2 bit\n1",
       vtk + "ASCII" + grid + "COLOR_SCALARS c 1\n0.5 1\nMETADATA\n\nCELL_DATA 1\nVECTORS v double\n1 2 3\n",
-      "NRRD0004\ntype: int8\ndimension: 4\nsizes: 2 1 2 2\nkinds: space space list space\nunits: \"mm\" "
-      "\"m\" \"\" \"um\"\n"
-      "Segment0_Name:=a\nSegment0_LabelValue:=1\nencoding: raw\n\n12345678",
+      ("NRRD0004\ntype: int8\ndimension: 4\nsizes: 2 1 2 2\nkinds: space space list space\nunits: \"mm\" "
+       "\"m\" \"\" \"um\"\n"
+       "Segment0_Name:=a\nSegment0_LabelValue:=1\nencoding: raw\n\n12345678"),
       test::meta_header(voxels, "ElementDataFile = s%03d.bin 1")};
 #ifdef TANDEM_READS_VTI
   seeds.insert(
