@@ -2,8 +2,7 @@
 //
 //  1. queues its steps;
 //  2. has the next slab's chunks travel meanwhile;
-//  3. gathers the next slab, while the chunks under its margin are still as they were, and discards the
-//  chunks
+//  3. gathers the next slab, while the chunks under its margin are still as they were, and discards those
 //     that no later slab reads;
 //  4. scatters its own core over its chunks, which take the blocks that were just freed.
 
@@ -185,22 +184,22 @@ void GridState::plan_gather(const GridMeasures& grid, const SlabPlan& plan, Laye
 }
 
 void GridState::plan_steps(Layers layers, Layer count) {
+  const auto plan_checksums = [this] {
+    for (const StoredArray& array : arrays_) {
+      if (array.is_constant)
+        tasks_.emplace_back([this, &array] { checks_[&array].push_back(checksum_of(array.current)); });
+    }
+  };
   tasks_.emplace_back([this] {
     for (StoredArray& array : arrays_) {
       if (!array.is_constant) std::swap(array.current, array.second);
       array.is_second_ready = false;
     }
   });
-  for (const StoredArray& array : arrays_) {
-    if (array.is_constant)
-      tasks_.emplace_back([this, &array] { checks_[&array].push_back(checksum_of(array.current)); });
-  }
+  plan_checksums();
   for (Layer taken = 0; taken < count; ++taken)
     tasks_.emplace_back([this, layers, taken] { take_step(layers, steps + taken); });
-  for (const StoredArray& array : arrays_) {
-    if (array.is_constant)
-      tasks_.emplace_back([this, &array] { checks_[&array].push_back(checksum_of(array.current)); });
-  }
+  plan_checksums();
 }
 
 void GridState::plan_scatter(Layers core, Layer slab_begin, bool updates_reduced) {

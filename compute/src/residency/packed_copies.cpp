@@ -41,6 +41,13 @@ void PackedCopies::add(Entry& entry) {
   if (entry.packing.is_promising) residency_.planner().set_packable(entry.slot(), true);
 }
 
+void PackedCopies::record_outcome(Entry& entry, bool is_worth_packing) {
+  PackingState& state = entry.packing;
+  state.is_promising = is_worth_packing;
+  is_worth_packing ? state.backoff.gained() : state.backoff.gained_nothing(entry.evictions());
+  residency_.planner().set_packable(entry.slot(), is_worth_packing);
+}
+
 bool PackedCopies::shrinks(Entry& entry) {
   PackingState& state = entry.packing;
   if (state.planned_revision != entry.copies.revision()) {
@@ -50,9 +57,7 @@ bool PackedCopies::shrinks(Entry& entry) {
     state.plan = packer_.measure(entry.memory(), entry.bytes()).value_or(PackingPlan{.bytes = entry.bytes()});
     state.plan.bytes = round_up(state.plan.bytes, step);
     state.planned_revision = entry.copies.revision();
-    state.is_promising = state.plan.bytes <= largest_class_worth_packing * step;
-    state.is_promising ? state.backoff.gained() : state.backoff.gained_nothing(entry.evictions());
-    residency_.planner().set_packable(entry.slot(), state.is_promising);
+    record_outcome(entry, state.plan.bytes <= largest_class_worth_packing * step);
   }
   if (state.is_promising) largest_packable_ = std::max(largest_packable_, entry.bytes());
   return state.is_promising;
@@ -122,10 +127,8 @@ void PackedCopies::unpack(Entry& entry, const std::string& cause) {
   } else {
     // The budget has no room for the packed copy beside what the launch needs. Unpacking on the host is slow,
     // so the buffer does without packing for a while.
-    entry.packing.is_promising = false;
     entry.packing.planned_revision.reset();
-    entry.packing.backoff.gained_nothing(entry.evictions());
-    residency_.planner().set_packable(entry.slot(), false);
+    record_outcome(entry, false);
     if (entry.copies.host() || entry.copies.disk()) return entry.copies.packed_copy_dropped();
     const HostBlock staged = residency_.backing().stage(entry.bytes(), entry.name);
     read(entry, {0, entry.bytes()}, staged.bytes().data());

@@ -42,6 +42,8 @@ class PackedCopies {
   /// Whether the contents that the entry has on the device are worth packing. It leaves the plan in the
   /// entry.
   bool shrinks(Entry& entry);
+  /// Keeps the entry, its backoff and the planner agreed on whether it is worth packing.
+  void record_outcome(Entry& entry, bool is_worth_packing);
   bool bring_to_device(Entry& copy, const std::string& cause);
   static PackedPair pair_of(const Entry& entry);
 
