@@ -30,8 +30,10 @@ Checksum Checksummer::of_zeros() {
 }
 
 void Checksummer::build() {
-  sums_ = create_pinned_buffer(driver_.info(), driver_.context(), most_checksum_groups * sizeof(cl_ulong));
-  if (!sums_) check_cl(CL_OUT_OF_HOST_MEMORY, "clCreateBuffer");
+  cl_int status = CL_SUCCESS;
+  sums_ = create_pinned_buffer(driver_.info(), driver_.context(), most_checksum_groups * sizeof(cl_ulong),
+                               status);
+  check_cl(status, "clCreateBuffer");
   ProgramState program(driver_, std::filesystem::path("checksum.cl"), {.embedded = own_kernels()});
   KernelState& built = program.kernel(0);
   // On a CPU a group of one reads its stretch in order.

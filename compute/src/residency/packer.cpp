@@ -28,8 +28,9 @@ Part tail_of_packed(Bytes bytes) { return {.range = {HEADER_WORDS * word_bytes, 
 
 void Packer::build() {
   results_.resize(most_measuring_groups * PREDICTORS);
-  counts_ = create_pinned_buffer(driver_.info(), driver_.context(), results_.size() * word_bytes);
-  if (!counts_) check_cl(CL_OUT_OF_HOST_MEMORY, "clCreateBuffer");
+  cl_int status = CL_SUCCESS;
+  counts_ = create_pinned_buffer(driver_.info(), driver_.context(), results_.size() * word_bytes, status);
+  check_cl(status, "clCreateBuffer");
   ProgramState program(driver_, std::filesystem::path("packing.cl"), {.embedded = own_kernels()});
   group_size_ = 64;
   const auto take = [&](std::string_view name) {

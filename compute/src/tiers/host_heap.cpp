@@ -87,9 +87,9 @@ bool HostHeap::can_pin(Bytes size) const {
 
 HostHeap::Slab HostHeap::make_slab(Bytes size, bool is_pinned) const {
   Slab slab{.size = size};
+  cl_int status = CL_SUCCESS;
   if (ClMemory buffer =
-          is_pinned ? create_pinned_buffer(driver_.info(), driver_.context(), size) : ClMemory()) {
-    cl_int status = CL_SUCCESS;
+          is_pinned ? create_pinned_buffer(driver_.info(), driver_.context(), size, status) : ClMemory()) {
     void* data = clEnqueueMapBuffer(driver_.pinning_queue(), buffer.get(), CL_TRUE,
                                     CL_MAP_WRITE_INVALIDATE_REGION, 0, size, 0, nullptr, nullptr, &status);
     if (status == CL_SUCCESS) {

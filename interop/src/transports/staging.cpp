@@ -51,8 +51,9 @@ void ClStage::prepare(const ClSide& cl, Bytes bytes) {
   unmap();
   const Bytes size = std::bit_ceil(bytes);
   queue_ = cl.queue;
-  pinned_ = create_pinned_buffer(cl.device, cl.context, size);
-  if (pinned_) {
+  cl_int status = CL_SUCCESS;
+  pinned_ = create_pinned_buffer(cl.device, cl.context, size, status);
+  if (status == CL_SUCCESS) {
     data_ = static_cast<std::byte*>(clEnqueueMapBuffer(
         queue_, pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, nullptr, nullptr, nullptr));
   }

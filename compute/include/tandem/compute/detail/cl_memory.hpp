@@ -39,8 +39,8 @@ struct Enqueue {
 ClMemory create_memory(cl_context context, const Shape& shape, cl_int& status);
 
 /// A buffer in host memory, which takes none of the device's. OpenCL has no call that pins memory, but
-/// mapping this buffer gives pinned memory. It is empty if the driver refuses.
-ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Bytes size);
+/// mapping this buffer gives pinned memory. If the driver refuses, it is empty and `status` says why.
+ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Bytes size, cl_int& status);
 
 cl_int enqueue_write(const Enqueue& order, cl_mem memory, const Part& part, const std::byte* from);
 cl_int enqueue_read(const Enqueue& order, cl_mem memory, const Part& part, std::byte* to);
