@@ -28,6 +28,8 @@ std::vector<LayerRule> layer_rules() {
   const Prefixes formats = {"tandem/formats/"};
   const Prefixes io = {"tandem/io/", "tandem/formats/"};
   const Prefixes loaders = {"glad/", "GL/", "EGL/", "vulkan/", "GLFW/", "imgui"};
+  const Prefixes internals = {"tandem/core/detail/", "tandem/compute/detail/", "tandem/interop/detail/",
+                              "tandem/io/detail/"};
   const Prefixes drivers = {"CL/",
                             "tandem/compute/detail/cl_",
                             "tandem/compute/detail/device",
@@ -48,7 +50,7 @@ std::vector<LayerRule> layer_rules() {
           {"engine/src/views", {{"imgui"}}},
           {"engine/src/util", {loaders}},
           {"samples", {}},
-          {"viewer", {windows}},
+          {"viewer", {windows, internals}},
           {"self_test", {windows}}};
 }
 

@@ -138,7 +138,7 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
     app.slider(odd_name, 0.1f, 0.0f, 1.0f).set(0.3f);
     app.color("tint", Color::hex(0x123456));
     app.count("n", 1);
-    engine::write_settings(app.options(), {{"", camera}, {"side view", camera}},
+    engine::write_settings(app.options(), {.cameras = {{"", camera}, {"side view", camera}}},
                            engine::Internals::session(app).parameters());
   }
   App app(parse({"--size", "50x40", "--set", "n=6"}));
@@ -228,8 +228,9 @@ TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {
                            [&] { engine::write_settings(options, {}, none); }));
   }
   const Camera lost{.target = {NAN, 0, 0}, .distance = 1};
-  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"not saved", "nan"},
-                         [&] { engine::write_settings({.settings = file}, {{"", lost}}, none); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"not saved", "nan"}, [&] {
+    engine::write_settings({.settings = file}, {.cameras = {{"", lost}}}, none);
+  }));
   EXPECT_EQ(read_file(file), "# as it was");
 }
 

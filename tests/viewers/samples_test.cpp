@@ -77,10 +77,11 @@ TEST_F(Viewers, ViewDescribesEachKindOfFile) {
             nlohmann::json::parse(R"({"kind": "mesh", "triangles": 1, "min": [0, 0, 0], "max": [1, 2, 0]})"));
 }
 
-TEST_F(Viewers, ViewPassesAFileOnToBeDrawn) {
+TEST_F(Viewers, ViewDrawsAFileAsTheNarrowProgramDoes) {
   const std::string file = scratch.write("v_2x2x2_uint8.raw", "az0zzaz0");
-  EXPECT_TRUE(same_pixels(picture("view", {file, "--set", "mode=maximum"}),
-                          picture("volume", {file, "--set", "mode=maximum"})));
+  EXPECT_TRUE(same_pixels(
+      picture("view", {file, "--set", "mode=maximum", "--set", "scale_bar=off", "--set", "triad=off"}),
+      picture("volume", {file, "--set", "mode=maximum"})));
 }
 
 TEST_F(Viewers, AnEmptyMaskIsEmptyAndABlankChannelIsPassedOver) {

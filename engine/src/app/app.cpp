@@ -1,6 +1,5 @@
 #include <tandem/engine/app.hpp>
 
-#include <cmath>
 #include <exception>
 #include <limits>
 
@@ -49,28 +48,6 @@ Location locate(const std::filesystem::path& file, std::span<const EmbeddedFile>
                    file.string());
 }
 
-template <class T>
-Parameter<T> declare_slider(engine::Session& session, std::string name, T value, T min, T max,
-                            const ParameterOptions& options) {
-  if (!(min <= value && value <= max) || !std::isfinite(static_cast<float>(max) - static_cast<float>(min))) {
-    throw make_error(
-        ErrorCode::invalid_argument, name,
-        "the slider '{}' starts at {}, outside its range of {} to {}. The order is value, min, max.", name,
-        value, min, max);
-  }
-  const auto state = engine::make_parameter_state(value);
-  session.declare(std::move(name), engine::SliderControl<T>{state, min, max}, options);
-  return engine::Internals::parameter(state);
-}
-
-template <class Control, class T>
-Parameter<T> declare_simple(engine::Session& session, std::string name, T value,
-                            const ParameterOptions& options) {
-  const auto state = engine::make_parameter_state(value);
-  session.declare(std::move(name), Control{state}, options);
-  return engine::Internals::parameter(state);
-}
-
 std::uint64_t declare_constant(engine::Session& session, std::string name, engine::Constant constant,
                                const ParameterOptions& options) {
   return std::get<engine::Constant>(session.declare(std::move(name), constant, options).control).value;
@@ -117,6 +94,13 @@ std::optional<std::string> App::argument(const std::string& name) const {
   return found != options().arguments.end() ? std::optional(found->second) : std::nullopt;
 }
 
+std::vector<std::string> App::arguments(const std::string& name) const {
+  const auto found = options().argument_lists.find(name);
+  if (found != options().argument_lists.end()) return found->second;
+  const std::optional<std::string> only = argument(name);
+  return only ? std::vector{*only} : std::vector<std::string>();
+}
+
 Bridge& App::bridge() { return session_->graphics().get().bridge; }
 
 Program App::program(const std::filesystem::path& file, ProgramOptions options) {
@@ -151,15 +135,6 @@ Shader App::shader(const std::filesystem::path& vertex, const std::filesystem::p
   return {program, handle};
 }
 
-Parameter<float> App::slider(std::string name, float value, float min, float max,
-                             const ParameterOptions& options) {
-  return declare_slider(*session_, std::move(name), value, min, max, options);
-}
-
-Parameter<int> App::slider(std::string name, int value, int min, int max, const ParameterOptions& options) {
-  return declare_slider(*session_, std::move(name), value, min, max, options);
-}
-
 Parameter<int> App::whole_slider(std::string name, double value, double min, double max,
                                  const ParameterOptions& options) {
   for (const double number : {value, min, max}) {
@@ -170,31 +145,6 @@ Parameter<int> App::whole_slider(std::string name, double value, double min, dou
   }
   return slider(std::move(name), static_cast<int>(value), static_cast<int>(min), static_cast<int>(max),
                 options);
-}
-
-Parameter<bool> App::checkbox(std::string name, bool value, const ParameterOptions& options) {
-  return declare_simple<engine::CheckboxControl>(*session_, std::move(name), value, options);
-}
-
-Parameter<int> App::choice(std::string name, std::vector<std::string> choices, int value,
-                           const ParameterOptions& options) {
-  const auto state = engine::make_parameter_state(value);
-  state->check = [name, count = choices.size()](int index) {
-    if (index >= 0 && static_cast<std::size_t>(index) < count) return;
-    throw make_error(ErrorCode::invalid_argument, name,
-                     "the choice '{}' was given the index {}, but has {} choices.", name, index, count);
-  };
-  state->check(value);
-  session_->declare(std::move(name), engine::ChoiceControl{state, std::move(choices)}, options);
-  return engine::Internals::parameter(state);
-}
-
-Parameter<Color> App::color(std::string name, Color value, const ParameterOptions& options) {
-  return declare_simple<engine::ColorControl>(*session_, std::move(name), value, options);
-}
-
-Parameter<bool> App::button(std::string name, const ParameterOptions& options) {
-  return declare_simple<engine::ButtonControl>(*session_, std::move(name), false, options);
 }
 
 std::size_t App::count(std::string name, std::size_t value, const ParameterOptions& options) {
@@ -216,6 +166,25 @@ Bytes App::size(std::string name, ByDevice value, const ParameterOptions& option
 Camera& App::camera(const std::string& name) { return session_->controls().cameras.get(name); }
 
 void App::save_plots(const std::filesystem::path& path) { session_->save_plots(path); }
+
+void App::save_picture(const std::filesystem::path& path, const Picture& picture) {
+  session_->outputs().save_picture(path, picture);
+}
+
+void App::check_output(const std::filesystem::path& path, std::string_view signature,
+                       std::string_view kind) const {
+  session_->outputs().check_own_file(path, signature, kind);
+}
+
+void App::extend_overlay(OverlayExtension extension) {
+  session_->controls().extension = std::move(extension);
+}
+
+void App::notify(std::string text) {
+  if (!text.empty()) session_->controls().confirm(std::move(text));
+}
+
+TextValues& App::transfer_edits() { return session_->graphics().get().renderer.transfer_edits(); }
 
 Frame* App::next_frame() { return session_->next_frame(); }
 

@@ -44,11 +44,19 @@ class FlagParser {
     cli_.get_formatter()->column_width(27);
     cli_.set_help_flag("-h,--help", "Print this, and the program's parameters")->group(group_);
     for (const AppArgument& argument : program.arguments) {
-      const auto store = [name = argument.name](AppOptions& o, Text text) { o.arguments[name] = text; };
+      const auto store = [name = argument.name](AppOptions& o, Text text) {
+        o.arguments[name] = text;
+        o.argument_lists[name].push_back(text);
+      };
       if (argument.name.starts_with('-') && argument.value.empty()) {
         flag(argument.name, argument.help, [store](AppOptions& o) { store(o, ""); });
       } else {
         option(argument.name, argument.value, argument.help, store);
+        if (argument.repeats)
+          cli_.get_option(argument.name)
+              ->expected(0, -1)
+              ->allow_extra_args()
+              ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
       }
     }
     add_run_flags();

@@ -4,6 +4,7 @@
 
 #include "app/camera_control.hpp"
 #include "app/framing.hpp"
+#include "app/resized_picture.hpp"
 #include "app/scene_controls.hpp"
 #include "gpu/kept_gl_state.hpp"
 #include "scene/bar_drawing.hpp"
@@ -84,7 +85,7 @@ Frame engine::Internals::frame(std::weak_ptr<FrameContext> context, ViewportStat
   return {std::move(context), state};
 }
 
-Picture Frame::picture() {
+Picture Frame::picture(const PictureOptions& options) {
   engine::FrameRenderer& renderer = renderer_to_change();
   if (renderer.content() == engine::FrameContent::nothing && renderer.plots().is_empty()) {
     throw Error(ErrorCode::invalid_argument, "Frame",
@@ -99,7 +100,13 @@ Picture Frame::picture() {
   set_drawing(true);
   try {
     // A copy is aimed, because the real cameras must also frame the views that are added after this call.
-    engine::SceneControls(context().controls).draw(renderer, false);
+    engine::SceneControls controls(context().controls);
+    if (options.size || options.scale || options.background) {
+      controls.aim_cameras(renderer, false);
+      engine::draw_resized(renderer, controls.cameras, options);
+    } else {
+      controls.draw(renderer, false);
+    }
   } catch (...) {
     set_drawing(false);
     throw;
@@ -153,5 +160,7 @@ ButtonState Frame::key(char character) const {
 }
 
 ButtonState Frame::key(Key named) const { return context().controls.input.key(named); }
+
+std::vector<std::filesystem::path> Frame::dropped_files() const { return context().controls.input.dropped; }
 
 }  // namespace tandem

@@ -67,6 +67,7 @@ class FrameRenderer {
   Picture read_picture() { return renderer_.read_picture(); }
   /// Whether every view of that picture was complete and at full quality.
   bool is_refined() const { return renderer_.is_refined(); }
+  const FrameSetup& setup() const { return setup_; }
   bool is_exact() const { return setup_.exact; }
   glm::ivec2 size() const { return setup_.size; }
   float scale() const { return setup_.scale; }

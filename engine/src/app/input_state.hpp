@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <map>
 #include <variant>
+#include <vector>
 
 #include <glm/vec2.hpp>
 
@@ -25,6 +27,10 @@ struct InputState {
   /// The left, right and middle buttons.
   std::array<ButtonState, 3> buttons;
   std::map<KeyId, ButtonState> keys;
+  /// Pointer describes these two.
+  bool clicked = false;
+  bool double_clicked = false;
+  std::vector<std::filesystem::path> dropped;
 
   bool dragging() const { return buttons[0].down || buttons[1].down || buttons[2].down; }
   ButtonState key(KeyId id) const {

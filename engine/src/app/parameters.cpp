@@ -159,13 +159,39 @@ const DeclaredParameter& Parameters::declare(std::string name, Control control, 
           logger);
     }
   }
+  if (is_group_ && std::ranges::find(*grouped_, parameter.name, &DeclaredParameter::name) == grouped_->end())
+    grouped_->push_back(parameter);
   return declared_.emplace_back(std::move(parameter));
 }
 
+std::shared_ptr<Parameters> Parameters::make_group(const TextValues& saved, const std::string& origin) {
+  std::vector<Assignment> assignments = assignments_;
+  for (const auto& [name, value] : saved) assignments.push_back({name, value, origin, true});
+  // The last value wins.
+  std::ranges::stable_partition(assignments,
+                                [](const Assignment& given) { return given.origin != Assignment().origin; });
+  auto group = std::make_shared<Parameters>(std::move(assignments));
+  group->grouped_ = grouped_;
+  group->is_group_ = true;
+  std::erase_if(groups_, [](const std::weak_ptr<Parameters>& other) { return other.expired(); });
+  groups_.push_back(group);
+  return group;
+}
+
+std::vector<DeclaredParameter> Parameters::known() const {
+  std::vector<DeclaredParameter> parameters = declared_;
+  for (const DeclaredParameter& parameter : *grouped_) {
+    if (std::ranges::find(declared_, parameter.name, &DeclaredParameter::name) == declared_.end())
+      parameters.push_back(parameter);
+  }
+  return parameters;
+}
+
 void Parameters::check_assignments(const Logger& logger) const {
+  const std::vector<DeclaredParameter> parameters = known();
   std::vector<std::string_view> names;
-  names.reserve(declared_.size());
-  for (const DeclaredParameter& parameter : declared_) names.push_back(parameter.name);
+  names.reserve(parameters.size());
+  for (const DeclaredParameter& parameter : parameters) names.push_back(parameter.name);
   for (const Assignment& assignment : assignments_) {
     if (std::ranges::find(names, assignment.name) != names.end()) continue;
     refuse(assignment,
@@ -176,6 +202,9 @@ void Parameters::check_assignments(const Logger& logger) const {
 }
 
 void Parameters::reset() {
+  for (const std::weak_ptr<Parameters>& group : groups_) {
+    if (const std::shared_ptr<Parameters> alive = group.lock()) alive->reset();
+  }
   for (const std::function<void()>& reset_one : resets_) reset_one();
 }
 
@@ -203,6 +232,9 @@ void Parameters::restore(const Assignment& saved, const Logger& logger) {
 }
 
 void Parameters::clear_changes() {
+  for (const std::weak_ptr<Parameters>& group : groups_) {
+    if (const std::shared_ptr<Parameters> alive = group.lock()) alive->clear_changes();
+  }
   for (DeclaredParameter& parameter : declared_) {
     std::visit(Overloaded{[](Constant&) {}, [](ButtonControl& button) { *button.state = {false}; },
                           [](auto& other) { other.state->changed = false; }},

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -28,6 +29,11 @@ class Parameters {
   /// valid for it.
   const DeclaredParameter& declare(std::string name, Control control, const Logger& logger,
                                    const ParameterOptions& options = {});
+  /// Returns the parameters of a ParameterGroup. `clear_changes` and `reset` reach them for as long as they
+  /// live.
+  std::shared_ptr<Parameters> make_group(const TextValues& saved, const std::string& origin);
+  /// Its own, and the first of each further name that a group has declared.
+  std::vector<DeclaredParameter> known() const;
   /// Throws `usage` for an assignment to a name that was never declared.
   void check_assignments(const Logger& logger) const;
   /// The values that `restore` takes back. Buttons have none, nor do parameters that are not saved.
@@ -46,6 +52,11 @@ class Parameters {
   std::vector<Assignment> assignments_;
   std::vector<DeclaredParameter> declared_;
   std::vector<std::function<void()>> resets_;
+  std::vector<std::weak_ptr<Parameters>> groups_;
+  /// The first of each name that any group has declared. The groups share it.
+  std::shared_ptr<std::vector<DeclaredParameter>> grouped_ =
+      std::make_shared<std::vector<DeclaredParameter>>();
+  bool is_group_ = false;
 };
 
 }  // namespace tandem::engine

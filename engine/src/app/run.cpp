@@ -54,7 +54,7 @@ std::string describe_parameters(const AppInfo& program, const std::function<void
     }
   });
   std::string text;
-  for (const engine::DeclaredParameter& parameter : engine::Internals::session(app).parameters().all()) {
+  for (const engine::DeclaredParameter& parameter : engine::Internals::session(app).parameters().known()) {
     text += fmt::format("  {:<24} {}\n", parameter.name, parameter.usage);
     if (!parameter.options.help.empty()) text += fmt::format("  {:<24} {}\n", "", parameter.options.help);
   }

@@ -39,6 +39,7 @@ class Session {
   const Parameters& parameters() const { return controls_.parameters; }
   UserControls& controls() { return controls_; }
   LazyGraphics& graphics() { return graphics_; }
+  const Outputs& outputs() const { return outputs_; }
   FrameLoop& loop() { return loop_; }
 
  private:

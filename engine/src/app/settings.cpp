@@ -60,9 +60,16 @@ class SettingsReader {
             read_buffer(key, node_text(value), options_.buffers[std::string(name)]);
           });
         });
+      } else if (section == "files") {
+        each(table_of(node), [&](std::string_view name, const toml::node& file) {
+          each(table_of(file), [&](std::string_view key, const toml::node& value) {
+            options_.file_settings[std::string(name)][std::string(key)] = node_text(value);
+          });
+        });
       } else {
         throw settings_problem(fmt::format(
-            "there is no section '{}'. There are [machine], [view], [parameters] and [buffers].", section));
+            "there is no section '{}'. There are [machine], [view], [parameters], [buffers] and [files].",
+            section));
       }
     });
   }
@@ -210,8 +217,24 @@ toml::table view_table(const AppOptions& options, const std::map<std::string, Ca
   return view;
 }
 
-toml::table parameter_table(const Parameters& parameters) {
+/// A text is written as a number if that reads back as the same text.
+toml::table text_table(const TextValues& values) {
   toml::table table;
+  for (const auto& [name, text] : values) {
+    const std::optional<double> number = parse_number_within(text, -1e15, 1e15);
+    if (!number || fmt::format("{}", *number) != text) {
+      table.insert(name, text);
+    } else if (const std::optional<std::int64_t> whole = parse_number<std::int64_t>(text)) {
+      table.insert(name, *whole);
+    } else {
+      table.insert(name, *number);
+    }
+  }
+  return table;
+}
+
+toml::table parameter_table(const Parameters& parameters, const TextValues& further) {
+  toml::table table = text_table(further);
   for (const DeclaredParameter& parameter : parameters.all()) {
     // A constant is saved only if the user assigned it, so that its default can still depend on the device.
     if (!parameter.options.is_saved || std::holds_alternative<ButtonControl>(parameter.control) ||
@@ -249,12 +272,12 @@ void require_readable(const std::string& text, const std::filesystem::path& file
   }
 }
 
-/// Returns the text that saving would replace. Throws unless the file is absent, empty or valid settings.
-std::string replaced_settings(const std::filesystem::path& file) {
+/// Returns the text that saving would replace, and applies it to `replaced`. Throws unless the file is
+/// absent, empty or valid settings.
+std::string replaced_settings(const std::filesystem::path& file, AppOptions& replaced) {
   if (replaced_start(file, 1).empty()) return {};
   try {
-    AppOptions unused;
-    read_settings(file, true, unused);
+    read_settings(file, true, replaced);
     return read_text_file(file);
   } catch (const Error& refusal) {
     throw make_error(ErrorCode::file_format, file.string(),
@@ -305,17 +328,24 @@ void read_settings(const std::filesystem::path& file, bool was_asked_for, AppOpt
   SettingsReader(file, was_asked_for, options).read(parse_toml(read_text_file(file, mib), file.string()));
 }
 
-void write_settings(const AppOptions& options, const std::map<std::string, Camera>& cameras,
-                    const Parameters& parameters) {
+void write_settings(const AppOptions& options, const SavedSettings& saved, const Parameters& parameters) {
   toml::table machine;
   for (const MachineSetting& setting : machine_settings()) {
     if (const std::string value = setting.get(options); !value.empty()) machine.insert(setting.key, value);
   }
   toml::table settings{{"machine", std::move(machine)},
-                       {"view", view_table(options, cameras)},
-                       {"parameters", parameter_table(parameters)}};
+                       {"view", view_table(options, saved.cameras)},
+                       {"parameters", parameter_table(parameters, saved.parameters)}};
   if (!options.buffers.empty()) settings.insert("buffers", buffer_table(options.buffers));
-  const std::string text = format_toml(settings, replaced_settings(options.settings));
+  // Another run may have saved entries for its own files since this one began.
+  AppOptions replaced;
+  const std::string replaced_text = replaced_settings(options.settings, replaced);
+  toml::table files;
+  for (const auto& entries : {saved.files, replaced.file_settings}) {
+    for (const auto& [name, values] : entries) files.insert(name, text_table(values));
+  }
+  if (!files.empty()) settings.insert("files", std::move(files));
+  const std::string text = format_toml(settings, replaced_text);
   require_readable(text, options.settings);
   std::error_code reported_by_the_write;
   std::filesystem::create_directories(options.settings.parent_path(), reported_by_the_write);

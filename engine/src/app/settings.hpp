@@ -6,7 +6,7 @@
 
 #include <span>
 #include <string_view>
-#include <tandem/engine/options.hpp>
+#include <tandem/engine/app.hpp>
 
 #include "app/parameters.hpp"
 
@@ -36,7 +36,6 @@ void read_settings(const std::filesystem::path& file, bool was_asked_for, AppOpt
 
 /// Writes the file `options.settings`, and creates its folder if necessary. It replaces only a file that
 /// holds valid settings, and keeps that file's comments.
-void write_settings(const AppOptions& options, const std::map<std::string, Camera>& cameras,
-                    const Parameters& parameters);
+void write_settings(const AppOptions& options, const SavedSettings& saved, const Parameters& parameters);
 
 }  // namespace tandem::engine

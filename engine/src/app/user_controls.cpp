@@ -86,7 +86,8 @@ void UserControls::draw_overlay(Graphics& graphics) {
                     .scale = scale,
                     .resolution = graphics.renderer.resolution(),
                     .build_failures = graphics.reloader.failures(),
-                    .view_controls = [&] { graphics.renderer.draw_transfer_editors(scale); }});
+                    .view_controls = [&] { graphics.renderer.draw_transfer_editors(scale); },
+                    .own_panel = extension.panel});
   if (requests.save) save_settings(graphics);
   if (requests.reset) reset(graphics);
   if (requests.screenshot) wants_screenshot = true;
@@ -102,6 +103,7 @@ void UserControls::reset(Graphics& graphics) {
   device.set_policy(default_memory_.policy);
   device.set_host_budget(default_memory_.host_budget);
   device.set_budget(default_memory_.budget);
+  if (extension.reset) extension.reset();
   confirm("restored the defaults");
 }
 
@@ -117,7 +119,9 @@ void UserControls::save_settings(Graphics& graphics) {
   current.transfer_functions = graphics.renderer.transfer_edits();
   if (const Window* window = graphics.surface.window()) current.size = window->size();
   try {
-    write_settings(current, cameras.for_settings(), parameters);
+    SavedSettings saved{.cameras = cameras.for_settings()};
+    if (extension.save) extension.save(saved);
+    write_settings(current, saved, parameters);
     confirm(fmt::format("saved the settings to '{}'", current.settings.string()));
   } catch (const Error& error) {
     options_.bridge.device.log.warning(error.what());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tandem/engine/options.hpp>
+#include <tandem/engine/app.hpp>
 
 #include "app/graphics.hpp"
 #include "app/parameters.hpp"
@@ -27,6 +27,7 @@ class UserControls : public SceneControls {
   void confirm(std::string text);
 
   Overlay overlay;
+  OverlayExtension extension;
   Parameters parameters;
   BufferChoices buffers;
   /// The user has asked for a screenshot of the next picture.

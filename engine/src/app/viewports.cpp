@@ -79,7 +79,9 @@ Pointer Viewports::pointer(const ViewportState& viewport, const Camera& camera) 
           .right = input_->buttons[1],
           .middle = input_->buttons[2],
           .ray = projection.ray(pixel),
-          .position = point_at_target_depth(camera, viewport.rect.size, pixel)};
+          .position = point_at_target_depth(camera, viewport.rect.size, pixel),
+          .clicked = input_->clicked,
+          .double_clicked = input_->double_clicked};
 }
 
 void Viewports::claim_drag(const ViewportState& viewport) {

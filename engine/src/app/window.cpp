@@ -7,8 +7,10 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <utility>
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
 #include <tandem/core/detail/make_error.hpp>
@@ -53,6 +55,10 @@ float primary_monitor_scale() {
 
 /// A signal does not interrupt GLFW's wait for events, so a long wait is split into short ones.
 constexpr double wait_slice_seconds = 0.25;
+
+/// How far a hand may slip during a click, in pixels at a scale of 1.
+constexpr float click_slack = 3.0f;
+constexpr double double_click_seconds = 0.4;
 
 std::optional<KeyId> identify_key(int key, int scancode) {
   switch (key) {
@@ -171,13 +177,19 @@ void Window::listen() {
       // Motion before the button went down does not count as part of the drag.
       input.press_position = input.position;
       input.motion = glm::vec2(0.0f);
+      self(window).has_strayed_ = false;
     }
+    if (action == GLFW_RELEASE && button == GLFW_MOUSE_BUTTON_LEFT) self(window).note_click();
     apply_action(input.buttons.at(static_cast<std::size_t>(button)), action);
     self(window).tell({InputEvent::Kind::button, button, action == GLFW_PRESS});
   });
   glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int) {
     if (const auto id = identify_key(key, scancode)) apply_action(self(window).input_.keys[*id], action);
     if (action != GLFW_REPEAT) self(window).tell({InputEvent::Kind::key, key, action == GLFW_PRESS});
+  });
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    std::vector<std::filesystem::path>& dropped = self(window).input_.dropped;
+    dropped.insert(dropped.end(), paths, paths + count);
   });
   glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
     self(window).tell({InputEvent::Kind::character, static_cast<int>(character)});
@@ -190,7 +202,22 @@ void Window::move_pointer(glm::dvec2 screen_position) {
   input_.motion += position - input_.position;
   input_.position = position;
   input_.inside = true;
+  has_strayed_ = has_strayed_ || glm::distance(position, input_.press_position) > click_slack * scale_;
   tell({.position = position});
+}
+
+void Window::note_click() {
+  const std::optional<Click> first = std::exchange(first_click_, std::nullopt);
+  if (has_strayed_) return;
+  input_.clicked = true;
+  // GLFW does not say when an event happened. It may have been just after the last poll, however slow the
+  // frame since then was.
+  if (first && polled_at_ - first->time < double_click_seconds &&
+      glm::distance(first->position, input_.position) <= click_slack * scale_) {
+    input_.double_clicked = true;
+  } else {
+    first_click_ = {input_.position, glfwGetTime()};
+  }
 }
 
 void Window::tell(const InputEvent& event) const {
@@ -225,6 +252,9 @@ InputState Window::poll() {
   }
   input_.motion = glm::vec2(0.0f);
   input_.scroll = 0.0f;
+  input_.clicked = input_.double_clicked = false;
+  input_.dropped.clear();
+  polled_at_ = glfwGetTime();
   return seen;
 }
 

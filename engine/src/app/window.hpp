@@ -91,6 +91,7 @@ class Window {
   glm::ivec2 size_in_units() const;
   glm::ivec2 framebuffer_size() const;
   void move_pointer(glm::dvec2 screen_position);
+  void note_click();
   void tell(const InputEvent& event) const;
 
   WindowOptions options_;
@@ -106,6 +107,16 @@ class Window {
   float swapped_scale_ = 1.0f;
   bool is_hidden_ = false;
   InputState input_;
+  /// Whether the pointer has left the place where the drag began.
+  bool has_strayed_ = false;
+  /// A click that the next one may make a double click of.
+  struct Click {
+    glm::vec2 position;
+    double time;
+  };
+  std::optional<Click> first_click_;
+  /// When `poll` last ended.
+  double polled_at_ = 0.0;
   std::function<void(const InputEvent&)> input_observer_;
   mutable glm::ivec2 last_framebuffer_size_{1};
 };

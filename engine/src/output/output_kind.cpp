@@ -52,16 +52,24 @@ bool is_placeholder(const std::filesystem::path& path, std::string_view start) {
          std::ranges::count(extensions, to_lower(final_target(path).extension().string())) != 0;
 }
 
+Error other_kind_error(const std::filesystem::path& path, std::string_view kind) {
+  return {ErrorCode::usage, path.string(),
+          fmt::format(
+              "writing '{}' would replace a file that is no {}. Choose another name, or remove that file.",
+              path.string(), kind)};
+}
+
 }  // namespace
+
+void require_signature(const std::filesystem::path& path, std::string_view signature, std::string_view kind) {
+  const std::string start = replaced_start(path, signature.size());
+  if (!start.empty() && start != signature) throw other_kind_error(path, kind);
+}
 
 void require_same_kind(const std::filesystem::path& path, OutputKind kind) {
   const std::string start = replaced_start(path, 4096);
   const auto require = [&](bool is_same, std::string_view name) {
-    if (start.empty() || is_same) return;
-    throw Error(ErrorCode::usage, path.string(),
-                fmt::format("writing '{}' would replace a file that is no {}. Choose another name, or remove "
-                            "that file.",
-                            path.string(), name));
+    if (!start.empty() && !is_same) throw other_kind_error(path, name);
   };
   switch (kind) {
     case OutputKind::screenshot:

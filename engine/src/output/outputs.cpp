@@ -36,6 +36,13 @@ void await_kernel_times(Device& device) {
   }
 }
 
+void require_png_name(const std::filesystem::path& path) {
+  if (!path.has_extension() || to_lower(path.extension().string()) == ".png") return;
+  throw Error(ErrorCode::usage, path.string(),
+              fmt::format("a screenshot is a PNG, and '{}' is named as something else. End it in .png.",
+                          path.string()));
+}
+
 Error shared_output_error(const std::filesystem::path& path) {
   return {ErrorCode::usage, path.string(),
           fmt::format("two outputs would both be written to '{}'. Give each its own name.", path.string())};
@@ -55,11 +62,7 @@ Outputs::Outputs(const AppOptions& options) : options_(options) {
 
 void Outputs::check_names() const {
   const std::filesystem::path& screenshot = options_.screenshot;
-  if (screenshot.has_extension() && to_lower(screenshot.extension().string()) != ".png") {
-    throw Error(ErrorCode::usage, screenshot.string(),
-                fmt::format("a screenshot is a PNG, and '{}' is named as something else. End it in .png.",
-                            screenshot.string()));
-  }
+  require_png_name(screenshot);
   for (const std::filesystem::path& path : {screenshot, options_.report, options_.trace, options_.plots}) {
     if (!path.empty() && count_writers(path) > 1) throw shared_output_error(path);
   }
@@ -73,12 +76,14 @@ std::ptrdiff_t Outputs::count_writers(const std::filesystem::path& path) const {
 
 void Outputs::check_not_input(const std::filesystem::path& path) const {
   // Arguments count as inputs, because a program may open them with its own code, which Tandem does not see.
-  const auto names_it = [&](const auto& argument) {
+  const auto names_it = [&](const std::string& argument) {
     std::error_code absent;
-    return std::filesystem::equivalent(argument.second, path, absent);
+    return std::filesystem::equivalent(argument, path, absent);
   };
   if (inputs_.has_seen(path) || is_same_file(options_.settings, path) ||
-      std::ranges::any_of(options_.arguments, names_it)) {
+      std::ranges::any_of(options_.arguments, [&](const auto& last) { return names_it(last.second); }) ||
+      std::ranges::any_of(options_.argument_lists,
+                          [&](const auto& all) { return std::ranges::any_of(all.second, names_it); })) {
     throw Error(
         ErrorCode::usage, path.string(),
         fmt::format("writing '{}' would replace an input of this run. Choose another name.", path.string()));
@@ -97,10 +102,36 @@ void Outputs::check_replacements() const {
   check_replacement(options_.report, OutputKind::report);
   check_replacement(options_.plots, OutputKind::plots);
   if (trace_) check_replacement(options_.trace, trace_->kind());
-  if (!video_) return;
-  const bool is_numbered = to_lower(options_.record.extension().string()) == ".png";
-  for (const std::filesystem::path& file : video_->replaced_files())
+  if (video_) check_video(options_.record, *video_);
+}
+
+void Outputs::check_video(const std::filesystem::path& path, const VideoWriter& video) const {
+  const bool is_numbered = to_lower(path.extension().string()) == ".png";
+  for (const std::filesystem::path& file : video.replaced_files())
     check_replacement(file, is_numbered ? OutputKind::screenshot : OutputKind::video);
+}
+
+void Outputs::check_own_video(const std::filesystem::path& path, const VideoWriter& video) const {
+  if (count_writers(path) > 0 || is_same_file(path, options_.record)) throw shared_output_error(path);
+  check_video(path, video);
+}
+
+void Outputs::check_own_file(const std::filesystem::path& path, std::string_view signature,
+                             std::string_view kind) const {
+  if (count_writers(path) > 0) throw shared_output_error(path);
+  check_writable(path);
+  if (is_written_in_place(path)) return;
+  check_not_input(path);
+  require_replaceable(path);
+  require_signature(path, signature, kind);
+}
+
+void Outputs::save_picture(const std::filesystem::path& path, const Picture& picture) const {
+  if (path.empty()) throw Error(ErrorCode::invalid_argument, "", "save_picture needs the name of a file.");
+  require_png_name(path);
+  if (count_writers(path) > 0) throw shared_output_error(path);
+  check_replacement(path, OutputKind::screenshot);
+  write_file(path, encode_png(path, picture));
 }
 
 void Outputs::attach(Device& device) {

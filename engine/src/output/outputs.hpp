@@ -51,6 +51,12 @@ class Outputs {
   void set_plots(std::span<const PlotContent> plots);
   /// Writes a file of plots at once. Throws if it would replace what no output may replace.
   void save_plots(const std::filesystem::path& path, std::span<const PlotContent> plots) const;
+  /// Writes a PNG at once, on the same terms.
+  void save_picture(const std::filesystem::path& path, const Picture& picture) const;
+  /// These throw if a file besides the run's outputs would replace what no output may replace.
+  void check_own_file(const std::filesystem::path& path, std::string_view signature,
+                      std::string_view kind) const;
+  void check_own_video(const std::filesystem::path& path, const VideoWriter& video) const;
   void end_frame(Milliseconds duration);
   /// Takes a snapshot of the ledger for the report, unless there is one already. By the time that the App
   /// closes, the program has freed its buffers.
@@ -66,6 +72,7 @@ class Outputs {
   std::ptrdiff_t count_writers(const std::filesystem::path& path) const;
   void check_not_input(const std::filesystem::path& path) const;
   void check_replacement(const std::filesystem::path& path, OutputKind kind) const;
+  void check_video(const std::filesystem::path& path, const VideoWriter& video) const;
   void require_pictures(const Ending& ending) const;
 
   const AppOptions& options_;

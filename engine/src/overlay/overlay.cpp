@@ -38,7 +38,7 @@ void draw_build_failures(const std::vector<std::string>& failures, float left, f
 }
 
 void draw_foot(OverlayRequests& requests) {
-  const float width = std::floor((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2.0f);
+  const float width = widgets::share_of_row(2);
   requests.screenshot = widgets::button("Screenshot", width);
   widgets::tooltip(
       "Writes the scene, fully refined and without the overlay, to a new PNG in the working "
@@ -154,23 +154,25 @@ void Overlay::draw_summary(const OverlaySubject& subject, const RecentFrames& re
   ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(), below_two_lines));
 }
 
-bool Overlay::begin_section(Section section, const char* title, std::string_view help) {
+bool Overlay::begin_section(Section section, const char* title, std::string_view help, bool starts_open) {
   if (wanted_section_ == section) {
     wanted_section_.reset();
     ImGui::SetScrollY(ImGui::GetCursorPosY());
     ImGui::SetNextItemOpen(true);
   }
-  return widgets::section(title, help, true);
+  return widgets::section(title, help, starts_open);
 }
 
 void Overlay::draw_sections(const OverlaySubject& subject, const RecentFrames& recent) {
   Device& device = subject.bridge.device();
+  if (subject.own_panel) subject.own_panel();
   if (!subject.parameters.empty() && widgets::section("Parameters", "The program's own settings.", true))
     draw_parameters(subject.parameters);
   subject.view_controls();
-  if (begin_section(Section::memory, "Memory", "The budgets, what each would cost, and where the memory is."))
+  if (begin_section(Section::memory, "Memory", "The budgets, what each would cost, and where the memory is.",
+                    !subject.own_panel))
     memory_.draw(device, meter_.time_per_byte());
-  if (begin_section(Section::time, "Time", "Where the time of a frame goes.")) {
+  if (begin_section(Section::time, "Time", "Where the time of a frame goes.", !subject.own_panel)) {
     cost_table_.draw(meter_.costs());
     frames_.draw(detail::journal_of(device), recent);
   }

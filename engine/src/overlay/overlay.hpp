@@ -35,6 +35,8 @@ struct OverlaySubject {
   float resolution = 1.0f;
   std::vector<std::string> build_failures;
   std::function<void()> view_controls;
+  /// The program's own sections, if it has any.
+  std::function<void()> own_panel;
 };
 
 /// The buttons that the user has pressed, and that the overlay cannot act on by itself.
@@ -71,7 +73,7 @@ class Overlay {
   void draw_head(const OverlaySubject& subject, const RecentFrames& recent, OverlayRequests& requests);
   void draw_summary(const OverlaySubject& subject, const RecentFrames& recent);
   void draw_sections(const OverlaySubject& subject, const RecentFrames& recent);
-  bool begin_section(Section section, const char* title, std::string_view help);
+  bool begin_section(Section section, const char* title, std::string_view help, bool starts_open);
 
   CostMeter meter_;
   CostTable cost_table_;

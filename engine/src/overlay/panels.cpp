@@ -75,7 +75,9 @@ void draw_verdict(const Verdict& verdict) {
 
 void draw_parameters(std::span<const DeclaredParameter> parameters) {
   for (const DeclaredParameter& parameter : parameters) {
-    ImGui::PushID(&parameter);
+    // Dear ImGui would take the names that end in the same "###" for one.
+    parameter.name.find("###") == std::string::npos ? ImGui::PushID(parameter.name.c_str())
+                                                    : ImGui::PushID(&parameter);
     widgets::row(std::holds_alternative<ButtonControl>(parameter.control) ? "" : parameter.name,
                  parameter.options.help);
     std::visit(Overloaded{[&](const ButtonControl& button) {
@@ -92,8 +94,7 @@ void draw_parameters(std::span<const DeclaredParameter> parameters) {
 
 void draw_camera_controls(std::span<Camera* const> cameras) {
   constexpr std::array names{"Front", "Back", "Left", "Right", "Top", "Bottom", "Iso"};
-  const float width =
-      std::floor((ImGui::GetContentRegionAvail().x - 3.0f * ImGui::GetStyle().ItemSpacing.x) / 4.0f);
+  const float width = widgets::share_of_row(4);
   for (std::size_t side = 0; side < names.size(); ++side) {
     if (widgets::button(names.at(side), width)) {
       for (Camera* camera : cameras) camera->look_from(static_cast<StandardView>(side));

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <tandem/engine/widgets.hpp>
+
 namespace tandem::engine {
 
 /// The overlay's colours, packed as ImGui expects. The charts' colours stay distinct for colour-blind users.
@@ -11,11 +13,11 @@ constexpr std::uint32_t packed(std::uint32_t rgb, std::uint32_t alpha = 0xFF) {
   return alpha << 24 | (rgb & 0xFFU) << 16 | (rgb & 0xFF00U) | rgb >> 16;
 }
 
-inline constexpr std::uint32_t text = packed(0xE4E8F0);
-inline constexpr std::uint32_t dim = packed(0x98A1B2);
+inline constexpr std::uint32_t text = widgets::plain;
+inline constexpr std::uint32_t dim = widgets::dim;
 inline constexpr std::uint32_t well = packed(0x0A0C10, 0xC0);
 inline constexpr std::uint32_t good = packed(0x5FD3A0);
-inline constexpr std::uint32_t caution = packed(0xF5B54D);
+inline constexpr std::uint32_t caution = widgets::caution;
 inline constexpr std::uint32_t bad = packed(0xFF8272);
 
 // Each of the following has one meaning. The first ones are kinds and places of memory.

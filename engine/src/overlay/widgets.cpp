@@ -9,7 +9,10 @@
 
 #include <glm/common.hpp>
 
-namespace tandem::engine::widgets {
+namespace tandem::widgets {
+
+namespace palette = engine::palette;
+
 namespace {
 
 void text_at(ImVec2 position, std::string_view words, std::uint32_t color) {
@@ -111,6 +114,11 @@ bool button(std::string_view label, float width, const char* id) {
   text_at({std::round(corner.x + (width - width_of(label)) / 2.0f), corner.y + padding.y}, label,
           ImGui::GetColorU32(ImGuiCol_Text));
   return pressed;
+}
+
+float share_of_row(int count) {
+  const float gaps = static_cast<float>(count - 1) * ImGui::GetStyle().ItemSpacing.x;
+  return std::floor((ImGui::GetContentRegionAvail().x - gaps) / static_cast<float>(count));
 }
 
 bool choice(std::span<const std::string> choices, int& index) {
@@ -241,4 +249,4 @@ std::optional<std::size_t> Chart::hovered_column(std::size_t columns) const {
   return std::min(static_cast<std::size_t>(share * static_cast<float>(columns)), columns - 1);
 }
 
-}  // namespace tandem::engine::widgets
+}  // namespace tandem::widgets

@@ -1,6 +1,6 @@
 #pragma once
 
-// The overlay's widgets. They show text literally, so "%" and "##" have no special meaning in it.
+// The widgets that only the overlay uses. They too show text as it is given.
 
 #include <cstddef>
 #include <cstdint>
@@ -11,14 +11,12 @@
 
 #include <glm/vec2.hpp>
 
+#include <tandem/engine/widgets.hpp>
+
 #include "overlay/theme.hpp"
 
-namespace tandem::engine::widgets {
+namespace tandem::widgets {
 
-void text(std::string_view words, std::uint32_t color = palette::text);
-void paragraph(std::string_view words, std::uint32_t color = palette::text);
-/// Draws one line with `left` and `right` at its ends. `left` is cut short if they do not both fit.
-void line(std::string_view left, std::string_view right = {}, std::uint32_t color = palette::text);
 /// Draws text at the right of a table's cell, in the next column.
 void number_cell(std::string_view words);
 
@@ -26,16 +24,6 @@ void number_cell(std::string_view words);
 bool wants_tooltip();
 /// Shows text beside the mouse at once.
 void readout(std::string_view words);
-/// Shows a tooltip once the mouse has rested on the previous item.
-void tooltip(std::string_view words);
-/// Draws the heading of a section that folds, and returns whether it is open.
-bool section(const char* title, std::string_view help, bool starts_open);
-/// Starts a row with this label and its tooltip, and makes the next item fill the rest of it.
-void row(std::string_view label, std::string_view help);
-/// It is known by its label, unless it has an `id`, as one whose label changes needs.
-bool button(std::string_view label, float width = 0.0f, const char* id = nullptr);
-/// Draws a drop-down list in the rest of the row. Returns whether `index` changed.
-bool choice(std::span<const std::string> choices, int& index);
 
 struct Swatch {
   std::uint32_t color = 0;
@@ -97,4 +85,4 @@ class Chart {
   bool is_visible_;
 };
 
-}  // namespace tandem::engine::widgets
+}  // namespace tandem::widgets

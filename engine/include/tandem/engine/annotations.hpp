@@ -69,4 +69,28 @@ struct Label {
   std::optional<Color> color;
 };
 
+/// A cross whose middle is exactly at a point. Nothing hides it.
+struct Marker {
+  /// The point, in world coordinates.
+  glm::dvec3 position{0.0};
+  /// By default, one that stands out from the background.
+  std::optional<Color> color;
+  /// The length of each arm, in pixels at a scale of 1.
+  float size = 7.0f;
+};
+
+/// A straight line between two points, such as a measurement or an edge of a box. Nothing hides it, and it
+/// takes no part in framing.
+struct Segment {
+  /// @{
+  /// One end, in world coordinates.
+  glm::dvec3 from{0.0};
+  glm::dvec3 to{0.0};
+  /// @}
+  /// By default, one that stands out from the background.
+  std::optional<Color> color;
+  /// In pixels at a scale of 1.
+  float width = 1.5f;
+};
+
 }  // namespace tandem

@@ -2,10 +2,13 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -28,6 +31,27 @@ struct ByDevice {
   std::uint64_t gpu = 0;
   /// The value on a CPU device.
   std::uint64_t cpu = 0;
+};
+
+/// The part of the settings that a program may change just before they are saved.
+struct SavedSettings {
+  /// The cameras, by name. Remove one whose view suits only the present data.
+  std::map<std::string, Camera> cameras;
+  /// Values for `[parameters]`, besides those that the App has declared.
+  TextValues parameters;
+  /// Entries for AppOptions::file_settings. Those that the settings file has under other names stay.
+  std::map<std::string, TextValues> files;
+};
+
+/// What a program adds to the overlay. Each function may be left out.
+struct OverlayExtension {
+  /// Draws the first of the overlay's sections, with Dear ImGui and `widgets`. It is called after the frame's
+  /// views are drawn, unless the overlay is hidden. The engine's own sections then start folded.
+  std::function<void()> panel;
+  /// Is called when the user saves the settings.
+  std::function<void(SavedSettings&)> save;
+  /// Is called after **Reset** has restored the engine's defaults.
+  std::function<void()> reset;
 };
 
 /// The frames of an App, for a range-based `for`. Leaving that loop early makes the current frame the last.
@@ -97,6 +121,8 @@ class App {
   /// Returns the value of one of the program's own arguments or flags, if it was given. The value of a flag
   /// that takes none is "".
   std::optional<std::string> argument(const std::string& name) const;
+  /// Returns all the values that an argument or a flag was given, in order.
+  std::vector<std::string> arguments(const std::string& name) const;
 
   /// Returns the Bridge, and opens the window or context and the device if necessary. The reference is valid
   /// until `close`, after which this throws `closed`.
@@ -187,6 +213,28 @@ class App {
   Bytes size(std::string name, Bytes value, const ParameterOptions& options = {});
   /// Declares a size whose default depends on the device. This opens the device.
   Bytes size(std::string name, ByDevice value, const ParameterOptions& options = {});
+
+  // These reach the overlay.
+
+  /// Replaces what the program has added to the overlay. What the functions refer to must outlive the frame
+  /// loop.
+  void extend_overlay(OverlayExtension extension);
+  /// Tells the user what has been done, in the log and in the overlay. `text` is a clause such as "wrote
+  /// 'a.ply'".
+  void notify(std::string text);
+  /// Returns the user's edits of transfer functions, in the form of AppOptions::transfer_functions. An entry
+  /// that you add reaches the views that are first drawn afterwards. This opens the device.
+  TextValues& transfer_edits();
+
+  // These write files besides those of the options.
+
+  /// Writes a PNG, whole or not at all. Like any output, it replaces no input and no file of another kind.
+  void save_picture(const std::filesystem::path& path, const Picture& picture);
+  /// Throws unless the program may write a file of its own to `path`. That must be no input, no other output,
+  /// and if it exists, a writable file that is empty or starts with `signature`. The message calls such a
+  /// file a `kind`.
+  void check_output(const std::filesystem::path& path, std::string_view signature,
+                    std::string_view kind) const;
 
   // These run the frame loop.
 

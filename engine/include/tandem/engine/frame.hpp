@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -122,6 +123,17 @@ struct ViewportOptions {
   std::optional<std::string> camera;
 };
 
+/// How Frame::picture differs from the frame's own picture.
+struct PictureOptions {
+  /// The size in pixels. The picture then has no strip for the overlay, and each viewport shows at least what
+  /// it shows in the frame.
+  std::optional<glm::ivec2> size;
+  /// The size of text and lines. By default they keep their proportion to the picture.
+  std::optional<float> scale;
+  /// The colour behind the views.
+  std::optional<Color> background;
+};
+
 /// One iteration of the frame loop. It is also the viewport that fills the window beside the overlay. Dear
 /// ImGui may be called during a frame.
 class Frame : public Viewport {
@@ -163,12 +175,14 @@ class Frame : public Viewport {
   /// Draws what the frame has so far, fully refined and without the overlay, and returns its pixels. The
   /// frame then goes on. This waits for the device. Throws `invalid_argument` if there is nothing to draw
   /// yet.
-  Picture picture();
+  Picture picture(const PictureOptions& options = {});
 
   /// Returns the state of the key with this character on it. No key is down while the overlay takes text.
   ButtonState key(char character) const;
   /// Returns the state of a key that has no character.
   ButtonState key(Key named) const;
+  /// Returns the files and folders that were dropped on the window since the previous frame.
+  std::vector<std::filesystem::path> dropped_files() const;
 
  private:
   friend struct engine::Internals;

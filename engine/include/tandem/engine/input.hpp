@@ -38,6 +38,11 @@ struct Pointer {
   Ray ray;
   /// The point where `ray` meets the plane that passes through the camera's target and faces the camera.
   glm::vec3 position{0.0f};
+  /// The left button has come up since the previous frame, and the pointer had hardly moved since it went
+  /// down.
+  bool clicked = false;
+  /// That click was the second of two in quick succession. `clicked` is set too.
+  bool double_clicked = false;
 };
 
 /// Keys that have no character.

@@ -19,6 +19,9 @@ namespace tandem {
 /// Returns the files that the CMake function `tandem_ship` has compiled into this program, if any.
 std::span<const EmbeddedFile> shipped_files();
 
+/// Values by name, each as it would be written after `--set NAME=`.
+using TextValues = std::map<std::string, std::string>;
+
 /// A value for a parameter, as text.
 struct Assignment {
   /// The name of the parameter.
@@ -115,6 +118,10 @@ struct AppOptions {
   /// Settings for buffers, by name. A name with "*" in place of each run of digits, such as "tile[*]", stands
   /// for all those buffers that have no entry of their own.
   std::map<std::string, BufferSettings> buffers;
+  /// All the values of each of `arguments`, which holds only the last.
+  std::map<std::string, std::vector<std::string>> argument_lists;
+  /// What the settings keep for each file that the program has shown, under a name of the program's choosing.
+  std::map<std::string, TextValues> file_settings;
 
   /// Returns whether the run has a window and follows real time, so that it is neither headless, limited by
   /// `frames`, nor recorded.

@@ -16,6 +16,8 @@ struct AppArgument {
   std::string help;
   /// What `--help` calls a flag's value, such as "X,Y,Z". A flag without one takes no value.
   std::string value;
+  /// Whether a positional argument takes any number of words. App::arguments returns them.
+  bool repeats = false;
 };
 
 /// Describes a program for `run`, with the arguments that it accepts besides the engine's.

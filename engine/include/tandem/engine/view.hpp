@@ -142,6 +142,8 @@ std::shared_ptr<View> make_view(const Arrows& view);
 std::shared_ptr<View> make_view(const Field& view);
 std::shared_ptr<View> make_view(const Axes& view);
 std::shared_ptr<View> make_view(const Label& view);
+std::shared_ptr<View> make_view(const Marker& view);
+std::shared_ptr<View> make_view(const Segment& view);
 std::shared_ptr<View> make_view(const Triad& view);
 std::shared_ptr<View> make_view(const ScaleBar& view);
 std::shared_ptr<View> make_view(const Cloud& view);

@@ -8,6 +8,7 @@
 #include <tandem/core/bytes.hpp>
 #include <tandem/core/detail/temporary_file.hpp>
 #include <tandem/core/error.hpp>
+#include <tandem/core/whole_files.hpp>
 
 namespace tandem {
 
@@ -19,12 +20,6 @@ Error file_error(std::string_view action, const std::filesystem::path& path, int
 
 /// Returns the bytes of a file, a pipe or a device. Throws `file_format` if there are more than `limit`.
 std::string read_file(const std::filesystem::path& path, Bytes limit = gib);
-
-/// Reads a text file as UTF-8, and turns every line ending into "\n".
-std::string read_text_file(const std::filesystem::path& path, Bytes limit = 16 * mib);
-
-/// Replaces `path` with `contents`, as PendingFile does.
-void write_file(const std::filesystem::path& path, std::string_view contents);
 
 /// Throws now what `write_file(path, ...)` would throw later because a folder or a permission is missing.
 void check_writable(const std::filesystem::path& path);

@@ -1,4 +1,4 @@
-#include "glance.hpp"
+#include "scan/glance.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <tandem/engine/run.hpp>
+#include <tandem/io/file_kind.hpp>
+
+#include "scene_file.hpp"
+
+namespace tandem::viewer {
+
+/// A file, and how to read it.
+struct FileRequest {
+  std::filesystem::path path;
+  /// Those of its type's flags that were given, with their values.
+  TextValues flags;
+  /// The unit of the scene's lengths, if a file that is already open names one. A file in another unit
+  /// converts itself to this one.
+  std::string scene_unit;
+  /// Whether the user has cancelled, or the program is to end. Any thread may call it.
+  std::function<bool()> should_stop = [] { return false; };
+
+  std::optional<std::string> flag(const std::string& name) const;
+};
+
+/// Makes the SceneFile of what has been read. It runs on the thread of the frame loop, perhaps within a
+/// frame.
+using FileMaker = std::function<std::unique_ptr<SceneFile>(const FileContext&)>;
+
+/// All that the viewer knows of one kind of file.
+struct FileType {
+  FileKind kind = FileKind::volume;
+  /// The flags that say how to read or show a file. A session keeps their values.
+  std::vector<AppArgument> flags;
+  /// The flags about this machine. They apply to every file that the run opens, and no session keeps them.
+  std::vector<AppArgument> machine_flags;
+  /// The parameters that do not depend on the data, and so are saved for all files of this kind.
+  std::vector<std::string> general_parameters;
+  /// Declares every parameter that such a file can have, so that `--set` and `--help` know them before one is
+  /// open.
+  void (*declare)(ParameterGroup& group) = nullptr;
+  /// Does the slow part of opening, on a thread of its own. It must not use the App.
+  FileMaker (*read)(const FileRequest& request) = nullptr;
+  /// Reads the whole file for `--describe`, and prints its notes. Returns null if it is stopped. The narrow
+  /// program has fewer keys.
+  nlohmann::ordered_json (*describe)(const FileRequest& request, bool is_narrow) = nullptr;
+  /// What the narrow program shows without a file. It runs before the first frame.
+  FileMaker (*generate)(App& app) = nullptr;
+};
+
+const FileType& scan_type();
+const FileType& cloud_type();
+const FileType& mesh_type();
+const FileType& type_of(FileKind kind);
+/// Looks at the file, unless a flag settles its kind, as it may for an array that could be either.
+FileKind kind_to_open(const std::filesystem::path& path, const TextValues& flags);
+
+/// The flag `--part`, which several types have.
+AppArgument part_flag();
+/// Adds the keys "part" and "parts" to a description, unless they are empty.
+void describe_parts(const std::string& part, const std::vector<std::string>& parts,
+                    nlohmann::ordered_json& json);
+nlohmann::ordered_json json_of(glm::dvec3 vector);
+/// Prints each note as a line on standard error.
+void print_notes(std::span<const std::string> notes);
+/// The last name in the path of a file or a folder.
+std::string short_name(const std::filesystem::path& path);
+
+}  // namespace tandem::viewer

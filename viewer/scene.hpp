@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "file_type.hpp"
+
+namespace tandem::viewer {
+
+/// The unit in which the scene's lengths are told.
+struct SceneUnit {
+  /// It is empty if no file names one.
+  std::string name;
+  double per_world_unit = 1.0;
+};
+
+/// The open files, and their place in the window.
+class Scene {
+ public:
+  struct Entry {
+    std::unique_ptr<SceneFile> file;
+    FileKind kind = FileKind::volume;
+    /// Those that it was opened with.
+    TextValues flags;
+    std::set<std::string> printed_notes;
+  };
+
+  /// The new file is selected.
+  void add(Entry entry);
+  void close(const SceneFile* file);
+  void clear();
+  const std::vector<Entry>& entries() const { return entries_; }
+  bool empty() const { return entries_.empty(); }
+  SceneFile* selected() const { return selected_; }
+  void select(SceneFile* file) { selected_ = file; }
+
+  /// That of the first file that names one.
+  SceneUnit unit() const;
+  bool is_loaded() const;
+  /// Prints each note that has not been printed yet.
+  void print_new_notes();
+
+  /// Lays out the 3D view and the panes that the visible files want. The stage is valid until a file is added
+  /// or closed.
+  Stage make_stage(Frame& frame) const;
+
+ private:
+  std::vector<Entry> entries_;
+  /// The same files, as a Stage has them.
+  std::vector<SceneFile*> files_;
+  SceneFile* selected_ = nullptr;
+};
+
+}  // namespace tandem::viewer
