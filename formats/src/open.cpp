@@ -73,6 +73,7 @@ TriangleMesh read_mesh(const std::filesystem::path& path) {
     throw io::format_error(path, "holds {}, not a mesh. Open it with tandem-view.",
                            kind == FileKind::volume ? "a volume" : "points");
   }
+  require_mesh_size(io::File(path));
   const std::string_view format = table.recognise(path).name;
   if (format == "STL") {
     TriangleMesh mesh{.positions = read_stl(path)};
@@ -92,6 +93,12 @@ TriangleMesh read_mesh(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+void require_mesh_size(const io::File& file) {
+  constexpr Bytes largest = 2 * gib;
+  if (file.size() > largest)
+    throw io::over_limit(file.path(), "a mesh of more than {}", format_bytes(largest));
+}
 
 FileKind kind_of(const std::filesystem::path& path, std::string_view part) {
   return whole_table().kind_of(path, part);

@@ -3,6 +3,7 @@
 // The openers of the rows in open.cpp. Each is defined only in a build that has its library.
 
 #include <tandem/formats/mesh.hpp>
+#include <tandem/io/detail/file.hpp>
 #include <tandem/io/detail/format_table.hpp>
 
 namespace tandem::formats {
@@ -23,6 +24,8 @@ FileKind kind_of_netcdf(const std::filesystem::path& path, std::string_view part
 
 io::SharedPoints open_laz(const std::filesystem::path& path, const PointFileOptions& options);
 
+/// Meshes are held whole, so this throws for a file of theirs that is past the limit. Every build defines it.
+void require_mesh_size(const io::File& file);
 /// `extension` tells Assimp the format: "obj", "ply", "gltf" or "glb". The bounds are left empty.
 TriangleMesh import_mesh(const std::filesystem::path& path, std::string_view extension);
 

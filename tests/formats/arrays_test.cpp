@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <support/scoped_variable.hpp>
 #include <tandem/core/detail/parallel.hpp>
 
 #include "checks.hpp"
@@ -41,12 +40,11 @@ TEST(LoadedLibraries, OneThatIsGoneNamesItsPackage) {
 
 TEST(ChunkCaches, NoChunkIsDecodedMoreThanThreeTimesHoweverSmallTheMemory) {
   const Scratch scratch;
-  const ScopedVariable cache_home("XDG_CACHE_HOME", scratch.path().c_str());
   formats::ChunkCache cache(1);
   std::array<std::atomic<int>, 8> decodes{};
   run_in_parallel(20 * decodes.size(), [&](std::size_t visit) {
     const std::size_t number = visit % decodes.size();
-    const auto chunk = cache.get(number, true, [&] {
+    const auto chunk = cache.get(number, true, scratch / "chosen", [&] {
       ++decodes[number];
       formats::ByteBuffer bytes(1);
       *bytes.data() = static_cast<std::byte>(number);
@@ -54,10 +52,13 @@ TEST(ChunkCaches, NoChunkIsDecodedMoreThanThreeTimesHoweverSmallTheMemory) {
     });
     std::byte value = chunk->bytes ? *chunk->bytes->data() : std::byte{99};
     if (!chunk->bytes) chunk->file->read(chunk->offset, {&value, 1});
+    if (chunk->file) {
+      EXPECT_EQ(chunk->file->path(), scratch / "chosen");
+    }
     EXPECT_EQ(value, static_cast<std::byte>(number));
   });
   for (const std::atomic<int>& count : decodes) EXPECT_EQ(count, 3);
-  EXPECT_TRUE(is_empty(scratch / "tandem"));
+  EXPECT_TRUE(is_empty(scratch / "chosen"));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <hdf5.h>
 
+#include <map>
+
 #include "checks.hpp"
 
 namespace tandem::test {
@@ -96,14 +98,53 @@ TEST_F(Hdf5, PointsAreListsRecordsOrAMatrix) {
   EXPECT_EQ(points[2].intensity, 77);
 }
 
-TEST_F(Hdf5, PositionsComeBeforeOtherVectorsAndImarisIsNamed) {
+TEST_F(Hdf5, PositionsComeBeforeOtherVectors) {
   const auto path = write("a.h5", [&](hid_t file) {
     for (const char* const name : {"gas/Acceleration", "gas/Coordinates"})
       add(file, name, {4, 3}, ramp_values({3, 4, 1}));
-    add(file, "DataSet/ResolutionLevel 0/TimePoint 0/Channel 0/Data", {2, 2, 2}, ramp_values({2, 2, 2}));
   });
   EXPECT_EQ(formats::open_points(path)->info().part, "/gas/Coordinates");
-  EXPECT_THAT(formats::open_volume(path)->info().notes, mentions("Imaris"));
+}
+
+TEST_F(Hdf5, ImarisLosesItsPaddingAndHasItsVoxelSizeChannelsTimesAndLevels) {
+  const auto path = write("a.ims", [&](hid_t file) {
+    const auto describe = [&](const std::string& group, const std::map<std::string, std::string>& texts) {
+      for (const auto& [key, text] : texts) {
+        const hsize_t letters = text.size();
+        H5Awrite(
+            H5Acreate_by_name(file, group.c_str(), key.c_str(), H5T_C_S1,
+                              H5Screate_simple(1, &letters, nullptr), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
+            H5T_C_S1, text.data());
+      }
+    };
+    for (int i = 0; i < 8; ++i) {
+      const std::string group =
+          fmt::format("DataSet/ResolutionLevel {}/TimePoint {}/Channel {}", i / 4, i / 2 % 2, i % 2);
+      add(file, (group + "/Data").c_str(), {4, 8, 16}, ramp_values({16, 8, 4}, 1000 * i), H5T_STD_U16LE,
+          in_chunks("d"));
+      describe(group,
+               {{"ImageSizeX", i < 4 ? "10" : "5"}, {"ImageSizeY", i < 4 ? "6" : "3"}, {"ImageSizeZ", "3"}});
+    }
+    for (const char* const group : {"DataSetInfo", "DataSetInfo/Image", "DataSetInfo/Channel 1"})
+      H5Gcreate2(file, group, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    describe("DataSetInfo/Channel 1", {{"Name", "GFP"}});
+    describe("DataSetInfo/Image", {{"ExtMin0", "100"},
+                                   {"ExtMax0", "102.5"},
+                                   {"ExtMin1", "0"},
+                                   {"ExtMax1", "3"},
+                                   {"ExtMin2", "-6"},
+                                   {"ExtMax2", "0"},
+                                   {"Unit", "nm"}});
+  });
+  const auto image = formats::open_volume(path);
+  EXPECT_EQ(shape_of(*image), (Shape{10, 6, 3, 2, 2}));
+  EXPECT_TRUE(has_values(*image, {10, 6, 3}, [](glm::ivec3 at) { return ramp(at) + 2000; }, {.time = 1}));
+  EXPECT_TRUE(
+      has_values(*image, {5, 3, 3}, [](glm::ivec3 at) { return ramp(at) + 5000; }, {.channel = 1}, 1));
+  EXPECT_THAT(image->info().spacing, is_near(0.25, 0.5, 2));
+  EXPECT_THAT(image->info().origin, is_near(100.125, 0.25, -5));
+  EXPECT_EQ(image->info().length_unit, "nm");
+  EXPECT_THAT(image->info().channel_names, testing::ElementsAre("", "GFP"));
 }
 
 TEST_F(Hdf5, TextInRecordsIsNeverFetched) {

@@ -78,6 +78,32 @@ TEST_F(Meshes, BinaryFilesAreKnownByTheirContentsAndSurviveDamage) {
   }
 }
 
+TEST_F(Meshes, AbsurdCountsAndFilesPastTheLimitAreRefused) {
+  EXPECT_TRUE(is_refused(
+      scratch.write("a.stl", std::string(80, '\0') + bytes_of(~0U) + std::string(50, '\0')), "room for 1"));
+  EXPECT_TRUE(is_refused(
+      scratch.write("a.ply",
+                    "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty float x\nproperty "
+                    "float y\nproperty float z\n"
+                    "element face 4000000000\nproperty list uchar int vertex_indices\nend_header\n" +
+                        corners),
+      "cut"));
+  const std::filesystem::path buffer = scratch.write("a.bin", corners);
+  const std::string whole = gltf(R"("uri": "a.bin", )");
+  const std::string_view count = R"("count": 3)";
+  EXPECT_TRUE(is_refused(scratch.write("a.gltf", std::string(whole).replace(whole.find(count), count.size(),
+                                                                            R"("count": 300000000)")),
+                         "does not open"));
+
+  // These files are sparse.
+  const std::filesystem::path large =
+      scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n" + std::string(mib, '\n'));
+  for (const std::filesystem::path& path : {large, buffer}) resize_file(path, 2 * gib + 1);
+  for (const std::filesystem::path& path : {large, scratch.write("a.gltf", whole)})
+    EXPECT_TRUE(
+        fails_with(ErrorCode::file_format, {"a mesh of more than 2"}, [&] { formats::open_mesh(path); }));
+}
+
 TEST_F(Meshes, GltfHasItsNodesAppliedAndReadsOnlyLocalFiles) {
   scratch.write("a.bin", corners);
   const formats::TriangleMesh mesh = open(gltf(R"("uri": "a.bin", )"));

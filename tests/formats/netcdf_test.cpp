@@ -81,5 +81,39 @@ TEST(Netcdf, EachVersionIsUnpackedAndPlacedAndSurvivesDamage) {
   }
 }
 
+TEST(Netcdf, UnevenLayersLieAtTheirCoordinates) {
+  const Scratch scratch;
+  const auto open = [&](const char* x_unit, const std::vector<double>& heights) {
+    int file = 0;
+    nc_create((scratch / "a.nc").c_str(), NC_CLOBBER, &file);
+    const std::array<std::vector<double>, 3> coordinates = {heights, {0, 10}, {0, 10, 20}};
+    std::array<int, 3> axes{};
+    std::array<int, 4> variables{};
+    for (int i = 0; i < 3; ++i) {
+      const char* const name = std::array{"z", "y", "x"}[i];
+      const std::string_view unit = i == 0 ? "m" : x_unit;
+      nc_def_dim(file, name, coordinates[i].size(), &axes[i]);
+      nc_def_var(file, name, NC_FLOAT, 1, &axes[i], &variables[i]);
+      nc_put_att_text(file, variables[i], "units", unit.size(), unit.data());
+    }
+    nc_def_var(file, "heat", NC_SHORT, 3, axes.data(), &variables[3]);
+    nc_enddef(file);
+    for (int i = 0; i < 3; ++i) nc_put_var_double(file, variables[i], coordinates[i].data());
+    nc_put_var_int(file, variables[3], ramp_values({3, 2, 4}).data());
+    nc_close(file);
+    return formats::open_volume(scratch / "a.nc");
+  };
+  const auto stretched = open("m", {100, 102, 108, 118});
+  EXPECT_TRUE(has_values(*stretched, {3, 2, 10}, [](glm::ivec3 at) {
+    return ramp({at.x, at.y, std::array{0, 1, 1, 2, 2, 2, 2, 3, 3, 3}.at(at.z)});
+  }));
+  EXPECT_THAT(stretched->info().spacing, is_near(10, 10, 2));
+  EXPECT_THAT(stretched->info().origin, is_near(0, 0, 100));
+  EXPECT_THAT(stretched->info().notes, mentions("resampled to 10"));
+  // Metres over degrees have no true scale, and heights that turn back have no true place.
+  EXPECT_THAT(open("degrees", {100, 102, 108, 118})->info().notes, mentions("drawn evenly"));
+  EXPECT_THAT(open("m", {100, 120, 108, 118})->info().notes, mentions("drawn evenly"));
+}
+
 }  // namespace
 }  // namespace tandem::test

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
+#include <set>
 #include <sstream>
 #include <support/errors.hpp>
 #include <support/reading.hpp>
@@ -70,6 +71,13 @@ class Corpus : public testing::Test {
       const formats::TriangleMesh mesh = formats::open_mesh(path);
       expect_column("triangles", static_cast<double>(mesh.triangle_count()), 0);
       expect_bounds(mesh.bounds, 1e-6);
+      // The table counts the vertices that a file lists. An OBJ file's are repeated for each face that uses
+      // them, since their normals may differ.
+      std::set<std::array<float, 3>> places;
+      for (const glm::vec3 corner : mesh.positions) places.insert({corner.x, corner.y, corner.z});
+      expect_column("count",
+                    static_cast<double>(path.extension() == ".obj" ? places.size() : mesh.positions.size()),
+                    0);
     }
   }
 

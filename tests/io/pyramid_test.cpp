@@ -65,6 +65,25 @@ TEST_F(Pyramid, TheFinalHistogramSpansAVoxelThatThePreviewMisses) {
   }
 }
 
+TEST_F(Pyramid, AWireKeepsItsValueAtEveryLevelWhileNoiseIsAveraged) {
+  for (const int wire : {250, 5}) {
+    std::string voxels;
+    for (int i = 0; i < 130 * 12 * 12; ++i)
+      voxels += static_cast<char>(i / 130 == 5 * 12 + 5 ? wire : 120 + i % 2 * 8);
+    const VolumePyramid pyramid = open(scratch.write("a_130x12x12_uint8.raw", voxels));
+    ASSERT_EQ(pyramid.level_count(), 4);
+    const auto byte_at = [&](int level, glm::ivec3 at) {
+      std::byte value{};
+      pyramid.read(level, {at, at + 1}, {&value, 1});
+      return std::to_integer<int>(value);
+    };
+    for (int level = 1; level < 4; ++level) {
+      EXPECT_EQ(byte_at(level, glm::ivec3(20, 5, 5) >> level), wire) << level;
+      EXPECT_EQ(byte_at(level, glm::ivec3(20, 10, 10) >> level), 124) << level;
+    }
+  }
+}
+
 TEST_F(Pyramid, AveragingLeavesOutNaN) {
   const VolumePyramid pyramid =
       open(scratch.write("a_4x1x1_float32.raw", packed<float>(std::array{NAN, 6.0F, NAN, NAN})));

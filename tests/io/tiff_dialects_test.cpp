@@ -1,7 +1,7 @@
 // The TIFF files of microscopes that keep their axes in private tags, or in the names of their files.
 
-#include <map>
 #include <support/errors.hpp>
+#include <support/microscope_tiffs.hpp>
 #include <support/reading.hpp>
 #include <support/volume_files.hpp>
 
@@ -14,38 +14,12 @@ using testing::ElementsAre;
 
 class TiffDialects : public testing::Test {
  protected:
-  struct Entry {
-    int type;
-    std::size_t count;
-    std::size_t value;
-  };
-  using Entries = std::map<int, Entry>;
-
-  // Writes `records` at offset 8, then `pixels`, and then pages of one pixel. The first has `entries` too.
   std::filesystem::path write(const std::string& name, const std::string& records, const std::string& pixels,
-                              std::size_t pages, Entries entries = {}) const {
-    std::string bytes = std::string("II*\0....", 8) + records;
-    for (const char pixel : pixels) bytes += bytes_of(static_cast<std::uint16_t>(pixel));
-    put(bytes, 4, static_cast<std::uint32_t>(bytes.size()));
-    for (std::size_t page = 0; page < pages; ++page, entries.clear()) {
-      for (const int tag : {TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH, TIFFTAG_PHOTOMETRIC})
-        entries[tag] = {TIFF_LONG, 1, 1};
-      entries[TIFFTAG_BITSPERSAMPLE] = {TIFF_SHORT, 1, 16};
-      entries[TIFFTAG_STRIPBYTECOUNTS] = {TIFF_LONG, 1, 2};
-      entries[TIFFTAG_STRIPOFFSETS] = {TIFF_LONG, 1, 8 + records.size() + 2 * page};
-      bytes += bytes_of(static_cast<std::uint16_t>(entries.size()));
-      for (const auto& [tag, entry] : entries) {
-        bytes += packed<std::uint16_t>(std::array<int, 2>{tag, entry.type});
-        bytes += packed<std::uint32_t>(std::array{entry.count, entry.value});
-      }
-      bytes += bytes_of(static_cast<std::uint32_t>(page + 1 < pages ? bytes.size() + 4 : 0));
-    }
-    return scratch.write(name, bytes);
+                              std::size_t pages, const TiffEntries& entries = {}) const {
+    return scratch.write(name, tiff_with_records(records, pixels, pages, entries));
   }
-  // The first page has one tag whose value is all of `record`.
   std::filesystem::path write_tagged(int tag, const std::string& record, const std::string& pixels) const {
-    const int type = tag == TIFFTAG_SOFTWARE || tag == TIFFTAG_IMAGEDESCRIPTION ? TIFF_ASCII : TIFF_BYTE;
-    return write("a.tif", record + '\0', pixels, pixels.size(), {{tag, {type, record.size() + 1, 8}}});
+    return scratch.write("a.tif", tagged_tiff(tag, record, pixels));
   }
   static testing::AssertionResult is_refused(const std::filesystem::path& path, const std::string& advice) {
     return fails_with(ErrorCode::file_format, {advice}, [&] { const VolumeFile file(path); });
@@ -55,47 +29,25 @@ class TiffDialects : public testing::Test {
 };
 
 TEST_F(TiffDialects, LsmHasTimeStepsAndVoxelSizesButNoThumbnails) {
-  std::string record = packed<std::int32_t>(std::array{0x0400494C, 500, 1, 1, 3, 1, 2, 1, 1, 1}) +
-                       packed<double>(std::array{0.25e-6, 0.5e-6, 2e-6});
-  record.resize(500);
   for (const std::string pixels : {"\1\2\3\4\5\6", "\1t\2t\3t\4t\5t\6t"}) {
-    const VolumeFile file(write_tagged(34412, record, pixels));
+    const VolumeFile file(scratch.write("a.tif", lsm_file(pixels)));
     EXPECT_THAT(voxels_of(file, {.time = 1}), ElementsAre(4, 5, 6));
     EXPECT_THAT(file.info().spacing, is_near(0.25, 0.5, 2));
     EXPECT_EQ(file.info().length_unit, "\u00B5m");
   }
-  put(record, 264, std::int32_t{2});
-  EXPECT_TRUE(is_refused(write_tagged(34412, record, "123456123456"), "bfconvert"));
+  EXPECT_TRUE(is_refused(scratch.write("a.tif", lsm_file("123456123456", 2)), "bfconvert"));
 }
 
 TEST_F(TiffDialects, FluoViewNamesItsAxes) {
-  const auto header = [](std::string_view last) {
-    std::string record(1500, '\0');
-    std::size_t at = 284;
-    for (const std::string_view name : std::array<std::string_view, 4>{"X", "Y", "Z", last}) {
-      record.replace(at, name.size(), name).replace(at + 36, 2, "\xB5m");
-      put(record, at + 16, std::int32_t{at < 400 ? 1 : 2});
-      put(record, at + 28, name == "Z" ? -3.0 : 0.5);
-      at += 100;
-    }
-    return record;
-  };
-  const VolumeFile file(write_tagged(34361, header("Ch"), "\1\2\3\4"));
+  const VolumeFile file(scratch.write("a.tif", fluoview_file("Ch")));
   EXPECT_THAT(voxels_of(file, {.channel = 1}), ElementsAre(3, 4));
   EXPECT_THAT(file.info().spacing, is_near(0.5, 0.5, 3));
   EXPECT_EQ(file.info().length_unit, "\u00B5m");
-  EXPECT_TRUE(is_refused(write_tagged(34361, header("XY"), "1234"), "bfconvert"));
+  EXPECT_TRUE(is_refused(scratch.write("a.tif", fluoview_file("XY")), "bfconvert"));
 }
 
 TEST_F(TiffDialects, AllThePlanesOfAnStkFollowItsOnlyPage) {
-  const auto stack = [&](int z_step) {
-    // Four settings, the values at their offsets, and then the planes.
-    std::string records = packed<std::int32_t>(std::array{3, 1, 4, 40, 5, 40, 6, 48, 1, 4, 2}) + "um..";
-    for (int plane = 0; plane < 3; ++plane)
-      records += packed<std::int32_t>(std::array{z_step, 2, 0, 0, 0, 0});
-    return write("stacks/a.tif", records, "\1\2\3", 1,
-                 {{33628, {TIFF_LONG, 4, 8}}, {33629, {TIFF_RATIONAL, 3, 56}}});
-  };
+  const auto stack = [&](int z_step) { return scratch.write("stacks/a.tif", stk_file(z_step)); };
   std::filesystem::create_directory(scratch / "stacks");
   const VolumeFile file(stack(3));
   EXPECT_THAT(voxels_of(file), ElementsAre(1, 2, 3));
@@ -103,6 +55,22 @@ TEST_F(TiffDialects, AllThePlanesOfAnStkFollowItsOnlyPage) {
   EXPECT_EQ(file.info().length_unit, "um");
   EXPECT_THAT(voxels_of(VolumeFile(stack(0)), {.time = 2}), ElementsAre(3));
   EXPECT_TRUE(is_refused(scratch / "stacks", "Name one"));
+}
+
+TEST_F(TiffDialects, ACutOfEvenOneByteIsRefused) {
+  for (const std::string& whole :
+       {lsm_file("123456"), fluoview_file("Ch"), stk_file(3), tiff_with_records("", "12", 2)}) {
+    for (const std::size_t lost : {1, 3, 4, 5, 20})
+      EXPECT_TRUE(is_refused(scratch.write("a.tif", whole.substr(0, whole.size() - lost)), "cut short"))
+          << lost;
+  }
+  // The first page is a thumbnail, and its one strip ends past the file.
+  std::string bytes =
+      tiff_with_records("", "12", 2, {{TIFFTAG_SUBFILETYPE, {TIFF_LONG, 1, FILETYPE_REDUCEDIMAGE}}});
+  EXPECT_THAT(voxels_of(VolumeFile(scratch.write("a.tif", bytes))), ElementsAre('2'));
+  const std::string strips = packed<std::uint16_t>(std::array<int, 4>{TIFFTAG_STRIPOFFSETS, TIFF_LONG, 1, 0});
+  put(bytes, bytes.find(strips) + strips.size(), static_cast<std::uint32_t>(bytes.size() - 1));
+  EXPECT_TRUE(is_refused(scratch.write("a.tif", bytes), "thumbnail"));
 }
 
 TEST_F(TiffDialects, PagesInTheOrderOfAcquisitionAreNotStacked) {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <numeric>
 #include <support/errors.hpp>
+#include <support/reading.hpp>
 #include <support/volume_files.hpp>
 
 #include <tandem/core/detail/paths.hpp>
@@ -163,12 +164,15 @@ class Generated final : public VolumeSource {
 
   mutable std::atomic<std::uint64_t> voxels_read = 0;
   mutable std::atomic<bool> was_read_in_order = true;
+  /// Whether any read named a folder for temporary files other than the fixture's cache.
+  mutable std::atomic<bool> was_sent_elsewhere = false;
 
  private:
   void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override {
     std::vector<std::uint16_t> numbers = numbers_in(region.box, region.selection);
     for (std::uint16_t& number : numbers) number = static_cast<std::uint16_t>(number + 20'000 * region.level);
     std::ranges::copy(std::as_bytes(std::span(numbers)), voxels.begin());
+    if (region.cache_directory.filename() != "cache") was_sent_elsewhere = true;
     const glm::ivec3 first = region.box.min;
     const int index = (first.z * info().size.y + first.y) * info().size.x + first.x;
     if (voxels_read.fetch_add(numbers.size()) != static_cast<std::uint64_t>(index)) was_read_in_order = false;
@@ -282,8 +286,8 @@ TEST_F(VolumeSources, AUsersSourceIsCachedOnlyUnderAnIdentity) {
 
 TEST_F(VolumeSources, APyramidTakesTheLevelsThatASourceHasAndComputesTheRest) {
   VolumeInfo info = Generated::of_size({141, 7, 5});
-  // The first is rounded down, and the second does not halve z.
-  info.coarse_levels = {{70, 3, 2}, {36, 2, 5}};
+  // The first is rounded down, and the second is no power of two.
+  info.coarse_levels = {{70, 3, 2}, {47, 2, 2}};
   const VolumePyramid pyramid(std::make_shared<Generated>(info), {.channel = 1}, options);
   ASSERT_EQ(pyramid.level_count(), 4);
   EXPECT_EQ(texel(pyramid, 0, {3, 2, 1}), 1123);
@@ -295,6 +299,23 @@ TEST_F(VolumeSources, APyramidTakesTheLevelsThatASourceHasAndComputesTheRest) {
   EXPECT_EQ(texel(pyramid, 2, {}), 21'056) << "it is the mean of level 1";
   EXPECT_EQ(pyramid.values_in({{}, info.size}).min, 1000);
   EXPECT_EQ(pyramid.values_in({{}, info.size}).max, 1000 + 140 + 60 + 400);
+}
+
+TEST_F(VolumeSources, APyramidTakesLevelsThatHalveOnlyXAndY) {
+  VolumeInfo info = Generated::of_size({400, 400, 3});
+  info.coarse_levels = {{200, 200, 3}, {50, 50, 3}};
+  const auto source = std::make_shared<Generated>(info);
+  const VolumePyramid pyramid(source, {}, options);
+  ASSERT_EQ(pyramid.level_count(), 4);
+  EXPECT_THAT(pyramid.stride(1), is_near(2, 2, 1));
+  EXPECT_EQ(texel(pyramid, 1, {3, 2, 2}), 20'223);
+  EXPECT_THAT(pyramid.stride(2), is_near(8, 8, 1));
+  EXPECT_EQ(texel(pyramid, 2, {3, 2, 2}), 40'223);
+  EXPECT_THAT(pyramid.stride(3), is_near(16, 16, 2));
+  EXPECT_THAT(pyramid.size(3), is_near(25, 25, 2));
+  EXPECT_EQ(texel(pyramid, 3, {}), 40'056);
+  EXPECT_LT(pyramid.preview()->histogram.bounds().max, 20'000) << "the final preview is of the full size";
+  EXPECT_FALSE(source->was_sent_elsewhere);
 }
 
 TEST_F(VolumeSources, ASequentialSourceIsReadOnceInOrder) {

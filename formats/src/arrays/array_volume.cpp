@@ -60,7 +60,7 @@ class ArrayVolume final : public VolumeSource {
     const std::size_t rank = array.shape().size();
     const glm::u64vec3 size(region.box.size());
     const glm::u64vec3 voxel_strides = glm::u64vec3(1, size.x, size.x * size.y) * array.element_size();
-    ArrayBox box{Extents(rank), Extents(rank, 1)};
+    ArrayBox box{Extents(rank), Extents(rank, 1), region.cache_directory};
     Extents strides(rank);
     VolumeSelection rest = region.selection;
     for (std::size_t axis = rank; axis-- > 0;) {

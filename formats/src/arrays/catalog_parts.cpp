@@ -98,11 +98,6 @@ io::SharedVolume open_volume_in(const Catalog& catalog, const VolumeFileOptions&
   }
   VolumeInfo info{.name = catalog.path.string()};
   choice.record_in(info);
-  if (part.name.starts_with("/DataSet/ResolutionLevel ")) {
-    info.notes.emplace_back(
-        "This Imaris file is read as plain HDF5, with its padding and without its voxel size. "
-        "For the true shape, convert it: `bfconvert IN.ims OUT.ome.tif`.");
-  }
   return open_grid(catalog, *part.grid, std::move(info));
 }
 

@@ -10,9 +10,11 @@
 #include <tandem/io/detail/storage.hpp>
 #include <tandem/io/detail/text.hpp>
 #include <tandem/io/detail/units.hpp>
+#include <tandem/io/detail/voxel_box.hpp>
 
 #include "arrays/array_volume.hpp"
 #include "arrays/catalog.hpp"
+#include "arrays/stretched_volume.hpp"
 
 namespace tandem::formats {
 namespace {
@@ -123,10 +125,12 @@ bool place_axis(int axis, std::vector<double> coordinates, bool grows_downward, 
   return true;
 }
 
-void place_by_coordinates(const Catalog& catalog, const CatalogEntry& entry,
-                          const std::vector<AxisRole>& roles, VolumeInfo& info) {
+// Returns how the axes with uneven coordinates are to be resampled.
+std::array<LayerMap, 3> place_by_coordinates(const Catalog& catalog, const CatalogEntry& entry,
+                                             const std::vector<AxisRole>& roles, VolumeInfo& info) {
   std::array<std::string, 3> units;
   std::array<bool, 3> is_even = {true, true, true};
+  std::array<std::vector<double>, 3> places;
   bool is_placed = false;
   for (std::size_t axis = 0; axis < roles.size(); ++axis) {
     const CatalogEntry* const coordinates = coordinates_of(catalog, entry, axis);
@@ -138,7 +142,8 @@ void place_by_coordinates(const Catalog& catalog, const CatalogEntry& entry,
     const bool is_pressure = io::is_one_of(unit, "pa|hpa|kpa|bar|dbar|mb|mbar|millibar|millibars");
     const bool grows_downward =
         index == 2 && (to_lower(coordinates->text("positive")) == "down" || is_pressure);
-    is_even[index] = place_axis(index, values_of(catalog, *coordinates), grows_downward, info);
+    places[index] = values_of(catalog, *coordinates);
+    is_even[index] = place_axis(index, places[index], grows_downward, info);
     is_placed = true;
   }
   // Levels in metres over a map in degrees have no true scale, so uneven ones are simply drawn as cubes. A
@@ -148,11 +153,27 @@ void place_by_coordinates(const Catalog& catalog, const CatalogEntry& entry,
   if (is_drawn_as_cubes && has_own_scale) units[2].clear();
   io::set_length_units(info, units);
   if (is_drawn_as_cubes) info.spacing.z = info.spacing.x;
-  for (int axis = 0; axis < 3; ++axis) {
+  // Resampling may make a volume 16 times larger, or a small one up to 256 voxels each way.
+  double growth = std::max(16.0, 256.0 * 256 * 256 / static_cast<double>(voxel_count(info.size)));
+  std::array<LayerMap, 3> maps;
+  for (int axis = 3; axis-- > 0;) {
     if (is_even[axis]) continue;
-    info.notes.push_back(fmt::format("The file has uneven steps along {}. They are drawn evenly, {:g} apart.",
-                                     "xyz"[axis], info.spacing[axis]));
+    const double layers = info.size[axis];
+    if (axis != 2 || !is_drawn_as_cubes)
+      maps[axis] = even_layers(places[axis], std::min(layers * growth, 1e6)).value_or(LayerMap());
+    if (maps[axis].empty()) {
+      info.notes.push_back(
+          fmt::format("The file has uneven steps along {}. They are drawn evenly, {:g} apart.", "xyz"[axis],
+                      info.spacing[axis]));
+      continue;
+    }
+    growth *= layers / static_cast<double>(maps[axis].size());
+    info.notes.push_back(
+        fmt::format("The file has uneven steps along {}. Its {} layers are resampled to {} even ones, each a "
+                    "copy of the nearest.",
+                    "xyz"[axis], layers, maps[axis].size()));
   }
+  return maps;
 }
 
 // Fiji and ilastik give the size of a voxel in this attribute, with z first.
@@ -194,8 +215,9 @@ io::SharedVolume open_grid(const Catalog& catalog, const CatalogEntry& entry, Vo
                            .greatest_valid = packing.greatest_valid};
   set_extents(info, layout);
   place_by_voxel_size(entry, info);
-  place_by_coordinates(catalog, entry, layout.roles, info);
-  return open_array_volume(std::move(info), std::move(opened.identity), std::move(layout));
+  std::array<LayerMap, 3> maps = place_by_coordinates(catalog, entry, layout.roles, info);
+  return stretched_volume(open_array_volume(std::move(info), std::move(opened.identity), std::move(layout)),
+                          std::move(maps));
 }
 
 }  // namespace tandem::formats

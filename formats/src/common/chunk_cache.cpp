@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include <tandem/core/detail/paths.hpp>
 #include <tandem/core/detail/temporary_file.hpp>
+#include <tandem/io/detail/cache_folder.hpp>
 
 namespace tandem::formats {
 
 std::optional<ChunkCache::Chunk> ChunkCache::get(std::uint64_t number, bool waits,
+                                                 const std::filesystem::path& cache_directory,
                                                  const std::function<ByteBuffer()>& decode) {
   std::unique_lock lock(mutex_);
   Entry& entry = entries_[number];
@@ -25,7 +26,7 @@ std::optional<ChunkCache::Chunk> ChunkCache::get(std::uint64_t number, bool wait
   try {
     if (ByteBuffer bytes = decode(); bytes.size() > 0)
       chunk.bytes = std::make_shared<ByteBuffer>(std::move(bytes));
-    if (chunk.bytes && is_thrashing) spill(chunk);
+    if (chunk.bytes && is_thrashing) spill(chunk, cache_directory);
   } catch (...) {
     failure = std::current_exception();
   }
@@ -49,10 +50,10 @@ void ChunkCache::keep_in_memory(Entry& entry) {
   }
 }
 
-void ChunkCache::spill(Chunk& chunk) {
+void ChunkCache::spill(Chunk& chunk, const std::filesystem::path& cache_directory) {
   const std::scoped_lock lock(spill_mutex_);
   if (!spill_limit_) {
-    const std::filesystem::path folder = cache_directory();
+    const std::filesystem::path folder = io::cache_folder({.cache_directory = cache_directory});
     std::error_code failure;
     std::filesystem::create_directories(folder, failure);
     TemporaryFile file(folder, TemporaryFile::owner_only, failure);

@@ -28,8 +28,10 @@ class ChunkCache {
   explicit ChunkCache(Bytes most) : most_(most), capacity_(most / 8) {}
 
   /// Returns chunk `number`, and calls `decode` if it is not kept. If another thread is decoding it, this
-  /// either `waits` or returns nothing.
-  std::optional<Chunk> get(std::uint64_t number, bool waits, const std::function<ByteBuffer()>& decode);
+  /// either `waits` or returns nothing. The file goes to the `cache_directory` of the call that first needs
+  /// it.
+  std::optional<Chunk> get(std::uint64_t number, bool waits, const std::filesystem::path& cache_directory,
+                           const std::function<ByteBuffer()>& decode);
 
  private:
   struct Entry {
@@ -41,7 +43,7 @@ class ChunkCache {
   };
 
   /// Gives `chunk` a copy on disk. Without room there it does nothing, as a cache only saves time.
-  void spill(Chunk& chunk);
+  void spill(Chunk& chunk, const std::filesystem::path& cache_directory);
   void keep_in_memory(Entry& entry);
 
   const Bytes most_;

@@ -60,7 +60,8 @@ class ChunkedArray final : public StoredArray {
       to += (first - box.start[axis]) * to_strides[axis];
       number = number * chunk_counts_[axis] + place[axis];
     }
-    const std::optional<ChunkCache::Chunk> chunk = cache_.get(number, waits, [&] { return decode_(place); });
+    const std::optional<ChunkCache::Chunk> chunk =
+        cache_.get(number, waits, box.cache_directory, [&] { return decode_(place); });
     if (!chunk) return false;
     const bool is_absent = !chunk->bytes && !chunk->file;
     const BoxCopy copy(count, is_absent ? Extents(count.size()) : grid_.chunk_strides, to_strides,

@@ -64,6 +64,8 @@ class BoxCopy {
 struct ArrayBox {
   Extents start;
   Extents count;
+  /// As in a VoxelRegion.
+  std::filesystem::path cache_directory = {};
 };
 
 /// An array whose elements are bytes as the file has them. Any thread may read it.

@@ -60,6 +60,7 @@ class DicomVolume final : public VolumeSource {
     std::size_t index;
     Extents start;
     Extents count;
+    std::filesystem::path cache_directory;
   };
 
   void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override {
@@ -69,7 +70,8 @@ class DicomVolume final : public VolumeSource {
     const std::size_t samples = decoded_->shape().back();
     const Patch patch{region.selection.channel / samples * info().times + region.selection.time,
                       {first.y, first.x, region.selection.channel % samples},
-                      {size.y, size.x, 1}};
+                      {size.y, size.x, 1},
+                      region.cache_directory};
     const std::size_t plane_size = voxels.size() / size.z;
     run_in_parallel(size.z, [&](std::size_t z) {
       fill_plane(planes_[first.z + z], patch, voxels.subspan(z * plane_size, plane_size));
@@ -121,8 +123,9 @@ class DicomVolume final : public VolumeSource {
         outer.insert(outer.end(), inner.begin(), inner.end());
         return outer;
       };
-      decoded_->read({after({place, patch.index}, patch.start), after({1, 1}, patch.count)}, samples.data(),
-                     after({0, 0}, to_strides));
+      decoded_->read(
+          {after({place, patch.index}, patch.start), after({1, 1}, patch.count), patch.cache_directory},
+          samples.data(), after({0, 0}, to_strides));
     }
     keep_stored_bits(samples, pixels);
   }

@@ -8,6 +8,7 @@
 #include <tandem/io/detail/text.hpp>
 
 #include "hdf5/hdf5_library.hpp"
+#include "hdf5/imaris.hpp"
 
 namespace tandem::formats {
 namespace {
@@ -171,6 +172,25 @@ DataSetNotes describe_data_set(const std::filesystem::path& path, hid_t data_set
   return notes;
 }
 
+// Imaris describes a data set in the attributes of three groups, and writes each text as a list of letters.
+void add_imaris_attributes(const std::filesystem::path& path, hid_t file, CatalogEntry& entry) {
+  const std::string parent = entry.name.substr(0, entry.name.rfind('/'));
+  const std::array<std::pair<std::string, std::string_view>, 3> groups = {
+      {{parent, "ImageSizeX ImageSizeY ImageSizeZ"},
+       {"/DataSetInfo/Image", "ExtMin0 ExtMin1 ExtMin2 ExtMax0 ExtMax1 ExtMax2 Unit"},
+       {fmt::format("/DataSetInfo/{}", last_name(parent)), "Name"}}};
+  for (const auto& [group_name, keys] : groups) {
+    const Hdf5Handle group(H5(H5Oopen)(file, group_name.c_str(), H5P_DEFAULT));
+    for (const std::string_view name : split_words(keys)) {
+      const std::string key(name);
+      if (group < 0 || checked(path, H5(H5Aexists)(group, key.c_str())) == 0) continue;
+      const Attribute attribute(path, group, key.c_str());
+      for (const std::string& letter : attribute.texts()) entry.texts[key] += letter;
+      entry.numbers[key] = attribute.numbers();
+    }
+  }
+}
+
 struct Link {
   std::string name;
   bool is_hard;
@@ -199,6 +219,8 @@ std::vector<CatalogEntry> list_data_sets(const std::filesystem::path& path) {
     if (object < 0) broken_link = name;
     if (object < 0 || H5(H5Iget_type)(object) != H5I_DATASET) continue;
     data_sets.push_back(describe_data_set(path, object, name));
+    if (name.starts_with(imaris_prefix) && name.ends_with("/Data"))
+      add_imaris_attributes(path, file, data_sets.back().entry);
     hobj_ref_t reference = 0;
     if (is_hard && H5(H5Rcreate)(&reference, file, name.c_str(), H5R_OBJECT, -1) >= 0)
       names[reference] = name;

@@ -2,6 +2,7 @@
 
 #include "common/isolation.hpp"
 #include "hdf5/hdf5_library.hpp"
+#include "hdf5/imaris.hpp"
 #include "readers.hpp"
 
 namespace tandem::formats {
@@ -33,11 +34,13 @@ Catalog hdf5_catalog(const std::filesystem::path& path) {
 }  // namespace
 
 FileKind kind_of_hdf5(const std::filesystem::path& path, std::string_view part) {
-  return kind_in(hdf5_catalog(path), part);
+  const Catalog catalog = hdf5_catalog(path);
+  return is_imaris(catalog) ? FileKind::volume : kind_in(catalog, part);
 }
 
 io::SharedVolume open_hdf5_volume(const std::filesystem::path& path, const VolumeFileOptions& options) {
-  return open_volume_in(hdf5_catalog(path), options);
+  Catalog catalog = hdf5_catalog(path);
+  return is_imaris(catalog) ? open_imaris(std::move(catalog)) : open_volume_in(catalog, options);
 }
 
 io::SharedPoints open_hdf5_points(const std::filesystem::path& path, const PointFileOptions& options) {

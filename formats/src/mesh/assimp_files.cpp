@@ -9,6 +9,7 @@
 #include <tandem/io/detail/text.hpp>
 
 #include "common/isolation.hpp"
+#include "readers.hpp"
 
 namespace tandem::formats {
 namespace {
@@ -44,6 +45,7 @@ struct OpenFile : aiFile {
 
 std::string contents_of(const std::filesystem::path& path) {
   const io::File file(path);
+  require_mesh_size(file);
   allow_for_input(file.size());
   return file.read_some(0, file.size());
 }
@@ -89,7 +91,8 @@ aiFile* AssimpFiles::open(aiFileIO* files, const char* name, const char* /*mode*
   try {
     if (!contents.contains(name)) contents.emplace(name, contents_of(name));
     return new OpenFile(contents.at(name));
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::file_format) static_cast<AssimpFiles*>(files)->refusal = error;
     return nullptr;
   }
 }

@@ -4,7 +4,10 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
+
+#include <tandem/core/error.hpp>
 
 namespace tandem::formats {
 
@@ -16,6 +19,9 @@ class AssimpFiles : public aiFileIO {
 
   /// The name to import. Assimp chooses its reader by extension, so this has the one that suits the contents.
   const std::string& alias() const { return alias_; }
+
+  /// Why a file that the mesh refers to was kept from Assimp, if it is past a limit.
+  std::optional<Error> refusal;
 
  private:
   static aiFile* open(aiFileIO* files, const char* name, const char* mode);

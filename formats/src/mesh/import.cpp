@@ -102,6 +102,7 @@ const aiScene& import_scene(const std::filesystem::path& path, std::string_view 
   AssimpFiles files(path, extension);
   const aiScene* scene = AI(aiImportFileEx)(files.alias().c_str(), 0, &files);
   if (scene == nullptr || scene->mRootNode == nullptr) {
+    if (files.refusal) throw Error(*files.refusal);
     const std::string reason =
         boost::replace_all_copy(std::string(AI(aiGetErrorString)()), files.alias(), path.filename().string());
     throw io::format_error(

@@ -48,7 +48,8 @@ class PiecedImage final : public VolumeSource {
       if (shared.empty()) continue;
       const glm::ivec3 size = shared.size();
       block.resize(voxel_count(size) * value_size);
-      source->read({{shared.min - first, shared.max - first}, region.selection}, block);
+      source->read({{shared.min - first, shared.max - first}, region.selection, 0, region.cache_directory},
+                   block);
       for (std::int64_t row = 0; row < std::int64_t{size.y} * size.z; ++row) {
         const glm::i64vec3 at =
             glm::i64vec3(shared.min - region.box.min) + glm::i64vec3(0, row % size.y, row / size.y);

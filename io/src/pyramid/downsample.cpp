@@ -8,31 +8,44 @@
 namespace tandem::io {
 namespace {
 
-// Averages four rows of `width` texels into one of half the width. An odd last texel pairs with itself.
+// Reduces four rows of `width` texels to one of half the width. An odd last texel pairs with itself.
 template <class T>
-void average_rows(const std::array<const T*, 4>& rows, std::size_t width, T* out) {
-  const auto [a, b, c, d] = rows;
-  const auto mean = [&](std::size_t left, std::size_t right) {
-    if constexpr (std::is_integral_v<T>) {
-      return static_cast<T>(
-          (a[left] + a[right] + b[left] + b[right] + c[left] + c[right] + d[left] + d[right] + 4) / 8);
-    } else {
-      double sum = 0;
-      double share = 0;
-      for (const double value :
-           {a[left], a[right], b[left], b[right], c[left], c[right], d[left], d[right]}) {
-        sum += std::isnan(value) ? 0 : value / 8;
+void reduce_rows(const std::array<const T*, 4>& rows, std::size_t width, Contrast contrast, T* out) {
+  using Number = std::conditional_t<std::is_integral_v<T>, int, double>;
+  const auto background = static_cast<Number>(contrast.background);
+  const auto least =
+      static_cast<Number>(std::is_integral_v<T> ? std::min(contrast.least, 1e6) : contrast.least);
+  const auto reduce = [=, a = rows[0], b = rows[1], c = rows[2], d = rows[3]](std::size_t left,
+                                                                              std::size_t right) {
+    Number mean = 0;
+    Number low = std::numeric_limits<T>::max();
+    Number high = std::numeric_limits<T>::lowest();
+    [[maybe_unused]] double share = 0;
+    for (const Number value : {a[left], a[right], b[left], b[right], c[left], c[right], d[left], d[right]}) {
+      low = value < low ? value : low;  // NaN fails both comparisons.
+      high = value > high ? value : high;
+      if constexpr (std::is_integral_v<T>) {
+        mean += value;
+      } else {
+        mean += std::isnan(value) ? 0 : value / 8;
         share += std::isnan(value) ? 0 : 1.0 / 8;
       }
-      return static_cast<T>(sum / share);
     }
+    if constexpr (std::is_integral_v<T>) {
+      mean = (mean + 4) / 8;
+    } else {
+      mean /= share;
+    }
+    const Number peak = high - background >= background - low ? high : low;
+    return static_cast<T>(std::abs(peak - background) - std::abs(mean - background) > least ? peak : mean);
   };
-  for (std::size_t x = 0; x < width / 2; ++x) out[x] = mean(2 * x, 2 * x + 1);
-  if (width % 2 == 1) out[width / 2] = mean(width - 1, width - 1);
+  for (std::size_t x = 0; x < width / 2; ++x) out[x] = reduce(2 * x, 2 * x + 1);
+  if (width % 2 == 1) out[width / 2] = reduce(width - 1, width - 1);
 }
 
 template <class T>
-void downsample_slice(const VoxelArray& fine, const VoxelArray& coarse, int z, const RowVisitor& visit) {
+void downsample_slice(const VoxelArray& fine, const VoxelArray& coarse, int z, Contrast contrast,
+                      const RowVisitor& visit) {
   const std::size_t width = fine.size.x;
   const int band = 2 * static_cast<int>(std::max<std::size_t>(128 * kib / (width * sizeof(T)), 1));
   const int slices = std::min(2, fine.size.z - 2 * z);
@@ -50,9 +63,9 @@ void downsample_slice(const VoxelArray& fine, const VoxelArray& coarse, int z, c
     for (int row = 0; row < rows; row += 2) {
       const std::size_t upper = row * width;
       const std::size_t lower = std::min(row + 1, rows - 1) * width;
-      average_rows<T>(
+      reduce_rows<T>(
           {&input[0][upper], &input[0][lower], &input[slices - 1][upper], &input[slices - 1][lower]}, width,
-          &output[static_cast<std::size_t>(row / 2) * coarse.size.x]);
+          contrast, &output[static_cast<std::size_t>(row / 2) * coarse.size.x]);
     }
     coarse.file->write(coarse.offset_of({0, y / 2, z}), std::as_bytes(std::span(output)));
   }
@@ -60,10 +73,18 @@ void downsample_slice(const VoxelArray& fine, const VoxelArray& coarse, int z, c
 
 }  // namespace
 
-void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisitor& visit) {
+Contrast contrast_of(const Histogram& values, const TexelCoding& coding) {
+  if (values.bulk().empty()) return {};
+  return {(values.quantile(0.5) - coding.offset) / coding.scale,
+          (values.bulk().max - values.bulk().min) / std::abs(coding.scale) / 8};
+}
+
+void downsample(const VoxelArray& fine, const VoxelArray& coarse, Contrast contrast,
+                const RowVisitor& visit) {
   with_texel(coarse.type, [&]<class T>(T) {
-    run_in_parallel(coarse.size.z,
-                    [&](std::size_t z) { downsample_slice<T>(fine, coarse, static_cast<int>(z), visit); });
+    run_in_parallel(coarse.size.z, [&](std::size_t z) {
+      downsample_slice<T>(fine, coarse, static_cast<int>(z), contrast, visit);
+    });
   });
 }
 

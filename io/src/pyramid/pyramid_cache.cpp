@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 struct EntryFooter {
   std::uint64_t sources_size;
   std::uint64_t checksum;
-  std::array<char, 8> version = {'l', 'a', 'y', 'o', 'u', 't', ' ', '3'};
+  std::array<char, 8> version = {'l', 'a', 'y', 'o', 'u', 't', ' ', '4'};
 };
 
 // The folder may be the user's own, so only what is named exactly as an entry counts as one.

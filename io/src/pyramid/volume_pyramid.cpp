@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <future>
@@ -18,14 +19,48 @@
 namespace tandem {
 namespace {
 
-// Finds a level of the source's own that is its full size divided by 2^`level`, rounded up or down.
-std::optional<int> find_own_level(const VolumeInfo& info, int level) {
-  const glm::ivec3 least = glm::max(info.size >> level, 1);
-  const glm::ivec3 most = ((info.size - 1) >> level) + 1;
-  const auto found = std::ranges::find_if(
-      info.coarse_levels, [&](glm::ivec3 size) { return glm::clamp(size, least, most) == size; });
-  if (found == info.coarse_levels.end() || info.is_sequential) return std::nullopt;
-  return static_cast<int>(found - info.coarse_levels.begin()) + 1;
+// Returns the strides at which `own` is the full size, rounded up or down. They are powers of two and at
+// least `finer`. Where a short axis leaves a choice, it is halved.
+std::optional<glm::ivec3> stride_of(glm::ivec3 own, glm::ivec3 full, glm::ivec3 finer) {
+  glm::ivec3 strides = 2 * finer;
+  for (int axis = 0; axis < 3; ++axis) {
+    int& stride = strides[axis];
+    const auto fits = [&] {
+      return own[axis] == std::max(full[axis] / stride, 1) || own[axis] == io::divide_up(full[axis], stride);
+    };
+    if (!fits()) stride = finer[axis];
+    while (!fits() && stride < full[axis]) stride *= 2;
+    if (!fits()) return std::nullopt;
+  }
+  return strides;
+}
+
+constexpr int longest_top_side = 32;
+
+int longest_side(glm::ivec3 size) { return std::max({size.x, size.y, size.z}); }
+
+struct OwnLevel {
+  int index = 0;
+  glm::ivec3 stride{1};
+};
+
+// Finds the source's own level that follows `levels`, unless a halving of every axis lies between the two.
+std::optional<OwnLevel> next_own_level(const VolumeInfo& info, const std::vector<io::VoxelArray>& levels) {
+  if (info.is_sequential) return std::nullopt;
+  const io::VoxelArray& finer = levels.back();
+  std::optional<OwnLevel> next;
+  std::size_t most_voxels = 0;
+  for (std::size_t i = 0; i < info.coarse_levels.size(); ++i) {
+    if (std::ranges::count(levels, static_cast<int>(i) + 1, &io::VoxelArray::source_level) > 0) continue;
+    const std::optional<glm::ivec3> stride = stride_of(info.coarse_levels[i], info.size, finer.stride);
+    const std::size_t voxels = stride ? voxel_count((info.size - 1) / *stride + 1) : 0;
+    if (!stride || voxels <= most_voxels || voxels >= voxel_count(finer.size)) continue;
+    next = {static_cast<int>(i) + 1, *stride};
+    most_voxels = voxels;
+  }
+  const glm::ivec3 halved = 2 * finer.stride;
+  if (next && next->stride != halved && glm::max(next->stride, halved) == next->stride) return std::nullopt;
+  return next;
 }
 
 }  // namespace
@@ -43,17 +78,14 @@ class VolumePyramid::Builder {
         blocks(info.size),
         selection_(selection),
         options_(std::move(options)) {
-    constexpr int longest_top_side = 32;
     store_size_ = blocks.bytes().size();
-    glm::ivec3 size = info.size;
-    add_own_level(size, 0);
+    add_own_level({});
     if (stores_level_0()) add_to_store(levels[0]);
-    while (levels.size() < 2 || std::max({size.x, size.y, size.z}) > longest_top_side) {
-      size = (size + 1) / 2;
-      if (const std::optional<int> own = find_own_level(info, static_cast<int>(levels.size()))) {
-        add_own_level(size, *own);
+    while (levels.size() < 2 || longest_side(levels.back().size) > longest_top_side) {
+      if (const std::optional<OwnLevel> own = next_own_level(info, levels)) {
+        add_own_level(*own);
       } else {
-        add_to_store(add_level(size, stored_coding.type));
+        add_to_store(add_level(2 * levels.back().stride, stored_coding.type));
       }
     }
     done = std::async(std::launch::async, [this] { load_or_build(); }).share();
@@ -99,19 +131,22 @@ class VolumePyramid::Builder {
 
   bool stores_level_0() const { return info.is_sequential && options_.keep_unpacked; }
 
-  io::VoxelArray& add_level(glm::ivec3 size, ScalarType type) {
+  io::VoxelArray& add_level(glm::ivec3 stride, ScalarType type) {
     io::VoxelArray& level = levels.emplace_back();
-    level.size = size;
+    level.size = (info.size - 1) / stride + 1;
+    // Past the full size, a stride could only overflow.
+    level.stride = glm::min(stride, io::longest_axis);
     level.type = type;
     return level;
   }
 
-  void add_own_level(glm::ivec3 size, int source_level) {
-    io::VoxelArray& level = add_level(size, info.type);
+  void add_own_level(OwnLevel own) {
+    io::VoxelArray& level = add_level(own.stride, info.type);
+    level.cache_directory = options_.cache_directory;
     level.missing = info.missing;
     level.source = source.get();
     level.selection = selection_;
-    level.source_level = source_level;
+    level.source_level = own.index;
   }
 
   void add_to_store(io::VoxelArray& level) {
@@ -122,7 +157,7 @@ class VolumePyramid::Builder {
   void load_or_build() {
     prune_pyramid_cache(options_);
     const bool in_place = !info.is_sequential;
-    if (in_place) publish_preview(info.size.z);
+    if (in_place) publish_first_preview();
 
     io::CacheEntry entry(options_, source->identity(), selection_, description(), store_size_);
     const auto advance = [this](Bytes bytes) { note_work(bytes); };
@@ -166,13 +201,17 @@ class VolumePyramid::Builder {
   }
 
   void build_coarse_levels() {
+    // In a volume of only a few voxels, every step between two of them would stand out.
+    const io::Contrast contrast = longest_side(info.size) > longest_top_side
+                                      ? io::contrast_of(preview()->histogram, stored_coding)
+                                      : io::Contrast();
     for (std::size_t level = 1; level < levels.size(); ++level) {
       const io::RowVisitor visit = [&](int y, int z, std::span<const std::byte> texels) {
         if (level == 1) blocks.add_rows(y, z, stored_coding.type, texels);
         note_work(texels.size());
       };
       if (levels[level].source == nullptr) {
-        io::downsample(levels[level - 1], levels[level], visit);
+        io::downsample(levels[level - 1], levels[level], contrast, visit);
       } else if (level == 1) {
         visit_level_0(visit);
       }
@@ -202,7 +241,7 @@ class VolumePyramid::Builder {
     for (std::size_t run = 0; run < runs.count(); ++run) {
       const VoxelBox box = runs[run];
       block.resize(voxel_count(box.size()) * size_of(info.type));
-      source->read({box, selection_}, block);
+      source->read({box, selection_, 0, options_.cache_directory}, block);
       whole.file->write(whole.offset_of(box.min), block);
       note_work(block.size() * unpacking_cost);
       if (Clock::now() < next_preview) continue;
@@ -212,11 +251,25 @@ class VolumePyramid::Builder {
     publish_preview(whole.size.z);
   }
 
+  // A sample of the full size touches nearly all of a store's chunks, so a small level of its own is quicker.
+  void publish_first_preview() {
+    constexpr std::size_t least_voxels = 100'000;
+    const auto coarse = std::ranges::find_if(levels.rbegin(), levels.rend(), [](const io::VoxelArray& level) {
+      return level.source != nullptr && voxel_count(level.size) >= least_voxels;
+    });
+    const io::VoxelArray& level = coarse != levels.rend() ? *coarse : levels[0];
+    VolumePreview sampled = io::sample_preview(level, stored_coding, level.size.z, {});
+    sampled.stride *= level.stride;
+    publish(std::move(sampled));
+  }
+
   void publish_preview(int slices, ValueBounds known = {}) {
-    auto sampled =
-        std::make_shared<const VolumePreview>(io::sample_preview(levels[0], stored_coding, slices, known));
+    publish(io::sample_preview(levels[0], stored_coding, slices, known));
+  }
+
+  void publish(VolumePreview sampled) {
     const std::scoped_lock lock(preview_mutex_);
-    preview_ = std::move(sampled);
+    preview_ = std::make_shared<const VolumePreview>(std::move(sampled));
   }
 
   void begin_work(Bytes work) {
@@ -265,6 +318,8 @@ glm::ivec3 VolumePyramid::size(int level) const {
   }
   return builder_->levels[level].size;
 }
+
+glm::ivec3 VolumePyramid::stride(int level) const { return builder_->levels.at(level).stride; }
 
 bool VolumePyramid::wait(double seconds) const {
   if (builder_->done.wait_for(std::chrono::duration<double>(seconds)) != std::future_status::ready)

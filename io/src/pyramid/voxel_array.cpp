@@ -56,11 +56,11 @@ void VoxelArray::read_numbers(const VoxelBox& box, std::span<std::byte> numbers)
   if (file) return read(box, numbers);
   const glm::ivec3 own_size = source->size(source_level);
   const VoxelBox within{glm::min(box.min, own_size - 1), glm::min(box.max, own_size)};
-  if (within == box) return source->read({box, selection, source_level}, numbers);
+  if (within == box) return source->read({box, selection, source_level, cache_directory}, numbers);
 
   const std::size_t voxel_size = size_of(type);
   std::vector<std::byte> own(voxel_count(within.size()) * voxel_size);
-  source->read({within, selection, source_level}, own);
+  source->read({within, selection, source_level, cache_directory}, own);
   const glm::ivec3 extent = box.size();
   const std::size_t own_row_size = within.size().x * voxel_size;
   for (std::size_t row = 0; row < numbers.size() / (extent.x * voxel_size); ++row) {

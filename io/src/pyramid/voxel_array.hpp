@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <functional>
+#include <limits>
 
 #include <tandem/io/detail/volume_pyramid.hpp>
 
@@ -44,6 +45,10 @@ struct VoxelArray : PackedVoxels {
   VolumeSelection selection;
   /// Which of the source's levels this is. That may be a voxel shorter, and then its last voxel is repeated.
   int source_level = 0;
+  /// What the source is told of where to keep temporary files.
+  std::filesystem::path cache_directory;
+  /// How many voxels of level 0 each of its own spans.
+  glm::ivec3 stride{1};
 
   /// Reads `box` as numbers of `type`.
   void read_numbers(const VoxelBox& box, std::span<std::byte> numbers) const;
@@ -63,8 +68,20 @@ VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding
 /// throw.
 using RowVisitor = std::function<void(int y, int z, std::span<const std::byte> texels)>;
 
-/// Writes the mean of each 2x2x2 voxels of `fine` to `coarse`, leaving out NaN. It passes each row of `fine`
-/// to `visit` on the way. Each thread holds about a megabyte.
-void downsample(const VoxelArray& fine, const VoxelArray& coarse, const RowVisitor& visit);
+/// What makes a texel stand out, in the numbers that a level stores.
+struct Contrast {
+  double background = 0;
+  /// A texel stands out if it is farther from the background than the mean of its block is, by more than
+  /// this.
+  double least = std::numeric_limits<double>::infinity();
+};
+
+/// The median of the values, and an eighth of their bulk's width. Levels are coded as `coding` says.
+Contrast contrast_of(const Histogram& values, const TexelCoding& coding);
+
+/// Writes the mean of each 2x2x2 voxels of `fine` to `coarse`, leaving out NaN. If one of them stands out, it
+/// is written instead, since a mean would fade a wire or a vessel into its surroundings. It passes each row
+/// of `fine` to `visit` on the way. Each thread holds about a megabyte.
+void downsample(const VoxelArray& fine, const VoxelArray& coarse, Contrast contrast, const RowVisitor& visit);
 
 }  // namespace tandem::io

@@ -31,7 +31,8 @@ class MixedAxesVolume final : public VolumeSource {
     for (int z = min.z; z < max.z; ++z) {
       for (int y = min.y; y < max.y; y += run.y) {
         const glm::ivec3 first = glm::ivec3(min.x, y, z) * stride + shift;
-        folded_->read({{first, first + run}, {places[0], rest}}, voxels.first(run_size));
+        folded_->read({{first, first + run}, {places[0], rest}, 0, region.cache_directory},
+                      voxels.first(run_size));
         voxels = voxels.subspan(run_size);
       }
     }

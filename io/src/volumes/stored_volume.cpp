@@ -32,7 +32,7 @@ class StoredVolume final : public VolumeSource {
   };
 
   void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override {
-    const auto& [box, selection, level] = region;
+    const auto& [box, selection, level, cache_directory] = region;
     const std::size_t channel = selection.channel % layout_.interleaved;
     const Bytes frame =
         frame_size_ * layout_.frames.index_of({selection.channel / layout_.interleaved, selection.time});
@@ -41,7 +41,7 @@ class StoredVolume final : public VolumeSource {
     const Bytes start = frame + voxel_index(box.min, info().size) * voxel_size_;
     std::optional<Cursor> cursor = is_run(box) && !is_unpacked(frame) ? take_cursor(start) : std::nullopt;
     if (!cursor) {
-      const Bytes offset = unpack(frame);
+      const Bytes offset = unpack(frame, cache_folder({.cache_directory = cache_directory}));
       return read_in_place(unpacked_, offset, box, channel, voxels);
     }
     read_channel([&](std::span<std::byte> into) { cursor->stream->read(into); }, channel, voxels);
@@ -131,13 +131,13 @@ class StoredVolume final : public VolumeSource {
   }
 
   // Returns where `unpacked_` holds the frame which starts at byte `frame` of the stream.
-  Bytes unpack(Bytes frame) const {
+  Bytes unpack(Bytes frame, const std::filesystem::path& folder) const {
     const std::scoped_lock lock(unpacked_mutex_);
     if (unpacked_frames_.contains(frame)) return unpacked_frames_.at(frame);
-    if (!unpacked_) unpacked_ = create_unnamed(cache_folder({}), frame_size_);
+    if (!unpacked_) unpacked_ = create_unnamed(folder, frame_size_);
     const Bytes offset = unpacked_frames_.size() * frame_size_;
     if (const std::error_code failure = unpacked_->reserve(offset, frame_size_))
-      throw no_room_error(cache_folder({}), frame_size_, failure);
+      throw no_room_error(folder, frame_size_, failure);
     Stream stream = take_cursor(frame).value().stream;
     std::vector<std::byte> block;
     for (Bytes done = 0; done < frame_size_; done += block.size()) {

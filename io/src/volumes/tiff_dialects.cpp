@@ -64,6 +64,7 @@ TiffDescription from_lsm(const TagRecord& record, const TiffPage& page) {
     positions = 264,
     tiles = 268
   };
+  record.file.require(record.start, record.length(size), "the microscope's tags");
   const auto scan_type = record.number<std::uint16_t>(scan);
   if (scan_type != 0 && scan_type != 3 && scan_type != 6)
     throw unread_dialect(record.file, "a Zeiss LSM scan of lines or upright planes");

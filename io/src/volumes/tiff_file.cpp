@@ -125,26 +125,52 @@ std::vector<std::uint64_t> TiffFile::numbers_at(Bytes offset, std::uint64_t coun
   return numbers;
 }
 
-std::optional<TiffTag> TiffFile::find_tag(std::uint16_t tag) const {
-  const auto number = [&](Bytes offset, Bytes size) { return numbers_at(offset, 1, size).front(); };
-  // A count comes first. Each entry then has a tag, a type, a count, and the values or their offset.
+std::map<std::uint16_t, TiffTag> TiffFile::tags() const {
+  // A count comes first. Each entry then has a tag, a type, a count, and the values or their offset. The
+  // offset of the next page comes last, and libtiff takes one that is cut off for the end of the file.
   const bool is_big = TIFFIsBigTIFF(handle_.get()) != 0;
   const Bytes word = is_big ? 8 : 4;
   const Bytes count_size = is_big ? 8 : 2;
   const Bytes entry_size = 4 + 2 * word;
   const Bytes start = TIFFCurrentDirOffset(handle_.get()) + count_size;
-  const std::vector<std::uint64_t> entries =
-      numbers_at(start, saturating_product(number(start - count_size, count_size), entry_size / 2), 2);
-  for (std::size_t at = 0; at < entries.size(); at += entry_size / 2) {
-    if (entries[at] != tag) continue;
-    const Bytes size = std::max(
-        TIFFDataWidth(static_cast<TIFFDataType>(std::min<std::uint64_t>(entries[at + 1], TIFF_IFD8))), 1);
-    const std::uint64_t count = number(start + 2 * at + 4, word);
-    const Bytes values = start + 2 * at + 4 + word;
-    return TiffTag{
-        .count = count, .value_size = size, .offset = count <= word / size ? values : number(values, word)};
+  const Bytes list_size =
+      saturating_product(numbers_at(start - count_size, 1, count_size).front(), entry_size);
+  file_.require(start, saturating_sum(list_size, word), "a page's tags");
+  const std::string list = file_.read_some(start, list_size);
+  const std::endian order = is_big_endian() ? std::endian::big : std::endian::little;
+  const auto word_at = [&](Bytes at) {
+    return is_big ? load<std::uint64_t>(&list[at], order) : load<std::uint32_t>(&list[at], order);
+  };
+  std::map<std::uint16_t, TiffTag> found;
+  for (Bytes at = 0; at < list.size(); at += entry_size) {
+    const auto type = std::min<std::uint16_t>(load<std::uint16_t>(&list[at + 2], order), TIFF_IFD8);
+    const Bytes size = std::max(TIFFDataWidth(static_cast<TIFFDataType>(type)), 1);
+    const std::uint64_t count = word_at(at + 4);
+    const Bytes values = at + 4 + word;
+    found.try_emplace(load<std::uint16_t>(&list[at], order),
+                      TiffTag{count, size, count <= word / size ? start + values : word_at(values)});
   }
-  return std::nullopt;
+  return found;
+}
+
+std::optional<TiffTag> TiffFile::find_tag(std::uint16_t tag) const {
+  const std::map<std::uint16_t, TiffTag> all = tags();
+  return all.contains(tag) ? std::optional(all.at(tag)) : std::nullopt;
+}
+
+// A cut that takes only a thumbnail or a private tag may have taken later pages too.
+void TiffFile::require_whole_page() const {
+  for (const auto& [number, tag] : tags())
+    file_.require(tag.offset, saturating_product(tag.count, tag.value_size), "a page's tags");
+  TIFF* const handle = handle_.get();
+  if ((tiff_field<std::uint32_t>(handle, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) == 0) return;
+  const bool is_tiled = TIFFIsTiled(handle) != 0;
+  const std::vector<std::uint64_t> offsets =
+      stored_numbers(is_tiled ? TIFFTAG_TILEOFFSETS : TIFFTAG_STRIPOFFSETS);
+  const std::vector<std::uint64_t> sizes =
+      stored_numbers(is_tiled ? TIFFTAG_TILEBYTECOUNTS : TIFFTAG_STRIPBYTECOUNTS);
+  for (std::size_t i = 0; i < std::min(offsets.size(), sizes.size()); ++i)
+    file_.require(offsets[i], sizes[i], "a thumbnail");
 }
 
 std::vector<std::uint64_t> TiffFile::stored_numbers(std::uint16_t tag) const {
@@ -186,6 +212,7 @@ std::vector<TiffPage> TiffFile::pages() {
         pages.back().description = std::string();
     }
     if (last_error_.starts_with("IO error")) throw failure();
+    require_whole_page();
     if (is_at_last_page()) break;
     if (TIFFReadDirectory(handle) == 0) throw failure();
   }

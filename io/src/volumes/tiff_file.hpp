@@ -75,8 +75,12 @@ class TiffFile {
   Error failure() const;
   /// Reads `count` whole numbers of `size` bytes each.
   std::vector<std::uint64_t> numbers_at(Bytes offset, std::uint64_t count, Bytes size) const;
+  /// The current page's tags, by their numbers. Throws if their list is cut.
+  std::map<std::uint16_t, TiffTag> tags() const;
   /// The whole numbers of a tag of the current page. libtiff gives only the strips of a page's first slice.
   std::vector<std::uint64_t> stored_numbers(std::uint16_t tag) const;
+  /// Throws unless the current page's tags, their values and a thumbnail's pixels all lie within the file.
+  void require_whole_page() const;
   void check_blocks(const TiffPage& page, std::string_view what) const;
 
   File file_;

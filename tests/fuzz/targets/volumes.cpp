@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <support/grid_files.hpp>
+#include <support/microscope_tiffs.hpp>
 
 #include <tandem/core/detail/text.hpp>
 #include <tandem/formats/open.hpp>
@@ -45,6 +46,9 @@ std::vector<std::string> grid_seeds(const VolumeFolder& folder) {
       "\nDATASET STRUCTURED_POINTS\nDIMENSIONS 2 1 1\nSPACING 1 2 3\nORIGIN 0 0 1\nPOINT_DATA 2\n";
   std::vector<std::string> seeds = {
       read_file(write_tiff(folder.scratch / "ome.tif", voxels, {0, 1}, {.description = ome})),
+      test::lsm_file("1t2t3t4t5t6t"),
+      test::fluoview_file("Ch"),
+      test::stk_file(3),
       test::mrc_header(voxels) + data,
       vtk + "BINARY" + grid +
           "SCALARS a%20b short 2\nLOOKUP_TABLE t\n12345678\nFIELD f 2\ns 1 1 string\n\xC1s\nb 1 2 bit\n1",

@@ -47,7 +47,8 @@ struct VolumeInfo {
   /// How many time steps there are.
   std::size_t times = 1;
   /// The sizes of the coarser copies that the source has of its own, which are its levels 1, 2 and so on. A
-  /// Scan uses each that is `size` divided by a power of two, rounded up or down, and computes the others.
+  /// Scan uses those whose axes are each `size` divided by a power of two, rounded up or down, and computes
+  /// the others. An axis may keep its full size, as z often does.
   std::vector<glm::ivec3> coarse_levels;
   /// Set this if reading is fast only from the first voxel to the last, as for compressed data. A Scan then
   /// reads level 0 once, in order, into a copy on disk, and computes all coarser levels from that.
@@ -92,6 +93,8 @@ struct VoxelRegion {
   VoxelBox box;               ///< In the voxels of `level`.
   VolumeSelection selection;  ///< The channel and the time step.
   int level = 0;              ///< 0 is the full size, and 1 is the first of `VolumeInfo::coarse_levels`.
+  /// Where the source may keep temporary files, as `PyramidOptions::cache_directory` names it.
+  std::filesystem::path cache_directory = {};
 };
 
 /// Lets a later run recognise a source, so that its pyramid can be cached. Each name, part, channel and time

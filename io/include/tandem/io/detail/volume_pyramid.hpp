@@ -56,6 +56,8 @@ class VolumePyramid {
   const TexelCoding& coding() const;
   int level_count() const;
   glm::ivec3 size(int level) const;
+  /// How many voxels of level 0 one of this level's spans. A source's own level may not halve every axis.
+  glm::ivec3 stride(int level) const;
 
   /// Whether the levels are built. Throws what the background thread threw, if it failed.
   bool ready() const;
