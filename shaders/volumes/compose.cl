@@ -30,6 +30,19 @@ kernel void add_layer(CastView view, int4 rays, global const RayState* states, i
                shown_light(state, mode, table));
 }
 
+// Adds what a slice or a maximum shows to `sums`. A sum is as opaque, and as near, as its most opaque term.
+kernel void sum_layer(CastView view, int4 rays, global const RayState* states, int mode,
+                      global const float4* table, global RayState* sums) {
+  int2 ray;
+  if (!find_ray(rays, &ray)) return;
+  const uint index = ray_index(&view, ray);
+  const float4 added = shown_light(states[index], mode, table);
+  const float4 before = light_of(sums[index]);
+  const float opacity = fmax(before.w, added.w);
+  sums[index] = ray_state((float4)(fmin(before.xyz + added.xyz, opacity), opacity),
+                          added.w > before.w ? states[index].depth : sums[index].depth);
+}
+
 // Puts one slab's bins, and any fragments among them, behind the light gathered so far.
 kernel void gather_slab(CastView view, int4 rays, global const float4* bins, global const uint2* fragments,
                         global Passage* passages, global RayState* joint) {

@@ -136,6 +136,25 @@ TEST_F(Editor, StopsAreDraggedAddedAndRemoved) {
   EXPECT_EQ(frame({0, 0}), programs) << "the program's new choice replaces the edits";
 }
 
+TEST_F(Editor, ItsAxesHaveNumbersAtTheirPlaces) {
+  frame({-1, -1});
+  // A digit is known by the corner of its glyph in the font's texture.
+  const auto places_of = [](char digit) {
+    const ImFontGlyph& glyph = *ImGui::GetIO().Fonts->Fonts[0]->FindGlyph(static_cast<ImWchar>(digit));
+    std::vector<std::pair<float, float>> places;
+    for (const ImDrawVert& vertex : ImGui::GetDrawData()->CmdLists[0]->VtxBuffer) {
+      if (vertex.uv.x == glyph.U0 && vertex.uv.y == glyph.V0) places.emplace_back(vertex.pos.x, vertex.pos.y);
+    }
+    return places;
+  };
+  const auto has_near = [](float x, float y) {
+    return testing::Contains(testing::Pair(testing::FloatNear(x, 5), testing::FloatNear(y, 5)));
+  };
+  EXPECT_THAT(places_of('1'), has_near(95, 102)) << "100 is centred under the middle";
+  EXPECT_THAT(places_of('2'), has_near(190, 102)) << "200 ends at the right edge";
+  EXPECT_THAT(places_of('5'), has_near(24, 27)) << "0.5 lies at its square root";
+}
+
 TEST_F(Editor, ALogAxisRunsFromTheFirstStopToTheGreatestValue) {
   spacing = Scale::log;
   EXPECT_EQ(drag({163, 5}, {105, 5}).to_string(), "50:#ff0000:0,100:#0000ff:1");

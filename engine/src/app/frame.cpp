@@ -72,6 +72,8 @@ glm::dvec3 Viewport::position_at(glm::vec2 pixel) const {
 
 void Viewport::claim_drag() { context().renderer.viewports().claim_drag(state()); }
 
+void Viewport::claim_wheel() { context().renderer.viewports().claim_wheel(state()); }
+
 std::optional<Pick> Viewport::pick(glm::vec2 pixel) {
   return context().controls.pick(renderer_to_change(), state(), pixel);
 }

@@ -41,8 +41,10 @@ void SceneControls::aim_cameras(FrameRenderer& renderer, bool steers) {
     cameras.aim(
         viewport->camera, aspect_of(*viewport), [&] { return renderer.bounds_seen_by(viewport->camera); },
         std::ref(framing));
+    Pointer pointer = viewports.pointer(*viewport, camera);
+    if (viewports.is_wheel_claimed()) pointer.scroll = 0.0f;
     if (steers && !viewports.is_drag_claimed())
-      steer(camera, viewports.pointer(*viewport, camera), viewport->rect.size, input.key(Key::shift).down);
+      steer(camera, pointer, viewport->rect.size, input.key(Key::shift).down);
   }
   for (ViewportState* viewport : viewports.in_order()) viewport->look_through(cameras.get(viewport->camera));
 }

@@ -27,6 +27,7 @@ ViewportState& Viewports::begin_frame(PixelRect region, const InputState& input,
       pointer_owner_ = name_at(input.dragging() ? input.press_position : input.position);
   }
   was_dragging_ = input.dragging();
+  wheel_claimed_ = false;
   input_ = &input;
   order_.clear();
   return open({}, region);

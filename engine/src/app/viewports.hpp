@@ -29,6 +29,10 @@ class Viewports {
   Pointer pointer(const ViewportState& viewport, const Camera& camera) const;
   void claim_drag(const ViewportState& viewport);
   bool is_drag_claimed() const { return drag_claimed_; }
+  void claim_wheel(const ViewportState& viewport) {
+    wheel_claimed_ = wheel_claimed_ || pointer_owner_ == viewport.name;
+  }
+  bool is_wheel_claimed() const { return wheel_claimed_; }
 
  private:
   std::optional<std::string> name_at(glm::vec2 pixel) const;
@@ -39,6 +43,7 @@ class Viewports {
   std::optional<std::string> pointer_owner_;
   bool was_dragging_ = false;
   bool drag_claimed_ = false;
+  bool wheel_claimed_ = false;
 };
 
 }  // namespace tandem::engine

@@ -11,6 +11,7 @@
 #include <tandem/engine/view_memory.hpp>
 
 #include "overlay/widgets.hpp"
+#include "util/axis_ticks.hpp"
 #include "util/transfer_stops.hpp"
 
 namespace tandem::engine {
@@ -74,6 +75,30 @@ void draw_graph(const GraphArea& area, const Histogram& histogram, const Transfe
     list.AddRectFilled({left, curve[i].y}, {left + width, end.y}, stop_color(color, 0.6f));
   }
   list.AddPolyline(curve.data(), columns, ImGui::GetColorU32(ImGuiCol_Text), 0, 1.0f);
+}
+
+// The numbers of the values lie under the graph, and those of the opacity within its left edge.
+void draw_numbers(const GraphArea& area, float grip, float scale) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const glm::vec2 end = area.corner + area.size;
+  const ImU32 ink = ImGui::GetColorU32(ImGuiCol_Text, 0.8f);
+  const ImU32 rule = ImGui::GetColorU32(ImGuiCol_Text, 0.15f);
+  for (const float opacity : {0.01f, 0.1f, 0.5f, 1.0f}) {
+    const float y = area.place(area.axis.min, opacity).y;
+    list.AddLine({area.corner.x, y}, {end.x, y}, rule);
+    const float top = std::clamp(y - ImGui::GetFontSize() / 2, area.corner.y, end.y);
+    list.AddText({area.corner.x + grip, top}, ink, fmt::format("{:g}", opacity).c_str());
+  }
+  float taken = area.corner.x - grip;
+  for (const Tick& tick : axis_ticks({area.axis, area.spacing}, {}, {area.size.x, 0}, scale)) {
+    const float x = area.corner.x + area.size.x * tick.share;
+    list.AddLine({x, end.y}, {x, end.y + grip * (tick.text.empty() ? 0.5f : 1.0f)}, ink);
+    const float width = ImGui::CalcTextSize(tick.text.c_str()).x;
+    const float left = std::min(std::max(x - width / 2, area.corner.x - grip), end.x + grip - width);
+    if (tick.text.empty() || left < taken) continue;
+    list.AddText({left, end.y + grip}, ink, tick.text.c_str());
+    taken = left + width + grip;
+  }
 }
 
 }  // namespace
@@ -147,6 +172,8 @@ void TransferEditor::show_graph(const Histogram& histogram, Scale spacing, float
   }
 
   draw_graph(area, histogram, current());
+  draw_numbers(area, grip, scale);
+  ImGui::Dummy({size.x, ImGui::GetFontSize()});
   for (std::size_t i = 0; i < current().stops.size(); ++i) {
     const auto& [value, color] = current().stops[i];
     const ImVec2 center = on_screen(area.place(value, color.alpha));

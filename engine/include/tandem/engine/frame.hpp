@@ -89,6 +89,8 @@ class Viewport {
   glm::dvec3 position_at(glm::vec2 pixel) const;
   /// Keeps the current drag from moving the camera, until its button is released.
   void claim_drag();
+  /// Keeps the wheel from zooming the camera in this frame.
+  void claim_wheel();
   /// Finds the nearest thing at `pixel` among the views added so far. A Volume or Slice answers from the
   /// previous frame. This waits for the device.
   std::optional<Pick> pick(glm::vec2 pixel);

@@ -57,6 +57,15 @@ class Scan {
   /// Waits until the pyramid is built, but no longer than `seconds`, and returns whether it is. Throws what
   /// the building threw.
   bool wait(double seconds) const;
+  /// How much of the pyramid is built, from 0 to 1. Throws what the building threw.
+  float progress() const;
+  /// The least and the greatest of the values that have been read so far, if there are any.
+  std::optional<ValueRange> extent() const;
+  /// The same without the few most extreme values. A view that is given no range takes this one.
+  std::optional<ValueRange> bulk() const;
+  /// Reads one voxel's value. Returns nothing if it is missing, lies outside, or the pyramid is not built
+  /// yet.
+  std::optional<double> value_at(glm::ivec3 voxel) const;
   /// A preset, fitted to the values that have been read so far.
   TransferFunction fitted_transfer(TransferPreset preset) const;
   /// Where a position in the header's space is drawn. That is the same position, unless no camera could show
@@ -121,6 +130,9 @@ struct Volume {
   std::vector<Category> categories = {};
   /// A frame's views that have the same name here share one range and one bar.
   std::string group = {};
+  /// For the channels of one volume in the mode `maximum`. The colours of all such views that are in the same
+  /// place are added up, so that red and green give yellow.
+  bool additive = false;
 };
 
 /// A plane through voxels.
@@ -151,6 +163,8 @@ struct Slice {
   std::vector<Category> categories = {};
   /// A frame's views that have the same name here share one range and one bar.
   std::string group = {};
+  /// For the channels of one volume. The colours of all such slices that are in the same place are added up.
+  bool additive = false;
 };
 
 }  // namespace tandem

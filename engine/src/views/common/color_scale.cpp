@@ -24,6 +24,8 @@ ValueRange widened_if_empty(ValueRange range, Scale scale) {
 ValueRange automatic_range(const ColorBy& mapped, const std::optional<ValueRange>& span) {
   const bool is_log = mapped.scale.kind == Scale::Kind::log;
   if (!span) return is_log ? ValueRange{1, 10} : ValueRange{};
+  // Nothing but zeros is an empty picture, and takes the colour that zero has in any other.
+  if (span->min == 0 && span->max == 0 && !is_log && !is_diverging(mapped.map)) return {0, 1};
   // The width of a range must be finite too.
   constexpr double largest = 4e307;
   const double low = std::clamp(span->min, -largest, largest);

@@ -9,6 +9,11 @@ namespace {
 
 bool is_blend(const CastSubject& subject) { return subject.settings.mode == MODE_BLEND; }
 
+// What the fragments of the subject with this index add to the sum by which edges are found.
+std::uint32_t surface_word(std::size_t index) {
+  return static_cast<std::uint32_t>((index + 1) * (index + 1) * 40503U | 1U);
+}
+
 template <class T>
 void resize_or_free(Device& device, Buffer<T>& buffer, const std::string& name, std::size_t size) {
   if ((buffer ? buffer.size() : 0) == size) return;
@@ -66,10 +71,11 @@ CastJob::CastJob(const ViewContext& context, std::span<const CastSubject> subjec
     if (passes[i].size() == 0) continue;
     if (is_blend(subjects[i])) {
       blends.push_back({&passes[i], subjects[i].rays().states});
-    } else {
+    } else if (!subjects[i].settings.is_additive) {
       add_fragments_of(subjects[i], passes[i], i);
     }
   }
+  add_sums(subjects, passes, camera, all_rays);
 
   Arg gathered = nullptr;
   if (joint.bins) {
@@ -88,6 +94,10 @@ CastJob::CastJob(const ViewContext& context, std::span<const CastSubject> subjec
 }
 
 void CastJob::add(Cast cast) {
+  // A CPU takes seconds over a foggy brick that fills the window, and a frame cannot end within a launch.
+  const DeviceInfo& device = context_.device.info();
+  constexpr double voxels_per_core = 250'000;
+  if (device.kind == DeviceKind::cpu) cast.pass.divide_into_bands(voxels_per_core * device.compute_units);
   const std::size_t steps = cast.pass.size();
   if (steps == 0) return;
   stages_.push_back({size_, [&context = context_, work = std::move(cast)](std::size_t brick, Bytes room) {
@@ -121,8 +131,7 @@ void CastJob::add_fragments_of(const CastSubject& subject, CastPass pass, std::s
   const Rays& rays = subject.rays();
   const CastMode mode = subject.settings.mode;
   // A maximum fades out, and so has no edges.
-  if (mode != MODE_MAXIMUM)
-    pass.set_surface(static_cast<std::uint32_t>((index + 1) * (index + 1) * 40503U | 1U));
+  if (mode != MODE_MAXIMUM) pass.set_surface(surface_word(index));
   if (mode == MODE_SURFACE) {
     add(Cast{pass,
              {.role = CAST_ADDING_FRAGMENTS,
@@ -135,6 +144,35 @@ void CastJob::add_fragments_of(const CastSubject& subject, CastPass pass, std::s
   add(Cast{pass, {.scene_depth = scene_depth_, .states = rays.states}});
   add_composing("add_layer", pass.view(), pass.rays(),
                 {rays.states, mode, rays.table.entries(), fragments_, joint_.passages});
+}
+
+// The joint light is not in use yet, so it holds each sum until that has become a fragment.
+void CastJob::add_sums(std::span<const CastSubject> subjects, const std::vector<CastPass>& passes,
+                       const CastView& camera, ScreenBox all_rays) {
+  std::vector<std::size_t> left;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    if (subjects[i].settings.is_additive && passes[i].size() > 0) left.push_back(i);
+  }
+  while (!left.empty()) {
+    const CastSettings& first = subjects[left.front()].settings;
+    const auto is_in_its_place = [&](std::size_t i) {
+      const CastSettings& other = subjects[i].settings;
+      return other.mode == first.mode && other.plane == first.plane && other.to_scene == first.to_scene;
+    };
+    for (const std::size_t i : left) {
+      if (!is_in_its_place(i)) continue;
+      const Rays& rays = subjects[i].rays();
+      add(Cast{passes[i], {.scene_depth = scene_depth_, .states = rays.states}});
+      add_composing("sum_layer", camera, passes[i].rays(),
+                    {rays.states, first.mode, rays.table.entries(), joint_.light});
+    }
+    CastView view = camera;
+    if (first.mode == MODE_SLICE) view.surface = surface_word(left.front());
+    add_composing("add_layer", view, all_rays,
+                  {joint_.light, MODE_BLEND, nullptr, fragments_, joint_.passages});
+    add([&light = joint_.light] { light.fill({}); });
+    std::erase_if(left, is_in_its_place);
+  }
 }
 
 // A slab's bins are as deep as the voxels of the finest volume in it, and it ends where another volume

@@ -41,7 +41,7 @@ class CastJob {
   std::size_t run(std::size_t first, Bytes room) const;
 
  private:
-  /// A step for each brick.
+  /// A step for each brick, or on a CPU for each band of its rays.
   struct Cast {
     CastPass pass;
     CastTargets targets;
@@ -61,6 +61,8 @@ class CastJob {
   /// Adds a kernel of compose.cl, which takes `others` after the view and the rays.
   void add_composing(std::string_view kernel, const CastView& view, ScreenBox rays, std::vector<Arg> others);
   void add_fragments_of(const CastSubject& subject, CastPass pass, std::size_t index);
+  void add_sums(std::span<const CastSubject> subjects, const std::vector<CastPass>& passes,
+                const CastView& camera, ScreenBox all_rays);
   void add_slabs(std::span<const Blend> blends);
   void add_slab(std::span<const Blend> blends, DepthSpan slab);
 

@@ -166,6 +166,25 @@ CastPass CastPass::within(DepthSpan slab) const {
   return part;
 }
 
+void CastPass::divide_into_bands(double voxels) {
+  // Bricks that share a launch also share its rays.
+  if (level_->bricks_per_launch > 1 || mode_ == MODE_SLICE) return;
+  constexpr int group_height = 8;
+  std::vector<Step> bands;
+  for (const Step& step : steps_) {
+    const double length =
+        view_.slab.z > 0.0f ? double{SLAB_BINS} : glm::length(glm::dvec3(step.brick->core.size()));
+    const double groups = voxels / (length * (step.rays.max.x - step.rays.min.x) * group_height);
+    const int rows = group_height * static_cast<int>(std::clamp(groups, 1.0, 1e4));
+    for (int row = step.rays.min.y; row < step.rays.max.y; row += rows) {
+      Step& band = bands.emplace_back(step);
+      band.rays.min.y = row;
+      band.rays.max.y = std::min(row + rows, step.rays.max.y);
+    }
+  }
+  steps_ = std::move(bands);
+}
+
 bool CastPass::can_show(const Brick& brick, const CastSettings& settings) const {
   if (mode_ == MODE_SLICE) {
     const glm::vec3 half = glm::vec3(brick.core.size()) / 2.0f;

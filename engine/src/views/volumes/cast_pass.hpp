@@ -28,6 +28,8 @@ struct CastSettings {
   glm::vec4 color{-1.0f, 0.0f, 0.0f, 1.0f};
   /// Whether a surface or a slice lets any light through.
   bool is_translucent_surface = false;
+  /// Whether a slice's or a maximum's light is added to that of others in the same place.
+  bool is_additive = false;
 
   bool operator==(const CastSettings&) const = default;
 };
@@ -75,6 +77,9 @@ class CastPass {
   float voxel_depth() const { return voxel_depth_; }
   /// The part of this pass that lies in a slab, which is cut into SLAB_BINS bins.
   CastPass within(DepthSpan slab) const;
+  /// Divides each brick's step into bands of rays that pass at most about `voxels` voxels in all, so that no
+  /// launch is long. Rays are independent, so the picture stays the same.
+  void divide_into_bands(double voxels);
 
   /// Casts the rays through the brick at step `first`, and through as many of the following
   /// bricks as are on the device and fit into one launch and into `room`. Returns the number of bricks.

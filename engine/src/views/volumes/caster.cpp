@@ -164,11 +164,23 @@ Bytes Caster::room_for_bricks(const Call& call) const {
 }
 
 void Caster::draw_draft(const Call& call) {
-  Device& device = call.context.device;
   const bool is_slice = call.is_only_slices();
-  if (!draft_quality_) draft_quality_ = is_cpu(call.context) && !is_slice ? 3 : 0;
-  const DraftQuality quality = draft_qualities[*draft_quality_];
+  std::size_t quality = draft_quality_.value_or(is_cpu(call.context) && !is_slice ? 3 : 0);
+  const std::size_t fastest = is_slice ? quality : draft_qualities.size() - 1;
+  const std::chrono::milliseconds allowed = is_cpu(call.context) ? 80ms : 13ms;
+  // One change can make a picture a hundred times slower. Such a draft is given up for a coarser one.
+  std::optional<CastClock::duration> taken;
+  while (!(taken = try_draft(call, quality, is_cpu(call.context) && quality < fastest ? 5 * allowed : 1h)))
+    quality = std::min(quality + 2, fastest);
+  if (*taken > allowed && quality < fastest) ++quality;
+  if (*taken < allowed / 4 && quality > 0) --quality;
+  draft_quality_ = quality;
+}
 
+std::optional<CastClock::duration> Caster::try_draft(const Call& call, std::size_t quality_index,
+                                                     std::chrono::milliseconds longest) {
+  Device& device = call.context.device;
+  const DraftQuality quality = draft_qualities[quality_index];
   const Bytes room = room_for_bricks(call);
   const CastClock::time_point deadline = CastClock::now() + 5ms;
   std::vector<CastPass> passes;
@@ -182,14 +194,14 @@ void Caster::draw_draft(const Call& call) {
   device.finish();
   const CastClock::time_point start = CastClock::now();
   const CastJob job(call.context, call.subjects, passes, call.scene, joint_, quality.pixel_stride);
-  for (std::size_t step = 0; step < job.size();) step += job.run(step, room / 2);
+  for (std::size_t step = 0; step < job.size();) {
+    step += job.run(step, room / 2);
+    if (is_cpu(call.context)) device.finish();
+    if (step < job.size() && CastClock::now() - start > longest) return std::nullopt;
+  }
   show(call, quality.pixel_stride);
   device.finish();
-
-  const CastClock::duration taken = CastClock::now() - start;
-  const std::chrono::milliseconds allowed = is_cpu(call.context) ? 80ms : 13ms;
-  if (taken > allowed && *draft_quality_ + 1 < draft_qualities.size() && !is_slice) ++*draft_quality_;
-  if (taken < allowed / 4 && *draft_quality_ > 0) --*draft_quality_;
+  return CastClock::now() - start;
 }
 
 void Caster::refine(const Call& call, std::chrono::milliseconds duration) {

@@ -55,6 +55,9 @@ class Caster {
   std::uint32_t checksum(const Call& call);
   Bytes room_for_bricks(const Call& call) const;
   void draw_draft(const Call& call);
+  /// Returns how long the draft took, or nothing if it was given up after `longest`.
+  std::optional<std::chrono::steady_clock::duration> try_draft(const Call& call, std::size_t quality_index,
+                                                               std::chrono::milliseconds longest);
   void refine(const Call& call, std::chrono::milliseconds duration);
   void show(const Call& call, int pixel_stride);
 

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <tandem/io/detail/bricks.hpp>
@@ -15,6 +18,15 @@
 
 namespace tandem {
 namespace engine {
+namespace {
+
+std::optional<ValueRange> bulk_of(const Histogram& places, Scale scale) {
+  const ValueBounds most = places.bulk().min < places.bulk().max ? places.bulk() : places.bounds();
+  if (most.empty()) return std::nullopt;
+  return ValueRange{scale.inverse(most.min), scale.inverse(most.max)};
+}
+
+}  // namespace
 
 ScanStore::ScanStore(std::shared_ptr<const VolumeSource> source, VolumeSelection selection,
                      PyramidOptions options)
@@ -46,6 +58,28 @@ void ScanStore::update(const ViewContext& context) {
 }
 
 std::span<VoxelLevel> ScanStore::levels(const ViewContext& context, ValueRange shown, Scale scale) {
+  if (const std::shared_ptr<ScanStore> next = next_.lock()) next->prefetch(context, shown, scale);
+  return own_levels(context, shown, scale);
+}
+
+// The levels that take a small part of the budget are restored from the coarsest on, for a little of each
+// frame.
+void ScanStore::prefetch(const ViewContext& context, ValueRange shown, Scale scale) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(4);
+  update(context);
+  const std::span<const VoxelLevel> all = own_levels(context, shown, scale);
+  const Bytes room = context.device.stats().budget / 8;
+  for (std::size_t index = all.size(); index-- > 0;) {
+    const std::vector<Brick>& bricks = all[index].bricks;
+    if (bricks.size() * bricks.front().streamed_bytes() > room) return;
+    for (const Brick& brick : bricks) {
+      if (brick.is_on_device() || !brick.streamed) continue;
+      if (!brick.streamed->prefetch() || std::chrono::steady_clock::now() >= deadline) return;
+    }
+  }
+}
+
+std::span<VoxelLevel> ScanStore::own_levels(const ViewContext& context, ValueRange shown, Scale scale) {
   if (!preview_) return {};
   // Integers reach the device as they are, so they serve for any range.
   const bool is_exact = pyramid_->coding().type != ScalarType::float32;
@@ -78,9 +112,9 @@ VoxelLevel ScanStore::preview_level(Toolkit& toolkit, const TexelCoding& coding)
 std::vector<VoxelLevel> ScanStore::pyramid_levels(Toolkit& toolkit, const TexelCoding& coding) const {
   std::vector<VoxelLevel> levels;
   for (int index = 0; index < pyramid_->level_count(); ++index) {
-    const int stride = 1 << index;
+    const glm::ivec3 stride = pyramid_->stride(index);
     VoxelLevel& level = levels.emplace_back(
-        make_level(toolkit, fmt::format("level {}", index), pyramid_->size(index), glm::ivec3(stride), coding,
+        make_level(toolkit, fmt::format("level {}", index), pyramid_->size(index), stride, coding,
                    [pyramid = pyramid_, index, coding](const VoxelBox& box, std::span<std::byte> texels) {
                      pyramid->read(index, box, coding, texels);
                    }));
@@ -143,19 +177,14 @@ VoxelLevel ScanStore::make_level(Toolkit& toolkit, const std::string& name, glm:
 
 // The span is the bulk of the values, since a few hot voxels should not leave all the others dark.
 ValueSurvey ScanStore::survey(const ViewContext& /*context*/, Scale scale, bool needs_span) {
-  const auto bulk_of = [scale](const Histogram& places) -> std::optional<ValueRange> {
-    const ValueBounds most = places.bulk().min < places.bulk().max ? places.bulk() : places.bounds();
-    if (most.empty()) return std::nullopt;
-    return ValueRange{scale.inverse(most.min), scale.inverse(most.max)};
-  };
   ValueSurvey found;
   if (!extent_.empty()) found.extent = {extent_.min, extent_.max};
   if (!needs_span || !preview_) return found;
-  if (scale.kind == Scale::Kind::linear) return {bulk_of(preview_->histogram), found.extent};
+  if (scale.kind == Scale::Kind::linear) return {bulk_of(preview_->histogram, scale), found.extent};
   if (!spaced_bulk_ || spaced_bulk_->first != scale) {
     std::vector<double> places = preview_->values;
     for (double& value : places) value = scale.forward(value);
-    spaced_bulk_.emplace(scale, bulk_of(Histogram(std::move(places))));
+    spaced_bulk_.emplace(scale, bulk_of(Histogram(std::move(places)), scale));
   }
   return {spaced_bulk_->second, found.extent};
 }
@@ -179,6 +208,28 @@ Scan::Scan(std::shared_ptr<const VolumeSource> source, VolumeSelection selection
 const VolumeInfo& Scan::info() const { return store_->pyramid().info(); }
 
 bool Scan::wait(double seconds) const { return store_->pyramid().wait(seconds); }
+
+float Scan::progress() const { return store_->pyramid().progress(); }
+
+std::optional<ValueRange> Scan::extent() const {
+  const VolumePyramid& pyramid = store_->pyramid();
+  const std::shared_ptr<const VolumePreview> preview = pyramid.preview();
+  const ValueBounds values = pyramid.ready() ? pyramid.values_in({{}, info().size})
+                             : preview       ? preview->histogram.bounds()
+                                             : ValueBounds();
+  return values.empty() ? std::nullopt : std::optional(ValueRange{values.min, values.max});
+}
+
+std::optional<ValueRange> Scan::bulk() const {
+  const std::shared_ptr<const VolumePreview> preview = store_->pyramid().preview();
+  return preview ? engine::bulk_of(preview->histogram, Scale::linear) : std::nullopt;
+}
+
+std::optional<double> Scan::value_at(glm::ivec3 voxel) const {
+  if (!wait(0) || glm::clamp(voxel, glm::ivec3(0), info().size - 1) != voxel) return std::nullopt;
+  const double value = store_->pyramid().value_at(voxel);
+  return std::isnan(value) ? std::nullopt : std::optional(value);
+}
 
 TransferFunction Scan::fitted_transfer(TransferPreset preset) const {
   const std::shared_ptr<const VolumePreview> preview = store_->pyramid().preview();

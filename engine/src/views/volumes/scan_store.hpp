@@ -16,6 +16,9 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   const VolumePyramid& pyramid() const { return *pyramid_; }
   /// From the header's space to the world.
   glm::dvec3 place(glm::dvec3 position) const { return (position - origin_) / unit_; }
+  /// Says that `next`, whose pyramid is built, will be drawn in this one's place. Views of this then prefetch
+  /// it.
+  void set_next(ScanStore& next) { next_ = next.weak_from_this(); }
 
   const std::string& name() const override { return pyramid_->info().name; }
   glm::ivec3 size() const override { return pyramid_->info().size; }
@@ -33,6 +36,8 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
     TexelCoding coding;
     std::vector<VoxelLevel> levels;
   };
+  std::span<VoxelLevel> own_levels(const ViewContext& context, ValueRange shown, Scale scale);
+  void prefetch(const ViewContext& context, ValueRange shown, Scale scale);
   using Reader = std::function<void(const VoxelBox&, std::span<std::byte>)>;
   VoxelLevel make_level(Toolkit& toolkit, const std::string& name, glm::ivec3 level_size, glm::ivec3 stride,
                         const TexelCoding& coding, const Reader& read) const;
@@ -40,6 +45,7 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
   std::vector<VoxelLevel> pyramid_levels(Toolkit& toolkit, const TexelCoding& coding) const;
 
   std::shared_ptr<const VolumePyramid> pyramid_;
+  std::weak_ptr<ScanStore> next_;
   glm::dvec3 origin_{};
   double unit_ = 1;
   std::shared_ptr<const VolumePreview> preview_;

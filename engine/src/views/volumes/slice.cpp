@@ -29,7 +29,8 @@ class SliceView : public VoxelView {
 
   void add_items(const ViewContext& context, Items& items) override {
     add_rays(context, items,
-             has_translucent_color(mapped_) ? Matter::translucent_surface : Matter::opaque_surface);
+             view_.additive || has_translucent_color(mapped_) ? Matter::translucent_surface
+                                                              : Matter::opaque_surface);
     add_scale(context, items, mapped_, bar_);
   }
 
@@ -41,7 +42,8 @@ class SliceView : public VoxelView {
             .clip = view_.clip,
             .plane = plane(),
             .interpolate = view_.interpolate,
-            .minify = view_.minify};
+            .minify = view_.minify,
+            .is_additive = view_.additive};
   }
 
   VoxelColors colors() const {

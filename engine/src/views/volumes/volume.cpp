@@ -69,7 +69,8 @@ class VolumeView : public VoxelView {
             .density = view_.density,
             .shading = std::clamp(view_.shading, 0.0f, 1.0f),
             .level = view_.level.value_or(colors.scale.inverse(std::midpoint(places.min, places.max))),
-            .color = color};
+            .color = color,
+            .is_additive = view_.additive && view_.mode == VolumeMode::maximum};
   }
 
   // If those are not the map's own, it also puts them in the bar.
