@@ -56,6 +56,22 @@ TEST_F(Volumes, AdditiveChannelsSumTheirColours) {
   }
 }
 
+TEST_F(Volumes, ASliceFollowsAPlaneInTheWorldAndAMaximumFades) {
+  const Scan scan(std::make_shared<Film>());
+  // The plane x = z + 3 leaves the cube where z is -4 or 1, and the voxels from x = 2 on are zero.
+  const Picture slice = shoot_frames([&](App&, Frame& frame) {
+    frame.draw(Slice{.data = scan, .map = {blue, red}, .plane = WorldPlane{{3, 9, 0}, {-2, 0, 2}}});
+  });
+  EXPECT_THAT(slice.at(87, 50), Shows(black));
+  EXPECT_THAT(slice.at(93, 50), Shows(red));
+  EXPECT_THAT(slice.at(135, 50), Shows(blue));
+  const Picture faded = shoot_frames([&](App&, Frame& frame) {
+    frame.draw(
+        Volume{.data = scan, .mode = VolumeMode::maximum, .map = {black, red}, .surface_opacity = 0.25f});
+  });
+  EXPECT_NEAR(light_at(faded, 93, 50), 0.25, 0.01);
+}
+
 TEST_F(Volumes, ASliceOfZerosHasTheColourOfZero) {
   const Picture picture = shoot_frames([&](App& app, Frame& frame) {
     frame.draw(Slice{.data = cube(app, [](glm::vec3) { return 0.0f; }), .map = {blue, red}});
@@ -116,7 +132,8 @@ TEST(Labels, AreFoundAndRenumbered) {
   const auto wide = std::make_shared<Film>(1000);
   EXPECT_THAT(find_labels(*wide, {.time = 3}), testing::Optional(testing::ElementsAre(0, 103'000)));
   EXPECT_EQ(find_labels(Film(0.5), {.time = 3}), std::nullopt);
-  EXPECT_EQ(find_labels(*wide, {}, [] { return true; }), std::nullopt);
+  EXPECT_EQ(find_labels(*wide, {}, 9, [] { return true; }), std::nullopt);
+  EXPECT_EQ(find_labels(*wide, {}, 1), std::nullopt);
   const auto narrow = renumber_labels(wide, {7, 101'000, 102'000, 103'000}, 3);
   EXPECT_EQ(summarize(*narrow, {.time = 0}).max, 0);
   EXPECT_EQ(summarize(*narrow, {.time = 2}).mean, 3 * 0.75);

@@ -45,6 +45,8 @@ struct DicomFrame {
   /// The directions in which the column and the row count up.
   glm::dvec3 across{-1, 0, 0};
   glm::dvec3 down{0, -1, 0};
+  /// Whether the file gives those two directions.
+  bool is_oriented = false;
   glm::dvec2 spacing{1};
   /// The nominal distance to the next slice, or 0.
   double thickness = 0;

@@ -52,6 +52,7 @@ void read_plane(const FrameAttributes& attributes, DicomFrame& frame) {
     const glm::dvec3 down(axes[3], axes[4], axes[5]);
     if (glm::length(glm::cross(across, down)) < 0.5)
       throw io::damaged_file(attributes.path, "its rows and columns span no plane");
+    frame.is_oriented = true;
     frame.across = glm::normalize(across);
     frame.down = glm::normalize(down);
   }

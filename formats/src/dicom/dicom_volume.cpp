@@ -177,6 +177,8 @@ std::vector<GridPlane> place_stack(const DicomStack& stack, VolumeInfo& info) {
   io::set_directions(info, {frame.across * turn, frame.down * turn, direction * turn});
   info.origin = start * turn;
   info.length_unit = "mm";
+  // Without positions, the slices could run either way.
+  info.is_anatomical = frame.is_oriented && (stack.is_placed || info.size.z == 1);
   if (planes->size() != positions.size()) {
     info.notes.push_back(fmt::format(
         "The series has {} slices that are unevenly spaced, or some are missing. They are resampled to "

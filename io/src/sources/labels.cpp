@@ -73,8 +73,8 @@ class RenumberedLabels final : public VolumeSource {
 }  // namespace
 
 std::optional<std::vector<std::int64_t>> find_labels(const VolumeSource& source, VolumeSelection selection,
+                                                     std::size_t most,
                                                      const std::function<bool()>& should_stop) {
-  constexpr std::size_t most_labels = 1'000'000;
   const VolumeInfo& info = source.info();
   const io::VoxelRuns runs(info.size, size_of(info.type), 256 * kib);
   std::set<std::int64_t> labels;
@@ -87,7 +87,7 @@ std::optional<std::vector<std::int64_t>> find_labels(const VolumeSource& source,
       if (is_label(value)) labels.insert(static_cast<std::int64_t>(value));
       are_labels = are_labels && (is_label(value) || std::isnan(value));
     });
-    if (!are_labels || labels.size() > most_labels || (should_stop && should_stop())) return std::nullopt;
+    if (!are_labels || labels.size() > most || (should_stop && should_stop())) return std::nullopt;
   }
   return std::vector<std::int64_t>(labels.begin(), labels.end());
 }

@@ -40,6 +40,7 @@ void read_meta_geometry(const HeaderFields& fields, std::size_t dimension, Volum
   const auto origin = fields.numbers(meta_name(fields, {"Offset", "Position", "Origin"}), dimension);
   const auto matrix = fields.numbers(meta_name(fields, {"TransformMatrix", "Rotation", "Orientation"}),
                                      dimension * dimension);
+  info.is_anatomical = !matrix.empty() && dimension >= 3;
   const int axes = static_cast<int>(std::min<std::size_t>(dimension, 3));
   const glm::dvec3 from_left_posterior(-1, -1, 1);
   glm::dmat3 steps(1);

@@ -52,6 +52,7 @@ template <class Header>
 void read_nifti_placement(const Header& header, NiftiNumbers number, VolumeInfo& info) {
   constexpr std::array<std::string_view, 8> units = {"", "m", "mm", "um"};
   info.length_unit = units[XYZT_TO_SPACE(number(header.xyzt_units))];
+  info.is_anatomical = number(header.sform_code) > 0 || number(header.qform_code) > 0;
   if (number(header.sform_code) > 0) {
     const auto column = [&](int i) {
       return glm::dvec3(number(header.srow_x[i]), number(header.srow_y[i]), number(header.srow_z[i]));
@@ -88,6 +89,7 @@ void read_analyze_placement(std::uint8_t orientation, VolumeInfo& info) {
   const glm::dvec3 superior(0, 0, 1);
   const std::array<glm::dmat3, 3> planes = {
       {{left, anterior, superior}, {left, superior, anterior}, {anterior, superior, left}}};
+  info.is_anatomical = true;
   if (orientation > 5) orientation = 0;
   info.directions = planes[orientation % 3];
   if (orientation >= 3) info.directions[1] *= -1;

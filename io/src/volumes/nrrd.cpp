@@ -98,6 +98,9 @@ void read_nrrd_geometry(const HeaderFields& fields, std::size_t dimension, std::
                         VolumeInfo& info) {
   const std::vector<double> spacings = fields.numbers("spacings", dimension);
   const auto vectors = nrrd_vectors(fields, "space directions");
+  const std::string space_name = to_lower(fields.find("space").value_or(""));
+  info.is_anatomical = !vectors.empty() && (space_name.find("-superior") != std::string::npos ||
+                                            is_one_of(space_name, "ras|las|lps|rast|last|lpst"));
   // The units of space belong to the components of vectors, and not to the file's axes.
   const std::vector<std::string> space_units = nrrd_texts(fields, "space units", 3);
   set_length_units(info, {space_units[0], space_units[1], space_units[2]});

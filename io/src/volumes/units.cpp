@@ -62,6 +62,19 @@ double without_rounding_noise(double value) {
   return parse_real(fmt::format("{:.15g}", value)).value_or(value);
 }
 
+class ConvertedVolume final : public VolumeSource {
+ public:
+  ConvertedVolume(VolumeInfo info, std::shared_ptr<const VolumeSource> source)
+      : VolumeSource(std::move(info), source->identity()), source_(std::move(source)) {}
+
+ private:
+  void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override {
+    source_->read(region, voxels);
+  }
+
+  std::shared_ptr<const VolumeSource> source_;
+};
+
 }  // namespace
 
 std::optional<double> metres_in(std::string_view unit) {
@@ -99,3 +112,15 @@ void set_length_units(VolumeInfo& info, const std::array<std::string, 3>& units)
 }
 
 }  // namespace tandem::io
+
+std::shared_ptr<const tandem::VolumeSource> tandem::with_length_unit(
+    std::shared_ptr<const VolumeSource> source, const std::string& unit) {
+  const std::optional<double> from = source ? io::metres_in(source->info().length_unit) : std::nullopt;
+  const std::optional<double> to = io::metres_in(unit);
+  if (!from || !to) return source;
+  VolumeInfo info = source->info();
+  info.spacing *= *from / *to;
+  info.origin *= *from / *to;
+  info.length_unit = unit;
+  return std::make_shared<io::ConvertedVolume>(std::move(info), std::move(source));
+}

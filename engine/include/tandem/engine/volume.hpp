@@ -121,7 +121,7 @@ struct Volume {
   /// The colour of a surface, whose alpha may make it translucent. By default, the opaque colour that `level`
   /// maps to.
   std::optional<Color> color;
-  /// From 0 to 1. It multiplies the alpha of a surface.
+  /// From 0 to 1. It multiplies the alpha of a surface, or of a maximum.
   float surface_opacity = 1.0f;
   /// How values are spaced along the map, or between the stops of `transfer`.
   Scale scale = Scale::linear;
@@ -133,6 +133,14 @@ struct Volume {
   /// For the channels of one volume in the mode `maximum`. The colours of all such views that are in the same
   /// place are added up, so that red and green give yellow.
   bool additive = false;
+};
+
+/// A plane in the world.
+struct WorldPlane {
+  /// Any point of it.
+  glm::dvec3 point{0.0};
+  /// Its normal, of any length.
+  glm::dvec3 normal{0.0, 0.0, 1.0};
 };
 
 /// A plane through voxels.
@@ -165,6 +173,8 @@ struct Slice {
   std::string group = {};
   /// For the channels of one volume. The colours of all such slices that are in the same place are added up.
   bool additive = false;
+  /// It replaces `normal` and `position`. With it, the slices of volumes that lie differently line up.
+  std::optional<WorldPlane> plane = std::nullopt;
 };
 
 }  // namespace tandem

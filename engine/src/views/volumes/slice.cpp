@@ -23,8 +23,9 @@ class SliceView : public VoxelView {
       : VoxelView(view.data, "Slice"), view_(std::move(view)), mapped_(slice_mapping(view_)) {}
 
   std::string description() const override {
-    return fmt::format("Slice {} {} {} {} {} {} {}", describe_voxels(), view_.normal.x, view_.normal.y,
-                       view_.normal.z, view_.position, view_.opacity, describe(mapped_));
+    const glm::vec4 at = plane();
+    return fmt::format("Slice {} {} {} {} {} {} {}", describe_voxels(), at.x, at.y, at.z, at.w, view_.opacity,
+                       describe(mapped_));
   }
 
   void add_items(const ViewContext& context, Items& items) override {
@@ -58,6 +59,13 @@ class SliceView : public VoxelView {
   }
 
   glm::vec4 plane() const {
+    if (view_.plane) {
+      const glm::dmat4 to_world = voxels().to_world();
+      const glm::dvec3 unit = glm::normalize(view_.plane->normal);
+      const glm::dvec3 across = unit * glm::dmat3(to_world);
+      return glm::dvec4(across, glm::dot(unit, glm::dvec3(to_world[3]) - view_.plane->point)) /
+             glm::length(across);
+    }
     const glm::vec3 normal = glm::normalize(view_.normal);
     const glm::vec3 middle = glm::vec3(voxels().size()) / 2.0f;
     const float reach = glm::dot(glm::abs(normal), middle - 0.5f);
@@ -75,6 +83,9 @@ std::shared_ptr<View> make_view(const Slice& view) {
   require_sense(std::isnormal(glm::length(view.normal)), "Slice::normal", "have a length");
   require_sense(std::isfinite(view.position) && is_finite(view.range) && is_finite(view.clip),
                 "Slice::position, Slice::range and Slice::clip", "be finite");
+  require_sense(!view.plane || (std::isnormal(glm::length(view.plane->normal)) &&
+                                std::isfinite(glm::length(view.plane->point))),
+                "Slice::plane", "have a finite point, and a normal with a length");
   check_share(view.opacity, "Slice::opacity");
   check_mapping(slice_mapping(view), "Slice");
   return std::make_shared<SliceView>(view);

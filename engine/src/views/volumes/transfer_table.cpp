@@ -76,6 +76,7 @@ void TransferTable::set(Device& device, const VoxelColors& colors) {
   entries[0] = colors.under ? colors.under->linear() : entries[1];
   entries[OVER_ENTRY] = colors.over ? colors.over->linear() : entries[range_entries];
   entries[NAN_ENTRY] = colors.nan.linear();
+  for (glm::vec4& entry : entries) entry.w *= colors.opacity;
   next_visible_on_host_.resize(NAN_ENTRY);
   for (std::size_t i = NAN_ENTRY, next = size; i-- > 0;) {
     if (entries[i].w > 0.0f) next = i;

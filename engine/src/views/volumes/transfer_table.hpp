@@ -37,6 +37,8 @@ struct VoxelColors {
   bool has_categories = false;
   /// Whether the stops' opacities give way to one that fades out the lowest values, as suits a maximum.
   bool fades = false;
+  /// It multiplies every opacity.
+  float opacity = 1.0f;
 
   bool operator==(const VoxelColors&) const = default;
 };

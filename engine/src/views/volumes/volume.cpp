@@ -58,8 +58,9 @@ class VolumeView : public VoxelView {
 
   CastSettings look(const ViewContext& context) override {
     bar_ = find_scale(context, mapped_);
-    const VoxelColors colors =
+    VoxelColors colors =
         view_.categories.empty() ? value_colors(context) : VoxelColors::of_categories(mapped_);
+    if (view_.mode == VolumeMode::maximum) colors.opacity = view_.surface_opacity;
     const ValueRange places = colors.transfer.range();
     glm::vec4 color = glm::max(surface_color().linear(), 0.0f);
     if (!view_.color) color.r = -1.0f;

@@ -7,6 +7,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -67,6 +68,8 @@ struct VolumeInfo {
   std::vector<std::string> parts;
   /// Which of `parts` this volume is.
   std::string part;
+  /// Whether the source says how a patient lies, so that x, y and z run to the right, the front and the head.
+  bool is_anatomical = false;
 };
 
 /// The voxels from `min` up to, but not including, `max`.
@@ -154,6 +157,11 @@ class VolumeSource {
   VolumeInfo info_;
   VolumeIdentity identity_;
 };
+
+/// Returns `source` with its spacing and origin in another unit of length, such as "mm" or "micron". Returns
+/// `source` itself if either unit is not known.
+std::shared_ptr<const VolumeSource> with_length_unit(std::shared_ptr<const VolumeSource> source,
+                                                     const std::string& unit);
 
 /// Statistics of the finite values that are not missing, after slope and intercept. Each is NaN if there is
 /// no such value.
