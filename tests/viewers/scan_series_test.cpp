@@ -57,17 +57,17 @@ TEST_F(Volumes, AdditiveChannelsSumTheirColours) {
 }
 
 TEST_F(Volumes, ASliceFollowsAPlaneInTheWorldAndAMaximumFades) {
-  const Scan scan(std::make_shared<Film>());
+  const auto film = std::make_shared<Film>();
   // The plane x = z + 3 leaves the cube where z is -4 or 1, and the voxels from x = 2 on are zero.
   const Picture slice = shoot_frames([&](App&, Frame& frame) {
-    frame.draw(Slice{.data = scan, .map = {blue, red}, .plane = WorldPlane{{3, 9, 0}, {-2, 0, 2}}});
+    frame.draw(Slice{.data = Scan(film), .map = {blue, red}, .plane = WorldPlane{{3, 9, 0}, {-2, 0, 2}}});
   });
   EXPECT_THAT(slice.at(87, 50), Shows(black));
   EXPECT_THAT(slice.at(93, 50), Shows(red));
   EXPECT_THAT(slice.at(135, 50), Shows(blue));
   const Picture faded = shoot_frames([&](App&, Frame& frame) {
-    frame.draw(
-        Volume{.data = scan, .mode = VolumeMode::maximum, .map = {black, red}, .surface_opacity = 0.25f});
+    frame.draw(Volume{
+        .data = Scan(film), .mode = VolumeMode::maximum, .map = {black, red}, .surface_opacity = 0.25f});
   });
   EXPECT_NEAR(light_at(faded, 93, 50), 0.25, 0.01);
 }
@@ -97,14 +97,13 @@ TEST_F(Volumes, ASeriesBuildsTheNextStepsAndPrefetchesOne) {
     frame.picture();
     return app.device().stats().uploaded;
   };
-  // Each frame prefetches at least one of its two levels.
-  const Scan next = series.at(0);
-  for (int frame = 0; frame < 2; ++frame) draw(series.at(39));
+  // A step has a level of 512 bytes, which is drawn, and one of 64. Each frame prefetches at least one level.
+  draw(series.at(39));
   const Bytes before = draw(series.at(39));
-  const Scan unrelated(film, {.time = 20});
-  const Bytes cold = draw(unrelated) - before;
-  EXPECT_GE(cold, 512U);
-  EXPECT_EQ(draw(next) - before - cold, 0U) << "its bricks were already on the device";
+  draw(series.at(0));
+  const Bytes after = draw(series.at(0));
+  EXPECT_EQ(after - before, 512U + 64) << "step 0 was on the device already, and step 1 has joined it";
+  EXPECT_EQ(draw(Scan(film, {.time = 20})) - after, 512U);
   EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"no time step 40"}, [&] { series.at(40); }));
 }
 

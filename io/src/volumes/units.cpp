@@ -115,7 +115,10 @@ void set_length_units(VolumeInfo& info, const std::array<std::string, 3>& units)
 
 std::shared_ptr<const tandem::VolumeSource> tandem::with_length_unit(
     std::shared_ptr<const VolumeSource> source, const std::string& unit) {
-  const std::optional<double> from = source ? io::metres_in(source->info().length_unit) : std::nullopt;
+  if (!source) return source;
+  // By the convention of all their formats, scans of patients that name no unit are in millimetres.
+  const bool is_in_mm = source->info().is_anatomical && source->info().length_unit.empty();
+  const std::optional<double> from = io::metres_in(is_in_mm ? "mm" : source->info().length_unit);
   const std::optional<double> to = io::metres_in(unit);
   if (!from || !to) return source;
   VolumeInfo info = source->info();
