@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack deliver: the libraries and headers, the probe, the self-test, the viewer,
+# What `cmake --install` and CPack deliver: the libraries and headers, the probe, the self-test, the viewers,
 # and the package that find_package(tandem) reads.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -10,6 +10,9 @@ foreach(module core compute interop io formats engine)
 endforeach()
 install(TARGETS tandem_glad tandem-probe EXPORT tandem)
 install(TARGETS tandem-self-test tandem-view tandem-volume tandem-points)
+install(FILES viewer/desktop/tandem-view.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
+install(FILES viewer/desktop/tandem-view.svg DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps")
+install(FILES viewer/desktop/tandem-view.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/mime/packages")
 get_target_property(glad_headers tandem_glad TANDEM_GENERATED_HEADERS)
 install(DIRECTORY "${glad_headers}/" DESTINATION include/tandem/generated)
 install(FILES LICENSE TYPE DOC)
@@ -43,7 +46,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # Only tandem::formats needs the libraries of the optional readers.
   get_property(reader_packages GLOBAL PROPERTY TANDEM_READER_PACKAGES)
   list(REMOVE_DUPLICATES reader_packages)
-  string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd" ${reader_packages})
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd" zenity ${reader_packages})
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libvulkan1")
   include(CPack)
 endif()

@@ -38,7 +38,10 @@ std::optional<Reading> reading_at(const Stage& stage, Viewport& viewport, bool i
   if (!pick) return std::nullopt;
   const auto owner =
       std::ranges::find_if(stage.files, [&](const SceneFile* file) { return file->owns(*pick); });
-  return owner != stage.files.end() && answers(*owner) ? (*owner)->read(*pick) : std::nullopt;
+  if (owner == stage.files.end() || !answers(*owner)) return std::nullopt;
+  std::optional<Reading> reading = (*owner)->read(*pick);
+  if (reading && stage.files.size() > 1) reading->text = (*owner)->name() + ":   " + reading->text;
+  return reading;
 }
 
 /// Makes `point` the camera's target, and leaves the picture exactly as it is.
@@ -80,14 +83,14 @@ void PointerTools::handle_input(Stage& stage, const SceneUnit& unit) {
     first_end_.reset();
     if (reading && stage.main.camera().mode != CameraMode::flat)
       orbit_about(reading->position, stage.main.camera());
-  } else if (is_measuring || viewport == &stage.main) {
+  } else if (is_measuring_ || viewport == &stage.main) {
     // Any other click in a pane belongs to the file that asked for that pane.
     click(reading, unit);
   }
 }
 
 void PointerTools::click(const std::optional<Reading>& reading, const SceneUnit& unit) {
-  if (!is_measuring) {
+  if (!is_measuring_) {
     picked = reading;
     if (picked) print_result(picked->text);
   } else if (reading && !first_end_) {
@@ -99,7 +102,8 @@ void PointerTools::click(const std::optional<Reading>& reading, const SceneUnit&
   }
 }
 
-void PointerTools::cancel() {
+void PointerTools::set_measuring(bool is_on) {
+  is_measuring_ = is_on;
   picked.reset();
   first_end_.reset();
 }
@@ -130,7 +134,7 @@ void PointerTools::draw(Stage& stage, const SceneUnit& unit) const {
 }
 
 void PointerTools::draw_hints(Stage& stage) const {
-  if (is_measuring)
+  if (is_measuring_)
     stage.main.text(first_end_ ? "Click the other end."
                                : "Click one end of a distance. Esc stops measuring.");
   Viewport* const viewport = viewport_under_pointer(stage);

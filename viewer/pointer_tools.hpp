@@ -28,16 +28,17 @@ class PointerTools {
   void draw(Stage& stage, const SceneUnit& unit) const;
   /// Adds what is only for whoever holds the mouse, and so stays out of figures.
   void draw_hints(Stage& stage) const;
-  /// Forgets the pick, and a measurement that has only one end.
-  void cancel();
+  bool is_measuring() const { return is_measuring_; }
+  /// Also forgets the pick, and a measurement that has only one end.
+  void set_measuring(bool is_on);
 
-  bool is_measuring = false;
   std::vector<Measurement> measurements;
   std::optional<Reading> picked;
 
  private:
   void click(const std::optional<Reading>& reading, const SceneUnit& unit);
 
+  bool is_measuring_ = false;
   std::optional<Reading> hovered_;
   std::optional<glm::dvec3> first_end_;
 };

@@ -30,9 +30,15 @@ SceneUnit Scene::unit() const {
   return {"", files_.empty() ? 1.0 : files_.front()->facts().per_world_unit};
 }
 
+void Scene::note_progress(const SceneFile& file) {
+  for (Entry& entry : entries_) {
+    if (entry.file.get() == &file) entry.progress = file.progress();
+  }
+}
+
 bool Scene::is_loaded() const {
   return std::ranges::all_of(
-      files_, [](const SceneFile* file) { return !file->visible || file->progress() >= 1.0f; });
+      entries_, [](const Entry& entry) { return !entry.file->visible || entry.progress >= 1.0f; });
 }
 
 void Scene::print_new_notes() {

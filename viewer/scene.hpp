@@ -26,6 +26,8 @@ class Scene {
     /// Those that it was opened with.
     TextValues flags;
     std::set<std::string> printed_notes;
+    /// As of the last `note_progress`.
+    float progress = 0.0f;
   };
 
   /// The new file is selected.
@@ -39,6 +41,9 @@ class Scene {
 
   /// That of the first file that names one.
   SceneUnit unit() const;
+  /// Asks the file how far it has loaded, and so throws what its loading threw.
+  void note_progress(const SceneFile& file);
+  /// Whether all visible files are.
   bool is_loaded() const;
   /// Prints each note that has not been printed yet.
   void print_new_notes();

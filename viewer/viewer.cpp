@@ -1,38 +1,15 @@
 #include "viewer.hpp"
 
 #include <fmt/format.h>
-#include <imgui.h>
 
-#include <algorithm>
+#include <exception>
 
-#include <tandem/engine/widgets.hpp>
-
-#include "saved_values.hpp"
+#include "command_line.hpp"
 
 namespace tandem::viewer {
-namespace {
-
-/// The name under which the settings keep a file's state.
-std::string settings_key(const std::filesystem::path& path) {
-  std::error_code unresolved;
-  return path.empty()
-             ? "generated"
-             : std::filesystem::weakly_canonical(std::filesystem::absolute(path), unresolved).string();
-}
-
-}  // namespace
 
 Viewer::Viewer(App& app, std::optional<FileKind> only)
-    : app_(app),
-      only_(only),
-      parameters_(app),
-      scale_bar_(parameters_.checkbox(
-          "scale_bar", !only,
-          {.help =
-               "A bar of a known length. In perspective it is true at the point that the camera orbits."})),
-      triad_(
-          parameters_.checkbox("triad", !only, {.help = "Arrows that show the directions of x, y and z."})),
-      file_settings_(app.options().file_settings) {
+    : app_(app), only_(only), shown_(app, only.has_value()), file_settings_(app.options()), figures_(app) {
   for (const FileType* type : types_of(only)) {
     ParameterGroup group(app);
     type->declare(group);
@@ -40,128 +17,94 @@ Viewer::Viewer(App& app, std::optional<FileKind> only)
   ParameterGroup common(app);
   declare_visible(common);
   declare_opacity(common);
-  app.extend_overlay({.panel = [this] { draw_panel(); },
-                      .save = [this](SavedSettings& settings) { save_settings(settings); },
-                      .reset =
-                          [this] {
-                            for (const Scene::Entry& entry : scene_.entries()) entry.file->reset();
-                            reset_camera();
-                          }});
+
+  const auto save = [this](SavedSettings& settings) {
+    settings.cameras.clear();
+    settings.parameters = shown_.group.values();
+    file_settings_.save(scene_, app_.camera(), settings);
+  };
+  const auto reset = [this] {
+    for (const Scene::Entry& entry : scene_.entries()) entry.file->reset();
+    app_.camera() = first_camera_of(scene_);
+  };
+  app.extend_overlay({.panel = [this] { draw_panel(); }, .save = save, .reset = reset});
   open_command_line();
-}
-
-void Viewer::open_command_line() {
-  for (Order& order : command_line_orders(app_, only_)) opener_.add(std::move(order));
-  if (opener_.waiting().empty() && only_) add({.kind = only_}, type_of(*only_).generate(app_));
-  // A window waits only a moment, so that a file which cannot be read seldom opens one.
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-  while (!opener_.waiting().empty() && !app_.stop_requested() &&
-         (!app_.options().is_interactive() || std::chrono::steady_clock::now() < deadline))
-    take_opened(std::chrono::milliseconds(50));
-}
-
-void Viewer::open(const std::filesystem::path& path) { opener_.add({.path = path, .kind = only_}); }
-
-void Viewer::take_opened(std::chrono::milliseconds patience) {
-  while (const std::optional<Opener::Result> result = opener_.poll(scene_.unit().name, patience)) {
-    const auto take = [&] {
-      if (result->failure) std::rethrow_exception(result->failure);
-      add(result->order, result->make);
-    };
-    result->order.is_required ? take() : static_cast<void>(attempt(take));
-  }
-}
-
-void Viewer::add(const Order& order, const FileMaker& make) {
-  const auto kept = file_settings_.find(settings_key(order.path));
-  const FileContext context{.app = app_,
-                            .path = order.path,
-                            .number = ++opened_count_,
-                            .saved = kept != file_settings_.end() ? kept->second : TextValues(),
-                            .origin = app_.options().settings.string(),
-                            .is_narrow = only_.has_value()};
-  scene_.add({.file = make(context), .kind = *order.kind, .flags = order.flags});
-  if (scene_.entries().size() > 1) {
-    app_.camera().distance = 0.0f;
-    return;
-  }
-  reset_camera();
-  if (const std::optional<Camera> camera = saved_camera(context.saved, "camera")) app_.camera() = *camera;
-}
-
-void Viewer::reset_camera() {
-  if (!scene_.empty()) app_.camera() = scene_.entries().front().file->first_camera();
 }
 
 void Viewer::run_frame(Frame& frame) {
   for (const std::filesystem::path& path : frame.dropped_files()) open(path);
+  take_answer();
   take_opened({});
   handle_keys(frame);
   scene_.print_new_notes();
-  if (scene_.empty()) return;
-
-  app_.camera().up = scene_.entries().front().file->up();
-  Stage stage = scene_.make_stage(frame);
-  stage.is_measuring = tools_.is_measuring;
-  draw_files(stage);
+  if (!scene_.empty()) return draw_scene(frame);
+  if (!app_.options().is_interactive()) return;
+  frame.text(opener_.waiting().empty()
+                 ? "Drop files here, or press Ctrl+O."
+                 : fmt::format("Opening {}", short_name(opener_.waiting().front().path)));
 }
 
 void Viewer::handle_keys(Frame& frame) {
-  if (frame.key(Key::control).down) return;
-  if (frame.key('f').pressed) reset_camera();
-  if (frame.key('m').pressed) tools_.is_measuring = !tools_.is_measuring;
-  if (frame.key(Key::escape).pressed) tools_.is_measuring = false;
-  if (frame.key('m').pressed || frame.key(Key::escape).pressed) tools_.cancel();
+  const auto pressed = [&](char key) { return frame.key(key).pressed; };
+  if (frame.key(Key::control).down) {
+    if (pressed('o'))
+      ask_to_open(frame.key(Key::shift).down ? FileDialogOptions::Wants::folder
+                                             : FileDialogOptions::Wants::files);
+    return;
+  }
+  Camera& camera = app_.camera();
+  if (pressed('f')) camera = first_camera_of(scene_);
+  if (pressed('p')) camera.parallel = !camera.parallel;
+  for (std::size_t side = 0; side < standard_view_names.size(); ++side) {
+    if (pressed(static_cast<char>('1' + side))) look_from(static_cast<StandardView>(side), scene_, camera);
+  }
+  if (pressed('m')) tools_.set_measuring(!tools_.is_measuring());
+  if (frame.key(Key::escape).pressed) tools_.set_measuring(false);
 }
 
-void Viewer::draw_files(Stage& stage) {
+void Viewer::draw_scene(Frame& frame) {
+  app_.camera().up = scene_.entries().front().file->up();
+  Stage stage = scene_.make_stage(frame);
+  stage.is_measuring = tools_.is_measuring();
   std::vector<const SceneFile*> failed;
   for (SceneFile* file : stage.files) {
-    if (file->visible && !attempt([&] { file->draw(stage); })) failed.push_back(file);
-  }
-  for (SceneFile* file : stage.files) {
-    if (file->visible && failed.empty()) attempt([&] { file->handle_input(stage); });
+    const auto draw = [&] {
+      scene_.note_progress(*file);
+      if (file->visible) file->draw(stage);
+    };
+    if (!attempt(draw)) failed.push_back(file);
   }
   const SceneUnit unit = scene_.unit();
-  if (scale_bar_) stage.main.draw(ScaleBar{.unit = unit.name, .per_world_unit = unit.per_world_unit});
-  if (triad_) stage.main.draw(Triad{});
+  if (shown_.scale_bar) stage.main.draw(ScaleBar{.unit = unit.name, .per_world_unit = unit.per_world_unit});
+  if (shown_.triad) stage.main.draw(Triad{});
+  if (!failed.empty()) {
+    for (const SceneFile* file : failed) close(file);
+    return;
+  }
+
+  for (SceneFile* file : stage.files) {
+    if (file->visible) attempt([&] { file->handle_input(stage); });
+  }
   attempt([&] { tools_.handle_input(stage, unit); });
   tools_.draw(stage, unit);
+  // A figure waits here for the data, where the window stays alive meanwhile.
+  if (!is_loading()) attempt([&] { figures_.advance(frame); });
   tools_.draw_hints(stage);
-  for (const SceneFile* file : failed) scene_.close(file);
 }
 
-void Viewer::draw_panel() {
-  for (const Scene::Entry& entry : scene_.entries()) {
-    ImGui::PushID(entry.file->view_options("row").name.c_str());
-    if (widgets::button(entry.file->name(), widgets::share_of_row(1), "name"))
-      scene_.select(entry.file.get());
-    ImGui::PopID();
-  }
-  SceneFile* const file = scene_.selected();
-  if (file == nullptr) return;
-  file->draw_opacity_row();
-  attempt([&] { file->draw_panel(); });
-}
-
-void Viewer::save_settings(SavedSettings& settings) {
-  settings.cameras.clear();
-  settings.parameters = parameters_.values();
-  for (const Scene::Entry& entry : scene_.entries()) {
-    TextValues state = entry.file->state();
-    for (const std::string& name : type_of(entry.kind).general_parameters)
-      settings.parameters[name] = state.at(name);
-    if (scene_.entries().size() == 1) save_camera(app_.camera(), "camera", state);
-    const std::string key = settings_key(entry.file->path());
-    settings.files[key] = file_settings_[key] = state;
-  }
+void Viewer::close(const SceneFile* file) {
+  scene_.close(file);
+  tools_.picked.reset();
+  if (!scene_.empty()) return;
+  figures_.cancel();
+  tools_ = {};
 }
 
 bool Viewer::attempt(const std::function<void()>& action) const {
   try {
     action();
     return true;
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     if (!app_.options().is_interactive()) throw;
     app_.options().bridge.device.log.warning(error.what());
     return false;

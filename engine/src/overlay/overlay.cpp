@@ -176,7 +176,7 @@ void Overlay::draw_sections(const OverlaySubject& subject, const RecentFrames& r
     cost_table_.draw(meter_.costs());
     frames_.draw(detail::journal_of(device), recent);
   }
-  if (!subject.orbit_cameras.empty() &&
+  if (!subject.own_panel && !subject.orbit_cameras.empty() &&
       widgets::section("Camera", "Standard views, and the projection.", false))
     draw_camera_controls(subject.orbit_cameras);
   draw_transport(subject.bridge);

@@ -1,0 +1,84 @@
+// Sessions as stored data, without a window.
+
+#include <support/programs.hpp>
+#include <support/studio.hpp>
+
+#include "session_file.hpp"
+#include "small_files.hpp"
+#include "viewer.hpp"
+
+namespace tandem::test {
+
+class Sessions : public Studio {
+ protected:
+  const std::filesystem::path stored =
+      std::filesystem::path(TANDEM_SOURCE_DIR) / "tests/view/fixtures/session-1/scene.tandem";
+};
+
+TEST_F(Sessions, OneOfVersionOneOpensWhole) {
+  const nlohmann::json json = read_json(stored);
+  options.argument_lists["file"] = {stored};
+  options.size = {320, 200};
+  const Picture picture = shoot([&](App& app) {
+    viewer::Viewer program(app, std::nullopt);
+    for (Frame& frame : app.frames()) program.run_frame(frame);
+    const auto& entries = program.scene().entries();
+    ASSERT_EQ(entries.size(), 3U);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      EXPECT_EQ(entries[i].flags, json["files"][i]["flags"].get<TextValues>());
+      EXPECT_THAT(entries[i].file->state(),
+                  testing::IsSupersetOf(json["files"][i]["settings"].get<TextValues>()));
+    }
+    EXPECT_EQ(entries[0].file->bounds().max, glm::dvec3(3, 4.5, 6));
+    EXPECT_EQ(app.camera().target, glm::dvec3(5, 4, 3));
+    EXPECT_TRUE(app.camera().parallel);
+    EXPECT_EQ(app.transfer_edits(), json["transfer_functions"].get<TextValues>());
+    EXPECT_EQ(program.tools().measurements.at(0).text(program.scene().unit()), "5 mm");
+  });
+  // The camera looks down, and a millimetre is ten pixels. The user has edited the block from red to blue.
+  EXPECT_THAT(picture.at(120, 120), ShowsLit(blue));
+  EXPECT_THAT(picture.at(195, 130), ShowsLit(green));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+}
+
+TEST_F(Sessions, ADamagedOneIsRefusedWithItsCause) {
+  scratch.write("a.xyz", lawn_xyz());
+  const std::string start = R"({"tandem_session": 1, "files": [{"path": "a.xyz", "kind": "points")";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "unexpected end of input"},
+      {start, "unexpected end of input"},
+      {std::string(100'000, '['), "nested too deeply"},
+      {"[]", "tandem_session"},
+      {R"({"tandem_session": 2})", "later release"},
+      {R"({"tandem_session": 1})", "no \"files\""},
+      {R"({"tandem_session": 1, "files": [{"path": "a.xyz", "kind": "cloud"}]})", "not 'cloud'"},
+      {start + R"(, "flags": {"--cache-dir": "x"}}]})", "'--cache-dir' is no flag"},
+      {start + R"(, "settings": {"color": null}}]})", "\"color\" should be text"},
+      {start + R"(}], "scene": {"camera_target": "1 2 nan"}})", "'camera_target' is '1 2 nan'"},
+      {start + R"(}], "scene": {"camera_target": "1 2 3", "camera_distance": -1}})", "camera_distance"},
+      {start + R"(}], "measurements": [{"from": [1, 2]}]})", "three numbers"}};
+  for (const auto& wrong : cases)
+    EXPECT_TRUE(fails_with(ErrorCode::file_format, {"a.tandem", wrong.second},
+                           [&] { viewer::read_session(scratch.write("a.tandem", wrong.first)); }));
+
+  const Outcome outcome = run_to_end(
+      {.program = sample_path("view"),
+       .arguments = {scratch.write("b.tandem", R"({"tandem_session": 1, "files": [{"path": "gone.las"}]})"),
+                     "--headless"}});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.errors, testing::HasSubstr("gone.las', which is not there"));
+}
+
+TEST_F(Sessions, ANameInAnyEncodingComesBack) {
+  const std::filesystem::path data = scratch.write("caf\xE9 \"a\"\\\n.xyz", lawn_xyz());
+  const TextValues flags{{"--part", "\xFF"}};
+  viewer::write_session(
+      scratch / "a.json",
+      {.files = {{.path = data, .kind = FileKind::points, .flags = flags, .state = TextValues()}}});
+  EXPECT_TRUE(viewer::is_session(scratch / "a.json"));
+  const viewer::Order read = viewer::read_session(scratch / "a.json").files.at(0);
+  EXPECT_TRUE(std::filesystem::equivalent(read.path, data));
+  EXPECT_EQ(read.flags, flags);
+}
+
+}  // namespace tandem::test
