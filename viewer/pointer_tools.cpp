@@ -81,6 +81,7 @@ void PointerTools::handle_input(Stage& stage, const SceneUnit& unit) {
   const std::optional<Reading> reading = reading_at(stage, *viewport, true);
   if (pointer.double_clicked && viewport == &stage.main) {
     first_end_.reset();
+    if (!is_measuring_) picked = reading;
     if (reading && stage.main.camera().mode != CameraMode::flat)
       orbit_about(reading->position, stage.main.camera());
   } else if (is_measuring_ || viewport == &stage.main) {

@@ -110,6 +110,8 @@ void Viewer::add(const Order& order, const FileMaker& make) {
     apply_first_view(shown_, scene_, app_.camera());
   } else if (!order.state || !session_camera_) {
     app_.camera().distance = 0.0f;
+    // The first file may have had no depth.
+    app_.camera().mode = CameraMode::automatic;
   }
 }
 

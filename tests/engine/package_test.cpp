@@ -90,6 +90,20 @@ TEST_F(Package, HelloBuildsOutsideTheCheckoutAndFindsTheInstalledProbe) {
   EXPECT_TRUE(std::filesystem::exists(scratch / "installed/bin/tandem-probe.ran"));
 }
 
+TEST_F(Package, HoldsTheViewersAndTheirDesktopEntry) {
+  for (const std::string name : {"view", "volume", "points"}) {
+    const std::filesystem::path data =
+        name == "points" ? scratch.write("a.xyz", "1 2 3\n") : scratch.write("v_1x1x1_uint8.raw", "1");
+    const Outcome outcome = run_to_end(
+        {.program = scratch / "installed/bin" / ("tandem-" + name), .arguments = {data, "--describe"}});
+    EXPECT_THAT(outcome.output, testing::HasSubstr("\"max\"")) << outcome.errors;
+  }
+  EXPECT_THAT(read_file(scratch / "installed/share/applications/tandem-view.desktop"),
+              testing::HasSubstr("\nExec=tandem-view --stay-open %F\n"));
+  EXPECT_TRUE(
+      std::filesystem::exists(scratch / "installed/share/icons/hicolor/scalable/apps/tandem-view.svg"));
+}
+
 TEST_F(Package, HoldsASelfTestThatPasses) {
   const Outcome outcome = run_to_end({.program = scratch / "installed/bin/tandem-self-test",
                                       .arguments = {"--headless", "--patience", "200"}});

@@ -92,6 +92,8 @@ TEST_F(AnyFile, FilesOpenInTheirPlacesByKeyButtonAndDrop) {
 TEST_F(AnyFile, AClickPicksAndADoubleClickChoosesThePointToOrbit) {
   options.parameters = {{"point_size", "0.3"}, {"scale_bar", "off"}, {"triad", "off"}};
   launch({scratch.write("lawn.xyz", lawn_xyz())});
+  input({"key 7"});
+  press("Fit");
   const glm::dvec3 point(23, 4, 0);
   const glm::vec2 pixel = pixel_of(point);
   const glm::vec2 other = pixel_of({29, 9, 0});

@@ -30,6 +30,19 @@ std::array<GLfloat, 2> gl_floats(GLenum name) {
   return values;
 }
 
+// What was bound may be the engine's own, and have been deleted since, as the targets are when a picture has
+// another size. These return the name to bind in its place.
+
+GLuint if_alive(GLint64 name, PFNGLISBUFFERPROC exists) {
+  return exists(static_cast<GLuint>(name)) == GL_TRUE ? static_cast<GLuint>(name) : 0;
+}
+
+GLuint texture_if_alive(GLint name, GLenum target) {
+  GLint its_target = 0;
+  if (if_alive(name, glIsTexture) != 0) glGetTextureParameteriv(name, GL_TEXTURE_TARGET, &its_target);
+  return static_cast<GLenum>(its_target) == target ? name : 0;
+}
+
 std::function<void()> keep_texture_unit(GLuint unit) {
   glActiveTexture(GL_TEXTURE0 + unit);
   constexpr std::array<std::array<GLenum, 2>, 11> kinds{
@@ -48,7 +61,8 @@ std::function<void()> keep_texture_unit(GLuint unit) {
   for (std::size_t i = 0; i < kinds.size(); ++i) textures.at(i) = gl_integer(kinds.at(i)[1]);
   return [=, sampler = gl_integer(GL_SAMPLER_BINDING)] {
     glActiveTexture(GL_TEXTURE0 + unit);
-    for (std::size_t i = 0; i < kinds.size(); ++i) glBindTexture(kinds.at(i)[0], textures.at(i));
+    for (std::size_t i = 0; i < kinds.size(); ++i)
+      glBindTexture(kinds.at(i)[0], texture_if_alive(textures.at(i), kinds.at(i)[0]));
     glBindSampler(unit, sampler);
   };
 }
@@ -57,7 +71,8 @@ std::function<void()> keep_texture_unit(GLuint unit) {
 std::function<void()> keep_block(GLenum target, std::array<GLenum, 3> names, GLuint index) {
   std::array<GLint64, 3> bound{};
   for (std::size_t i = 0; i < names.size(); ++i) glGetInteger64i_v(names.at(i), index, &bound.at(i));
-  return [=, buffer = static_cast<GLuint>(bound[0])] {
+  return [=] {
+    const GLuint buffer = if_alive(bound[0], glIsBuffer);
     // A size of zero stands for the whole buffer.
     if (buffer == 0 || bound[2] == 0) return glBindBufferBase(target, index, buffer);
     glBindBufferRange(target, index, buffer, bound[1], bound[2]);
@@ -82,7 +97,9 @@ KeptGlState::KeptGlState() {
         {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING},
         {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING},
         {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING}}) {
-    keep([bound = target, buffer = gl_integer(binding)] { glBindBuffer(bound, buffer); });
+    keep([bound = target, buffer = gl_integer(binding)] {
+      glBindBuffer(bound, if_alive(buffer, glIsBuffer));
+    });
   }
   keep([unit = gl_integer(GL_ACTIVE_TEXTURE)] { glActiveTexture(unit); });
   for (GLuint unit = 0; unit < units_in_use; ++unit) {
@@ -94,10 +111,14 @@ KeptGlState::KeptGlState() {
         {GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE},
         unit));
   }
-  keep([name = gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)] { glBindFramebuffer(GL_DRAW_FRAMEBUFFER, name); });
-  keep([name = gl_integer(GL_READ_FRAMEBUFFER_BINDING)] { glBindFramebuffer(GL_READ_FRAMEBUFFER, name); });
-  keep([name = gl_integer(GL_CURRENT_PROGRAM)] { glUseProgram(name); });
-  keep([name = gl_integer(GL_VERTEX_ARRAY_BINDING)] { glBindVertexArray(name); });
+  keep([name = gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)] {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, if_alive(name, glIsFramebuffer));
+  });
+  keep([name = gl_integer(GL_READ_FRAMEBUFFER_BINDING)] {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, if_alive(name, glIsFramebuffer));
+  });
+  keep([name = gl_integer(GL_CURRENT_PROGRAM)] { glUseProgram(if_alive(name, glIsProgram)); });
+  keep([name = gl_integer(GL_VERTEX_ARRAY_BINDING)] { glBindVertexArray(if_alive(name, glIsVertexArray)); });
   keep([box = gl_integers(GL_VIEWPORT)] { glViewport(box[0], box[1], box[2], box[3]); });
   keep([box = gl_integers(GL_SCISSOR_BOX)] { glScissor(box[0], box[1], box[2], box[3]); });
   keep([mask = gl_integers(GL_COLOR_WRITEMASK)] {
