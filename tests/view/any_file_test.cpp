@@ -121,7 +121,7 @@ TEST_F(AnyFile, AClickPicksAndADoubleClickChoosesThePointToOrbit) {
   drag({400, 420}, {480, 400});
   EXPECT_LT(glm::distance(pixel_of({29, 9, 0}), other), 0.1f);
   EXPECT_GT(glm::distance(pixel_of(point), pixel), 20.0f);
-  EXPECT_EQ(viewer->tools().picked->position, glm::dvec3(29, 9, 0)) << "a drag is no click";
+  EXPECT_EQ(viewer->tools().picked.value().position, glm::dvec3(29, 9, 0)) << "a drag is no click";
 }
 
 TEST_F(AnyFile, AMeasuredSceneIsSavedAsAFigureATurntableAndASession) {

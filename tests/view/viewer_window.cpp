@@ -85,10 +85,16 @@ glm::vec2 ViewerWindow::control(const std::string& name, float across) {
   throw std::runtime_error(fmt::format("the overlay has no control '{}'", name));
 }
 
+void ViewerWindow::press(const std::string& name) {
+  click(control(name));
+  // The panel is drawn last, so what it changes shows a frame later.
+  turn(*app, 1);
+}
+
 void ViewerWindow::choose(const std::string& name, int index) {
   press(name);
   // A list finds its size and place in its first frames.
-  turn(*app, 2);
+  turn(*app, 1);
   click(overlay_map::list_item(index));
 }
 

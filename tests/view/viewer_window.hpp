@@ -31,7 +31,7 @@ class ViewerWindow : public Windows {
   /// The pixel in the middle of a control, or at the share `across` of its width. It is scrolled into sight.
   /// Throws if there is none.
   glm::vec2 control(const std::string& name, float across = 0.5f);
-  void press(const std::string& name) { click(control(name)); }
+  void press(const std::string& name);
   /// Opens a drop-down list, and clicks its line of this index.
   void choose(const std::string& name, int index);
   /// Ctrl+clicks a slider or a box, and types a value.
