@@ -54,7 +54,7 @@ void FileSettings::save(const Scene& scene, const Camera& camera, SavedSettings&
     // A file is hidden only to see others.
     state.erase("visible");
     for (const std::string& name : type_of(entry.kind).general_parameters) {
-      if (state.contains(name)) general_[name] = state[name];
+      if (const auto taken = state.extract(name)) general_[name] = taken.mapped();
     }
     if (scene.entries().size() == 1) {
       const auto [low, high] = entry.file->bounds();

@@ -7,6 +7,9 @@
 namespace tandem::viewer {
 
 void Scene::add(Entry entry) {
+  const FileFacts facts = entry.file->facts();
+  if (unit_.name.empty() && (files_.empty() || !facts.unit.empty()))
+    unit_ = {facts.unit, facts.per_world_unit};
   selected_ = entry.file.get();
   files_.push_back(selected_);
   entries_.push_back(std::move(entry));
@@ -17,17 +20,12 @@ void Scene::close(const SceneFile* file) {
   std::erase(files_, file);
   if (selected_ == file) selected_ = files_.empty() ? nullptr : files_.back();
   std::erase_if(entries_, [&](const Entry& entry) { return entry.file.get() == file; });
+  if (files_.empty()) unit_ = {};
 }
 
 void Scene::clear() {
   while (!files_.empty()) close(files_.back());
-}
-
-SceneUnit Scene::unit() const {
-  for (const SceneFile* file : files_) {
-    if (const FileFacts facts = file->facts(); !facts.unit.empty()) return {facts.unit, facts.per_world_unit};
-  }
-  return {"", files_.empty() ? 1.0 : files_.front()->facts().per_world_unit};
+  unit_ = {};
 }
 
 void Scene::note_progress(const SceneFile& file) {

@@ -39,8 +39,11 @@ class Scene {
   SceneFile* selected() const { return selected_; }
   void select(SceneFile* file) { selected_ = file; }
 
-  /// That of the first file that names one.
-  SceneUnit unit() const;
+  /// That of the first file that named one. It stays until the scene is empty, because later files have
+  /// converted themselves to it.
+  const SceneUnit& unit() const { return unit_; }
+  /// Gives an empty scene the unit that it had when it was saved.
+  void set_unit(const SceneUnit& unit) { unit_ = unit; }
   /// Asks the file how far it has loaded, and so throws what its loading threw.
   void note_progress(const SceneFile& file);
   /// Whether all visible files are.
@@ -57,6 +60,7 @@ class Scene {
   /// The same files, as a Stage has them.
   std::vector<SceneFile*> files_;
   SceneFile* selected_ = nullptr;
+  SceneUnit unit_;
 };
 
 }  // namespace tandem::viewer

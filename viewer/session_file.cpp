@@ -68,6 +68,11 @@ class SessionReader {
       session.measurements.push_back({point(measurement, "from"), point(measurement, "to")});
     try {
       saved_camera(session.scene, "camera");
+      if (session.scene.contains("unit")) session.unit.name = session.scene.at("unit");
+      session.unit.per_world_unit =
+          saved_numbers(session.scene, "per_world_unit", 1).value_or(std::vector{1.0}).front();
+      if (session.unit.per_world_unit <= 0.0)
+        throw Error(ErrorCode::file_format, "", "'per_world_unit' should be positive.");
       for (const auto& [replaced, shown] : session.transfer_functions) TransferFunction::parse(shown);
     } catch (const Error& error) {
       throw Error(ErrorCode::file_format, path_.string(),
@@ -220,9 +225,12 @@ void write_session(const std::filesystem::path& path, const SavedSession& sessio
   SessionJson measurements = SessionJson::array();
   for (const Measurement& measurement : session.measurements)
     measurements.push_back({{"from", json_of(measurement.from)}, {"to", json_of(measurement.to)}});
+  TextValues scene = session.scene;
+  scene["unit"] = session.unit.name;
+  scene["per_world_unit"] = fmt::format("{}", session.unit.per_world_unit);
   const SessionJson root{{version_key, session_version},
                          {"files", files},
-                         {"scene", values_json(session.scene)},
+                         {"scene", values_json(scene)},
                          {"measurements", measurements},
                          {"transfer_functions", values_json(session.transfer_functions)}};
   write_file(path, root.dump(2) + '\n');

@@ -15,6 +15,8 @@ struct SavedSession {
   std::vector<Order> files;
   /// The camera, and the parameters that belong to no file.
   TextValues scene;
+  /// The camera and the measurements are in the world that has this unit.
+  SceneUnit unit;
   std::vector<Measurement> measurements;
   /// The user's edits, as App::transfer_edits has them.
   TextValues transfer_functions;

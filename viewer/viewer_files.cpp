@@ -38,6 +38,7 @@ void Viewer::open_session(const std::filesystem::path& path, bool is_required) {
   opener_.cancel();
   figures_.cancel();
   scene_.clear();
+  scene_.set_unit(session.unit);
   tools_ = {};
   tools_.measurements = std::move(session.measurements);
   session_camera_ = saved_camera(session.scene, "camera");
@@ -53,6 +54,7 @@ void Viewer::save_session(const std::filesystem::path& path) {
     throw Error(ErrorCode::usage, path.string(),
                 "the session is not saved, because its files are not open yet.");
   SavedSession session{.scene = shown_.group.values(),
+                       .unit = scene_.unit(),
                        .measurements = tools_.measurements,
                        .transfer_functions = app_.transfer_edits()};
   save_camera(app_.camera(), "camera", session.scene);

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include <glm/geometric.hpp>
 
 #include "app/settings.hpp"
@@ -16,6 +18,11 @@ namespace tandem::test {
 
 class AnyFile : public ViewerWindow {
  protected:
+  void SetUp() override {
+    ViewerWindow::SetUp();
+    options.size = {670, 340};
+  }
+
   /// Presses a button that opens a dialog, and waits for what follows.
   void save_as(const std::string& button, const std::filesystem::path& path) {
     answer_dialog({path});
@@ -118,7 +125,7 @@ TEST_F(AnyFile, AClickPicksAndADoubleClickChoosesThePointToOrbit) {
 
   input({overlay_map::move_to(other) + " click --repeat 2 --delay 10 1"});
   EXPECT_LT(glm::distance(pixel_of(point), pixel), 0.1f) << "the picture has jumped";
-  drag({400, 420}, {480, 400});
+  drag({400, 300}, {480, 290});
   EXPECT_LT(glm::distance(pixel_of({29, 9, 0}), other), 0.1f);
   EXPECT_GT(glm::distance(pixel_of(point), pixel), 20.0f);
   EXPECT_EQ(viewer->tools().picked.value().position, glm::dvec3(29, 9, 0)) << "a drag is no click";
@@ -146,17 +153,22 @@ TEST_F(AnyFile, AMeasuredSceneIsSavedAsAFigureATurntableAndASession) {
   EXPECT_THAT(measured.text(viewer->scene().unit()), testing::EndsWith(" mm"));
 
   press("Figure and session");
-  type_into("width", "215");
-  type_into("height", "240");
+  type_into("width", "170");
+  type_into("height", "170");
   type_into("frames", "2");
   save_as("Save figure", scratch / "figure");
   const Picture figure = read_png(scratch / "figure.png");
-  ASSERT_EQ(glm::ivec2(figure.width, figure.height), glm::ivec2(215, 240));
+  ASSERT_EQ(glm::ivec2(figure.width, figure.height), glm::ivec2(170, 170));
   // The figure is the scene beside the overlay, at half its size.
-  const auto is_yellow = [](Pixel at) { return at.r > 200 && at.g > 150 && at.b < 100; };
-  EXPECT_LT(glm::distance(middle_of(figure, is_yellow) * 2.0f + glm::vec2(330, 0),
-                          middle_of(desktop->screen(), is_yellow, 335)),
-            6.0f);
+  for (const double x : {0.0, 6.0, 12.0}) {
+    const glm::vec2 pixel = pixel_of({x, 21, 14});
+    EXPECT_NEAR(figure.at((static_cast<int>(pixel.x) - 330) / 2, static_cast<int>(pixel.y) / 2).g,
+                color_at(pixel).g, 8)
+        << x;
+  }
+  EXPECT_GT(color_at(pixel_of({12, 21, 14})).g, color_at(pixel_of({0, 21, 14})).g + 100);
+  EXPECT_TRUE(std::ranges::any_of(figure.pixels, [](Pixel at) { return at.r > at.b + 100; }))
+      << "the measurement is yellow";
 
   const Camera before = app->camera();
   save_as("Save turntable", scratch / "turn.png");
@@ -189,7 +201,7 @@ TEST_F(AnyFile, AMeasuredSceneIsSavedAsAFigureATurntableAndASession) {
   EXPECT_EQ(viewer->tools().measurements.front().to, measured.to);
   const Outcome headless =
       run_to_end({.program = sample_path("view"),
-                  .arguments = {scratch / "moved/a.tandem", "--headless", "--size", "215x240", "--scale",
+                  .arguments = {scratch / "moved/a.tandem", "--headless", "--size", "170x170", "--scale",
                                 "0.5", "--background", "#000000", "--screenshot", scratch / "headless.png"}});
   ASSERT_EQ(headless.status, 0) << headless.errors;
   EXPECT_TRUE(same_pixels(read_png(scratch / "headless.png"), figure));
@@ -235,7 +247,7 @@ TEST_F(AnyFile, SavedSettingsStayWithTheirFile) {
 
 TEST_F(AnyFile, LoadingShowsItsProgressAndCanBeCancelled) {
   options.parameters = {{"count", "1e10"}};
-  options.size = {500, 400};
+  options.size = {400, 300};
   app.emplace(options);
   viewer.emplace(*app, FileKind::points);
   start(*app);

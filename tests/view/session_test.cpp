@@ -1,7 +1,8 @@
-// Sessions as stored data, without a window.
+// The viewer without a window: sessions as stored data, and what it makes of files.
 
 #include <support/programs.hpp>
 #include <support/studio.hpp>
+#include <support/volume_files.hpp>
 
 #include "session_file.hpp"
 #include "small_files.hpp"
@@ -79,6 +80,35 @@ TEST_F(Sessions, ANameInAnyEncodingComesBack) {
   const viewer::Order read = viewer::read_session(scratch / "a.json").files.at(0);
   EXPECT_TRUE(std::filesystem::equivalent(read.path, data));
   EXPECT_EQ(read.flags, flags);
+}
+
+using SceneFiles = Studio;
+
+TEST_F(SceneFiles, AScaledVoxelHasFewDigitsAndAMeshInMetresJoinsAScanInMillimetres) {
+  std::string header = nifti1_header({2, 1, 1, {}});
+  put(header, 112, 2.208627462387085F);
+  put(header, 123, char{2});  // This stands for millimetres.
+  // The corners are (0, 0, 0), (1, 0, 0) and (0, 2, 0).
+  const std::string gltf =
+      R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 2, 0]}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAEAAAAAA"}]})";
+  options.argument_lists["file"] = {
+      scratch.write("a.nii", header + packed<std::uint16_t>(std::array{3, 101})),
+      scratch.write("b.gltf", gltf)};
+  options.screenshot.clear();
+  App app(options);
+  viewer::Viewer program(app, std::nullopt);
+  const viewer::SceneFile& scan = *program.scene().entries().at(0).file;
+  const viewer::SceneFile& mesh = *program.scene().entries().at(1).file;
+  EXPECT_THAT(
+      scan.read({.index = 1, .position = {1, 0, 0}, .value = 101 * double{2.208627462387085F}}).value().text,
+      testing::ContainsRegex(" 223\\.1($|[^0-9])"));
+  EXPECT_EQ(mesh.bounds().max, glm::dvec3(1000, 2000, 0));
+  program.scene().close(&scan);
+  EXPECT_EQ(program.scene().unit().name, "mm");
 }
 
 }  // namespace tandem::test

@@ -99,8 +99,8 @@ void ViewerWindow::choose(const std::string& name, int index) {
 }
 
 void ViewerWindow::type_into(const std::string& name, const std::string& text) {
-  input({overlay_map::move_to(control(name)), "keydown ctrl click 1", "keyup ctrl", "key ctrl+a",
-         "type -- " + text, "key Return"});
+  input({overlay_map::move_to(control(name)) + " keydown ctrl click 1", "key a keyup ctrl type -- " + text,
+         "key Return"});
 }
 
 void ViewerWindow::answer_dialog(const std::vector<std::filesystem::path>& paths) {

@@ -10,11 +10,24 @@
 #include <nlohmann/json.hpp>
 
 #include <tandem/formats/open.hpp>
+#include <tandem/io/length_unit.hpp>
 
 #include "file_type.hpp"
 
 namespace tandem::viewer {
 namespace {
+
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  return extension;
+}
+
+/// Of the formats of meshes, only glTF has a unit, which is the metre, and an up axis, which is y.
+bool is_gltf(const std::filesystem::path& path) {
+  return extension_of(path) == ".gltf" || extension_of(path) == ".glb";
+}
 
 struct MeshParameters {
   explicit MeshParameters(ParameterGroup& group)
@@ -35,9 +48,11 @@ struct MeshParameters {
 
 class MeshFile final : public SceneFile {
  public:
-  MeshFile(const FileContext& context, std::shared_ptr<const formats::TriangleMesh> mesh)
+  MeshFile(const FileContext& context, std::shared_ptr<const formats::TriangleMesh> mesh,
+           double per_world_unit)
       : SceneFile(context),
         mesh_(std::move(mesh)),
+        per_world_unit_(per_world_unit),
         shown_(parameters),
         positions_(uploaded("positions", mesh_->positions)),
         normals_(uploaded("normals", mesh_->normals)),
@@ -47,16 +62,18 @@ class MeshFile final : public SceneFile {
   FileFacts facts() const override {
     return {.size = fmt::format("{} triangle{}", count_text(mesh_->triangle_count()),
                                 mesh_->triangle_count() == 1 ? "" : "s"),
-            .unit = has_extension({".gltf", ".glb"}) ? "m" : "",
+            .unit = is_gltf(path()) ? "m" : "",
+            .per_world_unit = per_world_unit_,
             .notes = mesh_->notes};
   }
 
   Bounds bounds() const override { return {mesh_->bounds.min, mesh_->bounds.max}; }
 
-  // glTF says that y is up, and the programs that write OBJ mostly do the same.
+  // The programs that write OBJ mostly have y up too.
   UpAxis up() const override {
-    return shown_.up == 1 || (shown_.up == 0 && has_extension({".gltf", ".glb", ".obj"})) ? UpAxis::y
-                                                                                          : UpAxis::z;
+    return shown_.up == 1 || (shown_.up == 0 && (is_gltf(path()) || extension_of(path()) == ".obj"))
+               ? UpAxis::y
+               : UpAxis::z;
   }
 
   void draw(Stage& stage) override {
@@ -81,8 +98,9 @@ class MeshFile final : public SceneFile {
   }
 
   std::optional<Reading> read(const Pick& pick) const override {
-    return Reading{pick.position, fmt::format("x {:.7g}   y {:.7g}   z {:.7g}   triangle {}", pick.position.x,
-                                              pick.position.y, pick.position.z, pick.index.value_or(0))};
+    const glm::dvec3 in_file = pick.position * per_world_unit_;
+    return Reading{pick.position, fmt::format("x {:.7g}   y {:.7g}   z {:.7g}   triangle {}", in_file.x,
+                                              in_file.y, in_file.z, pick.index.value_or(0))};
   }
 
  private:
@@ -92,13 +110,6 @@ class MeshFile final : public SceneFile {
     const SharedBuffer<T> buffer = app.shared_buffer<T>(view_options(what).name, elements.size());
     buffer.write(elements);
     return buffer;
-  }
-
-  bool has_extension(std::initializer_list<std::string_view> extensions) const {
-    std::string own = path().extension().string();
-    std::ranges::transform(own, own.begin(),
-                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-    return std::ranges::count(extensions, own) != 0;
   }
 
   /// An array of colours has no opacity besides its alphas.
@@ -112,6 +123,7 @@ class MeshFile final : public SceneFile {
   }
 
   std::shared_ptr<const formats::TriangleMesh> mesh_;
+  double per_world_unit_;
   MeshParameters shown_;
   std::optional<SharedBuffer<glm::vec3>> positions_;
   std::optional<SharedBuffer<glm::vec3>> normals_;
@@ -121,8 +133,15 @@ class MeshFile final : public SceneFile {
 };
 
 FileMaker read_mesh(const FileRequest& request) {
-  return [mesh = std::make_shared<const formats::TriangleMesh>(formats::open_mesh(request.path))](
-             const FileContext& context) { return std::make_unique<MeshFile>(context, mesh); };
+  const auto mesh = std::make_shared<formats::TriangleMesh>(formats::open_mesh(request.path));
+  const double per_world_unit = is_gltf(request.path) && !request.scene_unit.empty()
+                                    ? metres_in_unit(request.scene_unit).value_or(1.0)
+                                    : 1.0;
+  for (glm::vec3& position : mesh->positions) position = glm::dvec3(position) / per_world_unit;
+  mesh->bounds = {mesh->bounds.min / per_world_unit, mesh->bounds.max / per_world_unit};
+  return [mesh, per_world_unit](const FileContext& context) {
+    return std::make_unique<MeshFile>(context, mesh, per_world_unit);
+  };
 }
 
 nlohmann::ordered_json describe_mesh(const FileRequest& request, bool /*is_narrow*/) {

@@ -17,6 +17,8 @@ class MarkerView : public View {
  public:
   explicit MarkerView(const Marker& view) : view_(view) {}
 
+  std::string description() const override { return "Marker"; }
+
   void add_items(const ViewContext& context, Items& items) override {
     items.annotations.push_back({[this, &context](Canvas& canvas) { draw(context.scene, canvas); }});
   }
@@ -70,6 +72,9 @@ std::optional<std::array<glm::vec2, 2>> visible_ends(const Segment& segment, con
 class SegmentView : public View {
  public:
   explicit SegmentView(const Segment& view) : view_(view) {}
+
+  // This sorts before "Label", so that a line does not cross out its own text.
+  std::string description() const override { return "Guide"; }
 
   void add_items(const ViewContext& context, Items& items) override {
     items.annotations.push_back({[this, &context](Canvas& canvas) {
