@@ -21,6 +21,6 @@ if(kernels)
 endif()
 add_dependencies(tandem-bench tandem-probe)
 
-# The overlay is switched on and off from inside, and the plain ray caster reads a scan's voxels.
-set_source_files_properties(overlay.cpp volume.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+# The overlay is switched on and off from inside, the rig reads drafts, and the plain ray caster reads a scan's voxels.
+set_source_files_properties(overlay.cpp viewer_rig.cpp volume.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/engine/src;${PROJECT_SOURCE_DIR}")

@@ -5,14 +5,13 @@
 #include <glad/gl.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
 #include <glm/geometric.hpp>
 
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/interop/detail/gl/program.hpp>
 
 #include "landscape.hpp"
+#include "landscape_file.hpp"
 #include "plain_opencl.hpp"
 #include "viewer_rig.hpp"
 
@@ -84,8 +83,20 @@ void require_same_cover(const Picture& picture, const PlainPoints& plain) {
           fmt::format("the kernels cover as many pixels as GL_POINTS, not {} times", ratio));
 }
 
+// A cloud keeps its picture while nothing changes, so the camera trembles. It ends where it began.
+Milliseconds trembling_time(ViewerRig& rig, const std::function<void()>& frame) {
+  float& yaw = rig.app().camera().yaw;
+  const float start = yaw;
+  const Milliseconds time = median_time({.warm_up = 4, .measured = 11}, [&] {
+    yaw = yaw == start ? start + 0.01f : start;
+    frame();
+  });
+  yaw = start;
+  return time;
+}
+
 Milliseconds frame_time(ViewerRig& rig, const ViewerRig::Body& body) {
-  return median_time({.warm_up = 4, .measured = 11}, [&] { rig.draw(body); });
+  return trembling_time(rig, [&] { rig.draw(body); });
 }
 
 // Random order is the worst case, because points that are neighbours in memory are far apart in space.
@@ -186,13 +197,17 @@ std::vector<Result> many_points(const Settings& settings, std::size_t count, Mil
   device.set_budget(memory.compute / 2);
   // Each chunk needs pinned memory when it is first evicted, and the driver is slow to allocate that.
   Bytes host_before = 0;
+  const auto draw_all = [&] { rig.draw_exactly(view_of(cloud)); };
   const Milliseconds settling = time_once([&] {
     do {
       host_before = device.stats().host;
-      for (int frame = 0; frame < 4; ++frame) rig.draw(view_of(cloud));
+      for (const float turn : {0.5f, -0.5f, 0.5f, -0.5f}) {
+        rig.app().camera().yaw += turn;
+        draw_all();
+      }
     } while (device.stats().host > host_before);
   });
-  const Milliseconds halved = frame_time(rig, view_of(cloud));
+  const Milliseconds halved = trembling_time(rig, draw_all);
   require(picks_across(rig, cloud) == expected, "half the budget shows the same points");
   const Bytes beyond = memory.compute + memory.render + memory.shared - device.stats().budget;
   return {{fmt::format("{} points of a landscape, all resident", count), "ms", resident.count(),
@@ -201,47 +216,6 @@ std::vector<Result> many_points(const Settings& settings, std::size_t count, Mil
            "link time of what does not fit", link_time(device, beyond).count()},
           {"from lowering the budget until host memory stops growing", "ms", settling.count(),
            "one frame after that", halved.count()}};
-}
-
-// Writes LAS 1.2 with point format 3. Generating points is slower than reading them, so one landscape is
-// repeated side by side.
-void write_las(const std::filesystem::path& path, std::size_t count, std::size_t copies) {
-  constexpr std::uint16_t header_size = 227;
-  constexpr std::uint16_t record_size = 34;
-  const auto put = [](char* at, auto value) { std::memcpy(at, &value, sizeof value); };
-  const std::shared_ptr<const PointSource> source = make_landscape(count);
-  std::string records(count * record_size, '\0');
-  run_in_parallel(source->piece_count(), [&](std::size_t piece) {
-    std::vector<PointRecord> points;
-    source->read_piece(piece, points);
-    char* record = &records[piece * source->info().piece_length * record_size];
-    for (const PointRecord& point : points) {
-      put(record, glm::ivec3(point.position * 100.0));
-      put(record + 12, static_cast<std::uint16_t>(point.intensity));
-      put(record + 15, point.classification);
-      put(record + 28, glm::vec<3, std::uint16_t>(point.color * 200.0f));
-      record += record_size;
-    }
-  });
-  std::string header = "LASF" + std::string(header_size - 4, '\0');
-  put(&header[24], std::array<std::uint8_t, 2>{1, 2});
-  put(&header[94], header_size);
-  put(&header[96], std::uint32_t{header_size});
-  put(&header[104], std::uint8_t{3});
-  put(&header[105], record_size);
-  put(&header[107], static_cast<std::uint32_t>(count * copies));
-  put(&header[131], glm::dvec3(0.01));
-  std::ofstream file(path, std::ios::binary);
-  file << header;
-  for (std::size_t copy = 0; copy < copies; ++copy) {
-    file << records;
-    for (std::size_t at = 0; at < records.size(); at += record_size) {
-      std::int32_t x = 0;
-      std::memcpy(&x, &records[at], sizeof x);
-      put(&records[at], x + 140'000);
-    }
-  }
-  require(file.flush().good(), "the temporary folder has room for the LAS file");
 }
 
 struct Opening {

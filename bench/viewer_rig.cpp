@@ -7,6 +7,9 @@
 
 #include <support/read_png.hpp>
 
+#include "app/session.hpp"
+#include "util/internals.hpp"
+
 namespace tandem::bench {
 
 ViewerRig::ViewerRig(const Settings& settings, Budget budget, Timers timers)
@@ -26,6 +29,19 @@ bool ViewerRig::draw(const Body& body) {
   frame_ = app_.next_frame();
   glFinish();
   return frame_->was_refined();
+}
+
+Picture ViewerRig::draw_exactly(const Body& body) {
+  Picture picture;
+  draw([&](Frame& frame) {
+    body(frame);
+    picture = frame.picture();
+  });
+  return picture;
+}
+
+Picture ViewerRig::shown_picture() {
+  return engine::Internals::session(app_).graphics().get().renderer.read_picture();
 }
 
 Milliseconds ViewerRig::settle(const Body& body) {

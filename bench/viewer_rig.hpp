@@ -31,6 +31,10 @@ class ViewerRig {
 
   /// Draws one frame, and returns whether its picture was final.
   bool draw(const Body& body);
+  /// Draws one frame as a recording would, and returns its picture.
+  Picture draw_exactly(const Body& body);
+  /// The picture of the last frame, however coarse it was.
+  Picture shown_picture();
   /// Draws until a picture is final, and returns how long that took.
   Milliseconds settle(const Body& body);
   /// Draws one exact frame, closes the App and returns that picture.

@@ -78,6 +78,8 @@ void PointerTools::handle_input(Stage& stage, const SceneUnit& unit) {
       hovered_ = reading_at(stage, *viewport, first_end_.has_value());
     return;
   }
+  // A click on the legend belongs to the file that drew it.
+  if (viewport->legend_at(pointer.pixel)) return;
   const std::optional<Reading> reading = reading_at(stage, *viewport, true);
   if (pointer.double_clicked && viewport == &stage.main) {
     first_end_.reset();

@@ -119,6 +119,11 @@ class RedeclaredPoints final : public PointSource {
   RedeclaredPoints(PointSourceInfo info, SharedPoints points)
       : PointSource(std::move(info), *points), points_(std::move(points)) {}
 
+  std::vector<PointRange> preview(std::uint64_t count) const override { return points_->preview(count); }
+  void visit_las_records(const std::function<void(const LasRecords&)>& visit) const override {
+    points_->visit_las_records(visit);
+  }
+
  private:
   void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const override {
     points_->read(begin, end, points);
@@ -145,6 +150,29 @@ std::filesystem::path sample_of(const std::filesystem::path& folder) {
     if (sample.empty() || lower_extension(file) == ".dcm") sample = file;
   }
   return sample;
+}
+
+// The files of a folder that make one cloud: all those of the first of these kinds that it has. Surveys come
+// with pictures and tables, and stacks of slices with tables, so only LAS and LAZ count beside slices.
+std::vector<std::filesystem::path> tiles_of(const FormatTable& table, const std::filesystem::path& path) {
+  if (!is_folder(path)) return {};
+  const std::vector<std::filesystem::path> files = files_in(path);
+  const auto files_of = [&](std::string_view extensions) {
+    std::vector<std::filesystem::path> found;
+    std::ranges::copy_if(files, std::back_inserter(found), [&](const std::filesystem::path& file) {
+      return is_one_of(lower_extension(file), extensions);
+    });
+    return found;
+  };
+  std::vector<std::filesystem::path> tiles = files_of(".las|.laz");
+  if (!tiles.empty()) return tiles;
+  for (const std::string_view extensions : {".ply", ".pcd", ".xyz|.pts", ".csv"}) {
+    if (tiles.empty()) tiles = files_of(extensions);
+  }
+  if (tiles.empty() || !files_of(".tif|.tiff|.dcm").empty() ||
+      table.recognise(path).matches_folder != nullptr)
+    return {};
+  return tiles;
 }
 
 // The error for a file whose format lacks the opener that is needed.
@@ -201,6 +229,7 @@ const FileFormat& FormatTable::recognise(const std::filesystem::path& path) cons
 FileKind FormatTable::kind_of(const std::filesystem::path& path, std::string_view part) const {
   if (header_beside(path) || (voxel_extension(path) == ".raw" && File(path).size() > 0))
     return FileKind::volume;
+  if (!tiles_of(*this, path).empty()) return FileKind::points;
   const FileFormat& format = recognise(path);
   if (only_advises(format)) throw unopened_error(path, format);
   if (format.kind_of != nullptr) return format.kind_of(path, part);
@@ -229,7 +258,12 @@ VolumeFile FormatTable::open_volume(const std::filesystem::path& path,
 
 SharedPoints FormatTable::open_points(const std::filesystem::path& path,
                                       const PointFileOptions& options) const {
-  // No format of points is a folder, and File says so.
+  if (std::vector<std::filesystem::path> tiles = tiles_of(*this, path); !tiles.empty()) {
+    return open_tiles(path, std::move(tiles), [table = *this, options](const std::filesystem::path& tile) {
+      return table.open_points(tile, options);
+    });
+  }
+  // No other folder holds points, and File says so.
   const FileFormat& format = recognise(File(path).path());
   if (format.open_points == nullptr) throw unopened_error(path, format);
   const auto refuse = [&](const char* flag, std::string_view files) {

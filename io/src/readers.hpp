@@ -10,6 +10,9 @@ SharedPoints open_las(const std::filesystem::path& path, const PointFileOptions&
 SharedPoints open_ply(const std::filesystem::path& path, const PointFileOptions& options);
 SharedPoints open_npy_points(const std::filesystem::path& path, const PointFileOptions& options);
 SharedPoints open_text_points(const std::filesystem::path& path, const PointFileOptions& options);
+/// Joins the points of the tiles at `paths`, which `open` opens whenever they are needed, on any thread.
+SharedPoints open_tiles(const std::filesystem::path& folder, std::vector<std::filesystem::path> paths,
+                        std::function<SharedPoints(const std::filesystem::path&)> open);
 
 SharedVolume open_nrrd(const std::filesystem::path& path, const VolumeFileOptions& options);
 SharedVolume open_nifti(const std::filesystem::path& path, const VolumeFileOptions& options);

@@ -2,17 +2,8 @@
 
 #include "../compositor/scene_images.glsl"
 #include "pixel_pass.glsl"
-#include <tandem/view.glsl>
+#include "../compositor/viewport_pixels.glsl"
 
 bool is_in_viewport() { return all(lessThan(pixel(), ivec2(view.size))); }
 
 ivec2 scene_texel() { return ivec2(view.origin) + pixel(); }
-
-// Where a pixel of the viewport is in a buffer of them.
-int index_of(ivec2 pixel) { return pixel.y * int(view.size.x) + pixel.x; }
-
-// The position in eye space of a pixel of the viewport at some depth.
-vec3 eye_position_of(ivec2 pixel, float depth) {
-  vec4 position = view.clip_to_eye * vec4(vec3((vec2(pixel) + 0.5) / view.size, depth) * 2.0 - 1.0, 1.0);
-  return position.xyz / position.w;
-}

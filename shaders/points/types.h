@@ -68,6 +68,27 @@ typedef struct {
   int padding[3];
 } CloudPaint;
 
+// Which points of a cloud are drawn: those within four slabs, three of which make a box, and of no hidden
+// class.
+typedef struct {
+  Columns4 across;  // Takes a position to its coordinate across each slab.
+  float4 from;
+  float4 to;
+  uint hidden_classes[8];  // A bit for each.
+} CloudCut;
+
+// How clusters are drawn from a sample of their points, which grow until they close the gaps.
+typedef struct {
+  uint cluster_count;
+  uint lanes;             // How many work items share a cluster.
+  uint most_points;       // A cluster that has fewer than this has all its points.
+  float pixels_per_unit;  // Where w is 1.
+  float spacing;          // Between neighbours, or 0 if that follows from each cluster's box.
+  float most_side;        // Then a cluster stands for a square of at most this side.
+  float most_radius;      // In pixels.
+  float setback;          // How many times its growth a point is pushed away from the eye.
+} CloudSample;
+
 // How many work items draw one cluster of a cloud.
 enum { CLUSTER_GROUP = 128 };
 

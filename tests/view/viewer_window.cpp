@@ -141,6 +141,15 @@ std::string ViewerWindow::corner_text(const std::string& pane) {
   return text;
 }
 
+glm::vec2 ViewerWindow::legend_line(const std::string& text) {
+  const engine::ViewportState& viewport = viewport_of(*app, {});
+  for (const engine::DrawnLine& line : viewport.drawn_lines) {
+    if (line.text == text)
+      return glm::vec2(viewport.rect.corner) + line.place.middle() * glm::vec2(viewport.rect.size);
+  }
+  throw std::runtime_error(fmt::format("the legend has no line '{}'", text));
+}
+
 void ViewerWindow::save_screen(const std::filesystem::path& path) const {
   write_file(path, encode_png(path, desktop->screen()));
 }

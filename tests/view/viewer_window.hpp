@@ -48,6 +48,8 @@ class ViewerWindow : public Windows {
   Pixel color_at(glm::vec2 pixel) const;
   /// The lines of text in the corner of the 3D view or of a pane.
   std::string corner_text(const std::string& pane = {});
+  /// The window's pixel in the middle of the line of the 3D view's legend that has this text.
+  glm::vec2 legend_line(const std::string& text);
   /// Writes the screen to a PNG, to look at while writing a test.
   void save_screen(const std::filesystem::path& path) const;
 

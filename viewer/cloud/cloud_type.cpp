@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <tandem/formats/open.hpp>
+#include <tandem/io/length_unit.hpp>
 
 #include "cloud/cloud_file.hpp"
 #include "cloud/landscape.hpp"
@@ -35,8 +36,8 @@ std::shared_ptr<const PointSource> open_requested_points(const FileRequest& requ
   return formats::open_points(request.path, options);
 }
 
-FileMaker cloud_maker(const std::shared_ptr<const PointSource>& source) {
-  return [source, cloud = PointCloud(source)](const FileContext& context) {
+FileMaker cloud_maker(const std::shared_ptr<const PointSource>& source, std::string_view scene_unit = {}) {
+  return [source, cloud = PointCloud(source, metres_in_unit(scene_unit))](const FileContext& context) {
     return std::make_unique<CloudFile>(context, source, cloud);
   };
 }
@@ -71,7 +72,10 @@ const FileType& cloud_type() {
                 {"--xy", "Whether x and y are longitude and latitude", "degrees|lengths"}},
       .general_parameters = {"map", "point_size", "eye_dome"},
       .declare = [](ParameterGroup& group) { const CloudParameters declared(group); },
-      .read = [](const FileRequest& request) { return cloud_maker(open_requested_points(request)); },
+      .read =
+          [](const FileRequest& request) {
+            return cloud_maker(open_requested_points(request), request.scene_unit);
+          },
       .describe = describe_cloud,
       .generate =
           [](App& app) {

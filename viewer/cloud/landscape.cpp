@@ -117,6 +117,8 @@ class Landscape final : public tandem::PointSource {
                      .z_is_up = true}),
         tiles_across_(tiles_across) {}
 
+  std::vector<tandem::PointRange> preview(std::uint64_t count) const override { return spread_ranges(count); }
+
  private:
   void append(std::uint64_t begin, std::uint64_t end,
               std::vector<tandem::PointRecord>& points) const override {

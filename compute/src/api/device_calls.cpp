@@ -27,6 +27,14 @@ void check_owns(const Device& device, const UntypedBuffer& buffer) {
       .resource<Resource>(runtime_of(device));
 }
 
+void forget_uses(Device& device, const UntypedBuffer& buffer) {
+  Runtime& runtime = runtime_of(device).enter();
+  const Arg arg = buffer.as_arg();
+  const auto& entry = HandleState::of(std::get<ArgContent::Managed>(ArgContent::of(arg)).buffer)
+                          .resource<ManagedResource>(runtime);
+  runtime.residency.planner().forget_uses(entry.slot());
+}
+
 void check_commands(Device& device) {
   Runtime& runtime = runtime_of(device).enter();
   runtime.timeline.poll();

@@ -89,6 +89,13 @@ void Planner::expect_now(Slot slot) {
   update_packed_copy(buffers_[slot]);
 }
 
+void Planner::forget_uses(Slot slot) {
+  buffers_[slot].history = {};
+  buffers_[slot].forecast = {};
+  requeue(slot);
+  update_packed_copy(buffers_[slot]);
+}
+
 std::optional<Slot> Planner::victim() {
   for (const Slot slot : to_requeue_) {
     buffers_[slot].awaits_requeue = false;

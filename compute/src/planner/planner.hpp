@@ -48,6 +48,9 @@ class Planner {
   /// The program says that it needs this buffer next.
   void expect_now(Slot slot);
 
+  /// Forgets a buffer's uses so far, so that no next one is expected.
+  void forget_uses(Slot slot);
+
   /// The resident buffer to evict next, or nothing if all are held.
   std::optional<Slot> victim();
   /// The same, but only if it is needed later than `wanted` and has no higher priority.

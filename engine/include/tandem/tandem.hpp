@@ -17,3 +17,4 @@
 #include <tandem/engine/views.hpp>
 #include <tandem/engine/volume.hpp>
 #include <tandem/engine/widgets.hpp>
+#include <tandem/io/point_export.hpp>

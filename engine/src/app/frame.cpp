@@ -49,6 +49,14 @@ void Viewport::legend(const std::vector<LegendEntry>& entries) {
   lines.insert(lines.end(), entries.begin(), entries.end());
 }
 
+std::optional<std::string> Viewport::legend_at(glm::vec2 pixel) const {
+  const glm::vec2 place = pixel / glm::vec2(size());
+  for (const engine::DrawnLine& line : state().drawn_lines) {
+    if (line.place.contains({place, place})) return line.text;
+  }
+  return std::nullopt;
+}
+
 void Viewport::title(std::string text) { state().title = std::move(text); }
 
 void Viewport::color_bar(const BarLayout& layout) {

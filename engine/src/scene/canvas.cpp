@@ -156,21 +156,30 @@ void Canvas::clipped(const ScreenRect& rect, const std::function<void()>& draw) 
   list_->PopClipRect();
 }
 
-ScreenRect Canvas::text_lines(std::span<const LegendEntry> entries, glm::vec2 corner) {
+ScreenRect Canvas::text_lines(std::span<const LegendEntry> entries, glm::vec2 corner,
+                              std::vector<DrawnLine>* drawn) {
   const float height = line_height();
   const glm::vec2 padding = glm::vec2(5.0f, 2.0f) * scale();
   ScreenRect taken{corner, corner};
   glm::vec2 start = corner + canvas_margin * scale();
   for (const LegendEntry& entry : entries) {
+    const float opacity = entry.is_struck ? 0.45f : 1.0f;
     const float indent = entry.color ? height * 1.25f : 0.0f;
     const glm::vec2 extent = measure(entry.text) + glm::vec2(indent, 0.0f);
     if (extent.x > 0.0f) panel(start - padding, start + extent + padding);
     if (entry.color && list_ != nullptr) {
       const glm::vec2 swatch = glm::round(corner_ + start + glm::vec2(0.0f, 0.1f * height));
-      list_->AddRectFilled(to_imgui(swatch), to_imgui(swatch + std::round(0.8f * height)),
-                           entry.color->packed(), 2.0f * scale());
+      Color color = *entry.color;
+      color.alpha *= opacity;
+      list_->AddRectFilled(to_imgui(swatch), to_imgui(swatch + std::round(0.8f * height)), color.packed(),
+                           2.0f * scale());
     }
-    text(entry.text, start + glm::vec2(indent, 0.0f), {0.0f, 0.0f}, ink());
+    text(entry.text, start + glm::vec2(indent, 0.0f), {0.0f, 0.0f}, ink(opacity));
+    if (entry.is_struck)
+      line(start + glm::vec2(indent, 0.55f * height), start + glm::vec2(extent.x, 0.55f * height),
+           ink(opacity));
+    if (drawn != nullptr)
+      drawn->push_back({entry.text, {(start - padding) / size_, (start + extent + padding) / size_}});
     taken.max = glm::max(taken.max, start + extent + padding);
     start.y += extent.y + 2.0f * padding.y;
   }

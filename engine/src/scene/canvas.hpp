@@ -45,6 +45,12 @@ struct AxesExtent {
   bool is_flat = false;
 };
 
+/// A line of corner text, and its rectangle in fractions of the viewport.
+struct DrawnLine {
+  std::string text;
+  ScreenRect place;
+};
+
 /// What a viewport's annotations leave to be drawn once the whole picture has been laid out.
 struct LateAnnotations {
   /// Draws within one of `rooms`, the rectangles that bars and plots leave free. There are none while a
@@ -77,8 +83,9 @@ class Canvas {
   LateAnnotations& late() { return late_; }
   /// Adds a line to those in the top left corner.
   void corner_text(const LegendEntry& entry) { late_.corner_text.push_back(entry); }
-  /// Draws such lines near `corner`, and returns the rectangle that they take up.
-  ScreenRect text_lines(std::span<const LegendEntry> entries, glm::vec2 corner);
+  /// Draws such lines near `corner`, and returns the rectangle that they take up. It adds each to `drawn`.
+  ScreenRect text_lines(std::span<const LegendEntry> entries, glm::vec2 corner,
+                        std::vector<DrawnLine>* drawn = nullptr);
 
   /// `anchor` is the point of the text, from (0, 0) at its top left to (1, 1), that goes at `position`. It
   /// also aligns the lines of the text with each other.

@@ -17,7 +17,9 @@ std::optional<AxesExtent> draw_inside_panel(Canvas& canvas, FigurePanel& panel,
   std::vector<ScreenRect> rooms = panel.rooms;
   for (ScreenRect& room : rooms) room = room.moved(-corner);
   const std::optional<AxesExtent> axes = draw_axes(canvas, panel.late, rooms);
-  const ScreenRect text = canvas.text_lines(panel.late.corner_text, panel.inner.min - corner);
+  panel.viewport->drawn_lines.clear();
+  const ScreenRect text =
+      canvas.text_lines(panel.late.corner_text, panel.inner.min - corner, &panel.viewport->drawn_lines);
   obstacles.push_back(text.moved(corner));
   const bool is_flat = axes && axes->is_flat;
   const std::vector<ScreenRect> places =

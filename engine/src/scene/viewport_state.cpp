@@ -31,6 +31,7 @@ void ViewportState::drop_unused_memory() {
 }
 
 void ViewportState::end_frame() {
+  if (!has_text() && items.annotations.empty()) drawn_lines.clear();
   items = {};
   contexts.clear();
   views_.clear();

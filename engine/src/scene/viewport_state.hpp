@@ -43,6 +43,8 @@ class ViewportState {
   SceneSpace scene;
   UpAxis up = UpAxis::y;
   std::vector<LegendEntry> corner_text;
+  /// Where the last frame drew its corner text, which is known only while it is drawn.
+  mutable std::vector<DrawnLine> drawn_lines;
   std::string title;
   /// At most one for each label.
   std::vector<BarLayout> bar_layouts;

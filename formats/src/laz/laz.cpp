@@ -9,8 +9,11 @@
 
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/point_preview.hpp>
+#include <tandem/io/detail/scalars.hpp>
 
 #include "common/loaded_library.hpp"
+#include "laz/las_record.hpp"
 #include "laz/laz_layout.hpp"
 #include "optional_readers.hpp"
 #include "readers.hpp"
@@ -69,15 +72,13 @@ class FileBuffer final : public std::streambuf {
 // One of LASzip's readers. It decodes one point ahead, because LASzip checks a chunk on entering the next.
 class LazCursor {
  public:
-  LazCursor(const io::File& file, const io::LasHeader& header, const LazLayout& layout)
+  /// From point format 6 on, each field is compressed by itself, and only those in `fields` are decoded.
+  LazCursor(const io::File& file, const io::LasHeader& header, const LazLayout& layout, laszip_U32 fields)
       : file_(file), header_(header), layout_(layout), buffer_(file, layout), stream_(&buffer_) {
     laszip_POINTER reader = nullptr;
     if (LASZIP(create)(&reader) != 0) throw std::bad_alloc();
     reader_.reset(reader);
-    // From point format 6 on, each field is compressed by itself, and the others need not be decoded.
-    check(LASZIP(decompress_selective)(
-        reader, laszip_DECOMPRESS_SELECTIVE_Z | laszip_DECOMPRESS_SELECTIVE_INTENSITY |
-                    laszip_DECOMPRESS_SELECTIVE_CLASSIFICATION | laszip_DECOMPRESS_SELECTIVE_RGB));
+    check(LASZIP(decompress_selective)(reader, fields));
     // This one function takes a C++ stream, so its symbol is mangled.
     const auto& open =
         laszip_library().symbol<decltype(laszip_open_reader_stream)>("_Z25laszip_open_reader_streamPvRSiPi");
@@ -89,21 +90,18 @@ class LazCursor {
   /// The index of the point that it holds.
   std::uint64_t position() const { return position_; }
 
-  void read(std::uint64_t begin, std::span<PointRecord> points) {
+  /// Calls `take` with each point of `range`.
+  template <class Take>
+  void read(PointRange range, Take take) {
     const auto& read_point = LASZIP(read_point);
     laszip_POINTER reader = reader_.get();
-    if (begin != position_) {
-      check(LASZIP(seek_point)(reader, static_cast<laszip_I64>(begin)));
+    if (range.begin != position_) {
+      check(LASZIP(seek_point)(reader, static_cast<laszip_I64>(range.begin)));
       check(read_point(reader));
-      position_ = begin;
+      position_ = range.begin;
     }
-    for (PointRecord& record : points) {
-      const laszip_point& point = *point_;
-      record = {.position = glm::dvec3(point.X, point.Y, point.Z) * header_.scale + header_.shift,
-                .color = {point.rgb[0], point.rgb[1], point.rgb[2]},
-                .intensity = static_cast<double>(point.intensity),
-                .classification =
-                    header_.format < 6 ? std::uint8_t{point.classification} : point.extended_classification};
+    while (position_ < range.end) {
+      take(*point_);
       if (++position_ < header_.count) check(read_point(reader));
     }
     if (position_ == header_.count && layout_.points_end != 0 && buffer_.position() != layout_.points_end)
@@ -139,13 +137,55 @@ class LazPoints final : public PointSource {
   LazPoints(PointSourceInfo info, io::File file, const io::LasHeader& header, const LazLayout& layout)
       : PointSource(std::move(info)), file_(std::move(file)), header_(header), layout_(layout) {}
 
+  // Only the start of a chunk is quick to reach. In COPC, the chunks of the first levels are an even sample.
+  std::vector<PointRange> preview(std::uint64_t count) const override {
+    std::vector<PointRange> ranges;
+    std::uint64_t room = 16 * count;
+    for (const std::vector<PointRange>& level : read_copc_levels(file_, header_)) {
+      std::uint64_t size = 0;
+      for (const PointRange& node : level) size += node.end - node.begin;
+      if (size > room && !ranges.empty()) break;
+      for (const PointRange& node : level)
+        ranges.push_back({node.begin, std::min(node.end, node.begin + room)});
+      room -= std::min(room, size);
+    }
+    if (layout_.chunk_length == 0) return ranges;
+    // Starting on a chunk takes about as long as decoding a few hundred points.
+    std::vector<std::uint64_t> chunks = io::spread_order(io::divide_up(header_.count, layout_.chunk_length));
+    chunks.resize(std::min<std::uint64_t>(chunks.size(), count / 8 + 1));
+    for (const std::uint64_t chunk : chunks)
+      ranges.push_back({chunk * layout_.chunk_length, chunk * layout_.chunk_length + 1});
+    return ranges;
+  }
+
+  void visit_las_records(const std::function<void(const io::LasRecords&)>& visit) const override {
+    visit({file_, header_, [this](std::uint64_t first, std::span<std::byte> records) {
+             const Bytes length = header_.record_length;
+             LazCursor(file_, header_, layout_, laszip_DECOMPRESS_SELECTIVE_ALL)
+                 .read({first, first + records.size() / length}, [&](const laszip_point& point) {
+                   pack_las_record(point, header_.format, records.first(length));
+                   records = records.subspan(length);
+                 });
+           }});
+  }
+
  private:
   void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const override {
     // A cursor that has failed is dropped with this list.
     std::list<LazCursor> taken = take_cursor(begin);
-    if (taken.empty()) taken.emplace_back(file_, header_, layout_);
-    points.resize(points.size() + (end - begin));
-    taken.front().read(begin, std::span(points).last(end - begin));
+    if (taken.empty()) {
+      taken.emplace_back(file_, header_, layout_,
+                         laszip_DECOMPRESS_SELECTIVE_Z | laszip_DECOMPRESS_SELECTIVE_INTENSITY |
+                             laszip_DECOMPRESS_SELECTIVE_CLASSIFICATION | laszip_DECOMPRESS_SELECTIVE_RGB);
+    }
+    points.reserve(points.size() + (end - begin));
+    taken.front().read({begin, end}, [&](const laszip_point& point) {
+      points.push_back({.position = glm::dvec3(point.X, point.Y, point.Z) * header_.scale + header_.shift,
+                        .color = {point.rgb[0], point.rgb[1], point.rgb[2]},
+                        .intensity = static_cast<double>(point.intensity),
+                        .classification = header_.format < 6 ? std::uint8_t{point.classification}
+                                                             : point.extended_classification});
+    });
     const std::scoped_lock lock(mutex_);
     idle_.splice(idle_.end(), taken);
   }

@@ -1,5 +1,7 @@
 #include "laz/laz_layout.hpp"
 
+#include <algorithm>
+
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/scalars.hpp>
 
@@ -78,7 +80,7 @@ Bytes check_items(const io::File& file, const io::LasHeader& header, Bytes recor
   return waveform_version;
 }
 
-// COPC keeps its octree in one of these. Nothing here needs it, but without it the file is not whole.
+// COPC keeps its octree in one of these. Without it the file is not whole.
 void require_extended_records(const io::File& file, const io::LasHeader& header) {
   constexpr Bytes record_header_size = 60;
   Bytes at = header.extended_records_offset;
@@ -90,7 +92,58 @@ void require_extended_records(const io::File& file, const io::LasHeader& header)
   }
 }
 
+// An entry of a page of COPC's octree. A count of -1 marks another page, and not a chunk of points.
+struct CopcEntry {
+  std::int32_t level;
+  Bytes offset;
+  Bytes size;
+  std::int32_t count;
+};
+
+// Returns the nodes that have points, or none if a page is not within the file.
+std::vector<CopcEntry> read_copc_nodes(const io::File& file, CopcEntry root) {
+  constexpr Bytes entry_size = 32;
+  std::vector<CopcEntry> nodes;
+  // Pages do not overlap, which also ends a search through pages that lead to each other.
+  Bytes unread = std::min(file.size(), 256 * mib);
+  for (std::vector<CopcEntry> pages = {root}; !pages.empty();) {
+    const CopcEntry page = pages.back();
+    pages.pop_back();
+    if (page.size > unread || page.offset > file.size() - page.size) return {};
+    unread -= page.size;
+    const std::string bytes = file.read_some(page.offset, page.size);
+    for (Bytes at = 0; at + entry_size <= bytes.size(); at += entry_size) {
+      const CopcEntry entry{io::load<std::int32_t>(&bytes[at], std::endian::little),
+                            io::load<std::uint64_t>(&bytes[at + 16], std::endian::little),
+                            io::load<std::uint32_t>(&bytes[at + 24], std::endian::little),
+                            io::load<std::int32_t>(&bytes[at + 28], std::endian::little)};
+      if (entry.count != 0) (entry.count < 0 ? pages : nodes).push_back(entry);
+    }
+  }
+  return nodes;
+}
+
 }  // namespace
+
+std::vector<std::vector<PointRange>> read_copc_levels(const io::File& file, const io::LasHeader& header) {
+  // COPC's record comes first. After its header, the octree's cube and the spacing, it locates the root page.
+  const Bytes root = header.size + 54 + 40;
+  if (header.points_offset < root + 16 || !file.read_some(header.size + 2, 4).starts_with("copc")) return {};
+  std::vector<CopcEntry> nodes = read_copc_nodes(
+      file, {0, number_at<std::uint64_t>(file, root), number_at<std::uint64_t>(file, root + 8), -1});
+  // Each node is one chunk, so their order in the file gives the index of each one's first point.
+  std::ranges::sort(nodes, {}, &CopcEntry::offset);
+  std::vector<std::vector<PointRange>> levels(32);
+  std::uint64_t first = 0;
+  for (const CopcEntry& node : nodes) {
+    if (node.level < 0 || node.level >= std::ssize(levels)) return {};
+    levels[node.level].push_back({first, first + node.count});
+    first += node.count;
+  }
+  if (first != header.count) return {};
+  std::erase_if(levels, [](const std::vector<PointRange>& level) { return level.empty(); });
+  return levels;
+}
 
 LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header) {
   enum Compressor { unchunked = 1, chunked, layered };

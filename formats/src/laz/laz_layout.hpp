@@ -15,6 +15,10 @@ struct LazLayout {
   Bytes waveform_version = 0;
 };
 
+/// The nodes of a COPC file's octree, as ranges of its points, level by level from the root. It is empty for
+/// any other file, and if the octree does not agree with the file.
+std::vector<std::vector<PointRange>> read_copc_levels(const io::File& file, const io::LasHeader& header);
+
 /// Checks what LASzip would take on trust: its own record, the table of chunks, and the count of points.
 LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header);
 

@@ -1,4 +1,4 @@
-#include <tandem/io/detail/binary_points.hpp>
+#include "points/binary_points.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -37,46 +37,44 @@ void decode_field(const BinaryField& field, std::byte* bytes, Bytes stride, std:
   });
 }
 
-class BinaryPoints final : public PointSource {
- public:
-  BinaryPoints(File file, BinaryLayout layout, PointSourceInfo info)
-      : PointSource(std::move(info)),
-        file_(std::move(file)),
-        layout_(std::move(layout)),
-        interleaved_(std::ranges::all_of(
-            layout_.fields, [&](const BinaryField& field) { return field.offset < layout_.stride; })) {}
+}  // namespace
 
- private:
-  // Each field is decoded in a loop of its own. Those loops share a batch of points that is small enough to
-  // stay in the processor's first-level cache, while the file is read in larger blocks to save system calls.
-  void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const override {
-    const std::uint64_t block = std::clamp<std::uint64_t>(64 * kib / layout_.stride, 1, 2048);
-    const std::uint64_t batch = interleaved_ ? 128 : block;
-    const auto buffer = std::make_unique_for_overwrite<std::byte[]>(block * layout_.stride);
-    points.reserve(points.size() + (end - begin));
-    for (std::uint64_t first = begin; first < end; first += block) {
-      const std::uint64_t count = std::min(block, end - first);
-      const Bytes start = layout_.start + first * layout_.stride;
-      const std::span bytes(buffer.get(), count * layout_.stride);
-      if (interleaved_) file_.read(start, bytes);
-      for (std::uint64_t done = 0; done < count; done += batch) {
-        const std::size_t added = std::min(batch, count - done);
-        points.resize(points.size() + added);
-        for (const BinaryField& field : layout_.fields) {
-          if (!interleaved_) file_.read(start + field.offset, bytes);
-          decode_field(field, &bytes[done * layout_.stride + (interleaved_ ? field.offset : 0)],
-                       layout_.stride, std::span(points).last(added));
-        }
+BinaryPoints::BinaryPoints(File file, BinaryLayout layout, PointSourceInfo info)
+    : PointSource(std::move(info)),
+      file_(std::move(file)),
+      layout_(std::move(layout)),
+      interleaved_(std::ranges::all_of(
+          layout_.fields, [&](const BinaryField& field) { return field.offset < layout_.stride; })) {}
+
+// Each field is decoded in a loop of its own. Those loops share a batch of points that is small enough to
+// stay in the processor's first-level cache, while the file is read in larger blocks to save system calls.
+void BinaryPoints::append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const {
+  const std::uint64_t block =
+      std::clamp<std::uint64_t>(64 * kib / layout_.stride, 1, std::min<std::uint64_t>(end - begin, 2048));
+  const std::uint64_t batch = interleaved_ ? 128 : block;
+  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(block * layout_.stride);
+  points.reserve(points.size() + (end - begin));
+  for (std::uint64_t first = begin; first < end; first += block) {
+    const std::uint64_t count = std::min(block, end - first);
+    const Bytes start = layout_.start + first * layout_.stride;
+    const std::span bytes(buffer.get(), count * layout_.stride);
+    if (interleaved_) file_.read(start, bytes);
+    for (std::uint64_t done = 0; done < count; done += batch) {
+      const std::size_t added = std::min(batch, count - done);
+      points.resize(points.size() + added);
+      for (const BinaryField& field : layout_.fields) {
+        if (!interleaved_) file_.read(start + field.offset, bytes);
+        decode_field(field, &bytes[done * layout_.stride + (interleaved_ ? field.offset : 0)], layout_.stride,
+                     std::span(points).last(added));
       }
     }
   }
+}
 
-  File file_;
-  BinaryLayout layout_;
-  bool interleaved_;
-};
-
-}  // namespace
+void decode_records(std::span<const BinaryField> fields, std::span<std::byte> records, Bytes stride,
+                    std::span<PointRecord> points) {
+  for (const BinaryField& field : fields) decode_field(field, &records[field.offset], stride, points);
+}
 
 std::shared_ptr<const PointSource> open_binary_points(File file, BinaryLayout layout, PointSourceInfo info) {
   info.name = file.path().string();

@@ -5,6 +5,7 @@
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/las_header.hpp>
 #include <tandem/io/detail/scalars.hpp>
+#include "points/binary_points.hpp"
 #include "readers.hpp"
 
 namespace tandem::io {
@@ -70,6 +71,23 @@ void check_las_header(const File& file, const LasHeader& header) {
   if (header.count == 0) throw no_points_error(file.path());
 }
 
+class LasPoints final : public BinaryPoints {
+ public:
+  LasPoints(File file, const LasHeader& header, PointSourceInfo info)
+      : BinaryPoints(std::move(file), {header.points_offset, header.record_length, las_fields(header)},
+                     std::move(info)),
+        header_(header) {}
+
+  void visit_las_records(const std::function<void(const LasRecords&)>& visit) const override {
+    visit({file(), header_, [this](std::uint64_t first, std::span<std::byte> records) {
+             file().read(header_.points_offset + first * header_.record_length, records);
+           }});
+  }
+
+ private:
+  LasHeader header_;
+};
+
 }  // namespace
 
 LasHeader read_las_header(const File& file) {
@@ -109,8 +127,7 @@ SharedPoints open_las(const std::filesystem::path& path, const PointFileOptions&
     throw damaged_file(file.path(), "its {} points run into the records after them", header.count);
   }
   PointSourceInfo info = las_info(file, header);
-  return open_binary_points(std::move(file), {header.points_offset, header.record_length, las_fields(header)},
-                            std::move(info));
+  return std::make_shared<LasPoints>(std::move(file), header, std::move(info));
 }
 
 }  // namespace tandem::io

@@ -99,6 +99,7 @@ PointSourceInfo las_info(const File& file, const LasHeader& header) {
   info.is_cartesian = !units.is_geographic.value_or(true);
   info.metres_per_z = units.metres_per_z.value_or(1);
   if (units.metres_per_z && units.metres_per_xy) info.metres_per_xy = glm::dvec2(*units.metres_per_xy);
+  if (!units.metres_per_z) info.metres_per_x = units.metres_per_xy;
   return info;
 }
 

@@ -36,6 +36,14 @@ class TextRows final : public PointSource {
   TextRows(TextFile file, TextLayout layout, PointSourceInfo info)
       : PointSource(std::move(info)), file_(std::move(file)), layout_(std::move(layout)) {}
 
+  // A range that is as long as the first rows are holds about one point.
+  std::vector<PointRange> preview(std::uint64_t count) const override {
+    constexpr std::uint64_t start = 16 * kib;
+    std::vector<PointRecord> first;
+    read(0, start, first);
+    return first.empty() ? std::vector<PointRange>{} : spread_ranges(count, start / first.size());
+  }
+
  private:
   void append(std::uint64_t begin, std::uint64_t end, std::vector<PointRecord>& points) const override {
     const TextFile::Lines lines = file_.lines(layout_.begin + begin, layout_.begin + end);

@@ -2,15 +2,28 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/point_preview.hpp>
 #include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/text.hpp>
 
 namespace tandem {
+
+bool PointFilter::keeps(const PointRecord& point) const {
+  if (hidden_classes[point.classification]) return false;
+  if (box && glm::any(glm::lessThan(point.position, box->min) || glm::greaterThan(point.position, box->max)))
+    return false;
+  if (!slab) return true;
+  const double across = glm::dot(slab->normal, point.position);
+  return across >= slab->from && across <= slab->to;
+}
 
 struct PointSource::Notes {
   std::mutex mutex;
@@ -55,6 +68,22 @@ void PointSource::read(std::uint64_t begin, std::uint64_t end, std::vector<Point
 
 void PointSource::read_piece(std::uint64_t piece, std::vector<PointRecord>& points) const {
   read(piece * info_.piece_length, (piece + 1) * info_.piece_length, points);
+}
+
+std::vector<PointRange> PointSource::spread_ranges(std::uint64_t count, std::uint64_t length) const {
+  length = std::max<std::uint64_t>(length, 1);
+  const std::uint64_t places = info_.length / length;
+  count = std::min(count, places);
+  // Scan lines repeat, so each range lies at a random place within its share of the source.
+  std::minstd_rand random;
+  std::vector<PointRange> ranges;
+  ranges.reserve(count);
+  for (const std::uint64_t share : io::spread_order(count)) {
+    const std::uint64_t first = share * (places / count) + std::min(share, places % count);
+    const std::uint64_t begin = (first + random() % (places / count)) * length;
+    ranges.push_back({begin, begin + length});
+  }
+  return ranges;
 }
 
 PointSummary summarize(const PointSource& source) {

@@ -82,6 +82,7 @@ bool is_shaped_as_degrees(const PointSurvey& survey) {
 glm::dvec3 stretch_of(const PointSourceInfo& info, PointSurvey& survey) {
   constexpr double metres_per_degree = 111'195;
   glm::dvec3 stretch(1);
+  survey.metres = info.metres_per_xy ? info.metres_per_xy->x : info.metres_per_x;
   if (info.metres_per_xy)
     stretch = glm::dvec3(*info.metres_per_xy, info.metres_per_z) / info.metres_per_xy->x;
   const bool is_unsaid = !info.is_geographic && !info.is_cartesian && !info.y_is_up;
@@ -92,6 +93,7 @@ glm::dvec3 stretch_of(const PointSourceInfo& info, PointSurvey& survey) {
       (info.is_geographic || (is_unsaid && is_shaped_as_degrees(survey)))) {
     stretch = {metres_per_degree * std::max(std::cos(glm::radians(survey.origin.y)), 1e-3), metres_per_degree,
                info.metres_per_z};
+    survey.metres = 1;
     if (is_unsaid) {
       survey.notes.emplace_back(
           "By the cloud's shape, x and y are taken for longitude and latitude. --xy lengths draws them as "

@@ -45,6 +45,7 @@ constexpr auto other_lengths = std::to_array<NamedLength>(
      {"li", 0.0254 / 12},
      {"in|inch|inches", 0.0254},
      {"ft|foot|feet", 0.3048},
+     {"ftUS|ftus", 1200.0 / 3937},
      {"yd|yard|yards", 0.9144},
      {"mi|mile|miles", 1609.344},
      {"ua|au", 149597870700.0},

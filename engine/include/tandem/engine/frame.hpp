@@ -45,6 +45,8 @@ struct LegendEntry {
   std::string text;
   /// The colour of a swatch before the text. Without it there is no swatch.
   std::optional<Color> color;
+  /// Whether the line is faint and struck out, as for something that has been switched off.
+  bool is_struck = false;
 };
 
 /// A part of the window with its own views and camera. It is valid until its frame has been drawn, after
@@ -72,6 +74,9 @@ class Viewport {
   void text(std::string line);
   /// Adds lines with colour swatches to the text in the top left corner.
   void legend(const std::vector<LegendEntry>& entries);
+  /// Returns the text of the line in the top left corner that the previous frame drew at `pixel`, so that a
+  /// legend can be clicked. That includes the lines of views, such as the classes of a Cloud.
+  std::optional<std::string> legend_at(glm::vec2 pixel) const;
   /// Sets the text that is centred above the viewport's views. That of a Frame is above all its viewports.
   void title(std::string text);
   /// Places the colour bars of one label, for this frame. A Frame also takes over that label's bars from each

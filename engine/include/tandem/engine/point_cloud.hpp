@@ -20,13 +20,15 @@ struct Internals;
 /// The points of a file or generator, however many, as a Cloud view draws them: sorted in space, at 12 bytes
 /// each, in managed buffers that make way when the budget is short.
 ///
-/// They load in the background while a window shows those that have arrived; a screenshot waits for all.
-/// They stand at their own coordinates, or where `survey().to_world` says for a file in degrees or depths.
-/// Copies share the points, which belong to the App that first draws them.
+/// They load in the background while a window shows a preview and those that have arrived; a screenshot waits
+/// for all. If those in view exceed the budget, a changing view draws fewer and larger points, and a still
+/// one refines to the full picture. They stand at their own coordinates, or where `survey().to_world` says
+/// for a file in degrees or depths. Copies share the points, which belong to the App that first draws them.
 class PointCloud {
  public:
-  /// Surveys the source, and starts to load it.
-  explicit PointCloud(std::shared_ptr<const PointSource> source);
+  /// Surveys the source, and starts to load it. If the source names its unit, it is converted to a scene
+  /// whose unit is this many `metres`.
+  explicit PointCloud(std::shared_ptr<const PointSource> source, std::optional<double> metres = std::nullopt);
   /// Moving copies too, so a PointCloud is never empty.
   PointCloud(const PointCloud&) = default;
   /// Makes this share the other's points.
@@ -38,8 +40,13 @@ class PointCloud {
   std::uint64_t size() const;
   /// How much has been loaded, from 0 to 1. It reaches 1 only when loading has finished.
   float progress() const;
-  /// The loaded point nearest to a position in the world, such as a Pick's, read again from the source.
-  std::optional<PointRecord> nearest(glm::dvec3 position) const;
+  /// The smallest box that holds the loaded points, in the source's coordinates.
+  const PointBounds& bounds() const;
+  /// The classes that the loaded points have.
+  const std::bitset<256>& classes() const;
+  /// Of the loaded points that `filter` keeps, the one nearest to a position in the world, such as a Pick's.
+  /// It is read again from the source.
+  std::optional<PointRecord> nearest(glm::dvec3 position, const PointFilter& filter = {}) const;
 
  private:
   friend struct engine::Internals;
@@ -79,6 +86,10 @@ struct Cloud {
   std::vector<Category> categories = {};
   /// A frame's views that have the same name here share one range and one bar.
   std::string group = {};
+  /// The points to draw and pick. The legend strikes out the classes that it hides.
+  PointFilter filter = {};
+  /// Below 1, the nearest points form one translucent surface, through which other views show.
+  float opacity = 1.0f;
 };
 
 /// The name that LAS gives a class, such as "ground", or "class 40".

@@ -1,63 +1,25 @@
 #include <fmt/format.h>
+#include <glad/gl.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include <tandem/engine/point_cloud.hpp>
 
 #include "gpu/elements.hpp"
+#include "gpu/texel_buffer.hpp"
 #include "gpu/value_colors.hpp"
 #include "scene/canvas.hpp"
 #include "util/internals.hpp"
-#include "util/screen_box.hpp"
 #include "views/common/color_scale.hpp"
 #include "views/common/parts.hpp"
-#include "views/points/cloud_store.hpp"
-#include "views/points/rasterizer.hpp"
+#include "views/points/cloud_picture.hpp"
+#include "views/points/las_classes.hpp"
 #include "views/views.hpp"
 
 namespace tandem::engine {
 namespace {
-
-struct LasClass {
-  std::string_view name;
-  std::uint32_t rgb;
-};
-
-constexpr std::array<LasClass, 19> las_classes = {{{"never classified", 0x9A9A9A},
-                                                   {"unclassified", 0xC4C8CC},
-                                                   {"ground", 0xB08454},
-                                                   {"low vegetation", 0xB5D96A},
-                                                   {"medium vegetation", 0x6DBB4F},
-                                                   {"high vegetation", 0x2F8F4A},
-                                                   {"building", 0xE8604A},
-                                                   {"low noise", 0xE040C8},
-                                                   {"key point", 0xF2E04A},
-                                                   {"water", 0x3F8FE0},
-                                                   {"rail", 0x9060C0},
-                                                   {"road", 0x62666E},
-                                                   {"overlap", 0xE0C8A0},
-                                                   {"guard wire", 0xF0D060},
-                                                   {"conductor", 0xF0B030},
-                                                   {"tower", 0xC87820},
-                                                   {"insulator", 0xF0F0A0},
-                                                   {"bridge deck", 0x70C8C8},
-                                                   {"high noise", 0xF060A0}}};
-
-Color class_color(std::size_t classification) {
-  if (classification < las_classes.size()) return Color::hex(las_classes[classification].rgb);
-  // Steps of the golden ratio keep neighbouring numbers apart.
-  return sample(Colormap::plasma,
-                0.2f + 0.8f * std::fmod(static_cast<float>(classification) * 0.618034f, 1.0f));
-}
-
-std::vector<Category> customary_classes() {
-  std::vector<Category> classes(256);
-  for (std::size_t i = 0; i < classes.size(); ++i)
-    classes[i] = {static_cast<std::int64_t>(i), {}, class_color(i)};
-  return classes;
-}
 
 ColorBy cloud_mapping(const Cloud& view) {
   return {{}, view.map, view.range, view.label, 1.0f, view.scale, view.categories, view.group};
@@ -91,12 +53,21 @@ class CloudView : public View {
   }
 
   std::optional<Bounds> bounds(const ViewContext& /*context*/) override {
-    const PointBounds box = survey_.box_in_world(survey_.bounds);
+    PointBounds box = survey_.bounds;
+    if (const std::optional<PointBounds>& cut = view_.filter.box)
+      box = {glm::clamp(cut->min, box.min, box.max), glm::clamp(cut->max, box.min, box.max)};
+    box = survey_.box_in_world(box);
     return Bounds{box.min, box.max};
   }
 
   void add_items(const ViewContext& context, Items& items) override {
-    items.kernel_drawn.push_back({[this, &context] { return draw(context); }});
+    if (view_.opacity < 1.0f) {
+      items.preparations.push_back({[this, &context] { translucent_ = draw(context); }});
+      items.translucent.push_back(
+          {.draw = [this, &context](GlScope& gl) { add_fragments(context, gl); }, .has_edges = false});
+    } else {
+      items.kernel_drawn.push_back({[this, &context] { return draw(context); }});
+    }
     if (has_customary_classes() || !store_.is_loaded())
       items.annotations.push_back({[this](Canvas& canvas) { annotate(canvas); }, true});
     if (view_.color == CloudColor::rgb || has_customary_classes()) return;
@@ -105,24 +76,63 @@ class CloudView : public View {
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
+    if (view_.opacity == 0.0f) return std::nullopt;
     // The range of a group is not known until the frame is drawn, so a pick goes by the cloud's own.
     ColorBy alone = mapped_;
     alone.group.clear();
     find_range(context, alone);
     const Rasterizer rasterizer = rasterizer_for(context);
-    const std::optional<RasterHit> hit =
-        rasterizer.pick(pixel, [&](const Sweep& sweep) { launch(context, rasterizer, sweep); });
+    const CloudKernels kernels(context, rasterizer, survey_, paint_for(context), mapped_, view_.filter);
+    const std::optional<RasterHit> hit = rasterizer.pick(pixel, [&](const Sweep& sweep) {
+      for (const CloudChunk& chunk : store_.chunks().list) {
+        if (kernels.pixels_of(chunk, sweep.view) > 0) kernels.draw_whole(sweep, chunk);
+      }
+    });
     return hit ? std::optional(Pick{.position = space_.to_world(hit->position)}) : std::nullopt;
   }
 
  private:
-  Layer draw(const ViewContext& context) {
-    store_.load(context.device, std::chrono::milliseconds(context.exact ? 1000 : 25));
-    if (!store_.is_loaded()) context.unrefined = true;
+  void load(const ViewContext& context) {
+    if (context.exact) return store_.load(context.device, std::chrono::seconds(1), {});
+    constexpr std::chrono::milliseconds duration(25);
+    if (store_.load_preview(context.device, duration)) return;
+    store_.load(context.device, duration, [&](CloudChunk& chunk) { levels(context).provide(chunk); });
+  }
+
+  CloudLevels levels(const ViewContext& context) const {
+    return {context, store_, CloudPicture::hidden_bytes(context)};
+  }
+
+  std::optional<Layer> draw(const ViewContext& context) {
+    load(context);
     find_range(context, mapped_);
+    if (!store_.is_loaded()) context.unrefined = true;
+    if (!store_.is_loaded() && context.exact) return std::nullopt;
     const Rasterizer rasterizer = rasterizer_for(context);
-    return rasterizer.picture([&](const Sweep& sweep) { launch(context, rasterizer, sweep); },
-                              view_.eye_dome);
+    // This allocates the layer, so that the room for the points is known.
+    const Layer layer = rasterizer.layer(view_.eye_dome);
+    const CloudKernels kernels(context, rasterizer, survey_, paint_for(context), mapped_, view_.filter);
+    if (!context.memory.get<CloudPicture>().draw({context, store_, rasterizer, kernels, levels(context)}))
+      context.unrefined = true;
+    return layer;
+  }
+
+  void add_fragments(const ViewContext& context, GlScope& gl) const {
+    if (!translucent_) return;
+    require_texel_for_each_pixel(context.projection.size);
+    const bool is_split = translucent_->form == Layer::Form::split;
+    const GLenum format = is_split ? GL_R32UI : GL_RG32UI;
+    const gl::Texture colors = bind_texels(gl, translucent_->color, format, 1);
+    const gl::Texture depths =
+        bind_texels(gl, is_split ? translucent_->depth : translucent_->color, format, 2);
+    const ShaderProgram& shader = context.toolkit.shader("points/translucent_cloud.glsl",
+                                                         {{"PART", static_cast<int>(Part::all_translucent)},
+                                                          {"IS_SPLIT", is_split},
+                                                          {"EYE_DOME", view_.eye_dome > 0.0f}});
+    shader.use();
+    shader.set("eye_dome", view_.eye_dome);
+    shader.set("opacity", view_.opacity);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
   }
 
   bool has_customary_classes() const {
@@ -134,8 +144,12 @@ class CloudView : public View {
       canvas.corner_text({fmt::format("Loading points: {:.0f}%", std::floor(store_.progress() * 100))});
     if (!has_customary_classes()) return;
     for (std::size_t i = 0; i < store_.classes().size(); ++i) {
-      if (store_.classes()[i])
-        canvas.corner_text({classification_name(static_cast<std::uint8_t>(i)), class_color(i)});
+      const LegendEntry entry{classification_name(static_cast<std::uint8_t>(i)), class_color(i),
+                              view_.filter.hidden_classes[i]};
+      // Several clouds share one legend.
+      if (store_.classes()[i] &&
+          std::ranges::count(canvas.late().corner_text, entry.text, &LegendEntry::text) == 0)
+        canvas.corner_text(entry);
     }
   }
 
@@ -228,30 +242,27 @@ class CloudView : public View {
     return paint;
   }
 
-  void launch(const ViewContext& context, const Rasterizer& rasterizer, const Sweep& sweep) const {
-    const CloudPaint paint = paint_for(context);
-    const bool is_plain = mapped_.scale.kind == Scale::Kind::linear && !has_clear_color(mapped_);
-    const Kernel draw =
-        rasterizer.kernel("points/cloud.cl", "draw_clusters", {{"IS_PLAIN", is_plain ? "1" : "0"}});
-    const Buffer<std::uint32_t> map = context.toolkit.colormaps().buffer(mapped_);
-    for (const CloudChunk& chunk : store_.chunks()) {
-      if (screen_box(sweep.view.to_window, chunk.bounds.min, chunk.bounds.max, sweep.view.size,
-                     sweep.view.most_radius + 1)
-              .empty()) {
-        continue;
-      }
-      draw.run(chunk.cluster_count * CLUSTER_GROUP, sweep.view, sweep.colors, sweep.depths, paint,
-               chunk.words, chunk.headers_begin, map);
-    }
-  }
-
   Cloud view_;
   CloudStore& store_;
   const PointSurvey& survey_;
   ClusterSpace space_;
   ColorBy mapped_;
   ColorBar bar_;
+  /// The layer of a translucent cloud, between the passes that draw and use it.
+  std::optional<Layer> translucent_;
 };
+
+void check_filter(const PointFilter& filter) {
+  const auto refuse = [](std::string_view rule) {
+    throw Error(ErrorCode::invalid_argument, "Cloud", fmt::format("Cloud::filter needs {}.", rule));
+  };
+  if (filter.box && !glm::all(glm::lessThanEqual(filter.box->min, filter.box->max)))
+    refuse("a box whose min is nowhere above its max");
+  if (!filter.slab) return;
+  const bool is_in_order = filter.slab->from <= filter.slab->to;
+  if (!is_in_order || !std::isnormal(glm::length(filter.slab->normal)))
+    refuse("a slab whose normal has a length, and whose `from` is not above its `to`");
+}
 
 }  // namespace
 
@@ -261,14 +272,13 @@ std::shared_ptr<View> make_view(const Cloud& view) {
                 fmt::format("Cloud::point_size is {} and Cloud::eye_dome {}. Each must be zero or more.",
                             view.point_size, view.eye_dome));
   }
+  if (std::clamp(view.opacity, 0.0f, 1.0f) != view.opacity) {
+    throw Error(ErrorCode::invalid_argument, "Cloud",
+                fmt::format("Cloud::opacity is {}. It must be from 0 to 1.", view.opacity));
+  }
+  check_filter(view.filter);
   check_mapping(cloud_mapping(view), "Cloud");
   return std::make_shared<CloudView>(view);
 }
 
 }  // namespace tandem::engine
-
-std::string tandem::classification_name(std::uint8_t classification) {
-  using engine::las_classes;
-  return classification < las_classes.size() ? std::string(las_classes[classification].name)
-                                             : fmt::format("class {}", classification);
-}

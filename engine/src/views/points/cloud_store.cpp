@@ -1,12 +1,12 @@
 #include "views/points/cloud_store.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
 #include <numeric>
 
 #include <tandem/engine/point_cloud.hpp>
+#include <tandem/io/detail/point_preview.hpp>
 
 #include "gpu/extremes.hpp"
 #include "util/internals.hpp"
@@ -15,32 +15,47 @@ namespace tandem {
 namespace engine {
 namespace {
 
-constexpr std::size_t header_words = sizeof(PointCluster) / sizeof(std::uint32_t);
+using LoadClock = std::chrono::steady_clock;
+
+bool take_before(PointLoader& loader, ClusteredPoints& piece, LoadClock::time_point end) {
+  return !loader.finished() && LoadClock::now() < end &&
+         loader.take(piece, std::chrono::ceil<std::chrono::milliseconds>(end - LoadClock::now()));
+}
 
 }  // namespace
 
-CloudStore::CloudStore(std::shared_ptr<const PointSource> source)
+CloudStore::CloudStore(std::shared_ptr<const PointSource> source, std::optional<double> metres)
     : source_(std::move(source)),
       survey_(tandem::survey(*source_)),
-      loader_(std::make_unique<PointLoader>(source_, survey_)) {}
+      chunks_{.name = "points", .expected_bytes = survey_.estimated_count * 3 * sizeof(std::uint32_t)},
+      preview_{.name = "preview of points", .expected_bytes = 12 * mib} {
+  if (metres && survey_.metres) survey_.unit = *metres / *survey_.metres;
+  if (std::shared_ptr<const PointSource> sample = io::preview_of(source_, survey_.estimated_count))
+    preview_loader_ = std::make_unique<PointLoader>(std::move(sample), survey_);
+  loader_ = std::make_unique<PointLoader>(source_, survey_);
+}
 
 float CloudStore::progress() const {
   if (is_loaded()) return 1.0f;
   return std::min(static_cast<float>(loader_->taken()) / static_cast<float>(source_->piece_count()), 0.999f);
 }
 
-void CloudStore::load(Device& device, std::chrono::milliseconds duration) {
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point end = Clock::now() + duration;
-  while (loader_ && Clock::now() < end &&
-         loader_->take(piece_, std::chrono::ceil<std::chrono::milliseconds>(end - Clock::now()))) {
-    for (std::span<const PointCluster> rest = piece_.clusters; !rest.empty();) {
-      const std::size_t added = chunks_.empty() ? 0 : append(rest, piece_.words);
-      rest = rest.subspan(added);
-      if (!rest.empty())
-        add_chunk(device, piece_.words.size() - rest.front().first_word + rest.size() * header_words);
-    }
-    size_ += piece_.summary.count;
+bool CloudStore::load_preview(Device& device, std::chrono::milliseconds duration) {
+  // On a disk that must seek, the whole preview would take longer than all the points.
+  if (!preview_loader_ || spent_on_preview_ > std::chrono::seconds(2)) return false;
+  const LoadClock::time_point start = LoadClock::now();
+  while (take_before(*preview_loader_, piece_, start + duration))
+    preview_.add(device, piece_, preview_loader_->finished(), {});
+  spent_on_preview_ += LoadClock::now() - start;
+  if (preview_loader_->finished()) preview_loader_.reset();
+  return true;
+}
+
+void CloudStore::load(Device& device, std::chrono::milliseconds duration,
+                      const CloudChunks::OnFull& on_full) {
+  const LoadClock::time_point end = LoadClock::now() + duration;
+  while (loader_ && take_before(*loader_, piece_, end)) {
+    chunks_.add(device, piece_, loader_->finished(), on_full);
     classes_ |= piece_.classes;
     piece_bounds_.push_back(piece_.summary.bounds);
     bounds_.include(piece_.summary.bounds);
@@ -48,44 +63,14 @@ void CloudStore::load(Device& device, std::chrono::milliseconds duration) {
       intensities_ = united(intensities_, ValueRange{piece_.least_intensity, piece_.greatest_intensity});
     if (loader_->finished()) {
       loader_.reset();
+      preview_loader_.reset();
+      preview_ = {};
       piece_ = {};
     }
   }
 }
 
-// Small chunks make good use of a tight budget, and large ones keep the launches from costing more than the
-// drawing.
-void CloudStore::add_chunk(Device& device, std::size_t pending_words) {
-  const Bytes whole = survey_.estimated_count * 3 * sizeof(std::uint32_t);
-  const Bytes most =
-      std::min({whole / 24, 128 * mib, device.stats().budget / 16, device.info().max_allocation});
-  std::size_t words = std::max(most, 32 * kib) / sizeof(std::uint32_t);
-  if (loader_->finished()) words = std::min(words, pending_words + header_words);
-  words -= words % header_words;
-  chunks_.push_back({.words = device.buffer<std::uint32_t>(fmt::format("points[{}]", chunks_.size()), words),
-                     .headers_begin = words});
-}
-
-std::size_t CloudStore::append(std::span<const PointCluster> clusters, std::span<const std::uint32_t> words) {
-  CloudChunk& chunk = chunks_.back();
-  const std::size_t old_end = chunk.points_end;
-  std::vector<PointCluster> headers;
-  for (PointCluster cluster : clusters) {
-    if (chunk.points_end + cluster.word_count() + header_words > chunk.headers_begin) break;
-    cluster.first_word = static_cast<std::uint32_t>(chunk.points_end);
-    chunk.points_end += cluster.word_count();
-    chunk.headers_begin -= header_words;
-    chunk.bounds.include({cluster.corner, cluster.corner + cluster.step * 65536.0f});
-    headers.push_back(cluster);
-  }
-  if (headers.empty()) return 0;
-  chunk.words.write(words.subspan(clusters.front().first_word, chunk.points_end - old_end), old_end);
-  chunk.words.untyped().write(std::as_bytes(std::span(headers)), chunk.headers_begin * sizeof(std::uint32_t));
-  chunk.cluster_count += headers.size();
-  return headers.size();
-}
-
-std::optional<PointRecord> CloudStore::nearest(glm::dvec3 position_in_file) const {
+std::optional<PointRecord> CloudStore::nearest(glm::dvec3 position_in_file, const PointFilter& filter) const {
   const auto distance_to_piece = [&](std::size_t piece) {
     const PointBounds& box = piece_bounds_[piece];
     return glm::length(glm::max(glm::max(box.min - position_in_file, position_in_file - box.max), 0.0) *
@@ -103,7 +88,7 @@ std::optional<PointRecord> CloudStore::nearest(glm::dvec3 position_in_file) cons
     source_->read_piece(piece, points);
     for (const PointRecord& point : points) {
       const double distance = glm::length((point.position - position_in_file) * survey_.stretch);
-      if (distance < best_distance) {
+      if (distance < best_distance && filter.keeps(point)) {
         best_distance = distance;
         best = point;
       }
@@ -116,19 +101,24 @@ CloudStore& Internals::store(const PointCloud& points) { return *points.store_; 
 
 }  // namespace engine
 
-PointCloud::PointCloud(std::shared_ptr<const PointSource> source) {
+PointCloud::PointCloud(std::shared_ptr<const PointSource> source, std::optional<double> metres) {
   if (!source)
     throw Error(ErrorCode::invalid_argument, "PointCloud",
                 "a PointCloud needs a source, such as open_points gives.");
-  store_ = std::make_shared<engine::CloudStore>(std::move(source));
+  if (metres && (!std::isnormal(*metres) || *metres < 0))
+    throw Error(ErrorCode::invalid_argument, "PointCloud",
+                "the unit of a PointCloud must be more than 0 metres.");
+  store_ = std::make_shared<engine::CloudStore>(std::move(source), metres);
 }
 
 const PointSurvey& PointCloud::survey() const { return store_->survey(); }
 std::uint64_t PointCloud::size() const { return store_->size(); }
 float PointCloud::progress() const { return store_->progress(); }
+const PointBounds& PointCloud::bounds() const { return store_->bounds(); }
+const std::bitset<256>& PointCloud::classes() const { return store_->classes(); }
 
-std::optional<PointRecord> PointCloud::nearest(glm::dvec3 position) const {
-  return store_->nearest(survey().from_world(position));
+std::optional<PointRecord> PointCloud::nearest(glm::dvec3 position, const PointFilter& filter) const {
+  return store_->nearest(survey().from_world(position), filter);
 }
 
 }  // namespace tandem

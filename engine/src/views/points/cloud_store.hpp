@@ -4,36 +4,26 @@
 #include <chrono>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include <tandem/compute/device.hpp>
 #include <tandem/engine/geometry.hpp>
 #include <tandem/io/detail/point_loader.hpp>
 
+#include "views/points/cloud_chunks.hpp"
+
 namespace tandem::engine {
 
-/// Clusters in one managed buffer. Their points grow from its front, and their headers from its back.
-struct CloudChunk {
-  Buffer<std::uint32_t> words;
-  std::size_t points_end = 0;
-  std::size_t headers_begin = 0;
-  std::size_t cluster_count = 0;
-  /// In the cloud's ClusterSpace.
-  PointBounds bounds;
-};
-
 /// What a PointCloud's handles share.
-///
-/// Chunks are written rather than given a Source. An evicted chunk then returns from host memory at the speed
-/// of the link, whereas a Source would have to parse and sort the file's points again.
 class CloudStore {
  public:
-  explicit CloudStore(std::shared_ptr<const PointSource> source);
+  CloudStore(std::shared_ptr<const PointSource> source, std::optional<double> metres);
 
   const PointSurvey& survey() const { return survey_; }
-  const std::vector<CloudChunk>& chunks() const { return chunks_; }
-  std::uint64_t size() const { return size_; }
+  CloudChunks& chunks() { return chunks_; }
+  /// A sample of the whole cloud. It is empty once all the points are loaded.
+  const CloudChunks& preview() const { return preview_; }
+  std::uint64_t size() const { return chunks_.point_count; }
   bool is_loaded() const { return loader_ == nullptr; }
   float progress() const;
   /// The classes that the loaded points have.
@@ -42,22 +32,23 @@ class CloudStore {
   const PointBounds& bounds() const { return bounds_; }
   const std::optional<ValueRange>& intensities() const { return intensities_; }
 
+  /// Moves pieces of the preview into its chunks for about this long. Returns false, at once, if there is no
+  /// more to wait for.
+  bool load_preview(Device& device, std::chrono::milliseconds duration);
   /// Moves pieces from the loader into chunks for about this long.
-  void load(Device& device, std::chrono::milliseconds duration);
-  std::optional<PointRecord> nearest(glm::dvec3 position_in_file) const;
+  void load(Device& device, std::chrono::milliseconds duration, const CloudChunks::OnFull& on_full);
+  std::optional<PointRecord> nearest(glm::dvec3 position_in_file, const PointFilter& filter) const;
 
  private:
-  void add_chunk(Device& device, std::size_t pending_words);
-  /// Returns how many of `clusters`, whose points are in `words`, the last chunk had room for.
-  std::size_t append(std::span<const PointCluster> clusters, std::span<const std::uint32_t> words);
-
   std::shared_ptr<const PointSource> source_;
   PointSurvey survey_;
+  std::unique_ptr<PointLoader> preview_loader_;
+  std::chrono::steady_clock::duration spent_on_preview_{};
   std::unique_ptr<PointLoader> loader_;
   ClusteredPoints piece_;
-  std::vector<CloudChunk> chunks_;
+  CloudChunks chunks_;
+  CloudChunks preview_;
   std::vector<PointBounds> piece_bounds_;
-  std::uint64_t size_ = 0;
   std::bitset<256> classes_;
   PointBounds bounds_;
   std::optional<ValueRange> intensities_;

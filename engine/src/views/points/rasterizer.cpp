@@ -11,9 +11,13 @@ namespace {
 
 constexpr std::uint32_t no_point = ~0U;
 
+float pixels_per_scene_unit(const Projection& projection) {
+  return projection.projection[1][1] * static_cast<float>(projection.size.y) / 2.0f;
+}
+
 RasterView raster_view(const Projection& projection, const glm::dmat4& to_scene, PointSize size) {
   const glm::mat4& matrix = projection.projection;
-  const float pixels_per_unit = matrix[1][1] * static_cast<float>(projection.size.y) / 2.0f;
+  const float pixels_per_unit = pixels_per_scene_unit(projection);
   const float depth_per_unit = -(projection.perspective ? matrix[3][2] : matrix[2][2]) / 2.0f;
   return {.to_window = window_matrix(projection) * to_scene,
           .size = projection.size,
@@ -29,6 +33,7 @@ Rasterizer::Rasterizer(const ViewContext& context, PointSize size, const glm::dm
     : context_(context),
       to_window_(window_matrix(context.scene.projection) * to_scene),
       wide_atomics_(has_wide_atomics(context.device)),
+      pixels_per_unit_(static_cast<float>(to_scene[0].x) * pixels_per_scene_unit(context.scene.projection)),
       view_(raster_view(context.scene.projection, to_scene, size)) {}
 
 Kernel Rasterizer::kernel(std::string_view file, std::string_view name, Toolkit::Defines defines) const {
@@ -37,22 +42,56 @@ Kernel Rasterizer::kernel(std::string_view file, std::string_view name, Toolkit:
 }
 
 void Rasterizer::sweep(Sweep sweep, const Draw& draw) const {
-  for (sweep.view.pass = 0; sweep.view.pass < (wide_atomics_ ? 1 : 2); ++sweep.view.pass) draw(sweep);
+  for (sweep.view.pass = 0; sweep.view.pass < passes(); ++sweep.view.pass) draw(sweep);
 }
 
 Layer Rasterizer::picture(const Draw& draw, float eye_dome) const {
   if (wide_atomics_) {
-    const SharedBuffer<glm::uvec2> pixels = context_.layer_buffer<glm::uvec2>("point pixels");
-    pixels.untyped().fill(std::as_bytes(std::span(&no_point, 1)), {0, pixels.bytes()});
-    sweep({view_, pixels.untyped(), nullptr}, draw);
-    return {.form = Layer::Form::packed, .color = pixels, .eye_dome = eye_dome};
+    const auto pixels = packed_pixels().untyped();
+    pixels.fill(std::as_bytes(std::span(&no_point, 1)), {0, pixels.bytes()});
+    sweep({view_, pixels, nullptr}, draw);
+  } else {
+    split_colors().fill(no_point);
+    split_depths().fill(no_point);
+    sweep({view_, split_colors(), split_depths()}, draw);
   }
-  const SharedBuffer<std::uint32_t> colors = context_.layer_buffer<std::uint32_t>("point colours");
-  const SharedBuffer<std::uint32_t> depths = context_.layer_buffer<std::uint32_t>("point depths");
-  colors.fill(no_point);
-  depths.fill(no_point);
-  sweep({view_, colors, depths}, draw);
-  return {.form = Layer::Form::split, .color = colors, .depth = depths, .eye_dome = eye_dome};
+  return layer(eye_dome);
+}
+
+Layer Rasterizer::layer(float eye_dome) const {
+  if (wide_atomics_) return {.form = Layer::Form::packed, .color = packed_pixels(), .eye_dome = eye_dome};
+  return {.form = Layer::Form::split, .color = split_colors(), .depth = split_depths(), .eye_dome = eye_dome};
+}
+
+void Rasterizer::clear(HiddenPixels& pixels) const {
+  const auto provide = [&](Buffer<std::uint32_t>& buffer, const std::string& name,
+                           std::size_t words_per_pixel) {
+    const std::size_t count = words_per_pixel * view_.size.x * view_.size.y;
+    if (!buffer || buffer.size() != count) {
+      buffer = context_.device.buffer<std::uint32_t>(name, count);
+      buffer.set_priority(Priority::high);
+    }
+    buffer.fill(no_point);
+  };
+  provide(pixels.colors, "refined point pixels", wide_atomics_ ? 2 : 1);
+  if (!wide_atomics_) provide(pixels.depths, "refined point depths", 1);
+}
+
+Sweep Rasterizer::sweep_into(const HiddenPixels& pixels, int pass) const {
+  Sweep result{view_, pixels.colors, wide_atomics_ ? Arg(nullptr) : Arg(pixels.depths)};
+  result.view.pass = pass;
+  return result;
+}
+
+void Rasterizer::show(const HiddenPixels& pixels) const {
+  if (wide_atomics_) {
+    packed_pixels().copy_from(Buffer<glm::uvec2>(pixels.colors.untyped()));
+  } else {
+    split_colors().copy_from(pixels.colors);
+    split_depths().copy_from(pixels.depths);
+    pixels.depths.discard();
+  }
+  pixels.colors.discard();
 }
 
 std::optional<RasterHit> Rasterizer::pick(glm::vec2 pixel, const Draw& draw) const {

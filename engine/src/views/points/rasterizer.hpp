@@ -36,6 +36,13 @@ struct RasterHit {
   std::uint32_t color;
 };
 
+/// A picture that is drawn over several frames, out of sight.
+struct HiddenPixels {
+  Buffer<std::uint32_t> colors;
+  /// It is empty with 64-bit atomics.
+  Buffer<std::uint32_t> depths;
+};
+
 /// Draws points by kernels: in one sweep with 64-bit atomics, or else in two that give the same pixels.
 class Rasterizer {
  public:
@@ -47,16 +54,36 @@ class Rasterizer {
   Rasterizer(const ViewContext& context, PointSize size, const glm::dmat4& to_scene = glm::dmat4(1));
 
   Kernel kernel(std::string_view file, std::string_view name, Toolkit::Defines defines = {}) const;
+  const RasterView& view() const { return view_; }
+  /// How many pixels a length of 1 among the kernels' positions has, where w is 1.
+  float pixels_per_unit() const { return pixels_per_unit_; }
+  int passes() const { return wide_atomics_ ? 1 : 2; }
+
   Layer picture(const Draw& draw, float eye_dome) const;
+  /// The picture as it was last drawn or shown.
+  Layer layer(float eye_dome) const;
+  /// Starts a picture in `pixels`. Every point must then go through each of the passes in turn.
+  void clear(HiddenPixels& pixels) const;
+  Sweep sweep_into(const HiddenPixels& pixels, int pass) const;
+  /// Makes them the picture, and gives up their contents.
+  void show(const HiddenPixels& pixels) const;
   /// Draws only the pixel at `pixel`, from the top left. If no point covers it, it tries larger points.
   std::optional<RasterHit> pick(glm::vec2 pixel, const Draw& draw) const;
 
  private:
   void sweep(Sweep sweep, const Draw& draw) const;
+  SharedBuffer<glm::uvec2> packed_pixels() const { return context_.layer_buffer<glm::uvec2>("point pixels"); }
+  SharedBuffer<std::uint32_t> split_colors() const {
+    return context_.layer_buffer<std::uint32_t>("point colours");
+  }
+  SharedBuffer<std::uint32_t> split_depths() const {
+    return context_.layer_buffer<std::uint32_t>("point depths");
+  }
 
   const ViewContext& context_;
   glm::dmat4 to_window_;
   bool wide_atomics_;
+  float pixels_per_unit_;
   RasterView view_;
 };
 

@@ -18,6 +18,8 @@ struct PointSurvey {
   /// The length that is drawn as 1: a power of ten for points over 1e30 or under 1e-30 across, and
   /// otherwise 1.
   double unit = 1;
+  /// How many metres a length of 1 has after `stretch`, if the source says.
+  std::optional<double> metres;
   /// A box around all the points except outliers, such as a failed measurement at (0, 0, 0).
   PointBounds bounds;
   /// The typical distance between neighbours, assuming that the points are spread over a surface.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -14,6 +15,10 @@
 #include <vector>
 
 namespace tandem {
+
+namespace io {
+struct LasRecords;
+}
 
 /// A point as its file has it. A field that the file lacks is zero.
 struct PointRecord {
@@ -43,6 +48,32 @@ struct PointBounds {
   }
 };
 
+/// The space between two parallel planes, in a file's own coordinates.
+struct PointSlab {
+  glm::dvec3 normal{0, 0, 1};  ///< The direction across the planes.
+  double from = 0;             ///< The least dot product of `normal` and a position within.
+  double to = 0;               ///< The greatest.
+};
+
+/// Chooses some of a cloud's points. By default it keeps all.
+struct PointFilter {
+  /// The points of these classes are left out.
+  std::bitset<256> hidden_classes;
+  /// So are those outside this box, whose sides may be infinite.
+  std::optional<PointBounds> box;
+  /// So are those outside this slab.
+  std::optional<PointSlab> slab;
+
+  /// Whether the point is among those chosen. One on a face of the box or the slab is.
+  bool keeps(const PointRecord& point) const;
+};
+
+/// A part of a source, as `PointSource::read` takes it.
+struct PointRange {
+  std::uint64_t begin = 0;  ///< Its first unit.
+  std::uint64_t end = 0;    ///< The unit after its last.
+};
+
 /// What is known of a set of points before any is read.
 struct PointSourceInfo {
   /// What messages call the points. For a file, this is its path.
@@ -70,6 +101,8 @@ struct PointSourceInfo {
   double metres_per_z = 1;
   /// The units of x and y in metres, if the source names both those and the unit of z.
   std::optional<glm::dvec2> metres_per_xy;
+  /// The unit of x in metres, if the source names it and not that of z.
+  std::optional<double> metres_per_x;
   /// Sentences that the user should see, such as what was assumed of an ambiguous file.
   std::vector<std::string> notes;
   /// The names of all the sets of points in its file. It is empty if the format has no such names.
@@ -100,7 +133,17 @@ class PointSource {
   /// left out.
   std::vector<std::string> notes() const;
 
+  /// Ranges that are quick to read, and hold an even sample of all the points, which a window shows while the
+  /// rest load. Reading them should take about as long as reading `count` single points does. The first few
+  /// should already cover the whole. By default there are none.
+  virtual std::vector<PointRange> preview(std::uint64_t /*count*/) const { return {}; }
+  /// For `export_points`: calls `visit` for each LAS or LAZ file that the points come from, in their order.
+  virtual void visit_las_records(const std::function<void(const io::LasRecords&)>& /*visit*/) const {}
+
  protected:
+  /// A `preview` for a source that can be read anywhere: up to `count` ranges of this `length`, spread over
+  /// all of it.
+  std::vector<PointRange> spread_ranges(std::uint64_t count, std::uint64_t length = 1) const;
   /// Adds a sentence to `notes`, unless it is there already. Any thread may call it.
   void add_note(std::string_view note) const;
   /// Stands for `other` under another description, and shares its notes.
@@ -130,8 +173,9 @@ struct PointFileOptions {
   std::optional<bool> is_geographic;
 };
 
-/// Opens LAS, PLY, .npy or text (XYZ, CSV, PTS), telling them apart by content. Reads little beyond the
-/// header. Throws `file_format` for a file that is cut, empty, ambiguous or of another kind.
+/// Opens LAS, PLY, .npy or text (XYZ, CSV, PTS), telling them apart by content, or a folder of tiles as one
+/// cloud. Reads little beyond the headers. Throws `file_format` for a file that is cut, empty, ambiguous or
+/// of another kind.
 std::shared_ptr<const PointSource> open_points(const std::filesystem::path& path,
                                                const PointFileOptions& options = {});
 

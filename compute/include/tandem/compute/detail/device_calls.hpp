@@ -48,6 +48,10 @@ void submit(Device& device, std::string_view action, const std::string& subject,
 /// Throws `invalid_argument` if `buffer` belongs to another Device, and `closed` if its own has closed.
 void check_owns(const Device& device, const UntypedBuffer& buffer);
 
+/// Keeps the planner from prefetching a buffer because of its uses so far. It is for an owner that decides
+/// the order of its launches anew each time, and prefetches for itself.
+void forget_uses(Device& device, const UntypedBuffer& buffer);
+
 /// Throws if the device is lost, or a watched command has ended in failure. It does not wait.
 void check_commands(Device& device);
 

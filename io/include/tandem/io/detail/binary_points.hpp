@@ -28,6 +28,10 @@ struct BinaryLayout {
   std::vector<BinaryField> fields;
 };
 
+/// Fills in the fields of `points` from records that lie side by side in `records`, which it may change.
+void decode_records(std::span<const BinaryField> fields, std::span<std::byte> records, Bytes stride,
+                    std::span<PointRecord> points);
+
 /// The caller has checked that `file` holds `info.length` points.
 std::shared_ptr<const PointSource> open_binary_points(File file, BinaryLayout layout, PointSourceInfo info);
 

@@ -19,6 +19,15 @@ struct LasHeader {
   std::uint32_t extended_record_count = 0;
 };
 
+/// The points of one LAS or LAZ file, as uncompressed records. It is valid during the call that is given it.
+struct LasRecords {
+  const File& file;
+  const LasHeader& header;
+  /// Fills `records` with whole records, from the one of index `first` on. Several threads may call it at
+  /// once.
+  std::function<void(std::uint64_t first, std::span<std::byte> records)> read;
+};
+
 /// Makes every check that does not depend on how much room the points take.
 LasHeader read_las_header(const File& file);
 
