@@ -79,9 +79,9 @@ TEST_F(Viewers, ViewDescribesEachKindOfFile) {
 
 TEST_F(Viewers, ViewDrawsAFileAsTheNarrowProgramDoes) {
   const std::string file = scratch.write("v_2x2x2_uint8.raw", "az0zzaz0");
-  EXPECT_TRUE(same_pixels(
-      picture("view", {file, "--set", "mode=maximum", "--set", "scale_bar=off", "--set", "triad=off"}),
-      picture("volume", {file, "--set", "mode=maximum"})));
+  EXPECT_TRUE(same_pixels(picture("view", {file, "--set", "mode=maximum", "--set", "scale_bar=off", "--set",
+                                           "triad=off", "--set", "panes=off"}),
+                          picture("volume", {file, "--set", "mode=maximum"})));
 }
 
 TEST_F(Viewers, AnEmptyMaskIsEmptyAndABlankChannelIsPassedOver) {

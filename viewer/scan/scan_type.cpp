@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include <tandem/formats/open.hpp>
+#include <tandem/io/labels.hpp>
 
 #include "file_type.hpp"
 #include "scan/glance.hpp"
@@ -50,10 +51,10 @@ OpenVolume open_requested_volume(const FileRequest& request) {
            index_of(request, "--time", source->info().times, "time step")}};
 }
 
-/// The source's own notes, and which channel and time step are shown if the user did not choose them.
-std::vector<std::string> notes_on(const FileRequest& request, const OpenVolume& volume) {
+/// Says which channel and time step are shown if the user did not choose them.
+std::vector<std::string> selection_notes(const FileRequest& request, const OpenVolume& volume) {
   const VolumeInfo& info = volume.source->info();
-  std::vector<std::string> notes = info.notes;
+  std::vector<std::string> notes;
   if (info.channels > 1 && !request.flag("--channel")) {
     notes.push_back(fmt::format("This is channel {} of 0 to {}, and --channel chooses another.",
                                 volume.selection.channel, info.channels - 1));
@@ -68,6 +69,19 @@ std::optional<TransferFunction> given_transfer(const std::optional<std::string>&
   return text ? std::optional(TransferFunction::parse(*text)) : std::nullopt;
 }
 
+// A mask has a background of zero, and a few other values or many in flat regions. The search ends within the
+// first slices of most other volumes.
+std::optional<LabelList::Values> labels_in(const OpenVolume& volume, const Glance& glance,
+                                           const FileRequest& request) {
+  const VolumeInfo& info = volume.source->info();
+  const double voxels = static_cast<double>(info.size.x) * info.size.y * info.size.z;
+  if (!info.is_labels && (info.channels > 1 || voxels > 1e9)) return std::nullopt;
+  const std::size_t most = info.is_labels || glance.looks_like_labels ? 1'000'000 : 16;
+  std::optional<LabelList::Values> values =
+      find_labels(*volume.source, volume.selection, most, request.should_stop);
+  return values && (info.is_labels || (values->size() > 1 && values->front() == 0)) ? values : std::nullopt;
+}
+
 // Unless the user chose a channel, one that is blank is passed over, as red is in the picture of a green
 // object.
 FileMaker read_scan(const FileRequest& request) {
@@ -75,6 +89,9 @@ FileMaker read_scan(const FileRequest& request) {
   prune_pyramid_cache();
   const std::optional<TransferFunction> transfer = given_transfer(request.flag("--transfer"));
   OpenVolume volume = open_requested_volume(request);
+  const bool is_in_mm = volume.source->info().is_anatomical && volume.source->info().length_unit.empty();
+  volume.source =
+      with_length_unit(volume.source, request.scene_unit.empty() && is_in_mm ? "mm" : request.scene_unit);
   const VolumeInfo& info = volume.source->info();
   Glance glance = glance_at(*volume.source, volume.selection);
   const std::size_t tried = request.flag("--channel") ? 0 : std::min(info.channels, most_channels_tried);
@@ -82,7 +99,7 @@ FileMaker read_scan(const FileRequest& request) {
     glance = glance_at(*volume.source, {channel, volume.selection.time});
     if (!glance.is_constant) volume.selection.channel = channel;
   }
-  std::vector<std::string> notes = notes_on(request, volume);
+  std::vector<std::string> notes = info.notes;
   if (glance.is_constant) notes.emplace_back("Every voxel has the same value.");
   const glm::dvec3 sides = glm::dvec3(info.size) * info.spacing;
   const auto [shortest, longest] = std::minmax({sides.x, sides.y, sides.z});
@@ -96,8 +113,16 @@ FileMaker read_scan(const FileRequest& request) {
                          .keep_unpacked = request.flag("--keep-unpacked").has_value()};
   if (const std::optional<std::string> limit = request.flag("--cache-limit"))
     options.cache_limit = parse_bytes(*limit);
-  const OpenedScan opened{Scan(volume.source, volume.selection, options), notes,
-                          info.is_labels || glance.looks_like_labels, transfer};
+  const OpenedScan opened{.source = volume.source,
+                          .selection = volume.selection,
+                          .is_channel_given = request.flag("--channel").has_value(),
+                          .is_time_given = request.flag("--time").has_value(),
+                          .options = options,
+                          .notes = notes,
+                          .selection_notes = selection_notes(request, volume),
+                          .has_flat_regions = info.is_labels || glance.looks_like_labels,
+                          .labels = labels_in(volume, glance, request),
+                          .transfer = transfer};
   return [opened](const FileContext& context) { return std::make_unique<ScanFile>(context, opened); };
 }
 
@@ -109,7 +134,7 @@ FileMaker generate_orbital(App& app) {
   const auto values = app.buffer<float>("orbital", side * side * side);
   app.program("orbital.cl", {.embedded = scan_kernels()})["orbital"].run({side, side, side},
                                                                          overwrite(values), side);
-  const OpenedScan opened{.data = Grid{.values = values, .size = glm::ivec3(static_cast<int>(side))},
+  const OpenedScan opened{.generated = Grid{.values = values, .size = glm::ivec3(static_cast<int>(side))},
                           .transfer = transfer};
   return [opened](const FileContext& context) { return std::make_unique<ScanFile>(context, opened); };
 }
@@ -120,7 +145,8 @@ nlohmann::ordered_json describe_scan(const FileRequest& request, bool is_narrow)
   const std::optional<VolumeSummary> summary =
       summarize(*volume.source, request.should_stop, volume.selection);
   if (!summary) return nullptr;
-  print_notes(notes_on(request, volume));
+  print_notes(volume.source->info().notes);
+  print_notes(selection_notes(request, volume));
   const VolumeInfo& info = volume.source->info();
   nlohmann::ordered_json json = nlohmann::ordered_json::parse(to_json(info, *summary));
   if (is_narrow) return json;
@@ -155,8 +181,8 @@ const FileType& scan_type() {
            {"--cache-limit", "The most that the cached pyramids of large files may take (32G)", "SIZE"},
            {"--keep-unpacked",
             "Keep a full-size copy of a large compressed or TIFF file in the cache, to open it faster"}},
-      .general_parameters = {"shading"},
-      .declare = [](ParameterGroup& group) { const ScanParameters declared(group, false); },
+      .general_parameters = {"shading", "sides"},
+      .declare = [](ParameterGroup& group) { const ScanParameters declared(group, {}); },
       .read = read_scan,
       .describe = describe_scan,
       .generate = generate_orbital};
