@@ -203,7 +203,7 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
   for (const std::string page :
        {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md", "docs/memory.md",
         "docs/viewers.md", "docs/embedding.md", "docs/files.md", "docs/figures.md", "docs/colours.md",
-        "docs/own-views.md", "docs/grids.md", "docs/checkpoints.md"}) {
+        "docs/own-views.md", "docs/grids.md", "docs/checkpoints.md", "docs/scans.md"}) {
     // The fixtures of an earlier release lack the pages that had no code then.
     if (GetParam() != "." && !std::filesystem::exists(root / GetParam() / page)) continue;
     for (const CodeBlock& block : blocks_of(page)) {

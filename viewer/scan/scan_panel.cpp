@@ -105,7 +105,7 @@ void ScanFile::draw_window_rows() {
   widgets::row("width, level",
                "The span of values from black to white, and its middle. Drag in a pane with the right button "
                "to change both.");
-  if (edit_pair("width", width, "window level", level, width) && width > 0)
+  if (edit_pair("window width", width, "window level", level, width) && width > 0)
     set_window({level - width / 2, level + width / 2});
 }
 

@@ -94,8 +94,14 @@ std::optional<Layer> Caster::draw(const ViewContext& context, std::vector<CastSu
   if (has_changed && !always_redraws && !context.exact) {
     draw_draft(call);
   } else if (!is_exact_) {
-    refine(call, always_redraws ? 1h : context.exact ? 1s : 24ms);
+    // Where the rest of a frame is slow, as with GL on a CPU, a fixed time would take ever so many frames.
+    const auto rest = std::chrono::duration_cast<std::chrono::milliseconds>(CastClock::now() - last_end_);
+    refine(call, always_redraws    ? 1h
+                 : context.exact   ? 1s
+                 : is_cpu(context) ? std::clamp(rest / 2, 24ms, 250ms)
+                                   : 24ms);
   }
+  last_end_ = CastClock::now();
   context.unrefined = context.unrefined || !is_exact_;
   return Layer{.form = call.is_opaque() ? Layer::Form::packed : Layer::Form::translucent,
                .color = pixels_,
@@ -194,10 +200,14 @@ std::optional<CastClock::duration> Caster::try_draft(const Call& call, std::size
   device.finish();
   const CastClock::time_point start = CastClock::now();
   const CastJob job(call.context, call.subjects, passes, call.scene, joint_, quality.pixel_stride);
+  // The slowest step does not count, since it may have built a kernel.
+  CastClock::duration slowest{};
   for (std::size_t step = 0; step < job.size();) {
+    const CastClock::time_point before = CastClock::now();
     step += job.run(step, room / 2);
     if (is_cpu(call.context)) device.finish();
-    if (step < job.size() && CastClock::now() - start > longest) return std::nullopt;
+    slowest = std::max(slowest, CastClock::now() - before);
+    if (step < job.size() && CastClock::now() - start - slowest > longest) return std::nullopt;
   }
   show(call, quality.pixel_stride);
   device.finish();

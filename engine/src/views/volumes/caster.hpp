@@ -73,6 +73,8 @@ class Caster {
   std::size_t step_count_ = 0;
   /// The index of the DraftQuality in use. It adapts to how long the last draft took.
   std::optional<std::size_t> draft_quality_;
+  /// When its work for the frame before ended.
+  std::chrono::steady_clock::time_point last_end_;
 };
 
 }  // namespace tandem::engine
