@@ -257,6 +257,11 @@ TEST_F(VolumeSources, AFileNamesTheUnitOfItsFirstAxis) {
   EXPECT_EQ(VolumeFile(scratch.write("a.nii", nifti + "12")).info().length_unit, "mm");
 }
 
+TEST_F(VolumeSources, ARawFileSaysWhenItsTypeIsAssumed) {
+  EXPECT_THAT(VolumeFile(scratch.write("a_2x2x1.raw", "1234")).info().notes, mentions("taken as uint8"));
+  EXPECT_THAT(VolumeFile(scratch.write("a_2x2x1_uint8.raw", "1234")).info().notes, testing::IsEmpty());
+}
+
 TEST_F(VolumeSources, EachChannelAndTimeStepHasItsOwnCacheEntry) {
   const auto file = std::make_shared<VolumeFile>(write_in_each_layout()[0]);
   for (const bool cached : {false, true}) {

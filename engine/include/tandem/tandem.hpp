@@ -11,6 +11,7 @@
 #include <tandem/engine/point_cloud.hpp>
 #include <tandem/engine/recording.hpp>
 #include <tandem/engine/run.hpp>
+#include <tandem/engine/scan_series.hpp>
 #include <tandem/engine/shader.hpp>
 #include <tandem/engine/vector_field.hpp>
 #include <tandem/engine/view.hpp>

@@ -67,7 +67,12 @@ SharedVolume open_raw(const std::filesystem::path& path, std::string_view descri
 
   const glm::ivec3 size = checked_size(file.path(), raw.lengths);
   const bool compressed = lower_extension(file.path()) == ".gz";
-  if (!raw.type && file.size() == voxel_count(size) + raw.skipped_bytes) raw.type = ScalarType::uint8;
+  std::vector<std::string> notes;
+  if (!raw.type && file.size() == voxel_count(size) + raw.skipped_bytes) {
+    raw.type = ScalarType::uint8;
+    notes.emplace_back(
+        "The file names no type. It has one byte a voxel, so it is taken as uint8, and --raw gives another.");
+  }
   if (!raw.type) {
     throw format_error(file.path(),
                        "does not say what type its voxels have. Pass it, as in --raw {}x{}x{}_uint16.",
@@ -82,12 +87,13 @@ SharedVolume open_raw(const std::filesystem::path& path, std::string_view descri
                        file.size(), size.x, size.y, size.z, to_string(*raw.type), expected,
                        file.size() - expected + raw.skipped_bytes);
   }
-  return locate_voxels({.name = file.path().string(), .size = size, .type = *raw.type},
-                       {.files = {file.path()},
-                        .encoding = compressed ? Encoding::deflate : Encoding::raw,
-                        .order = raw.order,
-                        .skipped_bytes = raw.skipped_bytes,
-                        .refuses_excess = true});
+  return locate_voxels(
+      {.name = file.path().string(), .size = size, .type = *raw.type, .notes = std::move(notes)},
+      {.files = {file.path()},
+       .encoding = compressed ? Encoding::deflate : Encoding::raw,
+       .order = raw.order,
+       .skipped_bytes = raw.skipped_bytes,
+       .refuses_excess = true});
 }
 
 }  // namespace tandem::io
