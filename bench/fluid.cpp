@@ -79,7 +79,7 @@ void time_drawing(const Settings& settings, std::vector<Result>& results) {
   RunningTunnel running(settings, rig.app(), 0);
   const auto compute = [&] {
     running.step();
-    running.scene.load(running.tunnel.history().latest());
+    running.scene.load(running.tunnel.history().newest());
   };
   const Milliseconds alone = median_time(repeats, [&] {
     compute();
@@ -117,8 +117,9 @@ Result time_scrubbing(const Settings& settings) {
   const auto time_frames = [&](bool scrubs) {
     const auto body = [&](Frame& frame) {
       running.step();
+      auto& history = running.tunnel.history();
       running.scene.load(
-          running.tunnel.history().at_share(scrubs ? std::uniform_real_distribution<float>()(random) : 1));
+          history.visit(history.number_at(scrubs ? std::uniform_real_distribution()(random) : 1.0)));
       running.scene.draw_obstacle(frame);
       running.scene.draw_flow(frame, {.slice_position = 0.25f});
     };

@@ -12,7 +12,7 @@ build_packages=(
 # The libraries of the optional readers in formats/. `install_format_packages` adds LASzip to them.
 format_packages=(libdcmtk-dev libopenjp2-7-dev libblosc-dev libzstd-dev liblzf-dev liblz4-dev liblzma-dev
   libhdf5-dev libnetcdf-dev libassimp-dev)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libclblast-dev libx11-dev xvfb xdotool ffmpeg git
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libclblast-dev libclfft-dev libx11-dev xvfb xdotool ffmpeg git
   mesa-vulkan-drivers dpkg-dev file make mount locales)
 
 minimum_systems='Tandem needs Debian 12, Ubuntu 24.04, or a later release.'

@@ -63,27 +63,6 @@ class ObstacleHandle {
   glm::vec3 last_{0};
 };
 
-// At 1 the slider shows the present. If it is dragged anywhere else, it stays on that moment while the
-// history moves on.
-class Timeline {
- public:
-  explicit Timeline(tandem::App& app)
-      : slider_(app.slider(
-            "timeline", 1.0f, 0.0f, 1.0f,
-            {.help = "Scrubs through the history. At 1 it shows the present.", .is_saved = false})) {}
-
-  const Moment& moment(const History& history) {
-    if (slider_.changed())
-      held_step_ = slider_ < 1 ? std::optional(history.at_share(slider_).step) : std::nullopt;
-    if (held_step_) slider_.set(history.share_of(*held_step_));
-    return history.at_share(slider_);
-  }
-
- private:
-  tandem::Parameter<float> slider_;
-  std::optional<std::uint64_t> held_step_;
-};
-
 void run(tandem::App& app) {
   std::vector<Triangles> shapes = {delta_wing(), ball(), ring()};
   std::vector<std::string> names = {"wing", "ball", "ring"};
@@ -99,7 +78,7 @@ void run(tandem::App& app) {
       app.count("motes", {.gpu = 96'000, .cpu = 48'000}, {.help = "The number of smoke particles."});
   const tandem::Bytes history = app.size("history", default_history(app.device()),
                                          {.help = "The memory for the moments that the timeline can show."});
-  Timeline timeline(app);
+  tandem::HistorySlider timeline(app);
   const auto shape = app.choice("obstacle", names, 0, {.help = "The shape in the wind. Drag it to move it."});
   const auto pitch = app.slider("pitch", shapes.size() == 3 ? 28.0f : 0.0f, -45.0f, 45.0f,
                                 {.help = "The obstacle's angle of attack, in degrees."});
@@ -151,7 +130,7 @@ void run(tandem::App& app) {
     scene.draw_flow(frame,
                     {.vortices = vortices, .smoke = smoke, .slice = slice, .slice_position = slice_position});
     frame.text("step " + std::to_string(moment.step) + " of " +
-               std::to_string(tunnel.history().latest().step));
+               std::to_string(tunnel.history().newest().step));
   }
 }
 

@@ -9,7 +9,8 @@ Tunnel::Tunnel(tandem::App& app, const TunnelOptions& options)
       lattice_(device_, app.program("lattice.cl", Lattice::program_options(device_.info(), options.size)),
                options.size),
       motes_(app.buffer<glm::vec4>("motes", options.motes)),
-      history_(device_, lattice_.cells(), options.motes, options.history) {
+      history_(1 + options.history /
+                       (lattice_.cells() * sizeof(glm::u8vec2) + options.motes * sizeof(glm::u16vec4))) {
   lattice_.flow().fill({wind, 0, 0, 1});
   lattice_.set_flow();
 }
@@ -49,7 +50,13 @@ void Tunnel::advance(int steps) {
 }
 
 void Tunnel::record() {
-  Moment& moment = history_.add();
+  // A full history reuses its oldest buffers. The planner then sees a ring, and makes room for them ahead of
+  // need.
+  const std::string name = "history[" + std::to_string(history_.size()) + "]";
+  Moment moment = history_.is_full()
+                      ? history_.oldest()
+                      : Moment{.field = device_.buffer<glm::u8vec2>(name + ".field", lattice_.cells()),
+                               .smoke = device_.buffer<glm::u16vec4>(name + ".smoke", motes_.size())};
   moment.step = step_;
   moment.obstacle = triangles_;
   // A finer lattice resolves thinner, faster vortices. This scale makes them look equally strong at any size.
@@ -58,6 +65,7 @@ void Tunnel::record() {
   program_["record_field"].run(cells, lattice_.flow(), full_swirl, full_speed * wind,
                                tandem::overwrite(moment.field));
   program_["record_smoke"].run(motes_.size(), motes_, tandem::overwrite(moment.smoke));
+  history_.push(std::move(moment));
 }
 
 // The delay is fixed, rather than taking whichever result is ready, so that the plot does not depend on

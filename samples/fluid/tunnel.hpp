@@ -1,11 +1,28 @@
 #pragma once
 
+#include <deque>
+
+#include <glm/gtc/type_precision.hpp>
+
 #include <tandem/tandem.hpp>
 
-#include "history.hpp"
 #include "obstacle.hpp"
 
 namespace fluid {
+
+/// All that is needed to draw one moment again, in the form that tunnel.cl records.
+struct Moment {
+  std::uint64_t step = 0;
+  tandem::Buffer<glm::u8vec2> field;
+  tandem::Buffer<glm::u16vec4> smoke;
+  /// The obstacle's triangles, shared by the moments between two changes to it.
+  tandem::Buffer<glm::vec4> obstacle;
+};
+
+inline void prefetch(const Moment& moment) {
+  moment.field.prefetch();
+  moment.smoke.prefetch();
+}
 
 struct TunnelOptions {
   glm::ivec3 size{0};
@@ -27,7 +44,7 @@ class Tunnel {
   glm::ivec3 size() const { return lattice_.size(); }
   const TunnelOptions& options() const { return options_; }
   const tandem::Program& program() const { return program_; }
-  const History& history() const { return history_; }
+  tandem::History<Moment>& history() { return history_; }
 
   /// Replaces the obstacle, and centres it at `place`, which is in fractions of the tunnel's size.
   void set_obstacle(const Triangles& shape, float pitch, glm::vec3 place);
@@ -52,7 +69,7 @@ class Tunnel {
   tandem::Buffer<glm::vec4> triangles_;
   glm::vec3 middle_{0};
   tandem::Buffer<glm::vec4> motes_;
-  History history_;
+  tandem::History<Moment> history_;
   std::deque<tandem::Readback<std::int32_t>> drags_;
   std::uint64_t step_ = 0;
 };

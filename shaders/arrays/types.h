@@ -78,6 +78,48 @@ typedef struct {
   uint lacks_infinity[2];
 } ChunkExtremes;
 
+// The cells of a rectangle that lie in one chunk of a 2D array. Cells are numbered within the rectangle, x
+// fastest.
+typedef struct {
+  ulong begin;
+  ulong end;
+  long corner;  // The index of the rectangle's first cell, counted from the start of the chunk.
+  uint width;   // The rectangle's.
+  uint stride;  // The array's width.
+} CellWalk;
+
+// The least and the greatest of some finite values. If there are none, `min` is above `max`.
+typedef struct {
+  Double min;
+  Double max;
+} ValueSpan;
+
+// What one work item has found of the cells' moments. Both sums are of differences from the pivot, in units
+// of two to the power of `moment_exponent`.
+typedef struct {
+  Double pivot;
+  float sum;
+  float squares;
+  uint count;
+  uint missing;
+  int moment_exponent;
+  int padding;
+} Moments;
+
+// Consecutive elements of a curve. It starts as all ones. The first two words hold `ordered_double`s.
+typedef struct {
+  ulong least;
+  ulong not_greatest;
+  Double last;
+  ulong is_finite;
+} CurveRun;
+
+// The four cells around a point, and the share of the second of each pair, along x and along y.
+typedef struct {
+  Double corners[4];
+  float share[2];
+} CellSquare;
+
 // The ray of a pick. At distance t along it, a pixel is pixel.x + t * pixel.y wide.
 typedef struct {
   float4 origin;

@@ -20,3 +20,8 @@ kernel void gather_uint(read_only image2d_t image, global uint* out) {
   const int2 size = get_image_dim(image);
   if (is_inside(size)) out[texel_index(size)] = read_imageui(image, texel()).x;
 }
+
+kernel void gather_int(read_only image2d_t image, global int* out) {
+  const int2 size = get_image_dim(image);
+  if (is_inside(size)) out[texel_index(size)] = read_imagei(image, texel()).x;
+}

@@ -41,6 +41,48 @@ TEST(Lease, LetsCLBlastMultiplyMatricesUnderPressure) {
   CLBlastClearCache();
 }
 
+TEST(Lease, CountsAsALaunchDoesForPrefetchAndForWhatTheLoopNeeds) {
+  const auto after_loop = [](bool leases) {
+    Rig rig(10, 64);
+    const auto buffers = rig.make(40);
+    MemoryStats learnt;
+    for (int frame = 0; frame < 10; ++frame) {
+      if (frame == 6) learnt = rig.device.stats();
+      for (const Buffer<Cell>& buffer : buffers) {
+        leases ? static_cast<void>(buffer.lease(Access::read)) : rig.program["look"].run(1, buffer);
+      }
+      rig.device.end_frame();
+    }
+    MemoryStats stats = rig.device.stats();
+    stats.prefetches -= learnt.prefetches;
+    stats.uploaded -= learnt.uploaded;
+    return stats;
+  };
+  const MemoryStats leased = after_loop(true);
+  const MemoryStats launched = after_loop(false);
+  EXPECT_EQ(leased.needed, 40 * Rig::unit);
+  EXPECT_EQ(leased.floor, Rig::unit);
+  EXPECT_GT(leased.prefetches, 100U);
+  // A prefetch cannot take the room of the buffer that has just been leased, which costs one restore a frame.
+  EXPECT_LE(leased.uploaded, launched.uploaded + 4 * Rig::unit);
+  EXPECT_EQ(leased.prefetches * Rig::unit, leased.uploaded);
+}
+
+TEST(Lease, ThoseThatOverlapAreOneWorkingSetAndAreNotCountedTwice) {
+  Rig rig(10, 16);
+  const auto buffers = rig.make(3);
+  const Lease lasting = buffers[0].lease();
+  for (int frame = 0; frame < 3; ++frame) {
+    {
+      const Lease first = buffers[1].lease();
+      const Lease second = buffers[2].lease();
+    }
+    rig.device.end_frame();
+  }
+  EXPECT_EQ(rig.device.stats().floor, 3 * Rig::unit);
+  EXPECT_EQ(rig.device.stats().needed, 3 * Rig::unit);
+}
+
 TEST(Lease, KeepsItsBufferOnTheDeviceAndAliveUntilItEnds) {
   Rig rig(2, 16);
   auto buffers = rig.make(3);

@@ -203,9 +203,9 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
   for (const std::string page :
        {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md", "docs/memory.md",
         "docs/viewers.md", "docs/embedding.md", "docs/files.md", "docs/figures.md", "docs/colours.md",
-        "docs/own-views.md", "docs/grids.md", "docs/checkpoints.md", "docs/scans.md"}) {
+        "docs/own-views.md", "docs/grids.md", "docs/checkpoints.md", "docs/scans.md", "docs/live.md"}) {
     // The fixtures of an earlier release lack the pages that had no code then.
-    if (GetParam() != "." && !std::filesystem::exists(root / GetParam() / page)) continue;
+    if (GetParam() != std::string(".") && !std::filesystem::exists(root / GetParam() / page)) continue;
     for (const CodeBlock& block : blocks_of(page)) {
       if (block.language == "glsl")
         scratch.write("project/" + (block.file.empty() ? "tinted.glsl" : block.file), block.text);

@@ -78,6 +78,8 @@ TEST_P(EachTransport, EveryTextureFormatCrossesBothWays) {
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   for (const Format& format : {Format{TexelFormat::r8, GL_RED, GL_UNSIGNED_BYTE},
                                {TexelFormat::r16, GL_RED, GL_UNSIGNED_SHORT},
+                               {TexelFormat::r16ui, GL_RED_INTEGER, GL_UNSIGNED_SHORT},
+                               {TexelFormat::r16i, GL_RED_INTEGER, GL_SHORT},
                                {TexelFormat::r32f, GL_RED, GL_FLOAT},
                                {TexelFormat::r32ui, GL_RED_INTEGER, GL_UNSIGNED_INT},
                                {TexelFormat::rgba8, GL_RGBA, GL_UNSIGNED_BYTE},

@@ -47,6 +47,25 @@ TEST_F(Showcase, FluidShowsAnEvictedMomentExactlyAsAResidentOne) {
   EXPECT_FALSE(same_pixels(run_fluid({"--frames", "24"}).picture, ample.picture));
 }
 
+TEST_F(Showcase, LiveShowsAnEvictedFrameExactlyAsAResidentOneAndReportsItsStream) {
+  const auto run_live = [&](Bytes budget, const std::string& timeline) {
+    return run("live", {"--frames", "24", "--set", "side=96", "--set", "timeline=" + timeline, "--budget",
+                        std::to_string(budget)});
+  };
+  const Run ample = run_live(gib, "0.25");
+  const nlohmann::json stream = read_json(scratch / "report.json")["streams"][0];
+  EXPECT_EQ(stream["name"], "detector");
+  EXPECT_EQ(stream["received"], 24);
+  EXPECT_EQ(stream["dropped"], 0);
+  EXPECT_GT(stream["rate"], 0);
+  EXPECT_GT(stream["latency_ms"]["median"], 0);
+  const Run pressed = run_live(ample.memory["floor"].get<Bytes>() + 100 * kib, "0.25");
+  EXPECT_GT(pressed.memory["evictions"], 10);
+  EXPECT_GT(bright_pixels(ample.picture), 500);
+  EXPECT_TRUE(same_pixels(pressed.picture, ample.picture));
+  EXPECT_FALSE(same_pixels(run_live(gib, "1").picture, ample.picture));
+}
+
 TEST_F(Showcase, FluidTakesAnObstacleFromAFile) {
   const auto plate =
       scratch.write("plate.stl", "solid\nvertex 0 -1 0\nvertex 0 1 0\nvertex 0 0 2\nendsolid\n");
@@ -117,7 +136,7 @@ TEST_P(QuickBenchmark, GivesEachFigureBesideItsBaseline) {
 INSTANTIATE_TEST_SUITE_P(Each, QuickBenchmark,
                          testing::Values("hand-over", "host-copy", "start-up", "launch", "oversubscribed",
                                          "nbody", "fluid", "points", "spheres", "triangles", "views",
-                                         "volume", "overlay", "stencil", "packed"),
+                                         "volume", "overlay", "stencil", "packed", "stream"),
                          [](const auto& each) {
                            std::string name = each.param;
                            std::erase(name, '-');

@@ -37,7 +37,7 @@ void detail::check_element(const std::string& name, ValueType element) {
 void UntypedBuffer::write(std::span<const std::byte> data, Bytes offset) const {
   const auto [runtime, entry] = HandleCall<ManagedResource>(state());
   const detail::Part part = checked_part(entry, {offset, data.size()});
-  if (!data.empty()) write_contents(runtime.residency, entry, part, data.data());
+  if (!data.empty()) runtime.write(entry, part, data.data());
 }
 
 void UntypedBuffer::read(std::span<std::byte> data, Bytes offset) const {

@@ -1,5 +1,7 @@
 #include <tandem/compute/device.hpp>
 
+#include <fmt/ranges.h>
+
 #include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/core/detail/make_error.hpp>
 
@@ -22,6 +24,11 @@ void require_allocatable(const DeviceInfo& info, const std::string& name, Bytes 
       name, format_bytes(bytes), info.name, format_bytes(info.max_allocation));
 }
 
+bool is_same_format(cl_image_format a, cl_image_format b) {
+  return a.image_channel_order == b.image_channel_order &&
+         a.image_channel_data_type == b.image_channel_data_type;
+}
+
 void require_supported(const detail::Driver& driver, const std::string& name, const ImageLayout& layout) {
   const DeviceInfo& info = driver.info();
   const auto [width, height, depth] = layout.extent;
@@ -37,11 +44,8 @@ void require_supported(const detail::Driver& driver, const std::string& name, co
                                         formats.data(), &count),
              "clGetSupportedImageFormats", name);
   }
-  const cl_image_format wanted = to_cl(layout.format);
-  if (std::ranges::none_of(formats, [&](const cl_image_format& format) {
-        return format.image_channel_order == wanted.image_channel_order &&
-               format.image_channel_data_type == wanted.image_channel_data_type;
-      })) {
+  const auto is_wanted = [&](cl_image_format format) { return is_same_format(format, to_cl(layout.format)); };
+  if (std::ranges::none_of(formats, is_wanted)) {
     throw make_error(
         ErrorCode::unsupported, name,
         "'{}' has no {} images in the format {}, which '{}' needs. Use a buffer or another format.",
@@ -62,13 +66,38 @@ void require_supported(const detail::Driver& driver, const std::string& name, co
   require_allocatable(info, name, layout.bytes());
 }
 
-std::shared_ptr<detail::HandleState> add_entry(Runtime& runtime, std::string name, const Shape& shape,
-                                               Source<std::byte> source) {
-  auto entry = std::make_unique<ManagedResource>(runtime.next_id(), name, shape, std::move(source));
-  runtime.residency.add(*entry);
-  auto state = runtime.add(std::move(entry), std::move(name));
-  state->bytes = shape.bytes;
-  if (shape.image) state->layout = *shape.image;
+/// The type of a `cl_mem`, or 0 if it is not of this context.
+cl_mem_object_type type_in_context(cl_mem memory, cl_context context) {
+  if (memory == nullptr ||
+      detail::query_value<cl_context>(clGetMemObjectInfo, memory, CL_MEM_CONTEXT) != context)
+    return 0;
+  return detail::query_value<cl_mem_object_type>(clGetMemObjectInfo, memory, CL_MEM_TYPE);
+}
+
+ImageLayout layout_of_borrowed(const std::string& name, cl_mem image) {
+  const auto side = [&](cl_image_info key) {
+    return std::max<std::size_t>(detail::query_value<std::size_t>(clGetImageInfo, image, key), 1);
+  };
+  const auto given = detail::query_value<cl_image_format>(clGetImageInfo, image, CL_IMAGE_FORMAT);
+  std::vector<std::string_view> names;
+  for (const TexelFormat format : all_texel_formats) {
+    if (is_same_format(given, to_cl(format)))
+      return {{side(CL_IMAGE_WIDTH), side(CL_IMAGE_HEIGHT), side(CL_IMAGE_DEPTH)}, format};
+    names.push_back(to_string(format));
+  }
+  throw make_error(
+      ErrorCode::unsupported, name,
+      "'{}' cannot be borrowed: its channels ({:#x}) and type ({:#x}) are none of the formats {}.", name,
+      given.image_channel_order, given.image_channel_data_type, fmt::join(names, ", "));
+}
+
+std::shared_ptr<detail::HandleState> add_borrowed(Runtime& runtime, std::string name, const Shape& shape,
+                                                  cl_mem memory) {
+  const detail::LedgerLine need{name, shape.bytes};
+  runtime.residency.ledger().require_fit(name, {&need, 1}, need.bytes);
+  runtime.residency.make_room(need.bytes, fmt::format("for '{}'", name));
+  auto state = runtime.add_entry(std::move(name), shape, {});
+  runtime.residency.borrow(state->resource<ManagedResource>(runtime), memory);
   return state;
 }
 
@@ -143,7 +172,7 @@ Program Device::program_from_text(SourceText source, ProgramOptions options) {
 
 UntypedBuffer Device::untyped_buffer(std::string name, Bytes bytes, Source<std::byte> source) {
   require_allocatable(info(), name, bytes);
-  return UntypedBuffer(add_entry(runtime(), std::move(name), {bytes}, std::move(source)));
+  return UntypedBuffer(runtime().add_entry(std::move(name), {bytes}, std::move(source)));
 }
 
 DynamicBuffer Device::buffer(std::string name, ValueType element, std::size_t count,
@@ -155,25 +184,28 @@ DynamicBuffer Device::buffer(std::string name, ValueType element, std::size_t co
 
 UntypedImage Device::untyped_image(std::string name, const ImageLayout& layout, Source<std::byte> source) {
   require_supported(runtime().driver, name, layout);
-  return UntypedImage(add_entry(runtime(), std::move(name), Shape::of(layout), std::move(source)));
+  return UntypedImage(runtime().add_entry(std::move(name), Shape::of(layout), std::move(source)));
 }
 
 UntypedBuffer Device::borrow_untyped(std::string name, cl_mem memory) {
   Runtime& entered = runtime();
-  if (memory == nullptr ||
-      detail::query_value<cl_context>(clGetMemObjectInfo, memory, CL_MEM_CONTEXT) != context() ||
-      detail::query_value<cl_mem_object_type>(clGetMemObjectInfo, memory, CL_MEM_TYPE) !=
-          CL_MEM_OBJECT_BUFFER) {
+  if (type_in_context(memory, context()) != CL_MEM_OBJECT_BUFFER) {
     throw make_error(ErrorCode::invalid_argument, name,
                      "'{}' cannot be borrowed: it is not a buffer of this Device's context.", name);
   }
-  const detail::LedgerLine need{name,
-                                detail::query_value<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE)};
-  entered.residency.ledger().require_fit(name, {&need, 1}, need.bytes);
-  entered.residency.make_room(need.bytes, fmt::format("for '{}'", name));
-  auto state = add_entry(entered, std::move(name), {need.bytes}, {});
-  entered.residency.borrow(state->resource<ManagedResource>(entered), memory);
-  return UntypedBuffer(std::move(state));
+  const auto bytes = detail::query_value<std::size_t>(clGetMemObjectInfo, memory, CL_MEM_SIZE);
+  return UntypedBuffer(add_borrowed(entered, std::move(name), {bytes}, memory));
+}
+
+UntypedImage Device::borrow_image(std::string name, cl_mem image) {
+  Runtime& entered = runtime();
+  const cl_mem_object_type type = type_in_context(image, context());
+  if (type != CL_MEM_OBJECT_IMAGE2D && type != CL_MEM_OBJECT_IMAGE3D) {
+    throw make_error(ErrorCode::invalid_argument, name,
+                     "'{}' cannot be borrowed: it is not a 2D or 3D image of this Device's context.", name);
+  }
+  const Shape shape = Shape::of(layout_of_borrowed(name, image));
+  return UntypedImage(add_borrowed(entered, std::move(name), shape, image));
 }
 
 void Device::end_frame() { runtime().end_frame(); }

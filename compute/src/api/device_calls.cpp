@@ -4,6 +4,7 @@
 
 #include <tandem/compute/detail/arg_content.hpp>
 #include <tandem/compute/detail/revision.hpp>
+#include <tandem/core/detail/make_error.hpp>
 
 #include "runtime/runtime.hpp"
 
@@ -19,6 +20,37 @@ void submit(Device& device, std::string_view action, const std::string& subject,
   runtime.driver.require_alive();
   runtime.residency.retry().submit({action, subject, {}},
                                    [&](const Enqueue& order) { return call(order.done); });
+}
+
+bool is_idle(Device& device) { return runtime_of(device).enter().timeline.is_idle(); }
+
+bool write_behind_kernels(Device& device, const std::string& name, cl_mem buffer, Bytes offset,
+                          std::span<const std::byte> data) {
+  constexpr Bytes most_queued = 16 * mib;
+  Runtime& runtime = runtime_of(device).enter();
+  runtime.driver.require_alive();
+  // Each write also holds an event, so the smallest counts as a page.
+  const Bytes held = std::max<Bytes>(data.size(), 4 * kib);
+  if (runtime.timeline.is_idle() || runtime.queued_write_bytes + held > most_queued) return false;
+
+  const auto copy = std::make_shared<HostBlock>(runtime.residency.backing().stage(data.size(), name));
+  std::ranges::copy(data, copy->bytes().begin());
+  Command command;
+  runtime.residency.retry().with_eviction({"write", name, {}}, [&] {
+    return enqueue_write({runtime.driver.kernel_queue(), nullptr, command.event.put()}, buffer,
+                         {.range = {offset, data.size()}}, copy->bytes().data());
+  });
+  runtime.queued_write_bytes += held;
+  runtime.timeline.issue(std::move(command), [&runtime, copy, held, name](cl_int status) {
+    runtime.queued_write_bytes -= held;
+    if (status == CL_COMPLETE) return;
+    runtime.driver.lose(
+        make_error(ErrorCode::contents_lost, name,
+                   "a write to '{}' failed on '{}' with {}, and later kernels have run without it. "
+                   "Restart the program.",
+                   name, runtime.driver.info().name, cl_status_name(status)));
+  });
+  return true;
 }
 
 void check_owns(const Device& device, const UntypedBuffer& buffer) {

@@ -39,7 +39,7 @@ void UntypedImage::write(std::span<const std::byte> texels, const TexelBox& box)
   const auto [runtime, entry] = HandleCall<ManagedResource>(state());
   const detail::Part part = checked_box(entry, box);
   require_of_image(texels.size() == part.bytes(), entry, "more or fewer texels than the box holds");
-  if (!texels.empty()) write_contents(runtime.residency, entry, part, texels.data());
+  if (!texels.empty()) runtime.write(entry, part, texels.data());
 }
 
 void UntypedImage::read(std::span<std::byte> texels, const TexelBox& box) const {

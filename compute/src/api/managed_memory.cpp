@@ -106,6 +106,8 @@ Lease ManagedMemory::lease(Access access) const {
     leased->version = entry.copies.version();
   }
   working_set.commit(runtime.timeline.issue());
+  // The ledger's leeway is for the prefetch only until the lease counts as fixed.
+  runtime.prefetcher.run();
   runtime.residency.begin_lease(entry);
   return Lease(runtime.add(std::move(leased), entry.name));
 }

@@ -61,6 +61,8 @@ std::vector<std::filesystem::path> Program::files() const {
 
 void Program::rebuild() const { HandleCall<ProgramResource>(state_).resource.build(); }
 
+std::uint64_t Program::version() const { return HandleCall<ProgramResource>(state_).resource.version(); }
+
 std::string detail::WeakProgram::launch_failure() const {
   return HandleCall<ProgramResource>(handle_.lock()).resource.launch_failure();
 }

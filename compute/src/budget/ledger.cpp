@@ -43,6 +43,7 @@ void Ledger::FixedToken::Remove::operator()(Ledger* ledger) const {
 void Ledger::note_working_set(Bytes bytes, Bytes first_this_frame) {
   frame_.working_set = std::max(frame_.working_set, bytes);
   frame_.touched += first_this_frame;
+  frame_.most_touched = std::max(frame_.most_touched, frame_.touched);
 }
 
 void Ledger::end_frame() {
@@ -99,7 +100,7 @@ MemoryStats Ledger::snapshot() const {
           .budget_cause = budget() > target.bytes ? BudgetCause::floor : target.cause,
           .floor = floor(),
           .capacity = governor_.capacity(),
-          .needed = fixed_ + std::max(frame_.touched, last_frame_.touched),
+          .needed = fixed_ + std::max(frame_.most_touched, last_frame_.most_touched),
           .peak = peak_,
           .render = charged(Account::render),
           .shared = charged(Account::shared),

@@ -91,8 +91,11 @@ class Ledger {
   Bytes used() const { return occupied() + charged(Account::pool); }
   /// The bytes that cannot be evicted.
   Bytes fixed() const { return fixed_; }
-  /// The least budget under which the recent launches can run.
-  Bytes floor() const { return fixed_ + std::max(frame_.working_set, last_frame_.working_set); }
+  /// The least budget under which the recent launches and leases can run.
+  Bytes floor() const {
+    const Bytes for_leases = std::max({frame_.leased, last_frame_.leased, leased_}) - leased_;
+    return fixed_ + std::max({frame_.working_set, last_frame_.working_set, for_leases});
+  }
   /// The largest working set of the frame in progress.
   Bytes working_set_so_far() const { return frame_.working_set; }
   /// The governor's target, raised to the floor as far as the hard limit allows.
@@ -118,6 +121,14 @@ class Ledger {
   /// Records that a launch needs `bytes` of evictable buffers at once, of which `first_this_frame` have not
   /// been used earlier in this frame.
   void note_working_set(Bytes bytes, Bytes first_this_frame);
+  /// Says that a buffer of `bytes` that this frame has used is gone, so that later ones can have its room.
+  void note_dropped(Bytes bytes) { frame_.touched -= std::min(frame_.touched, bytes); }
+  /// Leases that overlap are one working set. Each buffer is fixed until its lease ends.
+  void note_lease(Bytes bytes) { frame_.leased = std::max(frame_.leased, leased_ += bytes); }
+  void note_lease_end(Bytes bytes) {
+    frame_.leased = std::max(frame_.leased, leased_);
+    leased_ -= bytes;
+  }
   void end_frame();
 
   Governor& governor() { return governor_; }
@@ -128,7 +139,9 @@ class Ledger {
  private:
   struct FrameNeeds {
     Bytes working_set = 0;  // the largest of one launch
-    Bytes touched = 0;      // all the evictable buffers that were used
+    Bytes leased = 0;       // the most at one time
+    Bytes touched = 0;      // the evictable buffers that have been used, and still exist
+    Bytes most_touched = 0;
   };
 
   Bytes& balance(Account account) { return balances_[static_cast<std::size_t>(account)]; }
@@ -139,6 +152,7 @@ class Ledger {
   MemoryCounters counters_;
   FixedLines fixed_lines_;
   Bytes fixed_ = 0;
+  Bytes leased_ = 0;
   FrameNeeds frame_;
   FrameNeeds last_frame_;
 };

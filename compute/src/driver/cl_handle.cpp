@@ -58,6 +58,8 @@ cl_image_format to_cl(TexelFormat format) {
   switch (format) {
     case TexelFormat::r8: return {CL_R, CL_UNORM_INT8};
     case TexelFormat::r16: return {CL_R, CL_UNORM_INT16};
+    case TexelFormat::r16ui: return {CL_R, CL_UNSIGNED_INT16};
+    case TexelFormat::r16i: return {CL_R, CL_SIGNED_INT16};
     case TexelFormat::r32f: return {CL_R, CL_FLOAT};
     case TexelFormat::r32ui: return {CL_R, CL_UNSIGNED_INT32};
     case TexelFormat::rgba8: return {CL_RGBA, CL_UNORM_INT8};

@@ -30,6 +30,10 @@ std::array<float, 4> fill_color(TexelFormat format, std::span<const std::byte> t
     case TexelFormat::rgba16f:
       for (std::size_t i = 0; i < color.size(); ++i) color[i] = glm::unpackHalf1x16(words[i]);
       break;
+    case TexelFormat::r16i:
+      color[0] = std::bit_cast<float, std::int32_t>(static_cast<std::int16_t>(words[0]));
+      break;
+    case TexelFormat::r16ui:
     case TexelFormat::r32f:
     case TexelFormat::r32ui:
     case TexelFormat::rgba32f: std::memcpy(color.data(), texel.data(), texel.size()); break;
@@ -110,6 +114,28 @@ ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Byte
       create_nv != nullptr
           ? create_nv(context, CL_MEM_READ_WRITE, location_host_nv, size, nullptr, &status)
           : clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, nullptr, &status));
+}
+
+PinnedMemory::PinnedMemory(const DeviceInfo& device, cl_context context, cl_command_queue queue, Bytes size)
+    : queue_(ClQueue::retain(queue)) {
+  cl_int status = CL_SUCCESS;
+  pinned_ = create_pinned_buffer(device, context, size, status);
+  void* data = status != CL_SUCCESS
+                   ? nullptr
+                   : clEnqueueMapBuffer(queue, pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
+                                        nullptr, nullptr, nullptr);
+  if (data == nullptr) {
+    pinned_.reset();
+    pageable_.resize(size);
+    data = pageable_.data();
+  }
+  bytes_ = {static_cast<std::byte*>(data), size};
+}
+
+PinnedMemory::~PinnedMemory() {
+  if (!pinned_ || !unmaps_) return;
+  clEnqueueUnmapMemObject(queue_.get(), pinned_.get(), bytes_.data(), 0, nullptr, nullptr);
+  clFinish(queue_.get());
 }
 
 cl_int create_committed(Driver& driver, const Shape& shape, const std::string& name, ClMemory& memory) {

@@ -52,6 +52,8 @@ void Timeline::poll() {
   }
 }
 
+bool Timeline::is_idle() { return marks_.empty() || has_passed(marks_.back().ticket); }
+
 void Timeline::retire_front(cl_int status) {
   const Mark mark = std::move(marks_.front());
   marks_.pop_front();

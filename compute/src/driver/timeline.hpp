@@ -32,6 +32,8 @@ class Timeline {
   void wait(Ticket ticket);
   /// Releases the events of the commands that have ended, without waiting.
   void poll();
+  /// Whether every command whose event it has been given has ended. It does not wait.
+  bool is_idle();
   /// Sets a function that is called, and may throw, whenever more tickets are about to count as passed. An
   /// empty one removes it.
   void guard(std::function<void()> check) { guard_ = std::move(check); }

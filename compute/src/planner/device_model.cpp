@@ -19,6 +19,16 @@ Slot DeviceModel::add(Bytes bytes, Priority priority) {
   return slot;
 }
 
+void DeviceModel::write(Slot slot) {
+  Modelled& buffer = buffers_[slot];
+  planner_.record_host_write(slot);
+  buffer.is_discarded = buffer.held_zeros = false;
+  if (!buffer.resident && used_ + buffer.bytes > room_) return;
+  restore(slot, false);
+  buffer.dirty = true;
+  totals_.uploaded += buffer.bytes;
+}
+
 void DeviceModel::discard(Slot slot) {
   Modelled& buffer = buffers_[slot];
   if (buffer.resident) used_ -= buffer.bytes;

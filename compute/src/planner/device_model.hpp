@@ -28,12 +28,15 @@ class DeviceModel {
   void set_room(Bytes room);
   /// Adds a buffer whose contents are on the host.
   Slot add(Bytes bytes, Priority priority = Priority::normal);
+  /// The host replaces the whole contents.
+  void write(Slot slot);
   void discard(Slot slot);
   void drop(Slot slot);
   /// `uses` lists each buffer once. Throws `over_budget` if they do not fit together.
   void launch(std::span<const Use> uses);
   /// Does what the Prefetcher does after a launch. `leeway` is the room beyond the largest working set.
   void prefetch(Bytes leeway);
+  void end_frame() { planner_.end_frame(); }
 
  private:
   struct Modelled {

@@ -58,6 +58,8 @@ void Planner::update_packed_copy(const Tracked& original) {
   copy.history = original.history;
   copy.forecast = original.forecast;
   copy.priority = original.priority;
+  copy.is_written_by_host = original.is_written_by_host;
+  copy.is_archived = original.is_archived;
   requeue(*original.packed_copy);
 }
 
@@ -75,7 +77,9 @@ void Planner::record_launch(std::span<const SlotUse> uses) {
       latest_first_use_ = history.last_use();
       latest_second_use_ = now_;
     }
-    history.record(now_, overwrites, buffer.missed || !is_expected(slot));
+    const bool is_replaced = overwrites || buffer.host_write_frame;
+    follow_ring(slot, is_replaced);
+    history.record(now_, is_replaced, buffer.missed || !is_expected(slot));
     buffer.forecast = is_going_back ? Forecast{} : history.forecast(latest_second_use_ - latest_first_use_);
     buffer.missed = false;
     buffer.resident ? requeue_later(slot) : requeue(slot);
@@ -83,7 +87,53 @@ void Planner::record_launch(std::span<const SlotUse> uses) {
   }
 }
 
+void Planner::follow_ring(Slot slot, bool overwrites) {
+  constexpr FrameNumber shortest_ring = 4;
+  Tracked& buffer = buffers_[slot];
+  const std::optional<FrameNumber> host_write = std::exchange(buffer.host_write_frame, std::nullopt);
+  const bool was_listed = buffer.is_in_ring && buffer.use_frame == frame_;
+  if (overwrites) buffer.is_written_by_host = host_write.has_value();
+  if (overwrites && buffer.overwrite_frame != frame_) {
+    // A ring's first lap fills new buffers while the loop runs, and uses each at once.
+    buffer.is_in_ring = buffer.overwrite_frame
+                            ? frame_ - *buffer.overwrite_frame >= shortest_ring
+                            : frame_ != 0 && !buffer.use_frame && host_write.value_or(frame_) == frame_;
+    buffer.overwrite_frame = frame_;
+    buffer.laps_read_later = std::exchange(buffer.later_frames, 0) != 0 ? buffer.laps_read_later + 1 : 0;
+  } else if (buffer.use_frame != frame_) {
+    ++buffer.later_frames;
+  }
+  if (buffer.use_frame != frame_) buffer.is_used_each_frame = buffer.use_frame == frame_ - 1;
+  buffer.use_frame = frame_;
+  buffer.is_archived = false;
+  if (buffer.is_in_ring && !was_listed) ring_uses_.push_back(slot);
+}
+
+void Planner::update_archived(Tracked& buffer) const {
+  const bool is_in_loop =
+      buffer.is_used_each_frame && buffer.later_frames >= 2 && buffer.use_frame >= frame_ - 1;
+  // A user's scrubs may fall alike in two laps, which is not yet a pattern of the loop.
+  const bool is_read_again = buffer.later_frames >= 2 || buffer.laps_read_later >= 3;
+  const bool is_due_to_be_read = buffer.forecast.reliable
+                                     ? is_read_again && !buffer.history.is_overwritten_at(buffer.forecast.due)
+                                     : is_in_loop;
+  buffer.is_archived = buffer.is_in_ring && !is_due_to_be_read;
+}
+
+void Planner::end_frame() {
+  if (std::exchange(frame_start_, now_) == now_) return;
+  ++frame_;
+  for (const Slot slot : ring_uses_) {
+    if (buffers_[slot].forecast.due == 0 && !buffers_[slot].forecast.abandoned) continue;  // asked for since
+    update_archived(buffers_[slot]);
+    requeue(slot);
+    update_packed_copy(buffers_[slot]);
+  }
+  ring_uses_.clear();
+}
+
 void Planner::expect_now(Slot slot) {
+  buffers_[slot].is_archived = false;
   buffers_[slot].forecast = {.due = 0, .expires = now_ + 1 + buffers_.size(), .abandoned = false};
   requeue(slot);
   update_packed_copy(buffers_[slot]);
@@ -112,7 +162,8 @@ std::optional<Slot> Planner::victim_for_prefetch(Slot wanted) {
   if (!slot) return std::nullopt;
   const Tracked& leaving = buffers_[*slot];
   const Tracked& arriving = buffers_[wanted];
-  const bool is_needed_later = !is_expected(*slot) || leaving.forecast.due > arriving.forecast.due;
+  const bool is_needed_later =
+      !is_expected(*slot) || leaving.is_archived || leaving.forecast.due > arriving.forecast.due;
   return is_needed_later && leaving.priority <= arriving.priority ? slot : std::nullopt;
 }
 
@@ -139,7 +190,9 @@ void Planner::requeue(Slot slot) {
   const bool has_forecast = policy_ == Policy::forecast && !buffer.forecast.abandoned;
   list_in(victims_, buffer.resident && !buffer.held, eviction_key(buffer));
   list_in(expiries_, buffer.resident && has_forecast, buffer.forecast.expires);
-  list_in(arrivals_, !buffer.resident && !buffer.packed_copy && has_forecast && buffer.forecast.reliable,
+  // The host writes to a buffer wherever it is, so no room need be made for that.
+  const bool may_arrive = !buffer.resident && !buffer.packed_copy && has_forecast && buffer.forecast.reliable;
+  list_in(arrivals_, may_arrive && !(buffer.is_written_by_host && buffer.expects_overwrite()),
           buffer.forecast.due);
 }
 
@@ -149,15 +202,15 @@ void Planner::requeue_later(Slot slot) {
   if (!std::exchange(buffers_[slot].awaits_requeue, true)) to_requeue_.push_back(slot);
 }
 
-// The buffer with the least key is evicted first. Priority counts most. Then comes the rank: no longer used,
-// used only once, expected again but packable, or expected again. Time breaks ties.
+// The buffer with the least key is evicted first. Priority counts most. Then comes the rank: archived or no
+// longer used, used only once, expected again but packable, or expected again. Time breaks ties.
 std::uint64_t Planner::eviction_key(const Tracked& buffer) const {
   constexpr std::uint64_t end_of_time = (std::uint64_t{1} << 60) - 1;
   const auto key = [&](std::uint64_t rank, std::uint64_t order) {
     return static_cast<std::uint64_t>(buffer.priority) << 62 | rank << 60 | order;
   };
   const Tick last_use = buffer.history.last_use();
-  if (policy_ == Policy::lru) return key(0, last_use);
+  if (policy_ == Policy::lru || buffer.is_archived) return key(0, last_use);
   if (!buffer.forecast.abandoned) {
     // A buffer that is needed again at once would only be packed and unpacked in turn.
     constexpr Tick least_gap_to_pack = 8;
@@ -176,6 +229,7 @@ void Planner::revise_expired() {
     Tracked& buffer = buffers_[slot];
     buffer.forecast = buffer.history.revise(now_);
     buffer.missed = true;
+    if (buffer.use_frame != frame_) update_archived(buffer);
     requeue(slot);
   }
 }

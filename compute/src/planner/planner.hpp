@@ -45,6 +45,10 @@ class Planner {
 
   /// Records that one launch used these buffers, each of which is listed once.
   void record_launch(std::span<const SlotUse> uses);
+  /// Records that the host has replaced the whole contents. The next use then counts as an overwrite.
+  void record_host_write(Slot slot) { buffers_[slot].host_write_frame = frame_; }
+  /// A frame with no launch does not count.
+  void end_frame();
   /// The program says that it needs this buffer next.
   void expect_now(Slot slot);
 
@@ -64,10 +68,14 @@ class Planner {
   bool is_abandoned(Slot slot) const {
     return !is_expected(slot) && buffers_[slot].history.revise(now_).abandoned;
   }
-  bool expects_overwrite(Slot slot) const { return buffers_[slot].history.expects_overwrite(); }
+  bool expects_overwrite(Slot slot) const { return buffers_[slot].expects_overwrite(); }
 
  private:
+  using FrameNumber = std::uint64_t;
+
   struct Tracked {
+    bool expects_overwrite() const { return is_archived || history.expects_overwrite(); }
+
     UseHistory history;
     Forecast forecast;
     Priority priority = Priority::normal;
@@ -77,7 +85,23 @@ class Planner {
     bool held = false;
     bool missed = false;  // a forecast has expired since the last use
     bool awaits_requeue = false;
+
+    std::optional<FrameNumber> use_frame;
+    std::optional<FrameNumber> overwrite_frame;
+    std::optional<FrameNumber> host_write_frame;  // of a write that no use has followed yet
+    bool is_written_by_host = false;
+    bool is_used_each_frame = false;
+    std::uint32_t later_frames = 0;     // that have used it since the last overwrite
+    std::uint32_t laps_read_later = 0;  // how many laps in a row had such a frame
+    /// Whether its contents seem to last for several frames and then be replaced, as a ring's do.
+    bool is_in_ring = false;
+    /// Whether the loop is done with those contents. Only a scrub would read them, and that starts at the
+    /// newest, so such buffers are evicted oldest first.
+    bool is_archived = false;
   };
+
+  void follow_ring(Slot slot, bool overwrites);
+  void update_archived(Tracked& buffer) const;
 
   /// Puts a buffer into the heaps that its state calls for, and takes it out of the others.
   void requeue(Slot slot);
@@ -88,6 +112,9 @@ class Planner {
 
   Policy policy_;
   Tick now_ = 0;
+  FrameNumber frame_ = 0;
+  Tick frame_start_ = 0;
+  std::vector<Slot> ring_uses_;  // the buffers of rings that this frame has used
   // When the buffer that most recently got its second use was first and second used. Their difference is the
   // best guess for when another new buffer will be used again.
   Tick latest_first_use_ = 0;

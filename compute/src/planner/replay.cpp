@@ -28,21 +28,31 @@ class TracePlayer {
       has_budget_ = true;
     } else if (statement == "buffer" && words.size() == 3) {
       declare(words[1], parse_bytes(words[2]));
+    } else if (statement == "write" && words.size() == 2) {
+      require_budget();
+      model_.write(find(words[1]));
     } else if (statement == "discard" && words.size() == 2) {
       model_.discard(find(words[1]));
     } else if (statement == "drop" && words.size() == 2) {
       drop(words[1]);
     } else if (statement == "use" && words.size() > 1) {
       use(std::span(words).subspan(1));
-    } else if (statement != "frame" || words.size() != 1) {
+    } else if (statement == "frame" && words.size() == 1) {
+      model_.end_frame();
+    } else {
       reject(
-          "expected 'budget BYTES', 'buffer NAME BYTES', 'discard NAME', 'drop NAME', 'frame' or 'use "
-          "MODE:NAME ...'");
+          "expected 'budget BYTES', 'buffer NAME BYTES', 'write NAME', 'discard NAME', 'drop NAME', 'frame' "
+          "or "
+          "'use MODE:NAME ...'");
     }
   }
 
  private:
   [[noreturn]] static void reject(const std::string& why) { throw Error(ErrorCode::file_format, {}, why); }
+
+  void require_budget() const {
+    if (!has_budget_) reject("a 'budget' line must come before the first use");
+  }
 
   void declare(std::string_view name, Bytes bytes) {
     if (slots_.contains(name)) reject(fmt::format("the buffer '{}' is declared twice", name));
@@ -61,7 +71,7 @@ class TracePlayer {
   }
 
   void use(std::span<const std::string_view> words) {
-    if (!has_budget_) reject("a 'budget' line must come before the first use");
+    require_budget();
     std::vector<detail::DeviceModel::Use> uses;
     std::map<Slot, std::size_t> places;
     for (const std::string_view word : words) {

@@ -36,6 +36,14 @@ void UseHistory::record(Tick now, bool overwrites, bool was_missed) {
   }
   last_use_ = now;
   overwrites_ = overwrites_ << 1 | (overwrites ? 1U : 0U);
+  if (!overwrites) return;
+  if (last_overwrite_ != 0) next_overwrite_ = 2 * now - last_overwrite_;
+  last_overwrite_ = now;
+}
+
+bool UseHistory::is_overwritten_at(Tick due) const {
+  // Scrubs and pauses stretch some laps of a ring, so only a use in the first half is taken for a read.
+  return next_overwrite_ > last_use_ && 2 * due > last_use_ + next_overwrite_;
 }
 
 bool UseHistory::expects_overwrite() const {

@@ -32,6 +32,8 @@ class UseHistory {
   void record(Tick now, bool overwrites, bool was_missed);
   /// Whether the next use is expected to overwrite the buffer, so that restoring it would be wasted.
   bool expects_overwrite() const;
+  /// Whether a use at `due` would be the next overwrite, going by the gap between the last two.
+  bool is_overwritten_at(Tick due) const;
   /// The forecast just after a use. `first_gap` is how long other buffers have lately taken to be used a
   /// second time.
   Forecast forecast(Tick first_gap) const;
@@ -45,6 +47,8 @@ class UseHistory {
   std::size_t cycle_length() const;
 
   Tick last_use_ = 0;
+  Tick last_overwrite_ = 0;
+  Tick next_overwrite_ = 0;
   std::array<std::uint32_t, remembered> gaps_{};  // newest first
   std::uint32_t count_ = 0;
   std::uint32_t steady_gaps_ = 0;  // how many of the newest are alike, which spares a plain loop the search

@@ -22,6 +22,7 @@ RoomRange room_range(const UseLog& log) {
   Bytes working_set = 0;
   for (const std::vector<UseLog::Step>& frame : log.frames) {
     for (const UseLog::Step& step : frame) {
+      if (step.event == UseLog::Event::write) continue;
       if (step.event == UseLog::Event::launch) {
         range = {std::max(range.least, working_set), std::max(range.most, existing)};
         working_set = 0;
@@ -48,8 +49,9 @@ class LogPlayer {
   ReplayTotals play(std::size_t first, std::size_t end) {
     for (std::size_t frame = first; frame < end; ++frame) {
       for (const UseLog::Step& step : log_.frames[frame]) take(step);
+      if (std::exchange(has_launched_, false)) model_.prefetch(leeway_);
+      model_.end_frame();
     }
-    if (std::exchange(has_launched_, false)) model_.prefetch(leeway_);
     return model_.totals();
   }
 
@@ -65,6 +67,7 @@ class LogPlayer {
     std::optional<detail::Slot>& slot = slots_[step.buffer];
     if (!slot) slot = model_.add(log_.buffers[step.buffer].bytes, log_.buffers[step.buffer].priority);
     if (step.event == UseLog::Event::use) return uses_.push_back({*slot, step.access, step.finds_zeros});
+    if (step.event == UseLog::Event::write) return model_.write(*slot);
     if (step.event == UseLog::Event::discard) return model_.discard(*slot);
     model_.drop(*slot);
     slot.reset();

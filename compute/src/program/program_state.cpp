@@ -64,6 +64,7 @@ void ProgramState::build() {
     }
   }
   text_ = std::move(text);
+  ++version_;
 }
 
 void ProgramState::set_build_aside() {
@@ -106,6 +107,7 @@ bool ProgramState::launch_earlier_build(std::size_t slot, const Error& refusal,
       kernels_[i] = std::move(earlier.kernels[i]);
     }
     text_ = std::move(earlier.text);
+    ++version_;
     earlier_builds_.resize(index);
     launch_failure_ = fmt::format("'{}' builds, but cannot be launched: {}", name_, refusal.what());
     driver_.log().warning(fmt::format("kept the last good build. {}", launch_failure_));

@@ -34,6 +34,7 @@ class ProgramState {
   /// Changes nothing but `files` if it throws.
   void build();
   const std::vector<std::filesystem::path>& files() const { return files_; }
+  std::uint64_t version() const { return version_; }
 
   /// Whether its kernels are known to keep to the reads that they declare.
   bool are_reads_trusted() const { return are_reads_trusted_; }
@@ -91,6 +92,7 @@ class ProgramState {
   /// Oldest first.
   std::deque<EarlierBuild> earlier_builds_;
   std::string launch_failure_;
+  std::uint64_t version_ = 0;
   bool are_reads_trusted_ = false;
 };
 

@@ -131,8 +131,11 @@ class Entry {
   /// Follows the last command of the kernel queue that uses the block.
   Ticket last_use() const { return block_.last_use; }
   void note_use(Ticket ticket) { block_.last_use = ticket; }
-  /// Records a use in `frame`, and returns whether it is the first in that frame.
-  bool note_frame(std::uint64_t frame) { return std::exchange(last_frame_, frame) != frame; }
+  /// Returns whether its bytes have yet to be counted among those that `frame` needs, as the caller then
+  /// does.
+  bool count_in_frame(std::uint64_t frame) {
+    return !is_fixed() && std::exchange(counted_frame_, frame) != frame;
+  }
 
   /// Whether an operation in progress needs it to stay where it is.
   bool is_held() const { return holds_ != 0; }
@@ -172,6 +175,9 @@ class Entry {
   Backoff write_check;
   /// Set if its source is thread-safe.
   std::shared_ptr<SourceGate> source_gate;
+  /// For a stream's frame that the program has yet to get: the pinned memory that its source copies. A
+  /// restore uploads straight from there.
+  const std::byte* stream_slot = nullptr;
   /// Whether its contents have ever been declared dead.
   bool was_discarded = false;
 
@@ -186,9 +192,10 @@ class Entry {
   bool is_pinned_ = false;
   bool is_borrowed_ = false;
   bool is_held_in_planner_ = false;
+  bool is_counted_as_leased_ = false;
   Ledger::FixedToken fixed_line_;
   std::uint64_t evictions_ = 0;
-  std::optional<std::uint64_t> last_frame_;
+  std::optional<std::uint64_t> counted_frame_;
 };
 
 /// One buffer that an operation needs on the device.

@@ -23,6 +23,11 @@ void for_each_piece(const Shape& shape, Visit visit) {
   }
 }
 
+const std::byte* restored_from(const Entry& entry, const HostBlock& staged) {
+  if (entry.stream_slot != nullptr) return entry.stream_slot;
+  return (staged ? staged : entry.copies.host()).bytes().data();
+}
+
 }  // namespace
 
 cl_int Mover::start_upload(Entry& entry, const Part& part, const std::byte* from, Command& command) {
@@ -93,9 +98,11 @@ void Mover::begin_restore(Entry& entry, bool block_is_zeros, const std::string& 
   }
 
   const Journal::Span span(driver_.journal(), Activity::restore,
-                           fmt::format("restored '{}' from the {} {}", entry.name, to_string(from), cause),
+                           entry.stream_slot != nullptr ? fmt::format("uploaded a frame of '{}'", entry.name)
+                                                        : fmt::format("restored '{}' from the {} {}",
+                                                                      entry.name, to_string(from), cause),
                            entry.bytes());
-  if (from != Place::host && restores_in_background(entry)) {
+  if (from != Place::host && entry.stream_slot == nullptr && restores_in_background(entry)) {
     restore_in_background(entry);
   } else if (from == Place::disk) {
     restore_from_disk(entry);
@@ -107,6 +114,7 @@ void Mover::begin_restore(Entry& entry, bool block_is_zeros, const std::string& 
 }
 
 void Mover::count_restore(Entry& entry) {
+  if (entry.stream_slot != nullptr) return;
   ++entry.transfer.restores_;
   if (entry.packing.original == nullptr) ++counters_.restores;
 }
@@ -129,14 +137,14 @@ HostBlock Mover::room_for_source(const Entry& entry, bool& is_kept) {
 
 void Mover::restore_from_host_or_source(Entry& entry) {
   HostBlock staged;
-  if (!entry.copies.host()) {
+  if (!entry.copies.host() && entry.stream_slot == nullptr) {
     bool is_kept = false;
     staged = room_for_source(entry, is_kept);
     backing_.produce(entry, staged.bytes());
     entry.copies.produced(is_kept ? std::exchange(staged, {}) : HostBlock());
   }
   const Use use{&entry};
-  const std::byte* data = (staged ? staged : entry.copies.host()).bytes().data();
+  const std::byte* data = restored_from(entry, staged);
   retry_.with_eviction({"restore", entry.name, {&use, 1}}, [&] {
     return start_upload(entry, Part::whole(entry.shape), data, entry.transfer.command_);
   });
@@ -257,7 +265,6 @@ void Mover::complete(Entry& entry, cl_int status) {
   if (entry.transfer.background_.valid()) return complete_in_background(entry);
   const bool is_restore = end_transfer(entry) == Transfer::Kind::restore;
   HostBlock staged = std::move(entry.transfer.staging_);
-  std::byte* const on_host = (staged ? staged : entry.copies.host()).bytes().data();
   // The kernels before the transfer have ended. If one of them failed this throws, so that what it left in
   // the block never counts as a valid copy.
   timeline_.wait(entry.last_use());
@@ -265,8 +272,8 @@ void Mover::complete(Entry& entry, cl_int status) {
     const Use use{&entry};
     retry_.after_refusal({is_restore ? "restore" : "write back", entry.name, {&use, 1}},
                          may_mean_full(status) ? status : CL_OUT_OF_RESOURCES, 1);
-    is_restore ? upload(entry, Part::whole(entry.shape), on_host)
-               : download(entry, Part::whole(entry.shape), on_host);
+    is_restore ? upload(entry, Part::whole(entry.shape), restored_from(entry, staged))
+               : download(entry, Part::whole(entry.shape), staged.bytes().data());
   }
   is_restore ? entry.copies.restored() : entry.copies.written_back(std::move(staged));
 }

@@ -82,8 +82,11 @@ bool Prefetcher::start(Entry& entry) {
   const Hold hold(residency_, entry);
   const std::optional<bool> is_zeros = residency_.try_give_block(entry);
   if (!is_zeros) return false;
-  if (!entry.copies.are_zeros()) ++residency_.ledger().counters().prefetches;
+  const bool is_restore = !entry.copies.are_zeros() && entry.stream_slot == nullptr;
+  if (is_restore) ++residency_.ledger().counters().prefetches;
   residency_.mover().begin_restore(entry, *is_zeros, "ahead of its use");
+  // A stream bounds its own uploads, and waits for them.
+  if (entry.stream_slot != nullptr) return true;
   in_flight_.push_back(&entry);
   // Each restore holds an event, and perhaps staging memory, until it is finished, so their number is
   // bounded.

@@ -33,6 +33,7 @@ void Residency::add(Entry& entry) {
 
 void Residency::remove(Entry& entry) {
   on_remove_(entry);
+  if (entry.counted_frame_ == driver_.journal().frame()) ledger_.note_dropped(entry.bytes());
   packed_.drop(entry);
   if (entry.has_block() && !entry.is_borrowed_) detach_block(entry);
   backing_.forget(entry);
@@ -82,6 +83,10 @@ void Residency::set_pinned(Entry& entry, bool is_pinned) {
 }
 
 void Residency::begin_lease(Entry& entry) {
+  if (!entry.is_fixed()) {
+    entry.is_counted_as_leased_ = true;
+    ledger_.note_lease(entry.bytes());
+  }
   ++entry.leases_;
   update_fixed_line(entry);
 }
@@ -89,7 +94,10 @@ void Residency::begin_lease(Entry& entry) {
 void Residency::end_lease(Entry& entry) {
   // The borrower may have queued work on the block at any time until now.
   entry.note_use(timeline_.issue());
-  --entry.leases_;
+  if (--entry.leases_ == 0 && std::exchange(entry.is_counted_as_leased_, false)) {
+    ledger_.note_lease_end(entry.bytes());
+    if (entry.count_in_frame(driver_.journal().frame())) ledger_.note_working_set(0, entry.bytes());
+  }
   update_fixed_line(entry);
 }
 

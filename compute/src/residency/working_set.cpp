@@ -57,8 +57,7 @@ void WorkingSet::account(const std::string& subject, Purpose purpose) {
   const std::uint64_t frame = residency_.driver().journal().frame();
   Bytes first_this_frame = 0;
   for (const Use& use : uses_) {
-    const bool is_first = use.entry->note_frame(frame);
-    if (is_first && !use.entry->is_fixed()) first_this_frame += use.entry->bytes();
+    if (use.entry->count_in_frame(frame)) first_this_frame += use.entry->bytes();
   }
   ledger.note_working_set(bytes, first_this_frame);
 }

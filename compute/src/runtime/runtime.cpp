@@ -65,7 +65,11 @@ Runtime::Runtime(const AdoptedContext& context, const DeviceOptions& options)
 
 void RuntimeCloser::operator()(Runtime* runtime) const {
   runtime->link_->close();
-  if (!runtime->driver.is_hung()) delete runtime;
+  if (!runtime->driver.is_hung()) {
+    delete runtime;
+    return;
+  }
+  for (StreamSlots* stream : runtime->streams) stream->abandon();
 }
 
 Runtime::~Runtime() {
@@ -99,6 +103,16 @@ std::shared_ptr<HandleState> Runtime::add(std::unique_ptr<Resource> resource, st
   const BufferId id{++last_id_};
   resources_.emplace_hint(resources_.end(), id, std::move(resource));
   return std::make_shared<HandleState>(link_, added, id, std::move(name));
+}
+
+std::shared_ptr<HandleState> Runtime::add_entry(std::string name, const Shape& shape,
+                                                Source<std::byte> source) {
+  auto entry = std::make_unique<ManagedResource>(next_id(), name, shape, std::move(source));
+  residency.add(*entry);
+  auto state = add(std::move(entry), std::move(name));
+  state->bytes = shape.bytes;
+  if (shape.image) state->layout = *shape.image;
+  return state;
 }
 
 ExternalMemory& Runtime::own_memory(const std::shared_ptr<ExternalMemory>& memory) const {
@@ -146,6 +160,17 @@ void Runtime::copy(Entry& from, const Part& from_part, Entry& to, const Part& to
     }));
   }
   prefetcher.run();
+}
+
+void Runtime::write(Entry& entry, const Part& part, const std::byte* from) {
+  write_contents(residency, entry, part, from);
+  if (part.bytes() == entry.bytes() && !entry.is_fixed()) record_host_write(entry);
+}
+
+void Runtime::record_host_write(const Entry& entry) {
+  residency.planner().record_host_write(entry.slot());
+  if (recorder) recorder->write(entry, room_for_buffers());
+  if (use_logger) use_logger->write(entry);
 }
 
 Bytes Runtime::room_for_buffers() {
@@ -236,12 +261,14 @@ void Runtime::enforce_budgets(const std::string& cause) {
 void Runtime::end_frame() {
   driver.require_alive();
   throw_violation();
+  for (StreamSlots* stream : streams) stream->mark_shown();
   // This makes sure of an event at the end of each frame, so that waiting for an older kernel later does not
   // wait for newer ones.
   timeline.has_passed(timeline.last_issued());
   residency.poll_write_backs();
   residency.packed().end_frame();
   residency.ledger().end_frame();
+  residency.planner().end_frame();
   if (std::chrono::steady_clock::now() - last_reading_ >= reading_interval) take_reading();
   const bool is_from_outside = residency.ledger().governor().target().cause == BudgetCause::free_reading;
   enforce_budgets(is_from_outside ? "as other programs took memory" : "to fit the budget");

@@ -8,6 +8,7 @@
 #include "residency/prefetcher.hpp"
 #include "runtime/change_watch.hpp"
 #include "runtime/handle_state.hpp"
+#include "runtime/stream_slots.hpp"
 #include "runtime/unconfirmed_acquire.hpp"
 #include "runtime/use_logger.hpp"
 #include "runtime/use_recorder.hpp"
@@ -30,6 +31,8 @@ class Runtime {
   /// Takes ownership of `resource`, and returns the state for its handle. The resource is freed after the
   /// handle's last copy.
   std::shared_ptr<HandleState> add(std::unique_ptr<Resource> resource, std::string name);
+  /// Adds a managed buffer or image.
+  std::shared_ptr<HandleState> add_entry(std::string name, const Shape& shape, Source<std::byte> source);
   /// The id that the next call of `add` gives to its resource.
   BufferId next_id() const { return BufferId{last_id_ + 1}; }
   bool has_link(const RuntimeLink& link) const { return &link == link_.get(); }
@@ -44,6 +47,10 @@ class Runtime {
   /// Copies between two buffers on the device. Like a launch, that counts as a use and is followed by a
   /// prefetch.
   void copy(Entry& from, const Part& from_part, Entry& to, const Part& to_part);
+  /// Tells the planner and the trace that the host has replaced the whole contents.
+  void record_host_write(const Entry& entry);
+  /// Writes from the host, and records that if it is the whole.
+  void write(Entry& entry, const Part& part, const std::byte* from);
   void discard(Entry& entry);
   void forget(Entry& entry);
   void set_pinned(Entry& entry, bool pinned);
@@ -74,6 +81,10 @@ class Runtime {
   std::optional<UseRecorder> recorder;
   std::optional<UseLogger> use_logger;
   BuildObserver build_observer;
+  /// The size of the writes that wait in the kernel queue.
+  Bytes queued_write_bytes = 0;
+  /// The streams, oldest first. Each adds and removes itself.
+  std::vector<StreamSlots*> streams;
   std::optional<UnconfirmedAcquire> unconfirmed_acquire;
 
  private:

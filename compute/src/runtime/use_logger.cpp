@@ -4,17 +4,27 @@
 
 namespace tandem::detail {
 
+std::uint32_t UseLogger::index_of(const Entry& entry) {
+  const auto [known, is_new] = indices_.try_emplace(entry.id, log_.buffers.size());
+  if (is_new) log_.buffers.push_back({entry.bytes(), entry.priority()});
+  return known->second;
+}
+
 void UseLogger::use(std::span<const Use> uses) {
   // A program may go on launching without ever ending a frame.
   if (!is_logging_ || frame_.size() >= UseLog::most_steps_in_a_frame) return;
   const std::size_t first = frame_.size();
   for (const auto [entry, access, is_write_verified] : uses) {
     if (entry->is_fixed()) continue;
-    const auto [known, is_new] = indices_.try_emplace(entry->id, log_.buffers.size());
-    if (is_new) log_.buffers.push_back({entry->bytes(), entry->priority()});
-    frame_.push_back({.buffer = known->second, .access = access, .finds_zeros = entry->copies.are_zeros()});
+    frame_.push_back(
+        {.buffer = index_of(*entry), .access = access, .finds_zeros = entry->copies.are_zeros()});
   }
   if (frame_.size() != first) frame_.push_back({UseLog::Event::launch});
+}
+
+void UseLogger::write(const Entry& entry) {
+  if (is_logging_ && frame_.size() < UseLog::most_steps_in_a_frame)
+    frame_.push_back({UseLog::Event::write, index_of(entry)});
 }
 
 void UseLogger::discard(const Entry& entry) {

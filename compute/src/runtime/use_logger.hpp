@@ -13,6 +13,7 @@ namespace tandem::detail {
 class UseLogger {
  public:
   void use(std::span<const Use> uses);
+  void write(const Entry& entry);
   void discard(const Entry& entry);
   void drop(const Entry& entry);
   void end_frame();
@@ -21,6 +22,8 @@ class UseLogger {
   UseLog take() { return std::move(log_); }
 
  private:
+  std::uint32_t index_of(const Entry& entry);
+
   UseLog log_;
   /// The index in the log of each buffer that it has met.
   std::unordered_map<BufferId, std::uint32_t> indices_;

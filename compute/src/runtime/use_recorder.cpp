@@ -18,14 +18,19 @@ void UseRecorder::use(std::span<const Use> uses, Bytes room) {
   std::string line;
   for (const auto [entry, access, is_write_verified] : uses) {
     if (entry->is_fixed()) continue;
-    if (declared_.insert(entry->id).second)
-      write_(fmt::format("buffer {} {}\n", trace_name(*entry), entry->bytes()));
+    declare(*entry);
     const std::string_view writing = access == Access::overwrite ? "w" : "rw";
     line += fmt::format(" {}:{}", access == Access::read ? "r" : writing, trace_name(*entry));
   }
   if (line.empty()) return;
   state_budget(room);
   write_("use" + line + '\n');
+}
+
+void UseRecorder::write(const Entry& entry, Bytes room) {
+  declare(entry);
+  state_budget(room);
+  write_(fmt::format("write {}\n", trace_name(entry)));
 }
 
 void UseRecorder::discard(const Entry& entry) {
@@ -39,6 +44,11 @@ void UseRecorder::drop(const Entry& entry) {
 void UseRecorder::end_frame(Bytes room) {
   state_budget(room);
   write_("frame\n");
+}
+
+void UseRecorder::declare(const Entry& entry) {
+  if (declared_.insert(entry.id).second)
+    write_(fmt::format("buffer {} {}\n", trace_name(entry), entry.bytes()));
 }
 
 void UseRecorder::state_budget(Bytes room) {

@@ -14,11 +14,13 @@ class UseRecorder {
 
   /// `room` is what the budget leaves for evictable buffers.
   void use(std::span<const Use> uses, Bytes room);
+  void write(const Entry& entry, Bytes room);
   void discard(const Entry& entry);
   void drop(const Entry& entry);
   void end_frame(Bytes room);
 
  private:
+  void declare(const Entry& entry);
   void state_budget(Bytes room);
 
   std::function<void(std::string_view)> write_;

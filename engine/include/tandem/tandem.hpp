@@ -2,10 +2,14 @@
 
 // Includes everything that a program built on the engine needs.
 
+#include <tandem/compute/history.hpp>
 #include <tandem/compute/slab_grid.hpp>
+#include <tandem/compute/stream.hpp>
 #include <tandem/engine/app.hpp>
 #include <tandem/engine/checkpoint.hpp>
 #include <tandem/engine/file_dialog.hpp>
+#include <tandem/engine/film.hpp>
+#include <tandem/engine/handles.hpp>
 #include <tandem/engine/painter.hpp>
 #include <tandem/engine/parameter_group.hpp>
 #include <tandem/engine/point_cloud.hpp>

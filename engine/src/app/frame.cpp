@@ -78,7 +78,7 @@ glm::dvec3 Viewport::position_at(glm::vec2 pixel) const {
   return engine::point_at_target_depth(context().controls.cameras.get(state().camera), size(), pixel);
 }
 
-void Viewport::claim_drag() { context().renderer.viewports().claim_drag(state()); }
+bool Viewport::claim_drag() { return context().renderer.viewports().claim_drag(state()); }
 
 void Viewport::claim_wheel() { context().renderer.viewports().claim_wheel(state()); }
 
@@ -89,6 +89,17 @@ std::optional<Pick> Viewport::pick(glm::vec2 pixel) {
 std::optional<Pick> Viewport::pick() {
   const Pointer mouse = pointer();
   return mouse.active ? pick(mouse.pixel) : std::nullopt;
+}
+
+std::optional<Pick> Viewport::readout(glm::vec2 pixel) {
+  return renderer_to_change().setup().may_be_late ? state().readouts.ask(pixel) : pick(pixel);
+}
+
+std::optional<Pick> Viewport::readout() {
+  const Pointer mouse = pointer();
+  // A pixel outside the viewport keeps this call's place among the frame's readouts.
+  const std::optional<Pick> found = readout(mouse.active ? mouse.pixel : glm::vec2(-1.0f));
+  return mouse.active ? found : std::nullopt;
 }
 
 Frame engine::Internals::frame(std::weak_ptr<FrameContext> context, ViewportState& state) {
@@ -161,6 +172,32 @@ void Frame::plot(std::string_view name, std::string_view series, std::span<const
 void Frame::plot(std::string_view name, std::string_view series, std::span<const float> x,
                  std::span<const float> y) {
   context().renderer.plots().set_curve({name, series, index()}, x, y);
+}
+
+Samples Frame::plot(std::string_view name, std::string_view series, const Curve& curve) {
+  engine::FrameRenderer& renderer = renderer_to_change();
+  return renderer.measurements().add(
+      {name, series, index()}, start_measuring(renderer.toolkit(), curve, renderer.plots().x_range(name)),
+      Stroke::solid, !renderer.setup().may_be_late);
+}
+
+Samples Frame::plot(std::string_view name, std::string_view series, const ValueCounts& counts) {
+  engine::FrameRenderer& renderer = renderer_to_change();
+  return renderer.measurements().add({name, series, index()}, start_measuring(renderer.toolkit(), counts),
+                                     Stroke::bars, !renderer.setup().may_be_late);
+}
+
+Samples Frame::plot(std::string_view name, std::string_view series, const Profile& profile) {
+  engine::FrameRenderer& renderer = renderer_to_change();
+  return renderer.measurements().add({name, series, index()}, start_measuring(renderer.toolkit(), profile),
+                                     Stroke::solid, !renderer.setup().may_be_late);
+}
+
+std::optional<Statistics> Frame::statistics(std::string_view name, const CellArray& cells,
+                                            const std::optional<Bounds>& region) {
+  engine::FrameRenderer& renderer = renderer_to_change();
+  return renderer.measurements().add(name, index(), start_measuring(renderer.toolkit(), cells, region),
+                                     !renderer.setup().may_be_late);
 }
 
 void Frame::plot(const Plot& description) { context().renderer.plots().describe(description, index()); }

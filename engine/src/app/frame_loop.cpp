@@ -80,7 +80,8 @@ void FrameLoop::begin_frame() {
                             .scale = scale,
                             .time = controls_.playback.time,
                             .background = options_.background,
-                            .may_be_saved = !options_.screenshot.empty()},
+                            .may_be_saved = !options_.screenshot.empty(),
+                            .may_be_late = options_.is_interactive()},
                            gpu.widgets.text());
   ViewportState& whole = gpu.renderer.viewports().begin_frame(
       controls_.viewport_area(size, gpu.widgets.scale()), controls_.input, ImGui::GetIO().WantCaptureMouse);
@@ -143,11 +144,13 @@ void FrameLoop::draw_frame(Graphics& gpu, FrameContent content) {
 
   gpu.bridge.end_frame();
   if (is_last_) outputs_.keep_ledger(gpu.bridge.device());
+  if (!is_last_) controls_.answer_readouts(gpu.renderer);
   gpu.renderer.viewports().end_frame();
   outputs_.end_frame(Clock::now() - frame_start_);
   if (options_.turntable) controls_.cameras.turn(360.0f / static_cast<float>(*options_.frames));
   ++playback.frame;
   gpu.renderer.plots().forget_unused(playback.frame);
+  gpu.renderer.measurements().forget_unused(playback.frame);
 }
 
 void FrameLoop::take_screenshot(Graphics& gpu) {

@@ -85,6 +85,7 @@ void FrameRenderer::draw_views(float covered_width, const std::function<bool()>&
   setup.scale = std::max(setup.scale * resolution(), std::min(setup.scale, 0.7f));
   setup.covered_width = covered_width * resolution();
   renderer_.begin_frame(setup);
+  measurements_.deliver(setup.exact || setup.may_be_saved);
   if (picture_size_ != setup.size) picture_size_.reset();
   try {
     renderer_.draw(viewports_.in_order(), plots_, gives_up);

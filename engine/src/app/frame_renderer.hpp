@@ -5,7 +5,7 @@
 
 #include "app/viewports.hpp"
 #include "render/renderer.hpp"
-#include "scene/plots.hpp"
+#include "scene/measurements.hpp"
 
 namespace tandem::engine {
 
@@ -74,6 +74,7 @@ class FrameRenderer {
 
   Viewports& viewports() { return viewports_; }
   Plots& plots() { return plots_; }
+  Measurements& measurements() { return measurements_; }
   Toolkit& toolkit() { return renderer_.toolkit(); }
   TransferEdits& transfer_edits() { return renderer_.transfer_edits(); }
   ViewTimer& view_timer() { return renderer_.view_timer(); }
@@ -87,6 +88,7 @@ class FrameRenderer {
   std::optional<glm::ivec2> picture_size_;
   const ImguiPainter* text_ = nullptr;
   Plots plots_;
+  Measurements measurements_{plots_};
   Viewports viewports_;
 };
 

@@ -130,6 +130,7 @@ bool Painter::end_frame(gl::Name framebuffer, glm::ivec2 corner) {
   }
   state.drop_frame();
   state.renderer.plots().forget_unused(++state.controls.playback.frame);
+  state.renderer.measurements().forget_unused(state.controls.playback.frame);
   return state.renderer.is_refined();
 }
 

@@ -1,5 +1,7 @@
 #include "app/scene_controls.hpp"
 
+#include <tandem/compute/detail/device_calls.hpp>
+
 #include "app/camera_control.hpp"
 
 namespace tandem::engine {
@@ -72,6 +74,17 @@ std::optional<Pick> SceneControls::pick(FrameRenderer& renderer, ViewportState& 
   viewport.look_through(preview.get(viewport.camera));
   const ReducedViewport smaller(renderer, viewport, preview.get(viewport.camera));
   return renderer.pick(viewport, smaller.reduced(pixel));
+}
+
+void SceneControls::answer_readouts(FrameRenderer& renderer) {
+  for (ViewportState* viewport : renderer.viewports().in_order()) {
+    viewport->readouts.answer([&] { return detail::is_idle(renderer.toolkit().device()); },
+                              [&](glm::vec2 pixel) {
+                                const ReducedViewport smaller(renderer, *viewport,
+                                                              cameras.get(viewport->camera));
+                                return renderer.pick(*viewport, smaller.reduced(pixel));
+                              });
+  }
 }
 
 void SceneControls::draw(FrameRenderer& renderer, bool steers) {

@@ -20,6 +20,8 @@ class SceneControls {
   bool keep_data_clear(FrameRenderer& renderer);
   /// Picks through the camera as the views added so far would aim it.
   std::optional<Pick> pick(FrameRenderer& renderer, ViewportState& viewport, glm::vec2 pixel);
+  /// Makes the picks that `Viewport::readout` has asked for. The frame must have been drawn.
+  void answer_readouts(FrameRenderer& renderer);
   /// Aims the cameras, and draws the views however long that takes.
   void draw(FrameRenderer& renderer, bool steers);
 

@@ -1,6 +1,7 @@
 #include "app/viewports.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <glm/common.hpp>
 #include <tandem/core/detail/make_error.hpp>
@@ -82,11 +83,12 @@ Pointer Viewports::pointer(const ViewportState& viewport, const Camera& camera) 
           .ray = projection.ray(pixel),
           .position = point_at_target_depth(camera, viewport.rect.size, pixel),
           .clicked = input_->clicked,
-          .double_clicked = input_->double_clicked};
+          .double_clicked = input_->double_clicked,
+          .press_pixel = input_->press_position - glm::vec2(viewport.rect.corner)};
 }
 
-void Viewports::claim_drag(const ViewportState& viewport) {
-  if (pointer_owner_ == viewport.name && input_->dragging()) drag_claimed_ = true;
+bool Viewports::claim_drag(const ViewportState& viewport) {
+  return pointer_owner_ == viewport.name && input_->dragging() && !std::exchange(drag_claimed_, true);
 }
 
 }  // namespace tandem::engine

@@ -27,7 +27,7 @@ class Viewports {
   std::span<ViewportState* const> in_order() const { return order_; }
 
   Pointer pointer(const ViewportState& viewport, const Camera& camera) const;
-  void claim_drag(const ViewportState& viewport);
+  bool claim_drag(const ViewportState& viewport);
   bool is_drag_claimed() const { return drag_claimed_; }
   void claim_wheel(const ViewportState& viewport) {
     wheel_claimed_ = wheel_claimed_ || pointer_owner_ == viewport.name;

@@ -14,12 +14,12 @@ namespace {
 
 constexpr std::uint32_t no_extreme = ~0U;
 
+}  // namespace
+
 double from_ordered_double(std::uint64_t bits) {
   constexpr std::uint64_t sign = std::uint64_t{1} << 63;
   return std::bit_cast<double>((bits & sign) != 0 ? bits & ~sign : ~bits);
 }
-
-}  // namespace
 
 float from_ordered_bits(std::uint32_t bits) {
   return std::bit_cast<float>((bits & 0x80000000U) != 0 ? bits & 0x7FFFFFFFU : ~bits);

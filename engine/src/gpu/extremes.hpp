@@ -15,6 +15,9 @@ class Toolkit;
 /// The inverse of `ordered_bits` in numbers.cl.
 float from_ordered_bits(std::uint32_t bits);
 
+/// The inverse of `ordered_double` there.
+double from_ordered_double(std::uint64_t bits);
+
 /// The range around both.
 std::optional<ValueRange> united(const std::optional<ValueRange>& a, const std::optional<ValueRange>& b);
 

@@ -183,7 +183,7 @@ void Outputs::end_frame(Milliseconds duration) {
 }
 
 void Outputs::keep_ledger(const Device& device) {
-  if (!ledger_ && !options_.report.empty()) ledger_ = {device.stats(), device.buffers()};
+  if (!ledger_ && !options_.report.empty()) ledger_ = {device.stats(), device.buffers(), streams_of(device)};
 }
 
 void Outputs::require_pictures(const Ending& ending) const {

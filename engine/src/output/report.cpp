@@ -77,6 +77,24 @@ Json kernels_report(const Bridge* bridge) {
   return report;
 }
 
+Json streams_report(std::span<const StreamStats> streams) {
+  const auto from_seconds = [](double time) { return to_microsecond(std::chrono::duration<double>(time)); };
+  Json report = Json::array();
+  for (const StreamStats& stream : streams) {
+    report.push_back({{"name", stream.name},
+                      {"frame_bytes", stream.frame_bytes},
+                      {"committed", stream.committed},
+                      {"received", stream.received},
+                      {"dropped", stream.dropped},
+                      {"rate", stream.rate},
+                      {"latency_ms",
+                       {{"median", from_seconds(stream.median_latency)},
+                        {"p99", from_seconds(stream.p99_latency)},
+                        {"max", from_seconds(stream.max_latency)}}}});
+  }
+  return report;
+}
+
 }  // namespace
 
 std::string make_report(const FrameStatistics& frames, const Bridge* bridge, const LedgerSnapshot& ledger,
@@ -92,6 +110,7 @@ std::string make_report(const FrameStatistics& frames, const Bridge* bridge, con
       {"transport", transport_report(bridge)},
       {"memory", memory_report(ledger.memory, bridge != nullptr ? bridge->device().stats() : MemoryStats{})},
       {"kernels", kernels_report(bridge)},
+      {"streams", streams_report(ledger.streams)},
       {"buffers", Json::array()}};
   if (failure) report["error"] = *failure;
   for (const std::filesystem::path& file : partial_files) report["partial_files"].push_back(file.string());

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <tandem/compute/stream.hpp>
 #include <tandem/interop/bridge.hpp>
 
 #include "output/frame_statistics.hpp"
@@ -16,6 +17,7 @@ namespace tandem::engine {
 struct LedgerSnapshot {
   MemoryStats memory;
   std::vector<BufferInfo> buffers;
+  std::vector<StreamStats> streams;
 };
 
 /// Returns the JSON for `--report`. The memory held comes from `ledger`, and the counters from the device as

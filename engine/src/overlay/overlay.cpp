@@ -169,6 +169,7 @@ void Overlay::draw_sections(const OverlaySubject& subject, const RecentFrames& r
   if (!subject.parameters.empty() && widgets::section("Parameters", "The program's own settings.", true))
     draw_parameters(subject.parameters);
   subject.view_controls();
+  draw_streams(device);
   if (begin_section(Section::memory, "Memory", "The budgets, what each would cost, and where the memory is.",
                     !subject.own_panel))
     memory_.draw(device, meter_.time_per_byte());

@@ -112,6 +112,30 @@ void draw_camera_controls(std::span<Camera* const> cameras) {
   widgets::tooltip("Draws far things as large as near ones, so that lengths can be compared.");
 }
 
+void draw_streams(const Device& device) {
+  const std::vector<StreamStats> streams = streams_of(device);
+  if (streams.empty() || !widgets::section("Streams", "Frames that come from other threads.", true)) return;
+  const auto from_seconds = [](double time) { return format_time(std::chrono::duration<double>(time)); };
+  for (const StreamStats& stream : streams) {
+    const auto bytes_a_second = static_cast<Bytes>(stream.rate * static_cast<double>(stream.frame_bytes));
+    widgets::line(stream.name,
+                  fmt::format("{:.0f} a second, {}/s", stream.rate, format_bytes(bytes_a_second)));
+    widgets::tooltip("The frames that the program has received in the last second.");
+    widgets::line("Dropped", fmt::format("{} of {}", stream.dropped, stream.committed),
+                  stream.dropped != 0 ? palette::caution : palette::dim);
+    widgets::tooltip(
+        "Frames that gave way to newer ones, because the program had not taken them in time. More slots "
+        "bridge longer stalls.");
+    widgets::line(
+        "To the screen",
+        fmt::format("{}, p99 {}", from_seconds(stream.median_latency), from_seconds(stream.p99_latency)),
+        palette::dim);
+    widgets::tooltip(
+        "The median and the 99th percentile of the time from a frame's commit to the swap that follows its "
+        "processing.");
+  }
+}
+
 void draw_transport(Bridge& bridge) {
   const TransportStatus& status = bridge.status();
   const bool copies = status.active == TransportKind::host_copy;

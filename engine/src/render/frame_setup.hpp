@@ -18,6 +18,8 @@ struct FrameSetup {
   /// ViewContext describes these two.
   bool exact = false;
   bool may_be_saved = false;
+  /// Whether readouts and measurements may be those of an earlier frame, rather than wait for the device.
+  bool may_be_late = false;
   /// How many pixels at the picture's left an overlay will hide. Annotations keep clear of them.
   float covered_width = 0.0f;
 

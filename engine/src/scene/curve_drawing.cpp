@@ -126,7 +126,56 @@ class MarkerPen {
   std::vector<bool> is_taken_;
 };
 
+// Each column of pixels is filled once, to the farthest of its bars, so that no bar is too thin to see and
+// translucent ones do not darken each other.
+void draw_series_bars(Canvas& canvas, const PlotFrame& frame, std::span<const PlotPoint> points,
+                      Color color) {
+  const auto row_of = [&](double value) {
+    const double row = frame.pixel_of(0.0, value).y;
+    return static_cast<float>(std::isfinite(row) ? std::clamp<double>(row, frame.rect.min.y, frame.rect.max.y)
+                                                 : frame.rect.max.y);
+  };
+  const float base = row_of(0.0);
+  std::vector<glm::vec2> columns(static_cast<std::size_t>(frame.rect.size().x), glm::vec2(base));
+  const auto count = static_cast<double>(columns.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const ValueRange edges = bar_edges(points, i);
+    const auto [left, right] = std::minmax({frame.pixel_of(edges.min, 1.0).x - frame.rect.min.x,
+                                            frame.pixel_of(edges.max, 1.0).x - frame.rect.min.x});
+    if (!std::isfinite(left + right) || points[i].low > points[i].high || right < 0.0 || left >= count)
+      continue;
+    const double first = std::clamp(std::round(left), 0.0, count - 1.0);
+    const double end = std::clamp(std::round(right), first + 1.0, count);
+    for (auto column = static_cast<std::size_t>(first); column < static_cast<std::size_t>(end); ++column) {
+      for (const float row : {row_of(points[i].low), row_of(points[i].high)}) {
+        // A bar that is not zero is at least a pixel high.
+        const float end_row = row < base   ? std::min(row, base - 1.0f)
+                              : row > base ? std::max(row, base + 1.0f)
+                                           : row;
+        columns[column] = {std::min(columns[column].x, end_row), std::max(columns[column].y, end_row)};
+      }
+    }
+  }
+  for (auto first = columns.begin(); first != columns.end();) {
+    const auto end = std::find_if(first, columns.end(), [&](glm::vec2 column) { return column != *first; });
+    const auto x_of = [&](auto column) {
+      return frame.rect.min.x + static_cast<float>(column - columns.begin());
+    };
+    if (first->x != first->y)
+      canvas.fill({{x_of(first), std::round(first->x)}, {x_of(end), std::round(first->y)}}, color);
+    first = end;
+  }
+}
+
 }  // namespace
+
+ValueRange bar_edges(std::span<const PlotPoint> points, std::size_t index) {
+  const double x = points[index].x;
+  if (points.size() == 1) return {x - 0.5, x + 0.5};
+  const double before = index > 0 ? x - points[index - 1].x : points[1].x - x;
+  const double after = index + 1 < points.size() ? points[index + 1].x - x : before;
+  return {x - before / 2.0, x + after / 2.0};
+}
 
 glm::dvec2 PlotFrame::pixel_of(double at, double value) const {
   const auto share = [](const NumberLine& line, double number) {
@@ -138,6 +187,7 @@ glm::dvec2 PlotFrame::pixel_of(double at, double value) const {
 
 void draw_curve(Canvas& canvas, const PlotFrame& frame, std::span<const PlotPoint> points,
                 const SeriesStyle& style) {
+  if (style.stroke == Stroke::bars) return draw_series_bars(canvas, frame, points, *style.color);
   const float width = style.width * canvas.scale();
   CurvePen line(canvas, frame.rect, style);
   CurvePen spread(canvas, frame.rect, {.color = style.color, .width = style.width});

@@ -22,4 +22,7 @@ struct PlotFrame {
 void draw_curve(Canvas& canvas, const PlotFrame& frame, std::span<const PlotPoint> points,
                 const SeriesStyle& style);
 
+/// The x of the two sides of one point's bar.
+ValueRange bar_edges(std::span<const PlotPoint> points, std::size_t index);
+
 }  // namespace tandem::engine

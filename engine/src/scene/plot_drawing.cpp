@@ -14,16 +14,23 @@ namespace {
 
 constexpr double plot_infinity = std::numeric_limits<double>::infinity();
 
-SeriesStyle style_of(const Canvas& canvas, const PlotContent& plot, std::size_t curve) {
-  constexpr std::array<std::uint32_t, 8> on_dark{0xF2A33C, 0x4FA8E8, 0x4CC38A, 0xD879C8,
-                                                 0xEFE35C, 0xF0705E, 0x9D8CF5, 0xB8BEC9};
-  constexpr std::array<std::uint32_t, 8> on_pale{0xD55E00, 0x0072B2, 0x009E73, 0xB8509A,
-                                                 0xB89400, 0xB3202C, 0x6A51C9, 0x555B66};
+constexpr std::size_t series_colors = 8;
+
+SeriesStyle uncolored_style_of(const PlotContent& plot, std::size_t curve) {
   const std::vector<SeriesStyle>& styles = plot.description->series;
   const auto given = std::ranges::find(styles, plot.curves[curve].name, &SeriesStyle::name);
+  if (given != styles.end()) return *given;
   // Once the colours have run out, they come again with another kind of line.
-  SeriesStyle style =
-      given != styles.end() ? *given : SeriesStyle{.stroke = Stroke(curve / on_dark.size() % 3)};
+  return {.stroke =
+              plot.curves[curve].stroke == Stroke::bars ? Stroke::bars : Stroke(curve / series_colors % 3)};
+}
+
+SeriesStyle style_of(const Canvas& canvas, const PlotContent& plot, std::size_t curve) {
+  constexpr std::array<std::uint32_t, series_colors> on_dark{0xF2A33C, 0x4FA8E8, 0x4CC38A, 0xD879C8,
+                                                             0xEFE35C, 0xF0705E, 0x9D8CF5, 0xB8BEC9};
+  constexpr std::array<std::uint32_t, series_colors> on_pale{0xD55E00, 0x0072B2, 0x009E73, 0xB8509A,
+                                                             0xB89400, 0xB3202C, 0x6A51C9, 0x555B66};
+  SeriesStyle style = uncolored_style_of(plot, curve);
   if (!style.color)
     style.color =
         Color::hex((canvas.is_dark() ? on_dark : on_pale).at((plot.first_color + curve) % on_dark.size()));
@@ -40,13 +47,20 @@ class RangeFinder {
     found_ = {std::min(found_.min, value), std::max(found_.max, value)};
   }
 
+  /// Makes room for bars, which stand on zero. On a log scale they stand a little below the least value.
+  void add_base() {
+    const bool is_log = axis_.scale.kind == Scale::Kind::log;
+    add(is_log ? found_.min / 2.0 : 0.0);
+    has_base_ = is_log || found_.min == 0.0;
+  }
+
   /// `margin` is the share of the range to add at each end.
   NumberLine line(double margin) const {
     const Scale& scale = axis_.scale;
     if (axis_.range) return {*axis_.range, scale};
     if (found_.min > found_.max) return {{scale.inverse(0.0), scale.inverse(1.0)}, scale};
     const double extra = margin * (scale.forward(found_.max) - scale.forward(found_.min));
-    const ValueRange wider{scale.inverse(scale.forward(found_.min) - extra),
+    const ValueRange wider{scale.inverse(scale.forward(found_.min) - (has_base_ ? 0.0 : extra)),
                            scale.inverse(scale.forward(found_.max) + extra)};
     const bool is_usable = extra > 0.0 && std::isfinite(scale.forward(wider.max) - scale.forward(wider.min));
     return {is_usable ? wider : found_, scale};
@@ -55,6 +69,7 @@ class RangeFinder {
  private:
   const PlotAxis& axis_;
   ValueRange found_{plot_infinity, -plot_infinity};
+  bool has_base_ = false;
 };
 
 /// The values along the axes. An automatic y range holds the points that the x range shows.
@@ -72,6 +87,15 @@ PlotFrame frame_for(const PlotContent& plot) {
       for (const double value : {point.low, point.high, point.y}) y.add(value);
     }
   }
+  bool has_bars = false;
+  for (std::size_t i = 0; i < plot.curves.size(); ++i) {
+    const std::span<const PlotPoint> points = plot.curves[i].points;
+    if (points.empty() || uncolored_style_of(plot, i).stroke != Stroke::bars) continue;
+    has_bars = true;
+    x.add(bar_edges(points, 0).min);
+    x.add(bar_edges(points, points.size() - 1).max);
+  }
+  if (has_bars) y.add_base();
   const bool has_markers = std::ranges::count(description.series, Stroke::markers, &SeriesStyle::stroke) != 0;
   return {.x = x.line(has_markers ? 0.03 : 0.0), .y = y.line(0.05)};
 }
@@ -85,7 +109,9 @@ void draw_plot_heading(Canvas& canvas, const PlotContent& plot, const ScreenRect
     return;
   }
   canvas.text(title, row.min, {0.0f, 0.0f}, canvas.ink());
-  if (plot.curves.size() != 1 || plot.curves.front().points.empty()) return;
+  if (plot.curves.size() != 1 || plot.curves.front().points.empty() ||
+      plot.curves.front().stroke == Stroke::bars)
+    return;
   // The latest value gives up digits, and then its place, before it would run into the title.
   for (const int digits : {6, 3}) {
     const std::string latest =
@@ -119,10 +145,11 @@ class PlotLegend {
       const SeriesStyle style = style_of(canvas, plot, curve);
       const PlotFrame frame{.rect = {start, start + glm::vec2(sample_, canvas.line_height())}};
       const std::array<PlotPoint, 3> points{{{0.5, 0.5}, {0.0, 0.5}, {1.0, 0.5}}};
-      draw_curve(
-          canvas, frame,
-          style.stroke == Stroke::markers ? std::span(points).subspan(0, 1) : std::span(points).subspan(1),
-          style);
+      draw_curve(canvas, frame,
+                 style.stroke == Stroke::markers || style.stroke == Stroke::bars
+                     ? std::span(points).subspan(0, 1)
+                     : std::span(points).subspan(1),
+                 style);
       canvas.text(plot.curves[curve].name, start + glm::vec2(1.25f * sample_, 0.0f), {0.0f, 0.0f},
                   canvas.ink());
     }

@@ -29,6 +29,8 @@ struct PlotPoint {
 struct PlotCurve {
   std::string_view name;
   std::span<const PlotPoint> points;
+  /// How it is drawn unless the plot gives it a style.
+  Stroke stroke = Stroke::solid;
 };
 
 /// All that is needed to draw one plot. It refers to data that is stored elsewhere.

@@ -106,6 +106,18 @@ std::vector<PlotPoint>& Plots::emptied_curve(const Key& key, std::size_t x_count
   return series.points;
 }
 
+void Plots::set_points(const Key& key, std::span<const PlotPoint> points, Stroke stroke) {
+  Series& series = series_of(plot_named(key.plot, key.frame), key);
+  series.is_over_time = false;
+  series.points.assign(points.begin(), points.end());
+  series.stroke = stroke;
+}
+
+std::optional<ValueRange> Plots::x_range(std::string_view plot) const {
+  const auto found = std::ranges::find(plots_, plot, &Stored::name);
+  return found != plots_.end() ? found->description.x.range : std::nullopt;
+}
+
 void Plots::forget_unused(std::uint64_t frame) {
   std::erase_if(plots_, [&](const Stored& plot) { return plot.last_frame + frames_until_forgotten < frame; });
 }
@@ -139,7 +151,7 @@ std::vector<PlotContent> Plots::contents() const {
                         .is_compact = !plot.is_described,
                         .first_color = !plot.is_described && plot.series.size() == 1 ? all.size() : 0};
     for (const Series& series : plot.series) {
-      content.curves.push_back({series.name, series.points});
+      content.curves.push_back({series.name, series.points, series.stroke});
       content.is_over_time = content.is_over_time || series.is_over_time;
     }
     const std::vector<SeriesStyle>& styles = plot.description.series;

@@ -40,6 +40,12 @@ class Plots {
     std::vector<PlotPoint>& points = emptied_curve(key, x.size(), y.size());
     for (std::size_t i = 0; i < x.size(); ++i) points.emplace_back(x[i], y[i]);
   }
+  /// The same for points that may each stand for several samples. `stroke` serves if the plot gives no style.
+  void set_points(const Key& key, std::span<const PlotPoint> points, Stroke stroke);
+  /// Adds an empty series if there is none, and otherwise only notes that the frame has named it.
+  void keep(const Key& key) { series_of(plot_named(key.plot, key.frame), key); }
+  /// The range that the plot's description gives its x axis.
+  std::optional<ValueRange> x_range(std::string_view plot) const;
   /// Forgets the plots that the 1,200 frames before this one have not named.
   void forget_unused(std::uint64_t frame);
 
@@ -57,6 +63,7 @@ class Plots {
     std::uint64_t last_frame = 0;
     std::vector<PlotPoint> points;
     bool is_over_time = false;
+    Stroke stroke = Stroke::solid;
   };
   struct Stored {
     std::string name;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "scene/canvas.hpp"
+#include "scene/readouts.hpp"
 #include "scene/view.hpp"
 
 namespace tandem::engine {
@@ -48,6 +49,7 @@ class ViewportState {
   std::string title;
   /// At most one for each label.
   std::vector<BarLayout> bar_layouts;
+  Readouts readouts;
 
   /// The renderer fills in these two when it draws the frame: a context for each view, and the views' items,
   /// which refer to those contexts.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include <glm/common.hpp>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -33,7 +34,8 @@ bool has_perspective(const Camera& camera) { return camera.mode != CameraMode::f
 
 /// The camera's right, up and backward directions as columns.
 glm::mat3 camera_axes(const Camera& camera) {
-  if (camera.mode == CameraMode::flat) return glm::mat3(1.0f);
+  if (camera.mode == CameraMode::flat)
+    return camera.y_down ? glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, -1) : glm::mat3(1.0f);
   const glm::vec2 yaw = direction_at(camera.yaw);
   const glm::vec2 pitch = direction_at(camera.pitch);
   const glm::vec3 pole = camera.up == UpAxis::y ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, 1);
@@ -70,6 +72,15 @@ void Camera::look_from(StandardView side) {
   mode = CameraMode::orbit;
   yaw = angles.at(static_cast<std::size_t>(side)).x;
   pitch = angles.at(static_cast<std::size_t>(side)).y;
+}
+
+void Camera::set_pixel_size(double units, glm::ivec2 viewport_size) {
+  mode = CameraMode::flat;
+  const glm::dvec2 half = glm::dvec2(viewport_size) * (units / 2.0);
+  distance = static_cast<float>(half.y / half_height_per_distance(*this));
+  const glm::dvec2 aside = glm::dvec2(shift) * (-2.0 * half.y) * glm::dvec2(1.0, y_down ? -1.0 : 1.0);
+  const glm::dvec2 edge = glm::dvec2(target) + aside - half;
+  target += glm::dvec3(glm::round(edge / units) * units - edge, 0.0);
 }
 
 void Camera::fit(const Bounds& bounds, float aspect) {

@@ -13,8 +13,9 @@ constexpr Bytes usual_piece_bytes = 16 * mib;
 Bytes piece_of_whole(Bytes unit) { return std::max<Bytes>(usual_piece_bytes / unit, 1) * unit; }
 
 ValueType type_of_texel(TexelFormat format) {
-  const bool is_integer = format == TexelFormat::r8 || format == TexelFormat::r16 ||
-                          format == TexelFormat::r32ui || format == TexelFormat::rgba8;
+  if (format == TexelFormat::r16i) return value_type_of<std::int16_t>();
+  const bool is_integer = format == TexelFormat::r8 || format == TexelFormat::r16 || holds_integers(format) ||
+                          format == TexelFormat::rgba8;
   const bool has_four =
       format == TexelFormat::rgba8 || format == TexelFormat::rgba16f || format == TexelFormat::rgba32f;
   const auto bytes = static_cast<std::uint8_t>(texel_bytes(format));

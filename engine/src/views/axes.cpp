@@ -212,11 +212,14 @@ class AxesView : public View {
                                       std::span<const ScreenRect> rooms) const {
     const SceneSpace& scene = context.scene;
     const glm::dvec2 origin = scene.to_world(scene.projection.ray({0.0f, 0.0f}).origin);
-    const glm::dvec2 step = scene.pixel_size_at_target() * glm::dvec2(1.0, -1.0);
+    const glm::dvec2 step = scene.pixel_size_at_target() * glm::dvec2(1.0, -scene.projection.view[1][1]);
+    // The box's values at the bottom left of the picture, and at the top right.
+    const glm::dvec2 first(box_->min.x, step.y > 0.0 ? box_->max.y : box_->min.y);
+    const glm::dvec2 last(box_->max.x, step.y > 0.0 ? box_->min.y : box_->max.y);
     const auto pixel = [&](double x, double y) {
       return glm::vec2(glm::clamp((glm::dvec2(x, y) - origin) / step, -1e7, 1e7));
     };
-    const ScreenRect whole{pixel(box_->min.x, box_->max.y), pixel(box_->max.x, box_->min.y)};
+    const ScreenRect whole{pixel(first.x, last.y), pixel(last.x, first.y)};
     const auto edge_of = [&](const ScreenRect& rect, int axis) {
       const glm::vec2 start(rect.min.x, rect.max.y);
       const glm::vec2 end = axis == 0 ? rect.max : rect.min;
@@ -226,8 +229,8 @@ class AxesView : public View {
       };
       return numbered(
           axis,
-          {value(start, {whole.min.x, whole.max.y}, box_->min[axis]),
-           value(end, {whole.max.x, whole.min.y}, box_->max[axis])},
+          {value(start, {whole.min.x, whole.max.y}, first[axis]),
+           value(end, {whole.max.x, whole.min.y}, last[axis])},
           [=](float share) { return start + share * (end - start); },
           axis == 0 ? glm::vec2(0, 1) : glm::vec2(-1, 0), context.scale);
     };

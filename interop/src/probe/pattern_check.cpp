@@ -97,7 +97,8 @@ void PatternCheck::use_kernels() {
 cl_kernel PatternCheck::copy_kernel(const GlObject& object) {
   if (!program_) return nullptr;
   std::string name = !object.layout ? "copy_buffer" : object.is_3d() ? "copy_3d" : "copy_2d";
-  if (object.layout && object.layout->format == TexelFormat::r32ui) name += "_integers";
+  if (object.layout && holds_integers(object.layout->format))
+    name += object.layout->format == TexelFormat::r16i ? "_signed" : "_integers";
   ClKernel& kernel = kernels_[name];
   if (!kernel) kernel.reset(clCreateKernel(program_.get(), name.c_str(), nullptr));
   return kernel.get();

@@ -12,9 +12,6 @@ namespace {
 
 using Json = nlohmann::json;
 constexpr std::string_view message_mark = "@tandem-probe ";
-constexpr std::array probed_formats{TexelFormat::rgba8, TexelFormat::rgba16f, TexelFormat::rgba32f,
-                                    TexelFormat::r32f,  TexelFormat::r32ui,   TexelFormat::r8,
-                                    TexelFormat::r16};
 
 // Drivers' strings need not be valid UTF-8.
 std::string dump(const Json& json, int indent = -1) {
@@ -33,7 +30,7 @@ Json verdict_json(const Verdict& verdict) {
 }
 
 TexelFormat format_named(const std::string& name) {
-  for (const TexelFormat format : probed_formats) {
+  for (const TexelFormat format : all_texel_formats) {
     if (to_string(format) == name) return format;
   }
   throw Error(ErrorCode::file_format, name, "unknown texel format");
@@ -80,7 +77,7 @@ const DeviceInfo* find_counterpart(std::span<const DeviceInfo> devices, std::siz
 std::vector<ImageLayout> probed_textures() {
   std::vector<ImageLayout> layouts;
   for (const Extent& extent : {Extent{37, 21}, Extent{13, 7, 5}}) {
-    for (const TexelFormat format : probed_formats) layouts.push_back({extent, format});
+    for (const TexelFormat format : all_texel_formats) layouts.push_back({extent, format});
   }
   return layouts;
 }

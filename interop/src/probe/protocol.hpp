@@ -13,7 +13,7 @@
 namespace tandem::detail {
 
 /// Must be raised with any change to what is probed or to these messages. That makes cached verdicts invalid.
-inline constexpr int probe_version = 2;
+inline constexpr int probe_version = 3;
 
 /// One job for a child, which gets it as the value of `--job`.
 struct ProbeJob {

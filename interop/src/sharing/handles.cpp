@@ -46,6 +46,8 @@ detail::Part shared_piece(const SharedHandleState& state, ByteRange range) {
 
 void submit_write(Device& device, const SharedHandleState& state, std::span<const std::byte> data,
                   Bytes offset) {
+  if (!state.layout() && detail::write_behind_kernels(device, state.name(), state.handle(), offset, data))
+    return;
   detail::submit(device, "write", state.name(), [&](cl_event* /*done*/) {
     return write_cl(device.queue(), state.handle(), shared_piece(state, {offset, data.size()}), data);
   });

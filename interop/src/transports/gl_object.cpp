@@ -17,9 +17,11 @@ struct GlFormat {
   GLenum type;
 };
 
-constexpr std::array<GlFormat, 7> gl_formats{{
+constexpr std::array<GlFormat, 9> gl_formats{{
     {TexelFormat::r8, GL_R8, GL_RED, GL_UNSIGNED_BYTE},
     {TexelFormat::r16, GL_R16, GL_RED, GL_UNSIGNED_SHORT},
+    {TexelFormat::r16ui, GL_R16UI, GL_RED_INTEGER, GL_UNSIGNED_SHORT},
+    {TexelFormat::r16i, GL_R16I, GL_RED_INTEGER, GL_SHORT},
     {TexelFormat::r32f, GL_R32F, GL_RED, GL_FLOAT},
     {TexelFormat::r32ui, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
     {TexelFormat::rgba8, GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
@@ -92,7 +94,7 @@ void allocate_texture(GlObject& object) {
   if (texture_extent(object.name) != extent) throw_refused(object);
 
   // Only a complete texture can be imported, and one of integers is complete only if it does not filter.
-  const GLint filter = format.format == TexelFormat::r32ui ? GL_NEAREST : GL_LINEAR;
+  const GLint filter = holds_integers(format.format) ? GL_NEAREST : GL_LINEAR;
   glTextureParameteri(object.name, GL_TEXTURE_MIN_FILTER, filter);
   glTextureParameteri(object.name, GL_TEXTURE_MAG_FILTER, filter);
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
@@ -212,11 +214,11 @@ GlObject inspect_texture(std::string label, gl::Name texture) {
   const auto sized = static_cast<GLenum>(level_value(texture, GL_TEXTURE_INTERNAL_FORMAT));
   const auto format = std::ranges::find(gl_formats, sized, &GlFormat::sized);
   if (format == gl_formats.end()) {
-    throw refusal(
-        ErrorCode::unsupported,
-        fmt::format("its format is {:#x}. Use GL_R8, GL_R16, GL_R32F, GL_R32UI, GL_RGBA8, GL_RGBA16F or "
-                    "GL_RGBA32F; for depth, draw it into a GL_R32F texture.",
-                    sized));
+    throw refusal(ErrorCode::unsupported,
+                  fmt::format("its format is {:#x}. Use GL_R8, GL_R16, GL_R16UI, GL_R16I, GL_R32F, GL_R32UI, "
+                              "GL_RGBA8, GL_RGBA16F or "
+                              "GL_RGBA32F; for depth, draw it into a GL_R32F texture.",
+                              sized));
   }
   GlObject object = plan_texture(label, {extent, format->format});
   object.name = texture;

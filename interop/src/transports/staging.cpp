@@ -47,32 +47,9 @@ void GlStage::wait() {
 }
 
 void ClStage::prepare(const ClSide& cl, Bytes bytes) {
-  if (bytes <= size_) return;
-  unmap();
-  const Bytes size = std::bit_ceil(bytes);
-  queue_ = cl.queue;
-  cl_int status = CL_SUCCESS;
-  pinned_ = create_pinned_buffer(cl.device, cl.context, size, status);
-  if (status == CL_SUCCESS) {
-    data_ = static_cast<std::byte*>(clEnqueueMapBuffer(
-        queue_, pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, nullptr, nullptr, nullptr));
-  }
-  if (data_ == nullptr) {
-    pinned_.reset();
-    pageable_.resize(size);
-    data_ = pageable_.data();
-  }
-  size_ = size;
-}
-
-void ClStage::unmap() {
-  if (pinned_) {
-    clEnqueueUnmapMemObject(queue_, pinned_.get(), data_, 0, nullptr, nullptr);
-    clFinish(queue_);
-    pinned_.reset();
-  }
-  data_ = nullptr;
-  size_ = 0;
+  if (memory_ && bytes <= memory_->bytes().size()) return;
+  memory_.reset();
+  memory_ = std::make_unique<PinnedMemory>(cl.device, cl.context, cl.queue, std::bit_ceil(bytes));
 }
 
 }  // namespace tandem::detail

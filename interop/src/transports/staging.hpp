@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include <tandem/interop/detail/gl/objects.hpp>
 
@@ -40,21 +39,12 @@ class GlStage {
 /// Pinned memory from OpenCL, or ordinary memory if the driver has none to give.
 class ClStage {
  public:
-  ClStage() = default;
-  ~ClStage() { unmap(); }
-
   /// Makes it at least this large. No command may be using it.
   void prepare(const ClSide& cl, Bytes bytes);
-  std::byte* data() const { return data_; }
+  std::byte* data() const { return memory_ ? memory_->bytes().data() : nullptr; }
 
  private:
-  void unmap();
-
-  cl_command_queue queue_ = nullptr;
-  ClMemory pinned_;
-  std::vector<std::byte> pageable_;
-  std::byte* data_ = nullptr;
-  Bytes size_ = 0;
+  std::unique_ptr<PinnedMemory> memory_;
 };
 
 }  // namespace tandem::detail

@@ -8,4 +8,4 @@ target_link_libraries(hello PRIVATE tandem::engine)
 tandem_ship(hello hello.cl)
 
 add_executable(snippets main.cpp)
-target_link_libraries(snippets PRIVATE tandem::engine)
+target_link_libraries(snippets PRIVATE tandem::engine clFFT)

@@ -1,12 +1,14 @@
 // Runs the snippet whose number is the argument, among the variables that the docs take for granted.
 
 #include <CL/cl.h>
+#include <clFFT.h>
 #include <glad/gl.h>
 #include <imgui.h>
 
 #include <boost/compute/algorithm/sort_by_key.hpp>
 #include <boost/compute/iterator/buffer_iterator.hpp>
 #include <numeric>
+#include <thread>
 
 #include <tandem/tandem.hpp>
 

@@ -8,3 +8,5 @@ kernel void poke(global float* level, float2 position) {}
 kernel void measure(global const float* speed, int width, global float* row_energy) {}
 kernel void conduct(global const float* heat, global const float* power, global float* next) {}
 kernel void hotspot(global float* power, global float* in, global float* out, int nx, int ny, int nz) {}
+kernel void correct(global const ushort* raw, global ushort* counts) {}
+kernel void trace(global float4* sums, float16 pixel_to_world, uint pass) {}

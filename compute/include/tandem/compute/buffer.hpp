@@ -127,7 +127,7 @@ class TypedBuffer : public Memory {
   /// The same memory. As a kernel argument, its element type is not checked.
   const Untyped& untyped() const { return untyped_; }
 
-  /// Copies `data` to the elements from `first` on. It waits for queued kernels that use the buffer.
+  /// Copies `data` to the elements from `first` on.
   void write(std::span<const T> data, std::size_t first = 0) const {
     untyped_.write(std::as_bytes(data), to_bytes(first));
   }

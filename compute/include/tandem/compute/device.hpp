@@ -94,6 +94,8 @@ class Device {
   UntypedImage untyped_image(std::string name, const ImageLayout& layout, Source<std::byte> source = {});
   /// Wraps a buffer of this context that the caller allocated. It is charged as compute and never evicted.
   UntypedBuffer borrow_untyped(std::string name, cl_mem memory);
+  /// The same for a 2D or 3D image. Throws `unsupported` if its format is no TexelFormat.
+  UntypedImage borrow_image(std::string name, cl_mem image);
 
   /// A managed array of `count` elements. It reads as zeros unless it has a `source`.
   template <class T>

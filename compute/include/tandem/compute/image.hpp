@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include <tandem/compute/buffer.hpp>
@@ -37,15 +39,18 @@ class UntypedImage : public ManagedMemory {
   using ManagedMemory::ManagedMemory;
 };
 
-/// The format of an Image<T>: `uint8_t`, `uint16_t`, `uint32_t` and `float` are one channel; four bytes or
-/// four floats are RGBA; four `uint16_t` are the bits of RGBA half floats.
+/// The format of an Image<T>: `uint8_t`, `uint16_t`, `int16_t`, `uint32_t` and `float` are one channel; four
+/// bytes or four floats are RGBA; four `uint16_t` are the bits of RGBA half floats.
 template <class T>
 constexpr TexelFormat texel_format_of() {
   constexpr ValueType type = value_type_of<T>();
   constexpr bool one = type.bytes == type.scalar_bytes;
   constexpr bool floats = type.kind == ScalarKind::floating && type.scalar_bytes == 4;
   constexpr bool integers = type.kind == ScalarKind::unsigned_integer && type.scalar_bytes <= (one ? 4 : 2);
-  static_assert((one || type.bytes == 4U * type.scalar_bytes) && (floats || integers), "T is no texel type");
+  constexpr bool is_signed = std::is_same_v<T, std::int16_t>;
+  static_assert((one || type.bytes == 4U * type.scalar_bytes) && (floats || integers || is_signed),
+                "T is no texel type");
+  if (is_signed) return TexelFormat::r16i;
   if (floats) return one ? TexelFormat::r32f : TexelFormat::rgba32f;
   if (type.scalar_bytes == 1) return one ? TexelFormat::r8 : TexelFormat::rgba8;
   if (type.scalar_bytes == 2) return one ? TexelFormat::r16 : TexelFormat::rgba16f;

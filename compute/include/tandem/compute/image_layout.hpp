@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string_view>
 
@@ -7,8 +8,9 @@
 
 namespace tandem {
 
-/// How a texel is stored. Kernels read the 8- and 16-bit integer forms as floats in [0, 1]. One-channel
-/// half floats and two-channel formats are left out: some drivers give wrong values for them silently.
+/// How a texel is stored. Kernels read the normalized forms as floats in [0, 1], and views show them so.
+/// One-channel half floats and two-channel formats are left out: some drivers give wrong values for them
+/// silently.
 enum class TexelFormat {
   r8,       ///< One normalized 8-bit integer.
   r16,      ///< One normalized 16-bit integer.
@@ -17,7 +19,19 @@ enum class TexelFormat {
   rgba8,    ///< Four normalized 8-bit integers.
   rgba16f,  ///< Four half floats.
   rgba32f,  ///< Four floats.
+  r16ui,    ///< One unsigned 16-bit integer, such as a detector's count.
+  r16i,     ///< One signed 16-bit integer.
 };
+
+/// Every TexelFormat.
+inline constexpr std::array all_texel_formats{TexelFormat::rgba8, TexelFormat::rgba16f, TexelFormat::rgba32f,
+                                              TexelFormat::r32f,  TexelFormat::r32ui,   TexelFormat::r8,
+                                              TexelFormat::r16,   TexelFormat::r16ui,   TexelFormat::r16i};
+
+/// Whether kernels read it as integers, with `read_imageui` or `read_imagei`.
+constexpr bool holds_integers(TexelFormat format) {
+  return format == TexelFormat::r32ui || format == TexelFormat::r16ui || format == TexelFormat::r16i;
+}
 
 /// The size of one texel.
 std::size_t texel_bytes(TexelFormat format);

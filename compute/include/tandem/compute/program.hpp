@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -126,6 +127,9 @@ class Program {
   /// running program could not launch it. If a launch later shows that only an earlier build can run it, that
   /// build takes over again, with a warning.
   void rebuild() const;
+  /// Grows whenever other code takes over, as after a hot reload. Results that were summed until then are
+  /// stale.
+  std::uint64_t version() const;
 
   /// Whether the handle refers to a program.
   explicit operator bool() const { return state_ != nullptr; }

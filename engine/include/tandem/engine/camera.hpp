@@ -52,6 +52,13 @@ struct Camera {
   /// How far to the right of and above the middle of the picture the target appears, in heights of the
   /// picture.
   glm::vec2 shift{0.0f};
+  /// Makes y run down the picture of a flat camera, as an image's rows do. The camera then looks along +z.
+  bool y_down = false;
+
+  /// Makes this a flat camera under which a pixel of a viewport of `viewport_size` is `units` wide, and moves
+  /// `target` by less than a pixel, so that the pixels' edges lie on multiples of that. With 1, each cell of
+  /// a Field is a pixel.
+  void set_pixel_size(double units, glm::ivec2 viewport_size);
 
   /// Makes this an orbit camera, and sets `yaw` and `pitch`. The views suit either `up`.
   void look_from(StandardView side);

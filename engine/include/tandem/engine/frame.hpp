@@ -16,6 +16,7 @@
 #include <tandem/engine/color.hpp>
 #include <tandem/engine/input.hpp>
 #include <tandem/engine/layout.hpp>
+#include <tandem/engine/measure.hpp>
 #include <tandem/engine/plot.hpp>
 #include <tandem/engine/view.hpp>
 #include <tandem/io/picture.hpp>
@@ -92,8 +93,9 @@ class Viewport {
   /// Computes Pointer::position for `pixel` in doubles, for a scene that is too far from the origin for
   /// floats.
   glm::dvec3 position_at(glm::vec2 pixel) const;
-  /// Keeps the current drag from moving the camera, until its button is released.
-  void claim_drag();
+  /// Keeps the current drag from moving the camera, until its button is released. Returns whether this is the
+  /// first claim on a drag that belongs to this viewport.
+  bool claim_drag();
   /// Keeps the wheel from zooming the camera in this frame.
   void claim_wheel();
   /// Finds the nearest thing at `pixel` among the views added so far. A Volume or Slice answers from the
@@ -101,6 +103,13 @@ class Viewport {
   std::optional<Pick> pick(glm::vec2 pixel);
   /// Picks under the pointer. Returns nothing if the pointer is not active.
   std::optional<Pick> pick();
+  /// @{
+  /// A pick among all the viewport's views that does not wait for kernels, for text that follows the pointer.
+  /// In an interactive run it returns what the same call, counted from the start of its frame, found once an
+  /// earlier frame had been drawn. That is usually the previous one. In any other run it is a `pick`.
+  std::optional<Pick> readout(glm::vec2 pixel);
+  std::optional<Pick> readout();
+  /// @}
 
  private:
   friend class Frame;
@@ -176,6 +185,18 @@ class Frame : public Viewport {
   void plot(std::string_view name, std::string_view series, std::span<const float> x,
             std::span<const float> y);
   /// @}
+  /// @{
+  /// Replaces a series with what the device finds in the arrays, as they are at this call. In an interactive
+  /// run it does not wait: the plot shows the latest result that has arrived, usually that of the previous
+  /// frame, and that is what it returns. Any other run, and any saved picture, has this frame's.
+  Samples plot(std::string_view name, std::string_view series, const Curve& curve);
+  Samples plot(std::string_view name, std::string_view series, const ValueCounts& counts);
+  Samples plot(std::string_view name, std::string_view series, const Profile& profile);
+  /// @}
+  /// Summarises the cells whose middles lie within the x and y of `region`, or all of them. It returns the
+  /// latest result of this name that has arrived, on the same terms as those plots.
+  std::optional<Statistics> statistics(std::string_view name, const CellArray& cells,
+                                       const std::optional<Bounds>& region = {});
   /// Gives a plot its axes, looks and place. Throws `invalid_argument` for a field that makes no sense.
   void plot(const Plot& description);
 

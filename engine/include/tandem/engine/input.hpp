@@ -43,6 +43,8 @@ struct Pointer {
   bool clicked = false;
   /// That click was the second of two in quick succession. `clicked` is set too.
   bool double_clicked = false;
+  /// The pixel at which the present or latest drag began.
+  glm::vec2 press_pixel{0.0f};
 };
 
 /// Keys that have no character.

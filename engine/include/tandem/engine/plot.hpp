@@ -23,8 +23,9 @@ struct PlotAxis {
   Ticks ticks;
 };
 
-/// How the points of a series are shown: joined by one of three kinds of line, or as a disc each.
-enum class Stroke { solid, dashed, dotted, markers };
+/// How the points of a series are shown: joined by one of three kinds of line, or as a disc or a bar each. A
+/// bar stands on zero, and reaches halfway to the points beside it.
+enum class Stroke { solid, dashed, dotted, markers, bars };
 
 /// The look of one series of a Plot.
 struct SeriesStyle {

@@ -140,6 +140,7 @@ std::shared_ptr<View> make_view(const Lines& view);
 std::shared_ptr<View> make_view(const Mesh& view);
 std::shared_ptr<View> make_view(const Arrows& view);
 std::shared_ptr<View> make_view(const Field& view);
+std::shared_ptr<View> make_view(const Exposure& view);
 std::shared_ptr<View> make_view(const Axes& view);
 std::shared_ptr<View> make_view(const Label& view);
 std::shared_ptr<View> make_view(const Marker& view);

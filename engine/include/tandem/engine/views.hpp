@@ -132,6 +132,27 @@ struct Field {
   std::string group = {};
 };
 
+/// How light that may be of any brightness is fitted to the screen.
+enum class ToneMap {
+  filmic,    ///< An S-shaped curve, with deep shadows and a soft approach to white.
+  reinhard,  ///< Each channel x becomes x / (1 + x).
+  clip,      ///< Light is shown as it is, and is white from 1 on.
+};
+
+/// A picture of linear light that kernels have made, such as a Film's. It fills the viewport behind all other
+/// views, whatever the camera, and needs no multisampling.
+struct Exposure {
+  /// A buffer or an image, with the top row first. Each pixel is a sum of red, green and blue, and then the
+  /// weight to divide them by. One of no weight shows the background.
+  Array light;
+  /// The number of pixels along x and y. An image needs none.
+  glm::ivec2 size{0};
+  /// Each stop doubles the light.
+  float stops = 0.0f;
+  /// The curve that follows.
+  ToneMap tone_map = ToneMap::filmic;
+};
+
 /// Darkens creases and hollows among a viewport's surfaces, spheres and dots, so that their shape can be
 /// read. It leaves lines and all that is translucent as they are. A viewport has at most one.
 struct AmbientOcclusion {

@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "gpu/image_texels.hpp"
 #include "gpu/texel_buffer.hpp"
 #include "gpu/toolkit.hpp"
 #include "util/internals.hpp"
@@ -156,10 +157,6 @@ class FieldView : public View {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }
 
-  static bool has_four_channels(TexelFormat format) {
-    return format == TexelFormat::rgba8 || format == TexelFormat::rgba16f || format == TexelFormat::rgba32f;
-  }
-
   /// Makes as many levels as it takes for a pixel to span at most 64 of the last level's cells each way.
   void provide_levels(const ViewContext& context) const {
     constexpr int side = 8;
@@ -227,24 +224,8 @@ class FieldView : public View {
   std::size_t cell_count() const { return static_cast<std::size_t>(view_.size.x) * view_.size.y; }
   Paint paint() const { return view_.values ? Paint(mapping(view_.values)) : Paint(view_.colors); }
 
-  /// The cells as a buffer. An image is copied to one, so that drawing, finding the range and picking each
-  /// need only one code path.
   Array readable_cells(const ViewContext& context) const {
-    if (!storage_of(cells()).image) return cells();
-    const TexelFormat format = storage_of(cells()).image->format;
-    if (format == TexelFormat::r32ui) return copy_texels<std::uint32_t>(context, "gather_uint");
-    return has_four_channels(format) ? copy_texels<glm::vec4>(context, "gather_float4")
-                                     : copy_texels<float>(context, "gather_float");
-  }
-
-  template <class Texel>
-  Array copy_texels(const ViewContext& context, std::string_view kernel) const {
-    const SharedBuffer<Texel> copy =
-        context.memory.shared_buffer<Texel>(context.bridge, "Field texels", cell_count());
-    context.toolkit.kernel("fields/images.cl", kernel)
-        .run(Range(view_.size.x, view_.size.y).padded_to_groups_of(8, 8),
-             storage_of(cells()).parts.front().data, overwrite(copy));
-    return copy;
+    return texels_as_buffer(context, cells(), "Field texels");
   }
 
   Field view_;

@@ -18,7 +18,8 @@ class UntypedSharedBuffer : public SharedMemory {
   /// that much is copied between the APIs.
   UntypedSharedBuffer first(Bytes size) const;
 
-  /// Copies `data` to `offset`. It waits for queued kernels.
+  /// Copies `data` to `offset`. It does not wait for queued kernels, unless 16 MiB of writes are behind them
+  /// already.
   void write(std::span<const std::byte> data, Bytes offset = 0) const;
   /// Fills `data` from `offset` on. It waits for queued kernels.
   void read(std::span<std::byte> data, Bytes offset = 0) const;

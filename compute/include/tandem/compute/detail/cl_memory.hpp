@@ -1,6 +1,10 @@
 #pragma once
 
-// OpenCL calls on one allocation, with one interface for buffers and images. None of them waits.
+// OpenCL calls on one allocation, with one interface for buffers and images. No command is waited for.
+
+#include <atomic>
+#include <span>
+#include <vector>
 
 #include <tandem/compute/access.hpp>
 #include <tandem/compute/detail/cl_handle.hpp>
@@ -41,6 +45,27 @@ ClMemory create_memory(cl_context context, const Shape& shape, cl_int& status);
 /// A buffer in host memory, which takes none of the device's. OpenCL has no call that pins memory, but
 /// mapping this buffer gives pinned memory. If the driver refuses, it is empty and `status` says why.
 ClMemory create_pinned_buffer(const DeviceInfo& device, cl_context context, Bytes size, cl_int& status);
+
+/// Host memory that is pinned unless the driver refuses. It keeps its queue and context alive, and any thread
+/// may destroy it once no command uses it.
+class PinnedMemory {
+ public:
+  PinnedMemory(const DeviceInfo& device, cl_context context, cl_command_queue queue, Bytes size);
+  ~PinnedMemory();
+  PinnedMemory(const PinnedMemory&) = delete;
+  PinnedMemory& operator=(const PinnedMemory&) = delete;
+
+  std::span<std::byte> bytes() const { return bytes_; }
+  /// Has it freed with no command, since one might never end on a device that is lost.
+  void skip_unmapping() { unmaps_ = false; }
+
+ private:
+  ClQueue queue_;
+  ClMemory pinned_;
+  std::vector<std::byte> pageable_;
+  std::span<std::byte> bytes_;
+  std::atomic<bool> unmaps_ = true;
+};
 
 cl_int enqueue_write(const Enqueue& order, cl_mem memory, const Part& part, const std::byte* from);
 cl_int enqueue_read(const Enqueue& order, cl_mem memory, const Part& part, std::byte* to);

@@ -45,6 +45,14 @@ bool is_hung(const Device& device);
 void submit(Device& device, std::string_view action, const std::string& subject,
             const std::function<int(cl_event* done)>& call);
 
+/// Whether the kernels that have been queued have ended. It does not wait.
+bool is_idle(Device& device);
+
+/// If kernels are still running, queues a write of a copy of `data` behind them, and returns true. It does
+/// not wait. It does nothing, and returns false, if the device is idle or too many bytes are waiting already.
+bool write_behind_kernels(Device& device, const std::string& name, cl_mem buffer, Bytes offset,
+                          std::span<const std::byte> data);
+
 /// Throws `invalid_argument` if `buffer` belongs to another Device, and `closed` if its own has closed.
 void check_owns(const Device& device, const UntypedBuffer& buffer);
 

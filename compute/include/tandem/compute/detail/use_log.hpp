@@ -26,6 +26,7 @@ struct UseLog {
   enum class Event : std::uint8_t {
     use,      ///< The next launch takes the buffer.
     launch,   ///< That launch is queued.
+    write,    ///< The host replaces the buffer's contents.
     discard,  ///< The buffer's contents are dead.
     drop,     ///< The buffer is gone.
   };
