@@ -37,7 +37,7 @@ std::string vectors_text(glm::dvec3 a, glm::dvec3 b) {
 // Looks without perspective, and leaves room for the legend and the colour bar.
 void frame_in_parallel(Camera& camera, const Bounds& bounds, float aspect) {
   camera.parallel = true;
-  const float fill = std::exchange(camera.fill, 0.85f);
+  const float fill = std::exchange(camera.fill, 0.97f);
   camera.fit(bounds, aspect);
   camera.fill = fill;
 }

@@ -46,7 +46,7 @@ std::shared_ptr<const PointSource> preview_of(std::shared_ptr<const PointSource>
   if (source->piece_count() < least_pieces) return nullptr;
   // Reading one point by itself takes as long as reading a hundred in a row, so this adds little to loading.
   std::vector<PointRange> ranges =
-      source->preview(std::clamp<std::uint64_t>(estimated_count / 2048, 2048, 65536));
+      source->preview(std::clamp<std::uint64_t>(estimated_count / 2048, 8192, 65536));
   if (ranges.empty()) return nullptr;
   PointSourceInfo info = source->info();
   info.length = ranges.size();
