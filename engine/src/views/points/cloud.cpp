@@ -110,7 +110,7 @@ class CloudView : public View {
     if (!store_.is_loaded() && context.exact) return std::nullopt;
     const Rasterizer rasterizer = rasterizer_for(context);
     // This allocates the layer, so that the room for the points is known.
-    const Layer layer = rasterizer.layer(view_.eye_dome);
+    Layer layer = rasterizer.layer(view_.eye_dome);
     const CloudKernels kernels(context, rasterizer, survey_, paint_for(context), mapped_, view_.filter);
     if (!context.memory.get<CloudPicture>().draw({context, store_, rasterizer, kernels, levels(context)}))
       context.unrefined = true;
