@@ -44,6 +44,13 @@ std::optional<Reading> reading_at(const Stage& stage, Viewport& viewport, bool i
   return reading;
 }
 
+/// Whether both ends lie in the plane that a pane shows, which passes through its camera's target.
+bool lies_in_pane(const Measurement& measurement, const Camera& camera) {
+  const glm::dmat3 to_eye(Projection(camera, {1, 1}).view);
+  const auto depth = [&](glm::dvec3 end) { return std::abs((to_eye * (end - camera.target)).z); };
+  return std::max(depth(measurement.from), depth(measurement.to)) <= 1e-3 * camera.distance;
+}
+
 /// Makes `point` the camera's target, and leaves the picture exactly as it is.
 void orbit_about(glm::dvec3 point, Camera& camera) {
   const glm::dmat3 to_eye(Projection(camera, {1, 1}).view);
@@ -121,6 +128,7 @@ void PointerTools::draw(Stage& stage, const SceneUnit& unit) const {
       viewport.draw(Marker{.position = end, .color = measuring_color, .size = 5.0f});
     };
     for (const Measurement& measurement : measurements) {
+      if (&viewport != &stage.main && !lies_in_pane(measurement, viewport.camera())) continue;
       viewport.draw(Segment{.from = measurement.from, .to = measurement.to, .color = measuring_color});
       mark(measurement.from);
       mark(measurement.to);

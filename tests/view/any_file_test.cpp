@@ -245,7 +245,7 @@ TEST_F(AnyFile, SavedSettingsStayWithTheirFile) {
   EXPECT_THAT(warnings, testing::IsEmpty());
 }
 
-TEST_F(AnyFile, LoadingShowsItsProgressAndCanBeCancelled) {
+TEST_F(AnyFile, LoadingCanBeCancelledAndItsFailureClosesOnlyTheFile) {
   options.parameters = {{"count", "1e10"}};
   options.size = {400, 300};
   app.emplace(options);
@@ -255,6 +255,17 @@ TEST_F(AnyFile, LoadingShowsItsProgressAndCanBeCancelled) {
   press("file 0/Cancel");
   EXPECT_TRUE(viewer->scene().empty());
   EXPECT_FALSE(viewer->is_busy());
+
+  // The survey reads only a sample, so this line is found while the points are drawn.
+  std::string lines;
+  for (int i = 0; i < 900'000; ++i)
+    lines += i == 555'555 ? "1 2 oops oops\n" : fmt::format("{} {} 0\n", i % 1000, i / 1000);
+  viewer->open(scratch.write("late.xyz", lines));
+  ASSERT_TRUE(turn_until(*app, [&] { return !viewer->scene().empty() || !warnings.empty(); }));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  settle();
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("line 555556")));
+  EXPECT_TRUE(viewer->scene().empty());
 }
 
 }  // namespace tandem::test

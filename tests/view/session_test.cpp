@@ -20,7 +20,6 @@ TEST_F(Sessions, OneOfVersionOneOpensWhole) {
   const nlohmann::json json = read_json(stored);
   options.argument_lists["file"] = {stored};
   options.size = {320, 200};
-  options.parameters = {{"panes", "off"}};
   const Picture picture = shoot([&](App& app) {
     viewer::Viewer program(app, std::nullopt);
     for (Frame& frame : app.frames()) program.run_frame(frame);

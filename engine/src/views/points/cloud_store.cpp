@@ -17,9 +17,17 @@ namespace {
 
 using LoadClock = std::chrono::steady_clock;
 
-bool take_before(PointLoader& loader, ClusteredPoints& piece, LoadClock::time_point end) {
-  return !loader.finished() && LoadClock::now() < end &&
-         loader.take(piece, std::chrono::ceil<std::chrono::milliseconds>(end - LoadClock::now()));
+/// An error in the source is kept in `failure`, and thrown by the next call.
+bool take_before(PointLoader& loader, ClusteredPoints& piece, LoadClock::time_point end,
+                 std::exception_ptr& failure) {
+  if (failure) std::rethrow_exception(failure);
+  try {
+    return !loader.finished() && LoadClock::now() < end &&
+           loader.take(piece, std::chrono::ceil<std::chrono::milliseconds>(end - LoadClock::now()));
+  } catch (const Error&) {
+    failure = std::current_exception();
+    return false;
+  }
 }
 
 }  // namespace
@@ -36,6 +44,7 @@ CloudStore::CloudStore(std::shared_ptr<const PointSource> source, std::optional<
 }
 
 float CloudStore::progress() const {
+  if (failure_) std::rethrow_exception(failure_);
   if (is_loaded()) return 1.0f;
   return std::min(static_cast<float>(loader_->taken()) / static_cast<float>(source_->piece_count()), 0.999f);
 }
@@ -44,7 +53,7 @@ bool CloudStore::load_preview(Device& device, std::chrono::milliseconds duration
   // On a disk that must seek, the whole preview would take longer than all the points.
   if (!preview_loader_ || spent_on_preview_ > std::chrono::seconds(2)) return false;
   const LoadClock::time_point start = LoadClock::now();
-  while (take_before(*preview_loader_, piece_, start + duration))
+  while (take_before(*preview_loader_, piece_, start + duration, failure_))
     preview_.add(device, piece_, preview_loader_->finished(), {});
   spent_on_preview_ += LoadClock::now() - start;
   if (preview_loader_->finished()) preview_loader_.reset();
@@ -54,7 +63,7 @@ bool CloudStore::load_preview(Device& device, std::chrono::milliseconds duration
 void CloudStore::load(Device& device, std::chrono::milliseconds duration,
                       const CloudChunks::OnFull& on_full) {
   const LoadClock::time_point end = LoadClock::now() + duration;
-  while (loader_ && take_before(*loader_, piece_, end)) {
+  while (loader_ && take_before(*loader_, piece_, end, failure_)) {
     chunks_.add(device, piece_, loader_->finished(), on_full);
     classes_ |= piece_.classes;
     piece_bounds_.push_back(piece_.summary.bounds);

@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <chrono>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -45,6 +46,8 @@ class CloudStore {
   std::unique_ptr<PointLoader> preview_loader_;
   std::chrono::steady_clock::duration spent_on_preview_{};
   std::unique_ptr<PointLoader> loader_;
+  /// It waits a frame, so that a program can learn of it from `progress`, and go on without this cloud.
+  std::exception_ptr failure_;
   ClusteredPoints piece_;
   CloudChunks chunks_;
   CloudChunks preview_;
