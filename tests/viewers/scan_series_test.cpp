@@ -15,7 +15,7 @@ namespace {
 // right.
 struct Film : VolumeSource {
   explicit Film(double slope = 1)
-      : VolumeSource({.name = "film",
+      : VolumeSource({.name = "takes/film",
                       .size = glm::ivec3(8),
                       .origin = glm::dvec3(-3.5),
                       .slope = slope,
@@ -53,6 +53,8 @@ TEST_F(Volumes, AdditiveChannelsSumTheirColours) {
     EXPECT_THAT(picture.at(68, 50), Shows(red));
     EXPECT_THAT(picture.at(100, 50), Shows(Color::hex(0xFFFF00)));
     EXPECT_THAT(picture.at(132, 50), Shows(green));
+    EXPECT_THAT(report()["buffers"].dump(),
+                testing::HasSubstr(as_slices ? "rays of slice 'film'" : "rays of volume 'film'"));
   }
 }
 

@@ -10,7 +10,7 @@ namespace {
 bool is_blend(const CastSubject& subject) { return subject.settings.mode == MODE_BLEND; }
 
 // What the fragments of the subject with this index add to the sum by which edges are found.
-std::uint32_t surface_word(std::size_t index) {
+std::uint32_t cast_edge_word(std::size_t index) {
   return static_cast<std::uint32_t>((index + 1) * (index + 1) * 40503U | 1U);
 }
 
@@ -131,7 +131,7 @@ void CastJob::add_fragments_of(const CastSubject& subject, CastPass pass, std::s
   const Rays& rays = subject.rays();
   const CastMode mode = subject.settings.mode;
   // A maximum fades out, and so has no edges.
-  if (mode != MODE_MAXIMUM) pass.set_surface(surface_word(index));
+  if (mode != MODE_MAXIMUM) pass.set_surface(cast_edge_word(index));
   if (mode == MODE_SURFACE) {
     add(Cast{pass,
              {.role = CAST_ADDING_FRAGMENTS,
@@ -167,7 +167,7 @@ void CastJob::add_sums(std::span<const CastSubject> subjects, const std::vector<
                     {rays.states, first.mode, rays.table.entries(), joint_.light});
     }
     CastView view = camera;
-    if (first.mode == MODE_SLICE) view.surface = surface_word(left.front());
+    if (first.mode == MODE_SLICE) view.surface = cast_edge_word(left.front());
     add_composing("add_layer", view, all_rays,
                   {joint_.light, MODE_BLEND, nullptr, fragments_, joint_.passages});
     add([&light = joint_.light] { light.fill({}); });

@@ -23,7 +23,7 @@ struct Rays {
 struct CastSubject {
   /// Its kind and its data, as in "slice 'speed'", by which its memory and its progress are named.
   std::string name() const {
-    return (settings.mode == MODE_SLICE ? "slice '" : "volume '") + voxels->name() + "'";
+    return (settings.mode == MODE_SLICE ? "slice '" : "volume '") + voxels->short_name() + "'";
   }
 
   const ViewContext* context = nullptr;

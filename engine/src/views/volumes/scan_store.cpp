@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <filesystem>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
@@ -37,6 +38,11 @@ ScanStore::ScanStore(std::shared_ptr<const VolumeSource> source, VolumeSelection
   unit_ = world_unit(extent);
   // This far from zero, even doubles could not place its voxels.
   if (glm::length(info.origin) > 1e9 * extent) origin_ = info.origin;
+}
+
+std::string ScanStore::short_name() const {
+  const std::filesystem::path path = name();
+  return (path.has_filename() ? path : path.parent_path()).filename().string();
 }
 
 glm::dmat4 ScanStore::to_world() const {
