@@ -38,9 +38,8 @@ std::filesystem::path CloudExporter::proposed_name() const {
 void CloudExporter::start(std::filesystem::path path, const PointFilter& filter) {
   // The dialog has not asked whether a file of the longer name may be replaced.
   std::error_code absent;
-  if (std::filesystem::path longer = path;
-      !path.has_extension() && !std::filesystem::exists(longer += proposed_name().extension(), absent))
-    path = longer;
+  const std::filesystem::path longer = std::filesystem::path(path) += proposed_name().extension();
+  if (!path.has_extension() && !std::filesystem::exists(longer, absent)) path = longer;
   output_ = std::move(path);
   progress_ = 0.0f;
   is_cancelled_ = false;
