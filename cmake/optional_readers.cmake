@@ -11,13 +11,14 @@ endif()
 function(tandem_add_reader_folders)
   foreach(folder IN LISTS ARGN)
     file(GLOB sources CONFIGURE_DEPENDS "src/${folder}/*.cpp")
+    tandem_keep_own_sources(sources)
     target_sources(tandem_formats PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
   endforeach()
 endfunction()
 
 # tandem_optional_reader(NAME TITLE text FOLDERS folder... PACKAGES package... HEADERS header...
-#                        [LINKS library...] [LOADS library])
+#                        [LINKS library...] [LOADS library] [ISOLATED])
 #
 # Builds FOLDERS if all the headers and libraries are found. Programs link those after LINKS. The one after
 # LOADS is loaded only when a file needs it, so that it costs no time at start-up; "a|b" is either of two
@@ -27,9 +28,11 @@ endfunction()
 #   TANDEM_ADVICE_NAME         "", or else what to install, as the advice of a row in the table of formats
 #   TANDEM_LIBRARY_NAME        the path of the library to load, and its package
 #
+# An ISOLATED reader calls parse_in_isolation, which needs `fork`, so it is never built on Windows.
+#
 # The global property TANDEM_READERS lists the names of those that are built.
 function(tandem_optional_reader name)
-  cmake_parse_arguments(PARSE_ARGV 1 reader "" "TITLE;LOADS" "FOLDERS;PACKAGES;HEADERS;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 reader "ISOLATED" "TITLE;LOADS" "FOLDERS;PACKAGES;HEADERS;LINKS")
   set(includes "")
   set(libraries "")
   foreach(header IN LISTS reader_HEADERS)
@@ -47,14 +50,23 @@ function(tandem_optional_reader name)
   endforeach()
 
   list(JOIN reader_PACKAGES " " packages)
-  if(TANDEM_FORMATS STREQUAL "none" OR "${includes};${libraries}" MATCHES "-NOTFOUND")
-    if(TANDEM_FORMATS STREQUAL "all")
+  set(remedy "Install ${packages} and build it again, as `./run build` does.")
+  set(is_possible ON)
+  if(WIN32)
+    set(remedy "Convert it to another format, or open it on Linux.")
+    if(reader_ISOLATED)
+      set(is_possible OFF)
+      set(packages Linux)
+    endif()
+  endif()
+  if(NOT is_possible OR TANDEM_FORMATS STREQUAL "none" OR "${includes};${libraries}" MATCHES "-NOTFOUND")
+    if(is_possible AND TANDEM_FORMATS STREQUAL "all")
       message(SEND_ERROR "Reading ${reader_TITLE} needs ${packages}, and TANDEM_FORMATS is 'all'.")
     endif()
     message(STATUS "Reading ${reader_TITLE}: no (needs ${packages})")
     string(CONCAT macros "#define TANDEM_IF_${name}(function) nullptr\n"
       "#define TANDEM_ADVICE_${name} \"is ${reader_TITLE}, which this build of Tandem cannot read. \" "
-      "\"Install ${packages} and build it again, as `./run build` does.\"\n")
+      "\"${remedy}\"\n")
     set_property(GLOBAL APPEND_STRING PROPERTY TANDEM_READER_MACROS "${macros}")
     return()
   endif()
@@ -71,6 +83,14 @@ function(tandem_optional_reader name)
     list(POP_BACK libraries loaded)
     file(REAL_PATH "${loaded}" loaded)
     string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" loaded "${loaded}")
+    if(WIN32)
+      # What was found is an import library. Its DLL goes beside the programs, where they load it by name.
+      cmake_path(GET loaded STEM stem)
+      find_file(TANDEM_DLL_${name} ${stem}.dll PATH_SUFFIXES bin REQUIRED)
+      file(COPY "${TANDEM_DLL_${name}}" DESTINATION "${PROJECT_BINARY_DIR}/bin")
+      set_property(GLOBAL APPEND PROPERTY TANDEM_READER_DLLS "${TANDEM_DLL_${name}}")
+      cmake_path(GET TANDEM_DLL_${name} FILENAME loaded)
+    endif()
     list(GET reader_PACKAGES 0 package)
     set_property(GLOBAL APPEND_STRING PROPERTY TANDEM_READER_MACROS
       "#define TANDEM_LIBRARY_${name} \"${loaded}\", \"${package}\"\n")

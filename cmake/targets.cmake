@@ -1,7 +1,28 @@
 # How Tandem declares its own libraries and programs.
 
+# Removes from the list `variable` the sources of the other operating system, which end in _linux.cpp or _windows.cpp.
+function(tandem_keep_own_sources variable)
+  set(kept ${${variable}})
+  if(WIN32)
+    list(FILTER kept EXCLUDE REGEX "_linux(_test)?\\.cpp$")
+    # The macros of windows.h take common words.
+    set(own ${kept})
+    list(FILTER own INCLUDE REGEX "_windows(_test)?\\.cpp$")
+    if(own)
+      set_source_files_properties(${own} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  else()
+    list(FILTER kept EXCLUDE REGEX "_windows(_test)?\\.cpp$")
+  endif()
+  set(${variable} ${kept} PARENT_SCOPE)
+endfunction()
+
 # Holds a target's sources to the project's compiler warnings.
 function(tandem_strict_warnings target)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 $<$<BOOL:${TANDEM_WARNINGS_AS_ERRORS}>:/WX>)
+    return()
+  endif()
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wold-style-cast -Wnon-virtual-dtor -Woverloaded-virtual
     -Wimplicit-fallthrough -Wno-sign-conversion
@@ -19,7 +40,7 @@ endfunction()
 # Reading keeps up with the disk only if the loops over voxels are vectorised, which GCC's -O2 declines. Under a
 # sanitizer, optimising them would take longer than all their tests do.
 function(tandem_vectorise target)
-  if(NOT TANDEM_SANITIZE)
+  if(NOT TANDEM_SANITIZE AND NOT MSVC)
     target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
   endif()
 endfunction()
@@ -27,7 +48,9 @@ endfunction()
 # tandem_add_module(NAME SOURCE...) makes tandem::NAME, with public headers in include/ and the rest in src/.
 function(tandem_add_module name)
   set(target tandem_${name})
-  add_library(${target} STATIC ${ARGN})
+  set(sources ${ARGN})
+  tandem_keep_own_sources(sources)
+  add_library(${target} STATIC ${sources})
   add_library(tandem::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -40,7 +63,9 @@ endfunction()
 
 # tandem_add_program(NAME SOURCE...) makes the executable tandem-NAME.
 function(tandem_add_program name)
-  add_executable(tandem-${name} ${ARGN})
+  set(sources ${ARGN})
+  tandem_keep_own_sources(sources)
+  add_executable(tandem-${name} ${sources})
   target_compile_features(tandem-${name} PRIVATE cxx_std_20)
   tandem_strict_warnings(tandem-${name})
 endfunction()

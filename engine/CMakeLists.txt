@@ -1,3 +1,4 @@
+find_package(Boost CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
@@ -15,7 +16,7 @@ set_target_properties(tandem_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 # Programs get ImGui and the GL loader too, for widgets and GL calls of their own.
 target_link_libraries(tandem_engine
   PUBLIC tandem::interop tandem::io tandem::glad glm::glm imgui::imgui
-  PRIVATE glfw PkgConfig::xxhash $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE Boost::headers glfw PkgConfig::xxhash $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(tandem_engine SYSTEM PRIVATE "${TANDEM_TOMLPLUSPLUS_INCLUDE_DIR}")
 # The host includes the types.h files of shaders/.
 target_include_directories(tandem_engine PRIVATE "${PROJECT_SOURCE_DIR}")

@@ -19,11 +19,13 @@ tandem_optional_reader(ZARR TITLE Zarr FOLDERS zarr arrays codecs PACKAGES libbl
   HEADERS blosc.h zstd.h lzf.h LINKS blosc zstd lzf)
 tandem_optional_reader(HDF5 TITLE "HDF5 or NetCDF-4" FOLDERS hdf5 arrays codecs
   PACKAGES libhdf5-dev libblosc-dev libzstd-dev liblzf-dev
-  HEADERS hdf5.h blosc.h zstd.h lzf.h LINKS blosc zstd lzf LOADS hdf5_serial|hdf5)
+  HEADERS hdf5.h blosc.h zstd.h lzf.h LINKS blosc zstd lzf LOADS hdf5_serial|hdf5 ISOLATED)
 tandem_optional_reader(NETCDF TITLE "classic NetCDF" FOLDERS netcdf arrays PACKAGES libnetcdf-dev
-  HEADERS netcdf.h LOADS netcdf)
-tandem_optional_reader(LAZ TITLE LAZ FOLDERS laz PACKAGES liblaszip-dev HEADERS laszip/laszip_api.h LOADS laszip)
-tandem_optional_reader(MESH TITLE "a mesh" FOLDERS mesh PACKAGES libassimp-dev HEADERS assimp/cimport.h LOADS assimp)
+  HEADERS netcdf.h LOADS netcdf ISOLATED)
+tandem_optional_reader(LAZ TITLE LAZ FOLDERS laz PACKAGES liblaszip-dev HEADERS laszip/laszip_api.h
+  LOADS laszip|laszip3)
+tandem_optional_reader(MESH TITLE "a mesh" FOLDERS mesh PACKAGES libassimp-dev HEADERS assimp/cimport.h
+  LOADS assimp ISOLATED)
 tandem_optional_reader(PCD TITLE PCD FOLDERS pcd PACKAGES liblzf-dev HEADERS lzf.h LINKS lzf)
 tandem_optional_reader(VTI TITLE "a VTK XML image" FOLDERS vti PACKAGES liblz4-dev liblzma-dev
   HEADERS lz4.h lzma.h LINKS lz4 lzma)

@@ -1,6 +1,12 @@
 include(GNUInstallDirs)
 include(locate_probe.cmake)
-find_package(OpenGL REQUIRED COMPONENTS EGL)
+if(WIN32)
+  find_package(OpenGL REQUIRED)
+  set(window_system OpenGL::GL)
+else()
+  find_package(OpenGL REQUIRED COMPONENTS EGL)
+  set(window_system OpenGL::EGL)
+endif()
 find_package(CLI11 REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -29,7 +35,8 @@ target_include_directories(tandem_glad SYSTEM
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/exporter_[a-z]+\\.cpp$")
 tandem_add_module(interop ${sources})
-if(TANDEM_WITH_VULKAN AND TANDEM_VULKAN_HEADERS)
+# External memory is passed as a file descriptor, which drivers for Windows do not offer.
+if(TANDEM_WITH_VULKAN AND TANDEM_VULKAN_HEADERS AND NOT WIN32)
   target_sources(tandem_interop PRIVATE src/transports/exporter_vulkan.cpp)
   target_include_directories(tandem_interop SYSTEM PRIVATE "${TANDEM_VULKAN_HEADERS}")
 else()
@@ -39,7 +46,7 @@ tandem_embed(tandem_interop FUNCTION tandem::detail::probe_kernels BASE kernels 
 tandem_embed(tandem_interop FUNCTION tandem::detail::checksum_shaders BASE kernels FILES checksum.comp)
 set_target_properties(tandem_interop PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(tandem_interop PUBLIC tandem::compute
-  PRIVATE tandem::glad OpenGL::EGL Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE tandem::glad ${window_system} Threads::Threads ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_compile_definitions(tandem_interop PRIVATE EGL_NO_X11
   "TANDEM_INSTALLED_PROBE=\"${CMAKE_INSTALL_FULL_BINDIR}/tandem-probe\"")

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 
+#include <tandem/core/detail/desktop.hpp>
 #include <tandem/core/detail/text.hpp>
 #include <tandem/core/error.hpp>
 
@@ -13,13 +13,6 @@
 
 namespace tandem::self_test {
 namespace {
-
-bool has_display() {
-  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* variable) {
-    const char* const value = std::getenv(variable);
-    return value != nullptr && *value != '\0';
-  });
-}
 
 void print(const Report& report) {
   fmt::print("Tandem {}\n{}\n", TANDEM_VERSION, report.system);
@@ -46,7 +39,7 @@ int run(int argc, char** argv) {
   std::string folder;
   CLI::App flags("Checks data and pictures through each transport that works on this machine.",
                  "tandem-self-test");
-  flags.add_flag("--headless", options.headless, "Use EGL with no window; the default without a display");
+  flags.add_flag("--headless", options.headless, "Open no window; the default without a display");
   flags.add_flag("--json", json, "Print JSON");
   flags.add_option("--device", options.device, "The OpenCL device")->type_name("INDEX|NAME");
   flags.add_option("--transport", transport, "Check only this transport")->type_name("NAME");
@@ -64,7 +57,7 @@ int run(int argc, char** argv) {
   }
   options.transport = parse_transport(transport);
   options.patience = std::chrono::seconds(patience);
-  options.headless = options.headless || !has_display();
+  options.headless = options.headless || !has_desktop();
 
   for (const Stage& stage : {data_stage(), view_stage()}) {
     if (stage.name != stage_name) continue;

@@ -22,3 +22,9 @@ foreach(name view volume points)
   target_link_libraries(tandem-${name} PRIVATE tandem_viewer)
   target_compile_definitions(tandem-${name} PRIVATE TANDEM_VIEWER_ENTRY=${name})
 endforeach()
+
+# On Windows, the viewer opens no console. It prints to the one that it was started from, if any.
+set_target_properties(tandem-view PROPERTIES WIN32_EXECUTABLE ON)
+if(MSVC)
+  target_link_options(tandem-view PRIVATE /ENTRY:mainCRTStartup)
+endif()

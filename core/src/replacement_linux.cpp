@@ -25,12 +25,6 @@ std::filesystem::path final_target(const std::filesystem::path& path) {
   return unresolved ? target : resolved;
 }
 
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-  std::error_code absent;
-  return !a.empty() && !b.empty() &&
-         (std::filesystem::equivalent(a, b, absent) || final_target(a) == final_target(b));
-}
-
 bool is_written_in_place(const std::filesystem::path& path) {
   struct stat file{};
   if (stat(path.c_str(), &file) != 0 || S_ISDIR(file.st_mode)) return false;
@@ -42,17 +36,6 @@ bool is_written_in_place(const std::filesystem::path& path) {
            fstat(descriptor, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino;
   };
   return !S_ISREG(file.st_mode) || is_behind(STDOUT_FILENO) || is_behind(STDERR_FILENO);
-}
-
-std::string replaced_start(const std::filesystem::path& path, std::size_t count) {
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(path, absent) || is_written_in_place(path)) return {};
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string start(count, '\0');
-  const ssize_t got = file ? read(file.get(), start.data(), count) : -1;
-  if (got < 0) throw file_error("read", path, errno);
-  start.resize(static_cast<std::size_t>(got));
-  return start;
 }
 
 void require_replaceable(const std::filesystem::path& path) {
@@ -95,11 +78,6 @@ void move_over(const std::filesystem::path& from, const std::filesystem::path& t
   require_replaceable(to);
   copy_access(to, from);
   if (std::rename(from.c_str(), final_target(to).c_str()) != 0) throw file_error("write", to, errno);
-}
-
-std::filesystem::path partial_stem(const std::filesystem::path& path, int attempt) {
-  return path.parent_path() /
-         (path.stem().string() + ".partial" + (attempt == 1 ? "" : fmt::format("-{}", attempt)));
 }
 
 }  // namespace tandem

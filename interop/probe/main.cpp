@@ -13,7 +13,7 @@ int run(int argc, char** argv) {
   std::string job;
   CLI::App flags("Sends real data between OpenCL and OpenGL by each transport, and says which work here.",
                  "tandem-probe");
-  flags.add_flag("--headless", options.headless, "Use EGL with no window, as headless programs do");
+  flags.add_flag("--headless", options.headless, "Open no window, as headless programs do");
   flags.add_flag("--json", options.json, "Print JSON");
   flags.add_option("--device", options.device, "The OpenCL device")->type_name("INDEX|NAME");
   // This hidden option is how a Bridge, or this program itself, runs a job in a child process.

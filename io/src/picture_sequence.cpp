@@ -58,7 +58,7 @@ std::map<std::size_t, std::filesystem::path> PictureSequence::earlier_frames() c
   for (const auto& entry : std::filesystem::directory_iterator(path_.parent_path(), unlisted)) {
     if (const std::optional<std::size_t> number = number_of(entry.path())) frames[*number] = entry.path();
   }
-  if (unlisted) throw file_error("read", path_.parent_path(), unlisted.value());
+  if (unlisted) throw file_error("read", path_.parent_path(), unlisted.default_error_condition().value());
   // A number of more than five digits is a frame's only if the sequence runs up to it. Otherwise it is
   // something else, such as a date.
   std::size_t end = std::max<std::size_t>(count_, 100'000);
@@ -73,7 +73,8 @@ std::filesystem::path PictureSequence::partial_path(std::size_t number) {
     const std::filesystem::path name = partial_stem(path_, attempt);
     std::error_code refusal;
     if (std::filesystem::create_directory(name, refusal)) folder_ = name;
-    if (refusal && refusal != std::errc::file_exists) throw file_error("write", name, refusal.value());
+    if (refusal && refusal != std::errc::file_exists)
+      throw file_error("write", name, refusal.default_error_condition().value());
   }
   return folder_ / frame_path(number).filename();
 }
@@ -94,7 +95,7 @@ void PictureSequence::commit() {
   std::error_code refusal;
   for (auto frame = earlier.lower_bound(count_); frame != earlier.end(); ++frame) {
     std::filesystem::remove(frame->second, refusal);
-    if (refusal) throw file_error("remove", frame->second, refusal.value());
+    if (refusal) throw file_error("remove", frame->second, refusal.default_error_condition().value());
   }
   std::filesystem::remove(std::exchange(folder_, {}), refusal);
   count_ = 0;

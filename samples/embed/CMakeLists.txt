@@ -6,7 +6,8 @@ if(NOT sdl2_FOUND)
   return()
 endif()
 
-tandem_add_program(embed flags.cpp main.cpp renderer.cpp screenshot.cpp views.cpp window.cpp)
+tandem_add_program(embed flags.cpp main.cpp renderer.cpp screenshot_linux.cpp screenshot_windows.cpp
+  views.cpp window.cpp)
 target_link_libraries(tandem-embed PRIVATE tandem::engine tandem::glad PkgConfig::sdl2 PNG::PNG CLI11::CLI11)
 # CLI11 is slow to optimise.
 set_source_files_properties(flags.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

@@ -28,9 +28,11 @@ bool handle_events(tandem::Bridge& bridge, float& scroll) {
 
 void run(Flags flags) {
   if (!flags.screenshot.empty()) check_screenshot(flags.screenshot);
+#ifdef SIGHUP
   // SDL turns SIGTERM into a quit event. SIGHUP is forwarded to it, so that closing the terminal also ends
   // the loop.
   if (std::signal(SIGHUP, [](int) { std::raise(SIGTERM); }) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+#endif
   flags.bridge.device.log = tandem::Logger([](tandem::LogLevel level, std::string_view text) {
     if (level != tandem::LogLevel::debug) std::cerr << text << '\n';
   });

@@ -70,11 +70,7 @@ std::string why_empty(const std::string& platform) {
   for (const UnusedDevice& each : unused)
     message += fmt::format(" '{}' of '{}' is not used, because {}.", each.info.name, each.info.platform,
                            each.reason);
-  message +=
-      " On Debian and Ubuntu, install nvidia-opencl-icd for NVIDIA, rocm-opencl-icd for AMD (not in Debian "
-      "12), or intel-opencl-icd for Intel (not in Debian 13).";
-  if (!has_rusticl) message += " mesa-opencl-icd serves both AMD and Intel.";
-  if (!has_pocl) message += " Install pocl-opencl-icd to run on the CPU.";
+  message += ' ' + advice_on_drivers(has_rusticl, has_pocl);
   throw Error(ErrorCode::no_driver, "OpenCL", message);
 }
 

@@ -86,7 +86,8 @@ std::optional<SourceFile> KernelSource::load_from_disk(const std::filesystem::pa
   if (!std::filesystem::is_regular_file(path, absent)) return std::nullopt;
   const std::filesystem::path normal = path.lexically_normal();
   if (std::ranges::find(files_, normal) == files_.end()) files_.push_back(normal);
-  return SourceFile{.name = normal.string(), .text = read_text_file(path, 64 * mib), .is_on_disk = true};
+  return SourceFile{
+      .name = normal.generic_string(), .text = read_text_file(path, 64 * mib), .is_on_disk = true};
 }
 
 std::optional<SourceFile> KernelSource::load_embedded(const std::filesystem::path& name) const {

@@ -10,7 +10,8 @@ namespace {
 
 void finish_at_exit(int status, void* finish) {
   // glibc lets a handler exit again: the other handlers still run, and the last status counts.
-  if (const int other = (*static_cast<std::function<int(int)>*>(finish))(status); other != status)
+  if (const int other = (*static_cast<std::function<int(std::optional<int>)>*>(finish))(status);
+      other != status)
     std::exit(other);
 }
 
@@ -22,7 +23,7 @@ struct ExitHook {
     if (finish != nullptr && getpid() == process) on_exit(finish_at_exit, finish);
   }
 
-  std::function<int(int)>* finish = nullptr;
+  std::function<int(std::optional<int>)>* finish = nullptr;
   pid_t process = 0;
 };
 
@@ -30,7 +31,7 @@ thread_local ExitHook exit_hook;
 
 }  // namespace
 
-ExitWatch::ExitWatch(std::function<int(int)> finish) : finish_(std::move(finish)) {
+ExitWatch::ExitWatch(std::function<int(std::optional<int>)> finish) : finish_(std::move(finish)) {
   exit_hook.finish = &finish_;
   exit_hook.process = getpid();
 }

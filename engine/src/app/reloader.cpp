@@ -2,14 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <tandem/core/detail/system_file.hpp>
 #include <tandem/core/error.hpp>
 
 namespace tandem::engine {
 
 // Polling by path works with editors that save by renaming, and on file systems that send no notifications.
 Reloader::Stamp Reloader::stamp_of(const std::filesystem::path& file) {
+  // MinGW's `last_write_time` counts whole seconds, and would miss the second of two quick saves.
   std::error_code absent;
-  return {std::filesystem::last_write_time(file, absent), std::filesystem::file_size(file, absent)};
+  return {identify_file(file).value_or(FileIdentity{}).written, std::filesystem::file_size(file, absent)};
 }
 
 void Reloader::watch(Code code) {

@@ -39,7 +39,7 @@ class Reloader {
   std::vector<std::string> failures() const;
 
  private:
-  using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+  using Stamp = std::pair<std::uint64_t, std::uintmax_t>;
   using Stamps = std::map<std::filesystem::path, Stamp>;
   struct Watched : Code {
     Stamps stamps;

@@ -1,9 +1,9 @@
 #include <tandem/engine/run.hpp>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <system_error>
+#include <tandem/core/detail/desktop.hpp>
 #include <tandem/core/detail/make_error.hpp>
 
 #include "app/command_line.hpp"
@@ -73,12 +73,12 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   });
   const engine::StopSignals signals;
   std::optional<App> app;
-  const engine::ExitWatch exit_watch([&](int status) {
-    if (!app) return status;
+  const engine::ExitWatch exit_watch([&](std::optional<int> status) {
+    if (!app) return status.value_or(1);
     const std::optional<Failure> unfinished =
         attempt([&] { engine::Internals::session(*app).close_at_exit(status); });
     if (unfinished) put(stderr, fmt::format("{}: {}\n", program.name, unfinished->message));
-    return unfinished && status == 0 ? 1 : status;
+    return unfinished && status == 0 ? 1 : status.value_or(1);
   });
   std::filesystem::path report;
   const std::optional<Failure> failure = attempt([&] {
@@ -99,12 +99,13 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   });
   if (!failure) {
     // Losing the display is treated like losing a terminal, which sends SIGHUP.
-    const int signal =
-        app && engine::Internals::session(*app).graphics().has_lost_display() ? SIGHUP : signals.poll();
+    const int signal = app && engine::Internals::session(*app).graphics().has_lost_display()
+                           ? engine::hang_up_signal
+                           : signals.poll();
     return signal != 0 ? 128 + signal : 0;
   }
 
-  put(stderr, fmt::format("{}: {}\n", program.name, failure->message));
+  announce_failure(program.name, failure->message);
   const std::optional<Failure> later = attempt([&] {
     if (app) return app->close(failure->redacted);
     engine::report_early_failure(report, *failure, {argv, argv + argc});

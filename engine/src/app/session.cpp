@@ -107,9 +107,10 @@ void Session::close(const std::optional<std::string>& failure) {
   if (error) std::rethrow_exception(error);
 }
 
-void Session::close_at_exit(int status) {
+void Session::close_at_exit(std::optional<int> status) {
   is_exiting_ = true;
-  close(status == 0 ? std::nullopt : std::optional(fmt::format("the program called exit({}).", status)));
+  if (!status) return close("the program called exit, and this system does not tell whether it had failed.");
+  close(status == 0 ? std::nullopt : std::optional(fmt::format("the program called exit({}).", *status)));
 }
 
 }  // namespace tandem::engine

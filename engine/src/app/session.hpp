@@ -29,7 +29,7 @@ class Session {
   void save_plots(const std::filesystem::path& path);
   void close(const std::optional<std::string>& failure);
   /// Closes from within `std::exit`. A driver may have called that, so the device is left open.
-  void close_at_exit(int status);
+  void close_at_exit(std::optional<int> status);
   /// Makes `next_frame` throw SetupFinished.
   void stop_after_setup() { stops_after_setup_ = true; }
   /// Makes `close` fail if a picture was asked for and no frame drew anything.

@@ -4,11 +4,16 @@
 
 namespace tandem::engine {
 
+/// The number of SIGHUP, for which Windows has no name.
+inline constexpr int hang_up_signal = 1;
+
 /// Turns signals into a request to stop while it exists, and restores the program's own handlers afterwards.
 ///
 /// The first SIGINT or SIGTERM asks the program to stop, and a later one ends it at once. SIGHUP and SIGPIPE
 /// only ever ask, and only if they would have ended the program: under nohup, SIGHUP stays ignored. SIGXFSZ
 /// is ignored, so a write beyond the limit on file sizes fails like one to a full disk.
+///
+/// On Windows, Ctrl-C and Ctrl-Break count as SIGINT, and closing the console as SIGHUP.
 class StopSignals {
  public:
   StopSignals();

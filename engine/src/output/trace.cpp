@@ -60,7 +60,7 @@ Trace::Trace(const std::filesystem::path& path)
     : path_(path),
       is_timeline_(names_timeline(path)),
       file_(path),
-      stream_(file_.temporary_path(), std::ios::app) {
+      stream_(file_.temporary_path(), std::ios::app | std::ios::binary) {
   if (!is_timeline_) return;
   stream_ << R"({"displayTimeUnit": "ms", "traceEvents": [)";
   for (std::size_t track = 0; track < track_names.size(); ++track) {

@@ -1,12 +1,10 @@
 #include "render/view_timer.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 #include <glad/gl.h>
+#include <boost/core/demangle.hpp>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <utility>
 
 #include <tandem/compute/detail/device_calls.hpp>
@@ -18,11 +16,10 @@ namespace {
 std::string view_name(const ViewportState::PlacedView& placed) {
   if (!placed.options.name.empty()) return placed.options.name;
   const View& view = *placed.view;
-  const std::unique_ptr<char, void (*)(void*)> type(
-      abi::__cxa_demangle(typeid(view).name(), nullptr, nullptr, nullptr), std::free);
-  std::string_view kind = type ? type.get() : typeid(view).name();
+  const std::string type = boost::core::demangle(typeid(view).name());
+  std::string_view kind = type;
   kind = kind.substr(0, kind.find('<'));
-  kind.remove_prefix(kind.rfind(':') + 1);
+  kind.remove_prefix(kind.find_last_of(": ") + 1);
   if (placed.is_built_in && kind.ends_with("View")) kind.remove_suffix(4);
   for (const Array& array : view.arrays()) {
     if (array) return fmt::format("{} '{}'", kind, array.name());

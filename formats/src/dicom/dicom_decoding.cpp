@@ -107,7 +107,7 @@ RawFrame load_uncompressed(const DicomFile& file, const DicomFrame& frame) {
   const DicomPixels& pixels = file.pixels;
   const Bytes size = frame.fragments[0].size;
   DcmFileFormat parsed;
-  if (parsed.loadFile(file.path.c_str()).bad()) return {};
+  if (parsed.loadFile(file.path.string().c_str()).bad()) return {};
   ByteBuffer bytes = read_pixel_data(*parsed.getDataset(), frame.index * size, size);
   // DCMTK has swapped the bytes of each 16-bit word, which leaves the words of a longer number to be swapped.
   if (const Bytes sample = size_of(pixels.type);

@@ -153,7 +153,7 @@ void read_header(DicomFile& file) {
   file.source.emplace(file.path);
   DcmFileFormat parsed;
   DcmDataset& data = *parsed.getDataset();
-  DcmInputFileStream stream(file.path.c_str());
+  DcmInputFileStream stream(file.path.string().c_str());
   parsed.transferInit();
   OFCondition status =
       parsed.readUntilTag(stream, EXS_Unknown, EGL_noChange, DCM_MaxReadLength, DCM_FloatPixelData);
@@ -161,7 +161,7 @@ void read_header(DicomFile& file) {
   const DcmXfer syntax(data.getOriginalXfer());
   std::optional<PixelElement> element;
   if (syntax.isBigEndian() || syntax.getStreamCompression() != ESC_none) {
-    status = parsed.loadFile(file.path.c_str());
+    status = parsed.loadFile(file.path.string().c_str());
   } else if (status.good()) {
     element = pixel_element_before(bytes, static_cast<Bytes>(stream.tell()), syntax.isExplicitVR());
   }

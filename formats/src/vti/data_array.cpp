@@ -21,8 +21,10 @@ using io::Stream;
 using Unpack = bool (*)(std::span<const std::uint8_t> packed, std::span<std::uint8_t> block);
 
 bool unpack_zlib(std::span<const std::uint8_t> packed, std::span<std::uint8_t> block) {
-  uLongf size = block.size();
-  return uncompress(block.data(), &size, packed.data(), packed.size()) == Z_OK && size == block.size();
+  // Where zlib counts in 32 bits, a larger block fails the last comparison.
+  auto size = static_cast<uLongf>(block.size());
+  return uncompress(block.data(), &size, packed.data(), static_cast<uLong>(packed.size())) == Z_OK &&
+         size == block.size();
 }
 
 bool unpack_lz4(std::span<const std::uint8_t> packed, std::span<std::uint8_t> block) {

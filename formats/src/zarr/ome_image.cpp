@@ -108,10 +108,10 @@ std::vector<OmeImage> ome_images_of(ZarrNode group) {
       OmeImage image{shared, images.size()};
       for (const Json& level : multiscale.at("datasets").get_ref<const Json::array_t&>()) {
         const std::filesystem::path path = level.at("path").get<std::string>();
-        if (path.empty() || path.is_absolute() || std::ranges::count(path, "..") > 0)
+        if (path.empty() || path.has_root_path() || std::ranges::count(path, "..") > 0)
           throw io::damaged_file(shared->folder, "its level '{}' does not lie within it",
                                  io::short_excerpt(path.string()));
-        image.levels.push_back((shared->name / path).string());
+        image.levels.push_back((shared->name / path).generic_string());
       }
       if (image.levels.empty()) throw io::damaged_file(shared->folder, "it lists no level");
       images.push_back(std::move(image));

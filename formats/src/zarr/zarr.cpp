@@ -40,11 +40,11 @@ void add_node(ZarrNode node, ZarrStore& store, int depth) {
     const bool may_enter =
         depth < 8 && entry.is_directory(unreadable) && (depth == 0 || !entry.is_symlink(unreadable));
     if (may_enter && (images.empty() || entry.path().filename() == "labels"))
-      children.push_back(entry.path().filename());
+      children.push_back(entry.path().filename().string());
   }
   std::ranges::sort(children, io::natural_less);
   for (const std::string& child : children) {
-    if (std::optional<ZarrNode> found = read_zarr_node(folder / child, name / child))
+    if (std::optional<ZarrNode> found = read_zarr_node(folder / child, (name / child).generic_string()))
       add_node(std::move(*found), store, depth + 1);
   }
 }
@@ -63,7 +63,8 @@ ZarrStore read_store(const std::filesystem::path& path) {
     level = level.empty() ? folder.filename() : folder.filename() / level;
     folder = folder.parent_path();
     for (const OmeImage& image : ome_images_of(read_zarr_node(folder, "").value_or(ZarrNode()))) {
-      if (std::ranges::count(image.levels, level.string()) > 0) return {path, {image}, {}, level.string()};
+      if (std::ranges::count(image.levels, level.generic_string()) > 0)
+        return {path, {image}, {}, level.generic_string()};
     }
   }
   return store;

@@ -16,7 +16,7 @@ std::string text_of(const GLubyte* text) {
 }
 
 bool is_software(std::string_view renderer) {
-  return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SWR"},
+  return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SWR", "Microsoft Basic Render Driver"},
                              [&](const char* name) { return renderer.find(name) != std::string_view::npos; });
 }
 
@@ -33,7 +33,10 @@ std::string gl_error_name(GLenum error) {
 
 }  // namespace
 
-std::string_view to_string(WindowSystem system) { return system == WindowSystem::glx ? "GLX" : "EGL"; }
+std::string_view to_string(WindowSystem system) {
+  if (system == WindowSystem::wgl) return "WGL";
+  return system == WindowSystem::glx ? "GLX" : "EGL";
+}
 
 void load() {
   if (!current_context()) {

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 
 #include <tandem/interop/detail/gl/context.hpp>
 
 namespace tandem::gl {
 
-/// A GL context's handles in GLX or EGL.
+/// A GL context's handles in GLX, EGL or WGL.
 struct NativeContext {
   WindowSystem system = WindowSystem::egl;
-  void* display = nullptr;
+  void* display = nullptr;  ///< Under WGL, the device context.
   void* context = nullptr;
   void* (*get_current)() = nullptr;
 
@@ -23,6 +24,9 @@ std::optional<NativeContext> current_context();
 /// OpenCL drivers look for them there, but toolkits load them privately, and so does a process that has
 /// Tandem in a plug-in.
 void make_symbols_global();
+
+/// Says how a user gets OpenGL and OpenCL onto one card on this operating system.
+std::string_view advice_on_pairing();
 
 using Function = void (*)();
 

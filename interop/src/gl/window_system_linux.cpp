@@ -44,6 +44,11 @@ void make_symbols_global() {
   dlopen("libGLX_mesa.so.0", RTLD_LAZY | RTLD_GLOBAL | RTLD_NOLOAD);
 }
 
+std::string_view advice_on_pairing() {
+  return "Choose the device on OpenGL's card, or move OpenGL with DRI_PRIME=1 or, on NVIDIA, "
+         "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.";
+}
+
 Function find_function(const char* name) {
   if (eglGetCurrentContext() != EGL_NO_CONTEXT) return eglGetProcAddress(name);
   const auto get_address = glx_function<Function(const char*)>("glXGetProcAddressARB");

@@ -2,6 +2,7 @@
 
 #include <tandem/core/detail/text.hpp>
 
+#include "gl/window_system.hpp"
 #include "probe/prober.hpp"
 
 namespace tandem::detail {
@@ -41,16 +42,14 @@ std::string advice_for(const Verdict& verdict, const DeviceInfo& device, const g
     return "OpenGL runs in software, and not on OpenCL's card. Install the card's OpenGL driver; on a "
            "virtual or remote display, try --headless.";
   }
-  const std::string pairing =
-      "Choose the device on OpenGL's card, or move OpenGL with DRI_PRIME=1 or, on NVIDIA, "
-      "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia.";
+  const std::string pairing(gl::advice_on_pairing());
   if (is_sharing && !seem_one_card(device, gl)) return "OpenGL runs on another card than OpenCL. " + pairing;
   // Only UUIDs tell two cards of one maker apart.
   if (verdict.code == CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR && !(device.uuid && gl.uuid)) {
     return "OpenGL may run on another card than OpenCL. " + pairing +
            " With only one card, update the drivers of both.";
   }
-  if (is_context && verdict.code == CL_INVALID_OPERATION) {
+  if (is_context && verdict.code == CL_INVALID_OPERATION && gl.window_system != gl::WindowSystem::wgl) {
     return gl.window_system == gl::WindowSystem::egl
                ? "This driver may share only under GLX, in an X11 window."
                : "This driver may share only under EGL: headless, or in a Wayland window.";

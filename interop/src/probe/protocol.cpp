@@ -36,6 +36,11 @@ TexelFormat format_named(const std::string& name) {
   throw Error(ErrorCode::file_format, name, "unknown texel format");
 }
 
+gl::WindowSystem window_system_named(const Json& name) {
+  if (name == "WGL") return gl::WindowSystem::wgl;
+  return name == "GLX" ? gl::WindowSystem::glx : gl::WindowSystem::egl;
+}
+
 // nlohmann-json converts between any two kinds of number, even where C++ leaves the result undefined, so the
 // range is checked here.
 template <class T>
@@ -99,15 +104,14 @@ ProbeJob decode_job(std::string_view text) {
   try {
     const Json json = Json::parse(text);
     if (json.at("version") != probe_version) throw Error(foreign);
-    return {
-        .window_system = json.at("window_system") == "GLX" ? gl::WindowSystem::glx : gl::WindowSystem::egl,
-        .card = card_of(json.at("card")),
-        .renderer = json.at("renderer"),
-        .transport = parse_transport(json.at("transport").get<std::string>()),
-        .device = whole_number<std::size_t>(json.at("device")),
-        .device_name = json.at("device_name"),
-        .first_texture = whole_number<std::size_t>(json.at("first_texture")),
-        .disabled_workarounds = json.at("disabled_workarounds")};
+    return {.window_system = window_system_named(json.at("window_system")),
+            .card = card_of(json.at("card")),
+            .renderer = json.at("renderer"),
+            .transport = parse_transport(json.at("transport").get<std::string>()),
+            .device = whole_number<std::size_t>(json.at("device")),
+            .device_name = json.at("device_name"),
+            .first_texture = whole_number<std::size_t>(json.at("first_texture")),
+            .disabled_workarounds = json.at("disabled_workarounds")};
   } catch (const std::exception&) {
     throw Error(foreign);
   }

@@ -67,6 +67,11 @@ class GlSharing final : public AcquiringTransport {
   bool flush_suffices_;
 };
 
+cl_context_properties display_property(gl::WindowSystem system) {
+  if (system == gl::WindowSystem::wgl) return CL_WGL_HDC_KHR;
+  return system == gl::WindowSystem::egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR;
+}
+
 }  // namespace
 
 void prepare_gl_sharing(const WorkaroundSet& workarounds) {
@@ -80,7 +85,7 @@ std::vector<cl_context_properties> sharing_properties(cl_platform_id platform) {
           property(platform),
           CL_GL_CONTEXT_KHR,
           property(gl.context),
-          gl.system == gl::WindowSystem::egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,
+          display_property(gl.system),
           property(gl.display),
           0};
 }

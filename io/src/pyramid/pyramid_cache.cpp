@@ -30,7 +30,7 @@ std::vector<fs::path> entries_in(const fs::path& folder) {
   std::vector<fs::path> entries;
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    const std::string stem = entry.path().stem();
+    const std::string stem = entry.path().stem().string();
     if (entry.path().extension() == ".pyramid" && stem.size() == 16 &&
         stem.find_first_not_of("0123456789abcdef") == std::string::npos)
       entries.push_back(entry.path());
@@ -79,7 +79,7 @@ std::pair<TemporaryFile, SharedFile> create_temporary(const fs::path& folder, By
 
 Error no_room_error(const fs::path& folder, Bytes size, std::error_code cause) {
   return file_error(fmt::format("build {} of a volume's pyramid in", format_bytes(size)), folder,
-                    cause.value(),
+                    cause.default_error_condition().value(),
                     "Name a writable folder with room for it, by --cache-dir or XDG_CACHE_HOME.");
 }
 

@@ -138,7 +138,7 @@ bool has_gap(const std::vector<NameTokens>& names) {
 
 FileSeries sort_series(const std::filesystem::path& folder, std::vector<std::filesystem::path> files,
                        std::string_view part) {
-  std::ranges::sort(files, natural_less, [](const std::filesystem::path& path) { return path.native(); });
+  std::ranges::sort(files, natural_less, [](const std::filesystem::path& path) { return path.string(); });
   const std::vector<NameTokens> names = tokens_of_all(files);
   const std::vector<NameField> fields = fields_of(names);
 

@@ -55,7 +55,7 @@ TiffFile::TiffFile(const std::filesystem::path& path) : file_(path), handle_(nul
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_tiff_error, &last_error_);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_tiff_read_warning, &last_error_);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), gib);
-  handle_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));  // "m": read, do not map.
+  handle_.reset(TIFFOpenExt(path.string().c_str(), "rm", options.get()));  // "m": read, do not map.
   if (!handle_) throw failure();
 }
 

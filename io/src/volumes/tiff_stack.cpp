@@ -133,7 +133,7 @@ SharedVolume open_tiff_folder(const std::filesystem::path& folder, std::string_v
                        "is a folder without TIFF slices. Name a volume file, or a folder of .tif files.");
   }
   const std::filesystem::path member =
-      std::ranges::min(files, natural_less, [](const auto& path) { return path.native(); });
+      std::ranges::min(files, natural_less, [](const auto& path) { return path.string(); });
   TiffFile member_file(member);
   const std::optional<TiffDescription> dialect = describe_dialect(member_file);
   const std::vector<TiffPage> member_pages = full_pages(member_file, dialect);

@@ -8,8 +8,6 @@
 
 namespace tandem {
 
-class ChildProcess;
-
 /// What a FileDialog asks for.
 struct FileDialogOptions {
   /// One or more files that exist, a folder, or a name to write to.
@@ -23,22 +21,23 @@ struct FileDialogOptions {
   std::filesystem::path start;
 };
 
-/// The desktop's own dialog for files, which the program zenity shows while the frame loop goes on.
-/// Destroying it closes it.
+/// The desktop's own dialog for files, which is shown while the frame loop goes on. On Linux the program
+/// zenity shows it. Destroying it closes it.
 class FileDialog {
  public:
-  /// Opens the dialog. Throws `file_missing` if zenity is not installed.
+  /// Opens the dialog. Throws `file_missing` if zenity is needed and not installed.
   explicit FileDialog(const FileDialogOptions& options);
   ~FileDialog();
   FileDialog(const FileDialog&) = delete;
   FileDialog& operator=(const FileDialog&) = delete;
 
   /// Returns nothing while the dialog is open, and then the user's choice, which is empty after a cancel.
-  /// Throws if zenity has failed.
+  /// Throws if the dialog has failed.
   std::optional<std::vector<std::filesystem::path>> answer();
 
  private:
-  std::unique_ptr<ChildProcess> zenity_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace tandem

@@ -8,6 +8,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "gpu/watchdog.hpp"
+
 namespace tandem::engine {
 namespace {
 
@@ -66,6 +68,18 @@ void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& b
   context.toolkit.kernel("volumes/voxels.cl", "measure_cells", level.defines)
       .launch(Range(brick.cells.size()).padded_to_groups_of(64), brick.arguments({overwrite(brick.cells)}));
   brick.is_measured = true;
+}
+
+// The most voxels that one ray crosses in a brick.
+double ray_length(const Brick& brick, const CastView& view) {
+  return view.slab.z > 0.0f ? double{SLAB_BINS} : glm::length(glm::dvec3(brick.core.size()));
+}
+
+// How many rows of `rays` cross about `voxels` voxels in all. They make whole work groups.
+int rows_for(double voxels, double length, ScreenBox rays) {
+  constexpr int group_height = 8;
+  const double groups = voxels / (length * (rays.max.x - rays.min.x) * group_height);
+  return group_height * static_cast<int>(std::clamp(groups, 1.0, 1e4));
 }
 
 }  // namespace
@@ -169,13 +183,9 @@ CastPass CastPass::within(DepthSpan slab) const {
 void CastPass::divide_into_bands(double voxels) {
   // Bricks that share a launch also share its rays.
   if (level_->bricks_per_launch > 1 || mode_ == MODE_SLICE) return;
-  constexpr int group_height = 8;
   std::vector<Step> bands;
   for (const Step& step : steps_) {
-    const double length =
-        view_.slab.z > 0.0f ? double{SLAB_BINS} : glm::length(glm::dvec3(step.brick->core.size()));
-    const double groups = voxels / (length * (step.rays.max.x - step.rays.min.x) * group_height);
-    const int rows = group_height * static_cast<int>(std::clamp(groups, 1.0, 1e4));
+    const int rows = rows_for(voxels, ray_length(*step.brick, view_), step.rays);
     for (int row = step.rays.min.y; row < step.rays.max.y; row += rows) {
       Step& band = bands.emplace_back(step);
       band.rays.min.y = row;
@@ -216,9 +226,11 @@ std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes 
                            const CastTargets& targets) const {
   const std::span<const Step> batch = std::span(steps_).subspan(first, batch_from(first, room));
   ScreenBox rays = batch.front().rays;
+  double length = 0;
   for (const Step& step : batch) {
     if (mode_ != MODE_SLICE) measure_cells(context, *level_, *step.brick);
     rays = united(rays, step.rays);
+    length += mode_ == MODE_SLICE ? 1 : ray_length(*step.brick, view_);
   }
   std::vector<Arg> arguments = {view_,
                                 glm::ivec4(rays.min, rays.max),
@@ -245,9 +257,20 @@ std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes 
   defines.emplace_back("MODE", std::to_string(static_cast<int>(mode_)));
   defines.emplace_back("ROLE", std::to_string(static_cast<int>(targets.role)));
   defines.emplace_back("SLOTS", std::to_string(level_->bricks_per_launch));
+  const Kernel kernel = context.toolkit.kernel("volumes/cast.cl", "cast_rays", defines);
   const glm::ivec2 count = rays.max - rays.min;
-  context.toolkit.kernel("volumes/cast.cl", "cast_rays", defines)
-      .launch(Range(count.x, count.y).padded_to_groups_of(8, 8), arguments);
+  // An integrated GPU could take seconds over foggy bricks that fill a large screen. So under a watchdog the
+  // rays go in bands, and each is sent by itself, as drivers would otherwise join them into one batch.
+  constexpr double voxels_per_unit = 4e6;
+  const int rows = has_gpu_watchdog()
+                       ? rows_for(voxels_per_unit * context.device.info().compute_units, length, rays)
+                       : count.y;
+  for (int row = rays.min.y; row < rays.max.y; row += rows) {
+    const int end = std::min(row + rows, rays.max.y);
+    arguments[1] = glm::ivec4(rays.min.x, row, rays.max.x, end);
+    kernel.launch(Range(count.x, end - row).padded_to_groups_of(8, 8), arguments);
+    if (has_gpu_watchdog()) clFlush(context.device.queue());
+  }
   return batch.size();
 }
 

@@ -15,9 +15,10 @@ using Name = unsigned int;
 enum class WindowSystem {
   glx,  ///< GLX, in an X11 window.
   egl,  ///< EGL: headless, or in a Wayland or X11 window.
+  wgl,  ///< WGL, on Windows.
 };
 
-/// "GLX" or "EGL".
+/// "GLX", "EGL" or "WGL".
 std::string_view to_string(WindowSystem system);
 
 /// What a context runs on.

@@ -36,4 +36,7 @@ DeviceSearch sort_out(const std::vector<DeviceInfo>& offered, bool is_rusticl_un
 /// variable is set, this sets it to the usual GPUs. Returns whether it holds that value, and not a user's.
 bool enable_rusticl();
 
+/// Says how to get an OpenCL driver on this operating system, and leaves out those that are installed.
+std::string advice_on_drivers(bool has_rusticl, bool has_pocl);
+
 }  // namespace tandem::detail

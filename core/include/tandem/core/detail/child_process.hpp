@@ -35,7 +35,7 @@ struct ChildOptions {
 /// How a child ended.
 struct ExitStatus {
   int code = 0;    ///< The exit code, unless a signal ended the child.
-  int signal = 0;  ///< The signal that ended it, or 0.
+  int signal = 0;  ///< The signal that ended it, or 0. On Windows it is the code of the exception.
 
   bool succeeded() const { return code == 0 && signal == 0; }
   /// Returns "exited with status 2", or "was ended by signal 11 (Segmentation fault)".
@@ -45,7 +45,8 @@ struct ExitStatus {
 /// Another program, running with its output captured.
 ///
 /// The child is killed when the thread that started it ends, however that happens. It has a process group of
-/// its own, so Ctrl-C in a terminal reaches only the parent, which can let the child finish.
+/// its own, so Ctrl-C in a terminal reaches only the parent, which can let the child finish. On Windows it
+/// lasts at most as long as this process, and has a hidden console of its own.
 class ChildProcess {
  public:
   /// Throws `file_missing` or `file_access` if the program cannot be started.

@@ -7,7 +7,8 @@
 
 namespace tandem::gl {
 
-/// An OpenGL 4.5 core context that needs no display. It has no default framebuffer.
+/// An OpenGL 4.5 core context that shows nothing. Under EGL it needs no display, and has no default
+/// framebuffer. On Windows it has a hidden window, and the system chooses its card.
 class HeadlessContext {
  public:
   /// Creates the context, makes it current and loads GL. It is on the card with this UUID if EGL offers that
@@ -18,11 +19,11 @@ class HeadlessContext {
   void make_current() const;
 
  private:
-  class Egl;
+  class Native;
   struct Deleter {
-    void operator()(Egl* egl) const;
+    void operator()(Native* native) const;
   };
-  std::unique_ptr<Egl, Deleter> egl_;
+  std::unique_ptr<Native, Deleter> native_;
 };
 
 }  // namespace tandem::gl

@@ -1,35 +1,18 @@
 #include <tandem/core/detail/files.hpp>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 
-#include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/detail/input_watch.hpp>
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/replacement.hpp>
+#include <tandem/core/detail/system_file.hpp>
 #include <tandem/core/detail/text.hpp>
 
 namespace tandem {
-namespace {
-
-using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-// Opens /dev/null on any standard stream that is closed. Otherwise a new file would get that stream's
-// descriptor, and whatever the program prints would go into the file.
-void occupy_closed_streams() {
-  Descriptor spare(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  while (spare && spare.get() <= STDERR_FILENO)
-    spare = Descriptor(fcntl(spare.release(), F_DUPFD_CLOEXEC, 0));
-}
-
-}  // namespace
 
 Error file_error(std::string_view action, const std::filesystem::path& path, int error_number,
                  std::string_view remedy) {
@@ -37,12 +20,11 @@ Error file_error(std::string_view action, const std::filesystem::path& path, int
     return make_error(code, path.string(), "cannot {} '{}': {}. {}", action, path.string(),
                       std::generic_category().message(error_number), remedy.empty() ? advice : remedy);
   };
+  if (means_full_disk(error_number))
+    return with(ErrorCode::disk_full, "Free some space or choose another disk.");
   switch (error_number) {
     case ENOENT:
     case ENOTDIR: return with(ErrorCode::file_missing, "Check the path, and that its folder exists.");
-    case ENOSPC:
-    case EDQUOT:
-    case EFBIG: return with(ErrorCode::disk_full, "Free some space or choose another disk.");
     case ENAMETOOLONG: return with(ErrorCode::file_access, "Choose a shorter name.");
     case EISDIR: return with(ErrorCode::file_access, "Name a file, not a folder.");
     default: return with(ErrorCode::file_access, "Check its permissions or choose another path.");
@@ -50,7 +32,7 @@ Error file_error(std::string_view action, const std::filesystem::path& path, int
 }
 
 std::string read_file(const std::filesystem::path& path, Bytes limit) {
-  const Stream stream(std::fopen(path.c_str(), "rbe"), std::fclose);
+  const Stream stream = open_to_read(path);
   if (!stream) throw file_error("read", path, errno);
   InputWatch::note(fileno(stream.get()));
   const Bytes size = std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0;
@@ -105,7 +87,7 @@ const std::filesystem::path& PendingFile::temporary_path() {
 }
 
 void PendingFile::append(std::string_view contents) {
-  Stream stream(std::fopen(temporary_path().c_str(), "abe"), std::fclose);
+  Stream stream = open_to_append(temporary_path());
   if (!stream || std::fwrite(contents.data(), 1, contents.size(), stream.get()) != contents.size() ||
       std::fclose(stream.release()) != 0) {
     throw file_error("write", path_, errno);
@@ -113,9 +95,7 @@ void PendingFile::append(std::string_view contents) {
 }
 
 void PendingFile::sync() {
-  if (is_in_place_) return;
-  const Descriptor file(open(temporary_path().c_str(), O_WRONLY | O_CLOEXEC));
-  if (!file || fsync(file.get()) != 0) throw file_error("write", path_, errno);
+  if (!is_in_place_ && !sync_file(temporary_path())) throw file_error("write", path_, errno);
 }
 
 void PendingFile::commit() {
@@ -127,15 +107,9 @@ std::filesystem::path PendingFile::set_aside() {
   const std::filesystem::path& written = temporary_path();
   for (int attempt = 1;; ++attempt) {
     std::filesystem::path name = partial_stem(target_, attempt) += target_.extension();
-    // Creating the file first reserves the name, even on a file system without hard links.
-    const Descriptor claimed(open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (claimed && std::rename(written.c_str(), name.c_str()) == 0) return name;
+    if (rename_to_unused(written, name)) return name;
     if (errno != EEXIST) throw file_error("write", name, errno);
   }
-}
-
-void Descriptor::reset() noexcept {
-  if (number_ >= 0) close(release());
 }
 
 }  // namespace tandem

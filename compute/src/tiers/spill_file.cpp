@@ -1,9 +1,5 @@
 #include "tiers/spill_file.hpp"
 
-#include <fcntl.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -12,7 +8,10 @@
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/paths.hpp>
+#include <tandem/core/detail/system_file.hpp>
 #include <tandem/core/detail/temporary_file.hpp>
+
+#include "tiers/sparse_file.hpp"
 
 namespace tandem::detail {
 namespace {
@@ -20,11 +19,6 @@ namespace {
 constexpr Bytes record_alignment = 512;
 constexpr std::string_view spill_remedy =
     "Name a writable folder with room in --spill-dir, or raise --host-budget.";
-
-bool is_in_memory(const Descriptor& file) {
-  struct statfs system{};
-  return fstatfs(file.get(), &system) == 0 && (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
-}
 
 }  // namespace
 
@@ -77,19 +71,16 @@ void SpillFile::give_back(ByteRange range) {
     const ByteRange hole = holes_.give(*idle);
     const Bytes begin = std::max(hole.offset, idle->offset / page_bytes * page_bytes);
     const Bytes end = std::min(hole.end(), round_up(idle->end(), page_bytes));
-    fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(begin),
-              static_cast<off_t>(end - begin));
+    punch_hole(file_, {begin, end - begin});
   }
   // This also serves a file system that cannot make holes.
-  if (in_use_ == 0 && ftruncate(file_.get(), 0) != 0) log_.debug("the empty spill file cannot be shortened");
+  if (in_use_ == 0 && !make_empty(file_)) log_.debug("the empty spill file cannot be shortened");
 }
 
 void SpillFile::append(SpillRecord& record, std::span<const std::byte> data, const std::string& buffer) {
   const Bytes start = record.range().offset + record.checksums_.size() * page_bytes;
   for (Bytes done = 0; done < data.size();) {
-    const ssize_t count =
-        pwrite(file_.get(), data.data() + done, data.size() - done, static_cast<off_t>(start + done));
-    if (count < 0 && errno == EINTR) continue;
+    const std::int64_t count = write_at(file_, start + done, data.subspan(done));
     if (count <= 0) {
       const int cause = count < 0 ? errno : ENOSPC;
       const Error error = file_error(
@@ -133,9 +124,7 @@ void SpillFile::read_page(const SpillRecord& record, Bytes page, std::span<std::
   };
   const Bytes start = record.range().offset + page * page_bytes;
   for (Bytes done = 0; done < data.size();) {
-    const ssize_t count =
-        pread(file_.get(), data.data() + done, data.size() - done, static_cast<off_t>(start + done));
-    if (count < 0 && errno == EINTR) continue;
+    const std::int64_t count = read_at(file_, start + done, data.subspan(done));
     if (count < 0) throw corrupt(fmt::format("cannot be read ({})", std::generic_category().message(errno)));
     if (count == 0) throw corrupt("is cut short");
     done += static_cast<Bytes>(count);
@@ -143,9 +132,6 @@ void SpillFile::read_page(const SpillRecord& record, Bytes page, std::span<std::
   if (XXH3_64bits(data.data(), data.size()) != record.checksums_[page]) throw corrupt("fails its checksum");
 }
 
-void SpillFile::read_ahead(const SpillRecord& record) const {
-  posix_fadvise(file_.get(), static_cast<off_t>(record.range().offset),
-                static_cast<off_t>(record.range().size), POSIX_FADV_WILLNEED);
-}
+void SpillFile::read_ahead(const SpillRecord& record) const { start_reading(file_, record.range()); }
 
 }  // namespace tandem::detail

@@ -1,13 +1,9 @@
 #include "landscape_file.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <array>
 #include <cstring>
 #include <fstream>
 
-#include <tandem/core/detail/descriptor.hpp>
 #include <tandem/core/detail/parallel.hpp>
 
 #include "benchmark.hpp"
@@ -56,12 +52,6 @@ void write_las(const std::filesystem::path& path, std::size_t count, std::size_t
     }
   }
   require(file.flush().good(), "the temporary folder has room for the LAS file");
-}
-
-void drop_from_page_cache(const std::filesystem::path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  require(file && fsync(file.get()) == 0 && posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED) == 0,
-          "the file can be dropped from the page cache");
 }
 
 }  // namespace tandem::bench

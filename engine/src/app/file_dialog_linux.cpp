@@ -6,6 +6,11 @@
 
 namespace tandem {
 
+struct FileDialog::State {
+  explicit State(const ChildOptions& options) : zenity(options) {}
+  ChildProcess zenity;
+};
+
 FileDialog::FileDialog(const FileDialogOptions& options) {
   if (!find_program("zenity")) {
     throw Error(ErrorCode::file_missing, "zenity",
@@ -25,23 +30,22 @@ FileDialog::FileDialog(const FileDialogOptions& options) {
       arguments.insert(arguments.end(), {"--save", "--confirm-overwrite"});
       break;
   }
-  zenity_ =
-      std::make_unique<ChildProcess>(ChildOptions{.program = "zenity", .arguments = std::move(arguments)});
+  state_ = std::make_unique<State>(ChildOptions{.program = "zenity", .arguments = std::move(arguments)});
 }
 
 FileDialog::~FileDialog() = default;
 
 std::optional<std::vector<std::filesystem::path>> FileDialog::answer() {
-  const std::optional<ExitStatus> status = zenity_->wait_for({});
+  const std::optional<ExitStatus> status = state_->zenity.wait_for({});
   if (!status) return std::nullopt;
   std::vector<std::filesystem::path> paths;
   constexpr int cancelled = 1;
   if (status->code == cancelled) return paths;
   if (!status->succeeded()) {
     throw make_error(ErrorCode::file_access, "zenity", "the dialog for files {}: {}", status->describe(),
-                     excerpt(trim(zenity_->errors())));
+                     excerpt(trim(state_->zenity.errors())));
   }
-  std::string rest = zenity_->output();
+  std::string rest = state_->zenity.output();
   if (rest.ends_with('\n')) rest.pop_back();
   for (std::size_t start = 0; start < rest.size();) {
     const std::size_t end = std::min(rest.find("//", start), rest.size());

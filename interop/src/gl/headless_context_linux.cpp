@@ -52,9 +52,9 @@ std::vector<EglPlatform> egl_platforms() {
 
 // The display is never terminated, because EGL gives the same one to every user in the process and keeps no
 // reference count.
-class HeadlessContext::Egl {
+class HeadlessContext::Native {
  public:
-  explicit Egl(const EglPlatform& platform)
+  explicit Native(const EglPlatform& platform)
       : display_(eglGetPlatformDisplay(platform.kind, platform.device, nullptr)) {
     constexpr std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                                            EGL_OPENGL_BIT, EGL_NONE};
@@ -73,14 +73,14 @@ class HeadlessContext::Egl {
       context_ = eglCreateContext(display_, config, EGL_NO_CONTEXT, version.data());
     }
   }
-  ~Egl() {
+  ~Native() {
     if (context_ == EGL_NO_CONTEXT) return;
     if (eglGetCurrentContext() == context_)
       eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display_, context_);
   }
-  Egl(const Egl&) = delete;
-  Egl& operator=(const Egl&) = delete;
+  Native(const Native&) = delete;
+  Native& operator=(const Native&) = delete;
 
   bool make_current() const {
     return context_ != EGL_NO_CONTEXT &&
@@ -92,19 +92,19 @@ class HeadlessContext::Egl {
   EGLContext context_ = EGL_NO_CONTEXT;
 };
 
-void HeadlessContext::Deleter::operator()(Egl* egl) const { delete egl; }
+void HeadlessContext::Deleter::operator()(Native* native) const { delete native; }
 
 HeadlessContext::HeadlessContext(const std::optional<DeviceUuid>& card) {
   for (const EglPlatform& platform : egl_platforms()) {
-    if (egl_ && (!card || platform.is_software)) break;
-    std::unique_ptr<Egl, Deleter> candidate(new Egl(platform));
+    if (native_ && (!card || platform.is_software)) break;
+    std::unique_ptr<Native, Deleter> candidate(new Native(platform));
     if (!candidate->make_current()) continue;
     load();
     const bool is_the_card = card && context_info().uuid == card;
-    if (!egl_ || is_the_card) egl_ = std::move(candidate);
+    if (!native_ || is_the_card) native_ = std::move(candidate);
     if (is_the_card) break;
   }
-  if (!egl_) {
+  if (!native_) {
     throw Error(ErrorCode::graphics, "EGL",
                 "no EGL driver gives an OpenGL 4.5 context. Install the graphics card's driver, or Mesa's "
                 "software renderer (Debian and Ubuntu: libegl-mesa0 and libgl1-mesa-dri).");
@@ -113,9 +113,9 @@ HeadlessContext::HeadlessContext(const std::optional<DeviceUuid>& card) {
 }
 
 void HeadlessContext::make_current() const {
-  if (!egl_)
+  if (!native_)
     throw Error(ErrorCode::closed, "EGL", "an OpenGL context was used after it had been moved from.");
-  if (!egl_->make_current()) {
+  if (!native_->make_current()) {
     throw make_error(
         ErrorCode::graphics, "EGL",
         "cannot make the OpenGL context current (EGL error {:#x}). Release it on the thread that holds it.",

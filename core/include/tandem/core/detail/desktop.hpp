@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace tandem {
+
+/// Whether this process has been given a desktop on which to open windows.
+bool has_desktop();
+
+/// Tells the user why a program ends. That goes to standard error, or on Windows into a message box if the
+/// program has been started without that stream, as from Explorer. It never throws for a closed stream.
+void announce_failure(const std::string& program, const std::string& message);
+
+}  // namespace tandem
