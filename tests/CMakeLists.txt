@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 find_package(PNG REQUIRED)
 include(GoogleTest)
 
@@ -10,11 +9,18 @@ add_compile_options(-O0)
 add_library(tandem_test_support INTERFACE)
 target_include_directories(tandem_test_support INTERFACE support/include)
 target_link_libraries(tandem_test_support INTERFACE tandem::core fmt::fmt PNG::PNG GTest::gmock GTest::gtest_main)
+if(WIN32)
+  add_subdirectory(support/windows)
+else()
+  find_package(GTest REQUIRED)
+endif()
 
 # tandem_add_test(NAME SOURCE...) makes the GoogleTest program test-NAME. CTest runs each of its tests in
 # a process of its own, with caches and settings kept inside the build folder.
 function(tandem_add_test name)
-  add_executable(test-${name} ${ARGN})
+  set(sources ${ARGN})
+  tandem_keep_own_sources(sources)
+  add_executable(test-${name} ${sources})
   target_link_libraries(test-${name} PRIVATE tandem_test_support)
   gtest_discover_tests(test-${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES

@@ -1,4 +1,6 @@
+#if __has_include(<clblast_c.h>)
 #include <clblast_c.h>
+#endif
 
 #include <tandem/compute/detail/cl_handle.hpp>
 
@@ -7,6 +9,7 @@
 namespace tandem::test {
 
 TEST(Lease, LetsCLBlastMultiplyMatricesUnderPressure) {
+#if __has_include(<clblast_c.h>)
   constexpr std::size_t side = 16;
   constexpr Bytes matrix_bytes = side * side * sizeof(float);
   Device device({.memory = {.budget = 3 * matrix_bytes, .host_budget = mib}});
@@ -39,6 +42,9 @@ TEST(Lease, LetsCLBlastMultiplyMatricesUnderPressure) {
   EXPECT_GE(device.stats().evictions, 5U);
   EXPECT_EQ(device.stats().peak, 3 * matrix_bytes);
   CLBlastClearCache();
+#else
+  GTEST_SKIP() << "CLBlast is not installed";
+#endif
 }
 
 TEST(Lease, CountsAsALaunchDoesForPrefetchAndForWhatTheLoopNeeds) {

@@ -1,4 +1,6 @@
+#if __has_include(<clFFT.h>)
 #include <clFFT.h>
+#endif
 
 #include <future>
 #include <numbers>
@@ -155,6 +157,7 @@ TEST(Stream, RefusesSlotsThatMakeNoSense) {
 }
 
 TEST(Stream, ItsFramesGoThroughClfftUnderPressure) {
+#if __has_include(<clFFT.h>)
   constexpr std::size_t length = 64;
   Device device({.memory = {.budget = 3 * length * sizeof(glm::vec2), .host_budget = mib}});
   clfftSetupData setup{};
@@ -187,6 +190,9 @@ TEST(Stream, ItsFramesGoThroughClfftUnderPressure) {
   }
   clfftDestroyPlan(&plan);
   clfftTeardown();
+#else
+  GTEST_SKIP() << "clFFT is not installed";
+#endif
 }
 
 }  // namespace tandem::test

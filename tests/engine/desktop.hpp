@@ -23,6 +23,9 @@ class Desktop {
   /// The command that takes the pointer, which Weston draws, out of the way.
   static constexpr const char* park_pointer = "mousemove 999 699";
 
+  /// Whether the programs that it needs are installed.
+  static bool is_available();
+
   explicit Desktop(glm::ivec2 pixels = {1000, 700});
 
   bool is_wayland() const { return weston_.has_value(); }

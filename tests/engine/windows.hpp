@@ -17,9 +17,9 @@ namespace tandem::test {
 class Windows : public Studio {
  protected:
   void SetUp() override {
-    if (!find_program("Xvfb") || !find_program("xdotool")) GTEST_SKIP() << "Xvfb or xdotool is not installed";
+    if (!Desktop::is_available()) GTEST_SKIP() << "Xvfb or xdotool is not installed";
     desktop.emplace();
-    setenv("XDG_CONFIG_HOME", scratch.path().c_str(), 1);
+    setenv("XDG_CONFIG_HOME", scratch.path().string().c_str(), 1);
     options.name = "tested";
     options.headless = false;
     options.size = {640, 400};

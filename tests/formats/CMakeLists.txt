@@ -1,7 +1,7 @@
 # The tests of an optional reader are in the file of its name, and write their files with its library.
 set(writes_DICOM dcmjpeg dcmjpls dcmdata oflog ofstd openjp2)
 set(writes_HDF5 hdf5_serial_hdf5)
-set(writes_LAZ laszip)
+set(writes_LAZ laszip_laszip3)
 set(writes_NETCDF netcdf)
 set(writes_PCD lzf)
 set(writes_VTI lz4 lzma)

@@ -59,7 +59,7 @@ TEST_F(ADriverThat, RefusesTheContextWithACodeOutsideTheSpecification) {
 }
 
 TEST_F(ADriverThat, SharesOnlyUnderOneWindowSystem) {
-  if (!find_program("Xvfb")) GTEST_SKIP() << "Xvfb is not installed";
+  if (!VirtualDisplay::is_available()) GTEST_SKIP() << "Xvfb is not installed";
   sharing().refuses_egl = true;
   expect_right_picture(by_copies, "context creation returned CL_INVALID_OPERATION");
 

@@ -116,7 +116,7 @@ TEST_F(Verdicts, WithoutTheProbeProgramMeanHostCopyAndSayWhy) {
 }
 
 TEST_F(Verdicts, OfAGlxProgramAreProbedOnX11InAWaylandSession) {
-  if (!find_program("Xvfb")) GTEST_SKIP() << "Xvfb is not installed";
+  if (!VirtualDisplay::is_available()) GTEST_SKIP() << "Xvfb is not installed";
   context.reset();
   const VirtualDisplay display;
   context = probe::ProbeContext::windowed();

@@ -61,7 +61,7 @@ TEST_F(SelfTest, PassesThroughEachTransportOfASoundDriver) {
 }
 
 TEST_F(SelfTest, PassesInAWindowWithADriverLikeIntelsAndNamesTheSystem) {
-  if (!find_program("Xvfb")) GTEST_SKIP() << "Xvfb is not installed";
+  if (!VirtualDisplay::is_available()) GTEST_SKIP() << "Xvfb is not installed";
   const VirtualDisplay display("1280x720");
   driver.behaviour() = {.integrated = true,
                         .hidden_extensions = "cl_khr_3d_image_writes",

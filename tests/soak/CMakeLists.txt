@@ -1,3 +1,7 @@
+if(WIN32)
+  message(STATUS "The soak measures itself through /proc, so it is left out on Windows")
+  return()
+endif()
 find_package(glfw3 3.3 REQUIRED)
 
 tandem_add_program(soak main.cpp footprint.cpp herd.cpp kernels.cpp scene.cpp soak.cpp)

@@ -1,10 +1,7 @@
 #include <support/test_driver.hpp>
 
 #include <CL/cl.h>
-#include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <stdexcept>
@@ -12,20 +9,18 @@
 
 #include <tandem/core/detail/paths.hpp>
 
+#include "process.hpp"
+
 namespace tandem::test {
 namespace {
 
 std::string layer_path() { return (executable_directory() / TANDEM_LAYER_FILE).string(); }
 
 DriverScript* share_script() {
-  const int file = memfd_create("test-driver", MFD_CLOEXEC);
-  if (file < 0 || ftruncate(file, sizeof(DriverScript)) != 0) std::abort();
-  void* const memory = mmap(nullptr, sizeof(DriverScript), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  if (memory == MAP_FAILED) std::abort();
-  setenv(driver_variable, fmt::format("/proc/{}/fd/{}", getpid(), file).c_str(), 1);
+  void* const memory = layer::create_shared_script();
   setenv("OPENCL_LAYERS", layer_path().c_str(), 1);
   auto* const script = new (memory) DriverScript;
-  script->processes[0].id = getpid();
+  script->processes[0].id = layer::process_id();
   return script;
 }
 

@@ -1,15 +1,11 @@
 // The layer's entry points, and the check for a scripted fault that every call passes first.
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <tuple>
 
 #include "driver.hpp"
+#include "process.hpp"
 
 namespace tandem::test::layer {
 namespace {
@@ -68,19 +64,10 @@ void install_gates(cl_icd_dispatch& table) {
 #undef GATE
 }
 
-DriverScript* map_script() {
-  const char* const path = std::getenv(driver_variable);
-  const int file = path != nullptr ? open(path, O_RDWR | O_CLOEXEC) : -1;
-  if (file < 0) return nullptr;
-  void* const memory = mmap(nullptr, sizeof(DriverScript), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  close(file);
-  return memory != MAP_FAILED ? static_cast<DriverScript*>(memory) : nullptr;
-}
-
 ProcessRecord& claim_record(DriverScript& script) {
-  const bool is_the_test = script.processes[0].id == getpid();
-  ProcessRecord& record = is_the_test ? script.processes[0] : script.child(program_invocation_short_name);
-  record = {.program = program_invocation_short_name, .id = getpid(), .starts = record.starts + 1};
+  const bool is_the_test = script.processes[0].id == process_id();
+  ProcessRecord& record = is_the_test ? script.processes[0] : script.child(program_name());
+  record = {.program = std::string_view(program_name()), .id = process_id(), .starts = record.starts + 1};
   return record;
 }
 
@@ -107,16 +94,13 @@ cl_int suffer(Mishap mishap, cl_int code) {
     case Mishap::refuse: return code;
     case Mishap::fail_event:
     case Mishap::fail_event_late: driver().doomed = code; break;
-    case Mishap::crash:
-    case Mishap::abort: {
-      const int number = mishap == Mishap::crash ? SIGSEGV : SIGABRT;
-      std::signal(number, SIG_DFL);
-      std::raise(number);
+    case Mishap::crash: crash(); break;
+    case Mishap::abort:
+      std::signal(SIGABRT, SIG_DFL);
+      std::raise(SIGABRT);
       break;
-    }
-    case Mishap::exit: _exit(2);
-    case Mishap::hang:
-      while (true) pause();
+    case Mishap::exit: std::_Exit(2);
+    case Mishap::hang: hang();
   }
   return CL_SUCCESS;
 }

@@ -2,11 +2,11 @@
 // draws too early draws the wrong picture, and one that writes too early is caught at the release.
 
 #include <GL/glcorearb.h>
-#include <dlfcn.h>
 
 #include <tuple>
 
 #include "driver.hpp"
+#include "process.hpp"
 
 namespace tandem::test::layer {
 namespace {
@@ -124,13 +124,7 @@ void read_cl(cl_command_queue queue, cl_mem memory, const Import& import, Conten
 }
 
 cl_int look_for_gl(bool is_egl) {
-  // RTLD_DEFAULT would also search the libraries that this layer links.
-  void* const global_scope = dlopen(nullptr, RTLD_LAZY);
-  const auto has = [&](const char* symbol) { return dlsym(global_scope, symbol) != nullptr; };
-  const bool is_found =
-      has(is_egl ? "eglGetProcAddress" : "glXGetProcAddress") && has("glGetString") &&
-      (is_egl || !behaviour().sharing.looks_for_mesa_glx || has("MesaGLInteropGLXExportObject"));
-  dlclose(global_scope);
+  const bool is_found = finds_gl_symbols(is_egl, behaviour().sharing.looks_for_mesa_glx);
   return is_found ? CL_SUCCESS
                   : suffer(behaviour().sharing.without_global_gl, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
 }
@@ -165,9 +159,13 @@ cl_context create_context(const cl_context_properties* properties, Rest... rest)
   if (shares) {
     cl_int* const status = std::get<sizeof...(Rest) - 1>(std::tie(rest...));
     const bool is_egl = given.contains(CL_EGL_DISPLAY_KHR);
-    if (plain[1] == 0 || is_egl == given.contains(CL_GLX_DISPLAY_KHR)) {
+    if (plain[1] == 0 ||
+        given.count(CL_EGL_DISPLAY_KHR) + given.count(CL_GLX_DISPLAY_KHR) + given.count(CL_WGL_HDC_KHR) !=
+            1) {
       breach("a sharing context needs CL_CONTEXT_PLATFORM and exactly one window system");
     }
+    if (given.contains(CL_WGL_HDC_KHR) && !is_current_in_wgl(given[CL_GL_CONTEXT_KHR], given[CL_WGL_HDC_KHR]))
+      breach("a sharing context under WGL needs the current GL context and its device context");
     if (const cl_int code = play_fault("shared context")) return refuse(code, status);
     if (const cl_int code = look_for_gl(is_egl)) return refuse(code, status);
     if (sharing.other_card) return refuse(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, status);

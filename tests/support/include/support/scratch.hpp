@@ -1,23 +1,18 @@
 #pragma once
 
-#include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 #include <tandem/core/detail/files.hpp>
+#include <tandem/core/detail/system_file.hpp>
 
 namespace tandem::test {
 
 /// A fresh folder, removed with its contents. Its name has a space, as users' folders do.
 class Scratch {
  public:
-  Scratch() {
-    std::string pattern = (std::filesystem::temp_directory_path() / "tandem test-XXXXXX").string();
-    if (mkdtemp(pattern.data()) == nullptr) throw file_error("create", pattern, errno);
-    path_ = pattern;
-  }
+  Scratch() : path_(create_temporary_folder("tandem test-")) {}
   ~Scratch() {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);

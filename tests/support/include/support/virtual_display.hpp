@@ -14,6 +14,8 @@ namespace tandem::test {
 /// An X server of the test's own, where windows open for as long as it lives. Close them first.
 class VirtualDisplay {
  public:
+  static bool is_available() { return find_program("Xvfb").has_value(); }
+
   /// `screen` is WIDTHxHEIGHT.
   explicit VirtualDisplay(const std::string& screen = "640x480")
       : server_({.program = "Xvfb",

@@ -28,6 +28,8 @@ Desktop::Desktop(glm::ivec2 pixels) : pixels_(pixels), display_(fmt::format("{}x
   start_weston();
 }
 
+bool Desktop::is_available() { return find_program("Xvfb") && find_program("xdotool"); }
+
 // Weston is nested in X because that gives it a keyboard and a mouse, without which GLFW crashes.
 void Desktop::start_weston() {
   variables_.emplace_back("XDG_RUNTIME_DIR", folder_.path());

@@ -1,0 +1,64 @@
+// windows-child WHAT [ARG...]: the other process of the tests.
+
+#include <fcntl.h>
+#include <io.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <thread>
+
+#include <tandem/core/detail/child_process.hpp>
+#include <tandem/core/detail/system_file.hpp>
+#include <tandem/core/detail/temporary_file.hpp>
+#include <tandem/tandem.hpp>
+
+namespace {
+
+void say_and_wait(const std::string& text) {
+  std::cout << text << std::endl;
+  std::this_thread::sleep_for(std::chrono::minutes(5));
+}
+
+/// Prints a line after the first frame. If `exits`, it then calls `exit`.
+int draw(int argc, char** argv, bool exits) {
+  return tandem::run({.name = "child"}, argc, argv, [&](tandem::App& app) {
+    for (const tandem::Frame& frame : app.frames()) {
+      if (frame.index() != 1) continue;
+      std::cout << "drawing" << std::endl;
+      if (exits) std::exit(7);
+    }
+  });
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::string_view what = argv[1];
+  if (what == "draw" || what == "draw-and-exit") return draw(argc - 1, argv + 1, what != "draw");
+  if (what == "arguments") {
+    for (int i = 2; i < argc; ++i) std::cout << argv[i] << '|';
+  } else if (what == "variables") {
+    for (int i = 2; i < argc; ++i)
+      std::cout << (std::getenv(argv[i]) != nullptr ? std::getenv(argv[i]) : "none") << '\n';
+    std::cerr << "trouble\n";
+    return 3;
+  } else if (what == "copy") {
+    _setmode(_fileno(stdin), _O_BINARY);
+    std::array<char, 65536> piece{};
+    while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stdin))
+      std::fwrite(piece.data(), 1, count, stdout);
+  } else if (what == "wait") {
+    say_and_wait("waiting");
+  } else if (what == "start-child") {
+    const tandem::ChildProcess child({.program = argv[0], .arguments = {"wait"}});
+    say_and_wait(std::to_string(child.id()));
+  } else if (what == "hold-files") {
+    std::error_code failure;
+    const tandem::TemporaryFile named(argv[2], tandem::TemporaryFile::owner_only, failure);
+    const tandem::Descriptor unnamed =
+        tandem::TemporaryFile(argv[2], tandem::TemporaryFile::owner_only, failure).take_descriptor();
+    say_and_wait(std::to_string(tandem::write_at(unnamed, 0, std::as_bytes(std::span(what)))));
+  }
+  return 0;
+}

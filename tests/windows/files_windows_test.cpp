@@ -1,0 +1,100 @@
+#include <tandem/core/detail/windows_api.hpp>
+
+#include <fstream>
+#include <future>
+
+#include <support/errors.hpp>
+#include <support/scoped_variable.hpp>
+#include <support/scratch.hpp>
+#include <tandem/core/detail/replacement.hpp>
+#include <tandem/io/detail/file.hpp>
+
+#include "budget/host_limits.hpp"
+#include "child.hpp"
+
+namespace tandem::test {
+
+using testing::ElementsAre;
+
+TEST(WindowsFiles, NamesMayBeInAnyScriptAndPast260Characters) {
+  const Scratch scratch;
+  const std::filesystem::path folder =
+      scratch / std::string(120, 'a') / "Жук 日本 😀" / std::string(150, 'b');
+  const std::filesystem::path file = scratch.write(folder / "снимок.png", "old");
+  write_file(file, "new");
+  EXPECT_EQ(read_file(file), "new");
+  EXPECT_EQ(io::File(file).read_some(1, 5), "ew");
+  EXPECT_THAT(io::files_in(folder), ElementsAre(file));
+}
+
+TEST(WindowsFiles, OneFileIsKnownUnderAnyLetterCaseAndEitherSlash) {
+  const Scratch scratch;
+  scratch.write("Scans/Head.nii", "voxels");
+  EXPECT_TRUE(is_same_file(scratch / "Scans\\Head.nii", scratch / "scans/HEAD.NII"));
+  EXPECT_TRUE(is_same_file(scratch / "Scans\\new.png", scratch / "scans/NEW.png"));
+  EXPECT_FALSE(is_same_file(scratch / "Scans/Head.nii", scratch / "Scans/Head.ni"));
+}
+
+TEST(WindowsFiles, ANameThatWindowsForbidsIsRefusedAndADeviceIsWrittenTo) {
+  const Scratch scratch;
+  const std::filesystem::path file = scratch.write("scan.nii", "voxels");
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"a name cannot hold"},
+                         [&] { write_file(file.string() + ":a.png", "picture"); }));
+  write_file("NUL", "picture");
+  EXPECT_THAT(names_in(scratch.path()), ElementsAre("scan.nii"));
+}
+
+TEST(WindowsFiles, OneThatAnotherProgramHoldsOpenIsKeptAndTheErrorSaysSo) {
+  const Scratch scratch;
+  const std::filesystem::path file = scratch.write("table.csv", "old");
+  {
+    const std::ifstream reader(file);
+    EXPECT_TRUE(
+        fails_with(ErrorCode::file_access, {"table.csv", "has it open"}, [&] { write_file(file, "new"); }));
+  }
+  EXPECT_EQ(read_file(file), "old");
+  EXPECT_THAT(names_in(scratch.path()), ElementsAre("table.csv"));
+}
+
+TEST(WindowsFiles, AKillFreesAnUnnamedFileAndLeavesANamedOneToBeRemoved) {
+  const Scratch scratch;
+  ChildProcess child(child_with({"hold-files", scratch.path().string()}));
+  ASSERT_EQ(first_line(child), "10");
+  const std::vector<std::string> held = names_in(scratch.path());
+  TemporaryFile::remove_abandoned(scratch.path());
+  EXPECT_EQ(names_in(scratch.path()), held);
+  child.kill();
+  EXPECT_TRUE(eventually([&] { return names_in(scratch.path()).size() == 1; }));
+  TemporaryFile::remove_abandoned(scratch.path());
+  EXPECT_THAT(names_in(scratch.path()), testing::IsEmpty());
+}
+
+TEST(WindowsFiles, AFoldersLockHasOneHolderAndLeavesNothing) {
+  const Scratch scratch;
+  Descriptor first = io::lock_folder(scratch.path());
+  std::future<Descriptor> second = std::async(std::launch::async, io::lock_folder, scratch.path());
+  EXPECT_EQ(second.wait_for(std::chrono::milliseconds(300)), std::future_status::timeout);
+  first.reset();
+  EXPECT_TRUE(second.get());
+  EXPECT_THAT(names_in(scratch.path()), testing::IsEmpty());
+}
+
+TEST(WindowsFiles, SettingsAndCachesGoUnderAppData) {
+  const ScopedVariable cache("XDG_CACHE_HOME", std::nullopt);
+  const ScopedVariable config("XDG_CONFIG_HOME", std::nullopt);
+  const ScopedVariable local("LOCALAPPDATA", "C:\\Users\\Зоя\\AppData\\Local");
+  const ScopedVariable roaming("APPDATA", "C:\\Users\\Зоя\\AppData\\Roaming");
+  EXPECT_EQ(cache_directory().string(), "C:\\Users\\Зоя\\AppData\\Local\\tandem");
+  EXPECT_EQ(config_directory().string(), "C:\\Users\\Зоя\\AppData\\Roaming\\tandem");
+}
+
+TEST(WindowsMemory, TheHostsLimitsAreWhatIsInstalledAndWhatIsFree) {
+  MEMORYSTATUSEX memory{.dwLength = sizeof memory};
+  ASSERT_NE(GlobalMemoryStatusEx(&memory), 0);
+  const detail::HostLimits limits = detail::read_host_limits();
+  EXPECT_EQ(limits.total, memory.ullTotalPhys);
+  EXPECT_GT(limits.available, 0U);
+  EXPECT_LT(limits.available, limits.total);
+}
+
+}  // namespace tandem::test
