@@ -27,7 +27,8 @@ endfunction()
 #   TANDEM_ADVICE_NAME         "", or else what to install, as the advice of a row in the table of formats
 #   TANDEM_LIBRARY_NAME        the path of the library to load, and its package
 #
-# The global property TANDEM_READERS lists the names of those that are built.
+# The global property TANDEM_READERS lists the names of those that are built, and TANDEM_LOADED_LIBRARIES
+# the paths that they load.
 function(tandem_optional_reader name)
   cmake_parse_arguments(PARSE_ARGV 1 reader "" "TITLE;LOADS" "FOLDERS;PACKAGES;HEADERS;LINKS")
   set(includes "")
@@ -71,6 +72,7 @@ function(tandem_optional_reader name)
     list(POP_BACK libraries loaded)
     file(REAL_PATH "${loaded}" loaded)
     string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" loaded "${loaded}")
+    set_property(GLOBAL APPEND PROPERTY TANDEM_LOADED_LIBRARIES "${loaded}")
     list(GET reader_PACKAGES 0 package)
     set_property(GLOBAL APPEND_STRING PROPERTY TANDEM_READER_MACROS
       "#define TANDEM_LIBRARY_${name} \"${loaded}\", \"${package}\"\n")

@@ -12,10 +12,21 @@
 
 #include <tandem/engine/run.hpp>
 #include <tandem/io/file_kind.hpp>
+#include <tandem/io/points.hpp>
+#include <tandem/io/volume_source.hpp>
 
 #include "scene_file.hpp"
 
 namespace tandem::viewer {
+
+/// Data that the program which hosts the viewer has in place of a file. At most one is set.
+struct HeldData {
+  std::shared_ptr<const VolumeSource> volume;
+  std::shared_ptr<const PointSource> points;
+
+  /// It is empty if there is no data.
+  std::string name() const { return volume ? volume->info().name : points ? points->info().name : ""; }
+};
 
 /// A file, and how to read it.
 struct FileRequest {
@@ -27,6 +38,8 @@ struct FileRequest {
   std::string scene_unit;
   /// Whether the user has cancelled, or the program is to end. Any thread may call it.
   std::function<bool()> should_stop = [] { return false; };
+  /// If there is any, `path` is empty.
+  HeldData held;
 
   std::optional<std::string> flag(const std::string& name) const;
 };

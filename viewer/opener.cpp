@@ -13,7 +13,7 @@ Opener::Result read_order(const Order& order, const std::string& scene_unit,
     result.order.kind = type.kind;
     result.order.flags = flags_among(order.flags, type.flags);
     FileRequest request{order.path, result.order.flags, scene_unit,
-                        [is_cancelled] { return is_cancelled->load(); }};
+                        [is_cancelled] { return is_cancelled->load(); }, order.held};
     request.flags.merge(flags_among(order.flags, type.machine_flags));
     result.make = type.read(request);
   } catch (...) {

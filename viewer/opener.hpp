@@ -24,6 +24,11 @@ struct Order {
   std::string origin;
   /// Whether a failure ends the run, as it does for a file on the command line.
   bool is_required = false;
+  /// If there is any, `path` is empty and `kind` is known.
+  HeldData held;
+
+  /// What the user is told is being opened.
+  std::string name() const { return path.empty() ? held.name() : short_name(path); }
 };
 
 /// Reads files one after another on a thread of its own, so that the window stays alive.

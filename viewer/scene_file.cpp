@@ -11,7 +11,9 @@ SceneFile::SceneFile(const FileContext& context)
       parameters(app, context.saved, context.origin),
       common_(app, context.saved, context.origin),
       path_(context.path),
-      name_(path_.empty() ? "generated" : short_name(path_)),
+      name_(!context.held_name.empty() ? context.held_name
+            : path_.empty()            ? "generated"
+                                       : short_name(path_)),
       view_suffix_(fmt::format(" of file {}", context.number)),
       visible(declare_visible(common_)),
       opacity(declare_opacity(common_)) {}

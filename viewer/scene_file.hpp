@@ -18,8 +18,10 @@ class SceneFile;
 /// What a SceneFile is made from.
 struct FileContext {
   App& app;
-  /// It is empty for generated data.
+  /// It is empty for generated data, and for HeldData.
   std::filesystem::path path;
+  /// The name of HeldData, and otherwise empty.
+  std::string held_name;
   /// No other file of this run has it.
   std::size_t number = 0;
   /// What `SceneFile::state` gave when the settings or the session were saved.

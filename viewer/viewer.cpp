@@ -8,7 +8,7 @@
 
 namespace tandem::viewer {
 
-Viewer::Viewer(App& app, std::optional<FileKind> only)
+Viewer::Viewer(App& app, std::optional<FileKind> only, const std::vector<HeldData>& held)
     : app_(app), only_(only), shown_(app, only.has_value()), file_settings_(app.options()), figures_(app) {
   for (const FileType* type : types_of(only)) {
     ParameterGroup group(app);
@@ -28,7 +28,7 @@ Viewer::Viewer(App& app, std::optional<FileKind> only)
     app_.camera() = first_camera_of(scene_);
   };
   app.extend_overlay({.panel = [this] { draw_panel(); }, .save = save, .reset = reset});
-  open_command_line();
+  open_command_line(held);
 }
 
 void Viewer::run_frame(Frame& frame) {
@@ -39,9 +39,8 @@ void Viewer::run_frame(Frame& frame) {
   scene_.print_new_notes();
   if (!scene_.empty()) return draw_scene(frame);
   if (!app_.options().is_interactive()) return;
-  frame.text(opener_.waiting().empty()
-                 ? "Drop files here, or press Ctrl+O."
-                 : fmt::format("Opening {}", short_name(opener_.waiting().front().path)));
+  frame.text(opener_.waiting().empty() ? "Drop files here, or press Ctrl+O."
+                                       : "Opening " + opener_.waiting().front().name());
 }
 
 void Viewer::handle_keys(Frame& frame) {

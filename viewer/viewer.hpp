@@ -20,8 +20,8 @@ namespace tandem::viewer {
 class Viewer {
  public:
   /// Opens the files on the command line, and adds its panel to the overlay. With `only`, it opens files of
-  /// that kind alone, and generates data if none is named.
-  Viewer(App& app, std::optional<FileKind> only);
+  /// that kind alone, and generates data if none is named. `held` joins the scene after the files.
+  Viewer(App& app, std::optional<FileKind> only, const std::vector<HeldData>& held = {});
   Viewer(const Viewer&) = delete;
   Viewer& operator=(const Viewer&) = delete;
 
@@ -45,7 +45,7 @@ class Viewer {
   /// only a warning.
   bool attempt(const std::function<void()>& action) const;
 
-  void open_command_line();
+  void open_command_line(const std::vector<HeldData>& held);
   void open_session(const std::filesystem::path& path, bool is_required);
   void save_session(const std::filesystem::path& path);
   /// Adds the files that have been read by now, or are within `patience`.

@@ -11,10 +11,13 @@
 
 namespace tandem::viewer {
 
-void Viewer::open_command_line() {
+void Viewer::open_command_line(const std::vector<HeldData>& held) {
   NamedFiles named = named_files(app_, only_);
   if (named.session) app_.argument("--stay-open") ? open(*named.session) : open_session(*named.session, true);
   for (Order& order : named.files) opener_.add(std::move(order));
+  for (const HeldData& data : held)
+    opener_.add(
+        {.kind = data.volume ? FileKind::volume : FileKind::points, .is_required = true, .held = data});
   if (opener_.waiting().empty() && only_) add({.kind = only_}, type_of(*only_).generate(app_));
   // A window waits only a moment, so that a file which cannot be read seldom opens one.
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
@@ -61,7 +64,7 @@ void Viewer::save_session(const std::filesystem::path& path) {
   for (const Scene::Entry& entry : scene_.entries()) {
     if (entry.file->path().empty())
       throw Error(ErrorCode::usage, path.string(),
-                  "the session is not saved, because it cannot hold generated data. Close that first.");
+                  "the session is not saved, because it can hold only files. Close other data first.");
     session.files.push_back(
         {.path = entry.file->path(), .kind = entry.kind, .flags = entry.flags, .state = entry.file->state()});
   }
@@ -86,10 +89,13 @@ void Viewer::take_opened(std::chrono::milliseconds patience) {
 void Viewer::add(const Order& order, const FileMaker& make) {
   FileContext context{.app = app_,
                       .path = order.path,
+                      .held_name = order.held.name(),
                       .number = ++opened_count_,
-                      .saved = order.state ? *order.state : file_settings_.of(order.path, order.flags),
                       .origin = order.state ? order.origin : app_.options().settings.string(),
                       .is_narrow = only_.has_value()};
+  // Nothing tells whether held data is that for which settings were saved.
+  if (context.held_name.empty())
+    context.saved = order.state ? *order.state : file_settings_.of(order.path, order.flags);
   std::unique_ptr<SceneFile> file;
   std::optional<Camera> camera;
   try {
@@ -104,7 +110,7 @@ void Viewer::add(const Order& order, const FileMaker& make) {
     file = make(context);
   }
   // Generated data only stands in for a file.
-  if (!scene_.empty() && scene_.entries().front().file->path().empty())
+  if (only_ && !scene_.empty() && scene_.entries().front().file->path().empty())
     close(scene_.entries().front().file.get());
   scene_.add({.file = std::move(file), .kind = *order.kind, .flags = order.flags});
   if (scene_.entries().size() == 1) {

@@ -96,7 +96,7 @@ void Viewer::draw_file_list() {
     widgets::tooltip("Shows or hides the file.");
     ImGui::SameLine();
     if (list_line(file.name(), &file == scene_.selected())) scene_.select(&file);
-    widgets::tooltip(file.path().empty() ? "Generated data." : file.path().string());
+    widgets::tooltip(file.path().empty() ? "Data that is in no file." : file.path().string());
     if (remove_button("Closes the file.")) closed = &file;
     if (&file == scene_.selected()) {
       const FileFacts facts = file.facts();
@@ -112,8 +112,7 @@ void Viewer::draw_file_list() {
   if (closed != nullptr) close(closed);
   if (opener_.waiting().empty()) return;
   const std::size_t others = opener_.waiting().size() - 1;
-  widgets::line(short_name(opener_.waiting().front().path),
-                others == 0 ? "" : fmt::format("and {} more", others));
+  widgets::line(opener_.waiting().front().name(), others == 0 ? "" : fmt::format("and {} more", others));
   ImGui::PushID("opening");
   // Nothing tells how long a header will take, so the bar only shows that the viewer is alive.
   if (progress_row(static_cast<float>(std::fmod(ImGui::GetTime(), 1.0)), "Opening")) opener_.cancel();

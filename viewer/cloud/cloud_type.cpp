@@ -28,6 +28,7 @@ std::optional<bool> is_first_of(const FileRequest& request, const std::string& f
 }
 
 std::shared_ptr<const PointSource> open_requested_points(const FileRequest& request) {
+  if (request.held.points) return request.held.points;
   PointFileOptions options{.columns = request.flag("--columns").value_or(""),
                            .part = request.flag("--part").value_or(""),
                            .is_geographic = is_first_of(request, "--xy", "degrees", "lengths")};

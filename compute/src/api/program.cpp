@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include <tandem/compute/buffer.hpp>
 #include <tandem/compute/detail/weak_program.hpp>
 
 #include "runtime/handle_state.hpp"
@@ -15,6 +16,13 @@ using detail::ProgramResource;
 Arg::Value::Value(ValueType type, const void* data) : type_(type) {
   if (type.bytes > small_.size()) large_.resize(type.bytes);
   std::memcpy(large_.empty() ? small_.data() : large_.data(), data, type.bytes);
+}
+
+Arg Arg::of_bytes(ValueType type, std::span<const std::byte> value) {
+  detail::check_element("an argument", type);
+  if (value.size() != type.bytes)
+    throw Error(ErrorCode::invalid_argument, "Arg", "an argument's bytes must be as many as its type has.");
+  return {Value(type, value.data()), std::nullopt};
 }
 
 Range Range::in_groups_of(std::size_t x, std::size_t y, std::size_t z) const {
@@ -47,6 +55,10 @@ const std::string& Kernel::name() const {
 
 std::size_t Kernel::max_group_size() const {
   return HandleCall<ProgramResource>(program_).resource.kernel(slot_).max_group_size;
+}
+
+std::vector<ParameterInfo> Kernel::parameters() const {
+  return HandleCall<ProgramResource>(program_).resource.describe_parameters(slot_);
 }
 
 Kernel Program::operator[](std::string_view kernel) const {

@@ -23,6 +23,20 @@ std::string name_of(const ProgramOrigin& origin) {
 
 bool is_unmeasured(const KernelParameter& parameter) { return parameter.type.bytes == 0; }
 
+std::string size_expression(const KernelParameter& parameter) {
+  return fmt::format("sizeof({})", parameter.type_name);
+}
+
+/// OpenCL C whose value is the ScalarKind of a type. Clang puts integers in class 1, and floats in class 8.
+std::string kind_expression(const KernelParameter& parameter) {
+  return fmt::format(
+      "__builtin_classify_type(*({0}*)0) == 8 ? {1} : __builtin_classify_type(*({0}*)0) != 1 ? {2} : "
+      "__builtin_types_compatible_p({0}, uchar) || __builtin_types_compatible_p({0}, ushort) || "
+      "__builtin_types_compatible_p({0}, uint) || __builtin_types_compatible_p({0}, ulong) ? {3} : {4}",
+      parameter.type_name, fmt::underlying(ScalarKind::floating), fmt::underlying(ScalarKind::structure),
+      fmt::underlying(ScalarKind::unsigned_integer), fmt::underlying(ScalarKind::signed_integer));
+}
+
 }  // namespace
 
 ProgramState::ProgramState(Driver& driver, ProgramOrigin origin, ProgramOptions options,
@@ -234,33 +248,66 @@ std::deque<KernelState> ProgramState::load_kernels(cl_program program) const {
 // OpenCL cannot be asked for a type's size, but it can for a kernel's required group size, and that may be a
 // sizeof. So one more kernel is compiled for each type. It has a parameter because NVIDIA's compiler fails on
 // an empty kernel with none.
-void ProgramState::measure_types(std::deque<KernelState>& kernels, const std::string& text) const {
-  std::map<std::string, std::string> probe_of;
+// A kernel's required group size is the one number of a build that the host can read without a launch.
+std::map<std::string, std::size_t> ProgramState::evaluate(const std::set<std::string>& expressions,
+                                                          const std::string& text) const {
+  std::map<std::string, std::string> expression_of;
   std::string probes = "\n";
-  for (KernelState& state : kernels) {
-    state.has_unmeasured_types = false;
-    for (const KernelParameter& parameter : state.parameters) {
-      const std::string probe = fmt::format("tandem_size_{}", probe_of.size());
-      if (!state.kernel || !is_unmeasured(parameter) || !probe_of.emplace(parameter.type_name, probe).second)
-        continue;
-      probes += fmt::format(
-          "kernel __attribute__((reqd_work_group_size(sizeof({}), 1, 1))) void {}(int unused) {{}}\n",
-          parameter.type_name, probe);
-    }
+  for (const std::string& expression : expressions) {
+    const std::string probe = fmt::format("tandem_size_{}", expression_of.size());
+    expression_of[probe] = expression;
+    probes += fmt::format("kernel __attribute__((reqd_work_group_size({}, 1, 1))) void {}(int unused) {{}}\n",
+                          expression, probe);
   }
+  std::map<std::string, std::size_t> values;
+  if (expressions.empty()) return values;
   try {
-    const std::deque<KernelState> measured = load_kernels(compile(text + probes).get());
-    for (KernelState& state : kernels) {
-      for (KernelParameter& parameter : state.parameters) {
-        if (!state.kernel || !is_unmeasured(parameter)) continue;
-        const auto probe = std::ranges::find(measured, probe_of[parameter.type_name], &KernelState::name);
-        if (probe != measured.end())
-          parameter.type.bytes = static_cast<std::uint32_t>(probe->required_group[0]);
-      }
+    for (const KernelState& probe : load_kernels(compile(text + probes).get())) {
+      if (expression_of.contains(probe.name)) values[expression_of[probe.name]] = probe.required_group[0];
     }
   } catch (const Error& error) {
-    driver_.log().debug(fmt::format("the sizes of structures in '{}' go unchecked: {}", name_, error.what()));
+    driver_.log().debug(fmt::format("the types that '{}' defines go unchecked: {}", name_, error.what()));
   }
+  return values;
+}
+
+void ProgramState::measure_types(std::deque<KernelState>& kernels, const std::string& text) const {
+  std::vector<KernelParameter*> unmeasured;
+  std::set<std::string> expressions;
+  for (KernelState& state : kernels) {
+    state.has_unmeasured_types = false;
+    for (KernelParameter& parameter : state.parameters) {
+      if (!state.kernel || !is_unmeasured(parameter)) continue;
+      unmeasured.push_back(&parameter);
+      expressions.insert(size_expression(parameter));
+    }
+  }
+  std::map<std::string, std::size_t> sizes = evaluate(expressions, text);
+  for (KernelParameter* parameter : unmeasured)
+    parameter->type.bytes = static_cast<std::uint32_t>(sizes[size_expression(*parameter)]);
+}
+
+std::vector<ParameterInfo> ProgramState::describe_parameters(std::size_t slot) const {
+  const std::vector<KernelParameter>& parameters = kernels_[slot].parameters;
+  const auto is_own_type = [](const KernelParameter& parameter) {
+    return parameter.kind == ParameterKind::value && parameter.type.kind == ScalarKind::structure;
+  };
+  std::set<std::string> expressions;
+  for (const KernelParameter& parameter : parameters) {
+    if (is_own_type(parameter)) expressions.insert({size_expression(parameter), kind_expression(parameter)});
+  }
+  std::map<std::string, std::size_t> values = evaluate(expressions, text_);
+  std::vector<ParameterInfo> described;
+  for (const KernelParameter& parameter : parameters) {
+    ValueType type = parameter.kind == ParameterKind::value ? parameter.type : ValueType{};
+    if (is_own_type(parameter)) {
+      const auto kind = static_cast<ScalarKind>(values[kind_expression(parameter)]);
+      const auto bytes = static_cast<std::uint8_t>(values[size_expression(parameter)]);
+      type = kind > ScalarKind::structure ? ValueType{kind, bytes, bytes} : ValueType{};
+    }
+    described.push_back({parameter.name, type});
+  }
+  return described;
 }
 
 std::size_t ProgramState::slot_of(std::string_view kernel) {

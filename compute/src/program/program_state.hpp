@@ -2,6 +2,8 @@
 
 #include <deque>
 #include <functional>
+#include <map>
+#include <set>
 
 #include "driver/timeline.hpp"
 #include "program/kernel_source.hpp"
@@ -42,6 +44,7 @@ class ProgramState {
 
   std::size_t slot_of(std::string_view kernel);
   KernelState& kernel(std::size_t slot) { return kernels_[slot]; }
+  std::vector<ParameterInfo> describe_parameters(std::size_t slot) const;
 
   /// Calls `run`, which queues the kernel or throws without having done so. If the latest build cannot be
   /// launched and an earlier one can, the whole program goes back to that one.
@@ -73,6 +76,10 @@ class ProgramState {
   bool is_observed() const { return observer_ != nullptr && *observer_; }
   /// Calls the observer until `has_ended`, which may wait for as long as it is told, returns true.
   void wait_observed(const std::function<bool(std::chrono::milliseconds)>& has_ended) const;
+  /// Has the compiler work out each of `expressions`, which are positive constants, at the end of `text`.
+  /// That costs a build. If it fails, the result is empty.
+  std::map<std::string, std::size_t> evaluate(const std::set<std::string>& expressions,
+                                              const std::string& text) const;
   /// Finds the size on the device of each parameter type that is not built in. It costs one more build.
   void measure_types(std::deque<KernelState>& kernels, const std::string& text) const;
   void require_compatible(std::deque<KernelState>& built, const std::string& text);

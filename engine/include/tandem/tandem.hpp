@@ -14,6 +14,7 @@
 #include <tandem/engine/parameter_group.hpp>
 #include <tandem/engine/point_cloud.hpp>
 #include <tandem/engine/recording.hpp>
+#include <tandem/engine/remote_screen.hpp>
 #include <tandem/engine/run.hpp>
 #include <tandem/engine/scan_series.hpp>
 #include <tandem/engine/shader.hpp>

@@ -188,6 +188,12 @@ TextValues& App::transfer_edits() { return session_->graphics().get().renderer.t
 
 Frame* App::next_frame() { return session_->next_frame(); }
 
+void App::draw_frame() { session_->draw_frame(); }
+
+const Picture& App::picture() const { return session_->outputs().last_picture(); }
+
+std::string App::report() { return session_->outputs().report_so_far(bridge()); }
+
 void App::quit() { session_->loop().quit(); }
 
 bool App::stop_requested() const { return session_->graphics().stop_requested(); }

@@ -19,10 +19,9 @@ namespace tandem::engine {
 namespace {
 
 /// The scale of text and lines. It changes in steps of a quarter, so that resizing seldom rebuilds the font.
-float interface_scale(const AppOptions& options, const Window* window, glm::ivec2 size) {
+float interface_scale(const AppOptions& options, float desktop_scale, glm::ivec2 size) {
   const float by_height = std::floor(static_cast<float>(size.y) / 1080.0f * 4.0f) / 4.0f;
-  return options.scale.value_or(
-      std::clamp(std::max(by_height, window != nullptr ? window->content_scale() : 1.0f), 1.0f, 8.0f));
+  return options.scale.value_or(std::clamp(std::max(by_height, desktop_scale), 1.0f, 8.0f));
 }
 
 Error no_room_for_screenshot(const std::string& file) {
@@ -34,10 +33,20 @@ Error no_room_for_screenshot(const std::string& file) {
 
 }  // namespace
 
-Frame* FrameLoop::next_frame() {
+void FrameLoop::draw_frame_in_progress() {
   try {
     if (is_in_frame()) end_frame();
-    if (is_last_) return nullptr;
+  } catch (...) {
+    // A frame that failed halfway leaves the renderer in no state to draw another.
+    leave(true);
+    throw;
+  }
+}
+
+Frame* FrameLoop::next_frame() {
+  draw_frame_in_progress();
+  if (is_last_) return nullptr;
+  try {
     if (controls_.playback.frame == 0) {
       controls_.parameters.check_assignments(options_.bridge.device.log);
       // The program has opened its inputs by now, so an output that would replace one can be refused.
@@ -45,7 +54,6 @@ Frame* FrameLoop::next_frame() {
     }
     begin_frame();
   } catch (...) {
-    // A frame that failed halfway leaves the renderer in no state to draw another.
     leave(true);
     throw;
   }
@@ -57,20 +65,27 @@ void FrameLoop::begin_frame() {
   Device& device = gpu.bridge.device();
   Window* const window = gpu.surface.window();
   glm::ivec2 size = options_.size.value_or(default_size);
+  float desktop_scale = 1.0f;
   if (window != nullptr) {
     const Journal::Span span(detail::journal_of(device), Activity::wait);
     window->wait_while_minimised([this] { return graphics_.stop_requested(); });
     controls_.input = window->poll();
-    // A recording keeps the size of its first frame.
-    size = options_.record.empty() || controls_.playback.frame == 0 ? window->size() : gpu.renderer.size();
+    size = window->size();
+    desktop_scale = window->content_scale();
+  } else if (RemoteDisplay* const remote = gpu.surface.remote()) {
+    controls_.input = remote->poll();
+    size = remote->size.value_or(size);
+    desktop_scale = remote->scale;
   }
+  // A recording keeps the size of its first frame.
+  if (!options_.record.empty() && controls_.playback.frame != 0) size = gpu.renderer.size();
   gpu.reloader.forget_unused();
   if (options_.is_interactive()) gpu.reloader.poll(options_.bridge.device.log);
   if (gpu.build_notice) gpu.build_notice->end();
 
   const Clock::time_point now = Clock::now();
   const std::chrono::duration<double> elapsed = now - std::exchange(frame_start_, now);
-  const float scale = interface_scale(options_, window, size);
+  const float scale = interface_scale(options_, desktop_scale, size);
   gpu.widgets.begin_frame(size, scale);
   if (controls_.handle_keys(gpu)) quit();
   controls_.playback.begin_frame(time_step(elapsed.count()));
@@ -80,7 +95,7 @@ void FrameLoop::begin_frame() {
                             .scale = scale,
                             .time = controls_.playback.time,
                             .background = options_.background,
-                            .may_be_saved = !options_.screenshot.empty(),
+                            .may_be_saved = options_.wants_last_picture(),
                             .may_be_late = options_.is_interactive()},
                            gpu.widgets.text());
   ViewportState& whole = gpu.renderer.viewports().begin_frame(
@@ -107,7 +122,7 @@ void FrameLoop::end_frame() {
       is_last_ &&
       (content < shown_ || (controls_.playback.frame == 0 && is_blank && gpu.renderer.plots().is_empty()));
   // The previous picture may turn out to be the last one with content, so it is kept for the screenshot.
-  if (!options_.screenshot.empty() && content < shown_ && (is_dropped || is_blank)) {
+  if (options_.wants_last_picture() && content < shown_ && (is_dropped || is_blank)) {
     gpu.renderer.finish_checks();
     if (gpu.renderer.resolution() < 1.0f && is_dropped)
       throw no_room_for_screenshot(options_.screenshot.string());
@@ -240,11 +255,16 @@ std::optional<Picture> FrameLoop::finish_picture(Graphics& gpu) const {
   FrameRenderer& renderer = gpu.renderer;
   Window* const window = gpu.surface.window();
   gpu.widgets.end_frame();
-  const bool pictures_overlay = options_.overlay && renderer.resolution() == 1.0f;
+  RemoteDisplay* const remote = gpu.surface.remote();
+  const bool pictures_overlay = (options_.overlay || remote != nullptr) && renderer.resolution() == 1.0f;
   if (pictures_overlay) gpu.widgets.draw();
   std::optional<Picture> picture;
   if (renderer.is_exact() && renderer.is_refined()) picture = renderer.read_picture();
-  if (window == nullptr) {
+  if (remote != nullptr) {
+    const float overlay_width = controls_.overlay.visible ? Overlay::width(gpu.widgets.scale()) : 0.0f;
+    remote->show(picture ? *picture : renderer.read_picture(), static_cast<int>(std::ceil(overlay_width)),
+                 renderer.is_refined());
+  } else if (window == nullptr) {
     // With no buffer swap to wait for, GL would fall behind and the frame times would leave out the drawing.
     glFinish();
   } else if (!window->is_lost()) {

@@ -23,6 +23,7 @@ class FrameLoop {
 
   /// Draws the frame in progress and begins the next. Returns null after the last.
   Frame* next_frame();
+  void draw_frame_in_progress();
   bool is_in_frame() const { return context_ != nullptr; }
   /// Whether the frame in progress is being drawn, as it is while a view's callback runs.
   bool is_drawing() const { return is_in_frame() && !context_->accepts_views; }

@@ -21,10 +21,11 @@ Surface::ProcessLock::ProcessLock(const std::string& app_name) {
 
 Surface::ProcessLock::~ProcessLock() { surface_exists = false; }
 
-Surface::Surface(const AppOptions& options) : lock_(options.name) {
+Surface::Surface(const AppOptions& options)
+    : lock_(options.name), remote_(options.screen ? &RemoteDisplay::of(*options.screen) : nullptr) {
   // Devices are listed first, because some OpenCL drivers find none once a GL context exists.
   const DeviceInfo device = choose_device(list_devices(), options.bridge.device.device);
-  if (options.headless) {
+  if (options.headless || remote_ != nullptr) {
     headless_.emplace(device.uuid);
   } else {
     window_.emplace(WindowOptions{.title = options.name,
@@ -40,9 +41,10 @@ Graphics::Graphics(const AppOptions& options)
     : surface(options),
       bridge(options.bridge),
       renderer(bridge),
-      widgets(bridge, renderer.toolkit(), surface.window()) {
+      widgets(bridge, renderer.toolkit(), surface.window(), surface.remote()) {
   renderer.transfer_edits() = options.transfer_functions;
-  if (surface.window() != nullptr) window_charge = bridge.reserve("window", 0);
+  if (surface.window() == nullptr) return;
+  window_charge = bridge.reserve("window", 0);
   if (options.is_interactive()) build_notice.emplace(*surface.window(), bridge, renderer, widgets);
 }
 

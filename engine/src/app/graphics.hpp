@@ -11,14 +11,15 @@
 #include "app/frame_renderer.hpp"
 #include "app/overlay_context.hpp"
 #include "app/reloader.hpp"
+#include "app/remote_display.hpp"
 #include "app/window.hpp"
 
 namespace tandem::engine {
 
 inline constexpr glm::ivec2 default_size{1280, 720};
 
-/// The GL context: either a window's or a headless one. A process has one at a time, because GLFW and Dear
-/// ImGui keep global state.
+/// The GL context: either a window's, or a headless one that may draw for a RemoteScreen. A process has one
+/// at a time, because GLFW and Dear ImGui keep global state.
 class Surface {
  private:
   struct ProcessLock {
@@ -32,12 +33,15 @@ class Surface {
   ProcessLock lock_;
   std::optional<gl::HeadlessContext> headless_;
   std::optional<Window> window_;
+  RemoteDisplay* remote_;
 
  public:
   explicit Surface(const AppOptions& options);
 
   /// Null in a headless run.
   Window* window() { return window_ ? &*window_ : nullptr; }
+  /// Null unless the options have a screen.
+  RemoteDisplay* remote() const { return remote_; }
 };
 
 /// Everything that needs the GL context. Each member may use those above it, and is destroyed before them.
@@ -49,7 +53,7 @@ struct Graphics {
   Reservation window_charge;
   FrameRenderer renderer;
   OverlayContext widgets;
-  /// Only an interactive run has one.
+  /// Only an interactive window has one.
   std::optional<BuildNotice> build_notice;
   Reloader reloader;
 };

@@ -7,15 +7,20 @@
 
 namespace tandem::engine {
 
-OverlayContext::OverlayContext(Bridge& bridge, Toolkit& toolkit, Window* window)
-    : bridge_(bridge), toolkit_(toolkit), imgui_(bridge, toolkit, "overlay"), current_(imgui_) {
+OverlayContext::OverlayContext(Bridge& bridge, Toolkit& toolkit, Window* window, const RemoteDisplay* remote)
+    : bridge_(bridge),
+      toolkit_(toolkit),
+      imgui_(bridge, toolkit, "overlay"),
+      current_(imgui_),
+      remote_(remote) {
   if (window != nullptr) input_.emplace(*window);
 }
 
 void OverlayContext::begin_frame(glm::ivec2 size, float picture_scale) {
-  scale_ = input_ ? Overlay::fitted_scale(picture_scale, size) : picture_scale;
+  scale_ = input_ || remote_ != nullptr ? Overlay::fitted_scale(picture_scale, size) : picture_scale;
   if (imgui_.set_scale(scale_)) apply_theme(scale_);
   if (input_) input_->begin_frame();
+  if (remote_ != nullptr) remote_->tell_widgets();
   imgui_.begin_frame(size);
 
   if (scale_ == picture_scale) return layout_.reset();

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "app/remote_display.hpp"
 #include "app/widget_input.hpp"
 #include "gpu/imgui_painter.hpp"
 
@@ -10,8 +11,8 @@ namespace tandem::engine {
 /// The Dear ImGui context of the overlay and of the program's own widgets. It is current while it lives.
 class OverlayContext {
  public:
-  /// Without a window it gets no input.
-  OverlayContext(Bridge& bridge, Toolkit& toolkit, Window* window);
+  /// It gets its input from `window` or `remote`, which may both be null.
+  OverlayContext(Bridge& bridge, Toolkit& toolkit, Window* window, const RemoteDisplay* remote);
 
   /// In a window, the widgets get a smaller scale than the picture's if they would crowd it.
   void begin_frame(glm::ivec2 size, float picture_scale);
@@ -30,6 +31,7 @@ class OverlayContext {
   ImguiPainter imgui_;
   ImguiPainter::Current current_;
   std::optional<WidgetInput> input_;
+  const RemoteDisplay* remote_;
   /// It exists only while the two scales differ.
   std::optional<ImguiPainter> layout_;
   float scale_ = 1.0f;

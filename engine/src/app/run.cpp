@@ -65,6 +65,16 @@ std::string describe_parameters(const AppInfo& program, const std::function<void
 
 }  // namespace
 
+AppOptions options_from_flags(const AppInfo& program, const std::vector<std::string>& words,
+                              const Logger& log) {
+  std::vector<const char*> argv{program.name.c_str()};
+  for (const std::string& word : words) argv.push_back(word.c_str());
+  engine::CommandLine line =
+      engine::parse_command_line(program, static_cast<int>(argv.size()), argv.data(), log);
+  if (line.help) throw Error(ErrorCode::usage, "--help", *line.help);
+  return std::move(line.options);
+}
+
 int run(const AppInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body) {
   const Logger log([&program](LogLevel level, std::string_view message) {
     if (level == LogLevel::debug) return;

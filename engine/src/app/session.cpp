@@ -61,6 +61,12 @@ Frame* Session::next_frame() {
   return loop_.next_frame();
 }
 
+void Session::draw_frame() {
+  graphics_.require_not_closed();
+  require_not_drawing();
+  loop_.draw_frame_in_progress();
+}
+
 void Session::save_plots(const std::filesystem::path& path) {
   outputs_.save_plots(path, graphics_.get().renderer.plots().contents());
 }

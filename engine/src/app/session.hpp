@@ -24,6 +24,8 @@ class Session {
   /// Throws `closed` after `close`, except once for the loop whose body called that.
   Frame* next_frame();
   /// Throws `closed` after `close`.
+  void draw_frame();
+  /// Throws `closed` after `close`.
   const DeclaredParameter& declare(std::string name, Control control, const ParameterOptions& options);
   /// Throws `closed` after `close`.
   void save_plots(const std::filesystem::path& path);

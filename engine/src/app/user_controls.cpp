@@ -14,7 +14,7 @@ UserControls::UserControls(const AppOptions& options)
       parameters(options.parameters),
       buffers(options.buffers),
       options_(options) {
-  overlay.visible = !options.headless || options.overlay;
+  overlay.visible = (!options.headless && !options.screen) || options.overlay;
 }
 
 bool UserControls::handle_keys(Graphics& graphics) {
@@ -36,7 +36,8 @@ PixelRect UserControls::viewport_area(glm::ivec2 size, float scale) const {
   // Viewports lie beside the overlay, unless that leaves them little room, or leaves an empty strip in a
   // screenshot or recording that omits the overlay.
   const auto width = static_cast<int>(Overlay::width(scale));
-  const bool leaves_gap = !options_.overlay && !(options_.screenshot.empty() && options_.record.empty());
+  const bool leaves_gap =
+      !options_.overlay && !options_.screen && (options_.wants_last_picture() || !options_.record.empty());
   const int left = overlay.visible && !leaves_gap && size.x > 2 * width ? width : 0;
   return {{left, 0}, {size.x - left, size.y}};
 }

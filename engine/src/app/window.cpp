@@ -10,7 +10,6 @@
 #include <utility>
 
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
 #include <tandem/core/detail/make_error.hpp>
@@ -56,10 +55,6 @@ float primary_monitor_scale() {
 /// A signal does not interrupt GLFW's wait for events, so a long wait is split into short ones.
 constexpr double wait_slice_seconds = 0.25;
 
-/// How far a hand may slip during a click, in pixels at a scale of 1.
-constexpr float click_slack = 3.0f;
-constexpr double double_click_seconds = 0.4;
-
 std::optional<KeyId> identify_key(int key, int scancode) {
   switch (key) {
     case GLFW_KEY_SPACE: return ' ';
@@ -87,12 +82,6 @@ std::optional<KeyId> identify_key(int key, int scancode) {
   const int character = name != nullptr && name[0] > 0 && name[1] == '\0' ? name[0] : key;
   if (character <= 0 || character > '~') return std::nullopt;
   return static_cast<char>(std::tolower(character));
-}
-
-void apply_action(ButtonState& state, int action) {
-  if (action == GLFW_PRESS) state.pressed = true;
-  if (action == GLFW_RELEASE) state.released = true;
-  state.down = action != GLFW_RELEASE;
 }
 
 }  // namespace
@@ -166,29 +155,23 @@ void Window::listen() {
   glfwSetCursorPosCallback(handle(),
                            [](GLFWwindow* window, double x, double y) { self(window).move_pointer({x, y}); });
   glfwSetCursorEnterCallback(
-      handle(), [](GLFWwindow* window, int entered) { self(window).input_.inside = entered != 0; });
+      handle(), [](GLFWwindow* window, int entered) { self(window).input_.state.inside = entered != 0; });
   glfwSetScrollCallback(handle(), [](GLFWwindow* window, double, double notches) {
-    self(window).input_.scroll += static_cast<float>(notches);
+    self(window).input_.state.scroll += static_cast<float>(notches);
   });
   glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int button, int action, int) {
-    InputState& input = self(window).input_;
     if (button > GLFW_MOUSE_BUTTON_MIDDLE) return;
-    if (action == GLFW_PRESS && !input.dragging()) {
-      // Motion before the button went down does not count as part of the drag.
-      input.press_position = input.position;
-      input.motion = glm::vec2(0.0f);
-      self(window).has_strayed_ = false;
-    }
-    if (action == GLFW_RELEASE && button == GLFW_MOUSE_BUTTON_LEFT) self(window).note_click();
-    apply_action(input.buttons.at(static_cast<std::size_t>(button)), action);
+    self(window).input_.set_button(static_cast<std::size_t>(button), action == GLFW_PRESS,
+                                   self(window).scale_);
     self(window).tell({InputEvent::Kind::button, button, action == GLFW_PRESS});
   });
   glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int) {
-    if (const auto id = identify_key(key, scancode)) apply_action(self(window).input_.keys[*id], action);
-    if (action != GLFW_REPEAT) self(window).tell({InputEvent::Kind::key, key, action == GLFW_PRESS});
+    if (action == GLFW_REPEAT) return;
+    if (const auto id = identify_key(key, scancode)) self(window).input_.set_key(*id, action == GLFW_PRESS);
+    self(window).tell({InputEvent::Kind::key, key, action == GLFW_PRESS});
   });
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
-    std::vector<std::filesystem::path>& dropped = self(window).input_.dropped;
+    std::vector<std::filesystem::path>& dropped = self(window).input_.state.dropped;
     dropped.insert(dropped.end(), paths, paths + count);
   });
   glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
@@ -199,25 +182,8 @@ void Window::listen() {
 void Window::move_pointer(glm::dvec2 screen_position) {
   const glm::vec2 position =
       glm::vec2(screen_position) * glm::vec2(framebuffer_size()) / glm::vec2(size_in_units());
-  input_.motion += position - input_.position;
-  input_.position = position;
-  input_.inside = true;
-  has_strayed_ = has_strayed_ || glm::distance(position, input_.press_position) > click_slack * scale_;
+  input_.move_pointer(position, scale_);
   tell({.position = position});
-}
-
-void Window::note_click() {
-  const std::optional<Click> first = std::exchange(first_click_, std::nullopt);
-  if (has_strayed_) return;
-  input_.clicked = true;
-  // GLFW does not say when an event happened. It may have been just after the last poll, however slow the
-  // frame since then was.
-  if (first && polled_at_ - first->time < double_click_seconds &&
-      glm::distance(first->position, input_.position) <= click_slack * scale_) {
-    input_.double_clicked = true;
-  } else {
-    first_click_ = {input_.position, glfwGetTime()};
-  }
 }
 
 void Window::tell(const InputEvent& event) const {
@@ -238,24 +204,7 @@ void Window::follow_desktop() {
 InputState Window::poll() {
   glfwPollEvents();
   follow_desktop();
-  InputState seen = input_;
-  // A press that ended within one slow frame still counts as down for that frame.
-  const auto consume_edges = [](ButtonState& kept, ButtonState& given) {
-    given.down = given.down || given.pressed;
-    kept.pressed = kept.released = false;
-  };
-  for (std::size_t i = 0; i < seen.buttons.size(); ++i) consume_edges(input_.buttons[i], seen.buttons[i]);
-  for (auto& [id, state] : input_.keys) {
-    // A modifier that came up within the frame may have been held when another key went down.
-    seen.keys[id].down = state.down || state.released;
-    consume_edges(state, seen.keys[id]);
-  }
-  input_.motion = glm::vec2(0.0f);
-  input_.scroll = 0.0f;
-  input_.clicked = input_.double_clicked = false;
-  input_.dropped.clear();
-  polled_at_ = glfwGetTime();
-  return seen;
+  return input_.take();
 }
 
 void Window::wait_while_minimised(const std::function<bool()>& should_stop) {

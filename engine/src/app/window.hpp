@@ -10,7 +10,7 @@
 
 #include "app/compositor.hpp"
 #include "app/display_watch.hpp"
-#include "app/input_state.hpp"
+#include "app/input_tracker.hpp"
 
 struct GLFWwindow;
 
@@ -91,7 +91,6 @@ class Window {
   glm::ivec2 size_in_units() const;
   glm::ivec2 framebuffer_size() const;
   void move_pointer(glm::dvec2 screen_position);
-  void note_click();
   void tell(const InputEvent& event) const;
 
   WindowOptions options_;
@@ -106,17 +105,7 @@ class Window {
   /// The scale at the last swap that the compositor was asked to confirm.
   float swapped_scale_ = 1.0f;
   bool is_hidden_ = false;
-  InputState input_;
-  /// Whether the pointer has left the place where the drag began.
-  bool has_strayed_ = false;
-  /// A click that the next one may make a double click of.
-  struct Click {
-    glm::vec2 position;
-    double time;
-  };
-  std::optional<Click> first_click_;
-  /// When `poll` last ended.
-  double polled_at_ = 0.0;
+  InputTracker input_;
   std::function<void(const InputEvent&)> input_observer_;
   mutable glm::ivec2 last_framebuffer_size_{1};
 };

@@ -150,7 +150,21 @@ void Outputs::record(const Picture& picture) {
 }
 
 void Outputs::set_screenshot(std::optional<Picture> picture) {
-  if (screenshot_file_) screenshot_ = std::move(picture);
+  if (options_.wants_last_picture()) screenshot_ = std::move(picture);
+}
+
+const Picture& Outputs::last_picture() const {
+  if (screenshot_) return *screenshot_;
+  throw Error(ErrorCode::invalid_argument, options_.name,
+              options_.wants_last_picture()
+                  ? "the App has no picture, because no last frame has been drawn in full."
+                  : "the App keeps no picture of this run. Ask a Frame for its picture.");
+}
+
+std::string Outputs::report_so_far(Bridge& bridge) const {
+  Device& device = bridge.device();
+  await_kernel_times(device);
+  return make_report(frames_, &bridge, {device.stats(), device.buffers(), streams_of(device)}, {}, {});
 }
 
 void Outputs::set_plots(std::span<const PlotContent> plots) {
@@ -217,7 +231,7 @@ void Outputs::finish(Bridge* bridge, Ending ending) {
   PendingFile* trace = nullptr;
   PendingFile* plots = nullptr;
   if (!ending.failure) attempt([&] { require_pictures(ending); });
-  if (screenshot_) {
+  if (screenshot_ && screenshot_file_) {
     attempt([&] {
       screenshot_file_->append(encode_png(options_.screenshot, *screenshot_));
       screenshot = &*screenshot_file_;

@@ -40,13 +40,17 @@ class Outputs {
   void check_replacements() const;
   /// Starts the trace.
   void attach(Device& device);
-  bool wants_picture(bool is_last) const { return video_ || (is_last && screenshot_file_); }
+  bool wants_picture(bool is_last) const { return video_ || (is_last && options_.wants_last_picture()); }
   /// Whether the device must time its kernels and transfers.
   bool wants_timings() const { return trace_ || !options_.report.empty(); }
   /// Adds a frame to the recording, if there is one.
   void record(const Picture& picture);
   /// Sets what the screenshot will show, if one was asked for.
   void set_screenshot(std::optional<Picture> picture);
+  /// That picture. Throws if there is none.
+  const Picture& last_picture() const;
+  /// Waits for the device, and returns the JSON of a report.
+  std::string report_so_far(Bridge& bridge) const;
   /// Sets what the run's file of plots will hold, if one was asked for.
   void set_plots(std::span<const PlotContent> plots);
   /// Writes a file of plots at once. Throws if it would replace what no output may replace.

@@ -21,7 +21,7 @@ class LoadedLibrary {
   void* address_of(const char* name) const;
 
   const char* path_;
-  void* handle_;
+  void* handle_ = nullptr;
 };
 
 }  // namespace tandem::formats

@@ -3,12 +3,17 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <filesystem>
+
 #include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::formats {
 
-LoadedLibrary::LoadedLibrary(const char* path, std::string_view package)
-    : path_(path), handle_(dlopen(path, RTLD_LAZY | RTLD_LOCAL)) {
+LoadedLibrary::LoadedLibrary(const char* path, std::string_view package) : path_(path) {
+  // The Python wheel brings its own copy, in a folder beside this code.
+  const std::string bundled = "$ORIGIN/tandem-readers/" + std::filesystem::path(path).filename().string();
+  handle_ = dlopen(bundled.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (handle_ == nullptr) handle_ = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
   if (handle_ == nullptr) {
     throw make_error(ErrorCode::file_missing, path,
                      "this file needs a library that does not load ({}). Install {}.", dlerror(), package);

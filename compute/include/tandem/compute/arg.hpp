@@ -72,6 +72,9 @@ class Arg {
   template <class T>
     requires(!std::same_as<T, Arg>)
   Arg(const T& object) : Arg(convert(object)) {}
+  /// A copy of a value whose type is chosen at run time. Throws `invalid_argument` unless `value` has that
+  /// type's size.
+  static Arg of_bytes(ValueType type, std::span<const std::byte> value);
 
  private:
   friend struct detail::ArgContent;

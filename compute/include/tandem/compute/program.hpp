@@ -57,6 +57,15 @@ class Range {
   Sizes offset_{};
 };
 
+/// One parameter of a kernel, for code that builds its arguments at run time.
+struct ParameterInfo {
+  /// Its name in the source. It is empty if the driver does not tell.
+  std::string name;
+  /// The type of a number or a vector that is passed by value, seen through a typedef of a single number. For
+  /// any other parameter, it is `unchecked`.
+  ValueType type;
+};
+
 /// One kernel of a program. After a rebuild it launches the new code.
 class Kernel {
  public:
@@ -79,6 +88,9 @@ class Kernel {
   const std::string& name() const;
   /// The most work items that one group of this kernel can have.
   std::size_t max_group_size() const;
+  /// Its parameters, which no rebuild changes. It costs a build if one of them has a type of the program's
+  /// own.
+  std::vector<ParameterInfo> parameters() const;
 
  private:
   friend class Program;

@@ -248,12 +248,21 @@ class App {
   /// Returns null after the last frame, after one whose drawing threw, and after one during which `close` was
   /// called. Any other call after `close` throws `closed`. The App owns the Frame.
   Frame* next_frame();
+  /// Draws the frame in progress, if there is one, and begins no other. It is for a program that waits
+  /// between frames, and wants the input that has come by the end of its wait.
+  void draw_frame();
   /// Returns the frames as a range, for a range-based `for`.
   FrameRange frames() { return FrameRange(session_); }
   /// Makes the frame in progress the last.
   void quit();
   /// Returns whether the user has asked the program to end. Long work outside the frame loop should check it.
   bool stop_requested() const;
+  /// Returns what a screenshot would show, once the last frame has been drawn, and even after `close`. Throws
+  /// `invalid_argument` if there is no such picture, as without AppOptions::keep_picture.
+  const Picture& picture() const;
+  /// Returns the JSON that AppOptions::report asks for, of the run so far. It waits for the device. Its
+  /// `kernels` are those that were timed, as all are if the options name a report.
+  std::string report();
 
   /// Draws the frame in progress as the last, finishes the output files and frees the device.
   ///

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,8 @@
 #include <tandem/interop/options.hpp>
 
 namespace tandem {
+
+class RemoteScreen;
 
 /// Returns the files that the CMake function `tandem_ship` has compiled into this program, if any.
 std::span<const EmbeddedFile> shipped_files();
@@ -122,7 +125,13 @@ struct AppOptions {
   std::map<std::string, std::vector<std::string>> argument_lists;
   /// What the settings keep for each file that the program has shown, under a name of the program's choosing.
   std::map<std::string, TextValues> file_settings;
+  /// Draws the last frame as for a screenshot, and keeps its pixels for App::picture.
+  bool keep_picture = false;
+  /// If set, it takes the place of the window, and no display is needed.
+  std::shared_ptr<RemoteScreen> screen;
 
+  /// Returns whether the picture of the last frame is written or kept.
+  bool wants_last_picture() const { return keep_picture || !screenshot.empty(); }
   /// Returns whether the run has a window and follows real time, so that it is neither headless, limited by
   /// `frames`, nor recorded.
   bool is_interactive() const { return !headless && !frames && record.empty(); }

@@ -35,6 +35,11 @@ struct AppInfo {
   Color background = AppOptions().background;
 };
 
+/// Reads flags and the settings as `run` does, for a program that makes its own App. `words` leaves out the
+/// program's name. Throws `usage` for a wrong flag, and for `--help`, which is then the error's resource.
+AppOptions options_from_flags(const AppInfo& program, const std::vector<std::string>& words,
+                              const Logger& log = {});
+
 /// Does the whole job of `main`: reads the command line and the settings, calls `body` with an App, and
 /// finishes the outputs.
 ///
