@@ -30,7 +30,8 @@ endfunction()
 #
 # An ISOLATED reader calls parse_in_isolation, which needs `fork`, so it is never built on Windows.
 #
-# The global property TANDEM_READERS lists the names of those that are built.
+# The global property TANDEM_READERS lists the names of those that are built, and TANDEM_LOADED_LIBRARIES
+# the paths that they load.
 function(tandem_optional_reader name)
   cmake_parse_arguments(PARSE_ARGV 1 reader "ISOLATED" "TITLE;LOADS" "FOLDERS;PACKAGES;HEADERS;LINKS")
   set(includes "")
@@ -91,6 +92,7 @@ function(tandem_optional_reader name)
       set_property(GLOBAL APPEND PROPERTY TANDEM_READER_DLLS "${TANDEM_DLL_${name}}")
       cmake_path(GET TANDEM_DLL_${name} FILENAME loaded)
     endif()
+    set_property(GLOBAL APPEND PROPERTY TANDEM_LOADED_LIBRARIES "${loaded}")
     list(GET reader_PACKAGES 0 package)
     set_property(GLOBAL APPEND_STRING PROPERTY TANDEM_READER_MACROS
       "#define TANDEM_LIBRARY_${name} \"${loaded}\", \"${package}\"\n")
