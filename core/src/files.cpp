@@ -32,7 +32,7 @@ Error file_error(std::string_view action, const std::filesystem::path& path, int
 }
 
 std::string read_file(const std::filesystem::path& path, Bytes limit) {
-  const Stream stream = open_to_read(path);
+  const FileStream stream = open_to_read(path);
   if (!stream) throw file_error("read", path, errno);
   InputWatch::note(fileno(stream.get()));
   const Bytes size = std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) : 0;
@@ -87,7 +87,7 @@ const std::filesystem::path& PendingFile::temporary_path() {
 }
 
 void PendingFile::append(std::string_view contents) {
-  Stream stream = open_to_append(temporary_path());
+  FileStream stream = open_to_append(temporary_path());
   if (!stream || std::fwrite(contents.data(), 1, contents.size(), stream.get()) != contents.size() ||
       std::fclose(stream.release()) != 0) {
     throw file_error("write", path_, errno);

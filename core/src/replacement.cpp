@@ -17,7 +17,7 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
 
 std::string replaced_start(const std::filesystem::path& path, std::size_t count) {
   if (!identify_file(path) || is_written_in_place(path)) return {};
-  const Stream file = open_to_read(path);
+  const FileStream file = open_to_read(path);
   if (!file) throw file_error("read", path, errno);
   std::string start(count, '\0');
   start.resize(std::fread(start.data(), 1, count, file.get()));

@@ -26,11 +26,11 @@ void Descriptor::reset() noexcept {
   if (number_ >= 0) close(release());
 }
 
-Stream open_to_read(const std::filesystem::path& path) {
+FileStream open_to_read(const std::filesystem::path& path) {
   return {std::fopen(path.c_str(), "rbe"), std::fclose};
 }
 
-Stream open_to_append(const std::filesystem::path& path) {
+FileStream open_to_append(const std::filesystem::path& path) {
   return {std::fopen(path.c_str(), "abe"), std::fclose};
 }
 

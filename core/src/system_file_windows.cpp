@@ -12,9 +12,9 @@
 namespace tandem {
 namespace {
 
-Stream to_stream(windows::Handle handle, const char* mode) {
+FileStream to_stream(windows::Handle handle, const char* mode) {
   Descriptor file = windows::to_descriptor(std::move(handle));
-  Stream stream(file ? _fdopen(file.get(), mode) : nullptr, std::fclose);
+  FileStream stream(file ? _fdopen(file.get(), mode) : nullptr, std::fclose);
   if (stream) file.release();
   return stream;
 }
@@ -57,11 +57,11 @@ void Descriptor::reset() noexcept {
   if (number_ >= 0) _close(release());
 }
 
-Stream open_to_read(const std::filesystem::path& path) {
+FileStream open_to_read(const std::filesystem::path& path) {
   return to_stream(windows::open(path, {.access = GENERIC_READ}), "rb");
 }
 
-Stream open_to_append(const std::filesystem::path& path) {
+FileStream open_to_append(const std::filesystem::path& path) {
   // Without the right to write elsewhere, every write goes to the end.
   constexpr DWORD only_appending = FILE_GENERIC_WRITE & ~DWORD{FILE_WRITE_DATA};
   return to_stream(windows::open(path, {.access = only_appending, .disposition = OPEN_ALWAYS}), "wb");

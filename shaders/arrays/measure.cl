@@ -17,8 +17,7 @@ Double load_number(global const uchar* data, ElementLayout layout, size_t index)
 }
 
 Double load_cell(global const uchar* data, ElementLayout layout, const CellWalk* walk, ulong cell) {
-  return load_number(data, layout,
-                     walk->corner + (long)(cell / walk->width * walk->stride + cell % walk->width));
+  return load_number(data, layout, walk->corner + cell / walk->width * walk->stride + cell % walk->width);
 }
 
 bool is_below(Double a, Double b) { return ordered_double(a) < ordered_double(b); }

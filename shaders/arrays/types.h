@@ -83,7 +83,9 @@ typedef struct {
 typedef struct {
   ulong begin;
   ulong end;
-  long corner;  // The index of the rectangle's first cell, counted from the start of the chunk.
+  // The index of the rectangle's first cell, counted from the start of the chunk. A negative one wraps round,
+  // since the host's `long` may have 32 bits.
+  ulong corner;
   uint width;   // The rectangle's.
   uint stride;  // The array's width.
 } CellWalk;

@@ -100,7 +100,7 @@ class RegionWalk {
       const std::int64_t skipped = size.y == 1 ? begin : 0;
       launches_.push_back({part.data,
                            {static_cast<ulong>(begin - skipped), static_cast<ulong>(end - skipped),
-                            low.y * cells_.size.x + low.x + skipped - static_cast<std::int64_t>(part.first),
+                            static_cast<ulong>(low.y * cells_.size.x + low.x + skipped) - part.first,
                             narrowed(size.x), narrowed(cells_.size.x)},
                            items_,
                            (share / measuring_group + 1) * measuring_group});

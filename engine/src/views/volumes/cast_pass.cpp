@@ -1,5 +1,7 @@
 #include "views/volumes/cast_pass.hpp"
 
+#include <CL/cl.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>

@@ -16,11 +16,11 @@
 // The calls on files that each operating system spells in its own way. One that fails sets `errno`.
 namespace tandem {
 
-using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+using FileStream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 /// These give a binary stream that no child inherits, or none.
-Stream open_to_read(const std::filesystem::path& path);
-Stream open_to_append(const std::filesystem::path& path);
+FileStream open_to_read(const std::filesystem::path& path);
+FileStream open_to_append(const std::filesystem::path& path);
 
 /// These return how many bytes were moved, which is 0 at the end of the file, or -1. Threads may share
 /// `file`.
