@@ -44,7 +44,7 @@ class Release : public testing::Test {
 };
 
 TEST_F(Release, ItsSettingsAreRead) {
-  const int status = run_with({"--headless", "--config", fixture("settings.toml")}, [](App& app) {
+  const int status = run_with({"--headless", "--config", fixture("settings.toml").string()}, [](App& app) {
     const AppOptions& options = app.options();
     const MemoryOptions& memory = options.bridge.device.memory;
     EXPECT_EQ(memory.budget, Budget::share_of_whole(0.6));
@@ -87,19 +87,19 @@ TEST_F(Release, ItsFlagsAreAcceptedAndItsReportIsStillWritten) {
                                        "--overlay",
                                        "--turntable",
                                        "--screenshot",
-                                       scratch / "a.png",
+                                       (scratch / "a.png").string(),
                                        "--record",
-                                       scratch / "b.png",
+                                       (scratch / "b.png").string(),
                                        "--trace",
-                                       scratch / "a.trace",
+                                       (scratch / "a.trace").string(),
                                        "--report",
-                                       scratch / "report.json",
+                                       (scratch / "report.json").string(),
                                        "--config",
-                                       scratch.write("empty.toml", ""),
+                                       scratch.write("empty.toml", "").string(),
                                        "--budget=64M",
                                        "--host-budget=1M",
                                        "--spill-dir",
-                                       scratch.path(),
+                                       scratch.path().string(),
                                        "--policy=forecast",
                                        "--device=0",
                                        "--transport=auto",

@@ -83,7 +83,7 @@ TEST(DeviceSearch, TheRunScriptAddsPoclUnlessADriverIsSureOfADevice) {
     return run_to_end(
                {.program = "bash",
                 .arguments = {"-c", R"(source "$0" && has_opencl_driver "$1")", TANDEM_PACKAGES_SCRIPT,
-                              root.path()},
+                              root.path().string()},
                 .environment = {{"OCL_ICD_VENDORS", std::nullopt}, {"OCL_ICD_FILENAMES", std::nullopt}}})
                .status == 0;
   };

@@ -25,7 +25,7 @@ class Spilling : public testing::Test {
       std::error_code gone;
       if (std::filesystem::read_symlink(link, gone).parent_path() ==
           std::filesystem::canonical(scratch.path())) {
-        return Descriptor(open(link.path().c_str(), O_RDWR));
+        return Descriptor(open(link.path().string().c_str(), O_RDWR));
       }
     }
     return {};

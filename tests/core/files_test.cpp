@@ -60,13 +60,13 @@ TEST(Files, ALinkToAFileThatDoesNotExistYetStaysALink) {
 TEST(Files, AReplacedFileKeepsItsModeAndOwner) {
   const Scratch scratch;
   const auto path = scratch.write("private", "old");
-  const uid_t owner = geteuid() == 0 && chown(path.c_str(), 1234, 1234) == 0 ? 1234 : geteuid();
-  chmod(path.c_str(), 0600);
+  const uid_t owner = geteuid() == 0 && chown(path.string().c_str(), 1234, 1234) == 0 ? 1234 : geteuid();
+  chmod(path.string().c_str(), 0600);
   PendingFile partial(path);
   write_file(path, "new");
   for (const std::filesystem::path& written : {path, partial.set_aside()}) {
     struct stat status{};
-    ASSERT_EQ(stat(written.c_str(), &status), 0);
+    ASSERT_EQ(stat(written.string().c_str(), &status), 0);
     EXPECT_EQ(status.st_mode & 0777, 0600U);
     EXPECT_EQ(status.st_uid, owner);
   }
@@ -84,7 +84,7 @@ TEST(Files, AReadOnlyFileIsNeverReplaced) {
   const Scratch scratch;
   const auto path = scratch.write("scan.json", "old");
   PendingFile begun_before(path);
-  chmod(path.c_str(), 0444);
+  chmod(path.string().c_str(), 0444);
   std::filesystem::create_symlink(path, scratch / "link");
   EXPECT_TRUE(fails_with(ErrorCode::file_access, {"scan.json", "read-only"}, [&] { check_writable(path); }));
   EXPECT_TRUE(

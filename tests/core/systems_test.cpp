@@ -20,11 +20,11 @@ class Systems : public testing::Test {
   }
 
   Outcome install_on(const std::string& os_release) const {
-    return run_to_end(
-        {.program = "bash",
-         .arguments = {"-euc", R"(source "$0"; os_release=$1; install_packages libtiff-dev)",
-                       TANDEM_SOURCE_DIR "/cmake/packages.sh", scratch.write("os-release", os_release)},
-         .environment = {{"PATH", scratch.path().string() + ":/usr/bin:/bin"}}});
+    return run_to_end({.program = "bash",
+                       .arguments = {"-euc", R"(source "$0"; os_release=$1; install_packages libtiff-dev)",
+                                     TANDEM_SOURCE_DIR "/cmake/packages.sh",
+                                     scratch.write("os-release", os_release).string()},
+                       .environment = {{"PATH", scratch.path().string() + ":/usr/bin:/bin"}}});
   }
 
   Scratch scratch;
@@ -61,7 +61,7 @@ TEST_F(Systems, LaszipComesFromAptOrElseFromCondaWithoutItsOtherLibraries) {
   const auto install = [&] {
     return run_to_end({.program = "bash",
                        .arguments = {"-euc", R"(source "$0"; local_prefix=$1; install_format_packages)",
-                                     TANDEM_SOURCE_DIR "/cmake/packages.sh", scratch / "local"},
+                                     TANDEM_SOURCE_DIR "/cmake/packages.sh", (scratch / "local").string()},
                        .environment = {{"PATH", scratch.path().string() + ":/usr/bin:/bin"}}});
   };
   stand_in("apt-get", "echo apt-get $*");

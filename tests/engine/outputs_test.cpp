@@ -54,11 +54,12 @@ TEST_F(Outputs, AnyNameStaysText) {
 
 TEST_F(Outputs, ALocaleWithDecimalCommasChangesNoFile) {
   if (!find_program("localedef") ||
-      run_to_end({.program = "localedef", .arguments = {"-i", "de_DE", "-f", "ISO-8859-1", scratch / "de"}})
+      run_to_end({.program = "localedef",
+                  .arguments = {"-i", "de_DE", "-f", "ISO-8859-1", (scratch / "de").string()}})
               .status != 0) {
     GTEST_SKIP() << "the sources of the locales are not installed";
   }
-  setenv("LOCPATH", scratch.path().c_str(), 1);
+  setenv("LOCPATH", scratch.path().string().c_str(), 1);
   const std::locale before = std::locale::global(std::locale("de"));
   ASSERT_EQ(std::to_string(0.5), "0,500000");
 

@@ -36,7 +36,7 @@ class Package : public testing::Test {
  protected:
   void SetUp() override {
     if (TANDEM_INSTALLS == 0) GTEST_SKIP() << "this build has no rules to install it";
-    cmake({"--install", TANDEM_BINARY_DIR, "--prefix", scratch / "first place"});
+    cmake({"--install", TANDEM_BINARY_DIR, "--prefix", (scratch / "first place").string()});
     std::filesystem::rename(scratch / "first place", scratch / "installed");
   }
 
@@ -48,12 +48,12 @@ class Package : public testing::Test {
   /// Packages in "other" are found before the installed ones.
   void build() {
     if (!std::filesystem::exists(scratch / "build")) {
-      cmake({"-S", scratch / "project", "-B", scratch / "build",
+      cmake({"-S", (scratch / "project").string(), "-B", (scratch / "build").string(),
              fmt::format("-DCMAKE_PREFIX_PATH={0}/other;{0}/installed", scratch.path().string()),
              fmt::format("-DCMAKE_CXX_COMPILER={}", TANDEM_CXX),
              fmt::format("-DCMAKE_CXX_FLAGS={}", TANDEM_CXX_FLAGS)});
     }
-    cmake({"--build", scratch / "build", "--parallel", "2"});
+    cmake({"--build", (scratch / "build").string(), "--parallel", "2"});
   }
 
   /// Returns how many different colours the program's picture has.
@@ -94,8 +94,8 @@ TEST_F(Package, HoldsTheViewersAndTheirDesktopEntry) {
   for (const std::string name : {"view", "volume", "points"}) {
     const std::filesystem::path data =
         name == "points" ? scratch.write("a.xyz", "1 2 3\n") : scratch.write("v_1x1x1_uint8.raw", "1");
-    const Outcome outcome = run_to_end(
-        {.program = scratch / "installed/bin" / ("tandem-" + name), .arguments = {data, "--describe"}});
+    const Outcome outcome = run_to_end({.program = scratch / "installed/bin" / ("tandem-" + name),
+                                        .arguments = {data.string(), "--describe"}});
     EXPECT_THAT(outcome.output, testing::HasSubstr("\"max\"")) << outcome.errors;
   }
   EXPECT_THAT(read_file(scratch / "installed/share/applications/tandem-view.desktop"),
@@ -145,7 +145,7 @@ TEST_F(Package, OnlyAProgramThatLinksFormatsNeedsTheirLibraries) {
     target_link_libraries(plain PRIVATE tandem::engine -Wl,-Map=plain.map)
   )");
   ASSERT_NO_FATAL_FAILURE(build());
-  const std::string points = scratch.write("a.xyz", "1 2 3\n4 5 6\n");
+  const std::string points = scratch.write("a.xyz", "1 2 3\n4 5 6\n").string();
   EXPECT_EQ(run_to_end({.program = scratch / "build/user", .arguments = {points}}).status, 2);
   const std::string linked = read_file(scratch / "build/plain.map");
   EXPECT_NE(linked.find("libtandem_io"), std::string::npos);

@@ -213,7 +213,7 @@ TEST_F(Programs, ASignalFinishesEveryOutput) {
 
 TEST_F(Programs, AHangUpThatWasIgnoredStaysIgnored) {
   ChildOptions options = hello({"--frames", "1000000", "--trace", "t.json"});
-  options.arguments.insert(options.arguments.begin(), std::exchange(options.program, "nohup"));
+  options.arguments.insert(options.arguments.begin(), std::exchange(options.program, "nohup").string());
   ChildProcess child(options);
   ASSERT_TRUE(eventually([&] { return is_drawing(child); }));
   kill(child.id(), SIGHUP);
@@ -273,7 +273,7 @@ TEST_F(Programs, AFullDiskIsNamedAndCostsNoEarlierFile) {
         "-c",
         R"(mount -t tmpfs -o size=4k none full && cp old "$0" && "$@"; s=$?; cmp old "$0" >&2 || s=9; exit $s)",
         file,
-        command.program};
+        command.program.string()};
     options.arguments.insert(options.arguments.end(), command.arguments.begin(), command.arguments.end());
     return run_to_end(options);
   };

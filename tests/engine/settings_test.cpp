@@ -10,7 +10,7 @@ namespace tandem::test {
 /// Flags, settings files and parameters, none of which needs a device.
 class Settings : public testing::Test {
  protected:
-  Settings() { setenv("XDG_CONFIG_HOME", scratch.path().c_str(), 1); }
+  Settings() { setenv("XDG_CONFIG_HOME", scratch.path().string().c_str(), 1); }
 
   AppOptions parse(std::vector<const char*> words) {
     words.insert(words.begin(), "demo");
@@ -119,8 +119,9 @@ TEST_F(Settings, NoNumberIsTakenThatIsNegativeNaNOrOverflows) {
     for (const std::string key :
          {"machine.budget", "machine.host_budget", "view.size", "view.field_of_view"}) {
       const std::filesystem::path file = scratch.write("my.toml", fmt::format("{} = {}", key, number));
-      EXPECT_TRUE(fails_with(ErrorCode::usage, {"my.toml:1:"}, [&] { parse({"--config", file.c_str()}); }))
-          << key;
+      EXPECT_TRUE(fails_with(ErrorCode::usage, {"my.toml:1:"}, [&] {
+        parse({"--config", file.string().c_str()});
+      })) << key;
     }
   }
 }
@@ -161,8 +162,9 @@ TEST_F(Settings, WhatIsSavedIsReadBackAndFlagsWin) {
 
 TEST_F(Settings, OnlyTheFlagMakesABudgetAHardLimit) {
   const std::filesystem::path file = scratch.write("my.toml", "[machine]\nbudget = 0");
-  EXPECT_TRUE(parse({"--config", file.c_str()}).bridge.device.memory.budget_may_rise);
-  EXPECT_FALSE(parse({"--config", file.c_str(), "--budget", "1G"}).bridge.device.memory.budget_may_rise);
+  EXPECT_TRUE(parse({"--config", file.string().c_str()}).bridge.device.memory.budget_may_rise);
+  EXPECT_FALSE(
+      parse({"--config", file.string().c_str(), "--budget", "1G"}).bridge.device.memory.budget_may_rise);
 }
 
 TEST_F(Settings, ATransferFunctionOnTheCommandLineBeatsASavedEditOfIt) {
@@ -192,7 +194,7 @@ TEST_F(Settings, SavingKeepsTheFilesModeAndItsBuffers) {
       scratch.write("my.toml", "[buffers.'tile[*]'] # hot\npriority = 'High'\npinned = false");
   constexpr fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
   fs::permissions(file, mode);
-  engine::write_settings(parse({"--config", file.c_str()}), {}, engine::Parameters({}));
+  engine::write_settings(parse({"--config", file.string().c_str()}), {}, engine::Parameters({}));
   EXPECT_EQ(fs::status(file).permissions(), mode);
   EXPECT_THAT(read_file(file),
               testing::HasSubstr("[buffers.\"tile[*]\"]  # hot\npinned = false\npriority = \"high\"\n"));
@@ -208,12 +210,12 @@ TEST_F(Settings, ANegativeZeroIsReadBackAsOne) {
 
 TEST_F(Settings, ASliderSetBeyondItsRangeIsSavedAtItsEnd) {
   const std::filesystem::path file = scratch.write("my.toml", "");
-  App first(parse({"--config", file.c_str()}));
+  App first(parse({"--config", file.string().c_str()}));
   first.slider("drag", 0.5f, 0.0f, 1.0f).set(7);
   first.slider("lift", 0.5f, 0.0f, 1.0f).set(NAN);
   first.slider("steps", 5, 1, 9).set(-3);
   engine::write_settings(first.options(), {}, engine::Internals::session(first).parameters());
-  App second(parse({"--config", file.c_str()}));
+  App second(parse({"--config", file.string().c_str()}));
   EXPECT_EQ(second.slider("drag", 0.5f, 0.0f, 1.0f).value(), 1);
   EXPECT_EQ(second.slider("lift", 0.5f, 0.0f, 1.0f).value(), 0);
   EXPECT_EQ(second.slider("steps", 5, 1, 9).value(), 1);
@@ -223,7 +225,7 @@ TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {
   const std::filesystem::path file = scratch.write("my.toml", "# as it was");
   const engine::Parameters none({});
   for (const char* folder : {"caf\xE9 noir", "\xC3", "\xED\xA0\x80"}) {
-    const AppOptions options = parse({"--config", file.c_str(), "--spill-dir", folder});
+    const AppOptions options = parse({"--config", file.string().c_str(), "--spill-dir", folder});
     EXPECT_TRUE(fails_with(ErrorCode::file_format, {folder, "UTF-8"},
                            [&] { engine::write_settings(options, {}, none); }));
   }
@@ -249,7 +251,7 @@ device = 'card #2'
 # The projector's.
 spill_dir = "gone"
 # The end.)");
-  App app(parse({"--config", file.c_str(), "--spill-dir", "", "--device", "", "--set", "drag=0.3"}));
+  App app(parse({"--config", file.string().c_str(), "--spill-dir", "", "--device", "", "--set", "drag=0.3"}));
   app.slider("drag", 0.5f, 0.0f, 1.0f);
   AppOptions options = app.options();
   options.bridge.device.device = "card #2";
@@ -281,8 +283,8 @@ TEST_F(Settings, AFilePastALimitIsRefused) {
   for (int part = 1; part < 40'000; ++part) key += part % 2 == 0 ? ".a" : ".'b'";
   for (const std::string& line : {key + " = 1", "[" + key + "]", "a = {" + key + " = 1}"}) {
     const std::filesystem::path file = scratch.write("my.toml", "# . . .\n" + line);
-    EXPECT_TRUE(
-        fails_with(ErrorCode::usage, {"my.toml:2", "16"}, [&] { parse({"--config", file.c_str()}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {"my.toml:2", "16"},
+                           [&] { parse({"--config", file.string().c_str()}); }));
   }
   EXPECT_TRUE(
       fails_with(ErrorCode::file_format, {"/dev/zero", "1 MiB"}, [&] { parse({"--config", "/dev/zero"}); }));
@@ -294,7 +296,7 @@ TEST_F(Settings, AStaleSavedParameterIsOnlyAWarning) {
   App saved(parse({}));
   EXPECT_EQ(saved.slider("drag", 1, 0, 2).value(), 1);
   EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("demo.toml:2")));
-  App asked(parse({"--config", file.c_str()}));
+  App asked(parse({"--config", file.string().c_str()}));
   EXPECT_TRUE(fails_with(ErrorCode::usage, {"demo.toml:2"}, [&] { asked.slider("drag", 1, 0, 2); }));
 }
 
@@ -311,8 +313,8 @@ TEST_F(Settings, AFaultInTheFileIsNamedWithItsLine) {
       {"\n[veiw]", "[view]"}};
   for (const auto& [text, hint] : faults) {
     const std::filesystem::path file = scratch.write("my.toml", text);
-    EXPECT_TRUE(
-        fails_with(ErrorCode::usage, {"my.toml:2:", hint}, [&] { parse({"--config", file.c_str()}); }));
+    EXPECT_TRUE(fails_with(ErrorCode::usage, {"my.toml:2:", hint},
+                           [&] { parse({"--config", file.string().c_str()}); }));
   }
   EXPECT_TRUE(
       fails_with(ErrorCode::file_missing, {"absent.toml"}, [&] { parse({"--config", "absent.toml"}); }));

@@ -96,10 +96,10 @@ TEST_F(Windows, TheDefaultSizeHasTheMonitorsScaleFromTheFirstFrame) {
 
 TEST_F(Windows, TheEmbeddingSamplesSizeIsInPixels) {
   if (!std::filesystem::exists(sample_path("embed"))) GTEST_SKIP() << "the sample embed is not built";
-  const Outcome outcome =
-      run_to_end({.program = sample_path("embed"),
-                  .arguments = {"--size", "161x120", "--frames", "4", "--screenshot", options.screenshot},
-                  .environment = {{"SDL_VIDEODRIVER", desktop->is_wayland() ? "wayland" : "x11"}}});
+  const Outcome outcome = run_to_end(
+      {.program = sample_path("embed"),
+       .arguments = {"--size", "161x120", "--frames", "4", "--screenshot", options.screenshot.string()},
+       .environment = {{"SDL_VIDEODRIVER", desktop->is_wayland() ? "wayland" : "x11"}}});
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_EQ(png_size(options.screenshot), glm::ivec2(161, 120));
 }
@@ -172,7 +172,7 @@ TEST_F(Windows, HiddenOnWaylandAnInteractiveRunRestsUntilItIsStopped) {
 
 TEST_F(Windows, TheEndOfTheCompositorFinishesEveryOutput) {
   if (!desktop->is_wayland()) GTEST_SKIP() << "there is no compositor";
-  const std::string screenshot = options.screenshot;
+  const std::string screenshot = options.screenshot.string();
   const std::array argv{"tested",  "--size",       "160x100",         "--background",
                         "#00ff00", "--screenshot", screenshot.c_str()};
   const int status = run("tested", static_cast<int>(argv.size()), argv.data(), [&](App& app) {

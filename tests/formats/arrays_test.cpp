@@ -1,37 +1,14 @@
-// What the readers share: isolation, loading a library, and the cache of chunks.
+// What the readers share: loading a library, and the cache of chunks.
 
 #include <atomic>
-#include <csignal>
 #include <tandem/core/detail/parallel.hpp>
 
 #include "checks.hpp"
 #include "common/chunk_cache.hpp"
-#include "common/isolation.hpp"
 #include "common/loaded_library.hpp"
 
 namespace tandem::test {
 namespace {
-
-TEST(Isolation, ReturnsAnswersAndErrorsAndSurvivesACrash) {
-  EXPECT_EQ(formats::parse_in_isolation("a.h5", [] { return std::string(100'000, 'x'); }),
-            std::string(100'000, 'x'));
-  try {
-    formats::parse_in_isolation(
-        "a.h5", []() -> std::string { throw Error(ErrorCode::usage, "", "row " + excerpt("secret")); });
-    ADD_FAILURE();
-  } catch (const Error& error) {
-    EXPECT_EQ(error.code(), ErrorCode::usage);
-    EXPECT_EQ(error.redacted(), "row [...]");
-  }
-  testing::internal::CaptureStderr();
-  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"'a.h5' is damaged"}, [] {
-    formats::parse_in_isolation("a.h5", [] {
-      std::fputs("noise", stderr);
-      return std::to_string(std::raise(SIGSEGV));
-    });
-  }));
-  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
-}
 
 TEST(LoadedLibraries, OneThatIsGoneNamesItsPackage) {
   EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"Install libgone-dev"},

@@ -34,7 +34,7 @@ void write_laz(const std::filesystem::path& path, int format, int count, bool is
     laszip_request_native_extension(writer, 1);
   }
   laszip_set_chunk_size(writer, 100);
-  ASSERT_EQ(laszip_open_writer(writer, path.c_str(), is_compressed), 0);
+  ASSERT_EQ(laszip_open_writer(writer, path.string().c_str(), is_compressed), 0);
   laszip_get_point_pointer(writer, &point);
   for (int i = 0; i < count; ++i) {
     const PointRecord record = laz_point(i, format);

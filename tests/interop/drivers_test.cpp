@@ -89,7 +89,8 @@ TEST_F(ADriverThat, CrashesInTheContextQuery) {
   if (!is_on_pocl()) GTEST_SKIP() << "only PoCL can be told to offer two devices";
   break_call("clGetGLContextInfoKHR", 0, Mishap::crash);
   // The query is made only where there is a choice of devices.
-  const Outcome start = run_beside({"start-bridge", {cache.path()}, {{"POCL_DEVICES", "basic pthread"}}});
+  const Outcome start =
+      run_beside({"start-bridge", {cache.path().string()}, {{"POCL_DEVICES", "basic pthread"}}});
   EXPECT_EQ(start.status, 0) << start.errors;
   EXPECT_THAT(start.output, HasSubstr("gl-sharing: real data"));
   EXPECT_EQ(probes_started(), 2U);
@@ -257,7 +258,8 @@ TEST_F(ADriverThat, HangsInEveryCallOnceItHasBeenFull) {
                                .when_full = WhenFull::hang_later,
                                .full_code = CL_OUT_OF_RESOURCES};
   // The shared buffer is dropped while the error unwinds, and must not call the driver then.
-  const Outcome ended = run_beside({"start-bridge", {cache.path(), "fill-device"}, leaking_on_purpose()});
+  const Outcome ended =
+      run_beside({"start-bridge", {cache.path().string(), "fill-device"}, leaking_on_purpose()});
   EXPECT_EQ(ended.status, 1);
   EXPECT_THAT(ended.output, HasSubstr("gl-sharing: real data"));
   EXPECT_THAT(ended.errors, HasSubstr("the device is lost"));
@@ -271,12 +273,12 @@ TEST_F(ADriverThat, CrashesIfItsContextOutlivesGl) {
 
   // A program that gets the order wrong leaks, so it has a process of its own.
   const Outcome careless =
-      run_beside({"start-bridge", {cache.path(), "close-gl-first"}, leaking_on_purpose()});
+      run_beside({"start-bridge", {cache.path().string(), "close-gl-first"}, leaking_on_purpose()});
   EXPECT_EQ(careless.status, 0);
   EXPECT_THAT(careless.errors, HasSubstr("Destroy the Bridge before the context"));
   EXPECT_THAT(driver.take_breach(), HasSubstr("unreleased"));
   const Outcome unprotected = run_beside({"start-bridge",
-                                          {cache.path(), "close-gl-first"},
+                                          {cache.path().string(), "close-gl-first"},
                                           {{"TANDEM_DISABLE_WORKAROUNDS", "leak-without-gl"}}});
   EXPECT_EQ(unprotected.status, -SIGSEGV);
 }

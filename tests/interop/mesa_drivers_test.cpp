@@ -47,7 +47,8 @@ TEST_F(ADriverOverMesaThat, LooksForGlItselfThereInTheSharingQuery) {
   if (!is_on_pocl()) GTEST_SKIP() << "only PoCL can be told to offer two devices";
   sharing().without_global_gl = Mishap::crash;
   // Without an answer to the query, the second of these devices would be taken as the better.
-  const Outcome start = run_beside({"start-bridge", {cache.path()}, {{"POCL_DEVICES", "basic pthread"}}});
+  const Outcome start =
+      run_beside({"start-bridge", {cache.path().string()}, {{"POCL_DEVICES", "basic pthread"}}});
   EXPECT_THAT(start.output, HasSubstr("device 0, gl-sharing: real data")) << start.errors;
 }
 
@@ -94,7 +95,8 @@ TEST_F(ADriverOverMesaThat, MustBeEnabledIsEnabledInTheProbeToo) {
   if (list_devices().front().platform == "rusticl")
     GTEST_SKIP() << "the real driver may itself need the variable that this test unsets";
   driver.behaviour().is_rusticl = true;
-  const Outcome start = run_beside({"start-bridge", {cache.path()}, {{"RUSTICL_ENABLE", std::nullopt}}});
+  const Outcome start =
+      run_beside({"start-bridge", {cache.path().string()}, {{"RUSTICL_ENABLE", std::nullopt}}});
   EXPECT_THAT(start.output, HasSubstr("gl-sharing: real data")) << start.errors;
 }
 

@@ -65,8 +65,8 @@ class SharingDriver : public testing::Test {
 
 /// The environment of a child with verdicts of its own, but with the kernels that other tests have compiled.
 inline decltype(ChildOptions::environment) with_cache_in(const std::filesystem::path& folder) {
-  return {{"XDG_CACHE_HOME", folder},
-          {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl" / "kcache"}};
+  return {{"XDG_CACHE_HOME", folder.string()},
+          {"POCL_CACHE_DIR", (cache_directory().parent_path() / "pocl" / "kcache").string()}};
 }
 
 /// The environment of a child that leaves objects to the end of its process, since freeing them would crash.

@@ -20,8 +20,8 @@ class SharingSamples : public SharingDriver {
   }
 
   Picture screenshot(const std::string& name, std::vector<std::string> flags) {
-    flags.insert(flags.end(),
-                 {"--headless", "--frames", "3", "--size", "160x120", "--screenshot", cache / "shot.png"});
+    flags.insert(flags.end(), {"--headless", "--frames", "3", "--size", "160x120", "--screenshot",
+                               (cache / "shot.png").string()});
     last = run_to_end(sample(name, flags));
     EXPECT_EQ(last.status, 0) << last.errors;
     return read_png(cache / "shot.png");
@@ -33,7 +33,8 @@ class SharingSamples : public SharingDriver {
 TEST_F(SharingSamples, AnEngineProgramReportsWhyItCopiesAndDrawsTheSamePixels) {
   const Picture copied = screenshot("hello", {"--transport", "host-copy"});
   const auto expect_report = [&](const std::vector<std::string>& parts) {
-    EXPECT_TRUE(same_pixels(screenshot("hello", {"--report", cache / "report.json", "--reprobe"}), copied));
+    EXPECT_TRUE(same_pixels(screenshot("hello", {"--report", (cache / "report.json").string(), "--reprobe"}),
+                            copied));
     for (const std::string& part : parts) EXPECT_THAT(read_file(cache / "report.json"), HasSubstr(part));
   };
   expect_report({R"("active": "gl-sharing")", R"("downgrades": 0)"});
@@ -73,14 +74,15 @@ TEST_F(SharingSamples, EmbedReplacesOnlyAWritablePngAndKeepsItsModeAndLinks) {
 
   fs::permissions(cache / "real.png", fs::perms{0444});
   for (const fs::path& file : {cache / "shot.png", cache.write("notes.png", "my notes")})
-    EXPECT_EQ(run_to_end(sample("embed", {"--headless", "--screenshot", file})).status, 2) << file;
+    EXPECT_EQ(run_to_end(sample("embed", {"--headless", "--screenshot", file.string()})).status, 2) << file;
   EXPECT_EQ(read_file(cache / "notes.png"), "my notes");
 }
 
 TEST_F(SharingSamples, EmbedSwitchesTransportAndResizesInItsWindow) {
   if (!find_program("Xvfb") || !find_program("xdotool")) GTEST_SKIP() << "Xvfb or xdotool is not installed";
   const VirtualDisplay display;
-  ChildOptions windowed = sample("embed", {"--size", "160x120", "--screenshot", cache / "shot.png"});
+  ChildOptions windowed =
+      sample("embed", {"--size", "160x120", "--screenshot", (cache / "shot.png").string()});
   windowed.environment.emplace_back("SDL_VIDEODRIVER", "x11");
   ChildProcess embed(windowed);
   const auto once_titled = [](const std::string& title, std::vector<std::string> commands) {

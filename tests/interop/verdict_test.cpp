@@ -100,7 +100,7 @@ TEST_F(Verdicts, AreCheckedWithRealDataAtEachStart) {
 }
 
 TEST_F(Verdicts, AreProbedAfreshAfterAStartThatDied) {
-  const auto start_child = [&] { return run_beside({"start-bridge", {cache.path()}}); };
+  const auto start_child = [&] { return run_beside({"start-bridge", {cache.path().string()}}); };
   EXPECT_THAT(start_child().output, HasSubstr("gl-sharing: real data"));
   break_call("clEnqueueAcquire", 0, Mishap::crash);
   EXPECT_EQ(start_child().status, -SIGSEGV);
@@ -153,7 +153,8 @@ TEST_F(Verdicts, AgainstANamedTransportAreAnError) {
 TEST_F(Verdicts, PairTheDeviceThatTheSharingQueryNames) {
   if (!is_on_pocl()) GTEST_SKIP() << "only PoCL can be told to offer two devices";
   const auto start_with_two_devices = [&](const std::string& folder) {
-    return run_beside({"start-bridge", {cache / folder}, {{"POCL_DEVICES", "basic pthread"}}}).output;
+    return run_beside({"start-bridge", {(cache / folder).string()}, {{"POCL_DEVICES", "basic pthread"}}})
+        .output;
   };
   EXPECT_THAT(start_with_two_devices("named"), HasSubstr("device 0, gl-sharing"));
   EXPECT_THAT(start_with_two_devices("named"), HasSubstr("device 0, gl-sharing"));
@@ -166,8 +167,9 @@ TEST_F(Verdicts, AreProbedUnderEveryLayer) {
       cache.write("bin/tandem-probe", "#!/bin/sh\necho \"$OPENCL_LAYERS\" >&2\n");
   std::filesystem::permissions(spy, std::filesystem::perms::owner_all);
   std::filesystem::copy(executable_directory() / "start-bridge", cache / "bin");
-  EXPECT_THAT(run_beside({cache / "bin/start-bridge", {cache.path()}, {{"OPENCL_LAYERS", layers}}}).output,
-              HasSubstr(":/no/second/layer.so"));
+  EXPECT_THAT(
+      run_beside({cache / "bin/start-bridge", {cache.path().string()}, {{"OPENCL_LAYERS", layers}}}).output,
+      HasSubstr(":/no/second/layer.so"));
 }
 
 TEST_F(Verdicts, ArePrintedForABugReportAndAsJson) {

@@ -215,7 +215,7 @@ class PyramidOnASmallDisk : public Pyramid {
     owner.emplace(ChildOptions{
         .program = "unshare",
         .arguments = {"-rm", "sh", "-c", R"(mount -t tmpfs -o size=96k tmpfs "$0" && printf $$ && exec cat)",
-                      disk.path()},
+                      disk.path().string()},
         .piped_input = true});
     ASSERT_TRUE(eventually([&] { return !owner->output().empty() || !owner->errors().empty(); }));
     if (owner->output().empty()) GTEST_SKIP() << "this user may not mount a file system";

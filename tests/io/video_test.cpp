@@ -26,7 +26,7 @@ class Video : public testing::Test {
     const std::filesystem::path program = scratch.write(
         "ffmpeg", "#!/bin/sh\n" + prelude + "\nfor last; do :; done\ncat > \"${last#file:}\"\n");
     std::filesystem::permissions(program, std::filesystem::perms::owner_all);
-    const ScopedVariable folders("PATH", scratch.path().c_str());
+    const ScopedVariable folders("PATH", scratch.path().string().c_str());
     return {path, 30};
   }
 };
@@ -62,7 +62,7 @@ TEST_F(Video, EachFormatHasItsCodec) {
     video.finish();
     EXPECT_EQ(run_to_end({.program = "ffprobe",
                           .arguments = {"-v", "error", "-show_entries", "stream=codec_name", "-of",
-                                        "default=nw=1:nk=1", scratch / name}})
+                                        "default=nw=1:nk=1", (scratch / name).string()}})
                   .output,
               codec);
   }
@@ -98,11 +98,12 @@ TEST_F(Video, ItsEncoderOutlivesASignalToEveryProcess) {
   for (const int signal : {SIGHUP, SIGINT, SIGTERM}) kill(encoder, signal);
   for (int i = 0; i < 2; ++i) video.add(large);
   video.finish();
-  EXPECT_EQ(run_to_end({.program = "ffprobe",
-                        .arguments = {"-v", "error", "-count_packets", "-show_entries",
-                                      "stream=nb_read_packets", "-of", "csv=p=0", scratch / "a.mkv"}})
-                .output,
-            "3\n");
+  EXPECT_EQ(
+      run_to_end({.program = "ffprobe",
+                  .arguments = {"-v", "error", "-count_packets", "-show_entries", "stream=nb_read_packets",
+                                "-of", "csv=p=0", (scratch / "a.mkv").string()}})
+          .output,
+      "3\n");
 }
 
 TEST_F(Video, ALongGifTakesNoMoreMemoryThanAShortOne) {
@@ -128,7 +129,7 @@ TEST_F(Video, AGifKeepsEveryFrameAndNoneIsTooShortForABrowser) {
     video.finish();
     EXPECT_EQ(run_to_end({.program = "ffprobe",
                           .arguments = {"-v", "error", "-show_entries", "packet=duration", "-of", "csv=p=0",
-                                        scratch / "a.gif"}})
+                                        (scratch / "a.gif").string()}})
                   .output,
               hundredths);
   }

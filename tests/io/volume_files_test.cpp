@@ -185,7 +185,8 @@ TEST_F(VolumeFiles, ACutIsNoticedInEveryFormat) {
     for (const std::size_t size :
          {std::size_t{0}, std::size_t{9}, std::size_t{60}, whole.size() / 2, whole.size() - 30}) {
       write_file(path, whole.substr(0, size));
-      EXPECT_TRUE(fails_with(ErrorCode::file_format, {path.filename()}, [&] { summarize(VolumeFile(path)); }))
+      EXPECT_TRUE(fails_with(ErrorCode::file_format, {path.filename().string()},
+                             [&] { summarize(VolumeFile(path)); }))
           << path << size;
     }
   }

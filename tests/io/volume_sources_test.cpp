@@ -71,7 +71,7 @@ class VolumeSources : public testing::Test {
   // Each page has two samples, which lie side by side or in planes.
   std::filesystem::path write_samples(const std::string& name, bool has_planes) const {
     const std::string bytes = packed<std::uint16_t>(numbers_along(has_planes ? "XYCZT" : "CXYZT"));
-    TIFF* const file = TIFFOpen((scratch / name).c_str(), "w");
+    TIFF* const file = TIFFOpen((scratch / name).string().c_str(), "w");
     const std::size_t strips = has_planes ? 2 : 1;
     for (std::size_t page = 0; page < 9; ++page) {
       TIFFSetField(file, TIFFTAG_IMAGEWIDTH, 5);

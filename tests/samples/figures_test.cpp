@@ -10,7 +10,8 @@ namespace tandem::test {
 class FigureSamples : public testing::Test {
  protected:
   Picture shoot(const std::string& name, std::vector<std::string> flags) const {
-    flags.insert(flags.end(), {"--headless", "--size", "400x300", "--screenshot", scratch / "shot.png"});
+    flags.insert(flags.end(),
+                 {"--headless", "--size", "400x300", "--screenshot", (scratch / "shot.png").string()});
     const Outcome outcome = run_to_end({.program = sample_path(name), .arguments = flags});
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     EXPECT_THAT(outcome.errors, testing::Not(testing::HasSubstr("warning")));
@@ -34,7 +35,7 @@ class FigureSamples : public testing::Test {
 
 TEST_F(FigureSamples, TheTanksBeadsGainNoMoreEnergyThanTheyLoseByFalling) {
   const Picture picture =
-      shoot("tank", {"--set", "count=400", "--frames", "12", "--plots", scratch / "energy.csv"});
+      shoot("tank", {"--set", "count=400", "--frames", "12", "--plots", (scratch / "energy.csv").string()});
   EXPECT_GT(count_colored(picture, 0, 250), 500);
 
   std::map<std::string, std::vector<double>> series;

@@ -15,8 +15,9 @@ class Showcase : public testing::Test {
   };
 
   Run run(const std::string& sample, std::vector<std::string> arguments) {
-    arguments.insert(arguments.end(), {"--headless", "--size", "320x240", "--screenshot",
-                                       scratch / "shot.png", "--report", scratch / "report.json"});
+    arguments.insert(arguments.end(),
+                     {"--headless", "--size", "320x240", "--screenshot", (scratch / "shot.png").string(),
+                      "--report", (scratch / "report.json").string()});
     const Outcome outcome = run_to_end({.program = sample_path(sample), .arguments = arguments});
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     return {outcome, read_png(scratch / "shot.png"), read_json(scratch / "report.json")["memory"]};
@@ -69,9 +70,9 @@ TEST_F(Showcase, LiveShowsAnEvictedFrameExactlyAsAResidentOneAndReportsItsStream
 TEST_F(Showcase, FluidTakesAnObstacleFromAFile) {
   const auto plate =
       scratch.write("plate.stl", "solid\nvertex 0 -1 0\nvertex 0 1 0\nvertex 0 0 2\nendsolid\n");
-  EXPECT_FALSE(same_pixels(run_fluid({plate}).picture, run_fluid({}).picture));
-  const Outcome cut =
-      run_to_end({.program = sample_path("fluid"), .arguments = {scratch.write("cut.stl", "solid\n")}});
+  EXPECT_FALSE(same_pixels(run_fluid({plate.string()}).picture, run_fluid({}).picture));
+  const Outcome cut = run_to_end(
+      {.program = sample_path("fluid"), .arguments = {scratch.write("cut.stl", "solid\n").string()}});
   EXPECT_EQ(cut.status, 1);
   EXPECT_THAT(cut.errors, testing::HasSubstr("cut.stl"));
 }

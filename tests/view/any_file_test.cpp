@@ -109,7 +109,7 @@ TEST_F(AnyFile, AClickPicksAndADoubleClickChoosesThePointToOrbit) {
   const std::filesystem::path printed = scratch.write("printed", "");
   std::fflush(stdout);
   const int terminal = dup(STDOUT_FILENO);
-  const int redirected = open(printed.c_str(), O_WRONLY);
+  const int redirected = open(printed.string().c_str(), O_WRONLY);
   dup2(redirected, STDOUT_FILENO);
   click(pixel + 1.0f);
   dup2(terminal, STDOUT_FILENO);
@@ -199,10 +199,10 @@ TEST_F(AnyFile, AMeasuredSceneIsSavedAsAFigureATurntableAndASession) {
   EXPECT_EQ(app->camera(), before);
   ASSERT_EQ(viewer->tools().measurements.size(), 1U);
   EXPECT_EQ(viewer->tools().measurements.front().to, measured.to);
-  const Outcome headless =
-      run_to_end({.program = sample_path("view"),
-                  .arguments = {scratch / "moved/a.tandem", "--headless", "--size", "170x170", "--scale",
-                                "0.5", "--background", "#000000", "--screenshot", scratch / "headless.png"}});
+  const Outcome headless = run_to_end(
+      {.program = sample_path("view"),
+       .arguments = {(scratch / "moved/a.tandem").string(), "--headless", "--size", "170x170", "--scale",
+                     "0.5", "--background", "#000000", "--screenshot", (scratch / "headless.png").string()}});
   ASSERT_EQ(headless.status, 0) << headless.errors;
   EXPECT_TRUE(same_pixels(read_png(scratch / "headless.png"), figure));
 }

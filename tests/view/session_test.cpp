@@ -18,7 +18,7 @@ class Sessions : public Studio {
 
 TEST_F(Sessions, OneOfVersionOneOpensWhole) {
   const nlohmann::json json = read_json(stored);
-  options.argument_lists["file"] = {stored};
+  options.argument_lists["file"] = {stored.string()};
   options.size = {320, 200};
   const Picture picture = shoot([&](App& app) {
     viewer::Viewer program(app, std::nullopt);
@@ -64,8 +64,9 @@ TEST_F(Sessions, ADamagedOneIsRefusedWithItsCause) {
 
   const Outcome outcome = run_to_end(
       {.program = sample_path("view"),
-       .arguments = {scratch.write("b.tandem", R"({"tandem_session": 1, "files": [{"path": "gone.las"}]})"),
-                     "--headless"}});
+       .arguments = {
+           scratch.write("b.tandem", R"({"tandem_session": 1, "files": [{"path": "gone.las"}]})").string(),
+           "--headless"}});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.errors, testing::HasSubstr("gone.las', which is not there"));
 }
@@ -96,8 +97,8 @@ TEST_F(SceneFiles, AScaledVoxelHasFewDigitsAndAMeshInMetresJoinsAScanInMillimetr
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAEAAAAAA"}]})";
   options.argument_lists["file"] = {
-      scratch.write("a.nii", header + packed<std::uint16_t>(std::array{3, 101})),
-      scratch.write("b.gltf", gltf)};
+      scratch.write("a.nii", header + packed<std::uint16_t>(std::array{3, 101})).string(),
+      scratch.write("b.gltf", gltf).string()};
   options.screenshot.clear();
   App app(options);
   viewer::Viewer program(app, std::nullopt);

@@ -13,6 +13,13 @@
 namespace tandem::test {
 namespace {
 
+std::vector<std::string> names_of(const std::vector<std::filesystem::path>& paths) {
+  std::vector<std::string> names;
+  names.reserve(paths.size());
+  for (const std::filesystem::path& path : paths) names.push_back(path.string());
+  return names;
+}
+
 /// A viewport of the frame in progress.
 const engine::ViewportState& viewport_of(App& app, const std::string& pane) {
   const auto viewports = engine::Internals::session(app).graphics().get().renderer.viewports().in_order();
@@ -37,7 +44,7 @@ void ViewerWindow::SetUp() {
 
 void ViewerWindow::launch(const std::vector<std::filesystem::path>& files, std::optional<FileKind> only) {
   quit();
-  options.argument_lists["file"] = {files.begin(), files.end()};
+  options.argument_lists["file"] = names_of(files);
   app.emplace(options);
   viewer.emplace(*app, only);
   start(*app);
@@ -104,8 +111,7 @@ void ViewerWindow::type_into(const std::string& name, const std::string& text) {
 }
 
 void ViewerWindow::answer_dialog(const std::vector<std::filesystem::path>& paths) {
-  const std::vector<std::string> names(paths.begin(), paths.end());
-  scratch.write("dialog.answer", fmt::format("{}\n", fmt::join(names, "//")));
+  scratch.write("dialog.answer", fmt::format("{}\n", fmt::join(names_of(paths), "//")));
   if (path_) return;
   const std::filesystem::path zenity = scratch.write("zenity", R"sh(#!/bin/sh
 here=$(dirname "$0")

@@ -13,7 +13,7 @@ class Viewers : public Studio {
  protected:
   static Outcome describe(const std::string& viewer, const std::filesystem::path& path,
                           std::vector<std::string> flags = {}) {
-    flags.insert(flags.begin(), {path, "--describe"});
+    flags.insert(flags.begin(), {path.string(), "--describe"});
     // With no OpenCL driver and no display in reach.
     return run_to_end({.program = sample_path(viewer),
                        .arguments = flags,
@@ -22,8 +22,8 @@ class Viewers : public Studio {
 
   Outcome render(const std::string& viewer, std::vector<std::string> arguments,
                  const std::string& size = "160x120") const {
-    arguments.insert(arguments.end(), {"--headless", "--size", size, "--screenshot", options.screenshot,
-                                       "--report", options.report});
+    arguments.insert(arguments.end(), {"--headless", "--size", size, "--screenshot",
+                                       options.screenshot.string(), "--report", options.report.string()});
     return run_to_end({.program = sample_path(viewer), .arguments = arguments, .directory = scratch.path()});
   }
 
@@ -78,7 +78,7 @@ TEST_F(Viewers, ViewDescribesEachKindOfFile) {
 }
 
 TEST_F(Viewers, ViewDrawsAFileAsTheNarrowProgramDoes) {
-  const std::string file = scratch.write("v_2x2x2_uint8.raw", "az0zzaz0");
+  const std::string file = scratch.write("v_2x2x2_uint8.raw", "az0zzaz0").string();
   EXPECT_TRUE(same_pixels(picture("view", {file, "--set", "mode=maximum", "--set", "scale_bar=off", "--set",
                                            "triad=off", "--set", "panes=off"}),
                           picture("volume", {file, "--set", "mode=maximum"})));
@@ -87,7 +87,7 @@ TEST_F(Viewers, ViewDrawsAFileAsTheNarrowProgramDoes) {
 TEST_F(Viewers, AnEmptyMaskIsEmptyAndABlankChannelIsPassedOver) {
   std::string pairs;
   for (const char value : std::string_view("az0zzaz0")) pairs += {'\0', value};
-  const std::string file = scratch.write("a.npy", npy_file("'|u1'", "(2, 2, 2, 2)", pairs));
+  const std::string file = scratch.write("a.npy", npy_file("'|u1'", "(2, 2, 2, 2)", pairs)).string();
   picture("volume", {file});
   EXPECT_THAT(render("volume", {file, "--channel", "0"}).errors, testing::HasSubstr("the same value"));
   const Picture empty = read_png(options.screenshot);
@@ -97,8 +97,8 @@ TEST_F(Viewers, AnEmptyMaskIsEmptyAndABlankChannelIsPassedOver) {
 TEST_F(Viewers, ASliceOfLabelsHasNoValuesBetweenThem) {
   std::string voxels;
   for (int i = 0; i < 512; ++i) voxels += static_cast<char>(i / 8 % 8 < 4 ? 3 : 9);
-  const std::vector<std::string> slice = {scratch.write("v_8x8x8_uint8.raw", voxels), "--set", "mode=none",
-                                          "--set", "slices=z"};
+  const std::vector<std::string> slice = {scratch.write("v_8x8x8_uint8.raw", voxels).string(), "--set",
+                                          "mode=none", "--set", "slices=z"};
   const auto with = [&](const std::string& sampling) {
     std::vector<std::string> arguments = slice;
     arguments.insert(arguments.end(), {"--set", "sampling=" + sampling});
@@ -120,25 +120,27 @@ TEST_F(Viewers, DescribeNeedsNoGpu) {
 }
 
 TEST_F(Viewers, ADescriptionLeavesOutWhatIsDeclaredMissing) {
-  const Outcome outcome = run_to_end(
-      {.program = sample_path("volume"),
-       .arguments = {scratch.write("v_3x1x1_int8.raw", "\x80\x03\x05"), "--describe", "--missing", "-128"}});
+  const Outcome outcome =
+      run_to_end({.program = sample_path("volume"),
+                  .arguments = {scratch.write("v_3x1x1_int8.raw", "\x80\x03\x05").string(), "--describe",
+                                "--missing", "-128"}});
   EXPECT_THAT(outcome.output, testing::HasSubstr(R"("min":3.0,"max":5.0,"mean":4.0})"));
 }
 
 TEST_F(Viewers, AMissingCutOrUnknownFileGivesOneMessageAndStatusOne) {
   const std::string las = las_file({{}, {}});
   const std::array<std::array<std::string, 3>, 10> cases = {{
-      {"view", scratch / "absent.vti", "Check the path"},
-      {"view", scratch.write("a.e57", "ASTM-E57"), "pdal"},
-      {"points", scratch / "absent.las", "Check the path"},
-      {"points", scratch.write("cut.las", las.substr(0, las.size() - 1)), "is cut short"},
-      {"points", scratch.write("empty.ply", ""), "is empty"},
-      {"points", scratch.write("noise.bin", "\x01\x02"), "Convert it to LAS"},
-      {"volume", scratch / "absent.nii", "Check the path"},
-      {"volume", scratch.write("cut.nii", nifti1_header({900, 900, 900, {}})), "is cut short"},
-      {"volume", scratch.write("cut.nii.gz", deflated(nifti1_header({9, 9, 9, {}}))), "is cut short"},
-      {"volume", scratch.write("noise.dat", "\x01\x02"), "--raw"},
+      {"view", (scratch / "absent.vti").string(), "Check the path"},
+      {"view", scratch.write("a.e57", "ASTM-E57").string(), "pdal"},
+      {"points", (scratch / "absent.las").string(), "Check the path"},
+      {"points", scratch.write("cut.las", las.substr(0, las.size() - 1)).string(), "is cut short"},
+      {"points", scratch.write("empty.ply", "").string(), "is empty"},
+      {"points", scratch.write("noise.bin", "\x01\x02").string(), "Convert it to LAS"},
+      {"volume", (scratch / "absent.nii").string(), "Check the path"},
+      {"volume", scratch.write("cut.nii", nifti1_header({900, 900, 900, {}})).string(), "is cut short"},
+      {"volume", scratch.write("cut.nii.gz", deflated(nifti1_header({9, 9, 9, {}}))).string(),
+       "is cut short"},
+      {"volume", scratch.write("noise.dat", "\x01\x02").string(), "--raw"},
   }};
   for (const auto& [viewer, path, advice] : cases) {
     const Outcome outcome = render(viewer, {path});
@@ -152,8 +154,8 @@ TEST_F(Viewers, AMissingCutOrUnknownFileGivesOneMessageAndStatusOne) {
 TEST_F(Viewers, AnOutputDoesNotReplaceTheData) {
   const std::filesystem::path file = scratch.write("scan", "1 2 3\n");
   for (const char* flag : {"--report", "--screenshot"}) {
-    const Outcome outcome =
-        run_to_end({.program = sample_path("points"), .arguments = {file, "--headless", flag, file}});
+    const Outcome outcome = run_to_end(
+        {.program = sample_path("points"), .arguments = {file.string(), "--headless", flag, file.string()}});
     EXPECT_EQ(outcome.status, 2) << flag;
     EXPECT_EQ(std::filesystem::file_size(file), 6U) << flag;
   }
@@ -162,8 +164,8 @@ TEST_F(Viewers, AnOutputDoesNotReplaceTheData) {
 TEST_F(Viewers, ADescriptionThatCannotBeWrittenIsAFailure) {
   const Outcome outcome =
       run_to_end({.program = "/bin/sh",
-                  .arguments = {"-c", R"("$0" "$1" --describe >/dev/full)", sample_path("points"),
-                                scratch.write("one.xyz", "1 2 3\n")}});
+                  .arguments = {"-c", R"("$0" "$1" --describe >/dev/full)", sample_path("points").string(),
+                                scratch.write("one.xyz", "1 2 3\n").string()}});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.errors, testing::HasSubstr("standard output"));
 }
@@ -181,7 +183,7 @@ TEST_F(Viewers, ASignalDoesNotWaitForTheRestOfHugeData) {
   const std::filesystem::path sparse = scratch.write("v_8192x8192x8192_uint8.raw", "");
   std::filesystem::resize_file(sparse, Bytes{1} << 39);
   const std::array<std::vector<std::string>, 2> commands = {
-      {{"points", "--set", "count=1e11"}, {"volume", sparse, "--describe"}}};
+      {{"points", "--set", "count=1e11"}, {"volume", sparse.string(), "--describe"}}};
   for (const std::vector<std::string>& command : commands) {
     const Scratch outputs;
     std::vector<std::string> arguments(command.begin() + 1, command.end());
@@ -215,7 +217,7 @@ TEST_F(Viewers, AFlagAboutTheFileNeedsOne) {
 }
 
 TEST_F(Viewers, WrongFlagsGiveStatusTwo) {
-  const std::string file = scratch.write("v_1x1x1_uint8.raw", "1");
+  const std::string file = scratch.write("v_1x1x1_uint8.raw", "1").string();
   EXPECT_EQ(render("points", {"--describe"}).status, 2);
   EXPECT_EQ(render("points", {file, "--decimal", "dot"}).status, 2);
   for (const char* flag : {"--raw", "--spacing", "--missing", "--transfer", "--cache-limit"}) {
@@ -243,14 +245,14 @@ TEST_F(Viewers, ThePictureDoesNotDependOnTheFilesUnitsOrOrigin) {
       const glm::dvec3 at = glm::dvec3(glm::ivec3(i % 16, i / 16 % 16, i / 256)) * unit;
       text += fmt::format("{} {} {} 200 200 200\n", at.x, at.y, at.z);
     }
-    return picture("points", {scratch.write("cube.xyz", text)});
+    return picture("points", {scratch.write("cube.xyz", text).string()});
   };
   const auto volume = [&](double unit, double origin) {
     const std::string header = fmt::format(
         "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nencoding: raw\nspace dimension: 3\n"
         "space directions: ({0},0,0) (0,{0},0) (0,0,{0})\nspace origin: ({1},{1},0)\n\n",
         unit, origin);
-    return picture("volume", {scratch.write("cube.nrrd", header + "az0zzaz0")});
+    return picture("volume", {scratch.write("cube.nrrd", header + "az0zzaz0").string()});
   };
   // Rounding may move an edge by a pixel.
   const auto differences = [](const Picture& a, const Picture& b) {
@@ -280,8 +282,8 @@ TEST_F(Viewers, PublicScansLookTheSameUnderABudgetOfHalfTheirSize) {
         is_points ? std::filesystem::file_size(path)
                   : voxel_count(VolumeFile(path).info().size) * size_of(VolumeFile(path).info().type);
     const std::string viewer = is_points ? "points" : "volume";
-    const Picture ample = picture(viewer, {path});
-    EXPECT_TRUE(same_pixels(picture(viewer, {path, "--budget", std::to_string(size / 2)}), ample));
+    const Picture ample = picture(viewer, {path.string()});
+    EXPECT_TRUE(same_pixels(picture(viewer, {path.string(), "--budget", std::to_string(size / 2)}), ample));
     EXPECT_GT(report()["memory"]["evictions"], 0);
   }
 }

@@ -25,7 +25,7 @@ std::vector<std::string> command_line_seeds() {
 
 void consume_command_line(std::string_view input) {
   static const test::Scratch scratch;
-  setenv("XDG_CONFIG_HOME", scratch.path().c_str(), 1);
+  setenv("XDG_CONFIG_HOME", scratch.path().string().c_str(), 1);
   std::vector<std::string> words{"demo"};
   while (!input.empty()) words.push_back(without_slashes(take_line(input)));
   std::vector<const char*> argv(words.size());

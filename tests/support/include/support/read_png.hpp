@@ -11,7 +11,7 @@ namespace tandem::test {
 
 inline Picture read_png(const std::filesystem::path& path) {
   png_image image{.version = PNG_IMAGE_VERSION};
-  if (png_image_begin_read_from_file(&image, path.c_str()) != 0) {
+  if (png_image_begin_read_from_file(&image, path.string().c_str()) != 0) {
     image.format = PNG_FORMAT_RGBA;
     Picture picture{static_cast<int>(image.width), static_cast<int>(image.height), {}};
     picture.pixels.resize(std::size_t{image.width} * image.height);

@@ -78,7 +78,7 @@ struct TiffOptions {
 inline std::filesystem::path write_tiff(const std::filesystem::path& path, const Voxels& voxels,
                                         const std::vector<int>& slices, const TiffOptions& options = {}) {
   std::filesystem::create_directories(path.parent_path());
-  TIFF* const file = TIFFOpen(path.c_str(), options.mode);
+  TIFF* const file = TIFFOpen(path.string().c_str(), options.mode);
   for (const int z : slices) {
     TIFFSetField(file, TIFFTAG_IMAGEWIDTH, voxels.nx);
     TIFFSetField(file, TIFFTAG_IMAGELENGTH, voxels.ny);

@@ -35,5 +35,31 @@ inline int getrlimit(int /*resource*/, rlimit* /*limit*/) {
 }
 inline int setrlimit(int resource, const rlimit* /*limit*/) { return getrlimit(resource, nullptr); }
 
+struct rusage {
+  long ru_maxrss = 0;
+};
+enum { RUSAGE_CHILDREN };
+inline int getrusage(int /*whose*/, rusage* /*usage*/) {
+  tandem::test::skip_test("Windows does not sum up the memory of children");
+}
+
+using uid_t = unsigned;
+inline uid_t geteuid() {
+  tandem::test::skip_test("Windows has access lists in place of owners' numbers and modes");
+}
+inline int chown(const char* /*path*/, uid_t /*owner*/, uid_t /*group*/) {
+  return static_cast<int>(geteuid());
+}
+
+inline int pipe(int* /*ends*/) {
+  tandem::test::skip_test("on Windows, no path leads to a pipe that has no name");
+}
+
+inline int pwrite(int /*file*/, const void* /*bytes*/, std::size_t /*count*/, std::int64_t /*offset*/) {
+  tandem::test::skip_test("Windows has no pwrite");
+}
+// The test that counts a file's blocks is among the skips.
+#define st_blocks st_size
+
 inline int fork() { tandem::test::skip_test("Windows has no fork"); }
 inline int waitpid(pid_t /*child*/, int* /*status*/, int /*options*/) { return fork(); }
