@@ -88,9 +88,11 @@ library xz-utils/bookworm . -DBUILD_TESTING=OFF
 library libzstd/bookworm build/cmake -DZSTD_BUILD_{PROGRAMS,SHARED}=OFF -DZSTD_{LEGACY,MULTITHREAD}_SUPPORT=OFF
 library libjpeg-turbo/bookworm . -DENABLE_SHARED=OFF -DWITH_{SIMD,TURBOJPEG}=OFF
 library tiff/bookworm . -Dtiff-{tools,tests,contrib,docs}=OFF -Dcxx=OFF -DCMAKE_C_FLAGS=-DLZMA_API_STATIC
+# Blosc has functions for threads of its own, under names that MinGW's library has too.
+renames=$(for name in create cond_{init,destroy,wait,signal,broadcast}; do printf ' -Dpthread_%s=blosc_%s' "$name" "$name"; done)
 library c-blosc/bookworm . -DBUILD_{SHARED,TESTS,FUZZERS,BENCHMARKS}=OFF -DPREFER_EXTERNAL_{LZ4,ZLIB,ZSTD}=ON \
-  -DCMAKE_C_FLAGS=-mxsave
+  -DCMAKE_C_FLAGS="-mxsave$renames"
 # Tandem loads LASzip when a file needs it, so this one is a DLL.
-library laszip/trixie . -DBUILD_SHARED_LIBS=ON -DCMAKE_SHARED_LINKER_FLAGS=-static
+library laszip/trixie . -DBUILD_SHARED_LIBS=ON
 library rapidcheck/trixie . -DRC_INSTALL_ALL_EXTRAS=ON -DRC_ENABLE_TESTS=OFF -DCMAKE_UNITY_BUILD=ON
 library libsdl2/bookworm . -DSDL_{SHARED,TEST,AUDIO,RENDER,JOYSTICK,HAPTIC,HIDAPI,SENSOR,DIRECTX,VULKAN,OPENGLES}=OFF

@@ -13,7 +13,7 @@ target_compile_options(tandem_test_driver PRIVATE -Wno-ignored-attributes)
 if(WIN32)
   find_package(OpenGL REQUIRED)
   set_target_properties(tandem_test_driver PROPERTIES PREFIX "" OUTPUT_NAME OpenCL)
-  target_link_libraries(tandem_test_driver PRIVATE tandem::core OpenGL::GL -static)
+  target_link_libraries(tandem_test_driver PRIVATE tandem::core OpenGL::GL)
   # The members of the loader's table of calls.
   file(READ "${OpenCL_INCLUDE_DIR}/CL/cl_icd.h" header)
   string(REGEX MATCHALL "[ *]cl[A-Z][A-Za-z0-9]+;" calls "${header}")
