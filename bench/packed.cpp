@@ -20,7 +20,7 @@ struct PackedData {
 
 PackedData noise_words(std::size_t count) {
   std::vector<std::uint32_t> words(count);
-  std::ranges::generate(words, std::mt19937(count));
+  std::ranges::generate(words, std::mt19937(static_cast<std::uint32_t>(count)));
   return {"noise", std::move(words)};
 }
 

@@ -9,12 +9,6 @@
 
 namespace tandem {
 
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-  std::error_code absent;
-  return !a.empty() && !b.empty() &&
-         (std::filesystem::equivalent(a, b, absent) || final_target(a) == final_target(b));
-}
-
 std::string replaced_start(const std::filesystem::path& path, std::size_t count) {
   if (!identify_file(path) || is_written_in_place(path)) return {};
   const FileStream file = open_to_read(path);

@@ -25,6 +25,12 @@ std::filesystem::path final_target(const std::filesystem::path& path) {
   return unresolved ? target : resolved;
 }
 
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  std::error_code absent;
+  return !a.empty() && !b.empty() &&
+         (std::filesystem::equivalent(a, b, absent) || final_target(a) == final_target(b));
+}
+
 bool is_written_in_place(const std::filesystem::path& path) {
   struct stat file{};
   if (stat(path.c_str(), &file) != 0 || S_ISDIR(file.st_mode)) return false;

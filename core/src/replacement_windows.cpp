@@ -43,6 +43,12 @@ std::filesystem::path final_target(const std::filesystem::path& path) {
   return resolved(full.parent_path()).value_or(full.parent_path()) / full.filename();
 }
 
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  if (a.empty() || b.empty()) return false;
+  if (const std::optional<FileIdentity> file = identify_file(a)) return file == identify_file(b);
+  return CompareStringOrdinal(final_target(a).c_str(), -1, final_target(b).c_str(), -1, TRUE) == CSTR_EQUAL;
+}
+
 bool is_written_in_place(const std::filesystem::path& path) {
   // Names such as NUL and CON take this form too, as pipes do.
   if (windows::system_path(path).starts_with(device_prefix)) return true;

@@ -74,7 +74,7 @@ TEST_F(Windows, TheDialogGivesTheFileThatWasChosenOrNone) {
   const std::filesystem::path file = scratch.write("скан 1.nii", "voxels");
   EXPECT_EQ(press_in_dialog(IDOK, Wants::files, file), Paths{file});
   EXPECT_EQ(press_in_dialog(IDOK, Wants::new_file, scratch / "вид 1.png"), Paths{scratch / "вид 1.png"});
-  EXPECT_EQ(press_in_dialog(IDOK, Wants::folder, scratch / ""), Paths{scratch.path()});
+  EXPECT_EQ(press_in_dialog(IDOK, Wants::folder, scratch.path()), Paths{scratch.path()});
   EXPECT_EQ(press_in_dialog(IDCANCEL, Wants::files, file), Paths{});
 }
 

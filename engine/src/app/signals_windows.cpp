@@ -10,10 +10,12 @@ namespace {
 
 // A console's handler can reach only global variables.
 std::atomic<int> received_signal{0};
+std::atomic<bool> is_closing{false};
 
 // Windows runs this on a new thread.
 BOOL WINAPI on_console_event(DWORD event) {
   const bool is_key = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+  if (!is_key) is_closing = true;
   int earlier = 0;
   received_signal.compare_exchange_strong(earlier, is_key ? SIGINT : hang_up_signal);
   if (is_key && earlier == SIGINT) TerminateProcess(GetCurrentProcess(), 128 + SIGINT);
@@ -32,7 +34,10 @@ StopSignals::StopSignals() {
   SetConsoleCtrlHandler(on_console_event, TRUE);
 }
 
-StopSignals::~StopSignals() { SetConsoleCtrlHandler(on_console_event, FALSE); }
+// A handler that waits for the end of the process holds the lock of that list.
+StopSignals::~StopSignals() {
+  if (!is_closing) SetConsoleCtrlHandler(on_console_event, FALSE);
+}
 
 void StopSignals::note_own_handlers() const {}
 

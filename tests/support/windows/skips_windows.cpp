@@ -19,6 +19,8 @@ struct Skip {
 std::vector<Skip> skips() {
   return {
       {"it tests the scripts that install Linux's packages", {"Systems."}},
+      {"it runs Linux's own programs. The suite windows has its counterpart", {"ChildProcess."}},
+      {"it reads /proc", {"Spilling.ADeviceThatSharesHostMemory"}},
   };
 }
 
