@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <map>
 
@@ -28,6 +29,17 @@ constexpr DWORD_PTR job_list_attribute = 0x0002000D;
 bool is_exception(DWORD exit_code) {
   return exit_code >> 28 == 0xC || exit_code >> 16 == 0x8000 || exit_code >> 28 == 0xE;
 }
+
+/// The exceptions that have a signal's number, which is then what an ExitStatus holds.
+struct KnownEnd {
+  DWORD exception;
+  int signal;
+  std::string_view words;
+};
+constexpr std::array<KnownEnd, 3> known_ends{
+    {{0xC0000005, SIGSEGV, "was ended by exception 0xC0000005 (access violation)"},
+     {0xC0000409, SIGABRT, "was aborted"},
+     {killed, 9, "was ended from outside"}}};
 
 /// Quotes an argument so that the child's C library gives it back unchanged. Backslashes count only before a
 /// quote.
@@ -171,7 +183,8 @@ std::optional<std::filesystem::path> find_program(std::string_view name) {
 }
 
 std::string ExitStatus::describe() const {
-  if (static_cast<DWORD>(signal) == killed) return "was ended from outside";
+  if (const auto known = std::ranges::find(known_ends, signal, &KnownEnd::signal); known != known_ends.end())
+    return std::string(known->words);
   if (signal != 0) return fmt::format("was ended by exception 0x{:08X}", static_cast<DWORD>(signal));
   return fmt::format("exited with status {}", code);
 }
@@ -230,6 +243,8 @@ std::optional<ExitStatus> ChildProcess::wait_for(std::chrono::milliseconds timeo
   if (WaitForSingleObject(state_->process.get(), limit) != WAIT_OBJECT_0) return std::nullopt;
   DWORD code = 0;
   GetExitCodeProcess(state_->process.get(), &code);
+  if (const auto known = std::ranges::find(known_ends, code, &KnownEnd::exception); known != known_ends.end())
+    return ExitStatus{.signal = known->signal};
   return is_exception(code) ? ExitStatus{.signal = static_cast<int>(code)}
                             : ExitStatus{.code = static_cast<int>(code)};
 }

@@ -7,10 +7,7 @@ set_target_properties(test-compute PROPERTIES UNITY_BUILD_BATCH_SIZE 7)
 # The planner and the governor are pure, and are tested directly.
 target_include_directories(test-compute PRIVATE "${PROJECT_SOURCE_DIR}/compute/src")
 target_link_libraries(test-compute PRIVATE tandem::compute tandem_test_driver_control rapidcheck Boost::headers)
-if(WIN32)
-  # Wine's loader has no later calls.
-  target_compile_definitions(test-compute PRIVATE BOOST_COMPUTE_MAX_CL_VERSION=102)
-else()
+if(NOT WIN32)
   pkg_check_modules(clblast REQUIRED IMPORTED_TARGET clblast)
   pkg_check_modules(clfft REQUIRED IMPORTED_TARGET clFFT)
   target_link_libraries(test-compute PRIVATE PkgConfig::clblast PkgConfig::clfft)

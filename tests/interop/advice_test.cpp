@@ -35,7 +35,8 @@ TEST_F(Advice, NamesAnotherCardOnlyIfThereMayBeOne) {
   EXPECT_THAT(after_refused_context(code), testing::StartsWith("Update"));
   device.uuid = DeviceUuid{2};
   EXPECT_THAT(after_refused_context(code), testing::StartsWith("OpenGL runs on another card"));
-  EXPECT_THAT(after_refused_context(CL_INVALID_OPERATION), testing::HasSubstr("DRI_PRIME"));
+  EXPECT_THAT(after_refused_context(CL_INVALID_OPERATION),
+              testing::HasSubstr("Choose the device on OpenGL's card"));
   device.uuid.reset();
   EXPECT_THAT(after_refused_context(code), testing::StartsWith("OpenGL may run on another card"));
   gl.is_software = true;

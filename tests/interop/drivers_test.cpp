@@ -98,12 +98,13 @@ TEST_F(ADriverThat, CrashesInTheContextQuery) {
 
 TEST_F(ADriverThat, CrashesInContextCreation) {
   break_call("shared context", 0, Mishap::crash);
-  expect_right_picture(by_copies, "context creation crashed: the probe was ended by signal 11");
+  expect_right_picture(by_copies,
+                       "context creation crashed: the probe " + ExitStatus{.signal = SIGSEGV}.describe());
 }
 
 TEST_F(ADriverThat, AbortsOnImport) {
   break_call("clCreateFromGL", 0, Mishap::abort);
-  expect_right_picture(by_copies, "import crashed: the probe was ended by signal 6");
+  expect_right_picture(by_copies, "import crashed: the probe " + ExitStatus{.signal = SIGABRT}.describe());
 }
 
 TEST_F(ADriverThat, HangsOnAcquire) {

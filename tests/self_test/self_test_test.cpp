@@ -107,7 +107,8 @@ TEST_F(SelfTest, SurvivesACrashAndGoesOnToTheNextTransport) {
   driver.inject({.call = "clCreateFromGLTexture", .mishap = Mishap::crash});
   EXPECT_EQ(check("auto"), 1);
   EXPECT_TRUE(passed.contains("gl-sharing: buffer from GL"));
-  EXPECT_THAT(failed, Contains(Pair("gl-sharing: 2D textures to GL", HasSubstr("signal 11"))));
+  EXPECT_THAT(failed, Contains(Pair("gl-sharing: 2D textures to GL",
+                                    HasSubstr(ExitStatus{.signal = SIGSEGV}.describe()))));
   EXPECT_THAT(failed, Contains(Pair("gl-sharing: eviction", "not reached")));
   EXPECT_THAT(failed, testing::Each(testing::Key(testing::StartsWith("gl-sharing: "))));
   EXPECT_TRUE(passed.contains("host-copy: Label"));

@@ -94,11 +94,8 @@ cl_int suffer(Mishap mishap, cl_int code) {
     case Mishap::refuse: return code;
     case Mishap::fail_event:
     case Mishap::fail_event_late: driver().doomed = code; break;
-    case Mishap::crash: crash(); break;
-    case Mishap::abort:
-      std::signal(SIGABRT, SIG_DFL);
-      std::raise(SIGABRT);
-      break;
+    case Mishap::crash: crash(SIGSEGV); break;
+    case Mishap::abort: crash(SIGABRT); break;
     case Mishap::exit: std::_Exit(2);
     case Mishap::hang: hang();
   }

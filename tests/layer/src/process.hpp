@@ -18,8 +18,8 @@ int process_id();
 /// The name of this program's file, without an extension.
 std::string program_name();
 
-/// These never return.
-void crash();
+/// These never return. `signal` is SIGSEGV or SIGABRT.
+void crash(int signal);
 void hang();
 
 /// Whether a driver that looks for the functions of GL and of its window system by their names would find

@@ -33,9 +33,9 @@ int process_id() { return getpid(); }
 
 std::string program_name() { return program_invocation_short_name; }
 
-void crash() {
-  std::signal(SIGSEGV, SIG_DFL);
-  std::raise(SIGSEGV);
+void crash(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 void hang() {

@@ -1,6 +1,7 @@
 #include "process.hpp"
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 
@@ -32,7 +33,10 @@ std::string program_name() {
   return std::filesystem::path(file.data()).stem().string();
 }
 
-void crash() { RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, nullptr); }
+void crash(int signal) {
+  if (signal == SIGABRT) std::abort();
+  RaiseException(EXCEPTION_ACCESS_VIOLATION, EXCEPTION_NONCONTINUABLE, 0, nullptr);
+}
 
 void hang() { Sleep(INFINITE); }
 
