@@ -24,3 +24,8 @@ add_dependencies(tandem-bench tandem-probe)
 # The overlay is switched on and off from inside, the rig reads drafts, and the plain ray caster reads a scan's voxels.
 set_source_files_properties(overlay.cpp viewer_rig.cpp volume.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/engine/src;${PROJECT_SOURCE_DIR}")
+
+if(TANDEM_BUILD_PYTHON)
+  tandem_add_program(moving-points python/moving_points.cpp)
+  target_link_libraries(tandem-moving-points PRIVATE tandem::engine)
+endif()

@@ -28,7 +28,7 @@ class Monitor {
         app_(options_for(settings, has_display)),
         image_(app_.buffer<Pixel16>("image", pixels())),
         checks_(app_.buffer<std::uint32_t>("checks", 2)),
-        correct_(device().program("stream.cl", {.embedded = kernel_files()})["correct"]),
+        correct_(device().program("correction.cl", {.embedded = kernel_files()})["correct"]),
         frame_(app_.next_frame()) {
     for (int i = 0; i < 3; ++i) draw();
   }

@@ -1,7 +1,21 @@
-// Corrects a frame of 16-bit counts, eight to a work item. A frame carries its number in its first and last
-// count, and `checks` counts the frames that do and then those that do not.
-kernel void correct(global const ushort8* raw, uint number, global ushort8* image, global uint* checks) {
+// These kernels touch a whole buffer with as little work as possible, so that transfers dominate the frame
+// time.
+
+kernel void add_one(global uint4* cells) { cells[get_global_id(0)] += 1; }
+
+// Counts the cells that are not `expected`, which keeps the reads from being optimised away.
+kernel void count_others(const global uint4* cells, uint expected, global uint* others) {
+  if (any(cells[get_global_id(0)] != expected)) atomic_inc(others);
+}
+
+kernel void sum_three(const global uint* a, const global uint* b, const global uint* c, global uint* sum) {
   const size_t i = get_global_id(0);
-  image[i] = sub_sat(raw[i], (ushort8)(100));
-  if (i == 0) ++checks[raw[0].s0 != (ushort)number || raw[get_global_size(0) - 1].s7 != (ushort)number];
+  sum[i] += a[i] + b[i] + c[i];
+}
+
+// Each work item adds 256 words to `sum`.
+kernel void add_up(const global uint4* cells, global uint* sum) {
+  uint4 sums = 0;
+  for (uint i = 0; i < 64; ++i) sums += cells[i * get_global_size(0) + get_global_id(0)];
+  atomic_add(sum, sums.x + sums.y + sums.z + sums.w);
 }

@@ -155,12 +155,12 @@ TEST_F(ADriverThat, SharesFewFormatsAndTakesTheSizeOfTheBoundTexture) {
   sharing().odd_format_mishap = Mishap::refuse;
   sharing().takes_size_of_bound_texture = true;
   EXPECT_EQ(expect_right_picture(by_sharing, "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR").copied_textures.size(),
-            12U);
+            2 * all_texel_formats.size() - 2);
   // The buffer and the one texture that is not copied, after the check at start.
   EXPECT_EQ(driver.counters().imports, 3U);
 
   options.disabled_workarounds = {"bind-before-import"};
-  EXPECT_EQ(expect_right_picture(by_sharing, "rgba8").copied_textures.size(), 14U);
+  EXPECT_EQ(expect_right_picture(by_sharing, "rgba8").copied_textures.size(), 2 * all_texel_formats.size());
 }
 
 TEST_F(ADriverThat, ReadsTexturesWithMipLevelsAsZeros) {

@@ -75,7 +75,8 @@ TEST_F(ADriverOverMesaThat, RoundsBuffersUpAndSharesNo3dTexture) {
   sharing().refuses_3d_textures = true;
   const Verdict verdict = expect_right_picture(TransportKind::gl_sharing, "CL_INVALID_GL_OBJECT");
   EXPECT_THAT(verdict.copied_textures,
-              testing::AllOf(testing::SizeIs(7), testing::Each(testing::Field(&CopiedTexture::is_3d, true))));
+              testing::AllOf(testing::SizeIs(all_texel_formats.size()),
+                             testing::Each(testing::Field(&CopiedTexture::is_3d, true))));
 }
 
 TEST_F(ADriverOverMesaThat, DoesNotSeeThatGlHasClearedATexture) {

@@ -87,6 +87,8 @@ TEST_F(AnyFile, FilesOpenInTheirPlacesByKeyButtonAndDrop) {
   EXPECT_THAT(shown_at(34), ShowsLit(red));
   EXPECT_EQ(pixel_of({28, 5, 0}), pixel_of({28, 5, 2}));
   type_into("opacity", "0.5");
+  // A window takes some frames to notice that an array of colours has become translucent.
+  EXPECT_TRUE(turn_until(*app, [&] { return color_at(pixel_of({28, 5, 0})).g > 80; }));
   EXPECT_GT(std::min(shown_at(28).r, shown_at(28).g), 80);
   press("file 1/##visible");
   EXPECT_THAT(shown_at(28), ShowsLit(green));

@@ -252,7 +252,8 @@ std::deque<KernelState> ProgramState::load_kernels(cl_program program) const {
 std::map<std::string, std::size_t> ProgramState::evaluate(const std::set<std::string>& expressions,
                                                           const std::string& text) const {
   std::map<std::string, std::string> expression_of;
-  std::string probes = "\n";
+  // PoCL prints the number of a build's warnings, and the program has had its own already.
+  std::string probes = "\n#pragma clang diagnostic ignored \"-Weverything\"\n";
   for (const std::string& expression : expressions) {
     const std::string probe = fmt::format("tandem_size_{}", expression_of.size());
     expression_of[probe] = expression;

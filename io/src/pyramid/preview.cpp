@@ -10,7 +10,8 @@ namespace io {
 namespace {
 
 template <class T>
-void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices, VolumePreview& preview) {
+void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
+                  const std::function<void()>& before_row, VolumePreview& preview) {
   const auto voxel_of = [&](glm::ivec3 texel) {
     return glm::min(texel * preview.stride + preview.stride / 2, voxels.size - 1);
   };
@@ -20,6 +21,7 @@ void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slice
     std::vector<T> row(voxels.size.x);
     double* out = &preview.values[z * preview.size.x * preview.size.y];
     for (int y = 0; y < preview.size.y; ++y) {
+      before_row();
       const glm::ivec3 voxel = voxel_of({0, y, z});
       voxels.read_rows({0, voxel.y, voxel.z}, voxels.size.x, 1, reinterpret_cast<std::byte*>(row.data()));
       for (int x = 0; x < preview.size.x; ++x)
@@ -31,12 +33,12 @@ void fill_preview(const VoxelArray& voxels, const TexelCoding& coding, int slice
 }  // namespace
 
 VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
-                             ValueBounds known) {
+                             ValueBounds known, const std::function<void()>& before_row) {
   constexpr int longest_side = 96;
   VolumePreview preview{.stride = (voxels.size + longest_side - 1) / longest_side};
   preview.size = (voxels.size + preview.stride - 1) / preview.stride;
   preview.values.assign(voxel_count(preview.size), std::numeric_limits<double>::quiet_NaN());
-  with_texel(coding.type, [&]<class T>(T) { fill_preview<T>(voxels, coding, slices, preview); });
+  with_texel(coding.type, [&]<class T>(T) { fill_preview<T>(voxels, coding, slices, before_row, preview); });
 
   std::vector<double> counted = preview.values;
   // A sample can miss a small feature altogether, and would then make the volume seem constant.

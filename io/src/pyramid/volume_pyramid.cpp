@@ -258,13 +258,14 @@ class VolumePyramid::Builder {
       return level.source != nullptr && voxel_count(level.size) >= least_voxels;
     });
     const io::VoxelArray& level = coarse != levels.rend() ? *coarse : levels[0];
-    VolumePreview sampled = io::sample_preview(level, stored_coding, level.size.z, {});
+    VolumePreview sampled =
+        io::sample_preview(level, stored_coding, level.size.z, {}, [this] { note_work(0); });
     sampled.stride *= level.stride;
     publish(std::move(sampled));
   }
 
   void publish_preview(int slices, ValueBounds known = {}) {
-    publish(io::sample_preview(levels[0], stored_coding, slices, known));
+    publish(io::sample_preview(levels[0], stored_coding, slices, known, [this] { note_work(0); }));
   }
 
   void publish(VolumePreview sampled) {

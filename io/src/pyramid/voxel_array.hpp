@@ -60,9 +60,9 @@ struct VoxelArray : PackedVoxels {
 };
 
 /// Samples the first `slices` slices of `voxels`, whose `level_coding` is `coding`. The preview's histogram
-/// also covers `known`.
+/// also covers `known`. Several threads call `before_row`, which may throw to stop the work.
 VolumePreview sample_preview(const VoxelArray& voxels, const TexelCoding& coding, int slices,
-                             ValueBounds known);
+                             ValueBounds known, const std::function<void()>& before_row);
 
 /// Receives whole rows of slice `z` as texels, starting at row `y`. Several threads call it at once. It may
 /// throw.

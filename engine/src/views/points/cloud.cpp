@@ -93,7 +93,10 @@ class CloudView : public View {
 
  private:
   void load(const ViewContext& context) {
-    if (context.exact) return store_.load(context.device, std::chrono::seconds(1), {});
+    if (context.exact) {
+      store_.load(context.device, std::chrono::seconds(1), {});
+      return store_.throw_any_failure();
+    }
     constexpr std::chrono::milliseconds duration(25);
     if (store_.load_preview(context.device, duration)) return;
     store_.load(context.device, duration, [&](CloudChunk& chunk) { levels(context).provide(chunk); });
@@ -267,6 +270,7 @@ void check_filter(const PointFilter& filter) {
 }  // namespace
 
 std::shared_ptr<View> make_view(const Cloud& view) {
+  Internals::store(view.points).throw_any_failure();
   if (view.point_size < 0.0f || view.eye_dome < 0.0f || !std::isfinite(view.point_size + view.eye_dome)) {
     throw Error(ErrorCode::invalid_argument, "Cloud",
                 fmt::format("Cloud::point_size is {} and Cloud::eye_dome {}. Each must be zero or more.",

@@ -17,12 +17,11 @@ namespace {
 
 using LoadClock = std::chrono::steady_clock;
 
-/// An error in the source is kept in `failure`, and thrown by the next call.
+/// An error in the source is kept in `failure`, and ends the loading.
 bool take_before(PointLoader& loader, ClusteredPoints& piece, LoadClock::time_point end,
                  std::exception_ptr& failure) {
-  if (failure) std::rethrow_exception(failure);
   try {
-    return !loader.finished() && LoadClock::now() < end &&
+    return !failure && !loader.finished() && LoadClock::now() < end &&
            loader.take(piece, std::chrono::ceil<std::chrono::milliseconds>(end - LoadClock::now()));
   } catch (const Error&) {
     failure = std::current_exception();
@@ -43,8 +42,11 @@ CloudStore::CloudStore(std::shared_ptr<const PointSource> source, std::optional<
   loader_ = std::make_unique<PointLoader>(source_, survey_);
 }
 
-float CloudStore::progress() const {
+void CloudStore::throw_any_failure() const {
   if (failure_) std::rethrow_exception(failure_);
+}
+
+float CloudStore::progress() const {
   if (is_loaded()) return 1.0f;
   return std::min(static_cast<float>(loader_->taken()) / static_cast<float>(source_->piece_count()), 0.999f);
 }

@@ -27,6 +27,9 @@ class CloudStore {
   std::uint64_t size() const { return chunks_.point_count; }
   bool is_loaded() const { return loader_ == nullptr; }
   float progress() const;
+  /// Throws what has ended the loading. Loading itself does not, because a program could not go on without
+  /// this cloud after an error in the middle of drawing.
+  void throw_any_failure() const;
   /// The classes that the loaded points have.
   const std::bitset<256>& classes() const { return classes_; }
   /// The extent of the loaded points, in the source's coordinates, and of their intensities.
@@ -46,7 +49,6 @@ class CloudStore {
   std::unique_ptr<PointLoader> preview_loader_;
   std::chrono::steady_clock::duration spent_on_preview_{};
   std::unique_ptr<PointLoader> loader_;
-  /// It waits a frame, so that a program can learn of it from `progress`, and go on without this cloud.
   std::exception_ptr failure_;
   ClusteredPoints piece_;
   CloudChunks chunks_;
