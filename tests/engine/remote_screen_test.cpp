@@ -6,7 +6,6 @@
 #include <support/studio.hpp>
 
 namespace tandem::test {
-namespace {
 
 class Remote : public Studio {
  protected:
@@ -34,8 +33,6 @@ class Remote : public Studio {
 
   const std::shared_ptr<RemoteScreen> screen = std::make_shared<RemoteScreen>();
 };
-
-}  // namespace
 
 TEST_F(Remote, ItsSizeAndItsDragsReachThePicture) {
   App app(options);
@@ -94,6 +91,27 @@ TEST_F(Remote, WidgetsGetEveryClickAndKeyInItsOrder) {
   EXPECT_EQ(entered, "1é4");
 }
 
+TEST_F(Remote, ASliderFollowsADragThatLiesBetweenTwoFrames) {
+  App app(options);
+  float value = 0.0f;
+  ImVec2 left;
+  const auto draw = [&](Frame& /*frame*/) {
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize({180, 80});
+    ImGui::Begin("own");
+    ImGui::SliderFloat("value", &value, 0.0f, 1.0f);
+    left = ImGui::GetItemRectMin();
+    ImGui::End();
+  };
+  settle(app, draw);
+  screen->move_pointer({left.x + 5, left.y + 5});
+  screen->set_button(MouseButton::left, true);
+  screen->move_pointer({199, left.y + 5});
+  screen->set_button(MouseButton::left, false);
+  settle(app, draw);
+  EXPECT_EQ(value, 1.0f);
+}
+
 TEST_F(Remote, TheOverlayIsInThePictureAndItsNumbersDoNotCountAsChanges) {
   options.size = {800, 400};
   App app(options);
@@ -102,7 +120,7 @@ TEST_F(Remote, TheOverlayIsInThePictureAndItsNumbersDoNotCountAsChanges) {
   screen->set_key('H', true);
   screen->set_key('H', false);
   settle(app, [](Frame& /*frame*/) {});
-  EXPECT_NE(screen->picture().at(5, 200), plain.at(5, 200));
+  EXPECT_NE(screen->picture().at(12, 200), plain.at(12, 200));
   EXPECT_EQ(screen->picture().at(700, 200), plain.at(700, 200));
 }
 

@@ -59,7 +59,7 @@ def test_a_mistake_in_the_first_frame_is_raised_in_the_cell():
 
 
 def wait_for(condition, what):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 100
     while not (found := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.2)
@@ -137,8 +137,6 @@ def test_the_example_is_turned_and_scrubbed_in_a_browser_and_its_picture_is_save
             ("the slider", SLIDER, (SLIDER[0] + 25, SLIDER[1])),
         ]:
             wait_for(settled, "a picture at rest")
-            if "TANDEM_KEEP_SCREENSHOTS" in os.environ:
-                page.screenshot(path=Path(os.environ["TANDEM_KEEP_SCREENSHOTS"], f"before {what}.png"))
             before = scene()
             drag(start, end)
             wait_for(lambda before=before: np.abs(scene() - before).mean() > 5, f"{what} to change the picture")

@@ -40,8 +40,9 @@ const InputState& RemoteDisplay::poll() {
   typed_.clear();
   had_events_ = !events_.empty();
   for (bool has_ended = false; !events_.empty() && !has_ended; events_.pop_front()) {
-    // What has been typed must reach a field before the key that ends its editing does.
-    if (events_.front().ends_frame && !typed_.empty()) break;
+    // A widget must get what has been typed or dragged before the key or the release that ends that.
+    const bool has_dragged = tracker_.state.dragging() && tracker_.state.motion != glm::vec2(0.0f);
+    if (events_.front().ends_frame && (has_dragged || !typed_.empty())) break;
     events_.front().apply(*this);
     has_ended = events_.front().ends_frame;
   }
