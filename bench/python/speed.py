@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pyopencl as cl
 import pyopencl.array
+
 import tandem
 
 KERNELS = Path(__file__).with_name("move.cl")

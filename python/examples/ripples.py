@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pyopencl as cl
 import pyopencl.array
+
 import tandem  # added
 
 STEP = """kernel void ripple(global const float* now, global float* before) {

@@ -1,6 +1,7 @@
 import sys
 
 import numpy as np
+
 import tandem
 
 SWIRL = """kernel void swirl(global float4* points, float turn) {

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 import tandem
 
 ROOT = Path(__file__).parents[2]

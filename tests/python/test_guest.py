@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import tandem
 from conftest import fails, python
+
+import tandem
 
 ADD = "kernel void add(global float* to) { to[get_global_id(0)] += 1; }"
 

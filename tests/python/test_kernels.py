@@ -6,8 +6,9 @@ import threading
 
 import numpy as np
 import pytest
-import tandem
 from conftest import fails
+
+import tandem
 
 SOURCE = """
 typedef float real;

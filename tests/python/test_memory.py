@@ -4,8 +4,9 @@ import pickle
 
 import numpy as np
 import pytest
-import tandem
 from conftest import fails
+
+import tandem
 
 PARTICLE = np.dtype([("position", "f4", 4), ("heat", "f4"), ("kind", "i4"), ("spare", "f4", 2)])
 SOURCE = """

@@ -14,13 +14,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import ROOT, fails
+from ipywidgets import Widget
+from ipywidgets.widgets.widget import _instances
+
 import tandem
 
 # Where the overlay has the knob of the example's slider.
 SLIDER = (214, 157)
-from conftest import ROOT, fails
-from ipywidgets import Widget
-from ipywidgets.widgets.widget import _instances
 
 
 def live_app(draw=lambda frame: frame.draw(tandem.Points([[0, 0, 0], [1, 1, 1]], radius=0.2))):
@@ -160,6 +161,3 @@ def test_the_example_is_turned_and_scrubbed_in_a_browser_and_its_picture_is_save
     outputs = json.loads(Path("scrub.ipynb").read_text())["cells"][-1]["outputs"]
     stills = [base64.b64decode(output["data"]["image/png"]) for output in outputs if "image/png" in output["data"]]
     assert len(stills) == 1 and stills[0].startswith(b"\x89PNG") and len(stills[0]) > 20000
-
-
-

@@ -8,8 +8,9 @@ import pyopencl.array as cla
 import pyopencl.cltypes
 import pyopencl.tools
 import pytest
-import tandem
 from conftest import at, fails
+
+import tandem
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 SOURCE = "kernel void add(global float* to, float by) { to[get_global_id(0)] += by; }"

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import tandem
 from conftest import at, fails, lit
+
+import tandem
 
 VOXELS = np.random.default_rng(4).integers(-500, 500, (5, 6, 7)).astype(np.int16)
 

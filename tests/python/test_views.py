@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import tandem
 from conftest import ROOT, SIZE, at, fails, lit
+
+import tandem
 
 RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)
 TWO_COLORS = ["#ff0000", "#0000ff"]
