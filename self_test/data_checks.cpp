@@ -22,10 +22,6 @@ constexpr std::size_t buffer_words = 1'000'003;
 constexpr Extent flat_extent{601, 451};
 constexpr Extent deep_extent{45, 33, 17};
 
-constexpr std::array texel_formats{TexelFormat::rgba8, TexelFormat::rgba16f, TexelFormat::rgba32f,
-                                   TexelFormat::r8,    TexelFormat::r16,     TexelFormat::r32f,
-                                   TexelFormat::r32ui};
-
 enum class Direction { to_gl, from_gl };
 
 std::string describe_system(Bridge& bridge) {
@@ -50,14 +46,14 @@ std::string check_textures(App& app, PatternSender& sender) {
   const std::span<const Verdict> verdicts = app.bridge().verdicts();
   const Verdict& verdict = *std::ranges::find(verdicts, true, &Verdict::works);
   std::string copied;
-  for (const TexelFormat format : texel_formats) {
+  for (const TexelFormat format : all_texel_formats) {
     const SharedTexture texture = app.shared_texture(std::string(to_string(format)), {Size, format});
     Way == Direction::to_gl ? sender.to_gl(texture) : sender.from_gl(texture);
     for (const CopiedTexture& kind : verdict.copied_textures) {
       if (kind.format == format && kind.is_3d == (Size.depth > 1)) copied += " " + texture.name();
     }
   }
-  return fmt::format("{} formats{}{}", texel_formats.size(),
+  return fmt::format("{} formats{}{}", all_texel_formats.size(),
                      copied.empty() ? "" : "; these fail the probe, and are copied:", copied);
 }
 

@@ -43,6 +43,10 @@ kernel void read_2d_integers(read_only image2d_t image, global uint* words) {
   words[texel_index()] = read_imageui(image, exact, place().xy).x;
 }
 
+kernel void read_2d_signed(read_only image2d_t image, global uint* words) {
+  words[texel_index()] = read_imagei(image, exact, place().xy).x;
+}
+
 kernel void read_3d(read_only image3d_t image, global uint* words) {
   words[texel_index()] = from_levels(read_imagef(image, exact, place()));
 }
@@ -51,23 +55,35 @@ kernel void read_3d_integers(read_only image3d_t image, global uint* words) {
   words[texel_index()] = read_imageui(image, exact, place()).x;
 }
 
-kernel void write_2d(write_only image2d_t image, uint seed) {
-  write_imagef(image, place().xy, to_levels(pattern_word(texel_index(), seed)));
+kernel void read_3d_signed(read_only image3d_t image, global uint* words) {
+  words[texel_index()] = read_imagei(image, exact, place()).x;
 }
 
-kernel void write_2d_integers(write_only image2d_t image, uint seed) {
-  write_imageui(image, place().xy, (uint4)(pattern_word(texel_index(), seed)));
+kernel void write_2d(write_only image2d_t image, uint seed, uint mask) {
+  write_imagef(image, place().xy, to_levels(pattern_word(texel_index(), seed) & mask));
+}
+
+kernel void write_2d_integers(write_only image2d_t image, uint seed, uint mask) {
+  write_imageui(image, place().xy, (uint4)(pattern_word(texel_index(), seed) & mask));
+}
+
+kernel void write_2d_signed(write_only image2d_t image, uint seed, uint mask) {
+  write_imagei(image, place().xy, (int4)(short)(pattern_word(texel_index(), seed) & mask));
 }
 
 #ifdef WRITES_3D_IMAGES
 #pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
 
-kernel void write_3d(write_only image3d_t image, uint seed) {
-  write_imagef(image, place(), to_levels(pattern_word(texel_index(), seed)));
+kernel void write_3d(write_only image3d_t image, uint seed, uint mask) {
+  write_imagef(image, place(), to_levels(pattern_word(texel_index(), seed) & mask));
 }
 
-kernel void write_3d_integers(write_only image3d_t image, uint seed) {
-  write_imageui(image, place(), (uint4)(pattern_word(texel_index(), seed)));
+kernel void write_3d_integers(write_only image3d_t image, uint seed, uint mask) {
+  write_imageui(image, place(), (uint4)(pattern_word(texel_index(), seed) & mask));
+}
+
+kernel void write_3d_signed(write_only image3d_t image, uint seed, uint mask) {
+  write_imagei(image, place(), (int4)(short)(pattern_word(texel_index(), seed) & mask));
 }
 
 #endif

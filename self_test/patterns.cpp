@@ -11,31 +11,40 @@ namespace {
 // This is more rounds than the probe runs, because some drivers move data only for the first few hand-overs.
 constexpr int rounds = 6;
 
-bool holds_integers(const SharedTexture& texture) { return texture.layout().format == TexelFormat::r32ui; }
+bool holds_integers(const SharedTexture& texture) { return holds_integers(texture.layout().format); }
+bool is_signed(const SharedTexture& texture) { return texture.layout().format == TexelFormat::r16i; }
 bool is_3d(const SharedTexture& texture) { return texture.extent().depth > 1; }
 
 // Returns the bits of a word that a texel of this format can hold.
 std::uint32_t mask_of(const SharedTexture& texture) {
   const TexelFormat format = texture.layout().format;
+  if (format == TexelFormat::r16ui || format == TexelFormat::r16i) return 0xFFFF;
   return format == TexelFormat::r8 || format == TexelFormat::r16 || format == TexelFormat::r32f ? 0xFF : ~0U;
 }
 
 std::string kernel_for(std::string_view verb, const SharedTexture& texture) {
   return fmt::format("{}_{}{}", verb, is_3d(texture) ? "3d" : "2d",
-                     holds_integers(texture) ? "_integers" : "");
+                     is_signed(texture)        ? "_signed"
+                     : holds_integers(texture) ? "_integers"
+                                               : "");
 }
 
 // The pixel format with which GL converts each byte of a word to a channel, and back.
 struct PixelType {
   explicit PixelType(const SharedTexture& texture)
       : channels(holds_integers(texture) ? GL_RED_INTEGER : GL_RGBA),
-        type(holds_integers(texture) ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE) {}
+        type(is_signed(texture)        ? GL_INT
+             : holds_integers(texture) ? GL_UNSIGNED_INT
+                                       : GL_UNSIGNED_BYTE) {}
 
   GLenum channels;
   GLenum type;
 };
 
-void write_in_gl(Bridge& bridge, const SharedTexture& texture, const Words& words) {
+void write_in_gl(Bridge& bridge, const SharedTexture& texture, Words words) {
+  // GL would clamp an integer that the format cannot hold.
+  for (std::uint32_t& word : words)
+    word = is_signed(texture) ? static_cast<std::int16_t>(word) : word & mask_of(texture);
   GlScope gl = bridge.gl();
   const PixelType pixel(texture);
   const auto width = static_cast<GLsizei>(texture.extent().width);
@@ -112,7 +121,8 @@ void PatternSender::from_gl(const SharedBuffer<std::uint32_t>& buffer) {
 void PatternSender::write_in_opencl(const SharedTexture& texture, std::uint32_t seed) {
   const auto [width, height, depth] = texture.extent();
   if (!is_3d(texture) || app_.device().info().has_extension("cl_khr_3d_image_writes")) {
-    kernels_[kernel_for("write", texture)].run({width, height, depth}, overwrite(texture), seed);
+    kernels_[kernel_for("write", texture)].run({width, height, depth}, overwrite(texture), seed,
+                                               mask_of(texture));
     return;
   }
   // Kernels cannot write 3D images on this device, so GL converts the texels and OpenCL copies them in.

@@ -51,6 +51,7 @@ std::vector<LayerRule> layer_rules() {
           {"engine/src/util", {loaders}},
           {"samples", {}},
           {"viewer", {windows, internals}},
+          {"python", {windows, internals}},
           {"self_test", {windows}}};
 }
 
