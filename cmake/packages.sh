@@ -111,7 +111,9 @@ install_laszip_from_conda() {
   # The header comes last, because it is what shows that LASzip is installed.
   if ! { micromamba create --yes --quiet --no-deps --root-prefix "$folder/root" --prefix "$folder/laszip" \
     --override-channels --channel conda-forge laszip=3.4.3 >&2 &&
-    "${as_root[@]}" mkdir -p "$local_prefix"/{lib,include} &&
+    "${as_root[@]}" mkdir -p "$local_prefix"/{lib,include,share/doc/laszip} &&
+    "${as_root[@]}" cp "$(find "$folder/root/pkgs" -path '*/info/licenses/*' -type f -print -quit)" \
+      "$local_prefix/share/doc/laszip/copyright" &&
     "${as_root[@]}" cp -P "$folder"/laszip/lib/liblaszip.so* "$local_prefix/lib" &&
     "${as_root[@]}" cp -R "$folder/laszip/include/laszip" "$local_prefix/include"; }; then
     printf 'run: LAZ files will not open, as LASzip could not be installed, for the reason above.\n' >&2

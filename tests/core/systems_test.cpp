@@ -67,7 +67,8 @@ TEST_F(Systems, LaszipComesFromAptOrElseFromCondaWithoutItsOtherLibraries) {
   stand_in("apt-get", "echo apt-get $*");
   stand_in("micromamba",
            R"(while [ "$1" != --prefix ]; do shift; done; mkdir -p "$2/lib" "$2/include/laszip"; cd "$2"
-                            touch lib/liblaszip.so.8 lib/libstdc++.so.6 include/laszip/laszip_api.h)");
+                            touch lib/liblaszip.so.8 lib/libstdc++.so.6 include/laszip/laszip_api.h
+                            mkdir -p ../root/pkgs/laszip/info/licenses; touch ../root/pkgs/laszip/info/licenses/COPYING)");
   stand_in("apt-cache", "echo Version: 3.5");
   EXPECT_THAT(install().errors, testing::ContainsRegex("apt-get install [^\n]*liblaszip-dev"));
   EXPECT_FALSE(exists(scratch / "local"));
@@ -75,6 +76,7 @@ TEST_F(Systems, LaszipComesFromAptOrElseFromCondaWithoutItsOtherLibraries) {
   stand_in("apt-cache", "exit 100");
   EXPECT_EQ(install().status, 0);
   EXPECT_TRUE(exists(scratch / "local/lib/liblaszip.so.8"));
+  EXPECT_TRUE(exists(scratch / "local/share/doc/laszip/copyright"));
   EXPECT_FALSE(exists(scratch / "local/lib/libstdc++.so.6"));
   EXPECT_THAT(install().errors, testing::Not(testing::HasSubstr("LASzip")));
 }
