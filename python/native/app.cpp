@@ -67,8 +67,9 @@ std::vector<std::unique_ptr<HostedApp::State>>& HostedApp::dropped() {
 }
 
 HostedApp::~HostedApp() {
-  // Only its own thread has its GL context.
-  if (!state_->is_closed && state_->owner != std::this_thread::get_id()) {
+  // Only its own thread has its GL context, and only between its calls.
+  const bool can_close = state_->owner == std::this_thread::get_id() && !is_in_callback();
+  if (is_forked() || (!state_->is_closed && !can_close)) {
     dropped().push_back(std::move(state_));
     return;
   }

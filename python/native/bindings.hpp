@@ -64,8 +64,9 @@ void copy_returned(nb::handle returned, std::span<std::byte> contents);
 ChunkSource<std::byte> chunk_source(nb::handle source, std::size_t element_bytes);
 
 /// Any of Tandem's kinds of memory.
-using Memory = Owned<std::variant<UntypedBuffer, UntypedSharedBuffer, UntypedImage, SharedTexture,
-                                  DynamicChunkedBuffer, DynamicGridArray>>;
+using AnyMemory = std::variant<UntypedBuffer, UntypedSharedBuffer, UntypedImage, SharedTexture,
+                               DynamicChunkedBuffer, DynamicGridArray>;
+using Memory = Owned<AnyMemory>;
 Storable storable_of(const Memory& memory, ValueType element);
 
 /// An object that Tandem lends to a callback. Python may keep this for longer, and then gets an error.

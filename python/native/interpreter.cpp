@@ -4,6 +4,8 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 namespace tandem::python {
 namespace {
@@ -39,18 +41,61 @@ class ExitGate {
 };
 
 // It is never destroyed, because daemon threads outlive static objects.
-ExitGate& gate = *new ExitGate;
+ExitGate& gate() {
+  static ExitGate& lasting = *new ExitGate;
+  return lasting;
+}
+
+/// The values that wait to be destroyed. Its thread runs only while there are any.
+class Reaper {
+ public:
+  void add(std::shared_ptr<void> value) {
+    const std::scoped_lock lock(mutex_);
+    values_.push_back(std::move(value));
+    if (!std::exchange(is_running_, true)) std::thread([this] { run(); }).detach();
+  }
+  void wait() {
+    std::unique_lock lock(mutex_);
+    ended_.wait(lock, [this] { return !is_running_; });
+  }
+
+ private:
+  void run() {
+    std::unique_lock lock(mutex_);
+    while (!values_.empty()) {
+      std::vector<std::shared_ptr<void>> taken = std::exchange(values_, {});
+      lock.unlock();
+      taken.clear();
+      lock.lock();
+    }
+    is_running_ = false;
+    ended_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::vector<std::shared_ptr<void>> values_;
+  bool is_running_ = false;
+};
+
+Reaper& reaper() {
+  static Reaper& lasting = *new Reaper;
+  return lasting;
+}
+
+enum class Use { none, begun, forked, exiting };
+std::atomic<Use> use = Use::none;
 
 /// Holds the GIL, unless the gate has closed.
 class GilHold {
  public:
   GilHold() {
-    if (gate.enter()) state_ = PyGILState_Ensure();
+    if (gate().enter()) state_ = PyGILState_Ensure();
   }
   ~GilHold() {
     if (!state_) return;
     PyGILState_Release(*state_);
-    gate.leave();
+    gate().leave();
   }
   GilHold(const GilHold&) = delete;
   GilHold& operator=(const GilHold&) = delete;
@@ -89,10 +134,21 @@ void defer(nb::handle exception) {
 
 }  // namespace
 
+GilRelease::GilRelease() {
+  if (is_forked()) {
+    throw Error(
+        ErrorCode::unsupported, "fork",
+        "this process was forked from one that had used Tandem, and so lacks its threads and those of the "
+        "drivers. Start it with multiprocessing's method 'spawn' or 'forkserver'.");
+  }
+  if (use == Use::none) use = Use::begun;
+  state_ = PyEval_SaveThread();
+}
+
 GilRelease::~GilRelease() {
-  while (!gate.enter()) std::this_thread::sleep_for(std::chrono::hours(1));
+  while (!gate().enter()) std::this_thread::sleep_for(std::chrono::hours(1));
   PyEval_RestoreThread(state_);
-  gate.leave();
+  gate().leave();
 }
 
 KeptObject keep(nb::handle object) {
@@ -145,7 +201,24 @@ Logger python_logger() {
   });
 }
 
-void begin_exit() { gate.close(); }
+void drop_in_background(std::shared_ptr<void> value) {
+  // A thread that starts now might outlive the static objects, and the system frees everything anyway.
+  static auto* const abandoned = new std::vector<std::shared_ptr<void>>;
+  is_forked() || use == Use::exiting ? abandoned->push_back(std::move(value))
+                                     : reaper().add(std::move(value));
+}
+
+void begin_exit() {
+  gate().close();
+  reaper().wait();
+  use = Use::exiting;
+}
+
+void note_fork() {
+  if (use == Use::begun) use = Use::forked;
+}
+
+bool is_forked() { return use == Use::forked; }
 
 void require_thread(std::thread::id owner) {
   if (std::this_thread::get_id() == owner) return;

@@ -3,7 +3,9 @@
 // The rules by which Tandem's threads and the Python interpreter share a process.
 //
 // A call into Tandem may wait for one of its threads, which may be waiting to run a Python source. So every
-// such call releases the GIL, and so does dropping a handle.
+// such call releases the GIL. Dropping a handle may wait in the same way, and the garbage collector may drop
+// it on a thread that the source needs, or under a lock that it needs. So such a handle is dropped in the
+// background.
 
 #include <nanobind/nanobind.h>
 
@@ -24,7 +26,8 @@ namespace nb = nanobind;
 /// has begun to exit stays here for ever, because Python would end that thread by unwinding it.
 class GilRelease {
  public:
-  GilRelease() : state_(PyEval_SaveThread()) {}
+  /// Throws `unsupported` in the child of a fork.
+  GilRelease();
   ~GilRelease();
   GilRelease(const GilRelease&) = delete;
   GilRelease& operator=(const GilRelease&) = delete;
@@ -35,18 +38,32 @@ class GilRelease {
 
 using WithoutGil = nb::call_guard<GilRelease>;
 
-/// A value of Tandem's that a Python object owns. It is destroyed with the GIL released.
+/// Destroys `value` on a thread that does nothing else.
+void drop_in_background(std::shared_ptr<void> value);
+
+/// Whether Tandem's own threads run a Python source for a value.
+enum class Threaded : bool { no, yes };
+
+/// A handle of Tandem's that a Python object owns.
 template <class T>
 class Owned {
  public:
-  explicit Owned(T value) : value_(std::move(value)) {}
-  Owned(Owned&& other) noexcept : value_(std::exchange(other.value_, std::nullopt)) {}
+  explicit Owned(T value, Threaded threaded = Threaded::no) : value_(std::move(value)), threaded_(threaded) {}
+  Owned(Owned&& other) noexcept
+      : value_(std::exchange(other.value_, std::nullopt)), threaded_(other.threaded_) {}
   ~Owned() {
-    if (!value_) return;
-    const GilRelease released;
+    if (!value_ || threaded_ == Threaded::no) return;
+    // Moving some handles copies them, so this one goes first.
+    auto last = std::make_shared<T>(std::move(*value_));
     value_.reset();
+    drop_in_background(std::move(last));
   }
 
+  /// Owns another handle to the same memory, or to a part of it.
+  template <class Other>
+  Owned<Other> derived(Other other) const {
+    return Owned<Other>(std::move(other), threaded_);
+  }
   T& operator*() { return *value_; }
   const T& operator*() const { return *value_; }
   T* operator->() { return &*value_; }
@@ -54,6 +71,7 @@ class Owned {
 
  private:
   std::optional<T> value_;
+  Threaded threaded_;
 };
 
 /// A Python object that C++ keeps. Any thread may copy and drop it, with or without the GIL.
@@ -73,6 +91,10 @@ bool is_interrupted();
 Logger python_logger();
 /// Waits for the callbacks that are running, and refuses all later ones of other threads.
 void begin_exit();
+/// Is called in the child of a fork, which has none of the threads of Tandem and the drivers.
+void note_fork();
+/// Whether this is such a child, of a process that had used Tandem. It can only leave all things as they are.
+bool is_forked();
 
 /// Throws `wrong_thread` unless this is the thread `owner`.
 void require_thread(std::thread::id owner);

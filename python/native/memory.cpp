@@ -128,9 +128,11 @@ void copy_memory(const Memory& to, const Memory& from, Bytes size) {
 
 /// Runs `make` with the GIL released.
 template <class Make>
-Memory make_memory(const Make& make) {
+Memory make_memory(bool is_thread_safe, const Make& make) {
   const GilRelease released;
-  return Memory(make());
+  const auto buffer = make();
+  if (is_thread_safe) buffer.mark_source_thread_safe();
+  return Memory(buffer, Threaded{is_thread_safe});
 }
 
 void bind_allocation(AppClass& app) {
@@ -141,11 +143,8 @@ void bind_allocation(AppClass& app) {
          [](Self self, Name name, Bytes size, nb::handle source, bool is_thread_safe) {
            Source<std::byte> whole;
            if (!source.is_none()) whole = std::bind_front(chunk_source(source, 1), 0);
-           return make_memory([&] {
-             UntypedBuffer buffer = self->device().untyped_buffer(name, size, whole);
-             if (is_thread_safe) buffer.mark_source_thread_safe();
-             return buffer;
-           });
+           return make_memory(is_thread_safe,
+                              [&] { return self->device().untyped_buffer(name, size, whole); });
          },
          "name"_a, "size"_a, "source"_a.none(), "is_thread_safe"_a)
       .def(
@@ -153,11 +152,8 @@ void bind_allocation(AppClass& app) {
           [](Self self, Name name, ValueType element, std::size_t count, std::size_t chunk_size,
              nb::handle source, bool is_thread_safe) {
             const ChunkSource<std::byte> fill = chunk_source(source, element.bytes);
-            return make_memory([&] {
-              DynamicChunkedBuffer buffer =
-                  self->device().chunked_buffer(name, element, count, chunk_size, fill);
-              if (is_thread_safe) buffer.mark_source_thread_safe();
-              return buffer;
+            return make_memory(is_thread_safe, [&] {
+              return self->device().chunked_buffer(name, element, count, chunk_size, fill);
             });
           },
           "name"_a, "element"_a, "count"_a, "chunk_size"_a, "source"_a.none(), "is_thread_safe"_a)
@@ -259,15 +255,15 @@ void bind_memory(nb::module_& module, AppClass& app) {
                     return Owned(Arg(Sampler{enumerator<Sampler::Filter>(filter),
                                              enumerator<Sampler::Edge>(edge), is_normalized}));
                   })
-      .def("overwrite", [](const Owned<Arg>& arg) { return Owned(overwrite(*arg)); })
-      .def("read_write", [](const Owned<Arg>& arg) { return Owned(read_write(*arg)); })
-      .def("consume", [](const Owned<Arg>& arg) { return Owned(consume(*arg)); });
+      .def("overwrite", [](const Owned<Arg>& arg) { return arg.derived(overwrite(*arg)); })
+      .def("read_write", [](const Owned<Arg>& arg) { return arg.derived(read_write(*arg)); })
+      .def("consume", [](const Owned<Arg>& arg) { return arg.derived(consume(*arg)); });
 
   nb::class_<Owned<Array>>(module, "Array")
       .def(
           "narrowed",
           [](const Owned<Array>& array, std::size_t offset, ValueType element) {
-            return Owned(array->narrowed(offset, element));
+            return array.derived(array->narrowed(offset, element));
           },
           WithoutGil());
 
@@ -280,16 +276,16 @@ void bind_memory(nb::module_& module, AppClass& app) {
 
   using Self = const Memory&;
   nb::class_<Memory>(module, "Memory")
-      .def("arg", [](Self self, ValueType element) { return Owned(arg_of(self, element)); })
+      .def("arg", [](Self self, ValueType element) { return self.derived(arg_of(self, element)); })
       .def(
           "array",
           [](Self self, ValueType element, std::size_t count) {
-            return Owned(array_of(self, element, count));
+            return self.derived(array_of(self, element, count));
           },
           WithoutGil())
       .def("chunk",
            [](Self self, std::size_t index) {
-             return Memory(std::get<DynamicChunkedBuffer>(*self).chunk(index).untyped());
+             return self.derived<AnyMemory>(std::get<DynamicChunkedBuffer>(*self).chunk(index).untyped());
            })
       .def("read", read_memory, WithoutGil())
       .def("write", write_memory, WithoutGil())

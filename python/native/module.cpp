@@ -19,6 +19,8 @@ NB_MODULE(_native, module) {
   bind_parameters(module, app);
   bind_frames(module, app);
   bind_viewer(module, app);
+  module.def("note_fork", note_fork);
+  module.def("is_forked", is_forked);
   module.def("begin_exit", [] {
     HostedApp::close_dropped();
     const GilRelease released;

@@ -103,7 +103,7 @@ void bind_volumes(nb::module_& module) {
       .def(
           "scan",
           [](const HeldVolume& volume, std::size_t channel, std::size_t time) {
-            return Owned(Scan(*volume, {channel, time}));
+            return Owned(Scan(*volume, {channel, time}), Threaded::yes);
           },
           WithoutGil());
 
@@ -158,7 +158,9 @@ void bind_points(nb::module_& module) {
              }
              return bytes_of(records);
            })
-      .def("cloud", [](const HeldPoints& points) { return Owned(PointCloud(*points)); }, WithoutGil());
+      .def(
+          "cloud", [](const HeldPoints& points) { return Owned(PointCloud(*points), Threaded::yes); },
+          WithoutGil());
 
   using Self = const Owned<PointCloud>&;
   nb::class_<Owned<PointCloud>>(module, "PointCloud")

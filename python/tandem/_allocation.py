@@ -3,15 +3,28 @@
 from __future__ import annotations
 
 import math
+import weakref
+from collections.abc import Callable
 from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _native
+from . import _exit, _native
 from ._errors import invalid
 from ._memory import Buffer, ChunkedBuffer, Image, Memory, SharedBuffer, SharedTexture
-from ._numbers import RowSource, Shape, Sliceable, as_array, byte_source, has_vectors, is_lazy, layout, value_type
+from ._numbers import (
+    RowSource,
+    Shape,
+    Sliceable,
+    as_array,
+    byte_source,
+    convert,
+    has_vectors,
+    is_lazy,
+    layout,
+    value_type,
+)
 from ._opencl import Sharing
 
 Contents: TypeAlias = ArrayLike | Sliceable | int | Shape
@@ -35,6 +48,23 @@ _M = TypeVar("_M", bound=Memory)
 _I = TypeVar("_I", Image, SharedTexture)
 
 
+class _WeakSource:
+    """What C++ keeps of a source. The App holds the function itself, where the garbage collector can see a cycle."""
+
+    def __init__(self, sharing: Sharing, read: Callable[[int, int], object]) -> None:
+        self._sharing = weakref.ref(sharing)
+        sharing.sources[id(self)] = read
+
+    def __call__(self, offset: int, size: int) -> object:
+        if (sharing := self._sharing()) is None:
+            raise invalid("source", "the App is being destroyed.")
+        return sharing.sources[id(self)](offset, size)
+
+    def __del__(self) -> None:
+        if (sharing := self._sharing()) is not None:
+            del sharing.sources[id(self)]
+
+
 class Start:
     """What new memory starts with: zeros, a copy of `values`, or what `source` gives whenever it is needed."""
 
@@ -48,6 +78,8 @@ class Start:
             return
         if source is not None:
             raise invalid(name, f"'{name}' has both data and a source. With a source, give only a shape.")
+        if isinstance(contents, list) and dtype is not None:
+            contents = convert(name, contents, np.dtype(dtype).base)
         array: Any = contents if is_lazy(contents) else as_array(name, contents)
         self.shape, self.dtype = layout(
             name, tuple(array.shape), array.dtype if dtype is None else np.dtype(dtype).base
@@ -62,8 +94,11 @@ class Start:
     def nbytes(self) -> int:
         return math.prod(self.shape) * self.dtype.itemsize
 
-    def native_source(self) -> object:
-        return self.source and byte_source(self.name, self.source, self.shape, self.dtype)
+    def native_source(self, sharing: Sharing) -> object:
+        if self.source is None:
+            return None
+        _exit.finish_first()
+        return _WeakSource(sharing, byte_source(self.name, self.source, self.shape, self.dtype))
 
     def filled(self, memory: _M, *, reads_source: bool = False) -> _M:
         """Writes the values to `memory`. With `reads_source`, it writes what the source gives too."""
@@ -93,7 +128,7 @@ class Allocator:
                 the contents, until they are written. It must not use the App.
         """
         start = Start(name, data, dtype, source)
-        memory = self._app.buffer(name, start.nbytes, start.native_source(), start.is_thread_safe)
+        memory = self._app.buffer(name, start.nbytes, start.native_source(self._sharing), start.is_thread_safe)
         return start.filled(Buffer(memory, name, start.shape, start.dtype, self._sharing))
 
     def shared_buffer(
@@ -131,7 +166,7 @@ class Allocator:
             value_type(start.dtype, width),
             math.prod(shape) // width,
             rows * math.prod(row) // width,
-            start.native_source(),
+            start.native_source(self._sharing),
             start.is_thread_safe,
         )
         whole = ChunkedBuffer(memory, name, shape, start.dtype, self._sharing)
@@ -163,11 +198,13 @@ class Allocator:
             raise invalid(name, f"'{texels}' is none of the formats {', '.join(_TEXELS)}.")
         start = Start(name, data, _TEXELS[texels][0] if texels else None)
         shape = start.shape
-        if texels is None:
+        if texels is None and shape[2:] != (3,):
             wanted = ("float32" if start.dtype == "float64" else start.dtype.name, 4 if shape[2:][-1:] == (4,) else 1)
             texels = next((key for key, known in _TEXELS.items() if known == wanted), None)
         if texels is None:
-            raise invalid(name, f"no format of an image suits {shape} of {start.dtype}. Name one.")
+            raise invalid(
+                name, f"no format of an image suits {shape} of {start.dtype}. Name one, or add an alpha to RGB."
+            )
         dtype, channels = _TEXELS[texels]
         sides: Shape = shape[:-1] if channels == 4 else shape
         if len(sides) not in (2, 3) or (channels == 4 and shape[-1] != 4):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import json
+import logging
 import math
 import sys
 import tempfile
@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _native
+from . import _exit, _native
 from ._allocation import Allocator
 from ._errors import Error, invalid
 from ._frames import Frame
@@ -76,9 +76,11 @@ class App(Allocator, Declarer):
         self._is_closed = self._is_in_block = self._is_in_loop = False
         self._live: LiveView | None = None
         self._screen: _native.RemoteScreen | None = None
-        self._size = options.get("size") or _NOTEBOOK_SIZE
+        self._size = _NOTEBOOK_SIZE if (size := options.get("size")) is None else size
+        if isinstance(self._size, str) or len(self._size) != 2:
+            raise Error("usage", "size", f"a size is a width and a height, as in (640, 480), not {size!r}.")
         if (wanted := options.get("notebook")) or (wanted is None and _is_in_notebook()):
-            if options.get("headless") or options.get("frames") or options.get("record"):
+            if any(map(options.get, ("headless", "frames", "record", "screenshot"))):
                 options["headless"] = True
             else:
                 self._screen = _native.RemoteScreen()
@@ -100,13 +102,18 @@ class App(Allocator, Declarer):
 
     def _replace_latest(self) -> None:
         if (earlier := _open_app()) is not None and not earlier._is_in_block:
-            if earlier.name == self.name or earlier._viewer_files is not None:
-                earlier.close()
+            try:
+                if earlier.name == self.name or earlier._viewer_files is not None:
+                    earlier.close()
+            except Error as error:
+                logging.getLogger("tandem").warning("while closing the earlier App: %s", error)
             # One that nothing refers to closes itself.
             del earlier
             gc.collect()
-        if _open_app() is None:
-            App._latest = weakref.ref(self)
+        if (earlier := _open_app()) is not None:
+            message = f"another App is open, '{earlier.name}', and a process has one at a time. Close that one first."
+            raise invalid(self.name, message)
+        App._latest = weakref.ref(self)
 
     def __enter__(self) -> Self:
         self._is_in_block = True
@@ -131,9 +138,12 @@ class App(Allocator, Declarer):
             if self._is_closed:
                 self._staging.end_frame()
                 self._staging.end_frame()
-                if self._live is not None:
-                    live, self._live = self._live, None
-                    live.finish()
+                self._end_live_view()
+
+    def _end_live_view(self) -> None:
+        if self._live is not None:
+            live, self._live = self._live, None
+            live.finish()
 
     # Programs, grids and streams.
 
@@ -179,6 +189,8 @@ class App(Allocator, Declarer):
             edges: Whether the kernel wraps round from the last layer to the first.
         """
         shape, _ = layout("the grid", tuple(shape), np.uint8)
+        if min(halo, most_steps_a_visit) < 0:
+            raise invalid("the grid", "a grid's `halo` and `most_steps_a_visit` cannot be negative.")
         if len(shape) not in (2, 3) or (len(shape) == 3 and shape[0] == 1):
             raise invalid("the grid", f"a grid cannot be {shape}. It has two axes, or three with two layers or more.")
         grid = self._app.slab_grid((*shape[::-1], 1)[:3], halo, edges, most_steps_a_visit)
@@ -210,12 +222,13 @@ class App(Allocator, Declarer):
             )
         self._is_in_loop = True
         try:
-            self._end_frame()
-            while (frame := self._begin_frame()) is not None:
+            frame: Frame | None = self._first_frame()
+            while frame is not None:
                 yield frame
                 if self._is_closed:
                     return
                 self._end_frame()
+                frame = self._begin_frame()
         finally:
             self._is_in_loop = False
 
@@ -229,10 +242,17 @@ class App(Allocator, Declarer):
             from ._notebook import LiveView
         except ModuleNotFoundError as error:
             raise Error("file_missing", "jupyter_rfb", "a live view needs `pip install jupyter_rfb`.") from error
-        if self._live is not None:
-            self._live.finish()
+        self._end_live_view()
         self._live = LiveView(self, self._screen, draw)
         self._live.start()
+
+    def _first_frame(self) -> Frame:
+        self._end_frame()
+        if (frame := self._begin_frame()) is None:
+            raise invalid(
+                self.name, "the App has had its last frame. Its memory is still there, but to draw, make a new App."
+            )
+        return frame
 
     def _begin_frame(self) -> Frame | None:
         frame = self._app.next_frame()
@@ -269,8 +289,8 @@ class App(Allocator, Declarer):
         After the loop of a run that is not interactive, that is its last frame, fully refined, even once the App
         has closed. Within a loop it is `Frame.picture`, and for a live view it is what that shows.
         """
-        if self._screen is not None:
-            return pixels_of(self._screen.picture())
+        if self._screen is not None and (shown := self._screen.picture()).width > 0:
+            return pixels_of(shown)
         if self._is_in_loop and self._frame is not None and not self._is_closed:
             return self._frame.picture()
         if hasattr(self, "_frame") and not self._is_closed and not self._app.is_interactive():
@@ -395,7 +415,6 @@ def _checkpoint_items(
     return memories, [(name, item._grid) for name, item in items.items() if isinstance(item, SlabGrid)]
 
 
-@atexit.register
 def _close_at_exit() -> None:
     app = _open_app()
     # An exception that ends a script is kept here. At a prompt it may be long past.
@@ -408,5 +427,6 @@ def _close_at_exit() -> None:
     except Error as refusal:
         if refusal.code != "wrong_thread":
             raise
-    finally:
-        _native.begin_exit()
+
+
+_exit.before_exit.append(_close_at_exit)

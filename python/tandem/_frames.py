@@ -48,7 +48,7 @@ class Viewport:
 
     def text(self, line: str) -> None:
         """Adds a line to the text in the top left corner."""
-        self._viewport.text(line)
+        self._viewport.text(str(line))
 
     def legend(self, entries: Sequence[LegendEntry]) -> None:
         """Adds lines with colour swatches to that text."""
@@ -183,7 +183,10 @@ class Frame(Viewport):
         self._frame.describe_plot(plot)
 
     def statistics(self, name: str, values: Data, region: Bounds | None = None) -> _native.Statistics | None:
-        """Summarises an array on the device, or the cells of a 2D one within `region`, as `plot` measures."""
+        """Summarises an array on the device, or the cells of a 2D one within `region`, as `plot` measures.
+
+        A third axis makes vectors, of which the length counts.
+        """
         return self._frame.statistics(name, ValueCounts(values, region=region), self._staging.resolve)
 
     def picture(

@@ -93,7 +93,7 @@ class SlabGrid:
         if start.shape[:axes] != self.shape:
             raise invalid(name, f"'{name}' is {start.shape}, and its grid is {self.shape}.")
         element = value_type(np.dtype(start.dtype), math.prod(start.shape[axes:]))
-        memory = self._grid.add(name, element, start.native_source(), constant)
+        memory = self._grid.add(name, element, start.native_source(self._sharing), constant)
         array = GridArray(memory, name, start.shape, start.dtype, self._sharing)
         array._element = element
         array._fixed_elements = memory.array(element, 0), self.shape
@@ -104,6 +104,8 @@ class SlabGrid:
 
         After Ctrl-C nothing is lost: the next call first finishes the steps that were begun.
         """
+        if count < 0:
+            raise invalid("the grid", f"a grid cannot take {count} steps.")
         with _interrupt_held() as let_through:
 
             def visit(slab: _native.Slab) -> None:

@@ -6,14 +6,14 @@ import math
 import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._errors import invalid
-from ._numbers import Shape, bytes_of, convert, has_vectors, value_type, vector_of
+from ._numbers import Shape, bytes_of, convert, device_dtype, has_vectors, value_type, vector_of
 
 if TYPE_CHECKING:
     import pyopencl.array
@@ -173,9 +173,19 @@ class _Linear(KernelMemory):
             raise invalid(self.name, f"'{self.name}' is {self.shape}, which {pattern.shape} cannot fill.")
         self._memory.fill(bytes_of(pattern))
 
+    def view(self, dtype: DTypeLike) -> Self:
+        """The same memory as another type, as NumPy's `view` gives it. The last axis grows or shrinks to suit."""
+        checked = device_dtype(self.name, dtype)
+        side, rest = divmod(self.shape[-1] * self.dtype.itemsize, checked.itemsize)
+        if rest:
+            raise invalid(self.name, f"the last axis of {self!r} is no whole number of {checked}.")
+        return type(self)(
+            self._memory, self.name, (*self.shape[:-1], side, *checked.shape), checked.base, self._sharing
+        )
+
     def copy_from(self, other: Buffer | SharedBuffer) -> None:
         """Copies a buffer of the same shape and type, on the device. One of the two must be managed."""
-        if (other.shape, other.dtype) != (self.shape, self.dtype):
+        if not isinstance(other, _Linear) or (other.shape, other.dtype) != (self.shape, self.dtype):
             raise invalid(self.name, f"{self!r} cannot take a copy of {other!r}.")
         self._memory.copy_from(other._memory, self.nbytes)
 

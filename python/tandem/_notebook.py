@@ -67,8 +67,9 @@ class LiveView(RemoteFrameBuffer):  # type: ignore[misc]
     def start(self) -> None:
         """Draws the first picture, so that a mistake raises in the cell, and shows the view."""
         deadline = time.monotonic() + _FIRST_PICTURE_PATIENCE
-        while self._draw_frame() and not self._screen.is_refined() and time.monotonic() < deadline:
-            pass
+        is_first = True
+        while self._draw_frame(is_first) and not self._screen.is_refined() and time.monotonic() < deadline:
+            is_first = False
         if self._app is not None:
             display(self)
             self._still = display(self._still_picture(self._app), display_id=True)
@@ -113,20 +114,20 @@ class LiveView(RemoteFrameBuffer):  # type: ignore[misc]
                 screen.type(key)
         self.request_draw()
 
-    def _draw_frame(self) -> bool:
-        """Returns whether the run goes on. If it does not, the App has closed."""
+    def _draw_frame(self, is_first: bool = False) -> bool:
+        """Returns whether the view goes on. However it ends, the App keeps its data."""
         app, draw = self._app, self._draw
         if app is None or draw is None:
             return False
         try:
-            if (frame := app._begin_frame()) is None:
-                app.close()
+            if (frame := app._first_frame() if is_first else app._begin_frame()) is None:
+                app._end_live_view()
             else:
                 draw(frame)
             if self._app is not None:
                 app._end_frame()
-        except BaseException as error:
-            app.__exit__(type(error), error, None)
+        except BaseException:
+            app._end_live_view()
             raise
         return self._app is not None
 

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import math
 import operator
+import sys
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._errors import invalid
+
+if TYPE_CHECKING:
+    import pyopencl.array
 
 Shape: TypeAlias = tuple[int, ...]
 Bytes: TypeAlias = NDArray[np.uint8]
@@ -37,9 +41,19 @@ class Sliceable(Protocol):
     def __getitem__(self, key: Any, /) -> Any: ...
 
 
+def is_opencl_array(value: object) -> TypeGuard[pyopencl.array.Array]:
+    module = sys.modules.get("pyopencl.array")
+    return module is not None and isinstance(value, module.Array)
+
+
 def is_lazy(data: object) -> bool:
     """Whether `data` is an array that lies in a file or a store, and may be larger than memory."""
-    return isinstance(data, np.memmap) or all(hasattr(data, name) for name in ("chunks", "shape", "dtype"))
+    if isinstance(data, np.ndarray):
+        # The copy of a np.memmap is one too, but maps nothing.
+        return getattr(data, "_mmap", None) is not None
+    # Tandem's chunked buffers have these attributes as well, and so do xarray's arrays in memory.
+    is_here = hasattr(data, "_elements") or (hasattr(data, "coords") and getattr(data, "chunks", None) is None)
+    return not is_here and all(hasattr(data, name) for name in ("chunks", "shape", "dtype"))
 
 
 def device_dtype(name: str, dtype: DTypeLike) -> np.dtype[Any]:
@@ -94,6 +108,10 @@ def as_array(name: str, data: object) -> NDArray[Any]:
         if data.dtype.kind not in "fc":
             raise invalid(name, f"'{name}' has masked values, which only floats can mark. Use its `filled` method.")
         return np.asarray(data.filled(np.nan))
+    if is_opencl_array(data):
+        if not data.flags.forc:
+            raise invalid(name, "a PyOpenCL array must have no gaps between its elements.")
+        return np.asarray(data.get())
     try:
         return np.asarray(data)
     except ValueError as error:
@@ -102,7 +120,17 @@ def as_array(name: str, data: object) -> NDArray[Any]:
 
 def convert(name: str, data: object, dtype: np.dtype[Any]) -> NDArray[Any]:
     """`data` as a C-ordered array of `dtype`. It refuses a number that would change by more than rounding."""
+    if dtype.names is not None and isinstance(data, list | tuple | int | float):
+        try:
+            return np.array(data, dtype)
+        except (ValueError, TypeError, OverflowError) as error:
+            raise invalid(name, f"'{name}' takes records with the fields {dtype.names}: {error}") from None
     given = as_array(name, data)
+    if dtype == np.uint64 and given.dtype.kind == "f" and isinstance(data, list | tuple):
+        # NumPy makes floats of a list whose integers lie on both sides of 2**63.
+        exact = np.array(data, object)
+        if all(isinstance(number, int) and 0 <= number < 2**64 for number in exact.flat):
+            return exact.astype(dtype)
     if given.dtype == dtype:
         return np.asarray(given, order="C")
     if dtype.names is not None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,12 +21,9 @@ if TYPE_CHECKING:
 NAME = "PyOpenCL array"
 
 
-def is_opencl_array(value: object) -> TypeGuard[pyopencl.array.Array]:
-    module = sys.modules.get("pyopencl.array")
-    return module is not None and isinstance(value, module.Array)
-
-
 def handles_of(queue: cl.CommandQueue) -> tuple[int, int, int]:
+    if not hasattr(queue, "device"):
+        raise invalid("queue", f"`queue` is a pyopencl.CommandQueue, not {queue!r}.")
     return queue.context.int_ptr, queue.device.int_ptr, queue.int_ptr
 
 
@@ -36,6 +32,7 @@ class Sharing:
 
     def __init__(self, app: _native.App, queue: cl.CommandQueue | None) -> None:
         self.app = app
+        self.sources: dict[int, Callable[[int, int], object]] = {}
         self._leased: list[int] = []
         self._has_other_queue = False
         if queue is not None:

@@ -74,7 +74,7 @@ def flags_of(options: Options) -> list[bytes]:
         elif key == "parameters":
             flags += [f"--set={name}={_text(setting)}" for name, setting in value.items()]
         else:
-            text = "x".join(map(str, value)) if key == "size" and not isinstance(value, str) else _text(value)
+            text = "x".join(map(str, value)) if key == "size" else _text(value)
             if not text or "\0" in text:
                 raise Error("usage", key, f"the option '{key}' cannot be {text!r}.")
             flags.append(f"{flag}={text}")

@@ -101,6 +101,8 @@ class Declarer:
     ) -> Parameter[str]:
         """Declares a drop-down list. By default its value is the first of `choices`."""
         choices = tuple(choices)
+        if not all(isinstance(choice, str) for choice in choices):
+            raise invalid(name, f"the choices of '{name}' must be strings.")
         index = 0 if value is None else _index_of(name, choices, value)
         return Parameter(self._app.choice(name, choices, index, _native.ParameterOptions(help, saved)), name, choices)
 
@@ -114,4 +116,6 @@ class Declarer:
 
     def count(self, name: str, value: int, *, help: str = "", saved: bool = True) -> int:
         """Declares a count that is fixed when the program starts, as in `--set count=2e6`, and returns it."""
-        return self._app.count(name, value, _native.ParameterOptions(help, saved))
+        if value != int(value) or not 0 <= value < 2**64:
+            raise invalid(name, f"the count '{name}' cannot be {value}.")
+        return self._app.count(name, int(value), _native.ParameterOptions(help, saved))

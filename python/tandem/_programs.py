@@ -10,8 +10,8 @@ import numpy as np
 from . import _native
 from ._errors import Error, invalid
 from ._memory import Array, KernelMemory, Managed
-from ._numbers import as_array, bytes_of, convert, device_dtype, value_type, vector_of
-from ._opencl import Sharing, is_opencl_array
+from ._numbers import as_array, bytes_of, convert, device_dtype, is_opencl_array, value_type, vector_of
+from ._opencl import Sharing
 from ._parameters import Parameter
 
 _LETTERS = {"signed_integer": "i", "unsigned_integer": "u", "floating": "f"}
@@ -119,19 +119,19 @@ class Kernel:
 def _value(name: str, given: object, wanted: _native.ValueType) -> _native.Arg:
     values = as_array(name, given)
     if wanted.kind not in _LETTERS:
-        if not isinstance(given, np.generic | np.ndarray) or not 0 < values.nbytes <= _LARGEST_VALUE:
+        if values.dtype.names is None or not 0 < values.nbytes <= _LARGEST_VALUE:
             raise invalid(name, f"'{name}' is no number. Pass a buffer or an image, or a NumPy record for a struct.")
         values = convert(name, values, device_dtype(name, values.dtype))
         return _native.Arg.of_bytes(value_type(values.dtype, values.size), bytes_of(values))
 
     if values.dtype.kind in "Vc" and (scalar := vector_of(values.dtype)) is not None:
-        values = np.ascontiguousarray(values).view(scalar)
+        given = values = np.ascontiguousarray(values).view(scalar)
     dtype: np.dtype[Any] = np.dtype(f"{_LETTERS[wanted.kind]}{wanted.scalar_bytes}")
     vector = np.zeros(wanted.bytes // wanted.scalar_bytes, dtype)
     # A vector of three has the room of four.
     if values.size != vector.size and (values.size, vector.size) != (3, 4):
         raise invalid(name, f"'{name}' takes {vector.size} of {dtype}, and was given {values.size}.")
-    vector[: values.size] = convert(name, values, dtype).reshape(-1)
+    vector[: values.size] = convert(name, given, dtype).reshape(-1)
     return _native.Arg.of_bytes(wanted, bytes_of(vector))
 
 

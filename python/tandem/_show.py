@@ -11,7 +11,7 @@ from ._app import App
 from ._errors import invalid
 from ._numbers import Sliceable
 from ._options import Options
-from ._sources import PathLike, PointSource, VolumeSource, is_path, sliceable
+from ._sources import PathLike, PointCloud, PointSource, Scan, VolumeSource, is_path, sliceable
 
 
 class _Viewer(App):
@@ -23,15 +23,20 @@ class _Viewer(App):
 def _source_of(data: object, name: str) -> VolumeSource | PointSource:
     if isinstance(data, VolumeSource | PointSource):
         return data
+    if isinstance(data, Scan | PointCloud):
+        return data.source
     array = sliceable(name, data)
-    return PointSource(array, name=name) if tuple(array.shape[1:]) == (3,) else VolumeSource(array, name=name)
+    if tuple(array.shape[1:]) in ((2,), (3,)):
+        return PointSource(array, name=name)
+    return VolumeSource(array, name=name, axes="yxc" if tuple(array.shape[2:]) in ((3,), (4,)) else None)
 
 
 def show(*data: PathLike | VolumeSource | PointSource | Sliceable | ArrayLike, **options: Unpack[Options]) -> App:
     """Opens files, sources and arrays of any size in the viewer, in one scene.
 
-    An array of (count, 3) is points, and any other of two or three axes is a volume. For more axes, a spacing or
-    colours, make a VolumeSource or a PointSource of it. The options are those of an App.
+    An array of (count, 3) or (count, 2) is points, one of (height, width, 3 or 4) is a picture's channels, and any
+    other of two or three axes is a volume. For more axes, a spacing or colours, make a VolumeSource or a PointSource
+    of it. The options are those of an App.
 
     It returns once the window is closed, or at once in a notebook. If the run is not interactive, the App that it
     returns has the `picture`.

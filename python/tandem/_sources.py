@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _exit, _native
 from ._colors import Rgba
 from ._errors import invalid
 from ._numbers import Bytes, Sliceable, as_array, bytes_of, convert, device_dtype, is_lazy
@@ -39,6 +39,7 @@ def is_path(value: object) -> TypeIs[PathLike]:
 
 
 def sliceable(name: str, data: object) -> Sliceable:
+    _exit.finish_first()
     return data if is_lazy(data) else as_array(name, data)  # type: ignore[return-value]
 
 
@@ -75,6 +76,9 @@ class VolumeSource:
         dtype = np.dtype(np.uint8) if data.dtype == np.bool_ else device_dtype(name, data.dtype)
         if dtype.kind not in "iuf":
             raise invalid(name, f"'{name}' holds {dtype}, and a volume takes real numbers.")
+        if not (len(spacing) in (2, 3) and len(origin) in (2, 3)):
+            raise invalid(name, "`spacing` and `origin` each have an x, a y and perhaps a z.")
+        spacing, origin = (*spacing, 1.0)[:3], (*origin, 0.0)[:3]
         sides = dict(zip(order, data.shape, strict=True))
         spatial = [letter for letter in order if letter in "zyx"]
         to_zyx = [spatial.index(letter) for letter in "zyx" if letter in spatial]
@@ -140,7 +144,7 @@ class VolumeSource:
 class Scan:
     """One channel and time step of a volume of any size, for a Volume or a Slice.
 
-    Its pyramid is built in the background. Its bricks are managed memory of the App that first draws it, and are
+    Its pyramid is built in the background. Its bricks are managed memory of the App that draws it, and are
     read from the source when a picture needs them.
     """
 
@@ -148,7 +152,15 @@ class Scan:
         if not isinstance(source, VolumeSource):
             source = open_volume(source) if is_path(source) else VolumeSource(source)
         self.source = source
+        self._selection = channel, time
         self._scan = source._source.scan(channel, time)
+        self._app: object = None
+
+    def _for_app(self, app: object) -> _native.Scan:
+        if self._app not in (None, app):
+            self._scan = self.source._source.scan(*self._selection)
+        self._app = app
+        return self._scan
 
     @property
     def progress(self) -> float:
@@ -241,13 +253,20 @@ class PointSource:
 
 
 class PointCloud:
-    """Points of any number, for a Cloud. They load in the background into the App that first draws them."""
+    """Points of any number, for a Cloud. They load in the background into the App that draws them."""
 
     def __init__(self, source: PointSource | Sliceable | PathLike) -> None:
         if not isinstance(source, PointSource):
             source = open_points(source) if is_path(source) else PointSource(source)
         self.source = source
         self._cloud = source._source.cloud()
+        self._app: object = None
+
+    def _for_app(self, app: object) -> _native.PointCloud:
+        if self._app not in (None, app):
+            self._cloud = self.source._source.cloud()
+        self._app = app
+        return self._cloud
 
     @property
     def count(self) -> int:

@@ -14,8 +14,7 @@ from . import _native
 from ._allocation import Allocator
 from ._errors import invalid
 from ._memory import Array, Buffer, SharedBuffer
-from ._numbers import as_array, convert, is_lazy
-from ._opencl import is_opencl_array
+from ._numbers import as_array, convert, is_lazy, is_opencl_array
 from ._parameters import Parameter
 from ._sources import PointCloud, Scan, VolumeSource, is_path
 from ._views import Grid
@@ -33,6 +32,7 @@ class Staging:
         self._now: dict[Hashable, tuple[object, Any]] = {}
         self._before: dict[Hashable, tuple[object, Any]] = {}
         self._uploads = 0
+        self._token = object()
         self._has_warned = False
 
     def end_frame(self) -> None:
@@ -51,10 +51,10 @@ class Staging:
             return _counter(value)
         if role == "cloud":
             cloud = value if isinstance(value, PointCloud) else self._loaded(PointCloud, value)
-            return cloud._cloud
+            return cloud._for_app(self._token)
         if role == "voxels" and (is_path(value) or is_lazy(value) or isinstance(value, Scan | VolumeSource)):
             scan = value if isinstance(value, Scan) else self._loaded(Scan, value)
-            return scan._scan
+            return scan._for_app(self._token)
         if role in ("voxels", "grid"):
             return value if isinstance(value, Grid) else Grid(value)  # type: ignore[arg-type]
 
@@ -76,7 +76,7 @@ class Staging:
         return made
 
     def _loaded(self, kind: Callable[[Any], _T], value: object) -> _T:
-        return self._kept((id(kind), os.fspath(value) if is_path(value) else id(value)), value, lambda: kind(value))
+        return self._kept((id(kind), _identity(value)), value, lambda: kind(value))
 
     def _on_device(self, value: object, role: str, is_managed: bool) -> Array:
         if isinstance(value, Array):
@@ -96,9 +96,6 @@ class Staging:
                     RuntimeWarning,
                     stacklevel=4,
                 )
-            if not value.flags.forc:
-                raise invalid("PyOpenCL array", "a PyOpenCL array must have no gaps between its elements.")
-            value = value.get()
         return self._uploaded(_drawable(as_array(_NAME, value), role), is_managed)
 
     def _uploaded(self, values: NDArray[Any], is_managed: bool) -> Array:
@@ -110,12 +107,28 @@ class Staging:
         return buffer
 
 
+def _identity(data: Any) -> Hashable:
+    """It is equal for the new objects that `file["name"]` or `series[time]` give in each frame."""
+    if is_path(data):
+        return os.fspath(data)
+    if isinstance(data, np.ndarray):
+        return data.ctypes.data, data.shape, data.strides, data.dtype
+    if hasattr(data, "store_path"):
+        return id(data.store), data.path
+    return getattr(data, "id", id(data))
+
+
 def _drawable(values: NDArray[Any], role: str) -> NDArray[Any]:
     """Converts the types that NumPy favours and views do not take, such as integers of 64 bits."""
     if role == "indices":
         return convert("indices", values, np.dtype(np.uint32))
-    if role == "colors" and values.dtype.kind == "f":
-        return convert("colors", values, np.dtype(np.float32))
+    # Whole numbers up to 1 mean what they do in a single colour, unless they are bytes.
+    is_share = values.dtype.kind == "f" or (values.ndim > 1 and values.dtype not in (np.uint8, np.uint32))
+    if role == "colors" and is_share and values.dtype.kind in "biuf":
+        if not (values > 1.001).any():
+            return convert("colors", values, np.dtype(np.float32))
+        if values.dtype.kind == "f":
+            raise invalid("colors", "colours that are floats run from 0 to 1. To map values, use tandem.ColorBy.")
     if role == "colors" and values.ndim > 1 and values.shape[-1] in (3, 4) and values.dtype != np.uint32:
         rgba = np.full((*values.shape[:-1], 4), 255, np.uint8)
         rgba[..., : values.shape[-1]] = convert("colors", values, rgba.dtype)

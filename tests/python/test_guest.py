@@ -222,3 +222,51 @@ def test_without_a_driver_the_error_says_what_to_install(tmp_path):
     script = "import tandem\ntry: tandem.App(headless=True).device\nexcept tandem.Error as e: print(e.code, e)"
     result = python(script, OCL_ICD_VENDORS=str(tmp_path))
     assert result.stdout.startswith("no_driver") and "pocl-opencl-icd" in result.stdout
+
+
+def test_the_collector_may_drop_a_scan_on_its_own_thread_and_zarr_may_be_busy_at_exit():
+    result = python("""
+        import gc, threading, numpy as np, tandem, zarr
+        collected = threading.Event()
+        class Collecting:
+            chunks, shape, dtype, is_dropped = None, (64, 64, 64), np.dtype("u1"), threading.Event()
+            def __getitem__(self, key):
+                self.is_dropped.wait(), gc.collect(), collected.set()
+                return np.ones(self.shape, "u1")[key]
+        gc.disable()
+        cycle = [tandem.Scan(Collecting())]
+        cycle.append(cycle)
+        del cycle
+        Collecting.is_dropped.set(), collected.wait()
+        scan = tandem.Scan(zarr.create_array("z", shape=(2000, 512, 512), dtype="u1", chunks=(16, 16, 16)))
+        threading.Event().wait(0.1)
+        """)
+    assert result.returncode == 0, result.stderr
+
+
+def test_a_forked_child_gets_an_error_and_exits():
+    result = python("""
+        import os, sys, tandem, warnings
+        warnings.simplefilter("ignore", DeprecationWarning)
+        app = tandem.App(headless=True)
+        buffer = app.buffer("buffer", [7])
+        if os.fork() == 0:
+            try: buffer.read()
+            except tandem.Error as error: sys.exit(3 if "spawn" in str(error) else 1)
+        print(os.waitstatus_to_exitcode(os.wait()[1]), buffer.read())
+        """)
+    assert (result.returncode, result.stdout) == (0, "3 [7]\n"), result.stderr
+
+
+def test_an_app_that_only_its_own_source_refers_to_is_collected():
+    class Model:
+        def __init__(self):
+            self.app = tandem.App("model", headless=True)
+            self.buffer = self.app.buffer("rows", 2, source=self.rows)
+
+        def rows(self, start, stop):
+            return [1, 2]
+
+    assert Model().buffer.read().tolist() == [1, 2]
+    with tandem.App("other", headless=True) as app:
+        assert app.buffer("fine", [1]).read() == 1

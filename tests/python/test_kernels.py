@@ -66,6 +66,13 @@ def test_vectors_records_and_null_pointers_are_passed(app, program):
     to = app.buffer("to", 6)
     program.vectors(1, tandem.overwrite(to), (1, 2, 3), np.array([4, 5]), np.array((0.5, 6), PAIR)[()], None)
     assert to.read().tolist() == [1, 2, 3, 5, 6.5, 1]
+    with fails("argument_mismatch", "NumPy record"):
+        program.vectors(1, to, (1, 2, 3), (4, 5), np.float64(3), None)
+    words = app.buffer("words", (1, 4), np.uint32)
+    app.program(source="kernel void key(global ulong2* to, ulong2 k) { *to = k; }").key(
+        1, words.view("u8"), (2**63 + 1, 1)
+    )
+    assert words.view("u8").read().tolist() == [[2**63 + 1, 1]]
 
 
 def test_groups_offsets_and_padding(app, program):

@@ -48,10 +48,14 @@ def test_running_a_cell_again_leaves_nothing_of_the_earlier_runs():
     assert not _instances
 
 
-def test_a_mistake_in_the_first_frame_is_raised_in_the_cell():
+def test_a_mistake_in_the_first_frame_is_raised_in_the_cell_and_loses_no_data():
     async def run_cell():
+        app = tandem.App("cell", notebook=True, size=(160, 120))
+        kept = app.buffer("kept", [[1.0]])
         with pytest.raises(ZeroDivisionError):
-            live_app(lambda frame: 1 / 0)
+            app.run(lambda frame: 1 / 0)
+        app.run(lambda frame: frame.draw(tandem.Field(kept)))
+        assert kept.read() == 1 and app.picture().shape == (120, 160, 4)
         with tandem.App("cell", notebook=True) as app, fails("invalid_argument", "app.run"):
             next(app.frames())
 

@@ -132,3 +132,32 @@ def test_show_gives_an_array_the_picture_that_the_viewer_gives_its_file():
     assert not np.array_equal(both, from_file) and not np.array_equal(both, tandem.show(points, **options).picture())
     with fails("file_missing", "absent.nii"):
         tandem.show("absent.nii", **options)
+
+
+def test_a_stored_array_is_loaded_once_and_a_copy_of_it_in_each_frame(app, shoot, monkeypatch):
+    file = pytest.importorskip("h5py").File("one.h5", "w")
+    file["v"] = VOXELS
+    VOXELS.tofile("one.raw")
+    mapped = np.memmap("one.raw", np.int16, "r", shape=(1, *VOXELS.shape))
+    scans, plain = [], tandem.Scan.__init__
+    monkeypatch.setattr(tandem.Scan, "__init__", lambda scan, source: (scans.append(1), plain(scan, source))[1])
+    for _ in range(3):
+        shoot(tandem.Slice(file["v"]), tandem.Slice(mapped[0]))
+    assert len(scans) == 2
+    copy = mapped[0].astype(np.float32)
+    buffer = app.buffer("copy", copy)
+    before = shoot(tandem.Slice(copy))
+    np.testing.assert_array_equal(shoot(tandem.Slice(app.chunked_buffer("chunks", copy))), before)
+    copy *= -1
+    assert not np.array_equal(shoot(tandem.Slice(copy)), before) and len(scans) == 2
+    np.testing.assert_array_equal(buffer.read(), VOXELS)
+
+
+def test_a_scan_and_a_cloud_outlast_the_app_that_drew_them():
+    views = tandem.Slice(tandem.Scan(VOXELS)), tandem.Cloud(tandem.PointCloud(VOXELS.reshape(-1, 3) / 100))
+    pictures = []
+    for _ in range(2):
+        with tandem.App(headless=True, size=(64, 64), background="#000000") as app:
+            app.run(lambda frame: [frame.draw(view) for view in views])
+        pictures.append(app.picture())
+    assert lit(pictures[0]) > 100 and np.array_equal(*pictures)

@@ -60,6 +60,7 @@ def test_fields_have_the_axes_of_their_array(app, shoot):
     bytes_of_rgb = tandem.Field(colors=[[RED, GREEN, BLUE]] * 2)
     for view in (
         bytes_of_rgb,
+        tandem.Field(colors=colors.astype(int)),
         tandem.Field(colors=colors),
         tandem.Field(colors=image),
         tandem.Field(colors=colors.reshape(6, 3), size=(3, 2)),
@@ -177,6 +178,7 @@ def test_a_wrong_field_is_named(app, shoot):
         (tandem.Points(QUAD, radius="1"), "Points.radius cannot be '1'"),
         (tandem.Points(QUAD, color=(255, 0, 0)), "Points.color cannot be (255, 0, 0)"),
         (tandem.Points(QUAD, color="red"), "Points.color cannot be 'red'"),
+        (tandem.Field(colors=np.full((2, 2, 3), 255.0)), "run from 0 to 1"),
         (tandem.Points(QUAD, count=-1), "a count is"),
         (tandem.Points(QUAD, color=tandem.ColorBy([1, 2, 3, 4], range=(0, 1, 2))), "ColorBy.range"),
         (tandem.Mesh(QUAD, indices=[0, 1, -1]), "cannot hold -1"),
