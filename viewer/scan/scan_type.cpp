@@ -113,16 +113,17 @@ FileMaker read_scan(const FileRequest& request) {
                          .keep_unpacked = request.flag("--keep-unpacked").has_value()};
   if (const std::optional<std::string> limit = request.flag("--cache-limit"))
     options.cache_limit = parse_bytes(*limit);
-  const OpenedScan opened{.source = volume.source,
-                          .selection = volume.selection,
-                          .is_channel_given = request.flag("--channel").has_value(),
-                          .is_time_given = request.flag("--time").has_value(),
-                          .options = options,
-                          .notes = notes,
-                          .selection_notes = selection_notes(request, volume),
-                          .has_flat_regions = info.is_labels || glance.looks_like_labels,
-                          .labels = labels_in(volume, glance, request),
-                          .transfer = transfer};
+  OpenedScan opened;
+  opened.source = volume.source;
+  opened.selection = volume.selection;
+  opened.is_channel_given = request.flag("--channel").has_value();
+  opened.is_time_given = request.flag("--time").has_value();
+  opened.options = options;
+  opened.notes = notes;
+  opened.selection_notes = selection_notes(request, volume);
+  opened.has_flat_regions = info.is_labels || glance.looks_like_labels;
+  opened.labels = labels_in(volume, glance, request);
+  opened.transfer = transfer;
   return [opened](const FileContext& context) { return std::make_unique<ScanFile>(context, opened); };
 }
 
