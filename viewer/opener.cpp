@@ -39,6 +39,13 @@ std::optional<Opener::Result> Opener::poll(const std::string& scene_unit,
   return reading_.get();
 }
 
+void Opener::skip(const std::set<std::filesystem::path>& resolved) {
+  std::erase_if(waiting_, [&](const Order& order) {
+    std::error_code absent;
+    return !order.state && resolved.contains(std::filesystem::canonical(order.path, absent));
+  });
+}
+
 void Opener::cancel() {
   waiting_.clear();
   if (!reading_.valid()) return;

@@ -7,6 +7,7 @@
 #include <list>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "file_type.hpp"
 
@@ -46,6 +47,9 @@ class Opener {
   void add(Order order) { waiting_.push_back(std::move(order)); }
   /// Starts on the next file if none is being read, and waits up to `patience` for the result.
   std::optional<Result> poll(const std::string& scene_unit, std::chrono::milliseconds patience);
+  /// Forgets the orders for these files, but for those of a session. Call it only after `poll` has returned a
+  /// result.
+  void skip(const std::set<std::filesystem::path>& resolved);
   /// Forgets all orders at once. The reader may go on for a while.
   void cancel();
   /// The orders without a result, the one in progress first.

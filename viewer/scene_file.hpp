@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -65,6 +66,8 @@ struct Stage {
   SceneFile* selected = nullptr;
   /// Whether clicks belong to the measuring tool.
   bool is_measuring = false;
+  /// Whether this frame is also drawn as a figure, whose panes may have another shape.
+  bool is_for_figure = false;
 };
 
 /// One open file in the scene. In each frame the viewer calls `panes`, `draw` and `handle_input` of each
@@ -101,6 +104,9 @@ class SceneFile {
   /// Whether the viewer shows a Reading for wherever the pointer rests, and not only after a click.
   virtual bool reads_under_pointer() const { return false; }
   virtual std::optional<Reading> read(const Pick& pick) const = 0;
+
+  /// The files that it is read from, if there may be several, with their links resolved.
+  virtual std::set<std::filesystem::path> members() const { return {}; }
 
   /// Adds what is to be saved besides the parameters. It returns in FileContext::saved.
   virtual void save(TextValues& /*state*/) const {}

@@ -66,6 +66,7 @@ void Viewer::draw_scene(Frame& frame) {
   app_.camera().up = scene_.entries().front().file->up();
   Stage stage = scene_.make_stage(frame);
   stage.is_measuring = tools_.is_measuring();
+  stage.is_for_figure = figures_.is_busy();
   std::vector<const SceneFile*> failed;
   for (SceneFile* file : stage.files) {
     const auto draw = [&] {

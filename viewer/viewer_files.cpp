@@ -106,6 +106,9 @@ void Viewer::add(const Order& order, const FileMaker& make) {
   // Generated data only stands in for a file.
   if (!scene_.empty() && scene_.entries().front().file->path().empty())
     close(scene_.entries().front().file.get());
+  // People choose all the slices of a series, or a header together with its voxels.
+  if (const std::set<std::filesystem::path> members = file->members(); members.size() > 1)
+    opener_.skip(members);
   scene_.add({.file = std::move(file), .kind = *order.kind, .flags = order.flags});
   if (scene_.entries().size() == 1) {
     app_.camera() = camera.value_or(first_camera_of(scene_));

@@ -2,8 +2,10 @@
 
 #include <tandem/io/detail/file.hpp>
 #include <tandem/io/detail/format_errors.hpp>
+#include <tandem/io/detail/text.hpp>
 #include <tandem/io/stl.hpp>
 
+#include <glm/common.hpp>
 #include <numeric>
 
 #include "optional_readers.hpp"
@@ -35,6 +37,10 @@ io::FormatTable whole_table() {
        .matches_folder = is_dicom_folder,
        .open_volume = TANDEM_IF_DICOM(open_dicom),
        .advice = TANDEM_ADVICE_DICOM},
+      // As a plain HDF5 or NetCDF array, it would lose its spacing and the scale of each slice.
+      {.name = "MINC",
+       .matches = [](const io::FileStart& start) { return io::lower_extension(start.path) == ".mnc"; },
+       .advice = "is MINC, which Tandem does not read. Convert it: `mnc2nii IN.mnc OUT.nii`."},
       {.name = "HDF5",
        .matches = is_hdf5,
        .open_volume = TANDEM_IF_HDF5(open_hdf5_volume),
@@ -87,9 +93,23 @@ TriangleMesh read_mesh(const std::filesystem::path& path) {
     throw io::format_error(path, "{}", advice);
   if (format == "glTF") return importer(path, io::File(path).read_some(0, 4) == "glTF" ? "glb" : "gltf");
   if (format == "OBJ") return importer(path, "obj");
-  // Assimp takes a cut PLY file for a whole one, and a word for a zero. The reader of its points does not.
-  summarize(*table.open_points(path, {}));
-  return importer(path, "ply");
+  // Assimp takes a cut PLY file for a whole one and a word for a zero, and it rounds doubles. The reader of
+  // its points does none of that.
+  const std::shared_ptr<const PointSource> source = table.open_points(path, {});
+  std::vector<glm::vec3> positions;
+  glm::dvec3 origin(0);
+  for (std::uint64_t piece = 0; piece < source->piece_count(); ++piece) {
+    std::vector<PointRecord> points;
+    source->read_piece(piece, points);
+    if (positions.empty() && !points.empty()) origin = mesh_origin_near(points[0].position);
+    for (const PointRecord& point : points) positions.emplace_back(point.position - origin);
+  }
+  TriangleMesh mesh = importer(path, "ply");
+  if (origin != glm::dvec3(0) && positions.size() == mesh.positions.size()) {
+    mesh.positions = std::move(positions);
+    mesh.origin = origin;
+  }
+  return mesh;
 }
 
 }  // namespace
@@ -98,6 +118,11 @@ void require_mesh_size(const io::File& file) {
   constexpr Bytes largest = 2 * gib;
   if (file.size() > largest)
     throw io::over_limit(file.path(), "a mesh of more than {}", format_bytes(largest));
+}
+
+glm::dvec3 mesh_origin_near(glm::dvec3 corner) {
+  const double distance = std::abs(corner.x) + std::abs(corner.y) + std::abs(corner.z);
+  return distance > 1e4 && distance < 1e30 ? glm::round(corner) : glm::dvec3(0);
 }
 
 FileKind kind_of(const std::filesystem::path& path, std::string_view part) {
@@ -119,14 +144,14 @@ TriangleMesh open_mesh(const std::filesystem::path& path) {
   if (mesh.indices.empty())
     throw io::format_error(path, "has no triangles. Check that the export held surfaces.");
   for (const std::uint32_t index : mesh.indices) {
-    const glm::dvec3 corner = mesh.positions[index];
+    const glm::dvec3 corner = mesh.origin + glm::dvec3(mesh.positions[index]);
     if (!std::isfinite(corner.x + corner.y + corner.z))
       throw io::damaged_file(path, "a corner is not a finite number");
     mesh.bounds.include(corner);
   }
   const auto longest = [](glm::dvec3 sides) { return std::max({sides.x, sides.y, sides.z}); };
-  const double rounding =
-      longest(glm::max(-mesh.bounds.min, mesh.bounds.max)) * std::numeric_limits<float>::epsilon();
+  const double rounding = longest(glm::max(mesh.origin - mesh.bounds.min, mesh.bounds.max - mesh.origin)) *
+                          std::numeric_limits<float>::epsilon();
   if (rounding > longest(mesh.bounds.max - mesh.bounds.min) / 10'000) {
     mesh.notes.push_back(fmt::format(
         "The file lies so far from its origin that its corners are rounded to about {:.1g}. Export "

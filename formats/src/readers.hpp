@@ -26,6 +26,8 @@ io::SharedPoints open_laz(const std::filesystem::path& path, const PointFileOpti
 
 /// Meshes are held whole, so this throws for a file of theirs that is past the limit. Every build defines it.
 void require_mesh_size(const io::File& file);
+/// The `TriangleMesh::origin` of a mesh that has this corner.
+glm::dvec3 mesh_origin_near(glm::dvec3 corner);
 /// `extension` tells Assimp the format: "obj", "ply", "gltf" or "glb". The bounds are left empty.
 TriangleMesh import_mesh(const std::filesystem::path& path, std::string_view extension);
 

@@ -192,13 +192,38 @@ TEST_F(Dicom, SeriesAndLocalizersArePartsThatNameNoPatient) {
   EXPECT_THAT(largest->info().parts, testing::ElementsAre("1", "3", "3.2"));
   for (const auto& volume : {open("disc", "1"), open("disc", "1.4"), formats::open_volume(other)})
     EXPECT_TRUE(has_values(*volume, {columns, rows, 2}, [](glm::ivec3 at) { return ramp(at) + 7; }));
-  scratch.write("disc/a/5", "");
+  scratch.write("disc/a/LOCKFILE", "");
   EXPECT_THAT(open("disc")->info().notes, mentions("1 of the files among the slices are not DICOM"));
   const VolumeIdentity& identity = largest->identity();
   EXPECT_EQ(identity.files.size(), 4U);
   EXPECT_THAT(
       fmt::format("{} {} {} {}", largest->info().notes, identity.name, identity.part, identity.version),
       testing::AllOf(testing::HasSubstr("3.2"), testing::Not(testing::HasSubstr("Secret"))));
+}
+
+TEST_F(Dicom, ASliceThatIsCutAnywhereIsRefusedAndNoReportHasItsPath) {
+  write("Secret/a", {0});
+  const std::filesystem::path slice = write("Secret/a", {1});
+  const std::string whole = read_file(slice);
+  const auto opened = open("Secret");
+  const auto expect_private = [&](const std::function<void()>& read) {
+    EXPECT_THAT(read, testing::Throws<Error>(testing::AllOf(
+                          testing::Property(&Error::what, testing::HasSubstr(slice.string())),
+                          testing::Property(&Error::redacted, testing::Not(testing::HasSubstr("Secret"))))));
+  };
+  for (const std::size_t size : {std::size_t{0}, std::size_t{100}, whole.size() - 9}) {
+    write_file(slice, whole.substr(0, size));
+    expect_private([&] { open("Secret"); });
+    expect_private([&] { summarize(*opened); });
+  }
+}
+
+TEST_F(Dicom, PixelsOfNoKnownSizeHaveTheirShapeAndNoUnit) {
+  write("a", {.attributes = {{DCM_PixelSpacing, ""}, {DCM_PixelAspectRatio, R"(4\2)"}}});
+  const auto volume = open("a");
+  EXPECT_THAT(volume->info().spacing, is_near(1, 2, 1));
+  EXPECT_EQ(volume->info().length_unit, "");
+  EXPECT_THAT(volume->info().notes, mentions("--spacing"));
 }
 
 TEST_F(Dicom, RepeatedPositionsAreEchoesAndTimeStepsAndAnUnfinishedStepStandsApart) {

@@ -172,6 +172,9 @@ TEST_F(Hdf5, OtherFilesAreReadFromBesideItOrNamed) {
   const auto linked = write("linked.h5", [&](hid_t file) {
     H5Lcreate_external("data.h5", "d", file, "link", H5P_DEFAULT, H5P_DEFAULT);
   });
+  const auto grouped = write("grouped.h5", [&](hid_t file) {
+    H5Lcreate_external("data.h5", "/", file, "group", H5P_DEFAULT, H5P_DEFAULT);
+  });
   const auto gathered = write("virtual.h5", [&](hid_t file) {
     const std::array<hsize_t, 3> shape = {4, 5, 7};
     const hid_t space = H5Screate_simple(3, shape.data(), nullptr);
@@ -179,8 +182,9 @@ TEST_F(Hdf5, OtherFilesAreReadFromBesideItOrNamed) {
     H5Pset_virtual(creation, space, "data.h5", "d", space);
     add(file, "v", {4, 5, 7}, {}, H5T_STD_I16BE, creation);
   });
-  for (const auto& path : {linked, gathered})
+  for (const auto& path : {linked, grouped, gathered})
     EXPECT_TRUE(has_values(*formats::open_volume(path), {7, 5, 4}, ramp)) << path;
+  EXPECT_TRUE(is_refused(scratch.write("brain.mnc", read_file(data)), "mnc2nii"));
   remove(data);
   EXPECT_TRUE(is_refused(linked, "leads nowhere"));
   EXPECT_TRUE(is_refused(gathered, "data.h5"));

@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include <glm/geometric.hpp>
 #include <support/data_files.hpp>
 #include <tandem/core/detail/descriptor.hpp>
 
@@ -52,9 +53,41 @@ TEST_F(Meshes, AnObjFileReadsHoweverItWasSaved) {
     EXPECT_THAT(mesh.normals, testing::AllOf(testing::SizeIs(4), testing::Each(is_near(0, 0, 1))));
     EXPECT_THAT(mesh.colors, testing::AllOf(testing::SizeIs(4), testing::Each(0xFF0000FF)));
   }
-  EXPECT_THAT(open("v 5e6 0 0\nv 5000010 0 0\nv 5e6 9 0\nf 1 2 3\n").notes, mentions("rounded"));
   EXPECT_TRUE(is_refused(scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n"), ""));
   EXPECT_TRUE(is_refused(scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n"), "no triangles"));
+}
+
+TEST_F(Meshes, TheCoordinatesOfAMapAreNotRounded) {
+  const std::string ply =
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty double x\nproperty double y\nproperty double z\n"
+      "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+      "500010.02 4000000.03 1\n500000.04 4000010.07 2\n500000.01 4000000.01 1\n3 2 0 1\n";
+  const std::string obj =
+      "v 500010.02 4000000.03 1 1 0 0\nv 500000.04 4000010.07 2 0 1 0\nv 500000.01 4000000.01 1 0 0 1\nf 3 1 "
+      "2\n";
+  for (const std::string& text : {ply, obj}) {
+    const formats::TriangleMesh mesh = open(text);
+    const glm::dvec3 third = glm::dvec3(mesh.positions[mesh.indices[2]]) + mesh.origin;
+    EXPECT_LT(glm::distance(third, {500'000.04, 4'000'010.07, 2}), 1e-5);
+    EXPECT_LT(glm::distance(mesh.bounds.min, {500'000.01, 4'000'000.01, 1}), 1e-5);
+    EXPECT_THAT(mesh.notes, testing::IsEmpty());
+  }
+  EXPECT_THAT(open(obj).colors, testing::Contains(0xFF00FF00));
+  EXPECT_THAT(open("solid\nfacet\nvertex 5e6 0 0\nvertex 5000010 0 0\nvertex 5e6 9 0\nendsolid\n").notes,
+              mentions("rounded"));
+}
+
+TEST_F(Meshes, TextThatIsCutWithinItsLastFaceIsRefused) {
+  const std::string obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\nf 3//1 2//1 1//1";
+  const std::string ply =
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+      "element face 2\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 2 "
+      "1 0";
+  for (const std::string& text : {obj, ply}) {
+    EXPECT_EQ(open(text).triangle_count(), 2U);
+    for (const std::size_t lost : {1, 3, 6})
+      EXPECT_TRUE(is_refused(scratch.write("cut", text.substr(0, text.size() - lost)), "cut short")) << lost;
+  }
 }
 
 TEST_F(Meshes, BinaryFilesAreKnownByTheirContentsAndSurviveDamage) {

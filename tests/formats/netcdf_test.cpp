@@ -81,12 +81,13 @@ TEST(Netcdf, EachVersionIsUnpackedAndPlacedAndSurvivesDamage) {
   }
 }
 
-TEST(Netcdf, UnevenLayersLieAtTheirCoordinates) {
+TEST(Netcdf, UnevenLayersAndWrappedLongitudesLieAtTheirCoordinates) {
   const Scratch scratch;
-  const auto open = [&](const char* x_unit, const std::vector<double>& heights) {
+  const auto open = [&](const char* x_unit, const std::vector<double>& heights,
+                        const std::vector<double>& xs = {0, 10, 20}) {
     int file = 0;
     nc_create((scratch / "a.nc").c_str(), NC_CLOBBER, &file);
-    const std::array<std::vector<double>, 3> coordinates = {heights, {0, 10}, {0, 10, 20}};
+    const std::array<std::vector<double>, 3> coordinates = {heights, {0, 10}, xs};
     std::array<int, 3> axes{};
     std::array<int, 4> variables{};
     for (int i = 0; i < 3; ++i) {
@@ -113,6 +114,9 @@ TEST(Netcdf, UnevenLayersLieAtTheirCoordinates) {
   // Metres over degrees have no true scale, and heights that turn back have no true place.
   EXPECT_THAT(open("degrees", {100, 102, 108, 118})->info().notes, mentions("drawn evenly"));
   EXPECT_THAT(open("m", {100, 120, 108, 118})->info().notes, mentions("drawn evenly"));
+  const auto wrapped = open("degrees", {0, 1, 2, 3}, {355, 0, 5});
+  EXPECT_EQ(wrapped->info().spacing.x * wrapped->info().directions[0].x, 5);
+  EXPECT_THAT(wrapped->info().notes, testing::Not(mentions("uneven")));
 }
 
 }  // namespace

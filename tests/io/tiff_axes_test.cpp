@@ -223,6 +223,30 @@ TEST_F(TiffAxes, TheNamesInAFolderGiveItsAxes) {
                          [&] { VolumeFile(scratch / "labels"); }));
 }
 
+TEST_F(TiffAxes, TwoBareNumbersInTheNamesAreTwoAxesAndADecimalIsOne) {
+  for (int i = 0; i < 6; ++i) {
+    write(fmt::format("bare/a_{:03}_{}.tif", i / 2, i % 2), {i});
+    write(fmt::format("decimal/z{:.1f}.tif", i / 2.0), {i});
+    write(fmt::format("timed/a_{}_{}.tif", i, 100 + 7 * i), {i});
+  }
+  const VolumeFile bare(scratch / "bare");
+  EXPECT_THAT(voxels_of(bare, {.channel = 1}), ElementsAre(1, 3, 5));
+  EXPECT_THAT(bare.info().notes, mentions("3 along z, 2 along channels"));
+  for (const char* folder : {"decimal", "timed"})
+    EXPECT_THAT(voxels_of(VolumeFile(scratch / folder)), ElementsAre(0, 1, 2, 3, 4, 5)) << folder;
+}
+
+TEST_F(TiffAxes, ACompressionThatLibtiffLacksIsNoDamage) {
+  const std::filesystem::path path = write_tiff(scratch / "a.tif", {1, 1, 1, {7}}, {0});
+  std::string bytes = read_file(path);
+  const std::size_t tag = bytes.find(packed<std::uint16_t>(std::array{259, 3, 1, 0, 1}));
+  ASSERT_NE(tag, std::string::npos);
+  put(bytes, tag + 8, std::uint16_t{COMPRESSION_JP2000});
+  write_file(path, bytes);
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"a.tif", "compression 34712", "bfconvert"},
+                         [&] { return VolumeFile(path); }));
+}
+
 TEST_F(TiffAxes, PagesThatAreDecodedSideBySideKeepTheirOrder) {
   Voxels voxels{200, 200, 9, std::vector<int>(360'000)};
   for (int i = 0; i < 360'000; ++i) voxels.values[i] = i / 7;

@@ -239,6 +239,18 @@ TEST_F(ScanJobs, SlicesWindowLabelsAndCropTakeRealInput) {
   EXPECT_EQ(axial_color({23, 24, 36}), bare);
   EXPECT_THAT(axial_color({20.7, 24, 36}), Shows(viewer::color_of_number(5000)));
   EXPECT_EQ(file(1).state().at("hidden_labels"), "7");
+
+  // A figure's panes are wider than the window's, whose blue border would run through the axial one.
+  press("file 1/remove");
+  press("Figure and session");
+  type_into("width", "400");
+  type_into("height", "200");
+  answer_dialog({scratch / "figure.png"});
+  press("Save figure");
+  settle();
+  const Picture figure = read_png(scratch / "figure.png");
+  EXPECT_GT(count_lit(figure, {0, 75}, {200, 1}), 50);
+  for (int x = 0; x < 200; ++x) ASSERT_LT(figure.at(x, 75).b, figure.at(x, 75).r + 20) << x;
 }
 
 TEST_F(ScanJobs, ChannelsAddUpAndTimePlays) {

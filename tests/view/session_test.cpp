@@ -111,4 +111,65 @@ TEST_F(SceneFiles, AScaledVoxelHasFewDigitsAndAMeshInMetresJoinsAScanInMillimetr
   EXPECT_EQ(program.scene().unit().name, "mm");
 }
 
+TEST_F(SceneFiles, TheFilesOfOneVolumeOpenItOnceAndNoReportNamesAPatientsScan) {
+  const Voxels shape{2, 2, 2, {}};
+  options.argument_lists["file"] = {
+      scratch.write(
+          "Secret.mhd",
+          meta_header(shape, "TransformMatrix = 1 0 0 0 1 0 0 0 1\r\nElementDataFile = Secret.raw")),
+      scratch.write("block.nrrd", block_nrrd()), scratch.write("Secret.raw", "a0b0c0d0e0f0g0h0")};
+  options.parameters = {{"panes", "off"}};
+  shoot([&](App& app) {
+    viewer::Viewer program(app, std::nullopt);
+    for (Frame& frame : app.frames()) program.run_frame(frame);
+    ASSERT_EQ(program.scene().entries().size(), 2U);
+    EXPECT_EQ(program.scene().entries()[1].file->name(), "block.nrrd");
+  });
+  EXPECT_THAT(read_file(options.report), testing::AllOf(testing::HasSubstr("rays of volume 'scan'"),
+                                                        testing::Not(testing::HasSubstr("Secret"))));
+}
+
+TEST_F(SceneFiles, AModelInLpsCoordinatesLiesWhereItsScanDoes) {
+  options.argument_lists["file"] = {
+      scratch.write("a.obj", "# 3D Slicer output. SPACE=LPS\nv 1 2 3\nv 4 2 3\nv 1 5 6\nf 1 2 3\n")};
+  options.screenshot.clear();
+  App app(options);
+  viewer::Viewer program(app, std::nullopt);
+  const Bounds bounds = program.scene().entries().at(0).file->bounds();
+  EXPECT_EQ(bounds.min, glm::dvec3(-4, -5, 3));
+  EXPECT_EQ(bounds.max, glm::dvec3(-1, -2, 6));
+}
+
+TEST_F(SceneFiles, AMeshOnAMapIsDrawnAsItIsAtZero) {
+  options.parameters = {{"triad", "off"}, {"scale_bar", "off"}};
+  const auto picture_at = [&](double x, double y) {
+    std::string obj;
+    for (const glm::dvec2 corner : {glm::dvec2(0, 0), glm::dvec2(0.625, 0.0625), glm::dvec2(0.125, 0.6875)})
+      obj += fmt::format("v {} {} 0\n", x + corner.x, y + corner.y);
+    options.argument_lists["file"] = {scratch.write("a.obj", obj + "f 1 2 3\n")};
+    return shoot([&](App& app) {
+      viewer::Viewer program(app, std::nullopt);
+      for (Frame& frame : app.frames()) program.run_frame(frame);
+    });
+  };
+  const Picture near = picture_at(0, 0);
+  EXPECT_GT(std::ranges::count_if(near.pixels, [](Pixel at) { return at.g > 60; }), 200);
+  EXPECT_TRUE(same_pixels(picture_at(500'000, 5'000'000), near));
+}
+
+TEST_F(SceneFiles, DescribingAFilmFindsACutInItsLastStep) {
+  const std::string film =
+      "NRRD0004\ntype: uint8\ndimension: 4\nsizes: 2 1 1 3\nkinds: space space space time\nencoding: "
+      "gzip\n\n" +
+      deflated("abcdef");
+  const auto describe = [&](const std::string& contents) {
+    return run_to_end(
+        {.program = sample_path("view"), .arguments = {scratch.write("film.nrrd", contents), "--describe"}});
+  };
+  EXPECT_EQ(nlohmann::json::parse(describe(film).output)["mean"], 97.5);
+  const Outcome cut = describe(film.substr(0, film.size() - 5));
+  EXPECT_EQ(cut.status, 1);
+  EXPECT_THAT(cut.errors, testing::HasSubstr("film.nrrd' is cut short"));
+}
+
 }  // namespace tandem::test

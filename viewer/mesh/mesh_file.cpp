@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <fstream>
 #include <utility>
 
 #include <nlohmann/json.hpp>
@@ -54,7 +55,7 @@ class MeshFile final : public SceneFile {
         mesh_(std::move(mesh)),
         per_world_unit_(per_world_unit),
         shown_(parameters),
-        positions_(uploaded("positions", mesh_->positions)),
+        positions_(uploaded_positions()),
         normals_(uploaded("normals", mesh_->normals)),
         indices_(uploaded("indices", mesh_->indices)),
         colors_(uploaded("colors", mesh_->colors)) {}
@@ -77,7 +78,7 @@ class MeshFile final : public SceneFile {
   }
 
   void draw(Stage& stage) override {
-    Mesh view{.positions = *positions_, .indices = *indices_};
+    Mesh view{.positions = positions_, .indices = *indices_};
     if (normals_ && shown_.smooth) view.normals = *normals_;
     if (colors_ && shown_.own_colors) {
       fade_colors();
@@ -99,8 +100,10 @@ class MeshFile final : public SceneFile {
 
   std::optional<Reading> read(const Pick& pick) const override {
     const glm::dvec3 in_file = pick.position * per_world_unit_;
-    return Reading{pick.position, fmt::format("x {:.7g}   y {:.7g}   z {:.7g}   triangle {}", in_file.x,
-                                              in_file.y, in_file.z, pick.index.value_or(0))};
+    const int digits = mesh_->origin == glm::dvec3(0) ? 7 : 10;
+    return Reading{pick.position,
+                   fmt::format("x {1:.{0}g}   y {2:.{0}g}   z {3:.{0}g}   triangle {4}", digits, in_file.x,
+                               in_file.y, in_file.z, pick.index.value_or(0))};
   }
 
  private:
@@ -110,6 +113,14 @@ class MeshFile final : public SceneFile {
     const SharedBuffer<T> buffer = app.shared_buffer<T>(view_options(what).name, elements.size());
     buffer.write(elements);
     return buffer;
+  }
+
+  /// A mesh that is far from zero is drawn from doubles.
+  Array uploaded_positions() const {
+    if (mesh_->origin == glm::dvec3(0)) return uploaded("positions", mesh_->positions).value();
+    std::vector<glm::dvec3> placed(mesh_->positions.begin(), mesh_->positions.end());
+    for (glm::dvec3& position : placed) position += mesh_->origin;
+    return uploaded("positions", placed).value();
   }
 
   /// An array of colours has no opacity besides its alphas.
@@ -125,15 +136,31 @@ class MeshFile final : public SceneFile {
   std::shared_ptr<const formats::TriangleMesh> mesh_;
   double per_world_unit_;
   MeshParameters shown_;
-  std::optional<SharedBuffer<glm::vec3>> positions_;
+  Array positions_;
   std::optional<SharedBuffer<glm::vec3>> normals_;
   std::optional<SharedBuffer<std::uint32_t>> indices_;
   std::optional<SharedBuffer<std::uint32_t>> colors_;
   float colors_opacity_ = 1.0f;
 };
 
+/// 3D Slicer says in a model's header if x and y point to the patient's left and back. Scans are drawn with
+/// them pointing right and forward.
+void turn_to_patient(const std::filesystem::path& path, formats::TriangleMesh& mesh) {
+  std::string header(256, '\0');
+  std::ifstream(path, std::ios::binary).read(header.data(), std::ssize(header));
+  if (header.find("SPACE=LPS") == std::string::npos) return;
+  const glm::dvec3 turn(-1, -1, 1);
+  for (glm::vec3& position : mesh.positions) position *= turn;
+  for (glm::vec3& normal : mesh.normals) normal *= turn;
+  mesh.origin *= turn;
+  const PointBounds before = std::exchange(mesh.bounds, {});
+  for (const glm::dvec3 corner : {before.min, before.max}) mesh.bounds.include(corner * turn);
+  mesh.notes.emplace_back("The file is in LPS coordinates. It is drawn in RAS, as scans are.");
+}
+
 FileMaker read_mesh(const FileRequest& request) {
   const auto mesh = std::make_shared<formats::TriangleMesh>(formats::open_mesh(request.path));
+  turn_to_patient(request.path, *mesh);
   const double per_world_unit = is_gltf(request.path) && !request.scene_unit.empty()
                                     ? metres_in_unit(request.scene_unit).value_or(1.0)
                                     : 1.0;

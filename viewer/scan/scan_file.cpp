@@ -156,6 +156,13 @@ FileFacts ScanFile::facts() const {
   return facts;
 }
 
+std::set<std::filesystem::path> ScanFile::members() const {
+  std::set<std::filesystem::path> paths;
+  if (!opened_.source) return paths;
+  for (const VolumeIdentity::File& file : opened_.source->identity().files) paths.insert(file.path);
+  return paths;
+}
+
 // A film that plays is not loading, or the viewer would offer to cancel it at every step.
 float ScanFile::progress() const {
   if (is_ready_ || !opened_.source || (shown_.play && current().scan().wait(0))) return 1.0f;

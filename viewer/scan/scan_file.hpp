@@ -45,6 +45,7 @@ class ScanFile final : public SceneFile {
   ScanFile(const FileContext& context, OpenedScan opened);
 
   FileFacts facts() const override;
+  std::set<std::filesystem::path> members() const override;
   Bounds bounds() const override { return space_.bounds(); }
   float progress() const override;
   Camera first_camera() const override;

@@ -146,9 +146,13 @@ nlohmann::ordered_json describe_scan(const FileRequest& request, bool is_narrow)
   const std::optional<VolumeSummary> summary =
       summarize(*volume.source, request.should_stop, volume.selection);
   if (!summary) return nullptr;
-  print_notes(volume.source->info().notes);
-  print_notes(selection_notes(request, volume));
   const VolumeInfo& info = volume.source->info();
+  // Only its end shows whether a compressed file is whole.
+  const VolumeSelection last{info.channels - 1, info.times - 1};
+  const bool is_last = volume.selection.channel == last.channel && volume.selection.time == last.time;
+  if (info.is_sequential && !is_last && !summarize(*volume.source, request.should_stop, last)) return nullptr;
+  print_notes(info.notes);
+  print_notes(selection_notes(request, volume));
   nlohmann::ordered_json json = nlohmann::ordered_json::parse(to_json(info, *summary));
   if (is_narrow) return json;
   json["channels"] = info.channels;

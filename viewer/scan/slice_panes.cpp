@@ -55,16 +55,18 @@ glm::dvec3 point_in(Viewport& pane, glm::dvec2 pixels) {
   return pane.camera().target + axes_seen_by(pane.camera()) * glm::dvec3(pixels * pixel_length(pane), 0);
 }
 
-void draw_edges(Viewport& pane, const VoxelSpace& space, Color color) {
+void draw_edges(Viewport& pane, const VoxelSpace& space, Color color, bool has_border) {
   const double font = ImGui::GetFontSize();
   const glm::dvec2 half = glm::dvec2(pane.size()) / 2.0;
   color.alpha = 0.45f;
   for (const glm::dvec2 side : {glm::dvec2(-1, 0), glm::dvec2(1, 0), glm::dvec2(0, 1), glm::dvec2(0, -1)}) {
     const glm::dvec2 along(side.y, side.x);
-    pane.draw(Segment{.from = point_in(pane, (side - along) * (half - 0.5)),
-                      .to = point_in(pane, (side + along) * (half - 0.5)),
-                      .color = color,
-                      .width = 1.0f});
+    if (has_border) {
+      pane.draw(Segment{.from = point_in(pane, (side - along) * (half - 0.5)),
+                        .to = point_in(pane, (side + along) * (half - 0.5)),
+                        .color = color,
+                        .width = 1.0f});
+    }
     // A label stands above its point. In a narrow pane, the top one keeps clear of the text in the corner.
     const double lowered = side.y > 0 && half.x < 16 * font ? 2.6 : 0.9;
     pane.draw(Label{.text = space.direction_text(axes_seen_by(pane.camera()) * glm::dvec3(side, 0)),
@@ -144,7 +146,7 @@ void SlicePanes::draw_guides(Stage& stage) const {
           pane_colors.at(pane.world_axis)}});
     if (!shown_.guides) continue;
     draw_crosshair(pane);
-    draw_edges(*pane.viewport, space_, pane_colors.at(pane.world_axis));
+    draw_edges(*pane.viewport, space_, pane_colors.at(pane.world_axis), !stage.is_for_figure);
   }
   if (shown_.guides && !stage.panes.empty())
     stage.main.draw(Marker{.position = space_.to_world(crosshair), .color = pane_colors[2], .size = 5.0f});

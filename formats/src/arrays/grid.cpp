@@ -109,6 +109,14 @@ std::vector<double> values_of(const Catalog& catalog, const CatalogEntry& list) 
   return values;
 }
 
+// A map that crosses the meridian where its longitudes start again, at 0 or at 180, goes on beyond it.
+void unwrap_longitudes(std::vector<double>& longitudes) {
+  for (std::size_t i = 1; i < longitudes.size(); ++i) {
+    const double step = longitudes[i] - longitudes[i - 1];
+    if (std::abs(step) > 270 && longitudes.size() > 2) longitudes[i] -= std::copysign(360.0, step);
+  }
+}
+
 // Sets the spacing, the origin and the direction of one axis. Returns whether its coordinates are evenly
 // spaced.
 bool place_axis(int axis, std::vector<double> coordinates, bool grows_downward, VolumeInfo& info) {
@@ -143,6 +151,7 @@ std::array<LayerMap, 3> place_by_coordinates(const Catalog& catalog, const Catal
     const bool grows_downward =
         index == 2 && (to_lower(coordinates->text("positive")) == "down" || is_pressure);
     places[index] = values_of(catalog, *coordinates);
+    if (index == 0 && units[0] == "degrees") unwrap_longitudes(places[0]);
     is_even[index] = place_axis(index, places[index], grows_downward, info);
     is_placed = true;
   }

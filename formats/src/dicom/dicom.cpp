@@ -7,6 +7,7 @@
 #include <tandem/core/detail/text.hpp>
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/parts.hpp>
+#include <tandem/io/detail/text.hpp>
 
 #include "dicom/dicom_stacks.hpp"
 #include "readers.hpp"
@@ -71,6 +72,15 @@ std::size_t preferred_stack(const std::vector<DicomStack>& stacks, const DicomFi
   return std::ranges::max_element(stacks, {}, merit) - stacks.begin();
 }
 
+// The name with one mark for each of its numbers, as "IM#" for "IM0012".
+std::string name_pattern(const std::filesystem::path& path) {
+  std::string pattern;
+  for (const char letter : path.filename().string()) {
+    if (!io::is_digit(letter) || !pattern.ends_with('#')) pattern += io::is_digit(letter) ? '#' : letter;
+  }
+  return pattern;
+}
+
 // Throws the fault of any file that may belong to the series of `slice`, and tells of the others.
 void account_for_unread(const std::vector<DicomFile>& files, const DicomFile& slice, VolumeInfo& info) {
   std::size_t faulty = 0;
@@ -79,10 +89,14 @@ void account_for_unread(const std::vector<DicomFile>& files, const DicomFile& sl
     if (file.fault && (file.series_uid.empty() || file.series_uid == slice.series_uid))
       throw Error(*file.fault);
     faulty += file.fault ? 1 : 0;
-    // A slice that has lost its signature looks like this.
-    const bool is_alike = file.path.parent_path() == slice.path.parent_path() &&
-                          file.path.extension() == slice.path.extension();
-    alike += is_alike && !file.source ? 1 : 0;
+    if (file.source || file.path.parent_path() != slice.path.parent_path()) continue;
+    // A slice that is cut before its signature, or has lost it, looks like this.
+    if (name_pattern(file.path) == name_pattern(slice.path)) {
+      throw io::format_error(file.path,
+                             "is named like the slices beside it, but is cut short or is not DICOM. Copy it "
+                             "again, or move it to another folder.");
+    }
+    alike += file.path.extension() == slice.path.extension() ? 1 : 0;
   }
   if (faulty > 0)
     info.notes.push_back(
@@ -92,9 +106,7 @@ void account_for_unread(const std::vector<DicomFile>& files, const DicomFile& sl
         fmt::format("{} of the files among the slices are not DICOM, and are left out.", alike));
 }
 
-}  // namespace
-
-io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileOptions& options) {
+io::SharedVolume open_dicom_series(const std::filesystem::path& path, const VolumeFileOptions& options) {
   const auto files = std::make_shared<const std::vector<DicomFile>>(read_dicom_files(path));
   const DicomFile* const named = stands_for_folder(path) ? nullptr : &files->front();
   std::vector<DicomStack> stacks = stack_dicom_slices(*files);
@@ -114,6 +126,16 @@ io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileO
   choice.record_in(info);
   account_for_unread(*files, *stacks[choice.index].first().file, info);
   return open_dicom_stack(files, std::move(stacks[choice.index]), std::move(info));
+}
+
+}  // namespace
+
+io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileOptions& options) {
+  try {
+    return open_dicom_series(path, options);
+  } catch (const Error& error) {
+    throw with_private_paths(error, path);
+  }
 }
 
 }  // namespace tandem::formats

@@ -4,6 +4,8 @@
 
 #include <dcmtk/dcmdata/dcistrmf.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/text.hpp>
@@ -182,6 +184,13 @@ void read_header(DicomFile& file) {
 }
 
 }  // namespace
+
+Error with_private_paths(const Error& error, const std::filesystem::path& opened) {
+  std::string message = error.marked();
+  for (const std::string& path : {error.resource(), opened.string()})
+    boost::replace_all(message, "'" + path + "'", "'" + excerpt(path) + "'");
+  return {error.code(), error.resource(), message};
+}
 
 DicomFile read_dicom_file(const std::filesystem::path& path) {
   start_dcmtk();

@@ -48,6 +48,8 @@ struct DicomFrame {
   /// Whether the file gives those two directions.
   bool is_oriented = false;
   glm::dvec2 spacing{1};
+  /// Whether the file gives that spacing. If not, it only has the shape of a pixel.
+  bool is_calibrated = false;
   /// The nominal distance to the next slice, or 0.
   double thickness = 0;
   double slope = 1;
@@ -80,6 +82,10 @@ struct DicomFile {
   /// Why it cannot be read. This is thrown only if the file may belong to the series that is opened.
   std::optional<Error> fault;
 };
+
+/// Returns `error` with `opened` and the path that it concerns as excerpts, which reports leave out. Files
+/// and folders are often named after their patient.
+Error with_private_paths(const Error& error, const std::filesystem::path& opened);
 
 /// Reads all but the pixels. Any thread may call it.
 DicomFile read_dicom_file(const std::filesystem::path& path);

@@ -63,11 +63,14 @@ void read_plane(const FrameAttributes& attributes, DicomFrame& frame) {
     frame.position = glm::cross(frame.across, frame.down) * *location;
   }
   DcmItem* const measures = attributes.group(DCM_PixelMeasuresSequence);
-  for (const DcmTagKey& tag : {DCM_NominalScannedPixelSpacing, DCM_ImagerPixelSpacing, DCM_PixelSpacing}) {
+  for (const DcmTagKey& tag :
+       {DCM_PixelSpacing, DCM_ImagerPixelSpacing, DCM_NominalScannedPixelSpacing, DCM_PixelAspectRatio}) {
     // The distance between rows comes first.
     const std::vector<double> steps = attributes.numbers(measures, tag, 0);
-    if (!steps.empty() && steps.front() > 1e-30 && steps.back() > 1e-30)
-      frame.spacing = {steps.back(), steps.front()};
+    if (steps.empty() || steps.front() <= 1e-30 || steps.back() <= 1e-30) continue;
+    frame.is_calibrated = tag != DCM_PixelAspectRatio;
+    frame.spacing = glm::dvec2(steps.back(), steps.front()) / (frame.is_calibrated ? 1 : steps.back());
+    break;
   }
   frame.thickness = number_of(measures, DCM_SpacingBetweenSlices).value_or(0);
   if (frame.thickness == 0) frame.thickness = number_of(measures, DCM_SliceThickness).value_or(0);

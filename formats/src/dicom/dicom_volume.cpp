@@ -73,9 +73,13 @@ class DicomVolume final : public VolumeSource {
                       {size.y, size.x, 1},
                       region.cache_directory};
     const std::size_t plane_size = voxels.size() / size.z;
-    run_in_parallel(size.z, [&](std::size_t z) {
-      fill_plane(planes_[first.z + z], patch, voxels.subspan(z * plane_size, plane_size));
-    });
+    try {
+      run_in_parallel(size.z, [&](std::size_t z) {
+        fill_plane(planes_[first.z + z], patch, voxels.subspan(z * plane_size, plane_size));
+      });
+    } catch (const Error& error) {
+      throw with_private_paths(error, info().name);
+    }
   }
 
   void fill_plane(const GridPlane& plane, const Patch& patch, std::span<std::byte> voxels) const {
@@ -176,7 +180,14 @@ std::vector<GridPlane> place_stack(const DicomStack& stack, VolumeInfo& info) {
   const glm::dvec3 turn(-1, -1, 1);
   io::set_directions(info, {frame.across * turn, frame.down * turn, direction * turn});
   info.origin = start * turn;
-  info.length_unit = "mm";
+  if (frame.is_calibrated) {
+    info.length_unit = "mm";
+  } else {
+    info.notes.emplace_back(
+        "The series does not say how large its pixels are, so distances are not in millimetres. --spacing "
+        "gives "
+        "their size.");
+  }
   // Without positions, the slices could run either way.
   info.is_anatomical = frame.is_oriented && (stack.is_placed || info.size.z == 1);
   if (planes->size() != positions.size()) {

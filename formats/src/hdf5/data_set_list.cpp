@@ -206,6 +206,19 @@ std::vector<Link> links_in(const std::filesystem::path& path, hid_t file) {
   return links;
 }
 
+// The file's links, and those within each group of another file that it links to, as NeXus files do.
+std::vector<Link> reachable_links(const std::filesystem::path& path, hid_t file) {
+  const std::vector<Link> own = links_in(path, file);
+  std::vector<Link> all = own;
+  for (const Link& link : own) {
+    if (link.is_hard) continue;
+    const Hdf5Handle object(H5(H5Oopen)(file, link.name.c_str(), H5P_DEFAULT));
+    if (object < 0 || H5(H5Iget_type)(object) != H5I_GROUP || file_holding(object) == path) continue;
+    for (const Link& inner : links_in(path, object)) all.push_back({link.name + inner.name, false});
+  }
+  return all;
+}
+
 }  // namespace
 
 std::vector<CatalogEntry> list_data_sets(const std::filesystem::path& path) {
@@ -213,7 +226,7 @@ std::vector<CatalogEntry> list_data_sets(const std::filesystem::path& path) {
   std::vector<DataSetNotes> data_sets;
   std::map<hobj_ref_t, std::string> names;
   std::string broken_link;
-  for (const auto& [name, is_hard] : links_in(path, file)) {
+  for (const auto& [name, is_hard] : reachable_links(path, file)) {
     const Hdf5Handle object(H5(H5Oopen)(file, name.c_str(), H5P_DEFAULT));
     if (is_hard) checked<hid_t>(path, object);
     if (object < 0) broken_link = name;

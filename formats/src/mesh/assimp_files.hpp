@@ -3,6 +3,7 @@
 #include <assimp/cfileio.h>
 
 #include <filesystem>
+#include <glm/vec3.hpp>
 #include <map>
 #include <optional>
 #include <string>
@@ -22,6 +23,8 @@ class AssimpFiles : public aiFileIO {
 
   /// Why a file that the mesh refers to was kept from Assimp, if it is past a limit.
   std::optional<Error> refusal;
+  /// What has been subtracted from each corner, since Assimp reads floats.
+  glm::dvec3 origin{0};
 
  private:
   static aiFile* open(aiFileIO* files, const char* name, const char* mode);

@@ -98,8 +98,7 @@ class SceneFlattener {
   bool has_linear_colors_;
 };
 
-const aiScene& import_scene(const std::filesystem::path& path, std::string_view extension) {
-  AssimpFiles files(path, extension);
+const aiScene& import_scene(const std::filesystem::path& path, AssimpFiles& files) {
   const aiScene* scene = AI(aiImportFileEx)(files.alias().c_str(), 0, &files);
   if (scene == nullptr || scene->mRootNode == nullptr) {
     if (files.refusal) throw Error(*files.refusal);
@@ -145,10 +144,11 @@ TriangleMesh import_mesh(const std::filesystem::path& path, std::string_view ext
     visit(mesh.indices);
   };
   assimp_library();
-  // The answer is the arrays, and then any note.
+  // The answer is the origin, the arrays, and then any note.
   const std::string answer = parse_in_isolation(path, [&] {
-    const SceneFlattener scene(path, import_scene(path, extension), extension.starts_with("gl"));
-    std::string bytes;
+    AssimpFiles files(path, extension);
+    const SceneFlattener scene(path, import_scene(path, files), extension.starts_with("gl"));
+    std::string bytes(reinterpret_cast<const char*>(&files.origin), sizeof files.origin);
     each_array(scene.mesh, [&](const auto& values) { put_array(bytes, values); });
     if (scene.has_textures) bytes += std::string("The file has textures, which are left out.") + '\0';
     if (scene.points_and_lines > 0)
@@ -156,8 +156,8 @@ TriangleMesh import_mesh(const std::filesystem::path& path, std::string_view ext
           fmt::format("The file also has {} points or lines, which are left out.", scene.points_and_lines);
     return bytes;
   });
-  TriangleMesh mesh;
-  std::string_view rest = answer;
+  TriangleMesh mesh{.origin = io::load<glm::dvec3>(answer.data())};
+  std::string_view rest = std::string_view(answer).substr(sizeof mesh.origin);
   each_array(mesh, [&](auto& values) { take_array(rest, values); });
   for (const std::string_view note : split(rest, {"\0", 1})) mesh.notes.emplace_back(note);
   return mesh;

@@ -14,7 +14,8 @@
 namespace tandem::io {
 namespace {
 
-// Faces are read only to notice that a file is cut short. Beyond this size, that is not worth the time.
+// Binary faces are read only to notice that a file is cut short. Beyond this size, that is not worth the
+// time.
 constexpr Bytes most_ply_bytes_checked = 64 * mib;
 
 std::string ply_count_text(const PlyElement& element) {
@@ -146,6 +147,21 @@ std::shared_ptr<const PointSource> open_binary_ply(File file, const PlyHeader& h
   return open_binary_points(std::move(file), std::move(layout), std::move(info));
 }
 
+// A cut within the last row leaves the count of rows right.
+void require_whole_last_row(const TextFile& text, const PlyElement& element) {
+  const std::string tail =
+      text.lines(text.end() - std::min<std::uint64_t>(text.end(), 4 * kib), text.end()).text;
+  const std::vector<std::string_view> cells =
+      split_words(std::string_view(tail).substr(tail.find_last_of("\r\n") + 1));
+  std::size_t needed = 0;
+  for (const PlyProperty& property : element.properties) {
+    const bool is_list = property.length_type && needed < cells.size();
+    needed += std::size_t{1} + (is_list ? parse_number<std::uint32_t>(cells[needed]).value_or(0) : 0);
+  }
+  if (!cells.empty() && cells.size() < needed)
+    throw cut_file(text.path(), "it ends within its {}", ply_count_text(element));
+}
+
 std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& header,
                                                  const PlyElement& vertices, const Columns& columns,
                                                  PointSourceInfo info) {
@@ -163,11 +179,12 @@ std::shared_ptr<const PointSource> open_text_ply(File file, const PlyHeader& hea
       .single_precision = vertices.properties[columns.front().index].type == ScalarType::float32};
   std::uint64_t position = header.data_offset;
   for (const PlyElement& element : header.elements) {
-    if (layout.end != 0 && text.end() - position > most_ply_bytes_checked) break;
     if (&element == &vertices) layout.begin = position;
     if (!element.properties.empty())
       position = skip_rows(text, position, element.count, ply_count_text(element));
     if (&element == &vertices) layout.end = position;
+    if (&element != &vertices && element.count > 0 && position >= text.end())
+      require_whole_last_row(text, element);
   }
   if (&vertices == &header.elements.back() && has_row_at(text, position))
     throw damaged_file(text.path(), "it has more rows than its {}", ply_count_text(vertices));

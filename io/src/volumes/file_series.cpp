@@ -15,10 +15,14 @@ enum class NameField { other, z, channel, time, position };
 
 using NameTokens = std::vector<std::string>;
 
-// The runs of digits and of letters in each word, so "cell_z03" has "cell", and then "z" and "03".
+// The runs of digits and of letters in each word, so "cell_z03" has "cell", and then "z" and "03". A
+// decimal such as "1.5" is one number.
 std::vector<NameTokens> words_of(const std::filesystem::path& file) {
   std::vector<NameTokens> words;
-  const std::string stem = file.stem().string();
+  std::string stem = file.stem().string();
+  for (std::size_t i = 1; i + 1 < stem.size(); ++i) {
+    if (stem[i] == '.' && is_digit(stem[i - 1]) && is_digit(stem[i + 1])) stem.erase(i, 1);
+  }
   for (const std::string_view word : split(stem, "_-. ()[],=")) {
     NameTokens& tokens = words.emplace_back();
     for (std::size_t i = 0; i < word.size(); ++i) {
@@ -56,9 +60,10 @@ std::vector<NameTokens> tokens_of_all(std::span<const std::filesystem::path> fil
 
 bool is_number_token(std::string_view token) { return std::ranges::all_of(token, is_digit); }
 
+constexpr std::size_t most_likely_channels = 8;
+
 // A letter such as "s" or "c" may stand for "slice" or "cut", so it is a label only beside another number.
 NameField field_after(std::string_view label, bool is_alone, std::size_t values) {
-  constexpr std::size_t most_likely_channels = 8;
   if (is_one_of(label, "z|zs|slice|plane")) return NameField::z;
   if (is_one_of(label, "ch|chan|channel|wave|wavelength")) return NameField::channel;
   if (is_one_of(label, "c|w") && (!is_alone || values <= most_likely_channels)) return NameField::channel;
@@ -67,6 +72,25 @@ NameField field_after(std::string_view label, bool is_alone, std::size_t values)
       (is_one_of(label, "s|m|f") && !is_alone))
     return NameField::position;
   return NameField::other;
+}
+
+// Two numbers without labels that come in every combination cannot both count slices. The one with fewer
+// values counts channels, or time steps if it has many.
+void part_unlabelled_numbers(const std::vector<NameTokens>& names, std::span<const std::size_t> values,
+                             std::vector<NameField>& fields) {
+  std::vector<std::size_t> bare;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i] == NameField::z) return;
+    if (values[i] > 1 && fields[i] == NameField::other) bare.push_back(i);
+  }
+  if (bare.size() != 2) return;
+  std::set<std::array<std::string_view, 2>> pairs;
+  for (const NameTokens& name : names) pairs.insert({name[bare[0]], name[bare[1]]});
+  if (pairs.size() != values[bare[0]] * values[bare[1]]) return;
+  const std::size_t fewer = values[bare[1]] < values[bare[0]] ? bare[1] : bare[0];
+  const bool has_channels = std::ranges::count(fields, NameField::channel) > 0;
+  fields[fewer] =
+      values[fewer] <= most_likely_channels && !has_channels ? NameField::channel : NameField::time;
 }
 
 // What each token means. It is empty unless the names have the same number of tokens.
@@ -97,6 +121,7 @@ std::vector<NameField> fields_of(const std::vector<NameTokens>& names) {
   if (first.size() >= 4 && first[0] == "img" && first[1].size() == 9 && is_number_token(first[1]) &&
       first.back().size() == 3)
     fields[1] = NameField::time;
+  part_unlabelled_numbers(names, values, fields);
   return fields;
 }
 

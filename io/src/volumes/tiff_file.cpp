@@ -89,6 +89,13 @@ TiffPage TiffFile::current_page() const {
                        "has pixels of type {}{}, which Tandem does not read. Save it with 8, 16 or 32 bits.",
                        family, bits);
   }
+  const auto compression = tiff_field<std::uint16_t>(handle, TIFFTAG_COMPRESSION);
+  if (TIFFIsCODECConfigured(compression) == 0) {
+    throw format_error(file_.path(),
+                       "has the compression {}, which libtiff does not read. Convert it with Bio-Formats: "
+                       "`bfconvert -compression LZW IN OUT.ome.tif`.",
+                       compression);
+  }
   const char* const description = tiff_field<const char*>(handle, TIFFTAG_IMAGEDESCRIPTION);
   const char* const software = tiff_field<const char*>(handle, TIFFTAG_SOFTWARE);
   return {.directory_offset = TIFFCurrentDirOffset(handle),
@@ -99,7 +106,7 @@ TiffPage TiffFile::current_page() const {
           .channels = std::max<unsigned>(tiff_field<std::uint16_t>(handle, TIFFTAG_SAMPLESPERPIXEL), 1),
           .has_planes = tiff_field<std::uint16_t>(handle, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
           .is_rgb = tiff_field<std::uint16_t>(handle, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB,
-          .is_compressed = tiff_field<std::uint16_t>(handle, TIFFTAG_COMPRESSION) != COMPRESSION_NONE,
+          .is_compressed = compression != COMPRESSION_NONE,
           .data_offset = TIFFGetStrileOffset(handle, 0),
           .x_resolution = tiff_field<float>(handle, TIFFTAG_XRESOLUTION),
           .y_resolution = tiff_field<float>(handle, TIFFTAG_YRESOLUTION),

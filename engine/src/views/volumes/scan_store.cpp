@@ -40,7 +40,9 @@ ScanStore::ScanStore(std::shared_ptr<const VolumeSource> source, VolumeSelection
   if (glm::length(info.origin) > 1e9 * extent) origin_ = info.origin;
 }
 
+// The name reaches reports, and a patient's files are often named after the patient.
 std::string ScanStore::short_name() const {
+  if (pyramid_->info().is_anatomical) return "scan";
   const std::filesystem::path path = name();
   return (path.has_filename() ? path : path.parent_path()).filename().string();
 }

@@ -12,15 +12,18 @@ namespace tandem::formats {
 
 /// The triangles of a file. Put each array in a buffer, and give that to the field of `Mesh` with its name.
 struct TriangleMesh {
-  /// The corners, in the file's coordinates, with the transforms of its nodes applied.
+  /// The corners, from `origin`, with the transforms of the file's nodes applied.
   std::vector<glm::vec3> positions;
+  /// Add it to a position for the file's coordinates. It is zero unless floats would round those, as they
+  /// would a map's.
+  glm::dvec3 origin{0};
   /// A unit normal for each position, or none if the file does not give them all.
   std::vector<glm::vec3> normals;
   /// An sRGB colour for each position, with red in the lowest byte, or none if the file has no colours.
   std::vector<std::uint32_t> colors;
   /// Indices into `positions`, three to a triangle. There is at least one triangle.
   std::vector<std::uint32_t> indices;
-  /// The smallest box that holds the triangles.
+  /// The smallest box that holds the triangles, in the file's coordinates.
   PointBounds bounds;
   /// Sentences that the user should see, such as that the file's textures are left out.
   std::vector<std::string> notes;
