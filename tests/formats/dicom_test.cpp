@@ -280,6 +280,13 @@ TEST_F(Dicom, WhatWouldBeMisreadIsRefused) {
   EXPECT_TRUE(is_refused(write("c", {.attributes = {{DCM_Rows, "65535"}, {DCM_Columns, "65535"}}}), "limit"));
   EXPECT_TRUE(is_refused(write("d", {.attributes = {{DCM_Columns, "8"}}}), "bytes of pixels"));
   EXPECT_TRUE(is_refused(write("e", {.attributes = {{DCM_RescaleSlope, "one"}}}), "RescaleSlope"));
+  for (const E_TransferSyntax syntax : {EXS_RLELossless, EXS_JPEGProcess14SV1, EXS_JPEGLSLossless}) {
+    const auto path = write(DcmXfer(syntax).getXferID(), {.syntax = syntax}, [&](DcmDataset& data) {
+      EXPECT_TRUE(data.chooseRepresentation(syntax, nullptr).good());
+      for (const DcmTagKey& tag : {DCM_Rows, DCM_Columns}) data.putAndInsertUint16(tag, 20'000);
+    });
+    EXPECT_TRUE(is_refused(path, "does not hold the 20000 by 20000 pixels"));
+  }
 }
 
 }  // namespace

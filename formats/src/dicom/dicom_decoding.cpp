@@ -76,6 +76,18 @@ RawFrame decompress_with_dcmtk(const DicomPixels& pixels, E_TransferSyntax synta
           number_of(&data, DCM_PlanarConfiguration) == 1, text_of(&data, DCM_PhotometricInterpretation)};
 }
 
+// DCMTK fills all the memory that the header claims before it looks at the stream. Two bytes of RLE give at
+// most 128, and a JPEG stream has its own size in its frame header.
+bool could_fill_frame(const DicomPixels& pixels, E_TransferSyntax syntax, std::span<const std::byte> packed) {
+  if (syntax == EXS_RLELossless) return pixels.frame_size() <= 64 * packed.size();
+  const auto word_at = [&](std::size_t at) { return io::load<std::uint16_t>(&packed[at], std::endian::big); };
+  for (std::size_t at = 2; at + 9 <= packed.size() && word_at(at) >= 0xFFC0; at += 2 + word_at(at + 2)) {
+    if (word_at(at) <= 0xFFC3 || word_at(at) == 0xFFF7) return word_at(at + 7) == pixels.columns;
+    if (word_at(at) == 0xFFFF) break;
+  }
+  return true;
+}
+
 RawFrame decompress(const DicomFile& file, const DicomFrame& frame) {
   const DicomPixels& pixels = file.pixels;
   const std::string_view jpeg_family = "1.2.840.10008.1.2.4.";
@@ -90,7 +102,12 @@ RawFrame decompress(const DicomFile& file, const DicomFrame& frame) {
         "has the transfer syntax '{}', which Tandem does not read. Convert it with `gdcmconv --raw`.",
         io::short_excerpt(pixels.transfer_syntax));
   }
-  return decompress_with_dcmtk(pixels, syntax, read_fragments(file, frame));
+  const std::vector<std::byte> packed = read_fragments(file, frame);
+  if (!could_fill_frame(pixels, syntax, packed)) {
+    throw io::damaged_file(file.path, "its frame {} does not hold the {} by {} pixels of its header",
+                           frame.index + 1, pixels.columns, pixels.rows);
+  }
+  return decompress_with_dcmtk(pixels, syntax, packed);
 }
 
 // In YBR_FULL_422, two pixels are stored as Y, Y, Cb, Cr.
