@@ -1,6 +1,7 @@
 // The jobs that the viewer does with scans, and with volumes of several channels and time steps.
 
 #include <fmt/format.h>
+#include <imgui_internal.h>
 
 #include <functional>
 #include <support/volume_files.hpp>
@@ -87,6 +88,15 @@ class ScanJobs : public ViewerWindow {
     }
     const auto side = [](int total) { return total > 20'000 ? 1 : total < -20'000 ? -1 : 0; };
     return {side(sum.x), -side(sum.y)};
+  }
+
+  /// Opens the colour picker in this row, drags to its white corner, and closes it by a click elsewhere.
+  void pick_white(const std::string& row) {
+    press(row + "/##color/##ColorButton");
+    turn(*app, 1);
+    const ImVec2 corner = ImGui::GetCurrentContext()->OpenPopupStack.back().Window->Pos;
+    drag({corner.x + 40, corner.y + 40}, {corner.x, corner.y});
+    click({100, 20});
   }
 
   std::string readout() {
@@ -239,6 +249,8 @@ TEST_F(ScanJobs, SlicesWindowLabelsAndCropTakeRealInput) {
   EXPECT_EQ(axial_color({23, 24, 36}), bare);
   EXPECT_THAT(axial_color({20.7, 24, 36}), Shows(viewer::color_of_number(5000)));
   EXPECT_EQ(file(1).state().at("hidden_labels"), "7");
+  pick_white("label 5000");
+  EXPECT_THAT(axial_color({20.7, 24, 36}), Shows(white));
 
   // A figure's panes are wider than the window's, whose blue border would run through the axial one.
   press("file 1/remove");
@@ -299,6 +311,8 @@ TEST_F(ScanJobs, ChannelsAddUpAndTimePlays) {
   launch({film});
   EXPECT_EQ(file().state(), state);
   EXPECT_THAT(axial_color(both), Shows(Color::hex(0x00CC00)));
+  pick_white("channel 0");
+  EXPECT_THAT(axial_color(both), Shows(Color::hex(0xCCCCCC)));
 }
 
 }  // namespace
