@@ -6,7 +6,8 @@ find_package(nanobind 3 CONFIG REQUIRED)
 
 # With its back end in a package of its own, nanobind keeps to the stable ABI, so one wheel serves every Python.
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
-nanobind_add_module(tandem_python ${sources} BACKEND_MODULE nanobind_backend STABLE_ABI_VERSION 3.11 NB_SUPPRESS_WARNINGS)
+nanobind_add_module(tandem_python ${sources} BACKEND_MODULE nanobind_backend BACKEND_PYPI nanobind_backend
+  STABLE_ABI_VERSION 3.11 NB_SUPPRESS_WARNINGS)
 set(package "${CMAKE_CURRENT_BINARY_DIR}/tandem")
 set_target_properties(tandem_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${package}"
   UNITY_BUILD_BATCH_SIZE 0)

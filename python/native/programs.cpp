@@ -80,8 +80,8 @@ void launch_kernel(const TypedKernel& typed, nb::handle items, const nb::tuple& 
   std::vector<Arg> args(arguments.size(), nullptr);
   for (std::size_t i = 0; i < args.size() && args.size() == typed.parameters.size(); ++i) {
     const nb::handle given = arguments[i];
-    std::optional<Arg> plain = plain_argument(given, typed.parameters[i].type);
-    args[i] = plain ? std::move(*plain) : *nb::cast<const Owned<Arg>&>(convert(i, given));
+    const std::optional<Arg> plain = plain_argument(given, typed.parameters[i].type);
+    args[i] = plain ? *plain : *nb::cast<const Owned<Arg>&>(convert(i, given));
   }
   const GilRelease released;
   typed.kernel.launch(range, std::exchange(args, {}));

@@ -192,7 +192,7 @@ void bind_sources(nb::module_& module) {
       const GilRelease released;
       return formats::open_mesh(path);
     }();
-    return std::tuple(bytes_of(mesh.positions), bytes_of(mesh.normals), bytes_of(mesh.colors),
+    return std::tuple(mesh.origin, bytes_of(mesh.positions), bytes_of(mesh.normals), bytes_of(mesh.colors),
                       bytes_of(mesh.indices), texts_of(mesh.notes));
   });
 }

@@ -292,7 +292,7 @@ class PointCloud:
 class TriangleMesh:
     """The triangles of a file, with fields for those of a Mesh. It may lack normals and colours."""
 
-    positions: NDArray[np.float32]
+    positions: NDArray[np.float64]
     indices: NDArray[np.uint32]
     normals: NDArray[np.float32] | None
     color: NDArray[np.uint8] | None
@@ -334,9 +334,9 @@ def open_points(
 
 def open_mesh(path: PathLike) -> TriangleMesh:
     """Reads the whole of an OBJ, STL, PLY or glTF file."""
-    positions, normals, colors, indices, notes = _native.open_mesh(Path(path))
+    origin, positions, normals, colors, indices, notes = _native.open_mesh(Path(path))
     return TriangleMesh(
-        np.frombuffer(positions, np.float32).reshape(-1, 3),
+        np.frombuffer(positions, np.float32).reshape(-1, 3) + np.array(origin),
         np.frombuffer(indices, np.uint32).reshape(-1, 3),
         np.frombuffer(normals, np.float32).reshape(-1, 3) if normals else None,
         np.frombuffer(colors, np.uint8).reshape(-1, 4) if colors else None,

@@ -37,9 +37,9 @@ def test_the_readers_that_load_a_library_work_beside_python_s_own_copy():
     assert len(opened.info.parts) == 2
     np.testing.assert_array_equal(opened.read(), volume)
 
-    Path("one.obj").write_text("v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3\n")
+    Path("one.obj").write_text("v 5000000 0 0\nv 5000000.125 0 0\nv 5000000 3 0\nf 1 2 3\n")
     mesh = tandem.open_mesh("one.obj")
-    assert mesh.positions[mesh.indices].tolist() == [[[0, 0, 0], [2, 0, 0], [0, 3, 0]]] and mesh.color is None
+    assert (mesh.positions[mesh.indices] - (5e6, 0, 0)).tolist() == [[[0, 0, 0], [0.125, 0, 0], [0, 3, 0]]]
 
 
 def test_points_are_read_as_records():

@@ -214,9 +214,11 @@ void Window::wait_while_minimised(const std::function<bool()>& should_stop) {
 
 bool Window::wait_until_shown(double seconds) {
   const double deadline = glfwGetTime() + seconds;
-  for (double left = seconds; left > 0.0 && compositor_->is_swap_pending() && !is_lost();
-       left = deadline - glfwGetTime())
+  double left = seconds;
+  while (left > 0.0 && compositor_->is_swap_pending() && !is_lost()) {
     glfwWaitEventsTimeout(left);
+    left = deadline - glfwGetTime();
+  }
   return !compositor_->is_swap_pending();
 }
 
