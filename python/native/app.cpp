@@ -43,7 +43,7 @@ void save_picture(const HostedApp& app, const std::filesystem::path& path, glm::
 
 OpenclHandles handles_of(const HostedApp& app) {
   const Device& device = app->device();
-  return {reinterpret_cast<std::uintptr_t>(device.context()),
+  return {reinterpret_cast<std::uintptr_t>(app->lend_context()),
           reinterpret_cast<std::uintptr_t>(device.info().id),
           reinterpret_cast<std::uintptr_t>(device.queue())};
 }

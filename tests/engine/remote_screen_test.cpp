@@ -4,6 +4,8 @@
 
 #include <support/errors.hpp>
 #include <support/studio.hpp>
+#include <support/test_driver.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 
 namespace tandem::test {
 
@@ -145,6 +147,24 @@ TEST_F(Hosting, TheKeptPictureIsTheScreenshotAndTheReportCanBeHadEarly) {
       EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"keeps no picture"}, [&] { app.picture(); }));
     }
   }
+}
+
+// The test driver counts a context that outlives GL's, or is never released, as a breach.
+TEST_F(Hosting, GlStaysForAsLongAsALibraryHoldsTheContextThatItWasLent) {
+  const TestDriver driver({.sharing = {.emulated = true}});
+  options.screenshot.clear();
+  options.bridge.probe.cache_directory = scratch.path();
+  ClContext held;
+  {
+    App app(options);
+    ASSERT_EQ(app.bridge().status().active, TransportKind::gl_sharing);
+    held = ClContext::retain(app.lend_context());
+  }
+  App(options).bridge();
+  held.reset();
+  EXPECT_EQ(driver.counters().live_objects, 1U);
+  App(options).lend_context();
+  EXPECT_EQ(driver.counters().live_objects, 0U);
 }
 
 TEST_F(Hosting, AKernelTellsTheTypesOfItsNumbersThroughTypedefs) {

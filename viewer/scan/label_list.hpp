@@ -35,7 +35,7 @@ class LabelList {
   /// Whether a search has met values that cannot be labels.
   bool has_failed() const { return has_failed_; }
   /// What a view draws in place of `voxels`, to go with the categories.
-  const Scan& drawn(const Scan& voxels) const {
+  Scan drawn(const Scan& voxels) const {
     return renumbered_ && renumbered_->is_shown() ? renumbered_->scan() : voxels;
   }
   /// It is empty while there are no labels.

@@ -1,5 +1,6 @@
 #include <tandem/engine/app.hpp>
 
+#include <algorithm>
 #include <exception>
 #include <limits>
 
@@ -102,6 +103,15 @@ std::vector<std::string> App::arguments(const std::string& name) const {
 }
 
 Bridge& App::bridge() { return session_->graphics().get().bridge; }
+
+cl_context App::lend_context() {
+  engine::Graphics& graphics = session_->graphics().get();
+  cl_context context = graphics.bridge.device().context();
+  const std::span<const Verdict> verdicts = graphics.bridge.verdicts();
+  if (std::ranges::find(verdicts, TransportKind::gl_sharing, &Verdict::transport)->works)
+    graphics.surface.outlive(context);
+  return context;
+}
 
 Program App::program(const std::filesystem::path& file, ProgramOptions options) {
   if (options.embedded.empty()) options.embedded = session_->options().files;

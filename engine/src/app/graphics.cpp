@@ -1,6 +1,7 @@
 #include "app/graphics.hpp"
 
 #include <atomic>
+#include <list>
 
 #include <tandem/core/detail/make_error.hpp>
 
@@ -8,6 +9,33 @@ namespace tandem::engine {
 namespace {
 
 std::atomic<bool> surface_exists{false};
+
+/// An OpenCL context that another library held when its App closed, and the GL context that it shares with.
+struct OutlivedContext {
+  gl::HeadlessContext gl;
+  ClContext cl;
+};
+
+/// The process lock guards it. It is never destroyed, because the drivers may be gone by then.
+std::list<OutlivedContext>& outlived_contexts() {
+  static auto* const contexts = new std::list<OutlivedContext>;
+  return *contexts;
+}
+
+bool has_other_holders(const ClContext& context) {
+  cl_uint references = 2;
+  clGetContextInfo(context.get(), CL_CONTEXT_REFERENCE_COUNT, sizeof references, &references, nullptr);
+  return references > 1;
+}
+
+void free_outlived_contexts() {
+  std::list<OutlivedContext>& contexts = outlived_contexts();
+  for (auto outlived = contexts.begin(); outlived != contexts.end();) {
+    const bool is_free = !has_other_holders(outlived->cl);
+    if (is_free) outlived->gl.make_current();
+    outlived = is_free ? contexts.erase(outlived) : std::next(outlived);
+  }
+}
 
 }  // namespace
 
@@ -23,6 +51,7 @@ Surface::ProcessLock::~ProcessLock() { surface_exists = false; }
 
 Surface::Surface(const AppOptions& options)
     : lock_(options.name), remote_(options.screen ? &RemoteDisplay::of(*options.screen) : nullptr) {
+  free_outlived_contexts();
   // Devices are listed first, because some OpenCL drivers find none once a GL context exists.
   const DeviceInfo device = choose_device(list_devices(), options.bridge.device.device);
   if (options.headless || remote_ != nullptr) {
@@ -34,6 +63,16 @@ Surface::Surface(const AppOptions& options)
                                   .resizable = options.record.empty(),
                                   .vsync = options.vsync,
                                   .is_interactive = options.is_interactive()});
+  }
+}
+
+Surface::~Surface() {
+  if (!lent_context_ || !has_other_holders(lent_context_)) return;
+  if (headless_) {
+    gl::HeadlessContext::release_current();
+    outlived_contexts().push_back({std::move(*headless_), std::move(lent_context_)});
+  } else {
+    lent_context_.detach();
   }
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include <tandem/compute/detail/cl_handle.hpp>
 #include <tandem/engine/options.hpp>
 #include <tandem/interop/detail/gl/headless_context.hpp>
 
@@ -34,9 +35,16 @@ class Surface {
   std::optional<gl::HeadlessContext> headless_;
   std::optional<Window> window_;
   RemoteDisplay* remote_;
+  ClContext lent_context_;
 
  public:
   explicit Surface(const AppOptions& options);
+  ~Surface();
+  Surface(const Surface&) = delete;
+  Surface& operator=(const Surface&) = delete;
+
+  /// Does what App::lend_context describes.
+  void outlive(cl_context context) { lent_context_ = ClContext::retain(context); }
 
   /// Null in a headless run.
   Window* window() { return window_ ? &*window_ : nullptr; }

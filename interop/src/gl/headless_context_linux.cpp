@@ -112,6 +112,10 @@ HeadlessContext::HeadlessContext(const std::optional<DeviceUuid>& card) {
   make_current();
 }
 
+void HeadlessContext::release_current() {
+  eglMakeCurrent(eglGetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+}
+
 void HeadlessContext::make_current() const {
   if (!native_)
     throw Error(ErrorCode::closed, "EGL", "an OpenGL context was used after it had been moved from.");

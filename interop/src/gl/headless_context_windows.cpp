@@ -79,6 +79,8 @@ HeadlessContext::HeadlessContext(const std::optional<DeviceUuid>& /*card*/) : na
   make_current();
 }
 
+void HeadlessContext::release_current() { wglMakeCurrent(nullptr, nullptr); }
+
 void HeadlessContext::make_current() const {
   if (!native_)
     throw Error(ErrorCode::closed, "WGL", "an OpenGL context was used after it had been moved from.");

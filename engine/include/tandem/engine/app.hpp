@@ -129,6 +129,11 @@ class App {
   Bridge& bridge();
   /// Returns the Bridge's Device, on the same terms as `bridge`.
   Device& device() { return bridge().device(); }
+  /// Returns the Device's context for a library that may still hold it after `close`, as one with a cache or
+  /// a garbage collector does. Some drivers crash when a sharing context outlives its GL context. So a
+  /// headless GL context then stays until a later App finds that nobody holds this one, and a window leaks a
+  /// reference.
+  cl_context lend_context();
 
   // These create memory. They are shortcuts for the functions of Device and Bridge.
 

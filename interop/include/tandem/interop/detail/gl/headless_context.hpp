@@ -17,6 +17,8 @@ class HeadlessContext {
 
   /// Makes this context current again, after another has been.
   void make_current() const;
+  /// Leaves this thread with no current context.
+  static void release_current();
 
  private:
   class Native;
