@@ -164,9 +164,8 @@ TEST_F(AnyFile, AMeasuredSceneIsSavedAsAFigureATurntableAndASession) {
   // The figure is the scene beside the overlay, at half its size.
   for (const double x : {0.0, 6.0, 12.0}) {
     const glm::vec2 pixel = pixel_of({x, 21, 14});
-    EXPECT_NEAR(figure.at((static_cast<int>(pixel.x) - 330) / 2, static_cast<int>(pixel.y) / 2).g,
-                color_at(pixel).g, 8)
-        << x;
+    const glm::ivec2 halved = (glm::ivec2(pixel) - glm::ivec2(330, 0)) / 2;
+    EXPECT_NEAR(figure.at(halved.x, halved.y).g, color_at(pixel).g, 8) << x;
   }
   EXPECT_GT(color_at(pixel_of({12, 21, 14})).g, color_at(pixel_of({0, 21, 14})).g + 100);
   EXPECT_TRUE(std::ranges::any_of(figure.pixels, [](Pixel at) { return at.r > at.b + 100; }))

@@ -110,7 +110,7 @@ class MeshFile final : public SceneFile {
   template <class T>
   std::optional<SharedBuffer<T>> uploaded(const std::string& what, const std::vector<T>& elements) const {
     if (elements.empty()) return std::nullopt;
-    const SharedBuffer<T> buffer = app.shared_buffer<T>(view_options(what).name, elements.size());
+    SharedBuffer<T> buffer = app.shared_buffer<T>(view_options(what).name, elements.size());
     buffer.write(elements);
     return buffer;
   }
