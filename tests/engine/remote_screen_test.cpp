@@ -151,7 +151,7 @@ TEST_F(Hosting, TheKeptPictureIsTheScreenshotAndTheReportCanBeHadEarly) {
 
 // The test driver counts a context that outlives GL's, or is never released, as a breach.
 TEST_F(Hosting, GlStaysForAsLongAsALibraryHoldsTheContextThatItWasLent) {
-  const TestDriver driver({.sharing = {.emulated = true}});
+  TestDriver driver({.sharing = {.emulated = true}});
   options.screenshot.clear();
   options.bridge.probe.cache_directory = scratch.path();
   ClContext held;
