@@ -43,7 +43,10 @@ int main(int argc, char** argv) {
       std::cout << (std::getenv(argv[i]) != nullptr ? std::getenv(argv[i]) : "none") << '\n';
     std::cerr << "trouble\n";
     return 3;
-  } else if (what == "copy") {
+  } else if (what == "copy" || what == "-nostdin") {
+    // In place of ffmpeg, it copies into the file that its last argument names.
+    if (what != "copy" && std::freopen(argv[argc - 1] + std::size("file:") - 1, "wb", stdout) == nullptr)
+      return 1;
     _setmode(_fileno(stdin), _O_BINARY);
     std::array<char, 65536> piece{};
     while (const std::size_t count = std::fread(piece.data(), 1, piece.size(), stdin))

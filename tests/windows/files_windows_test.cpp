@@ -8,6 +8,7 @@
 #include <support/scratch.hpp>
 #include <tandem/core/detail/replacement.hpp>
 #include <tandem/io/detail/file.hpp>
+#include <tandem/io/detail/video.hpp>
 
 #include "budget/host_limits.hpp"
 #include "child.hpp"
@@ -54,6 +55,35 @@ TEST(WindowsFiles, OneThatAnotherProgramHoldsOpenIsKeptAndTheErrorSaysSo) {
   }
   EXPECT_EQ(read_file(file), "old");
   EXPECT_THAT(names_in(scratch.path()), ElementsAre("table.csv"));
+}
+
+TEST(WindowsFiles, OneThatIsReadOnlyOrAFolderOrHasNoFolderIsRefused) {
+  const Scratch scratch;
+  const std::filesystem::path file = scratch.write("scan.json", "old");
+  PendingFile begun_before(file);
+  SetFileAttributesW(file.c_str(), FILE_ATTRIBUTE_READONLY);
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"scan.json", "read-only"}, [&] { check_writable(file); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"read-only"}, [&] { begun_before.commit(); }));
+  EXPECT_EQ(read_file(file), "old");
+  SetFileAttributesW(file.c_str(), FILE_ATTRIBUTE_NORMAL);
+  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"absent"}, [&] { read_file(scratch / "absent"); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"no/x"}, [&] { check_writable(scratch / "no/x"); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"folder"}, [&] { read_file(scratch.path()); }));
+  EXPECT_TRUE(fails_with(ErrorCode::file_access, {"shorter"},
+                         [&] { check_writable(scratch / std::string(300, 'a')); }));
+}
+
+TEST(WindowsFiles, AnyNameReachesTheEncoderAsText) {
+  const Scratch scratch;
+  std::filesystem::copy_file(executable_directory() / "windows-child.exe", scratch / "ffmpeg.exe");
+  const ScopedVariable path("PATH", scratch.path().string());
+  const std::filesystem::path folder = scratch / "-y %PATH% & Жук ^ 1";
+  std::filesystem::create_directory(folder);
+  VideoWriter video(folder / "a.mp4", 25);
+  video.add({2, 1, {{'a', '\n', 'c', 'd'}, {'e', 'f', 26, 'h'}}});
+  video.finish();
+  EXPECT_EQ(read_file(folder / "a.mp4"), "a\ncdef\x1Ah");
+  EXPECT_THAT(names_in(folder), ElementsAre("a.mp4"));
 }
 
 TEST(WindowsFiles, AKillFreesAnUnnamedFileAndLeavesANamedOneToBeRemoved) {

@@ -18,9 +18,38 @@ struct Skip {
 
 std::vector<Skip> skips() {
   return {
-      {"it tests the scripts that install Linux's packages", {"Systems."}},
-      {"it runs Linux's own programs. The suite windows has its counterpart", {"ChildProcess."}},
-      {"it reads /proc", {"Spilling.ADeviceThatSharesHostMemory"}},
+      {"it tests the scripts that install Linux's packages", {"Systems.", "TheRunScriptAddsPocl"}},
+      {"it runs Linux's own programs, or a shell script in place of one. The suite windows has its "
+       "counterpart",
+       {"ChildProcess.", "AFailingEncoderIsQuoted"}},
+      {"it runs Linux's own programs",
+       {"ALocaleWithDecimalCommas", "WithoutTheProbeProgramMeanHostCopy", "AreProbedUnderEveryLayer",
+        "ADescriptionThatCannotBeWritten", "AFullDiskIsNamed"}},
+      {"it answers the dialog with a script in place of zenity. The suite windows works the real dialog",
+       {"FilesOpenInTheirPlacesByKey", "AMeasuredSceneIsSavedAs", "SlicesWindowLabelsAndCrop"}},
+      {"it runs CMake and a compiler, which a cross-build does not have on Windows",
+       {"Package.", "DocumentedCode."}},
+      {"it finds open files through /proc",
+       {"GoesStraightToAFileWithNoName", "ACorruptSpillIsNamed", "GivesBackTheDisk",
+        "InTheBackgroundFailsAsClearly", "ObjectsComeAndGoWhileKernelsHoldOthers", "AHangUpThatWasIgnored",
+        "ASignalFinishesEveryOutput", "AKilledRunLeavesTheOldFiles", "ItsEncoderOutlivesASignal"}},
+      {"it needs a device under /dev",
+       {"RefusedEvenIfItNeverEnds", "StandardOutputIsWrittenTo", "ErrorsNameTheFileAndTheCause",
+        "AFilePastALimitIsRefused"}},
+      {"MinGW cannot make symbolic links",
+       {"WritingThroughALink", "ALinkToAFileThatDoesNotExistYet", "Files.AReadOnlyFileIsNeverReplaced",
+        "AnOutputReplacesOnlyItsOwnKind", "NoOutputReplacesAnInput", "TwoOutputsNeverShareAFile",
+        "EmbedReplacesOnlyAWritablePng", "WhatFailsOrIsStoppedChangesNoFile"}},
+      {"Windows has access lists in place of modes",
+       {"TheModeThatTheUmaskAsksFor", "SavingKeepsTheFilesMode", "KeepsAFullSizeCopyOnlyWhenAsked"}},
+      {"it is about GLX, EGL or Mesa's OpenCL driver",
+       {"SharesOnlyUnderOneWindowSystem", "ADriverOverMesaThat.", "OfAGlxProgram", "EnablesRusticl"}},
+      {"Wine does not pass a Windows program's variables on to PoCL",
+       {"CrashesInTheContextQuery", "PairTheDeviceThatTheSharingQueryNames"}},
+      {"under Wine, PoCL refuses a sharing context before anything is imported",
+       {"IsPoclAndEndsTheProcessOnImport"}},
+      {"Windows does not tell an exit handler the status. The suite windows has its counterpart",
+       {"ARunThatNeverDrawsReplacesNoPicture"}},
   };
 }
 
