@@ -66,6 +66,7 @@ std::vector<std::unique_ptr<HostedApp::State>>& HostedApp::dropped() {
   return *states;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): releasing the GIL throws only after a fork.
 HostedApp::~HostedApp() {
   // Only its own thread has its GL context, and only between its calls.
   const bool can_close = state_->owner == std::this_thread::get_id() && !is_in_callback();

@@ -53,16 +53,13 @@ class _WeakSource:
 
     def __init__(self, sharing: Sharing, read: Callable[[int, int], object]) -> None:
         self._sharing = weakref.ref(sharing)
-        sharing.sources[id(self)] = read
+        # Removing it runs no Python code, in which Ctrl-C would be swallowed.
+        sharing.sources[weakref.ref(self, sharing.sources.pop)] = read
 
     def __call__(self, offset: int, size: int) -> object:
         if (sharing := self._sharing()) is None:
             raise invalid("source", "the App is being destroyed.")
-        return sharing.sources[id(self)](offset, size)
-
-    def __del__(self) -> None:
-        if (sharing := self._sharing()) is not None:
-            del sharing.sources[id(self)]
+        return sharing.sources[weakref.ref(self)](offset, size)
 
 
 class Start:

@@ -32,7 +32,7 @@ class Sharing:
 
     def __init__(self, app: _native.App, queue: cl.CommandQueue | None) -> None:
         self.app = app
-        self.sources: dict[int, Callable[[int, int], object]] = {}
+        self.sources: dict[object, Callable[[int, int], object]] = {}
         self._leased: list[int] = []
         self._has_other_queue = False
         if queue is not None:

@@ -1,5 +1,6 @@
 import logging
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -13,6 +14,8 @@ import tandem
 
 ROOT = Path(__file__).parents[2]
 SIZE = (200, 100)
+# A job in the background starts with this signal ignored, and so would its children.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """Buffers and images, and what becomes of NumPy's arrays on their way there."""
 
 import pickle
+import weakref
 
 import numpy as np
 import pytest
@@ -148,6 +149,17 @@ def test_an_array_in_a_file_is_read_when_it_is_needed(app, kind):
     app.program(source=SOURCE).twice(48, chunked.chunks[2])
     assert [chunk.place for chunk in chunked.chunks] == ["source", "source", "device"]
     np.testing.assert_array_equal(chunked.read(30, 34), values[30:34] * [[1], [1], [2], [2]])
+
+
+def test_a_source_is_let_go_with_its_buffer(app):
+    def rows(start, stop):
+        return [1]
+
+    app.buffer("brief", 1, source=rows).read()
+    held = weakref.ref(rows)
+    del rows
+    app.finish()
+    assert held() is None
 
 
 def test_a_source_of_the_wrong_shape_is_refused(app):
