@@ -71,6 +71,7 @@ struct ChildProcess::State {
   Descriptor errors{memfd_create("errors", MFD_CLOEXEC)};
 };
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDelete): the analyzer sees a double free in Boost's is_any_of.
 ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_unique<State>()) {
   const std::optional<std::filesystem::path> program =
       options.program.has_parent_path() ? options.program : find_program(options.program.string());
@@ -116,6 +117,7 @@ ChildProcess::ChildProcess(const ChildOptions& options) : state_(std::make_uniqu
     throw file_error("run", *program, error.code().value());
   }
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDelete)
 
 ChildProcess::~ChildProcess() {
   kill();
