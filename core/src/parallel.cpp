@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <latch>
+#include <condition_variable>
 #include <mutex>
 #include <thread>
 
@@ -34,9 +34,11 @@ std::size_t worker_threads() {
 // oneTBB would do all of this, but Intel's OpenCL runtime does not load beside a TBB older than its own.
 void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task, std::size_t threads) {
   struct Loop {
-    explicit Loop(std::size_t tasks) : unfinished(static_cast<std::ptrdiff_t>(tasks)), first_failed(tasks) {}
+    explicit Loop(std::size_t tasks) : unfinished(tasks), first_failed(tasks) {}
     std::atomic<std::size_t> next = 0;
-    std::latch unfinished;
+    // This is no std::latch, because that of MinGW's GCC 12 can miss its wake-up.
+    std::atomic<std::size_t> unfinished;
+    std::condition_variable finished;
     std::atomic<std::size_t> first_failed;
     std::mutex mutex;
     std::exception_ptr failure;
@@ -53,13 +55,16 @@ void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& 
         if (i < loop->first_failed) loop->failure = std::current_exception();
         loop->first_failed = std::min(i, loop->first_failed.load());
       }
-      loop->unfinished.count_down();
+      if (--loop->unfinished != 0) continue;
+      const std::scoped_lock lock(loop->mutex);
+      loop->finished.notify_one();
     }
   };
   for (std::size_t helper = 1; helper < std::min(threads, count); ++helper)
     boost::asio::post(pool_for(threads), work);
   work();
-  loop->unfinished.wait();
+  std::unique_lock lock(loop->mutex);
+  loop->finished.wait(lock, [&] { return loop->unfinished == 0; });
   if (loop->failure) std::rethrow_exception(loop->failure);
 }
 
