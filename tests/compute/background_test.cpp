@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <fstream>
-#include <latch>
+#include <future>
 #include <thread>
 
 #include <support/test_driver.hpp>
@@ -88,17 +88,18 @@ TEST(Background, OnlyASourceThatSaysSoRunsOnAnotherThread) {
 
 TEST(Background, NoSourceRunsOnAfterItsBuffersLastHandleHasGone) {
   Rig rig(unpacked(4 * mib, 0));
-  std::latch has_started(1);
+  std::promise<void> has_started;
   std::atomic<bool> has_ended = false;
   {
     const auto buffer = rig.device.buffer<Cell>("slow", large_cells, [&](std::span<Cell>) {
-      has_started.count_down();
+      has_started.set_value();
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
       has_ended = true;
     });
     buffer.mark_source_thread_safe();
+    const std::future<void> start = has_started.get_future();
     ASSERT_TRUE(buffer.prefetch());
-    has_started.wait();
+    start.wait();
   }
   EXPECT_TRUE(has_ended);
 }

@@ -297,14 +297,14 @@ TEST_F(Programs, AFullDiskIsNamedAndCostsNoEarlierFile) {
 
   // A pyramid needs room in the cache. The drivers' own caches stay where they were.
   scratch.write("2x2x2_uint8.raw", "12345678");
-  const Outcome outcome =
-      on_full_disk({.program = sample_path("volume"),
-                    .arguments = {"2x2x2_uint8.raw", "--headless", "--size", "16x16"},
-                    .environment = {{"XDG_CACHE_HOME", scratch / "full"},
-                                    {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl/kcache"},
-                                    {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path()}},
-                    .directory = scratch.path()},
-                   "full/a");
+  const Outcome outcome = on_full_disk(
+      {.program = sample_path("volume"),
+       .arguments = {"2x2x2_uint8.raw", "--headless", "--size", "16x16"},
+       .environment = {{"XDG_CACHE_HOME", (scratch / "full").string()},
+                       {"POCL_CACHE_DIR", (cache_directory().parent_path() / "pocl/kcache").string()},
+                       {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path().string()}},
+       .directory = scratch.path()},
+      "full/a");
   expect_one_message(outcome, 1, {"No space", "XDG_CACHE_HOME"});
 }
 

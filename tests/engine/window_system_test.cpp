@@ -111,7 +111,7 @@ TEST_F(Windows, AGlxProgramInAWaylandSessionKeepsItsSharing) {
   const Outcome outcome =
       run_to_end({.program = sample_path("embed"),
                   .arguments = {"--size", "160x120", "--frames", "1"},
-                  .environment = {{"SDL_VIDEODRIVER", "x11"}, {"XDG_CACHE_HOME", scratch.path()}}});
+                  .environment = {{"SDL_VIDEODRIVER", "x11"}, {"XDG_CACHE_HOME", scratch.path().string()}}});
   EXPECT_THAT(outcome.output + outcome.errors, testing::HasSubstr("transport gl-sharing"));
 }
 
@@ -186,7 +186,7 @@ TEST_F(Windows, TheEndOfTheCompositorFinishesEveryOutput) {
 
 TEST_F(Windows, AWaylandSessionThatCannotBeReachedIsNotToldToRunOnADesktop) {
   const ScopedVariable no_xwayland("DISPLAY", std::nullopt);
-  const ScopedVariable session("WAYLAND_DISPLAY", scratch / "no compositor");
+  const ScopedVariable session("WAYLAND_DISPLAY", (scratch / "no compositor").string());
   const bool has_wayland = std::string_view(glfwGetVersionString()).find("Wayland") != std::string_view::npos;
   EXPECT_TRUE(fails_with(ErrorCode::graphics, {has_wayland ? "WAYLAND_DISPLAY" : "XWayland", "--headless"},
                          [&] { App(options).bridge(); }));
