@@ -13,6 +13,8 @@
 #include <tandem/core/detail/temporary_file.hpp>
 #include <tandem/tandem.hpp>
 
+#include <tandem/core/detail/windows_api.hpp>
+
 namespace {
 
 void say_and_wait(const std::string& text) {
@@ -20,13 +22,23 @@ void say_and_wait(const std::string& text) {
   std::this_thread::sleep_for(std::chrono::minutes(5));
 }
 
-/// Prints a line after the first frame. If `exits`, it then calls `exit`.
-int draw(int argc, char** argv, bool exits) {
+/// Delivers an event as a console does: on a new thread, which runs the process's handlers.
+void get_console_event(std::uintptr_t event) {
+  const auto deliver = tandem::windows::as_function<DWORD WINAPI(void*)>(
+      GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "CtrlRoutine"));
+  CloseHandle(CreateThread(nullptr, 0, deliver, reinterpret_cast<void*>(event), 0, nullptr));
+}
+
+/// In its second frame, "draw-and-exit" calls `exit`, and "draw-and-get-N" gets the console's event N.
+int draw(int argc, char** argv) {
+  const std::string_view what = argv[0];
   return tandem::run({.name = "child"}, argc, argv, [&](tandem::App& app) {
-    for (const tandem::Frame& frame : app.frames()) {
+    const auto cell = app.buffer<std::uint32_t>("cell", 1);
+    for (tandem::Frame& frame : app.frames()) {
+      frame.draw(tandem::Field{.colors = cell, .size = {1, 1}});
       if (frame.index() != 1) continue;
-      std::cout << "drawing" << std::endl;
-      if (exits) std::exit(7);
+      if (what == "draw-and-exit") std::exit(7);
+      get_console_event(what.back() - '0');
     }
   });
 }
@@ -35,7 +47,7 @@ int draw(int argc, char** argv, bool exits) {
 
 int main(int argc, char** argv) {
   const std::string_view what = argv[1];
-  if (what == "draw" || what == "draw-and-exit") return draw(argc - 1, argv + 1, what != "draw");
+  if (what.starts_with("draw")) return draw(argc - 1, argv + 1);
   if (what == "arguments") {
     for (int i = 2; i < argc; ++i) std::cout << argv[i] << '|';
   } else if (what == "variables") {

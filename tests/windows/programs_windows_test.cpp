@@ -14,16 +14,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Delivers an event as a console does: on a new thread of the child, which runs its handlers.
-void send_console_event(const ChildProcess& child, std::uintptr_t event) {
-  const windows::Handle process(OpenProcess(PROCESS_ALL_ACCESS, FALSE, child.id()));
-  const auto deliver = windows::as_function<DWORD WINAPI(void*)>(
-      GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "CtrlRoutine"));
-  ASSERT_NE(deliver, nullptr);
-  EXPECT_TRUE(windows::Handle(
-      CreateRemoteThread(process.get(), nullptr, 0, deliver, reinterpret_cast<void*>(event), 0, nullptr)));
-}
-
 ChildOptions drawing_in(const Scratch& folder, const std::string& what) {
   ChildOptions options = child_with({what, "--headless", "--size", "64x48", "--frames", "100000000",
                                      "--screenshot", "a.png", "--report", "a.json"});
@@ -49,10 +39,7 @@ TEST(WindowsPrograms, CtrlCAndClosingTheConsoleFinishTheOutputs) {
   for (const auto& [event, status] :
        {std::pair{CTRL_C_EVENT, 130}, {CTRL_BREAK_EVENT, 130}, {CTRL_CLOSE_EVENT, 129}}) {
     const Scratch scratch;
-    ChildProcess child(drawing_in(scratch, "draw"));
-    ASSERT_EQ(first_line(child), "drawing") << child.errors();
-    send_console_event(child, event);
-    EXPECT_EQ(finish(child).status, status);
+    EXPECT_EQ(run_to_end(drawing_in(scratch, "draw-and-get-" + std::to_string(event))).status, status);
     ASSERT_THAT(names_in(scratch.path()), ElementsAre("a.json", "a.png"));
     EXPECT_EQ(read_png(scratch / "a.png").width, 64);
     EXPECT_GE(read_json(scratch / "a.json")["frames"], 1);

@@ -2,10 +2,15 @@
 
 #include <tandem/core/detail/windows_api.hpp>
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <string>
+#include <utility>
+
+// Files that a test opens keep their line endings, as under POSIX.
+const int earlier_file_mode = std::exchange(_fmode, _O_BINARY);
 
 void tandem::test::skip_test(std::string_view reason) {
   [&] { GTEST_SKIP() << reason; }();

@@ -33,6 +33,8 @@ std::vector<Skip> skips() {
        {"GoesStraightToAFileWithNoName", "ACorruptSpillIsNamed", "GivesBackTheDisk",
         "InTheBackgroundFailsAsClearly", "ObjectsComeAndGoWhileKernelsHoldOthers", "AHangUpThatWasIgnored",
         "ASignalFinishesEveryOutput", "AKilledRunLeavesTheOldFiles", "ItsEncoderOutlivesASignal"}},
+      {"under Wine, /proc counts the messages to Wine's server as a thread's reads and writes",
+       {"NeverTouchesItOnThisThread", "IsSpilledAheadOfNeed"}},
       {"it needs a device under /dev",
        {"RefusedEvenIfItNeverEnds", "StandardOutputIsWrittenTo", "ErrorsNameTheFileAndTheCause",
         "AFilePastALimitIsRefused"}},
