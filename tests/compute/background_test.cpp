@@ -68,7 +68,8 @@ TEST(Background, AHistoryThatOverflowsTheHostIsSpilledAheadOfNeed) {
 TEST(Background, OnlyASourceThatSaysSoRunsOnAnotherThread) {
   Rig rig(unpacked(4 * mib, 0));
   std::thread::id ran_on;
-  std::latch may_finish(1);
+  std::promise<void> permission;
+  const std::shared_future<void> may_finish = permission.get_future();
   const Source<Cell> source = [&](std::span<Cell> cells) {
     may_finish.wait();
     ran_on = std::this_thread::get_id();
@@ -77,7 +78,7 @@ TEST(Background, OnlyASourceThatSaysSoRunsOnAnotherThread) {
   const auto safe = rig.device.buffer<Cell>("safe", large_cells, source);
   safe.mark_source_thread_safe();
   EXPECT_TRUE(safe.prefetch());
-  may_finish.count_down();
+  permission.set_value();
   rig.program["add"].run(large_cells, safe, 1);
   EXPECT_NE(ran_on, std::this_thread::get_id());
   EXPECT_TRUE(safe.read() == counting(large_cells, 4));
