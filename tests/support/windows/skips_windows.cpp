@@ -35,6 +35,8 @@ std::vector<Skip> skips() {
         "ASignalFinishesEveryOutput", "AKilledRunLeavesTheOldFiles", "ItsEncoderOutlivesASignal"}},
       {"under Wine, /proc counts the messages to Wine's server as a thread's reads and writes",
        {"NeverTouchesItOnThisThread", "IsSpilledAheadOfNeed"}},
+      {"it is about Linux's cgroups, or names Linux's packages",
+       {"RespectTheTightestCgroup", "SaysWhyADeviceBelowOpenCl12"}},
       {"it needs a device under /dev",
        {"RefusedEvenIfItNeverEnds", "StandardOutputIsWrittenTo", "ErrorsNameTheFileAndTheCause",
         "AFilePastALimitIsRefused"}},
