@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <fstream>
-#include <latch>
+#include <future>
 #include <thread>
 
 #include <support/test_driver.hpp>
@@ -68,7 +68,8 @@ TEST(Background, AHistoryThatOverflowsTheHostIsSpilledAheadOfNeed) {
 TEST(Background, OnlyASourceThatSaysSoRunsOnAnotherThread) {
   Rig rig(unpacked(4 * mib, 0));
   std::thread::id ran_on;
-  std::latch may_finish(1);
+  std::promise<void> permission;
+  const std::shared_future<void> may_finish = permission.get_future();
   const Source<Cell> source = [&](std::span<Cell> cells) {
     may_finish.wait();
     ran_on = std::this_thread::get_id();
@@ -77,7 +78,7 @@ TEST(Background, OnlyASourceThatSaysSoRunsOnAnotherThread) {
   const auto safe = rig.device.buffer<Cell>("safe", large_cells, source);
   safe.mark_source_thread_safe();
   EXPECT_TRUE(safe.prefetch());
-  may_finish.count_down();
+  permission.set_value();
   rig.program["add"].run(large_cells, safe, 1);
   EXPECT_NE(ran_on, std::this_thread::get_id());
   EXPECT_TRUE(safe.read() == counting(large_cells, 4));
@@ -88,17 +89,18 @@ TEST(Background, OnlyASourceThatSaysSoRunsOnAnotherThread) {
 
 TEST(Background, NoSourceRunsOnAfterItsBuffersLastHandleHasGone) {
   Rig rig(unpacked(4 * mib, 0));
-  std::latch has_started(1);
+  std::promise<void> has_started;
   std::atomic<bool> has_ended = false;
   {
     const auto buffer = rig.device.buffer<Cell>("slow", large_cells, [&](std::span<Cell>) {
-      has_started.count_down();
+      has_started.set_value();
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
       has_ended = true;
     });
     buffer.mark_source_thread_safe();
+    const std::future<void> start = has_started.get_future();
     ASSERT_TRUE(buffer.prefetch());
-    has_started.wait();
+    start.wait();
   }
   EXPECT_TRUE(has_ended);
 }
