@@ -188,8 +188,10 @@ TEST(Stream, ItsFramesGoThroughClfftUnderPressure) {
     const std::vector<glm::vec2> spectrum = spectra.at(tone).read();
     for (std::size_t i = 0; i < length; ++i) EXPECT_NEAR(spectrum[i].x, i == tone ? length : 0, 1e-3);
   }
+#ifndef __SANITIZE_ADDRESS__  // clFFT deletes a plan's parts through a base that has no virtual destructor.
   clfftDestroyPlan(&plan);
   clfftTeardown();
+#endif
 #else
   GTEST_SKIP() << "clFFT is not installed";
 #endif
