@@ -15,6 +15,8 @@ const char* __lsan_default_suppressions() {
   return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\nleak:_dri.so\nleak:libEGL_mesa\n"
          // LASzip 3.4 loses 72 bytes for each reader of point formats 6 to 10.
          "leak:LASreadItemCompressed_POINT14_v3::init\n"
+         // A plan of clFFT cannot be destroyed under ASan.
+         "leak:libclFFT\n"
          // SDL's connection to the desktop, and the C library's copy of LOCPATH.
          "leak:libdbus\nleak:__argz_add_sep\n";
 }
