@@ -34,6 +34,27 @@ std::optional<std::filesystem::path> resolved(const std::filesystem::path& path)
   return plain_path(name.substr(0, length));
 }
 
+bool rename_file(const std::filesystem::path& from, const std::filesystem::path& to, DWORD flags) {
+  return MoveFileExW(windows::system_path(from).c_str(), windows::system_path(to).c_str(), flags) != 0;
+}
+
+/// Returns 0, or the error number. A file that is open cannot be replaced, but if its readers allow it, as
+/// Tandem's do, it can be renamed out of the way. A kill between the two steps leaves it whole, under that
+/// other name.
+int replace_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (rename_file(from, to, MOVEFILE_REPLACE_EXISTING)) return 0;
+  if (const int cause = windows::last_errno(); cause != EACCES) return cause;
+  const std::filesystem::path old = to.parent_path() / windows::random_name(".tandem-old-");
+  if (!rename_file(to, old, 0)) return EACCES;
+  if (rename_file(from, to, 0)) {
+    DeleteFileW(windows::system_path(old).c_str());
+    return 0;
+  }
+  const int cause = windows::last_errno();
+  rename_file(old, to, 0);
+  return cause;
+}
+
 }  // namespace
 
 std::filesystem::path final_target(const std::filesystem::path& path) {
@@ -107,13 +128,9 @@ void copy_access(const std::filesystem::path& from, const std::filesystem::path&
 void move_over(const std::filesystem::path& from, const std::filesystem::path& to) {
   require_replaceable(to);
   copy_access(to, from);
-  const std::wstring source = windows::system_path(from);
-  const std::wstring target = windows::system_path(final_target(to));
-  // Virus scanners and indexers hold a new file open for a moment, and an open file cannot be renamed or
-  // replaced.
-  for (int attempt = 1; MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) == 0;
-       ++attempt) {
-    const int cause = windows::last_errno();
+  const std::filesystem::path target = final_target(to);
+  // Virus scanners and indexers hold a new file for a moment, and let nobody rename it meanwhile.
+  for (int attempt = 1; const int cause = replace_file(from, target); ++attempt) {
     if (cause != EACCES) throw file_error("write", to, cause);
     if (attempt == 20)
       throw file_error("write", to, cause, "Close the program that has it open, or choose another name.");
