@@ -15,6 +15,9 @@ else()
   find_package(GTest REQUIRED)
 endif()
 
+add_executable(stand-in-encoder support/stand_in_encoder.cpp)
+target_compile_features(stand-in-encoder PRIVATE cxx_std_20)
+
 # tandem_add_test(NAME SOURCE...) makes the GoogleTest program test-NAME. CTest runs each of its tests in
 # a process of its own, with caches and settings kept inside the build folder.
 function(tandem_add_test name)

@@ -55,7 +55,7 @@ TEST(DeviceSearch, EnablesRusticlUnlessTheUserHasChosen) {
 TEST(DeviceSearch, SaysWhyADeviceBelowOpenCl12IsNotUsed) {
   TestDriver driver({.discrete = true, .opencl_version = "OpenCL 1.1 Mesa 25.0.7"});
   EXPECT_THAT(refusal_to_list(), testing::AllOf(testing::HasSubstr("it has OpenCL 1.1, and Tandem needs 1.2"),
-                                                testing::HasSubstr("rocm-opencl-icd")));
+                                                testing::HasSubstr(advised_driver)));
   driver.behaviour().opencl_version = "OpenCL 1.2 Mesa 25.0.7";
   EXPECT_EQ(refusal_to_list(), "there are devices");
 }

@@ -1,10 +1,10 @@
-#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <support/scratch.hpp>
-#include <tandem/core/detail/descriptor.hpp>
+#include <support/system.hpp>
+#include <tandem/core/detail/system_file.hpp>
 
 #include "file_size_limit.hpp"
 #include "fixture.hpp"
@@ -19,16 +19,10 @@ class Spilling : public testing::Test {
                        .spill_directory = scratch.path()}};
   }
 
-  // The file has no name, but this process's list of descriptors leads to it.
-  Descriptor open_spill_file() const {
-    for (const auto& link : std::filesystem::directory_iterator("/proc/self/fd")) {
-      std::error_code gone;
-      if (std::filesystem::read_symlink(link, gone).parent_path() ==
-          std::filesystem::canonical(scratch.path())) {
-        return Descriptor(open(link.path().string().c_str(), O_RDWR));
-      }
-    }
-    return {};
+  Descriptor open_spill_file() const { return reopen_file_in(scratch.path()); }
+
+  void damage_spill_file() const {
+    ASSERT_EQ(write_at(open_spill_file(), 1000, std::as_bytes(std::span("x", 1))), 1);
   }
 
   Scratch scratch;
@@ -119,7 +113,7 @@ TEST_F(Spilling, ACorruptSpillIsNamedAndNeverUsed) {
   Rig rig(options(2, 0));
   const auto buffer = rig.make(1)[0];
   buffer.evict();
-  ASSERT_EQ(pwrite(open_spill_file().get(), "x", 1, 1000), 1);
+  damage_spill_file();
   EXPECT_TRUE(fails_with(ErrorCode::corrupt_spill, {"'b0'", scratch.path().string(), "checksum"},
                          [&] { rig.program["add"].run(1, buffer, 1); }));
   ASSERT_EQ(ftruncate(open_spill_file().get(), 10), 0);
@@ -162,7 +156,7 @@ TEST_F(Spilling, InTheBackgroundFailsAsClearlyAndLosesNothing) {
   buffers[0].evict();
   EXPECT_EQ(buffers[0].place(), Place::disk);
   EXPECT_TRUE(buffers[0].read() == counting(count, 5));
-  ASSERT_EQ(pwrite(open_spill_file().get(), "x", 1, 1000), 1);
+  damage_spill_file();
   EXPECT_TRUE(buffers[0].prefetch());
   EXPECT_TRUE(
       fails_with(ErrorCode::corrupt_spill, {"'first'"}, [&] { rig.program["add"].run(1, buffers[0], 1); }));

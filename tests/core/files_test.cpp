@@ -21,11 +21,14 @@ TEST(Files, TextReadsTheSameHoweverItWasSaved) {
   EXPECT_EQ(read_text_file(scratch.write("e", "\xFF\xFE")), "");
 }
 
-TEST(Files, OnePastTheLimitIsRefusedEvenIfItNeverEnds) {
+TEST(Files, OnePastTheLimitIsRefused) {
   const Scratch scratch;
   EXPECT_EQ(read_file(scratch.write("a", std::string(kib, 'a')), kib).size(), kib);
   EXPECT_TRUE(fails_with(ErrorCode::file_format, {"limit", format_bytes(kib)},
                          [&] { read_file(scratch.write("b", std::string(kib + 1, 'b')), kib); }));
+}
+
+TEST(Files, ADeviceThatNeverEndsIsRefused) {
   EXPECT_TRUE(fails_with(ErrorCode::file_format, {"/dev/zero", format_bytes(16 * mib)},
                          [] { read_text_file("/dev/zero"); }));
 }
@@ -131,6 +134,9 @@ TEST(Files, ErrorsNameTheFileAndTheCause) {
   EXPECT_TRUE(fails_with(ErrorCode::file_access, {"folder"}, [&] { check_writable(scratch.path()); }));
   EXPECT_TRUE(fails_with(ErrorCode::file_access, {"shorter"},
                          [&] { check_writable(scratch / std::string(300, 'a')); }));
+}
+
+TEST(Files, ADeviceThatIsFullIsNamed) {
   EXPECT_TRUE(fails_with(ErrorCode::disk_full, {"/dev/full"}, [] { write_file("/dev/full", "x"); }));
 }
 

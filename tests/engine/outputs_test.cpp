@@ -42,7 +42,7 @@ class Outputs : public Studio {
 
 TEST_F(Outputs, AnyNameStaysText) {
   const std::string name = "%s%n ## \"a\" 'b' \\ {}\n# \xFF";
-  options.trace = scratch / (name + ".json");
+  options.trace = scratch / (name.substr(0, name.find_first_of(forbidden_in_names)) + ".json");
   run_with(name);
   EXPECT_TRUE(reports_buffer("%s%n ## \"a\" 'b' \\ {}\n# \uFFFD"));
   EXPECT_THAT(read_json(options.trace)["traceEvents"], testing::Not(testing::IsEmpty()));

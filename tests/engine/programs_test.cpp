@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include <support/programs.hpp>
+#include <support/stand_in_encoder.hpp>
 #include <support/studio.hpp>
 #include <support/virtual_display.hpp>
 
@@ -70,7 +71,7 @@ TEST_F(Programs, ACopyOfHelloRunsAloneAndRepeatsExactly) {
   ASSERT_EQ(
       run_to_end(hello({"--frames", "3", "--screenshot", "here.png", "--report", "report.json"})).status, 0);
   ChildOptions copy = hello({"--frames", "3", "--screenshot", "copy.png", "--policy", "lru", "--check"});
-  copy.program = scratch / "hello";
+  copy.program = scratch / (std::string("hello") + program_suffix);
   std::filesystem::copy_file(sample_path("hello"), copy.program);
   const Outcome outcome = run_to_end(copy);
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
@@ -139,12 +140,10 @@ TEST_F(Programs, AMissingCutOrUnknownFileIsNamedWithWhatToDo) {
 }
 
 TEST_F(Programs, AFailingEncoderIsQuotedAndLeavesTheOldFile) {
-  const std::filesystem::path encoder =
-      scratch.write("bin/ffmpeg", "#!/bin/sh\necho 'Unknown encoder' >&2\nexit 3\n");
-  std::filesystem::permissions(encoder, std::filesystem::perms::owner_all);
+  put_stand_in_encoder(scratch / "bin", "fails-once");
   scratch.write("a.mp4", "an earlier take");
   ChildOptions options = hello({"--frames", "20", "--record", "a.mp4"});
-  options.environment = {{"PATH", encoder.parent_path().string() + ':' + std::getenv("PATH")}};
+  options.environment = {{"PATH", (scratch / "bin").string() + path_list_separator + std::getenv("PATH")}};
   expect_one_message(run_to_end(options), 1, {"'a.mp4'", "status 3", "Unknown encoder"});
   EXPECT_EQ(read_file(scratch / "a.mp4"), "an earlier take");
   EXPECT_THAT(files(), testing::ElementsAre("a.mp4", "bin"));

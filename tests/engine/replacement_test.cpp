@@ -106,11 +106,12 @@ TEST_F(Replacement, AShorterSequenceLeavesNoOldFrame) {
   std::filesystem::copy_file("a-00000.png", "a-20240131.png");
   std::filesystem::copy_file("a-00000.png", "a-7.png");
   std::filesystem::permissions("a-00001.png", std::filesystem::perms(0600));
+  const std::filesystem::perms mode = std::filesystem::status("a-00001.png").permissions();
   ASSERT_EQ(run_with({"--frames=3", "--record=a.png"}, painting(red)).status, 0);
   EXPECT_THAT(files(),
               testing::ElementsAre("a-00000.png", "a-00001.png", "a-00002.png", "a-20240131.png", "a-7.png"));
   EXPECT_THAT(paint_in("a-00002.png"), Shows(red));
-  EXPECT_EQ(std::filesystem::status("a-00001.png").permissions(), std::filesystem::perms(0600));
+  EXPECT_EQ(std::filesystem::status("a-00001.png").permissions(), mode);
 
   std::filesystem::permissions("a-00002.png", std::filesystem::perms(0444));
   expect_refusal({"--record=a.png"}, "read-only");
@@ -119,7 +120,6 @@ TEST_F(Replacement, AShorterSequenceLeavesNoOldFrame) {
 }
 
 TEST_F(Replacement, AnOutputReplacesOnlyItsOwnKind) {
-  if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
   ASSERT_EQ(run_with({"--report=report.json", "--trace=timeline.json"}, painting(green)).status, 0);
   const std::string notebook = R"({"version": 1, "frames": 3, "cells": [], "metadata": {}})";
   for (const char* name : {"nb.ipynb", "a.json", "a.trace", "a.png", "a.mp4"}) scratch.write(name, notebook);
@@ -130,9 +130,7 @@ TEST_F(Replacement, AnOutputReplacesOnlyItsOwnKind) {
   expect_refusal({"--trace=report.json"}, "no timeline");
   expect_refusal({"--trace=a.trace"}, "no trace");
   expect_refusal({"--screenshot=a.png"}, "no PNG");
-  expect_refusal({"--record=a.mp4"}, "no video");
-  std::filesystem::create_symlink(scratch.write("tiny.raw", "1234"), "link.png");
-  expect_refusal({"--screenshot=link.png"}, "no PNG");
+  if (find_program("ffmpeg")) expect_refusal({"--record=a.mp4"}, "no video");
 
   const App app({.settings = "nb.ipynb"});
   EXPECT_TRUE(fails_with(ErrorCode::file_format, {"nb.ipynb", "not saved"}, [&] {
@@ -151,10 +149,8 @@ TEST_F(Replacement, NoOutputReplacesAReadOnlyFile) {
 
 TEST_F(Replacement, NoOutputReplacesAnInput) {
   ASSERT_EQ(run_with({"--screenshot=a.png", "--report=a.json"}, painting(green)).status, 0);
-  std::filesystem::create_symlink("a.png", "soft.png");
   std::filesystem::create_hard_link("a.png", "hard.png");
-  for (const char* name : {"a.png", "soft.png", "hard.png"})
-    expect_refusal({name, "--screenshot=a.png"}, "input");
+  for (const char* name : {"a.png", "hard.png"}) expect_refusal({name, "--screenshot=a.png"}, "input");
   expect_refusal({"a.json", "--report", "./a.json"}, "input");
   expect_refusal({"a.json", "--bogus", "--report=a.json"}, "--bogus");
   scratch.write("empty.toml", "");
@@ -170,12 +166,22 @@ TEST_F(Replacement, NoOutputReplacesAnInput) {
 }
 
 TEST_F(Replacement, TwoOutputsNeverShareAFile) {
-  std::filesystem::create_symlink("t.json", "link.json");
-  EXPECT_EQ(run_with({"--trace=t.json", "--report=link.json"}, painting(red)).status, 2);
-  std::filesystem::remove("link.json");
   expect_refusal({"--record=a.png", "--screenshot=a-00000.png"}, "two outputs");
   if (find_program("ffmpeg")) expect_refusal({"--record=a.mp4", "--report=./a.mp4"}, "two outputs");
   EXPECT_THAT(files(), testing::IsEmpty());
+}
+
+TEST_F(Replacement, ASymbolicLinkCountsAsItsFile) {
+  std::filesystem::create_symlink("t.json", "link.json");
+  EXPECT_EQ(run_with({"--trace=t.json", "--report=link.json"}, painting(red)).status, 2);
+  std::filesystem::remove("link.json");
+  EXPECT_THAT(files(), testing::IsEmpty());
+
+  std::filesystem::create_symlink(scratch.write("tiny.raw", "1234"), "link.png");
+  expect_refusal({"--screenshot=link.png"}, "no PNG");
+  ASSERT_EQ(run_with({"--screenshot=a.png"}, painting(green)).status, 0);
+  std::filesystem::create_symlink("a.png", "soft.png");
+  expect_refusal({"soft.png", "--screenshot=a.png"}, "input");
 }
 
 }  // namespace tandem::test

@@ -286,6 +286,9 @@ TEST_F(Settings, AFilePastALimitIsRefused) {
     EXPECT_TRUE(fails_with(ErrorCode::usage, {"my.toml:2", "16"},
                            [&] { parse({"--config", file.string().c_str()}); }));
   }
+}
+
+TEST_F(Settings, ADeviceThatNeverEndsIsRefused) {
   EXPECT_TRUE(
       fails_with(ErrorCode::file_format, {"/dev/zero", "1 MiB"}, [&] { parse({"--config", "/dev/zero"}); }));
 }

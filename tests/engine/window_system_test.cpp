@@ -99,7 +99,7 @@ TEST_F(Windows, TheEmbeddingSamplesSizeIsInPixels) {
   const Outcome outcome = run_to_end(
       {.program = sample_path("embed"),
        .arguments = {"--size", "161x120", "--frames", "4", "--screenshot", options.screenshot.string()},
-       .environment = {{"SDL_VIDEODRIVER", desktop->is_wayland() ? "wayland" : "x11"}}});
+       .environment = {{"SDL_VIDEODRIVER", desktop->is_wayland() ? "wayland" : sdl_video_driver}}});
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   EXPECT_EQ(png_size(options.screenshot), glm::ivec2(161, 120));
 }

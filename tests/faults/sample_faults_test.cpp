@@ -73,9 +73,9 @@ class SampleWithAFault : public testing::TestWithParam<Sweep> {
                        "report.json"},
          // The sample gets its own verdict cache, but reuses the kernels and shaders that other tests have
          // compiled.
-         .environment = {{"XDG_CACHE_HOME", scratch_.path()},
-                         {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl" / "kcache"},
-                         {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path()}},
+         .environment = {{"XDG_CACHE_HOME", scratch_.path().string()},
+                         {"POCL_CACHE_DIR", (cache_directory().parent_path() / "pocl" / "kcache").string()},
+                         {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path().string()}},
          .directory = scratch_.path()});
     if (sample.wait_for(std::chrono::seconds(120))) return finish(sample);
     return {.status = -1, .errors = "it hangs"};

@@ -1,6 +1,8 @@
 #include <numeric>
 #include <random>
 
+#include <support/system.hpp>
+
 #include "each_transport.hpp"
 
 namespace tandem::test {
@@ -150,19 +152,16 @@ TEST_P(EachTransport, FillsAndCopiesOnTheDevice) {
 TEST_P(EachTransport, ObjectsComeAndGoWhileKernelsHoldOthers) {
   const auto kept = bridge->shared_buffer<std::uint32_t>("kept", 4);
   add(kept, 1);
-  const auto open_files = [] {
-    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
-  };
   std::ptrdiff_t files_at_first = 0;
   for (std::uint32_t round = 0; round < 20; ++round) {
     add(bridge->shared_buffer<std::uint32_t>("passing", 4), 1);
     add(kept, 1);
-    if (round == 2) files_at_first = open_files();
+    if (round == 2) files_at_first = count_open_files();
   }
   EXPECT_THAT(drawn(kept), Each(21));
   EXPECT_EQ(bridge->status().hand_overs, 1U);
   // llvmpipe keeps the descriptor of each import.
-  if (!bridge->gl_info().is_software) EXPECT_LE(open_files(), files_at_first);
+  if (!bridge->gl_info().is_software) EXPECT_LE(count_open_files(), files_at_first);
 }
 
 TEST_P(EachTransport, TakesNoFreeMemoryFromASoftwareRenderer) {

@@ -110,6 +110,10 @@ TEST_F(Verdicts, AreProbedAfreshAfterAStartThatDied) {
 TEST_F(Verdicts, WithoutTheProbeProgramMeanHostCopyAndSayWhy) {
   options.probe.program = cache / "absent";
   EXPECT_THAT(expect_right_picture(TransportKind::host_copy, "absent").advice, HasSubstr("tandem-probe"));
+  EXPECT_TRUE(std::filesystem::is_empty(cache.path()));
+}
+
+TEST_F(Verdicts, OfAProbeThatExitsAtOnceMeanHostCopyAndSayWhy) {
   options.probe.program = "false";
   EXPECT_THAT(start().reason, HasSubstr("exited with status 1"));
   EXPECT_TRUE(std::filesystem::is_empty(cache.path()));

@@ -106,12 +106,11 @@ TEST(PointExport, WhatFailsOrIsStoppedChangesNoFile) {
   const auto source = open_points(scratch.write("row.las", las));
   scratch.write("old.las", las);
   scratch.write("notes.ply", "my notes");
-  std::filesystem::create_symlink("row.las", scratch / "link.las");
   const auto is_refused = [&](const char* name, const char* words, const PointFilter& filter = {}) {
     return fails_with(ErrorCode::usage, {name, words},
                       [&] { export_points(*source, scratch / name, {.filter = filter}); });
   };
-  EXPECT_TRUE(is_refused("link.las", "is an input"));
+  EXPECT_TRUE(is_refused("row.las", "is an input"));
   EXPECT_TRUE(is_refused("notes.ply", "another kind"));
   EXPECT_TRUE(is_refused("new.laz", ".ply or .las"));
   EXPECT_TRUE(is_refused("old.las", "no point is left", {.hidden_classes = 15}));
@@ -123,7 +122,17 @@ TEST(PointExport, WhatFailsOrIsStoppedChangesNoFile) {
   EXPECT_TRUE(fails_with(ErrorCode::file_format, {"cut short"},
                          [&] { export_points(*source, scratch / "old.las"); }));
   EXPECT_EQ(read_file(scratch / "old.las"), las);
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 5);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 4);
+}
+
+TEST(PointExport, ASymbolicLinkToTheInputIsRefused) {
+  const Scratch scratch;
+  const std::string las = las_file(row_of_points(10));
+  const auto source = open_points(scratch.write("row.las", las));
+  std::filesystem::create_symlink("row.las", scratch / "link.las");
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"link.las", "is an input"},
+                         [&] { export_points(*source, scratch / "link.las"); }));
+  EXPECT_EQ(read_file(scratch / "row.las"), las);
 }
 
 TEST(PointTiles, AFolderIsOneCloudAndExportsAsOneLasFile) {

@@ -146,6 +146,11 @@ TEST_F(Pyramid, KeepsAFullSizeCopyOnlyWhenAsked) {
       EXPECT_TRUE(asked ? size > full_size : size < full_size / 4) << size;
     }
   }
+}
+
+TEST_F(Pyramid, ItsCacheHasModesThatAdmitOnlyTheUser) {
+  ASSERT_FALSE(open(write_ramp("a.nii.gz", 100)).came_from_cache());
+  ASSERT_EQ(kept().size(), 1);
   using std::filesystem::perms;
   EXPECT_EQ(std::filesystem::status(kept()[0]).permissions(), perms::owner_read | perms::owner_write);
   EXPECT_EQ(std::filesystem::status(options.cache_directory).permissions(), perms::owner_all);

@@ -9,6 +9,7 @@
 #include <support/programs.hpp>
 #include <support/scoped_variable.hpp>
 #include <support/scratch.hpp>
+#include <support/stand_in_encoder.hpp>
 
 namespace tandem::test {
 namespace {
@@ -21,18 +22,15 @@ class Video : public testing::Test {
   Scratch scratch;
   const std::filesystem::path path = scratch.write("a.mp4", "an earlier take");
 
-  /// Its stand-in for ffmpeg runs `prelude`, and then copies the pixels to the file.
-  VideoWriter open(const std::string& prelude = "") const {
-    const std::filesystem::path program = scratch.write(
-        "ffmpeg", "#!/bin/sh\n" + prelude + "\nfor last; do :; done\ncat > \"${last#file:}\"\n");
-    std::filesystem::permissions(program, std::filesystem::perms::owner_all);
+  VideoWriter open(std::string_view fault = {}) const {
+    put_stand_in_encoder(scratch.path(), fault);
     const ScopedVariable folders("PATH", scratch.path().string().c_str());
     return {path, 30};
   }
 };
 
 TEST_F(Video, AfterAFailureTakesNoPictureAndReplacesNoFile) {
-  VideoWriter video = open(R"([ -e "$0.ran" ] || { : > "$0.ran"; exit 3; })");
+  VideoWriter video = open("fails-once");
   EXPECT_TRUE(fails_with(ErrorCode::file_access, {"a.mp4", "status 3"}, [&] { video.add(large); }));
   EXPECT_TRUE(fails_with(ErrorCode::closed, {"a.mp4"}, [&] { video.add(large); }));
   video.finish();
@@ -41,8 +39,7 @@ TEST_F(Video, AfterAFailureTakesNoPictureAndReplacesNoFile) {
 
 TEST_F(Video, WithoutItsEncoderIsRefusedAndNotMadeWithAnother) {
   // Like an ffmpeg without libx264, this takes another encoder unless it is asked for that one.
-  VideoWriter video =
-      open(R"(case "$*" in *"-c:v libx264 "*) echo "Unknown encoder 'libx264'" >&2; exit 1; esac)");
+  VideoWriter video = open("lacks-libx264");
   EXPECT_TRUE(fails_with(ErrorCode::file_access, {"a.mp4", "Unknown encoder 'libx264'", ".webm"}, [&] {
     video.add(small);
     video.finish();

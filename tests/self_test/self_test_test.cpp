@@ -27,10 +27,10 @@ class SelfTest : public testing::Test {
     Outcome outcome =
         run_to_end({.program = sample_path("self-test"),
                     .arguments = std::move(arguments),
-                    .environment = {{"XDG_CACHE_HOME", scratch.path()},
-                                    {"POCL_CACHE_DIR", cache_directory().parent_path() / "pocl" / "kcache"},
-                                    {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path()},
-                                    {"TMPDIR", scratch / "tmp"}}});
+                    .environment = {{"XDG_CACHE_HOME", scratch.path().string()},
+                                    {"POCL_CACHE_DIR", (cache_directory().parent_path() / "pocl" / "kcache").string()},
+                                    {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path().string()},
+                                    {temporary_folder_variable, (scratch / "tmp").string()}}});
     EXPECT_TRUE(std::filesystem::is_empty(scratch / "tmp"));
     return outcome;
   }
@@ -72,8 +72,9 @@ TEST_F(SelfTest, PassesInAWindowWithADriverLikeIntelsAndNamesTheSystem) {
                                     .refuses_3d_textures = true}};
   const Outcome outcome = start({"--transport", "gl-sharing", "--patience", "200"});
   EXPECT_EQ(outcome.status, 0) << outcome.output;
-  for (const char* text : {"driver 24.35.30872", "under GLX", "are copied: rgba8", "checks passed"})
+  for (const char* text : {"driver 24.35.30872", "are copied: rgba8", "checks passed"})
     EXPECT_THAT(outcome.output, HasSubstr(text));
+  EXPECT_THAT(outcome.output, HasSubstr(std::string("under ") + window_system_name));
 }
 
 TEST_F(SelfTest, FailsWhenDataStopsReachingGl) {
@@ -126,6 +127,7 @@ TEST_F(SelfTest, SurvivesAHangAndLeavesNoProcess) {
 
 TEST_F(SelfTest, FailsWithoutAUsableDeviceOrTheTransportAskedFor) {
   driver.behaviour().sharing.refuses_egl = true;
+  driver.behaviour().sharing.refuses_glx = true;
   EXPECT_EQ(check("gl-sharing"), 1);
   EXPECT_THAT(failed, testing::ElementsAre(Pair("gl-sharing: probe", HasSubstr("CL_INVALID_OPERATION"))));
   driver.behaviour().opencl_version = "OpenCL 1.1 Mesa";

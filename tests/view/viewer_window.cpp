@@ -1,7 +1,6 @@
 #include "viewer_window.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <ranges>
 #include <stdexcept>
@@ -108,19 +107,6 @@ void ViewerWindow::choose(const std::string& name, int index) {
 void ViewerWindow::type_into(const std::string& name, const std::string& text) {
   input({overlay_map::move_to(control(name)) + " keydown ctrl click 1", "key a keyup ctrl type -- " + text,
          "key Return"});
-}
-
-void ViewerWindow::answer_dialog(const std::vector<std::filesystem::path>& paths) {
-  scratch.write("dialog.answer", fmt::format("{}\n", fmt::join(names_of(paths), "//")));
-  if (path_) return;
-  const std::filesystem::path zenity = scratch.write("zenity", R"sh(#!/bin/sh
-here=$(dirname "$0")
-printf '%s\n' "$@" >"$here/dialog.arguments"
-cat "$here/dialog.answer"
-)sh");
-  std::filesystem::permissions(zenity, std::filesystem::perms::owner_all);
-  const char* const programs = std::getenv("PATH");
-  path_.emplace("PATH", fmt::format("{}:{}", scratch.path().string(), programs != nullptr ? programs : ""));
 }
 
 void ViewerWindow::click(glm::vec2 pixel) { input({overlay_map::click(glm::floor(pixel))}); }

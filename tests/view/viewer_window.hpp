@@ -36,8 +36,8 @@ class ViewerWindow : public Windows {
   void choose(const std::string& name, int index);
   /// Ctrl+clicks a slider or a box, and types a value.
   void type_into(const std::string& name, const std::string& text);
-  /// Makes the next file dialog answer with these paths. It is a stand-in for zenity, which leaves its
-  /// arguments in `scratch / "dialog.arguments"`.
+  /// Makes the next file dialog answer with these paths. On Linux it is a stand-in for zenity, which leaves
+  /// its arguments in `scratch / "dialog.arguments"`. On Windows, a thread types into the real one.
   void answer_dialog(const std::vector<std::filesystem::path>& paths);
 
   void click(glm::vec2 pixel);

@@ -29,7 +29,8 @@ void get_console_event(std::uintptr_t event) {
   CloseHandle(CreateThread(nullptr, 0, deliver, reinterpret_cast<void*>(event), 0, nullptr));
 }
 
-/// In its second frame, "draw-and-exit" calls `exit`, and "draw-and-get-N" gets the console's event N.
+/// In its second frame, "draw-and-exit" calls `exit`, "draw-and-wait" stands still, and "draw-and-get-N" gets
+/// the console's event N.
 int draw(int argc, char** argv) {
   const std::string_view what = argv[0];
   return tandem::run({.name = "child"}, argc, argv, [&](tandem::App& app) {
@@ -38,6 +39,7 @@ int draw(int argc, char** argv) {
       frame.draw(tandem::Field{.colors = cell, .size = {1, 1}});
       if (frame.index() != 1) continue;
       if (what == "draw-and-exit") std::exit(7);
+      if (what == "draw-and-wait") say_and_wait("drawing");
       get_console_event(what.back() - '0');
     }
   });

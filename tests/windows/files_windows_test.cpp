@@ -4,11 +4,13 @@
 #include <future>
 
 #include <support/errors.hpp>
+#include <support/microscope_tiffs.hpp>
 #include <support/scoped_variable.hpp>
 #include <support/scratch.hpp>
 #include <tandem/core/detail/replacement.hpp>
 #include <tandem/io/detail/file.hpp>
 #include <tandem/io/detail/video.hpp>
+#include <tandem/io/volume_file.hpp>
 
 #include "budget/host_limits.hpp"
 #include "child.hpp"
@@ -55,6 +57,15 @@ TEST(WindowsFiles, OneThatAnotherProgramHoldsOpenIsKeptAndTheErrorSaysSo) {
   }
   EXPECT_EQ(read_file(file), "old");
   EXPECT_THAT(names_in(scratch.path()), ElementsAre("table.csv"));
+}
+
+TEST(WindowsFiles, AScanThatTandemHasOpenCanBeReplacedAndMayHaveALongName) {
+  const Scratch scratch;
+  const std::filesystem::path name =
+      std::filesystem::path(std::string(150, 'a')) / std::string(150, 'b') / "срез.tif";
+  const VolumeFile held(scratch.write(name, stk_file(3)));
+  EXPECT_EQ(VolumeFile(scratch.write(name, stk_file(6))).info().spacing.z, 3.0);
+  EXPECT_EQ(held.info().spacing.z, 1.5);
 }
 
 TEST(WindowsFiles, OneThatIsReadOnlyOrAFolderOrHasNoFolderIsRefused) {

@@ -54,6 +54,27 @@ TEST(WindowsPrograms, ACallOfExitKeepsItsStatusAndReplacesNoPicture) {
   EXPECT_THAT(read_file(scratch / "a.json"), HasSubstr("called exit"));
 }
 
+TEST(WindowsPrograms, AKilledRunLeavesTheOldFilesAloneAndTheNextOneWorks) {
+  const Scratch scratch;
+  scratch.write("a.png", png_signature);
+  ChildOptions options = drawing_in(scratch, "draw-and-wait");
+  options.arguments.insert(options.arguments.end(), {"--trace", "t.json", "--record", "r.png"});
+  ChildProcess child(options);
+  ASSERT_EQ(first_line(child), "drawing");
+  child.kill();
+  std::vector<std::string> finished = names_in(scratch.path());
+  std::erase_if(finished, [](const std::string& name) {
+    return name.starts_with(".tandem-tmp-") || name == "r.partial";
+  });
+  EXPECT_THAT(finished, ElementsAre("a.png"));
+  EXPECT_EQ(read_file(scratch / "a.png"), png_signature);
+
+  options.arguments.front() = "draw-and-get-" + std::to_string(CTRL_C_EVENT);
+  EXPECT_EQ(run_to_end(options).status, 130);
+  EXPECT_EQ(read_png(scratch / "a.png").width, 64);
+  EXPECT_EQ(read_png(scratch / "r-00000.png").width, 64);
+}
+
 TEST(WindowsPrograms, TheViewerHasNoConsoleAndStillPrintsAndTakesAnyName) {
   EXPECT_EQ(subsystem_of(image_of("tandem-view.exe")), IMAGE_SUBSYSTEM_WINDOWS_GUI);
   const Scratch scratch;

@@ -2,6 +2,7 @@
 
 #include <tiffio.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdarg>
 #include <cstdio>
@@ -49,14 +50,39 @@ std::optional<double> tiff_no_data(TIFF* handle) {
 
 }  // namespace
 
-TiffFile::TiffFile(const std::filesystem::path& path) : file_(path), handle_(nullptr, TIFFClose) {
+TiffFile::TiffFile(const std::filesystem::path& path) : file_(path), handle_(open_handle(), TIFFClose) {
+  if (!handle_) throw failure();
+}
+
+TIFF* TiffFile::open_handle() {
   const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                              TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_tiff_error, &last_error_);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_tiff_read_warning, &last_error_);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), gib);
-  handle_.reset(TIFFOpenExt(path.string().c_str(), "rm", options.get()));  // "m": read, do not map.
-  if (!handle_) throw failure();
+  const auto read = [](thandle_t owner, void* into, tmsize_t most) -> tmsize_t {
+    TiffFile& self = *static_cast<TiffFile*>(owner);
+    const Bytes count =
+        std::min<Bytes>(most, self.file_.size() - std::min(self.position_, self.file_.size()));
+    try {
+      self.file_.read(self.position_, {static_cast<std::byte*>(into), count});
+    } catch (const Error&) {
+      return -1;
+    }
+    self.position_ += count;
+    return static_cast<tmsize_t>(count);
+  };
+  const auto write = [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; };
+  const auto seek = [](thandle_t owner, toff_t offset, int origin) -> toff_t {
+    TiffFile& self = *static_cast<TiffFile*>(owner);
+    const Bytes base = origin == SEEK_SET ? 0 : origin == SEEK_CUR ? self.position_ : self.file_.size();
+    return self.position_ = base + offset;
+  };
+  const auto close = [](thandle_t) { return 0; };
+  const auto size = [](thandle_t owner) -> toff_t { return static_cast<TiffFile*>(owner)->file_.size(); };
+  // The mode "m" turns mapping off.
+  return TIFFClientOpenExt(file_.path().string().c_str(), "rm", this, read, write, seek, close, size, nullptr,
+                           nullptr, options.get());
 }
 
 bool TiffFile::is_big_endian() const { return TIFFIsBigEndian(handle_.get()) != 0; }

@@ -72,6 +72,9 @@ class TiffFile {
  private:
   class PageStream;
 
+  /// Lets libtiff read through `file_`. Its own way of opening would keep others from replacing the file on
+  /// Windows.
+  tiff* open_handle();
   Error failure() const;
   /// Reads `count` whole numbers of `size` bytes each.
   std::vector<std::uint64_t> numbers_at(Bytes offset, std::uint64_t count, Bytes size) const;
@@ -84,6 +87,8 @@ class TiffFile {
   void check_blocks(const TiffPage& page, std::string_view what) const;
 
   File file_;
+  /// Where libtiff reads next.
+  Bytes position_ = 0;
   std::string last_error_;
   std::unique_ptr<tiff, void (*)(tiff*)> handle_;
   /// Tiles that span several slices, kept for the next slice. They belong to one page, plane and layer.

@@ -14,7 +14,7 @@ target_include_directories(tandem_test_regex PRIVATE include)
 target_link_libraries(gtest PRIVATE tandem_test_regex)
 
 # These are objects, because nothing refers to the list of skips.
-add_library(tandem_test_windows OBJECT posix_windows.cpp skips_windows.cpp)
+add_library(tandem_test_windows OBJECT posix_windows.cpp skips_windows.cpp system_windows.cpp)
 set_target_properties(tandem_test_windows PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(tandem_test_windows PRIVATE tandem::core GTest::gtest)
 

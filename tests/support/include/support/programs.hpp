@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <support/eventually.hpp>
+#include <support/system.hpp>
 #include <tandem/core/detail/child_process.hpp>
 #include <tandem/core/detail/paths.hpp>
 
@@ -26,7 +27,7 @@ inline Outcome run_to_end(const ChildOptions& options) {
 }
 
 inline std::filesystem::path sample_path(const std::string& name) {
-  return executable_directory() / ("tandem-" + name);
+  return executable_directory() / ("tandem-" + name + program_suffix);
 }
 
 }  // namespace tandem::test

@@ -55,9 +55,6 @@ inline int pipe(int* /*ends*/) {
   tandem::test::skip_test("on Windows, no path leads to a pipe that has no name");
 }
 
-inline int pwrite(int /*file*/, const void* /*bytes*/, std::size_t /*count*/, std::int64_t /*offset*/) {
-  tandem::test::skip_test("Windows has no pwrite");
-}
 // The test that counts a file's blocks is among the skips.
 #define st_blocks st_size
 
