@@ -24,13 +24,13 @@ class SelfTest : public testing::Test {
   // Its verdicts are its own, since they are of a driver that only this test has.
   Outcome start(std::vector<std::string> arguments) {
     std::filesystem::create_directories(scratch / "tmp");
-    Outcome outcome =
-        run_to_end({.program = sample_path("self-test"),
-                    .arguments = std::move(arguments),
-                    .environment = {{"XDG_CACHE_HOME", scratch.path().string()},
-                                    {"POCL_CACHE_DIR", (cache_directory().parent_path() / "pocl" / "kcache").string()},
-                                    {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path().string()},
-                                    {temporary_folder_variable, (scratch / "tmp").string()}}});
+    Outcome outcome = run_to_end(
+        {.program = sample_path("self-test"),
+         .arguments = std::move(arguments),
+         .environment = {{"XDG_CACHE_HOME", scratch.path().string()},
+                         {"POCL_CACHE_DIR", (cache_directory().parent_path() / "pocl" / "kcache").string()},
+                         {"MESA_SHADER_CACHE_DIR", cache_directory().parent_path().string()},
+                         {temporary_folder_variable, (scratch / "tmp").string()}}});
     EXPECT_TRUE(std::filesystem::is_empty(scratch / "tmp"));
     return outcome;
   }

@@ -117,8 +117,8 @@ TEST_F(SceneFiles, TheFilesOfOneVolumeOpenItOnceAndNoReportNamesAPatientsScan) {
   options.argument_lists["file"] = {
       scratch.write(
           "Secret.mhd",
-          meta_header(shape, "TransformMatrix = 1 0 0 0 1 0 0 0 1\r\nElementDataFile = Secret.raw")),
-      scratch.write("block.nrrd", block_nrrd()), scratch.write("Secret.raw", "a0b0c0d0e0f0g0h0")};
+          meta_header(shape, "TransformMatrix = 1 0 0 0 1 0 0 0 1\r\nElementDataFile = Secret.raw")).string(),
+      scratch.write("block.nrrd", block_nrrd()).string(), scratch.write("Secret.raw", "a0b0c0d0e0f0g0h0").string()};
   options.parameters = {{"panes", "off"}};
   shoot([&](App& app) {
     viewer::Viewer program(app, std::nullopt);
@@ -132,7 +132,7 @@ TEST_F(SceneFiles, TheFilesOfOneVolumeOpenItOnceAndNoReportNamesAPatientsScan) {
 
 TEST_F(SceneFiles, AModelInLpsCoordinatesLiesWhereItsScanDoes) {
   options.argument_lists["file"] = {
-      scratch.write("a.obj", "# 3D Slicer output. SPACE=LPS\nv 1 2 3\nv 4 2 3\nv 1 5 6\nf 1 2 3\n")};
+      scratch.write("a.obj", "# 3D Slicer output. SPACE=LPS\nv 1 2 3\nv 4 2 3\nv 1 5 6\nf 1 2 3\n").string()};
   options.screenshot.clear();
   App app(options);
   viewer::Viewer program(app, std::nullopt);
@@ -147,7 +147,7 @@ TEST_F(SceneFiles, AMeshOnAMapIsDrawnAsItIsAtZero) {
     std::string obj;
     for (const glm::dvec2 corner : {glm::dvec2(0, 0), glm::dvec2(0.625, 0.0625), glm::dvec2(0.125, 0.6875)})
       obj += fmt::format("v {} {} 0\n", x + corner.x, y + corner.y);
-    options.argument_lists["file"] = {scratch.write("a.obj", obj + "f 1 2 3\n")};
+    options.argument_lists["file"] = {scratch.write("a.obj", obj + "f 1 2 3\n").string()};
     return shoot([&](App& app) {
       viewer::Viewer program(app, std::nullopt);
       for (Frame& frame : app.frames()) program.run_frame(frame);
@@ -165,7 +165,7 @@ TEST_F(SceneFiles, DescribingAFilmFindsACutInItsLastStep) {
       deflated("abcdef");
   const auto describe = [&](const std::string& contents) {
     return run_to_end(
-        {.program = sample_path("view"), .arguments = {scratch.write("film.nrrd", contents), "--describe"}});
+        {.program = sample_path("view"), .arguments = {scratch.write("film.nrrd", contents).string(), "--describe"}});
   };
   EXPECT_EQ(nlohmann::json::parse(describe(film).output)["mean"], 97.5);
   const Outcome cut = describe(film.substr(0, film.size() - 5));
