@@ -8,6 +8,8 @@
 
 #include <fmt/ranges.h>
 
+#include <tandem/io/detail/volume_pyramid.hpp>
+
 #include "checks.hpp"
 
 namespace tandem::test {
@@ -199,6 +201,15 @@ TEST_F(Dicom, SeriesAndLocalizersArePartsThatNameNoPatient) {
   EXPECT_THAT(
       fmt::format("{} {} {} {}", largest->info().notes, identity.name, identity.part, identity.version),
       testing::AllOf(testing::HasSubstr("3.2"), testing::Not(testing::HasSubstr("Secret"))));
+}
+
+TEST_F(Dicom, ASeriesIsPrivateEvenWithoutAnOrientationAndLeavesNothingInTheCache) {
+  for (int z = 0; z < 2; ++z) write("Secret", {1.0 * z, 0, {{DCM_ImageOrientationPatient, ""}}});
+  const auto series = open("Secret");
+  EXPECT_FALSE(series->info().is_anatomical);
+  EXPECT_TRUE(series->info().is_private);
+  EXPECT_TRUE(VolumePyramid(series, {}, {.cache_directory = scratch / "cache", .least_cached = 0}).wait(60));
+  EXPECT_TRUE(std::filesystem::is_empty(scratch / "cache"));
 }
 
 TEST_F(Dicom, ASliceThatIsCutAnywhereIsRefusedAndNoReportHasItsPath) {

@@ -62,6 +62,18 @@ TEST_F(Volumes, AUsersSourceDrawsAsTheSameVoxelsInAFileDo) {
   EXPECT_GT(largest_difference(of_source({.channel = 1, .time = 1}), of_file), 20);
 }
 
+TEST_F(Volumes, NoReportNamesAPrivateSource) {
+  struct Secret : VolumeSource {
+    Secret() : VolumeSource({.name = "Secret", .size = {4, 4, 4}, .is_private = true}) {}
+    void fill(const VoxelRegion& /*region*/, std::span<std::byte> voxels) const override {
+      std::ranges::fill(voxels, std::byte{1});
+    }
+  };
+  shoot_volume([](App&) { return Scan(std::make_shared<Secret>()); });
+  EXPECT_THAT(read_file(options.report), testing::AllOf(testing::HasSubstr("volume 'scan'"),
+                                                        testing::Not(testing::HasSubstr("Secret"))));
+}
+
 TEST_F(Volumes, ImagesOnAGpuShowWhatBuffersDo) {
   shading = 0;
   TestDriver driver;

@@ -161,7 +161,8 @@ class VolumePyramid::Builder {
 
     io::CacheEntry entry(options_, source->identity(), selection_, description(), store_size_);
     const auto advance = [this](Bytes bytes) { note_work(bytes); };
-    const bool worth_caching = !source->identity().name.empty() && levels[0].bytes() >= options_.least_cached;
+    const bool worth_caching =
+        !info.is_private && !source->identity().name.empty() && levels[0].bytes() >= options_.least_cached;
     const Bytes unpacking = in_place ? 0 : levels[0].bytes() * unpacking_cost;
     const Bytes own_copy = in_place || stores_level_0() ? 0 : levels[0].bytes();
     begin_work(store_size_ + own_copy * unpacking_cost);

@@ -42,7 +42,7 @@ ScanStore::ScanStore(std::shared_ptr<const VolumeSource> source, VolumeSelection
 
 // The name reaches reports, and a patient's files are often named after the patient.
 std::string ScanStore::short_name() const {
-  if (pyramid_->info().is_anatomical) return "scan";
+  if (pyramid_->info().is_private || pyramid_->info().is_anatomical) return "scan";
   const std::filesystem::path path = name();
   return (path.has_filename() ? path : path.parent_path()).filename().string();
 }
