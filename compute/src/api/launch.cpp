@@ -304,7 +304,7 @@ void tandem::Kernel::launch(const Range& range, std::span<const Arg> args) const
   const detail::HandleCall<detail::ProgramResource> call(program_);
   detail::Runtime& runtime = call.runtime;
   // Polling releases the events of ended commands, which would pile up in a program that never ends a frame.
-  runtime.timeline.poll();
+  runtime.timeline.poll_in_batches();
   runtime.throw_violation();
   call.resource.launch(slot_, runtime.timeline, [&](const detail::KernelState& kernel) {
     detail::Launch(runtime, kernel, range, args).run(call.resource.are_reads_trusted());

@@ -53,6 +53,16 @@ bool finish_all(std::span<const cl_command_queue> queues) {
   return are_idle;
 }
 
+cl_int status_of(cl_event event, bool was_awaited) {
+  cl_int status = CL_QUEUED;
+  if (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) != CL_SUCCESS)
+    return CL_QUEUED;
+  // Querying an event's status is not a synchronisation point in OpenCL. A wait is one, and now returns at
+  // once.
+  if (status == CL_COMPLETE && !was_awaited) clWaitForEvents(1, &event);
+  return status;
+}
+
 }  // namespace
 
 Driver::Driver(const AdoptedContext& adopted, const DeviceOptions& options)
@@ -81,17 +91,12 @@ Command Driver::begin_command(Activity activity, std::string_view text, Bytes by
   return {.timing = journal_.begin_command(activity, text, bytes)};
 }
 
+cl_int Driver::peek(const Command& command) { return status_of(command.event.get(), false); }
+
 std::optional<cl_int> Driver::take_status(Command& command, bool was_awaited) {
-  cl_int status = CL_QUEUED;
   cl_event event = command.event.get();
-  if (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) !=
-          CL_SUCCESS ||
-      status > CL_COMPLETE) {
-    return std::nullopt;
-  }
-  // Querying an event's status is not a synchronisation point in OpenCL. A wait is one, and now returns at
-  // once.
-  if (status == CL_COMPLETE && !was_awaited) clWaitForEvents(1, &event);
+  const cl_int status = status_of(event, was_awaited);
+  if (status > CL_COMPLETE) return std::nullopt;
   if (command.timing && status == CL_COMPLETE) {
     const auto moment = [event](cl_profiling_info key) {
       // If the driver refuses, only this timing is lost.

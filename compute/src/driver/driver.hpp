@@ -44,8 +44,12 @@ class Driver {
   /// Returns how the command ended, or nothing if it is still running. An ended command's event is released,
   /// since some drivers keep a released buffer's memory for as long as an event that used it lives.
   std::optional<cl_int> poll(Command& command) { return take_status(command, false); }
+  /// The same, for a command whose queue has already been seen to pass it, which is cheaper.
+  std::optional<cl_int> poll_passed(Command& command) { return take_status(command, true); }
   /// The same, but waits for the command.
   cl_int await(Command& command);
+  /// The command's status so far. Once that is `CL_COMPLETE`, its queue has been seen to pass it.
+  static cl_int peek(const Command& command);
   /// Waits for every queue and ignores any failure, before the Device closes.
   void drain() noexcept;
 

@@ -52,6 +52,19 @@ void Timeline::poll() {
   }
 }
 
+void Timeline::poll_in_batches() {
+  constexpr std::size_t batch = 16;
+  if (marks_.size() < batch || driver_.is_lost()) return;
+  const cl_int last_status = Driver::peek(marks_[batch - 1].command);
+  if (last_status > CL_COMPLETE) return;
+  if (last_status < CL_COMPLETE) return poll();
+  for (const Ticket last = marks_[batch - 1].ticket; passed_ < last;) {
+    const std::optional<cl_int> status = driver_.poll_passed(marks_.front().command);
+    if (!status) return;
+    retire_front(*status);
+  }
+}
+
 bool Timeline::is_idle() { return marks_.empty() || has_passed(marks_.back().ticket); }
 
 void Timeline::retire_front(cl_int status) {

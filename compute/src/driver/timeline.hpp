@@ -32,6 +32,8 @@ class Timeline {
   void wait(Ticket ticket);
   /// Releases the events of the commands that have ended, without waiting.
   void poll();
+  /// Like `poll`, but does nothing until a batch of commands has ended, which halves the calls of the driver.
+  void poll_in_batches();
   /// Whether every command whose event it has been given has ended. It does not wait.
   bool is_idle();
   /// Sets a function that is called, and may throw, whenever more tickets are about to count as passed. An
