@@ -54,7 +54,7 @@ struct Internals {
   static Array in_place_of(const Array& array, const Arg& memory, std::size_t size);
   static const std::optional<std::size_t>& host_count(const Count& count) { return count.on_host_; }
   static const Array& device_count(const Count& count) { return count.on_device_; }
-  static const std::variant<Color, Array, ColorBy>& content(const Paint& paint) { return paint.content_; }
+  static const auto& content(const Paint& paint) { return paint.content_; }
   static Frame frame(std::weak_ptr<FrameContext> context, ViewportState& state);
   static Session& session(const App& app);
   static CloudStore& store(const PointCloud& points);
@@ -71,7 +71,8 @@ inline const ArrayStorage& storage_of(const Array& array) { return Internals::st
 
 /// Null unless the paint is a ColorBy.
 inline const ColorBy* mapping_of(const Paint& paint) {
-  return std::get_if<ColorBy>(&Internals::content(paint));
+  const auto* mapped = std::get_if<std::shared_ptr<const ColorBy>>(&Internals::content(paint));
+  return mapped != nullptr ? mapped->get() : nullptr;
 }
 
 /// The paint's values or colours. It is empty if the paint is one Color.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -48,14 +49,15 @@ class Paint {
   /// The present value of a colour parameter, for all elements.
   Paint(const Parameter<Color>& color) : content_(color.value()) {}
   /// Values through a colour map.
-  Paint(ColorBy mapped) : content_(std::move(mapped)) {}
+  Paint(ColorBy mapped) : content_(std::make_shared<const ColorBy>(std::move(mapped))) {}
   /// A colour for each element, from a buffer.
   template <std::convertible_to<Array> Colors>
   Paint(const Colors& colors) : content_(Array(colors)) {}
 
  private:
   friend struct engine::Internals;
-  std::variant<Color, Array, ColorBy> content_ = Color::hex(0x6FB4F2);
+  // A ColorBy takes over a kilobyte, and a frame may have thousands of views that need none.
+  std::variant<Color, Array, std::shared_ptr<const ColorBy>> content_ = Color::hex(0x6FB4F2);
 };
 
 }  // namespace tandem
