@@ -86,7 +86,9 @@ PackedLoop loop_over(const Settings& settings, const PackedData& data, Packing p
     chunk.write(words);
   }
   const auto sum = device.buffer<std::uint32_t>("sum", 1);
-  const Milliseconds frame = median_time(settings.quick ? Repeats{2, 1} : Repeats{8, 15}, [&] {
+  // The buffers that start on the device get their host copies two a frame, and host memory is pinned for
+  // each.
+  const Milliseconds frame = median_time(settings.quick ? Repeats{2, 1} : Repeats{24, 15}, [&] {
     sum.fill(0);
     for (const auto& chunk : chunks) add_up.run(words.size() / 256, chunk, sum);
     device.end_frame();

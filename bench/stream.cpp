@@ -167,13 +167,15 @@ std::vector<Result> run_stream(const Settings& settings) {
                                                                monitor.draw();
                                                              }),
                                                    0.99);
+  const Milliseconds picture = percentile(time_each({3, frames / 4}, [&] { monitor.draw(); }), 0.99);
+  const Milliseconds latency = streamed_latency(monitor, frames);
   return {
       {"frames through a kernel, beside 60 pictures a second", "GB/s", streamed, "pinned uploads alone",
        link},
       {"the same", "GB/s", streamed, "blocking writes of pageable memory", blocking},
       {fmt::format("from commit to {} at 200 frames a second, p99", has_display ? "the swap" : "glFinish"),
-       "ms", streamed_latency(monitor, frames).count(), "a blocking write, the kernel and a picture",
-       blocking_latency.count()}};
+       "ms", latency.count(), "a blocking write, the kernel and a picture", blocking_latency.count()},
+      {"the same", "ms", latency.count(), "a picture alone", picture.count()}};
 }
 
 const Registration stream_registration({"stream", run_stream});
