@@ -2,40 +2,35 @@
 
 from __future__ import annotations
 
-import gc
-import json
-import logging
 import math
 import sys
 import tempfile
-import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from . import _exit, _native
+from . import _native
 from ._allocation import Allocator
+from ._current import make_current
+from ._device import DeviceOwner
 from ._errors import Error, invalid
 from ._frames import Frame
 from ._grids import SlabGrid
-from ._memory import Memory
 from ._numbers import Bytes, Shape, bytes_of, convert, layout, pixels_of
 from ._opencl import Sharing, handles_of
 from ._options import Options, flags_of
 from ._parameters import Declarer
 from ._programs import Program
+from ._records import Recorder
 from ._sources import PathLike
 from ._staging import Staging
 from ._streams import Stream
 
 if TYPE_CHECKING:
-    import pyopencl
-
     from ._notebook import LiveView
 
 _NOTEBOOK_SIZE = (900, 560)
@@ -51,7 +46,7 @@ def _failure_of(error: BaseException) -> str:
     return error.redacted if isinstance(error, Error) else f"the program raised {type(error).__name__}: [...]"
 
 
-class App(Allocator, Declarer):
+class App(Allocator, Declarer, DeviceOwner, Recorder):
     """Owns the window, the device and the frame loop. Use it in a `with` block, and on one thread.
 
     A process has one App open at a time. A new one closes an earlier one of the same name that is in no `with`
@@ -68,12 +63,12 @@ class App(Allocator, Declarer):
             notebook: Whether `run` shows a live view in a notebook. By default it does if there is one.
     """
 
-    _latest: weakref.ref[App] | None = None
     _viewer_files: list[Path] | None = None
 
     def __init__(self, name: str = "tandem", **options: Unpack[Options]) -> None:
         self.name = name
-        self._is_closed = self._is_in_block = self._is_in_loop = False
+        self._is_closed = self._is_in_block = self._is_in_loop = self._has_begun = False
+        self._frame: Frame | None = None
         self._live: LiveView | None = None
         self._screen: _native.RemoteScreen | None = None
         self._size = _NOTEBOOK_SIZE if (size := options.get("size")) is None else size
@@ -98,22 +93,7 @@ class App(Allocator, Declarer):
             raise SystemExit(0) from None
         self._sharing = Sharing(self._app, queue)
         self._staging = Staging(self)
-        self._replace_latest()
-
-    def _replace_latest(self) -> None:
-        if (earlier := _open_app()) is not None and not earlier._is_in_block:
-            try:
-                if earlier.name == self.name or earlier._viewer_files is not None:
-                    earlier.close()
-            except Error as error:
-                logging.getLogger("tandem").warning("while closing the earlier App: %s", error)
-            # One that nothing refers to closes itself.
-            del earlier
-            gc.collect()
-        if (earlier := _open_app()) is not None:
-            message = f"another App is open, '{earlier.name}', and a process has one at a time. Close that one first."
-            raise invalid(self.name, message)
-        App._latest = weakref.ref(self)
+        make_current(self)
 
     def __enter__(self) -> Self:
         self._is_in_block = True
@@ -122,7 +102,7 @@ class App(Allocator, Declarer):
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self._is_in_block = False
         if error is not None and not (isinstance(error, SystemExit) and not error.code):
-            self._close(_failure_of(error))
+            self._close(error)
         elif self._live is None:
             self.close()
 
@@ -130,14 +110,13 @@ class App(Allocator, Declarer):
         """Draws the frame in progress as the last, finishes the output files and frees the device."""
         self._close(None)
 
-    def _close(self, failure: str | None) -> None:
+    def _close(self, error: BaseException | None) -> None:
         try:
-            self._app.close(failure)
+            self._app.close(None if error is None else _failure_of(error))
         finally:
             self._is_closed = self._app.is_closed()
             if self._is_closed:
-                self._staging.end_frame()
-                self._staging.end_frame()
+                self._staging.clear()
                 self._end_live_view()
 
     def _end_live_view(self) -> None:
@@ -256,6 +235,7 @@ class App(Allocator, Declarer):
 
     def _begin_frame(self) -> Frame | None:
         frame = self._app.next_frame()
+        self._has_begun = True
         self._frame = None if frame is None else Frame(frame, self._app, self._staging)
         return self._frame
 
@@ -281,7 +261,7 @@ class App(Allocator, Declarer):
         """Tells the user what has been done, in the overlay and the log."""
         self._app.notify(text)
 
-    # Outputs.
+    # Pictures.
 
     def picture(self) -> Bytes:
         """Returns (height, width, 4) sRGB bytes, top row first.
@@ -293,7 +273,7 @@ class App(Allocator, Declarer):
             return pixels_of(shown)
         if self._is_in_loop and self._frame is not None and not self._is_closed:
             return self._frame.picture()
-        if hasattr(self, "_frame") and not self._is_closed and not self._app.is_interactive():
+        if self._has_begun and not self._is_closed and not self._app.is_interactive():
             self.quit()
             self._end_frame()
         return pixels_of(self._app.picture())
@@ -306,7 +286,7 @@ class App(Allocator, Declarer):
         self._app.save_picture(Path(path), pixels.shape[1::-1], bytes_of(pixels))
 
     def _repr_png_(self) -> bytes | None:
-        if self._is_in_loop or self._app.is_interactive() or not hasattr(self, "_frame"):
+        if self._is_in_loop or self._app.is_interactive() or not self._has_begun:
             return None
         return self._png()
 
@@ -317,116 +297,3 @@ class App(Allocator, Declarer):
 
     def __repr__(self) -> str:
         return f"<tandem.App {self.name!r}{', closed' if self._is_closed else ''}>"
-
-    def save_plots(self, path: PathLike) -> None:
-        """Writes the points that the plots hold now as CSV."""
-        self._app.save_plots(Path(path))
-
-    def report(self) -> dict[str, Any]:
-        """The report of the run so far, with the keys of the file that `report=` writes."""
-        return dict(json.loads(self._app.report()))
-
-    def save_checkpoint(self, path: PathLike, **items: Memory | SlabGrid) -> None:
-        """Writes buffers and grids under these names, with the parameters, time and plots, whole or not at all."""
-        self._app.save_checkpoint(Path(path), *_checkpoint_items(items))
-
-    def restore_checkpoint(self, path: PathLike, **items: Memory | SlabGrid) -> None:
-        """Restores them. It changes nothing if the file is damaged, or has one in another type or size."""
-        self._app.restore_checkpoint(Path(path), *_checkpoint_items(items))
-
-    # The device and its budget.
-
-    @property
-    def device(self) -> _native.DeviceInfo:
-        """What the driver says about the device."""
-        return self._app.device()
-
-    @property
-    def transport(self) -> _native.TransportStatus:
-        """How shared objects get between OpenCL and GL."""
-        return self._app.transport()
-
-    @property
-    def memory(self) -> _native.MemoryStats:
-        """The ledger and its counters, as they are now."""
-        return self._app.memory()
-
-    @property
-    def buffers(self) -> list[_native.BufferInfo]:
-        """All that is charged to the ledger, oldest first."""
-        return self._app.buffers()
-
-    @property
-    def budget(self) -> int:
-        """The bytes of the device that it may use. Set a number, or text such as "512M", "60%" or "auto"."""
-        return self.memory.budget
-
-    @budget.setter
-    def budget(self, budget: int | str) -> None:
-        self._app.set_budget(str(budget))
-
-    @property
-    def host_budget(self) -> int:
-        """The bytes of the host that evicted data may take, beyond which it goes to disk. Set it as `budget`."""
-        return self.memory.host_budget
-
-    @host_budget.setter
-    def host_budget(self, budget: int | str) -> None:
-        self._app.set_host_budget(str(budget))
-
-    @contextmanager
-    def reserve(self, name: str, size: int | str) -> Iterator[None]:
-        """Charges the budget, during a block, for device memory that another library allocates."""
-        reservation = self._app.reserve(name, str(size))
-        try:
-            yield
-        finally:
-            reservation.release()
-
-    def finish(self) -> None:
-        """Waits for every queued kernel and transfer."""
-        self._app.finish()
-
-    @property
-    def queue(self) -> pyopencl.CommandQueue:
-        """The queue that its kernels run on, for PyOpenCL. Arrays on it are drawn with no copy through the host."""
-        return self._sharing.queue
-
-    @property
-    def context(self) -> pyopencl.Context:
-        """Its context, for PyOpenCL."""
-        return self.queue.context
-
-
-def _open_app() -> App | None:
-    app = None if App._latest is None else App._latest()
-    return None if app is None or app._is_closed else app
-
-
-def _checkpoint_items(
-    items: Mapping[str, Memory | SlabGrid],
-) -> tuple[list[tuple[str, _native.Memory, _native.ValueType]], list[tuple[str, _native.SlabGrid]]]:
-    for name, item in items.items():
-        if not isinstance(item, Memory | SlabGrid):
-            raise invalid(
-                name, f"a checkpoint holds buffers, images and grids, and '{name}' is a {type(item).__name__}."
-            )
-    memories = [(name, item._memory, item._element) for name, item in items.items() if isinstance(item, Memory)]
-    return memories, [(name, item._grid) for name, item in items.items() if isinstance(item, SlabGrid)]
-
-
-def _close_at_exit() -> None:
-    app = _open_app()
-    # An exception that ends a script is kept here. At a prompt it may be long past.
-    error = None if hasattr(sys, "ps1") else getattr(sys, "last_value", None)
-    try:
-        if app is not None:
-            # A notebook's kernel can send nothing any more.
-            app._live = None
-            app._close(None if error is None else _failure_of(error))
-    except Error as refusal:
-        if refusal.code != "wrong_thread":
-            raise
-
-
-_exit.before_exit.append(_close_at_exit)

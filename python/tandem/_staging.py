@@ -38,6 +38,9 @@ class Staging:
     def end_frame(self) -> None:
         self._before, self._now, self._uploads = self._now, {}, 0
 
+    def clear(self) -> None:
+        self._before, self._now = {}, {}
+
     def resolve(self, value: object, role: str, layout: str = "list") -> object:
         """What the native module makes a field from.
 

@@ -34,7 +34,7 @@ def test_the_other_code_of_the_manual_and_the_readme():
 import numpy as np, tandem
 plain = tandem.App.__init__
 def small(self, *name, **options):
-    if (open := tandem._app._open_app()): open.close()
+    if (open := tandem._current.open_app()): open.close()
     plain(self, *name, **options | dict(headless=True, frames=2, size=(160, 120)))
     if name == ("hello",): self.count = lambda *any: 1000
 tandem.App.__init__ = small
