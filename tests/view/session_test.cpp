@@ -115,10 +115,12 @@ TEST_F(SceneFiles, AScaledVoxelHasFewDigitsAndAMeshInMetresJoinsAScanInMillimetr
 TEST_F(SceneFiles, TheFilesOfOneVolumeOpenItOnceAndNoReportNamesAPatientsScan) {
   const Voxels shape{2, 2, 2, {}};
   options.argument_lists["file"] = {
-      scratch.write(
-          "Secret.mhd",
-          meta_header(shape, "TransformMatrix = 1 0 0 0 1 0 0 0 1\r\nElementDataFile = Secret.raw")).string(),
-      scratch.write("block.nrrd", block_nrrd()).string(), scratch.write("Secret.raw", "a0b0c0d0e0f0g0h0").string()};
+      scratch
+          .write("Secret.mhd",
+                 meta_header(shape, "TransformMatrix = 1 0 0 0 1 0 0 0 1\r\nElementDataFile = Secret.raw"))
+          .string(),
+      scratch.write("block.nrrd", block_nrrd()).string(),
+      scratch.write("Secret.raw", "a0b0c0d0e0f0g0h0").string()};
   options.parameters = {{"panes", "off"}};
   shoot([&](App& app) {
     viewer::Viewer program(app, std::nullopt);
@@ -164,8 +166,8 @@ TEST_F(SceneFiles, DescribingAFilmFindsACutInItsLastStep) {
       "gzip\n\n" +
       deflated("abcdef");
   const auto describe = [&](const std::string& contents) {
-    return run_to_end(
-        {.program = sample_path("view"), .arguments = {scratch.write("film.nrrd", contents).string(), "--describe"}});
+    return run_to_end({.program = sample_path("view"),
+                       .arguments = {scratch.write("film.nrrd", contents).string(), "--describe"}});
   };
   EXPECT_EQ(nlohmann::json::parse(describe(film).output)["mean"], 97.5);
   const Outcome cut = describe(film.substr(0, film.size() - 5));

@@ -35,6 +35,8 @@ std::vector<Skip> skips() {
       {"Wine cannot make holes in a file", {"GivesBackTheDisk"}},
       {"under Wine, /proc counts the messages to Wine's server as a thread's reads and writes",
        {"NeverTouchesItOnThisThread", "IsSpilledAheadOfNeed"}},
+      {"Assimp reads in a copy of the process, which Windows cannot make",
+       {"OneOfVersionOneOpensWhole", "AMeshInMetresJoins", "AModelInLpsCoordinates", "AMeshOnAMap"}},
       {"Windows has no cgroups", {"RespectTheTightestCgroup"}},
       {"Windows has no /dev",
        {"ADeviceThatNeverEnds", "StandardOutputIsWrittenTo", "ADeviceThatIsFull",
