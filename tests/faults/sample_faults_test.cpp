@@ -50,9 +50,9 @@ class SampleWithAFault : public testing::TestWithParam<Sweep> {
     for (; !HasFailure(); fault.nth += stride) {
       SCOPED_TRACE(testing::Message() << "call number " << fault.nth);
       // A start that fails removes the good verdict from the cache.
-      std::filesystem::copy(
-          scratch_ / "verdicts", scratch_ / "tandem",
-          std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
+      std::filesystem::remove_all(scratch_ / "tandem");
+      std::filesystem::copy(scratch_ / "verdicts", scratch_ / "tandem",
+                            std::filesystem::copy_options::recursive);
       driver_.inject(fault);
       const Outcome outcome = run();
       expect_right_picture_or_clear_error(outcome);

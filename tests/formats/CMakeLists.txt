@@ -9,7 +9,8 @@ set(writes_ZARR blosc zstd)
 
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
-tandem_add_test(formats arrays_test.cpp isolation_linux_test.cpp)
+tandem_add_test(formats arrays_test.cpp isolation_linux_test.cpp loaded_library_linux_test.cpp
+  loaded_library_windows_test.cpp)
 set_target_properties(test-formats PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(test-formats PRIVATE tandem::formats TIFF::TIFF ZLIB::ZLIB)
 target_include_directories(test-formats PRIVATE "${PROJECT_SOURCE_DIR}/formats/src")

@@ -1,19 +1,13 @@
-// What the readers share: loading a library, and the cache of chunks.
+// The cache of chunks, which the readers share.
 
 #include <atomic>
 #include <tandem/core/detail/parallel.hpp>
 
 #include "checks.hpp"
 #include "common/chunk_cache.hpp"
-#include "common/loaded_library.hpp"
 
 namespace tandem::test {
 namespace {
-
-TEST(LoadedLibraries, OneThatIsGoneNamesItsPackage) {
-  EXPECT_TRUE(fails_with(ErrorCode::file_missing, {"Install libgone-dev"},
-                         [] { formats::LoadedLibrary("/absent/libgone.so.1", "libgone-dev"); }));
-}
 
 TEST(ChunkCaches, NoChunkIsDecodedMoreThanThreeTimesHoweverSmallTheMemory) {
   const Scratch scratch;
@@ -35,6 +29,21 @@ TEST(ChunkCaches, NoChunkIsDecodedMoreThanThreeTimesHoweverSmallTheMemory) {
     EXPECT_EQ(value, static_cast<std::byte>(number));
   });
   for (const std::atomic<int>& count : decodes) EXPECT_EQ(count, 3);
+}
+
+TEST(ChunkCaches, WhatGoesToTheDiskIsInAFileWithNoName) {
+  const Scratch scratch;
+  formats::ChunkCache cache(1);
+  bool is_on_disk = false;
+  for (std::size_t visit = 0; visit < 40; ++visit) {
+    const auto chunk = cache.get(visit % 8, true, scratch / "chosen", [] {
+      formats::ByteBuffer bytes(1);
+      *bytes.data() = {};
+      return bytes;
+    });
+    is_on_disk = is_on_disk || chunk->file;
+  }
+  ASSERT_TRUE(is_on_disk);
   EXPECT_TRUE(is_empty(scratch / "chosen"));
 }
 

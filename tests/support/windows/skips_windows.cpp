@@ -32,6 +32,9 @@ std::vector<Skip> skips() {
         "ASignalDoesNotWait"}},
       {"it finds another process's files through /proc. The suite windows has its counterpart",
        {"AKilledRunLeavesTheOldFiles"}},
+      {"under Wine, a removed file keeps its name until it is closed. The suite windows shows that a kill "
+       "frees it",
+       {"AFileWithNoName"}},
       {"Wine cannot make holes in a file", {"GivesBackTheDisk"}},
       {"under Wine, /proc counts the messages to Wine's server as a thread's reads and writes",
        {"NeverTouchesItOnThisThread", "IsSpilledAheadOfNeed"}},
