@@ -19,15 +19,16 @@ HWND active_dialog() {
   return nullptr;
 }
 
-BOOL CALLBACK fill_text_box(HWND control, LPARAM text) {
+BOOL CALLBACK find_text_box(HWND control, LPARAM found) {
   std::array<wchar_t, 32> kind{};
   GetClassNameW(control, kind.data(), kind.size());
   if (std::wstring_view(kind.data()) != L"Edit" || IsWindowVisible(control) == 0) return TRUE;
-  SendMessageW(control, WM_SETTEXT, 0, text);
+  *reinterpret_cast<HWND*>(found) = control;
   return FALSE;
 }
 
-void type_into_next_dialog(const std::stop_token& stop, const std::wstring& text) {
+void type_into_next_dialog(const std::stop_token& stop, const std::wstring& text,
+                           const std::filesystem::path& notes) {
   const auto pause = [&] {
     Sleep(10);
     return !stop.stop_requested();
@@ -36,7 +37,12 @@ void type_into_next_dialog(const std::stop_token& stop, const std::wstring& text
   while ((dialog = active_dialog()) == nullptr) {
     if (!pause()) return;
   }
-  EnumChildWindows(dialog, fill_text_box, reinterpret_cast<LPARAM>(text.c_str()));
+  HWND box = nullptr;
+  EnumChildWindows(dialog, find_text_box, reinterpret_cast<LPARAM>(&box));
+  std::array<wchar_t, MAX_PATH> proposed{};
+  GetWindowTextW(box, proposed.data(), proposed.size());
+  write_file(notes, windows::narrow(proposed.data()));
+  SetWindowTextW(box, text.c_str());
   PostMessageW(dialog, WM_COMMAND, text.empty() ? IDCANCEL : IDOK, 0);
   // It may ask whether to replace the file.
   while (IsWindow(dialog) != 0 && pause()) {
@@ -55,7 +61,7 @@ void ViewerWindow::answer_dialog(const std::vector<std::filesystem::path>& paths
   }
   static std::jthread typist;
   typist = {};
-  typist = std::jthread(type_into_next_dialog, text);
+  typist = std::jthread(type_into_next_dialog, text, scratch / "dialog.arguments");
 }
 
 }  // namespace tandem::test

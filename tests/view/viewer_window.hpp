@@ -37,7 +37,8 @@ class ViewerWindow : public Windows {
   /// Ctrl+clicks a slider or a box, and types a value.
   void type_into(const std::string& name, const std::string& text);
   /// Makes the next file dialog answer with these paths. On Linux it is a stand-in for zenity, which leaves
-  /// its arguments in `scratch / "dialog.arguments"`. On Windows, a thread types into the real one.
+  /// its arguments in `scratch / "dialog.arguments"`. On Windows, a thread types into the real one, and
+  /// leaves there the name that it proposed.
   void answer_dialog(const std::vector<std::filesystem::path>& paths);
 
   void click(glm::vec2 pixel);

@@ -40,6 +40,7 @@ std::vector<Skip> skips() {
        {"NeverTouchesItOnThisThread", "IsSpilledAheadOfNeed"}},
       {"Assimp reads in a copy of the process, which Windows cannot make",
        {"OneOfVersionOneOpensWhole", "AMeshInMetresJoins", "AModelInLpsCoordinates", "AMeshOnAMap"}},
+      {"on Windows, a name is always Unicode, and holds no quotes", {"ANameInAnyEncodingComesBack"}},
       {"Windows has no cgroups", {"RespectTheTightestCgroup"}},
       {"Windows has no /dev",
        {"ADeviceThatNeverEnds", "StandardOutputIsWrittenTo", "ADeviceThatIsFull",
