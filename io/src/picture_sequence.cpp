@@ -37,8 +37,8 @@ PictureSequence::PictureSequence(std::filesystem::path path) : path_(std::move(p
 }
 
 std::filesystem::path PictureSequence::frame_path(std::size_t number) const {
-  return path_.parent_path() /
-         fmt::format("{}-{:05}{}", path_.stem().string(), number, path_.extension().string());
+  return std::filesystem::path(path_).replace_filename(
+      fmt::format("{}-{:05}{}", path_.stem().string(), number, path_.extension().string()));
 }
 
 std::optional<std::size_t> PictureSequence::number_of(const std::filesystem::path& file) const {

@@ -221,7 +221,7 @@ TEST_F(Settings, ASliderSetBeyondItsRangeIsSavedAtItsEnd) {
   EXPECT_EQ(second.slider("steps", 5, 1, 9).value(), 1);
 }
 
-TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {
+TEST_F(Settings, ANameThatIsNotUtf8IsNotSaved) {
   const std::filesystem::path file = scratch.write("my.toml", "# as it was");
   const engine::Parameters none({});
   for (const char* folder : {"caf\xE9 noir", "\xC3", "\xED\xA0\x80"}) {
@@ -229,6 +229,12 @@ TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {
     EXPECT_TRUE(fails_with(ErrorCode::file_format, {folder, "UTF-8"},
                            [&] { engine::write_settings(options, {}, none); }));
   }
+  EXPECT_EQ(read_file(file), "# as it was");
+}
+
+TEST_F(Settings, WhatWouldNotBeReadBackIsNotSaved) {
+  const std::filesystem::path file = scratch.write("my.toml", "# as it was");
+  const engine::Parameters none({});
   const Camera lost{.target = {NAN, 0, 0}, .distance = 1};
   EXPECT_TRUE(fails_with(ErrorCode::file_format, {"not saved", "nan"}, [&] {
     engine::write_settings({.settings = file}, {.cameras = {{"", lost}}}, none);

@@ -55,7 +55,7 @@ TEST_F(Viewers, SayWhichChannelAndTimeStepTheyShow) {
   }
 }
 
-TEST_F(Viewers, ViewDescribesEachKindOfFile) {
+TEST_F(Viewers, ViewDescribesAPartWithANameThatIsNotUtf8) {
   const std::filesystem::path grid =
       scratch.write("a.vtk",
                     "# vtk DataFile Version 2.0\n\nASCII\nDIMENSIONS 2 1 1\nPOINT_DATA 2\nSCALARS a int\n1 "
@@ -64,6 +64,11 @@ TEST_F(Viewers, ViewDescribesEachKindOfFile) {
             nlohmann::json::parse(R"({
       "kind": "volume", "size": [2, 1, 1], "type": "int8", "spacing": [1, 1, 1], "min": 3, "max": 5, "mean": 4, "channels": 1,
       "time_steps": 1, "origin": [0, 0, 0], "part": "b\uFFFD", "parts": ["a", "b\uFFFD"]})"));
+}
+
+TEST_F(Viewers, ViewDescribesEachKindOfFile) {
+  EXPECT_THAT(describe("view", scratch.write("v_1x1x1_uint8.raw", "1")).output,
+              testing::HasSubstr(R"("kind":"volume")"));
   const std::filesystem::path cloud = scratch.write("a.csv", "x,y,z\n1,2,3\nNA,5,6\n");
   const Outcome points = describe("view", cloud);
   EXPECT_EQ(points.output, "{\"kind\":\"points\",\"count\":1,\"min\":[1.0,2.0,3.0],\"max\":[1.0,2.0,3.0]}\n");
