@@ -175,8 +175,8 @@ TEST_F(Pyramid, AnEntryGoesWithAnyOfItsFiles) {
     std::filesystem::remove(scratch / name);
   scratch.write("changed.nii.gz", "other contents");
   // Even a volume too small to be kept clears them out.
-  const VolumePyramid small(VolumeFile(scratch.write("v_1x1x1_uint8.raw", "1")), {options.cache_directory});
-  ASSERT_TRUE(small.wait(60));
+  ASSERT_TRUE(
+      VolumePyramid(VolumeFile(scratch.write("v_1x1x1_uint8.raw", "1")), {options.cache_directory}).wait(60));
   EXPECT_EQ(kept().size(), 1);
   EXPECT_TRUE(open(stays).came_from_cache());
 }

@@ -34,7 +34,7 @@ std::vector<Skip> skips() {
        {"AKilledRunLeavesTheOldFiles"}},
       {"under Wine, a removed file keeps its name until it is closed. The suite windows shows that a kill "
        "frees it",
-       {"AFileWithNoName"}},
+       {"AFileWithNoName", "KeepsAFullSizeCopyOnlyWhenAsked"}},
       {"Wine cannot make holes in a file", {"GivesBackTheDisk"}},
       {"under Wine, /proc counts the messages to Wine's server as a thread's reads and writes",
        {"NeverTouchesItOnThisThread", "IsSpilledAheadOfNeed"}},
