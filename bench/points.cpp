@@ -195,19 +195,25 @@ std::vector<Result> many_points(const Settings& settings, std::size_t count, Mil
   require(cloud.size() == count && memory.evictions == 0, "every point is on the device");
 
   device.set_budget(memory.compute / 2);
-  // Each chunk needs pinned memory when it is first evicted, and the driver is slow to allocate that.
-  Bytes host_before = 0;
-  const auto draw_all = [&] { rig.draw_exactly(view_of(cloud)); };
-  const Milliseconds settling = time_once([&] {
-    do {
-      host_before = device.stats().host;
-      for (const float turn : {0.5f, -0.5f, 0.5f, -0.5f}) {
-        rig.app().camera().yaw += turn;
-        draw_all();
-      }
-    } while (device.stats().host > host_before);
+  Milliseconds settling{};
+  Milliseconds halved{};
+  rig.hold_frame(view_of(cloud), [&](const std::function<void()>& draw_all) {
+    // Each chunk needs pinned memory when it is first evicted, and the driver is slow to allocate that.
+    Bytes host_before = 0;
+    settling = time_once([&] {
+      do {
+        host_before = device.stats().host;
+        for (const float turn : {0.5f, -0.5f, 0.5f, -0.5f}) {
+          rig.app().camera().yaw += turn;
+          draw_all();
+        }
+      } while (device.stats().host > host_before);
+    });
+    const Bytes uploaded = device.stats().uploaded;
+    halved = trembling_time(rig, draw_all);
+    require(device.stats().uploaded - uploaded > memory.compute || device.stats().saved_by_packing != 0,
+            "the frames streamed the points that do not fit");
   });
-  const Milliseconds halved = trembling_time(rig, draw_all);
   require(picks_across(rig, cloud) == expected, "half the budget shows the same points");
   const Bytes beyond = memory.compute + memory.render + memory.shared - device.stats().budget;
   return {{fmt::format("{} points of a landscape, all resident", count), "ms", resident.count(),

@@ -31,6 +31,21 @@ bool ViewerRig::draw(const Body& body) {
   return frame_->was_refined();
 }
 
+void ViewerRig::hold_frame(const Body& body,
+                           const std::function<void(const std::function<void()>& redraw)>& use) {
+  draw([&](Frame& frame) {
+    body(frame);
+    engine::FrameRenderer& renderer = engine::Internals::session(app_).graphics().get().renderer;
+    renderer.set_exact(true);
+    use([&] {
+      renderer.viewports().in_order().front()->look_through(app_.camera());
+      renderer.draw_views(0, [] { return false; });
+      app_.bridge().end_frame();
+      glFinish();
+    });
+  });
+}
+
 Picture ViewerRig::draw_exactly(const Body& body) {
   Picture picture;
   draw([&](Frame& frame) {

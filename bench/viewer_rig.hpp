@@ -31,6 +31,9 @@ class ViewerRig {
 
   /// Draws one frame, and returns whether its picture was final.
   bool draw(const Body& body);
+  /// Makes one frame, and meanwhile lends `use` a function that draws it from the present camera as a
+  /// recording would. That leaves no drafts on the device, and reads no picture back.
+  void hold_frame(const Body& body, const std::function<void(const std::function<void()>& redraw)>& use);
   /// Draws one frame as a recording would, and returns its picture.
   Picture draw_exactly(const Body& body);
   /// The picture of the last frame, however coarse it was.
