@@ -1,5 +1,7 @@
 #include <tandem/formats/open.hpp>
 
+#include <algorithm>
+
 #include <tandem/io/detail/file.hpp>
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/text.hpp>
