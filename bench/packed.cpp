@@ -57,49 +57,82 @@ PackedData words_of_file(const std::filesystem::path& path) {
   return data;
 }
 
-struct PackedLoop {
-  Milliseconds frame{};
-  double ratio = 1;
+/// A device with room for half of its buffers.
+class PackedLoop {
+ public:
+  // The data is repeated to fill the buffers. Packing sees 512 bytes at a time, so it gains nothing from
+  // that.
+  PackedLoop(const Settings& settings, const PackedData& data, Packing packing)
+      : buffers_(settings.quick ? 16 : 64),
+        bytes_(settings.quick ? 256 * kib : 64 * mib),
+        device_({.device = settings.device,
+                 .memory = {.budget = buffers_ / 2 * bytes_ + sizeof(std::uint32_t),
+                            .host_budget = 2 * buffers_ * bytes_,
+                            .packing = packing}}),
+        add_up_(device_.program("stream.cl", {.embedded = kernel_files()})["add_up"]),
+        sum_(device_.buffer<std::uint32_t>("sum", 1)) {
+    std::vector<std::uint32_t> words(bytes_ / sizeof(std::uint32_t));
+    chunks_ = device_.chunked_buffer<std::uint32_t>("data", buffers_ * words.size(), words.size());
+    std::size_t next = 0;
+    for (const auto& chunk : chunks_) {
+      for (std::span<std::uint32_t> rest = words; !rest.empty(); next %= data.words.size()) {
+        const std::size_t count = std::min(rest.size(), data.words.size() - next);
+        std::ranges::copy(std::span(data.words).subspan(next, count), rest.begin());
+        rest = rest.subspan(count);
+        next += count;
+      }
+      expected_ = std::accumulate(words.begin(), words.end(), expected_);
+      chunk.write(words);
+    }
+  }
+
+  Milliseconds time_frame() {
+    const Milliseconds time = time_once([&] {
+      sum_.fill(0);
+      for (const auto& chunk : chunks_) add_up_.run(chunk.size() / 256, chunk, sum_);
+      device_.end_frame();
+      device_.finish();
+    });
+    require(sum_.read()[0] == expected_, "the kernels read the right words");
+    return time;
+  }
+
+  double ratio() const {
+    Bytes packed = 0;
+    for (const BufferInfo& row : device_.buffers()) packed += row.packed;
+    return packed == 0
+               ? 1
+               : 1 + static_cast<double>(device_.stats().saved_by_packing) / static_cast<double>(packed);
+  }
+
+ private:
+  std::size_t buffers_;
+  Bytes bytes_;
+  Device device_;
+  Kernel add_up_;
+  Buffer<std::uint32_t> sum_;
+  ChunkedBuffer<std::uint32_t> chunks_;
+  std::uint32_t expected_ = 0;
 };
 
-// The data is repeated to fill the buffers. Packing sees 512 bytes at a time, so it gains nothing from that.
-PackedLoop loop_over(const Settings& settings, const PackedData& data, Packing packing) {
-  const std::size_t buffers = settings.quick ? 16 : 64;
-  const Bytes bytes = settings.quick ? 256 * kib : 64 * mib;
-  Device device({.device = settings.device,
-                 .memory = {.budget = buffers / 2 * bytes + sizeof(std::uint32_t),
-                            .host_budget = 2 * buffers * bytes,
-                            .packing = packing}});
-  const Kernel add_up = device.program("stream.cl", {.embedded = kernel_files()})["add_up"];
-  std::vector<std::uint32_t> words(bytes / sizeof(std::uint32_t));
-  const auto chunks = device.chunked_buffer<std::uint32_t>("data", buffers * words.size(), words.size());
-  std::uint32_t expected = 0;
-  std::size_t next = 0;
-  for (const auto& chunk : chunks) {
-    for (std::span<std::uint32_t> rest = words; !rest.empty(); next %= data.words.size()) {
-      const std::size_t count = std::min(rest.size(), data.words.size() - next);
-      std::ranges::copy(std::span(data.words).subspan(next, count), rest.begin());
-      rest = rest.subspan(count);
-      next += count;
-    }
-    expected = std::accumulate(words.begin(), words.end(), expected);
-    chunk.write(words);
-  }
-  const auto sum = device.buffer<std::uint32_t>("sum", 1);
+// The two take turns, because other programs on the machine change the speed of the link.
+Result compare_packing(const Settings& settings, const PackedData& data) {
+  PackedLoop packed(settings, data, Packing::on);
+  PackedLoop plain(settings, data, Packing::off);
   // The buffers that start on the device get their host copies two a frame, and host memory is pinned for
   // each.
-  const Milliseconds frame = median_time(settings.quick ? Repeats{2, 1} : Repeats{24, 15}, [&] {
-    sum.fill(0);
-    for (const auto& chunk : chunks) add_up.run(words.size() / 256, chunk, sum);
-    device.end_frame();
-    device.finish();
-  });
-  require(sum.read()[0] == expected, "the kernels read the right words");
-  Bytes packed = 0;
-  for (const BufferInfo& row : device.buffers()) packed += row.packed;
-  return {frame, packed == 0 ? 1
-                             : 1 + static_cast<double>(device.stats().saved_by_packing) /
-                                       static_cast<double>(packed)};
+  const Repeats repeats = settings.quick ? Repeats{2, 1} : Repeats{24, 21};
+  std::vector<Milliseconds> packed_times;
+  std::vector<Milliseconds> plain_times;
+  for (int frame = 0; frame < repeats.warm_up + repeats.measured; ++frame) {
+    packed_times.push_back(packed.time_frame());
+    plain_times.push_back(plain.time_frame());
+  }
+  const auto median = [&](const std::vector<Milliseconds>& times) {
+    return percentile({times.begin() + repeats.warm_up, times.end()}, 0.5).count();
+  };
+  return {fmt::format("Reading twice the budget of {}, packed {:.1f} times", data.name, packed.ratio()), "ms",
+          median(packed_times), "`--pack off`", median(plain_times)};
 }
 
 std::vector<Result> run_packed(const Settings& settings) {
@@ -108,13 +141,9 @@ std::vector<Result> run_packed(const Settings& settings) {
   std::ranges::transform(settings.data, std::back_inserter(kinds), words_of_file);
   if (kinds.empty()) kinds.push_back(made_up_scan(made_up_words));
   kinds.push_back(noise_words(made_up_words));
-  std::vector<Result> results;
-  for (const PackedData& data : kinds) {
-    const PackedLoop packed = loop_over(settings, data, Packing::on);
-    results.push_back(
-        {fmt::format("Reading twice the budget of {}, packed {:.1f} times", data.name, packed.ratio), "ms",
-         packed.frame.count(), "`--pack off`", loop_over(settings, data, Packing::off).frame.count()});
-  }
+  std::vector<Result> results(kinds.size());
+  std::ranges::transform(kinds, results.begin(),
+                         [&](const PackedData& data) { return compare_packing(settings, data); });
   return results;
 }
 

@@ -112,13 +112,16 @@ def main() -> None:
     print(queue.device.name)
     for name, seconds in launches(queue, 20 if given.quick else 20000).items():
         print(f"A launch with four buffers, {name}: {seconds * 1e6:.2f} us")
+
+    def show(name: str, seconds: float) -> None:
+        print(f"A frame of {count} moving points, {name}: {seconds * 1e3:.3f} ms")
+
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
-        times = {"Python": python_frame(count, frames, report), "C++": cpp_frame(given.cpp, count, frames, report)}
+        show("Python", python_frame(count, frames, report))
+        show("C++", cpp_frame(given.cpp, count, frames, report))
     if importlib.util.find_spec("vispy"):
-        times["PyOpenCL and VisPy"] = vispy_frame(queue, count, max(3, frames // 20))
-    for name, seconds in times.items():
-        print(f"A frame of {count} moving points, {name}: {seconds * 1e3:.3f} ms")
+        show("PyOpenCL and VisPy", vispy_frame(queue, count, max(3, frames // 20)))
 
 
 if __name__ == "__main__":
