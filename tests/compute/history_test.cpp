@@ -135,6 +135,10 @@ TEST(History, OfAStreamKeepsTheNewestOnTheDeviceAndPrefetchesAlongAScrub) {
   EXPECT_GT(after.restores, before.restores + 20);
   EXPECT_EQ(after.prefetches - before.prefetches, after.restores - before.restores);
   EXPECT_GE(record_and_count_newest_resident(25), 17U);
+
+  const std::uint64_t prefetches = rig.device.stats().prefetches;
+  for (const std::uint64_t number : {180, 190, 208, 215, 240}) history.visit(number);
+  EXPECT_EQ(rig.device.stats().prefetches, prefetches) << "uneven jumps foretell nothing";
 }
 
 }  // namespace tandem::test

@@ -64,12 +64,14 @@ class History {
   /// The moment that was pushed last.
   const Moment& newest() const { return at(last()); }
   /// The same as `at`, for the moment that is about to be shown. If the last two steps from one visit to the
-  /// next went the same way, the two moments that would follow are prefetched.
+  /// next were alike, the two moments that would follow are prefetched.
   const Moment& visit(std::uint64_t number) {
     number = nearest(number);
     const auto step = static_cast<std::int64_t>(number - std::exchange(visited_, number));
     if (step == 0) return at(number);
-    const bool goes_on = (std::exchange(last_step_, step) > 0) == (step > 0);
+    // After uneven jumps a guess would miss, and its transfer would delay the moment that is wanted.
+    const std::int64_t before = std::exchange(last_step_, step);
+    const bool goes_on = (before > 0) == (step > 0) && std::abs(step - before) <= 2;
     for (std::int64_t ahead = 0; goes_on && number != last() && ahead <= 2; ++ahead) {
       const std::uint64_t next = number + static_cast<std::uint64_t>(ahead * step);
       if (next == nearest(next)) prefetch(at(next));
