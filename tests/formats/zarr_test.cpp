@@ -33,6 +33,7 @@ void expect_image(const VolumeSource& image) {
   EXPECT_TRUE(has_values(image, {7, 5, 3}, second_channel, {.channel = 1}));
   EXPECT_THAT(image.info().spacing, is_near(0.5, 0.5, 0.3));
   EXPECT_THAT(image.info().origin, is_near(6, 2, 1));
+  EXPECT_TRUE(image.info().rows_run_down);
   EXPECT_THAT(image.info().channel_names, testing::ElementsAre("DAPI", "GFP"));
 }
 

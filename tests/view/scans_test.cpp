@@ -154,6 +154,13 @@ TEST_F(ScanJobs, LeftIsLeftInEveryFormat) {
   EXPECT_THAT(letters("axial"), ElementsAre("−x", "+x", "+y", "−y"))
       << "a file without a patient claims no sides";
   EXPECT_EQ(side_of_mark("axial"), std::pair(-1, 1));
+  viewer->scene().clear();
+  Voxels picture{12, 12, 12, {}};
+  for (int i = 0; i < 12 * 12 * 12; ++i) picture.values.push_back(i % 12 < 4 && i / 12 % 12 < 8 ? 1000 : 100);
+  viewer->open(write_tiff(scratch / "picture.tif", picture, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
+  settle();
+  EXPECT_THAT(letters("axial"), ElementsAre("−x", "+x", "−y", "+y")) << "a picture's first row is its top";
+  EXPECT_EQ(side_of_mark("axial"), std::pair(-1, 1));
   for (const std::filesystem::path& path : files) {
     SCOPED_TRACE(path.filename());
     viewer->scene().clear();

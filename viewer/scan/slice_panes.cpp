@@ -115,9 +115,14 @@ std::vector<SlicePanes::Pane> SlicePanes::aim(Stage& stage) const {
     Viewport& viewport = found->second;
     const int axis = facing_axes_[world_axis];
     const glm::dvec3 normal = space_.normal(axis);
+    const bool is_picture = space_.rows_run_down && world_axis == 2;
     const glm::dvec3 eye = normal * std::copysign(1.0, normal[world_axis]) *
-                           eye_side(world_axis, space_.is_anatomical, shown_.sides == 1);
+                           (is_picture ? -1 : eye_side(world_axis, space_.is_anatomical, shown_.sides == 1));
     Camera camera = camera_from(eye, world_axis == 2 ? UpAxis::y : UpAxis::z);
+    if (is_picture && space_.normal(1).y > 0) {
+      camera.up = UpAxis::z;
+      camera.look_from(StandardView::bottom);
+    }
     const glm::dmat3 axes = axes_seen_by(camera);
 
     // The picture holds still while the user steps through sheared slices, so it has room for all of them.

@@ -28,6 +28,7 @@ VoxelSpace::VoxelSpace(const VoxelSource& data) {
   const VolumeInfo& info = scan->info();
   size = info.size;
   is_anatomical = info.is_anatomical;
+  rows_run_down = info.rows_run_down && !is_anatomical;
   unit = info.length_unit;
   file_origin_ = info.origin;
   origin_ = scan->to_world(info.origin);

@@ -38,6 +38,8 @@ class VoxelSpace {
 
   glm::ivec3 size{1};
   bool is_anatomical = false;
+  /// Whether its slices are pictures with the first row on top, and no patient says otherwise.
+  bool rows_run_down = false;
   /// It may be empty.
   std::string unit;
   /// How many of `unit` make one unit of the world.

@@ -209,6 +209,7 @@ io::SharedVolume open_dicom_stack(std::shared_ptr<const std::vector<DicomFile>> 
   info.channels = stack.echoes * first_file->pixels.samples;
   info.times = stack.places[0].slices.size() / stack.echoes;
   info.value_unit = first_file->value_unit;
+  info.rows_run_down = true;
   info.is_private = true;
   if (info.channels == 3 && stack.echoes == 1) info.channel_names = {"red", "green", "blue"};
   for (const std::string_view remark : first_file->remarks)

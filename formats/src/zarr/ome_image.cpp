@@ -121,6 +121,7 @@ std::vector<OmeImage> ome_images_of(ZarrNode group) {
 }
 
 io::SharedVolume open_ome_image(const OmeImage& image, std::size_t first_level, VolumeInfo info) {
+  info.rows_run_down = true;
   const ZarrNode& group = *image.group;
   ArrayVolumeLayout layout;
   VolumeIdentity identity;

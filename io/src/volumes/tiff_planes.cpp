@@ -17,6 +17,7 @@ void describe_pixels(const TiffPage& page, std::uint64_t depth, VolumeInfo& info
   const auto slices = static_cast<std::int64_t>(std::min(depth, gib));
   info.size = checked_size(info.name, std::array<std::int64_t, 3>{page.width, page.height, slices});
   info.type = page.type;
+  info.rows_run_down = true;
   if (page.is_rgb && info.channel_names.size() < page.channels)
     info.channel_names = color_channel_names(page.channels);
   if (page.no_data && declare_missing(*page.no_data * info.slope + info.intercept, info))

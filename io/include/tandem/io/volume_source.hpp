@@ -70,6 +70,9 @@ struct VolumeInfo {
   std::string part;
   /// Whether the source says how a patient lies, so that x, y and z run to the right, the front and the head.
   bool is_anatomical = false;
+  /// Whether its slices are pictures whose first row is the top one, so that they would look mirrored with y
+  /// up.
+  bool rows_run_down = false;
   /// Whether its name and paths may tell who a patient is. Reports then call it "scan", and the cache keeps
   /// nothing of it.
   bool is_private = false;
