@@ -29,3 +29,12 @@ if(TANDEM_BUILD_PYTHON)
   tandem_add_program(moving-points python/moving_points.cpp)
   target_link_libraries(tandem-moving-points PRIVATE tandem::engine)
 endif()
+
+# It is a program of its own, because `mpirun` must start it.
+get_target_property(has_mpi tandem_cluster TANDEM_HAS_MPI)
+if(has_mpi)
+  tandem_add_program(bench-ranks ranks/main.cpp ranks/scenes.cpp benchmark.cpp)
+  target_include_directories(tandem-bench-ranks PRIVATE .)
+  target_link_libraries(tandem-bench-ranks PRIVATE tandem::cluster fmt::fmt)
+  add_dependencies(tandem-bench-ranks tandem-probe)
+endif()

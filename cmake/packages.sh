@@ -12,6 +12,8 @@ build_packages=(
 # The libraries of the optional readers in formats/. `install_format_packages` adds LASzip to them.
 format_packages=(libdcmtk-dev libopenjp2-7-dev libblosc-dev libzstd-dev liblzf-dev liblz4-dev liblzma-dev
   libhdf5-dev libnetcdf-dev libassimp-dev)
+# What tandem::cluster needs to run on several ranks.
+mpi_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libclblast-dev libclfft-dev libx11-dev xvfb xdotool ffmpeg git
   mesa-vulkan-drivers dpkg-dev file make mount locales)
 
@@ -138,5 +140,6 @@ list_packages_elsewhere() {
   printf '%s\n' "run: install your system's counterparts of these Debian packages, and an OpenCL driver (PoCL runs on any CPU):" \
     "  ${build_packages[*]}" "and for the tests:" "  ${test_packages[*]}" \
     "and, to read every file format:" "  ${format_packages[*]} liblaszip-dev" \
+    "and, to run on several GPUs:" "  ${mpi_packages[*]}" \
     "Debian's python3-glad is glad 2, which is python3-glad2 on Fedora and glad2 on PyPI." >&2
 }

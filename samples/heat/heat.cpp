@@ -1,5 +1,5 @@
 // A torch moves through a block of metal. The block is a slab grid, so it may be many times larger than the
-// GPU, and a run can be saved and resumed.
+// GPU, and a run can be saved and resumed. Under `mpirun`, the ranks share the block and its picture.
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include <tandem/tandem.hpp>
+#include <tandem/cluster/cluster.hpp>
 
 namespace {
 
@@ -40,15 +40,15 @@ std::uint64_t checksum_of(const tandem::Storable& field) {
 void simulate(tandem::App& app) {
   const std::optional<std::string> resume = app.argument("--resume");
   const std::optional<std::string> save = app.argument("--save");
-  if (save) tandem::check_checkpoint_path(*save);
-  if (resume) tandem::restore_checkpoint(app, *resume);  // This brings back the side.
+  if (save && tandem::cluster::rank(app) == 0) tandem::check_checkpoint_path(*save);
+  if (resume) tandem::cluster::restore_checkpoint(app, *resume);  // This brings back the side.
   const std::size_t side = app.count("side", {.gpu = 384, .cpu = 96});
   auto steps = app.slider("steps", 16, 1, 1024);
 
-  tandem::SlabGrid block(app.device(), {.size = {side, side, side}});
+  tandem::cluster::SlabGrid block(app, {.size = {side, side, side}});
   const auto heat = block.add<float>(
       "heat", [](std::size_t, std::span<float> cells) { std::ranges::fill(cells, room_temperature); });
-  if (resume) tandem::restore_checkpoint(app, *resume, {{"block", block}});
+  if (resume) tandem::cluster::restore_checkpoint(app, *resume, {{"block", block}});
   const tandem::Kernel conduct = app.program("heat.cl")["conduct"];
   const auto step = [&](const tandem::Slab& slab) {
     conduct.run(slab.range(), slab[heat], slab.next(heat), slab.first, torch_at(slab.step, side));
@@ -57,7 +57,7 @@ void simulate(tandem::App& app) {
   app.camera() = {.yaw = 25.0f, .pitch = 20.0f};
   for (tandem::Frame& frame : app.frames()) {
     if (frame.advancing()) block.advance(steps, step);
-    frame.draw(tandem::Volume{.data = tandem::Grid{.values = heat},
+    frame.draw(tandem::Volume{.data = block.part(heat),
                               .range = tandem::ValueRange{room_temperature, 1200.0f},
                               .density = 30.0f,
                               .shading = 0.0f,
@@ -65,17 +65,19 @@ void simulate(tandem::App& app) {
     frame.draw(tandem::Axes{});
     frame.text(fmt::format("step {}", block.steps()));
   }
-  if (save) tandem::save_checkpoint(app, *save, {{"block", block}});
-  fmt::print("checksum {:016x}\n", checksum_of(heat));
+  if (save) tandem::cluster::save_checkpoint(app, *save, {{"block", block}});
+  block.with_whole(
+      heat, [](const tandem::Storable& field) { fmt::print("checksum {:016x}\n", checksum_of(field)); });
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  return tandem::run({.name = "heat",
-                      .summary = "A torch in a block of metal, which may be far larger than the GPU.",
-                      .arguments = {{"--save", "Write a checkpoint at the end", "FILE"},
-                                    {"--resume", "Start from a checkpoint", "FILE"}},
-                      .harmless_setup = true},
-                     argc, argv, simulate);
+  return tandem::cluster::run(
+      {.name = "heat",
+       .summary = "A torch in a block of metal, which may be far larger than the GPU.",
+       .arguments = {{"--save", "Write a checkpoint at the end", "FILE"},
+                     {"--resume", "Start from a checkpoint", "FILE"}},
+       .harmless_setup = true},
+      argc, argv, simulate);
 }

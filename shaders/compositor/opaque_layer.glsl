@@ -12,8 +12,6 @@ float depth_at(ivec2 pixel) {
   return uintBitsToFloat(min(IS_SPLIT != 0 ? texel.x : texel.y, floatBitsToUint(1.0)));
 }
 
-float eye_z(float depth) { return eye_position_of(ivec2(0), depth).z; }
-
 // Eye-dome lighting gives shape to points that have no normals: a pixel darkens as its neighbours rise above it.
 float dome_light(ivec2 pixel, float depth) {
   float z = eye_z(depth);

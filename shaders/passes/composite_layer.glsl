@@ -7,13 +7,10 @@
 // What its pixels put in `surfaces`. It is zero for a layer that has no outline to antialias.
 uniform uint surface;
 
-// Sets a bit for each of the next pixels along x and y that lies so far in front or behind that the surface has a
-// silhouette between them.
+// Sets a bit for each of the next pixels along x and y that a silhouette separates from this one.
 uint breaks(ivec2 pixel, float depth) {
-  float z = eye_z(depth);
-  float most = 12.0 * pixel_size(vec3(0, 0, z));
-  return (abs(eye_z(depth_at(pixel + ivec2(1, 0))) - z) > most ? 1u : 0u) |
-         (abs(eye_z(depth_at(pixel + ivec2(0, 1))) - z) > most ? 2u : 0u);
+  return (is_break(depth, depth_at(pixel + ivec2(1, 0))) ? 1u : 0u) |
+         (is_break(depth, depth_at(pixel + ivec2(0, 1))) ? 2u : 0u);
 }
 
 void main() {

@@ -42,6 +42,19 @@ kernel void show_surfaces(global const Passage* passages, uint count, int stride
   if (pixel < count) surfaces[pixel] = stride == 1 ? passages[pixel].surfaces : 0;
 }
 
+// Makes Layer::order, from one view after another.
+kernel void show_order(global const RayState* states, int2 size, int stride, int mode, uint views_before,
+                       global float* order) {
+  const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
+  if (pixel.x >= size.x || pixel.y >= size.y) return;
+  const RayState state = states[pixel.y / stride * size.x + pixel.x / stride];
+  const float place = mode == MODE_MAXIMUM  ? -as_float(state.light[0])
+                      : state.depth != 0.0f ? state.depth
+                                            : MAXFLOAT;
+  order += pixel.y * size.x + pixel.x;
+  *order = views_before > 0 ? fmin(*order, place) : place;
+}
+
 kernel void sum_words(global const uint* words, uint count, global uint* checksum) {
   uint sum = 0;
   for (uint i = get_global_id(0); i < count; i += get_global_size(0))

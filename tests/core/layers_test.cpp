@@ -1,4 +1,5 @@
-// Includes point one way: samples -> engine -> interop -> compute -> core, with formats -> io beside them.
+// Includes point one way: samples -> cluster -> engine -> interop -> compute -> core, with formats -> io
+// beside them.
 
 #include <gmock/gmock.h>
 
@@ -21,7 +22,10 @@ struct LayerRule {
 };
 
 std::vector<LayerRule> layer_rules() {
-  const Prefixes engine = {"tandem/engine/", "tandem/tandem.hpp", "imgui", "backends/imgui"};
+  const Prefixes mpi = {"mpi.h", "tandem/cluster/mpi.hpp"};
+  const Prefixes cluster = {"tandem/cluster/", "mpi.h"};
+  const Prefixes engine = {"tandem/engine/", "tandem/tandem.hpp", "imgui",
+                           "backends/imgui", "tandem/cluster/",   "mpi.h"};
   const Prefixes windows = {"GLFW/", "SDL", "X11/"};
   const Prefixes graphics = {"tandem/interop/", "glad/", "GL/", "EGL/", "vulkan/"};
   const Prefixes opencl = {"tandem/compute/", "CL/"};
@@ -29,7 +33,7 @@ std::vector<LayerRule> layer_rules() {
   const Prefixes io = {"tandem/io/", "tandem/formats/"};
   const Prefixes loaders = {"glad/", "GL/", "EGL/", "vulkan/", "GLFW/", "imgui"};
   const Prefixes internals = {"tandem/core/detail/", "tandem/compute/detail/", "tandem/interop/detail/",
-                              "tandem/io/detail/"};
+                              "tandem/io/detail/", "tandem/engine/detail/"};
   const Prefixes drivers = {"CL/",
                             "tandem/compute/detail/cl_",
                             "tandem/compute/detail/device",
@@ -45,11 +49,13 @@ std::vector<LayerRule> layer_rules() {
           {"interop", {windows}, "interop/probe"},
           {"interop/include", {loaders}},
           {"engine/include", {loaders}},
-          {"engine", {formats}},
+          {"engine", {formats, cluster}},
           {"engine", {windows}, "engine/src/app"},
           {"engine/src/views", {{"imgui"}}},
           {"engine/src/util", {loaders}},
-          {"samples", {}},
+          {"cluster", {windows, formats}},
+          {"cluster/src", {mpi}, "cluster/src/mpi"},
+          {"samples", {mpi}},
           {"viewer", {windows, internals}},
           {"python", {windows, internals}},
           {"self_test", {windows}}};

@@ -10,7 +10,7 @@ target_compile_definitions(test-engine PRIVATE GLFW_INCLUDE_NONE
   "TANDEM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"" "TANDEM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\""
   TANDEM_INSTALLS=$<BOOL:${TANDEM_INSTALL}>
   "TANDEM_CMAKE=\"${CMAKE_COMMAND}\"" "TANDEM_CXX=\"${CMAKE_CXX_COMPILER}\"" "TANDEM_CXX_FLAGS=\"${CMAKE_CXX_FLAGS}\"")
-add_dependencies(test-engine tandem-probe tandem-self-test tandem-points tandem-view tandem-volume)
+add_dependencies(test-engine tandem_cluster tandem-probe tandem-self-test tandem-points tandem-view tandem-volume)
 if(TANDEM_BUILD_SAMPLES)
   add_dependencies(test-engine tandem-bench tandem-hello tandem-isosurface tandem-waves)
 endif()

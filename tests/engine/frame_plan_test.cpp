@@ -68,6 +68,27 @@ TEST(FramePlan, AnEmptyFrameIsTheBackground) {
   EXPECT_EQ(plan.bytes(), 12 * pixels);
 }
 
+/// The plan of one member of a team, whose other member has the items of `others`.
+FramePlan team_plan_of(const Items& own, const Items& others, bool leads) {
+  engine::TeamLayers layers(own);
+  layers |= engine::TeamLayers(others);
+  return plan_frame({.size = {100, 50}, .viewports = {&own}, .team = engine::TeamFrame{leads, {layers}}}, {});
+}
+
+TEST(FramePlan, ATeamCombinesWhatAnyMemberDrawsAndOnlyItsLeaderFinishesThePicture) {
+  const Items mesh{.opaque = {{}}};
+  const Items fog{.volumes = VolumeDraw{}};
+  EXPECT_EQ(outline(team_plan_of(mesh, {}, false)), " | opaque, background, combine opaque");
+  EXPECT_EQ(outline(team_plan_of({}, mesh, true)), " | background, combine opaque, unpack opaque, tone map");
+  EXPECT_EQ(outline(team_plan_of(fog, fog, false)),
+            "cast volumes | unpack opaque, composite volumes, combine translucent");
+  // Its rays must end at another member's mesh.
+  EXPECT_EQ(outline(team_plan_of(fog, mesh, true)),
+            " | background, combine opaque, unpack opaque, share depth, cast volumes | composite volumes, "
+            "combine translucent, unpack opaque, unpack translucent, tone map");
+  EXPECT_THROW(team_plan_of({.volumes = VolumeDraw{.views = 1, .has_maximum = true}}, fog, true), Error);
+}
+
 TEST(FramePlan, OnlySlantedEdgesAreMultisampled) {
   const FramePlan mesh = plan_of({{.preparations = {{}}, .opaque = {{.has_edges = true}}}});
   EXPECT_EQ(outline(mesh), "prepare | opaque, resolve, tone map");

@@ -90,6 +90,14 @@ TEST_F(Package, HelloBuildsOutsideTheCheckoutAndFindsTheInstalledProbe) {
   EXPECT_TRUE(std::filesystem::exists(scratch / "installed/bin/tandem-probe.ran"));
 }
 
+TEST_F(Package, TheProgramForSeveralGpusBuildsAndRunsAlone) {
+  for (const CodeBlock& block : code_blocks("docs/cluster.md")) {
+    if (!block.file.empty()) scratch.write("project/" + block.file, block.text);
+  }
+  ASSERT_NO_FATAL_FAILURE(build());
+  EXPECT_GT(run_built("helix", {}), 100U);
+}
+
 TEST_F(Package, HoldsTheViewersAndTheirDesktopEntry) {
   for (const std::string name : {"view", "volume", "points"}) {
     const std::filesystem::path data =

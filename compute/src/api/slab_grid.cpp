@@ -109,4 +109,15 @@ void detail::GridAccess::set_steps(const SlabGrid& grid, std::uint64_t steps) {
   state_of(grid.state_).steps = steps;
 }
 
+bool detail::GridAccess::look_ahead(const SlabGrid& grid, ElementRange layers, std::uint64_t count,
+                                    const SlabGrid::Step& step, std::span<std::byte> cells) {
+  const Layers some{static_cast<Layer>(layers.first), static_cast<Layer>(layers.first + layers.count)};
+  return state_of(grid.state_).look_ahead(some, static_cast<Layer>(count), step, cells);
+}
+
+void detail::GridAccess::replace_layers(const DynamicGridArray& array, std::size_t first,
+                                        std::span<const std::byte> cells) {
+  state_of(array.grid_).replace_layers(array.grid_->array(array.index_), static_cast<Layer>(first), cells);
+}
+
 }  // namespace tandem

@@ -79,16 +79,20 @@ DeviceInfo detail::describe_adopted(cl_context context, cl_device_id device,
 
 std::vector<DeviceInfo> list_devices() { return detail::search_devices().usable; }
 
-DeviceInfo choose_device(std::span<const DeviceInfo> devices, std::string_view selector) {
+bool detail::is_selected(const DeviceInfo& device, std::string_view selector) {
   const std::string wanted = to_lower(trim(selector));
   // One or two digits are an index; more are part of a name, as in "4090".
   const bool by_index =
       !wanted.empty() && wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
+  return by_index ? device.index == parse_number<std::size_t>(wanted) : is_named_by(device, wanted);
+}
+
+DeviceInfo choose_device(std::span<const DeviceInfo> devices, std::string_view selector) {
   const DeviceInfo* best = nullptr;
   for (const DeviceInfo& device : devices) {
-    const bool matches =
-        by_index ? device.index == parse_number<std::size_t>(wanted) : is_named_by(device, wanted);
-    if (matches && (best == nullptr || device_rank(device) > device_rank(*best))) best = &device;
+    if (detail::is_selected(device, selector) &&
+        (best == nullptr || device_rank(device) > device_rank(*best)))
+      best = &device;
   }
   if (best != nullptr) return *best;
 

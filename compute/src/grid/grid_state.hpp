@@ -36,6 +36,10 @@ class GridState {
   std::uint64_t arrangement() const { return arrangement_; }
   std::optional<ReducedGrid> reduced(StoredArray& array);
 
+  /// GridAccess describes these two.
+  bool look_ahead(Layers some, Layer count, const SlabGrid::Step& step, std::span<std::byte> cells);
+  void replace_layers(StoredArray& array, Layer first, std::span<const std::byte> cells);
+
   std::uint64_t steps = 0;
 
  private:

@@ -30,9 +30,10 @@ BackingStore::BackingStore(Driver& driver, const Planner& planner, MemoryCounter
       planner_(planner),
       counters_(counters),
       capacity_(read_host_limits().total),
-      share_(automatic_share(read_host_limits())),
+      sharers_(std::max(options.host_sharers, 1U)),
+      share_(automatic_share(read_host_limits()) / sharers_),
       automatic_budget_(driver.info().shares_host_memory ? 0 : share_),
-      heap_(driver, pinned_cap(driver.info(), capacity_ / 2)),
+      heap_(driver, pinned_cap(driver.info(), capacity_ / 2 / sharers_)),
       staging_(driver, pinned_cap(driver.info(), std::min(capacity_ / 8, gib))),
       spill_file_(options.spill_directory, driver.log()) {
   set_budget(options.host_budget);
@@ -42,10 +43,13 @@ void BackingStore::set_budget(Budget budget) {
   // The process needs some memory besides, and passing a cgroup's limit is fatal.
   const Bytes most = capacity_ / 8 * 7;
   requested_ = budget.resolve(capacity_);
-  if (!requested_ || *requested_ <= most) return;
-  driver_.log().warning(fmt::format("the host budget of {} is lowered to {}, as this process may use only {}",
-                                    format_bytes(*requested_), format_bytes(most), format_bytes(capacity_)));
-  requested_ = most;
+  if (!requested_) return;
+  if (*requested_ > most) {
+    driver_.log().warning(
+        fmt::format("the host budget of {} is lowered to {}, as this process may use only {}",
+                    format_bytes(*requested_), format_bytes(most), format_bytes(capacity_)));
+  }
+  requested_ = std::min(*requested_, most) / sharers_;
 }
 
 void BackingStore::observe_host(Bytes on_device) {

@@ -61,6 +61,7 @@ class BackingStore {
   const Planner& planner_;
   MemoryCounters& counters_;
   Bytes capacity_;
+  Bytes sharers_;
   Bytes share_;
   Bytes automatic_budget_;
   std::optional<Bytes> requested_;

@@ -12,15 +12,18 @@ namespace {
 
 constexpr std::chrono::milliseconds reading_interval{100};
 
-Governor make_governor(const DeviceInfo& info, Budget budget) {
+Governor make_governor(const DeviceInfo& info, const MemoryOptions& options) {
+  const Budget budget = options.budget;
   // On a card, the headroom is for the driver's own allocations. In host memory it is for the rest of this
   // process too.
   if (!info.shares_host_memory) return {info.memory, std::clamp(info.memory / 16, mib, 512 * mib), budget};
   const HostLimits host = read_host_limits();
   const Bytes capacity = std::min(info.memory, host.total);
   // An integrated GPU may claim nearly all of the host's memory, and what it takes cannot be paged out.
-  return {capacity, host_headroom(capacity), budget,
-          is_integrated_gpu(info) ? std::optional(automatic_share(host)) : std::nullopt};
+  const Bytes sharers = std::max(options.host_sharers, 1U);
+  return {
+      capacity, host_headroom(capacity), budget,
+      is_integrated_gpu(info) || sharers > 1 ? std::optional(automatic_share(host) / sharers) : std::nullopt};
 }
 
 std::optional<Bytes> read_amd_free_memory(cl_device_id device) {
@@ -54,7 +57,7 @@ Runtime::Runtime(const AdoptedContext& context, const DeviceOptions& options)
       check_mode(options.check),
       driver(context, options),
       timeline(driver),
-      residency(driver, timeline, options.memory, make_governor(driver.info(), options.memory.budget)),
+      residency(driver, timeline, options.memory, make_governor(driver.info(), options.memory)),
       prefetcher(residency),
       change_watch(residency),
       link_(std::make_shared<RuntimeLink>(*this)),

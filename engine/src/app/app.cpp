@@ -75,7 +75,7 @@ FrameRange::~FrameRange() {
     session->loop().leave(std::uncaught_exceptions() != exceptions_at_start_);
 }
 
-App::App(AppOptions options) : session_(std::make_shared<engine::Session>(std::move(options))) {}
+App::App(AppOptions options) : session_(engine::Session::open(std::move(options))) {}
 
 App::~App() {
   try {

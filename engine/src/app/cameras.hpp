@@ -19,6 +19,7 @@ class Cameras {
       : settings_(std::move(settings)), turntable_(turntable) {}
 
   Camera& get(const std::string& name) { return cameras_[name]; }
+  const std::map<std::string, Camera>& all() const { return cameras_; }
   /// All of them, in the coordinates that settings have.
   std::map<std::string, Camera> for_settings() const;
   /// Makes a camera's settings count from a cloud's middle, so that one saved view suits any file, wherever

@@ -108,7 +108,10 @@ Frame engine::Internals::frame(std::weak_ptr<FrameContext> context, ViewportStat
 
 Picture Frame::picture(const PictureOptions& options) {
   engine::FrameRenderer& renderer = renderer_to_change();
-  if (renderer.content() == engine::FrameContent::nothing && renderer.plots().is_empty()) {
+  engine::TeamDrawing* const team = renderer.team();
+  if (team != nullptr) team->meet(renderer.viewports().in_order(), false);
+  const bool follows = team != nullptr && !team->leads();
+  if (!follows && renderer.content() == engine::FrameContent::nothing && renderer.plots().is_empty()) {
     throw Error(ErrorCode::invalid_argument, "Frame",
                 "the frame has no picture yet. Call `picture` after its `draw` calls.");
   }
@@ -122,7 +125,9 @@ Picture Frame::picture(const PictureOptions& options) {
   try {
     // A copy is aimed, because the real cameras must also frame the views that are added after this call.
     engine::SceneControls controls(context().controls);
-    if (options.size || options.scale || options.background) {
+    if (follows) {
+      team->follow(renderer.viewports().in_order());
+    } else if (options.size || options.scale || options.background) {
       controls.aim_cameras(renderer, false);
       engine::draw_resized(renderer, controls.cameras, options);
     } else {
@@ -133,6 +138,8 @@ Picture Frame::picture(const PictureOptions& options) {
     throw;
   }
   set_drawing(false);
+  if (follows) return {};
+  if (team != nullptr) team->dismiss(false);
   return renderer.read_picture();
 }
 

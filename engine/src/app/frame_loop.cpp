@@ -11,7 +11,9 @@
 #include <utility>
 
 #include <tandem/compute/detail/device_calls.hpp>
+#include <tandem/engine/detail/team.hpp>
 
+#include "app/team_controls.hpp"
 #include "output/numbered_screenshot.hpp"
 #include "util/internals.hpp"
 
@@ -87,19 +89,25 @@ void FrameLoop::begin_frame() {
   const std::chrono::duration<double> elapsed = now - std::exchange(frame_start_, now);
   const float scale = interface_scale(options_, desktop_scale, size);
   gpu.widgets.begin_frame(size, scale);
-  if (controls_.handle_keys(gpu)) quit();
+  const bool follows = options_.team && !options_.team->leads();
+  if (!follows && controls_.handle_keys(gpu)) quit();
   controls_.playback.begin_frame(time_step(elapsed.count()));
 
   detail::set_profiling(device, controls_.overlay.visible || outputs_.wants_timings());
-  gpu.renderer.begin_frame({.size = size,
-                            .scale = scale,
-                            .time = controls_.playback.time,
-                            .background = options_.background,
-                            .may_be_saved = options_.wants_last_picture(),
-                            .may_be_late = options_.is_interactive()},
-                           gpu.widgets.text());
-  ViewportState& whole = gpu.renderer.viewports().begin_frame(
-      controls_.viewport_area(size, gpu.widgets.scale()), controls_.input, ImGui::GetIO().WantCaptureMouse);
+  FrameStart start{.setup = {.size = size,
+                             .scale = scale,
+                             .time = controls_.playback.time,
+                             .background = options_.background,
+                             .may_be_saved = options_.wants_last_picture(),
+                             .may_be_late = options_.is_interactive()},
+                   .area = controls_.viewport_area(size, gpu.widgets.scale()),
+                   .overlay_has_mouse = ImGui::GetIO().WantCaptureMouse};
+  if (options_.team) start = share_controls(*options_.team, controls_, start);
+  // Kernels that the leader reloads must change in all members.
+  if (follows && start.setup.may_be_late) gpu.reloader.poll(options_.bridge.device.log);
+  gpu.renderer.begin_frame(start.setup, gpu.widgets.text());
+  ViewportState& whole =
+      gpu.renderer.viewports().begin_frame(start.area, controls_.input, start.overlay_has_mouse);
   context_ = std::make_shared<FrameContext>(FrameContext{gpu.renderer, controls_});
   frame_ = Internals::frame(context_, whole);
 }
@@ -115,6 +123,26 @@ void FrameLoop::end_frame() {
   Graphics& gpu = graphics_.get();
   context_->accepts_views = false;
   detail::stop_watching_for_changes(gpu.bridge.device());
+  if (TeamDrawing* const team = gpu.renderer.team()) {
+    is_last_ = team->meet(gpu.renderer.viewports().in_order(), is_last_ || graphics_.stop_requested());
+    team->leads() ? draw_or_drop_frame(gpu) : follow_frame(gpu);
+    if (team->leads()) team->dismiss(is_last_);
+    options_.team->end_frame(gpu.bridge.device());
+  } else {
+    draw_or_drop_frame(gpu);
+  }
+  context_.reset();
+}
+
+void FrameLoop::follow_frame(Graphics& gpu) {
+  gpu.renderer.viewports().drop_unused();
+  is_last_ = gpu.renderer.team()->follow(gpu.renderer.viewports().in_order());
+  gpu.widgets.end_frame();
+  gpu.bridge.end_frame();
+  count_frame(gpu);
+}
+
+void FrameLoop::draw_or_drop_frame(Graphics& gpu) {
   const FrameContent content = gpu.renderer.content();
   const bool is_blank = content == FrameContent::nothing;
   // If the program left the loop before it drew, this frame is dropped and the one before it is the last.
@@ -135,11 +163,10 @@ void FrameLoop::end_frame() {
   } else {
     draw_frame(gpu, content);
   }
-  context_.reset();
 }
 
 void FrameLoop::draw_frame(Graphics& gpu, FrameContent content) {
-  Playback& playback = controls_.playback;
+  const Playback& playback = controls_.playback;
   const bool is_blank = content == FrameContent::nothing;
   if (!is_blank) outputs_.set_screenshot(std::nullopt);
   has_shown_content_ = has_shown_content_ || !is_blank;
@@ -160,9 +187,14 @@ void FrameLoop::draw_frame(Graphics& gpu, FrameContent content) {
   gpu.bridge.end_frame();
   if (is_last_) outputs_.keep_ledger(gpu.bridge.device());
   if (!is_last_) controls_.answer_readouts(gpu.renderer);
+  if (options_.turntable) controls_.cameras.turn(360.0f / static_cast<float>(*options_.frames));
+  count_frame(gpu);
+}
+
+void FrameLoop::count_frame(Graphics& gpu) {
+  Playback& playback = controls_.playback;
   gpu.renderer.viewports().end_frame();
   outputs_.end_frame(Clock::now() - frame_start_);
-  if (options_.turntable) controls_.cameras.turn(360.0f / static_cast<float>(*options_.frames));
   ++playback.frame;
   gpu.renderer.plots().forget_unused(playback.frame);
   gpu.renderer.measurements().forget_unused(playback.frame);

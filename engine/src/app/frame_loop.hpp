@@ -46,6 +46,12 @@ class FrameLoop {
   /// The seconds that a frame should simulate, if the one before it took `elapsed`.
   double time_step(double elapsed) const;
   void end_frame();
+  /// Draws the frame, unless the program has left its loop before drawing it.
+  void draw_or_drop_frame(Graphics& gpu);
+  /// Takes the place of that in a member of a team that does not lead.
+  void follow_frame(Graphics& gpu);
+  /// Lets go of what a frame that was drawn has used, and counts it.
+  void count_frame(Graphics& gpu);
   void draw_frame(Graphics& gpu, FrameContent content);
   /// Draws the frame exactly and writes it, as the overlay's button asks. A failure is only a warning.
   void take_screenshot(Graphics& gpu);

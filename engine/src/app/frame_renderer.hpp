@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "app/team_drawing.hpp"
 #include "app/viewports.hpp"
 #include "render/renderer.hpp"
 #include "scene/measurements.hpp"
@@ -16,8 +17,10 @@ enum class FrameContent { nothing, text, views };
 /// the views only through this class. The methods are listed in the order in which a frame calls them.
 class FrameRenderer {
  public:
-  /// `bridge` must outlive it.
-  explicit FrameRenderer(Bridge& bridge) : bridge_(bridge), renderer_(bridge) {}
+  /// `bridge` and any `team` must outlive it.
+  explicit FrameRenderer(Bridge& bridge, Team* team = nullptr) : bridge_(bridge), renderer_(bridge, team) {
+    if (team != nullptr) team_.emplace(*team, renderer_);
+  }
 
   /// `text` measures annotations before they are drawn. It must be within a frame at this scale until this
   /// one has been drawn.
@@ -72,6 +75,8 @@ class FrameRenderer {
   glm::ivec2 size() const { return setup_.size; }
   float scale() const { return setup_.scale; }
 
+  /// Null unless other processes draw parts of the picture.
+  TeamDrawing* team() { return team_ ? &*team_ : nullptr; }
   Viewports& viewports() { return viewports_; }
   Plots& plots() { return plots_; }
   Measurements& measurements() { return measurements_; }
@@ -82,6 +87,7 @@ class FrameRenderer {
  private:
   Bridge& bridge_;
   Renderer renderer_;
+  std::optional<TeamDrawing> team_;
   /// At the full size.
   FrameSetup setup_;
   float resolution_ = 1.0f;

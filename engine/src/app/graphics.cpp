@@ -79,7 +79,7 @@ Surface::~Surface() {
 Graphics::Graphics(const AppOptions& options)
     : surface(options),
       bridge(options.bridge),
-      renderer(bridge),
+      renderer(bridge, options.team.get()),
       widgets(bridge, renderer.toolkit(), surface.window(), surface.remote()) {
   renderer.transfer_edits() = options.transfer_functions;
   if (surface.window() == nullptr) return;

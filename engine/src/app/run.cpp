@@ -5,6 +5,7 @@
 #include <system_error>
 #include <tandem/core/detail/desktop.hpp>
 #include <tandem/core/detail/make_error.hpp>
+#include <tandem/engine/detail/team.hpp>
 
 #include "app/command_line.hpp"
 #include "app/exit_watch.hpp"
@@ -76,8 +77,14 @@ AppOptions options_from_flags(const AppInfo& program, const std::vector<std::str
 }
 
 int run(const AppInfo& program, int argc, const char* const* argv, const std::function<void(App&)>& body) {
-  const Logger log([&program](LogLevel level, std::string_view message) {
-    if (level == LogLevel::debug) return;
+  return engine::run_in_team(nullptr, program, argc, argv, body);
+}
+
+int engine::run_in_team(const std::shared_ptr<Team>& team, const AppInfo& program, int argc,
+                        const char* const* argv, const std::function<void(App&)>& body) {
+  const bool leads = !team || team->leads();
+  const Logger log([&program, leads](LogLevel level, std::string_view message) {
+    if (level == LogLevel::debug || (level == LogLevel::info && !leads)) return;
     put(stderr,
         fmt::format("{}: {}{}\n", program.name, level == LogLevel::warning ? "warning: " : "", message));
   });
@@ -94,10 +101,11 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
   const std::optional<Failure> failure = attempt([&] {
     engine::CommandLine command_line = engine::parse_command_line(program, argc, argv, log, &report);
     if (command_line.help) {
-      put(stdout, *command_line.help + describe_parameters(program, body));
+      if (leads) put(stdout, *command_line.help + describe_parameters(program, body));
       return require_printed();
     }
     report = command_line.options.report;
+    command_line.options.team = team;
     command_line.options.should_stop = [&signals] { return signals.poll() != 0; };
     engine::Session& session = engine::Internals::session(app.emplace(std::move(command_line.options)));
     // The user who asked for a picture may not know that this run draws nothing, so that is an error.
@@ -115,13 +123,16 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
     return signal != 0 ? 128 + signal : 0;
   }
 
-  announce_failure(program.name, failure->message);
+  const int status = failure->exit_status();
+  team ? team->announce_failure(program.name, failure->message, failure->redacted, status)
+       : announce_failure(program.name, failure->message);
   const std::optional<Failure> later = attempt([&] {
     if (app) return app->close(failure->redacted);
-    engine::report_early_failure(report, *failure, {argv, argv + argc});
+    if (leads) engine::report_early_failure(report, *failure, {argv, argv + argc});
   });
   if (later && later->message != failure->message) log.warning(later->message);
-  return failure->is_wrong_usage ? 2 : 1;
+  if (team) team->abort();
+  return status;
 }
 
 }  // namespace tandem

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <tandem/core/detail/make_error.hpp>
+#include <tandem/engine/detail/team.hpp>
 
 #include "app/settings.hpp"
 
@@ -21,13 +22,29 @@ AppOptions checked(AppOptions options) {
   }
   if (options.headless && !options.frames) options.frames = 1;
   if (options.settings.empty()) options.settings = saved_settings_path(options.name);
+  if (const std::shared_ptr<Team> team = options.team) team->adapt(options);
   DeviceOptions& device = options.bridge.device;
   device.profile = device.profile || !options.headless || options.overlay || !options.trace.empty() ||
                    !options.report.empty();
   return options;
 }
 
+void announce_to_team(Team& team, const std::string& program, const Failure& failure) {
+  team.announce_failure(program, failure.message, failure.redacted, failure.exit_status());
+}
+
 }  // namespace
+
+std::shared_ptr<Session> Session::open(AppOptions options) {
+  const std::shared_ptr<Team> team = options.team;
+  const std::string name = options.name;
+  try {
+    return std::make_shared<Session>(std::move(options));
+  } catch (...) {
+    if (team) announce_to_team(*team, name, describe_failure(std::current_exception()));
+    throw;
+  }
+}
 
 Session::Session(AppOptions options)
     : options_(checked(std::move(options))),
@@ -45,6 +62,11 @@ Session::Session(AppOptions options)
         controls_.overlay.notices.warn(std::string(text));
         outer.warning(text);
       });
+  if (options_.team) {
+    options_.team->open_device(options_.bridge.device, [this]() -> const DeviceInfo& {
+      return graphics_.get().bridge.device().info();
+    });
+  }
 }
 
 const DeclaredParameter& Session::declare(std::string name, Control control,
@@ -87,11 +109,26 @@ void Session::check_finished_run() const {
       !loop_.threw() && !graphics_.is_interrupted())
     throw make_error(ErrorCode::invalid_argument, picture, "'{}' is not written: no frame drew anything.",
                      picture);
+  // No output replaces an earlier one until all members have come this far.
+  if (options_.team) options_.team->exchange("the end of the run", "");
 }
 
 void Session::close(const std::optional<std::string>& failure) {
   if (graphics_.is_closed()) return;
   if (!is_exiting_) require_not_drawing();
+  Team* const team = options_.team.get();
+  if (team == nullptr) return close_outputs_and_device(failure);
+  try {
+    if (failure) team->announce_failure(options_.name, *failure, redact(*failure), 1);
+    close_outputs_and_device(failure);
+    if (!failure) return static_cast<void>(team->exchange("the closing of the App", ""));
+  } catch (...) {
+    announce_to_team(*team, options_.name, describe_failure(std::current_exception()));
+  }
+  team->abort();
+}
+
+void Session::close_outputs_and_device(const std::optional<std::string>& failure) {
   Ending ending{.failure = failure ? std::optional(redact(*failure)) : std::nullopt};
   closed_in_frame_ = loop_.is_in_frame();
   loop_.leave(failure.has_value());

@@ -19,6 +19,8 @@ struct SetupFinished {};
 /// The state behind an App. It connects the parts of a run, and closes them in order.
 class Session {
  public:
+  /// Makes one, and lets any team know if that fails.
+  static std::shared_ptr<Session> open(AppOptions options);
   explicit Session(AppOptions options);
 
   /// Throws `closed` after `close`, except once for the loop whose body called that.
@@ -50,6 +52,7 @@ class Session {
   void require_not_drawing() const;
   /// Throws what makes a run fail although the program has finished normally.
   void check_finished_run() const;
+  void close_outputs_and_device(const std::optional<std::string>& failure);
 
   AppOptions options_;
   UserControls controls_;

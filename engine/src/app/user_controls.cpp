@@ -5,6 +5,8 @@
 
 #include <cctype>
 
+#include <tandem/engine/detail/team.hpp>
+
 #include "app/settings.hpp"
 
 namespace tandem::engine {
@@ -76,19 +78,22 @@ void UserControls::draw_overlay(Graphics& graphics) {
       orbit_cameras.push_back(&cameras.get(viewport->camera));
   }
   const float scale = graphics.widgets.scale();
-  const OverlayRequests requests =
-      overlay.draw({.name = options_.name,
-                    .bridge = graphics.bridge,
-                    .view_timer = graphics.renderer.view_timer(),
-                    .buffer_choices = buffers,
-                    .parameters = parameters.all(),
-                    .playback = playback,
-                    .orbit_cameras = orbit_cameras,
-                    .scale = scale,
-                    .resolution = graphics.renderer.resolution(),
-                    .build_failures = graphics.reloader.failures(),
-                    .view_controls = [&] { graphics.renderer.draw_transfer_editors(scale); },
-                    .own_panel = extension.panel});
+  const OverlayRequests requests = overlay.draw({.name = options_.name,
+                                                 .bridge = graphics.bridge,
+                                                 .view_timer = graphics.renderer.view_timer(),
+                                                 .buffer_choices = buffers,
+                                                 .parameters = parameters.all(),
+                                                 .playback = playback,
+                                                 .orbit_cameras = orbit_cameras,
+                                                 .scale = scale,
+                                                 .resolution = graphics.renderer.resolution(),
+                                                 .build_failures = graphics.reloader.failures(),
+                                                 .view_controls =
+                                                     [&] {
+                                                       graphics.renderer.draw_transfer_editors(scale);
+                                                       if (options_.team) options_.team->draw_section();
+                                                     },
+                                                 .own_panel = extension.panel});
   if (requests.save) save_settings(graphics);
   if (requests.reset) reset(graphics);
   if (requests.screenshot) wants_screenshot = true;

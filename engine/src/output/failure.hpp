@@ -14,6 +14,8 @@ struct Failure {
   /// The file or flag concerned, if there is one.
   std::string resource;
   bool is_wrong_usage = false;
+
+  int exit_status() const { return is_wrong_usage ? 2 : 1; }
 };
 
 Failure describe_failure(const std::exception_ptr& exception);

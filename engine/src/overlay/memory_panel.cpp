@@ -86,8 +86,9 @@ void MemoryPanel::draw(Device& device, std::optional<Milliseconds> time_per_byte
   if (const auto asked = budget_.draw(
           {memory.budget, memory.floor, memory.capacity, options.budget.is_automatic()}, device.log()))
     device.set_budget(*asked);
-  if (const auto asked = host_budget_.draw(
-          {memory.host_budget, 0, memory.host_capacity, options.host_budget.is_automatic()}, device.log()))
+  if (const auto asked = host_budget_.draw({memory.host_budget * options.host_sharers, 0,
+                                            memory.host_capacity, options.host_budget.is_automatic()},
+                                           device.log()))
     device.set_host_budget(*asked);
   const std::array policies{std::string(to_string(Policy::forecast)), std::string(to_string(Policy::lru))};
   constexpr std::string_view policy_help =

@@ -14,6 +14,8 @@
 
 namespace tandem::engine {
 
+class Team;
+
 /// What passes keep from one frame to the next.
 struct PassResources {
   PassResources(Bridge& owner, Toolkit& tools) : bridge(owner), toolkit(tools), view_uniforms(owner) {}
@@ -32,6 +34,7 @@ struct PlannedScene {
   /// In the order of `FrameItems::viewports`.
   std::vector<const ViewportState*> viewports;
   const Plots* plots = nullptr;
+  Team* team = nullptr;
 };
 
 /// Runs the passes of a plan, and gives each what it works with.

@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include <tandem/engine/detail/team.hpp>
 #include <tandem/interop/detail/gl/context.hpp>
 
 #include "gpu/gl_state.hpp"
@@ -26,6 +27,23 @@ Capabilities capabilities_of(const Bridge& bridge) {
           .glow = bridge.gl_info().is_software ? GlowMethod::blending : GlowMethod::atomics};
 }
 
+/// What the same view is known by in every member of a team.
+std::string key_in_team(const ViewportState& viewport, const ViewportState::PlacedView& placed) {
+  const View& view = *placed.view;
+  const std::string& name = placed.options.name;
+  return to_message(
+      std::tuple(viewport.name, name, name.empty() ? std::string(typeid(view).name()) : "", placed.place));
+}
+
+TeamFrame agree_on_layers(Team& team, const std::vector<const Items*>& viewports) {
+  TeamFrame frame{.leads = team.leads()};
+  for (const Items* items : viewports) frame.layers.emplace_back(*items);
+  for (const std::vector<TeamLayers>& layers : team.gather("the plan of a picture", frame.layers)) {
+    for (std::size_t i = 0; i < layers.size(); ++i) frame.layers.at(i) |= layers[i];
+  }
+  return frame;
+}
+
 /// The picture target is premultiplied, so that annotations can be blended into it, and a Picture is not.
 void divide_by_alpha(Picture& picture) {
   for (Pixel& pixel : picture.pixels) {
@@ -42,8 +60,9 @@ std::optional<Bounds> united(const std::optional<Bounds>& a, const std::optional
   return Bounds{glm::min(a->min, b->min), glm::max(a->max, b->max)};
 }
 
-Renderer::Renderer(Bridge& bridge)
+Renderer::Renderer(Bridge& bridge, Team* team)
     : bridge_(bridge),
+      team_(team),
       capabilities_(capabilities_of(bridge)),
       toolkit_(bridge),
       resources_(bridge, toolkit_),
@@ -57,6 +76,7 @@ ViewContext Renderer::context_for(const ViewportState& viewport, const ViewportS
   return {{.toolkit = toolkit_,
            .limit_checks = limit_checks_,
            .color_groups = color_groups_,
+           .team_surveys = team_ != nullptr ? &team_surveys_ : nullptr,
            .transfer_edits = transfer_edits_,
            .has_ordered_views = viewport.has_ordered_views(),
            .draw_pixel = draw_pixel},
@@ -106,6 +126,7 @@ void Renderer::collect_items(ViewportState& viewport) {
   viewport.contexts.reserve(viewport.views().size());
   for (const ViewportState::PlacedView& placed : in_drawing_order(viewport.views())) {
     const ViewContext& context = viewport.contexts.emplace_back(context_for(viewport, placed));
+    if (team_ != nullptr) team_surveys_.begin_view(key_in_team(viewport, placed));
     view_timer_.add_items(placed, viewport.items, [&] {
       if (placed.is_built_in) {
         placed.view->add_items(context, viewport.items);
@@ -121,7 +142,8 @@ void Renderer::draw(ViewportList viewports, const Plots& plots, const std::funct
   // An earlier error must not be blamed on a target or a uniform.
   gl::check_errors("run the program's own GL calls");
   color_groups_.clear();
-  PlannedScene scene{.setup = setup_, .plots = &plots};
+  team_surveys_.clear();
+  PlannedScene scene{.setup = setup_, .plots = &plots, .team = team_};
   ViewportState left_strip;
   left_strip.rect.size = {viewports.front()->rect.corner.x, setup_.size.y};
   if (left_strip.rect.size.x > 0) scene.viewports.push_back(&left_strip);
@@ -135,20 +157,29 @@ void Renderer::draw(ViewportList viewports, const Plots& plots, const std::funct
     items.viewports.push_back(&viewport->items);
     items.has_text_or_plots = items.has_text_or_plots || viewport->has_text();
   }
+  if (team_ != nullptr) items.team = agree_on_layers(*team_, items.viewports);
   const FramePlan plan = plan_frame(items, capabilities_);
 
   do {
     run_plan(plan, scene);
-  } while (setup_.exact && unrefined_ && !gives_up());
-  glBindFramebuffer(GL_FRAMEBUFFER, picture_framebuffer());
+  } while (runs_again(gives_up));
+  if (team_ == nullptr || team_->leads()) glBindFramebuffer(GL_FRAMEBUFFER, picture_framebuffer());
   glViewport(0, 0, setup_.size.x, setup_.size.y);
   gl::check_errors("draw the frame");
   setup_.exact ? limit_checks_.finish() : limit_checks_.poll();
 }
 
+bool Renderer::runs_again(const std::function<bool()>& gives_up) {
+  if (team_ != nullptr)
+    unrefined_ = std::ranges::any_of(team_->gather("the end of a picture", unrefined_), std::identity());
+  if (!setup_.exact || !unrefined_) return false;
+  return team_ != nullptr ? !team_->broadcast("an unfinished picture", gives_up()) : !gives_up();
+}
+
 void Renderer::run_plan(const FramePlan& plan, const PlannedScene& scene) {
   unrefined_ = false;
   color_groups_.forget_surveys();
+  if (team_ != nullptr) team_surveys_.agree(*team_);
   reset_gl_state();
   try {
     resources_.targets.provide(bridge_, plan.targets);

@@ -10,6 +10,7 @@
 #include "render/view_timer.hpp"
 #include "scene/color_groups.hpp"
 #include "scene/limit_checks.hpp"
+#include "scene/team_surveys.hpp"
 
 namespace tandem::engine {
 
@@ -23,11 +24,14 @@ class Renderer {
   /// Later ones cover earlier ones. The first must fill the picture, but may leave a strip at its left.
   using ViewportList = std::span<ViewportState* const>;
 
-  explicit Renderer(Bridge& bridge);
+  /// With a `team`, which must outlive it, all members call `draw` together, with the same setup and
+  /// viewports. Only the leader gets the picture.
+  explicit Renderer(Bridge& bridge, Team* team = nullptr);
 
   void begin_frame(const FrameSetup& setup) {
     setup_ = setup;
     color_groups_.clear();
+    team_surveys_.clear();
   }
   const FrameSetup& setup() const { return setup_; }
 
@@ -61,14 +65,18 @@ class Renderer {
  private:
   ViewContext context_for(const ViewportState& viewport, const ViewportState::PlacedView& view);
   void run_plan(const FramePlan& plan, const PlannedScene& scene);
+  /// Whether an exact picture needs another run of its plan.
+  bool runs_again(const std::function<bool()>& gives_up);
   gl::Name picture_framebuffer() { return resources_.targets.framebuffer({.color = TargetId::picture}); }
   glm::ivec2 picture_size() const { return resources_.targets.levels(TargetId::picture).front().spec().size; }
 
   Bridge& bridge_;
+  Team* team_;
   Capabilities capabilities_;
   Toolkit toolkit_;
   LimitChecks limit_checks_;
   ColorGroups color_groups_;
+  TeamSurveys team_surveys_;
   TransferEdits transfer_edits_;
   PassResources resources_;
   ViewTimer view_timer_;

@@ -10,6 +10,7 @@
 #include <glm/vec2.hpp>
 
 #include <tandem/core/bytes.hpp>
+#include <tandem/engine/detail/packed_layer.hpp>
 
 namespace tandem::engine {
 
@@ -28,6 +29,8 @@ enum class TargetId {
   glow_counts,       ///< Glowing light while atomics add it up.
   glow,              ///< Glowing light.
   halo,              ///< Blurs of `glow`: a level of half its size, one of a quarter, and so on.
+  packed_opaque,     ///< What is opaque, on its way between the members of a Team.
+  packed_light,      ///< The same for what is translucent, and then for the glow.
 };
 
 class TargetSet {
@@ -66,6 +69,7 @@ enum class TargetFormat {
   r32ui,          ///< A texture array, with as many layers as the target has.
   shared_floats,  ///< A shared buffer, and not a texture.
   shared_pairs,   ///< A shared buffer of two words for each pixel and layer.
+  packed,         ///< A PackedLayer with as many planes as the target has layers, which the host has mapped.
 };
 
 constexpr Bytes sample_bytes(TargetFormat format) {
@@ -87,7 +91,10 @@ struct TargetSpec {
   int samples = 0;
   int layers = 1;
 
-  Bytes bytes() const { return sample_bytes(format) * size.x * size.y * std::max(samples, 1) * layers; }
+  Bytes bytes() const {
+    if (format == TargetFormat::packed) return PackedLayer::word_count(size, layers) * sizeof(std::uint64_t);
+    return sample_bytes(format) * size.x * size.y * std::max(samples, 1) * layers;
+  }
   bool operator==(const TargetSpec&) const = default;
 };
 

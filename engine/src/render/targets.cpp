@@ -5,7 +5,10 @@
 
 #include <algorithm>
 
+#include <tandem/core/detail/make_error.hpp>
 #include <tandem/interop/detail/gl/context.hpp>
+
+#include "gpu/texel_buffer.hpp"
 
 namespace tandem::engine {
 namespace {
@@ -17,6 +20,7 @@ GLenum internal_format(TargetFormat format) {
     case TargetFormat::rgba32f: return GL_RGBA32F;
     case TargetFormat::depth32f: return GL_DEPTH_COMPONENT32F;
     case TargetFormat::r32ui: return GL_R32UI;
+    case TargetFormat::packed: return GL_RG32UI;
     default: return GL_R32F;
   }
 }
@@ -59,9 +63,30 @@ Target::Target(Bridge& bridge, const TargetSpec& spec) : spec_(spec) {
     return;
   }
   charge_ = bridge.reserve(name, spec.bytes());
-  texture_ = allocate_texture(spec);
+  if (spec.format == TargetFormat::packed) {
+    allocate_packed();
+  } else {
+    texture_ = allocate_texture(spec);
+  }
   gl::check_errors(fmt::format("allocate the {} at {}x{}", name, spec.size.x, spec.size.y));
   texture_.set_label(name);
+}
+
+// Shaders write straight to the host's memory, so only the pixels that hold something cross the link.
+void Target::allocate_packed() {
+  if (spec_.bytes() / sizeof(std::uint64_t) > most_buffer_texels()) {
+    throw make_error(ErrorCode::too_large, "--size",
+                     "this driver cannot pass a picture of {}x{} between processes. Use a smaller --size.",
+                     spec_.size.x, spec_.size.y);
+  }
+  constexpr GLbitfield access =
+      GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  const auto bytes = static_cast<GLsizeiptr>(spec_.bytes());
+  packed_ = gl::create_buffer();
+  glNamedBufferStorage(packed_.get(), bytes, nullptr, access | GL_CLIENT_STORAGE_BIT);
+  words_ = static_cast<std::uint64_t*>(glMapNamedBufferRange(packed_.get(), 0, bytes, access));
+  texture_ = gl::create_texture(GL_TEXTURE_BUFFER);
+  glTextureBuffer(texture_.get(), internal_format(spec_.format), packed_.get());
 }
 
 void Target::bind_image(unsigned unit) const {

@@ -23,12 +23,19 @@ class Target {
   const SharedBuffer<float>& floats() const { return floats_; }
   const SharedBuffer<glm::uvec2>& pairs() const { return pairs_; }
 
+  /// The memory of a packed target, for the host.
+  std::uint64_t* words() const { return words_; }
+
   /// Lets a compute shader read and write it as the image at `unit`.
   void bind_image(unsigned unit) const;
 
  private:
+  void allocate_packed();
+
   TargetSpec spec_;
   Reservation charge_;
+  gl::Buffer packed_;
+  std::uint64_t* words_ = nullptr;
   gl::Texture texture_;
   SharedBuffer<float> floats_;
   SharedBuffer<glm::uvec2> pairs_;

@@ -2,7 +2,13 @@
 
 #include <tandem/core/detail/make_error.hpp>
 
+#include "gpu/extremes.hpp"
+
 namespace tandem::engine {
+
+ValueSurvey united(const ValueSurvey& a, const ValueSurvey& b) {
+  return {united(a.span, b.span), united(a.extent, b.extent)};
+}
 
 void ColorGroups::join(const ColorBy& mapped, Surveyor surveyor, const ColorBar& bar) {
   Group& group = groups_[mapped.group];

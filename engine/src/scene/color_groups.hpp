@@ -20,6 +20,9 @@ struct ValueSurvey {
   std::optional<ValueRange> extent;
 };
 
+/// The survey of the values of both.
+ValueSurvey united(const ValueSurvey& a, const ValueSurvey& b);
+
 /// Surveys a view's values. It may wait for the device only if it is asked for the span.
 using Surveyor = std::function<ValueSurvey(bool needs_span)>;
 

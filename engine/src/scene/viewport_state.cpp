@@ -14,7 +14,8 @@ void ViewportState::add(PlacedView placed) {
   const View& object = *placed.view;
   auto& [kept, in_use] = memories_[{typeid(object), options.name}];
   if (in_use == kept.size()) kept.push_back(std::make_unique<ViewMemory>());
-  placed.memory = kept[in_use++].get();
+  placed.place = in_use++;
+  placed.memory = kept[placed.place].get();
   has_ordered_views_ = has_ordered_views_ || object.keeps_order();
   views_.push_back(std::move(placed));
 }

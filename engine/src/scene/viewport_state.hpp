@@ -21,6 +21,8 @@ class ViewportState {
     ViewMemory* memory = nullptr;
     DrawOptions options;
     bool is_built_in = true;
+    /// How many views of its type and name were added before it.
+    std::size_t place = 0;
   };
 
   /// Adds a view to the frame, with the memory of the view that had its name, or else its type and place, in

@@ -83,6 +83,9 @@ struct MemoryOptions {
   bool budget_may_rise = false;
   /// Whether evicted buffers are packed.
   Packing packing = Packing::automatic;
+  /// How many processes run side by side with these options. Each takes an equal part of the host budget, and
+  /// of the automatic budget of a device that uses the host's memory.
+  unsigned host_sharers = 1;
 };
 
 /// Why the budget is what it is.

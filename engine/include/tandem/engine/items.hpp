@@ -36,6 +36,9 @@ struct Layer {
   std::optional<Arg> surfaces;
   /// The strength of eye-dome lighting: 0 is none, and 1 suits a laser scan.
   float eye_dome = 0.0f;
+  /// For a translucent layer that is combined with those of other processes: a float for each pixel, which is
+  /// its distance along the view axis, or for a maximum the negative of its position in the table.
+  std::optional<Arg> order;
 };
 
 /// Launches the kernels that a GL draw depends on, such as those that copy its arrays to shared buffers.
@@ -138,6 +141,8 @@ struct RasterizedScene {
   SharedBuffer<float> depth;
   /// The translucent fragments, laid out as shaders/volumes/fragments.cl describes.
   SharedBuffer<glm::uvec2> fragments;
+  /// Whether the layer must have an `order`.
+  bool needs_order = false;
 };
 
 /// Kernels that cast rays through all of a viewport's volumes, up to the scene's depth. The rays take in the
@@ -146,6 +151,9 @@ struct VolumeDraw {
   std::function<std::optional<Layer>(const RasterizedScene&)> draw;
   /// Whether the layer has `surfaces`.
   bool has_edges = false;
+  /// How many views it draws, and whether any of them shows a maximum.
+  std::size_t views = 0;
+  bool has_maximum = false;
 };
 
 /// Text, ticks or a colour bar on top of the picture. It runs after all other items.

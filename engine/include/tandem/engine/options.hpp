@@ -19,6 +19,10 @@ namespace tandem {
 
 class RemoteScreen;
 
+namespace engine {
+class Team;
+}
+
 /// Returns the files that the CMake function `tandem_ship` has compiled into this program, if any.
 std::span<const EmbeddedFile> shipped_files();
 
@@ -129,6 +133,8 @@ struct AppOptions {
   bool keep_picture = false;
   /// If set, it takes the place of the window, and no display is needed.
   std::shared_ptr<RemoteScreen> screen;
+  /// The other processes that draw parts of the same picture, if there are any. `cluster::team_of` makes one.
+  std::shared_ptr<engine::Team> team;
 
   /// Returns whether the picture of the last frame is written or kept.
   bool wants_last_picture() const { return keep_picture || !screenshot.empty(); }

@@ -40,6 +40,7 @@ namespace engine {
 
 class ColorGroups;
 class LimitChecks;
+class TeamSurveys;
 class Toolkit;
 
 /// The part of a ViewContext that only the engine's own views can use.
@@ -48,6 +49,8 @@ struct ViewServices {
   Toolkit& toolkit;
   LimitChecks& limit_checks;
   ColorGroups& color_groups;
+  /// Null unless other processes draw parts of the picture.
+  TeamSurveys* team_surveys = nullptr;
   const std::map<std::string, std::string>& transfer_edits;
   /// Whether any view of the viewport keeps its order. Such a view may draw over the others and write no
   /// depth.

@@ -18,6 +18,21 @@ namespace engine {
 class ScanStore;
 }
 
+/// Says which part of a larger grid a Grid holds. All its fields count voxels of the whole. Parts that are
+/// drawn by different processes meet without a seam if each holds two more voxels than its own on each side
+/// that has a neighbour.
+struct GridPart {
+  /// The size of the whole grid.
+  glm::ivec3 whole{0};
+  /// Where the first of the Grid's values lies.
+  glm::ivec3 corner{0};
+  /// The voxels that it draws. They may be none.
+  VoxelBox own;
+
+  /// Compares all fields.
+  bool operator==(const GridPart&) const = default;
+};
+
 /// Voxels on the device, x fastest, which may change every frame.
 struct Grid {
   /// A buffer, a 3D image of one channel, a chunked buffer whose chunks hold two or more whole slices each,
@@ -30,6 +45,9 @@ struct Grid {
   glm::dvec3 spacing{1.0};
   /// The first voxel's outer corner.
   glm::dvec3 origin{0.0};
+  /// For a Volume or a Slice of which other processes draw the rest. `origin`, and all that the view says in
+  /// shares or lengths of the volume, then refer to the whole.
+  std::optional<GridPart> part = std::nullopt;
 };
 
 /// One channel and time step of a volume of any size, from a file or a VolumeSource of your own. It is placed

@@ -6,7 +6,7 @@ namespace tandem::engine {
 Pass cast_volumes_pass(RayInputs inputs) {
   const auto run = [inputs](PassContext& context) {
     const std::size_t pixels = context.viewport().rect.area();
-    RasterizedScene scene;
+    RasterizedScene scene{.needs_order = context.scene().team != nullptr};
     if (inputs.depth) scene.depth = context.target(TargetId::shared_depth).floats().first(pixels);
     if (inputs.fragments)
       scene.fragments = context.target(TargetId::shared_fragments).pairs().first(pixels * FRAGMENT_SLOTS);

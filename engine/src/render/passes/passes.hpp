@@ -38,8 +38,13 @@ Pass resolve_pass(OpaqueOptions options, bool fills_depth_map);
 Pass composite_layers_pass(bool marks_edges);
 /// Darkens the opaque scene where its surroundings hide the ambient light.
 Pass occlusion_pass();
-/// Runs each LineDraw.
-Pass lines_pass(bool has_cores);
+
+/// Which kinds of LineDraw a pass runs.
+struct LineKinds {
+  bool with_cores = false;
+  bool without_cores = true;
+};
+Pass lines_pass(LineKinds kinds);
 
 struct BlendOptions {
   /// Whether the multisampled z-buffer still holds the scene's depth.
@@ -83,6 +88,42 @@ Pass glow_pass(GlowMethod method);
 Pass gather_glow_pass();
 /// Blurs the glow into its halo.
 Pass bloom_pass();
+
+// The passes below join the pictures of a Team. Each `combine` pass waits for the GPU, and for the other
+// members.
+
+struct OpaqueSources {
+  /// How `opaque_pass` has drawn.
+  OpaqueOptions rasterized;
+  /// Whether `composite_layers_pass` has run, and whether it has marked edges.
+  bool has_layers = false;
+  bool marks_edges = false;
+};
+/// Takes the place of `resolve_pass`. It leaves the opaque layer of the whole team with the leader, or with
+/// all.
+Pass combine_opaque_pass(OpaqueSources sources, bool is_for_all);
+
+struct UnpackOptions {
+  /// Whether `combine_opaque_pass` has run.
+  bool has_layer = false;
+  /// Whether the scene gets that layer and the background, rather than being cleared.
+  bool shows_layer = false;
+  bool marks_edges = false;
+};
+/// Starts a viewport afresh, with the depth of the whole team.
+Pass unpack_opaque_pass(UnpackOptions options);
+
+struct TranslucentSources {
+  bool has_fragments = false;
+  bool is_maximum = false;
+  bool marks_edges = false;
+};
+/// Combines scenes that hold only what is translucent, for the leader.
+Pass combine_translucent_pass(TranslucentSources sources);
+/// Blends the result of that over the scene.
+Pass unpack_translucent_pass(bool marks_edges);
+/// Gives the leader the sum of the team's glow.
+Pass combine_glow_pass();
 
 struct ToneMapOptions {
   bool has_glow = false;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gpu/toolkit.hpp"
+#include "scene/team_surveys.hpp"
 #include "util/categories.hpp"
 #include "util/internals.hpp"
 #include "views/common/extent_watch.hpp"
@@ -46,6 +47,11 @@ ColorBar bar_of_categories(const ColorBy& mapped) {
   return bar;
 }
 
+/// The mapping of the view's group, or without one its own.
+const ColorBy& shared_mapping(const ViewContext& context, const ColorBy& mapped) {
+  return mapped.group.empty() ? mapped : context.color_groups.at(mapped.group).mapping;
+}
+
 ValueSurvey survey_for(const ColorBy& mapped, const Surveyor& surveyor) {
   return !mapped.range || !mapped.label.empty() ? surveyor(!mapped.range) : ValueSurvey();
 }
@@ -74,6 +80,11 @@ ValueSurvey survey_values(const ViewContext& context, const Array& values, const
 
 void add_color_scale(const ViewContext& context, Items& items, const ColorBy& mapped, Surveyor surveyor,
                      const ColorBar& bar) {
+  if (context.team_surveys != nullptr && mapped.categories.empty()) {
+    context.team_surveys->offer(mapped, [&context, &mapped, surveyor] {
+      return survey_for(shared_mapping(context, mapped), surveyor);
+    });
+  }
   if (!mapped.group.empty()) context.color_groups.join(mapped, std::move(surveyor), bar);
   if (mapped.label.empty()) return;
   const auto add = [&context, &mapped, &bar](Canvas& canvas) {
@@ -96,14 +107,13 @@ void add_color_scale(const ViewContext& context, Items& items, const ColorBy& ma
 
 ColorBar color_scale(const ViewContext& context, const ColorBy& mapped, const Surveyor& surveyor) {
   if (!mapped.categories.empty()) return bar_of_categories(mapped);
+  if (const auto agreed = context.team_surveys != nullptr ? context.team_surveys->find(mapped) : std::nullopt)
+    return bar_of_values(shared_mapping(context, mapped), *agreed);
   if (mapped.group.empty()) return bar_of_values(mapped, survey_for(mapped, surveyor));
   ColorGroups::Group& group = context.color_groups.at(mapped.group);
   if (!group.survey) {
     ValueSurvey all;
-    for (const Surveyor& member : group.members) {
-      const ValueSurvey found = survey_for(group.mapping, member);
-      all = {united(all.span, found.span), united(all.extent, found.extent)};
-    }
+    for (const Surveyor& member : group.members) all = united(all, survey_for(group.mapping, member));
     group.survey = all;
   }
   return bar_of_values(group.mapping, *group.survey);

@@ -19,6 +19,12 @@ VectorGridView::VectorGridView(const std::string& view, const Grid& grid, const 
     : grid_(grid), paint_(paint) {
   check_elements(grid.values, view + "::data", 2, 4);
   check_grid(grid, view);
+  if (grid.part) {
+    throw make_error(
+        ErrorCode::invalid_argument, grid.values.name(),
+        "{}::data, '{}', cannot have a `part`. Give it the origin of its own first voxel instead.", view,
+        grid.values.name());
+  }
   if (array_of(paint)) {
     throw make_error(
         ErrorCode::invalid_argument, array_of(paint).name(),

@@ -94,7 +94,7 @@ CastView view_of_camera(const Projection& projection, int pixel_stride) {
 
 CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& settings,
                    const TransferTable& table, int pixel_stride)
-    : level_(&level), table_(&table), mode_(settings.mode) {
+    : level_(&level), table_(&table), part_(voxels.part()), mode_(settings.mode) {
   const glm::dvec3 stride = level.stride;
   glm::dmat4 to_scene = settings.to_scene;
   double longest_side = 0;
@@ -137,8 +137,9 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
 
   const glm::dmat4 to_window = window_matrix(settings.projection) * to_scene;
   for (Brick& brick : level.bricks) {
-    const glm::vec3 min = glm::max(glm::vec3(brick.core.min), glm::vec3(view_.clip_min));
-    const glm::vec3 max = glm::min(glm::vec3(brick.core.max), glm::vec3(view_.clip_max));
+    const CastBrick place = place_of(brick);
+    const glm::vec3 min = glm::max(glm::vec3(place.core_min), glm::vec3(view_.clip_min));
+    const glm::vec3 max = glm::min(glm::vec3(place.core_max), glm::vec3(view_.clip_max));
     if (min.x >= max.x || min.y >= max.y || min.z >= max.z || !can_show(brick, settings)) continue;
     const ScreenBox pixels = screen_box(to_window, min, max, view_.size, pixel_stride);
     if (!pixels.empty())
@@ -153,10 +154,22 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
       glm::inverse(to_eye) *
       (settings.projection.perspective ? glm::dvec4(0, 0, 0, 1) : glm::dvec4(0, 0, 1e6 * longest_side, 1));
   std::ranges::sort(steps_, {}, [&](const Step& step) {
-    const glm::dvec3 gap = glm::max(
-        glm::max(glm::dvec3(step.brick->core.min) - eye, eye - glm::dvec3(step.brick->core.max)), 0.0);
+    const CastBrick place = place_of(*step.brick);
+    const glm::dvec3 gap =
+        glm::max(glm::max(glm::dvec3(place.core_min) - eye, eye - glm::dvec3(place.core_max)), 0.0);
     return gap.x + gap.y + gap.z;
   });
+}
+
+CastBrick CastPass::place_of(const Brick& brick) const {
+  const CastBrick place{{brick.core.min, 0}, {brick.core.max, 0}, {brick.corner, 0}};
+  if (!part_) return place;
+  const auto in_level = [&](glm::ivec3 voxel) {
+    return glm::vec4(glm::vec3(voxel) / glm::vec3(level_->stride), 0);
+  };
+  const glm::vec4 shift = in_level(part_->corner);
+  return {glm::max(place.core_min + shift, in_level(part_->own.min)),
+          glm::min(place.core_max + shift, in_level(part_->own.max)), place.corner + shift};
 }
 
 ScreenBox CastPass::rays() const {
@@ -199,8 +212,9 @@ void CastPass::divide_into_bands(double voxels) {
 
 bool CastPass::can_show(const Brick& brick, const CastSettings& settings) const {
   if (mode_ == MODE_SLICE) {
-    const glm::vec3 half = glm::vec3(brick.core.size()) / 2.0f;
-    const float distance = glm::dot(view_.plane, glm::vec4(glm::vec3(brick.core.min) + half, 1));
+    const CastBrick place = place_of(brick);
+    const glm::vec3 half = glm::vec3(place.core_max - place.core_min) / 2.0f;
+    const float distance = glm::dot(view_.plane, glm::vec4(glm::vec3(place.core_min) + half, 1));
     return std::abs(distance) <= glm::dot(glm::abs(glm::vec3(view_.plane)), half + 0.01f);
   }
   if (!brick.values || table_->shows_nan()) return true;
@@ -251,7 +265,7 @@ std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes 
     // An image argument cannot be null, so the spare slots repeat the last brick.
     const Brick& brick = *batch[std::min(slot, batch.size() - 1)].brick;
     arguments.insert(arguments.end(), brick.data.begin(), brick.data.end());
-    arguments.emplace_back(CastBrick{{brick.core.min, 0}, {brick.core.max, 0}, {brick.corner, 0}});
+    arguments.emplace_back(place_of(brick));
     arguments.push_back(mode_ == MODE_SLICE ? Arg(nullptr) : Arg(brick.cells));
   }
   Toolkit::Defines defines = level_->defines;

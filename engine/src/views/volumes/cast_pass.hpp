@@ -92,11 +92,14 @@ class CastPass {
     ScreenBox rays;
     DepthSpan depths;
   };
+  /// A brick's place in the whole volume, with its core cut down to the part that is drawn here.
+  CastBrick place_of(const Brick& brick) const;
   bool can_show(const Brick& brick, const CastSettings& settings) const;
   std::size_t batch_from(std::size_t first, Bytes room) const;
 
   const VoxelLevel* level_;
   const TransferTable* table_;
+  std::optional<GridPart> part_;
   CastMode mode_;
   CastView view_;
   Toolkit::Defines switches_;

@@ -83,8 +83,8 @@ std::optional<Layer> Caster::draw(const ViewContext& context, std::vector<CastSu
                               (!is_cpu(context) || context.exact || call.is_only_slices());
   Inputs inputs{.checksum = always_redraws ? 0 : checksum(call)};
   for (const CastSubject& subject : subjects)
-    inputs.subjects.push_back(
-        {subject.settings, subject.voxels->size(), subject.voxels->version().value_or(0), &subject.rays()});
+    inputs.subjects.push_back({subject.settings, subject.voxels->size(), subject.voxels->part(),
+                               subject.voxels->version().value_or(0), &subject.rays()});
   const bool has_changed = always_redraws || has_new_buffers || inputs != inputs_;
   if (has_changed) {
     inputs_ = std::move(inputs);
@@ -105,7 +105,8 @@ std::optional<Layer> Caster::draw(const ViewContext& context, std::vector<CastSu
   context.unrefined = context.unrefined || !is_exact_;
   return Layer{.form = call.is_opaque() ? Layer::Form::packed : Layer::Form::translucent,
                .color = pixels_,
-               .surfaces = surfaces_ ? std::optional<Arg>(surfaces_) : std::nullopt};
+               .surfaces = surfaces_ ? std::optional<Arg>(surfaces_) : std::nullopt,
+               .order = order_ ? std::optional<Arg>(order_) : std::nullopt};
 }
 
 bool Caster::provide_buffers(const Call& call) {
@@ -117,11 +118,14 @@ bool Caster::provide_buffers(const Call& call) {
       call.subjects, [](const CastSubject& subject) { return subject.settings.is_translucent_surface; });
   if (pixels_ && pixels_.size() != count) pixels_ = {};
   if (surfaces_ && (surfaces_.size() != count || !has_edges)) surfaces_ = {};
+  const bool has_order = call.scene.needs_order && !call.subjects.empty();
+  if (order_ && (order_.size() != count || !has_order)) order_ = {};
   bool is_any_new = joint_.bytes() != joint_before || !pixels_;
   subject_name_ = call.subjects.size() == 1 ? call.subjects.front().name() : "volumes";
   if (!pixels_) pixels_ = context.bridge.shared_buffer<glm::uvec2>("pixels of " + subject_name_, count);
   if (!surfaces_ && has_edges)
     surfaces_ = context.bridge.shared_buffer<std::uint32_t>("edges of " + subject_name_, count);
+  if (!order_ && has_order) order_ = context.bridge.shared_buffer<float>("order of " + subject_name_, count);
   for (const CastSubject& subject : call.subjects) {
     Rays& rays = subject.rays();
     rays.settings = subject.settings;
@@ -241,6 +245,12 @@ void Caster::show(const Call& call, int pixel_stride) {
     kernel("show_surfaces")
         .run(Range(surfaces_.size()).padded_to_groups_of(64), joint_.passages, surfaces_.size(), pixel_stride,
              overwrite(surfaces_));
+  }
+  for (std::size_t i = 0; order_ && i < call.subjects.size(); ++i) {
+    const Rays& rays = call.subjects[i].rays();
+    kernel("show_order")
+        .run(range, rays.states, view.size, pixel_stride, rays.settings.mode, i,
+             i == 0 ? overwrite(order_) : Arg(order_));
   }
   if (joint_.light) {
     kernel("show_translucent")

@@ -28,6 +28,7 @@ class Caster {
   struct SubjectInputs {
     CastSettings settings;
     glm::ivec3 size{0};
+    std::optional<GridPart> part;
     std::uint64_t version = 0;
     /// A picture that is under way has left its states here.
     const Rays* rays = nullptr;
@@ -67,6 +68,7 @@ class Caster {
   Buffer<std::uint32_t> checksum_;
   SharedBuffer<glm::uvec2> pixels_;
   SharedBuffer<std::uint32_t> surfaces_;
+  SharedBuffer<float> order_;
   bool is_exact_ = false;
   /// How many steps of the exact picture's CastJob have run, and how many it has.
   std::size_t steps_done_ = 0;

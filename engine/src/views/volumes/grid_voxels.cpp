@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include <glm/common.hpp>
+
 #include <tandem/io/detail/bricks.hpp>
 
 #include "gpu/value_colors.hpp"
@@ -21,7 +23,8 @@ class GridVoxels : public Voxels {
   explicit GridVoxels(Grid grid) : grid_(std::move(grid)) {}
 
   const std::string& name() const override { return grid_.values.name(); }
-  glm::ivec3 size() const override { return grid_.size; }
+  glm::ivec3 size() const override { return grid_.part ? grid_.part->whole : grid_.size; }
+  std::optional<GridPart> part() const override { return grid_.part; }
 
   glm::dmat4 to_world() const override {
     const glm::dvec3& step = grid_.spacing;
@@ -47,7 +50,7 @@ class GridVoxels : public Voxels {
   }
 
   ValueSurvey survey(const ViewContext& context, Scale scale, bool needs_span) override {
-    return survey_grid(context, scale, needs_span);
+    return grid_.part && grid_.part->own.empty() ? ValueSurvey() : survey_grid(context, scale, needs_span);
   }
 
   std::shared_ptr<const Histogram> histogram(const ViewContext& context) const override {
@@ -56,15 +59,17 @@ class GridVoxels : public Voxels {
     };
     const TexelCoding coding = float_coding_for(color_scale(context, {}, surveyor).range, Scale::linear);
     std::vector<double> values;
-    for (const float sample : samples(context, coding, {{}, size()}, spread()))
+    for (const float sample : samples(context, coding, {{}, grid_.size}, spread()))
       values.push_back(sample * coding.scale + coding.offset);
     return std::make_shared<const Histogram>(std::move(values));
   }
 
   std::optional<double> value_at(const ViewContext& context, glm::ivec3 voxel) const override {
+    if (grid_.part) voxel = glm::clamp(voxel - grid_.part->corner, glm::ivec3(0), grid_.size - 1);
     if (storage_of(grid_.values).image)
       return samples(context, {}, {voxel, voxel + 1}, glm::ivec3(1)).front();
-    return fetch_value(context, grid_.values, index_of(voxel));
+    return fetch_value(context, grid_.values,
+                       (static_cast<std::size_t>(voxel.z) * grid_.size.y + voxel.y) * grid_.size.x + voxel.x);
   }
 
  private:
@@ -75,8 +80,8 @@ class GridVoxels : public Voxels {
         .scale = coding.scale,
         .offset = coding.offset};
     if (image) {
-      level.bricks.push_back({.core = {{}, size()},
-                              .shape = {.size = {size(), 0}, .own_end = size().z},
+      level.bricks.push_back({.core = {{}, grid_.size},
+                              .shape = {.size = {grid_.size, 0}, .own_end = grid_.size.z},
                               .data = {storage_of(grid_.values).parts[0].data}});
     } else {
       add_chunks(level);
@@ -99,23 +104,27 @@ class GridVoxels : public Voxels {
 
   ValueSurvey survey_grid(const ViewContext& context, Scale scale, bool needs_span) const {
     if (!storage_of(grid_.values).image)
-      return survey_values(context, grid_.values, voxel_count(size()), scale, needs_span);
+      return survey_values(context, grid_.values, voxel_count(grid_.size), scale, needs_span);
     return survey_values(context, image_extremes(context, needs_span || context.exact), {}, scale,
                          needs_span);
   }
 
   void add_chunks(VoxelLevel& level) const {
-    const std::size_t slice = static_cast<std::size_t>(size().x) * size().y;
+    const std::size_t slice = static_cast<std::size_t>(grid_.size.x) * grid_.size.y;
     std::vector<ArrayPart> parts = storage_of(grid_.values).parts;
-    std::erase_if(parts, [&](const ArrayPart& part) { return part.first >= voxel_count(size()); });
+    std::erase_if(parts, [&](const ArrayPart& part) { return part.first >= voxel_count(grid_.size); });
+    // A part of a periodic grid has slices beyond the ends of the whole, which must not be sampled.
+    const int lowest = grid_.part ? std::max(-grid_.part->corner.z, 0) : 0;
+    const int highest = grid_.part ? std::min(size().z - grid_.part->corner.z, grid_.size.z) : grid_.size.z;
     for (std::size_t i = 0; i < parts.size(); ++i) {
       const auto begin = static_cast<int>(parts[i].first / slice);
-      const auto end = static_cast<int>(std::min<std::size_t>(begin + parts[i].size / slice, size().z));
-      const int first = std::max(begin - BrickGrid::apron, 0);
-      const int last = std::min(end + BrickGrid::apron, size().z);
-      level.bricks.push_back({.core = {{0, 0, begin}, {size().x, size().y, end}},
+      const auto end = static_cast<int>(std::min<std::size_t>(begin + parts[i].size / slice, grid_.size.z));
+      if (end <= lowest || begin >= highest) continue;
+      const int first = std::max(begin - BrickGrid::apron, lowest);
+      const int last = std::min(end + BrickGrid::apron, highest);
+      level.bricks.push_back({.core = {{0, 0, begin}, {grid_.size.x, grid_.size.y, end}},
                               .corner = {0, 0, first},
-                              .shape = {.size = {size().x, size().y, last - first, 0},
+                              .shape = {.size = {grid_.size.x, grid_.size.y, last - first, 0},
                                         .own_begin = begin - first,
                                         .own_end = end - first,
                                         .slices_before = static_cast<int>(parts[0].size / slice)},
@@ -125,7 +134,7 @@ class GridVoxels : public Voxels {
   }
 
   // The stride that leaves at most 64 voxels each way.
-  glm::ivec3 spread() const { return (size() + 63) / 64; }
+  glm::ivec3 spread() const { return (grid_.size + 63) / 64; }
 
   // Every `stride`th voxel of `box`.
   std::vector<float> samples(const ViewContext& context, const TexelCoding& coding, const VoxelBox& box,
@@ -154,7 +163,7 @@ class GridVoxels : public Voxels {
     if (!must_be_fresh && --frames_left > 0) return values;
     frames_left = 16;
     constexpr std::size_t columns = 64;
-    const std::size_t rows = std::min<std::size_t>(voxel_count(size()) / (256 * columns) + 1, 1024);
+    const std::size_t rows = std::min<std::size_t>(voxel_count(grid_.size) / (256 * columns) + 1, 1024);
     if (!values || values.size() != 5 * columns * rows)
       values = context.device.buffer<float>(name() + " extremes", 5 * columns * rows);
     const VoxelLevel level = level_in({});
@@ -171,6 +180,15 @@ class GridVoxels : public Voxels {
 Error unsuitable_grid(const Grid& grid, std::string_view view, const std::string& problem) {
   return {ErrorCode::invalid_argument, grid.values.name(),
           fmt::format("{}::data, '{}', {}.", view, grid.values.name(), problem)};
+}
+
+void check_part(const Grid& grid, std::string_view view) {
+  if (!grid.part) return;
+  const auto& [whole, corner, own] = *grid.part;
+  const VoxelBox present{glm::max(corner, 0), glm::min(corner + grid.size, whole)};
+  if (present.empty() || (!own.empty() && (glm::min(own.min, present.min) != present.min ||
+                                           glm::max(own.max, present.max) != present.max)))
+    throw unsuitable_grid(grid, view, "has a `part` that does not lie within both its values and the whole");
 }
 
 }  // namespace
@@ -204,8 +222,10 @@ std::shared_ptr<Voxels> grid_voxels(const Grid& grid, std::string_view view) {
       throw refuse("must be a 3D image of r8, r16 or r32f");
     }
     checked.size = {image->extent.width, image->extent.height, image->extent.depth};
+    check_part(checked, view);
     return std::make_shared<GridVoxels>(std::move(checked));
   }
+  check_part(grid, view);
   const auto slice = static_cast<std::size_t>(grid.size.x) * grid.size.y;
   if (const std::size_t chunk = storage_of(values).parts[0].size;
       storage_of(values).parts.size() > 1 && (chunk % slice != 0 || chunk < 2 * slice)) {

@@ -20,6 +20,7 @@ class SlabVoxels : public Voxels {
   const std::string& name() const override { return exact_->name(); }
   glm::ivec3 size() const override { return exact_->size(); }
   glm::dmat4 to_world() const override { return exact_->to_world(); }
+  std::optional<GridPart> part() const override { return exact_->part(); }
 
   std::span<VoxelLevel> levels(const ViewContext& context, ValueRange shown, Scale scale) override {
     const std::span<VoxelLevel> levels = drawn(context).levels(context, shown, scale);

@@ -36,6 +36,7 @@ class VolumeView : public VoxelView {
              view_.mode != VolumeMode::surface ? Matter::fog
              : is_translucent()                ? Matter::translucent_surface
                                                : Matter::opaque_surface);
+    if (view_.mode == VolumeMode::maximum) items.volumes.value().has_maximum = true;
     add_scale(context, items, mapped_, bar_);
     if (!view_.categories.empty()) return;
     context.memory.get<Scale>() = view_.scale;

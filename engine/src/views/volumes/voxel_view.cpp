@@ -84,6 +84,7 @@ void VoxelView::add_rays(const ViewContext& context, Items& items, Matter matter
       items.volumes = {JointCast()};
     }
     items.volumes->draw.target<JointCast>()->members.push_back({this, &context});
+    ++items.volumes->views;
     items.volumes->has_edges = items.volumes->has_edges || matter == Matter::translucent_surface;
   }
 

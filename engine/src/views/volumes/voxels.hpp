@@ -68,6 +68,9 @@ class Voxels {
   virtual glm::ivec3 size() const = 0;
   /// From voxels, counted from the outer corner of the first, to the world.
   virtual glm::dmat4 to_world() const = 0;
+  /// Set if only a part of the voxels is here. Bricks then count from its corner, and all else from the
+  /// whole's.
+  virtual std::optional<GridPart> part() const { return std::nullopt; }
 
   /// Picks up what has been read since the last call. Each picture begins with it.
   virtual void update(const ViewContext& /*context*/) {}

@@ -25,6 +25,9 @@ DeviceInfo describe_device(cl_device_id id);
 /// The entry of `listed` for `device`, or if that is null, for the first device of `context`.
 DeviceInfo describe_adopted(cl_context context, cl_device_id device, std::span<const DeviceInfo> listed);
 
+/// Whether `choose_device` may take this device for the selector.
+bool is_selected(const DeviceInfo& device, std::string_view selector);
+
 /// `list_devices`, together with what that leaves out.
 DeviceSearch search_devices();
 

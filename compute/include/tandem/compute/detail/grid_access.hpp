@@ -13,7 +13,8 @@ struct ReducedGrid {
   std::size_t stride = 1;
 };
 
-/// What the engine needs of a SlabGrid, to draw it and to restore it.
+/// What the other modules need of a SlabGrid: to draw it, to restore it, and to make it a part of a larger
+/// grid.
 struct GridAccess {
   /// A number that changes whenever `buffers` would return others.
   static std::uint64_t arrangement(const DynamicGridArray& array);
@@ -25,6 +26,15 @@ struct GridAccess {
   /// The size of the pieces that can be written with no transfer to the device.
   static Bytes chunk_bytes(const DynamicGridArray& array);
   static void set_steps(const SlabGrid& grid, std::uint64_t steps);
+
+  /// Finds what `layers` will hold after `count` more steps, and leaves the grid as it is. `cells` gets those
+  /// layers of each array that changes, one array after another. Returns false, and does nothing, if the
+  /// budget has no room for that beside the grid.
+  static bool look_ahead(const SlabGrid& grid, ElementRange layers, std::uint64_t count,
+                         const SlabGrid::Step& step, std::span<std::byte> cells);
+  /// Writes whole layers, from `first` on. Unlike `write`, it costs no later pass over the other layers.
+  static void replace_layers(const DynamicGridArray& array, std::size_t first,
+                             std::span<const std::byte> cells);
 };
 
 }  // namespace tandem::detail

@@ -1,0 +1,137 @@
+#include "app/team_drawing.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include <tandem/core/detail/make_error.hpp>
+#include <tandem/engine/detail/team.hpp>
+
+#include "scene/transfer_edits.hpp"
+
+namespace tandem::engine {
+namespace {
+
+/// Stands for what the other members draw in a viewport.
+class OthersView : public View {
+ public:
+  explicit OthersView(const std::optional<Bounds>& bounds) : bounds_(bounds) {}
+
+  std::optional<Bounds> bounds(const ViewContext& /*context*/) override { return bounds_; }
+  void add_items(const ViewContext& /*context*/, Items& /*items*/) override {}
+
+ private:
+  std::optional<Bounds> bounds_;
+};
+
+/// Where a viewport lies in the picture, and what it looks at.
+struct ViewportAim {
+  PixelRect rect;
+  Projection projection;
+  SceneSpace scene;
+  UpAxis up = UpAxis::y;
+};
+
+ViewportAim aim_of(const ViewportState& viewport) {
+  return {viewport.rect, viewport.projection, viewport.scene, viewport.up};
+}
+
+void set_aim(ViewportState& viewport, const ViewportAim& aim) {
+  viewport.rect = aim.rect;
+  viewport.projection = aim.projection;
+  viewport.scene = aim.scene;
+  viewport.up = aim.up;
+}
+
+using NamedAims = std::vector<std::pair<std::string, ViewportAim>>;
+/// An order without viewports dismisses the others, and its flag then says whether the frame is the last.
+using DrawingOrder = std::tuple<NamedAims, FrameSetup, TransferEdits, bool>;
+constexpr std::string_view order_occasion = "the start of a picture";
+
+ViewportState* find_viewport(Renderer::ViewportList viewports, const std::string& name) {
+  const auto found = std::ranges::find(viewports, name, &ViewportState::name);
+  return found != viewports.end() ? *found : nullptr;
+}
+
+void take_edits(Renderer& renderer, Renderer::ViewportList viewports, const TransferEdits& edits) {
+  if (renderer.transfer_edits() == edits) return;
+  renderer.transfer_edits() = edits;
+  // A view looks its edit up only once, unless it is made to forget it.
+  for (ViewportState* viewport : viewports) {
+    renderer.collect_items(*viewport);
+    for (const EditableTransfer& transfer : viewport->items.transfers)
+      transfer.memory->get<EditedTransfer>() = {};
+  }
+}
+
+void draw_as_ordered(Renderer& renderer, Renderer::ViewportList own, const NamedAims& aims) {
+  std::deque<ViewportState> blanks;
+  std::vector<ViewportState*> ordered;
+  std::vector<ViewportAim> before;
+  for (const auto& [name, aim] : aims) {
+    ViewportState* const found = find_viewport(own, name);
+    ordered.push_back(found != nullptr ? found : &blanks.emplace_back());
+    before.push_back(aim_of(*ordered.back()));
+    set_aim(*ordered.back(), aim);
+  }
+  renderer.draw(ordered, Plots(), [] { return false; });
+  // The picture may have had another size than the frame, which the program goes on with.
+  for (std::size_t i = 0; i < ordered.size(); ++i) set_aim(*ordered[i], before[i]);
+}
+
+}  // namespace
+
+bool TeamDrawing::leads() const { return team_.leads(); }
+
+bool TeamDrawing::meet(Renderer::ViewportList viewports, bool is_last) {
+  if (failure_) std::rethrow_exception(failure_);
+  std::map<std::string, std::optional<Bounds>> own;
+  for (const ViewportState* viewport : viewports) {
+    if (!viewport->views().empty()) own[viewport->name] = renderer_.bounds(*viewport);
+  }
+  std::map<std::string, std::optional<Bounds>> all;
+  for (const auto& [bounds, wants_end] : team_.gather("the end of a frame", std::pair(own, is_last))) {
+    for (const auto& [name, box] : bounds) all[name] = united(all[name], box);
+    is_last = is_last || wants_end;
+  }
+  for (const auto& [name, box] : all) {
+    if (ViewportState* const viewport = find_viewport(viewports, name)) {
+      viewport->add({.view = std::make_shared<OthersView>(box), .options = {.pickable = false}});
+    } else if (leads()) {
+      throw make_error(ErrorCode::invalid_argument, name,
+                       "another process draws in the viewport '{}', which this one lacks. Add it to the "
+                       "frame in all of them.",
+                       name);
+    }
+  }
+  return is_last;
+}
+
+void TeamDrawing::lead(Renderer::ViewportList viewports, const Plots& plots,
+                       const std::function<bool()>& gives_up) {
+  if (failure_) std::rethrow_exception(failure_);
+  try {
+    NamedAims aims;
+    for (const ViewportState* viewport : viewports) aims.emplace_back(viewport->name, aim_of(*viewport));
+    team_.broadcast(order_occasion, DrawingOrder(aims, renderer_.setup(), renderer_.transfer_edits(), false));
+    renderer_.draw(viewports, plots, gives_up);
+  } catch (...) {
+    failure_ = std::current_exception();
+    throw;
+  }
+}
+
+void TeamDrawing::dismiss(bool is_last) {
+  team_.broadcast(order_occasion, DrawingOrder(NamedAims(), FrameSetup(), TransferEdits(), is_last));
+}
+
+bool TeamDrawing::follow(Renderer::ViewportList viewports) {
+  for (;;) {
+    const auto [aims, setup, edits, is_last] = team_.broadcast(order_occasion, DrawingOrder());
+    if (aims.empty()) return is_last;
+    renderer_.begin_frame(setup);
+    take_edits(renderer_, viewports, edits);
+    draw_as_ordered(renderer_, viewports, aims);
+  }
+}
+
+}  // namespace tandem::engine

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <exception>
+#include <span>
+
+#include "render/renderer.hpp"
+
+namespace tandem::engine {
+
+/// Has the members of a Team draw in step. The leader aims the cameras, and decides how often and at what
+/// size a frame is drawn, just as it would alone. The others follow its orders.
+///
+/// All call `meet` once their views are added. The leader then calls `lead` for each picture, and last
+/// `dismiss`, while the others are in `follow`.
+class TeamDrawing {
+ public:
+  /// Both must outlive it.
+  TeamDrawing(Team& team, Renderer& renderer) : team_(team), renderer_(renderer) {}
+
+  bool leads() const;
+  /// Adds a view to each viewport that other members draw in, which has their bounds. Returns whether the
+  /// frame `is_last` for any member.
+  bool meet(Renderer::ViewportList viewports, bool is_last);
+  /// Does what Renderer::draw does, with the others.
+  void lead(Renderer::ViewportList viewports, const Plots& plots, const std::function<bool()>& gives_up);
+  void dismiss(bool is_last);
+  /// Returns what the leader has passed to `dismiss`.
+  bool follow(Renderer::ViewportList viewports);
+
+ private:
+  Team& team_;
+  Renderer& renderer_;
+  /// A picture that fails leaves the others in the middle of it, so no other can follow.
+  std::exception_ptr failure_;
+};
+
+}  // namespace tandem::engine

@@ -1,0 +1,47 @@
+// The program that jobs_test.cpp starts. It has a communicator of its own, whose ranks run the other way than
+// the world's.
+
+#include <csignal>
+#include <stdexcept>
+
+#include <tandem/cluster/mpi.hpp>
+
+#include "jobs.hpp"
+
+namespace tandem::test {
+namespace {
+
+/// In the second frame, the ranks from 1 on do something that must end the job.
+void misbehave(App& app, const std::string& how) {
+  for (Frame& frame : app.frames()) {
+    frame.text("a frame");
+    if (frame.index() == 0) continue;
+    const int rank = cluster::rank(app);
+    if (how == "throw" && rank > 0) throw std::runtime_error("the pump has burst.");
+    if (how == "die" && rank == 1) std::raise(SIGKILL);
+    if (how == "stray" && rank == 1) const cluster::SlabGrid grid(app, {.size = {4, 4, 4}});
+  }
+}
+
+void run_job(App& app) {
+  const std::string job = app.argument("job").value();
+  if (job == "scenes") return draw_scenes(app);
+  if (job == "grids") return compare_grids(app);
+  misbehave(app, job);
+}
+
+}  // namespace
+}  // namespace tandem::test
+
+int main(int argc, char** argv) {
+  int provided = 0;
+  int rank = 0;
+  MPI_Comm reversed = MPI_COMM_NULL;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &reversed);
+  const int status = tandem::cluster::run(reversed, {.name = "jobs", .arguments = {{"job", "What to do"}}},
+                                          argc, argv, tandem::test::run_job);
+  MPI_Finalize();
+  return status;
+}
