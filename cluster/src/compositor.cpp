@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include <tandem/core/detail/parallel.hpp>
 
@@ -21,6 +22,36 @@ std::uint32_t mask_of(Word masks, int plane) { return static_cast<std::uint32_t>
 
 /// Most runs are empty or full, and the baseline of x86 has no instruction that counts bits.
 int count_in(std::uint32_t mask) { return mask == 0 ? 0 : mask == ~0U ? 32 : std::popcount(mask); }
+
+/// One rank's first or second fragments in a run.
+struct Plane {
+  std::uint32_t mask = 0;
+  const Word* fragments = nullptr;
+};
+
+/// Writes a fragment to `merged` for each pixel that has any, and returns their mask. `merged` may be where a
+/// plane is. `lists` needs room for a run of each plane.
+std::uint32_t merge_run(PackedLayer::Kind kind, std::span<const Plane> planes, std::span<Word> lists,
+                        Word* merged) {
+  if (planes.empty()) return 0;
+  if (planes.size() == 1) {
+    std::memmove(merged, planes.front().fragments, count_in(planes.front().mask) * sizeof(Word));
+    return planes.front().mask;
+  }
+  std::array<std::uint32_t, PackedLayer::run_length> lengths{};
+  std::uint32_t covered = 0;
+  for (auto [mask, fragments] : planes) {
+    for (covered |= mask; mask != 0; mask &= mask - 1) {
+      const int x = std::countr_zero(mask);
+      lists[x * planes.size() + lengths[x]++] = *fragments++;
+    }
+  }
+  for (std::uint32_t left = covered; left != 0; left &= left - 1) {
+    const int x = std::countr_zero(left);
+    *merged++ = merge_fragments(kind, lists.subspan(x * planes.size(), lengths[x]));
+  }
+  return covered;
+}
 
 /// The rows of one layer, as they are packed into parcels and merged from them.
 class Rows {
@@ -117,32 +148,20 @@ class Rows {
   }
 
   void merge_row(std::size_t row, std::vector<const Word*>& sources) const {
-    const std::size_t most = 2 * (sources.size() + 1);
-    std::vector<Word> lists(PackedLayer::run_length * most);
+    std::vector<Plane> planes;
+    std::vector<Word> lists(PackedLayer::run_length * 2 * (sources.size() + 1));
     for (std::size_t run = row * runs_; run < (row + 1) * runs_; ++run) {
-      std::array<std::uint32_t, PackedLayer::run_length> lengths{};
-      // Appends a plane's fragments to the lists of their pixels, and returns what follows them.
-      const auto take = [&](std::uint32_t mask, const Word* from) {
-        for (; mask != 0; mask &= mask - 1) {
-          const int x = std::countr_zero(mask);
-          lists[x * most + lengths[x]++] = *from++;
-        }
-        return from;
-      };
-      const Word own = layer_.masks(run);
-      std::uint32_t covered = mask_of(own, 0);
-      for (int plane = 0; plane < 2 && mask_of(own, plane) != 0; ++plane)
-        take(mask_of(own, plane), layer_.fragments(run, plane));
+      planes.clear();
+      for (int plane = 0; plane < 2 && mask_of(layer_.masks(run), plane) != 0; ++plane)
+        planes.push_back({mask_of(layer_.masks(run), plane), layer_.fragments(run, plane)});
       for (const Word*& source : sources) {
-        const Word masks = *source;
-        covered |= mask_of(masks, 0);
-        source = take(mask_of(masks, 1), take(mask_of(masks, 0), source + 1));
+        const Word masks = *source++;
+        for (int plane = 0; plane < 2 && mask_of(masks, plane) != 0; ++plane) {
+          planes.push_back({mask_of(masks, plane), source});
+          source += count_in(mask_of(masks, plane));
+        }
       }
-      layer_.masks(run) = covered;
-      for (Word* to = layer_.fragments(run, 0); covered != 0; covered &= covered - 1) {
-        const int x = std::countr_zero(covered);
-        *to++ = merge_fragments(layer_.kind, {&lists[x * most], lengths[x]});
-      }
+      layer_.masks(run) = merge_run(layer_.kind, planes, lists, layer_.fragments(run, 0));
     }
   }
 

@@ -19,4 +19,7 @@
 // The word of light has ten bits for each of red, green and blue: the square root of its share of this.
 #define BRIGHTEST_SAMPLE 2.0f
 
+// The scene has this alpha where a point's eye-dome lighting must wait for the points of other processes.
+#define AWAITS_EYE_DOME 2.0f
+
 #endif

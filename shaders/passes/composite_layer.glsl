@@ -1,6 +1,7 @@
 // Puts an opaque Layer of items.hpp into the scene, wherever it is the nearer.
 
 #if defined(COMPUTE_STAGE)
+#include "../compositor/layers.h"
 #include "scene_pass.glsl"
 #include "../compositor/opaque_layer.glsl"
 
@@ -18,7 +19,7 @@ void main() {
   ivec2 at = scene_texel();
   float depth = depth_at(pixel());
   if (depth == 1.0 || depth > imageLoad(depth_map, at).r) return;
-  imageStore(scene, at, vec4(light_at(pixel(), depth), 1.0));
+  imageStore(scene, at, vec4(light_at(pixel(), depth), LEAVES_EYE_DOME != 0 ? AWAITS_EYE_DOME : 1.0));
   imageStore(depth_map, at, vec4(depth));
   if (MARKS_EDGES != 0) imageStore(surfaces, ivec3(at, 0), uvec4(surface != 0u ? surface | breaks(pixel(), depth) : 0u));
 }

@@ -1,6 +1,7 @@
 // The 64 bits of a fragment of a PackedLayer, which cluster/src/merging.cpp also reads and writes. From the lowest up:
 //
-//   opaque        red, green and blue (9 each), the samples that it covers (4), unused (1), its surface (2), its depth (30)
+//   opaque        red, green and blue (9 each), the samples that it covers (4), whether it awaits eye-dome lighting (1),
+//                 its surface (2), its depth (30)
 //   translucent   premultiplied red, green and blue (10 each), a sum of surfaces (4), opacity (10), its order (20)
 //   glow          red, green and blue (21 each), as floats without their signs and their last ten bits
 //
@@ -18,13 +19,15 @@ uvec2 opaque_fragment(vec3 light, uint samples, float depth, uint surface) {
 
 // It is premultiplied by the share of the pixel that the fragment covers.
 vec4 opaque_light(uvec2 fragment) {
-  return vec4(light_of(fragment.xxx >> uvec3(0, 9, 18) & 511u, 511.0), 1.0) * (bitCount(fragment.x >> 27) / 4.0);
+  return vec4(light_of(fragment.xxx >> uvec3(0, 9, 18) & 511u, 511.0), 1.0) * (bitCount(fragment.x >> 27 & 15u) / 4.0);
 }
 
 // A pixel's depth is that of its first sample.
 float opaque_depth(uvec2 fragment) { return (fragment.x >> 27 & 1u) != 0u ? uintBitsToFloat(fragment.y >> 2) : 1.0; }
 
 uint opaque_surface(uvec2 fragment) { return fragment.y & 3u; }
+
+const uint eye_dome_bit = 1u << 31;
 
 const uint last_order = (1u << 20) - 1u;
 

@@ -46,7 +46,9 @@ void main() {
     float layer_depth = imageLoad(depth_map, scene_texel()).r;
     if (HAS_LAYERS != 0 && layer_depth < 1.0 && layer_depth <= depths[0]) {
       uint word = MARKS_EDGES != 0 ? imageLoad(surfaces, ivec3(scene_texel(), 0)).x >> 2 : 0u;
-      first = opaque_fragment(imageLoad(scene, scene_texel()).rgb, 15u, layer_depth, word != 0u ? word % 3u + 1u : 0u);
+      vec4 light = imageLoad(scene, scene_texel());
+      first = opaque_fragment(light.rgb, 15u, layer_depth, word != 0u ? (word >> 1 & 7u) % 3u + 1u : 0u);
+      if (light.a == AWAITS_EYE_DOME) first.x |= eye_dome_bit;
     } else if (covered != 0u) {
       float front = eye_z(least_depth(covered));
       float back = front - 4.0 * pixel_size(vec3(0, 0, front));

@@ -8,6 +8,13 @@
 
 uniform vec4 background;
 
+float depth_at(ivec2 at) {
+  uvec2 fragment = load_fragment(max(at, 0));
+  return (fragment.x & eye_dome_bit) != 0u ? opaque_depth(fragment) : 1.0;
+}
+
+#include "../compositor/eye_dome.glsl"
+
 bool is_break_before(ivec2 next, float depth) { return is_break(depth, opaque_depth(load_fragment(next))); }
 
 void main() {
@@ -15,6 +22,7 @@ void main() {
   uvec2 fragment = HAS_LAYER != 0 ? load_fragment(pixel()) : uvec2(0);
   float depth = opaque_depth(fragment);
   vec4 light = opaque_light(fragment);
+  if (EYE_DOME != 0 && (fragment.x & eye_dome_bit) != 0u) light.rgb *= dome_light(pixel(), depth);
   imageStore(scene, scene_texel(), SHOWS_LAYER != 0 ? light + (1.0 - light.a) * background : vec4(0));
   imageStore(depth_map, scene_texel(), vec4(depth));
   if (MARKS_EDGES == 0) return;

@@ -111,9 +111,9 @@ TEST_F(Jobs, GridsOfAnyShapeGiveWhatOneProcessGives) {
 TEST_F(Jobs, EachKindOfViewGivesThePictureOfOneProcess) {
   constexpr int side = 128;
   const auto draw = [&](int ranks) {
-    output_of(
-        ranks, "cluster-jobs",
-        {"scenes", "--frames", "2", "--size", "384x384", "--screenshot", std::to_string(ranks) + ".png"});
+    output_of(ranks, "cluster-jobs",
+              {"scenes", "--frames", "2", "--size", "384x384", "--scale", "0.5", "--screenshot",
+               std::to_string(ranks) + ".png"});
     EXPECT_EQ(read_png(scratch / "small.png").width, 60);
     std::filesystem::remove(scratch / "small.png");
   };

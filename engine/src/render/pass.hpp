@@ -29,11 +29,11 @@ struct Pass {
 };
 
 /// The word by which the surfaces target knows the nth surface of a viewport. Sums of them seldom collide,
-/// and leave the two lowest bits free for surfaces.glsl. The next bit is set, since a PackedLayer keeps only
-/// four.
+/// and leave the two lowest bits free for surfaces.glsl. A PackedLayer keeps only the next four, which are
+/// odd and differ among eight surfaces.
 constexpr std::uint32_t surface_word(std::size_t index) {
   const auto mixed = static_cast<std::uint32_t>(index + 1) * 0x9E3779B9U;
-  return ((mixed ^ mixed >> 15) * 0x85EBCA6BU | 1U) << 2;
+  return (mixed ^ mixed >> 15) * 0x85EBCA6BU << 6 | static_cast<std::uint32_t>(index % 8 * 2 + 1) << 2;
 }
 
 }  // namespace tandem::engine

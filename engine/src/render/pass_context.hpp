@@ -47,6 +47,8 @@ class PassContext {
     /// What all the SampleDraws have drawn into.
     SharedBuffer<glm::uvec2> samples;
     std::optional<Layer> volumes;
+    /// The strongest eye-dome lighting of a team's opaque layers, once they are combined.
+    float team_eye_dome = 0.0f;
   };
 
   /// Runs each pass once. `resources` must have the plan's targets.

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <tandem/engine/detail/team.hpp>
+
 #include "render/passes/packed_target.hpp"
 #include "render/passes/samples.hpp"
 
@@ -14,6 +16,11 @@ Pass combine_opaque_pass(OpaqueSources sources, bool is_for_all) {
          {"HAS_LAYERS", sources.has_layers},
          {"MARKS_EDGES", sources.marks_edges}},
         [&](const ShaderProgram& shader) { layer.bind(shader); });
+    float eye_dome = 0.0f;
+    for (const std::optional<Layer>& drawn : context.layers().opaque)
+      eye_dome = std::max(eye_dome, drawn ? drawn->eye_dome : 0.0f);
+    context.layers().team_eye_dome =
+        std::ranges::max(context.scene().team->gather("the lighting of points", eye_dome));
     layer.combine(PackedLayer::Kind::opaque, is_for_all);
   };
   return {.name = "combine opaque",

@@ -17,9 +17,13 @@ Pass composite_layers_pass(bool marks_edges) {
       const GLenum format = is_split ? GL_R32UI : GL_RG32UI;
       const gl::Texture colors = bind_texels(context.gl(), layer->color, format, 1);
       const gl::Texture depths = bind_texels(context.gl(), is_split ? layer->depth : layer->color, format, 2);
-      const ShaderProgram& shader = context.toolkit().shader(
-          "passes/composite_layer.glsl",
-          {{"IS_SPLIT", is_split}, {"EYE_DOME", layer->eye_dome > 0.0f}, {"MARKS_EDGES", marks_edges}});
+      const bool has_eye_dome = layer->eye_dome > 0.0f;
+      const bool is_in_team = context.scene().team != nullptr;
+      const ShaderProgram& shader = context.toolkit().shader("passes/composite_layer.glsl",
+                                                             {{"IS_SPLIT", is_split},
+                                                              {"EYE_DOME", has_eye_dome && !is_in_team},
+                                                              {"LEAVES_EYE_DOME", has_eye_dome && is_in_team},
+                                                              {"MARKS_EDGES", marks_edges}});
       shader.use();
       shader.set("eye_dome", layer->eye_dome);
       shader.set("surface",

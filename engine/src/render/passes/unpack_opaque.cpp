@@ -5,11 +5,14 @@ namespace tandem::engine {
 
 Pass unpack_opaque_pass(UnpackOptions options) {
   const auto run = [options](PassContext& context) {
+    const float eye_dome = options.shows_layer ? context.layers().team_eye_dome : 0.0f;
     const ShaderProgram& shader =
         context.toolkit().shader("team/unpack_opaque.glsl", {{"HAS_LAYER", options.has_layer},
                                                              {"SHOWS_LAYER", options.shows_layer},
+                                                             {"EYE_DOME", eye_dome > 0.0f},
                                                              {"MARKS_EDGES", options.marks_edges}});
     shader.use();
+    shader.set("eye_dome", eye_dome);
     shader.set("background", context.scene().setup.background_light());
     if (options.has_layer)
       PackedTarget(context, TargetId::packed_opaque, context.viewport().rect.size).bind(shader);
