@@ -118,16 +118,16 @@ TEST_F(Jobs, EachKindOfViewGivesThePictureOfOneProcess) {
     std::filesystem::remove(scratch / "small.png");
   };
   draw(1);
-  // How many pixels may differ, where the antialiased edges of two ranks cross.
-  const std::array<std::pair<std::string, int>, 9> views{{{"spheres", 0},
-                                                          {"dots", 0},
-                                                          {"glow", 0},
-                                                          {"mesh", 0},
-                                                          {"translucent mesh", 0},
-                                                          {"volume and mesh", 0},
-                                                          {"maximum", 0},
-                                                          {"surface and slice", 0},
-                                                          {"lines", 0}}};
+  // How many pixels may differ, where the antialiased edges of two ranks cross. One seam would have about 80.
+  const std::array<std::pair<std::string, int>, 9> views{{{"spheres", 40},
+                                                          {"dots", 5},
+                                                          {"glow", 5},
+                                                          {"mesh", 10},
+                                                          {"translucent mesh", 10},
+                                                          {"volume and mesh", 10},
+                                                          {"maximum", 5},
+                                                          {"surface and slice", 10},
+                                                          {"lines", 20}}};
   for (const int ranks : {2, 4}) {
     draw(ranks);
     for (int i = 0; i < 9; ++i) {
@@ -159,6 +159,12 @@ TEST_F(FailingJobs, RanksThatThrowGiveOneMessageAndAReport) {
   const std::string message = "rank [12] on [^ ]+: the pump has burst";
   EXPECT_THAT(outcome.errors, testing::ContainsRegex("jobs: " + message));
   EXPECT_THAT(report()["error"].get<std::string>(), testing::ContainsRegex(message));
+}
+
+TEST_F(FailingJobs, ARankThatExitsEndsAJobThatWaitsInItsOwnMpiCall) {
+  const Outcome outcome = fail(2, "exit");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.errors, testing::ContainsRegex("jobs: rank 1 on [^ ]+: the program called exit.3."));
 }
 
 TEST_F(FailingJobs, ARankThatIsKilledEndsTheJob) { EXPECT_EQ(fail(2, "die").status, 128 + 9); }

@@ -2,6 +2,7 @@
 // the world's.
 
 #include <csignal>
+#include <cstdlib>
 #include <stdexcept>
 
 #include <tandem/cluster/mpi.hpp>
@@ -18,6 +19,7 @@ void misbehave(App& app, const std::string& how) {
     if (frame.index() == 0) continue;
     const int rank = cluster::rank(app);
     if (how == "throw" && rank > 0) throw std::runtime_error("the pump has burst.");
+    if (how == "exit") rank == 1 ? std::exit(3) : static_cast<void>(MPI_Barrier(MPI_COMM_WORLD));
     if (how == "die" && rank == 1) std::raise(SIGKILL);
     if (how == "stray" && rank == 1) const cluster::SlabGrid grid(app, {.size = {4, 4, 4}});
   }

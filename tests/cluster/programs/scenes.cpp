@@ -77,7 +77,8 @@ void draw_scenes(App& app) {
   const Part mesh = part_of(app, "mesh", ball({}, 1.0f), ring_corners);
   // Its rings run the other way than the grid's layers, so that it lies in other ranks' voxels.
   const Part stone = part_of(app, "stone", ball({6, 12, 12}, 5.0f), ring_corners);
-  cluster::SlabGrid grid(app, {.size = {side, side, side}});
+  // The margins of a periodic grid reach beyond its ends, where they must not show.
+  cluster::SlabGrid grid(app, {.size = {side, side, side}, .edges = GridEdges::periodic});
   const Grid voxels = grid.part(grid.add<float>("blobs", fill_with_blobs));
   const Parameter<float> radius = app.slider("radius", 0.01f, 0.0f, 1.0f);
 
