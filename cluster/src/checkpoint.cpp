@@ -39,14 +39,11 @@ class FileItems {
   /// Calls `use` in rank 0, with all the items.
   void with_all(const App& app,
                 const std::function<void(const std::vector<tandem::CheckpointItem>&)>& use) const {
-    const Job* const job = Job::of(app);
-    with_whole_arrays(job != nullptr ? job->network().get() : nullptr, arrays_,
-                      [&](std::span<const Storable> wholes) {
-                        std::vector<tandem::CheckpointItem> all = copies_;
-                        for (std::size_t i = 0; i < wholes.size(); ++i)
-                          all.push_back({array_names_[i], wholes[i]});
-                        use(all);
-                      });
+    with_whole_arrays(Job::network_of(app).get(), arrays_, [&](std::span<const Storable> wholes) {
+      std::vector<tandem::CheckpointItem> all = copies_;
+      for (std::size_t i = 0; i < wholes.size(); ++i) all.push_back({array_names_[i], wholes[i]});
+      use(all);
+    });
   }
 
   void give_grids_their_steps() const {
@@ -68,8 +65,8 @@ void require_same_copies(Job& job, const std::string& name, const Storable& data
     hashes.push_back(
         std::hash<std::string_view>()({reinterpret_cast<const char*>(piece.data()), piece.size()}));
   });
-  if (std::ranges::count(job.gather("the saving of a checkpoint", hashes), hashes) == job.network()->size())
-    return;
+  const auto all = job.gather("the saving of a checkpoint", hashes);
+  if (std::ranges::count(all, hashes) == std::ssize(all)) return;
   throw make_error(
       ErrorCode::invalid_argument, name,
       "the ranks' copies of '{}' differ, and a checkpoint holds only one. Put data that is divided among "

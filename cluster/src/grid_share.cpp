@@ -17,15 +17,10 @@ using detail::GridAccess;
 /// A message has the tag of the side that it leaves by, since two ranks may be neighbours on both.
 int tag_of(Side side) { return static_cast<int>(side); }
 
-std::shared_ptr<Network> network_of(const App& app) {
-  const Job* const job = Job::of(app);
-  return job != nullptr ? job->network() : nullptr;
-}
-
 }  // namespace
 
 GridShare::GridShare(App& app, const SlabGridOptions& options)
-    : network(network_of(app)),
+    : network(Job::network_of(app)),
       rank(cluster::rank(app)),
       // A grid without arrays takes no memory, and checks the options.
       whole(tandem::SlabGrid(app.device(), options).options()),

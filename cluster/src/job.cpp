@@ -18,6 +18,11 @@ std::shared_ptr<Job> Job::among(const std::shared_ptr<Network>& network) {
 
 Job* Job::of(const App& app) { return dynamic_cast<Job*>(app.options().team.get()); }
 
+std::shared_ptr<Network> Job::network_of(const App& app) {
+  const Job* const job = of(app);
+  return job != nullptr ? job->network_ : nullptr;
+}
+
 Job::~Job() {
   if (exit_status_) abort();
 }

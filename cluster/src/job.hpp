@@ -15,6 +15,8 @@ class Job final : public engine::Team {
   static std::shared_ptr<Job> among(const std::shared_ptr<Network>& network);
   /// The Job of an App, or null.
   static Job* of(const App& app);
+  /// The Network of an App, or null.
+  static std::shared_ptr<Network> network_of(const App& app);
 
   explicit Job(std::shared_ptr<Network> network) : network_(std::move(network)) {}
   /// Aborts the job if this rank has failed, as it may have before there was an App to close.
@@ -22,7 +24,6 @@ class Job final : public engine::Team {
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 
-  const std::shared_ptr<Network>& network() const { return network_; }
   std::span<const RankStatus> statuses() const { return statuses_; }
 
   bool leads() const override { return network_->rank() == 0; }

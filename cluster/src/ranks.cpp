@@ -34,13 +34,13 @@ int run(const AppInfo& program, int argc, const char* const* argv, const std::fu
 }
 
 int rank(const App& app) {
-  const Job* const job = Job::of(app);
-  return job != nullptr ? job->network()->rank() : 0;
+  const std::shared_ptr<Network> network = Job::network_of(app);
+  return network ? network->rank() : 0;
 }
 
 int rank_count(const App& app) {
-  const Job* const job = Job::of(app);
-  return job != nullptr ? job->network()->size() : 1;
+  const std::shared_ptr<Network> network = Job::network_of(app);
+  return network ? network->size() : 1;
 }
 
 ElementRange share_of(const App& app, std::size_t count) {

@@ -176,6 +176,11 @@ TEST_F(FailingJobs, RanksThatAreOutOfStepSaySo) {
   EXPECT_THAT(outcome.errors, testing::AllOf(HasSubstr("the end of a frame"), HasSubstr("grid of 4x4x4")));
 }
 
+TEST_F(FailingJobs, ACheckpointThatWouldLoseARanksDataIsRefused) {
+  EXPECT_THAT(fail(2, "differ").errors, HasSubstr("copies of 'rank' differ"));
+  EXPECT_FALSE(std::filesystem::exists(scratch / "state"));
+}
+
 TEST_F(FailingJobs, AWrongFlagIsNamedOnce) {
   const Outcome outcome = fail(3, "--wrong");
   EXPECT_EQ(outcome.status, 2);

@@ -78,6 +78,10 @@ void UserControls::draw_overlay(Graphics& graphics) {
       orbit_cameras.push_back(&cameras.get(viewport->camera));
   }
   const float scale = graphics.widgets.scale();
+  const auto draw_view_controls = [&] {
+    graphics.renderer.draw_transfer_editors(scale);
+    if (options_.team) options_.team->draw_section();
+  };
   const OverlayRequests requests = overlay.draw({.name = options_.name,
                                                  .bridge = graphics.bridge,
                                                  .view_timer = graphics.renderer.view_timer(),
@@ -88,11 +92,7 @@ void UserControls::draw_overlay(Graphics& graphics) {
                                                  .scale = scale,
                                                  .resolution = graphics.renderer.resolution(),
                                                  .build_failures = graphics.reloader.failures(),
-                                                 .view_controls =
-                                                     [&] {
-                                                       graphics.renderer.draw_transfer_editors(scale);
-                                                       if (options_.team) options_.team->draw_section();
-                                                     },
+                                                 .view_controls = draw_view_controls,
                                                  .own_panel = extension.panel});
   if (requests.save) save_settings(graphics);
   if (requests.reset) reset(graphics);

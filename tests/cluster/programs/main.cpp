@@ -17,9 +17,10 @@ void misbehave(App& app, const std::string& how) {
   for (Frame& frame : app.frames()) {
     frame.text("a frame");
     if (frame.index() == 0) continue;
-    const int rank = cluster::rank(app);
+    int rank = cluster::rank(app);
     if (how == "throw" && rank > 0) throw std::runtime_error("the pump has burst.");
     if (how == "exit") rank == 1 ? std::exit(3) : static_cast<void>(MPI_Barrier(MPI_COMM_WORLD));
+    if (how == "differ") cluster::save_checkpoint(app, "state", {{"rank", Storable(std::span(&rank, 1))}});
     if (how == "die" && rank == 1) std::raise(SIGKILL);
     if (how == "stray" && rank == 1) const cluster::SlabGrid grid(app, {.size = {4, 4, 4}});
   }

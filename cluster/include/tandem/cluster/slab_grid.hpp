@@ -41,7 +41,7 @@ class SlabGrid {
   /// Returns this rank's part of an array, for a Volume or a Slice. Its `origin` and `spacing` may be set.
   Grid part(const DynamicGridArray& array) const;
   /// Calls `use` in rank 0 alone, with the whole array to read or write piece by piece. The other ranks serve
-  /// it meanwhile.
+  /// it meanwhile. If it throws, the job cannot go on.
   void with_whole(const DynamicGridArray& array, const std::function<void(const Storable&)>& use) const;
 
  private:
