@@ -14,6 +14,8 @@
 
 namespace tandem::engine {
 
+class Team;
+
 /// What passes keep from one frame to the next.
 struct PassResources {
   PassResources(Bridge& owner, Toolkit& tools) : bridge(owner), toolkit(tools), view_uniforms(owner) {}
@@ -32,6 +34,7 @@ struct PlannedScene {
   /// In the order of `FrameItems::viewports`.
   std::vector<const ViewportState*> viewports;
   const Plots* plots = nullptr;
+  Team* team = nullptr;
 };
 
 /// Runs the passes of a plan, and gives each what it works with.
@@ -44,6 +47,8 @@ class PassContext {
     /// What all the SampleDraws have drawn into.
     SharedBuffer<glm::uvec2> samples;
     std::optional<Layer> volumes;
+    /// The strongest eye-dome lighting of a team's opaque layers, once they are combined.
+    float team_eye_dome = 0.0f;
   };
 
   /// Runs each pass once. `resources` must have the plan's targets.
