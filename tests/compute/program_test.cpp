@@ -108,7 +108,7 @@ TEST_F(Building, ARebuildThatCannotLaunchGivesWayToTheLastThatCould) {
   EXPECT_EQ(result_of(program["put"]), 1U);
 
   scratch.write("main.cl",
-                "kernel void put(global uint* out) { volatile local uint all[1 << 26]; all[*out] = 5; "
+                "kernel void put(global uint* out) { volatile local uint all[1 << 22]; all[*out] = 5; "
                 "*out = all[0]; }\nkernel void rare(global uint* out) {}");
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {}, [&] { program.rebuild(); }));
   EXPECT_EQ(result_of(program["put"]), 1U);
