@@ -147,7 +147,8 @@ class Rows {
     }
   }
 
-  void merge_row(std::size_t row, std::vector<const Word*>& sources) const {
+  /// `sources` is a copy, so that the threads of neighbouring rows share no cache line as they advance them.
+  void merge_row(std::size_t row, std::vector<const Word*> sources) const {
     std::vector<Plane> planes;
     std::vector<Word> lists(PackedLayer::run_length * 2 * (sources.size() + 1));
     for (std::size_t run = row * runs_; run < (row + 1) * runs_; ++run) {

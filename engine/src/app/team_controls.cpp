@@ -44,7 +44,7 @@ void set_states(const Parameters& parameters, const std::map<std::string, std::s
 
 FrameStart share_controls(Team& team, UserControls& controls, const FrameStart& start) {
   const auto own_input =
-      std::apply([](auto... fields) { return std::tuple(fields...); }, shared_input(controls.input));
+      std::apply([](const auto&... fields) { return std::tuple(fields...); }, shared_input(controls.input));
   const auto [leaders_start, playback, input, cameras, parameters] = team.broadcast(
       "the start of a frame", std::tuple(start, controls.playback, own_input, controls.cameras.all(),
                                          states_of(controls.parameters)));

@@ -48,8 +48,8 @@ ColorBar bar_of_categories(const ColorBy& mapped) {
 }
 
 /// The mapping of the view's group, or without one its own.
-const ColorBy& shared_mapping(const ViewContext& context, const ColorBy& mapped) {
-  return mapped.group.empty() ? mapped : context.color_groups.at(mapped.group).mapping;
+const ColorBy* shared_mapping(const ViewContext& context, const ColorBy& mapped) {
+  return mapped.group.empty() ? &mapped : &context.color_groups.at(mapped.group).mapping;
 }
 
 ValueSurvey survey_for(const ColorBy& mapped, const Surveyor& surveyor) {
@@ -82,7 +82,7 @@ void add_color_scale(const ViewContext& context, Items& items, const ColorBy& ma
                      const ColorBar& bar) {
   if (context.team_surveys != nullptr && mapped.categories.empty()) {
     context.team_surveys->offer(mapped, [&context, &mapped, surveyor] {
-      return survey_for(shared_mapping(context, mapped), surveyor);
+      return survey_for(*shared_mapping(context, mapped), surveyor);
     });
   }
   if (!mapped.group.empty()) context.color_groups.join(mapped, std::move(surveyor), bar);
@@ -108,7 +108,7 @@ void add_color_scale(const ViewContext& context, Items& items, const ColorBy& ma
 ColorBar color_scale(const ViewContext& context, const ColorBy& mapped, const Surveyor& surveyor) {
   if (!mapped.categories.empty()) return bar_of_categories(mapped);
   if (const auto agreed = context.team_surveys != nullptr ? context.team_surveys->find(mapped) : std::nullopt)
-    return bar_of_values(shared_mapping(context, mapped), *agreed);
+    return bar_of_values(*shared_mapping(context, mapped), *agreed);
   if (mapped.group.empty()) return bar_of_values(mapped, survey_for(mapped, surveyor));
   ColorGroups::Group& group = context.color_groups.at(mapped.group);
   if (!group.survey) {
