@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include <barrier>
 #include <bit>
+#include <condition_variable>
 #include <numeric>
 #include <random>
 #include <thread>
@@ -62,9 +62,20 @@ TEST(Merging, GlowIsAdded) {
 class ThreadNetwork : public cluster::Network {
  public:
   struct Common {
-    explicit Common(int ranks) : parcels(ranks), meeting(ranks) {}
+    explicit Common(int ranks) : parcels(ranks) {}
+
+    // This is no std::barrier, because the atomic waits of MinGW's GCC 12 can miss their wake-up.
+    void wait_for_all() {
+      std::unique_lock lock(mutex);
+      const std::size_t goal = (arrivals++ / parcels.size() + 1) * parcels.size();
+      if (arrivals == goal) all_arrived.notify_all();
+      all_arrived.wait(lock, [&] { return arrivals >= goal; });
+    }
+
     std::vector<const cluster::Parcels*> parcels;
-    std::barrier<> meeting;
+    std::mutex mutex;
+    std::condition_variable all_arrived;
+    std::size_t arrivals = 0;
   };
 
   ThreadNetwork(Common& common, int rank) : common_(common), rank_(rank) {}
@@ -73,7 +84,7 @@ class ThreadNetwork : public cluster::Network {
   int size() const override { return static_cast<int>(common_.parcels.size()); }
   void shuffle(const cluster::Parcels& sent, cluster::Parcels& received) override {
     common_.parcels[rank_] = &sent;
-    common_.meeting.arrive_and_wait();
+    common_.wait_for_all();
     received = {};
     for (const cluster::Parcels* theirs : common_.parcels) {
       received.offsets.push_back(static_cast<int>(received.words.size()));
@@ -82,7 +93,7 @@ class ThreadNetwork : public cluster::Network {
                   std::back_inserter(received.words));
     }
     bytes_sent += sizeof(std::uint64_t) * std::reduce(sent.counts.begin(), sent.counts.end());
-    common_.meeting.arrive_and_wait();
+    common_.wait_for_all();
   }
 
   MOCK_METHOD(std::string, host, (), (const, override));
