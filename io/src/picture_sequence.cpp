@@ -13,14 +13,13 @@ namespace tandem::io {
 namespace {
 
 // The user names no frame on the command line, so it is not enough that the file is a PNG. Its header must be
-// as encode_png writes it: 8-bit RGB, followed at once by an sRGB chunk.
+// as encode_png writes it: 8-bit RGB or RGBA, followed at once by an sRGB chunk.
 void require_recorded_frame(const std::filesystem::path& file) {
   require_replaceable(file);
   const std::string start = replaced_start(file, 41);
-  if (start.empty() ||
-      (start.starts_with(png_signature) && start.ends_with("sRGB") && start.find("\x08\x02", 24) == 24)) {
+  const bool has_own_format = start.find("\x08\x02", 24) == 24 || start.find("\x08\x06", 24) == 24;
+  if (start.empty() || (start.starts_with(png_signature) && start.ends_with("sRGB") && has_own_format))
     return;
-  }
   throw make_error(ErrorCode::usage, file.string(),
                    "recording would replace or remove '{}', which is no recorded frame. Record to another "
                    "name, or move that file.",

@@ -118,6 +118,18 @@ TEST_F(Replacement, AShorterSequenceLeavesNoOldFrame) {
   expect_refusal({"--record=b.png"}, "no recorded frame");
 }
 
+TEST_F(Replacement, TransparentFramesAreRecordedAndReplaced) {
+  for (const char* frames : {"--frames=3", "--frames=2"})
+    ASSERT_EQ(run_with({frames, "--background=#ffffff00", "--record=a.png"},
+                       [](App& app) {
+                         for (Frame& frame : app.frames()) frame.text("a");
+                       })
+                  .status,
+              0);
+  EXPECT_THAT(files(), testing::ElementsAre("a-00000.png", "a-00001.png"));
+  EXPECT_EQ(read_png("a-00001.png").pixels.back().a, 0);
+}
+
 TEST_F(Replacement, AnOutputReplacesOnlyItsOwnKind) {
   if (!find_program("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
   ASSERT_EQ(run_with({"--report=report.json", "--trace=timeline.json"}, painting(green)).status, 0);
