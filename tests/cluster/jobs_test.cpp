@@ -139,6 +139,8 @@ TEST_F(Jobs, EachKindOfViewGivesThePictureOfOneProcess) {
   }
 }
 
+TEST_F(Jobs, RanksThatAllExitWithZeroSucceed) { EXPECT_EQ(run_job(2, "cluster-jobs", {"leave"}).status, 0); }
+
 class FailingJobs : public Jobs {
  protected:
   /// Also checks that an earlier picture is left as it was.

@@ -12,8 +12,7 @@ namespace tandem::cluster {
 /// gives up its core.
 class MpiNetwork final : public Network {
  public:
-  /// If it `owns_mpi`, its destructor finalises MPI.
-  MpiNetwork(MPI_Comm communicator, bool owns_mpi);
+  explicit MpiNetwork(MPI_Comm communicator);
   ~MpiNetwork() override;
   MpiNetwork(const MpiNetwork&) = delete;
   MpiNetwork& operator=(const MpiNetwork&) = delete;
@@ -43,7 +42,6 @@ class MpiNetwork final : public Network {
   MPI_Comm data_ = MPI_COMM_NULL;
   /// Carries only the messages about failures.
   MPI_Comm alarms_ = MPI_COMM_NULL;
-  bool owns_mpi_;
   int rank_ = 0;
   int size_ = 1;
   std::vector<MPI_Request> requests_;

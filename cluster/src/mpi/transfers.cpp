@@ -23,7 +23,7 @@ std::vector<int> offsets_of(const std::vector<int>& counts) {
 
 }  // namespace
 
-MpiNetwork::MpiNetwork(MPI_Comm communicator, bool owns_mpi) : owns_mpi_(owns_mpi) {
+MpiNetwork::MpiNetwork(MPI_Comm communicator) {
   for (MPI_Comm* own : {&data_, &alarms_}) {
     MPI_Comm_dup(communicator, own);
     MPI_Comm_set_errhandler(*own, MPI_ERRORS_ARE_FATAL);
@@ -38,7 +38,6 @@ MpiNetwork::~MpiNetwork() {
   if (is_finalised != 0) return;
   MPI_Comm_free(&data_);
   MPI_Comm_free(&alarms_);
-  if (owns_mpi_) MPI_Finalize();
 }
 
 std::string MpiNetwork::host() const {

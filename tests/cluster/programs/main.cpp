@@ -1,9 +1,10 @@
 // The program that jobs_test.cpp starts. It has a communicator of its own, whose ranks run the other way than
-// the world's.
+// the world's. Only the job "leave" has Tandem start MPI.
 
 #include <csignal>
 #include <cstdlib>
 #include <stdexcept>
+#include <string_view>
 
 #include <tandem/cluster/mpi.hpp>
 
@@ -37,6 +38,8 @@ void run_job(App& app) {
 }  // namespace tandem::test
 
 int main(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "leave")
+    return tandem::cluster::run({.name = "jobs"}, argc - 1, argv + 1, [](tandem::App&) { std::exit(0); });
   int provided = 0;
   int rank = 0;
   MPI_Comm reversed = MPI_COMM_NULL;
