@@ -72,7 +72,8 @@ TEST(FramePlan, AnEmptyFrameIsTheBackground) {
 FramePlan team_plan_of(const Items& own, const Items& others, bool leads) {
   engine::TeamLayers layers(own);
   layers |= engine::TeamLayers(others);
-  return engine::plan_frame({.size = {100, 50}, .viewports = {&own}, .team = engine::TeamFrame{leads, {layers}}}, {});
+  return engine::plan_frame(
+      {.size = {100, 50}, .viewports = {&own}, .team = engine::TeamFrame{leads, {layers}}}, {});
 }
 
 TEST(FramePlan, ATeamCombinesWhatAnyMemberDrawsAndOnlyItsLeaderFinishesThePicture) {
