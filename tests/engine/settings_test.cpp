@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <support/studio.hpp>
 
 #include "app/command_line.hpp"
