@@ -54,7 +54,7 @@ TEST(WindowsPrograms, ACallOfExitKeepsItsStatusAndReplacesNoPicture) {
   EXPECT_THAT(read_file(scratch / "a.json"), HasSubstr("called exit"));
 }
 
-TEST(WindowsPrograms, AKilledRunLeavesTheOldFilesAloneAndTheNextOneWorks) {
+TEST(WindowsPrograms, AKillLeavesTheOldFilesAloneAndTheNextRunWorks) {
   const Scratch scratch;
   scratch.write("a.png", png_signature);
   ChildOptions options = drawing_in(scratch, "draw-and-wait");
