@@ -108,6 +108,8 @@ void ViewerWindow::choose(const std::string& name, int index) {
 void ViewerWindow::type_into(const std::string& name, const std::string& text) {
   input({overlay_map::move_to(control(name)) + " keydown ctrl click 1", "key a keyup ctrl type -- " + text,
          "key Return"});
+  // Newer versions of Dear ImGui take a frame or more for each key.
+  EXPECT_TRUE(turn_until(*app, [] { return !ImGui::GetIO().WantTextInput; }));
 }
 
 void ViewerWindow::answer_dialog(const std::vector<std::filesystem::path>& paths) {
