@@ -46,7 +46,7 @@ TEST_F(Sessions, ADamagedOneIsRefusedWithItsCause) {
   scratch.write("a.xyz", lawn_xyz());
   const std::string start = R"({"tandem_session": 1, "files": [{"path": "a.xyz", "kind": "points")";
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"", "unexpected end of input"},
+      {"", "line 1, column 1"},
       {start, "unexpected end of input"},
       {std::string(100'000, '['), "nested too deeply"},
       {"[]", "tandem_session"},
