@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tandem VERSION 1.0.0 LANGUAGES C CXX
+project(tandem VERSION 1.1.0 LANGUAGES C CXX
   DESCRIPTION "Real-time pictures of data that OpenCL computes and OpenGL draws")
 
 option(TANDEM_BUILD_SAMPLES "Build the samples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -38,7 +38,7 @@ std::vector<Result> run_nbody(const Settings& settings) {
   const double ceiling = measure_arithmetic_ceiling(device, settings);
   const double pairs = static_cast<double>(count) * static_cast<double>(count);
   std::vector<Result> results = {
-      {fmt::format("A step of {} bodies, at 20 operations a pair", count), "TFLOP/s",
+      {fmt::format("A step of {} bodies, at 20 operations a pull", count), "TFLOP/s",
        pairs * operations_per_pair / alone.count() / 1e9, "multiply-adds alone", ceiling},
       {"The same step, handed to GL and drawn", "ms", drawn.count(), "its kernels alone", alone.count()}};
   add_breakdown(results, rig, step_and_draw, repeats);

@@ -140,7 +140,8 @@ std::function<void()> blocking_writer(Monitor& monitor) {
 }
 
 Milliseconds streamed_latency(Monitor& monitor, std::uint64_t frames) {
-  const Stream<Pixel16> stream(monitor.device(), "detector", monitor.pixels());
+  const Stream<Pixel16> stream(monitor.device(), "detector", monitor.pixels(),
+                               {.when_full = WhenFull::drop_oldest});
   const std::jthread detector = start_detector(stream, std::chrono::microseconds(5000));
   for (std::uint64_t received = 0; received < frames; monitor.draw()) {
     for (const auto& frame : stream.arrivals(std::chrono::seconds(10))) {

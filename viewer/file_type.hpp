@@ -36,8 +36,6 @@ struct FileRequest {
   /// The unit of the scene's lengths, if a file that is already open names one. A file in another unit
   /// converts itself to this one.
   std::string scene_unit;
-  /// Whether the user has cancelled, or the program is to end. Any thread may call it.
-  std::function<bool()> should_stop = [] { return false; };
   /// If there is any, `path` is empty.
   HeldData held;
 
@@ -60,9 +58,10 @@ struct FileType {
   /// Declares every parameter that such a file can have, so that `--set` and `--help` know them before one is
   /// open.
   void (*declare)(ParameterGroup& group) = nullptr;
-  /// Does the slow part of opening, on a thread of its own. It must not use the App.
+  /// Does the slow part of opening, on a thread of its own. It must not use the App. A StopScope ends it if
+  /// the user cancels.
   FileMaker (*read)(const FileRequest& request) = nullptr;
-  /// Reads the whole file for `--describe`, and prints its notes. Returns null if it is stopped. The narrow
+  /// Reads the whole file for `--describe`, and prints its notes. The narrow
   /// program has fewer keys.
   nlohmann::ordered_json (*describe)(const FileRequest& request, bool is_narrow) = nullptr;
   /// What the narrow program shows without a file. It runs before the first frame.

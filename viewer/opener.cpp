@@ -2,18 +2,20 @@
 
 #include <utility>
 
+#include <tandem/core/stop_scope.hpp>
+
 namespace tandem::viewer {
 namespace {
 
 Opener::Result read_order(const Order& order, const std::string& scene_unit,
                           const std::shared_ptr<std::atomic<bool>>& is_cancelled) {
   Opener::Result result{.order = order};
+  const StopScope scope([is_cancelled] { return is_cancelled->load(); });
   try {
     const FileType& type = type_of(order.kind ? *order.kind : kind_to_open(order.path, order.flags));
     result.order.kind = type.kind;
     result.order.flags = flags_among(order.flags, type.flags);
-    FileRequest request{order.path, result.order.flags, scene_unit,
-                        [is_cancelled] { return is_cancelled->load(); }, order.held};
+    FileRequest request{order.path, result.order.flags, scene_unit, order.held};
     request.flags.merge(flags_among(order.flags, type.machine_flags));
     result.make = type.read(request);
   } catch (...) {

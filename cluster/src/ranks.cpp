@@ -43,7 +43,7 @@ int rank_count(const App& app) {
   return network ? network->size() : 1;
 }
 
-ElementRange share_of(const App& app, std::size_t count) {
+ElementRange own_range(const App& app, std::size_t count) {
   return even_part(count, rank_count(app), rank(app));
 }
 

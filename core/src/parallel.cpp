@@ -9,6 +9,8 @@
 #include <mutex>
 #include <thread>
 
+#include <tandem/core/stop_scope.hpp>
+
 namespace tandem {
 namespace {
 
@@ -46,10 +48,14 @@ void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& 
   // A pool thread that starts late finds no task left and returns, so the caller never has to wait for a busy
   // pool.
   const auto loop = std::make_shared<Loop>(count);
-  const auto work = [loop, count, &task] {
+  const auto work = [loop, count, &task, should_stop = StopScope::current()] {
+    const StopScope scope(should_stop);
     for (std::size_t i = loop->next++; i < count; i = loop->next++) {
       try {
-        if (i < loop->first_failed) task(i);
+        if (i < loop->first_failed) {
+          StopScope::throw_if_stopped();
+          task(i);
+        }
       } catch (...) {
         const std::scoped_lock lock(loop->mutex);
         if (i < loop->first_failed) loop->failure = std::current_exception();

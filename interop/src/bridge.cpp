@@ -121,6 +121,7 @@ Verdict Bridge::State::try_sharing(TransportKind kind, const BridgeOptions& opti
   try {
     const detail::TransportMaker make_transport = start_transport(kind, info, workarounds);
     open_device(kind, options, info);
+    const auto watched = detail::watch_for_hang(*device, "check the transport", to_string(kind));
     sharing_transport = make_transport(cl_side());
     detail::PatternCheck(*sharing_transport, cl_side()).check(detail::plan_buffer("start check", 4 * kib), 2);
   } catch (const detail::TransportFailure& failure) {

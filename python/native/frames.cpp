@@ -131,7 +131,7 @@ void bind_frames(nb::module_& module, AppClass& app) {
            })
       .def("dropped_files", [](Self self) { return self->dropped_files(); })
       .def("describe_plot",
-           [](Self self, nb::handle plot) { self->plot(Fields::convert<Plot>("a plot", plot)); })
+           [](Self self, nb::handle plot) { self->describe_plot(Fields::convert<Plot>("a plot", plot)); })
       .def(
           "plot_sample",
           [](Self self, Name name, Name series, std::optional<double> x, double y) {

@@ -183,7 +183,7 @@ void bind_file_facts(nb::module_& module) {
       ("value_unit", &V::value_unit, "The unit of the values, if the source names one.")
       ("channels", &V::channels, "How many values each voxel has.")
       ("channel_names", &V::channel_names, "A name for each channel, or none at all.")
-      ("times", &V::times, "How many time steps there are.")
+      ("time_steps", &V::time_steps, "How many time steps there are.")
       ("coarse_levels", &V::coarse_levels, "The sizes of the source's own coarser copies.")
       ("is_labels", &V::is_labels, "Whether the values number regions.")
       ("parts", &V::parts, "The names of all the volumes in its file.")

@@ -53,7 +53,7 @@ HeldVolume volume_from_python(std::string name, glm::ivec3 size, std::string_vie
                   .missing = std::move(missing),
                   .length_unit = std::move(unit),
                   .channels = channels,
-                  .times = times,
+                  .time_steps = times,
                   .is_labels = is_labels};
   return HeldVolume(std::make_shared<const PythonVolume>(std::move(info), read));
 }
@@ -114,7 +114,7 @@ void bind_volumes(nb::module_& module) {
       .def(
           "progress", [](Self self) { return self->progress(); }, WithoutGil())
       .def(
-          "extent", [](Self self) { return ends_of(self->extent()); }, WithoutGil())
+          "value_range", [](Self self) { return ends_of(self->value_range()); }, WithoutGil())
       .def(
           "value_at", [](Self self, glm::ivec3 voxel) { return self->value_at(voxel); }, WithoutGil())
       .def(

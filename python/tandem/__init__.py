@@ -75,13 +75,13 @@ from ._views import (
     GridArrows,
     Lines,
     Mesh,
-    Plane,
     Points,
     Shaded,
     Slice,
     Streamlines,
     View,
     Volume,
+    WorldPlane,
 )
 
 __all__ = [
@@ -124,7 +124,7 @@ __all__ = [
     "Options",
     "Parameter",
     "Pick",
-    "Plane",
+    "WorldPlane",
     "Plot",
     "PlotAxis",
     "PointCloud",

@@ -133,13 +133,13 @@ class App(Allocator, Declarer, DeviceOwner, Recorder):
         source: str | None = None,
         defines: Mapping[str, object] | None = None,
         include_paths: Sequence[PathLike] = (),
-        options: str = "",
+        compiler_options: str = "",
     ) -> Program:
         """Builds OpenCL C from a file or from `source`. An interactive run builds a file again when it is saved.
 
         Args:
             defines: Names and values, as `#define` takes them.
-            options: Passed to the compiler as they are.
+            compiler_options: Passed to the compiler as they are.
         """
         if (file is None) == (source is None):
             raise invalid("program", "a program needs either a file or a `source`.")
@@ -147,7 +147,8 @@ class App(Allocator, Declarer, DeviceOwner, Recorder):
             raise invalid("program", "this is OpenCL C and not the name of a file. Pass it as `source=`.")
         pairs = [(key, str(int(value) if isinstance(value, bool) else value)) for key, value in (defines or {}).items()]
         path = Path("source") if file is None else Path(file).absolute()
-        return Program(self._app.program(path, source, pairs, list(map(Path, include_paths)), options), self._sharing)
+        folders = list(map(Path, include_paths))
+        return Program(self._app.program(path, source, pairs, folders, compiler_options), self._sharing)
 
     def shader(self, file: PathLike, fragment: PathLike | None = None) -> _native.Shader:
         """Builds GLSL for Shaded or Glyphs, from one file that holds all stages, or from two."""
@@ -182,7 +183,7 @@ class App(Allocator, Declarer, DeviceOwner, Recorder):
         dtype: DTypeLike = np.float32,
         *,
         slots: int = 8,
-        when_full: Literal["drop_oldest", "wait"] = "drop_oldest",
+        when_full: Literal["drop_oldest", "wait"] = "wait",
     ) -> Stream:
         """Creates a stream for frames of this shape and type, of which `slots` can be on their way."""
         sides, checked = layout(name, shape, dtype)

@@ -37,6 +37,7 @@ class Options(TypedDict, total=False):
     pack: Literal["auto", "on", "off"] | None
     device: int | str | None
     transport: Literal["auto", "gl-sharing", "external-memory", "host-copy"] | None
+    patience: float | None
     reprobe: bool
     check: bool
     config: PathLike | None

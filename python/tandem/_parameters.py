@@ -78,44 +78,46 @@ class Declarer:
 
     @overload
     def slider(
-        self, name: str, value: int, min: int, max: int, *, help: str = "", saved: bool = True
+        self, name: str, value: int, min: int, max: int, *, help: str = "", is_saved: bool = True
     ) -> Parameter[int]: ...
     @overload
     def slider(
-        self, name: str, value: float, min: float, max: float, *, help: str = "", saved: bool = True
+        self, name: str, value: float, min: float, max: float, *, help: str = "", is_saved: bool = True
     ) -> Parameter[float]: ...
     def slider(
-        self, name: str, value: Any, min: Any, max: Any, *, help: str = "", saved: bool = True
+        self, name: str, value: Any, min: Any, max: Any, *, help: str = "", is_saved: bool = True
     ) -> Parameter[Any]:
         """Declares a slider, of whole numbers if all three numbers are integers."""
         is_whole = all(isinstance(number, Integral) for number in (value, min, max))
         declare = self._app.int_slider if is_whole else self._app.float_slider
-        return Parameter(declare(name, value, min, max, _native.ParameterOptions(help, saved)), name)
+        return Parameter(declare(name, value, min, max, _native.ParameterOptions(help, is_saved)), name)
 
-    def checkbox(self, name: str, value: bool = False, *, help: str = "", saved: bool = True) -> Parameter[bool]:
+    def checkbox(self, name: str, value: bool = False, *, help: str = "", is_saved: bool = True) -> Parameter[bool]:
         """Declares a parameter that is on or off."""
-        return Parameter(self._app.checkbox(name, bool(value), _native.ParameterOptions(help, saved)), name)
+        return Parameter(self._app.checkbox(name, bool(value), _native.ParameterOptions(help, is_saved)), name)
 
     def choice(
-        self, name: str, choices: Sequence[str], value: str | None = None, *, help: str = "", saved: bool = True
+        self, name: str, choices: Sequence[str], value: str | None = None, *, help: str = "", is_saved: bool = True
     ) -> Parameter[str]:
         """Declares a drop-down list. By default its value is the first of `choices`."""
         choices = tuple(choices)
         if not all(isinstance(choice, str) for choice in choices):
             raise invalid(name, f"the choices of '{name}' must be strings.")
         index = 0 if value is None else _index_of(name, choices, value)
-        return Parameter(self._app.choice(name, choices, index, _native.ParameterOptions(help, saved)), name, choices)
+        return Parameter(
+            self._app.choice(name, choices, index, _native.ParameterOptions(help, is_saved)), name, choices
+        )
 
-    def color(self, name: str, value: Color, *, help: str = "", saved: bool = True) -> Parameter[Rgba]:
+    def color(self, name: str, value: Color, *, help: str = "", is_saved: bool = True) -> Parameter[Rgba]:
         """Declares a colour picker."""
-        return Parameter(self._app.color(name, value, _native.ParameterOptions(help, saved)), name)
+        return Parameter(self._app.color(name, value, _native.ParameterOptions(help, is_saved)), name)
 
     def button(self, name: str, *, help: str = "") -> Parameter[bool]:
         """Declares a button. Its value is true for one frame after it is pressed."""
         return Parameter(self._app.button(name, _native.ParameterOptions(help, True)), name)
 
-    def count(self, name: str, value: int, *, help: str = "", saved: bool = True) -> int:
+    def count(self, name: str, value: int, *, help: str = "", is_saved: bool = True) -> int:
         """Declares a count that is fixed when the program starts, as in `--set count=2e6`, and returns it."""
         if value != int(value) or not 0 <= value < 2**64:
             raise invalid(name, f"the count '{name}' cannot be {value}.")
-        return self._app.count(name, int(value), _native.ParameterOptions(help, saved))
+        return self._app.count(name, int(value), _native.ParameterOptions(help, is_saved))

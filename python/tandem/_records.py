@@ -25,11 +25,11 @@ class Recorder:
         """The report of the run so far, with the keys of the file that `report=` writes."""
         return dict(json.loads(self._app.report()))
 
-    def save_checkpoint(self, path: PathLike, **items: Memory | SlabGrid) -> None:
+    def save_checkpoint(self, path: PathLike, /, **items: Memory | SlabGrid) -> None:
         """Writes buffers and grids under these names, with the parameters, time and plots, whole or not at all."""
         self._app.save_checkpoint(Path(path), *_checkpoint_items(items))
 
-    def restore_checkpoint(self, path: PathLike, **items: Memory | SlabGrid) -> None:
+    def restore_checkpoint(self, path: PathLike, /, **items: Memory | SlabGrid) -> None:
         """Restores them. It changes nothing if the file is damaged, or has one in another type or size."""
         self._app.restore_checkpoint(Path(path), *_checkpoint_items(items))
 

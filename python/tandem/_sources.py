@@ -52,9 +52,9 @@ class VolumeSource:
         axes: A letter for each of its axes, of "tczyx": time, channel and space. Two or three axes are "yx" or
             "zyx" by default.
         spacing, origin: The distance between voxels, and the centre of the first, along x, y and z.
-        unit: The unit of those, such as "mm".
+        length_unit: The unit of those, such as "mm".
         missing: Numbers that mark missing voxels. NaN always does.
-        labels: Whether the values number regions, as in a segmentation.
+        is_labels: Whether the values number regions, as in a segmentation.
     """
 
     def __init__(
@@ -64,9 +64,9 @@ class VolumeSource:
         axes: str | None = None,
         spacing: Sequence[float] = (1.0, 1.0, 1.0),
         origin: Sequence[float] = (0.0, 0.0, 0.0),
-        unit: str = "",
+        length_unit: str = "",
         missing: Sequence[float] = (),
-        labels: bool = False,
+        is_labels: bool = False,
         name: str = "array",
     ) -> None:
         data = sliceable(name, array)
@@ -101,9 +101,9 @@ class VolumeSource:
             return bytes_of(reader(tuple(map(range, low, high))[::-1], channel, time))
 
         channels, times = sides.get("c", 1), sides.get("t", 1)
-        is_labels = labels or data.dtype == np.bool_
+        is_labels = is_labels or data.dtype == np.bool_
         self._source = _native.VolumeSource.from_python(
-            name, size, dtype.name, channels, times, spacing, origin, unit, missing, bool(is_labels), read
+            name, size, dtype.name, channels, times, spacing, origin, length_unit, missing, bool(is_labels), read
         )
 
     @property
@@ -168,9 +168,9 @@ class Scan:
         return self._scan.progress()
 
     @property
-    def extent(self) -> tuple[float, float] | None:
+    def value_range(self) -> tuple[float, float] | None:
         """The least and the greatest of the values that have been read so far."""
-        return self._scan.extent()
+        return self._scan.value_range()
 
     def wait(self, timeout: float = math.inf) -> bool:
         """Waits for the pyramid, for up to `timeout` seconds, and returns whether it is built."""
@@ -319,16 +319,16 @@ def open_points(
     part: str = "",
     columns: str = "",
     decimal_mark: Literal[".", ","] | None = None,
-    geographic: bool | None = None,
+    is_geographic: bool | None = None,
 ) -> PointSource:
     """Opens points in any format that Tandem reads, or a folder of tiles.
 
     Args:
         columns: The meaning of each column of a table, such as "id,x,y,z".
-        geographic: Whether x and y are longitude and latitude, whatever the file suggests.
+        is_geographic: Whether x and y are longitude and latitude, whatever the file suggests.
     """
     source = PointSource.__new__(PointSource)
-    source._source = _native.PointSource.open(Path(path), columns, decimal_mark, part, geographic)
+    source._source = _native.PointSource.open(Path(path), columns, decimal_mark, part, is_geographic)
     return source
 
 

@@ -184,7 +184,7 @@ class Volume(Mapped, View):
 
 
 @dataclass(slots=True)
-class Plane:
+class WorldPlane:
     """A plane in the world."""
 
     point: Vector
@@ -205,7 +205,7 @@ class Slice(Mapped, View):
     _: KW_ONLY
     normal: Vector = (0.0, 0.0, 1.0)
     position: Number = 0.5
-    plane: Plane | None = None
+    plane: WorldPlane | None = None
     interpolate: Switch = True
     clip: Bounds = ((0, 0, 0), (1, 1, 1))
     minify: Minify = "average"

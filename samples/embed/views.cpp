@@ -20,7 +20,7 @@ void Inset::draw(const Window& window, tandem::gl::Name framebuffer, const tande
   const glm::vec2 position = glm::vec2(pointer) * scale - glm::vec2(whole - size);
   const tandem::Mouse mouse{
       .inside = SDL_GetMouseFocus() == window.get() && position.x >= 0 && position.y >= 0,
-      .position = position,
+      .pixel = position,
       .left = (buttons & SDL_BUTTON_LMASK) != 0,
       .right = (buttons & SDL_BUTTON_RMASK) != 0,
       .scroll = scroll};

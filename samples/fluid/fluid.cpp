@@ -112,8 +112,11 @@ void run(tandem::App& app) {
     if (is_first || shape.changed() || pitch.changed()) tunnel.set_obstacle(shapes[shape], pitch, place);
     tunnel.set_reynolds_number(reynolds);
     const float early_steps = is_first ? head_start * static_cast<float>(size.x) / Tunnel::wind : 0;
-    for (int done = 0; static_cast<float>(done) < early_steps && !app.stop_requested(); done += 16)
+    for (int done = 0; static_cast<float>(done) < early_steps && !app.stop_requested(); done += 16) {
       tunnel.advance(16);
+      // Without this wait, all the steps would be queued before a signal could stop them.
+      app.device().finish();
+    }
     if (is_first || frame.advancing()) {
       tunnel.advance(steps);
       tunnel.record();

@@ -112,14 +112,14 @@ void run(tandem::App& app) {
     line.update(frame);
     region.update(frame);
 
-    frame.plot(
+    frame.describe_plot(
         {.name = "region", .x = {.title = "counts"}, .y = {.title = "pixels"}, .edge = tandem::Edge::right});
     frame.plot("region", "", tandem::ValueCounts{.cells = image, .region = region.bounds()});
-    frame.plot({.name = "line",
-                .x = {.title = "distance / pixels"},
-                .y = {.title = "counts"},
-                .series = {{.color = line.options.color}},
-                .edge = tandem::Edge::right});
+    frame.describe_plot({.name = "line",
+                         .x = {.title = "distance / pixels"},
+                         .y = {.title = "counts"},
+                         .series = {{.color = line.options.color}},
+                         .edge = tandem::Edge::right});
     frame.plot("line", "", tandem::Profile{.cells = image, .from = line.from, .to = line.to});
 
     frame.text(fmt::format("frame {} at {:.2f} s", shot.number, shot.time));

@@ -79,7 +79,7 @@ void simulate(tandem::App& app) {
     const glm::dvec2 mean = std::accumulate(each.begin(), each.end(), glm::dvec2(0.0),
                                             [](glm::dvec2 sum, glm::dvec2 one) { return sum + one; }) /
                             static_cast<double>(count);
-    frame.plot(
+    frame.describe_plot(
         {.name = "energy", .x = {.title = "t / s"}, .y = {.title = "J / kg"}, .edge = tandem::Edge::bottom});
     frame.plot("energy", "kinetic", seconds, mean.x);
     frame.plot("energy", "potential", seconds, mean.y);

@@ -76,7 +76,8 @@ INSTANTIATE_TEST_SUITE_P(Both, StreamWhenFull,
 
 TEST(Stream, DropsTheOldestAndNeverMakesItsProducerWait) {
   Rig rig;
-  const Stream<Cell> stream(rig.device, "camera", 4, {.slots = 4});
+  const Stream<Cell> stream(rig.device, "camera", 4,
+                            {.slots = 4, .when_full = tandem::WhenFull::drop_oldest});
   EXPECT_FALSE(stream.next());
   for (Cell i = 0; i < 10; ++i) commit_stamped(stream, i);
   EXPECT_EQ(stream.waiting(), 4U);
@@ -114,7 +115,7 @@ TEST(Stream, AnUploadThatFailsIsRepeated) {
   for (const Mishap mishap : {Mishap::refuse, Mishap::fail_event}) {
     TestDriver driver({.discrete = true});
     Rig rig;
-    const Stream<Cell> stream(rig.device, "camera", Rig::cells, {.when_full = tandem::WhenFull::wait});
+    const Stream<Cell> stream(rig.device, "camera", Rig::cells);
     for (Cell i = 0; i < 3; ++i) commit_stamped(stream, 10 * i);
     driver.inject({.call = "clEnqueueWrite", .nth = 2, .mishap = mishap});
     for (Cell i = 0; i < 3; ++i) EXPECT_EQ(stream.next().value().values.read(), counting(Rig::cells, 10 * i));

@@ -126,7 +126,7 @@ TEST_F(Framings, EachPlaceOfABarOrAPlotIsKeptClearAtAnyScale) {
           frame.draw(millimetres);
           add_bar(app, frame, "T");
           frame.color_bar({.label = "T", .edge = edge});
-          frame.plot({.name = "p", .edge = Edge(3 - static_cast<int>(edge))});
+          frame.describe_plot({.name = "p", .edge = Edge(3 - static_cast<int>(edge))});
         },
         0.12f);
   }
@@ -135,7 +135,7 @@ TEST_F(Framings, EachPlaceOfABarOrAPlotIsKeptClearAtAnyScale) {
       [&](App& app, Frame& frame) {
         add_bar(app, frame, "T");
         frame.color_bar({.label = "T", .area = Area{0.1f, 0.8f, 0.6f, 0.2f}});
-        frame.plot({.name = "p", .area = Area{0, 0, 0.4f, 0.4f}});
+        frame.describe_plot({.name = "p", .area = Area{0, 0, 0.4f, 0.4f}});
       },
       0.25f);
 }
@@ -196,7 +196,7 @@ TEST_F(Framings, PicksAndPositionsAgreeWithThePictureFromTheFirstFrame) {
   const auto figure = [&](App& app, Frame& frame) {
     frame.draw(plain_field(app, red, "T"));
     frame.draw(millimetres);
-    frame.plot({.name = "p", .edge = Edge::left});
+    frame.describe_plot({.name = "p", .edge = Edge::left});
   };
   const Picture picture = self_aimed(figure);
   const glm::vec2 corner = Projection(aimed, *options.size).project({0, 40, 0}).value();
@@ -310,7 +310,7 @@ TEST_F(Framings, APictureTooSmallForItsAnnotationsIsStillAimedAtTheData) {
       frame.draw(Triad{});
       frame.draw(ScaleBar{});
       frame.plot("p", 1.0);
-      frame.plot({.name = "q", .edge = Edge::top, .size = 1.0f});
+      frame.describe_plot({.name = "q", .edge = Edge::top, .size = 1.0f});
       frame.viewport({.name = "inset", .area = {0, 0, 0.1f, 0.1f}});
     });
     const glm::vec2 middle = Projection(aimed, size).project({20, 20, 0}).value();

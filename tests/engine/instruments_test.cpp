@@ -189,8 +189,8 @@ TEST_F(Windows, DraggedHandlesAreMeasuredAndNothingWaitsForKernels) {
     unrelated.write(std::vector(10, ++written));
     line.update(frame);
     region.update(frame);
-    frame.plot({.name = "counts", .area = Area{0, 0.85f, 0.5f, 0.15f}});
-    frame.plot({.name = "profile", .area = Area{0.5f, 0.85f, 0.5f, 0.15f}});
+    frame.describe_plot({.name = "counts", .area = Area{0, 0.85f, 0.5f, 0.15f}});
+    frame.describe_plot({.name = "profile", .area = Area{0.5f, 0.85f, 0.5f, 0.15f}});
     counts = frame.plot("counts", "", ValueCounts{.cells = image, .region = region.bounds()});
     profile = frame.plot("profile", "", Profile{image, line.from, line.to});
     statistics = frame.statistics("region", image, region.bounds());

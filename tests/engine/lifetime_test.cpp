@@ -23,7 +23,7 @@ class Lifetimes : public Studio {
                                                    [&] { frame.legend({}); },
                                                    [&] { frame.title("late"); },
                                                    [&] { frame.color_bar({.label = "late"}); },
-                                                   [&] { frame.plot(Plot{}); },
+                                                   [&] { frame.describe_plot(Plot{}); },
                                                    [&] { frame.plot("late", 1); },
                                                    [&] { frame.viewport({.name = "late"}); },
                                                    [&] { frame.camera(); },

@@ -112,7 +112,7 @@ TEST_F(Measuring, ALongCurveKeepsALonePeakAndIsExactWithinTheRangeOfItsAxis) {
     const auto y = app.chunked_buffer<float>("y", heights.size(), 30'001);
     y.write(heights);
     EXPECT_EQ(frame.plot("whole", "", Curve{.y = y}).y.size(), 4000U);
-    frame.plot({.name = "part", .x = {.range = ValueRange{27'160, 27'161}}});
+    frame.describe_plot({.name = "part", .x = {.range = ValueRange{27'160, 27'161}}});
     EXPECT_THAT(frame.plot("part", "", Curve{.y = y, .x_step = 0.5}).y, ElementsAre(0, 7, 0, 0));
     const auto pairs = managed<glm::vec2>(app, {{3, 30}, {1, 10}});
     EXPECT_THAT(frame.plot("pairs", "", Curve{.y = component(pairs, 1), .x = component(pairs, 0)}).x,
@@ -125,13 +125,13 @@ TEST_F(Measuring, AHistogramFillsItsPlotWhateverItsUnits) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     std::vector<float> values(30'000, 0.001f);
     values.resize(40'000, 0.002f);
-    frame.plot({.name = "counts",
-                .title = "",
-                .x = {.ticks = {.count = 0}},
-                .y = {.ticks = {.count = 0}},
-                .series = {{.color = red, .stroke = Stroke::bars}},
-                .area = Area{},
-                .grid = false});
+    frame.describe_plot({.name = "counts",
+                         .title = "",
+                         .x = {.ticks = {.count = 0}},
+                         .y = {.ticks = {.count = 0}},
+                         .series = {{.color = red, .stroke = Stroke::bars}},
+                         .area = Area{},
+                         .grid = false});
     frame.plot("counts", "", ValueCounts{.cells = {managed(app, values)}, .bins = 2});
   });
   const auto height_at = [&](int x) {

@@ -26,19 +26,19 @@ class PaneView : public View {
   void add_items(const ViewContext& context, Items& items) override {
     if (pane_.frames_remembered != nullptr) *pane_.frames_remembered = ++context.memory.get<int>();
     if (pane_.color.alpha < 1.0f) {
-      items.translucent.push_back({[this](GlScope&) { draw(Part::all_translucent); }});
+      items.translucent.push_back({[this](GlScope&) { draw(FragmentPart::all_translucent); }});
     } else {
-      items.opaque.push_back({[this](GlScope&) { draw(Part::all_opaque); }});
+      items.opaque.push_back({[this](GlScope&) { draw(FragmentPart::all_opaque); }});
     }
     label_->add_items(context.child("label"), items);
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
-    return context.pick_drawn(pixel, [this](GlScope&) { draw(Part::picking); });
+    return context.pick_drawn(pixel, [this](GlScope&) { draw(FragmentPart::picking); });
   }
 
  private:
-  void draw(Part part) const {
+  void draw(FragmentPart part) const {
     pane_.shader.use(part, {{"z", pane_.z}, {"tint", pane_.color}});
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }

@@ -134,12 +134,12 @@ TEST_F(Painters, TheProgramsMouseTurnsTheCameraAndPicks) {
   };
   step({});
   EXPECT_FALSE(step({}).second);
-  const auto [pointer, pick] = step({.inside = true, .position = {100, 50}, .left = true});
+  const auto [pointer, pick] = step({.inside = true, .pixel = {100, 50}, .left = true});
   EXPECT_TRUE(pointer.left.pressed);
   EXPECT_EQ(pick.value().name, "square");
-  step({.inside = true, .position = {110, 50}, .left = true});
+  step({.inside = true, .pixel = {110, 50}, .left = true});
   EXPECT_FLOAT_EQ(painter.camera().yaw, -20.0f);
-  step({.inside = true, .position = {150, 50}, .left = true}, false);
+  step({.inside = true, .pixel = {150, 50}, .left = true}, false);
   EXPECT_FLOAT_EQ(painter.camera().yaw, -20.0f);
 }
 

@@ -4,6 +4,9 @@
 
 #include "figures.hpp"
 
+#include "output/plots_csv.hpp"
+#include "scene/plots.hpp"
+
 namespace tandem::test {
 
 class PlotPictures : public Studio {
@@ -23,7 +26,7 @@ class PlotPictures : public Studio {
 
   Picture curve(const Plot& plot, const std::vector<double>& x, const std::vector<double>& y) {
     return shoot_frames([&](App&, Frame& frame) {
-      frame.plot(plot);
+      frame.describe_plot(plot);
       frame.plot("p", "", x, y);
     });
   }
@@ -97,7 +100,7 @@ TEST_F(PlotPictures, SamplesAtOwnPlacesDrawWhatTheWholeCurveDoes) {
   options.frames = 3;
   EXPECT_TRUE(same_pixels(whole, shoot_frames([&](App&, Frame& frame) {
                             const auto step = static_cast<double>(frame.index());
-                            if (frame.index() == 0) frame.plot(plot);
+                            if (frame.index() == 0) frame.describe_plot(plot);
                             frame.plot("p", "", step * step, 2 * step);
                           })));
 }
@@ -105,10 +108,10 @@ TEST_F(PlotPictures, SamplesAtOwnPlacesDrawWhatTheWholeCurveDoes) {
 TEST_F(PlotPictures, SeriesShareTheAxesAndHaveALegendAboveThem) {
   options.frames = 2;
   const Picture picture = shoot_frames([](App&, Frame& frame) {
-    frame.plot({.name = "E",
-                .y = unnumbered({0, 10}),
-                .series = {{"kinetic", red, Stroke::solid, 3}, {"total", green, Stroke::solid, 3}},
-                .area = Area{}});
+    frame.describe_plot({.name = "E",
+                         .y = unnumbered({0, 10}),
+                         .series = {{"kinetic", red, Stroke::solid, 3}, {"total", green, Stroke::solid, 3}},
+                         .area = Area{}});
     frame.plot("E", "total", 6.0);
     frame.plot("E", "kinetic", 2.0);
   });
@@ -126,7 +129,7 @@ TEST_F(PlotPictures, AllPlotsFitANarrowPicture) {
     const auto with_flipped = [&, count = count](int flipped) {
       return shoot_frames([&](App&, Frame& frame) {
         for (int i = 0; i < count; ++i)
-          frame.plot(
+          frame.describe_plot(
               {.name = std::to_string(i), .series = {{.color = i == flipped ? red : blue, .width = 3}}});
         for (int i = 0; i < count; ++i) frame.plot(std::to_string(i), frame.time());
       });
@@ -167,7 +170,7 @@ TEST_F(PlotPictures, FieldsThatMakeNoSenseAreNamed) {
   Frame& frame = *app.next_frame();
   const auto refused = [&](Plot plot, const std::string& words) {
     plot.name = "E";
-    return fails_with(ErrorCode::invalid_argument, {"'E'", words}, [&] { frame.plot(plot); });
+    return fails_with(ErrorCode::invalid_argument, {"'E'", words}, [&] { frame.describe_plot(plot); });
   };
   EXPECT_TRUE(refused({.y = unnumbered({0, 1}, Scale::log)}, "y range, 0 to 1, must be positive"));
   EXPECT_TRUE(refused({.x = unnumbered({2, 2})}, "x range"));
@@ -187,13 +190,13 @@ class PlotFiles : public Studio {
   const std::string header = "plot,series,x,y,y_min,y_max\n";
 };
 
-TEST_F(PlotFiles, HoldEveryKeptPointExactly) {
+TEST_F(PlotFiles, HoldEverySampleOfTheRunExactly) {
   options.frames = 4;
   options.fps = 4;
   options.plots = scratch / "end.csv";
   shoot([&](App& app) {
     for (Frame& frame : app.frames()) {
-      frame.plot({.name = "drag", .history = 2});
+      frame.describe_plot({.name = "drag", .history = 2});
       for (const double substep : {7.0, -1.0, 0.1}) frame.plot("drag", substep);
       frame.plot("k", "fit", std::vector{1e-300, 2.0}, std::vector<double>{1.0 / 3.0, NAN});
       if (frame.index() == 0) app.save_plots(scratch / "first.csv");
@@ -204,8 +207,19 @@ TEST_F(PlotFiles, HoldEveryKeptPointExactly) {
       "\"k\",\"fit\",1e-300,0.3333333333333333,0.3333333333333333,0.3333333333333333\n\"k\",\"fit\",2,nan,"
       "nan,nan\n";
   EXPECT_EQ(read_file(scratch / "first.csv"), header + "\"drag\",\"\",0.25,0.1,-1,7\n" + fit);
-  EXPECT_EQ(read_file(options.plots),
-            header + "\"drag\",\"\",0.75,0.1,-1,7\n\"drag\",\"\",1,0.1,-1,7\n" + fit);
+  EXPECT_EQ(read_file(options.plots), header +
+                                          "\"drag\",\"\",0.25,0.1,-1,7\n\"drag\",\"\",0.5,0.1,-1,7\n\"drag\","
+                                          "\"\",0.75,0.1,-1,7\n\"drag\",\"\",1,0.1,-1,7\n" +
+                                          fit);
+}
+
+TEST_F(PlotFiles, HoldAPlotThatIsNoLongerShown) {
+  engine::Plots plots;
+  plots.keep_whole_run();
+  plots.add({"early", "", 0}, 1, 2, false);
+  plots.forget_unused(5000);
+  EXPECT_TRUE(plots.is_empty());
+  EXPECT_EQ(engine::plots_csv(plots.whole_run()), header + "\"early\",\"\",1,2,2,2\n");
 }
 
 TEST_F(PlotFiles, NamesStayText) {

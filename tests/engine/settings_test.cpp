@@ -48,11 +48,11 @@ TEST_F(Settings, FlagsFillTheOptions) {
 
 TEST_F(Settings, AWrongFlagIsNamedWithItsValue) {
   const std::vector<std::pair<const char*, const char*>> wrong{
-      {"--frames", "-1"},     {"--frames", "0"},         {"--frames", "99999999999999999999"},
-      {"--size", "0x10"},     {"--size", "640"},         {"--fps", "nan"},
-      {"--scale", "inf"},     {"--vsync", "maybe"},      {"--budget", "lots"},
-      {"--policy", "fifo"},   {"--transport", "pigeon"}, {"--set", "novalue"},
-      {"--background", "#12"}};
+      {"--frames", "-1"},      {"--frames", "0"},         {"--frames", "99999999999999999999"},
+      {"--size", "0x10"},      {"--size", "640"},         {"--fps", "nan"},
+      {"--scale", "inf"},      {"--vsync", "maybe"},      {"--budget", "lots"},
+      {"--policy", "fifo"},    {"--transport", "pigeon"}, {"--set", "novalue"},
+      {"--background", "#12"}, {"--patience", "nan"},     {"--patience", "5s"}};
   for (const auto& entry : wrong) {
     EXPECT_TRUE(fails_with(ErrorCode::usage, {entry.first, entry.second},
                            [&] { parse({entry.first, entry.second}); }));

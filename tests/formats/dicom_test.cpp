@@ -251,7 +251,7 @@ TEST_F(Dicom, RepeatedPositionsAreEchoesAndTimeStepsAndAnUnfinishedStepStandsApa
   }
   EXPECT_TRUE(
       has_values(*open("whole"), {columns, rows, 3}, [](glm::ivec3 at) { return ramp(at) + 7000; }, {1, 2}));
-  EXPECT_EQ(open("unfinished")->info().times, 2U);
+  EXPECT_EQ(open("unfinished")->info().time_steps, 2U);
   EXPECT_TRUE(has_values(*open("unfinished", "3.2"), {columns, rows, 2},
                          [](glm::ivec3 at) { return ramp(at) + 2000; }));
 }

@@ -68,7 +68,7 @@ TEST(Netcdf, EachVersionIsUnpackedAndPlacedAndSurvivesDamage) {
       return ramp(at) == 11 || ramp(at) > 240 ? NAN : (ramp(at) + 1000) * 0.5 + 270;
     };
     EXPECT_TRUE(has_values(*heat, {3, 5, 3}, unpacked, {.time = 1}));
-    if (heat->info().times > 2)
+    if (heat->info().time_steps > 2)
       EXPECT_TRUE(has_values(*heat, {3, 5, 3}, [](glm::ivec3) { return NAN; }, {.time = 2}));
     const VolumeInfo& info = heat->info();
     EXPECT_THAT(info.spacing, is_near(250, 500, 5));

@@ -47,7 +47,7 @@ class Corpus : public testing::Test {
       expect_column(std::string("spacing_") + "xyz"[axis], source.info().spacing[axis], 1e-6);
     }
     expect_column("channels", static_cast<double>(source.info().channels), 0);
-    expect_column("time_steps", static_cast<double>(source.info().times), 0);
+    expect_column("time_steps", static_cast<double>(source.info().time_steps), 0);
     const VolumeSummary summary = summarize(source);
     expect_column("min", summary.min, 1e-8);
     expect_column("max", summary.max, 1e-8);

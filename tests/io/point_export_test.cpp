@@ -1,5 +1,6 @@
 // Exporting points, folders of tiles, and previews.
 
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/point_export.hpp>
 
 #include <gmock/gmock.h>
@@ -85,7 +86,7 @@ TEST(PointExport, PlyReadsBackAsTheSamePointsInTheSameOrder) {
   const std::filesystem::path las = scratch.write("row.las", las_file(row_of_points(140'000)));
   float progress = 0;
   EXPECT_EQ(export_points(*open_points(las), scratch / "all.ply",
-                          {.on_progress = [&](float share) { return (progress = share) > 0; }}),
+                          {.on_progress = [&](float share) { progress = share; }}),
             140'000);
   EXPECT_EQ(progress, 1);
   const auto is_same = [](const PointRecord& a, const PointRecord& b) {
@@ -114,7 +115,13 @@ TEST(PointExport, WhatFailsOrIsStoppedChangesNoFile) {
   EXPECT_TRUE(is_refused("notes.ply", "another kind"));
   EXPECT_TRUE(is_refused("new.laz", ".ply or .las"));
   EXPECT_TRUE(is_refused("old.las", "no point is left", {.hidden_classes = 15}));
-  EXPECT_FALSE(export_points(*source, scratch / "old.las", {.on_progress = [](float) { return false; }}));
+  {
+    bool has_begun = false;
+    const StopScope scope([&] { return has_begun; });
+    EXPECT_TRUE(fails_with(ErrorCode::closed, {"stopped"}, [&] {
+      export_points(*source, scratch / "old.las", {.on_progress = [&](float) { has_begun = true; }});
+    }));
+  }
   EXPECT_TRUE(fails_with(ErrorCode::usage, {"a.xyz", ".ply"}, [&] {
     export_points(*open_points(scratch.write("a.xyz", "1 2 3\n")), scratch / "old.las");
   }));
@@ -211,4 +218,29 @@ TEST(PointPreview, ItsFirstRangesAlreadySpanTheFile) {
 }
 
 }  // namespace
+TEST(Tiles, InTwoMapProjectionsAreNotOneCloud) {
+  const Scratch scratch;
+  const auto write_tile = [&](const std::string& name, std::uint16_t id, const std::string& system) {
+    std::string record = las_record<std::uint16_t>("LASF_Projection", system);
+    put(record, 18, id);
+    std::string bytes = las_file(row_of_points(3), {.gap = record.size()});
+    bytes.replace(io::load<std::uint16_t>(&bytes[94]), record.size(), record);
+    put(bytes, 100, std::uint32_t{1});
+    scratch.write(name, bytes);
+  };
+  const auto write_keys = [&](const std::string& name, int code) {
+    write_tile(name, 34735, packed<std::uint16_t>(std::vector{1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, code}));
+  };
+  const std::string parts =
+      R"(PROJCS["a",GEOGCS["b",AUTHORITY["EPSG","4326"]],UNIT["metre",1,AUTHORITY["EPSG","9001"]])";
+  write_keys("a.las", 32610);
+  write_tile("b.las", 2112, parts + R"(,AUTHORITY["EPSG","32610"]])");
+  write_tile("c.las", 2112, parts + "]");
+  EXPECT_EQ(open_points(scratch / "b.las")->info().projection_code, 32610U);
+  EXPECT_EQ(summarize(*open_points(scratch.path())).count, 9U);
+  write_keys("d.las", 32611);
+  EXPECT_TRUE(fails_with(ErrorCode::file_format, {"d.las", "EPSG:32611", "EPSG:32610"},
+                         [&] { open_points(scratch.path()); }));
+}
+
 }  // namespace tandem::test

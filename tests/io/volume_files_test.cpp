@@ -4,6 +4,7 @@
 #include <support/errors.hpp>
 #include <support/volume_files.hpp>
 
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/volume_pyramid.hpp>
 
 namespace tandem::test {
@@ -100,7 +101,7 @@ TEST_F(VolumeFiles, TheFirstChannelAndTimeStepAreReadByDefault) {
       "encoding: text\n\n1 50 3 50 99 99 99 99");
   EXPECT_EQ(summarize(file).mean, 2);
   EXPECT_EQ(file.info().channels, 2);
-  EXPECT_EQ(file.info().times, 2);
+  EXPECT_EQ(file.info().time_steps, 2);
 }
 
 TEST_F(VolumeFiles, NiftiScalesOnlyByARealSlope) {
@@ -209,10 +210,23 @@ TEST_F(VolumeFiles, ContradictionsAreRefusedWithTheirCause) {
                          [&] { open(meta_header(voxels, "ElementDataFile = gone.raw")); }));
 }
 
+TEST_F(VolumeFiles, OpeningASeriesStopsAtTheFileThatItHasReached) {
+  for (int slice = 0; slice < 50; ++slice) scratch.write("slice" + std::to_string(slice) + ".raw", "1");
+  const std::string header =
+      "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 1 1 50\nencoding: raw\ndata file: slice%d.raw 0 49 1\n";
+  int questions = 0;
+  {
+    const StopScope stopped([&] { return ++questions > 10; });
+    EXPECT_TRUE(fails_with(ErrorCode::closed, {"stopped"}, [&] { summarize(open(header)); }));
+  }
+  EXPECT_EQ(summarize(open(header)).max, '1');
+  EXPECT_EQ(questions, 11);
+}
+
 TEST_F(VolumeFiles, ASummaryCanBeStopped) {
   const VolumeFile file = open(data(), {.raw = "19x4x3_uint16"});
-  EXPECT_FALSE(summarize(file, [] { return true; }));
-  EXPECT_TRUE(summarize(file, [] { return false; }));
+  const StopScope stopped([] { return true; });
+  EXPECT_TRUE(fails_with(ErrorCode::closed, {"stopped"}, [&] { summarize(file); }));
 }
 
 TEST_F(VolumeFiles, CompressedRawMayNotHoldMoreThanItsDescription) {

@@ -159,7 +159,7 @@ class Generated final : public VolumeSource {
       : VolumeSource(std::move(info), std::move(identity)) {}
 
   static VolumeInfo of_size(glm::ivec3 size) {
-    return {.name = "generated", .size = size, .type = ScalarType::uint16, .channels = 2, .times = 3};
+    return {.name = "generated", .size = size, .type = ScalarType::uint16, .channels = 2, .time_steps = 3};
   }
 
   mutable std::atomic<std::uint64_t> voxels_read = 0;
@@ -190,7 +190,7 @@ TEST_F(VolumeSources, EveryChannelAndTimeStepOfEveryFormatHasItsOwnValues) {
       const std::shared_ptr<const VolumeSource> source = formats::open_volume(path);
       ASSERT_TRUE(source->info().size == small_size);
       ASSERT_EQ(source->info().channels, 2);
-      ASSERT_EQ(source->info().times, 3);
+      ASSERT_EQ(source->info().time_steps, 3);
       for (const std::size_t frame : {0, 1, 2, 3, 4, 5, 3, 0, 5, 2}) {
         const VolumeSelection selection{frame % 2, frame / 2};
         EXPECT_EQ(read_numbers(*source, {box, selection}), numbers_in(box, selection)) << frame;
@@ -232,7 +232,7 @@ TEST_F(VolumeSources, AStackWithoutZIsOneSliceDeep) {
        {"ImageJ=1.53\nimages=18\nchannels=2\nframes=9\n", R"({"shape": [9, 2, 4, 5], "axes": "TCYX"})"}) {
     const VolumeFile file(write_pages("flat.tif", "XYCZT", {.description = description}));
     EXPECT_EQ(file.info().size.z, 1);
-    EXPECT_EQ(file.info().times, 9);
+    EXPECT_EQ(file.info().time_steps, 9);
     EXPECT_EQ(summarize(file, {.channel = 1, .time = 4}).max, 11'134);
   }
 }
@@ -386,7 +386,7 @@ TEST_F(VolumeSources, WhatNoVolumeHasIsRefusedByName) {
       {"spacing", {.size = small_size, .spacing = {1, -1, 1}}},
       {"directions", {.size = small_size, .directions = glm::dmat3(0)}},
       {"slope", {.size = small_size, .slope = 0}},
-      {"times", {.size = small_size, .times = 0}}};
+      {"time_steps", {.size = small_size, .time_steps = 0}}};
   for (const auto& entry : faulty)
     EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {entry.first}, [&] { Generated{entry.second}; }));
 }

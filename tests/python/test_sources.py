@@ -78,7 +78,7 @@ def test_a_volume_beyond_the_budget_is_drawn_from_pieces_of_its_array(app, shoot
     stored = Counted(np.broadcast_to(((x > 160) & (y > 160) & (z > 160)).astype(np.float32), (320, 320, 320)))
     app.budget = "40M"
     scan = tandem.Scan(tandem.VolumeSource(stored, spacing=(0.025,) * 3, origin=(-4, -4, -4)))
-    assert scan.wait() and scan.extent == (0, 1) and scan.value_at(200, 200, 100) == 0
+    assert scan.wait() and scan.value_range == (0, 1) and scan.value_at(200, 200, 100) == 0
     for position, corner in [(0.25, (255, 0, 0)), (0.75, (0, 0, 255))]:
         picture = shoot(tandem.Slice(scan, position=position, map=["#ff0000", "#0000ff"], range=(0, 1)))
         assert (at(picture, 2, 2), at(picture, -2, 2)) == (corner, (255, 0, 0))

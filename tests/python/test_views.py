@@ -93,7 +93,9 @@ def test_volumes_slices_and_flows(shoot):
     grid = tandem.Grid(voxels, spacing=(2, 1, 1), origin=(-4, -1, -1))
     for view in (
         tandem.Slice(grid, position=1, interpolate=False, map=TWO_COLORS, range=(0, 1)),
-        tandem.Slice(grid, plane=tandem.Plane((0, 0, 0.5), (0, 0, 1)), interpolate=False, map=TWO_COLORS, range=(0, 1)),
+        tandem.Slice(
+            grid, plane=tandem.WorldPlane((0, 0, 0.5), (0, 0, 1)), interpolate=False, map=TWO_COLORS, range=(0, 1)
+        ),
         tandem.Volume(
             grid, mode="maximum", transfer=[(-1, (1, 0, 0, 1)), (0, (1, 0, 0, 1)), (0.5, (0, 0, 1, 1))], shading=0
         ),

@@ -20,7 +20,7 @@ struct Film : VolumeSource {
                       .origin = glm::dvec3(-3.5),
                       .slope = slope,
                       .channels = 2,
-                      .times = 40}) {}
+                      .time_steps = 40}) {}
 
   void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override {
     for (int i = 0; i < std::ssize(voxels); ++i) {
@@ -133,12 +133,13 @@ TEST(Labels, AreFoundAndRenumbered) {
   const auto wide = std::make_shared<Film>(1000);
   EXPECT_THAT(find_labels(*wide, {.time = 3}), testing::Optional(testing::ElementsAre(0, 103'000)));
   EXPECT_EQ(find_labels(Film(0.5), {.time = 3}), std::nullopt);
-  EXPECT_EQ(find_labels(*wide, {}, 9, [] { return true; }), std::nullopt);
   EXPECT_EQ(find_labels(*wide, {}, 1), std::nullopt);
   const auto narrow = renumber_labels(wide, {7, 101'000, 102'000, 103'000}, 3);
   EXPECT_EQ(summarize(*narrow, {.time = 0}).max, 0);
   EXPECT_EQ(summarize(*narrow, {.time = 2}).mean, 3 * 0.75);
   EXPECT_EQ(summarize(*narrow, {.time = 3}).max, 1);
+  const StopScope stopped([] { return true; });
+  EXPECT_TRUE(fails_with(ErrorCode::closed, {"stopped"}, [&] { find_labels(*wide); }));
 }
 
 }  // namespace

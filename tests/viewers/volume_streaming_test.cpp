@@ -41,9 +41,11 @@ TEST_F(Volumes, AUsersSourceDrawsAsTheSameVoxelsInAFileDo) {
   // Only channel 1 at time step 2 has the blobs where the file has them.
   struct Drifting : VolumeSource {
     Drifting()
-        : VolumeSource(
-              {.name = "blobs", .size = blobs_size, .type = ScalarType::float32, .channels = 2, .times = 3}) {
-    }
+        : VolumeSource({.name = "blobs",
+                        .size = blobs_size,
+                        .type = ScalarType::float32,
+                        .channels = 2,
+                        .time_steps = 3}) {}
     void fill(const VoxelRegion& region, std::span<std::byte> voxels) const override {
       const glm::ivec3 drift(10 * (1 - region.selection.channel), 10 * (2 - region.selection.time), 0);
       const std::vector<float> values = voxels_of(

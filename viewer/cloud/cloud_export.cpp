@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/engine/widgets.hpp>
 
 namespace tandem::viewer {
@@ -43,11 +44,15 @@ void CloudExporter::start(std::filesystem::path path, const PointFilter& filter)
   output_ = std::move(path);
   progress_ = 0.0f;
   is_cancelled_ = false;
-  written_ = std::async(std::launch::async, [this, filter] {
-    return export_points(*source_, output_, {.filter = filter, .on_progress = [this](float share) {
-                                               progress_ = share;
-                                               return !is_cancelled_;
-                                             }});
+  written_ = std::async(std::launch::async, [this, filter]() -> std::optional<std::uint64_t> {
+    const StopScope scope([this] { return is_cancelled_.load(); });
+    try {
+      return export_points(*source_, output_,
+                           {.filter = filter, .on_progress = [this](float share) { progress_ = share; }});
+    } catch (const Error&) {
+      if (!is_cancelled_) throw;
+      return std::nullopt;
+    }
   });
 }
 

@@ -54,10 +54,9 @@ std::size_t default_count(Device& device) {
 
 nlohmann::ordered_json describe_cloud(const FileRequest& request, bool is_narrow) {
   const std::shared_ptr<const PointSource> source = open_requested_points(request);
-  const std::optional<PointSummary> summary = summarize(*source, request.should_stop);
-  if (!summary) return nullptr;
+  const PointSummary summary = summarize(*source);
   print_notes(source->notes());
-  nlohmann::ordered_json json = nlohmann::ordered_json::parse(to_json(*summary));
+  nlohmann::ordered_json json = nlohmann::ordered_json::parse(to_json(summary));
   if (!is_narrow) describe_parts(source->info().part, source->info().parts, json);
   return json;
 }

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <iterator>
 
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/engine/widgets.hpp>
 #include <tandem/io/labels.hpp>
 
@@ -70,7 +71,8 @@ bool LabelList::show(VolumeSelection selection) {
   }
   if (!search_.valid() && searched_.emplace(selection.channel, selection.time).second) {
     search_ = std::async(std::launch::async, [this, selection] {
-      return find_labels(*source_, selection, 1'000'000, [this] { return is_stopping_.load(); });
+      const StopScope scope([this] { return is_stopping_.load(); });
+      return find_labels(*source_, selection);
     });
   }
   if (is_too_wide(values_) && (!renumbered_ || renumbered_->index != selection.channel))

@@ -54,7 +54,7 @@ std::size_t saved_index(const TextValues& saved, const std::string& key, std::si
 }
 
 bool is_constant_scan(const Scan& scan) {
-  const std::optional<ValueRange> values = scan.extent();
+  const std::optional<ValueRange> values = scan.value_range();
   return !values || values->min == values->max;
 }
 
@@ -87,8 +87,8 @@ VoxelSource ScanFile::open_channels(const FileContext& context) {
 
   time_ = fitted_time_ = opened_.selection.time;
   if (!flags_win || !opened_.is_time_given) {
-    time_ = saved_index(context.saved, "time", time_, info.times);
-    fitted_time_ = saved_index(context.saved, "fitted_time", time_, info.times);
+    time_ = saved_index(context.saved, "time", time_, info.time_steps);
+    fitted_time_ = saved_index(context.saved, "fitted_time", time_, info.time_steps);
   }
   labels_.emplace(opened_.source, opened_.options, opened_.selection, opened_.labels, context.saved);
   show_channels();
@@ -129,7 +129,7 @@ void ScanFile::advance_time(float seconds) {
   if (!opened_.source || !shown_.play) return;
   if (played_ >= 0.999f && is_ready_) {
     played_ = std::min(played_ - 1.0f, 0.5f);
-    time_ = (time_ + 1) % opened_.source->info().times;
+    time_ = (time_ + 1) % opened_.source->info().time_steps;
   }
   played_ += seconds * shown_.speed;
 }
@@ -186,7 +186,8 @@ ValueRange ScanFile::window() const {
   const ScanWindow choice = is_composite() ? ScanWindow::custom : shown_.shown_window();
   if (choice == ScanWindow::custom) return current().shown_range();
   if (const std::optional<ValueRange> preset = ct_window(choice)) return *preset;
-  return with_width(choice == ScanWindow::full ? current().fitted().extent() : current().fitted().bulk());
+  return with_width(choice == ScanWindow::full ? current().fitted().value_range()
+                                               : current().fitted().bulk());
 }
 
 void ScanFile::set_window(ValueRange range) {

@@ -14,7 +14,7 @@
 namespace tandem::viewer {
 
 void ScanFile::draw_panel() {
-  if (opened_.source && opened_.source->info().times > 1) draw_time_rows();
+  if (opened_.source && opened_.source->info().time_steps > 1) draw_time_rows();
   if (has_channels()) draw_channel_rows();
   if (labels_ && !is_composite() && !is_labels()) draw_window_rows();
   if (shown_.panes) {
@@ -49,7 +49,7 @@ void ScanFile::draw_panel() {
 
 void ScanFile::draw_time_rows() {
   const std::uint64_t first = 0;
-  const std::uint64_t last = std::min<std::uint64_t>(opened_.source->info().times - 1, INT64_MAX);
+  const std::uint64_t last = std::min<std::uint64_t>(opened_.source->info().time_steps - 1, INT64_MAX);
   std::uint64_t time = time_;
   widgets::row("time", "The time step. Drag it, or Ctrl+click to type it.");
   ImGui::PushID("time");

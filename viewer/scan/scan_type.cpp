@@ -48,7 +48,7 @@ OpenVolume open_requested_volume(const FileRequest& request) {
   const auto source = request.held.volume ? request.held.volume : formats::open_volume(request.path, options);
   return {source,
           {index_of(request, "--channel", source->info().channels, "channel"),
-           index_of(request, "--time", source->info().times, "time step")}};
+           index_of(request, "--time", source->info().time_steps, "time step")}};
 }
 
 /// Says which channel and time step are shown if the user did not choose them.
@@ -59,9 +59,9 @@ std::vector<std::string> selection_notes(const FileRequest& request, const OpenV
     notes.push_back(fmt::format("This is channel {} of 0 to {}, and --channel chooses another.",
                                 volume.selection.channel, info.channels - 1));
   }
-  if (info.times > 1 && !request.flag("--time"))
+  if (info.time_steps > 1 && !request.flag("--time"))
     notes.push_back(
-        fmt::format("This is time step 0 of 0 to {}, and --time chooses another.", info.times - 1));
+        fmt::format("This is time step 0 of 0 to {}, and --time chooses another.", info.time_steps - 1));
   return notes;
 }
 
@@ -71,14 +71,12 @@ std::optional<TransferFunction> given_transfer(const std::optional<std::string>&
 
 // A mask has a background of zero, and a few other values or many in flat regions. The search ends within the
 // first slices of most other volumes.
-std::optional<LabelList::Values> labels_in(const OpenVolume& volume, const Glance& glance,
-                                           const FileRequest& request) {
+std::optional<LabelList::Values> labels_in(const OpenVolume& volume, const Glance& glance) {
   const VolumeInfo& info = volume.source->info();
   const double voxels = static_cast<double>(info.size.x) * info.size.y * info.size.z;
   if (!info.is_labels && (info.channels > 1 || voxels > 1e9)) return std::nullopt;
   const std::size_t most = info.is_labels || glance.looks_like_labels ? 1'000'000 : 16;
-  std::optional<LabelList::Values> values =
-      find_labels(*volume.source, volume.selection, most, request.should_stop);
+  std::optional<LabelList::Values> values = find_labels(*volume.source, volume.selection, most);
   return values && (info.is_labels || (values->size() > 1 && values->front() == 0)) ? values : std::nullopt;
 }
 
@@ -122,7 +120,7 @@ FileMaker read_scan(const FileRequest& request) {
   opened.notes = notes;
   opened.selection_notes = selection_notes(request, volume);
   opened.has_flat_regions = info.is_labels || glance.looks_like_labels;
-  opened.labels = labels_in(volume, glance, request);
+  opened.labels = labels_in(volume, glance);
   opened.transfer = transfer;
   return [opened](const FileContext& context) { return std::make_unique<ScanFile>(context, opened); };
 }
@@ -143,20 +141,18 @@ FileMaker generate_orbital(App& app) {
 nlohmann::ordered_json describe_scan(const FileRequest& request, bool is_narrow) {
   prune_pyramid_cache();
   const OpenVolume volume = open_requested_volume(request);
-  const std::optional<VolumeSummary> summary =
-      summarize(*volume.source, request.should_stop, volume.selection);
-  if (!summary) return nullptr;
+  const VolumeSummary summary = summarize(*volume.source, volume.selection);
   const VolumeInfo& info = volume.source->info();
   // Only its end shows whether a compressed file is whole.
-  const VolumeSelection last{info.channels - 1, info.times - 1};
+  const VolumeSelection last{info.channels - 1, info.time_steps - 1};
   const bool is_last = volume.selection.channel == last.channel && volume.selection.time == last.time;
-  if (info.is_sequential && !is_last && !summarize(*volume.source, request.should_stop, last)) return nullptr;
+  if (info.is_sequential && !is_last) summarize(*volume.source, last);
   print_notes(info.notes);
   print_notes(selection_notes(request, volume));
-  nlohmann::ordered_json json = nlohmann::ordered_json::parse(to_json(info, *summary));
+  nlohmann::ordered_json json = nlohmann::ordered_json::parse(to_json(info, summary));
   if (is_narrow) return json;
   json["channels"] = info.channels;
-  json["time_steps"] = info.times;
+  json["time_steps"] = info.time_steps;
   json["origin"] = json_of(info.origin);
   if (!info.length_unit.empty()) json["unit"] = info.length_unit;
   if (!info.value_unit.empty()) json["value_unit"] = info.value_unit;

@@ -139,8 +139,8 @@ void ScanFile::draw(Stage& stage) {
 }
 
 void ScanFile::draw_in_3d(Viewport& viewport) const {
-  if (opened_.source && opened_.source->info().times > 1 && (!is_narrow_ || shown_.play))
-    viewport.text(fmt::format("time step {} of 0 to {}", time_, opened_.source->info().times - 1));
+  if (opened_.source && opened_.source->info().time_steps > 1 && (!is_narrow_ || shown_.play))
+    viewport.text(fmt::format("time step {} of 0 to {}", time_, opened_.source->info().time_steps - 1));
   for (const Channel& channel : channels_) {
     if (is_composite() && channel.is_visible) viewport.legend({{channel.name, channel.color}});
   }

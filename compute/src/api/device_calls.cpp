@@ -12,6 +12,10 @@ namespace tandem::detail {
 
 void forbid_moving(Device& device) { runtime_of(device).is_movable = false; }
 
+HangWatch::Call watch_for_hang(const Device& device, std::string_view action, std::string_view subject) {
+  return HangWatch::Call(runtime_of(device).driver.watch(), action, subject);
+}
+
 bool is_hung(const Device& device) { return runtime_of(device).driver.is_hung(); }
 
 void submit(Device& device, std::string_view action, const std::string& subject,

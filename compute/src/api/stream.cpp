@@ -33,8 +33,8 @@ class StreamResource final : public detail::Resource {
     slots_->close(runtime_.driver.is_lost());
   }
 
-  std::optional<StreamFrame<UntypedBuffer>> next(std::chrono::nanoseconds patience) {
-    if (claimed_.empty() && !claim(patience)) return std::nullopt;
+  std::optional<StreamFrame<UntypedBuffer>> next(std::chrono::nanoseconds timeout) {
+    if (claimed_.empty() && !claim(timeout)) return std::nullopt;
     start_uploads();
     detail::Entry& entry = *claimed_.front().entry;
     const detail::Use use{&entry, Access::read_write};
@@ -59,10 +59,10 @@ class StreamResource final : public detail::Resource {
     detail::Entry* entry = nullptr;
   };
 
-  bool claim(std::chrono::nanoseconds patience) {
+  bool claim(std::chrono::nanoseconds timeout) {
     std::optional<Journal::Span> waiting;
-    if (patience.count() > 0) waiting.emplace(runtime_.driver.journal(), Activity::wait);
-    std::optional<StreamSlots::Committed> frame = slots_->claim(patience);
+    if (timeout.count() > 0) waiting.emplace(runtime_.driver.journal(), Activity::wait);
+    std::optional<StreamSlots::Committed> frame = slots_->claim(timeout);
     if (!frame) return false;
     const UntypedBuffer buffer = runtime_.device->untyped_buffer(
         name_, slots_->frame_bytes(), [memory = frame->memory](std::span<std::byte> contents) {
@@ -161,8 +161,8 @@ UntypedStreamSlot UntypedStream::take(const std::stop_token& stop) const {
   return slot;
 }
 
-std::optional<StreamFrame<UntypedBuffer>> UntypedStream::next(std::chrono::nanoseconds patience) const {
-  return detail::HandleCall<StreamResource>(state_).resource.next(patience);
+std::optional<StreamFrame<UntypedBuffer>> UntypedStream::next(std::chrono::nanoseconds timeout) const {
+  return detail::HandleCall<StreamResource>(state_).resource.next(timeout);
 }
 
 std::size_t UntypedStream::waiting() const { return slots().waiting(); }

@@ -69,6 +69,9 @@ Driver::Driver(const AdoptedContext& adopted, const DeviceOptions& options)
     : log_(options.log),
       info_(adopted.context != nullptr ? describe_adopted(adopted.context, adopted.device, list_devices())
                                        : choose_device(list_devices(), options.device)),
+      watch_(
+          info_.name, options.patience,
+          options.on_hang ? options.on_hang : [this](const Error& hang) { log_.warning(hang.what()); }),
       context_(adopted.context != nullptr ? ClContext::retain(adopted.context) : create_plain_context(info_)),
       kernel_queue_(adopted.queue != nullptr ? adopt_queue(adopted.queue, context(), info_.id)
                                              : create_queue(options.profile)),
@@ -91,9 +94,15 @@ Command Driver::begin_command(Activity activity, std::string_view text, Bytes by
   return {.timing = journal_.begin_command(activity, text, bytes)};
 }
 
-cl_int Driver::peek(const Command& command) { return status_of(command.event.get(), false); }
+cl_int Driver::peek(const Command& command) {
+  const HangWatch::Call call(watch_);
+  return status_of(command.event.get(), false);
+}
+
+bool Driver::has_ended(const Command& command) { return status_of(command.event.get(), true) <= CL_COMPLETE; }
 
 std::optional<cl_int> Driver::take_status(Command& command, bool was_awaited) {
+  const HangWatch::Call call(watch_);
   cl_event event = command.event.get();
   const cl_int status = status_of(event, was_awaited);
   if (status > CL_COMPLETE) return std::nullopt;
@@ -114,7 +123,10 @@ std::optional<cl_int> Driver::take_status(Command& command, bool was_awaited) {
       journal_.add(std::move(*command.timing));
     }
   }
-  command = {};
+  // The event is released after the pause has ended.
+  Command ended;
+  const HangWatch::Pause pause(watch_);
+  std::swap(ended, command);
   return status;
 }
 
@@ -129,6 +141,7 @@ std::optional<cl_int> Driver::poll_until_deadline(Command& command) {
 
 cl_int Driver::await(Command& command) {
   require_alive();
+  const HangWatch::Call call(watch_);
   // What clWaitForEvents returns is unreliable either way, so only the event's own status is trusted.
   cl_int waited = CL_SUCCESS;
   for (int attempt = 0; attempt < 3; ++attempt) {
@@ -143,6 +156,7 @@ cl_int Driver::await(Command& command) {
 }
 
 void Driver::drain() noexcept {
+  const HangWatch::Call call(watch_, "close the device");
   if (!is_lost()) finish_all(queues());
 }
 

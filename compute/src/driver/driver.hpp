@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <tandem/compute/detail/cl_handle.hpp>
+#include <tandem/compute/detail/hang_watch.hpp>
 #include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/device.hpp>
 
@@ -27,6 +28,7 @@ class Driver {
   const DeviceInfo& info() const { return info_; }
   const Logger& log() const { return log_; }
   Journal& journal() { return journal_; }
+  HangWatch& watch() { return watch_; }
 
   cl_context context() const { return context_.get(); }
   cl_command_queue kernel_queue() const { return kernel_queue_.get(); }
@@ -49,7 +51,9 @@ class Driver {
   /// The same, but waits for the command.
   cl_int await(Command& command);
   /// The command's status so far. Once that is `CL_COMPLETE`, its queue has been seen to pass it.
-  static cl_int peek(const Command& command);
+  cl_int peek(const Command& command);
+  /// Whether the command has ended. Any thread may ask.
+  static bool has_ended(const Command& command);
   /// Waits for every queue and ignores any failure, before the Device closes.
   void drain() noexcept;
 
@@ -79,6 +83,7 @@ class Driver {
   Logger log_;
   Journal journal_;
   DeviceInfo info_;
+  HangWatch watch_;
   ClContext context_;
   ClQueue kernel_queue_;
   ClQueue upload_queue_;

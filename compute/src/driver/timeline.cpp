@@ -5,14 +5,33 @@
 
 namespace tandem::detail {
 
+Timeline::Timeline(Driver& driver) : driver_(driver) {
+  driver.watch().set_running_reader([this] { return oldest_running(); });
+}
+
 Ticket Timeline::issue(Command command, std::function<void(cl_int)> on_end) {
-  marks_.push_back({issue(), std::move(command), std::move(on_end)});
+  const HangWatch::Pause pause(driver_.watch());
+  marks_.push_back({.ticket = issue(), .command = std::move(command), .on_end = std::move(on_end)});
   return issued_;
+}
+
+Ticket Timeline::issue_kernel(Command command, std::string name) {
+  const HangWatch::Pause pause(driver_.watch());
+  marks_.push_back({.ticket = issue(), .command = std::move(command), .kernel = std::move(name)});
+  return issued_;
+}
+
+std::optional<HangWatch::Running> Timeline::oldest_running() const {
+  const auto running = std::ranges::partition_point(
+      marks_, [](const Mark& mark) { return !mark.command.event || Driver::has_ended(mark.command); });
+  if (running == marks_.end()) return std::nullopt;
+  return HangWatch::Running{running->ticket, running->kernel};
 }
 
 cl_event Timeline::event_for(Ticket ticket) {
   if (ticket <= passed_) return nullptr;
   driver_.require_alive();
+  const HangWatch::Call call(driver_.watch());
   if (marks_.empty() || marks_.back().ticket < ticket) {
     Command marker;
     if (clEnqueueMarkerWithWaitList(driver_.kernel_queue(), 0, nullptr, marker.event.put()) != CL_SUCCESS) {
@@ -41,7 +60,16 @@ bool Timeline::has_passed(Ticket ticket) {
 void Timeline::wait(Ticket ticket) {
   if (event_for(ticket) == nullptr) return;
   const Journal::Span span(driver_.journal(), Activity::wait);
-  while (passed_ < ticket) retire_front(driver_.await(marks_.front().command));
+  while (passed_ < ticket) await_front();
+}
+
+void Timeline::await_front() {
+  const cl_int status = [&] {
+    const std::string& kernel = marks_.front().kernel;
+    const HangWatch::Call call(driver_.watch(), kernel.empty() ? "" : "wait for the kernel", kernel);
+    return driver_.await(marks_.front().command);
+  }();
+  retire_front(status);
 }
 
 void Timeline::poll() {
@@ -55,7 +83,7 @@ void Timeline::poll() {
 void Timeline::poll_in_batches() {
   constexpr std::size_t batch = 16;
   if (marks_.size() < batch || driver_.is_lost()) return;
-  const cl_int last_status = Driver::peek(marks_[batch - 1].command);
+  const cl_int last_status = driver_.peek(marks_[batch - 1].command);
   if (last_status > CL_COMPLETE) return;
   if (last_status < CL_COMPLETE) return poll();
   for (const Ticket last = marks_[batch - 1].ticket; passed_ < last;) {
@@ -68,8 +96,12 @@ void Timeline::poll_in_batches() {
 bool Timeline::is_idle() { return marks_.empty() || has_passed(marks_.back().ticket); }
 
 void Timeline::retire_front(cl_int status) {
-  const Mark mark = std::move(marks_.front());
-  marks_.pop_front();
+  Mark mark;
+  {
+    const HangWatch::Pause pause(driver_.watch());
+    mark = std::move(marks_.front());
+    marks_.pop_front();
+  }
   if (guard_) guard_();
   passed_ = mark.ticket;
   if (mark.on_end) {
@@ -88,7 +120,7 @@ void Timeline::finish_queue() {
     driver_.confirm_alive(fmt::format("waiting for kernels gave {}", cl_status_name(status)));
     check_cl(clFinish(driver_.kernel_queue()), "clFinish", driver_.info().name);
   }
-  while (!marks_.empty()) retire_front(driver_.await(marks_.front().command));
+  while (!marks_.empty()) await_front();
   if (guard_) guard_();
   passed_ = flushed_ = issued_;
 }

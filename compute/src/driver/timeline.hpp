@@ -15,7 +15,10 @@ using Ticket = std::uint64_t;
 /// released as soon as its command is seen to have ended.
 class Timeline {
  public:
-  explicit Timeline(Driver& driver) : driver_(driver) {}
+  explicit Timeline(Driver& driver);
+  ~Timeline() { driver_.watch().set_running_reader({}); }
+  Timeline(const Timeline&) = delete;
+  Timeline& operator=(const Timeline&) = delete;
 
   /// Returns a ticket that follows everything queued so far.
   Ticket issue() { return ++issued_; }
@@ -23,6 +26,8 @@ class Timeline {
   /// `on_end`, a failure of the command makes the device lost, since a kernel that may have run cannot be
   /// repeated.
   Ticket issue(Command command, std::function<void(cl_int)> on_end = {});
+  /// The same for a kernel, which is named if it never ends.
+  Ticket issue_kernel(Command command, std::string name);
   Ticket last_issued() const { return issued_; }
 
   /// An event with which another queue can wait for `ticket`, or null if that has passed. It is valid until
@@ -47,8 +52,11 @@ class Timeline {
     Ticket ticket = 0;
     Command command;
     std::function<void(cl_int)> on_end;
+    std::string kernel;
   };
 
+  std::optional<HangWatch::Running> oldest_running() const;
+  void await_front();
   void retire_front(cl_int status);
   void finish_queue();
 

@@ -46,6 +46,7 @@ Checksum Checksummer::start(cl_mem buffer, Bytes bytes) {
   driver_.require_alive();
   try {
     if (!kernel_) build();
+    const HangWatch::Call call(driver_.watch(), "take a checksum");
     return enqueue(buffer, bytes);
   } catch (const Error& error) {
     const std::string failure = fmt::format("a checksum could not be taken ({})", error.what());

@@ -40,6 +40,8 @@ class Transfer {
   SpillRecord spill_;
   /// Takes the place of `command_` where the disk or a source is involved.
   std::future<void> background_;
+  /// It is ready once a source in the background has returned or thrown.
+  std::future<void> source_ended_;
   /// The next try is then made on the Device's thread, which can retry, and report the cause.
   bool has_failed_in_background_ = false;
   std::uint64_t restores_ = 0;

@@ -170,18 +170,24 @@ void Mover::restore_in_background(Entry& entry) {
   const bool is_on_disk = static_cast<bool>(entry.copies.disk());
   HostBlock staged = is_on_disk ? backing_.stage(piece_bytes(entry.shape), entry.name)
                                 : room_for_source(entry, transfer.keeps_staging_);
-  transfer.background_ = std::async(std::launch::async, [&entry, &file = backing_.spill_file(), is_on_disk,
-                                                         send = std::move(send), bytes = staged.bytes()] {
-    if (!is_on_disk) {
-      entry.source_gate->run(entry.copies.source(), bytes);
-      send(Part::whole(entry.shape), bytes.data());
-      return;
-    }
-    for_each_piece(entry.shape, [&](const Part& piece) {
-      file.read(entry.copies.disk(), piece.range.offset, bytes.first(piece.bytes()), entry.name);
-      send(piece, bytes.data());
-    });
-  });
+  std::promise<void> source_ends;
+  if (!is_on_disk) transfer.source_ended_ = source_ends.get_future();
+  transfer.background_ = std::async(
+      std::launch::async, [&entry, &file = backing_.spill_file(), is_on_disk, send = std::move(send),
+                           bytes = staged.bytes(), source_ends = std::move(source_ends)]() mutable {
+        if (!is_on_disk) {
+          {
+            const std::promise<void> ends_with_this_block = std::move(source_ends);
+            entry.source_gate->run(entry.copies.source(), bytes);
+          }
+          send(Part::whole(entry.shape), bytes.data());
+          return;
+        }
+        for_each_piece(entry.shape, [&](const Part& piece) {
+          file.read(entry.copies.disk(), piece.range.offset, bytes.first(piece.bytes()), entry.name);
+          send(piece, bytes.data());
+        });
+      });
   transfer.staging_ = std::move(staged);
   transfer.kind_ = Transfer::Kind::restore;
   counters_.uploaded += entry.bytes();
@@ -243,9 +249,21 @@ void Mover::write_back_to_disk(Entry& entry) {
 }
 
 cl_int Mover::await(Entry& entry) {
+  const HangWatch::Call call(driver_.watch(), entry.transfer.is_write_back() ? "write back" : "restore",
+                             entry.name);
   if (!entry.transfer.background_.valid()) return driver_.await(entry.transfer.command_);
-  entry.transfer.background_.wait();
+  wait_for_background(entry);
   return CL_SUCCESS;
+}
+
+void Mover::wait_for_background(Entry& entry) {
+  // A source is the program's own code, and may take as long as it likes.
+  if (const std::future<void> source_ended = std::move(entry.transfer.source_ended_); source_ended.valid()) {
+    const HangWatch::Pause pause(driver_.watch());
+    source_ended.wait();
+  }
+  const HangWatch::Call call(driver_.watch());
+  if (entry.transfer.background_.valid()) entry.transfer.background_.wait();
 }
 
 std::optional<cl_int> Mover::poll(Entry& entry) {

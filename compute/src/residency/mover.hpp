@@ -51,9 +51,7 @@ class Mover {
   /// Records the copy that an ended transfer has made. If the driver failed in it, it is first repeated.
   /// If it failed in the background, there is no new copy.
   void complete(Entry& entry, cl_int status);
-  static void wait_for_background(Entry& entry) {
-    if (entry.transfer.background_.valid()) entry.transfer.background_.wait();
-  }
+  void wait_for_background(Entry& entry);
   /// For an entry that is about to be destroyed: waits until no transfer uses its host memory.
   void abandon(Entry& entry);
 

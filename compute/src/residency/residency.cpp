@@ -45,7 +45,7 @@ void Residency::remove(Entry& entry) {
 
 void Residency::wait_for_background() {
   for (Entry* entry : entries_) {
-    if (entry != nullptr) Mover::wait_for_background(*entry);
+    if (entry != nullptr) mover_.wait_for_background(*entry);
   }
 }
 

@@ -39,6 +39,7 @@ class Retry {
   template <class Call>
   void with_eviction(const Attempt& attempt, Call call) {
     for (unsigned failures = 1;; ++failures) {
+      const HangWatch::Call watched(driver_.watch(), attempt.action, attempt.subject);
       const cl_int status = call();
       if (status == CL_SUCCESS) return;
       after_refusal(attempt, status, failures);

@@ -93,7 +93,7 @@ void Runtime::begin_call(const std::string& user) {
                      "the source of '{}' used '{}'. A source must not call its Device.", producing->name,
                      user);
   }
-  if (!link_->has_dropped() || driver.is_hung()) return;
+  if (!link_->has_dropped() || driver.is_hung() || HangWatch::stands_in_for_owner()) return;
   // Retiring one resource may drop the last handle to another.
   while (link_->has_dropped()) {
     for (const BufferId id : link_->take_dropped()) resources_.extract(id).mapped()->retire(*this);

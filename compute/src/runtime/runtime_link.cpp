@@ -2,12 +2,13 @@
 
 #include <utility>
 
+#include <tandem/compute/detail/hang_watch.hpp>
 #include <tandem/core/detail/make_error.hpp>
 
 namespace tandem::detail {
 
 Runtime& RuntimeLink::runtime(const std::string& user) const {
-  if (std::this_thread::get_id() != owner_) {
+  if (std::this_thread::get_id() != owner_ && !HangWatch::stands_in_for_owner()) {
     throw make_error(ErrorCode::wrong_thread, user,
                      "'{}' was used on a thread other than the one that made its Device. Only dropping a "
                      "handle is allowed there.",

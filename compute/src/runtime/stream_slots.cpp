@@ -56,10 +56,10 @@ void StreamSlots::give_back(Memory memory) {
   has_slot_.notify_all();
 }
 
-std::optional<StreamSlots::Committed> StreamSlots::claim(std::chrono::nanoseconds patience) {
+std::optional<StreamSlots::Committed> StreamSlots::claim(std::chrono::nanoseconds timeout) {
   std::unique_lock lock(mutex_);
   // A deadline that lay centuries ahead would overflow.
-  const auto limit = std::min<std::chrono::nanoseconds>(patience, std::chrono::years(1));
+  const auto limit = std::min<std::chrono::nanoseconds>(timeout, std::chrono::years(1));
   if (limit.count() > 0) has_frame_.wait_for(lock, limit, [&] { return !committed_.empty(); });
   if (committed_.empty()) return std::nullopt;
   Committed frame = std::move(committed_.front());

@@ -33,7 +33,7 @@ class StreamSlots {
   void give_back(Memory memory);
 
   /// The oldest committed frame, which can then no longer be dropped.
-  std::optional<Committed> claim(std::chrono::nanoseconds patience);
+  std::optional<Committed> claim(std::chrono::nanoseconds timeout);
   /// How many frames may be claimed at once, so that a producer that must not wait finds one to drop.
   std::size_t most_claimed() const { return when_full_ == WhenFull::wait ? all_.size() : all_.size() / 2; }
   /// Counts a claimed frame as received, and frees its slot.

@@ -17,6 +17,7 @@ cl_int DeviceHeap::allocate(const Shape& shape, Account account, const std::stri
 }
 
 cl_int DeviceHeap::allocate_reserved(const Shape& shape, const std::string& name, ClMemory& memory) {
+  const HangWatch::Call call(driver_.watch(), "allocate", name);
   const cl_int status = create_committed(driver_, shape, name, memory);
   if (status == CL_SUCCESS) ++ledger_.counters().allocations;
   return status;
@@ -41,6 +42,7 @@ void DeviceHeap::free_oldest_pooled() {
   // The driver frees the memory only once those kernels have ended, so it must stay charged until then.
   if (!driver_.is_lost()) timeline_.wait(pool_.oldest().block.last_use);
   const Shape shape = pool_.oldest().block.shape;
+  const HangWatch::Call call(driver_.watch(), "free device memory");
   pool_.take(shape);
 }
 

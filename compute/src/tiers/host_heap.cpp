@@ -121,6 +121,7 @@ bool HostHeap::pin_ahead(Bytes size, Bytes limit) {
 void HostHeap::receive_slab() {
   Order order = std::move(orders_.front());
   orders_.pop_front();
+  const HangWatch::Call call(driver_.watch(), "pin host memory");
   Slab slab = order.slab.get();
   if (order.is_pinned && !slab.pinned) pinned_ -= order.size;
   if (slab.data == nullptr) {
@@ -140,6 +141,7 @@ void HostHeap::free_memory(Slab& slab) {
   }
   pinned_ -= slab.size;
   if (driver_.is_lost()) return;
+  const HangWatch::Call call(driver_.watch(), "free pinned memory");
   clEnqueueUnmapMemObject(driver_.service_queue(), slab.pinned.get(), slab.data, 0, nullptr, nullptr);
   clFinish(driver_.service_queue());
 }

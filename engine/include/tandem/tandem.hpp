@@ -5,6 +5,7 @@
 #include <tandem/compute/history.hpp>
 #include <tandem/compute/slab_grid.hpp>
 #include <tandem/compute/stream.hpp>
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/engine/app.hpp>
 #include <tandem/engine/checkpoint.hpp>
 #include <tandem/engine/file_dialog.hpp>

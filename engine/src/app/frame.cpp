@@ -207,7 +207,9 @@ std::optional<Statistics> Frame::statistics(std::string_view name, const CellArr
                                      !renderer.setup().may_be_late);
 }
 
-void Frame::plot(const Plot& description) { context().renderer.plots().describe(description, index()); }
+void Frame::describe_plot(const Plot& description) {
+  context().renderer.plots().describe(description, index());
+}
 
 ButtonState Frame::key(char character) const {
   return context().controls.input.key(static_cast<char>(std::tolower(static_cast<unsigned char>(character))));

@@ -291,13 +291,17 @@ std::optional<Picture> FrameLoop::finish_picture(Graphics& gpu) const {
   const bool pictures_overlay = (options_.overlay || remote != nullptr) && renderer.resolution() == 1.0f;
   if (pictures_overlay) gpu.widgets.draw();
   std::optional<Picture> picture;
-  if (renderer.is_exact() && renderer.is_refined()) picture = renderer.read_picture();
+  if (renderer.is_exact() && renderer.is_refined()) {
+    const auto watched = detail::watch_for_hang(gpu.bridge.device(), "read the picture from OpenGL");
+    picture = renderer.read_picture();
+  }
   if (remote != nullptr) {
     const float overlay_width = controls_.overlay.visible ? Overlay::width(gpu.widgets.scale()) : 0.0f;
     remote->show(picture ? *picture : renderer.read_picture(), static_cast<int>(std::ceil(overlay_width)),
                  renderer.is_refined());
   } else if (window == nullptr) {
     // With no buffer swap to wait for, GL would fall behind and the frame times would leave out the drawing.
+    const auto watched = detail::watch_for_hang(gpu.bridge.device(), "finish the frame in OpenGL");
     glFinish();
   } else if (!window->is_lost()) {
     const glm::ivec2 corner = window->bind(renderer.size());

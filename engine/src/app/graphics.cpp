@@ -82,6 +82,7 @@ Graphics::Graphics(const AppOptions& options)
       renderer(bridge, options.team.get()),
       widgets(bridge, renderer.toolkit(), surface.window(), surface.remote()) {
   renderer.transfer_edits() = options.transfer_functions;
+  if (!options.plots.empty()) renderer.plots().keep_whole_run();
   if (surface.window() == nullptr) return;
   window_charge = bridge.reserve("window", 0);
   if (options.is_interactive()) build_notice.emplace(*surface.window(), bridge, renderer, widgets);

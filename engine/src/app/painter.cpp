@@ -24,10 +24,10 @@ void follow_mouse(engine::InputState& input, const Mouse& mouse) {
         .down = downs.at(i), .pressed = downs.at(i) && !was_down, .released = !downs.at(i) && was_down};
   }
   const bool begins_drag = input.dragging() && !was_dragging;
-  if (begins_drag) input.press_position = mouse.position;
+  if (begins_drag) input.press_position = mouse.pixel;
   input.motion =
-      (input.inside || was_dragging) && !begins_drag ? mouse.position - input.position : glm::vec2(0.0f);
-  input.position = mouse.position;
+      (input.inside || was_dragging) && !begins_drag ? mouse.pixel - input.position : glm::vec2(0.0f);
+  input.position = mouse.pixel;
   input.inside = mouse.inside;
   input.scroll = mouse.scroll;
 }

@@ -30,6 +30,13 @@ glm::ivec2 parse_picture_size(std::string_view text) {
                    text, largest);
 }
 
+std::chrono::milliseconds parse_seconds(std::string_view text) {
+  const std::optional<double> seconds = parse_number_within(text, 0.0, 1e6);
+  if (!seconds)
+    throw make_error(ErrorCode::usage, text, "'{}' is not a number of seconds from 0 to 1000000.", text);
+  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(*seconds));
+}
+
 std::optional<bool> parse_switch(std::string_view text) {
   const std::string word = to_lower(text);
   for (const auto& [yes, no] : {std::pair{"on", "off"}, {"true", "false"}, {"yes", "no"}, {"1", "0"}}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -24,6 +25,9 @@ std::optional<std::uint64_t> parse_count(std::string_view text);
 
 /// "1280x720". Throws `usage` for anything else, or for a side outside 1 to 16384.
 glm::ivec2 parse_picture_size(std::string_view text);
+
+/// "2.5". Throws `usage` for anything else, or for less than 0 or more than a million.
+std::chrono::milliseconds parse_seconds(std::string_view text);
 
 /// "on", "true", "yes" or "1", or their opposites, in any letter case.
 std::optional<bool> parse_switch(std::string_view text);

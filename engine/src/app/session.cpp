@@ -1,8 +1,11 @@
 #include "app/session.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <utility>
 
+#include <tandem/core/detail/desktop.hpp>
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/engine/detail/team.hpp>
 
@@ -62,6 +65,14 @@ Session::Session(AppOptions options)
         controls_.overlay.notices.warn(std::string(text));
         outer.warning(text);
       });
+  options_.bridge.device.on_hang = [this, programs = options_.bridge.device.on_hang](const Error& hang) {
+    close_outputs_after_hang(hang);
+    std::fflush(stdout);
+    announce_failure(options_.name, hang.what());
+    if (programs) programs(hang);
+    // Destructors and exit handlers would call the driver.
+    std::_Exit(1);
+  };
   if (options_.team) {
     options_.team->open_device(options_.bridge.device, [this]() -> const DeviceInfo& {
       return graphics_.get().bridge.device().info();
@@ -142,12 +153,34 @@ void Session::close_outputs_and_device(const std::optional<std::string>& failure
   ending.loop_threw = loop_.threw();
   ending.was_stopped = graphics_.is_interrupted();
 
+  if (Graphics* const gpu = graphics_.if_open();
+      gpu != nullptr && !ending.failure && !ending.loop_threw && !options_.report.empty())
+    await_kernel_times(gpu->bridge.device());
+
   std::unique_ptr<Graphics> closing = graphics_.close();
-  if (closing) outputs_.set_plots(closing->renderer.plots().contents());
+  if (closing) outputs_.set_plots(closing->renderer.plots().whole_run());
   Bridge* const bridge = closing ? &closing->bridge : nullptr;
   if (is_exiting_) left_open_ = std::move(closing);
   outputs_.finish(bridge, std::move(ending));
   if (error) std::rethrow_exception(error);
+}
+
+void Session::close_outputs_after_hang(const Error& hang) {
+  if (graphics_.is_closed()) return;
+  // The program's logger may need a lock that the stuck thread holds, as Python's does.
+  options_.bridge.device.log = Logger([this](LogLevel, std::string_view text) {
+    std::fputs(fmt::format("{}: warning: {}\n", options_.name, text).c_str(), stderr);
+  });
+  try {
+    Graphics* const gpu = graphics_.if_open();
+    if (gpu != nullptr) {
+      outputs_.keep_ledger(gpu->bridge.device());
+      outputs_.set_plots(gpu->renderer.plots().whole_run());
+    }
+    outputs_.finish(gpu != nullptr ? &gpu->bridge : nullptr, {.failure = hang.redacted()});
+  } catch (const std::exception& error) {
+    log().warning(error.what());
+  }
 }
 
 void Session::close_at_exit(std::optional<int> status) {

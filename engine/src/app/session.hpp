@@ -53,6 +53,8 @@ class Session {
   /// Throws what makes a run fail although the program has finished normally.
   void check_finished_run() const;
   void close_outputs_and_device(const std::optional<std::string>& failure);
+  /// Runs on another thread than the App's, which is stuck in the driver.
+  void close_outputs_after_hang(const Error& hang);
 
   AppOptions options_;
   UserControls controls_;

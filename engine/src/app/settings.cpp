@@ -290,7 +290,7 @@ std::string replaced_settings(const std::filesystem::path& file, AppOptions& rep
 
 std::span<const MachineSetting> machine_settings() {
   using Text = const std::string&;
-  static constexpr std::array<MachineSetting, 7> settings{{
+  static constexpr std::array<MachineSetting, 8> settings{{
       {"budget", "--budget", "SIZE", "Device memory for rendering and compute: 512M, 1.5GiB, 60% or auto",
        [](AppOptions& o, Text text) { o.bridge.device.memory.budget = Budget::parse(text); },
        [](const AppOptions& o) { return o.bridge.device.memory.budget.to_string(); }},
@@ -313,6 +313,13 @@ std::span<const MachineSetting> machine_settings() {
        [](AppOptions& o, Text text) { o.bridge.transport = parse_transport(text); },
        [](const AppOptions& o) {
          return std::string(o.bridge.transport ? to_string(*o.bridge.transport) : "auto");
+       }},
+      {"patience", "--patience", "SECONDS",
+       "How long the driver may finish nothing; 300 by default, 0 for ever",
+       [](AppOptions& o, Text text) { o.bridge.device.patience = parse_seconds(text); },
+       [](const AppOptions& o) {
+         const std::chrono::duration<double> patience = o.bridge.device.patience;
+         return patience == DeviceOptions().patience ? "" : fmt::format("{}", patience.count());
        }},
   }};
   return settings;

@@ -14,10 +14,11 @@ ShaderProgram& shader_for(Toolkit& toolkit, const ShaderChoice& choice, const To
   return Internals::program(std::get<Shader>(choice)).variant(macros_of(switches));
 }
 
-void set_own_uniforms(ShaderProgram& shader, const Uniforms& uniforms, Part part) {
+void set_own_uniforms(ShaderProgram& shader, const Uniforms& uniforms, FragmentPart part) {
   for (const auto& [name, value] : uniforms) {
     // A shader that is built for picking has no use for the uniforms of its colour.
-    if (!shader.set(name.c_str(), value) && part != Part::picking) shader.warn_of_unused_uniform(name);
+    if (!shader.set(name.c_str(), value) && part != FragmentPart::picking)
+      shader.warn_of_unused_uniform(name);
     if (glGetError() == GL_NO_ERROR) continue;
     throw Error(
         ErrorCode::argument_mismatch, name,
@@ -37,7 +38,7 @@ gl::Enum gl_primitive(Primitive primitive) {
 
 namespace tandem {
 
-void Shader::use(Part part, const Uniforms& uniforms) const {
+void Shader::use(FragmentPart part, const Uniforms& uniforms) const {
   engine::ShaderProgram& shader =
       engine::Internals::program(*this).variant(engine::macros_of({{"PART", static_cast<int>(part)}}));
   shader.use();

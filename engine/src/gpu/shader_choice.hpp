@@ -17,7 +17,8 @@ ShaderProgram& shader_for(Toolkit& toolkit, const ShaderChoice& choice, const To
 
 /// Sets a program's own uniforms. It warns once of each that the shader lacks, and throws `argument_mismatch`
 /// for one of another type.
-void set_own_uniforms(ShaderProgram& shader, const Uniforms& uniforms, Part part = Part::all_opaque);
+void set_own_uniforms(ShaderProgram& shader, const Uniforms& uniforms,
+                      FragmentPart part = FragmentPart::all_opaque);
 
 gl::Enum gl_primitive(Primitive primitive);
 

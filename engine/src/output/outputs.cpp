@@ -27,15 +27,6 @@ Picture flattened(Picture picture, Color background) {
   return picture;
 }
 
-/// A failure is only logged, so that asking for a report does not change how a run ends.
-void await_kernel_times(Device& device) {
-  try {
-    device.finish();
-  } catch (const Error& error) {
-    device.log().warning(error.what());
-  }
-}
-
 void require_png_name(const std::filesystem::path& path) {
   if (!path.has_extension() || to_lower(path.extension().string()) == ".png") return;
   throw Error(ErrorCode::usage, path.string(),
@@ -49,6 +40,14 @@ Error shared_output_error(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+void await_kernel_times(Device& device) {
+  try {
+    device.finish();
+  } catch (const Error& error) {
+    device.log().warning(error.what());
+  }
+}
 
 Outputs::Outputs(const AppOptions& options) : options_(options) {
   if (!options.screenshot.empty()) screenshot_file_.emplace(options.screenshot);
@@ -271,7 +270,6 @@ void Outputs::finish(Bridge* bridge, Ending ending) {
     log.warning(fmt::format("there were no plots, so '{}' is not written", options_.plots.string()));
 
   if (!options_.report.empty()) {
-    if (bridge != nullptr && !has_failed()) await_kernel_times(bridge->device());
     attempt([&] {
       check_replacement(options_.report, OutputKind::report);
       write_file(options_.report, make_report(frames_, bridge, ledger_.value_or(LedgerSnapshot{}),

@@ -92,6 +92,10 @@ class Outputs {
   Milliseconds since_progress_{};
 };
 
+/// Waits for the kernels, so that a report has their times. A failure is only logged, so that asking for a
+/// report does not change how a run ends.
+void await_kernel_times(Device& device);
+
 /// Writes the report of a run that failed before it had an App, so that an older report is not mistaken for
 /// this run's. It does nothing if `report` is empty, or if that file may be an input because the failure is
 /// about it or the `words` of the command line name it twice.

@@ -89,8 +89,11 @@ void Plots::add(const Key& key, double x, double y, bool is_time) {
   std::vector<PlotPoint>& points = series.points;
   if (!points.empty() && points.back().x == x) return points.back().add(y);
   points.emplace_back(x, y);
-  if (points.size() > plot.description.history)
-    points.erase(points.begin(), points.end() - static_cast<std::ptrdiff_t>(plot.description.history));
+  if (points.size() <= plot.description.history) return;
+  const auto oldest_shown = points.end() - static_cast<std::ptrdiff_t>(plot.description.history);
+  if (keeps_whole_run_)
+    series.beyond_history.insert(series.beyond_history.end(), points.begin(), oldest_shown);
+  points.erase(points.begin(), oldest_shown);
 }
 
 std::vector<PlotPoint>& Plots::emptied_curve(const Key& key, std::size_t x_count, std::size_t y_count) {
@@ -101,6 +104,7 @@ std::vector<PlotPoint>& Plots::emptied_curve(const Key& key, std::size_t x_count
   }
   Series& series = series_of(plot_named(key.plot, key.frame), key);
   series.is_over_time = false;
+  series.beyond_history.clear();
   series.points.clear();
   series.points.reserve(x_count);
   return series.points;
@@ -119,7 +123,9 @@ std::optional<ValueRange> Plots::x_range(std::string_view plot) const {
 }
 
 void Plots::forget_unused(std::uint64_t frame) {
-  std::erase_if(plots_, [&](const Stored& plot) { return plot.last_frame + frames_until_forgotten < frame; });
+  const auto is_unused = [&](const Stored& plot) { return plot.last_frame + frames_until_forgotten < frame; };
+  if (keeps_whole_run_) std::ranges::copy_if(plots_, std::back_inserter(forgotten_), is_unused);
+  std::erase_if(plots_, is_unused);
 }
 
 std::vector<SavedSeries> Plots::save() const {
@@ -143,22 +149,34 @@ void Plots::restore(const std::vector<SavedSeries>& saved, std::uint64_t frame) 
   }
 }
 
+PlotContent Plots::content_of(const Stored& plot, std::size_t place, bool is_whole) {
+  // Small plots of one series each are told apart by their colours.
+  PlotContent content{.description = &plot.description,
+                      .is_compact = !plot.is_described,
+                      .first_color = !plot.is_described && plot.series.size() == 1 ? place : 0};
+  for (const Series& series : plot.series) {
+    if (is_whole) content.curves.push_back({series.name, series.beyond_history, series.stroke});
+    content.curves.push_back({series.name, series.points, series.stroke});
+    content.is_over_time = content.is_over_time || series.is_over_time;
+  }
+  const std::vector<SeriesStyle>& styles = plot.description.series;
+  std::ranges::stable_sort(content.curves, {}, [&](const PlotCurve& curve) {
+    return std::ranges::find(styles, curve.name, &SeriesStyle::name) - styles.begin();
+  });
+  return content;
+}
+
 std::vector<PlotContent> Plots::contents() const {
   std::vector<PlotContent> all;
-  for (const Stored& plot : plots_) {
-    // Small plots of one series each are told apart by their colours.
-    PlotContent content{.description = &plot.description,
-                        .is_compact = !plot.is_described,
-                        .first_color = !plot.is_described && plot.series.size() == 1 ? all.size() : 0};
-    for (const Series& series : plot.series) {
-      content.curves.push_back({series.name, series.points, series.stroke});
-      content.is_over_time = content.is_over_time || series.is_over_time;
-    }
-    const std::vector<SeriesStyle>& styles = plot.description.series;
-    std::ranges::stable_sort(content.curves, {}, [&](const PlotCurve& curve) {
-      return std::ranges::find(styles, curve.name, &SeriesStyle::name) - styles.begin();
-    });
-    all.push_back(std::move(content));
+  all.reserve(plots_.size());
+  for (const Stored& plot : plots_) all.push_back(content_of(plot, all.size(), false));
+  return all;
+}
+
+std::vector<PlotContent> Plots::whole_run() const {
+  std::vector<PlotContent> all;
+  for (const std::vector<Stored>* plots : {&forgotten_, &plots_}) {
+    for (const Stored& plot : *plots) all.push_back(content_of(plot, all.size(), true));
   }
   return all;
 }

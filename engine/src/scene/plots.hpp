@@ -56,12 +56,18 @@ class Plots {
   bool is_empty() const { return plots_.empty(); }
   /// The plots in the order in which they were first named. They are valid until the next change.
   std::vector<PlotContent> contents() const;
+  /// From now on, samples beyond a plot's history and plots that are forgotten are kept for `whole_run`.
+  void keep_whole_run() { keeps_whole_run_ = true; }
+  /// The forgotten plots and then the `contents`. A series that has outgrown its history is two curves in a
+  /// row.
+  std::vector<PlotContent> whole_run() const;
 
  private:
   struct Series {
     std::string name;
     std::uint64_t last_frame = 0;
     std::vector<PlotPoint> points;
+    std::vector<PlotPoint> beyond_history;
     bool is_over_time = false;
     Stroke stroke = Stroke::solid;
   };
@@ -77,7 +83,11 @@ class Plots {
   static Series& series_of(Stored& plot, const Key& key);
   std::vector<PlotPoint>& emptied_curve(const Key& key, std::size_t x_count, std::size_t y_count);
 
+  static PlotContent content_of(const Stored& plot, std::size_t place, bool is_whole);
+
   std::vector<Stored> plots_;
+  std::vector<Stored> forgotten_;
+  bool keeps_whole_run_ = false;
 };
 
 }  // namespace tandem::engine

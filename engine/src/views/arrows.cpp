@@ -33,11 +33,11 @@ class ArrowsView : public PaintedView {
   void add_items(const ViewContext& context, Items& items) override {
     add_common_items(context, items);
     add_surface_items(context, items, false,
-                      [this, &context](GlScope& gl, Part part) { draw(context, gl, part); });
+                      [this, &context](GlScope& gl, FragmentPart part) { draw(context, gl, part); });
   }
 
  private:
-  void draw(const ViewContext& context, GlScope& gl, Part part) {
+  void draw(const ViewContext& context, GlScope& gl, FragmentPart part) {
     const ShaderProgram& shader =
         use_shader(context, "geometry/arrows.glsl", {{"PART", static_cast<int>(part)}});
     if (origin_ != glm::dvec3(0.0)) place_from(context, shader, origin_);

@@ -24,19 +24,19 @@ class GlyphsView : public PaintedView {
   void add_items(const ViewContext& context, Items& items) override {
     add_common_items(context, items);
     add_surface_items(context, items, false,
-                      [this, &context](GlScope& gl, Part part) { draw(context, gl, part); });
+                      [this, &context](GlScope& gl, FragmentPart part) { draw(context, gl, part); });
   }
 
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override {
     stream().prepare(context);
     std::optional<Pick> found =
-        context.pick_drawn(pixel, [&](GlScope& gl) { draw(context, gl, Part::picking); });
+        context.pick_drawn(pixel, [&](GlScope& gl) { draw(context, gl, FragmentPart::picking); });
     if (found && found->index < stream().length()) found->value = value_at(context, found->index.value());
     return found;
   }
 
  private:
-  void draw(const ViewContext& context, GlScope& gl, Part part) {
+  void draw(const ViewContext& context, GlScope& gl, FragmentPart part) {
     ShaderProgram& shader = use_shader(context, shader_, {{"PART", static_cast<int>(part)}});
     shader.set("scene_unit", static_cast<float>(context.scene.unit));
     set_own_uniforms(shader, uniforms_, part);

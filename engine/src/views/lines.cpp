@@ -35,9 +35,9 @@ class LinesView : public PaintedView {
     if (offsets_) items.preparations.push_back({[this, &context] { stage_offsets(context); }});
     // A line that covers no pixel mostly is translucent, whatever its colour.
     const bool is_faint = width_ * context.scale <= 0.75f;
-    for (const Part part : is_backdrop_ ? std::vector{Part::all_opaque}
-                           : is_faint   ? std::vector{Part::all_translucent}
-                                        : parts(context)) {
+    for (const FragmentPart part : is_backdrop_ ? std::vector{FragmentPart::all_opaque}
+                                   : is_faint   ? std::vector{FragmentPart::all_translucent}
+                                                : parts(context)) {
       if (is_translucent(part)) {
         items.translucent.push_back(
             {.draw = [this, &context, part](GlScope& gl) { draw(context, gl, part, false); },
@@ -60,7 +60,7 @@ class LinesView : public PaintedView {
         indices ? check_indices(indices, "Lines::indices") : inputs().positions.size());
   }
 
-  void draw(const ViewContext& context, GlScope& gl, Part part, bool blends) {
+  void draw(const ViewContext& context, GlScope& gl, FragmentPart part, bool blends) {
     if (offsets_ && !staged_offsets_) return;
     const ShaderProgram& shader =
         use_shader(context, "geometry/lines.glsl",

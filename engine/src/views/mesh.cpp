@@ -21,7 +21,7 @@ PaintedView::Inputs inputs_of(const Mesh& mesh) {
           .count = mesh.count};
 }
 
-Toolkit::Switches switches_of(const ViewContext& context, Part part, const Array& normals) {
+Toolkit::Switches switches_of(const ViewContext& context, FragmentPart part, const Array& normals) {
   return {{"PART", static_cast<int>(part)},
           {"HAS_NORMALS", static_cast<bool>(normals)},
           {"IS_PLACED", !context.scene.is_world()}};
@@ -35,7 +35,7 @@ class StagedMesh : public PaintedView {
   void add_items(const ViewContext& context, Items& items) override {
     add_common_items(context, items);
     const std::size_t first = items.opaque.size();
-    add_surface_items(context, items, false, [this, &context](GlScope& gl, Part part) {
+    add_surface_items(context, items, false, [this, &context](GlScope& gl, FragmentPart part) {
       use_shader(context, mesh_shader, switches_of(context, part, inputs().extra.array));
       stream().draw(gl, GL_TRIANGLES, VertexStream::Missing::unread);
     });
@@ -107,7 +107,7 @@ class MeshView : public View {
 
   void draw(const ViewContext& context, GlScope& gl) const {
     use_painted_shader(context, mesh_shader, mesh_.color, {}, {},
-                       switches_of(context, Part::all_opaque, mesh_.normals));
+                       switches_of(context, FragmentPart::all_opaque, mesh_.normals));
     VertexInputs& inputs = context.toolkit.vertex_inputs();
     inputs.bind(3, mesh_.indices ? gl.read(data_of(mesh_.indices)) : 0);
     const auto set_input = [&](unsigned location, const Array& array) {

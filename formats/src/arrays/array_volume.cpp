@@ -102,8 +102,8 @@ void set_extents(VolumeInfo& info, const ArrayVolumeLayout& layout) {
   for (const SharedArray& level : std::span(layout.levels).subspan(1))
     info.coarse_levels.push_back(size_of_level(level));
   info.channels = length_along(AxisRole::channel, layout.levels[0]->shape(), layout.roles);
-  info.times = length_along(AxisRole::time, layout.levels[0]->shape(), layout.roles);
-  if (info.channels == 0 || info.times == 0)
+  info.time_steps = length_along(AxisRole::time, layout.levels[0]->shape(), layout.roles);
+  if (info.channels == 0 || info.time_steps == 0)
     throw io::damaged_file(info.name, "it has no channel or no time step");
   for (const SharedArray& level : layout.levels) {
     for (std::size_t axis = 0; axis < layout.roles.size(); ++axis) {

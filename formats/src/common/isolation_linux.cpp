@@ -8,11 +8,14 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <fstream>
 #include <span>
+#include <thread>
 
 #include <tandem/core/detail/files.hpp>
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/file.hpp>
 #include <tandem/io/detail/format_errors.hpp>
 
@@ -54,6 +57,7 @@ void confine_copy() {
 [[noreturn]] void answer_and_exit(const io::File& channel, const std::function<std::string()>& parse) {
   try {
     confine_copy();
+    const StopScope only_the_parent_asks(nullptr);
     Answer answer{.is_whole = true};
     std::string text;
     try {
@@ -87,7 +91,12 @@ std::string parse_in_isolation(const std::filesystem::path& path, const std::fun
   const pid_t copy = fork();
   if (copy < 0) throw file_error("start a process to read", path, errno);
   if (copy == 0) answer_and_exit(channel, parse);
-  while (waitpid(copy, nullptr, 0) < 0 && errno == EINTR) continue;
+  const std::function<bool()> should_stop = StopScope::current();
+  while (waitpid(copy, nullptr, WNOHANG) == 0) {
+    if (should_stop && should_stop()) kill(copy, SIGKILL);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  StopScope::throw_if_stopped();
 
   channel.read(0, std::as_writable_bytes(std::span(&answer, 1)));
   if (!answer.is_whole)

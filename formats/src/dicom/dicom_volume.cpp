@@ -68,7 +68,7 @@ class DicomVolume final : public VolumeSource {
     const glm::u64vec3 first(region.box.min);
     const glm::u64vec3 size(region.box.size());
     const std::size_t samples = decoded_->shape().back();
-    const Patch patch{region.selection.channel / samples * info().times + region.selection.time,
+    const Patch patch{region.selection.channel / samples * info().time_steps + region.selection.time,
                       {first.y, first.x, region.selection.channel % samples},
                       {size.y, size.x, 1},
                       region.cache_directory};
@@ -207,7 +207,7 @@ io::SharedVolume open_dicom_stack(std::shared_ptr<const std::vector<DicomFile>> 
   const auto [first_file, first_frame] = stack.first();
   std::vector<GridPlane> planes = place_stack(stack, info);
   info.channels = stack.echoes * first_file->pixels.samples;
-  info.times = stack.places[0].slices.size() / stack.echoes;
+  info.time_steps = stack.places[0].slices.size() / stack.echoes;
   info.value_unit = first_file->value_unit;
   info.rows_run_down = true;
   info.is_private = true;

@@ -110,7 +110,7 @@ io::SharedVolume open_imaris(Catalog catalog) {
   VolumeInfo info{
       .name = catalog.path.string(), .size = imaris_size(catalog, first), .type = first.members[0].type};
   while (entries.contains(imaris_name(0, {.channel = info.channels}))) ++info.channels;
-  while (entries.contains(imaris_name(0, {.time = info.times}))) ++info.times;
+  while (entries.contains(imaris_name(0, {.time = info.time_steps}))) ++info.time_steps;
   for (std::size_t level = 1; entries.contains(imaris_name(level, {})); ++level)
     info.coarse_levels.push_back(imaris_size(catalog, *entries.at(imaris_name(level, {}))));
   for (std::size_t channel = 0; channel < info.channels; ++channel)

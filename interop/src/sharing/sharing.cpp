@@ -33,6 +33,7 @@ Sharing::Sharing(Device& device, const ClSide& cl, std::unique_ptr<Transport> tr
 bool Sharing::close() noexcept {
   const bool has_gl = gl_context_.is_current();
   if (!is_hung(*device_) && (has_gl || !settings_.workarounds.has(WorkaroundId::leak_without_gl))) {
+    const auto watched = watch_for_hang(*device_, "release the shared objects");
     try {
       parts_->hand_over.hand_to_gl();
     } catch (const std::exception& failure) {
@@ -52,7 +53,7 @@ bool Sharing::close() noexcept {
 }
 
 void Sharing::check_usable(const std::string& resource) const {
-  if (std::this_thread::get_id() != owner_) {
+  if (std::this_thread::get_id() != owner_ && !HangWatch::stands_in_for_owner()) {
     throw make_error(
         ErrorCode::wrong_thread, resource,
         "'{}' was used from another thread than the one that made its Bridge. Use it only there.", resource);
@@ -88,6 +89,7 @@ Sharing::Slot Sharing::add(GlObject object) {
   const Slot slot = objects.add(std::move(object));
   parts_->hand_over.note_unlinked_object();
   try {
+    const auto watched = watch_for_hang(*device_, "share", slot->object.label);
     try {
       objects.create_halves(*slot);
     } catch (const TransportFailure& failure) {
@@ -123,6 +125,8 @@ void Sharing::collect() {
 
 void Sharing::retire(Slot slot) {
   SharedEntry& entry = *slot;
+  const std::string label = entry.object.label;
+  const auto watched = watch_for_hang(*device_, "free the shared object", label);
   try {
     // An imported object outlives its handles, so it must get what kernels last wrote.
     if (!entry.object.is_users()) {
@@ -165,6 +169,8 @@ void Sharing::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range)
   parts_->hand_over.note_needed_by_cl(entry);
   if (parts_->hand_over.is_all_with_cl() && entry.newer_in_gl.empty() && !entry.unverified) return;
   check_gl_is_current(entry.object.label);
+  const std::string label = entry.object.label;
+  const auto watched = watch_for_hang(*device_, "make the hand-over to OpenCL of", label);
   parts_->verifier.verify_before_use(entry, Side::cl, access, range);
   try {
     hand_to_cl();
@@ -179,6 +185,7 @@ void Sharing::prepare_for_cl(SharedEntry& entry, Access access, ByteRange range)
 
 void Sharing::prepare_for_host(SharedEntry& entry, ByteRange range) {
   prepare_for_cl(entry, Access::read, range);
+  const auto watched = watch_for_hang(*device_, "make the hand-over to OpenCL of", entry.object.label);
   try {
     parts_->hand_over.confirm_acquire();
   } catch (const TransportFailure& failure) {
@@ -199,6 +206,7 @@ void Sharing::prepare_all_for_cl() {
 void Sharing::use_in_gl(SharedEntry& entry, Access access, ByteRange range) {
   check_not_lost(entry);
   check_gl_is_current(entry.object.label);
+  const auto watched = watch_for_hang(*device_, "make the hand-over to OpenGL of", entry.object.label);
   const auto make_current = [&] {
     parts_->hand_over.hand_to_gl();
     parts_->verifier.verify_before_use(entry, Side::gl, access, range);
@@ -230,6 +238,7 @@ void Sharing::force_host_copy(bool forced) {
   if (parts_->objects.sharing_transport() == nullptr || forced == status_.is_forced) return;
   check_not_hung("Bridge");
   check_gl_is_current("Bridge");
+  const auto watched = watch_for_hang(*device_, "change the transport");
   parts_->failover.force_host_copy(forced);
 }
 

@@ -9,12 +9,14 @@
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/input_watch.hpp>
 #include <tandem/core/detail/make_error.hpp>
+#include <tandem/core/stop_scope.hpp>
 
 namespace tandem::io {
 
 // Without O_NONBLOCK, opening a pipe would wait for a writer before it could be refused.
 File::File(const std::filesystem::path& path)
     : File(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path, "read") {
+  StopScope::throw_if_stopped();
   InputWatch::note(descriptor_.get());
 }
 

@@ -7,6 +7,7 @@
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/system_file.hpp>
 #include <tandem/core/detail/windows_api.hpp>
+#include <tandem/core/stop_scope.hpp>
 
 namespace tandem::io {
 
@@ -16,6 +17,7 @@ File::File(const std::filesystem::path& path)
           windows::to_descriptor(windows::open(path, {.access = GENERIC_READ, .flags = FILE_FLAG_OVERLAPPED}))
               .release(),
           path, "read") {
+  StopScope::throw_if_stopped();
   InputWatch::note(descriptor_.get());
 }
 

@@ -243,7 +243,7 @@ WrittenPoints write_las(PointExport& job) {
                      "'{}' cannot be exported as LAS, which would round its points. End the name in .ply.",
                      job.source().info().name);
   }
-  return job.is_stopped() ? WrittenPoints{} : writer->finish();
+  return writer->finish();
 }
 
 }  // namespace tandem::io

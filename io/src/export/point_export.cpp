@@ -8,6 +8,7 @@
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/core/detail/replacement.hpp>
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/file.hpp>
 #include "export/point_writers.hpp"
 
@@ -39,7 +40,7 @@ void PointExport::append(std::string_view bytes) {
 void PointExport::append_pieces(std::uint64_t length, std::uint64_t piece_length,
                                 const std::function<std::string(PointRange)>& encode) {
   const std::uint64_t batch_length = worker_threads() * piece_length;
-  for (std::uint64_t first = 0; first < length && !is_stopped_; first += batch_length) {
+  for (std::uint64_t first = 0; first < length; first += batch_length) {
     std::vector<std::string> pieces(worker_threads());
     run_in_parallel(pieces.size(), [&](std::size_t i) {
       const std::uint64_t begin = first + i * piece_length;
@@ -47,8 +48,8 @@ void PointExport::append_pieces(std::uint64_t length, std::uint64_t piece_length
     });
     for (const std::string& piece : pieces) append(piece);
     length_read_ += std::min(batch_length, length - first);
-    is_stopped_ = options_.on_progress && !options_.on_progress(static_cast<float>(length_read_) /
-                                                                static_cast<float>(source_.info().length));
+    if (options_.on_progress)
+      options_.on_progress(static_cast<float>(length_read_) / static_cast<float>(source_.info().length));
   }
 }
 
@@ -63,8 +64,8 @@ void PointExport::finish(std::string_view header) {
 
 }  // namespace io
 
-std::optional<std::uint64_t> export_points(const PointSource& source, const std::filesystem::path& path,
-                                           const PointExportOptions& options) {
+std::uint64_t export_points(const PointSource& source, const std::filesystem::path& path,
+                            const PointExportOptions& options) {
   const bool is_las = io::lower_extension(path) == ".las";
   if (!is_las && io::lower_extension(path) != ".ply") {
     throw make_error(ErrorCode::usage, path.string(),
@@ -73,7 +74,7 @@ std::optional<std::uint64_t> export_points(const PointSource& source, const std:
   io::require_free_for_points(path, source, is_las ? "LASF" : "ply");
   io::PointExport job(source, path, options);
   const io::WrittenPoints written = is_las ? io::write_las(job) : io::write_ply(job);
-  if (job.is_stopped()) return std::nullopt;
+  StopScope::throw_if_stopped();
   if (written.count == 0) {
     throw make_error(ErrorCode::usage, path.string(),
                      "'{}' is not written, because no point is left. Hide or cut away less.", path.string());

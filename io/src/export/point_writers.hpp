@@ -16,11 +16,10 @@ class PointExport {
   const PointFilter& filter() const { return options_.filter; }
   /// How many bytes have been written.
   Bytes size() const { return size_; }
-  bool is_stopped() const { return is_stopped_; }
 
   void append(std::string_view bytes);
-  /// Appends what `encode` returns for each piece of `length` units of the source, in order, until the export
-  /// is stopped. Several threads call it at once, with the piece's range.
+  /// Appends what `encode` returns for each piece of `length` units of the source, in order.
+  /// Several threads call it at once, with the piece's range.
   void append_pieces(std::uint64_t length, std::uint64_t piece_length,
                      const std::function<std::string(PointRange)>& encode);
   /// Writes `header` over the start of the file, and gives the file its name.
@@ -33,7 +32,6 @@ class PointExport {
   PendingFile file_;
   Bytes size_ = 0;
   std::uint64_t length_read_ = 0;
-  bool is_stopped_ = false;
 };
 
 /// What a writer has appended: how many points, and the header that is right for them.

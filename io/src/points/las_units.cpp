@@ -14,6 +14,7 @@ struct MapUnits {
   std::optional<bool> is_geographic;
   std::optional<double> metres_per_xy;
   std::optional<double> metres_per_z;
+  std::optional<unsigned> projection_code;
 };
 
 std::optional<double> metres_in_epsg_unit(unsigned code) {
@@ -29,6 +30,8 @@ std::optional<double> metres_in_epsg_unit(unsigned code) {
 void read_geo_keys(std::string_view keys, MapUnits& units) {
   constexpr unsigned model_type = 1024;
   constexpr unsigned geographic_model = 2;
+  constexpr unsigned projected_system = 3072;
+  constexpr unsigned user_defined = 32767;
   constexpr unsigned linear_unit = 3076;
   constexpr unsigned vertical_unit = 4099;
   for (std::size_t at = 8; at + 8 <= keys.size(); at += 8) {
@@ -37,6 +40,8 @@ void read_geo_keys(std::string_view keys, MapUnits& units) {
     };
     if (number(1) != 0) continue;
     if (number(0) == model_type) units.is_geographic = number(3) == geographic_model;
+    if (number(0) == projected_system && number(3) != 0 && number(3) < user_defined)
+      units.projection_code = number(3);
     if (number(0) == linear_unit) units.metres_per_xy = metres_in_epsg_unit(number(3));
     if (number(0) == vertical_unit) units.metres_per_z = metres_in_epsg_unit(number(3));
   }
@@ -51,6 +56,20 @@ std::optional<double> last_unit_in(std::string_view system) {
   return metres > 1e-6 && metres < 1e6 ? std::optional(metres) : std::nullopt;
 }
 
+// `system` starts at a keyword. Its own code stands directly within its brackets, as in
+// AUTHORITY["EPSG","2994"].
+std::optional<unsigned> epsg_code_of(std::string_view system) {
+  int depth = 0;
+  for (std::size_t at = 0; at < system.size(); ++at) {
+    if (system[at] == ']' && --depth == 0) break;
+    if (system[at] != '[' || ++depth != 2 || !system.substr(at).starts_with("[\"epsg\",")) continue;
+    const std::size_t digits = std::min(system.find_first_of("0123456789", at), system.size());
+    return parse_number<unsigned>(
+        system.substr(digits, system.find_first_not_of("0123456789", digits) - digits));
+  }
+  return std::nullopt;
+}
+
 void read_well_known_text(std::string_view record, MapUnits& units) {
   const std::string text = to_lower(record);
   const std::size_t vertical =
@@ -60,6 +79,8 @@ void read_well_known_text(std::string_view record, MapUnits& units) {
   if (has("projcs[") || has("projcrs[")) {
     units.is_geographic = false;
     units.metres_per_xy = last_unit_in(horizontal);
+    units.projection_code =
+        epsg_code_of(horizontal.substr(std::min(text.find("projcs["), text.find("projcrs["))));
   } else if (has("geogcs[") || has("geogcrs[") || has("cs[ellipsoidal")) {
     units.is_geographic = true;
   }
@@ -100,6 +121,7 @@ PointSourceInfo las_info(const File& file, const LasHeader& header) {
   info.metres_per_z = units.metres_per_z.value_or(1);
   if (units.metres_per_z && units.metres_per_xy) info.metres_per_xy = glm::dvec2(*units.metres_per_xy);
   if (!units.metres_per_z) info.metres_per_x = units.metres_per_xy;
+  info.projection_code = units.projection_code;
   return info;
 }
 

@@ -115,6 +115,19 @@ void require_same_units(const Tile& tile, const Tile& other) {
   }
 }
 
+void require_one_projection(std::span<const Tile> tiles) {
+  const Tile* first = nullptr;
+  for (const Tile& tile : tiles) {
+    if (!tile.info.projection_code) continue;
+    if (first == nullptr) first = &tile;
+    if (tile.info.projection_code == first->info.projection_code) continue;
+    throw format_error(tile.path,
+                       "is in the projection EPSG:{}, and '{}' in EPSG:{}, so they are not tiles of one "
+                       "cloud. Reproject them, or open them one by one.",
+                       *tile.info.projection_code, first->path.string(), *first->info.projection_code);
+  }
+}
+
 }  // namespace
 
 SharedPoints open_tiles(const std::filesystem::path& folder, std::vector<std::filesystem::path> paths,
@@ -124,6 +137,7 @@ SharedPoints open_tiles(const std::filesystem::path& folder, std::vector<std::fi
   run_in_parallel(paths.size(), [&](std::size_t i) { tiles[i] = {paths[i], info_of_tile(paths[i], open)}; });
   std::erase_if(tiles, [](const Tile& tile) { return tile.info.length == 0; });
   if (tiles.empty()) throw no_points_error(folder);
+  require_one_projection(tiles);
 
   // The first tile that names its units speaks for all.
   const auto named = std::ranges::find_if(

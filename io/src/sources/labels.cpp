@@ -6,6 +6,7 @@
 #include <set>
 
 #include <tandem/core/error.hpp>
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/scalars.hpp>
 #include "sources/packed_voxels.hpp"
 
@@ -73,13 +74,13 @@ class RenumberedLabels final : public VolumeSource {
 }  // namespace
 
 std::optional<std::vector<std::int64_t>> find_labels(const VolumeSource& source, VolumeSelection selection,
-                                                     std::size_t most,
-                                                     const std::function<bool()>& should_stop) {
+                                                     std::size_t most) {
   const VolumeInfo& info = source.info();
   const io::VoxelRuns runs(info.size, size_of(info.type), 256 * kib);
   std::set<std::int64_t> labels;
   std::vector<std::byte> block;
   for (std::size_t run = 0; run < runs.count(); ++run) {
+    StopScope::throw_if_stopped();
     block.resize(voxel_count(runs[run].size()) * size_of(info.type));
     source.read({runs[run], selection}, block);
     bool are_labels = true;
@@ -87,7 +88,7 @@ std::optional<std::vector<std::int64_t>> find_labels(const VolumeSource& source,
       if (is_label(value)) labels.insert(static_cast<std::int64_t>(value));
       are_labels = are_labels && (is_label(value) || std::isnan(value));
     });
-    if (!are_labels || labels.size() > most || (should_stop && should_stop())) return std::nullopt;
+    if (!are_labels || labels.size() > most) return std::nullopt;
   }
   return std::vector<std::int64_t>(labels.begin(), labels.end());
 }

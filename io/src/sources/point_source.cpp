@@ -87,17 +87,12 @@ std::vector<PointRange> PointSource::spread_ranges(std::uint64_t count, std::uin
 }
 
 PointSummary summarize(const PointSource& source) {
-  return summarize(source, [] { return false; }).value_or(PointSummary{});
-}
-
-std::optional<PointSummary> summarize(const PointSource& source, const std::function<bool()>& should_stop) {
   // Short reads stay in the processor's cache, and the many reads of one task reuse the same memory.
   const std::uint64_t read_length = io::divide_up<std::uint64_t>(source.info().piece_length, 32);
   const std::uint64_t task_length = read_length * 256;
   PointSummary whole;
   std::mutex mutex;
   run_in_parallel(io::divide_up(source.info().length, task_length), [&](std::size_t task) {
-    if (should_stop()) return;
     PointSummary part;
     std::vector<PointRecord> points;
     for (std::uint64_t at = task * task_length; at < (task + 1) * task_length; at += read_length) {
@@ -111,7 +106,6 @@ std::optional<PointSummary> summarize(const PointSource& source, const std::func
     whole.count += part.count;
     whole.bounds.include(part.bounds);
   });
-  if (should_stop()) return std::nullopt;
   if (whole.count == 0) throw io::no_points_error(source.info().name);
   return whole;
 }

@@ -36,7 +36,7 @@ VolumeSource::VolumeSource(VolumeInfo info, VolumeIdentity identity)
   check(std::isnormal(glm::determinant(info_.directions)), "directions", "three vectors that span space");
   check(std::isnormal(info_.slope), "slope", "finite and not 0");
   check(std::isfinite(info_.intercept), "intercept", "finite");
-  check(info_.channels > 0 && info_.times > 0, "channels and times", "at least 1");
+  check(info_.channels > 0 && info_.time_steps > 0, "channels and time_steps", "at least 1");
   check(info_.channel_names.empty() || info_.channel_names.size() == info_.channels, "channel_names",
         "one for each channel, or none");
   for (std::string& note : info_.notes) note = io::printable(note);
@@ -62,7 +62,7 @@ void VolumeSource::require(VolumeSelection selection) const {
                      info_.name, noun, count - 1, wanted);
   };
   check(selection.channel, info_.channels, "channel");
-  check(selection.time, info_.times, "time step");
+  check(selection.time, info_.time_steps, "time step");
 }
 
 void VolumeSource::read(const VoxelRegion& region, std::span<std::byte> voxels) const {

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include <tandem/core/detail/parallel.hpp>
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/histogram.hpp>
 #include <tandem/io/detail/scalars.hpp>
 #include "sources/packed_voxels.hpp"
@@ -58,11 +59,6 @@ Tally tally_values(std::span<const std::byte> bytes, std::span<const double> mis
 }  // namespace
 
 VolumeSummary summarize(const VolumeSource& source, VolumeSelection selection) {
-  return summarize(source, [] { return false; }, selection).value_or(VolumeSummary{});
-}
-
-std::optional<VolumeSummary> summarize(const VolumeSource& source, const std::function<bool()>& should_stop,
-                                       VolumeSelection selection) {
   const VolumeInfo& info = source.info();
   const io::VoxelRuns runs(info.size, size_of(info.type), 256 * kib);
   const std::size_t runs_in_part = info.is_sequential ? runs.count() : 64;
@@ -70,14 +66,14 @@ std::optional<VolumeSummary> summarize(const VolumeSource& source, const std::fu
   run_in_parallel(parts.size(), [&](std::size_t part) {
     std::vector<std::byte> block;
     const std::size_t end = std::min((part + 1) * runs_in_part, runs.count());
-    for (std::size_t run = part * runs_in_part; run < end && !should_stop(); ++run) {
+    for (std::size_t run = part * runs_in_part; run < end; ++run) {
+      StopScope::throw_if_stopped();
       block.resize(voxel_count(runs[run].size()) * size_of(info.type));
       source.read({runs[run], selection}, block);
       parts[part].add(
           io::with_scalar(info.type, [&]<class T>(T) { return tally_values<T>(block, info.missing); }));
     }
   });
-  if (should_stop()) return std::nullopt;
   Tally whole;
   for (const Tally& part : parts) whole.add(part);
 

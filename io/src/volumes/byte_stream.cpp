@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/scalars.hpp>
 
@@ -70,6 +71,7 @@ class InflateStream final : public ByteStream {
  private:
   bool refill() {
     if (state_.avail_in == 0) {
+      StopScope::throw_if_stopped();
       state_.avail_in = static_cast<uInt>(packed_->read_some(input_));
       state_.next_in = reinterpret_cast<Bytef*>(input_.data());
     }

@@ -64,7 +64,7 @@ SharedVolume locate_mixed_axes(VolumeInfo info, Storage storage, const OtherAxes
   for (const Stack& stack : others) all.axes.insert(all.axes.end(), stack.axes.begin(), stack.axes.end());
   info.origin = source->info().origin;
   info.channels = all.length(Stack::Kind::channel);
-  info.times = all.length(Stack::Kind::time);
+  info.time_steps = all.length(Stack::Kind::time);
   if (info.channel_names.size() != info.channels) info.channel_names.clear();
   return std::make_shared<MixedAxesVolume>(std::move(info), std::move(source), others, std::move(all));
 }

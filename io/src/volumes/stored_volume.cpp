@@ -189,7 +189,7 @@ SharedVolume open_stored_volume(VolumeInfo info, VolumeIdentity identity, VoxelL
   if (layout.interleaved > mib / size_of(info.type))
     throw over_limit(info.name, "a voxel of more than {}", format_bytes(mib));
   info.channels = layout.interleaved * layout.frames.length(Stack::Kind::channel);
-  info.times = layout.frames.length(Stack::Kind::time);
+  info.time_steps = layout.frames.length(Stack::Kind::time);
   // Reading one of several interleaved channels again and again would cost more than copying it once.
   info.is_sequential = !layout.file || layout.interleaved > 1;
   if (info.channel_names.size() != info.channels) info.channel_names.clear();

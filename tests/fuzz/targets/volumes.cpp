@@ -151,8 +151,8 @@ void consume_volume(std::string_view input) {
           "the pyramid and the summary read the same voxels");
   require(!std::isnan(pyramid.preview()->histogram.quantile(0.5)), "a histogram has a median");
   // The last channel and time step lie furthest into the file.
-  if (info.channels > 30 || info.times > 30) return;
-  const VolumeSummary last = summarize(volume, {info.channels - 1, info.times - 1});
+  if (info.channels > 30 || info.time_steps > 30) return;
+  const VolumeSummary last = summarize(volume, {info.channels - 1, info.time_steps - 1});
   require(!(last.min > last.max), "the last frame's least value is not above its greatest");
 }
 

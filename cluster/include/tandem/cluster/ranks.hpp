@@ -24,7 +24,7 @@ int rank(const App& app);
 int rank_count(const App& app);
 /// Returns this rank's part of `count` things. The parts follow each other in the order of the ranks, and may
 /// be empty.
-ElementRange share_of(const App& app, std::size_t count);
+ElementRange own_range(const App& app, std::size_t count);
 
 /// One rank, as the latest frame left it.
 struct RankStatus {

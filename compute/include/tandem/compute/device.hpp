@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <string>
@@ -41,6 +43,13 @@ struct DeviceOptions {
   bool profile = false;
   /// Where warnings and other messages go.
   Logger log;
+  /// How long the driver may finish nothing, while Tandem waits for it, before it counts as hung. Zero waits
+  /// for ever.
+  std::chrono::milliseconds patience = std::chrono::minutes(5);
+  /// Is told of a hang, on another thread, since the Device's own cannot return from the driver. It may read
+  /// `Device::stats` and `Device::buffers`, and end the process with `std::_Exit`, and must not throw. If it
+  /// returns, the wait goes on. Without it, a warning is logged.
+  std::function<void(const Error&)> on_hang;
 };
 
 /// An OpenCL context that someone else made. The Device holds its own references.

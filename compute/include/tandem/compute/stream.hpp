@@ -34,7 +34,7 @@ struct StreamOptions {
   /// budget.
   std::size_t slots = 8;
   /// What happens once they are all in use.
-  WhenFull when_full = WhenFull::drop_oldest;
+  WhenFull when_full = WhenFull::wait;
 };
 
 /// A stream's counters at one moment. Each frame that was committed is received, dropped or waiting.
@@ -116,10 +116,10 @@ class UntypedStream {
 
   /// A slot to fill. It is empty once `stop` is requested or the Device has closed, which also end any wait.
   UntypedStreamSlot take(const std::stop_token& stop = {}) const;
-  /// The oldest frame that has been committed, or nothing if there is none within `patience`. It waits for
+  /// The oldest frame that has been committed, or nothing if there is none within `timeout`. It waits for
   /// that frame's upload, and starts those of the frames behind it, which then overlap with your kernels. If
   /// it throws, the frame stays in the stream.
-  std::optional<StreamFrame<UntypedBuffer>> next(std::chrono::nanoseconds patience = {}) const;
+  std::optional<StreamFrame<UntypedBuffer>> next(std::chrono::nanoseconds timeout = {}) const;
   /// How many frames have been committed, and neither received nor dropped.
   std::size_t waiting() const;
   /// Its counters.
@@ -166,7 +166,7 @@ class Stream : public UntypedStream {
       frame_ = {};
       if (left_ == 0) return *this;
       --left_;
-      frame_ = stream_.next(std::exchange(patience_, {})).value_or(Frame{});
+      frame_ = stream_.next(std::exchange(timeout_, {})).value_or(Frame{});
       return *this;
     }
     /// Whether there was no next.
@@ -174,11 +174,11 @@ class Stream : public UntypedStream {
 
    private:
     friend class Stream;
-    Arrivals(const Stream& stream, std::chrono::nanoseconds patience)
-        : stream_(stream), patience_(patience), left_(std::max<std::size_t>(stream.waiting(), 1)) {}
+    Arrivals(const Stream& stream, std::chrono::nanoseconds timeout)
+        : stream_(stream), timeout_(timeout), left_(std::max<std::size_t>(stream.waiting(), 1)) {}
 
     Stream stream_;
-    std::chrono::nanoseconds patience_;
+    std::chrono::nanoseconds timeout_;
     std::size_t left_;
     Frame frame_;
   };
@@ -194,14 +194,14 @@ class Stream : public UntypedStream {
     return StreamSlot<T>(UntypedStream::take(stop));
   }
   /// As UntypedStream::next.
-  std::optional<Frame> next(std::chrono::nanoseconds patience = {}) const {
-    const std::optional<StreamFrame<UntypedBuffer>> frame = UntypedStream::next(patience);
+  std::optional<Frame> next(std::chrono::nanoseconds timeout = {}) const {
+    const std::optional<StreamFrame<UntypedBuffer>> frame = UntypedStream::next(timeout);
     if (!frame) return std::nullopt;
     return Frame{Buffer<T>(frame->values), frame->number, frame->time};
   }
-  /// As many frames as are waiting now, or else one that comes within `patience`. Unlike a loop over `next`,
+  /// As many frames as are waiting now, or else one that comes within `timeout`. Unlike a loop over `next`,
   /// this ends however fast the producer is.
-  Arrivals arrivals(std::chrono::nanoseconds patience = {}) const { return {*this, patience}; }
+  Arrivals arrivals(std::chrono::nanoseconds timeout = {}) const { return {*this, timeout}; }
 };
 
 }  // namespace tandem

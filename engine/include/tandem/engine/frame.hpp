@@ -198,7 +198,7 @@ class Frame : public Viewport {
   std::optional<Statistics> statistics(std::string_view name, const CellArray& cells,
                                        const std::optional<Bounds>& region = {});
   /// Gives a plot its axes, looks and place. Throws `invalid_argument` for a field that makes no sense.
-  void plot(const Plot& description);
+  void describe_plot(const Plot& description);
 
   /// Draws what the frame has so far, fully refined and without the overlay, and returns its pixels. The
   /// frame then goes on. This waits for the device. Throws `invalid_argument` if there is nothing to draw

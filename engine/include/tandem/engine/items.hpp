@@ -49,7 +49,7 @@ struct Preparation {
 
 /// Which of a view's fragments one draw call keeps. A shader that includes <tandem/output.glsl> is built for
 /// one of these.
-enum class Part {
+enum class FragmentPart {
   picking = -1,     ///< All, for ViewContext::pick_drawn.
   all_opaque,       ///< All, as if their alpha were 1.
   opaque,           ///< Those whose alpha is 1.
@@ -89,7 +89,7 @@ struct LineDraw {
 /// GL draw calls whose shaders hand translucent fragments to the compositor, through <tandem/output.glsl>.
 /// They run twice, and must make the same fragments both times.
 struct TranslucentDraw {
-  /// Its shader must be built for Part::translucent or Part::all_translucent.
+  /// Its shader must be built for FragmentPart::translucent or FragmentPart::all_translucent.
   std::function<void(GlScope&)> draw;
   /// Whether it has slanted edges that its shader does not antialias.
   bool has_edges = true;

@@ -16,7 +16,7 @@ struct Mouse {
   /// Whether it is over the picture. A drag that began there goes on outside it.
   bool inside = false;
   /// In pixels from the picture's top left corner.
-  glm::vec2 position{0.0f};
+  glm::vec2 pixel{0.0f};
   /// @{
   /// Whether this button is down.
   bool left = false;

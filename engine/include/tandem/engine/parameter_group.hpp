@@ -31,6 +31,9 @@ class ParameterGroup {
   Parameter<float> slider(std::string name, float value, float min, float max,
                           const ParameterOptions& options = {});
   Parameter<int> slider(std::string name, int value, int min, int max, const ParameterOptions& options = {});
+  /// The three numbers must all be floats or all be ints, so that no fraction is cut off unnoticed.
+  template <class Value, class Min, class Max>
+  void slider(std::string name, Value value, Min min, Max max, const ParameterOptions& options = {}) = delete;
   Parameter<bool> checkbox(std::string name, bool value = false, const ParameterOptions& options = {});
   Parameter<int> choice(std::string name, std::vector<std::string> choices, int value = 0,
                         const ParameterOptions& options = {});

@@ -39,7 +39,7 @@ struct SeriesStyle {
   float width = 1.5f;
 };
 
-/// Describes a pair of axes, for Frame::plot. The description holds until another replaces it.
+/// Describes a pair of axes, for Frame::describe_plot. The description holds until another replaces it.
 struct Plot {
   /// Identifies the plot.
   std::string name;

@@ -20,7 +20,7 @@
 namespace tandem {
 
 class GlScope;
-enum class Part;
+enum class FragmentPart;
 namespace engine {
 class ShaderProgram;
 }
@@ -40,7 +40,7 @@ class Shader {
 
   /// For the GL calls of a View of your own: puts the shader to use as it is built for `part`, and sets its
   /// uniforms.
-  void use(Part part, const Uniforms& uniforms = {}) const;
+  void use(FragmentPart part, const Uniforms& uniforms = {}) const;
 
  private:
   friend class App;

@@ -102,7 +102,7 @@ struct ViewContext : engine::ViewServices {
                                    static_cast<std::size_t>(projection.size.x) * projection.size.y);
   }
 
-  /// For View::pick: runs `draw`, whose shader is built for Part::picking, for one pixel. Returns the
+  /// For View::pick: runs `draw`, whose shader is built for FragmentPart::picking, for one pixel. Returns the
   /// position of the nearest fragment, and the `element_index` that its shader had set. It waits for the
   /// device.
   std::optional<Pick> pick_drawn(glm::vec2 pixel, const std::function<void(GlScope&)>& draw) const {

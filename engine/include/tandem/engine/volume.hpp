@@ -78,7 +78,7 @@ class Scan {
   /// How much of the pyramid is built, from 0 to 1. Throws what the building threw.
   float progress() const;
   /// The least and the greatest of the values that have been read so far, if there are any.
-  std::optional<ValueRange> extent() const;
+  std::optional<ValueRange> value_range() const;
   /// The same without the few most extreme values. A view that is given no range takes this one.
   std::optional<ValueRange> bulk() const;
   /// Reads one voxel's value. Returns nothing if it is missing, lies outside, or the pyramid is not built

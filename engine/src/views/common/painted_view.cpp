@@ -58,8 +58,8 @@ std::vector<Array> PaintedView::arrays() const {
 std::string PaintedView::description() const { return inputs_.view + describe(inputs_.paint); }
 
 void PaintedView::add_surface_items(const ViewContext& context, Items& items, bool has_soft_edges,
-                                    const std::function<void(GlScope&, Part)>& draw) const {
-  for (const Part part : parts(context)) {
+                                    const std::function<void(GlScope&, FragmentPart)>& draw) const {
+  for (const FragmentPart part : parts(context)) {
     const auto draw_part = [draw, part](GlScope& gl) { draw(gl, part); };
     if (is_translucent(part)) {
       items.translucent.push_back({.draw = draw_part, .has_edges = !has_soft_edges});

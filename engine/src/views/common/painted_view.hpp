@@ -43,12 +43,12 @@ class PaintedView : public View {
   /// Adds the items that come before and after the view's own draw: staging its arrays, and its colour bar.
   void add_common_items(const ViewContext& context, Items& items);
   /// The parts in which the view is drawn.
-  std::vector<Part> parts(const ViewContext& context) const {
+  std::vector<FragmentPart> parts(const ViewContext& context) const {
     return parts_of(context, inputs_.paint, position_count());
   }
   /// Adds an item for each of those parts, in which `draw` runs a shader that includes <tandem/output.glsl>.
   void add_surface_items(const ViewContext& context, Items& items, bool has_soft_edges,
-                         const std::function<void(GlScope&, Part)>& draw) const;
+                         const std::function<void(GlScope&, FragmentPart)>& draw) const;
   /// Puts a shader to use, with the uniforms of paint.glsl and placement.glsl set.
   ShaderProgram& use_shader(const ViewContext& context, const ShaderChoice& file,
                             Toolkit::Switches switches = {}) const;

@@ -45,16 +45,16 @@ bool is_all_translucent(const Paint& paint) {
   return color != nullptr && color->alpha < 1.0f;
 }
 
-std::vector<Part> parts_of(const ViewContext& context, const Paint& paint, const Count& count) {
-  if (is_all_translucent(paint)) return {Part::all_translucent};
+std::vector<FragmentPart> parts_of(const ViewContext& context, const Paint& paint, const Count& count) {
+  if (is_all_translucent(paint)) return {FragmentPart::all_translucent};
   if (const ColorBy* mapped = mapping_of(paint)) {
-    if (has_translucent_color(*mapped)) return {Part::opaque, Part::translucent};
-    if (has_clear_color(*mapped)) return {Part::opaque};
+    if (has_translucent_color(*mapped)) return {FragmentPart::opaque, FragmentPart::translucent};
+    if (has_clear_color(*mapped)) return {FragmentPart::opaque};
   }
   const auto* colors = std::get_if<Array>(&Internals::content(paint));
   if (colors != nullptr && has_translucent_element(context, *colors, count))
-    return {Part::opaque, Part::translucent};
-  return {Part::all_opaque};
+    return {FragmentPart::opaque, FragmentPart::translucent};
+  return {FragmentPart::all_opaque};
 }
 
 std::string describe(const Paint& paint) {

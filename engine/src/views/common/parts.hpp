@@ -7,7 +7,7 @@
 
 namespace tandem::engine {
 
-inline bool is_translucent(Part part) { return part >= Part::translucent; }
+inline bool is_translucent(FragmentPart part) { return part >= FragmentPart::translucent; }
 
 /// Whether every element is translucent, as far as the host can tell.
 bool is_all_translucent(const Paint& paint);
@@ -18,7 +18,7 @@ bool has_clear_color(const ColorBy& mapped);
 
 /// The parts in which a view with this paint is drawn. Only the device knows whether an array of colours has
 /// any alpha below 1, so a window notices a change in that some frames late. See ExtentWatch.
-std::vector<Part> parts_of(const ViewContext& context, const Paint& paint, const Count& count);
+std::vector<FragmentPart> parts_of(const ViewContext& context, const Paint& paint, const Count& count);
 
 /// A text that tells paints apart, for View::description.
 std::string describe(const Paint& paint);

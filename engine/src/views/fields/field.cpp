@@ -85,7 +85,7 @@ class FieldView : public View {
   void add_items(const ViewContext& context, Items& items) override {
     items.preparations.push_back({[this, &context] { prepare(context); }});
     const bool has_edges = !FieldPlane::is_upright(view_, context.projection);
-    for (const Part part : parts(context)) {
+    for (const FragmentPart part : parts(context)) {
       const auto draw_part = [this, &context, part](GlScope& gl) { draw(context, gl, part); };
       if (is_translucent(part)) {
         items.translucent.push_back({.draw = draw_part, .has_edges = has_edges});
@@ -108,9 +108,9 @@ class FieldView : public View {
   }
 
  private:
-  std::vector<Part> parts(const ViewContext& context) {
+  std::vector<FragmentPart> parts(const ViewContext& context) {
     readable_ = readable_cells(context);
-    if (view_.opacity < 1.0f) return {Part::all_translucent};
+    if (view_.opacity < 1.0f) return {FragmentPart::all_translucent};
     return parts_of(context, view_.values ? paint() : Paint(readable_), cell_count());
   }
 
@@ -122,7 +122,7 @@ class FieldView : public View {
     provide_levels(context);
   }
 
-  void draw(const ViewContext& context, GlScope& gl, Part part) const {
+  void draw(const ViewContext& context, GlScope& gl, FragmentPart part) const {
     const ElementLayout& layout = staged_.layout;
     const std::size_t most_words = most_buffer_texels();
     if (cell_count() * (layout.stride / 4) > most_words) {

@@ -128,10 +128,10 @@ class CloudView : public View {
     const gl::Texture colors = bind_texels(gl, translucent_->color, format, 1);
     const gl::Texture depths =
         bind_texels(gl, is_split ? translucent_->depth : translucent_->color, format, 2);
-    const ShaderProgram& shader = context.toolkit.shader("points/translucent_cloud.glsl",
-                                                         {{"PART", static_cast<int>(Part::all_translucent)},
-                                                          {"IS_SPLIT", is_split},
-                                                          {"EYE_DOME", view_.eye_dome > 0.0f}});
+    const ShaderProgram& shader = context.toolkit.shader(
+        "points/translucent_cloud.glsl", {{"PART", static_cast<int>(FragmentPart::all_translucent)},
+                                          {"IS_SPLIT", is_split},
+                                          {"EYE_DOME", view_.eye_dome > 0.0f}});
     shader.use();
     shader.set("eye_dome", view_.eye_dome);
     shader.set("opacity", view_.opacity);

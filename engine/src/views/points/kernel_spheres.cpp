@@ -139,8 +139,9 @@ void KernelSpheres::draw_large(const ViewContext& context, GlScope& gl) const {
   const VertexStream& stream = large_.value();
   const Paint paint(
       member(memory_of(context).get<SharedBuffer<LargeSphere>>(large_list_name), &LargeSphere::color));
-  const ShaderProgram& shader = use_painted_shader(context, "points/spheres.glsl", paint, stream.attribute(1),
-                                                   {}, {{"PART", static_cast<int>(Part::all_opaque)}});
+  const ShaderProgram& shader =
+      use_painted_shader(context, "points/spheres.glsl", paint, stream.attribute(1), {},
+                         {{"PART", static_cast<int>(FragmentPart::all_opaque)}});
   // The list is in the scene's space already, and has whole radii.
   shader.set("placement", glm::mat4(glm::vec4(1), glm::vec4(0), glm::vec4(0), glm::vec4(1)));
   shader.set("radius", 1.0f);

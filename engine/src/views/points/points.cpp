@@ -35,7 +35,7 @@ class PointsView : public PaintedView {
     // The kernels' spheres are merged in after all GL draws, so they would cover one that has written no
     // depth.
     if (by_kernels_ && !context.has_ordered_views && KernelSpheres::fits(context.projection.size) &&
-        parts(context).front() == Part::all_opaque)
+        parts(context).front() == FragmentPart::all_opaque)
       return by_kernels_->add_items(context, items);
     KernelSpheres::free_memory(context);
     add_common_items(context, items);
@@ -43,8 +43,9 @@ class PointsView : public PaintedView {
       items.glowing.push_back(
           {[this, &context](GlScope& gl, GlowMethod method) { draw_glow(context, gl, method); }});
     } else {
-      add_surface_items(context, items, true,
-                        [this, &context](GlScope& gl, Part part) { draw_spheres(context, gl, part); });
+      add_surface_items(context, items, true, [this, &context](GlScope& gl, FragmentPart part) {
+        draw_spheres(context, gl, part);
+      });
     }
   }
 
@@ -63,7 +64,7 @@ class PointsView : public PaintedView {
   }
 
  private:
-  void draw_spheres(const ViewContext& context, GlScope& gl, Part part) {
+  void draw_spheres(const ViewContext& context, GlScope& gl, FragmentPart part) {
     use_sized_shader(context, "points/spheres.glsl", {{"PART", static_cast<int>(part)}});
     glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     stream().draw(gl, GL_POINTS);

@@ -37,13 +37,14 @@ Scan ScanSeries::at(std::size_t time) {
   source_->require({channel_, time});
   // Steps that the user has scrubbed past would only slow down the one that is wanted.
   std::erase_if(steps_, [&](const Step& step) {
-    return (step.time + info.times - time) % info.times > steps_ahead && !is_built(step.scan);
+    return (step.time + info.time_steps - time) % info.time_steps > steps_ahead && !is_built(step.scan);
   });
   const Scan wanted = use(time);
   // They are built one after another, so that a compressed file is decoded once, from first to last.
   const Scan* last = &wanted;
-  for (std::size_t ahead = 1; ahead <= std::min(steps_ahead, info.times - 1) && is_built(*last); ++ahead) {
-    last = &use((time + ahead) % info.times);
+  for (std::size_t ahead = 1; ahead <= std::min(steps_ahead, info.time_steps - 1) && is_built(*last);
+       ++ahead) {
+    last = &use((time + ahead) % info.time_steps);
     if (ahead == 1 && is_built(*last))
       engine::Internals::store(wanted).set_next(engine::Internals::store(*last));
   }

@@ -219,7 +219,7 @@ bool Scan::wait(double seconds) const { return store_->pyramid().wait(seconds); 
 
 float Scan::progress() const { return store_->pyramid().progress(); }
 
-std::optional<ValueRange> Scan::extent() const {
+std::optional<ValueRange> Scan::value_range() const {
   const VolumePyramid& pyramid = store_->pyramid();
   const std::shared_ptr<const VolumePreview> preview = pyramid.preview();
   const ValueBounds values = pyramid.ready() ? pyramid.values_in({{}, info().size})

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -11,12 +10,11 @@
 namespace tandem {
 
 /// Reads one channel and time step of a segmentation, and returns the values that it has, in rising order.
-/// Missing voxels are left out. Returns nothing if a value is not a whole number, if there are more than
-/// `most`, or once `should_stop` returns true.
+/// Missing voxels are left out. Returns nothing if a value is not a whole number, or if there are more than
+/// `most`.
 std::optional<std::vector<std::int64_t>> find_labels(const VolumeSource& source,
                                                      VolumeSelection selection = {},
-                                                     std::size_t most = 1'000'000,
-                                                     const std::function<bool()>& should_stop = {});
+                                                     std::size_t most = 1'000'000);
 
 /// Returns a source in the same place, in which `labels[i]` has become `1 + i % period`, and any other value
 /// 0. That brings labels of any size within the span of a view's categories. `labels` must rise.

@@ -103,6 +103,8 @@ struct PointSourceInfo {
   std::optional<glm::dvec2> metres_per_xy;
   /// The unit of x in metres, if the source names it and not that of z.
   std::optional<double> metres_per_x;
+  /// The EPSG code of the map projection that x and y are in, if the source names one.
+  std::optional<unsigned> projection_code;
   /// Sentences that the user should see, such as what was assumed of an ambiguous file.
   std::vector<std::string> notes;
   /// The names of all the sets of points in its file. It is empty if the format has no such names.
@@ -175,7 +177,7 @@ struct PointFileOptions {
 
 /// Opens LAS, PLY, .npy or text (XYZ, CSV, PTS), telling them apart by content, or a folder of tiles as one
 /// cloud. Reads little beyond the headers. Throws `file_format` for a file that is cut, empty, ambiguous or
-/// of another kind.
+/// of another kind. `formats::open_points` opens these and every other format.
 std::shared_ptr<const PointSource> open_points(const std::filesystem::path& path,
                                                const PointFileOptions& options = {});
 
@@ -187,8 +189,6 @@ struct PointSummary {
 
 /// Reads every point. Throws `file_format` if there is none.
 PointSummary summarize(const PointSource& source);
-/// Does the same, but returns nothing once `should_stop` returns true. Several threads call that at once.
-std::optional<PointSummary> summarize(const PointSource& source, const std::function<bool()>& should_stop);
 
 /// Returns `{"count":N,"min":[X,Y,Z],"max":[X,Y,Z]}`.
 std::string to_json(const PointSummary& summary);

@@ -46,7 +46,7 @@ struct VolumeInfo {
   /// How many values each voxel has, such as colours or the components of a vector.
   std::size_t channels = 1;
   /// How many time steps there are.
-  std::size_t times = 1;
+  std::size_t time_steps = 1;
   /// The sizes of the coarser copies that the source has of its own, which are its levels 1, 2 and so on. A
   /// Scan uses those whose axes are each `size` divided by a power of two, rounded up or down, and computes
   /// the others. An axis may keep its full size, as z often does.
@@ -94,7 +94,7 @@ struct VoxelBox {
 /// One channel of a volume at one time step. Both count from 0.
 struct VolumeSelection {
   std::size_t channel = 0;  ///< Less than `VolumeInfo::channels`.
-  std::size_t time = 0;     ///< Less than `VolumeInfo::times`.
+  std::size_t time = 0;     ///< Less than `VolumeInfo::time_steps`.
 };
 
 /// The voxels that one read asks for.
@@ -179,9 +179,6 @@ struct VolumeSummary {
 
 /// Reads every voxel of one channel and time step, a few megabytes at a time.
 VolumeSummary summarize(const VolumeSource& source, VolumeSelection selection = {});
-/// Does the same, but returns nothing once `should_stop` returns true. Several threads call that at once.
-std::optional<VolumeSummary> summarize(const VolumeSource& source, const std::function<bool()>& should_stop,
-                                       VolumeSelection selection = {});
 
 /// Returns `{"size":[X,Y,Z],"type":"int16","spacing":[X,Y,Z],"min":V,"max":V,"mean":V}`.
 std::string to_json(const VolumeInfo& info, const VolumeSummary& summary);

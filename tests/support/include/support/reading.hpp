@@ -26,7 +26,7 @@ using Shape = std::array<std::size_t, 5>;
 inline Shape shape_of(const VolumeSource& source) {
   const VolumeInfo& info = source.info();
   const glm::vec<3, std::size_t> size = info.size;
-  return {size.x, size.y, size.z, info.channels, info.times};
+  return {size.x, size.y, size.z, info.channels, info.time_steps};
 }
 
 /// Matches a vector to within rounding.

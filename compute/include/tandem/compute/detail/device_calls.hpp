@@ -8,6 +8,7 @@
 
 #include <optional>
 #include <tandem/compute/detail/checksum.hpp>
+#include <tandem/compute/detail/hang_watch.hpp>
 #include <tandem/compute/detail/journal.hpp>
 #include <tandem/compute/device.hpp>
 #include <tandem/core/bytes.hpp>
@@ -15,6 +16,9 @@
 namespace tandem::detail {
 
 Journal& journal_of(const Device& device);
+/// Has the calls of OpenCL and OpenGL watched for a hang, until the result is destroyed.
+[[nodiscard]] HangWatch::Call watch_for_hang(const Device& device, std::string_view action,
+                                             std::string_view subject = {});
 /// Makes moving from the Device, or assigning to it, an error. An owner that lends out a reference to its
 /// Device calls this, since the owner's own objects would otherwise outlive the context and the queue.
 void forbid_moving(Device& device);
