@@ -1,4 +1,5 @@
-// What users made with version 1.0 goes on working. The fixtures never change: a later format adds a folder.
+// What users made with an earlier release goes on working. The fixtures never change: a later format adds a
+// folder.
 
 #include <gmock/gmock.h>
 
@@ -9,8 +10,8 @@ namespace tandem::test {
 
 class Release : public testing::Test {
  protected:
-  static std::filesystem::path fixture(const std::string& name) {
-    return std::filesystem::path(TANDEM_SOURCE_DIR) / "tests/api/fixtures/1.0" / name;
+  static std::filesystem::path fixture(const std::string& name, const std::string& release = "1.0") {
+    return std::filesystem::path(TANDEM_SOURCE_DIR) / "tests/api/fixtures" / release / name;
   }
 
   static int run_with(const std::vector<std::string>& flags, const std::function<void(App&)>& body) {
@@ -129,6 +130,24 @@ TEST_F(Release, AKeyThatLeavesTheReportOrChangesItsKindIsFound) {
   now = old;
   for (nlohmann::json& row : now["buffers"]) row["bytes"] = "many";
   EXPECT_EQ(first_missing(old, now, ""), "/buffers/0");
+}
+
+TEST_F(Release, ItsCheckpointsAreRestored) {
+  const std::filesystem::path checkpoint = fixture("run.checkpoint", "1.1");
+  App app({.headless = true, .size = glm::ivec2(32)});
+  const auto gain = app.slider("gain", 1.0f, 0.0f, 2.0f);
+  restore_checkpoint(app, checkpoint);
+  const auto speeds = app.buffer<float>("speeds", app.count("count", 1));
+  SlabGrid grid(app.device(), {.size = {2, 2}});
+  const auto heat = grid.add<std::uint32_t>("heat");
+  restore_checkpoint(app, checkpoint, {{"speeds", speeds}, {"grid", grid}});
+  EXPECT_EQ(gain.value(), 0.75f);
+  EXPECT_THAT(speeds.read(), testing::ElementsAre(1.5f, -2.0f, 3.0f));
+  EXPECT_THAT(heat.read(), testing::ElementsAre(1, 2, 3, 4));
+  EXPECT_EQ(grid.steps(), 5U);
+  app.save_plots(scratch / "plots.csv");
+  EXPECT_THAT(read_file(scratch / "plots.csv"),
+              testing::EndsWith("\"energy\",\"\",0.25,2.5,2.5,2.5\n\"energy\",\"\",0.5,2.5,2.5,2.5\n"));
 }
 
 TEST_F(Release, ItsTracesReplay) {

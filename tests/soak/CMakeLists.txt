@@ -4,7 +4,7 @@ if(WIN32)
 endif()
 find_package(glfw3 3.3 REQUIRED)
 
-tandem_add_program(soak main.cpp footprint.cpp herd.cpp kernels.cpp scene.cpp soak.cpp)
+tandem_add_program(soak main.cpp footprint.cpp herd.cpp kernels.cpp open_files.cpp scene.cpp soak.cpp)
 target_link_libraries(tandem-soak PRIVATE tandem::engine glfw fmt::fmt)
 target_compile_definitions(tandem-soak PRIVATE GLFW_INCLUDE_NONE)
 # It checks every word on the host, which would otherwise take most of its time.

@@ -1,5 +1,5 @@
-// Runs the engine for a long time under random budgets, resizes and kernel reloads. It fails if contents go
-// wrong or memory grows; docs/reliability.md has the method.
+// Runs the engine for a long time under random budgets, resizes and kernel reloads, while files open and
+// close. It fails if contents go wrong or memory grows; docs/reliability.md has the method.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -6,6 +6,8 @@
 
 #include <stdexcept>
 
+#include "open_files.hpp"
+
 namespace soak {
 namespace {
 
@@ -59,6 +61,7 @@ void Soak::work() {
   app_.device().set_host_budget(2 * data_);
   Herd herd(app_, kernels_, dice_, data_, counts_.verified);
   std::optional<Scene> scene;
+  std::optional<OpenFiles> files;
   for (std::size_t step = 0; step < frames_per_round_; ++step, ++counts_.frames) {
     tandem::Frame& frame = next_frame();
     change_settings();
@@ -67,6 +70,12 @@ void Soak::work() {
     const Specimen& shown = herd.any();
     scene->draw(frame, kernels_, shown);
     if (dice_.one_in(4)) counts_.verified += scene->verify(app_.bridge(), shown);
+    if (!files || dice_.one_in(16)) {
+      files.emplace(dice_, dice_.between(2, 2 + largest_height_ / 8));
+      counts_.files += 2;
+    }
+    files->draw(frame);
+    counts_.verified += files->verify(dice_);
     frame.plot("evictions", static_cast<double>(app_.device().stats().evictions));
   }
   herd.verify_all();
@@ -125,14 +134,14 @@ std::string Soak::describe() const {
   const tandem::MemoryStats memory = app_.device().stats();
   const tandem::TransportStatus& transport = app_.bridge().status();
   return fmt::format(
-      "{} frames, {} budgets, {} resizes, {} reloads and {} refused\n"
+      "{} frames, {} budgets, {} resizes, {} reloads and {} refused, {} files\n"
       "{} launches, {} evictions, {} restores, {} spills, {} allocation failures\n"
       "{}: {} hand-overs, {} switches of transport, {} downgrades\n"
       "{} verified",
       counts_.frames, counts_.budgets, counts_.resizes, counts_.reloads, counts_.broken_reloads,
-      memory.launches, memory.evictions, memory.restores, memory.spills, memory.allocation_failures,
-      to_string(transport.active), transport.hand_overs, counts_.transport_switches, transport.downgrades,
-      tandem::format_bytes(counts_.verified));
+      counts_.files, memory.launches, memory.evictions, memory.restores, memory.spills,
+      memory.allocation_failures, to_string(transport.active), transport.hand_overs,
+      counts_.transport_switches, transport.downgrades, tandem::format_bytes(counts_.verified));
 }
 
 }  // namespace soak

@@ -23,9 +23,10 @@ TEST(Soak, KeepsContentsAndStaysFlatInAWindow) {
   if (TANDEM_SANITIZED != 0) arguments.insert(arguments.end(), {"--set", "allowance=2G"});
   const Outcome outcome = run_soak(arguments);
   EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
-  EXPECT_THAT(outcome.output,
-              AllOf(ContainsRegex("160 frames, [1-9][0-9]* budgets, [1-9][0-9]* resizes, [1-9]"),
-                    ContainsRegex("[1-9][0-9]* evictions"), EndsWith("flat\n")));
+  EXPECT_THAT(
+      outcome.output,
+      AllOf(ContainsRegex("160 frames, [1-9][0-9]* budgets, [1-9][0-9]* resizes, [1-9]"),
+            ContainsRegex("[1-9][0-9]* files"), ContainsRegex("[1-9][0-9]* evictions"), EndsWith("flat\n")));
 }
 
 TEST(Soak, NoticesALeak) {
