@@ -20,10 +20,10 @@ KERNELS = Path(__file__).with_name("move.cl")
 SIZE = (1920, 1080)
 
 
-def plain_queue() -> cl.CommandQueue:
-    """A queue of PyOpenCL's own, on the device that Tandem chooses."""
+def plain_context() -> cl.Context:
+    """A context of PyOpenCL's own, on the device that Tandem chooses."""
     with tandem.App(headless=True) as app:
-        return cl.CommandQueue(cl.Context([app.queue.device]))
+        return cl.Context([app.queue.device])
 
 
 def seconds_for(work: Callable[[], object], count: int, finish: Callable[[], object]) -> float:
@@ -108,7 +108,9 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="small sizes, to see that it runs")
     given = parser.parse_args()
     count, frames = (4096, 3) if given.quick else (16 << 20, 300)
-    queue = plain_queue()
+    # Intel's runtime invalidates a context that only a queue holds.
+    context = plain_context()
+    queue = cl.CommandQueue(context)
     print(queue.device.name)
     for name, seconds in launches(queue, 20 if given.quick else 20000).items():
         print(f"A launch with four buffers, {name}: {seconds * 1e6:.2f} us")

@@ -9,15 +9,10 @@ void offer(float t, uint index, PickRay ray, int pass, global uint* nearest) {
   if (pass == 1 && ordered_bits(t) == nearest[0]) atomic_min(nearest + 1, index);
 }
 
-// Intel's CPU runtime 2026.2 gives every SIMD lane of `pick_point` the first lane's answer. This hint stops a
-// compiler from running work items in lanes.
-#define UNVECTORIZED __attribute__((vec_type_hint(float4)))
-
 // A point has the radius that the Points view gives it, but is never too small to hit with a mouse.
-UNVECTORIZED kernel void pick_point(global const uchar* positions, ElementLayout layout, Placement placement,
-                                    global const uchar* radii, ElementLayout radius_layout, float radius,
-                                    uint length, global const uint* count, PickRay ray, int pass,
-                                    global uint* nearest) {
+kernel void pick_point(global const uchar* positions, ElementLayout layout, Placement placement,
+                       global const uchar* radii, ElementLayout radius_layout, float radius, uint length,
+                       global const uint* count, PickRay ray, int pass, global uint* nearest) {
   const uint i = get_global_id(0);
   if (i >= counted_length(count, 0, length)) return;
   const float factor = radii ? load_value(radii, radius_layout, i) : 1.0f;
@@ -30,10 +25,9 @@ UNVECTORIZED kernel void pick_point(global const uchar* positions, ElementLayout
 }
 
 // `length` and `count` are of corners, three to a triangle.
-UNVECTORIZED kernel void pick_triangle(global const uchar* positions, ElementLayout layout,
-                                       Placement placement, uint vertices, global const uint* indices,
-                                       uint length, global const uint* count, PickRay ray, int pass,
-                                       global uint* nearest) {
+kernel void pick_triangle(global const uchar* positions, ElementLayout layout, Placement placement,
+                          uint vertices, global const uint* indices, uint length, global const uint* count,
+                          PickRay ray, int pass, global uint* nearest) {
   const uint i = get_global_id(0);
   if (i >= counted_length(count, 0, length) / 3) return;
   const uint3 corners = indices ? vload3(i, indices) : 3 * i + (uint3)(0, 1, 2);

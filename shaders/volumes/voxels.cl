@@ -211,7 +211,12 @@ kernel void measure_cells(BrickShape given_shape, VOXEL_PARAMETERS(), global flo
   float2 span = (float2)(INFINITY, -INFINITY);
   for (int z = low.z; z <= high.z; ++z) {
     for (int y = low.y; y <= high.y; ++y) {
+// With a scale that is not linear, the unrolled kernel would take seconds to compile.
+#if RESCALED == 2
+#pragma unroll 1
+#else
 #pragma unroll
+#endif
       for (int x = 0; x < CELL + 2; ++x) {
         const float value = voxel_at(BRICK, (int3)(min(low.x + x, high.x), y, z));
         span = (float2)(value < span.x ? value : span.x, value > span.y ? value : span.y);

@@ -215,7 +215,14 @@ std::string ProgramState::build_log(cl_program program, const std::string& text)
 // Some drivers log their progress, or remarks that name no line, for every program.
 void ProgramState::warn_of_diagnostics(cl_program program, const std::string& text) const {
   const std::string log = build_log(program, text);
-  if (log.find("warning:") == std::string::npos) return;
+  const auto warns_of_a_line = [](std::string_view line) {
+    const auto ends_number = [](char digit, char colon) {
+      return digit >= '0' && digit <= '9' && colon == ':';
+    };
+    return line.find("warning:") != std::string_view::npos &&
+           std::ranges::adjacent_find(line, ends_number) != line.end();
+  };
+  if (std::ranges::none_of(split(log, "\n"), warns_of_a_line)) return;
   driver_.log().warning(fmt::format("'{}' was built with warnings:\n{}", name_, trim(log)));
 }
 
