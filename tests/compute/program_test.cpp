@@ -1,4 +1,5 @@
 #include <support/scratch.hpp>
+#include <tandem/compute/detail/cl_handle.hpp>
 
 #include "fixture.hpp"
 #include "program/kernel_source.hpp"
@@ -106,10 +107,25 @@ TEST_F(Building, ARebuildThatCannotLaunchGivesWayToTheLastThatCould) {
   program["rare"].run(1, overwrite(out));
   EXPECT_THAT(failure(), testing::HasSubstr("cannot overwrite"));
   EXPECT_EQ(result_of(program["put"]), 1U);
+}
 
-  scratch.write("main.cl",
-                "kernel void put(global uint* out) { volatile local uint all[1 << 22]; all[*out] = 5; "
-                "*out = all[0]; }\nkernel void rare(global uint* out) {}");
+TEST_F(Building, ARebuildThatTakesTooMuchLocalMemoryIsRefused) {
+  const char* greedy =
+      "kernel void put(global uint* out) { volatile local uint all[1 << 22]; all[*out] = 5; *out = all[0]; }";
+  const ClProgram plain(clCreateProgramWithSource(device.context(), 1, &greedy, nullptr, nullptr));
+  if (clBuildProgram(plain.get(), 0, nullptr, "", nullptr, nullptr) == CL_SUCCESS) {
+    const ClKernel kernel(clCreateKernel(plain.get(), "put", nullptr));
+    cl_ulong stated = 0;
+    clGetKernelWorkGroupInfo(kernel.get(), device.info().id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof stated, &stated,
+                             nullptr);
+    if (stated == 0)
+      GTEST_SKIP() << "this driver, like PoCL 6.0, does not say how much local memory a kernel declares";
+  }
+
+  const Program program =
+      device.program(scratch.write("main.cl", "kernel void put(global uint* out) { *out = 1; }"));
+  EXPECT_EQ(result_of(program["put"]), 1U);
+  scratch.write("main.cl", greedy);
   EXPECT_TRUE(fails_with(ErrorCode::build_failed, {}, [&] { program.rebuild(); }));
   EXPECT_EQ(result_of(program["put"]), 1U);
 }

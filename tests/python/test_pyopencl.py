@@ -26,8 +26,13 @@ def row_of(picture):
     return [at(picture, x + 0.5, 0.5) for x in range(2)]
 
 
+# Intel's runtime invalidates a context that only a queue holds.
+_contexts = []
+
+
 def another_queue(app):
-    return cl.CommandQueue(cl.Context([cl.Device.from_int_ptr(app.queue.device.int_ptr)]))
+    _contexts.append(cl.Context([cl.Device.from_int_ptr(app.queue.device.int_ptr)]))
+    return cl.CommandQueue(_contexts[-1])
 
 
 def test_an_array_on_the_app_s_queue_is_drawn_as_it_changes_with_no_upload(app, shoot):
