@@ -3,6 +3,8 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <cstdio>
+#include <cstdlib>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -215,7 +217,15 @@ void begin_exit() {
 }
 
 void note_fork() {
-  if (use == Use::begun) use = Use::forked;
+  if (use != Use::begun) return;
+  use = Use::forked;
+  // The drivers' exit handlers wait for threads that a fork has not copied. The newest handler runs first.
+  on_exit(
+      [](int status, void*) {
+        std::fflush(nullptr);
+        std::_Exit(status);
+      },
+      nullptr);
 }
 
 bool is_forked() { return use == Use::forked; }

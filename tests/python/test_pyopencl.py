@@ -63,6 +63,7 @@ def test_an_array_of_another_context_is_copied_with_one_warning(app, shoot):
     cells = cla.to_device(another_queue(app), np.float32([[0, 1]]))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
+        warnings.simplefilter("ignore", cl.CompilerWarning)  # Intel's compiler logs its progress.
         assert row_of(shoot(field(cells))) == [RED, BLUE]
         assert row_of(shoot(field(1 - cells))) == [BLUE, RED]
     assert ["copied through the host" in str(warning.message) for warning in caught] == [True]
