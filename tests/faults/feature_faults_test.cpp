@@ -53,15 +53,16 @@ class PackingJob : public DeviceJob {
     for (int frame = 0; frame < 3; ++frame) {
       for (const Buffer<Cell>& ramp : ramps) program_["add"].run(cells, ramp, 1);
       device_.end_frame();
-      has_packed_ = has_packed_ || device_.stats().saved_by_packing != 0;
+      has_ever_packed = has_ever_packed || device_.stats().saved_by_packing != 0;
     }
     for (Cell i = 0; i < 4; ++i) ASSERT_TRUE(ramps[i].read() == cells_from(i + 3, cells)) << "ramp " << i;
-    EXPECT_TRUE(has_packed_ || device_.stats().allocation_failures != 0);
+    EXPECT_TRUE(has_ever_packed);
   }
 
  private:
   static constexpr std::size_t cells = 65536;
-  bool has_packed_ = false;
+  /// A fault may keep a run from packing, but the first run of all has none.
+  static inline bool has_ever_packed = false;
 };
 
 class SlabGridJob : public DeviceJob {

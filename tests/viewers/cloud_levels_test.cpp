@@ -151,6 +151,7 @@ TEST_F(CloudDetail, UnderAnEighthOfItsSizeACloudMovesWithoutHolesAndRestsExactly
     const PointCloud cloud(source);
     while (!draw(app, frame, view_at(cloud, 0), flight(-1))) continue;
     const std::vector<BufferInfo> chunks = buffers_named(app, "points[");
+    const std::size_t passes = app.device().info().has_extension("cl_khr_int64_extended_atomics") ? 1 : 2;
     for (int step = 0; step < steps; ++step) {
       const Bytes uploaded = app.device().stats().uploaded;
       EXPECT_FALSE(draw(app, frame, view_at(cloud, step), flight(step))) << step;
@@ -167,7 +168,7 @@ TEST_F(CloudDetail, UnderAnEighthOfItsSizeACloudMovesWithoutHolesAndRestsExactly
         ASSERT_LT(frames, 2 * chunks.size());
       EXPECT_TRUE(same_pixels(shown(app), full[step])) << step;
       EXPECT_LE(app.device().stats().uploaded - uploaded,
-                (*hidden != 0 ? 2 : 1) * (chunks.size() + 1) * chunks.front().bytes);
+                passes * (chunks.size() + 1) * chunks.front().bytes);
       const std::uint64_t launches = app.device().stats().launches;
       EXPECT_TRUE(draw(app, frame, view_at(cloud, step), flight(step)));
       EXPECT_EQ(app.device().stats().launches, launches) << "at rest, a frame draws no points";
