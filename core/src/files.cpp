@@ -88,7 +88,9 @@ const std::filesystem::path& PendingFile::temporary_path() {
 
 void PendingFile::append(std::string_view contents) {
   FileStream stream = open_to_append(temporary_path());
-  if (!stream || std::fwrite(contents.data(), 1, contents.size(), stream.get()) != contents.size() ||
+  if (!stream ||
+      (!contents.empty() &&
+       std::fwrite(contents.data(), 1, contents.size(), stream.get()) != contents.size()) ||
       std::fclose(stream.release()) != 0) {
     throw file_error("write", path_, errno);
   }
