@@ -34,9 +34,10 @@ TEST_F(Windows, DraggingTheBudgetSliderEvictsAndStopsAtTheFloor) {
     app.close();
     return report()["memory"];
   };
+  // The drag comes first, because Weston may still show a closed window where `start` looks for the next.
+  const nlohmann::json dragged = run(true);
   const nlohmann::json untouched = run(false);
   EXPECT_EQ(untouched["evictions"], 0);
-  const nlohmann::json dragged = run(true);
   EXPECT_GT(dragged["evictions"], 16);
   EXPECT_LT(dragged["budget"], untouched["peak"]);
   EXPECT_EQ(dragged["budget_cause"], "floor");
