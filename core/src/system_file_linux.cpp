@@ -53,12 +53,6 @@ bool rename_to_unused(const std::filesystem::path& from, const std::filesystem::
   return claimed && std::rename(from.c_str(), to.c_str()) == 0;
 }
 
-std::filesystem::path create_temporary_folder(std::string_view prefix) {
-  std::string pattern = (std::filesystem::temp_directory_path() / prefix).string() + "XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw file_error("create", pattern, errno);
-  return pattern;
-}
-
 void occupy_closed_streams() {
   Descriptor spare(open("/dev/null", O_RDONLY | O_CLOEXEC));
   while (spare && spare.get() <= STDERR_FILENO)

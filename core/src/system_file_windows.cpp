@@ -88,14 +88,6 @@ bool rename_to_unused(const std::filesystem::path& from, const std::filesystem::
   return false;
 }
 
-std::filesystem::path create_temporary_folder(std::string_view prefix) {
-  const std::filesystem::path folder = std::filesystem::temp_directory_path() / windows::random_name(prefix);
-  windows::OwnerOnly security;
-  if (CreateDirectoryW(windows::system_path(folder).c_str(), security.get()) == 0)
-    throw file_error("create", folder, windows::last_errno());
-  return folder;
-}
-
 void occupy_closed_streams() {
   constexpr int last_standard_stream = 2;
   for (;;) {

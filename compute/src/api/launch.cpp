@@ -277,7 +277,7 @@ class Launch {
       return status;
     });
     // The timeline keeps the event, because on some drivers nothing else tells that a kernel has failed.
-    return runtime_.timeline.issue_kernel(std::move(command), kernel_.name);
+    return runtime_.timeline.issue(std::move(command), {}, kernel_.name);
   }
 
   void evict_all() const {

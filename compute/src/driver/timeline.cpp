@@ -9,15 +9,9 @@ Timeline::Timeline(Driver& driver) : driver_(driver) {
   driver.watch().set_running_reader([this] { return oldest_running(); });
 }
 
-Ticket Timeline::issue(Command command, std::function<void(cl_int)> on_end) {
+Ticket Timeline::issue(Command command, std::function<void(cl_int)> on_end, std::string kernel) {
   const HangWatch::Pause pause(driver_.watch());
-  marks_.push_back({.ticket = issue(), .command = std::move(command), .on_end = std::move(on_end)});
-  return issued_;
-}
-
-Ticket Timeline::issue_kernel(Command command, std::string name) {
-  const HangWatch::Pause pause(driver_.watch());
-  marks_.push_back({.ticket = issue(), .command = std::move(command), .kernel = std::move(name)});
+  marks_.push_back({issue(), std::move(command), std::move(on_end), std::move(kernel)});
   return issued_;
 }
 

@@ -24,10 +24,8 @@ class Timeline {
   Ticket issue() { return ++issued_; }
   /// The same, and keeps the event of the last command. `on_end` gets that command's status. Without
   /// `on_end`, a failure of the command makes the device lost, since a kernel that may have run cannot be
-  /// repeated.
-  Ticket issue(Command command, std::function<void(cl_int)> on_end = {});
-  /// The same for a kernel, which is named if it never ends.
-  Ticket issue_kernel(Command command, std::string name);
+  /// repeated. The name of a `kernel` is for the report of a hang.
+  Ticket issue(Command command, std::function<void(cl_int)> on_end = {}, std::string kernel = {});
   Ticket last_issued() const { return issued_; }
 
   /// An event with which another queue can wait for `ticket`, or null if that has passed. It is valid until

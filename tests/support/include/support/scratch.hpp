@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <random>
 #include <string>
 #include <string_view>
 
@@ -12,7 +13,12 @@ namespace tandem::test {
 /// A fresh folder, removed with its contents. Its name has a space, as users' folders do.
 class Scratch {
  public:
-  Scratch() : path_(create_temporary_folder("tandem test-")) {}
+  Scratch() {
+    std::random_device random;
+    do {
+      path_ = std::filesystem::temp_directory_path() / ("tandem test-" + std::to_string(random()));
+    } while (!std::filesystem::create_directory(path_));
+  }
   ~Scratch() {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);

@@ -33,9 +33,6 @@ std::int64_t write_at(const Descriptor& file, Bytes offset, std::span<const std:
 /// Renames a file, and fails with `EEXIST` rather than replace another.
 [[nodiscard]] bool rename_to_unused(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// Creates a new folder for this user alone, in the system's temporary folder. Throws if it cannot.
-std::filesystem::path create_temporary_folder(std::string_view prefix);
-
 /// Opens the null device on any standard stream that is closed. Otherwise a new file would get that stream's
 /// descriptor, and whatever the program prints would go into the file.
 void occupy_closed_streams();
