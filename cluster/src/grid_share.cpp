@@ -3,6 +3,7 @@
 #include <CL/cl.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include <tandem/compute/detail/grid_access.hpp>
 #include <tandem/core/detail/make_error.hpp>
@@ -28,6 +29,7 @@ GridShare::GridShare(App& app, const SlabGridOptions& options)
       local(app.device(), split.held(rank)),
       queue_(app.device().queue()) {
   if (!network) return;
+  if (local.options().edges != whole.edges) GridAccess::set_unchecked_ends(local, split.margin());
   const auto [width, height, depth] = whole.size;
   network->exchange(fmt::format("the making of a {} grid of {}x{}x{} with a margin of {}",
                                 whole.edges == GridEdges::periodic ? "periodic" : "fixed", width, height,
@@ -76,7 +78,23 @@ void GridShare::take_round(std::uint64_t count, const tandem::SlabGrid::Step& st
   // A driver may hold kernels back until it is asked for a result.
   clFlush(queue_);
   for (Border* border : unsent) read_and_send(*border, changing);
-  finish_receiving(changing);
+  network->finish_transfers();
+  if (whole.is_repeatable) check_seams();
+  replace_margins(changing);
+}
+
+void GridShare::check_seams() const {
+  for (const Border& border : *borders_) {
+    const std::size_t innermost = border.side == Side::lower ? split.margin() - 1 : 0;
+    std::span<const std::byte> rest = border.received;
+    for (const DynamicGridArray& array : changing) {
+      std::vector<std::byte> own(split.layer_cells() * array.element().bytes);
+      array.read(own, (border.first_received + innermost) * split.layer_cells());
+      if (std::memcmp(own.data(), &rest[innermost * own.size()], own.size()) != 0)
+        throw detail::seam_error(array.name(), whole.halo);
+      rest = rest.subspan(margin_bytes(array));
+    }
+  }
 }
 
 void GridShare::refresh_margins(const DynamicGridArray& array) {
@@ -84,7 +102,8 @@ void GridShare::refresh_margins(const DynamicGridArray& array) {
   without_way_back([&] {
     start_receiving(arrays);
     for (Border& border : *borders_) read_and_send(border, arrays);
-    finish_receiving(arrays);
+    network->finish_transfers();
+    replace_margins(arrays);
   });
 }
 
@@ -112,8 +131,7 @@ void GridShare::read_and_send(Border& border, std::span<const DynamicGridArray> 
   network->start_send(border.neighbour, tag_of(border.side), border.sent);
 }
 
-void GridShare::finish_receiving(std::span<const DynamicGridArray> arrays) {
-  network->finish_transfers();
+void GridShare::replace_margins(std::span<const DynamicGridArray> arrays) {
   for (const Border& border : *borders_) {
     std::span<const std::byte> rest = border.received;
     for (const DynamicGridArray& array : arrays) {

@@ -49,7 +49,9 @@ class GridShare {
   Bytes margin_bytes(const DynamicGridArray& array) const;
   void start_receiving(std::span<const DynamicGridArray> arrays);
   void read_and_send(Border& border, std::span<const DynamicGridArray> arrays);
-  void finish_receiving(std::span<const DynamicGridArray> arrays);
+  /// Throws unless this rank and its neighbours agree on the layers that both have computed.
+  void check_seams() const;
+  void replace_margins(std::span<const DynamicGridArray> arrays);
   /// Runs `work`. If that throws, the neighbours are left waiting, so the job cannot go on.
   void without_way_back(const std::function<void()>& work);
 

@@ -21,18 +21,19 @@ LayerSplit::LayerSplit(const SlabGridOptions& whole, int ranks)
       layers_(axis() == 2 ? whole.size.depth : whole.size.height),
       layer_cells_(whole.size.width * (axis() == 2 ? whole.size.height : 1)) {
   holders_ =
-      static_cast<int>(std::clamp<std::size_t>(layers_ / std::max(whole.halo, least_margin), 1, ranks));
+      static_cast<int>(std::clamp<std::size_t>(layers_ / std::max(whole.halo + 1, least_margin), 1, ranks));
   if (holders_ == 1) return;
   // A round computes eight margins more than once. This keeps those to a quarter of the work, if it can.
   constexpr std::size_t most_steps = 16;
   const std::size_t steps = layers_ / holders_ / 32 / std::max<std::size_t>(whole.halo, 1);
-  margin_ =
-      std::max(std::max<std::size_t>(std::min({steps, most_steps, whole.most_steps_a_visit}), 1) * whole.halo,
-               least_margin);
+  margin_ = std::max(
+      std::max<std::size_t>(std::min({steps, most_steps, whole.most_steps_a_visit}), 1) * whole.halo + 1,
+      least_margin);
 }
 
 std::uint64_t LayerSplit::steps_a_round() const {
-  return margin_ == 0 || whole_.halo == 0 ? std::numeric_limits<std::uint64_t>::max() : margin_ / whole_.halo;
+  return margin_ == 0 || whole_.halo == 0 ? std::numeric_limits<std::uint64_t>::max()
+                                          : (margin_ - 1) / whole_.halo;
 }
 
 ElementRange LayerSplit::own(int rank) const {

@@ -23,7 +23,7 @@ class LayerSplit {
   int axis() const { return whole_.size.depth > 1 ? 2 : 1; }
   /// How many layers of each neighbour a rank holds. No rank that has layers has fewer of its own.
   std::size_t margin() const { return margin_; }
-  /// How many steps use up a margin.
+  /// How many steps use up all of a margin but its innermost layer, which is compared with the neighbour's.
   std::uint64_t steps_a_round() const;
 
   /// The layers that a rank advances. Only the last ranks may have none.

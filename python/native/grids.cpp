@@ -58,10 +58,10 @@ void bind_grids(nb::module_& module, AppClass& app) {
   app.def(
          "slab_grid",
          [](const HostedApp& self, std::array<std::size_t, 3> size, std::size_t halo, std::string_view edges,
-            std::size_t most_steps) {
-           return HeldGrid(
-               SlabGrid(self->device(),
-                        {{size[0], size[1], size[2]}, halo, enumerator<GridEdges>(edges), most_steps}));
+            std::size_t most_steps, bool is_repeatable) {
+           return HeldGrid(SlabGrid(
+               self->device(),
+               {{size[0], size[1], size[2]}, halo, enumerator<GridEdges>(edges), most_steps, is_repeatable}));
          },
          WithoutGil())
       .def(

@@ -161,19 +161,21 @@ class App(Allocator, Declarer, DeviceOwner, Recorder):
         halo: int = 1,
         edges: Literal["fixed", "periodic"] = "fixed",
         most_steps_a_visit: int = 64,
+        is_repeatable: bool = True,
     ) -> SlabGrid:
         """Creates a grid of (depth, height, width) or (height, width) cells.
 
         Args:
             halo: How many layers away one step reads.
             edges: Whether the kernel wraps round from the last layer to the first.
+            is_repeatable: Whether a step gives the same bytes each time, so that `halo` and `edges` can be checked.
         """
         shape, _ = layout("the grid", tuple(shape), np.uint8)
         if min(halo, most_steps_a_visit) < 0:
             raise invalid("the grid", "a grid's `halo` and `most_steps_a_visit` cannot be negative.")
         if len(shape) not in (2, 3) or (len(shape) == 3 and shape[0] == 1):
             raise invalid("the grid", f"a grid cannot be {shape}. It has two axes, or three with two layers or more.")
-        grid = self._app.slab_grid((*shape[::-1], 1)[:3], halo, edges, most_steps_a_visit)
+        grid = self._app.slab_grid((*shape[::-1], 1)[:3], halo, edges, most_steps_a_visit, is_repeatable)
         return SlabGrid(grid, shape, self._sharing)
 
     def stream(

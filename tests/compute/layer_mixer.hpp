@@ -13,7 +13,9 @@ struct LayerMixer {
         grid(device, options),
         expected(counting(options.size.count(), 11)),
         layers(static_cast<int>(options.size.depth > 1 ? options.size.depth : options.size.height)),
-        layer_cells(static_cast<int>(options.size.count()) / layers) {
+        layer_cells(static_cast<int>(options.size.count()) / layers),
+        reach(static_cast<int>(options.halo)),
+        wraps(options.edges == GridEdges::periodic) {
     cells = grid.add<Cell>("cells");
     cells.write(expected);
     weights = grid.add_constant<Cell>("weights", [](std::size_t first, std::span<Cell> chunk) {
@@ -23,8 +25,7 @@ struct LayerMixer {
 
   void step(const Slab& slab) const {
     mix.run(slab.range(), slab[cells], slab.next(cells), slab[weights], layer_cells,
-            slab.size.count() / layer_cells, grid.options().halo, wraps() ? 1 : 0, slab.first, layers,
-            slab.step);
+            slab.size.count() / layer_cells, reach, wraps ? 1 : 0, slab.first, layers, slab.step);
   }
 
   void advance(std::uint64_t count) const {
@@ -33,14 +34,13 @@ struct LayerMixer {
 
   /// Whether the grid holds what the host computes for as many steps.
   testing::AssertionResult is_right() {
-    const int reach = static_cast<int>(grid.options().halo);
     for (; expected_steps < grid.steps(); ++expected_steps) {
       const Cells before = expected;
       const Cell* const in = before.data();
       Cell* const out = expected.data();
       for (int z = 0; z < layers; ++z) {
-        const int below = wraps() ? (z - reach + layers) % layers : std::max(z - reach, 0);
-        const int above = wraps() ? (z + reach) % layers : std::min(z + reach, layers - 1);
+        const int below = wraps ? (z - reach + layers) % layers : std::max(z - reach, 0);
+        const int above = wraps ? (z + reach) % layers : std::min(z + reach, layers - 1);
         for (int within = 0, cell = z * layer_cells; within < layer_cells; ++within, ++cell) {
           out[cell] = 3 * in[below * layer_cells + within] + 5 * in[above * layer_cells + within] +
                       7 * in[z * layer_cells + (within + 1) % layer_cells] + cell + expected_steps * z;
@@ -54,8 +54,6 @@ struct LayerMixer {
            << (std::ranges::mismatch(actual, expected).in1 - actual.begin()) / layer_cells;
   }
 
-  bool wraps() const { return grid.options().edges == GridEdges::periodic; }
-
   Kernel mix;
   SlabGrid grid;
   GridArray<Cell> cells;
@@ -64,6 +62,9 @@ struct LayerMixer {
   Cell expected_steps = 0;
   int layers;
   int layer_cells;
+  /// What the kernel does, which is at first what the options say.
+  int reach;
+  bool wraps;
 };
 
 }  // namespace tandem::test

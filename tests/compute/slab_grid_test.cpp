@@ -20,14 +20,14 @@ TEST(SlabPlans, FitTheirRoomAndTakeSeveralStepsAVisit) {
       .layers = 4096, .chunk_layers = 8, .halo = 1, .changing_bytes = 4 * mib, .most_slab_layers = 2047};
   const detail::SlabPlan plan = plan_slabs(grid, 2 * gib, 64, 64);
   EXPECT_GE(plan.steps, 13);
-  EXPECT_EQ(plan.margin, plan.steps);
+  EXPECT_EQ(plan.margin, plan.steps + 1);
   EXPECT_GE(plan.core, 2 * plan.margin);
   EXPECT_LE(grid.slab_bytes(plan.slab_layers(grid)) + plan.core * grid.changing_bytes, 2 * gib);
   EXPECT_EQ(plan_slabs(grid, 2 * gib, 64, 1).steps, 1);
   EXPECT_EQ(plan_slabs(grid, 2 * gib, 3, 64).steps, 3);
   // With room for it all, an int must still count a slab's cells.
   EXPECT_LE(plan_slabs(grid, 64 * gib, 64, 64).slab_layers(grid), 2047);
-  EXPECT_EQ(plan_slabs(grid, 0, 64, 64).slab_layers(grid), 10);
+  EXPECT_EQ(plan_slabs(grid, 0, 64, 64).slab_layers(grid), 12);
 }
 
 TEST(SlabGrids, GiveTheSameCellsForEveryBudgetEdgeHaloAndSplitOfSteps) {
@@ -150,6 +150,26 @@ TEST(SlabGrids, ThatFitAlsoFindAChangedConstantAndAStepThatFailedAfterAFill) {
   EXPECT_TRUE(
       fails_with(ErrorCode::invalid_argument, {"constant"}, [&] { mixer.grid.advance(1, fill_and_fail); }));
   EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"'cells'"}, [&] { mixer.cells.read(); }));
+}
+
+TEST(SlabGrids, FindAKernelThatReachesFartherThanItsHaloOrWrapsUnannounced) {
+  Device device(with_budget(box_bytes));
+  const auto advance = [&](const SlabGridOptions& declared, int reach, bool wraps) {
+    LayerMixer mixer(device, declared);
+    mixer.reach = reach;
+    mixer.wraps = wraps;
+    mixer.advance(3);
+  };
+  for (const std::size_t halo : {0, 1, 2}) {
+    EXPECT_TRUE(fails_with(ErrorCode::access_violation, {"'cells'", "Raise the halo"},
+                           [&] { advance({.size = box, .halo = halo}, static_cast<int>(halo) + 1, false); }));
+  }
+  EXPECT_TRUE(fails_with(ErrorCode::access_violation, {"halo of 1"},
+                         [&] { advance({.size = box, .edges = GridEdges::periodic}, 2, true); }));
+  EXPECT_TRUE(fails_with(ErrorCode::access_violation, {"'cells'", "periodic"},
+                         [&] { advance({.size = box}, 1, true); }));
+  EXPECT_NO_THROW(advance({.size = box, .halo = 3}, 2, false));
+  EXPECT_NO_THROW(advance({.size = box, .is_repeatable = false}, 2, true));
 }
 
 TEST(SlabGrids, NameEachMisuse) {

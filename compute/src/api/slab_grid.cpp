@@ -109,6 +109,10 @@ void detail::GridAccess::set_steps(const SlabGrid& grid, std::uint64_t steps) {
   state_of(grid.state_).steps = steps;
 }
 
+void detail::GridAccess::set_unchecked_ends(const SlabGrid& grid, std::size_t layers) {
+  state_of(grid.state_).unchecked_ends = static_cast<Layer>(layers);
+}
+
 bool detail::GridAccess::look_ahead(const SlabGrid& grid, ElementRange layers, std::uint64_t count,
                                     const SlabGrid::Step& step, std::span<std::byte> cells) {
   const Layers some{static_cast<Layer>(layers.first), static_cast<Layer>(layers.first + layers.count)};

@@ -19,8 +19,12 @@ DynamicBuffer StoredArray::working_buffer(Device& device, std::string_view use, 
 }
 
 void StoredArray::copy_out(Layers some, const DynamicBuffer& to, Layer at) const {
-  const Layer in_chunk = some.begin % chunk_layers();
-  to.copy_from(chunk_of(some.begin), bytes_of({in_chunk, in_chunk + some.count()}), at * layer_bytes());
+  for (Layer layer = some.begin; layer < some.end; layer = rest_of_chunk(layer).end) {
+    const Layer in_chunk = layer % chunk_layers();
+    const Layer count = std::min(rest_of_chunk(layer).end, some.end) - layer;
+    to.copy_from(chunk_of(layer), bytes_of({in_chunk, in_chunk + count}),
+                 (at + layer - some.begin) * layer_bytes());
+  }
 }
 
 void StoredArray::copy_in(Layer layer, const DynamicBuffer& from, Layer at) const {

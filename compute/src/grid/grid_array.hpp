@@ -25,6 +25,8 @@ struct StoredArray {
   bool is_second_used = false;
   /// The first layers of a periodic grid as they were before the pass.
   DynamicBuffer head;
+  /// A copy of the layer whose checksum is being taken.
+  DynamicBuffer checked_layer;
   std::optional<ReducedGrid> reduced;
 
   const std::string& name() const { return chunks.name(); }
@@ -43,7 +45,7 @@ struct StoredArray {
   void size_slab(Device& device, Layer slab_layers);
   /// A buffer for `count` layers, which is evicted last.
   DynamicBuffer working_buffer(Device& device, std::string_view use, Layer count) const;
-  /// Copies `some` layers, which lie in one chunk, to a buffer from its layer `at` on.
+  /// Copies `some` layers from the chunks to a buffer, from its layer `at` on.
   void copy_out(Layers some, const DynamicBuffer& to, Layer at) const;
   /// Fills the chunk that starts at `layer` from a buffer, whose layer `at` that is.
   void copy_in(Layer layer, const DynamicBuffer& from, Layer at) const;

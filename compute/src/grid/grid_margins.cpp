@@ -24,11 +24,8 @@ bool GridState::look_ahead(Layers some, Layer count, const SlabGrid::Step& step,
     for (StoredArray& array : arrays_) {
       const DynamicBuffer whole = std::exchange(array.current, {});
       array.size_slab(device(), slab.count());
-      if (is_whole) array.current.copy_from(whole, array.bytes_of(slab), 0);
-      for (Layer layer = slab.begin; !is_whole && layer < slab.end; layer = array.rest_of_chunk(layer).end) {
-        array.copy_out({layer, std::min(array.rest_of_chunk(layer).end, slab.end)}, array.current,
-                       layer - slab.begin);
-      }
+      is_whole ? array.current.copy_from(whole, array.bytes_of(slab), 0)
+               : array.copy_out(slab, array.current, 0);
     }
     step_ = &step;
     for (Layer number = 0; number < count; ++number) take_step(slab, steps + number);

@@ -6,7 +6,6 @@
 //     that no later slab reads;
 //  4. scatters its own core over its chunks, which take the blocks that were just freed.
 
-#include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/core/detail/make_error.hpp>
 
 #include "grid/grid_state.hpp"
@@ -43,7 +42,7 @@ void GridState::advance(std::uint64_t count, const SlabGrid::Step& step) {
     throw;
   }
   step_ = nullptr;
-  finish_constant_checks();
+  finish_checks();
 }
 
 void GridState::require_fit(const GridMeasures& grid, const SlabPlan& plan) const {
@@ -66,10 +65,11 @@ void GridState::run_tasks() {
 // too.
 void GridState::step_whole(std::uint64_t goal) {
   const bool checks = !std::exchange(has_checked_whole_, true) || runtime().check_mode;
-  std::map<const StoredArray*, std::vector<Checksum>> checksums;
+  Checksums checksums;
   const auto take_checksums = [&] {
     for (const StoredArray& array : arrays_) {
-      if (checks && array.is_constant) checksums[&array].push_back(checksum_of(array.current));
+      if (checks && array.is_constant)
+        checksums[{Promise::constant, &array}].push_back(checksum_of(array.current));
     }
   };
   take_checksums();
@@ -119,7 +119,7 @@ void GridState::plan_joining(const GridMeasures& grid) {
   for (StoredArray& array : arrays_) array.size_slab(device(), grid.layers);
   for (StoredArray& array : arrays_) {
     array.reduced.reset();
-    array.head = {};
+    array.head = array.checked_layer = {};
     for (Layer layer = 0; layer < grid.layers; layer += grid.chunk_layers) {
       tasks_.emplace_back(
           [&array, layer] { array.copy_out(array.rest_of_chunk(layer), array.current, layer); });
@@ -138,14 +138,12 @@ void GridState::plan_pass(const GridMeasures& grid, const SlabPlan& plan, bool i
     if (grid.edges != GridEdges::periodic || array.is_constant) continue;
     if (array.head.size() != plan.margin * array.layer_cells)
       array.head = array.working_buffer(device(), "first layers", plan.margin);
-    for (Layer layer = 0; layer < plan.margin; layer += grid.chunk_layers) {
-      const Layers some{layer, std::min(layer + grid.chunk_layers, plan.margin)};
-      tasks_.emplace_back([&array, some] { array.copy_out(some, array.head, some.begin); });
-    }
+    tasks_.emplace_back([&array, margin = plan.margin] { array.copy_out({0, margin}, array.head, 0); });
   }
+  plan_edge_trials(grid);
   plan_gather(grid, plan, 0);
   for (Layer slab = 0; slab < plan.slabs(grid); ++slab) {
-    plan_steps(plan.layers_of(grid, slab), plan.steps);
+    plan_steps(grid, plan, slab);
     if (slab + 1 < plan.slabs(grid)) {
       tasks_.emplace_back([this, grid, next = plan.layers_of(grid, slab + 1)] { prefetch(grid, next); });
       plan_gather(grid, plan, slab + 1);
@@ -155,7 +153,7 @@ void GridState::plan_pass(const GridMeasures& grid, const SlabPlan& plan, bool i
   tasks_.emplace_back([this, taken = plan.steps, is_last] {
     // Zeros are evicted at no cost, and unlike discarded buffers they keep their blocks for the next pass.
     for (const StoredArray& array : arrays_) {
-      for (const DynamicBuffer& buffer : {array.current, array.second, array.head}) {
+      for (const DynamicBuffer& buffer : {array.current, array.second, array.head, array.checked_layer}) {
         if (buffer) buffer.fill(std::array<std::byte, 1>{}, {0, buffer.bytes()});
       }
     }
@@ -183,23 +181,21 @@ void GridState::plan_gather(const GridMeasures& grid, const SlabPlan& plan, Laye
   }
 }
 
-void GridState::plan_steps(Layers layers, Layer count) {
-  const auto plan_checksums = [this] {
-    for (const StoredArray& array : arrays_) {
-      if (array.is_constant)
-        tasks_.emplace_back([this, &array] { checks_[&array].push_back(checksum_of(array.current)); });
-    }
-  };
+void GridState::plan_steps(const GridMeasures& grid, const SlabPlan& plan, Layer slab) {
+  const Layers layers = plan.layers_of(grid, slab);
   tasks_.emplace_back([this] {
     for (StoredArray& array : arrays_) {
       if (!array.is_constant) std::swap(array.current, array.second);
       array.is_second_ready = false;
     }
   });
-  plan_checksums();
-  for (Layer taken = 0; taken < count; ++taken)
+  plan_constant_checksums();
+  for (Layer taken = 0; taken < plan.steps; ++taken) {
     tasks_.emplace_back([this, layers, taken] { take_step(layers, steps + taken); });
-  plan_checksums();
+    if (taken == 0) plan_edge_checksums(grid, plan.core_of(grid, slab), layers);
+  }
+  plan_constant_checksums();
+  plan_seam_checksums(grid, plan.core_of(grid, slab), layers);
 }
 
 void GridState::plan_scatter(Layers core, Layer slab_begin, bool updates_reduced) {
@@ -222,25 +218,6 @@ void GridState::prefetch(const GridMeasures& grid, Layers layers) const {
            layer = array.rest_of_chunk(layer).end) {
         if ((array.chunk_of(layer).place() == Place::device) == is_there) array.chunk_of(layer).prefetch();
       }
-    }
-  }
-}
-
-Checksum GridState::checksum_of(const DynamicBuffer& buffer) const {
-  const Lease lease = buffer.lease(Access::read);
-  return start_checksum(device(), lease.memory(), buffer.bytes());
-}
-
-void GridState::finish_constant_checks() {
-  for (const auto& [array, checksums] : std::exchange(checks_, {})) {
-    for (std::size_t i = 0; i < checksums.size(); i += 2) {
-      if (runtime().residency.checksummer().compare(checksums[i], checksums[i + 1]) != Comparison::different)
-        continue;
-      throw make_error(
-          ErrorCode::access_violation, array->name(),
-          "'{}' was added to its grid as a constant, and a step has changed it. In slabs, that change "
-          "is not kept. Add it with SlabGrid::add.",
-          array->name());
     }
   }
 }

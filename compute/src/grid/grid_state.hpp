@@ -41,9 +41,22 @@ class GridState {
   void replace_layers(StoredArray& array, Layer first, std::span<const std::byte> cells);
 
   std::uint64_t steps = 0;
+  /// GridAccess::set_unchecked_ends describes it.
+  Layer unchecked_ends = 0;
 
  private:
   using Task = std::function<void()>;
+  /// What the program has said of its steps.
+  enum class Promise { constant, halo, edges };
+  struct Check {
+    Promise promise = Promise::constant;
+    const StoredArray* array = nullptr;
+    Layer layer = 0;
+
+    auto operator<=>(const Check&) const = default;
+  };
+  /// They come in pairs, which are equal if the promise is kept.
+  using Checksums = std::map<Check, std::vector<Checksum>>;
 
   Runtime& runtime() const;
   Device& device() const;
@@ -61,11 +74,20 @@ class GridState {
   void plan_joining(const GridMeasures& grid);
   void plan_pass(const GridMeasures& grid, const SlabPlan& plan, bool is_last);
   void plan_gather(const GridMeasures& grid, const SlabPlan& plan, Layer slab);
-  void plan_steps(Layers layers, Layer count);
+  void plan_steps(const GridMeasures& grid, const SlabPlan& plan, Layer slab);
   void plan_scatter(Layers core, Layer slab_begin, bool updates_reduced);
   void prefetch(const GridMeasures& grid, Layers layers) const;
+
+  // These are in grid_checks.cpp.
   Checksum checksum_of(const DynamicBuffer& buffer) const;
-  void finish_constant_checks();
+  void plan_constant_checksums();
+  void plan_layer_checksums(Promise promise, Layer in_grid, Layer in_slab);
+  void plan_seam_checksums(const GridMeasures& grid, Layers core, Layers slab);
+  bool checks_edges() const;
+  void plan_edge_trials(const GridMeasures& grid);
+  void plan_edge_checksums(const GridMeasures& grid, Layers core, Layers slab);
+  /// Waits for the checksums, and throws `access_violation` for a broken promise.
+  void finish_checks();
 
   /// Samples `some` layers of the array, from a buffer that starts at the layer `first`.
   void reduce(const StoredArray& array, Layers some, const DynamicBuffer& from, Layer first);
@@ -87,8 +109,7 @@ class GridState {
   /// Only the last pass of a call updates the reduced copies, so they are stale if a call has failed before
   /// that.
   bool is_reduced_stale_ = false;
-  /// For each constant array, the checksum of each slab before its steps and after them.
-  std::map<const StoredArray*, std::vector<Checksum>> checks_;
+  Checksums checks_;
   std::map<std::size_t, Kernel> samplers_;  // by the bytes that they copy at a time
 };
 

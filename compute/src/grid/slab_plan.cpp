@@ -19,11 +19,11 @@ Layer whole_chunks(const GridMeasures& grid, Layer layers) {
 }
 
 // While one slab is computed, the next one's chunks arrive, and two chunks are on their way out. A periodic
-// grid also keeps the first layers as they were, for the last slab.
+// grid also keeps the first layers as they were, for the last slab. One more layer is for the checks.
 Bytes bytes_needed(const GridMeasures& grid, const SlabPlan& plan) {
   const Layer arriving = plan.core + 2 * whole_chunks(grid, plan.margin);
   return grid.slab_bytes(plan.slab_layers(grid)) + (arriving / grid.chunk_layers + 2) * grid.chunk_bytes() +
-         (grid.edges == GridEdges::periodic ? plan.margin * grid.changing_bytes : 0);
+         (grid.edges == GridEdges::periodic ? plan.margin + 1 : 1) * grid.changing_bytes;
 }
 
 double time_of_pass(const GridMeasures& grid, const SlabPlan& plan, Bytes room) {
@@ -52,7 +52,7 @@ Layers SlabPlan::layers_of(const GridMeasures& grid, Layer slab) const {
 
 SlabPlan plan_slabs(const GridMeasures& grid, Bytes room, std::uint64_t steps, std::uint64_t most_steps) {
   const SlabPlan whole{.core = whole_chunks(grid, grid.layers)};
-  const SlabPlan thinnest{.core = whole_chunks(grid, std::max<Layer>(grid.halo, 1)), .margin = grid.halo};
+  const SlabPlan thinnest{.core = whole_chunks(grid, grid.margin_for(1)), .margin = grid.margin_for(1)};
   const bool fits_whole = grid.slab_bytes(grid.layers) + grid.chunk_bytes() <= room;
   if ((fits_whole && grid.layers <= grid.most_slab_layers) || thinnest.slab_layers(grid) >= grid.layers)
     return whole;
@@ -61,8 +61,8 @@ SlabPlan plan_slabs(const GridMeasures& grid, Bytes room, std::uint64_t steps, s
   double least_time = std::numeric_limits<double>::infinity();
   const auto most = static_cast<Layer>(std::min({steps, most_steps, std::uint64_t{1024}}));
   for (Layer in_pass = 1; in_pass <= most; ++in_pass) {
-    const Layer margin = in_pass * grid.halo;
-    for (Layer core = whole_chunks(grid, std::max<Layer>(margin, 1)); core < grid.layers;
+    const Layer margin = grid.margin_for(in_pass);
+    for (Layer core = whole_chunks(grid, margin); core < grid.layers;
          core = whole_chunks(grid, core + core / 16 + 1)) {
       const SlabPlan plan{core, in_pass, margin};
       if (bytes_needed(grid, plan) > room || plan.slab_layers(grid) > grid.most_slab_layers) break;

@@ -30,14 +30,16 @@ struct GridMeasures {
   /// The most layers that one buffer can hold.
   Layer most_slab_layers = 0;
 
+  /// Each step spoils one halo of a slab's margin. One layer more survives, to be compared with the
+  /// neighbour's.
+  Layer margin_for(Layer steps) const { return steps * halo + 1; }
   /// The layers of one chunk, for all arrays.
   Bytes chunk_bytes() const { return chunk_layers * (changing_bytes + constant_bytes); }
   /// The buffers that kernels work in, which are two for an array that changes.
   Bytes slab_bytes(Layer slab_layers) const { return slab_layers * (2 * changing_bytes + constant_bytes); }
 };
 
-/// How a pass over the grid is cut. Each slab has a *core*, which it advances, and a *margin* on either side,
-/// which becomes wrong by one halo in each step.
+/// How a pass over the grid is cut. Each slab has a *core*, which it advances, and a *margin* on either side.
 struct SlabPlan {
   /// A whole number of chunks, and no less than the margin. One that covers the grid needs no margins.
   Layer core = 0;

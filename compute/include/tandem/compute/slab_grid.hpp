@@ -33,6 +33,9 @@ struct SlabGridOptions {
   GridEdges edges = GridEdges::fixed;
   /// The most steps that a slab is advanced by in one visit to the device. Tandem chooses up to this many.
   std::size_t most_steps_a_visit = 64;
+  /// Whether a step gives the same bytes each time. Tandem then computes some layers twice, to find a wrong
+  /// `halo` or `edges`. Clear it for kernels that add floats atomically, or that write undefined padding.
+  bool is_repeatable = true;
 };
 
 /// One array of a SlabGrid, with its element type as a value. It keeps the grid alive, and views can draw it.
@@ -171,7 +174,8 @@ class SlabGrid {
   std::vector<DynamicGridArray> arrays() const;
 
   /// Takes `count` steps, with slabs that suit the budget as it is now. Throws `over_budget`, and changes
-  /// nothing, if not even the thinnest slab fits.
+  /// nothing, if not even the thinnest slab fits. Throws `access_violation` if the slabs have shown that
+  /// `halo` or `edges` is wrong, and the arrays are then wrong too.
   ///
   /// If it throws halfway, as for a full disk, nothing is lost. The arrays cannot be used until the next
   /// call, which first finishes the steps that were begun, and counts them among its own. Only a step that

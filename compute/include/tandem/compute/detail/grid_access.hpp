@@ -26,6 +26,9 @@ struct GridAccess {
   /// The size of the pieces that can be written with no transfer to the device.
   static Bytes chunk_bytes(const DynamicGridArray& array);
   static void set_steps(const SlabGrid& grid, std::uint64_t steps);
+  /// Says that this many layers at each end are margins within a periodic grid. A kernel may wrap round them,
+  /// so what it leaves there depends on the slabs, and is not checked.
+  static void set_unchecked_ends(const SlabGrid& grid, std::size_t layers);
 
   /// Finds what `layers` will hold after `count` more steps, and leaves the grid as it is. `cells` gets those
   /// layers of each array that changes, one array after another. Returns false, and does nothing, if the
@@ -36,5 +39,8 @@ struct GridAccess {
   static void replace_layers(const DynamicGridArray& array, std::size_t first,
                              std::span<const std::byte> cells);
 };
+
+/// The error for two neighbours that have computed one layer of an array differently.
+Error seam_error(const std::string& array, std::size_t halo);
 
 }  // namespace tandem::detail
