@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -19,6 +20,22 @@ if TYPE_CHECKING:
     import pyopencl.array
 
 NAME = "PyOpenCL array"
+
+
+_views_of_leases: WeakValueDictionary[int, pyopencl.array.Array] = WeakValueDictionary()
+
+
+@cache
+def _leased_array_type() -> type[pyopencl.array.Array]:
+    """PyOpenCL gives the slices and reshapes of an array its class, so this one learns of them all."""
+    import pyopencl.array
+
+    class LeasedArray(pyopencl.array.Array):
+        def __init__(self, *arguments: Any, **keywords: Any) -> None:
+            super().__init__(*arguments, **keywords)
+            _views_of_leases[id(self)] = self
+
+    return LeasedArray
 
 
 def handles_of(queue: cl.CommandQueue) -> tuple[int, int, int]:
@@ -54,14 +71,15 @@ class Sharing:
         import pyopencl.array
 
         memory = cl.Buffer.from_int_ptr(handle, retain=True) if handle else None
-        array = pyopencl.array.Array(self.queue, shape, dtype, data=memory)
+        array = _leased_array_type()(self.queue, shape, dtype, data=memory)
         self._leased.append(handle)
         try:
             yield array
         finally:
             self._leased.remove(handle)
             # Tandem gives this cl_mem to other buffers. An array of no elements can touch none of them.
-            array.__dict__.update(pyopencl.array.Array(self.queue, (0,), dtype).__dict__)
+            for view in [view for view in _views_of_leases.values() if view.base_data is memory]:
+                view.__dict__.update(pyopencl.array.Array(self.queue, (0,), view.dtype).__dict__)
 
     def is_in_context(self, array: pyopencl.array.Array) -> bool:
         return array.context is not None and array.context.int_ptr == self._handles[0]

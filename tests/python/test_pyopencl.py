@@ -95,7 +95,9 @@ def test_leased_buffers_serve_kernels_and_reductions_beyond_the_budget(app):
         with buffer.lease("read") as array:
             assert cla.sum(array).get() == (number + 1) << 18
     assert app.memory.evictions >= 8
-    assert array.size == 0
+    with buffers[0].lease() as array:
+        views, result = [array, array[4:], array.reshape(2, -1)[1]], array[:2] + 1
+    assert ([view.size for view in views], result.get().tolist()) == ([0, 0, 0], [2, 2])
 
 
 def test_a_view_of_a_lease_shows_the_buffer_although_that_is_evicted_before_the_frame_ends(app):
