@@ -81,6 +81,24 @@ TEST(Netcdf, EachVersionIsUnpackedAndPlacedAndSurvivesDamage) {
   }
 }
 
+TEST(Netcdf, ACurvedGridGetsANote) {
+  const Scratch scratch;
+  int file = 0;
+  nc_create((scratch / "a.nc").c_str(), NC_CLOBBER, &file);
+  std::array<int, 2> axes{};
+  nc_def_dim(file, "y", 2, axes.data());
+  nc_def_dim(file, "x", 2, &axes[1]);
+  int variable = 0;
+  for (const char* name : {"lon", "straight", "curved"})
+    nc_def_var(file, name, NC_FLOAT, 2, axes.data(), &variable);
+  nc_put_att_text(file, variable, "coordinates", 3, "lon");
+  ASSERT_EQ(nc_close(file), NC_NOERR);
+  const auto has_note = testing::Contains(testing::HasSubstr("curved grid"));
+  EXPECT_THAT(formats::open_volume(scratch / "a.nc", {.part = "curved"})->info().notes, has_note);
+  EXPECT_THAT(formats::open_volume(scratch / "a.nc", {.part = "straight"})->info().notes,
+              testing::Not(has_note));
+}
+
 TEST(Netcdf, UnevenLayersAndWrappedLongitudesLieAtTheirCoordinates) {
   const Scratch scratch;
   const auto open = [&](const char* x_unit, const std::vector<double>& heights,

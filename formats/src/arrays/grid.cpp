@@ -185,6 +185,19 @@ std::array<LayerMap, 3> place_by_coordinates(const Catalog& catalog, const Catal
   return maps;
 }
 
+// Such a grid has a longitude and a latitude for each cell, in arrays that its attribute names.
+void note_curved_grid(const Catalog& catalog, const CatalogEntry& entry, VolumeInfo& info) {
+  const std::string attribute = entry.text("coordinates");
+  const std::vector<std::string_view> names = split_words(attribute);
+  const auto places_cells = [&](const CatalogEntry& other) {
+    return other.shape.size() >= 2 && std::ranges::count(names, last_name(other.name)) > 0;
+  };
+  if (std::ranges::none_of(catalog.entries, places_cells)) return;
+  info.notes.emplace_back(
+      "The file gives each cell coordinates of its own, as for a curved grid. They are not used: the cells "
+      "are drawn in straight rows and columns.");
+}
+
 // Fiji and ilastik give the size of a voxel in this attribute, with z first.
 void place_by_voxel_size(const CatalogEntry& entry, VolumeInfo& info) {
   const auto found = entry.numbers.find("element_size_um");
@@ -224,6 +237,7 @@ io::SharedVolume open_grid(const Catalog& catalog, const CatalogEntry& entry, Vo
                            .greatest_valid = packing.greatest_valid};
   set_extents(info, layout);
   place_by_voxel_size(entry, info);
+  note_curved_grid(catalog, entry, info);
   std::array<LayerMap, 3> maps = place_by_coordinates(catalog, entry, layout.roles, info);
   return stretched_volume(open_array_volume(std::move(info), std::move(opened.identity), std::move(layout)),
                           std::move(maps));
