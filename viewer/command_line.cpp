@@ -14,6 +14,11 @@ bool has_flag(const std::vector<AppArgument>& flags, const std::string& name) {
   return std::ranges::find(flags, name, &AppArgument::name) != flags.end();
 }
 
+/// Of a flag that is given twice, the later value counts.
+TextValues last_values(const App& app) {
+  return {app.options().arguments.rbegin(), app.options().arguments.rend()};
+}
+
 void refuse_unused_flags(const App& app, const NamedFiles& named, bool is_narrow) {
   const TextValues for_machine = machine_flags(app);
   for (const auto& given : app.options().arguments) {
@@ -79,7 +84,7 @@ AppInfo program_info(std::optional<FileKind> only) {
 }
 
 NamedFiles named_files(const App& app, std::optional<FileKind> only) {
-  const TextValues& flags = app.options().arguments;
+  const TextValues flags = last_values(app);
   const bool is_required =
       !app.argument("--stay-open") || !app.options().is_interactive() || app.argument("--describe");
   NamedFiles named;
@@ -99,7 +104,7 @@ NamedFiles named_files(const App& app, std::optional<FileKind> only) {
 TextValues machine_flags(const App& app) {
   TextValues flags;
   for (const FileType* type : types_of(std::nullopt))
-    flags.merge(flags_among(app.options().arguments, type->machine_flags));
+    flags.merge(flags_among(last_values(app), type->machine_flags));
   return flags;
 }
 

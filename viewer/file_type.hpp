@@ -33,9 +33,8 @@ struct FileRequest {
   std::filesystem::path path;
   /// Those of its type's flags that were given, with their values.
   TextValues flags;
-  /// The unit of the scene's lengths, if a file that is already open names one. A file in another unit
-  /// converts itself to this one.
-  std::string scene_unit;
+  /// A file in another unit converts itself to this one, if that has a name.
+  SceneUnit scene_unit;
   /// If there is any, `path` is empty.
   HeldData held;
 

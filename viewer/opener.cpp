@@ -7,7 +7,7 @@
 namespace tandem::viewer {
 namespace {
 
-Opener::Result read_order(const Order& order, const std::string& scene_unit,
+Opener::Result read_order(const Order& order, const SceneUnit& scene_unit,
                           const std::shared_ptr<std::atomic<bool>>& is_cancelled) {
   Opener::Result result{.order = order};
   const StopScope scope([is_cancelled] { return is_cancelled->load(); });
@@ -26,8 +26,7 @@ Opener::Result read_order(const Order& order, const std::string& scene_unit,
 
 }  // namespace
 
-std::optional<Opener::Result> Opener::poll(const std::string& scene_unit,
-                                           std::chrono::milliseconds patience) {
+std::optional<Opener::Result> Opener::poll(const SceneUnit& scene_unit, std::chrono::milliseconds patience) {
   abandoned_.remove_if([](const std::future<Result>& reading) {
     return reading.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });

@@ -51,7 +51,7 @@ class Opener {
 
   void add(Order order) { waiting_.push_back(std::move(order)); }
   /// Starts on the next file if none is being read, and waits up to `patience` for the result.
-  std::optional<Result> poll(const std::string& scene_unit, std::chrono::milliseconds patience);
+  std::optional<Result> poll(const SceneUnit& scene_unit, std::chrono::milliseconds patience);
   /// Forgets the orders for these files, but for those of a session. Call it only after `poll` has returned a
   /// result.
   void skip(const std::set<std::filesystem::path>& resolved);

@@ -10,6 +10,7 @@ void Scene::add(Entry entry) {
   const FileFacts facts = entry.file->facts();
   if (unit_.name.empty() && (files_.empty() || !facts.unit.empty()))
     unit_ = {facts.unit, facts.per_world_unit};
+  if (!unit_.latitude) unit_.latitude = facts.latitude;
   selected_ = entry.file.get();
   files_.push_back(selected_);
   entries_.push_back(std::move(entry));
@@ -39,9 +40,16 @@ bool Scene::is_loaded() const {
       entries_, [](const Entry& entry) { return !entry.file->visible || entry.progress >= 1.0f; });
 }
 
+std::vector<std::string> Scene::notes_of(const SceneFile& file) const {
+  FileFacts facts = file.facts();
+  if (facts.unit.empty() && !unit_.name.empty())
+    facts.notes.push_back("The file names no unit, so its lengths are taken to be in " + unit_.name + '.');
+  return std::move(facts.notes);
+}
+
 void Scene::print_new_notes() {
   for (Entry& entry : entries_) {
-    for (const std::string& note : entry.file->facts().notes) {
+    for (const std::string& note : notes_of(*entry.file)) {
       if (entry.printed_notes.insert(note).second)
         print_notes(std::array{entries_.size() > 1 ? entry.file->name() + ": " + note : note});
     }

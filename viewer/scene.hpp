@@ -10,13 +10,6 @@
 
 namespace tandem::viewer {
 
-/// The unit in which the scene's lengths are told.
-struct SceneUnit {
-  /// It is empty if no file names one.
-  std::string name;
-  double per_world_unit = 1.0;
-};
-
 /// The open files, and their place in the window.
 class Scene {
  public:
@@ -48,6 +41,8 @@ class Scene {
   void note_progress(const SceneFile& file);
   /// Whether all visible files are.
   bool is_loaded() const;
+  /// The file's own notes, and what the scene assumes of it.
+  std::vector<std::string> notes_of(const SceneFile& file) const;
   /// Prints each note that has not been printed yet.
   void print_new_notes();
 

@@ -25,7 +25,9 @@ TextValues SceneFile::state() const {
   return state;
 }
 
-DrawOptions SceneFile::view_options(const std::string& part) const { return {.name = part + view_suffix_}; }
+DrawOptions SceneFile::view_options(const std::string& part) const {
+  return {.name = part + view_suffix_, .logs_notes = false};
+}
 
 Parameter<bool> declare_visible(ParameterGroup& group) {
   return group.checkbox("visible", true, {.help = "Whether the file is drawn."});

@@ -33,6 +33,15 @@ struct FileContext {
   bool is_narrow = false;
 };
 
+/// The unit in which the scene's lengths are told.
+struct SceneUnit {
+  /// It is empty if no file names one.
+  std::string name;
+  double per_world_unit = 1.0;
+  /// That of the first cloud in degrees, which all later ones share.
+  std::optional<double> latitude;
+};
+
 /// What the panel says of a file.
 struct FileFacts {
   /// Such as "256 × 256 × 128 int16" or "110,000 points".
@@ -41,6 +50,8 @@ struct FileFacts {
   std::string unit;
   /// How many of that unit make one unit of the world.
   double per_world_unit = 1.0;
+  /// As PointSurvey::latitude.
+  std::optional<double> latitude;
   /// Further lines, such as the spacing.
   std::vector<std::string> details;
   /// Sentences that the user should see. Each is also printed once.

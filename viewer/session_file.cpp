@@ -73,6 +73,8 @@ class SessionReader {
           saved_numbers(session.scene, "per_world_unit", 1).value_or(std::vector{1.0}).front();
       if (session.unit.per_world_unit <= 0.0)
         throw Error(ErrorCode::file_format, "", "'per_world_unit' should be positive.");
+      if (const auto latitude = saved_numbers(session.scene, "latitude", 1))
+        session.unit.latitude = latitude->front();
       for (const auto& [replaced, shown] : session.transfer_functions) TransferFunction::parse(shown);
     } catch (const Error& error) {
       throw Error(ErrorCode::file_format, path_.string(),
@@ -228,6 +230,7 @@ void write_session(const std::filesystem::path& path, const SavedSession& sessio
   TextValues scene = session.scene;
   scene["unit"] = session.unit.name;
   scene["per_world_unit"] = fmt::format("{}", session.unit.per_world_unit);
+  if (session.unit.latitude) scene["latitude"] = fmt::format("{}", *session.unit.latitude);
   const SessionJson root{{version_key, session_version},
                          {"files", files},
                          {"scene", values_json(scene)},

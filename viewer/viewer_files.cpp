@@ -73,7 +73,7 @@ void Viewer::save_session(const std::filesystem::path& path) {
 }
 
 void Viewer::take_opened(std::chrono::milliseconds patience) {
-  while (const std::optional<Opener::Result> result = opener_.poll(scene_.unit().name, patience)) {
+  while (const std::optional<Opener::Result> result = opener_.poll(scene_.unit(), patience)) {
     const auto take = [&] {
       if (result->failure) std::rethrow_exception(result->failure);
       add(result->order, result->make);

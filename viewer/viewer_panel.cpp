@@ -179,7 +179,7 @@ void Viewer::draw_save_section() {
 
 void Viewer::draw_selected_file() {
   SceneFile& file = *scene_.selected();
-  for (const std::string& note : file.facts().notes) widgets::paragraph(note, widgets::caution);
+  for (const std::string& note : scene_.notes_of(file)) widgets::paragraph(note, widgets::caution);
   file.draw_opacity_row();
   attempt([&] { file.draw_panel(); });
 }

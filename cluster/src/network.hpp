@@ -37,6 +37,7 @@ class Network {
 
   /// Returns each rank's message. It throws unless all name the same `occasion`, so that ranks which are out
   /// of step do not wait for each other for ever. Every other transfer follows a call of this.
+  /// If any names engine::no_room_occasion, all throw engine::NoRoomInTeam, and are still in step.
   virtual std::vector<std::string> exchange(std::string_view occasion, std::string_view message) = 0;
   /// Sends each rank its parcel, and fills `received` with theirs.
   virtual void shuffle(const Parcels& sent, Parcels& received) = 0;

@@ -278,8 +278,7 @@ SharedPoints FormatTable::open_points(const std::filesystem::path& path,
   refuse_unused_part(path, options.part, points->info().part);
   if (!options.is_geographic) return points;
   PointSourceInfo info = points->info();
-  info.is_geographic = *options.is_geographic;
-  info.is_cartesian = !info.is_geographic;
+  info.is_geographic = options.is_geographic;
   return std::make_shared<RedeclaredPoints>(std::move(info), std::move(points));
 }
 

@@ -21,7 +21,7 @@ void open_app(HostedApp* place, const std::string& name, const std::vector<nb::b
   AppOptions options =
       options_from_flags(viewer_files ? viewer_info() : AppInfo{.name = name}, words, python_logger());
   for (const std::filesystem::path& file : viewer_files.value_or(std::vector<std::filesystem::path>()))
-    options.argument_lists["file"].push_back(options.arguments["file"] = file.string());
+    options.arguments.emplace("file", file.string());
   if (adopted) {
     options.bridge.context = {reinterpret_cast<cl_context>((*adopted)[0]),
                               reinterpret_cast<cl_device_id>((*adopted)[1]),

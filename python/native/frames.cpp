@@ -4,7 +4,9 @@
 
 namespace tandem::python {
 
-void describe(const Fields& f, LegendEntry& entry) { f("text", entry.text)("color", entry.color); }
+void describe(const Fields& f, LegendEntry& entry) {
+  f("text", entry.text)("color", entry.color)("is_struck", entry.is_struck);
+}
 
 void describe(const Fields& f, BarLayout& bar) {
   f("label", bar.label)("edge", bar.edge)("area", bar.area)("length", bar.length);

@@ -197,7 +197,7 @@ void bind_file_facts(nb::module_& module) {
       ("full_color", &P::full_color, "The value of a channel at full brightness, if the format fixes it.")
       ("has_intensity", &P::has_intensity, "Whether they have intensities.")
       ("has_classification", &P::has_classification, "Whether they have classes.")
-      ("is_geographic", &P::is_geographic, "Whether x and y are said to be longitude and latitude.")
+      ("is_geographic", &P::is_geographic, "Whether x and y are longitude and latitude, if the source says.")
       ("parts", &P::parts, "The names of all the sets of points in its file.")
       ("part", &P::part, "Which of those this is.");
 }

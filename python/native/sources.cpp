@@ -65,7 +65,7 @@ HeldPoints points_from_python(std::string name, std::uint64_t count, bool has_co
                        .has_color = has_color,
                        .has_intensity = has_intensity,
                        .has_classification = has_classification,
-                       .is_cartesian = true};
+                       .is_geographic = false};
   return HeldPoints(std::make_shared<const PythonPoints>(std::move(info), read));
 }
 

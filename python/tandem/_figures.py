@@ -98,10 +98,11 @@ class Segment(View):
 
 @dataclass(slots=True)
 class LegendEntry:
-    """A line of the text in a viewport's corner, with a swatch if it has a colour."""
+    """A line of the text in a viewport's corner, with a swatch if it has a colour, and perhaps struck out."""
 
     text: str
     color: Color | None = None
+    is_struck: bool = False
 
 
 @dataclass(slots=True)

@@ -47,6 +47,17 @@ float4 place(const Cluster* cluster, uint coarse, uint fine) {
   return project(transform(cluster->x, cluster->y, cluster->z, cluster->origin, coordinates(coarse, fine)));
 }
 
+// Undoes IntensityCoding::code_of, but for the factor and the offset.
+float intensity_of(const CloudPaint* paint, uint code) {
+  const float within = clamp((float)code, 8192.0f, 57344.0f);
+  const float tail = code - within;
+  const float beyond = tail == 0.0f ? 0.0f : copysign(exp2(fabs(tail) / 256.0f) - 1.0f, tail) / 128.0f;
+  const float share = (within - 8192.0f) / 49152.0f + beyond;
+  if (paint->place_width == 0.0f) return share;
+  const float growth = exp(share * paint->place_width + paint->low_place);
+  return 0.5f * (growth - 1.0f / growth);
+}
+
 uint cloud_color(const Cluster* cluster, const CloudPaint* paint, global const uint* map, uint i) {
   if (paint->coloring == BY_RGB) return cluster->words[2 * cluster->stride + i] | 0xFF000000u;
   float number;
@@ -55,7 +66,7 @@ uint cloud_color(const Cluster* cluster, const CloudPaint* paint, global const u
   } else {
     const uint fine = cluster->words[cluster->stride + i];
     number = paint->coloring == BY_INTENSITY
-                 ? fine >> 16
+                 ? intensity_of(paint, fine >> 16)
                  : dot(cluster->height.xyz, coordinates(cluster->words[i], fine)) + cluster->height.w;
   }
   const float value = number * paint->factor + paint->offset;

@@ -61,11 +61,14 @@ typedef struct {
   float4
       height;  // A point's height is the dot product of this and (x, y, z, 1), from 0 to 1 over the survey.
   ValueColors colors;
-  // These take that height, an intensity's 16 bits or a class to the value that `colors` maps.
+  // These take that height, what `intensity_of` gives, or a class to the value that `colors` maps.
   float factor;
   float offset;
   CloudColoring coloring;
-  int padding[3];
+  // The places of an IntensityCoding that is not linear. Otherwise they are 0.
+  float low_place;
+  float place_width;
+  int padding;
 } CloudPaint;
 
 // Which points of a cloud are drawn: those within four slabs, three of which make a box, and of no hidden

@@ -7,6 +7,7 @@
 #include <support/pictures.hpp>
 #include <support/programs.hpp>
 #include <support/scratch.hpp>
+#include <support/virtual_display.hpp>
 
 namespace tandem::test {
 
@@ -17,7 +18,8 @@ class Jobs : public testing::Test {
  protected:
   /// With no ranks, there is no mpirun.
   Outcome run_job(int ranks, const std::string& program, Words flags) const {
-    flags.insert(flags.end(), {"--headless", "--report", "report.json"});
+    flags.insert(flags.end(), {"--report", "report.json"});
+    if (!display) flags.emplace_back("--headless");
     ChildOptions command{
         .program = executable_directory() / program, .arguments = flags, .directory = scratch.path()};
     if (ranks == 0) return run_to_end(command);
@@ -75,6 +77,7 @@ class Jobs : public testing::Test {
   }
 
   Scratch scratch;
+  std::optional<VirtualDisplay> display;
 };
 
 TEST_F(Jobs, HeatHasOneChecksumAndOnePictureOnAnyNumberOfRanks) {
@@ -139,6 +142,19 @@ TEST_F(Jobs, EachKindOfViewGivesThePictureOfOneProcess) {
   }
 }
 
+TEST_F(Jobs, AWindowThatIsTooLargeForOneRankIsDrawnCoarser) {
+  if (!VirtualDisplay::is_available()) GTEST_SKIP() << "Xvfb is not installed";
+  display.emplace();
+  for (const std::string rank : {"1", "2"}) {
+    const Outcome outcome = run_job(
+        2, "cluster-jobs",
+        {"crowd", "--set", "crowded=" + rank, "--frames", "3", "--size", "640x480", "--budget", "64M"});
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_THAT(outcome.errors, HasSubstr("drawn at a lower resolution"));
+    EXPECT_EQ(report()["frames"], 3);
+  }
+}
+
 TEST_F(Jobs, RanksThatAllExitWithZeroSucceed) { EXPECT_EQ(run_job(2, "cluster-jobs", {"leave"}).status, 0); }
 
 class FailingJobs : public Jobs {
@@ -181,6 +197,12 @@ TEST_F(FailingJobs, RanksThatAreOutOfStepSaySo) {
 TEST_F(FailingJobs, ACheckpointThatWouldLoseARanksDataIsRefused) {
   EXPECT_THAT(fail(2, "differ").errors, HasSubstr("copies of 'rank' differ"));
   EXPECT_FALSE(std::filesystem::exists(scratch / "state"));
+}
+
+TEST_F(FailingJobs, RanksFindAKernelThatReachesFartherThanItsHalo) {
+  const Outcome outcome = fail(2, "overreach");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(count_in(outcome.errors, "farther than the halo of 1"), 1U) << outcome.errors;
 }
 
 TEST_F(FailingJobs, AWrongFlagIsNamedOnce) {

@@ -3,6 +3,8 @@
 #include <CL/cl.h>
 #include <fmt/format.h>
 
+#include "app/session.hpp"
+#include "util/internals.hpp"
 #include "windows.hpp"
 
 namespace tandem::test {
@@ -124,6 +126,25 @@ TEST_F(Films, SumPassesUntilTheCameraOrAKernelChangesAndAreSavedAsFloats) {
   EXPECT_GT(rows.size(), 2U);
   for (const nlohmann::json& row : rows)
     EXPECT_THAT(row["name"].get<std::string>(), testing::Not(testing::HasSubstr("multisampled")));
+}
+
+TEST_F(Films, RestartWhenTheUserChangesAParameterOfTheLight) {
+  options.frames = 7;
+  App app(options);
+  app.slider("roughness", 0.5f, 0.0f, 1.0f);
+  app.slider("stops", 0.0f, 0.0f, 1.0f, {.restarts_films = false});
+  engine::Parameters& parameters = engine::Internals::session(app).controls().parameters;
+  Film film(app.bridge(), "light");
+  std::vector<std::uint32_t> passes;
+  for (Frame& frame : app.frames()) {
+    frame.text("a frame");
+    if (frame.index() == 1) parameters.restore({"stops", "1"}, {});
+    if (frame.index() == 2 || frame.index() == 4) parameters.restore({"roughness", "1"}, {});
+    if (frame.index() == 4) continue;
+    film.follow(frame);
+    passes.push_back(film.passes());
+  }
+  EXPECT_THAT(passes, testing::ElementsAre(0, 1, 0, 1, 0, 1));
 }
 
 TEST_F(Films, ATextureIsShownBehindOtherViews) {

@@ -106,4 +106,19 @@ TEST_F(Outputs, ALimitOnFileSizesIsAnErrorAndNotASignal) {
   EXPECT_TRUE(refused);
 }
 
+TEST_F(Outputs, AFileOfTheProgramsOwnIsHeldToTheSameRules) {
+  const std::filesystem::path input = scratch.write("input.mine", "MINE, and read by this run");
+  options.arguments.emplace("file", input.string());
+  const App app(options);
+  const auto check = [&](const std::filesystem::path& path) {
+    app.check_output(path, "MINE", "file of mine");
+  };
+  EXPECT_NO_THROW(check(scratch / "new.mine"));
+  EXPECT_NO_THROW(check(scratch.write("earlier.mine", "MINE, of an earlier run")));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"notes.txt", "file of mine"},
+                         [&] { check(scratch.write("notes.txt", "dear diary")); }));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"an input"}, [&] { check(input); }));
+  EXPECT_TRUE(fails_with(ErrorCode::usage, {"two outputs"}, [&] { check(options.report); }));
+}
+
 }  // namespace tandem::test

@@ -18,7 +18,7 @@ class Sessions : public Studio {
 
 TEST_F(Sessions, OneOfVersionOneOpensWhole) {
   const nlohmann::json json = read_json(stored);
-  options.argument_lists["file"] = {stored.string()};
+  name_files(options, {stored});
   options.size = {320, 200};
   const Picture picture = shoot([&](App& app) {
     viewer::Viewer program(app, std::nullopt);
@@ -96,9 +96,8 @@ TEST_F(SceneFiles, AScaledVoxelHasFewDigitsAndAMeshInMetresJoinsAScanInMillimetr
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 2, 0]}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAEAAAAAA"}]})";
-  options.argument_lists["file"] = {
-      scratch.write("a.nii", header + packed<std::uint16_t>(std::array{3, 101})).string(),
-      scratch.write("b.gltf", gltf).string()};
+  name_files(options, {scratch.write("a.nii", header + packed<std::uint16_t>(std::array{3, 101})),
+                       scratch.write("b.gltf", gltf)});
   options.screenshot.clear();
   App app(options);
   viewer::Viewer program(app, std::nullopt);
@@ -114,13 +113,11 @@ TEST_F(SceneFiles, AScaledVoxelHasFewDigitsAndAMeshInMetresJoinsAScanInMillimetr
 
 TEST_F(SceneFiles, TheFilesOfOneVolumeOpenItOnceAndNoReportNamesAPatientsScan) {
   const Voxels shape{2, 2, 2, {}};
-  options.argument_lists["file"] = {
-      scratch
-          .write("Secret.mhd",
-                 meta_header(shape, "TransformMatrix = 1 0 0 0 1 0 0 0 1\r\nElementDataFile = Secret.raw"))
-          .string(),
-      scratch.write("block.nrrd", block_nrrd()).string(),
-      scratch.write("Secret.raw", "a0b0c0d0e0f0g0h0").string()};
+  name_files(options,
+             {scratch.write(
+                  "Secret.mhd",
+                  meta_header(shape, "TransformMatrix = 1 0 0 0 1 0 0 0 1\r\nElementDataFile = Secret.raw")),
+              scratch.write("block.nrrd", block_nrrd()), scratch.write("Secret.raw", "a0b0c0d0e0f0g0h0")});
   options.parameters = {{"panes", "off"}};
   shoot([&](App& app) {
     viewer::Viewer program(app, std::nullopt);
@@ -132,9 +129,23 @@ TEST_F(SceneFiles, TheFilesOfOneVolumeOpenItOnceAndNoReportNamesAPatientsScan) {
                                                         testing::Not(testing::HasSubstr("Secret"))));
 }
 
+TEST_F(SceneFiles, CloudsInDegreesLineUpAndAFileWithoutAUnitGetsANote) {
+  name_files(options, {scratch.write("a.csv", "lon,lat,alt\n10,50,0\n10.01,50.01,5\n10,50,1\n"),
+                       scratch.write("b.csv", "lon,lat,alt\n10.01,50.01,5\n10.02,50.05,9\n10.02,50.05,8\n"),
+                       scratch.write("c.xyz", "1 2 3\n4 5 7\n")});
+  options.screenshot.clear();
+  App app(options);
+  viewer::Viewer program(app, std::nullopt);
+  const auto& files = program.scene().entries();
+  EXPECT_EQ(files.at(0).file->bounds().max, files.at(1).file->bounds().min);
+  EXPECT_THAT(program.scene().notes_of(*files.at(1).file), testing::IsEmpty());
+  EXPECT_THAT(program.scene().notes_of(*files.at(2).file),
+              testing::ElementsAre(testing::EndsWith("to be in m.")));
+}
+
 TEST_F(SceneFiles, AModelInLpsCoordinatesLiesWhereItsScanDoes) {
-  options.argument_lists["file"] = {
-      scratch.write("a.obj", "# 3D Slicer output. SPACE=LPS\nv 1 2 3\nv 4 2 3\nv 1 5 6\nf 1 2 3\n").string()};
+  name_files(options,
+             {scratch.write("a.obj", "# 3D Slicer output. SPACE=LPS\nv 1 2 3\nv 4 2 3\nv 1 5 6\nf 1 2 3\n")});
   options.screenshot.clear();
   App app(options);
   viewer::Viewer program(app, std::nullopt);
@@ -149,7 +160,7 @@ TEST_F(SceneFiles, AMeshOnAMapIsDrawnAsItIsAtZero) {
     std::string obj;
     for (const glm::dvec2 corner : {glm::dvec2(0, 0), glm::dvec2(0.625, 0.0625), glm::dvec2(0.125, 0.6875)})
       obj += fmt::format("v {} {} 0\n", x + corner.x, y + corner.y);
-    options.argument_lists["file"] = {scratch.write("a.obj", obj + "f 1 2 3\n").string()};
+    name_files(options, {scratch.write("a.obj", obj + "f 1 2 3\n")});
     return shoot([&](App& app) {
       viewer::Viewer program(app, std::nullopt);
       for (Frame& frame : app.frames()) program.run_frame(frame);

@@ -6,7 +6,15 @@
 
 #include <string>
 
+#include <tandem/engine/options.hpp>
+
 namespace tandem::test {
+
+/// Makes these the files of the command line.
+inline void name_files(AppOptions& options, const std::vector<std::filesystem::path>& files) {
+  options.arguments.erase("file");
+  for (const std::filesystem::path& file : files) options.arguments.emplace("file", file.string());
+}
 
 /// An NRRD file of 8 x 8 x 8 voxels, which are 2 x 3 x 4 mm. The middle of the first is at zero.
 inline std::string block_nrrd() {

@@ -7,17 +7,11 @@
 
 #include "app/session.hpp"
 #include "overlay_map.hpp"
+#include "small_files.hpp"
 #include "util/internals.hpp"
 
 namespace tandem::test {
 namespace {
-
-std::vector<std::string> names_of(const std::vector<std::filesystem::path>& paths) {
-  std::vector<std::string> names;
-  names.reserve(paths.size());
-  for (const std::filesystem::path& path : paths) names.push_back(path.string());
-  return names;
-}
 
 /// A viewport of the frame in progress.
 const engine::ViewportState& viewport_of(App& app, const std::string& pane) {
@@ -43,7 +37,7 @@ void ViewerWindow::SetUp() {
 
 void ViewerWindow::launch(const std::vector<std::filesystem::path>& files, std::optional<FileKind> only) {
   quit();
-  options.argument_lists["file"] = names_of(files);
+  name_files(options, files);
   app.emplace(options);
   viewer.emplace(*app, only);
   start(*app);

@@ -300,6 +300,46 @@ TEST_F(KernelPoints, DegreesDepthsAndLargeIntensitiesDrawAsTheirPlainEquals) {
             300);
 }
 
+TEST_F(KernelPoints, OutlyingAndTinyIntensitiesHaveTheColoursOfTheirValues) {
+  // The first point lies alone at the middle of the picture, and the range puts it halfway along the map.
+  const auto color_of_first = [&](double value, ValueRange range, Scale scale, const auto& other) {
+    std::string text = fmt::format("x,y,z,value\n0,0,0,{}\n", value);
+    for (int i = 0; i < 1000; ++i)
+      text += fmt::format("{},{},0,{}\n", i % 40 * 0.1 - 8, i / 40 * 0.1, other(i));
+    const Cloud view{.points = PointCloud(open_points(scratch.write("cloud.csv", text))),
+                     .color = CloudColor::intensity,
+                     .map = {red, blue},
+                     .point_size = 6,
+                     .eye_dome = 0,
+                     .range = range,
+                     .scale = scale};
+    return shoot_frames([&](App&, Frame& frame) {
+             frame.draw(view);
+             frame.color_bar({.label = "intensity", .hidden = true});
+           })
+        .at(100, 50);
+  };
+  const auto even = [](int i) { return 100 + i * 0.01; };
+  const auto decades = [](int i) { return std::pow(10.0, i * 0.012 - 6); };
+  const Pixel halfway = color_of_first(105, {100, 110}, Scale::linear, even);
+  ASSERT_GT(std::min(halfway.r, halfway.b), 100);
+  for (const Pixel found : {color_of_first(5e4, {0, 1e5}, Scale::linear, even),
+                            color_of_first(-400, {-800, 0}, Scale::linear, even),
+                            color_of_first(1e-4, {1e-5, 1e-3}, Scale::log, decades),
+                            color_of_first(3e7, {0, 6e7}, Scale::linear, decades)})
+    EXPECT_NEAR(found.r, halfway.r, 4);
+}
+
+TEST_F(KernelPoints, TheNotesOfAFileAreLoggedOnceUnlessTheProgramShowsThem) {
+  const PointCloud cloud(open_points(scratch.write("cloud.xyz", "1 2 3\nnan 0 0\n4 5 6\n")));
+  options.frames = 2;
+  shoot_frames([&](App&, Frame& frame) { frame.draw(Cloud{.points = cloud}); });
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::ContainsRegex("cloud.xyz: .*left out")));
+  const PointCloud again(open_points(scratch / "cloud.xyz"));
+  shoot_frames([&](App&, Frame& frame) { frame.draw(Cloud{.points = again}, {.logs_notes = false}); });
+  EXPECT_EQ(warnings.size(), 1U);
+}
+
 TEST_F(KernelPoints, EyeDomeLightingDarkensWhatLiesBehindAnEdge) {
   std::vector<LasPoint> points(10'000);
   for (int i = 0; i < 100 * 100; ++i)

@@ -92,6 +92,7 @@ FileFacts CloudFile::facts() const {
                                       count_text(is_loaded ? cloud_.size() : survey.estimated_count)),
                   .unit = survey.metres ? name_of_length(*survey.metres) : "",
                   .per_world_unit = survey.unit,
+                  .latitude = survey.latitude,
                   .notes = survey.notes};
   // A unit without a name is given in metres.
   if (survey.metres && facts.unit.empty()) {

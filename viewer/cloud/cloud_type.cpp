@@ -37,10 +37,9 @@ std::shared_ptr<const PointSource> open_requested_points(const FileRequest& requ
   return formats::open_points(request.path, options);
 }
 
-FileMaker cloud_maker(const std::shared_ptr<const PointSource>& source, std::string_view scene_unit = {}) {
-  return [source, cloud = PointCloud(source, metres_in_unit(scene_unit))](const FileContext& context) {
-    return std::make_unique<CloudFile>(context, source, cloud);
-  };
+FileMaker cloud_maker(const std::shared_ptr<const PointSource>& source, const SceneUnit& unit = {}) {
+  return [source, cloud = PointCloud(source, {metres_in_unit(unit.name), unit.latitude})](
+             const FileContext& context) { return std::make_unique<CloudFile>(context, source, cloud); };
 }
 
 // The landscape takes at most an eighth of the host's memory, which may have to hold all of it.

@@ -161,8 +161,8 @@ void turn_to_patient(const std::filesystem::path& path, formats::TriangleMesh& m
 FileMaker read_mesh(const FileRequest& request) {
   const auto mesh = std::make_shared<formats::TriangleMesh>(formats::open_mesh(request.path));
   turn_to_patient(request.path, *mesh);
-  const double per_world_unit = is_gltf(request.path) && !request.scene_unit.empty()
-                                    ? metres_in_unit(request.scene_unit).value_or(1.0)
+  const double per_world_unit = is_gltf(request.path) && !request.scene_unit.name.empty()
+                                    ? metres_in_unit(request.scene_unit.name).value_or(1.0)
                                     : 1.0;
   for (glm::vec3& position : mesh->positions) position = glm::dvec3(position) / per_world_unit;
   mesh->bounds = {mesh->bounds.min / per_world_unit, mesh->bounds.max / per_world_unit};

@@ -88,8 +88,8 @@ FileMaker read_scan(const FileRequest& request) {
   const std::optional<TransferFunction> transfer = given_transfer(request.flag("--transfer"));
   OpenVolume volume = open_requested_volume(request);
   const bool is_in_mm = volume.source->info().is_anatomical && volume.source->info().length_unit.empty();
-  volume.source =
-      with_length_unit(volume.source, request.scene_unit.empty() && is_in_mm ? "mm" : request.scene_unit);
+  volume.source = with_length_unit(
+      volume.source, request.scene_unit.name.empty() && is_in_mm ? "mm" : request.scene_unit.name);
   const VolumeInfo& info = volume.source->info();
   Glance glance = glance_at(*volume.source, volume.selection);
   const std::size_t tried = request.flag("--channel") ? 0 : std::min(info.channels, most_channels_tried);

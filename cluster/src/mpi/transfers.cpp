@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <tandem/core/detail/make_error.hpp>
+#include <tandem/engine/detail/team.hpp>
 
 #include "mpi/mpi_network.hpp"
 
@@ -61,17 +62,24 @@ std::vector<std::string> MpiNetwork::exchange(std::string_view occasion, std::st
   finish_transfers();
   bytes_sent += (sizeof length + own.size()) * (size_ - 1);
 
+  std::vector<std::string_view> occasions;
   std::vector<std::string> messages;
   for (int peer = 0; peer < size_; ++peer) {
     const std::string_view theirs = std::string_view(all).substr(offsets[peer], lengths[peer]);
-    if (const std::string_view named = theirs.substr(0, theirs.find('\0')); named != occasion) {
+    occasions.push_back(theirs.substr(0, theirs.find('\0')));
+    messages.emplace_back(theirs.substr(occasions.back().size() + 1));
+    if (occasions.back() == engine::no_room_occasion)
+      throw engine::NoRoomInTeam(
+          "MPI", fmt::format("rank {} has no room for the picture: {}", peer, messages.back()));
+  }
+  for (int peer = 0; peer < size_; ++peer) {
+    if (const std::string_view named = occasions[peer]; named != occasion) {
       broken_ = std::make_exception_ptr(make_error(ErrorCode::invalid_argument, "MPI",
                                                    "this rank has come to {}, and rank {} to {}. All ranks "
                                                    "must make the same calls in the same order.",
                                                    occasion, peer, named));
       std::rethrow_exception(broken_);
     }
-    messages.emplace_back(theirs.substr(occasion.size() + 1));
   }
   return messages;
 }

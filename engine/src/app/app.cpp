@@ -91,15 +91,15 @@ engine::Session& engine::Internals::session(const App& app) { return *app.sessio
 const AppOptions& App::options() const { return session_->options(); }
 
 std::optional<std::string> App::argument(const std::string& name) const {
-  const auto found = options().arguments.find(name);
-  return found != options().arguments.end() ? std::optional(found->second) : std::nullopt;
+  const std::vector<std::string> all = arguments(name);
+  return all.empty() ? std::nullopt : std::optional(all.back());
 }
 
 std::vector<std::string> App::arguments(const std::string& name) const {
-  const auto found = options().argument_lists.find(name);
-  if (found != options().argument_lists.end()) return found->second;
-  const std::optional<std::string> only = argument(name);
-  return only ? std::vector{*only} : std::vector<std::string>();
+  std::vector<std::string> values;
+  for (auto [given, end] = options().arguments.equal_range(name); given != end; ++given)
+    values.push_back(given->second);
+  return values;
 }
 
 Bridge& App::bridge() { return session_->graphics().get().bridge; }

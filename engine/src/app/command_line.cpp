@@ -45,8 +45,7 @@ class FlagParser {
     cli_.set_help_flag("-h,--help", "Print this, and the program's parameters")->group(group_);
     for (const AppArgument& argument : program.arguments) {
       const auto store = [name = argument.name](AppOptions& o, Text text) {
-        o.arguments[name] = text;
-        o.argument_lists[name].push_back(text);
+        o.arguments.emplace(name, text);
       };
       if (argument.name.starts_with('-') && argument.value.empty()) {
         flag(argument.name, argument.help, [store](AppOptions& o) { store(o, ""); });

@@ -7,6 +7,8 @@
 
 #include <tandem/engine/storable.hpp>
 
+#include "app/scene_controls.hpp"
+#include "util/internals.hpp"
 #include "util/screen_box.hpp"
 
 namespace tandem {
@@ -14,6 +16,8 @@ namespace tandem {
 bool Film::follow(Viewport& viewport, std::initializer_list<Program> programs) {
   std::vector<std::uint64_t> versions(programs.size());
   std::ranges::transform(programs, versions.begin(), &Program::version);
+  if (const engine::Parameters* const parameters = engine::Internals::context(viewport).parameters)
+    versions.push_back(parameters->edits());
   const bool is_stale = camera_ != viewport.camera() || size_ != viewport.size() || versions_ != versions;
   if (size_ != viewport.size()) {
     sums_ = {};

@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include <tandem/engine/detail/team.hpp>
+
 #include "app/camera_control.hpp"
 #include "app/framing.hpp"
 #include "app/resized_picture.hpp"
@@ -19,6 +21,8 @@ engine::FrameContext& Viewport::context() const {
               "a Frame or Viewport was used after its frame had ended, its App had closed, or it was moved "
               "from. Use it only in the iteration of the frame loop that gave it.");
 }
+
+engine::FrameContext& engine::Internals::context(const Viewport& viewport) { return viewport.context(); }
 
 engine::ViewportState& Viewport::state() const {
   context();
@@ -133,6 +137,10 @@ Picture Frame::picture(const PictureOptions& options) {
     } else {
       controls.draw(renderer, false);
     }
+  } catch (const engine::NoRoomInTeam&) {
+    set_drawing(false);
+    team->dismiss(false);
+    throw;
   } catch (...) {
     set_drawing(false);
     throw;

@@ -108,7 +108,7 @@ void FrameLoop::begin_frame() {
   gpu.renderer.begin_frame(start.setup, gpu.widgets.text());
   ViewportState& whole =
       gpu.renderer.viewports().begin_frame(start.area, controls_.input, start.overlay_has_mouse);
-  context_ = std::make_shared<FrameContext>(FrameContext{gpu.renderer, controls_});
+  context_ = std::make_shared<FrameContext>(FrameContext{gpu.renderer, controls_, &controls_.parameters});
   frame_ = Internals::frame(context_, whole);
 }
 

@@ -58,12 +58,7 @@ glm::ivec2 FrameRenderer::drawn_size() const {
 }
 
 void FrameRenderer::free_view_memory() {
-  for (ViewportState* viewport : viewports_.in_order()) {
-    viewport->items = {};
-    for (const ViewportState::PlacedView& placed : viewport->views()) {
-      if (placed.is_built_in) *placed.memory = {};
-    }
-  }
+  for (ViewportState* viewport : viewports_.in_order()) viewport->free_view_memory();
 }
 
 std::optional<Bounds> FrameRenderer::bounds_seen_by(const std::string& camera) {
@@ -95,6 +90,18 @@ void FrameRenderer::draw_views(float covered_width, const std::function<bool()>&
     throw;
   }
   picture_size_ = setup.size;
+  log_new_notes();
+}
+
+void FrameRenderer::log_new_notes() {
+  for (const ViewportState* viewport : viewports_.in_order()) {
+    for (const ViewportState::PlacedView& placed : viewport->views()) {
+      if (!placed.options.logs_notes) continue;
+      for (const std::string& note : placed.view->notes()) {
+        if (logged_notes_.insert(note).second) bridge_.device().log().warning(note);
+      }
+    }
+  }
 }
 
 void FrameRenderer::draw_transfer_editors(float scale) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "app/team_drawing.hpp"
 #include "app/viewports.hpp"
@@ -43,7 +44,7 @@ class FrameRenderer {
   float resolution() const { return setup_.exact ? 1.0f : resolution_; }
   /// The size at that resolution.
   glm::ivec2 drawn_size() const;
-  /// Frees what the built-in views keep, which may still have the size of a larger picture.
+  /// ViewportState::free_view_memory, for them all.
   void free_view_memory();
   /// The box around the views of all viewports that use this camera.
   std::optional<Bounds> bounds_seen_by(const std::string& camera);
@@ -85,6 +86,8 @@ class FrameRenderer {
   ViewTimer& view_timer() { return renderer_.view_timer(); }
 
  private:
+  void log_new_notes();
+
   Bridge& bridge_;
   Renderer renderer_;
   std::optional<TeamDrawing> team_;
@@ -96,6 +99,7 @@ class FrameRenderer {
   Plots plots_;
   Measurements measurements_{plots_};
   Viewports viewports_;
+  std::set<std::string> logged_notes_;
 };
 
 /// Makes a viewport as small as it is at the renderer's resolution, until it is destroyed.

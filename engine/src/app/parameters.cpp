@@ -231,7 +231,21 @@ void Parameters::restore(const Assignment& saved, const Logger& logger) {
     refuse(saved, fmt::format("'{}' cannot be '{}'.", declared->name, quote(saved, saved.value)), logger);
 }
 
+bool Parameters::has_edit() const {
+  const auto is_changed =
+      Overloaded{[](const Constant&) { return false; }, [](const ButtonControl&) { return false; },
+                 [](const auto& other) { return other.state->changed; }};
+  const auto is_edited = [&](const DeclaredParameter& parameter) {
+    return parameter.options.restarts_films && std::visit(is_changed, parameter.control);
+  };
+  return std::ranges::any_of(declared_, is_edited) ||
+         std::ranges::any_of(groups_, [](const std::weak_ptr<Parameters>& group) {
+           return !group.expired() && group.lock()->has_edit();
+         });
+}
+
 void Parameters::clear_changes() {
+  cleared_edits_ = edits();
   for (const std::weak_ptr<Parameters>& group : groups_) {
     if (const std::shared_ptr<Parameters> alive = group.lock()) alive->clear_changes();
   }

@@ -43,12 +43,17 @@ class Parameters {
   void restore(const Assignment& saved, const Logger& logger);
   /// Forgets the changes and button presses that the program has now seen.
   void clear_changes();
+  /// A number that grows whenever the user changes a parameter that restarts films. Buttons do not count.
+  std::uint64_t edits() const { return cleared_edits_ + (has_edit() ? 1 : 0); }
   /// Gives each parameter the value that the program declared, as a change by the user. Constants stay.
   void reset();
 
   const std::vector<DeclaredParameter>& all() const { return declared_; }
 
  private:
+  bool has_edit() const;
+
+  std::uint64_t cleared_edits_ = 0;
   std::vector<Assignment> assignments_;
   std::vector<DeclaredParameter> declared_;
   std::vector<std::function<void()>> resets_;

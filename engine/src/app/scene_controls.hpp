@@ -3,6 +3,7 @@
 #include "app/cameras.hpp"
 #include "app/frame_renderer.hpp"
 #include "app/input_state.hpp"
+#include "app/parameters.hpp"
 #include "util/playback.hpp"
 
 namespace tandem::engine {
@@ -35,6 +36,8 @@ class SceneControls {
 struct FrameContext {
   FrameRenderer& renderer;
   SceneControls& controls;
+  /// A Painter has none.
+  const Parameters* parameters = nullptr;
   /// False once drawing has begun. A view's callback may still use the Frame, but not add views to it.
   bool accepts_views = true;
 };

@@ -63,7 +63,19 @@ void take_edits(Renderer& renderer, Renderer::ViewportList viewports, const Tran
   }
 }
 
-void draw_as_ordered(Renderer& renderer, Renderer::ViewportList own, const NamedAims& aims) {
+/// A member whose budget has no room for the picture takes the others out of it too.
+void draw_together(Team& team, const std::function<void()>& draw) {
+  try {
+    draw();
+  } catch (const NoRoomInTeam&) {
+    throw;
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::over_budget) team.exchange(no_room_occasion, error.what());
+    throw;
+  }
+}
+
+void draw_as_ordered(Team& team, Renderer& renderer, Renderer::ViewportList own, const NamedAims& aims) {
   std::deque<ViewportState> blanks;
   std::vector<ViewportState*> ordered;
   std::vector<ViewportAim> before;
@@ -73,7 +85,12 @@ void draw_as_ordered(Renderer& renderer, Renderer::ViewportList own, const Named
     before.push_back(aim_of(*ordered.back()));
     set_aim(*ordered.back(), aim);
   }
-  renderer.draw(ordered, Plots(), [] { return false; });
+  try {
+    draw_together(team, [&] { renderer.draw(ordered, Plots(), [] { return false; }); });
+  } catch (const NoRoomInTeam&) {
+    // The leader decides whether to try a smaller picture.
+    for (ViewportState* viewport : ordered) viewport->free_view_memory();
+  }
   // The picture may have had another size than the frame, which the program goes on with.
   for (std::size_t i = 0; i < ordered.size(); ++i) set_aim(*ordered[i], before[i]);
 }
@@ -113,7 +130,9 @@ void TeamDrawing::lead(Renderer::ViewportList viewports, const Plots& plots,
     NamedAims aims;
     for (const ViewportState* viewport : viewports) aims.emplace_back(viewport->name, aim_of(*viewport));
     team_.broadcast(order_occasion, DrawingOrder(aims, renderer_.setup(), renderer_.transfer_edits(), false));
-    renderer_.draw(viewports, plots, gives_up);
+    draw_together(team_, [&] { renderer_.draw(viewports, plots, gives_up); });
+  } catch (const NoRoomInTeam&) {
+    throw;
   } catch (...) {
     failure_ = std::current_exception();
     throw;
@@ -130,7 +149,7 @@ bool TeamDrawing::follow(Renderer::ViewportList viewports) {
     if (aims.empty()) return is_last;
     renderer_.begin_frame(setup);
     take_edits(renderer_, viewports, edits);
-    draw_as_ordered(renderer_, viewports, aims);
+    draw_as_ordered(team_, renderer_, viewports, aims);
   }
 }
 

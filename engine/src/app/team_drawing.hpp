@@ -21,7 +21,7 @@ class TeamDrawing {
   /// Adds a view to each viewport that other members draw in, which has their bounds. Returns whether the
   /// frame `is_last` for any member.
   bool meet(Renderer::ViewportList viewports, bool is_last);
-  /// Does what Renderer::draw does, with the others.
+  /// Does what Renderer::draw does, with the others. After NoRoomInTeam, they await the next order.
   void lead(Renderer::ViewportList viewports, const Plots& plots, const std::function<bool()>& gives_up);
   void dismiss(bool is_last);
   /// Returns what the leader has passed to `dismiss`.
@@ -30,7 +30,7 @@ class TeamDrawing {
  private:
   Team& team_;
   Renderer& renderer_;
-  /// A picture that fails leaves the others in the middle of it, so no other can follow.
+  /// A picture that fails otherwise leaves the others in the middle of it, so no other can follow.
   std::exception_ptr failure_;
 };
 

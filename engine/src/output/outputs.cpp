@@ -75,14 +75,12 @@ std::ptrdiff_t Outputs::count_writers(const std::filesystem::path& path) const {
 
 void Outputs::check_not_input(const std::filesystem::path& path) const {
   // Arguments count as inputs, because a program may open them with its own code, which Tandem does not see.
-  const auto names_it = [&](const std::string& argument) {
+  const auto names_it = [&](const auto& argument) {
     std::error_code absent;
-    return std::filesystem::equivalent(argument, path, absent);
+    return std::filesystem::equivalent(argument.second, path, absent);
   };
   if (inputs_.has_seen(path) || is_same_file(options_.settings, path) ||
-      std::ranges::any_of(options_.arguments, [&](const auto& last) { return names_it(last.second); }) ||
-      std::ranges::any_of(options_.argument_lists,
-                          [&](const auto& all) { return std::ranges::any_of(all.second, names_it); })) {
+      std::ranges::any_of(options_.arguments, names_it)) {
     throw Error(
         ErrorCode::usage, path.string(),
         fmt::format("writing '{}' would replace an input of this run. Choose another name.", path.string()));

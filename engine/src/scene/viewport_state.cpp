@@ -44,4 +44,11 @@ void ViewportState::end_frame() {
   for (auto& [key, memories] : memories_) memories.in_use = 0;
 }
 
+void ViewportState::free_view_memory() {
+  items = {};
+  for (const PlacedView& placed : views()) {
+    if (placed.is_built_in) *placed.memory = {};
+  }
+}
+
 }  // namespace tandem::engine

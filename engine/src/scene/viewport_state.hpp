@@ -28,6 +28,8 @@ class ViewportState {
   /// Adds a view to the frame, with the memory of the view that had its name, or else its type and place, in
   /// the frame before.
   void add(PlacedView placed);
+  /// Frees what the built-in views keep, which may still have the size of a larger picture.
+  void free_view_memory();
   const std::vector<PlacedView>& views() const { return views_; }
   bool has_ordered_views() const { return has_ordered_views_; }
   bool has_text() const { return !corner_text.empty() || !title.empty(); }

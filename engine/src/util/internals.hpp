@@ -15,6 +15,7 @@ class Frame;
 class PointCloud;
 class Scan;
 class Shader;
+class Viewport;
 
 namespace engine {
 
@@ -56,6 +57,7 @@ struct Internals {
   static const Array& device_count(const Count& count) { return count.on_device_; }
   static const auto& content(const Paint& paint) { return paint.content_; }
   static Frame frame(std::weak_ptr<FrameContext> context, ViewportState& state);
+  static FrameContext& context(const Viewport& viewport);
   static Session& session(const App& app);
   static CloudStore& store(const PointCloud& points);
   static ScanStore& store(const Scan& scan);

@@ -116,8 +116,7 @@ PointSourceInfo las_info(const File& file, const LasHeader& header) {
   read_projection_records<std::uint16_t>(file, header.size, header.points_offset, header.record_count, units);
   read_projection_records<std::uint64_t>(file, header.extended_records_offset, file.size(),
                                          header.extended_record_count, units);
-  info.is_geographic = units.is_geographic.value_or(false);
-  info.is_cartesian = !units.is_geographic.value_or(true);
+  info.is_geographic = units.is_geographic;
   info.metres_per_z = units.metres_per_z.value_or(1);
   if (units.metres_per_z && units.metres_per_xy) info.metres_per_xy = glm::dvec2(*units.metres_per_xy);
   if (!units.metres_per_z) info.metres_per_x = units.metres_per_xy;

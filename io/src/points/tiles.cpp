@@ -106,7 +106,7 @@ void require_same_units(const Tile& tile, const Tile& other) {
   const bool are_both_known = a.metres_per_xy && b.metres_per_xy;
   // A survey foot is two millionths longer than a foot, which is no reason to refuse.
   const auto differ = [](double x, double y) { return std::abs(x / y - 1) > 1e-4; };
-  if ((a.is_geographic && b.is_cartesian) || (a.is_cartesian && b.is_geographic) ||
+  if ((a.is_geographic.has_value() && b.is_geographic.has_value() && a.is_geographic != b.is_geographic) ||
       (are_both_known &&
        (differ(a.metres_per_xy->x, b.metres_per_xy->x) || differ(a.metres_per_z, b.metres_per_z)))) {
     throw format_error(tile.path,
@@ -140,8 +140,8 @@ SharedPoints open_tiles(const std::filesystem::path& folder, std::vector<std::fi
   require_one_projection(tiles);
 
   // The first tile that names its units speaks for all.
-  const auto named = std::ranges::find_if(
-      tiles, [](const Tile& tile) { return tile.info.is_geographic || tile.info.is_cartesian; });
+  const auto named =
+      std::ranges::find_if(tiles, [](const Tile& tile) { return tile.info.is_geographic.has_value(); });
   const Tile& model = named != tiles.end() ? *named : tiles.front();
   PointSourceInfo whole = model.info;
   whole.name = folder.string();

@@ -38,7 +38,8 @@ void note_up_from_names(std::span<const std::string> names, const Columns& colum
   if (is_named(Role::z, "depth")) note_up(Role::z, info);
 
   info.z_is_depth |= info.z_is_up && is_named(Role::z, "depth");
-  info.is_geographic |= is_named(Role::x, "longitude|long|lon|lng") && is_named(Role::y, "latitude|lat");
+  if (is_named(Role::x, "longitude|long|lon|lng") && is_named(Role::y, "latitude|lat"))
+    info.is_geographic = true;
   const auto unit_of = [&](Role role) -> std::optional<double> {
     for (const std::string_view unit : split_words("m meters metres km cm mm um nm ft feet")) {
       if (is_named(role, unit)) return metres_in(unit);
@@ -47,7 +48,7 @@ void note_up_from_names(std::span<const std::string> names, const Columns& colum
   };
   const std::array units = {unit_of(Role::x), unit_of(Role::y), unit_of(Role::z)};
   if (units[2]) info.metres_per_z = *units[2];
-  if (units[0] && units[1]) info.is_cartesian = true;
+  if (units[0] && units[1]) info.is_geographic = info.is_geographic.value_or(false);
   if (units[0] && units[1] && units[2]) info.metres_per_xy = {*units[0], *units[1]};
 }
 

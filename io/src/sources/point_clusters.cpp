@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 #include <tandem/io/detail/world_unit.hpp>
@@ -58,6 +59,23 @@ std::uint32_t quantize(float value, float largest) {
 ClusterSpace::ClusterSpace(const PointSurvey& survey) : origin(survey.to_world(survey.origin)) {
   const glm::dvec3 extent = glm::abs(survey.to_world(survey.bounds.max - survey.bounds.min));
   unit = unit_beyond(1e9, std::max({extent.x, extent.y, extent.z}));
+}
+
+IntensityCoding::IntensityCoding(const PointSurvey& survey)
+    : small_(survey.small_intensity),
+      low_(place_of(survey.low_intensity)),
+      high_(place_of(survey.high_intensity)) {}
+
+double IntensityCoding::place_of(double intensity) const {
+  return small_ ? std::asinh(intensity / *small_) : intensity;
+}
+
+std::uint16_t IntensityCoding::code_of(double intensity) const {
+  const auto share = static_cast<float>((place_of(intensity) - low_) / (high_ - low_));
+  const float within = std::clamp(share, 0.0F, 1.0F);
+  const float beyond = share - within;
+  const float tail = beyond == 0 ? 0 : std::copysign(256 * std::log2(1 + 128 * std::abs(beyond)), beyond);
+  return static_cast<std::uint16_t>(quantize(8192 + 49152 * within + tail, 65535));
 }
 
 void PointClusterer::cluster(std::span<const PointRecord> points, ClusteredPoints& result) {
@@ -145,15 +163,13 @@ void PointClusterer::emit(std::span<const Entry> entries) {
   const glm::dvec3 steps_per_unit =
       glm::sign(survey_.stretch) / glm::max(step, std::numeric_limits<double>::min());
   const float color_scale = 255 / survey_.full_color;
-  const double intensity_scale = largest / (survey_.high_intensity - survey_.low_intensity);
   const std::size_t stride = cluster.stride();
   std::uint32_t* const words = &result_->words[cluster.first_word];
   for (std::size_t i = 0; i < stride; ++i) {
     const PointRecord& point = points_[static_cast<std::uint32_t>(entries[std::min(i, entries.size() - 1)])];
     const glm::uvec3 at(glm::ivec3((point.position - start) * steps_per_unit + 0.5));
     const glm::vec3 color = point.color * color_scale;
-    const std::uint32_t intensity =
-        quantize(static_cast<float>((point.intensity - survey_.low_intensity) * intensity_scale), largest);
+    const std::uint32_t intensity = intensities_.code_of(point.intensity);
     words[i] = at.x >> 5 | (at.y >> 5) << 11 | (at.z >> 6) << 22;
     words[stride + i] = (at.x & 31) | (at.y & 31) << 5 | (at.z & 63) << 10 | intensity << 16;
     words[2 * stride + i] = quantize(color.r, 255) | quantize(color.g, 255) << 8 |

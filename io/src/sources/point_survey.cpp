@@ -79,21 +79,29 @@ bool is_shaped_as_degrees(const PointSurvey& survey) {
          std::hypot(survey.origin.x, survey.origin.y) > std::max(width, 1.0);
 }
 
-glm::dvec3 stretch_of(const PointSourceInfo& info, PointSurvey& survey) {
+glm::dvec3 stretch_of(const PointSourceInfo& info, std::optional<double> latitude, PointSurvey& survey) {
   constexpr double metres_per_degree = 111'195;
   glm::dvec3 stretch(1);
   survey.metres = info.metres_per_xy ? info.metres_per_xy->x : info.metres_per_x;
   if (info.metres_per_xy)
     stretch = glm::dvec3(*info.metres_per_xy, info.metres_per_z) / info.metres_per_xy->x;
-  const bool is_unsaid = !info.is_geographic && !info.is_cartesian && !info.y_is_up;
+  const bool is_unsaid = !info.is_geographic.has_value() && !info.y_is_up;
   // Columns that are named as longitude and latitude may hold projected coordinates, so their range is
   // checked too.
   const glm::dvec3 farthest = glm::max(-survey.low, survey.high);
   if (farthest.x <= 360 && farthest.y <= 90 &&
-      (info.is_geographic || (is_unsaid && is_shaped_as_degrees(survey)))) {
-    stretch = {metres_per_degree * std::max(std::cos(glm::radians(survey.origin.y)), 1e-3), metres_per_degree,
-               info.metres_per_z};
+      info.is_geographic.value_or(is_unsaid && is_shaped_as_degrees(survey))) {
+    const auto narrowing = [](double degrees) { return std::max(std::cos(glm::radians(degrees)), 1e-3); };
+    survey.latitude = latitude.value_or(survey.origin.y);
+    stretch = {metres_per_degree * narrowing(*survey.latitude), metres_per_degree, info.metres_per_z};
     survey.metres = 1;
+    if (const double error = narrowing(*survey.latitude) / narrowing(survey.origin.y);
+        std::abs(error - 1) > 0.01) {
+      survey.notes.push_back(
+          fmt::format("The scene is a map for the latitude {:.1f}, so lengths from west to east are {:.2f} "
+                      "times their true size here.",
+                      *survey.latitude, error));
+    }
     if (is_unsaid) {
       survey.notes.emplace_back(
           "By the cloud's shape, x and y are taken for longitude and latitude. --xy lengths draws them as "
@@ -127,7 +135,7 @@ void note_points_out_of_view(const std::vector<PointRecord>& points, PointSurvey
 }
 
 void survey_positions(const std::vector<PointRecord>& sample, const PointSourceInfo& info,
-                      PointSurvey& result) {
+                      std::optional<double> latitude, PointSurvey& result) {
   const std::vector<PointRecord> points = distinct_places(sample);
   std::vector<SortedValues> axes;
   for (int axis = 0; axis < 3; ++axis) {
@@ -137,7 +145,7 @@ void survey_positions(const std::vector<PointRecord>& sample, const PointSourceI
     result.low[axis] = values.at(0.01);
     result.high[axis] = values.at(0.99);
   }
-  result.stretch = stretch_of(info, result);
+  result.stretch = stretch_of(info, latitude, result);
   const glm::dvec3 lengths = glm::abs(result.stretch);
   const glm::dvec3 size = (result.high - result.low) * lengths;
   const glm::dvec3 reach = std::max({size.x, size.y, size.z}) / 2 / lengths;
@@ -179,15 +187,24 @@ void survey_attributes(const std::vector<PointRecord>& points, const PointSource
     result.low_intensity = intensities.at(tail);
     result.high_intensity = intensities.at(1 - tail);
   }
+  const SortedValues sizes(points, [](const PointRecord& point) {
+    return point.intensity != 0 ? std::abs(point.intensity) : std::numeric_limits<double>::quiet_NaN();
+  });
+  const double greatest = std::max(-result.low_intensity, result.high_intensity);
+  const bool are_counts = greatest <= 65535 && std::ranges::all_of(points, [](const PointRecord& point) {
+                            return point.intensity == std::round(point.intensity);
+                          });
+  if (result.has_intensity && !are_counts && greatest > 1000 * sizes.at(0.01))
+    result.small_intensity = std::max(sizes.at(0.01), 1e-30 * greatest);
 }
 
 }  // namespace
 
-PointSurvey survey(const PointSource& source) {
+PointSurvey survey(const PointSource& source, std::optional<double> latitude) {
   const PointSample sample = take_sample(source);
   PointSurvey result;
   result.estimated_count = std::llround(static_cast<double>(sample.points.size()) / sample.share);
-  survey_positions(sample.points, source.info(), result);
+  survey_positions(sample.points, source.info(), latitude, result);
   survey_attributes(sample.points, source.info(), result);
   if (source.info().y_is_up) result.up_axis = 1;
   if (source.info().z_is_up) result.up_axis = 2;

@@ -22,6 +22,10 @@ constexpr std::string_view mixing_kernel = R"(
                  (first + z) % all_layers * 7 + step;
   })";
 
+Kernel mixer(App& app) {
+  return app.device().program_from_text({"mix.cl", std::string(mixing_kernel)})["mix_layers"];
+}
+
 using Cells = GridArray<std::uint32_t>;
 
 template <class AnyGrid>
@@ -72,8 +76,13 @@ void compare_grid(App& app, const Kernel& mix, const SlabGridOptions& options) {
 
 }  // namespace
 
+void reach_beyond_halo(App& app) {
+  cluster::SlabGrid grid(app, {.size = {4, 2, 40}, .halo = 1});
+  add_and_advance(grid, {.size = {4, 2, 40}, .halo = 2}, mixer(app), [](const Cells&) {});
+}
+
 void compare_grids(App& app) {
-  const Kernel mix = app.device().program_from_text({"mix.cl", std::string(mixing_kernel)})["mix_layers"];
+  const Kernel mix = mixer(app);
   using enum GridEdges;
   const std::array<SlabGridOptions, 6> shapes{
       {{.size = {4, 2, 400}, .halo = 1, .edges = fixed},

@@ -10,4 +10,7 @@ void draw_scenes(App& app);
 /// Advances grids of many shapes both in one piece and shared, and throws if the results differ.
 void compare_grids(App& app);
 
+/// Advances a grid with a kernel that reads farther than its halo.
+void reach_beyond_halo(App& app);
+
 }  // namespace tandem::test

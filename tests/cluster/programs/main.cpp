@@ -27,10 +27,21 @@ void misbehave(App& app, const std::string& how) {
   }
 }
 
+/// One rank, counted from 1, has little of its budget left for the picture.
+void draw_crowded(App& app) {
+  const bool is_crowded = static_cast<int>(app.count("crowded", 1)) == cluster::rank(app) + 1;
+  const Reservation crowd = app.device().reserve("crowd", is_crowded ? 56 * mib : 1);
+  const auto corners = app.shared_buffer<glm::vec3>("corners", 3);
+  corners.write(std::vector<glm::vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, cluster::rank(app)}});
+  for (Frame& frame : app.frames()) frame.draw(Mesh{.positions = corners});
+}
+
 void run_job(App& app) {
   const std::string job = app.argument("job").value();
   if (job == "scenes") return draw_scenes(app);
   if (job == "grids") return compare_grids(app);
+  if (job == "overreach") return reach_beyond_halo(app);
+  if (job == "crowd") return draw_crowded(app);
   misbehave(app, job);
 }
 

@@ -26,7 +26,8 @@ class Film {
   Film(Bridge& bridge, std::string name) : bridge_(&bridge), name_(std::move(name)) {}
 
   /// Begins a pass. It first restarts, and returns true, if this is the first pass, if the viewport's size or
-  /// camera has changed since the last, or if one of `programs` has been reloaded.
+  /// camera has changed since the last, if the user has changed a parameter, or if one of `programs` has been
+  /// reloaded.
   bool follow(Viewport& viewport, std::initializer_list<Program> programs = {});
   /// Sets the sums to zero. Call it when something else that the light depends on has changed.
   void restart();

@@ -38,6 +38,8 @@ struct DrawOptions {
   std::string name;
   /// Whether Viewport::pick finds it. If not, a pick passes through it.
   bool pickable = true;
+  /// Whether the notes of its file are logged. Clear it if the program shows them itself.
+  bool logs_notes = true;
 };
 
 /// A line of the text in a viewport's corner.

@@ -113,8 +113,9 @@ struct AppOptions {
   /// function that the program gives to the one that is shown instead. If the range follows the data, the key
   /// is the function over 0 to 1, then " over ", then the data's name.
   std::map<std::string, std::string> transfer_functions;
-  /// The program's own arguments and flags that were given, by their names in AppInfo.
-  std::map<std::string, std::string> arguments;
+  /// The program's own arguments and flags that were given, by their names in AppInfo. The values of one
+  /// name are in the order in which they were given.
+  std::multimap<std::string, std::string> arguments;
   /// The file to which the overlay saves. The default is NAME.toml in Tandem's folder of the user's settings.
   std::filesystem::path settings;
 
@@ -125,8 +126,6 @@ struct AppOptions {
   /// Settings for buffers, by name. A name with "*" in place of each run of digits, such as "tile[*]", stands
   /// for all those buffers that have no entry of their own.
   std::map<std::string, BufferSettings> buffers;
-  /// All the values of each of `arguments`, which holds only the last.
-  std::map<std::string, std::vector<std::string>> argument_lists;
   /// What the settings keep for each file that the program has shown, under a name of the program's choosing.
   std::map<std::string, TextValues> file_settings;
   /// Draws the last frame as for a screenshot, and keeps its pixels for App::picture.

@@ -26,6 +26,9 @@ struct ParameterOptions {
   /// Whether the overlay saves its value. Clear it for one that belongs to this run alone, such as a place on
   /// a timeline.
   bool is_saved = true;
+  /// Whether a change by the user restarts a Film. Clear it for one that only says how the light is shown,
+  /// such as an exposure.
+  bool restarts_films = true;
 };
 
 /// A value that the overlay, `--set` and the settings file can change. Use it wherever a `T` is expected,

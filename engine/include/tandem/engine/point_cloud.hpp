@@ -17,6 +17,14 @@ class CloudStore;
 struct Internals;
 }  // namespace engine
 
+/// Makes a cloud line up with the others of a scene.
+struct CloudPlacement {
+  /// The scene's unit of length. A source that names its own is converted to it.
+  std::optional<double> metres;
+  /// For points in degrees: the PointSurvey::latitude of the scene's first such cloud.
+  std::optional<double> latitude;
+};
+
 /// The points of a file or generator, however many, as a Cloud view draws them: sorted in space, at 12 bytes
 /// each, in managed buffers that make way when the budget is short.
 ///
@@ -26,9 +34,8 @@ struct Internals;
 /// for a file in degrees or depths. Copies share the points, which belong to the App that first draws them.
 class PointCloud {
  public:
-  /// Surveys the source, and starts to load it. If the source names its unit, it is converted to a scene
-  /// whose unit is this many `metres`.
-  explicit PointCloud(std::shared_ptr<const PointSource> source, std::optional<double> metres = std::nullopt);
+  /// Surveys the source, and starts to load it.
+  explicit PointCloud(std::shared_ptr<const PointSource> source, const CloudPlacement& placement = {});
   /// Moving copies too, so a PointCloud is never empty.
   PointCloud(const PointCloud&) = default;
   /// Makes this share the other's points.

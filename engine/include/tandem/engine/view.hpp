@@ -121,6 +121,9 @@ class View {
   /// Returns its kind, followed by whatever tells it from another view of the same arrays. Views are drawn in
   /// the order of these texts, which settles ties in depth.
   virtual std::string description() const { return typeid(*this).name(); }
+  /// Returns sentences about its data that the user should see, such as what a reader had to assume. Each is
+  /// logged once, as a warning.
+  virtual std::vector<std::string> notes() const { return {}; }
   /// Returns whether it is drawn after the views of earlier `draw` calls, and before those of later ones.
   virtual bool keeps_order() const { return false; }
   /// Returns the extent of the data, for a camera that frames it and for automatic axes.

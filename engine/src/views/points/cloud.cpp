@@ -52,6 +52,8 @@ class CloudView : public View {
     return fmt::format("Cloud {} {}", static_cast<int>(view_.color), describe(cloud_mapping(view_)));
   }
 
+  std::vector<std::string> notes() const override { return store_.notes(); }
+
   std::optional<Bounds> bounds(const ViewContext& /*context*/) override {
     PointBounds box = survey_.bounds;
     if (const std::optional<PointBounds>& cut = view_.filter.box)
@@ -177,8 +179,11 @@ class CloudView : public View {
       if (const PointBounds& box = store_.bounds(); view_.color == CloudColor::height && !box.empty())
         found.extent = {box.min[up_axis(context)], box.max[up_axis(context)]};
       if (mapped_.scale.kind != Scale::Kind::log || found.span->min > 0) return found;
-      // The survey does not know the least positive value, so this starts at the least that 16 bits can hold.
-      found.span->min = std::min((found.span->max - found.span->min) / 65535, found.span->max);
+      // If the survey has no small value, this starts at the least that 16 bits can hold.
+      const std::optional<double> least =
+          view_.color == CloudColor::intensity ? survey_.small_intensity : std::nullopt;
+      found.span->min =
+          std::min(least.value_or((found.span->max - found.span->min) / 65535), found.span->max);
       if (found.span->max <= 0) found.span.reset();
       return found;
     };
@@ -234,10 +239,16 @@ class CloudView : public View {
     mapped.scale.threshold /= unit;
     const ValueRange range{(bar_.range.min - origin) / unit, (bar_.range.max - origin) / unit};
     CloudPaint paint{.colors = make_value_colors(mapped, range),
-                     .factor = static_cast<float>((high - low) / unit /
-                                                  (view_.color == CloudColor::intensity ? 65535 : 1)),
+                     .factor = static_cast<float>((high - low) / unit),
                      .offset = static_cast<float>((low - origin) / unit),
                      .coloring = coloring_of(view_.color)};
+    if (view_.color == CloudColor::intensity && survey_.small_intensity) {
+      const IntensityCoding coding(survey_);
+      paint.factor = static_cast<float>(*survey_.small_intensity / unit);
+      paint.offset = static_cast<float>(-origin / unit);
+      paint.low_place = static_cast<float>(coding.low());
+      paint.place_width = static_cast<float>(coding.high() - coding.low());
+    }
     if (view_.color != CloudColor::height) return paint;
     const int up = up_axis(context);
     paint.height[up] = static_cast<float>(file_unit() / survey_.stretch[up] / (high - low));

@@ -1,11 +1,12 @@
 #include "views/points/cloud_store.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <numeric>
 
-#include <tandem/engine/point_cloud.hpp>
 #include <tandem/io/detail/point_preview.hpp>
 
 #include "gpu/extremes.hpp"
@@ -31,15 +32,22 @@ bool take_before(PointLoader& loader, ClusteredPoints& piece, LoadClock::time_po
 
 }  // namespace
 
-CloudStore::CloudStore(std::shared_ptr<const PointSource> source, std::optional<double> metres)
+CloudStore::CloudStore(std::shared_ptr<const PointSource> source, const CloudPlacement& placement)
     : source_(std::move(source)),
-      survey_(tandem::survey(*source_)),
+      survey_(tandem::survey(*source_, placement.latitude)),
       chunks_{.name = "points", .expected_bytes = survey_.estimated_count * 3 * sizeof(std::uint32_t)},
       preview_{.name = "preview of points", .expected_bytes = 12 * mib} {
-  if (metres && survey_.metres) survey_.unit = *metres / *survey_.metres;
+  if (placement.metres && survey_.metres) survey_.unit = *placement.metres / *survey_.metres;
   if (std::shared_ptr<const PointSource> sample = io::preview_of(source_, survey_.estimated_count))
     preview_loader_ = std::make_unique<PointLoader>(std::move(sample), survey_);
   loader_ = std::make_unique<PointLoader>(source_, survey_);
+}
+
+std::vector<std::string> CloudStore::notes() const {
+  std::vector<std::string> all = source_->notes();
+  all.insert(all.end(), survey_.notes.begin(), survey_.notes.end());
+  for (std::string& note : all) note = fmt::format("{}: {}", source_->info().name, note);
+  return all;
 }
 
 void CloudStore::throw_any_failure() const {
@@ -112,14 +120,16 @@ CloudStore& Internals::store(const PointCloud& points) { return *points.store_; 
 
 }  // namespace engine
 
-PointCloud::PointCloud(std::shared_ptr<const PointSource> source, std::optional<double> metres) {
+PointCloud::PointCloud(std::shared_ptr<const PointSource> source, const CloudPlacement& placement) {
   if (!source)
     throw Error(ErrorCode::invalid_argument, "PointCloud",
                 "a PointCloud needs a source, such as open_points gives.");
-  if (metres && (!std::isnormal(*metres) || *metres < 0))
+  if (const double metres = placement.metres.value_or(1); !std::isnormal(metres) || metres < 0)
     throw Error(ErrorCode::invalid_argument, "PointCloud",
                 "the unit of a PointCloud must be more than 0 metres.");
-  store_ = std::make_shared<engine::CloudStore>(std::move(source), metres);
+  if (const double latitude = placement.latitude.value_or(0); std::isnan(latitude) || std::abs(latitude) > 90)
+    throw Error(ErrorCode::invalid_argument, "PointCloud", "the latitude of a PointCloud is from -90 to 90.");
+  store_ = std::make_shared<engine::CloudStore>(std::move(source), placement);
 }
 
 const PointSurvey& PointCloud::survey() const { return store_->survey(); }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <tandem/compute/device.hpp>
-#include <tandem/engine/geometry.hpp>
+#include <tandem/engine/point_cloud.hpp>
 #include <tandem/io/detail/point_loader.hpp>
 
 #include "views/points/cloud_chunks.hpp"
@@ -18,9 +18,11 @@ namespace tandem::engine {
 /// What a PointCloud's handles share.
 class CloudStore {
  public:
-  CloudStore(std::shared_ptr<const PointSource> source, std::optional<double> metres);
+  CloudStore(std::shared_ptr<const PointSource> source, const CloudPlacement& placement);
 
   const PointSurvey& survey() const { return survey_; }
+  /// As View::notes. Loading may add to them.
+  std::vector<std::string> notes() const;
   CloudChunks& chunks() { return chunks_; }
   /// A sample of the whole cloud. It is empty once all the points are loaded.
   const CloudChunks& preview() const { return preview_; }

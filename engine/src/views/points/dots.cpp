@@ -1,5 +1,10 @@
 #include "views/points/dots.hpp"
 
+#include <CL/cl.h>
+
+#include <algorithm>
+
+#include "gpu/watchdog.hpp"
 #include "util/internals.hpp"
 #include "views/common/parts.hpp"
 #include "views/common/staging.hpp"
@@ -58,11 +63,29 @@ class DotsView : public View {
             .most = is_limited ? 128.0f * context.scale : 1e6f};
   }
 
+  /// How many dots one launch may draw under a watchdog. Each is taken to be as large as the largest would be
+  /// at the camera's target, and a pick draws only one pixel of each.
+  std::size_t most_in_a_launch(const ViewContext& context, const RasterView& raster) const {
+    double radius = raster.radius / (context.projection.perspective ? context.scene.target_depth : 1.0f);
+    if (view().radii) {
+      const Extremes radii = context.toolkit.extremes(view().radii, view().count, ExtremesSearch::Of::values);
+      radius *= radii.finite ? radii.finite->max.x : 0.0;
+    }
+    const double side = 1 + 2 * std::clamp<double>(radius, raster.least_radius, raster.most_radius);
+    const double pixels = std::min<double>(side, raster.size.x) * std::min<double>(side, raster.size.y);
+    return static_cast<std::size_t>(
+        std::clamp<double>(most_visits_a_launch(context.device) / pixels, 256, PointArrays::longest_run));
+  }
+
   void launch(const ViewContext& context, const Sweep& sweep, PointArrays::Colors colors) const {
     const Kernel draw = arrays_.kernel(context, "points/dots.cl", "draw_dots");
-    for (const PointRun& run : arrays_.runs(context, colors))
+    const std::size_t most =
+        has_gpu_watchdog() ? most_in_a_launch(context, sweep.view) : PointArrays::longest_run;
+    for (const PointRun& run : arrays_.runs(context, colors, most)) {
       draw.launch(Range(run.length()).padded_to_groups_of(256),
                   run.between({sweep.view, sweep.colors, sweep.depths}, {}));
+      if (has_gpu_watchdog()) clFlush(context.device.queue());
+    }
   }
 
   PointArrays arrays_;

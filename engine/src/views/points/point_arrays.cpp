@@ -52,7 +52,8 @@ Kernel PointArrays::kernel(const ViewContext& context, std::string_view file, st
                                  {"WIDE_ATOMICS", has_wide_atomics(context.device) ? "1" : "0"}});
 }
 
-std::vector<PointRun> PointArrays::runs(const ViewContext& context, Colors colors) const {
+std::vector<PointRun> PointArrays::runs(const ViewContext& context, Colors colors,
+                                        std::size_t longest) const {
   const Array paint = array_of(view_.color);
   DotRun run{};
   Arg map = nullptr;
@@ -71,7 +72,7 @@ std::vector<PointRun> PointArrays::runs(const ViewContext& context, Colors color
   const std::size_t count = Internals::host_count(view_.count).value_or(view_.positions.size());
   std::vector<PointRun> all;
   for (; run.first < count; run.first += run.length) {
-    run.length = static_cast<std::uint32_t>(std::min<std::size_t>(count - run.first, 1U << 30));
+    run.length = static_cast<std::uint32_t>(std::min(count - run.first, longest));
     const Arg positions = chunk_for(view_.positions, run, run.position_start);
     const Arg painted = chunk_for(paint, run, run.paint_start);
     const Arg radii = chunk_for(view_.radii, run, run.radius_start);

@@ -30,6 +30,7 @@ class PointArrays {
  public:
   /// With `unread`, a point's colour is its index, and the paint's array stays where it is.
   enum class Colors { read, unread };
+  static constexpr std::size_t longest_run = std::size_t{1} << 30;
 
   /// The view's arrays must have been checked.
   explicit PointArrays(Points view) : view_(std::move(view)) {}
@@ -45,7 +46,8 @@ class PointArrays {
 
   Kernel kernel(const ViewContext& context, std::string_view file, std::string_view name) const;
   /// All the points, divided at the same places for both kinds of `colors`.
-  std::vector<PointRun> runs(const ViewContext& context, Colors colors) const;
+  std::vector<PointRun> runs(const ViewContext& context, Colors colors,
+                             std::size_t longest = longest_run) const;
 
  private:
   Points view_;

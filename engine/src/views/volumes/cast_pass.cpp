@@ -275,12 +275,9 @@ std::size_t CastPass::cast(const ViewContext& context, std::size_t first, Bytes 
   defines.emplace_back("SLOTS", std::to_string(level_->bricks_per_launch));
   const Kernel kernel = context.toolkit.kernel("volumes/cast.cl", "cast_rays", defines);
   const glm::ivec2 count = rays.max - rays.min;
-  // An integrated GPU could take seconds over foggy bricks that fill a large screen. So under a watchdog the
-  // rays go in bands, and each is sent by itself, as drivers would otherwise join them into one batch.
-  constexpr double voxels_per_unit = 4e6;
-  const int rows = has_gpu_watchdog()
-                       ? rows_for(voxels_per_unit * context.device.info().compute_units, length, rays)
-                       : count.y;
+  // An integrated GPU could take seconds over foggy bricks that fill a large screen, so the rays go in bands.
+  const int rows =
+      has_gpu_watchdog() ? rows_for(most_visits_a_launch(context.device), length, rays) : count.y;
   for (int row = rays.min.y; row < rays.max.y; row += rows) {
     const int end = std::min(row + rows, rays.max.y);
     arguments[1] = glm::ivec4(rays.min.x, row, rays.max.x, end);

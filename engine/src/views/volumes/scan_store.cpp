@@ -47,6 +47,12 @@ std::string ScanStore::short_name() const {
   return (path.has_filename() ? path : path.parent_path()).filename().string();
 }
 
+std::vector<std::string> ScanStore::notes() const {
+  std::vector<std::string> all = pyramid_->info().notes;
+  for (std::string& note : all) note = fmt::format("{}: {}", short_name(), note);
+  return all;
+}
+
 glm::dmat4 ScanStore::to_world() const {
   const VolumeInfo& info = pyramid_->info();
   glm::dmat4 matrix(info.directions);

@@ -22,6 +22,7 @@ class ScanStore : public Voxels, public std::enable_shared_from_this<ScanStore> 
 
   const std::string& name() const override { return pyramid_->info().name; }
   std::string short_name() const override;
+  std::vector<std::string> notes() const override;
   glm::ivec3 size() const override { return pyramid_->info().size; }
   glm::dmat4 to_world() const override;
   void update(const ViewContext& context) override;

@@ -10,6 +10,7 @@ namespace tandem::engine {
 class VoxelView : public View {
  public:
   std::vector<Array> arrays() const override { return {grid_values_}; }
+  std::vector<std::string> notes() const override { return voxels_->notes(); }
   std::optional<Bounds> bounds(const ViewContext& /*context*/) override { return voxels_->bounds(); }
   std::optional<Pick> pick(const ViewContext& context, glm::vec2 pixel) override;
 

@@ -65,6 +65,8 @@ class Voxels {
   virtual const std::string& name() const = 0;
   /// The same without a file's folders, which would fill a small viewport's line of progress.
   virtual std::string short_name() const { return name(); }
+  /// As View::notes.
+  virtual std::vector<std::string> notes() const { return {}; }
   virtual glm::ivec3 size() const = 0;
   /// From voxels, counted from the outer corner of the first, to the world.
   virtual glm::dmat4 to_world() const = 0;

@@ -12,9 +12,11 @@ struct PointSurvey {
   /// The median of each coordinate. Points are stored as floats relative to it.
   glm::dvec3 origin{};
   /// The length that a step of 1 has along each axis. It is usually 1. For longitude and latitude it is the
-  /// metres in a degree at the origin, for an axis with a unit of its own it converts that to the unit of x,
+  /// metres in a degree at `latitude`, for an axis with a unit of its own it converts that to the unit of x,
   /// and for a depth that grows downward it is negative.
   glm::dvec3 stretch{1};
+  /// For points in degrees, the latitude at which lengths from west to east are true.
+  std::optional<double> latitude;
   /// The length that is drawn as 1: a power of ten for points over 1e30 or under 1e-30 across, and
   /// otherwise 1.
   double unit = 1;
@@ -44,6 +46,8 @@ struct PointSurvey {
   double low_intensity = 0;
   /// The high end of that range.
   double high_intensity = 1;
+  /// If the intensities span several decades, the size that 1% of them lie below, not counting zeros.
+  std::optional<double> small_intensity;
   /// Sentences that the user should see, such as that x and y were taken for degrees.
   std::vector<std::string> notes;
 
@@ -58,6 +62,7 @@ struct PointSurvey {
 };
 
 /// Surveys a source by reading at most a few hundred thousand points. Throws `file_format` if it has none.
-PointSurvey survey(const PointSource& source);
+/// Points in degrees are made true at `latitude`, or else at their own.
+PointSurvey survey(const PointSource& source, std::optional<double> latitude = std::nullopt);
 
 }  // namespace tandem

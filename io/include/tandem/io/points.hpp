@@ -91,10 +91,9 @@ struct PointSourceInfo {
   bool z_is_up = false;
   /// Whether it says that y is up.
   bool y_is_up = false;
-  /// Whether x and y are said to be longitude and latitude.
-  bool is_geographic = false;
-  /// Whether they are said to be lengths. If neither is said, the shape of the cloud decides.
-  bool is_cartesian = false;
+  /// Whether x and y are longitude and latitude, or lengths. If that is not said, the shape of the cloud
+  /// decides.
+  std::optional<bool> is_geographic;
   /// Whether z is named as a depth, which grows downward.
   bool z_is_depth = false;
   /// The unit of z in metres. It is used only with longitude and latitude, or with `metres_per_xy`.

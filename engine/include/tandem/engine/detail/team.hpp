@@ -12,6 +12,16 @@
 
 namespace tandem::engine {
 
+/// The occasion of an exchange that a member makes in place of its next one, if its budget has no room for
+/// the picture in progress. Its message says why.
+inline constexpr std::string_view no_room_occasion = "a picture that does not fit";
+
+/// What that exchange throws in every member, so that all leave the picture at the same point.
+struct NoRoomInTeam : Error {
+  NoRoomInTeam(std::string resource, const std::string& message)
+      : Error(ErrorCode::over_budget, std::move(resource), message) {}
+};
+
 /// The processes that draw one picture together, as each of them sees the rest. One *leads*: it has the
 /// window, the input and the outputs, and decides when and how the others draw.
 ///

@@ -21,6 +21,28 @@ struct ClusterSpace {
   double unit = 1;
 };
 
+/// How an intensity becomes 16 bits, which cluster.cl turns back. It first gets a *place*: itself, or where
+/// the survey has a `small_intensity`, asinh(intensity / small_intensity). The middle three quarters of the
+/// codes divide the places of the survey's range evenly. Beyond either end the steps double every 256 codes,
+/// so that outliers keep their values to 0.3%.
+class IntensityCoding {
+ public:
+  explicit IntensityCoding(const PointSurvey& survey);
+
+  /// NaN gives 0.
+  std::uint16_t code_of(double intensity) const;
+  /// The places of the ends of the survey's range.
+  double low() const { return low_; }
+  double high() const { return high_; }
+
+ private:
+  double place_of(double intensity) const;
+
+  std::optional<double> small_;
+  double low_;
+  double high_;
+};
+
 /// Neighbouring points that share a small box, so that each coordinate needs only 16 bits. Kernels read
 /// exactly this layout.
 ///
@@ -60,7 +82,8 @@ struct ClusteredPoints {
 /// Sorts pieces of a cloud into clusters. It keeps its working memory, so give each thread its own.
 class PointClusterer {
  public:
-  explicit PointClusterer(const PointSurvey& survey) : survey_(survey), space_(survey) {}
+  explicit PointClusterer(const PointSurvey& survey)
+      : survey_(survey), space_(survey), intensities_(survey) {}
 
   /// Replaces the contents of `result`, which depend on nothing but `points` and the survey.
   void cluster(std::span<const PointRecord> points, ClusteredPoints& result);
@@ -76,6 +99,7 @@ class PointClusterer {
 
   PointSurvey survey_;
   ClusterSpace space_;
+  IntensityCoding intensities_;
   std::vector<Entry> entries_;
   std::vector<Entry> scratch_;
   std::span<const PointRecord> points_;
