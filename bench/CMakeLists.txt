@@ -5,7 +5,7 @@ find_package(PNG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 tandem_add_program(bench ${sources})
 # Parsing flags is never what is measured, and CLI11 is slow to optimise.
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${tandem_unoptimised})
 target_link_libraries(tandem-bench PRIVATE tandem::engine tandem_fluid tandem_landscape tandem_nbody PNG::PNG
   tandem_probe_context tandem::glad fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(tandem-bench PRIVATE

@@ -211,7 +211,9 @@ std::vector<Result> many_points(const Settings& settings, std::size_t count, Mil
     });
     const Bytes uploaded = device.stats().uploaded;
     halved = trembling_time(rig, draw_all);
-    require(device.stats().uploaded - uploaded > memory.compute || device.stats().saved_by_packing != 0,
+    // The few points of a quick run may all fit once they are packed.
+    require(device.stats().uploaded - uploaded > memory.compute ||
+                (settings.quick && device.stats().saved_by_packing != 0),
             "the frames streamed the points that do not fit");
   });
   require(picks_across(rig, cloud) == expected, "half the budget shows the same points");

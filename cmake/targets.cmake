@@ -1,5 +1,8 @@
 # How Tandem declares its own libraries and programs.
 
+# For sources whose speed does not matter, and which take long to optimise.
+set(tandem_unoptimised $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
 # Removes from the list `variable` the sources of the other operating system, which end in _linux.cpp or _windows.cpp.
 function(tandem_keep_own_sources variable)
   set(kept ${${variable}})

@@ -25,7 +25,7 @@ target_compile_definitions(tandem_engine PRIVATE GLFW_INCLUDE_NONE)
 # These run once, and their libraries are slow to optimise.
 set_source_files_properties(src/app/command_line.cpp src/app/settings.cpp src/app/toml_document.cpp src/output/report.cpp
   src/output/checkpoint_file.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${tandem_unoptimised})
 if(TANDEM_SANITIZE)
   # toml++ casts a number's logarithm, which may be negative, to guess whether an array fits on one line.
   set_property(SOURCE src/app/toml_document.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=float-cast-overflow)

@@ -28,7 +28,7 @@ add_library(tandem_glad STATIC "${glad_folder}/src/gl.c")
 add_library(tandem::glad ALIAS tandem_glad)
 set_target_properties(tandem_glad PROPERTIES EXPORT_NAME glad UNITY_BUILD OFF
   TANDEM_GENERATED_HEADERS "${glad_folder}/include")
-target_compile_options(tandem_glad PRIVATE -O0)
+target_compile_options(tandem_glad PRIVATE ${tandem_unoptimised})
 target_include_directories(tandem_glad SYSTEM
   PUBLIC "$<BUILD_INTERFACE:${glad_folder}/include>" $<INSTALL_INTERFACE:include/tandem/generated>)
 
@@ -66,7 +66,7 @@ target_link_libraries(tandem-probe PRIVATE tandem_probe_context fmt::fmt CLI11::
 
 # CLI11 and nlohmann-json are slow to optimise, and neither is used where speed matters.
 set_source_files_properties(probe/main.cpp src/probe/protocol.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${tandem_unoptimised})
 
 # Tandem's own programs lie beside the probe; those of a project that includes it may lie anywhere.
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -12,4 +12,4 @@ tandem_embed(tandem-self-test FUNCTION tandem::shipped_files FILES flat.glsl pat
 add_dependencies(tandem-self-test tandem-probe)
 
 # CLI11 and nlohmann-json are slow to optimise, and neither is used where speed matters.
-set_source_files_properties(json.cpp main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+set_source_files_properties(json.cpp main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${tandem_unoptimised})

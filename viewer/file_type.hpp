@@ -60,8 +60,7 @@ struct FileType {
   /// Does the slow part of opening, on a thread of its own. It must not use the App. A StopScope ends it if
   /// the user cancels.
   FileMaker (*read)(const FileRequest& request) = nullptr;
-  /// Reads the whole file for `--describe`, and prints its notes. The narrow
-  /// program has fewer keys.
+  /// Reads the whole file for `--describe`, and prints its notes. The narrow program has fewer keys.
   nlohmann::ordered_json (*describe)(const FileRequest& request, bool is_narrow) = nullptr;
   /// What the narrow program shows without a file. It runs before the first frame.
   FileMaker (*generate)(App& app) = nullptr;

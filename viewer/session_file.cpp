@@ -75,6 +75,8 @@ class SessionReader {
         throw Error(ErrorCode::file_format, "", "'per_world_unit' should be positive.");
       if (const auto latitude = saved_numbers(session.scene, "latitude", 1))
         session.unit.latitude = latitude->front();
+      if (std::abs(session.unit.latitude.value_or(0)) > 90)
+        throw Error(ErrorCode::file_format, "", "'latitude' should be from -90 to 90.");
       for (const auto& [replaced, shown] : session.transfer_functions) TransferFunction::parse(shown);
     } catch (const Error& error) {
       throw Error(ErrorCode::file_format, path_.string(),

@@ -41,6 +41,7 @@ std::vector<SceneCost> measure_scenes(AppOptions options, Repeats repeats, int r
       }
       combining.push_back(longest);
     });
+    combining.erase(combining.begin(), combining.begin() + repeats.warm_up);
     cost.combining = percentile(combining, 0.5);
   }
   if (rank == 0 && app.options().team)

@@ -6,6 +6,7 @@
 #include <tandem/compute/detail/grid_access.hpp>
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/engine/checkpoint.hpp>
+#include <tandem/engine/detail/checkpoint_names.hpp>
 
 #include "job.hpp"
 #include "whole_arrays.hpp"
@@ -28,7 +29,7 @@ class FileItems {
       copies_.push_back({name, Storable(std::span(&(steps_[&share] = grid->steps()), 1))});
       for (const DynamicGridArray& array : share.local.arrays()) {
         arrays_.push_back({&share, array});
-        array_names_.push_back(name + "/" + array.name());
+        array_names_.push_back(engine::stored_name(name, array));
       }
     }
   }

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include <tandem/core/detail/parallel.hpp>
+#include <tandem/core/stop_scope.hpp>
 
 #include "merging.hpp"
 
@@ -176,6 +177,7 @@ class Rows {
 }  // namespace
 
 void Compositor::combine(Network& network, const PackedLayer& layer, bool is_for_all, std::size_t threads) {
+  const StopScope only_readers_stop(nullptr);
   const int rank = network.rank();
   const Rows rows(layer, network, threads);
   rows.pack(outgoing_, [rank](int owner) { return owner != rank; });

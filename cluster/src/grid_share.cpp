@@ -31,10 +31,13 @@ GridShare::GridShare(App& app, const SlabGridOptions& options)
   if (!network) return;
   if (local.options().edges != whole.edges) GridAccess::set_unchecked_ends(local, split.margin());
   const auto [width, height, depth] = whole.size;
-  network->exchange(fmt::format("the making of a {} grid of {}x{}x{} with a margin of {}",
-                                whole.edges == GridEdges::periodic ? "periodic" : "fixed", width, height,
-                                depth, split.margin()),
-                    "");
+  const DeviceInfo& device = app.device().info();
+  const std::vector<std::string> devices =
+      network->exchange(fmt::format("the making of a {} grid of {}x{}x{} with a margin of {}",
+                                    whole.edges == GridEdges::periodic ? "periodic" : "fixed", width, height,
+                                    depth, split.margin()),
+                        device.name + device.driver);
+  checks_seams_ = whole.is_repeatable && std::ranges::count(devices, devices.front()) == std::ssize(devices);
   const std::size_t margin = split.margin();
   const std::size_t own_end = split.lower_margin(rank) + split.own(rank).count;
   if (const std::optional<int> lower = split.neighbour(rank, Side::lower))
@@ -57,7 +60,7 @@ void GridShare::advance(std::uint64_t count, const tandem::SlabGrid::Step& step)
     slab.first = split.in_whole(rank, slab.first);
     step(slab);
   };
-  without_way_back([&] {
+  break_off_on_failure([&] {
     for (const std::uint64_t goal = local.steps() + count; local.steps() < goal;)
       take_round(std::min(goal - local.steps(), split.steps_a_round()), step_in_whole);
   });
@@ -79,7 +82,7 @@ void GridShare::take_round(std::uint64_t count, const tandem::SlabGrid::Step& st
   clFlush(queue_);
   for (Border* border : unsent) read_and_send(*border, changing);
   network->finish_transfers();
-  if (whole.is_repeatable) check_seams();
+  if (checks_seams_) check_seams();
   replace_margins(changing);
 }
 
@@ -99,7 +102,7 @@ void GridShare::check_seams() const {
 
 void GridShare::refresh_margins(const DynamicGridArray& array) {
   const std::span arrays(&array, 1);
-  without_way_back([&] {
+  break_off_on_failure([&] {
     start_receiving(arrays);
     for (Border& border : *borders_) read_and_send(border, arrays);
     network->finish_transfers();
@@ -141,7 +144,7 @@ void GridShare::replace_margins(std::span<const DynamicGridArray> arrays) {
   }
 }
 
-void GridShare::without_way_back(const std::function<void()>& work) {
+void GridShare::break_off_on_failure(const std::function<void()>& work) {
   try {
     work();
   } catch (...) {

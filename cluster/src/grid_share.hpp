@@ -53,9 +53,11 @@ class GridShare {
   void check_seams() const;
   void replace_margins(std::span<const DynamicGridArray> arrays);
   /// Runs `work`. If that throws, the neighbours are left waiting, so the job cannot go on.
-  void without_way_back(const std::function<void()>& work);
+  void break_off_on_failure(const std::function<void()>& work);
 
   cl_command_queue queue_;
+  /// Devices of different kinds may round differently, so their layers are not compared.
+  bool checks_seams_ = false;
   std::shared_ptr<std::vector<Border>> borders_ = std::make_shared<std::vector<Border>>();
 };
 

@@ -37,7 +37,11 @@ void Job::adapt(AppOptions& options) {
   options.bridge.device.log = Logger(
       [outer = options.bridge.device.log, rank = network_->rank()](LogLevel level, std::string_view text) {
         const std::string line = fmt::format("rank {}: {}", rank, text);
-        level == LogLevel::warning ? outer.warning(line) : outer.debug(line);
+        if (level == LogLevel::warning) {
+          outer.warning(line);
+        } else {
+          outer.debug(line);
+        }
       });
 }
 

@@ -45,8 +45,11 @@ void draw_rank_table(std::span<const RankStatus> ranks) {
     return;
   for (const std::string_view heading : headings) {
     ImGui::TableNextColumn();
-    heading == headings.front() ? widgets::text(heading, widgets::dim)
-                                : widgets::line("", heading, widgets::dim);
+    if (heading == headings.front()) {
+      widgets::text(heading, widgets::dim);
+    } else {
+      widgets::line("", heading, widgets::dim);
+    }
   }
   const auto slowest = std::ranges::max_element(ranks, {}, &RankStatus::busy) - ranks.begin();
   ImGuiListClipper visible;

@@ -56,9 +56,12 @@ class PieceService {
       if (own.size == 0) continue;
       bytes.resize(own.size);
       const DynamicGridArray& held = arrays_.at(request->array).held;
-      if (!request->writes) held.read(bytes, first_held);
-      request->writes ? network_.start_receive(0, piece_tag, bytes)
-                      : network_.start_send(0, piece_tag, bytes);
+      if (request->writes) {
+        network_.start_receive(0, piece_tag, bytes);
+      } else {
+        held.read(bytes, first_held);
+        network_.start_send(0, piece_tag, bytes);
+      }
       network_.finish_transfers();
       if (request->writes) held.write(bytes, first_held);
     }

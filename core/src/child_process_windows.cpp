@@ -177,7 +177,7 @@ std::optional<std::filesystem::path> find_program(std::string_view name) {
   for (const std::string_view folder : split(folders, ";\"")) {
     const std::filesystem::path program =
         as_executable(std::filesystem::path(windows::widen(folder)) / windows::widen(name));
-    if (program.is_absolute() && identify_file(program)) return program;
+    if (windows::is_absolute(program) && identify_file(program)) return program;
   }
   return std::nullopt;
 }

@@ -18,4 +18,6 @@ void announce_failure(const std::string& program, const std::string& message) {
   std::fputs((program + ": " + message + '\n').c_str(), stderr);
 }
 
+void exit_at_once(int status) { std::_Exit(status); }
+
 }  // namespace tandem

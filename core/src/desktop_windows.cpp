@@ -1,6 +1,7 @@
 #include <tandem/core/detail/desktop.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include <tandem/core/detail/windows_api.hpp>
 
@@ -21,6 +22,13 @@ void announce_failure(const std::string& program, const std::string& message) {
   } else {
     std::fputs((program + ": " + message + '\n').c_str(), stderr);
   }
+}
+
+// `_Exit` would still tell each DLL to detach, and a driver may then wait for its queue.
+void exit_at_once(int status) {
+  std::fflush(stderr);
+  TerminateProcess(GetCurrentProcess(), static_cast<UINT>(status));
+  std::_Exit(status);
 }
 
 }  // namespace tandem

@@ -11,8 +11,7 @@ namespace {
 std::filesystem::path user_directory(const wchar_t* xdg_variable, const wchar_t* app_data_variable) {
   for (const wchar_t* variable : {xdg_variable, app_data_variable}) {
     const wchar_t* const value = _wgetenv(variable);
-    if (value != nullptr && std::filesystem::path(value).is_absolute())
-      return std::filesystem::path(value) / "tandem";
+    if (value != nullptr && windows::is_absolute(value)) return std::filesystem::path(value) / "tandem";
   }
   return std::filesystem::temp_directory_path() / "tandem";
 }

@@ -51,8 +51,8 @@ std::string decode_text(std::string_view bytes) {
 }
 
 bool is_utf8(std::string_view text) {
-  for (const auto* at = text.begin(); at != text.end();) {
-    if (!boost::locale::utf::is_valid_codepoint(Utf8::decode(at, text.end()))) return false;
+  for (const char *at = text.data(), *end = at + text.size(); at != end;) {
+    if (!boost::locale::utf::is_valid_codepoint(Utf8::decode(at, end))) return false;
   }
   return true;
 }

@@ -246,4 +246,11 @@ const gl::ContextInfo& Bridge::gl_info() const { return state().gl; }
 bool Bridge::is_one_card() const { return state().is_one_card; }
 void Bridge::force_host_copy(bool forced) { state().sharing->force_host_copy(forced); }
 
+std::vector<std::pair<std::string, std::string>> detail::workaround_defines(const Bridge& bridge) {
+  if (!bridge.state().workarounds.has(WorkaroundId::scalar_kernels) ||
+      !bridge.device().info().has_extension("cl_intel_vec_len_hint"))
+    return {};
+  return {{"kernel", "__kernel __attribute__((intel_vec_len_hint(1)))"}};
+}
+
 }  // namespace tandem

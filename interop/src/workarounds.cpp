@@ -12,7 +12,7 @@
 namespace tandem::detail {
 
 std::span<const Workaround> workarounds() {
-  static constexpr std::array<Workaround, 9> all{{
+  static constexpr std::array<Workaround, 10> all{{
       {"ignore-extension-list", "NVIDIA 580 under GLX", "cl_khr_gl_sharing works although it is not listed"},
       {"finish-before-acquire", "any with cl_khr_gl_event",
        "a busy GPU gives kernels stale data if GL was only flushed before the acquire"},
@@ -28,6 +28,8 @@ std::span<const Workaround> workarounds() {
        "the loader cuts OPENCL_LAYERS short in place, so the probe would run under the first layer only"},
       {"global-gl-symbols", "Intel compute runtime, AMD ROCm and rusticl",
        "the driver looks for GL in the global symbol scope, and refuses the context or crashes without it"},
+      {"scalar-kernels", "Intel CPU runtime 2026.2",
+       "in SIMD lanes, some of the engine's kernels give each lane the first one's answer, or crash"},
   }};
   return all;
 }

@@ -27,7 +27,7 @@ kernel __attribute__((reqd_work_group_size(CLUSTER_GROUP, 1, 1))) void draw_clus
       const float4 point = place(&cluster, cluster.words[i], fine);
       const float radius = radius_in_pixels(&view, 1.0f, point.w);
       if (radius > ONE_PIXEL_RADIUS && has_depth(point)) {
-        draw_disc(&view, target, point, radius, cloud_color(&cluster, &paint, map, i));
+        draw_disc(&view, target, point, radius, cloud_color(&cluster, &paint, map, i), ALL_ROWS);
       } else if (is_on_screen(&view, point)) {
         const uint pixel = (int)point.y * view.size.x + (int)point.x;
         if (!may_show(target, pixel, as_uint(point.z))) continue;

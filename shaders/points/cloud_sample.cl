@@ -38,6 +38,7 @@ kernel void draw_sample(RasterView view, global uint* colors, global uint* depth
     const float radius = fmax(own, fmin(spacing * point.w, sample.most_radius));
     point.z += sample.setback * (radius - own) * view.depth_per_pixel * point.w;
     if (has_depth(point))
-      draw_disc(&view, target, point, fmax(radius, ONE_PIXEL_RADIUS), cloud_color(&cluster, &paint, map, i));
+      draw_disc(&view, target, point, fmax(radius, ONE_PIXEL_RADIUS), cloud_color(&cluster, &paint, map, i),
+                ALL_ROWS);
   }
 }

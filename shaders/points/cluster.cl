@@ -49,6 +49,7 @@ float4 place(const Cluster* cluster, uint coarse, uint fine) {
 
 // Undoes IntensityCoding::code_of, but for the factor and the offset.
 float intensity_of(const CloudPaint* paint, uint code) {
+  if (code == 0) return NAN;
   const float within = clamp((float)code, 8192.0f, 57344.0f);
   const float tail = code - within;
   const float beyond = tail == 0.0f ? 0.0f : copysign(exp2(fabs(tail) / 256.0f) - 1.0f, tail) / 128.0f;

@@ -20,7 +20,7 @@ kernel void draw_dots(RasterView view, global uint* colors, global uint* depths,
   const uint color = point_color(&arrays, i);
   if (run.paint == PAINT_MAPPED && is_clear(color)) return;
   if (is_disc) {
-    draw_disc(&view, target, point, radius, color);
+    draw_disc(&view, target, point, radius, color, (int2)(get_global_id(1), get_global_size(1)));
   } else {
     deposit(&view, target, pixel, as_uint(point.z), color);
   }

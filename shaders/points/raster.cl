@@ -19,6 +19,8 @@
 // A disc this small covers no pixel's middle but that of its own pixel.
 #define ONE_PIXEL_RADIUS 0.5f
 
+#define ALL_ROWS ((int2)(0, 1))
+
 // With wide atomics, `colors` has a ulong for each pixel and `depths` is null.
 typedef struct {
   global uint* colors;
@@ -59,14 +61,15 @@ void deposit(const RasterView* view, Target target, uint pixel, uint depth, uint
 #endif
 }
 
-// Draws a disc that bulges toward the eye, so that overlapping neighbours meet along a line.
-void draw_disc(const RasterView* view, Target target, float4 point, float radius, uint color) {
+// Draws a disc that bulges toward the eye, so that overlapping neighbours meet along a line. Several work
+// items may share it: each draws the rows from its `share.x` on, in steps of `share.y`.
+void draw_disc(const RasterView* view, Target target, float4 point, float radius, uint color, int2 share) {
   const int2 own = convert_int2_sat_rtn(point.xy);
   // Oclgrind miscomputes the `max` of an integer vector and a scalar.
   const int2 low = max(min(convert_int2_sat_rtp(point.xy - 0.5f - radius), own), (int2)(0));
   const int2 high = min(max(convert_int2_sat_rtn(point.xy - 0.5f + radius), own), view->size - 1);
   const float curvature = view->depth_per_pixel * point.w * RECIPROCAL(radius);
-  for (int y = low.y; y <= high.y; ++y) {
+  for (int y = min(low.y, view->size.y) + share.x; y <= high.y; y += share.y) {
     for (int x = low.x; x <= high.x; ++x) {
       const float2 offset = (float2)(x, y) + 0.5f - point.xy;
       const float inside = radius * radius - offset.x * offset.x - offset.y * offset.y;

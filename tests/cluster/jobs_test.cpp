@@ -145,10 +145,13 @@ TEST_F(Jobs, EachKindOfViewGivesThePictureOfOneProcess) {
 TEST_F(Jobs, AWindowThatIsTooLargeForOneRankIsDrawnCoarser) {
   if (!VirtualDisplay::is_available()) GTEST_SKIP() << "Xvfb is not installed";
   display.emplace();
-  for (const std::string rank : {"1", "2"}) {
+  // In the last case the picture fits, and would leave no room for the next launch.
+  for (const auto& [rank, room] :
+       {std::pair("crowded=1", "room=8M"), {"crowded=2", "room=8M"}, {"crowded=2", "room=60M"}}) {
     const Outcome outcome = run_job(
         2, "cluster-jobs",
-        {"crowd", "--set", "crowded=" + rank, "--frames", "3", "--size", "640x480", "--budget", "64M"});
+        {"crowd", "--set", rank, "--set", room, "--frames", "3", "--size", "640x480", "--budget", "64M"});
+    EXPECT_EQ(count_in(outcome.output, "refused"), 2U) << "each rank learns that a large picture has no room";
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     EXPECT_THAT(outcome.errors, HasSubstr("drawn at a lower resolution"));
     EXPECT_EQ(report()["frames"], 3);

@@ -120,6 +120,19 @@ TEST(SlabGrids, KeepCellsThatNoStepWritesAndTakeSeveralKernelsInPlace) {
   EXPECT_TRUE(run(3 * box_bytes / 2) == whole);
 }
 
+TEST(SlabGrids, TakeAOneSidedStencilAtTheirEdges) {
+  const auto run = [](Bytes budget) {
+    Device device(with_budget(budget));
+    const Kernel mix = device.program("stencils.cl", {.embedded = compute_kernels()})["mix_one_sided"];
+    SlabGrid grid(device, {.size = {128, 203}});
+    const auto cells = grid.add<Cell>("cells");
+    cells.write(counting(cells.size(), 5));
+    grid.advance(4, [&](const Slab& slab) { mix.run(slab.range(), slab[cells], slab.next(cells)); });
+    return cells.read();
+  };
+  EXPECT_TRUE(run(box_bytes / 2) == run(8 * box_bytes));
+}
+
 TEST(SlabGrids, TakeUpAPassThatAFullDiskHasStopped) {
   const Scratch scratch;
   Device device({.memory = {.budget = box_bytes, .host_budget = 0, .spill_directory = scratch.path()}});

@@ -74,6 +74,19 @@ TEST_F(Views, ALargeDotHasItsTrueRadius) {
   }
 }
 
+// On Windows, several work items share each of these dots, and they take several launches.
+TEST_F(Views, DotsThatFillALargePictureCoverEveryPixel) {
+  options.size = {1500, 1000};
+  std::vector<glm::vec3> positions(40);
+  std::vector<std::uint32_t> colors(40, red.packed());
+  positions.back().z = 1;
+  colors.back() = green.packed();
+  const Picture picture = shoot_frames([&](App& app, Frame& frame) {
+    frame.draw(Points{.positions = managed(app, positions), .radius = 20.0f, .color = managed(app, colors)});
+  });
+  EXPECT_TRUE(std::ranges::all_of(picture.pixels, [](Pixel pixel) { return pixel.g > 80 && pixel.r == 0; }));
+}
+
 TEST_F(Views, LinesHaveTheirWidthAndSoftEdges) {
   const Picture picture = shoot_frames([](App& app, Frame& frame) {
     frame.draw(Lines{.positions = shared<glm::vec2>(app, {{-8, 0}, {8, 0}}), .width = 3.0f, .color = white});

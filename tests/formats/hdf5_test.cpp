@@ -75,6 +75,20 @@ TEST_F(Hdf5, UnnamedAxesAreTakenAsTheNoteSays) {
                          [](glm::ivec3 at) { return ramp({2, at.x, at.y}); }, {.channel = 2}));
 }
 
+TEST_F(Hdf5, AnImageOfItkHasItsPlace) {
+  const auto path = write("a.h5", [&](hid_t file) {
+    add(file, "ITKImage/0/VoxelData", {4, 5, 7}, ramp_values({7, 5, 4}));
+    add(file, "ITKImage/0/Spacing", {3}, {1, 2, 3}, H5T_IEEE_F64LE);
+    add(file, "ITKImage/0/Origin", {3}, {10, 20, 30}, H5T_IEEE_F64LE);
+    add(file, "ITKImage/0/Directions", {3, 3}, {0, 1, 0, 0, 0, 1, 1, 0, 0}, H5T_IEEE_F64LE);
+  });
+  const VolumeInfo info = formats::open_volume(path)->info();
+  EXPECT_THAT(info.spacing, is_near(1, 2, 3));
+  EXPECT_THAT(info.origin, is_near(-10, -20, 30));
+  EXPECT_THAT(info.directions[0], is_near(0, -1, 0));
+  EXPECT_THAT(info.directions[2], is_near(-1, 0, 0));
+}
+
 TEST_F(Hdf5, PointsAreListsRecordsOrAMatrix) {
   const std::vector<int> rows = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
   const auto path = write("a.h5", [&](hid_t file) {

@@ -217,7 +217,6 @@ TEST(PointPreview, ItsFirstRangesAlreadySpanTheFile) {
   }
 }
 
-}  // namespace
 TEST(Tiles, InTwoMapProjectionsAreNotOneCloud) {
   const Scratch scratch;
   const auto write_tile = [&](const std::string& name, std::uint16_t id, const std::string& system) {
@@ -243,4 +242,5 @@ TEST(Tiles, InTwoMapProjectionsAreNotOneCloud) {
                          [&] { open_points(scratch.path()); }));
 }
 
+}  // namespace
 }  // namespace tandem::test

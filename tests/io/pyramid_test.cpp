@@ -8,6 +8,7 @@
 #include <support/programs.hpp>
 #include <support/volume_files.hpp>
 
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/bricks.hpp>
 #include <tandem/io/detail/volume_pyramid.hpp>
 
@@ -178,6 +179,12 @@ TEST_F(Pyramid, AnEntryGoesWithAnyOfItsFiles) {
   ASSERT_TRUE(
       VolumePyramid(VolumeFile(scratch.write("v_1x1x1_uint8.raw", "1")), {options.cache_directory}).wait(60));
   EXPECT_EQ(kept().size(), 1);
+  {
+    // It lets the entry be opened, and stops the look at its source.
+    int askings = 0;
+    const StopScope cancelled([&] { return ++askings > 1; });
+    EXPECT_TRUE(fails_with(ErrorCode::closed, {}, [&] { prune_pyramid_cache(options); }));
+  }
   EXPECT_TRUE(open(stays).came_from_cache());
 }
 

@@ -35,8 +35,8 @@ void OpenFiles::draw(tandem::Frame& frame) const {
   viewport.draw(tandem::Cloud{.points = cloud_, .opacity = 0.5f});
 }
 
-tandem::Bytes OpenFiles::verify(Dice& dice) const {
-  tandem::Bytes compared = 0;
+std::size_t OpenFiles::verify(Dice& dice) const {
+  std::size_t compared = 0;
   const int index = dice.between(0, side_ * side_ * side_ - 1);
   if (const auto voxel = scan_.value_at({index % side_, index / side_ % side_, index / side_ / side_})) {
     if (*voxel != value_at(index))

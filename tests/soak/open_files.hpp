@@ -14,8 +14,8 @@ class OpenFiles {
   OpenFiles(Dice& dice, int side);
 
   void draw(tandem::Frame& frame) const;
-  /// Throws unless what has been loaded so far is what the files hold. Returns how much it compared.
-  tandem::Bytes verify(Dice& dice) const;
+  /// Throws unless what has been loaded so far is what the files hold. Returns how many voxels it compared.
+  std::size_t verify(Dice& dice) const;
 
  private:
   std::uint8_t value_at(int index) const;

@@ -75,7 +75,7 @@ void Soak::work() {
       counts_.files += 2;
     }
     files->draw(frame);
-    counts_.verified += files->verify(dice_);
+    counts_.voxels += files->verify(dice_);
     frame.plot("evictions", static_cast<double>(app_.device().stats().evictions));
   }
   herd.verify_all();
@@ -134,12 +134,13 @@ std::string Soak::describe() const {
   const tandem::MemoryStats memory = app_.device().stats();
   const tandem::TransportStatus& transport = app_.bridge().status();
   return fmt::format(
-      "{} frames, {} budgets, {} resizes, {} reloads and {} refused, {} files\n"
+      "{} frames, {} budgets, {} resizes, {} reloads and {} refused, {} files of which {} voxels were "
+      "checked\n"
       "{} launches, {} evictions, {} restores, {} spills, {} allocation failures\n"
       "{}: {} hand-overs, {} switches of transport, {} downgrades\n"
       "{} verified",
       counts_.frames, counts_.budgets, counts_.resizes, counts_.reloads, counts_.broken_reloads,
-      counts_.files, memory.launches, memory.evictions, memory.restores, memory.spills,
+      counts_.files, counts_.voxels, memory.launches, memory.evictions, memory.restores, memory.spills,
       memory.allocation_failures, to_string(transport.active), transport.hand_overs,
       counts_.transport_switches, transport.downgrades, tandem::format_bytes(counts_.verified));
 }

@@ -27,6 +27,7 @@ class Soak {
     std::uint64_t reloads = 0;
     std::uint64_t broken_reloads = 0;
     std::uint64_t files = 0;
+    std::uint64_t voxels = 0;
     std::uint64_t transport_switches = 0;
     tandem::Bytes verified = 0;
   };

@@ -26,7 +26,7 @@ TEST(Soak, KeepsContentsAndStaysFlatInAWindow) {
   EXPECT_THAT(
       outcome.output,
       AllOf(ContainsRegex("160 frames, [1-9][0-9]* budgets, [1-9][0-9]* resizes, [1-9]"),
-            ContainsRegex("[1-9][0-9]* files"), ContainsRegex("[1-9][0-9]* evictions"), EndsWith("flat\n")));
+            ContainsRegex("[1-9][0-9]* voxels"), ContainsRegex("[1-9][0-9]* evictions"), EndsWith("flat\n")));
 }
 
 TEST(Soak, NoticesALeak) {

@@ -328,6 +328,7 @@ TEST_F(KernelPoints, OutlyingAndTinyIntensitiesHaveTheColoursOfTheirValues) {
                             color_of_first(1e-4, {1e-5, 1e-3}, Scale::log, decades),
                             color_of_first(3e7, {0, 6e7}, Scale::linear, decades)})
     EXPECT_NEAR(found.r, halfway.r, 4);
+  EXPECT_THAT(color_of_first(NAN, {0, 1}, Scale::linear, even), Shows(Color::hex(0xFF00FF)));
 }
 
 TEST_F(KernelPoints, TheNotesOfAFileAreLoggedOnceUnlessTheProgramShowsThem) {

@@ -1,8 +1,8 @@
 // How a job ends when ranks fail. The others may be in a long kernel or in the program's own MPI calls, so
 // nothing here waits for an answer.
 //
-//  1. A rank that fails sends a claim to all. The first to claim shows its message, or of several at once the
-//  lowest.
+//  1. A rank that fails sends a claim to all. The first to claim shows its message. Of several that claim at
+//     once, the lowest rank does.
 //  2. That rank tells rank 0, whose next wait throws.
 //  3. Rank 0 finishes its outputs and aborts the job. If it does not come to that, a failed rank aborts it.
 

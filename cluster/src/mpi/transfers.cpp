@@ -129,7 +129,11 @@ void MpiNetwork::finish_transfers() {
       broken_ = std::make_exception_ptr(Error(ErrorCode::closed, "MPI", heard_->cause));
       std::rethrow_exception(broken_);
     }
-    Clock::now() - start < eager_time ? std::this_thread::yield() : std::this_thread::sleep_for(nap);
+    if (Clock::now() - start < eager_time) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(nap);
+    }
   }
   requests_.clear();
   waited += Clock::now() - start;

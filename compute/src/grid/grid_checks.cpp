@@ -64,11 +64,12 @@ bool GridState::checks_edges() const {
 
 // A thin slab that is made of both ends of the grid gives the first or the last layer its true next value,
 // whether or not the kernel wraps round. The real slabs do so only if it does not.
-void GridState::plan_edge_trials(const GridMeasures& grid) {
+void GridState::plan_edge_trials(const GridMeasures& grid, const SlabPlan& plan) {
   if (!checks_edges()) return;
-  const Layer count = 2 * grid.halo + 1;
+  // A one-sided stencil at an edge reads farther inward than the halo, so that side gets more layers.
+  const Layer count = std::min({4 * grid.halo + 4, plan.slab_layers(grid), grid.layers});
   for (const Layer edge : {grid.layers - 1, Layer{0}}) {
-    const Layer lower = edge == 0 ? grid.halo + 1 : grid.halo;
+    const Layer lower = edge == 0 ? count - grid.halo : grid.halo;
     const Layer first = edge == 0 ? 0 : grid.layers - count;
     for (StoredArray& array : arrays_) {
       tasks_.emplace_back([&array, lower, count] {

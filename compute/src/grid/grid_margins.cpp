@@ -24,8 +24,11 @@ bool GridState::look_ahead(Layers some, Layer count, const SlabGrid::Step& step,
     for (StoredArray& array : arrays_) {
       const DynamicBuffer whole = std::exchange(array.current, {});
       array.size_slab(device(), slab.count());
-      is_whole ? array.current.copy_from(whole, array.bytes_of(slab), 0)
-               : array.copy_out(slab, array.current, 0);
+      if (is_whole) {
+        array.current.copy_from(whole, array.bytes_of(slab), 0);
+      } else {
+        array.copy_out(slab, array.current, 0);
+      }
     }
     step_ = &step;
     for (Layer number = 0; number < count; ++number) take_step(slab, steps + number);

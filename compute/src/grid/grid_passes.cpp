@@ -140,7 +140,7 @@ void GridState::plan_pass(const GridMeasures& grid, const SlabPlan& plan, bool i
       array.head = array.working_buffer(device(), "first layers", plan.margin);
     tasks_.emplace_back([&array, margin = plan.margin] { array.copy_out({0, margin}, array.head, 0); });
   }
-  plan_edge_trials(grid);
+  plan_edge_trials(grid, plan);
   plan_gather(grid, plan, 0);
   for (Layer slab = 0; slab < plan.slabs(grid); ++slab) {
     plan_steps(grid, plan, slab);

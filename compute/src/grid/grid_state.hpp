@@ -84,7 +84,7 @@ class GridState {
   void plan_layer_checksums(Promise promise, Layer in_grid, Layer in_slab);
   void plan_seam_checksums(const GridMeasures& grid, Layers core, Layers slab);
   bool checks_edges() const;
-  void plan_edge_trials(const GridMeasures& grid);
+  void plan_edge_trials(const GridMeasures& grid, const SlabPlan& plan);
   void plan_edge_checksums(const GridMeasures& grid, Layers core, Layers slab);
   /// Waits for the checksums, and throws `access_violation` for a broken promise.
   void finish_checks();

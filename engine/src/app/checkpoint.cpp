@@ -7,6 +7,7 @@
 #include <tandem/compute/detail/grid_access.hpp>
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/make_error.hpp>
+#include <tandem/engine/detail/checkpoint_names.hpp>
 #include <tandem/io/detail/scalars.hpp>
 
 #include "app/session.hpp"
@@ -43,7 +44,7 @@ engine::NamedArrays arrays_of(const std::vector<CheckpointItem>& items) {
       for (const DynamicGridArray& array : grid->arrays()) {
         // This throws for a grid that is halfway through a pass, before anything else has been restored.
         detail::GridAccess::arrangement(array);
-        add(name + "/" + array.name(), array);
+        add(engine::stored_name(name, array), array);
       }
     } else {
       add(name, std::get<Storable>(data));

@@ -130,7 +130,9 @@ Picture Frame::picture(const PictureOptions& options) {
     // A copy is aimed, because the real cameras must also frame the views that are added after this call.
     engine::SceneControls controls(context().controls);
     if (follows) {
-      team->follow(renderer.viewports().in_order());
+      if (const std::exception_ptr refusal =
+              team->follow(renderer.viewports().in_order(), [] { return true; }).refusal)
+        std::rethrow_exception(refusal);
     } else if (options.size || options.scale || options.background) {
       controls.aim_cameras(renderer, false);
       engine::draw_resized(renderer, controls.cameras, options);
@@ -139,7 +141,7 @@ Picture Frame::picture(const PictureOptions& options) {
     }
   } catch (const engine::NoRoomInTeam&) {
     set_drawing(false);
-    team->dismiss(false);
+    if (!follows) team->dismiss(false);
     throw;
   } catch (...) {
     set_drawing(false);

@@ -125,8 +125,12 @@ void FrameLoop::end_frame() {
   detail::stop_watching_for_changes(gpu.bridge.device());
   if (TeamDrawing* const team = gpu.renderer.team()) {
     is_last_ = team->meet(gpu.renderer.viewports().in_order(), is_last_ || graphics_.stop_requested());
-    team->leads() ? draw_or_drop_frame(gpu) : follow_frame(gpu);
-    if (team->leads()) team->dismiss(is_last_);
+    if (team->leads()) {
+      draw_or_drop_frame(gpu);
+      team->dismiss(is_last_);
+    } else {
+      follow_frame(gpu);
+    }
     options_.team->end_frame(gpu.bridge.device());
   } else {
     draw_or_drop_frame(gpu);
@@ -136,7 +140,11 @@ void FrameLoop::end_frame() {
 
 void FrameLoop::follow_frame(Graphics& gpu) {
   gpu.renderer.viewports().drop_unused();
-  is_last_ = gpu.renderer.team()->follow(gpu.renderer.viewports().in_order());
+  Device& device = gpu.bridge.device();
+  resolution_.begin_frame(controls_.playback.frame, gpu.renderer.size(), detail::hard_limit_of(device));
+  const auto has_room = [&] { return resolution_.leaves_room(detail::hard_limit_of(device)); };
+  is_last_ = gpu.renderer.team()->follow(gpu.renderer.viewports().in_order(), has_room).is_last;
+  gpu.renderer.log_new_notes();
   gpu.widgets.end_frame();
   gpu.bridge.end_frame();
   count_frame(gpu);
@@ -242,7 +250,9 @@ void FrameLoop::draw_within_budget(Graphics& gpu) {
       if (window_bytes < gpu.window_charge.bytes()) gpu.window_charge.resize(window_bytes);
       draw_scene(gpu);
       if (window_bytes > gpu.window_charge.bytes()) gpu.window_charge.resize(window_bytes);
-      if (resolution_.leaves_room(detail::hard_limit_of(device)) || !make_room()) break;
+      const bool has_room = resolution_.leaves_room(detail::hard_limit_of(device)) &&
+                            (renderer.team() == nullptr || renderer.team()->others_have_room());
+      if (has_room || !make_room()) break;
     } catch (const Error& error) {
       if (error.code() != ErrorCode::over_budget) throw;
       if (!first_refusal) first_refusal = std::current_exception();
@@ -250,9 +260,10 @@ void FrameLoop::draw_within_budget(Graphics& gpu) {
     }
   }
   if (!was_full || resolution_.share() == 1.0f) return;
+  const std::string limit = options_.team ? "every rank" : format_bytes(detail::hard_limit_of(device).bytes);
   options_.bridge.device.log.warning(
       fmt::format("a window of {}x{} does not fit the budget of {}, so it is drawn at a lower resolution",
-                  renderer.size().x, renderer.size().y, format_bytes(detail::hard_limit_of(device).bytes)));
+                  renderer.size().x, renderer.size().y, limit));
 }
 
 void FrameLoop::draw_scene(Graphics& gpu) {
@@ -291,10 +302,7 @@ std::optional<Picture> FrameLoop::finish_picture(Graphics& gpu) const {
   const bool pictures_overlay = (options_.overlay || remote != nullptr) && renderer.resolution() == 1.0f;
   if (pictures_overlay) gpu.widgets.draw();
   std::optional<Picture> picture;
-  if (renderer.is_exact() && renderer.is_refined()) {
-    const auto watched = detail::watch_for_hang(gpu.bridge.device(), "read the picture from OpenGL");
-    picture = renderer.read_picture();
-  }
+  if (renderer.is_exact() && renderer.is_refined()) picture = renderer.read_picture();
   if (remote != nullptr) {
     const float overlay_width = controls_.overlay.visible ? Overlay::width(gpu.widgets.scale()) : 0.0f;
     remote->show(picture ? *picture : renderer.read_picture(), static_cast<int>(std::ceil(overlay_width)),

@@ -83,8 +83,11 @@ void FrameRenderer::draw_views(float covered_width, const std::function<bool()>&
   measurements_.deliver(setup.exact || setup.may_be_saved);
   if (picture_size_ != setup.size) picture_size_.reset();
   try {
-    team_ ? team_->lead(viewports_.in_order(), plots_, gives_up)
-          : renderer_.draw(viewports_.in_order(), plots_, gives_up);
+    if (team_) {
+      team_->lead(viewports_.in_order(), plots_, gives_up);
+    } else {
+      renderer_.draw(viewports_.in_order(), plots_, gives_up);
+    }
   } catch (...) {
     picture_size_.reset();
     throw;

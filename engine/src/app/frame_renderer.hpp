@@ -53,6 +53,8 @@ class FrameRenderer {
   /// An exact frame is drawn repeatedly until it is refined, or until `gives_up` returns true. Annotations
   /// keep clear of the `covered_width` pixels at the left that the overlay will hide.
   void draw_views(float covered_width, const std::function<bool()>& gives_up);
+  /// Logs those of the views' notes that it has not logged before. `draw_views` calls it.
+  void log_new_notes();
   /// Waits for the device, and throws if a count or an index of any frame so far lay outside its arrays.
   void finish_checks() { renderer_.finish_checks(); }
   /// Adds an editor for each Volume to the current Dear ImGui window.
@@ -86,8 +88,6 @@ class FrameRenderer {
   ViewTimer& view_timer() { return renderer_.view_timer(); }
 
  private:
-  void log_new_notes();
-
   Bridge& bridge_;
   Renderer renderer_;
   std::optional<TeamDrawing> team_;

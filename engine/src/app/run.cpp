@@ -124,8 +124,11 @@ int engine::run_in_team(const std::shared_ptr<Team>& team, const AppInfo& progra
   }
 
   const int status = failure->exit_status();
-  team ? team->announce_failure(program.name, failure->message, failure->redacted, status)
-       : announce_failure(program.name, failure->message);
+  if (team) {
+    team->announce_failure(program.name, failure->message, failure->redacted, status);
+  } else {
+    announce_failure(program.name, failure->message);
+  }
   const std::optional<Failure> later = attempt([&] {
     if (app) return app->close(failure->redacted);
     if (leads) engine::report_early_failure(report, *failure, {argv, argv + argc});

@@ -71,7 +71,7 @@ Session::Session(AppOptions options)
     announce_failure(options_.name, hang.what());
     if (programs) programs(hang);
     // Destructors and exit handlers would call the driver.
-    std::_Exit(1);
+    exit_at_once(1);
   };
   if (options_.team) {
     options_.team->open_device(options_.bridge.device, [this]() -> const DeviceInfo& {

@@ -46,6 +46,7 @@ using NamedAims = std::vector<std::pair<std::string, ViewportAim>>;
 /// An order without viewports dismisses the others, and its flag then says whether the frame is the last.
 using DrawingOrder = std::tuple<NamedAims, FrameSetup, TransferEdits, bool>;
 constexpr std::string_view order_occasion = "the start of a picture";
+constexpr std::string_view room_occasion = "the room that a picture leaves";
 
 ViewportState* find_viewport(Renderer::ViewportList viewports, const std::string& name) {
   const auto found = std::ranges::find(viewports, name, &ViewportState::name);
@@ -75,7 +76,9 @@ void draw_together(Team& team, const std::function<void()>& draw) {
   }
 }
 
-void draw_as_ordered(Team& team, Renderer& renderer, Renderer::ViewportList own, const NamedAims& aims) {
+/// Returns the NoRoomInTeam that has ended the picture, if one has.
+std::exception_ptr draw_as_ordered(Team& team, Renderer& renderer, Renderer::ViewportList own,
+                                   const NamedAims& aims) {
   std::deque<ViewportState> blanks;
   std::vector<ViewportState*> ordered;
   std::vector<ViewportAim> before;
@@ -85,14 +88,17 @@ void draw_as_ordered(Team& team, Renderer& renderer, Renderer::ViewportList own,
     before.push_back(aim_of(*ordered.back()));
     set_aim(*ordered.back(), aim);
   }
+  std::exception_ptr refusal;
   try {
     draw_together(team, [&] { renderer.draw(ordered, Plots(), [] { return false; }); });
   } catch (const NoRoomInTeam&) {
+    refusal = std::current_exception();
     // The leader decides whether to try a smaller picture.
     for (ViewportState* viewport : ordered) viewport->free_view_memory();
   }
   // The picture may have had another size than the frame, which the program goes on with.
   for (std::size_t i = 0; i < ordered.size(); ++i) set_aim(*ordered[i], before[i]);
+  return refusal;
 }
 
 }  // namespace
@@ -131,6 +137,7 @@ void TeamDrawing::lead(Renderer::ViewportList viewports, const Plots& plots,
     for (const ViewportState* viewport : viewports) aims.emplace_back(viewport->name, aim_of(*viewport));
     team_.broadcast(order_occasion, DrawingOrder(aims, renderer_.setup(), renderer_.transfer_edits(), false));
     draw_together(team_, [&] { renderer_.draw(viewports, plots, gives_up); });
+    others_have_room_ = std::ranges::all_of(team_.gather(room_occasion, true), std::identity());
   } catch (const NoRoomInTeam&) {
     throw;
   } catch (...) {
@@ -143,13 +150,15 @@ void TeamDrawing::dismiss(bool is_last) {
   team_.broadcast(order_occasion, DrawingOrder(NamedAims(), FrameSetup(), TransferEdits(), is_last));
 }
 
-bool TeamDrawing::follow(Renderer::ViewportList viewports) {
-  for (;;) {
+TeamDrawing::Dismissal TeamDrawing::follow(Renderer::ViewportList viewports,
+                                           const std::function<bool()>& has_room) {
+  for (std::exception_ptr refusal;;) {
     const auto [aims, setup, edits, is_last] = team_.broadcast(order_occasion, DrawingOrder());
-    if (aims.empty()) return is_last;
+    if (aims.empty()) return {is_last, refusal};
     renderer_.begin_frame(setup);
     take_edits(renderer_, viewports, edits);
-    draw_as_ordered(team_, renderer_, viewports, aims);
+    refusal = draw_as_ordered(team_, renderer_, viewports, aims);
+    if (!refusal) team_.gather(room_occasion, has_room());
   }
 }
 

@@ -24,14 +24,24 @@ class TeamDrawing {
   /// Does what Renderer::draw does, with the others. After NoRoomInTeam, they await the next order.
   void lead(Renderer::ViewportList viewports, const Plots& plots, const std::function<bool()>& gives_up);
   void dismiss(bool is_last);
-  /// Returns what the leader has passed to `dismiss`.
-  bool follow(Renderer::ViewportList viewports);
+  /// Whether the last picture has left each of the others room for its own launches.
+  bool others_have_room() const { return others_have_room_; }
+
+  struct Dismissal {
+    /// What the leader has passed to `dismiss`.
+    bool is_last = false;
+    /// The NoRoomInTeam that ended the last picture, if one did.
+    std::exception_ptr refusal;
+  };
+  /// `has_room` is asked after each picture, for `others_have_room`.
+  Dismissal follow(Renderer::ViewportList viewports, const std::function<bool()>& has_room);
 
  private:
   Team& team_;
   Renderer& renderer_;
   /// A picture that fails otherwise leaves the others in the middle of it, so no other can follow.
   std::exception_ptr failure_;
+  bool others_have_room_ = true;
 };
 
 }  // namespace tandem::engine

@@ -20,11 +20,7 @@ Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defin
   Program& program = programs_[{std::string(file), defines}];
   if (!program) {
     Defines all = defines;
-    // Intel's CPU runtime 2026.2 runs several of these kernels wrongly in SIMD lanes: each lane gets the
-    // first one's answer, or reads through a pointer that it has not chosen. This hint leaves each work item
-    // to itself.
-    if (device_.info().has_extension("cl_intel_vec_len_hint"))
-      all.emplace_back("kernel", "__kernel __attribute__((intel_vec_len_hint(1)))");
+    all.insert(all.end(), workaround_defines_.begin(), workaround_defines_.end());
     // It is built from text, so that a file of the same name in the working directory cannot replace it.
     program = device_.program_from_text(
         {std::string(file), std::string(find_embedded(shader_files(), file).value())},

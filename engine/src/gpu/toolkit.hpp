@@ -28,7 +28,10 @@ class Toolkit {
   using Defines = std::vector<std::pair<std::string, std::string>>;
   using Switches = std::vector<std::pair<std::string_view, int>>;
 
-  explicit Toolkit(Bridge& bridge) : device_(bridge.device()), colormaps_(bridge) {}
+  explicit Toolkit(Bridge& bridge)
+      : device_(bridge.device()),
+        workaround_defines_(detail::workaround_defines(bridge)),
+        colormaps_(bridge) {}
 
   Device& device() { return device_; }
 
@@ -61,6 +64,7 @@ class Toolkit {
   };
 
   Device& device_;
+  Defines workaround_defines_;
   std::map<std::pair<std::string, Defines>, Program> programs_;
   std::map<std::string, std::list<Variant>, std::less<>> shaders_;
   std::map<TexelFormat, bool> filters_images_;

@@ -86,7 +86,7 @@ void MemoryPanel::draw(Device& device, std::optional<Milliseconds> time_per_byte
   if (const auto asked = budget_.draw(
           {memory.budget, memory.floor, memory.capacity, options.budget.is_automatic()}, device.log()))
     device.set_budget(*asked);
-  if (const auto asked = host_budget_.draw({memory.host_budget * options.host_sharers, 0,
+  if (const auto asked = host_budget_.draw({memory.host_budget * std::max(options.host_sharers, 1U), 0,
                                             memory.host_capacity, options.host_budget.is_automatic()},
                                            device.log()))
     device.set_host_budget(*asked);

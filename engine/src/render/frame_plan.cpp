@@ -252,8 +252,11 @@ FramePlan plan_frame(const FrameItems& frame, const Capabilities& capabilities) 
     ViewportPasses passes(plan, i);
     if (holds_glow) passes.add(erase_glow_pass(capabilities.glow));
     if (has_edges) passes.add(erase_edges_pass());
-    team ? plan_team_scene(*viewports[i], team->layers[i], team->leads, capabilities.glow, passes)
-         : plan_scene(*viewports[i], capabilities.glow, passes);
+    if (team) {
+      plan_team_scene(*viewports[i], team->layers[i], team->leads, capabilities.glow, passes);
+    } else {
+      plan_scene(*viewports[i], capabilities.glow, passes);
+    }
     holds_glow = holds_glow || !viewports[i]->glowing.empty();
   }
 

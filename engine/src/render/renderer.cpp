@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include <tandem/compute/detail/device_calls.hpp>
 #include <tandem/engine/detail/team.hpp>
 #include <tandem/interop/detail/gl/context.hpp>
 
@@ -192,6 +193,7 @@ void Renderer::run_plan(const FramePlan& plan, const PlannedScene& scene) {
 }
 
 Picture Renderer::read_picture() {
+  const auto watched = detail::watch_for_hang(bridge_.device(), "read the picture from OpenGL");
   const glm::ivec2 size = picture_size();
   Picture picture{size.x, size.y, std::vector<Pixel>(static_cast<std::size_t>(size.x) * size.y)};
   reset_gl_state();

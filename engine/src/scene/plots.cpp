@@ -113,6 +113,7 @@ std::vector<PlotPoint>& Plots::emptied_curve(const Key& key, std::size_t x_count
 void Plots::set_points(const Key& key, std::span<const PlotPoint> points, Stroke stroke) {
   Series& series = series_of(plot_named(key.plot, key.frame), key);
   series.is_over_time = false;
+  series.beyond_history.clear();
   series.points.assign(points.begin(), points.end());
   series.stroke = stroke;
 }

@@ -7,7 +7,7 @@ namespace tandem::engine {
 void TeamSurveys::begin_view(std::string key) { view_key_ = std::move(key); }
 
 void TeamSurveys::offer(const ColorBy& mapped, std::function<ValueSurvey()> survey) {
-  // A view of the program's own may hand its work on to several others.
+  // One view may offer several mappings, so each offer gets a longer key.
   view_key_ += '\0';
   offers_[&mapped] = {mapped.group.empty() ? view_key_ : mapped.group, std::move(survey)};
 }

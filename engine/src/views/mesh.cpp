@@ -119,8 +119,11 @@ class MeshView : public View {
     set_input(1, {});
     set_input(2, mesh_.normals);
     const auto count = static_cast<GLsizei>(length_);
-    mesh_.indices ? glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, nullptr)
-                  : glDrawArrays(GL_TRIANGLES, 0, count);
+    if (mesh_.indices) {
+      glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, nullptr);
+    } else {
+      glDrawArrays(GL_TRIANGLES, 0, count);
+    }
   }
 
   Mesh mesh_;

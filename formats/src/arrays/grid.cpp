@@ -100,8 +100,9 @@ std::vector<AxisRole> roles_of(const Catalog& catalog, const CatalogEntry& entry
 std::vector<double> values_of(const Catalog& catalog, const CatalogEntry& list) {
   const ArrayMember& member = list.members[0];
   const Packing packing(catalog.path, list, member.type);
-  const ByteBuffer bytes(list.shape[0] * list.element_size);
-  catalog.open(list).array->read({{0}, list.shape}, bytes.data(), {list.element_size});
+  const ByteBuffer bytes(element_count(list.shape) * list.element_size);
+  catalog.open(list).array->read({Extents(list.shape.size(), 0), list.shape}, bytes.data(),
+                                 packed_strides(list.shape, list.element_size));
   std::vector<double> values;
   for (std::size_t at = 0; at < bytes.size(); at += list.element_size)
     values.push_back(io::load_number(bytes.data() + at, packing.type, member.order) * packing.slope +
@@ -207,6 +208,25 @@ void place_by_voxel_size(const CatalogEntry& entry, VolumeInfo& info) {
   info.length_unit = "\u00B5m";
 }
 
+// ITK keeps an image's geometry in small arrays beside its voxels.
+void place_itk_image(const Catalog& catalog, const CatalogEntry& entry, VolumeInfo& info) {
+  if (last_name(entry.name) != "VoxelData") return;
+  const std::string group = entry.name.substr(0, entry.name.rfind('/') + 1);
+  const auto values_beside = [&](const char* name, const Extents& shape) {
+    const CatalogEntry* const found = catalog.find(group + name);
+    std::vector<double> values;
+    if (found != nullptr && found->is_plain() && found->shape == shape) values = values_of(catalog, *found);
+    if (std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return values;
+    throw io::damaged_file(catalog.path, "its '{}' is not finite", name);
+  };
+  // An image of vectors has one axis more than its space.
+  for (const std::uint64_t axes : {entry.shape.size(), entry.shape.size() - 1}) {
+    if (const std::vector<double> spacing = values_beside("Spacing", {axes}); !spacing.empty())
+      io::place_as_itk_does(info, axes, spacing, values_beside("Origin", {axes}),
+                            values_beside("Directions", {axes, axes}));
+  }
+}
+
 void name_labels(const CatalogEntry& entry, VolumeInfo& info) {
   const auto values = entry.numbers.find("flag_values");
   if (values == entry.numbers.end()) return;
@@ -237,6 +257,7 @@ io::SharedVolume open_grid(const Catalog& catalog, const CatalogEntry& entry, Vo
                            .greatest_valid = packing.greatest_valid};
   set_extents(info, layout);
   place_by_voxel_size(entry, info);
+  place_itk_image(catalog, entry, info);
   note_curved_grid(catalog, entry, info);
   std::array<LayerMap, 3> maps = place_by_coordinates(catalog, entry, layout.roles, info);
   return stretched_volume(open_array_volume(std::move(info), std::move(opened.identity), std::move(layout)),

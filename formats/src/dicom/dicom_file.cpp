@@ -6,6 +6,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/text.hpp>
@@ -198,6 +199,7 @@ DicomFile read_dicom_file(const std::filesystem::path& path) {
   try {
     read_header(file);
   } catch (const Error& error) {
+    StopScope::throw_if_stopped();
     file.frames.clear();
     file.fault = error;
   }

@@ -4,6 +4,7 @@
 #include <boost/archive/iterators/binary_from_base64.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/parts.hpp>
 #include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/text.hpp>
@@ -126,6 +127,7 @@ CatalogEntry entry_of(const ZarrNode& node, ScalarType type) {
   try {
     entry.members[0].order = describe_zarr_array(node).order;
   } catch (const Error&) {
+    StopScope::throw_if_stopped();
     // An array that cannot be read is refused if it is opened, and does not keep the others from opening.
     return entry;
   }

@@ -46,7 +46,7 @@ std::optional<std::filesystem::path> find_probe_program() {
   for (const std::filesystem::path& place :
        {executable_directory() / "tandem-probe.exe",
         std::filesystem::path(windows::widen(located != nullptr ? located : ""))}) {
-    if (place.is_absolute() && identify_file(place)) return place;
+    if (windows::is_absolute(place) && identify_file(place)) return place;
   }
   return find_program("tandem-probe");
 }

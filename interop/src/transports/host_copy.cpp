@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include <tandem/core/detail/parallel.hpp>
+#include <tandem/core/stop_scope.hpp>
 
 #include "transports/staging.hpp"
 #include "transports/transport.hpp"
@@ -109,6 +110,7 @@ class HostCopy final : public Transport {
       const std::size_t offset = index * block;
       std::memcpy(to + offset, from.data() + offset, std::min(block, from.size() - offset));
     };
+    const StopScope only_readers_stop(nullptr);
     run_in_parallel(blocks, copy_block, blocks < 4 ? 1 : copiers_);
   }
 

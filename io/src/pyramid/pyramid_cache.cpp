@@ -8,6 +8,7 @@
 #include <tandem/core/detail/files.hpp>
 #include <tandem/core/detail/parallel.hpp>
 #include <tandem/core/detail/paths.hpp>
+#include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/scalars.hpp>
 #include <tandem/io/detail/text.hpp>
 
@@ -52,6 +53,7 @@ bool has_its_sources(const fs::path& entry) {
     }
     return true;
   } catch (const Error&) {
+    StopScope::throw_if_stopped();
     return false;
   }
 }

@@ -71,11 +71,12 @@ double IntensityCoding::place_of(double intensity) const {
 }
 
 std::uint16_t IntensityCoding::code_of(double intensity) const {
+  if (std::isnan(intensity)) return 0;
   const auto share = static_cast<float>((place_of(intensity) - low_) / (high_ - low_));
   const float within = std::clamp(share, 0.0F, 1.0F);
   const float beyond = share - within;
   const float tail = beyond == 0 ? 0 : std::copysign(256 * std::log2(1 + 128 * std::abs(beyond)), beyond);
-  return static_cast<std::uint16_t>(quantize(8192 + 49152 * within + tail, 65535));
+  return static_cast<std::uint16_t>(std::max(quantize(8192 + 49152 * within + tail, 65535), 1U));
 }
 
 void PointClusterer::cluster(std::span<const PointRecord> points, ClusteredPoints& result) {

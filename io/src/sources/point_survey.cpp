@@ -194,8 +194,8 @@ void survey_attributes(const std::vector<PointRecord>& points, const PointSource
   const bool are_counts = greatest <= 65535 && std::ranges::all_of(points, [](const PointRecord& point) {
                             return point.intensity == std::round(point.intensity);
                           });
-  if (result.has_intensity && !are_counts && greatest > 1000 * sizes.at(0.01))
-    result.small_intensity = std::max(sizes.at(0.01), 1e-30 * greatest);
+  if (result.has_intensity && !are_counts && greatest > 1000 * sizes.at(0.1))
+    result.small_intensity = std::max({sizes.at(0.01), sizes.at(0.1) / 1000, 1e-30 * greatest});
 }
 
 }  // namespace

@@ -40,19 +40,7 @@ void read_meta_geometry(const HeaderFields& fields, std::size_t dimension, Volum
   const auto origin = fields.numbers(meta_name(fields, {"Offset", "Position", "Origin"}), dimension);
   const auto matrix = fields.numbers(meta_name(fields, {"TransformMatrix", "Rotation", "Orientation"}),
                                      dimension * dimension);
-  info.is_anatomical = !matrix.empty() && dimension >= 3;
-  const int axes = static_cast<int>(std::min<std::size_t>(dimension, 3));
-  const glm::dvec3 from_left_posterior(-1, -1, 1);
-  glm::dmat3 steps(1);
-  for (int axis = 0; axis < axes; ++axis) {
-    for (int row = 0; row < axes && !matrix.empty(); ++row) steps[axis][row] = matrix[axis * dimension + row];
-    steps[axis] *= from_left_posterior;
-    if (!origin.empty()) info.origin[axis] = origin[axis] * from_left_posterior[axis];
-    if (spacing.empty()) continue;
-    info.spacing[axis] = spacing_or_one(spacing[axis]);
-    if (spacing[axis] < 0) steps[axis] *= -1;
-  }
-  set_directions(info, steps);
+  place_as_itk_does(info, dimension, spacing, origin, matrix);
   if (const auto unit = fields.find("DistanceUnits"); unit && unit != "?") info.length_unit = *unit;
 }
 

@@ -132,6 +132,23 @@ void set_directions(VolumeInfo& info, const glm::dmat3& steps) {
   if (std::abs(glm::determinant(directions)) > 1e-3) info.directions = directions;
 }
 
+void place_as_itk_does(VolumeInfo& info, std::size_t dimension, std::span<const double> spacing,
+                       std::span<const double> origin, std::span<const double> matrix) {
+  info.is_anatomical = !matrix.empty() && dimension >= 3;
+  const int axes = static_cast<int>(std::min<std::size_t>(dimension, 3));
+  const glm::dvec3 from_left_posterior(-1, -1, 1);
+  glm::dmat3 steps(1);
+  for (int axis = 0; axis < axes; ++axis) {
+    for (int row = 0; row < axes && !matrix.empty(); ++row) steps[axis][row] = matrix[axis * dimension + row];
+    steps[axis] *= from_left_posterior;
+    if (!origin.empty()) info.origin[axis] = origin[axis] * from_left_posterior[axis];
+    if (spacing.empty()) continue;
+    info.spacing[axis] = spacing_or_one(spacing[axis]);
+    if (spacing[axis] < 0) steps[axis] *= -1;
+  }
+  set_directions(info, steps);
+}
+
 void set_steps(VolumeInfo& info, const glm::dmat3& steps) {
   for (int axis = 0; axis < 3; ++axis) info.spacing[axis] = spacing_or_one(glm::length(steps[axis]));
   set_directions(info, steps);

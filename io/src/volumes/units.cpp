@@ -92,9 +92,9 @@ std::optional<double> metres_in(std::string_view unit) {
 }
 
 void set_length_units(VolumeInfo& info, const std::array<std::string, 3>& units) {
-  const auto* const named =
-      std::ranges::find_if(units, [](const std::string& unit) { return !unit.empty(); });
-  if (named == units.end()) return;
+  const std::span all(units);
+  const auto named = std::ranges::find_if(all, [](const std::string& unit) { return !unit.empty(); });
+  if (named == all.end()) return;
   info.length_unit = *named;
   const std::optional<double> to = metres_in(*named);
   for (int axis = 0; axis < 3; ++axis) {

@@ -2,6 +2,7 @@
 // the world's. Only the job "leave" has Tandem start MPI.
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
 #include <string_view>
@@ -27,13 +28,26 @@ void misbehave(App& app, const std::string& how) {
   }
 }
 
-/// One rank, counted from 1, has little of its budget left for the picture.
+/// One rank, counted from 1, has little of its budget left, and needs most of that for a launch.
 void draw_crowded(App& app) {
   const bool is_crowded = static_cast<int>(app.count("crowded", 1)) == cluster::rank(app) + 1;
-  const Reservation crowd = app.device().reserve("crowd", is_crowded ? 56 * mib : 1);
+  const Bytes room = app.size("room", 8 * mib);
+  const Reservation crowd = app.device().reserve("crowd", is_crowded ? 64 * mib - room : 1);
+  const auto cells = app.buffer<float>("cells", is_crowded ? (room - 4 * mib) / sizeof(float) : 1);
+  const Kernel touch =
+      app.device().program_from_text({"touch.cl", "kernel void touch(global float* at) { ++*at; }"})["touch"];
   const auto corners = app.shared_buffer<glm::vec3>("corners", 3);
   corners.write(std::vector<glm::vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, cluster::rank(app)}});
-  for (Frame& frame : app.frames()) frame.draw(Mesh{.positions = corners});
+  for (Frame& frame : app.frames()) {
+    touch.run(1, cells);
+    frame.draw(Mesh{.positions = corners});
+    if (frame.index() != 0) continue;
+    try {
+      frame.picture({.size = glm::ivec2(2000)});
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::over_budget) std::puts("refused");
+    }
+  }
 }
 
 void run_job(App& app) {

@@ -12,21 +12,21 @@ constexpr float pi = std::numbers::pi_v<float>;
 constexpr std::size_t side = 24;
 
 /// This rank's part of some elements. Of four ranks, the first has none.
-struct FragmentPart {
+struct OwnElements {
   SharedBuffer<glm::vec4> elements;
   std::size_t count = 0;
 };
 
 /// The elements are divided in groups of `together`.
-FragmentPart part_of(App& app, const std::string& name, const std::vector<glm::vec4>& all,
-                     std::size_t together) {
+OwnElements part_of(App& app, const std::string& name, const std::vector<glm::vec4>& all,
+                    std::size_t together) {
   const int idle = cluster::rank_count(app) == 4 ? 1 : 0;
   const auto end_of = [&](int rank) {
     return all.size() / together * std::max(rank + 1 - idle, 0) / (cluster::rank_count(app) - idle) *
            together;
   };
   const std::size_t first = end_of(cluster::rank(app) - 1);
-  FragmentPart part{app.shared_buffer<glm::vec4>(name, all.size()), end_of(cluster::rank(app)) - first};
+  OwnElements part{app.shared_buffer<glm::vec4>(name, all.size()), end_of(cluster::rank(app)) - first};
   part.elements.write(std::span(all).subspan(first, part.count));
   return part;
 }
@@ -74,10 +74,10 @@ void fill_with_blobs(std::size_t first, std::span<float> cells) {
 }  // namespace
 
 void draw_scenes(App& app) {
-  const FragmentPart points = part_of(app, "points", spiral(app.count("points", 150)), 1);
-  const FragmentPart mesh = part_of(app, "mesh", ball({}, 1.0f), ring_corners);
+  const OwnElements points = part_of(app, "points", spiral(app.count("points", 150)), 1);
+  const OwnElements mesh = part_of(app, "mesh", ball({}, 1.0f), ring_corners);
   // Its rings run the other way than the grid's layers, so that it lies in other ranks' voxels.
-  const FragmentPart stone = part_of(app, "stone", ball({6, 12, 12}, 5.0f), ring_corners);
+  const OwnElements stone = part_of(app, "stone", ball({6, 12, 12}, 5.0f), ring_corners);
   // The margins of a periodic grid reach beyond its ends, where they must not show.
   cluster::SlabGrid grid(app, {.size = {side, side, side}, .edges = GridEdges::periodic});
   const Grid voxels = grid.part(grid.add<float>("blobs", fill_with_blobs));
@@ -96,7 +96,7 @@ void draw_scenes(App& app) {
                     .color = ColorBy{.values = component(points.elements, 3), .label = label},
                     .style = style};
     };
-    const auto mesh_of = [](const FragmentPart& part, const Paint& paint) {
+    const auto mesh_of = [](const OwnElements& part, const Paint& paint) {
       return Mesh{.positions = part.elements, .count = part.count, .color = paint};
     };
 

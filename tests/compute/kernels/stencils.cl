@@ -22,6 +22,14 @@ kernel void mix_interior(const global uint* in, global uint* out) {
   out[cell] = in[cell - 1] + 3 * in[cell + 1] + 5 * in[cell - width] + 7 * in[cell + width];
 }
 
+// The first and the last row come from the two rows within, as for a second-order boundary.
+kernel void mix_one_sided(const global uint* in, global uint* out) {
+  const int x = get_global_id(0), y = get_global_id(1), width = get_global_size(0);
+  const int cell = y * width + x, inward = y == 0 ? width : y == get_global_size(1) - 1 ? -width : 0;
+  out[cell] =
+      inward != 0 ? 4 * in[cell + inward] - in[cell + 2 * inward] : in[cell - width] + 3 * in[cell + width];
+}
+
 // Half of a leapfrog step, in place: `to` takes in the row of `from` that lies `ahead`.
 kernel void take_row(const global uint* from, global uint* to, int ahead) {
   const int x = get_global_id(0), y = get_global_id(1), width = get_global_size(0);

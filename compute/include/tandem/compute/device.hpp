@@ -48,7 +48,7 @@ struct DeviceOptions {
   std::chrono::milliseconds patience = std::chrono::minutes(5);
   /// Is told of a hang, on another thread, since the Device's own cannot return from the driver. It may read
   /// `Device::stats` and `Device::buffers`, and end the process with `std::_Exit`, and must not throw. If it
-  /// returns, the wait goes on. Without it, a warning is logged.
+  /// returns, the wait goes on. Without it, a warning is logged. An App ends the process in either case.
   std::function<void(const Error&)> on_hang;
 };
 

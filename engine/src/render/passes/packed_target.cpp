@@ -16,7 +16,10 @@ void PackedTarget::bind(const ShaderProgram& shader) const {
 void PackedTarget::combine(PackedLayer::Kind kind, bool is_for_all) const {
   const Journal::Span span(detail::journal_of(context_.toolkit().device()), Activity::wait);
   glMemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
-  glFinish();
+  {
+    const auto watched = detail::watch_for_hang(context_.toolkit().device(), "finish a layer in OpenGL");
+    glFinish();
+  }
   gl::check_errors("draw this process's part of the frame");
   context_.scene().team->combine({kind, size_, target_.words()}, is_for_all);
 }

@@ -3,6 +3,7 @@
 #include <CL/cl.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "gpu/watchdog.hpp"
 #include "util/internals.hpp"
@@ -63,26 +64,40 @@ class DotsView : public View {
             .most = is_limited ? 128.0f * context.scale : 1e6f};
   }
 
-  /// How many dots one launch may draw under a watchdog. Each is taken to be as large as the largest would be
-  /// at the camera's target, and a pick draws only one pixel of each.
-  std::size_t most_in_a_launch(const ViewContext& context, const RasterView& raster) const {
+  /// How the drawing is divided, so that it stays within the time that a watchdog allows.
+  struct Division {
+    std::size_t dots_a_launch = PointArrays::longest_run;
+    std::size_t items_a_dot = 1;
+  };
+
+  // A launch is sized as if all its dots were like the largest at the camera's target. In perspective, any
+  // one of them may be as near as to fill the viewport.
+  Division divide(const ViewContext& context, const RasterView& raster) const {
+    const auto pixels_of = [&](double radius) {
+      const double side = 1 + 2 * std::clamp<double>(radius, raster.least_radius, raster.most_radius);
+      return std::min<double>(side, raster.size.x) * std::min<double>(side, raster.size.y);
+    };
     double radius = raster.radius / (context.projection.perspective ? context.scene.target_depth : 1.0f);
     if (view().radii) {
       const Extremes radii = context.toolkit.extremes(view().radii, view().count, ExtremesSearch::Of::values);
       radius *= radii.finite ? radii.finite->max.x : 0.0;
     }
-    const double side = 1 + 2 * std::clamp<double>(radius, raster.least_radius, raster.most_radius);
-    const double pixels = std::min<double>(side, raster.size.x) * std::min<double>(side, raster.size.y);
-    return static_cast<std::size_t>(
-        std::clamp<double>(most_visits_a_launch(context.device) / pixels, 256, PointArrays::longest_run));
+    constexpr double most_pixels_an_item = 1e6;
+    const double items = std::ceil(pixels_of(context.projection.perspective ? raster.most_radius : radius) /
+                                   most_pixels_an_item);
+    // One large radius among many small ones must not lead to thousands of launches.
+    constexpr double most_launches = 256;
+    const double dots = std::max(most_visits_a_launch(context.device) / (pixels_of(radius) + items),
+                                 static_cast<double>(view().positions.size()) / most_launches);
+    return {static_cast<std::size_t>(std::clamp<double>(dots, 1, PointArrays::longest_run)),
+            static_cast<std::size_t>(items)};
   }
 
   void launch(const ViewContext& context, const Sweep& sweep, PointArrays::Colors colors) const {
     const Kernel draw = arrays_.kernel(context, "points/dots.cl", "draw_dots");
-    const std::size_t most =
-        has_gpu_watchdog() ? most_in_a_launch(context, sweep.view) : PointArrays::longest_run;
-    for (const PointRun& run : arrays_.runs(context, colors, most)) {
-      draw.launch(Range(run.length()).padded_to_groups_of(256),
+    const Division division = has_gpu_watchdog() ? divide(context, sweep.view) : Division();
+    for (const PointRun& run : arrays_.runs(context, colors, division.dots_a_launch)) {
+      draw.launch(Range(run.length(), division.items_a_dot).padded_to_groups_of(256, 1),
                   run.between({sweep.view, sweep.colors, sweep.depths}, {}));
       if (has_gpu_watchdog()) clFlush(context.device.queue());
     }

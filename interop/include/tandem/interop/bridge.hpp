@@ -3,6 +3,8 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <tandem/compute/device.hpp>
 #include <tandem/interop/gl_info.hpp>
@@ -13,6 +15,13 @@
 #include <tandem/interop/transport.hpp>
 
 namespace tandem {
+
+class Bridge;
+
+namespace detail {
+/// The macros with which the engine's own kernels work around the faults of the device's compiler.
+std::vector<std::pair<std::string, std::string>> workaround_defines(const Bridge& bridge);
+}  // namespace detail
 
 /// Pairs the current GL context with an OpenCL device, and owns that Device and the objects that they share.
 ///
@@ -97,6 +106,7 @@ class Bridge {
   void force_host_copy(bool forced);
 
  private:
+  friend std::vector<std::pair<std::string, std::string>> detail::workaround_defines(const Bridge& bridge);
   struct State;
   State& state() const;
 

@@ -46,7 +46,7 @@ struct PointSurvey {
   double low_intensity = 0;
   /// The high end of that range.
   double high_intensity = 1;
-  /// If the intensities span several decades, the size that 1% of them lie below, not counting zeros.
+  /// If the intensities span several decades, about the size that 1% of them lie below, not counting zeros.
   std::optional<double> small_intensity;
   /// Sentences that the user should see, such as that x and y were taken for degrees.
   std::vector<std::string> notes;

@@ -11,4 +11,7 @@ bool has_desktop();
 /// program has been started without that stream, as from Explorer. It never throws for a closed stream.
 void announce_failure(const std::string& program, const std::string& message);
 
+/// Ends the process, and runs no code of any library on the way.
+[[noreturn]] void exit_at_once(int status);
+
 }  // namespace tandem

@@ -27,6 +27,10 @@ using Handle = std::unique_ptr<void, HandleCloser>;
 std::wstring widen(std::string_view text);
 std::string narrow(std::wstring_view text);
 
+/// MinGW's `is_absolute` does not count a path on a network share.
+inline bool is_absolute(const std::filesystem::path& path) {
+  return path.is_absolute() || path.native().starts_with(LR"(\\)");
+}
 /// Returns `path` made absolute, in a form that Windows accepts at any length.
 std::wstring system_path(const std::filesystem::path& path);
 

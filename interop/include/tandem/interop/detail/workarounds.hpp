@@ -31,6 +31,7 @@ enum class WorkaroundId {
   touch_after_release,
   restore_layer_list,
   global_gl_symbols,
+  scalar_kernels,
 };
 
 /// The workarounds that are in force.

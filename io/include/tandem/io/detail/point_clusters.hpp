@@ -24,12 +24,12 @@ struct ClusterSpace {
 /// How an intensity becomes 16 bits, which cluster.cl turns back. It first gets a *place*: itself, or where
 /// the survey has a `small_intensity`, asinh(intensity / small_intensity). The middle three quarters of the
 /// codes divide the places of the survey's range evenly. Beyond either end the steps double every 256 codes,
-/// so that outliers keep their values to 0.3%.
+/// so that an outlier keeps its distance from that end to 0.3%.
 class IntensityCoding {
  public:
   explicit IntensityCoding(const PointSurvey& survey);
 
-  /// NaN gives 0.
+  /// Only NaN gives 0.
   std::uint16_t code_of(double intensity) const;
   /// The places of the ends of the survey's range.
   double low() const { return low_; }

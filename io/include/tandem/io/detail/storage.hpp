@@ -42,6 +42,10 @@ Stack checked_frames(const std::filesystem::path& path, std::span<const std::int
 
 /// Takes the directions from the columns of `steps`, unless they fail to span space.
 void set_directions(VolumeInfo& info, const glm::dmat3& steps);
+/// Places an image whose space runs to the left, the back and the head. Each list is empty, or has a number
+/// for each of `dimension` axes. `matrix` has a direction for each, one after another.
+void place_as_itk_does(VolumeInfo& info, std::size_t dimension, std::span<const double> spacing,
+                       std::span<const double> origin, std::span<const double> matrix);
 /// Takes both the spacing and the directions from the columns of `steps`.
 void set_steps(VolumeInfo& info, const glm::dmat3& steps);
 /// Returns the magnitude of `step`, or 1 if it is zero or not finite.
