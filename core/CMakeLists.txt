@@ -6,6 +6,8 @@ if(WIN32)
   target_link_libraries(tandem_core PRIVATE Boost::headers ws2_32)
   add_subdirectory(program)
   if(MINGW)
+    # GCC relies on the registers that its own copy of an inline function spares, and the linker may keep another copy.
+    target_compile_options(tandem_core PUBLIC $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-ra>)
     set(mends src/mingw/paths_windows.cpp src/mingw/type_info_windows.cpp)
     target_sources(tandem_core PRIVATE ${mends})
     set_source_files_properties(${mends} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -19,6 +19,8 @@ foreach(kind EXE MODULE SHARED)
     "-static ${second_name} -fno-use-linker-plugin \"-specs=${CMAKE_CURRENT_LIST_DIR}/lld.specs\"")
 endforeach()
 set(ZLIB_USE_STATIC_LIBS ON)
+# This is for the libraries. core/CMakeLists.txt has the reason, and sets it for Tandem.
+set(CMAKE_CXX_FLAGS_INIT -fno-ipa-ra)
 
 set(CMAKE_FIND_ROOT_PATH ${CMAKE_PREFIX_PATH} /usr/x86_64-w64-mingw32)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

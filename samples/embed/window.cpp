@@ -15,15 +15,17 @@ void Window::Closer::operator()(SDL_Window* window) const {
 }
 
 Window::Window(const Flags& flags) {
-  if (flags.headless) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+  // SDL takes the first driver that it has. Its offscreen one needs EGL, so Windows gets a hidden window.
+  if (flags.headless) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "windows,offscreen", SDL_HINT_OVERRIDE);
   if (SDL_Init(SDL_INIT_VIDEO) == 0) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 5);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
       SDL_GL_SetAttribute(channel, 8);
-    window_.reset(SDL_CreateWindow("embed", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, flags.size[0],
-                                   flags.size[1], SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE));
+    window_.reset(SDL_CreateWindow(
+        "embed", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, flags.size[0], flags.size[1],
+        SDL_WINDOW_OPENGL | (flags.headless ? SDL_WINDOW_HIDDEN : SDL_WINDOW_RESIZABLE)));
   }
   if (window_) context_.reset(SDL_GL_CreateContext(window_.get()));
   if (!context_) {

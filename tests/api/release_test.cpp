@@ -77,6 +77,18 @@ TEST_F(Release, ItsSettingsAreRead) {
   EXPECT_EQ(status, 0);
 }
 
+TEST_F(Release, TheSettingsThatVersion11AddedAreRead) {
+  const AppOptions options = options_from_flags(
+      {.name = "release"}, {"--headless", "--config", fixture("settings.toml", "1.1").string()});
+  EXPECT_EQ(options.bridge.device.memory.packing, Packing::off);
+  EXPECT_EQ(options.bridge.device.patience, std::chrono::seconds(90));
+  EXPECT_EQ(options.cameras.at("").parallel, true);
+  EXPECT_EQ(options.cameras.at("").shift, glm::vec2(-0.125f, 0.25f));
+  EXPECT_EQ(options.buffers.at("tile[*]").priority, Priority::high);
+  EXPECT_EQ(options.buffers.at("tile[*]").pinned, true);
+  EXPECT_EQ(options.file_settings.at("/data/head scan.nii").at("mode"), "surface");
+}
+
 TEST_F(Release, ItsFlagsAreAcceptedAndItsReportIsStillWritten) {
   const std::vector<std::string> flags{"--headless",
                                        "--frames=2",
@@ -111,6 +123,9 @@ TEST_F(Release, ItsFlagsAreAcceptedAndItsReportIsStillWritten) {
   const int status = run_with(flags, [](App& app) {
     const auto points = app.shared_buffer<glm::vec4>("points", app.count("count", 1));
     const auto speeds = app.buffer<float>("speeds", points.size());
+    const Stream<float> stream(app.device(), "frames", 1);
+    app.device().program_from_text({"k.cl", "kernel void k(global float* at) { ++*at; }"})["k"].run(1,
+                                                                                                    speeds);
     for (Frame& frame : app.frames()) frame.draw(Label{.text = speeds.name()});
     throw std::runtime_error("a failure, which the report holds too");
   });
@@ -119,7 +134,8 @@ TEST_F(Release, ItsFlagsAreAcceptedAndItsReportIsStillWritten) {
   EXPECT_EQ(report["version"], 1);
   EXPECT_EQ(report["frames"], 2);
   EXPECT_EQ(report["error"], "a failure, which the report holds too");
-  EXPECT_EQ(first_missing(read_json(fixture("report.json")), report, "report"), "");
+  for (const char* release : {"1.0", "1.1"})
+    EXPECT_EQ(first_missing(read_json(fixture("report.json", release)), report, release), "");
 }
 
 TEST_F(Release, AKeyThatLeavesTheReportOrChangesItsKindIsFound) {
@@ -155,6 +171,7 @@ TEST_F(Release, ItsTracesReplay) {
   EXPECT_EQ(totals.uploaded, 3 * mib);
   EXPECT_EQ(totals.downloaded, mib);
   EXPECT_EQ(totals.evictions, 2U);
+  EXPECT_EQ(replay(read_file(fixture("uses.trace", "1.1")), "uses.trace").downloaded, 0U);
 }
 
 }  // namespace tandem::test

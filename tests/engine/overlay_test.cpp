@@ -145,10 +145,15 @@ class OverlayAt : public TunedWindows, public testing::WithParamInterface<Window
 
     ASSERT_TRUE(turn_until(
         app, [&] { return overlay(app).memory_panel().chart().knee(device) >= device.stats().needed; }));
-    act(app, {at::click(at::row(budget_row + 3) +
-                        glm::vec2(0, 4.4f * ImGui::GetFontSize() + ImGui::GetStyle().ItemSpacing.y))});
+    // The notice of the save names a path, and where that is long, it covers the button for a while.
+    const glm::vec2 knee =
+        at::row(budget_row + 3) + glm::vec2(0, 4.4f * ImGui::GetFontSize() + ImGui::GetStyle().ItemSpacing.y);
+    ASSERT_TRUE(
+        turn_until(app, [&] { return at::window("sections").InnerRect.Contains(ImVec2(knee.x, knee.y)); }));
+    act(app, {at::click(knee)});
     turn(app, 1);
     const MemoryStats before = device.stats();
+    EXPECT_GE(before.budget, before.needed);
     EXPECT_LT(before.budget, before.needed + 2 * mib);
     turn(app, 2);
     EXPECT_EQ(device.stats().restores, before.restores) << "at the knee, the loop fits";

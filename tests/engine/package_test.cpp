@@ -90,14 +90,6 @@ TEST_F(Package, HelloBuildsOutsideTheCheckoutAndFindsTheInstalledProbe) {
   EXPECT_TRUE(std::filesystem::exists(scratch / "installed/bin/tandem-probe.ran"));
 }
 
-TEST_F(Package, TheProgramForSeveralGpusBuildsAndRunsAlone) {
-  for (const CodeBlock& block : code_blocks("docs/cluster.md")) {
-    if (!block.file.empty()) scratch.write("project/" + block.file, block.text);
-  }
-  ASSERT_NO_FATAL_FAILURE(build());
-  EXPECT_GT(run_built("helix", {}), 100U);
-}
-
 TEST_F(Package, HoldsTheViewersAndTheirDesktopEntry) {
   for (const std::string name : {"view", "volume", "points"}) {
     const std::filesystem::path data =
@@ -184,6 +176,12 @@ TEST_F(Package, EachInstalledHeaderIncludesOnlyInstalledOnes) {
 /// The parameter is a folder, below the project's, with a README.md and docs/.
 class DocumentedCode : public Package, public testing::WithParamInterface<const char*> {
  protected:
+  /// The fixtures of an earlier release lack the pages that had no code then.
+  static bool has_page(const std::string& page) {
+    return GetParam() == std::string(".") ||
+           exists(std::filesystem::path(TANDEM_SOURCE_DIR) / GetParam() / page);
+  }
+
   static std::vector<CodeBlock> blocks_of(const std::string& page) {
     return code_blocks(std::filesystem::path(GetParam()) / page);
   }
@@ -202,6 +200,15 @@ TEST_P(DocumentedCode, EachStepOfTheTutorialRuns) {
   EXPECT_EQ(programs, 2);
 }
 
+TEST_P(DocumentedCode, TheProgramForSeveralGpusBuildsAndRunsAlone) {
+  if (!has_page("docs/cluster.md")) GTEST_SKIP() << "this release has no such program";
+  for (const CodeBlock& block : blocks_of("docs/cluster.md")) {
+    if (!block.file.empty()) scratch.write("project/" + block.file, block.text);
+  }
+  ASSERT_NO_FATAL_FAILURE(build());
+  EXPECT_GT(run_built("helix", {}), 100U);
+}
+
 TEST_P(DocumentedCode, EverySnippetRuns) {
   const std::filesystem::path root = TANDEM_SOURCE_DIR;
   std::filesystem::copy(root / "tests/engine/snippets", scratch / "project");
@@ -212,8 +219,7 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
        {"README.md", "docs/tutorial.md", "docs/engine.md", "docs/porting.md", "docs/memory.md",
         "docs/viewers.md", "docs/embedding.md", "docs/files.md", "docs/figures.md", "docs/colours.md",
         "docs/own-views.md", "docs/grids.md", "docs/checkpoints.md", "docs/scans.md", "docs/live.md"}) {
-    // The fixtures of an earlier release lack the pages that had no code then.
-    if (GetParam() != std::string(".") && !std::filesystem::exists(root / GetParam() / page)) continue;
+    if (!has_page(page)) continue;
     for (const CodeBlock& block : blocks_of(page)) {
       if (block.language == "glsl")
         scratch.write("project/" + (block.file.empty() ? "tinted.glsl" : block.file), block.text);
@@ -247,5 +253,6 @@ TEST_P(DocumentedCode, EverySnippetRuns) {
 
 INSTANTIATE_TEST_SUITE_P(Today, DocumentedCode, testing::Values("."));
 INSTANTIATE_TEST_SUITE_P(Version1_0, DocumentedCode, testing::Values("tests/api/fixtures/1.0"));
+INSTANTIATE_TEST_SUITE_P(Version1_1, DocumentedCode, testing::Values("tests/api/fixtures/1.1"));
 
 }  // namespace tandem::test

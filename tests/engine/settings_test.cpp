@@ -28,10 +28,28 @@ class Settings : public testing::Test {
 };
 
 TEST_F(Settings, FlagsFillTheOptions) {
-  const AppOptions options = parse(
-      {"--set", "a=1",        "scan 1.las", "--headless",  "--frames",  "3",       "--size=64X32", "--budget",
-       "2 gb",  "--policy",   "lru",        "--transport", "host-copy", "--vsync", "off",          "--set",
-       "b=x=y", "--describe", "--raw",      "1x2x3",       "--frames",  "4"});
+  const AppOptions options = parse({"--set",
+                                    "a=1",
+                                    "/scans/scan 1.las",
+                                    "--headless",
+                                    "--frames",
+                                    "3",
+                                    "--size=64X32",
+                                    "--budget",
+                                    "2 gb",
+                                    "--policy",
+                                    "lru",
+                                    "--transport",
+                                    "host-copy",
+                                    "--vsync",
+                                    "off",
+                                    "--set",
+                                    "b=x=y",
+                                    "--describe",
+                                    "--raw",
+                                    "1x2x3",
+                                    "--frames",
+                                    "4"});
   EXPECT_TRUE(options.headless);
   EXPECT_EQ(options.frames, 4U);
   EXPECT_EQ(options.size, glm::ivec2(64, 32));
@@ -43,7 +61,7 @@ TEST_F(Settings, FlagsFillTheOptions) {
   EXPECT_EQ(options.parameters[1].value, "x=y");
   using testing::Pair;
   EXPECT_THAT(options.arguments, testing::ElementsAre(Pair("--describe", ""), Pair("--raw", "1x2x3"),
-                                                      Pair("file", "scan 1.las")));
+                                                      Pair("file", "/scans/scan 1.las")));
 }
 
 TEST_F(Settings, AWrongFlagIsNamedWithItsValue) {

@@ -129,13 +129,15 @@ TEST_F(EachCallFailingAtTheStart, GivesAWorkingBridgeOrAnErrorAndLeaksNothing) {
   {
     const Bridge probing(options);
   }
-  const Scratch verdicts;
-  std::filesystem::copy(cache.path(), verdicts.path());
+  std::map<std::filesystem::path, std::string> verdicts;
+  for (const auto& file : std::filesystem::directory_iterator(cache.path()))
+    verdicts[file.path()] = read_file(file.path());
+  ASSERT_FALSE(verdicts.empty());
   std::uint64_t nth = 0;
   do {
     SCOPED_TRACE(testing::Message() << "call number " << nth + 1);
     // A start that fails removes the good verdict from the cache.
-    std::filesystem::copy(verdicts.path(), cache.path(), std::filesystem::copy_options::overwrite_existing);
+    for (const auto& [file, contents] : verdicts) write_file(file, contents);
     driver.inject({.call = "cl", .nth = ++nth});
     try {
       Bridge bridge(options);

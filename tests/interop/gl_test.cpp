@@ -3,6 +3,7 @@
 
 #include <support/empty_handles.hpp>
 #include <support/errors.hpp>
+#include <support/system.hpp>
 #include <tandem/interop/detail/gl/headless_context.hpp>
 #include <tandem/interop/detail/gl/program.hpp>
 
@@ -26,7 +27,7 @@ TEST(Gl, AnOwnerDeletesItsObjectOnce) {
 
 TEST(Gl, AnUnknownCardStillGivesAContext) {
   const gl::HeadlessContext context(DeviceUuid{1, 2, 3});
-  EXPECT_EQ(gl::context_info().window_system, gl::WindowSystem::egl);
+  EXPECT_EQ(to_string(gl::context_info().window_system), test::headless_window_system_name);
   EXPECT_TRUE(gl::has_extension("GL_ARB_direct_state_access"));
 }
 

@@ -180,9 +180,10 @@ TEST_F(Verdicts, ArePrintedForABugReportAndAsJson) {
   break_call("clEnqueueAcquire", CL_OUT_OF_HOST_MEMORY);
   const Outcome table = run_probe({"--headless"});
   EXPECT_EQ(table.status, 0);
-  for (const std::string& part : {choose_device(list_devices()).driver, gl::context_info().renderer,
-                                  std::string("EGL"), std::string("acquire returned CL_OUT_OF_HOST_MEMORY"),
-                                  std::string(" ms"), std::string("will use host-copy")}) {
+  for (const std::string& part :
+       {choose_device(list_devices()).driver, gl::context_info().renderer,
+        std::string(headless_window_system_name), std::string("acquire returned CL_OUT_OF_HOST_MEMORY"),
+        std::string(" ms"), std::string("will use host-copy")}) {
     EXPECT_THAT(table.output, HasSubstr(part));
   }
   driver.inject({});

@@ -10,10 +10,12 @@ import pytest
 from conftest import ROOT, python
 
 EXAMPLES = ROOT / "python/examples"
+each_release = pytest.mark.parametrize("root", [ROOT, ROOT / "tests/api/fixtures/1.1"], ids=["today", "1.1"])
 
 
-def test_the_first_program_of_the_manual():
-    first = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)[1]
+@each_release
+def test_the_first_program_of_the_manual(root):
+    first = re.search(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.S)[1]
     checks = """
 assert (picture.shape, picture.dtype, moved.shape, moved.dtype) == ((240, 320, 4), "u1", (1000, 4), "f4")
 assert 0.75 <= moved[:, 1].min() and moved[:, 0].max() <= 1 and len(np.unique(picture.reshape(-1, 4), axis=0)) > 100"""
@@ -22,13 +24,14 @@ assert 0.75 <= moved[:, 1].min() and moved[:, 0].max() <= 1 and len(np.unique(pi
     assert Path("noise.png").stat().st_size > 10000
 
 
-def test_the_other_code_of_the_manual_and_the_readme():
+@each_release
+def test_the_other_code_of_the_manual_and_the_readme(root):
     """The blocks share their variables, and every App is made to run a few frames with no window."""
-    text = (ROOT / "docs/python.md").read_text() + (ROOT / "README.md").read_text()
+    text = (root / "docs/python.md").read_text() + (root / "README.md").read_text()
     np.ones((8, 9, 10), np.uint16).tofile("scan.raw")
     np.save("head.npy", np.random.default_rng(8).random((8, 9, 10)))
     Path("survey.csv").write_text("x,y,z\n0,0,0\n1,2,3\n")
-    Path("hello.cl").write_text((ROOT / "samples/hello/hello.cl").read_text())
+    Path("hello.cl").write_text((root / "samples/hello/hello.cl").read_text())
     blocks = re.findall(r"```python\n(.*?)```", text, re.S)[1:]
     small = """
 import numpy as np, tandem

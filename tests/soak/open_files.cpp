@@ -10,7 +10,7 @@ OpenFiles::OpenFiles(Dice& dice, int side)
     : side_(side),
       seed_(dice.word()),
       scan_(tandem::VolumeFile(write_volume()), {.cache_directory = folder_ / "pyramids"}),
-      cloud_(tandem::open_points(write_cloud())) {}
+      cloud_(tandem::open_points(write_cloud(), {.is_geographic = false})) {}
 
 std::uint8_t OpenFiles::value_at(int index) const {
   return static_cast<std::uint8_t>((seed_ + static_cast<std::uint32_t>(index)) * 2654435761U >> 24);

@@ -63,8 +63,9 @@ TEST(WindowsPrograms, AKillLeavesTheOldFilesAloneAndTheNextRunWorks) {
   ASSERT_EQ(first_line(child), "drawing");
   child.kill();
   std::vector<std::string> finished = names_in(scratch.path());
+  // With no earlier sequence to protect, each frame gets its own name as soon as it is whole.
   std::erase_if(finished, [](const std::string& name) {
-    return name.starts_with(".tandem-tmp-") || name == "r.partial";
+    return name.starts_with(".tandem-tmp-") || name == "r-00000.png";
   });
   EXPECT_THAT(finished, ElementsAre("a.png"));
   EXPECT_EQ(read_file(scratch / "a.png"), png_signature);

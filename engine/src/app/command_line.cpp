@@ -41,6 +41,7 @@ class FlagParser {
   using Setter = std::function<void(AppOptions&, Text)>;
 
   explicit FlagParser(const AppInfo& program) : cli_(program.summary) {
+    cli_.allow_windows_style_options(false);  // A path may start with a slash there too.
     cli_.get_formatter()->column_width(27);
     cli_.set_help_flag("-h,--help", "Print this, and the program's parameters")->group(group_);
     for (const AppArgument& argument : program.arguments) {

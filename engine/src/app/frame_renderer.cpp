@@ -97,6 +97,9 @@ void FrameRenderer::draw_views(float covered_width, const std::function<bool()>&
 }
 
 void FrameRenderer::log_new_notes() {
+  // A program may open new files for ever.
+  constexpr std::size_t most_remembered = 4096;
+  if (logged_notes_.size() > most_remembered) logged_notes_.clear();
   for (const ViewportState* viewport : viewports_.in_order()) {
     for (const ViewportState::PlacedView& placed : viewport->views()) {
       if (!placed.options.logs_notes) continue;

@@ -19,6 +19,8 @@ inline constexpr const char* temporary_folder_variable = "TMPDIR";
 /// What Tandem and SDL call the window system of a VirtualDisplay.
 inline constexpr const char* window_system_name = "GLX";
 inline constexpr const char* sdl_video_driver = "x11";
+/// What Tandem calls that of a headless context.
+inline constexpr const char* headless_window_system_name = "EGL";
 /// Words from the advice to a user who has no usable OpenCL device.
 inline constexpr const char* advised_driver = "rocm-opencl-icd";
 

@@ -15,6 +15,7 @@ inline constexpr const char* forbidden_in_names = "/\\<>:\"|?*\n";
 inline constexpr const char* temporary_folder_variable = "TMP";
 inline constexpr const char* window_system_name = "WGL";
 inline constexpr const char* sdl_video_driver = "windows";
+inline constexpr const char* headless_window_system_name = "WGL";
 inline constexpr const char* advised_driver = "graphics driver";
 
 std::ptrdiff_t count_open_files();
