@@ -44,7 +44,9 @@ endfunction()
 # sanitizer, optimising them would take longer than all their tests do.
 function(tandem_vectorise target)
   if(NOT TANDEM_SANITIZE AND NOT MSVC)
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>
+      # In a project with no build type, GCC 12 then sees overflows in fmt 9 where there are none.
+      $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:>>:-Wno-stringop-overflow>)
   endif()
 endfunction()
 

@@ -8,6 +8,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include <tandem/core/stop_scope.hpp>
 
@@ -71,7 +72,8 @@ void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& 
   work();
   std::unique_lock lock(loop->mutex);
   loop->finished.wait(lock, [&] { return loop->unfinished == 0; });
-  if (loop->failure) std::rethrow_exception(loop->failure);
+  // A pool thread may be the last to hold the loop, and should not be the one that destroys the exception.
+  if (loop->failure) std::rethrow_exception(std::exchange(loop->failure, nullptr));
 }
 
 }  // namespace tandem

@@ -21,8 +21,13 @@ const char* __lsan_default_suppressions() {
          "leak:libdbus\nleak:__argz_add_sep\n";
 }
 
-// Mesa frees its fences by atomic counts, which TSan cannot see in a library that was built without it.
-const char* __tsan_default_suppressions() { return "race:_dri.so\n"; }
+const char* __tsan_default_suppressions() {
+  // Mesa frees its fences, and libstdc++ its exceptions, by atomic counts. TSan cannot see those in a library
+  // that was built without it.
+  return "race:_dri.so\nrace:exception_ptr::_M_release\n"
+         // clFFT takes two locks of its own in either order.
+         "deadlock:libclFFT\n";
+}
 
 // A driver stays loaded, as what it holds would otherwise look leaked, and by no library that has a name.
 int dlclose(void* /*library*/) { return 0; }

@@ -305,7 +305,7 @@ TEST_F(KernelPoints, OutlyingAndTinyIntensitiesHaveTheColoursOfTheirValues) {
   const auto color_of_first = [&](double value, ValueRange range, Scale scale, const auto& other) {
     std::string text = fmt::format("x,y,z,value\n0,0,0,{}\n", value);
     for (int i = 0; i < 1000; ++i)
-      text += fmt::format("{},{},0,{}\n", i % 40 * 0.1 - 8, i / 40 * 0.1, other(i));
+      text += fmt::format("{},{},0,{}\n", i % 40 * 0.1 - 8, i * 0.0025, other(i));
     const Cloud view{.points = PointCloud(open_points(scratch.write("cloud.csv", text))),
                      .color = CloudColor::intensity,
                      .map = {red, blue},
