@@ -16,7 +16,7 @@ list(JOIN statuses "" statuses)
 file(CONFIGURE OUTPUT generated/cl_statuses.inc CONTENT "@statuses@" @ONLY)
 target_include_directories(tandem_compute PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
-set_target_properties(tandem_compute PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+set_target_properties(tandem_compute PROPERTIES UNITY_BUILD_BATCH_SIZE 36)
 target_link_libraries(tandem_compute PUBLIC tandem::core OpenCL::OpenCL PRIVATE PkgConfig::xxhash glm::glm)
 # The 3.0 headers declare the extensions, while every core call made here is in OpenCL 1.2.
 target_compile_definitions(tandem_compute PUBLIC CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)

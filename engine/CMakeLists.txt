@@ -12,7 +12,8 @@ find_file(TANDEM_FONT DejaVuSans.ttf REQUIRED DOC "The TrueType font to compile 
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 tandem_add_module(engine ${sources})
-set_target_properties(tandem_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
+# Larger units parse the headers fewer times. Units of this size take about as long as the longest of io.
+set_target_properties(tandem_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 42)
 # Programs get ImGui and the GL loader too, for widgets and GL calls of their own.
 target_link_libraries(tandem_engine
   PUBLIC tandem::interop tandem::io tandem::glad glm::glm imgui::imgui

@@ -44,7 +44,7 @@ else()
 endif()
 tandem_embed(tandem_interop FUNCTION tandem::detail::probe_kernels BASE kernels FILES probe.cl)
 tandem_embed(tandem_interop FUNCTION tandem::detail::checksum_shaders BASE kernels FILES checksum.comp)
-set_target_properties(tandem_interop PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+set_target_properties(tandem_interop PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(tandem_interop PUBLIC tandem::compute
   PRIVATE tandem::glad ${window_system} Threads::Threads ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
