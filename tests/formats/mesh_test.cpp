@@ -111,6 +111,25 @@ TEST_F(Meshes, BinaryFilesAreKnownByTheirContentsAndSurviveDamage) {
   }
 }
 
+TEST_F(Meshes, AnObjFileMayHaveManyObjectsAndMaterials) {
+  scratch.write("a.mtl", "newmtl m0\nKd 1 0 0\nnewmtl m1\nKd 0 0 1\n");
+  const auto city = [&](int objects, int materials) {
+    std::string text = "mtllib a.mtl\n";
+    for (int i = 0; i < objects; ++i) {
+      text += fmt::format("o house{0}\nusemtl m{1}\nv {0} 0 0\nv {0} 1 0\nv {0} 0 1\nf -3 -2 -1\n", i,
+                          i % materials);
+    }
+    return scratch.write("city.obj", text);
+  };
+  const formats::TriangleMesh mesh = formats::open_mesh(city(150'000, 2));
+  ASSERT_EQ(mesh.triangle_count(), 150'000U);
+  EXPECT_THAT(mesh.bounds.max, is_near(149'999, 1, 1));
+  EXPECT_EQ(mesh.colors.front(), 0xFF0000FF);
+  EXPECT_EQ(mesh.colors.back(), 0xFFFF0000);
+  EXPECT_EQ(formats::open_mesh(city(45'000, 45'000)).triangle_count(), 45'000U);
+  EXPECT_TRUE(is_refused(city(65'537, 65'537), "65,536 materials"));
+}
+
 TEST_F(Meshes, AbsurdCountsAndFilesPastTheLimitAreRefused) {
   EXPECT_TRUE(is_refused(
       scratch.write("a.stl", std::string(80, '\0') + bytes_of(~0U) + std::string(50, '\0')), "room for 1"));

@@ -1,16 +1,15 @@
 #include "mesh/assimp_files.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include <tandem/core/detail/text.hpp>
 #include <tandem/io/detail/file.hpp>
-#include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/text.hpp>
 
 #include "common/isolation.hpp"
+#include "mesh/obj_lines.hpp"
 #include "readers.hpp"
 
 namespace tandem::formats {
@@ -80,63 +79,13 @@ std::string as_assimp_reads_it(std::string bytes, std::string_view extension) {
   return bytes;
 }
 
-// OBJ has no counts, so a cut shows only in its last line: a face that lacks a corner or part of one, or an
-// unfinished vertex after the faces.
-bool ends_within_obj_line(std::string_view lines) {
-  lines.remove_suffix(std::min<std::size_t>(lines.size(), 1));
-  const std::vector<std::string_view> words = split_words(lines.substr(lines.rfind('\n') + 1));
-  if (words.empty()) return false;
-  if (io::is_one_of(words[0], "v|vn")) return words.size() < 4;
-  if (words[0] != "f") return false;
-  const auto parts = [](std::string_view corner) { return split(corner, "/").size(); };
-  return words.size() < 4 || (io::is_digit(words.back()[0]) && parts(words.back()) < parts(words[1]));
-}
-
-// Returns the corner that a line of OBJ gives, and leaves the rest of the line in `words`.
-std::optional<glm::dvec3> take_obj_corner(std::vector<std::string_view>& words) {
-  if (words.size() < 4 || words[0] != "v") return std::nullopt;
-  glm::dvec3 corner;
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::optional<double> number = parse_number<double>(words[axis + 1]);
-    if (!number) return std::nullopt;
-    corner[axis] = *number;
-  }
-  words.erase(words.begin(), words.begin() + 4);
-  return corner;
-}
-
-// Subtracts an origin from the corners of an OBJ file, if the first is far from zero, and returns it.
-glm::dvec3 recentre_obj(std::string& lines) {
-  std::optional<glm::dvec3> origin;
-  std::string moved;
-  for (std::string_view rest = lines; !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    std::vector<std::string_view> words = split_words(line);
-    const std::optional<glm::dvec3> corner = take_obj_corner(words);
-    if (!corner) {
-      moved.append(line).push_back('\n');
-      continue;
-    }
-    // A fourth number alone is a weight, by which the others are divided.
-    if (words.size() == 1 && parse_number<double>(words[0]) != 1.0) return glm::dvec3(0);
-    if (!origin) origin = mesh_origin_near(*corner);
-    if (*origin == glm::dvec3(0)) return *origin;
-    const glm::vec3 offset = *corner - *origin;
-    moved += fmt::format("v {} {} {} {}\n", offset.x, offset.y, offset.z, fmt::join(words, " "));
-  }
-  lines = std::move(moved);
-  return origin.value_or(glm::dvec3(0));
-}
-
 }  // namespace
 
 AssimpFiles::AssimpFiles(const std::filesystem::path& path, std::string_view extension)
     : aiFileIO{.OpenProc = open, .CloseProc = [](aiFileIO*, aiFile* file) { delete &OpenFile::of(file); }},
       alias_(fmt::format("{}.{}", (absolute(path).parent_path() / "tandem-import").string(), extension)) {
   std::string& contents = contents_[alias_] = as_assimp_reads_it(contents_of(path), extension);
-  if (extension != "obj") return;
-  if (ends_within_obj_line(contents)) throw io::cut_file(path, "its last line is unfinished");
-  origin = recentre_obj(contents);
+  if (extension == "obj") origin = prepare_obj_lines(path, contents);
 }
 
 aiFile* AssimpFiles::open(aiFileIO* files, const char* name, const char* /*mode*/) {
