@@ -73,14 +73,15 @@ void turn_objects_into_groups(std::string& lines) {
   }
 }
 
-// Assimp takes 35 KB for a material, which is as much as several hundred bytes of other input may need.
+// Assimp takes 35 KB for a material, and compares its name with all earlier ones. So each counts as a
+// kibibyte of input.
 void allow_for_materials(const std::filesystem::path& path, std::string_view lines) {
   std::set<std::string_view> materials;
   while (!lines.empty()) {
     if (const std::string_view line = take_line(lines); line.starts_with("usemtl")) materials.insert(line);
     if (materials.size() > 65'536) throw io::over_limit(path, "more than 65,536 materials");
   }
-  allow_for_input(materials.size() * 512);
+  allow_for_input(materials.size() * kib);
 }
 
 }  // namespace
