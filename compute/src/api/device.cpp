@@ -265,8 +265,11 @@ void detail::set_profiling(Device& device, bool on) { runtime_of(device).enter()
 
 void detail::record_uses(Device& device, std::function<void(std::string_view line)> write) {
   std::optional<detail::UseRecorder>& recorder = runtime_of(device).enter().recorder;
-  recorder.reset();
-  if (write) recorder.emplace(std::move(write));
+  if (write) {
+    recorder.emplace(std::move(write));
+  } else {
+    recorder.reset();
+  }
 }
 
 cl_mem detail::allocate_reserved(Device& device, const std::string& name, Bytes bytes) {

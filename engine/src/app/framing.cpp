@@ -47,7 +47,7 @@ std::vector<ScreenRect> rooms_beside(const std::vector<ScreenRect>& rooms,
   std::vector<ScreenRect> all;
   for (const ScreenRect& room : rooms) {
     std::vector<ScreenRect> parts = free_parts(room, obstacles);
-    if (parts.empty() || parts.front().area() < 0.5f * room.area()) parts = {room};
+    if (parts.empty() || parts.front().area() < 0.5f * room.area()) parts.assign(1, room);
     all.insert(all.end(), parts.begin(), parts.end());
   }
   return all;
