@@ -130,7 +130,9 @@ TEST(Netcdf, UnevenLayersAndWrappedLongitudesLieAtTheirCoordinates) {
   EXPECT_THAT(stretched->info().origin, is_near(0, 0, 100));
   EXPECT_THAT(stretched->info().notes, mentions("resampled to 10"));
   // Metres over degrees have no true scale, and heights that turn back have no true place.
-  EXPECT_THAT(open("degrees", {100, 102, 108, 118})->info().notes, mentions("drawn evenly"));
+  const VolumeInfo counted = open("degrees", {100, 102, 108, 118})->info();
+  EXPECT_THAT(counted.notes, mentions("drawn evenly"));
+  EXPECT_EQ(counted.length_unit, "");
   EXPECT_THAT(open("m", {100, 120, 108, 118})->info().notes, mentions("drawn evenly"));
   const auto wrapped = open("degrees", {0, 1, 2, 3}, {355, 0, 5});
   EXPECT_EQ(wrapped->info().spacing.x * wrapped->info().directions[0].x, 5);

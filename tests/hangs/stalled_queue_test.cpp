@@ -54,8 +54,6 @@ class StalledQueue : public testing::Test {
   std::vector<ClEvent> gates;
 };
 
-}  // namespace
-
 TEST_F(StalledQueue, NamesTheKernelThatIsWaitedForAndGoesOnIfItEnds) {
   program["first"].run(1, count);
   add_gate();
@@ -105,4 +103,5 @@ TEST_F(StalledQueue, IsNoHangWhileTheProgramsOwnCodeRuns) {
   EXPECT_THAT(hangs, testing::IsEmpty());
 }
 
+}  // namespace
 }  // namespace tandem::test

@@ -163,6 +163,8 @@ std::array<LayerMap, 3> place_by_coordinates(const Catalog& catalog, const Catal
   if (is_drawn_as_cubes && has_own_scale) units[2].clear();
   io::set_length_units(info, units);
   if (is_drawn_as_cubes) info.spacing.z = info.spacing.x;
+  // Such levels are only counted, so the map's unit would be wrong for their heights.
+  if (is_drawn_as_cubes && info.size.z > 1) info.length_unit.clear();
   // Resampling may make a volume 16 times larger, or a small one up to 256 voxels each way.
   double growth = std::max(16.0, 256.0 * 256 * 256 / static_cast<double>(voxel_count(info.size)));
   std::array<LayerMap, 3> maps;
