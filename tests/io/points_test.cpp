@@ -55,6 +55,20 @@ TEST_F(PointFiles, LasReadsEveryFormatWithExtraBytesAndGaps) {
   }
 }
 
+TEST_F(PointFiles, LasWithUncountedPointsIsRefusedButWaveformsAndPaddingAreNot) {
+  const std::string three = las_file({{}, {}, {}}, {.minor_version = 3});
+  for (const std::uint32_t count : {0, 2}) {
+    std::string unfinished = three;
+    put(unfinished, 107, count);
+    EXPECT_TRUE(
+        refuses(unfinished, fmt::format("counts {} points in its header, and has data for 3", count)));
+  }
+  EXPECT_EQ(read(three + std::string(512, '\0')).size(), 3);
+  std::string with_waveforms = three + std::string(512, 'w');
+  put(with_waveforms, 227, std::uint64_t{three.size()});
+  EXPECT_EQ(read(with_waveforms).size(), 3);
+}
+
 TEST_F(PointFiles, LasThatContradictsItselfIsRefusedByItsHeader) {
   const auto with = [](std::size_t offset, auto value) {
     std::string bytes = las_file({{}, {}}, {.minor_version = 4});

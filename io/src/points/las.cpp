@@ -17,6 +17,7 @@ constexpr std::array<Bytes, 11> las_color_offsets = {0, 0, 20, 28, 0, 28, 0, 30,
 
 LasHeader parse_las_header(const File& file) {
   constexpr Bytes first_size = 227;
+  constexpr Bytes size_since_1_3 = 235;
   constexpr Bytes size_since_1_4 = 375;
   file.require(0, first_size, "a LAS header");
   const std::string bytes = file.read_some(0, size_since_1_4);
@@ -40,6 +41,8 @@ LasHeader parse_las_header(const File& file) {
     throw damaged_file(file.path(), "its points start at byte {}, and its header is {} bytes long",
                        header.points_offset, header.size);
   }
+  if (minor_version >= 3 && std::min<Bytes>(header.size, bytes.size()) >= size_since_1_3)
+    header.waveforms_offset = at(227, std::uint64_t{});
   if (minor_version >= 4 && header.size >= size_since_1_4) {
     file.require(0, size_since_1_4, "a LAS 1.4 header");
     // The old 32-bit count is zero for the newer point formats, and for more points than it can hold.
@@ -68,7 +71,23 @@ void check_las_header(const File& file, const LasHeader& header) {
                          excerpt(fmt::format("{}", header.shift[axis])));
     }
   }
-  if (header.count == 0) throw no_points_error(file.path());
+}
+
+// A writer sets the count last, so one that was interrupted leaves it too low. After the points there may
+// only be waveforms, extended records, and zeros for padding.
+void refuse_uncounted_points(const File& file, const LasHeader& header) {
+  const Bytes counted_end = header.points_offset + header.count * header.record_length;
+  Bytes end = file.size();
+  for (const Bytes next : {header.waveforms_offset, header.extended_records_offset})
+    if (next >= counted_end) end = std::min(end, next);
+  const std::uint64_t uncounted = (end - counted_end) / header.record_length;
+  if (uncounted == 0 ||
+      file.read_some(counted_end, header.record_length).find_first_not_of('\0') == std::string::npos)
+    return;
+  throw format_error(file.path(),
+                     "counts {} points in its header, and has data for {}. Mend the count, as with "
+                     "`lasinfo -repair`, or export it again.",
+                     header.count, header.count + uncounted);
 }
 
 class LasPoints final : public BinaryPoints {
@@ -93,6 +112,7 @@ class LasPoints final : public BinaryPoints {
 LasHeader read_las_header(const File& file) {
   const LasHeader header = parse_las_header(file);
   check_las_header(file, header);
+  if (header.count == 0) throw no_points_error(file.path());
   return header;
 }
 
@@ -120,12 +140,15 @@ std::vector<BinaryField> las_fields(const LasHeader& header) {
 
 SharedPoints open_las(const std::filesystem::path& path, const PointFileOptions& /*options*/) {
   File file(path);
-  const LasHeader header = read_las_header(file);
+  const LasHeader header = parse_las_header(file);
+  check_las_header(file, header);
   const Bytes bytes = saturating_product(header.count, header.record_length);
   file.require(header.points_offset, bytes, fmt::format("{} points", header.count));
   if (header.extended_records_offset != 0 && header.extended_records_offset < header.points_offset + bytes) {
     throw damaged_file(file.path(), "its {} points run into the records after them", header.count);
   }
+  refuse_uncounted_points(file, header);
+  if (header.count == 0) throw no_points_error(file.path());
   PointSourceInfo info = las_info(file, header);
   return std::make_shared<LasPoints>(std::move(file), header, std::move(info));
 }

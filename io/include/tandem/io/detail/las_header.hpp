@@ -15,6 +15,7 @@ struct LasHeader {
   glm::dvec3 scale;
   glm::dvec3 shift;
   std::uint32_t record_count;  ///< Of the variable-length records that follow the header.
+  Bytes waveforms_offset = 0;
   Bytes extended_records_offset = 0;
   std::uint32_t extended_record_count = 0;
 };
