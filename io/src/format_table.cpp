@@ -9,6 +9,7 @@
 #include <tandem/io/detail/text.hpp>
 #include <tandem/io/detail/text_file.hpp>
 #include "readers.hpp"
+#include "volumes/private_paths.hpp"
 
 namespace tandem {
 namespace io {
@@ -227,13 +228,15 @@ const FileFormat& FormatTable::recognise(const std::filesystem::path& path) cons
 }
 
 FileKind FormatTable::kind_of(const std::filesystem::path& path, std::string_view part) const {
-  if (header_beside(path) || (voxel_extension(path) == ".raw" && File(path).size() > 0))
-    return FileKind::volume;
-  if (!tiles_of(*this, path).empty()) return FileKind::points;
-  const FileFormat& format = recognise(path);
-  if (only_advises(format)) throw unopened_error(path, format);
-  if (format.kind_of != nullptr) return format.kind_of(path, part);
-  return format.open_volume != nullptr ? FileKind::volume : FileKind::points;
+  return with_private_paths(path, [&] {
+    if (header_beside(path) || (voxel_extension(path) == ".raw" && File(path).size() > 0))
+      return FileKind::volume;
+    if (!tiles_of(*this, path).empty()) return FileKind::points;
+    const FileFormat& format = recognise(path);
+    if (only_advises(format)) throw unopened_error(path, format);
+    if (format.kind_of != nullptr) return format.kind_of(path, part);
+    return format.open_volume != nullptr ? FileKind::volume : FileKind::points;
+  });
 }
 
 SharedVolume FormatTable::open_reader(const std::filesystem::path& path,
@@ -251,9 +254,11 @@ SharedVolume FormatTable::open_reader(const std::filesystem::path& path,
 
 VolumeFile FormatTable::open_volume(const std::filesystem::path& path,
                                     const VolumeFileOptions& options) const {
-  SharedVolume reader = open_reader(path, options);
-  refuse_unused_part(path, options.part, reader->info().part);
-  return {options, std::move(reader)};
+  return with_private_paths(path, [&] {
+    SharedVolume reader = open_reader(path, options);
+    refuse_unused_part(path, options.part, reader->info().part);
+    return VolumeFile(options, std::move(reader));
+  });
 }
 
 SharedPoints FormatTable::open_points(const std::filesystem::path& path,

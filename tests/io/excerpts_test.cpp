@@ -13,7 +13,7 @@ namespace {
 
 // `read` must fail on each of `files`, and quote the number in it only in the full message.
 template <class Read>
-void expect_redacted(const std::vector<std::string>& files, Read read) {
+void expect_redacted(const std::vector<std::string>& files, bool keeps_path, Read read) {
   const Scratch scratch;
   for (const std::string& contents : files) {
     try {
@@ -22,7 +22,8 @@ void expect_redacted(const std::vector<std::string>& files, Read read) {
     } catch (const Error& error) {
       EXPECT_THAT(error.what(), testing::HasSubstr("4,711"));
       EXPECT_THAT(error.redacted(), testing::Not(testing::HasSubstr("4,711")));
-      EXPECT_THAT(error.redacted(), testing::HasSubstr("table"));
+      EXPECT_THAT(error.what(), testing::HasSubstr("table"));
+      EXPECT_EQ(error.redacted().find("table") != std::string::npos, keeps_path) << error.redacted();
     }
   }
 }
@@ -32,15 +33,15 @@ TEST(Excerpts, OfPointsAreRedacted) {
                    "1\t4,711\t3\n2\t4,711\t4\n", "ply\nformat ascii 1.0\nproperty 4,711\nend_header\n",
                    ("ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\n"
                     "element 4,711 2\nproperty float a\nend_header\n1 2\n")},
-                  [](const std::filesystem::path& path) { summarize(*open_points(path)); });
+                  true, [](const std::filesystem::path& path) { summarize(*open_points(path)); });
 }
 
-TEST(Excerpts, OfVolumesAreRedacted) {
+TEST(Excerpts, OfVolumesAreRedactedAndSoIsTheirPath) {
   const std::string nrrd = "NRRD0004\ntype: uint8\ndimension: 1\nsizes: 1\n";
   expect_redacted({nrrd + "4,711\n\n1", nrrd + "encoding: 4,711\n\n1", nrrd + "4,711: a\n4,711: b\n\n1",
                    nrrd + "encoding: raw\ndata file: 4,711\n", nrrd + "encoding: raw\nspacings: 4,711\n\n1",
                    "NDims = 1\nDimSize = 1\nElementType = 4,711\nElementDataFile = LOCAL\n1"},
-                  [](const std::filesystem::path& path) { summarize(VolumeFile(path)); });
+                  false, [](const std::filesystem::path& path) { summarize(VolumeFile(path)); });
 }
 
 }  // namespace

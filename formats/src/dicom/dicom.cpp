@@ -106,7 +106,9 @@ void account_for_unread(const std::vector<DicomFile>& files, const DicomFile& sl
         fmt::format("{} of the files among the slices are not DICOM, and are left out.", alike));
 }
 
-io::SharedVolume open_dicom_series(const std::filesystem::path& path, const VolumeFileOptions& options) {
+}  // namespace
+
+io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileOptions& options) {
   const auto files = std::make_shared<const std::vector<DicomFile>>(read_dicom_files(path));
   const DicomFile* const named = stands_for_folder(path) ? nullptr : &files->front();
   std::vector<DicomStack> stacks = stack_dicom_slices(*files);
@@ -126,16 +128,6 @@ io::SharedVolume open_dicom_series(const std::filesystem::path& path, const Volu
   choice.record_in(info);
   account_for_unread(*files, *stacks[choice.index].first().file, info);
   return open_dicom_stack(files, std::move(stacks[choice.index]), std::move(info));
-}
-
-}  // namespace
-
-io::SharedVolume open_dicom(const std::filesystem::path& path, const VolumeFileOptions& options) {
-  try {
-    return open_dicom_series(path, options);
-  } catch (const Error& error) {
-    throw with_private_paths(error, path);
-  }
 }
 
 }  // namespace tandem::formats

@@ -4,8 +4,6 @@
 
 #include <dcmtk/dcmdata/dcistrmf.h>
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include <tandem/core/stop_scope.hpp>
 #include <tandem/io/detail/format_errors.hpp>
 #include <tandem/io/detail/scalars.hpp>
@@ -185,13 +183,6 @@ void read_header(DicomFile& file) {
 }
 
 }  // namespace
-
-Error with_private_paths(const Error& error, const std::filesystem::path& opened) {
-  std::string message = error.marked();
-  for (const std::string& path : {error.resource(), opened.string()})
-    boost::replace_all(message, "'" + path + "'", "'" + excerpt(path) + "'");
-  return {error.code(), error.resource(), message};
-}
 
 DicomFile read_dicom_file(const std::filesystem::path& path) {
   start_dcmtk();

@@ -83,10 +83,6 @@ struct DicomFile {
   std::optional<Error> fault;
 };
 
-/// Returns `error` with `opened` and the path that it concerns as excerpts, which reports leave out. Files
-/// and folders are often named after their patient.
-Error with_private_paths(const Error& error, const std::filesystem::path& opened);
-
 /// Reads all but the pixels. Any thread may call it.
 DicomFile read_dicom_file(const std::filesystem::path& path);
 

@@ -73,13 +73,9 @@ class DicomVolume final : public VolumeSource {
                       {size.y, size.x, 1},
                       region.cache_directory};
     const std::size_t plane_size = voxels.size() / size.z;
-    try {
-      run_in_parallel(size.z, [&](std::size_t z) {
-        fill_plane(planes_[first.z + z], patch, voxels.subspan(z * plane_size, plane_size));
-      });
-    } catch (const Error& error) {
-      throw with_private_paths(error, info().name);
-    }
+    run_in_parallel(size.z, [&](std::size_t z) {
+      fill_plane(planes_[first.z + z], patch, voxels.subspan(z * plane_size, plane_size));
+    });
   }
 
   void fill_plane(const GridPlane& plane, const Patch& patch, std::span<std::byte> voxels) const {

@@ -5,6 +5,7 @@
 #include <tandem/core/detail/make_error.hpp>
 #include <tandem/io/detail/storage.hpp>
 #include <tandem/io/detail/text.hpp>
+#include "volumes/private_paths.hpp"
 
 namespace tandem {
 namespace {
@@ -46,7 +47,7 @@ VolumeFile::VolumeFile(const VolumeFileOptions& options, std::shared_ptr<const V
     : VolumeSource(with_options(reader->info(), options), reader->identity()), reader_(std::move(reader)) {}
 
 void VolumeFile::fill(const VoxelRegion& region, std::span<std::byte> voxels) const {
-  reader_->read(region, voxels);
+  io::with_private_paths(info().name, [&] { reader_->read(region, voxels); });
 }
 
 }  // namespace tandem
