@@ -18,8 +18,12 @@ void open_app(HostedApp* place, const std::string& name, const std::vector<nb::b
   std::vector<std::string> words;
   words.reserve(flags.size());
   for (const nb::bytes& flag : flags) words.emplace_back(flag.c_str(), flag.size());
+  const Logger log = python_logger();
+  // Python shows only warnings by default, and a user must learn that saved settings override the script.
   AppOptions options =
-      options_from_flags(viewer_files ? viewer_info() : AppInfo{.name = name}, words, python_logger());
+      options_from_flags(viewer_files ? viewer_info() : AppInfo{.name = name}, words,
+                         Logger([log](LogLevel, std::string_view line) { log.warning(line); }));
+  options.bridge.device.log = log;
   for (const std::filesystem::path& file : viewer_files.value_or(std::vector<std::filesystem::path>()))
     options.arguments.emplace("file", file.string());
   if (adopted) {

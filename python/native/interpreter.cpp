@@ -216,6 +216,20 @@ void begin_exit() {
   use = Use::exiting;
 }
 
+nb::capsule watch_for_unwinding(nb::callable on_exception) {
+  return nb::capsule(on_exception.release().ptr(), [](void* held) noexcept {
+    const nb::object callback = nb::steal(static_cast<PyObject*>(held));
+    if (PyErr_Occurred() == nullptr) return;
+    nb::python_error in_flight;
+    try {
+      callback(in_flight.value());
+    } catch (nb::python_error& error) {
+      error.discard_as_unraisable(callback);
+    }
+    in_flight.restore();
+  });
+}
+
 void note_fork() {
   if (use != Use::begun) return;
   use = Use::forked;

@@ -91,6 +91,9 @@ bool is_interrupted();
 Logger python_logger();
 /// Waits for the callbacks that are running, and refuses all later ones of other threads.
 void begin_exit();
+/// Returns an object that passes `on_exception` the exception, if it is dropped while one unwinds the stack.
+/// Python hides that exception from finalizers that are written in Python.
+nb::capsule watch_for_unwinding(nb::callable on_exception);
 /// Is called in the child of a fork, which has none of the threads of Tandem and the drivers.
 void note_fork();
 /// Whether this is such a child, of a process that had used Tandem. It can only leave all things as they are.

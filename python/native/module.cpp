@@ -19,6 +19,7 @@ NB_MODULE(_native, module) {
   bind_parameters(module, app);
   bind_frames(module, app);
   bind_viewer(module, app);
+  module.def("watch_for_unwinding", watch_for_unwinding);
   module.def("note_fork", note_fork);
   module.def("is_forked", is_forked);
   module.def("begin_exit", [] {

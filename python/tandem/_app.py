@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from . import _native
 from ._allocation import Allocator
-from ._current import make_current
+from ._current import WatchedLoop, make_current
 from ._device import DeviceOwner
 from ._errors import Error, invalid
 from ._frames import Frame
@@ -196,6 +196,9 @@ class App(Allocator, Declarer, DeviceOwner, Recorder):
 
     def frames(self) -> Iterator[Frame]:
         """The frames, for a `for` loop. Each is drawn when the loop asks for the next, or the App closes."""
+        return WatchedLoop(self._loop())
+
+    def _loop(self) -> Iterator[Frame]:
         if self._screen is not None:
             raise invalid(
                 self.name,

@@ -218,6 +218,32 @@ def test_a_failed_script_replaces_no_picture_and_keeps_its_data_out_of_the_repor
     assert json.loads(Path("report.json").read_text())["error"] == "the program raised ValueError: [...]"
 
 
+@pytest.mark.parametrize(("leave", "status"), [("sys.exit(3)", 3), ("sys.exit(0)", 0), ("break", 0)])
+def test_a_failing_exit_from_the_loop_replaces_no_picture_even_without_a_block(leave, status):
+    Path("shot.png").write_bytes(b"")
+    result = python(f"""
+        import sys, tandem
+        def main():
+            app = tandem.App(headless=True, frames=9, size=(32, 32), screenshot="shot.png")
+            for frame in app.frames():
+                frame.draw(tandem.Points([[0, 0], [1, 1]]))
+                if frame.index == 2: {leave}
+        main()
+        """)
+    assert result.returncode == status, result.stderr
+    assert (Path("shot.png").read_bytes() == b"") == (status != 0)
+
+
+def test_a_script_says_that_saved_settings_override_it():
+    Path("config/tandem").mkdir(parents=True)
+    Path("config/tandem/tuned.toml").write_text("[parameters]\ntwist = 3.5\n")
+    result = python("""
+        import tandem
+        print(float(tandem.App("tuned", notebook=True).slider("twist", 1.0, 0.0, 6.0)))
+        """)
+    assert (result.stdout, "using the settings saved in" in result.stderr) == ("3.5\n", True), result.stderr
+
+
 def test_without_a_driver_the_error_says_what_to_install(tmp_path):
     script = "import tandem\ntry: tandem.App(headless=True).device\nexcept tandem.Error as e: print(e.code, e)"
     result = python(script, OCL_ICD_VENDORS=str(tmp_path))
