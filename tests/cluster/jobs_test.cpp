@@ -208,6 +208,12 @@ TEST_F(FailingJobs, RanksFindAKernelThatReachesFartherThanItsHalo) {
   EXPECT_EQ(count_in(outcome.errors, "farther than the halo of 1"), 1U) << outcome.errors;
 }
 
+TEST_F(FailingJobs, RanksFindAKernelThatWrapsUnannounced) {
+  const Outcome outcome = fail(2, "wrap");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(count_in(outcome.errors, "edges must be periodic"), 1U) << outcome.errors;
+}
+
 TEST_F(FailingJobs, AWrongFlagIsNamedOnce) {
   const Outcome outcome = fail(3, "--wrong");
   EXPECT_EQ(outcome.status, 2);

@@ -185,6 +185,17 @@ TEST(SlabGrids, FindAKernelThatReachesFartherThanItsHaloOrWrapsUnannounced) {
   EXPECT_NO_THROW(advance({.size = box, .is_repeatable = false}, 2, true));
 }
 
+TEST(SlabGrids, FindWrongEdgesWhileTheGridStillFits) {
+  Device device(with_budget(8 * box_bytes));
+  for (const GridEdges edges : {GridEdges::fixed, GridEdges::periodic}) {
+    LayerMixer mixer(device, {.size = box, .edges = edges});
+    for (int call = 0; call < 15; ++call) mixer.advance(2);
+    EXPECT_TRUE(mixer.is_right());
+    mixer.wraps = !mixer.wraps;
+    EXPECT_TRUE(fails_with(ErrorCode::access_violation, {"'cells'", "periodic"}, [&] { mixer.advance(2); }));
+  }
+}
+
 TEST(SlabGrids, NameEachMisuse) {
   Device device(with_budget(box_bytes));
   EXPECT_TRUE(

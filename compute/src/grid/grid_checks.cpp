@@ -90,6 +90,33 @@ void GridState::plan_edge_checksums(const GridMeasures& grid, Layers core, Layer
   }
 }
 
+// The first and the last layer must come out as they would if the grid were cut. A periodic grid's slabs wrap
+// round for the kernel, and those of a fixed one keep it from doing so.
+void GridState::step_whole_beside_thin_slabs() {
+  const GridMeasures grid = measures();
+  const Layer count = 4 * grid.halo + 4;
+  if (!options_.is_repeatable || unchecked_ends != 0 || count >= grid.layers) return;
+  Checksums checksums;
+  const auto note = [&](const StoredArray& array, Layer edge, Layer in_slab) {
+    const DynamicBuffer layer = array.working_buffer(device(), "checked layer", 1);
+    layer.copy_from(array.current, array.bytes_of({in_slab, in_slab + 1}), 0);
+    checksums[{Promise::whole_edges, &array, edge}].push_back(checksum_of(layer));
+  };
+  const Layer last = grid.layers - 1;
+  for (const Layer edge : {Layer{0}, last}) {
+    const Layer first = grid.edges == GridEdges::periodic ? -count / 2 : edge == 0 ? 0 : grid.layers - count;
+    const auto look = [&](const StoredArray& array) { note(array, edge, (edge - first) % grid.layers); };
+    if (!try_slab({first, first + count}, 1, *step_, look)) return;
+  }
+  take_step({0, grid.layers}, steps);
+  ++steps;
+  for (const StoredArray& array : arrays_) {
+    if (array.is_constant) continue;
+    for (const Layer edge : {Layer{0}, last}) note(array, edge, edge);
+  }
+  checks_.merge(checksums);
+}
+
 void GridState::finish_checks() {
   for (const auto& [check, checksums] : std::exchange(checks_, {})) {
     const std::string& name = check.array->name();
@@ -97,6 +124,14 @@ void GridState::finish_checks() {
       if (runtime().residency.checksummer().compare(checksums[i], checksums[i + 1]) != Comparison::different)
         continue;
       if (check.promise == Promise::halo) throw seam_error(name, options_.halo);
+      if (check.promise == Promise::whole_edges) {
+        throw make_error(
+            ErrorCode::access_violation, name,
+            "the ends of '{}' would come out differently in slabs. Its grid's edges must be periodic if "
+            "the kernel wraps round, and fixed if it does not. If they are right, raise the halo, or add "
+            "Slab::first to a place in the slab. {}",
+            name, unless_unrepeatable);
+      }
       if (check.promise == Promise::edges) {
         throw make_error(
             ErrorCode::access_violation, name,

@@ -5,45 +5,16 @@
 
 namespace tandem::detail {
 
-// The layers become a small slab of their own, whose buffers stand in for those of the grid meanwhile.
 bool GridState::look_ahead(Layers some, Layer count, const SlabGrid::Step& step, std::span<std::byte> cells) {
-  const bool is_whole = settle();
+  settle();
   const GridMeasures grid = measures();
   const Layers slab{std::max<Layer>(some.begin - count * grid.halo, 0),
                     std::min(some.end + count * grid.halo, grid.layers)};
-  const Bytes taken = is_whole ? grid.slab_bytes(grid.layers) : grid.chunk_bytes();
-  if (taken + grid.slab_bytes(slab.count()) > room() || slab.count() > grid.most_slab_layers) return false;
-
-  const std::deque<StoredArray> before = arrays_;
-  const auto put_back = [&] {
-    std::ranges::copy(before, arrays_.begin());
-    step_ = nullptr;
-    is_lost_ = false;
-  };
-  try {
-    for (StoredArray& array : arrays_) {
-      const DynamicBuffer whole = std::exchange(array.current, {});
-      array.size_slab(device(), slab.count());
-      if (is_whole) {
-        array.current.copy_from(whole, array.bytes_of(slab), 0);
-      } else {
-        array.copy_out(slab, array.current, 0);
-      }
-    }
-    step_ = &step;
-    for (Layer number = 0; number < count; ++number) take_step(slab, steps + number);
-    for (const StoredArray& array : arrays_) {
-      if (array.is_constant) continue;
-      const ByteRange range = array.bytes_of({some.begin - slab.begin, some.end - slab.begin});
-      array.current.read(cells.first(range.size), range.offset);
-      cells = cells.subspan(range.size);
-    }
-  } catch (...) {
-    put_back();
-    throw;
-  }
-  put_back();
-  return true;
+  return try_slab(slab, count, step, [&](const StoredArray& array) {
+    const ByteRange range = array.bytes_of({some.begin - slab.begin, some.end - slab.begin});
+    array.current.read(cells.first(range.size), range.offset);
+    cells = cells.subspan(range.size);
+  });
 }
 
 void GridState::replace_layers(StoredArray& array, Layer first, std::span<const std::byte> cells) {

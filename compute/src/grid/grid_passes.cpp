@@ -6,6 +6,8 @@
 //     that no later slab reads;
 //  4. scatters its own core over its chunks, which take the blocks that were just freed.
 
+#include <bit>
+
 #include <tandem/core/detail/make_error.hpp>
 
 #include "grid/grid_state.hpp"
@@ -64,7 +66,7 @@ void GridState::run_tasks() {
 // A constant that a kernel changes would be kept here and lost in slabs, so the first steps are checked here
 // too.
 void GridState::step_whole(std::uint64_t goal) {
-  const bool checks = !std::exchange(has_checked_whole_, true) || runtime().check_mode;
+  const bool checks = ++whole_calls_ == 1 || runtime().check_mode;
   Checksums checksums;
   const auto take_checksums = [&] {
     for (const StoredArray& array : arrays_) {
@@ -73,6 +75,9 @@ void GridState::step_whole(std::uint64_t goal) {
     }
   };
   take_checksums();
+  // An early state may be too even to show wrong edges, so they are tried again, ever more seldom.
+  const bool is_power_of_16 = std::has_single_bit(whole_calls_) && std::countr_zero(whole_calls_) % 4 == 0;
+  if (is_power_of_16 || runtime().check_mode) step_whole_beside_thin_slabs();
   for (; steps < goal; ++steps) take_step({0, arrays_.front().layers()}, steps);
   take_checksums();
   checks_.merge(checksums);
@@ -100,6 +105,44 @@ void GridState::take_step(Layers layers, std::uint64_t number) {
     if (array.is_second_used) std::swap(array.current, array.second);
   }
   ++arrangement_;
+}
+
+// The small slab's buffers stand in for those of the grid meanwhile.
+bool GridState::try_slab(Layers slab, Layer count, const SlabGrid::Step& step,
+                         const std::function<void(const StoredArray&)>& look) {
+  const GridMeasures grid = measures();
+  const Bytes taken = is_whole_ ? grid.slab_bytes(grid.layers) : grid.chunk_bytes();
+  if (taken + grid.slab_bytes(slab.count()) > room() || slab.count() > grid.most_slab_layers) return false;
+
+  const std::deque<StoredArray> before = arrays_;
+  const SlabGrid::Step* const outer_step = std::exchange(step_, &step);
+  const auto put_back = [&] {
+    std::ranges::copy(before, arrays_.begin());
+    step_ = outer_step;
+    is_lost_ = false;
+  };
+  try {
+    for (StoredArray& array : arrays_) {
+      const DynamicBuffer whole = std::exchange(array.current, {});
+      array.size_slab(device(), slab.count());
+      const auto gather = [&](Layers some, Layer at) {
+        is_whole_ ? array.current.copy_from(whole, array.bytes_of(some), at * array.layer_bytes())
+                  : array.copy_out(some, array.current, at);
+      };
+      const Layer wrapped = std::max<Layer>(-slab.begin, 0);
+      if (wrapped > 0) gather({grid.layers - wrapped, grid.layers}, 0);
+      gather({slab.begin + wrapped, slab.end}, wrapped);
+    }
+    for (Layer number = 0; number < count; ++number) take_step(slab, steps + number);
+    for (const StoredArray& array : arrays_) {
+      if (!array.is_constant) look(array);
+    }
+  } catch (...) {
+    put_back();
+    throw;
+  }
+  put_back();
+  return true;
 }
 
 const DynamicBuffer& GridState::second_of(StoredArray& array) {

@@ -47,7 +47,7 @@ class GridState {
  private:
   using Task = std::function<void()>;
   /// What the program has said of its steps.
-  enum class Promise { constant, halo, edges };
+  enum class Promise { constant, halo, edges, whole_edges };
   struct Check {
     Promise promise = Promise::constant;
     const StoredArray* array = nullptr;
@@ -68,6 +68,11 @@ class GridState {
   void run_tasks();
   void step_whole(std::uint64_t goal);
   void take_step(Layers layers, std::uint64_t number);
+  /// Takes `count` steps on a copy of `slab`, which may begin below 0, and gives `look` each array that
+  /// changes. It leaves the grid as it is. Returns false, and does nothing, if the budget has no room for the
+  /// copy.
+  bool try_slab(Layers slab, Layer count, const SlabGrid::Step& step,
+                const std::function<void(const StoredArray&)>& look);
   void cut_up();
 
   // These add tasks.
@@ -86,6 +91,8 @@ class GridState {
   bool checks_edges() const;
   void plan_edge_trials(const GridMeasures& grid, const SlabPlan& plan);
   void plan_edge_checksums(const GridMeasures& grid, Layers core, Layers slab);
+  /// Takes one step of a whole grid, unless its edges cannot be checked.
+  void step_whole_beside_thin_slabs();
   /// Waits for the checksums, and throws `access_violation` for a broken promise.
   void finish_checks();
 
@@ -102,7 +109,8 @@ class GridState {
   /// Set while `advance` runs.
   const SlabGrid::Step* step_ = nullptr;
   bool is_lost_ = false;
-  bool has_checked_whole_ = false;
+  /// How many calls of `advance` have found the grid whole.
+  std::uint64_t whole_calls_ = 0;
   /// How often a second buffer has been filled from the current one. A step that does only that can be
   /// repeated.
   std::uint64_t seedings_ = 0;

@@ -81,6 +81,11 @@ void reach_beyond_halo(App& app) {
   add_and_advance(grid, {.size = {4, 2, 40}, .halo = 2}, mixer(app), [](const Cells&) {});
 }
 
+void wrap_unannounced(App& app) {
+  cluster::SlabGrid grid(app, {.size = {4, 2, 40}});
+  add_and_advance(grid, {.size = {4, 2, 40}, .edges = GridEdges::periodic}, mixer(app), [](const Cells&) {});
+}
+
 void compare_grids(App& app) {
   const Kernel mix = mixer(app);
   using enum GridEdges;

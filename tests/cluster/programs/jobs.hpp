@@ -12,5 +12,7 @@ void compare_grids(App& app);
 
 /// Advances a grid with a kernel that reads farther than its halo.
 void reach_beyond_halo(App& app);
+/// Advances a grid with fixed edges with a kernel that wraps round.
+void wrap_unannounced(App& app);
 
 }  // namespace tandem::test

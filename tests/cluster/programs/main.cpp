@@ -55,6 +55,7 @@ void run_job(App& app) {
   if (job == "scenes") return draw_scenes(app);
   if (job == "grids") return compare_grids(app);
   if (job == "overreach") return reach_beyond_halo(app);
+  if (job == "wrap") return wrap_unannounced(app);
   if (job == "crowd") return draw_crowded(app);
   misbehave(app, job);
 }
