@@ -111,7 +111,8 @@ TEST_F(Measuring, ALongCurveKeepsALonePeakAndIsExactWithinTheRangeOfItsAxis) {
     heights[54'321] = 7;
     const auto y = app.chunked_buffer<float>("y", heights.size(), 30'001);
     y.write(heights);
-    EXPECT_EQ(frame.plot("whole", "", Curve{.y = y}).y.size(), 4000U);
+    EXPECT_THAT(frame.plot("whole", "", Curve{.y = y}).y,
+                testing::AllOf(testing::SizeIs(4001), testing::Contains(7)));
     frame.describe_plot({.name = "part", .x = {.range = ValueRange{27'160, 27'161}}});
     EXPECT_THAT(frame.plot("part", "", Curve{.y = y, .x_step = 0.5}).y, ElementsAre(0, 7, 0, 0));
     const auto pairs = managed<glm::vec2>(app, {{3, 30}, {1, 10}});

@@ -14,8 +14,10 @@ Samples Measurements::add(const Plots::Key& key, Pending<PlotPoints> pending, St
   if (const std::optional<PlotPoints>& points = curve.result()) {
     if (is_new) plots_.set_points(key, *points, stroke);
     for (const PlotPoint& point : *points) {
-      samples.x.push_back(point.x);
+      if (point.low < point.high && point.low != point.y) samples.y.push_back(point.low);
+      if (point.low < point.high && point.high != point.y) samples.y.push_back(point.high);
       samples.y.push_back(point.y);
+      samples.x.resize(samples.y.size(), point.x);
     }
   }
   return samples;

@@ -60,7 +60,7 @@ struct Profile {
 };
 
 /// The points of a curve, in the order of the plot. Those of a histogram are the middles of the bins and
-/// their counts.
+/// their counts. A run of a long Curve gives its least, greatest and last values, all at its last x.
 struct Samples {
   /// @{
   /// One coordinate of each point.
