@@ -56,4 +56,60 @@ TEST_F(DrawnSlabGrids, ShowAReducedCopyAsTheyRunAndAreExactInAScreenshot) {
   EXPECT_TRUE(same_pixels(run(true), whole));
 }
 
+TEST_F(DrawnSlabGrids, OfTwoAxesAreFieldsUnderAnyBudgetAndZoom) {
+  static constexpr std::size_t side = 1500;
+  // The lower half is stripes of one cell. The upper half is zeros, but for a NaN and a one.
+  const auto fill = [](std::size_t first, std::span<float> cells) {
+    for (float& cell : cells) {
+      const std::size_t x = first % side;
+      const std::size_t y = first++ / side;
+      cell = y < side / 2 ? static_cast<float>(x % 2)
+             : y != 1207  ? 0.0f
+             : x == 307   ? NAN
+             : x == 1207  ? 1.0f
+                          : 0.0f;
+    }
+  };
+  const auto draw = [&](bool is_grid, double cell_size, Minify minify) {
+    return shoot([&](App& app) {
+      SlabGrid grid(app.device(), {.size = {side, side}});
+      Field field{.origin = {-cell_size * side / 2, -cell_size * side / 2, 0}};
+      field.values = is_grid ? Array(grid.add<float>("cells", fill))
+                             : Array(app.chunked_buffer<float>("cells", side * side, side * side, fill));
+      if (!is_grid) field.size = glm::ivec2(side);
+      field.x_step.x = field.y_step.y = cell_size;
+      field.map = Colormap::gray;
+      field.range = ValueRange{0, 1};
+      field.minify = minify;
+      app.camera() = head_on(CameraMode::flat);
+      for (Frame& frame : app.frames()) frame.draw(field);
+    });
+  };
+  // A cell is a fifteenth of a pixel, and then five pixels.
+  for (const auto& [cell_size, minify] :
+       {std::pair(10.0 / side, Minify::average), {10.0 / side, Minify::maximum}, {0.5, Minify::average}}) {
+    options.bridge.device.memory.budget = {};
+    const Picture plain = draw(false, cell_size, minify);
+    const Picture roomy = draw(true, cell_size, minify);
+    EXPECT_GT(count_lit(roomy, {50, 50}, {100, 50}), 2000);
+    for (std::size_t i = 0; i < plain.pixels.size(); ++i) {
+      const Pixel expected = plain.pixels[i];
+      const Pixel found = roomy.pixels[i];
+      ASSERT_LE(std::max(std::abs(expected.r - found.r), std::abs(expected.g - found.g)), 1)
+          << cell_size << " " << i;
+    }
+    options.bridge.device.memory.budget = report()["memory"]["render"].get<Bytes>() + 4 * mib;
+    EXPECT_TRUE(same_pixels(draw(true, cell_size, minify), roomy)) << cell_size;
+  }
+}
+
+TEST_F(DrawnSlabGrids, OfTwoAxesAreNoVolumes) {
+  EXPECT_TRUE(fails_with(ErrorCode::invalid_argument, {"as a Field"}, [&] {
+    shoot_frames([](App& app, Frame& frame) {
+      SlabGrid grid(app.device(), {.size = {64, 64}});
+      frame.draw(Slice{.data = Grid{.values = grid.add<float>("cells")}});
+    });
+  }));
+}
+
 }  // namespace tandem::test

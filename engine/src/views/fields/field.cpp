@@ -2,6 +2,7 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include <glm/common.hpp>
@@ -14,6 +15,7 @@
 #include "views/common/color_scale.hpp"
 #include "views/common/paint_shader.hpp"
 #include "views/common/parts.hpp"
+#include "views/fields/field_digest.hpp"
 #include "views/fields/field_plane.hpp"
 #include "views/views.hpp"
 
@@ -33,13 +35,18 @@ struct BlockLevel {
   SharedBuffer<glm::vec4> cells;
 };
 
-/// What field_cells.glsl reads: the Field's own cells, or those of a BlockLevel.
+/// What field_cells.glsl reads: the Field's own cells, or the summaries of a BlockLevel or a FieldDigest.
 struct CellGrid {
   StagedArray cells;
   glm::ivec2 size{1};
   /// How many of the Field's cells one of these stands for.
   glm::dvec2 block{1.0};
+  bool are_summaries = false;
 };
+
+CellGrid grid_of_summaries(const SharedBuffer<glm::vec4>& summaries, glm::ivec2 size, glm::dvec2 block) {
+  return {{.data = summaries, .layout = {.stride = sizeof(glm::vec4), .components = 4}}, size, block, true};
+}
 
 class FieldView : public View {
  public:
@@ -63,6 +70,8 @@ class FieldView : public View {
       view_.size = glm::ivec2(image->extent.width, image->extent.height);
       return;
     }
+    if (const auto& grid = storage_of(cells()).grid; grid && view_.size == glm::ivec2(0))
+      view_.size = glm::ivec2(grid->extent().width, grid->extent().height);
     if (view_.size.x < 1 || view_.size.y < 1)
       throw unsuitable_field(cells(), "set `size` to its width and height.");
     check_paint(paint(), view_.values ? "Field::values" : "Field::colors", cell_count());
@@ -116,16 +125,25 @@ class FieldView : public View {
 
   void prepare(const ViewContext& context) {
     if (view_.values) bar_ = color_scale(context, mapped_, cell_count());
-    staged_ =
-        stage(context, {readable_, view_.values ? StageAs::values : StageAs::colors, bar_.range, bar_.scale},
-              "Field cells", cell_count());
+    // A slab grid may be larger than the device, so GL gets no whole copy of one.
+    const auto& grid = storage_of(cells()).grid;
+    if (view_.values && grid && std::cmp_equal(grid->extent().width, view_.size.x))
+      digest_ = digest_field(context, view_, bar_.range, bar_.scale, combines_cells());
+    if (digest_) {
+      context.memory.get<std::vector<BlockLevel>>().clear();
+      finest_ = grid_of_summaries(digest_->summaries, digest_->blocks, digest_->block);
+      return;
+    }
+    const StageAs form = view_.values ? StageAs::values : StageAs::colors;
+    finest_ = {stage(context, {readable_, form, bar_.range, bar_.scale}, "Field cells", cell_count()),
+               view_.size};
     provide_levels(context);
   }
 
   void draw(const ViewContext& context, GlScope& gl, FragmentPart part) const {
-    const ElementLayout& layout = staged_.layout;
     const std::size_t most_words = most_buffer_texels();
-    if (cell_count() * (layout.stride / 4) > most_words) {
+    if (static_cast<std::size_t>(finest_.size.x) * finest_.size.y * (finest_.cells.layout.stride / 4) >
+        most_words) {
       throw Error(
           ErrorCode::too_large, cells().name(),
           fmt::format(
@@ -133,10 +151,10 @@ class FieldView : public View {
               cells().name(), format_bytes(Bytes{4} * most_words)));
     }
     const std::vector<BlockLevel>& levels = context.memory.get<std::vector<BlockLevel>>();
-    CellGrid grid{staged_, view_.size};
+    CellGrid grid = finest_;
     for (const BlockLevel& level : levels) grid = sum_up(context, gl, grid, level);
 
-    const FieldPlane plane(view_, context.scene);
+    const FieldPlane plane(drawn(), context.scene);
     const glm::dvec2 least = plane.least_cells_per_pixel();
     const ShaderProgram& shader = use_cell_shader(
         context, "fields/field.glsl", grid,
@@ -193,9 +211,7 @@ class FieldView : public View {
     glDispatchCompute(static_cast<GLuint>(std::min(groups, row_of_groups)),
                       static_cast<GLuint>((groups + row_of_groups - 1) / row_of_groups), 1);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    return {{.data = level.cells, .layout = {.stride = sizeof(glm::vec4), .components = 4}},
-            level.size,
-            grid.block * glm::dvec2(level.block)};
+    return grid_of_summaries(level.cells, level.size, grid.block * glm::dvec2(level.block));
   }
 
   /// Puts a shader that includes field_cells.glsl to use. The caller must still bind the cells.
@@ -203,12 +219,12 @@ class FieldView : public View {
                                        const CellGrid& grid, Toolkit::Switches switches) const {
     const ElementLayout& layout = grid.cells.layout;
     switches.insert(switches.end(), {{"FLOATS", grid.cells.is_packed_color() ? 0 : layout.components},
-                                     {"ARE_BLOCKS", grid.block != glm::dvec2(1.0)},
+                                     {"ARE_BLOCKS", grid.are_summaries},
                                      {"MAXIMUM", view_.minify == Minify::maximum}});
     const ShaderProgram& shader =
-        use_painted_shader(context, file, paint(), staged_, bar_.range, std::move(switches));
+        use_painted_shader(context, file, paint(), finest_.cells, bar_.range, std::move(switches));
     shader.set("cells", grid.size);
-    shader.set("extent", glm::vec2(glm::dvec2(view_.size) / grid.block));
+    shader.set("extent", glm::vec2(glm::dvec2(drawn().size) / grid.block));
     shader.set("element", glm::ivec2(layout.stride / 4, layout.offset / 4));
     return shader;
   }
@@ -220,6 +236,7 @@ class FieldView : public View {
   bool has_categories() const { return view_.values && !view_.categories.empty(); }
   /// Categories have no average, so a pixel shows the cell in its middle.
   bool combines_cells() const { return !has_categories() || view_.minify == Minify::maximum; }
+  const Field& drawn() const { return digest_ ? digest_->part : view_; }
   const Array& cells() const { return view_.values ? view_.values : view_.colors; }
   std::size_t cell_count() const { return static_cast<std::size_t>(view_.size.x) * view_.size.y; }
   Paint paint() const { return view_.values ? Paint(mapping(view_.values)) : Paint(view_.colors); }
@@ -231,7 +248,8 @@ class FieldView : public View {
   Field view_;
   Array readable_;
   ColorBy mapped_;
-  StagedArray staged_;
+  std::optional<FieldDigest> digest_;
+  CellGrid finest_;
   ColorBar bar_;
 };
 

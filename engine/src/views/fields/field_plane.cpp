@@ -11,7 +11,7 @@
 namespace tandem::engine {
 
 FieldPlane::FieldPlane(const Field& field, const SceneSpace& scene)
-    : cells_(field.size), height_(scene.projection.size.y), is_upright_(is_upright(field, scene.projection)) {
+    : cells_(field.size), pixels_(scene.projection.size), is_upright_(is_upright(field, scene.projection)) {
   const glm::dmat3x4 to_scene(glm::dvec4(field.x_step / scene.unit, 0),
                               glm::dvec4(field.y_step / scene.unit, 0),
                               glm::dvec4((field.origin - scene.origin) / scene.unit, 1));
@@ -47,11 +47,25 @@ glm::mat4 FieldPlane::corners() const {
 }
 
 std::optional<glm::dvec2> FieldPlane::place_at(glm::dvec2 pixel) const {
-  const glm::dvec3 found = from_window_ * glm::dvec3(pixel.x, height_ - pixel.y, 1);
+  const glm::dvec3 found = from_window_ * glm::dvec3(pixel.x, pixels_.y - pixel.y, 1);
   const glm::dvec2 place = glm::dvec2(found) / found.z;
   const bool is_inside =
       found.z > 0.0 && place.x >= 0.0 && place.x < cells_.x && place.y >= 0.0 && place.y < cells_.y;
   return is_inside ? std::optional(place) : std::nullopt;
+}
+
+std::pair<glm::dvec2, glm::dvec2> FieldPlane::shown_places() const {
+  glm::dvec2 low = cells_;
+  glm::dvec2 high(0.0);
+  for (int i = 0; i < 4; ++i) {
+    const glm::dvec3 found = from_window_ * glm::dvec3(glm::dvec2(i & 1, i >> 1) * pixels_, 1);
+    // A corner beyond the horizon, or a Field seen edge on, bounds nothing.
+    if (found.z <= 0.0 || !std::isfinite(found.x + found.y + found.z)) return {glm::dvec2(0.0), cells_};
+    const glm::dvec2 place = glm::clamp(glm::dvec2(found) / found.z, glm::dvec2(0.0), cells_);
+    low = glm::min(low, place);
+    high = glm::max(high, place);
+  }
+  return {low, high};
 }
 
 }  // namespace tandem::engine

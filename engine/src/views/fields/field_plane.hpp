@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include <glm/mat3x3.hpp>
 #include <glm/mat3x4.hpp>
@@ -30,12 +31,15 @@ class FieldPlane {
   const glm::dmat3& from_window() const { return from_window_; }
   /// The place under a pixel, counted from the top left, if that is on the Field.
   std::optional<glm::dvec2> place_at(glm::dvec2 pixel) const;
+  /// The least and the greatest places of a rectangle on the Field that holds all that the viewport shows of
+  /// it.
+  std::pair<glm::dvec2, glm::dvec2> shown_places() const;
   /// How many cells a pixel spans along each of the Field's axes, where that is least.
   glm::dvec2 least_cells_per_pixel() const { return least_cells_per_pixel_; }
 
  private:
   glm::dvec2 cells_;
-  double height_;
+  glm::dvec2 pixels_;
   bool is_upright_;
   glm::dmat3x4 to_clip_;
   glm::dmat3 from_window_;

@@ -72,6 +72,8 @@ class SlabVoxels : public Voxels {
 
 std::shared_ptr<Voxels> slab_voxels(Grid grid, std::string_view view) {
   const glm::ivec3 size = voxels_along(storage_of(grid.values).grid->extent());
+  require_sense(size.z > 1, fmt::format("{}::data", view),
+                "have more than one layer. Draw a 2D SlabGrid as a Field");
   if (grid.size == glm::ivec3(0)) grid.size = size;
   require_sense(grid.size == size, fmt::format("{}::data.size", view),
                 "be that of its SlabGrid, or be left out");
