@@ -55,8 +55,8 @@ struct FileType {
   /// The parameters that do not depend on the data, and so are saved for all files of this kind.
   std::vector<std::string> general_parameters;
   /// Declares every parameter that such a file can have, so that `--set` and `--help` know them before one is
-  /// open.
-  void (*declare)(ParameterGroup& group) = nullptr;
+  /// open. `is_narrow` says whether the program takes only this kind of file.
+  void (*declare)(ParameterGroup& group, bool is_narrow) = nullptr;
   /// Does the slow part of opening, on a thread of its own. It must not use the App. A StopScope ends it if
   /// the user cancels.
   FileMaker (*read)(const FileRequest& request) = nullptr;

@@ -12,7 +12,7 @@ Viewer::Viewer(App& app, std::optional<FileKind> only, const std::vector<HeldDat
     : app_(app), only_(only), shown_(app, only.has_value()), file_settings_(app.options()), figures_(app) {
   for (const FileType* type : types_of(only)) {
     ParameterGroup group(app);
-    type->declare(group);
+    type->declare(group, only.has_value());
   }
   ParameterGroup common(app);
   declare_visible(common);

@@ -70,7 +70,7 @@ const FileType& cloud_type() {
                 {"--decimal", "The decimal mark of a text file", "point|comma"},
                 {"--xy", "Whether x and y are longitude and latitude", "degrees|lengths"}},
       .general_parameters = {"map", "point_size", "eye_dome"},
-      .declare = [](ParameterGroup& group) { const CloudParameters declared(group); },
+      .declare = [](ParameterGroup& group, bool /*is_narrow*/) { const CloudParameters declared(group); },
       .read =
           [](const FileRequest& request) {
             return cloud_maker(open_requested_points(request), request.scene_unit);

@@ -182,10 +182,11 @@ nlohmann::ordered_json describe_mesh(const FileRequest& request, bool /*is_narro
 }  // namespace
 
 const FileType& mesh_type() {
-  static const FileType type{.kind = FileKind::mesh,
-                             .declare = [](ParameterGroup& group) { const MeshParameters declared(group); },
-                             .read = read_mesh,
-                             .describe = describe_mesh};
+  static const FileType type{
+      .kind = FileKind::mesh,
+      .declare = [](ParameterGroup& group, bool /*is_narrow*/) { const MeshParameters declared(group); },
+      .read = read_mesh,
+      .describe = describe_mesh};
   return type;
 }
 

@@ -183,7 +183,8 @@ const FileType& scan_type() {
            {"--keep-unpacked",
             "Keep a full-size copy of a large compressed or TIFF file in the cache, to open it faster"}},
       .general_parameters = {"shading", "sides"},
-      .declare = [](ParameterGroup& group) { const ScanParameters declared(group, {}); },
+      .declare = [](ParameterGroup& group,
+                    bool is_narrow) { const ScanParameters declared(group, {.has_panes = !is_narrow}); },
       .read = read_scan,
       .describe = describe_scan,
       .generate = generate_orbital};

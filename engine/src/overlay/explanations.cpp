@@ -73,7 +73,7 @@ std::string explain_disk(const MemoryStats& memory, const MemoryOptions& asked, 
   if (memory.disk == 0) return {};
   const std::string start = "Evicted data goes to the disk, as ";
   if (memory.host_budget == 0 && asked.host_budget.is_automatic() && device.shares_host_memory)
-    return start + "this device's memory is the host's own. A host budget would keep it in memory.";
+    return start + "this device's memory is the host's own. Set a host budget.";
   if (memory.host_budget == 0) return start + "the host budget is 0.";
   // A buffer that was spilled stays on the disk until it is used again.
   if (memory.host + memory.disk <= memory.host_budget)
