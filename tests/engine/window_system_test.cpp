@@ -77,6 +77,10 @@ TEST_F(Windows, ASizeIsInPixelsFromTheFirstFrameAndIsSavedSo) {
     each_frame = [&](Frame& frame) { EXPECT_EQ(frame.size(), size); };
     start(app);
     act(app, {"key h", "key ctrl+s", Desktop::park_pointer});
+    // A compositor paints in its own time, and may still show the pointer in the window.
+    const Picture all_green{size.x, size.y,
+                            std::vector(size.x * size.y, std::bit_cast<Pixel>(green.packed()))};
+    ASSERT_TRUE(turn_until(app, [&] { return count_missing(all_green, desktop->screen()) == 0; }));
     const Picture screen = desktop->screen();
     app.close();
     EXPECT_EQ(png_size(options.screenshot), size);
