@@ -187,10 +187,14 @@ void GridState::plan_pass(const GridMeasures& grid, const SlabPlan& plan, bool i
   plan_gather(grid, plan, 0);
   for (Layer slab = 0; slab < plan.slabs(grid); ++slab) {
     plan_steps(grid, plan, slab);
-    if (slab + 1 < plan.slabs(grid)) {
+    const bool has_next = slab + 1 < plan.slabs(grid);
+    if (has_next)
       tasks_.emplace_back([this, grid, next = plan.layers_of(grid, slab + 1)] { prefetch(grid, next); });
-      plan_gather(grid, plan, slab + 1);
-    }
+    // A checksum is read back after the steps. A driver that copies in order would hold later transfers until
+    // then.
+    plan_constant_checksums();
+    plan_seam_checksums(grid, plan.core_of(grid, slab), plan.layers_of(grid, slab));
+    if (has_next) plan_gather(grid, plan, slab + 1);
     plan_scatter(plan.core_of(grid, slab), plan.layers_of(grid, slab).begin, is_last);
   }
   tasks_.emplace_back([this, taken = plan.steps, is_last] {
@@ -237,8 +241,6 @@ void GridState::plan_steps(const GridMeasures& grid, const SlabPlan& plan, Layer
     tasks_.emplace_back([this, layers, taken] { take_step(layers, steps + taken); });
     if (taken == 0) plan_edge_checksums(grid, plan.core_of(grid, slab), layers);
   }
-  plan_constant_checksums();
-  plan_seam_checksums(grid, plan.core_of(grid, slab), layers);
 }
 
 void GridState::plan_scatter(Layers core, Layer slab_begin, bool updates_reduced) {
