@@ -13,6 +13,10 @@ namespace {
 constexpr std::string_view unless_unrepeatable =
     "If a step does not give the same bytes each time, as with atomic sums of floats, clear is_repeatable.";
 
+// A one-sided stencil at an edge reads farther inward than the halo, so a slab that tries an edge has more
+// layers.
+Layer edge_trial_layers(const GridMeasures& grid) { return 4 * grid.halo + 4; }
+
 }  // namespace
 
 Error seam_error(const std::string& array, std::size_t halo) {
@@ -66,8 +70,7 @@ bool GridState::checks_edges() const {
 // whether or not the kernel wraps round. The real slabs do so only if it does not.
 void GridState::plan_edge_trials(const GridMeasures& grid, const SlabPlan& plan) {
   if (!checks_edges()) return;
-  // A one-sided stencil at an edge reads farther inward than the halo, so that side gets more layers.
-  const Layer count = std::min({4 * grid.halo + 4, plan.slab_layers(grid), grid.layers});
+  const Layer count = std::min({edge_trial_layers(grid), plan.slab_layers(grid), grid.layers});
   for (const Layer edge : {grid.layers - 1, Layer{0}}) {
     const Layer lower = edge == 0 ? count - grid.halo : grid.halo;
     const Layer first = edge == 0 ? 0 : grid.layers - count;
@@ -94,7 +97,7 @@ void GridState::plan_edge_checksums(const GridMeasures& grid, Layers core, Layer
 // round for the kernel, and those of a fixed one keep it from doing so.
 void GridState::step_whole_beside_thin_slabs() {
   const GridMeasures grid = measures();
-  const Layer count = 4 * grid.halo + 4;
+  const Layer count = edge_trial_layers(grid);
   if (!options_.is_repeatable || unchecked_ends != 0 || count >= grid.layers) return;
   Checksums checksums;
   const auto note = [&](const StoredArray& array, Layer edge, Layer in_slab) {

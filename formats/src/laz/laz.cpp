@@ -216,6 +216,7 @@ class LazPoints final : public PointSource {
 io::SharedPoints open_laz(const std::filesystem::path& path, const PointFileOptions& /*options*/) {
   io::File file(path);
   const io::LasHeader header = io::read_las_header(file);
+  if (header.count == 0) throw io::no_points_error(file.path());
   const LazLayout layout = read_laz_layout(file, header);
   PointSourceInfo info = io::las_info(file, header);
   // Whole chunks make a piece, so that no point is decoded twice. Where their lengths vary, pieces are long.

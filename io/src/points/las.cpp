@@ -112,7 +112,6 @@ class LasPoints final : public BinaryPoints {
 LasHeader read_las_header(const File& file) {
   const LasHeader header = parse_las_header(file);
   check_las_header(file, header);
-  if (header.count == 0) throw no_points_error(file.path());
   return header;
 }
 
@@ -140,8 +139,7 @@ std::vector<BinaryField> las_fields(const LasHeader& header) {
 
 SharedPoints open_las(const std::filesystem::path& path, const PointFileOptions& /*options*/) {
   File file(path);
-  const LasHeader header = parse_las_header(file);
-  check_las_header(file, header);
+  const LasHeader header = read_las_header(file);
   const Bytes bytes = saturating_product(header.count, header.record_length);
   file.require(header.points_offset, bytes, fmt::format("{} points", header.count));
   if (header.extended_records_offset != 0 && header.extended_records_offset < header.points_offset + bytes) {

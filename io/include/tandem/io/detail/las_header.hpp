@@ -29,7 +29,7 @@ struct LasRecords {
   std::function<void(std::uint64_t first, std::span<std::byte> records)> read;
 };
 
-/// Makes every check that does not depend on how much room the points take.
+/// Makes every check that does not depend on how much room the points take. The count may be zero.
 LasHeader read_las_header(const File& file);
 
 /// Where each role lies in an uncompressed record.
