@@ -14,8 +14,10 @@ ulong term(uint4 words, ulong index) {
   return (folded ^ (folded >> 32)) * position_key(index);
 }
 
-// Each group sums one contiguous part of `data` into `sums`. The group's size must be a power of two.
-kernel void sum_stretches(const global uint4* data, ulong bytes, local ulong* scratch, global ulong* sums) {
+// Each group sums one contiguous part of `data` into `sums`, and adds `stamp`. The group's size must be a
+// power of two.
+kernel void sum_stretches(const global uint4* data, ulong bytes, local ulong* scratch, global ulong* sums,
+                          ulong stamp) {
   const ulong count = bytes / 16;
   const uint size = get_local_size(0);
   const uint lane = get_local_id(0);
@@ -41,5 +43,5 @@ kernel void sum_stretches(const global uint4* data, ulong bytes, local ulong* sc
     barrier(CLK_LOCAL_MEM_FENCE);
     if (lane < width) scratch[lane] += scratch[lane + width];
   }
-  if (lane == 0) sums[get_group_id(0)] = scratch[0];
+  if (lane == 0) sums[get_group_id(0)] = scratch[0] + stamp;
 }

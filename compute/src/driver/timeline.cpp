@@ -57,6 +57,14 @@ void Timeline::wait(Ticket ticket) {
   while (passed_ < ticket) await_front();
 }
 
+bool Timeline::completes(Ticket ticket) {
+  cl_event event = event_for(ticket);
+  if (event == nullptr) return false;
+  const Journal::Span span(driver_.journal(), Activity::wait);
+  const HangWatch::Call call(driver_.watch());
+  return wait_for_status(event) == CL_COMPLETE;
+}
+
 void Timeline::await_front() {
   const cl_int status = [&] {
     const std::string& kernel = marks_.front().kernel;

@@ -33,6 +33,9 @@ class Timeline {
   cl_event event_for(Ticket ticket);
   bool has_passed(Ticket ticket);
   void wait(Ticket ticket);
+  /// Waits for the one command that `ticket` was issued with, and returns whether it succeeded. It confirms
+  /// no other, so the ticket does not pass. It also returns false if the ticket has passed already.
+  bool completes(Ticket ticket);
   /// Releases the events of the commands that have ended, without waiting.
   void poll();
   /// Like `poll`, but does nothing until a batch of commands has ended, which halves the calls of the driver.

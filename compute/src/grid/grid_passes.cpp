@@ -190,8 +190,7 @@ void GridState::plan_pass(const GridMeasures& grid, const SlabPlan& plan, bool i
     const bool has_next = slab + 1 < plan.slabs(grid);
     if (has_next)
       tasks_.emplace_back([this, grid, next = plan.layers_of(grid, slab + 1)] { prefetch(grid, next); });
-    // A checksum is read back after the steps. A driver that copies in order would hold later transfers until
-    // then.
+    // Starting a checksum may wait for the steps, so the transfers come first.
     plan_constant_checksums();
     plan_seam_checksums(grid, plan.core_of(grid, slab), plan.layers_of(grid, slab));
     if (has_next) plan_gather(grid, plan, slab + 1);

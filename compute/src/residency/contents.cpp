@@ -25,7 +25,7 @@ bool is_read_off_device(Residency& residency, Entry& entry, const Part& part) {
   };
   if (!has_copy_to_read() || entry.copies.may_be_written()) return false;
   // Once the device is lost, nothing can be verified, and the copy off the device is all that is left.
-  if (!residency.driver().is_lost()) residency.verifier().verify_copies(entry);
+  if (!residency.driver().is_lost()) residency.verifier().verify_for_host(entry);
   return has_copy_to_read();
 }
 

@@ -175,6 +175,8 @@ class Entry {
   PackingState packing;
   /// When next to check whether kernels that may write this buffer really do. It counts evictions.
   Backoff write_check;
+  /// Follows the uses after which its copies were last verified. They may still turn out to have failed.
+  Ticket last_verified_use = 0;
   /// Set if its source is thread-safe.
   std::shared_ptr<SourceGate> source_gate;
   /// For a stream's frame that the program has yet to get: the pinned memory that its source copies. A
