@@ -34,6 +34,7 @@ PointSample take_sample(const PointSource& source) {
     source.read(begin, begin + sample_length, parts[index]);
   });
   PointSample sample{.share = step == 0 ? 1 : static_cast<double>(sample_length) / static_cast<double>(step)};
+  sample.points.reserve(parts.size() * parts.front().size());
   for (const std::vector<PointRecord>& part : parts) {
     sample.points.insert(sample.points.end(), part.begin(), part.end());
   }
@@ -46,24 +47,32 @@ PointSample take_sample(const PointSource& source) {
   return sample;
 }
 
-// One quantity of the sampled points, in rising order.
-class SortedValues {
+// The finite values of one quantity in a sample. Few are asked for, so they are selected rather than sorted.
+class Quantiles {
  public:
-  template <class Quantity>
-  SortedValues(const std::vector<PointRecord>& points, Quantity quantity) {
-    for (const PointRecord& point : points) {
+  Quantiles() = default;
+  template <class Point, class Quantity>
+  Quantiles(const std::vector<Point>& points, Quantity quantity) {
+    values_.reserve(points.size());
+    for (const Point& point : points) {
       if (const double value = quantity(point); std::isfinite(value)) values_.push_back(value);
     }
     if (values_.empty()) values_.push_back(0);
-    std::ranges::sort(values_);
   }
 
-  double at(double share) const {
-    return values_[std::lround(share * static_cast<double>(values_.size() - 1))];
+  double at(double share) {
+    const auto wanted = values_.begin() + std::lround(share * static_cast<double>(values_.size() - 1));
+    std::ranges::nth_element(values_, wanted);
+    return *wanted;
   }
-  // The least and greatest of the values in [low, high].
+  // The least and greatest of the values in [low, high], of which there must be one.
   std::pair<double, double> within(double low, double high) const {
-    return {*std::ranges::lower_bound(values_, low), *(std::ranges::upper_bound(values_, high) - 1)};
+    std::pair found(high, low);
+    for (const double value : values_) {
+      if (value >= low && value <= high)
+        found = {std::min(found.first, value), std::max(found.second, value)};
+    }
+    return found;
   }
 
  private:
@@ -115,13 +124,12 @@ glm::dvec3 stretch_of(const PointSourceInfo& info, std::optional<double> latitud
 
 // Scanners store each failed measurement at one place, often (0, 0, 0). Counted once, that place is an
 // outlier however many there are.
-std::vector<PointRecord> distinct_places(std::vector<PointRecord> points) {
-  const auto place = [](const PointRecord& point) {
-    return std::tuple(point.position.x, point.position.y, point.position.z);
-  };
-  std::ranges::sort(points, {}, place);
-  points.erase(std::ranges::unique(points, {}, place).begin(), points.end());
-  return points;
+std::vector<glm::dvec3> distinct_places(const std::vector<PointRecord>& points) {
+  std::vector<glm::dvec3> places(points.size());
+  std::ranges::transform(points, places.begin(), &PointRecord::position);
+  std::ranges::sort(places, {}, [](const glm::dvec3& place) { return std::tie(place.x, place.y, place.z); });
+  places.erase(std::unique(places.begin(), places.end()), places.end());
+  return places;
 }
 
 void note_points_out_of_view(const std::vector<PointRecord>& points, PointSurvey& result) {
@@ -136,15 +144,15 @@ void note_points_out_of_view(const std::vector<PointRecord>& points, PointSurvey
 
 void survey_positions(const std::vector<PointRecord>& sample, const PointSourceInfo& info,
                       std::optional<double> latitude, PointSurvey& result) {
-  const std::vector<PointRecord> points = distinct_places(sample);
-  std::vector<SortedValues> axes;
-  for (int axis = 0; axis < 3; ++axis) {
-    const SortedValues& values =
-        axes.emplace_back(points, [=](const PointRecord& p) { return p.position[axis]; });
-    result.origin[axis] = values.at(0.5);
-    result.low[axis] = values.at(0.01);
-    result.high[axis] = values.at(0.99);
-  }
+  const std::vector<glm::dvec3> points = distinct_places(sample);
+  std::array<Quantiles, 3> axes;
+  run_in_parallel(axes.size(), [&](std::size_t index) {
+    const int axis = static_cast<int>(index);
+    axes[axis] = Quantiles(points, [=](const glm::dvec3& place) { return place[axis]; });
+    result.origin[axis] = axes[axis].at(0.5);
+    result.low[axis] = axes[axis].at(0.01);
+    result.high[axis] = axes[axis].at(0.99);
+  });
   result.stretch = stretch_of(info, latitude, result);
   const glm::dvec3 lengths = glm::abs(result.stretch);
   const glm::dvec3 size = (result.high - result.low) * lengths;
@@ -180,21 +188,22 @@ void survey_attributes(const std::vector<PointRecord>& points, const PointSource
                                                : brightest > 1                   ? 255
                                                                                  : 1);
 
-  const SortedValues intensities(points, [](const PointRecord& point) { return point.intensity; });
+  Quantiles intensities(points, [](const PointRecord& point) { return point.intensity; });
   const double tail = intensities.at(0.01) < intensities.at(0.99) ? 0.01 : 0;
   result.has_intensity = intensities.at(0) < intensities.at(1);
   if (result.has_intensity) {
     result.low_intensity = intensities.at(tail);
     result.high_intensity = intensities.at(1 - tail);
   }
-  const SortedValues sizes(points, [](const PointRecord& point) {
-    return point.intensity != 0 ? std::abs(point.intensity) : std::numeric_limits<double>::quiet_NaN();
-  });
   const double greatest = std::max(-result.low_intensity, result.high_intensity);
   const bool are_counts = greatest <= 65535 && std::ranges::all_of(points, [](const PointRecord& point) {
                             return point.intensity == std::round(point.intensity);
                           });
-  if (result.has_intensity && !are_counts && greatest > 1000 * sizes.at(0.1))
+  if (!result.has_intensity || are_counts) return;
+  Quantiles sizes(points, [](const PointRecord& point) {
+    return point.intensity != 0 ? std::abs(point.intensity) : std::numeric_limits<double>::quiet_NaN();
+  });
+  if (greatest > 1000 * sizes.at(0.1))
     result.small_intensity = std::max({sizes.at(0.01), sizes.at(0.1) / 1000, 1e-30 * greatest});
 }
 
@@ -204,8 +213,11 @@ PointSurvey survey(const PointSource& source, std::optional<double> latitude) {
   const PointSample sample = take_sample(source);
   PointSurvey result;
   result.estimated_count = std::llround(static_cast<double>(sample.points.size()) / sample.share);
-  survey_positions(sample.points, source.info(), latitude, result);
-  survey_attributes(sample.points, source.info(), result);
+  // The two write different members.
+  run_in_parallel(2, [&](std::size_t part) {
+    part == 0 ? survey_positions(sample.points, source.info(), latitude, result)
+              : survey_attributes(sample.points, source.info(), result);
+  });
   if (source.info().y_is_up) result.up_axis = 1;
   if (source.info().z_is_up) result.up_axis = 2;
   return result;
