@@ -1,6 +1,6 @@
 // Measures what the overlay adds to a frame: building it, drawing it, and timing the device for it. The
-// frames are headless, so each waits for GL to finish. They have no views, so no other work overlaps with the
-// overlay's.
+// frames are headless, so each waits for GL to finish. They have no views, so building the overlay overlaps
+// only with clearing and finishing an empty picture.
 
 #include <imgui.h>
 

@@ -219,8 +219,12 @@ Chart::Chart(const char* id, float height_in_lines)
 
 void Chart::fill(glm::vec2 from, glm::vec2 to, std::uint32_t color) const {
   if (!is_visible_ || to.y <= from.y) return;
-  const glm::vec2 low = glm::round(corner_ + glm::clamp(glm::vec2(from.x, 1.0f - to.y), 0.0f, 1.0f) * size_);
-  const glm::vec2 high = glm::round(corner_ + glm::clamp(glm::vec2(to.x, 1.0f - from.y), 0.0f, 1.0f) * size_);
+  // A frame has a thousand of these, and a conversion rounds several times faster than std::round does.
+  const auto nearest_pixel = [&](float x, float y) {
+    return corner_ + glm::vec2(glm::ivec2(glm::clamp(glm::vec2(x, 1.0f - y), 0.0f, 1.0f) * size_ + 0.5f));
+  };
+  const glm::vec2 low = nearest_pixel(from.x, to.y);
+  const glm::vec2 high = nearest_pixel(to.x, from.y);
   if (high.x > low.x && high.y > low.y)
     ImGui::GetWindowDrawList()->AddRectFilled({low.x, low.y}, {high.x, high.y}, color);
 }

@@ -167,6 +167,8 @@ void Renderer::draw(ViewportList viewports, const Plots& plots, const std::funct
   if (team_ == nullptr || team_->leads()) glBindFramebuffer(GL_FRAMEBUFFER, picture_framebuffer());
   glViewport(0, 0, setup_.size.x, setup_.size.y);
   gl::check_errors("draw the frame");
+  // The card draws the scene while the host builds the overlay.
+  glFlush();
   setup_.exact ? limit_checks_.finish() : limit_checks_.poll();
 }
 

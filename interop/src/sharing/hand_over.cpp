@@ -93,6 +93,8 @@ void HandOver::hand_to_gl() {
       const Journal::Span waiting_for_kernels(journal_of(device_), Activity::wait);
       objects_.sharing_transport()->await_release();
     }
+    // A card takes about 0.1 ms to turn from OpenCL's work to GL's. It does so now, while the host goes on.
+    glFlush();
     confirm_acquire();
     for (SharedEntry& entry : objects_) {
       if (!std::exchange(entry.is_acquired, false) || entry.newer_in_cl.empty()) continue;
