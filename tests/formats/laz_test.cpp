@@ -140,10 +140,22 @@ TEST(Laz, ThePreviewHasTheStartsOfChunksOrTheFirstLevelsOfCopc) {
   EXPECT_EQ(preview(scratch.write("loop.laz", bytes + page + entry(2, root, 96, -1)), 20), Ranges());
 }
 
+TEST(Laz, ACountThatLeavesOutEvenOnePointOfALayeredFileIsRefused) {
+  const Scratch scratch;
+  for (const int format : {7, 8}) {
+    ASSERT_NO_FATAL_FAILURE(write_laz(scratch / "a.laz", format, 450));
+    for (const std::uint64_t count : {449U, 400U, 301U}) {
+      std::string bytes = read_file(scratch / "a.laz");
+      put(bytes, 247, count);
+      EXPECT_TRUE(is_refused(scratch.write("b.laz", bytes), "its chunks hold 450")) << count;
+    }
+  }
+}
+
 TEST(Laz, ACountOrACompressionThatDoesNotSuitThePointsIsRefused) {
   const Scratch scratch;
   ASSERT_NO_FATAL_FAILURE(write_laz(scratch / "a.laz", 1, 450));
-  for (const std::uint32_t count : {4'000'000'000U, 700U, 480U, 420U}) {
+  for (const std::uint32_t count : {4'000'000'000U, 700U, 480U, 420U, 400U, 350U}) {
     std::string bytes = read_file(scratch / "a.laz");
     put(bytes, 107, count);
     EXPECT_TRUE(is_refused(scratch.write("b.laz", bytes), "")) << count;

@@ -104,8 +104,7 @@ class LazCursor {
       take(*point_);
       if (++position_ < header_.count) check(read_point(reader));
     }
-    if (position_ == header_.count && layout_.points_end != 0 && buffer_.position() != layout_.points_end)
-      throw io::damaged_file(file_.path(), "its last chunk does not decode");
+    if (position_ == header_.count) require_end_of_points(file_, header_, layout_, buffer_.position());
   }
 
  private:

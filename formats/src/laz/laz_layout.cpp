@@ -92,6 +92,25 @@ void require_extended_records(const io::File& file, const io::LasHeader& header)
   }
 }
 
+// From point format 6 on, a chunk has its first point as it is, a count, and the size of each layer that
+// follows. The fields of the format make 9 to 12 layers, and each extra byte is one more.
+std::uint64_t count_layered_points(const io::File& file, const io::LasHeader& header, Bytes table) {
+  constexpr std::array<Bytes, 5> format_lengths = {30, 36, 38, 59, 67};
+  constexpr std::array<Bytes, 5> format_layers = {9, 10, 11, 10, 12};
+  const Bytes layers =
+      format_layers.at(header.format - 6) + header.record_length - format_lengths.at(header.format - 6);
+  std::vector<std::byte> numbers(4 * (1 + layers));
+  std::uint64_t count = 0;
+  for (Bytes at = header.points_offset + 8; at + header.record_length + numbers.size() <= table;) {
+    file.read(at + header.record_length, numbers);
+    at += header.record_length + numbers.size();
+    count += io::load<std::uint32_t>(numbers.data(), std::endian::little);
+    for (Bytes layer = 1; layer <= layers; ++layer)
+      at += io::load<std::uint32_t>(&numbers[4 * layer], std::endian::little);
+  }
+  return count;
+}
+
 // An entry of a page of COPC's octree. A count of -1 marks another page, and not a chunk of points.
 struct CopcEntry {
   std::int32_t level;
@@ -174,11 +193,26 @@ LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header) {
   if (number_at<std::uint32_t>(file, table) != 0 || chunks == 0 || chunks > table - header.points_offset ||
       (!varies && chunks - io::divide_up(header.count, length) > 1))
     throw io::damaged_file(path, "its table of {} chunks does not suit its {} points", chunks, header.count);
-  const bool ends_at_table =
-      compressor == chunked && !varies && chunks == io::divide_up(header.count, length);
   return {.chunk_length = varies ? 0 : length,
-          .points_end = ends_at_table ? table : 0,
+          .table = table,
+          .may_end_empty = varies || header.count % length == 0,
           .waveform_version = waveform_version};
+}
+
+void require_end_of_points(const io::File& file, const io::LasHeader& header, const LazLayout& layout,
+                           Bytes position) {
+  if (header.format >= 6) {
+    if (const std::uint64_t count = count_layered_points(file, header, layout.table); count != header.count) {
+      throw io::damaged_file(file.path(), "its header counts {} points, and its chunks hold {}", header.count,
+                             count);
+    }
+    return;
+  }
+  // An empty chunk has only the bytes with which the coder ends.
+  const Bytes slack = layout.may_end_empty ? 4 : 0;
+  if (layout.table != 0 && layout.table - position > slack)
+    throw io::damaged_file(file.path(), "its compressed points do not end after {}, as its header says",
+                           header.count);
 }
 
 }  // namespace tandem::formats

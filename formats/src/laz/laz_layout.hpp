@@ -8,8 +8,10 @@ namespace tandem::formats {
 struct LazLayout {
   /// The points in each chunk, or 0 if that varies, as in COPC.
   std::uint64_t chunk_length = 0;
-  /// Where decoding stands after the last point, or 0 if that is not known.
-  Bytes points_end = 0;
+  /// Where the table of chunks follows the points, or 0 if there are no chunks.
+  Bytes table = 0;
+  /// Whether the last chunk may be an empty one, as some writers leave.
+  bool may_end_empty = false;
   /// lazrs gives the coding of waveforms in point formats 4 and 5 the version 2, which LASzip knows only
   /// as 1. This is where that number lies, or 0.
   Bytes waveform_version = 0;
@@ -21,5 +23,10 @@ std::vector<std::vector<PointRange>> read_copc_levels(const io::File& file, cons
 
 /// Checks what LASzip would take on trust: its own record, the table of chunks, and the count of points.
 LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header);
+
+/// Throws unless the points end where the header's count says. `position` is where decoding stands after that
+/// many.
+void require_end_of_points(const io::File& file, const io::LasHeader& header, const LazLayout& layout,
+                           Bytes position);
 
 }  // namespace tandem::formats
