@@ -195,7 +195,7 @@ LazLayout read_laz_layout(const io::File& file, const io::LasHeader& header) {
     throw io::damaged_file(path, "its table of {} chunks does not suit its {} points", chunks, header.count);
   return {.chunk_length = varies ? 0 : length,
           .table = table,
-          .may_end_empty = varies || header.count % length == 0,
+          .may_end_empty = varies || chunks > io::divide_up(header.count, length),
           .waveform_version = waveform_version};
 }
 
