@@ -152,20 +152,32 @@ TEST(Checksum, ThatTheDriverFailsCountsAsAChange) {
 }
 
 TEST(Checksum, ThatFindsNoChangeHidesNoFailedKernel) {
-  for (const bool is_declared : {true, false}) {
-    TestDriver driver({.discrete = true});
-    Rig rig(2, 4);
-    const Program promises = rig.device.program("promises.cl", {.embedded = compute_kernels()});
-    const auto cells = rig.make(1)[0];
-    cells.evict();
-    rig.program["look"].run(1, cells);
-    driver.inject({.call = "clEnqueueNDRangeKernel", .mishap = Mishap::fail_event_late});
-    EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"a kernel, fill or copy failed"}, [&] {
-      is_declared ? rig.program["add"].run(Rig::cells, cells, 1)
-                  : promises["add_through_const"].run(Rig::cells, cells);
-      cells.evict();
-      cells.read();
-    }));
+  using Read = void (*)(const Buffer<Cell>&);
+  constexpr std::array<Read, 3> reads{[](const Buffer<Cell>& cells) { cells.read(); },
+                                      [](const Buffer<Cell>& cells) { cells.read_async().get(); },
+                                      [](const Buffer<Cell>& cells) {
+                                        cells.prefetch();
+                                        cells.read();
+                                      }};
+  for (const Read read : reads) {
+    for (const Bytes on_host : {0, 4}) {
+      for (const bool is_declared : {true, false}) {
+        TestDriver driver({.discrete = true});
+        Rig rig(2, on_host);
+        const Program promises = rig.device.program("promises.cl", {.embedded = compute_kernels()});
+        const auto cells = rig.make(1)[0];
+        cells.evict();
+        rig.program["look"].run(1, cells);
+        driver.inject({.call = "clEnqueueNDRangeKernel", .mishap = Mishap::fail_event_late});
+        EXPECT_TRUE(fails_with(ErrorCode::contents_lost, {"a kernel, fill or copy failed"}, [&] {
+          is_declared ? rig.program["add"].run(Rig::cells, cells, 1)
+                      : promises["add_through_const"].run(Rig::cells, cells);
+          cells.evict();
+          read(cells);
+        }));
+        if (is_declared) EXPECT_THROW(cells.read(), Error);
+      }
+    }
   }
 }
 

@@ -102,9 +102,8 @@ Comparison Checksummer::compare(const Checksum& earlier, cl_mem buffer, Bytes by
   return compare(earlier, earlier ? start(buffer, bytes) : nullptr);
 }
 
-Comparison Checksummer::compare_unconfirmed(const Checksum& earlier, cl_mem buffer, Bytes bytes) {
-  const Checksum later = earlier ? start(buffer, bytes) : nullptr;
-  if (!later) return Comparison::unknown;
+Comparison Checksummer::compare_unconfirmed(const Checksum& earlier, const Checksum& later) {
+  if (!earlier || !later) return Comparison::unknown;
   timeline_.wait(earlier->ticket);
   const std::shared_ptr<const PartialSums> partial = later->pending.lock();
   const bool is_same = partial && !earlier->has_failed && timeline_.completes(later->ticket) &&

@@ -39,10 +39,10 @@ class Checksummer {
   Comparison compare(const Checksum& earlier, cl_mem buffer, Bytes bytes);
   /// Waits for the later of two checksums, and compares them.
   Comparison compare(const Checksum& earlier, const Checksum& later);
-  /// Like the first `compare`, but unchanged contents may be reported before the kernels are confirmed.
+  /// The same, but unchanged contents may be reported before the kernels are confirmed.
   /// NVIDIA reports a kernel's end only after the uploads that were queued before it, so waiting for that
   /// would leave the link idle.
-  Comparison compare_unconfirmed(const Checksum& earlier, cl_mem buffer, Bytes bytes);
+  Comparison compare_unconfirmed(const Checksum& earlier, const Checksum& later);
 
  private:
   void build();

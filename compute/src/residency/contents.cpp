@@ -25,7 +25,7 @@ bool is_read_off_device(Residency& residency, Entry& entry, const Part& part) {
   };
   if (!has_copy_to_read() || entry.copies.may_be_written()) return false;
   // Once the device is lost, nothing can be verified, and the copy off the device is all that is left.
-  if (!residency.driver().is_lost()) residency.verifier().verify_for_host(entry);
+  if (!residency.driver().is_lost()) residency.verifier().verify_copies(entry);
   return has_copy_to_read();
 }
 
@@ -89,7 +89,10 @@ void write_contents(Residency& residency, Entry& entry, const Part& part, const 
 
 void read_contents(Residency& residency, Entry& entry, const Part& part, std::byte* to) {
   const Journal::Span span(residency.driver().journal(), Activity::wait);
-  if (is_read_off_device(residency, entry, part)) {
+  const bool is_off_device = is_read_off_device(residency, entry, part);
+  // A kernel may have left the buffer unchanged only because it failed.
+  if (!residency.driver().is_lost()) residency.timeline().wait(entry.last_verified_use);
+  if (is_off_device) {
     is_read_by_unpacking(entry) ? residency.packed().read(entry, part.range, to)
                                 : residency.backing().read(entry, part.range, to);
   } else if (entry.copies.is_on_device() && entry.transfer.is_idle()) {
@@ -107,7 +110,9 @@ std::shared_ptr<PendingRead> start_reading_contents(Residency& residency, Entry&
   pending->bytes = residency.backing().stage(part.bytes(), entry.name);
   std::byte* to = pending->bytes.bytes().data();
   // Verifying the other copies would wait for the kernels, so an unverified buffer is read from the device.
-  const bool needs_verifying = entry.copies.is_unverified() && !residency.driver().is_lost();
+  const bool needs_verifying =
+      !residency.driver().is_lost() &&
+      (entry.copies.is_unverified() || !residency.timeline().has_passed(entry.last_verified_use));
   if (!needs_verifying && !is_read_by_unpacking(entry) && is_read_off_device(residency, entry, part)) {
     residency.backing().read(entry, part.range, to);
     return pending;

@@ -29,25 +29,22 @@ bool ReadVerifier::begin_possible_write(Entry& entry) {
 void ReadVerifier::verify_copies(Entry& entry) {
   Copies& copies = entry.copies;
   if (!copies.is_unverified()) return;
-  const Comparison found =
-      copies.has_copy_off_device()
-          ? checksummer_.compare_unconfirmed(copies.checksum(), entry.memory(), entry.bytes())
-          : Comparison::unknown;
+  // A kernel that may write is confirmed first, since its failure makes the other copies worthless.
+  const bool may_be_written = copies.may_be_written();
+  const Checksum later = copies.has_copy_off_device() && copies.checksum()
+                             ? checksummer_.start(entry.memory(), entry.bytes())
+                             : nullptr;
+  const Comparison found = may_be_written ? checksummer_.compare(copies.checksum(), later)
+                                          : checksummer_.compare_unconfirmed(copies.checksum(), later);
   entry.last_verified_use = entry.last_use();
   // The checksum's events may still hold the block, and one that failed halfway may still be reading it.
   if (copies.checksum()) entry.note_use(timeline_.last_issued());
-  const bool may_be_written = copies.may_be_written();
   if (may_be_written)
     found == Comparison::same ? entry.write_check.gained()
                               : entry.write_check.gained_nothing(entry.evictions());
   copies.verified(found, entry.is_exposed());
   if (found != Comparison::same) backing_.requeue(entry);
   if (found == Comparison::different && !may_be_written) warn_of_undeclared_write(entry.name);
-}
-
-void ReadVerifier::verify_for_host(Entry& entry) {
-  verify_copies(entry);
-  timeline_.wait(entry.last_verified_use);
 }
 
 void ReadVerifier::warn_of_undeclared_write(const std::string& name) {

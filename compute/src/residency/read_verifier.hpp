@@ -26,9 +26,6 @@ class ReadVerifier {
   /// Drops the copies off the device if such a use may have made them stale. Finding out waits for the
   /// kernels.
   void verify_copies(Entry& entry);
-  /// The same, before the program reads such a copy. It also throws if one of those uses has failed, and has
-  /// left the buffer unchanged for that reason.
-  void verify_for_host(Entry& entry);
   void warn_of_undeclared_write(const std::string& name);
 
  private:
