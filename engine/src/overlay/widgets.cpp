@@ -218,7 +218,8 @@ Chart::Chart(const char* id, float height_in_lines)
 }
 
 void Chart::fill(glm::vec2 from, glm::vec2 to, std::uint32_t color) const {
-  if (!is_visible_ || to.y <= from.y) return;
+  const bool has_area = to.x > from.x && to.y > from.y;
+  if (!is_visible_ || !has_area) return;
   // A frame has a thousand of these, and a conversion rounds several times faster than std::round does.
   const auto nearest_pixel = [&](float x, float y) {
     return corner_ + glm::vec2(glm::ivec2(glm::clamp(glm::vec2(x, 1.0f - y), 0.0f, 1.0f) * size_ + 0.5f));
