@@ -37,6 +37,8 @@ class Jobs : public testing::Test {
         {"OMPI_MCA_pml", "ob1"},
         {"OMPI_MCA_oob_tcp_if_include", "lo"},
         {"OMPI_MCA_plm", "isolated"},
+        // hwloc would open the displays of other tests, and Xlib ends the process if one closes meanwhile.
+        {"HWLOC_COMPONENTS", "-gl"},
         // Open MPI leaks, from plug-ins that no suppression can name. The other checks stay on.
         {"ASAN_OPTIONS", "detect_leaks=0"}};
     ChildProcess job(command);
