@@ -49,6 +49,8 @@ std::uint64_t count_threads() {
 
 }  // namespace
 
+void keep_no_free_memory() { mallopt(M_TRIM_THRESHOLD, 128 * tandem::kib); }
+
 Footprint Footprint::measure(const tandem::Device& device) {
   const tandem::MemoryStats memory = device.stats();
   return {.resident = resident_bytes(),

@@ -10,6 +10,10 @@
 
 namespace soak {
 
+/// Makes the allocator give freed memory back at once, so that resident memory is memory in use. Otherwise
+/// glibc keeps up to 64 MiB in the heap of each worker thread, and takes many rounds to get there.
+void keep_no_free_memory();
+
 /// What the process holds at one moment.
 struct Footprint {
   tandem::Bytes resident = 0;  ///< Host memory, as the system counts it.

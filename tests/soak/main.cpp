@@ -53,6 +53,7 @@ void run(tandem::App& app) {
 }  // namespace soak
 
 int main(int argc, char** argv) {
+  soak::keep_no_free_memory();
   // The soak ends by the clock, where a headless run would end after one frame.
   std::vector<const char*> arguments(argv, argv + argc);
   arguments.insert(arguments.end(), {"--frames", "1000000000"});
