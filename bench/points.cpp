@@ -236,7 +236,14 @@ Opening open_las(const Settings& settings, const std::filesystem::path& path, st
   const Milliseconds first_picture = time_once([&] {
     const PointCloud cloud(open_points(path));
     rig.emplace(settings);
-    while (cloud.size() == 0) rig->draw(view_of(cloud));
+    // A large file shows a preview before any point counts as loaded. A note alone covers far fewer pixels.
+    const auto shows_points = [&] {
+      const Picture picture = rig->shown_picture();
+      return count_covered(picture.pixels) > picture.pixels.size() / 50;
+    };
+    do {
+      rig->draw(view_of(cloud));
+    } while (cloud.size() == 0 && !shows_points());
   });
   return {first_picture, time_once([&] {
             const PointCloud cloud(open_points(path));
