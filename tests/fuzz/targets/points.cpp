@@ -1,5 +1,5 @@
-// Every point format, through to its survey and clusters, and STL. The first line of an
-// input is the value of --columns, a decimal mark or "stl", and then the file.
+// Point formats other than LAZ, through to the survey and clusters, and STL. The first line of an input is
+// the value of --columns, a decimal mark or "stl", and then the file.
 
 #include <cmath>
 #include <support/grid_files.hpp>

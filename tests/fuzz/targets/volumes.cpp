@@ -1,5 +1,5 @@
-// Every volume format, through to its pyramid and histogram. An input is a file's name on one line, the value
-// of --raw on the next, and then the file.
+// Volume formats other than DICOM, HDF5, NetCDF and Zarr, through to the pyramid and histogram. An input is a
+// file's name on one line, the value of --raw on the next, and then the file.
 
 #include <cmath>
 #include <numeric>
@@ -15,7 +15,7 @@
 namespace tandem::fuzz {
 namespace {
 
-/// One volume in every format. The data files that its headers name stay there for the inputs to name too.
+/// One volume in each format. The data files that its headers name stay there for the inputs to name too.
 struct VolumeFolder {
   VolumeFolder() {
     std::iota(voxels.values.begin(), voxels.values.end(), 12'336);
