@@ -9,11 +9,13 @@
 namespace tandem::test {
 namespace {
 
-TEST(ChunkCaches, NoChunkIsDecodedMoreThanThreeTimesHoweverSmallTheMemory) {
+/// Visits eight chunks in turn, twenty times over, through a cache that holds two, and checks their contents.
+/// Returns how often each was decoded.
+std::vector<int> count_decodes(std::size_t threads) {
   const Scratch scratch;
   formats::ChunkCache cache(1);
   std::array<std::atomic<int>, 8> decodes{};
-  run_in_parallel(20 * decodes.size(), [&](std::size_t visit) {
+  const auto visit_chunk = [&](std::size_t visit) {
     const std::size_t number = visit % decodes.size();
     const auto chunk = cache.get(number, true, scratch / "chosen", [&] {
       ++decodes[number];
@@ -27,8 +29,15 @@ TEST(ChunkCaches, NoChunkIsDecodedMoreThanThreeTimesHoweverSmallTheMemory) {
       EXPECT_EQ(chunk->file->path(), scratch / "chosen");
     }
     EXPECT_EQ(value, static_cast<std::byte>(number));
-  });
-  for (const std::atomic<int>& count : decodes) EXPECT_EQ(count, 3);
+  };
+  run_in_parallel(20 * decodes.size(), visit_chunk, threads);
+  return {decodes.begin(), decodes.end()};
+}
+
+TEST(ChunkCaches, NoChunkIsDecodedMoreThanThreeTimesHoweverSmallTheMemory) {
+  EXPECT_THAT(count_decodes(1), testing::Each(3));
+  // Threads fall out of step, so that some visits find their chunk still in memory.
+  EXPECT_THAT(count_decodes(8), testing::Each(testing::Le(3)));
 }
 
 TEST(ChunkCaches, WhatGoesToTheDiskIsInAFileWithNoName) {
