@@ -28,7 +28,14 @@ void add_to_bin(const CastView* view, const Shared* shared, float depth, float4 
   shared->passage->used_bins |= 1 << index;
 }
 
-// The state is rounded after every brick, so it does not matter which bricks share a launch.
+// Rounds the light to what a RayState can hold, after the pair that begins with sample `k`. If it were
+// rounded only where a brick ends, the picture would depend on how a grid is cut. The threshold varies from
+// pair to pair, so that the errors cancel and faint fog is not rounded away.
+float4 rounded_light(float4 light, int k) {
+  const float offset = (int)(k / 2 * 0x9E3779B9u) * (0.98f * 0x1p-32f);
+  return fmin(rint(light * 65535.0f + offset), 65535.0f) / 65535.0f;
+}
+
 RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, const March* march,
                       global const float2* cells, global const float4* table,
                       global const ushort* next_visible, const Shared* shared, RayState state) {
@@ -59,8 +66,9 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
   while (k < end && light.w < NEARLY_OPAQUE) {
     const float3 middle = start + (k + 0.5f) * march->step;
     if (k >= cell_end) {
-      const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, counts - 1);
-      cell_end = k + 2 * pairs_in_cell(march, middle, cell);
+      const float3 at = in_brick(shape, middle);
+      const int3 cell = clamp(convert_int3(at * (1.0f / CELL)), (int3)0, counts - 1);
+      cell_end = k + 2 * pairs_in_cell(march, at, cell);
       if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], highest, next_visible)) {
         k = cell_end;
         continue;
@@ -81,6 +89,11 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
       const int first_shown = near >= view->level ? k : k + 1;
       float4 added = isnan(near) ? 0.0f : light_at(march, near, table);
       if (!isnan(far)) added += (1.0f - added.w) * light_at(march, far, table);
+      // A clear pair must leave no trace, as it may be skipped with its cell.
+      if (added.w == 0.0f) {
+        k += 2;
+        continue;
+      }
       if (ROLE == CAST_TAKING_FRAGMENTS && next_fragment < depth_of(march, k + 0.5f)) {
         light = take_fragments(view, shared->fragments_to_take, shared->passage, light,
                                depth_of(march, k + 0.5f));
@@ -100,7 +113,7 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
       }
       if (ROLE == CAST_INTO_BINS) add_to_bin(view, shared, depth_of(march, k), added / (1.0f - light.w));
       if (light.w < 0.5f && added.w > 0.04f * light.w) depth = depth_of(march, first_shown);
-      light += added;
+      light = rounded_light(light + added, k);
     }
     k += 2;
   }

@@ -36,10 +36,11 @@ RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* bri
 
   const float2 spans = (float2)(distance(a.xyz, b.xyz), distance(a.xyz, c.xyz));
   // Categories have no average, so a pixel shows the voxel in its middle.
-  const int2 counts =
-      clamp(convert_int2_sat_rtp(spans - 0.01f), 1, CATEGORIES && !view->takes_maximum ? 1 : 256);
-  float gathered = as_float(state.light[0]);
-  uint count = state.light[1];
+  const int2 counts = clamp(convert_int2_sat_rtp(spans - 0.01f), 1,
+                            CATEGORIES && !view->takes_maximum ? 1 : MOST_SLICE_SAMPLES);
+  // The sum of all the pixel's samples must fit beside their number.
+  const float limit = (float)(1L << (62 - SLICE_COUNT_BITS)) / (counts.x * counts.y);
+  SliceSamples samples = slice_samples_of(state);
   for (int i = 0; i < counts.x * counts.y; ++i) {
     const float2 share = ((float2)(i % counts.x, i / counts.x) + 0.5f) / convert_float2(counts);
     const float3 point = plane_point(view, corner + share * side).xyz;
@@ -52,18 +53,15 @@ RayState cast_slice(BRICK_PARAMETERS, const CastView* view, const CastBrick* bri
     const float3 at = inside - brick->corner.xyz;
     float value = view->interpolate ? interpolate_at(BRICK, at) : nearest_at(BRICK, at);
     if (HAS_NAN && isnan(value)) value = interpolate_beside_nan(BRICK, at);
-    if (count == 0) gathered = isnan(value) ? NAN_POSITION : 0.0f;
+    if (samples.count == 0) samples.sum = isnan(value) ? 1 : 0;
     if (isnan(value)) continue;
-    const float position = clamp(table_position(view, value), -1e30f, 1e30f);
-    ++count;
-    if (view->takes_maximum) {
-      // Interpolation would flatten a peak that lies between two samples.
-      const float nearest = table_position(view, nearest_at(BRICK, at));
-      gathered = fmax(gathered, counts.x * counts.y > 1 ? fmax(nearest, position) : position);
-    } else {
-      gathered += (position - gathered) / count;
-    }
+    float position = table_position(view, value);
+    // Interpolation would flatten a peak that lies between two samples.
+    if (view->takes_maximum && counts.x * counts.y > 1)
+      position = fmax(position, table_position(view, nearest_at(BRICK, at)));
+    const long term = convert_long(floor(clamp(position * SLICE_STEPS_PER_ENTRY, -limit, limit)));
+    samples.sum = view->takes_maximum ? max(samples.sum, term) : samples.sum + term;
+    samples.count = view->takes_maximum ? 1 : samples.count + 1;
   }
-  const RayState result = {{as_uint(gathered), count}, depth};
-  return result;
+  return slice_state(samples, depth);
 }

@@ -54,8 +54,9 @@ RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march
   while (k < end) {
     const float3 middle = start + (float)k * march->step;
     if (k >= cell_end) {
-      const int3 cell = clamp(convert_int3(middle * (1.0f / CELL)), (int3)0, counts - 1);
-      cell_end = k + 2 * pairs_in_cell(march, middle, cell);
+      const float3 at = in_brick(shape, middle);
+      const int3 cell = clamp(convert_int3(at * (1.0f / CELL)), (int3)0, counts - 1);
+      cell_end = k + 2 * pairs_in_cell(march, at, cell);
       if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], 0.0f, next_visible)) {
         k = cell_end;
         knows_from = false;

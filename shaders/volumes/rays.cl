@@ -15,6 +15,26 @@ RayState ray_state(float4 light, float depth) {
   return state;
 }
 
+// What a pixel of a slice has gathered. With no samples, a sum other than zero stands for a missing voxel.
+typedef struct {
+  long sum;
+  uint count;
+} SliceSamples;
+
+#define SLICE_STEPS_PER_ENTRY 16.0f
+
+SliceSamples slice_samples_of(RayState state) {
+  const SliceSamples samples = {upsample(as_int(state.light[1]), state.light[0]) >> SLICE_COUNT_BITS,
+                                state.light[0] & SLICE_COUNT_MASK};
+  return samples;
+}
+
+RayState slice_state(SliceSamples samples, float depth) {
+  const ulong bits = as_ulong(samples.sum) << SLICE_COUNT_BITS | samples.count;
+  const RayState state = {{(uint)bits, (uint)(bits >> 32)}, depth};
+  return state;
+}
+
 // One term of a checksum. The sum depends on each value and its place, but not on the order of the additions.
 uint checksum_term(float value, uint place) {
   const uint mixed = (as_uint(value) ^ place * 0x9E3779B9u) * 0x85EBCA6Bu;
@@ -53,9 +73,14 @@ int index_or_nan(float position) { return position == NAN_POSITION ? NAN_ENTRY :
 // The premultiplied light of a finished ray.
 float4 shown_light(RayState state, int mode, global const float4* table) {
   if (mode == MODE_BLEND || mode == MODE_SURFACE) return light_of(state);
-  const float position = as_float(state.light[0]);
+  float position = as_float(state.light[0]);
+  if (mode == MODE_SLICE) {
+    const SliceSamples samples = slice_samples_of(state);
+    position =
+        samples.count > 0 ? (float)(samples.sum / samples.count) / SLICE_STEPS_PER_ENTRY : NAN_POSITION;
+  }
   const float4 entry = table[index_or_nan(position)];
-  const bool is_met = position > 0.0f || state.light[1] > 0;
+  const bool is_met = mode == MODE_SLICE ? (state.light[0] | state.light[1]) != 0 : position > 0.0f;
   return (float4)(entry.xyz, 1.0f) * (is_met ? entry.w : 0.0f);
 }
 

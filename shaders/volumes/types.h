@@ -67,7 +67,9 @@ typedef struct {
   int own_begin;
   int own_end;
   int slices_before;  // How many slices the chunk before it holds.
-  int padding;
+  // Positions in a chunk count from the grid's first slice, so that they are rounded alike however the grid
+  // is cut. This is the first slice that the chunk can sample.
+  int first_slice;
   ToMap rescale;
   int more_padding[2];
 } BrickShape;
@@ -76,13 +78,18 @@ typedef struct {
 typedef struct {
   float4 core_min;
   float4 core_max;
-  float4 corner;  // Of all that it stores.
+  float4 corner;  // From which positions in it count.
 } CastBrick;
+
+// A pixel of a slice takes at most this many samples each way. Its state has their number in the lowest bits,
+// and above those the sum of their positions in the table, in sixteenths of an entry. The sum is an integer
+// so that it does not depend on the order of the bricks.
+enum { MOST_SLICE_SAMPLES = 256, SLICE_COUNT_BITS = 17, SLICE_COUNT_MASK = (1 << SLICE_COUNT_BITS) - 1 };
 
 // What a ray has gathered in the bricks so far. All zeros is a ray that has met nothing.
 typedef struct {
   // Premultiplied colour and opacity, in 16 bits each. For a maximum, the first word is its position in the
-  // table. So it is for a slice, whose second word counts the samples.
+  // table. A slice uses both words as one number, for its samples.
   uint light[2];
   float depth;  // The distance of what contributes most to the pixel.
 } RayState;

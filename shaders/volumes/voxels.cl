@@ -1,8 +1,8 @@
 // Sampling one brick of a volume, from a 3D image (FROM_IMAGE) or from buffers whose elements have
 // VOXEL_LAYOUT. Positions are in voxels from the brick's corner, so the middle of its first voxel is (0.5,
-// 0.5, 0.5). With HAS_NAN, voxels may be missing. With RESCALED, they pass through the brick's `rescale`,
-// which is linear unless that is 2. With OWN_FILTER, an image is interpolated here and not by the device's
-// sampler. With CATEGORIES, nothing is interpolated.
+// 0.5, 0.5 + `first_slice`). With HAS_NAN, voxels may be missing. With RESCALED, they pass through the
+// brick's `rescale`, which is linear unless that is 2. With OWN_FILTER, an image is interpolated here and not
+// by the device's sampler. With CATEGORIES, nothing is interpolated.
 
 #ifndef TANDEM_VOXELS_CL
 #define TANDEM_VOXELS_CL
@@ -29,6 +29,16 @@
 #define BRICK_PARAMETERS const BrickShape *shape, VOXEL_PARAMETERS()
 #define BRICK shape, VOXELS()
 
+// Takes a position to one that counts from the first voxel that the brick can sample. This rounds nothing.
+float3 in_brick(const BrickShape* shape, float3 at) {
+  return FROM_IMAGE ? at : (float3)(at.xy, at.z - shape->first_slice);
+}
+
+// The same from the middle of that voxel, and no farther out than the middles of the outermost ones.
+float3 among_centers(const BrickShape* shape, float3 at) {
+  return clamp(in_brick(shape, at) - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
+}
+
 #if FROM_IMAGE
 
 #define VOXEL_PARAMETERS(suffix) read_only image3d_t image##suffix
@@ -54,7 +64,7 @@ float4 square_at(BRICK_PARAMETERS, int3 low) {
 }
 
 float filter_at(BRICK_PARAMETERS, float3 at) {
-  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
+  const float3 centered = among_centers(shape, at);
   const int3 low = convert_int3(centered);
   const float3 weight = centered - convert_float3(low);
   const float4 square = mix(square_at(BRICK, low), square_at(BRICK, low + (int3)(0, 0, 1)), weight.z);
@@ -98,7 +108,7 @@ float voxel_at(BRICK_PARAMETERS, int3 at) {
 }
 
 float filter_at(BRICK_PARAMETERS, float3 at) {
-  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
+  const float3 centered = among_centers(shape, at);
   const int3 low = convert_int3(centered);
   const int3 high = min(low + 1, shape->size.xyz - 1);
   const float3 weight = centered - convert_float3(low);
@@ -117,7 +127,7 @@ float filter_at(BRICK_PARAMETERS, float3 at) {
 #endif
 
 float nearest_at(BRICK_PARAMETERS, float3 at) {
-  return voxel_at(BRICK, clamp(convert_int3(at), (int3)0, shape->size.xyz - 1));
+  return voxel_at(BRICK, clamp(convert_int3(in_brick(shape, at)), (int3)0, shape->size.xyz - 1));
 }
 
 float interpolate_at(BRICK_PARAMETERS, float3 at) {
@@ -128,7 +138,7 @@ float interpolate_at(BRICK_PARAMETERS, float3 at) {
 // missing voxel, and elsewhere blends the neighbours that are there.
 float interpolate_beside_nan(BRICK_PARAMETERS, float3 at) {
   if (CATEGORIES) return nearest_at(BRICK, at);
-  const float3 centered = clamp(at - 0.5f, (float3)0.0f, convert_float3(shape->size.xyz - 1));
+  const float3 centered = among_centers(shape, at);
   const int3 low = convert_int3(centered);
   float sum = 0.0f;
   float total = 0.0f;
@@ -156,7 +166,8 @@ float sample_at(BRICK_PARAMETERS, float3 at) {
 float2 samples_at(BRICK_PARAMETERS, float3 first, float3 second) {
   const float2 values = (float2)(interpolate_at(BRICK, first), interpolate_at(BRICK, second));
   if (!HAS_NAN || !isnan(values.x + values.y)) return values;
-  return (float2)(interpolate_beside_nan(BRICK, first), interpolate_beside_nan(BRICK, second));
+  return (float2)(isnan(values.x) ? interpolate_beside_nan(BRICK, first) : values.x,
+                  isnan(values.y) ? interpolate_beside_nan(BRICK, second) : values.y);
 }
 
 // Per voxel. Beside a missing voxel, the difference is taken to the other side only.

@@ -68,10 +68,10 @@ CastJob::CastJob(const ViewContext& context, std::span<const CastSubject> subjec
   }
   std::vector<Blend> blends;
   for (std::size_t i = 0; i < subjects.size(); ++i) {
-    if (passes[i].size() == 0) continue;
     if (is_blend(subjects[i])) {
-      blends.push_back({&passes[i], subjects[i].rays().states});
-    } else if (!subjects[i].settings.is_additive) {
+      if (const std::optional<DepthSpan> depths = passes[i].depths())
+        blends.push_back({&passes[i], *depths, subjects[i].rays().states});
+    } else if (passes[i].size() > 0 && !subjects[i].settings.is_additive) {
       add_fragments_of(subjects[i], passes[i], i);
     }
   }
@@ -179,16 +179,13 @@ void CastJob::add_sums(std::span<const CastSubject> subjects, const std::vector<
 // begins.
 void CastJob::add_slabs(std::span<const Blend> blends) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
-  std::vector<DepthSpan> spans;
-  spans.reserve(blends.size());
-  for (const Blend& blend : blends) spans.push_back(blend.pass->depths());
   for (float start = -infinity; start < infinity;) {
     float end = infinity;
-    for (std::size_t i = 0; i < blends.size(); ++i) {
-      if (spans[i].farthest <= start) continue;
+    for (const Blend& blend : blends) {
+      if (blend.depths.farthest <= start) continue;
       end =
-          std::min(end, spans[i].nearest > start ? spans[i].nearest
-                                                 : start + float{SLAB_BINS} * blends[i].pass->voxel_depth());
+          std::min(end, blend.depths.nearest > start ? blend.depths.nearest
+                                                     : start + float{SLAB_BINS} * blend.pass->voxel_depth());
     }
     end = std::max(end, std::nextafter(start, infinity));
     if (std::isfinite(end - start)) add_slab(blends, {start, end});

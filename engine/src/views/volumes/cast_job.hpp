@@ -53,6 +53,7 @@ class CastJob {
   };
   struct Blend {
     const CastPass* pass = nullptr;
+    DepthSpan depths;
     Buffer<RayState> states;
   };
 

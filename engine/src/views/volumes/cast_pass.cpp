@@ -136,16 +136,24 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
                  static_cast<float>(std::max({size.x, size.y, size.z}));
 
   const glm::dmat4 to_window = window_matrix(settings.projection) * to_scene;
+  glm::vec3 all_min = view_.clip_max;
+  glm::vec3 all_max = view_.clip_min;
   for (Brick& brick : level.bricks) {
     const CastBrick place = place_of(brick);
     const glm::vec3 min = glm::max(glm::vec3(place.core_min), glm::vec3(view_.clip_min));
     const glm::vec3 max = glm::min(glm::vec3(place.core_max), glm::vec3(view_.clip_max));
     if (min.x >= max.x || min.y >= max.y || min.z >= max.z || !can_show(brick, settings)) continue;
+    all_min = glm::min(all_min, min);
+    all_max = glm::max(all_max, max);
     const ScreenBox pixels = screen_box(to_window, min, max, view_.size, pixel_stride);
     if (!pixels.empty())
       steps_.push_back({&brick,
                         {pixels.min / pixel_stride, (pixels.max - 1) / pixel_stride + 1},
                         depths_of(to_eye, min, max, voxel_depth_ / 8.0)});
+  }
+  if (all_min.x < all_max.x && !screen_box(to_window, all_min, all_max, view_.size, pixel_stride).empty()) {
+    const DepthSpan all = depths_of(to_eye, all_min, all_max, voxel_depth_ / 8.0);
+    depths_ = {std::max(all.nearest, view_.front), all.farthest};
   }
 
   // Sort by Manhattan distance from the eye. That is front to back for every ray: each brick that a ray
@@ -162,7 +170,9 @@ CastPass::CastPass(const Voxels& voxels, VoxelLevel& level, const CastSettings& 
 }
 
 CastBrick CastPass::place_of(const Brick& brick) const {
-  const CastBrick place{{brick.core.min, 0}, {brick.core.max, 0}, {brick.corner, 0}};
+  const CastBrick place{{brick.core.min, 0},
+                        {brick.core.max, 0},
+                        {brick.corner - glm::ivec3(0, 0, brick.shape.first_slice), 0}};
   if (!part_) return place;
   const auto in_level = [&](glm::ivec3 voxel) {
     return glm::vec4(glm::vec3(voxel) / glm::vec3(level_->stride), 0);
@@ -176,13 +186,6 @@ ScreenBox CastPass::rays() const {
   ScreenBox all = steps_.front().rays;
   for (const Step& step : steps_) all = united(all, step.rays);
   return all;
-}
-
-DepthSpan CastPass::depths() const {
-  DepthSpan all = steps_.front().depths;
-  for (const Step& step : steps_)
-    all = {std::min(all.nearest, step.depths.nearest), std::max(all.farthest, step.depths.farthest)};
-  return {std::max(all.nearest, view_.front), all.farthest};
 }
 
 CastPass CastPass::within(DepthSpan slab) const {

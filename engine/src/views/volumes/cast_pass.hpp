@@ -69,10 +69,11 @@ class CastPass {
   /// Sets what each of its fragments adds to the sum by which edges are found.
   void set_surface(std::uint32_t word) { view_.surface = word; }
 
-  /// The rays that may meet its bricks. This and `depths` need at least one brick.
+  /// The rays that may meet its bricks. It needs at least one brick.
   ScreenBox rays() const;
-  /// The depths at which they may.
-  DepthSpan depths() const;
+  /// The depths of the box around the bricks that can show, if that is in view. They do not depend on how a
+  /// grid is cut.
+  std::optional<DepthSpan> depths() const { return depths_; }
   /// About the depth that a ray covers with a pair of samples.
   float voxel_depth() const { return voxel_depth_; }
   /// The part of this pass that lies in a slab, which is cut into SLAB_BINS bins.
@@ -104,6 +105,7 @@ class CastPass {
   CastView view_;
   Toolkit::Defines switches_;
   float voxel_depth_ = 0.0f;
+  std::optional<DepthSpan> depths_;
   std::vector<Step> steps_;
 };
 

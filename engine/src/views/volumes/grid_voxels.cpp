@@ -127,7 +127,8 @@ class GridVoxels : public Voxels {
                               .shape = {.size = {grid_.size.x, grid_.size.y, last - first, 0},
                                         .own_begin = begin - first,
                                         .own_end = end - first,
-                                        .slices_before = static_cast<int>(parts[0].size / slice)},
+                                        .slices_before = static_cast<int>(parts[0].size / slice),
+                                        .first_slice = first},
                               .data = {i > 0 ? parts[i - 1].data : nullptr, parts[i].data,
                                        i + 1 < parts.size() ? parts[i + 1].data : nullptr}});
     }

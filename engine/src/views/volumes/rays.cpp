@@ -18,7 +18,7 @@ std::optional<glm::dvec3> Rays::position_at(glm::vec2 pixel) const {
   const CastMode mode = settings.mode;
   // The light of a blend may be that of fragments alone, and then it has no depth.
   const bool is_shown = mode == MODE_MAXIMUM ? state.light[0] != 0
-                        : mode == MODE_SLICE ? state.light[1] != 0
+                        : mode == MODE_SLICE ? (state.light[0] & SLICE_COUNT_MASK) != 0
                                              : state.light[1] >> 16 >= faintest && state.depth != 0.0f;
   if (!is_shown) return std::nullopt;
   const Ray ray = projection.ray(glm::floor(pixel) + 0.5f);
