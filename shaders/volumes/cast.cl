@@ -32,8 +32,9 @@ void add_to_bin(const CastView* view, const Shared* shared, float depth, float4 
 // rounded only where a brick ends, the picture would depend on how a grid is cut. The threshold varies from
 // pair to pair, so that the errors cancel and faint fog is not rounded away.
 float4 rounded_light(float4 light, int k) {
+  if (FROM_IMAGE) return light;  // No budget decides where an image ends, and rounding takes time.
   const float offset = (int)(k / 2 * 0x9E3779B9u) * (0.98f * 0x1p-32f);
-  return fmin(rint(light * 65535.0f + offset), 65535.0f) / 65535.0f;
+  return rint(light * 65535.0f + offset) * LIGHT_STEP;
 }
 
 RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, const March* march,
@@ -90,11 +91,7 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
       float4 added = isnan(near) ? 0.0f : light_at(march, near, table);
       if (!isnan(far)) added += (1.0f - added.w) * light_at(march, far, table);
       // A clear pair must leave no trace, as it may be skipped with its cell.
-      if (added.w == 0.0f) {
-        k += 2;
-        continue;
-      }
-      if (ROLE == CAST_TAKING_FRAGMENTS && next_fragment < depth_of(march, k + 0.5f)) {
+      if (ROLE == CAST_TAKING_FRAGMENTS && added.w > 0.0f && next_fragment < depth_of(march, k + 0.5f)) {
         light = take_fragments(view, shared->fragments_to_take, shared->passage, light,
                                depth_of(march, k + 0.5f));
         next_fragment = fragment_distance(view, shared->fragments_to_take, shared->passage->taken);

@@ -5,8 +5,10 @@
 
 #include "types.h"
 
+#define LIGHT_STEP (1.0f / 65535.0f)
+
 float4 light_of(RayState state) {
-  return convert_float4(as_ushort4((uint2)(state.light[0], state.light[1]))) / 65535.0f;
+  return convert_float4(as_ushort4((uint2)(state.light[0], state.light[1]))) * LIGHT_STEP;
 }
 
 RayState ray_state(float4 light, float depth) {
