@@ -27,3 +27,7 @@ foreach(source IN LISTS sources)
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
 endforeach()
 tandem_vectorise(tandem_io)
+# The loops that decode points are a few instructions long, and GCC does not unroll loops unasked.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT TANDEM_SANITIZE)
+  set_source_files_properties(src/points/binary_points.cpp PROPERTIES COMPILE_OPTIONS -funroll-loops)
+endif()

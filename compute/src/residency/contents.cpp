@@ -48,6 +48,16 @@ void write_off_device(BackingStore& backing, Entry& entry, const Part& part, con
   }
 }
 
+// NVIDIA's driver takes about a third longer over a megabyte of pageable memory than a copy through pinned
+// memory does. Small writes gain nothing, and large ones would pin too much, so for those the block is empty.
+HostBlock staged_copy(Residency& residency, const Entry& entry, std::span<const std::byte> data) {
+  if (residency.driver().info().shares_host_memory || data.size() < 256 * kib || data.size() > 4 * mib)
+    return {};
+  HostBlock staged = residency.backing().stage(data.size(), entry.name);
+  std::memcpy(staged.bytes().data(), data.data(), data.size());
+  return staged;
+}
+
 // Fills with a pattern that clEnqueueFillBuffer refuses, such as one of 12 bytes. It uploads some repeats of
 // the pattern, and then doubles them on the device.
 void fill_by_doubling(Residency& residency, Entry& entry, ByteRange range,
@@ -83,7 +93,8 @@ void write_contents(Residency& residency, Entry& entry, const Part& part, const 
   }
   const Use use{&entry, write_access(entry, part)};
   WorkingSet working_set(residency, {&use, 1}, entry.name);
-  residency.mover().upload(entry, part, from);
+  const HostBlock staged = staged_copy(residency, entry, {from, part.bytes()});
+  residency.mover().upload(entry, part, staged ? staged.bytes().data() : from);
   working_set.commit(entry.last_use());
 }
 

@@ -25,21 +25,19 @@ constexpr auto spread_bits = [] {
   return table;
 }();
 
-// A stable radix sort by cell, in three passes.
-void sort_by_cell(std::span<std::uint64_t> entries, std::span<std::uint64_t> scratch) {
+// A stable radix sort by cell, in three passes. It overwrites `from` on the way.
+void sort_by_cell(std::span<std::uint64_t> from, std::span<std::uint64_t> to) {
   const auto digit = [](std::uint64_t entry, int pass) {
     return entry >> (32 + pass * bits_per_axis) & (cells_per_axis - 1);
   };
   std::array<std::array<std::uint32_t, cells_per_axis>, 3> starts{};
-  for (const std::uint64_t entry : entries) {
+  for (const std::uint64_t entry : from) {
     for (int pass = 0; pass < 3; ++pass) ++starts[pass][digit(entry, pass)];
   }
-  std::ranges::copy(entries, scratch.begin());
-  std::swap(entries, scratch);
   for (int pass = 0; pass < 3; ++pass) {
     std::exclusive_scan(starts[pass].begin(), starts[pass].end(), starts[pass].begin(), 0U);
-    for (const std::uint64_t entry : entries) scratch[starts[pass][digit(entry, pass)]++] = entry;
-    std::swap(entries, scratch);
+    for (const std::uint64_t entry : from) to[starts[pass][digit(entry, pass)]++] = entry;
+    std::swap(from, to);
   }
 }
 
@@ -66,16 +64,18 @@ IntensityCoding::IntensityCoding(const PointSurvey& survey)
       low_(place_of(survey.low_intensity)),
       high_(place_of(survey.high_intensity)) {}
 
-double IntensityCoding::place_of(double intensity) const {
+inline double IntensityCoding::place_of(double intensity) const {
   return small_ ? std::asinh(intensity / *small_) : intensity;
 }
 
-std::uint16_t IntensityCoding::code_of(double intensity) const {
+inline std::uint16_t IntensityCoding::code_of(double intensity) const {
   if (std::isnan(intensity)) return 0;
   const auto share = static_cast<float>((place_of(intensity) - low_) / (high_ - low_));
+  if (share >= 0 && share <= 1) [[likely]]
+    return static_cast<std::uint16_t>(8192 + 49152 * share + 0.5F);
   const float within = std::clamp(share, 0.0F, 1.0F);
   const float beyond = share - within;
-  const float tail = beyond == 0 ? 0 : std::copysign(256 * std::log2(1 + 128 * std::abs(beyond)), beyond);
+  const float tail = std::copysign(256 * std::log2(1 + 128 * std::abs(beyond)), beyond);
   return static_cast<std::uint16_t>(std::max(quantize(8192 + 49152 * within + tail, 65535), 1U));
 }
 
@@ -86,10 +86,6 @@ void PointClusterer::cluster(std::span<const PointRecord> points, ClusteredPoint
   result.summary = {.count = points.size()};
   result.least_intensity = std::numeric_limits<double>::infinity();
   result.greatest_intensity = -result.least_intensity;
-  for (const PointRecord& point : points) {
-    result.least_intensity = std::min(result.least_intensity, point.intensity);
-    result.greatest_intensity = std::max(result.greatest_intensity, point.intensity);
-  }
   if (points.empty()) return;
   points_ = points;
   result_ = &result;
@@ -117,12 +113,13 @@ void PointClusterer::sort_and_divide(std::span<Entry> entries) {
     return;
   }
   const glm::dvec3 cells_per_step = lengths * cells_per_unit;
-  for (Entry& entry : entries) {
+  const std::span<Entry> unsorted = std::span(scratch_).first(entries.size());
+  std::ranges::transform(entries, unsorted.begin(), [&](Entry entry) {
     const auto index = static_cast<std::uint32_t>(entry);
     const glm::ivec3 cell((points_[index].position - bounds.min) * cells_per_step);
-    entry = Entry{spread_bits[cell.x] | spread_bits[cell.y] << 1 | spread_bits[cell.z] << 2} << 32 | index;
-  }
-  sort_by_cell(entries, std::span(scratch_).first(entries.size()));
+    return Entry{spread_bits[cell.x] | spread_bits[cell.y] << 1 | spread_bits[cell.z] << 2} << 32 | index;
+  });
+  sort_by_cell(unsorted, entries);
   divide(entries);
 }
 
@@ -166,17 +163,23 @@ void PointClusterer::emit(std::span<const Entry> entries) {
   const float color_scale = 255 / survey_.full_color;
   const std::size_t stride = cluster.stride();
   std::uint32_t* const words = &result_->words[cluster.first_word];
+  double least_intensity = result_->least_intensity;
+  double greatest_intensity = result_->greatest_intensity;
   for (std::size_t i = 0; i < stride; ++i) {
     const PointRecord& point = points_[static_cast<std::uint32_t>(entries[std::min(i, entries.size() - 1)])];
     const glm::uvec3 at(glm::ivec3((point.position - start) * steps_per_unit + 0.5));
     const glm::vec3 color = point.color * color_scale;
     const std::uint32_t intensity = intensities_.code_of(point.intensity);
+    least_intensity = std::min(least_intensity, point.intensity);
+    greatest_intensity = std::max(greatest_intensity, point.intensity);
     words[i] = at.x >> 5 | (at.y >> 5) << 11 | (at.z >> 6) << 22;
     words[stride + i] = (at.x & 31) | (at.y & 31) << 5 | (at.z & 63) << 10 | intensity << 16;
     words[2 * stride + i] = quantize(color.r, 255) | quantize(color.g, 255) << 8 |
                             quantize(color.b, 255) << 16 | std::uint32_t{point.classification} << 24;
     if (!result_->classes[point.classification]) result_->classes[point.classification] = true;
   }
+  result_->least_intensity = least_intensity;
+  result_->greatest_intensity = greatest_intensity;
 }
 
 }  // namespace tandem

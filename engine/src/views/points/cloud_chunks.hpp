@@ -44,14 +44,18 @@ struct CloudChunks {
   /// Is called with each chunk that has become full, before the next one may evict it.
   using OnFull = std::function<void(CloudChunk&)>;
 
-  /// Adds the clusters of a piece.
+  /// Adds the clusters of a piece. Those in a chunk that is not full are drawn only after `write_headers`.
   void add(Device& device, const ClusteredPoints& piece, bool is_last, const OnFull& on_full);
+  /// Every write waits for the device, so the headers of many pieces share one.
+  void write_headers();
 
   std::string name;
   /// About how much the chunks will hold in the end.
   Bytes expected_bytes = 0;
   std::vector<CloudChunk> list;
   std::uint64_t point_count = 0;
+  /// Those of the last chunk that `write_headers` has yet to write, as they will lie in it.
+  std::vector<PointCluster> unwritten_headers;
 };
 
 }  // namespace tandem::engine

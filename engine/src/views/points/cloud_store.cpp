@@ -65,6 +65,7 @@ bool CloudStore::load_preview(Device& device, std::chrono::milliseconds duration
   const LoadClock::time_point start = LoadClock::now();
   while (take_before(*preview_loader_, piece_, start + duration, failure_))
     preview_.add(device, piece_, preview_loader_->finished(), {});
+  preview_.write_headers();
   spent_on_preview_ += LoadClock::now() - start;
   if (preview_loader_->finished()) preview_loader_.reset();
   return true;
@@ -87,6 +88,7 @@ void CloudStore::load(Device& device, std::chrono::milliseconds duration,
       piece_ = {};
     }
   }
+  chunks_.write_headers();
 }
 
 std::optional<PointRecord> CloudStore::nearest(glm::dvec3 position_in_file, const PointFilter& filter) const {
