@@ -142,6 +142,7 @@ float interpolate_beside_nan(BRICK_PARAMETERS, float3 at) {
   const int3 low = convert_int3(centered);
   float sum = 0.0f;
   float total = 0.0f;
+  float2 span = (float2)(INFINITY, -INFINITY);
   bool is_present = false;
 #pragma unroll 1
   for (int corner = 0; corner < 8; ++corner) {
@@ -150,11 +151,14 @@ float interpolate_beside_nan(BRICK_PARAMETERS, float3 at) {
     const float value = voxel_at(BRICK, min(voxel, shape->size.xyz - 1));
     if (isnan(value)) continue;
     const float weight = nearness.x * nearness.y * nearness.z;
-    sum += weight * clamp(value, -1e30f, 1e30f);
+    const float finite = clamp(value, -1e30f, 1e30f);
+    sum += weight * finite;
+    span = (float2)(fmin(span.x, finite), fmax(span.y, finite));
     total += weight;
     is_present |= fmin(nearness.x, fmin(nearness.y, nearness.z)) >= 0.5f;
   }
-  return is_present ? sum / total : NAN;
+  // Rounding must not take a sample beyond the span of its cell, by which the cell is skipped.
+  return is_present ? clamp(sum / total, span.x, span.y) : NAN;
 }
 
 float sample_at(BRICK_PARAMETERS, float3 at) {

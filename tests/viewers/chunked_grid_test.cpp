@@ -61,6 +61,15 @@ TEST_F(ChunkedGrids, HaveOneMaximum) {
   expect_no_trace_of_cuts_in(Volume{.mode = VolumeMode::maximum, .range = unit});
 }
 
+// Where a flat maximum lies decides how much of the fog is before it.
+TEST_F(ChunkedGrids, HaveAFlatMaximumInOnePlaceBesideMissingVoxels) {
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = i % 31 == 0 ? NAN : std::min(values[i], 0.6f);
+  expect_no_trace_of_cuts([](App&, Frame& frame, const Grid& grid) {
+    frame.draw(Volume{.data = grid, .mode = VolumeMode::maximum, .range = unit});
+    frame.draw(Volume{.data = grid, .map = Colormap::viridis, .range = unit, .density = 5.0f});
+  });
+}
+
 TEST_F(ChunkedGrids, HaveOneSurface) {
   expect_no_trace_of_cuts_in(Volume{.mode = VolumeMode::surface, .range = unit, .level = 0.7});
 }
