@@ -64,15 +64,7 @@ IntensityCoding::IntensityCoding(const PointSurvey& survey)
       low_(place_of(survey.low_intensity)),
       high_(place_of(survey.high_intensity)) {}
 
-inline double IntensityCoding::place_of(double intensity) const {
-  return small_ ? std::asinh(intensity / *small_) : intensity;
-}
-
-inline std::uint16_t IntensityCoding::code_of(double intensity) const {
-  if (std::isnan(intensity)) return 0;
-  const auto share = static_cast<float>((place_of(intensity) - low_) / (high_ - low_));
-  if (share >= 0 && share <= 1) [[likely]]
-    return static_cast<std::uint16_t>(8192 + 49152 * share + 0.5F);
+std::uint16_t IntensityCoding::code_beyond_range(float share) {
   const float within = std::clamp(share, 0.0F, 1.0F);
   const float beyond = share - within;
   const float tail = std::copysign(256 * std::log2(1 + 128 * std::abs(beyond)), beyond);

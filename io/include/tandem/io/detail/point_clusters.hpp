@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -30,13 +31,21 @@ class IntensityCoding {
   explicit IntensityCoding(const PointSurvey& survey);
 
   /// Only NaN gives 0.
-  std::uint16_t code_of(double intensity) const;
+  std::uint16_t code_of(double intensity) const {
+    if (std::isnan(intensity)) return 0;
+    const auto share = static_cast<float>((place_of(intensity) - low_) / (high_ - low_));
+    if (share >= 0 && share <= 1) [[likely]]
+      return static_cast<std::uint16_t>(8192.5F + 49152 * share);
+    return code_beyond_range(share);
+  }
   /// The places of the ends of the survey's range.
   double low() const { return low_; }
   double high() const { return high_; }
 
  private:
-  double place_of(double intensity) const;
+  double place_of(double intensity) const { return small_ ? std::asinh(intensity / *small_) : intensity; }
+  /// `share` is the place as a fraction of the range.
+  static std::uint16_t code_beyond_range(float share);
 
   std::optional<double> small_;
   double low_;
