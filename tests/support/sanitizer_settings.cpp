@@ -18,7 +18,7 @@ const char* __lsan_default_suppressions() {
          // A plan of clFFT cannot be destroyed under ASan.
          "leak:libclFFT\n"
          // SDL's connection to the desktop, and the C library's copy of LOCPATH.
-         "leak:libdbus\nleak:__argz_add_sep\n";
+         "leak:libdbus\nleak:argz_add_sep\n";
 }
 
 const char* __tsan_default_suppressions() {
