@@ -48,8 +48,8 @@ void write_off_device(BackingStore& backing, Entry& entry, const Part& part, con
   }
 }
 
-// NVIDIA's driver takes about a third longer over a megabyte of pageable memory than a copy through pinned
-// memory does. Small writes gain nothing, and large ones would pin too much, so for those the block is empty.
+// NVIDIA's driver takes about a quarter longer over 1.5 MB of pageable memory than a copy through pinned
+// memory does. The block is empty for sizes far from that one, since large writes would pin too much.
 HostBlock staged_copy(Residency& residency, const Entry& entry, std::span<const std::byte> data) {
   if (residency.driver().info().shares_host_memory || data.size() < 256 * kib || data.size() > 4 * mib)
     return {};
