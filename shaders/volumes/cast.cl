@@ -37,6 +37,7 @@ float4 rounded_light(float4 light, int k) {
   return rint(light * 65535.0f + offset) * LIGHT_STEP;
 }
 
+// The state is rounded after every brick, so it does not matter which bricks share a launch.
 RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* brick, const March* march,
                       global const float2* cells, global const float4* table,
                       global const ushort* next_visible, const Shared* shared, RayState state) {
@@ -52,7 +53,6 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
   float depth = state.depth;
 
   const float3 start = march->ray.origin + depth_of(march, 0) * march->ray.direction - brick->corner.xyz;
-  const int3 counts = cell_counts(shape);
   const int last = samples_before(march, march->whole.y) - 1;
   const int end = samples_before(march, within.y);
   int k = add_sat(samples_before(march, within.x), 1) & ~1;  // The first sample of a pair.
@@ -67,10 +67,9 @@ RayState cast_through(BRICK_PARAMETERS, const CastView* view, const CastBrick* b
   while (k < end && light.w < NEARLY_OPAQUE) {
     const float3 middle = start + (k + 0.5f) * march->step;
     if (k >= cell_end) {
-      const float3 at = in_brick(shape, middle);
-      const int3 cell = clamp(convert_int3(at * (1.0f / CELL)), (int3)0, counts - 1);
-      cell_end = k + 2 * pairs_in_cell(march, at, cell);
-      if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], highest, next_visible)) {
+      const CellAhead cell = cell_ahead(shape, march, middle);
+      cell_end = k + 2 * cell.pairs;
+      if (!matters(view, cells[cell.index], highest, next_visible)) {
         k = cell_end;
         continue;
       }

@@ -46,7 +46,6 @@ RayState surface_hit(BRICK_PARAMETERS, const CastView* view, const March* march,
 RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march, float3 start, int k,
                       int end, global const float2* cells, global const float4* table,
                       global const ushort* next_visible, const Shared* shared, RayState state) {
-  const int3 counts = cell_counts(shape);
   const float farthest = (march->whole.y - march->whole.x) / march->step_depth;
   int cell_end = k;
   float at_from = NAN;
@@ -54,10 +53,9 @@ RayState cast_surface(BRICK_PARAMETERS, const CastView* view, const March* march
   while (k < end) {
     const float3 middle = start + (float)k * march->step;
     if (k >= cell_end) {
-      const float3 at = in_brick(shape, middle);
-      const int3 cell = clamp(convert_int3(at * (1.0f / CELL)), (int3)0, counts - 1);
-      cell_end = k + 2 * pairs_in_cell(march, at, cell);
-      if (!matters(view, cells[(cell.z * counts.y + cell.y) * counts.x + cell.x], 0.0f, next_visible)) {
+      const CellAhead cell = cell_ahead(shape, march, middle);
+      cell_end = k + 2 * cell.pairs;
+      if (!matters(view, cells[cell.index], 0.0f, next_visible)) {
         k = cell_end;
         knows_from = false;
         continue;

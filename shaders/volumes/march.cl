@@ -143,12 +143,21 @@ int samples_before(const March* march, float depth) {
   return convert_int_sat_rtp((depth - march->whole.x) / march->step_depth - march->shift);
 }
 
-// How many consecutive pairs of samples have their middles in `cell`, starting with the pair whose middle is
-// `at`.
-int pairs_in_cell(const March* march, float3 at, int3 cell) {
+typedef struct {
+  int index;  // Among the brick's cells.
+  int pairs;  // How many consecutive pairs of samples have their middles in it.
+} CellAhead;
+
+// The cell of the pair whose middle is `middle`. Its pairs are counted from that one on.
+CellAhead cell_ahead(const BrickShape* shape, const March* march, float3 middle) {
+  const int3 counts = cell_counts(shape);
+  const float3 at = in_brick(shape, middle);
+  const int3 cell = clamp(convert_int3(at * (1.0f / CELL)), (int3)0, counts - 1);
   const float3 far_side = convert_float3(cell * CELL + select((int3)0, (int3)CELL, march->step > 0.0f));
   const float3 pairs = (far_side - at) * RECIPROCAL(2.0f * march->step);
-  return 1 + (int)clamp(fmin(pairs.x, fmin(pairs.y, pairs.z)), 0.0f, 1e6f);
+  const CellAhead ahead = {(cell.z * counts.y + cell.y) * counts.x + cell.x,
+                           1 + (int)clamp(fmin(pairs.x, fmin(pairs.y, pairs.z)), 0.0f, 1e6f)};
+  return ahead;
 }
 
 #endif
