@@ -45,12 +45,26 @@ TEST(Residency, ALoopTooLargeStreamsLittleMoreThanItsExcessAheadOfUse) {
   EXPECT_EQ(read.allocations, 0U);
 
   const MemoryStats written = steady_frames(rig, buffers, Access::read_write);
-  // Write-backs in flight take the room of another two. This counts evictions, because a restore waits for a
+  // A write-back in flight takes the room of one more. This counts evictions, because a restore waits for a
   // write-back to end, and so may fall on either side of a frame's end.
-  EXPECT_EQ(written.evictions, 10 * 8U);
+  EXPECT_EQ(written.evictions, 10 * 7U);
   EXPECT_EQ(written.allocations, 0U);
   EXPECT_TRUE(Rig::hold(buffers, 20));
   EXPECT_EQ(rig.device.stats().peak, 16 * Rig::unit);
+}
+
+TEST(Residency, ALoopThatWritesFromItsStartKeepsOneWriteBackAhead) {
+  Rig rig(32, 64);
+  const auto buffers = rig.make(36);
+  EXPECT_EQ(steady_frames(rig, buffers, Access::read_write).evictions, 10 * 7U);
+  EXPECT_TRUE(Rig::hold(buffers, 20));
+}
+
+TEST(Residency, ALoopThatWritesThroughTheDiskKeepsTwoWriteBacksAhead) {
+  Rig rig(16, 0);
+  const auto buffers = rig.make(20);
+  EXPECT_EQ(steady_frames(rig, buffers, Access::read_write).evictions, 10 * 8U);
+  EXPECT_TRUE(Rig::hold(buffers, 20));
 }
 
 TEST(Residency, LruReloadsEverythingOnALoopOneBufferTooLarge) {

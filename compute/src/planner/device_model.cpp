@@ -2,8 +2,6 @@
 
 #include <tandem/core/detail/make_error.hpp>
 
-#include "planner/prefetch_window.hpp"
-
 namespace tandem::detail {
 
 void DeviceModel::set_room(Bytes room) {
@@ -54,6 +52,7 @@ void DeviceModel::launch(std::span<const Use> uses) {
   for (const Use& use : uses) {
     planner_.set_held(use.slot, false);
     buffers_[use.slot].held_zeros = use.finds_zeros;
+    buffers_[use.slot].was_last_updated = use.access == Access::read_write;
     if (use.access == Access::read) continue;
     buffers_[use.slot].dirty = true;
     buffers_[use.slot].is_discarded = false;
@@ -69,9 +68,8 @@ void DeviceModel::prefetch(Bytes leeway) {
     if (buffers_[slot].is_discarded) continue;
     const Bytes bytes = buffers_[slot].bytes;
     const PrefetchWindow::Action action = window.add(bytes);
-    const bool may_upload = action == PrefetchWindow::Action::upload;
-    if (action == PrefetchWindow::Action::stop || !make_way_for(slot, promised + bytes, !may_upload)) return;
-    if (may_upload && !planner_.expects_overwrite(slot)) {
+    if (action == PrefetchWindow::Action::stop || !make_way_for(slot, promised + bytes, action)) return;
+    if (action == PrefetchWindow::Action::upload && !planner_.expects_overwrite(slot)) {
       restore(slot, !buffers_[slot].held_zeros);
       ahead_.push_back(slot);
     } else {
@@ -80,10 +78,14 @@ void DeviceModel::prefetch(Bytes leeway) {
   }
 }
 
-bool DeviceModel::make_way_for(Slot wanted, Bytes bytes, bool only_write_backs) {
+bool DeviceModel::make_way_for(Slot wanted, Bytes bytes, PrefetchWindow::Action action) {
   while (used_ + bytes > room_) {
     const std::optional<Slot> victim = planner_.victim_for_prefetch(wanted);
-    if (!victim || (only_write_backs && !buffers_[*victim].dirty)) return false;
+    if (!victim) return false;
+    const Modelled& buffer = buffers_[*victim];
+    const bool is_exchange = buffer.was_last_updated && buffer.bytes == buffers_[wanted].bytes;
+    if (!PrefetchWindow::may_evict(action, {.is_needed = buffer.dirty, .is_exchange = is_exchange}))
+      return false;
     evict(*victim);
   }
   return true;

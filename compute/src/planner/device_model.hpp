@@ -7,6 +7,7 @@
 #include <tandem/compute/detail/replay.hpp>
 
 #include "planner/planner.hpp"
+#include "planner/prefetch_window.hpp"
 
 namespace tandem::detail {
 
@@ -43,6 +44,7 @@ class DeviceModel {
     Bytes bytes = 0;
     bool resident = false;
     bool dirty = false;
+    bool was_last_updated = false;
     /// Whether its last use found zeros, as its next is then expected to.
     bool held_zeros = false;
     /// Whether it has been discarded, and not written since.
@@ -53,7 +55,7 @@ class DeviceModel {
   void evict(Slot slot);
   void make_room(Bytes bytes);
   /// Returns false if that would displace something that is needed sooner.
-  bool make_way_for(Slot wanted, Bytes bytes, bool only_write_backs);
+  bool make_way_for(Slot wanted, Bytes bytes, PrefetchWindow::Action action);
 
   Planner planner_;
   std::vector<Modelled> buffers_;

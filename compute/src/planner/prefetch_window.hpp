@@ -8,17 +8,32 @@
 namespace tandem::detail {
 
 /// How far a prefetch looks ahead. A buffer in flight takes memory that could have kept another one resident,
-/// so the window is only as long as overlap needs: one upload running, one queued behind it, and two
-/// write-backs.
+/// so the window is only as long as overlap needs: one upload running, one queued behind it, one
+/// write-back, and a second unless they are quick.
 class PrefetchWindow {
  public:
   static constexpr std::size_t most_ahead = 8;
 
   enum class Action {
-    upload,      ///< Make room for the buffer, and restore it.
-    write_back,  ///< Only start the write-backs that will make room for it.
+    upload,            ///< Make room for the buffer, and restore it.
+    write_back,        ///< Only start the write-backs that will make room for it.
+    early_write_back,  ///< The same, unless they are exchanges, which are quick.
     stop,
   };
+
+  /// The write-back that evicting a buffer would take.
+  struct WriteBack {
+    bool is_needed;
+    /// Whether it only exchanges one buffer for another of its size, in a loop that updates them in place and
+    /// stays off the disk. It then finds host memory free, and leaves a block that fits.
+    bool is_exchange;
+  };
+
+  /// Whether a buffer may be evicted to make room for one that gets `action`.
+  static bool may_evict(Action action, WriteBack write_back) {
+    return action == Action::upload ||
+           (write_back.is_needed && (action == Action::write_back || !write_back.is_exchange));
+  }
 
   /// `leeway` is how far the budget lies above the floor.
   explicit PrefetchWindow(Bytes leeway) : leeway_(leeway) {}
@@ -26,14 +41,14 @@ class PrefetchWindow {
   /// Takes in the next buffer, of those already prefetched and then those expected, and says what it gets.
   Action add(Bytes bytes) {
     constexpr std::size_t uploads_ahead = 2;
-    constexpr std::size_t write_backs_ahead = 2;
     const std::size_t before = count_++;
     bytes_ += bytes;
     if (bytes_ > leeway_) return Action::stop;
     // A small transfer ends before the host can queue the next, so more of them are kept in flight.
     if (before < uploads_ahead || (before < most_ahead && bytes_ <= std::min(4 * mib, leeway_ / 16)))
       return Action::upload;
-    return before < uploads_ahead + write_backs_ahead ? Action::write_back : Action::stop;
+    if (before == uploads_ahead) return Action::write_back;
+    return before == uploads_ahead + 1 ? Action::early_write_back : Action::stop;
   }
 
  private:

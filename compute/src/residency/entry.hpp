@@ -184,6 +184,8 @@ class Entry {
   const std::byte* stream_slot = nullptr;
   /// Whether its contents have ever been declared dead.
   bool was_discarded = false;
+  /// Whether the last command that used it on the device could both read and write it.
+  bool was_last_updated = false;
 
  private:
   friend class Residency;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "planner/prefetch_window.hpp"
-
 namespace tandem::detail {
 namespace {
 
@@ -14,9 +12,11 @@ bool is_needless(const Entry& entry) {
   return entry.was_discarded && entry.copies.are_zeros();
 }
 
-bool is_expected_to_be_written_back(const Entry& entry) {
-  return !entry.copies.has_copy_off_device() ||
-         (entry.copies.may_be_written() && !entry.write_check.has_gained());
+PrefetchWindow::WriteBack expected_write_back(const Entry& entry, const Entry& wanted,
+                                              const SpillFile& disk) {
+  return {.is_needed = !entry.copies.has_copy_off_device() ||
+                       (entry.copies.may_be_written() && !entry.write_check.has_gained()),
+          .is_exchange = entry.was_last_updated && entry.bytes() == wanted.bytes() && disk.in_use() == 0};
 }
 
 }  // namespace
@@ -52,11 +52,10 @@ void Prefetcher::look_ahead() {
     if (is_needless(entry)) continue;
     const PrefetchWindow::Action action = window.add(entry.bytes());
     if (action == PrefetchWindow::Action::stop) return;
-    const bool may_upload = action == PrefetchWindow::Action::upload;
-    if (!make_way_for(entry, promised + entry.bytes(), !may_upload)) return;
+    if (!make_way_for(entry, promised + entry.bytes(), action)) return;
 
     // Nothing is prefetched that would block this thread, since it is only a guess.
-    const bool needs_contents = may_upload && !planner.expects_overwrite(slot);
+    const bool needs_contents = action == PrefetchWindow::Action::upload && !planner.expects_overwrite(slot);
     if (needs_contents && Mover::restores_in_background(entry) &&
         residency_.spare() >= promised + entry.bytes() && start(entry)) {
       ahead_.push_back(&entry);
@@ -68,11 +67,13 @@ void Prefetcher::look_ahead() {
   }
 }
 
-bool Prefetcher::make_way_for(const Entry& wanted, Bytes bytes, bool only_write_backs) {
+bool Prefetcher::make_way_for(const Entry& wanted, Bytes bytes, PrefetchWindow::Action action) {
   const Bytes needed = bytes + residency_.packed().elbow_room();
+  const SpillFile& disk = residency_.backing().spill_file();
   while (residency_.ledger().spare() + residency_.mover().write_back_bytes() < needed) {
     Entry* victim = residency_.victim(&wanted);
-    if (victim == nullptr || (only_write_backs && !is_expected_to_be_written_back(*victim))) return false;
+    if (victim == nullptr || !PrefetchWindow::may_evict(action, expected_write_back(*victim, wanted, disk)))
+      return false;
     residency_.evict(*victim, fmt::format("to prefetch '{}'", wanted.name));
   }
   return true;
@@ -109,7 +110,9 @@ bool Prefetcher::request(Entry& entry) {
   if (entry.has_block() || entry.bytes() == 0) return true;
   if (entry.copies.is_packed()) return request(*entry.packing.copy);
   residency_.driver().require_alive();
-  if (!residency_.ledger().can_fit(entry.bytes()) || !make_way_for(entry, entry.bytes(), false)) return false;
+  if (!residency_.ledger().can_fit(entry.bytes()) ||
+      !make_way_for(entry, entry.bytes(), PrefetchWindow::Action::upload))
+    return false;
   residency_.finish_write_backs_for(entry.bytes());
   return start(entry);
 }

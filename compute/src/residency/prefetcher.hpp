@@ -1,5 +1,6 @@
 #pragma once
 
+#include "planner/prefetch_window.hpp"
 #include "residency/residency.hpp"
 
 namespace tandem::detail {
@@ -31,7 +32,7 @@ class Prefetcher {
   void look_ahead();
   /// Starts evictions until `bytes` will be spare. Returns false if that would displace something needed
   /// sooner.
-  bool make_way_for(const Entry& wanted, Bytes bytes, bool only_write_backs);
+  bool make_way_for(const Entry& wanted, Bytes bytes, PrefetchWindow::Action action);
   bool start(Entry& entry);
   void finish_restore(Entry& entry);
 
