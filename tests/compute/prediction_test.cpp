@@ -82,6 +82,17 @@ TEST(Prediction, OfTheUploadsUnderAnotherBudgetIsWithinATenth) {
   }
 }
 
+TEST(Prediction, OfALoopThatUpdatesInPlaceCountsTheWriteBacksAhead) {
+  for (const auto& [on_host, evictions] : {std::pair<Bytes, Bytes>{64, 7}, {0, 8}}) {
+    Rig rig(32, on_host);
+    const auto buffers = rig.make(20);
+    detail::log_uses(rig.device);
+    rig.loop(buffers, 12);
+    const UseLog log = detail::take_use_log(rig.device);
+    EXPECT_EQ(predict_traffic(log, Policy::forecast, 16 * Rig::unit).downloaded, evictions * Rig::unit);
+  }
+}
+
 TEST(Prediction, RunsFromTheFloorToTheKnee) {
   Rig rig;
   const auto buffers = rig.make(17);

@@ -22,7 +22,10 @@ const UseLog& log_uses(Device& device) {
 
 UseLog take_use_log(Device& device) {
   std::optional<UseLogger> logger = std::exchange(runtime_of(device).use_logger, std::nullopt);
-  return logger ? logger->take() : UseLog();
+  if (!logger) return {};
+  UseLog log = logger->take();
+  log.host_budget = device.stats().host_budget;
+  return log;
 }
 
 void observe_builds(Device& device, std::function<void(const std::string& program)> observer) {

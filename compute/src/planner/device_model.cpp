@@ -83,7 +83,8 @@ bool DeviceModel::make_way_for(Slot wanted, Bytes bytes, PrefetchWindow::Action 
     const std::optional<Slot> victim = planner_.victim_for_prefetch(wanted);
     if (!victim) return false;
     const Modelled& buffer = buffers_[*victim];
-    const bool is_exchange = buffer.was_last_updated && buffer.bytes == buffers_[wanted].bytes;
+    const bool is_exchange =
+        buffer.was_last_updated && buffer.bytes == buffers_[wanted].bytes && !is_spilling_;
     if (!PrefetchWindow::may_evict(action, {.is_needed = buffer.dirty, .is_exchange = is_exchange}))
       return false;
     evict(*victim);

@@ -27,6 +27,8 @@ class DeviceModel {
 
   /// Sets the room for buffers, and evicts down to it.
   void set_room(Bytes room);
+  /// Says whether what lacks the room overflows the host too, and goes to the disk.
+  void set_spilling(bool is_spilling) { is_spilling_ = is_spilling; }
   /// Adds a buffer whose contents are on the host.
   Slot add(Bytes bytes, Priority priority = Priority::normal);
   /// The host replaces the whole contents.
@@ -64,6 +66,7 @@ class DeviceModel {
   std::vector<Slot> ahead_;
   Bytes room_ = 0;
   Bytes used_ = 0;
+  bool is_spilling_ = false;
   ReplayTotals totals_;
 };
 

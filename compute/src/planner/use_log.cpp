@@ -40,9 +40,10 @@ RoomRange room_range(const UseLog& log) {
 
 class LogPlayer {
  public:
-  LogPlayer(const UseLog& log, Policy policy, Bytes room, Bytes leeway)
-      : log_(log), model_(policy), slots_(log.buffers.size()), leeway_(leeway) {
+  LogPlayer(const UseLog& log, Policy policy, Bytes room, RoomRange range)
+      : log_(log), model_(policy), slots_(log.buffers.size()), leeway_(room - range.least) {
     model_.set_room(room);
+    model_.set_spilling(range.most > room + log.host_budget);
   }
 
   /// Plays the frames from `first` up to `end`, and returns the totals of all that has been played.
@@ -83,11 +84,11 @@ class LogPlayer {
 
 // The frames are played twice. The first pass teaches the planner the loop. The first half of the second lets
 // it recover from the jump back to the start, and the rest is measured.
-Traffic traffic_within(const UseLog& log, Policy policy, Bytes room, Bytes least_room) {
+Traffic traffic_within(const UseLog& log, Policy policy, Bytes room, RoomRange range) {
   // An even number of frames keeps a ping-pong in step across that jump.
   const std::size_t half = log.frames.size() / 2;
   if (half == 0) return {room};
-  LogPlayer player(log, policy, room, room - least_room);
+  LogPlayer player(log, policy, room, range);
   player.play(0, 2 * half);
   const ReplayTotals before = player.play(0, half);
   const ReplayTotals after = player.play(half, 2 * half);
@@ -97,20 +98,20 @@ Traffic traffic_within(const UseLog& log, Policy policy, Bytes room, Bytes least
 }  // namespace
 
 Traffic predict_traffic(const UseLog& log, Policy policy, Bytes room) {
-  const Bytes least = room_range(log).least;
-  return traffic_within(log, policy, std::max(room, least), least);
+  const RoomRange range = room_range(log);
+  return traffic_within(log, policy, std::max(room, range.least), range);
 }
 
 std::vector<Traffic> predict_traffic_curve(const UseLog& log, Policy policy, const std::stop_token& stop) {
   constexpr Bytes steps = 16;
   const RoomRange range = room_range(log);
   if (range.most == 0) return {};
-  const Traffic unlimited = traffic_within(log, policy, range.most, range.least);
+  const Traffic unlimited = traffic_within(log, policy, range.most, range);
   std::vector<Traffic> curve;
   for (Bytes step = 0; curve.empty() || curve.back().moved() > unlimited.moved(); ++step) {
     if (stop.stop_requested()) return {};
     const Bytes room = range.least + (range.most - range.least) * step / steps;
-    curve.push_back(step == steps ? unlimited : traffic_within(log, policy, room, range.least));
+    curve.push_back(step == steps ? unlimited : traffic_within(log, policy, room, range));
   }
   return curve;
 }

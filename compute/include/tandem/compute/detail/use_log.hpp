@@ -43,6 +43,8 @@ struct UseLog {
   std::vector<std::vector<Step>> frames;
   /// The number of steps in all frames.
   std::size_t steps = 0;
+  /// What fits neither the device nor this much host memory goes to the disk.
+  Bytes host_budget = 0;
 };
 
 /// What a frame would move, on average, if the budget left `room` for the buffers that can be evicted.
