@@ -83,9 +83,10 @@ bool DeviceModel::make_way_for(Slot wanted, Bytes bytes, PrefetchWindow::Action 
     const std::optional<Slot> victim = planner_.victim_for_prefetch(wanted);
     if (!victim) return false;
     const Modelled& buffer = buffers_[*victim];
-    const bool is_exchange =
-        buffer.was_last_updated && buffer.bytes == buffers_[wanted].bytes && !is_spilling_;
-    if (!PrefetchWindow::may_evict(action, {.is_needed = buffer.dirty, .is_exchange = is_exchange}))
+    if (!PrefetchWindow::may_evict(action, {.needs_write_back = buffer.dirty,
+                                            .was_last_updated = buffer.was_last_updated,
+                                            .has_size_of_other = buffer.bytes == buffers_[wanted].bytes,
+                                            .is_disk_in_use = is_spilling_}))
       return false;
     evict(*victim);
   }

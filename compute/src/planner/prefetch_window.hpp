@@ -21,18 +21,22 @@ class PrefetchWindow {
     stop,
   };
 
-  /// The write-back that evicting a buffer would take.
-  struct WriteBack {
-    bool is_needed;
-    /// Whether it only exchanges one buffer for another of its size, in a loop that updates them in place and
-    /// stays off the disk. It then finds host memory free, and leaves a block that fits.
-    bool is_exchange;
+  /// A buffer that could be evicted to make room for another.
+  struct Victim {
+    bool needs_write_back;
+    /// Whether its last launch could both read and write it.
+    bool was_last_updated;
+    bool has_size_of_other;
+    bool is_disk_in_use;
   };
 
   /// Whether a buffer may be evicted to make room for one that gets `action`.
-  static bool may_evict(Action action, WriteBack write_back) {
+  static bool may_evict(Action action, Victim victim) {
+    // In a loop that updates equal buffers in place, a write-back only exchanges one for another. It finds
+    // host memory free, and leaves a block that fits.
+    const bool is_exchange = victim.was_last_updated && victim.has_size_of_other && !victim.is_disk_in_use;
     return action == Action::upload ||
-           (write_back.is_needed && (action == Action::write_back || !write_back.is_exchange));
+           (victim.needs_write_back && (action == Action::write_back || !is_exchange));
   }
 
   /// `leeway` is how far the budget lies above the floor.

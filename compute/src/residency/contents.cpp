@@ -34,6 +34,15 @@ bool is_read_by_unpacking(const Entry& entry) {
   return entry.copies.is_packed() && !entry.copies.host() && !entry.copies.disk();
 }
 
+// Brings a held buffer to the device, unless its block is valid. A write-back only reads the block, so
+// another read need neither wait for it nor undo the eviction.
+void make_block_readable(Residency& residency, Entry& entry) {
+  residency.driver().require_alive();
+  if (entry.copies.is_on_device() && !entry.transfer.is_restore()) return;
+  const Use use{&entry, Access::read};
+  const WorkingSet working_set(residency, {&use, 1}, entry.name);
+}
+
 // The old copies are dropped only once the new one exists, so a full disk loses nothing.
 void write_off_device(BackingStore& backing, Entry& entry, const Part& part, const std::byte* from) {
   if (const HostBlock& host = entry.copies.host()) {
@@ -106,12 +115,9 @@ void read_contents(Residency& residency, Entry& entry, const Part& part, std::by
   if (is_off_device) {
     is_read_by_unpacking(entry) ? residency.packed().read(entry, part.range, to)
                                 : residency.backing().read(entry, part.range, to);
-  } else if (entry.copies.is_on_device() && entry.transfer.is_idle()) {
-    const Hold hold(residency, entry);
-    residency.mover().download(entry, part, to);
   } else {
-    const Use use{&entry, Access::read};
-    const WorkingSet working_set(residency, {&use, 1}, entry.name);
+    const Hold hold(residency, entry);
+    make_block_readable(residency, entry);
     residency.mover().download(entry, part, to);
   }
 }
@@ -128,11 +134,11 @@ std::shared_ptr<PendingRead> start_reading_contents(Residency& residency, Entry&
     residency.backing().read(entry, part.range, to);
     return pending;
   }
-  const Use use{&entry, Access::read};
-  WorkingSet working_set(residency, {&use, 1}, entry.name);
+  const Hold hold(residency, entry);
+  make_block_readable(residency, entry);
   pending->ticket = residency.mover().queue_download(entry, part, to,
                                                      [pending](cl_int status) { pending->status = status; });
-  working_set.commit(pending->ticket);
+  entry.note_use(pending->ticket);
   return pending;
 }
 

@@ -184,7 +184,7 @@ class Entry {
   const std::byte* stream_slot = nullptr;
   /// Whether its contents have ever been declared dead.
   bool was_discarded = false;
-  /// Whether the last command that used it on the device could both read and write it.
+  /// Whether the last use that the planner was told of could both read and write it.
   bool was_last_updated = false;
 
  private:

@@ -12,11 +12,12 @@ bool is_needless(const Entry& entry) {
   return entry.was_discarded && entry.copies.are_zeros();
 }
 
-PrefetchWindow::WriteBack expected_write_back(const Entry& entry, const Entry& wanted,
-                                              const SpillFile& disk) {
-  return {.is_needed = !entry.copies.has_copy_off_device() ||
-                       (entry.copies.may_be_written() && !entry.write_check.has_gained()),
-          .is_exchange = entry.was_last_updated && entry.bytes() == wanted.bytes() && disk.in_use() == 0};
+PrefetchWindow::Victim as_victim(const Entry& entry, const Entry& wanted, const SpillFile& disk) {
+  return {.needs_write_back = !entry.copies.has_copy_off_device() ||
+                              (entry.copies.may_be_written() && !entry.write_check.has_gained()),
+          .was_last_updated = entry.was_last_updated,
+          .has_size_of_other = entry.bytes() == wanted.bytes(),
+          .is_disk_in_use = disk.in_use() != 0};
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ bool Prefetcher::make_way_for(const Entry& wanted, Bytes bytes, PrefetchWindow::
   const SpillFile& disk = residency_.backing().spill_file();
   while (residency_.ledger().spare() + residency_.mover().write_back_bytes() < needed) {
     Entry* victim = residency_.victim(&wanted);
-    if (victim == nullptr || !PrefetchWindow::may_evict(action, expected_write_back(*victim, wanted, disk)))
+    if (victim == nullptr || !PrefetchWindow::may_evict(action, as_victim(*victim, wanted, disk)))
       return false;
     residency_.evict(*victim, fmt::format("to prefetch '{}'", wanted.name));
   }

@@ -100,7 +100,6 @@ void WorkingSet::place(const std::string& subject) {
 void WorkingSet::commit(Ticket ticket) {
   for (const Use& use : uses_) {
     use.entry->note_use(ticket);
-    use.entry->was_last_updated = use.access == Access::read_write;
     if (use.access != Access::read) residency_.mark_written(*use.entry, use.is_write_verified);
   }
 }

@@ -143,6 +143,7 @@ void Runtime::record_uses(std::span<const Use> uses) {
   Bytes evictable = 0;
   for (const Use& use : uses) {
     slot_uses_.push_back({use.entry->slot(), use.access == Access::overwrite});
+    use.entry->was_last_updated = use.access == Access::read_write;
     prefetcher.forget(*use.entry);
     if (!use.entry->is_fixed()) evictable += use.entry->bytes();
   }
