@@ -46,8 +46,9 @@ class IndexedHeap {
       const auto next =
           std::ranges::min_element(frontier_, {}, [&](std::size_t at) { return items_[at].key; });
       const std::size_t at = *next;
-      frontier_.erase(next);
       least.push_back(items_[at]);
+      if (least.size() == count) break;
+      frontier_.erase(next);
       for (std::size_t child = first_child(at); child < end_child(at); ++child) frontier_.push_back(child);
     }
   }
