@@ -28,6 +28,9 @@ enum { TABLE_SIZE = 2048, OVER_ENTRY = TABLE_SIZE - 2, NAN_ENTRY = TABLE_SIZE - 
 // A cell is a cube of this many voxels a side. Rays skip the cells whose values cannot show.
 enum { CELL = 8 };
 
+// The shape of a work-group that measures cells.
+enum { CELLS_PER_GROUP = 8, ITEMS_PER_CELL = 8 };
+
 // The camera and the look of a volume. Positions are in voxels of the whole volume, and distances along a ray
 // are measured along the view axis.
 typedef struct {

@@ -2,7 +2,8 @@
 // VOXEL_LAYOUT. Positions are in voxels from the brick's corner, so the middle of its first voxel is (0.5,
 // 0.5, 0.5 + `first_slice`). With HAS_NAN, voxels may be missing. With RESCALED, they pass through the
 // brick's `rescale`, which is linear unless that is 2. With OWN_FILTER, an image is interpolated here and not
-// by the device's sampler. With CATEGORIES, nothing is interpolated.
+// by the device's sampler. With CATEGORIES, nothing is interpolated. With HAS_NEIGHBOURS, some slices lie in
+// the buffers of other bricks.
 
 #ifndef TANDEM_VOXELS_CL
 #define TANDEM_VOXELS_CL
@@ -16,6 +17,10 @@
 
 #ifndef CATEGORIES
 #define CATEGORIES 0
+#endif
+
+#ifndef HAS_NEIGHBOURS
+#define HAS_NEIGHBOURS 0
 #endif
 
 #ifndef OWN_FILTER
@@ -83,20 +88,33 @@ float filter_at(BRICK_PARAMETERS, float3 at) {
 
 #endif
 
+// The differences between the samples a voxel to either side, along each axis.
+float3 differences_at(BRICK_PARAMETERS, float3 at) {
+  const float2 step = (float2)(1.0f, 0.0f);
+  return (float3)(filter_at(BRICK, at + step.xyy) - filter_at(BRICK, at - step.xyy),
+                  filter_at(BRICK, at + step.yxy) - filter_at(BRICK, at - step.yxy),
+                  filter_at(BRICK, at + step.yyx) - filter_at(BRICK, at - step.yyx));
+}
+
 #else
 
 #define VOXEL_PARAMETERS(suffix) \
   global const uchar *before##suffix, global const uchar *own##suffix, global const uchar *after##suffix
 #define VOXELS(suffix) before##suffix, own##suffix, after##suffix
 
+// Finding addresses is much of a ray's work, so this is written without branches.
 global const uchar* slice_at(BRICK_PARAMETERS, int z) {
   const ElementLayout layout = VOXEL_LAYOUT;
   const size_t slice = (size_t)shape->size.x * shape->size.y * layout.stride;
-  if (z < shape->own_begin) return before + (z - shape->own_begin + shape->slices_before) * slice;
-  return z < shape->own_end ? own + (z - shape->own_begin) * slice : after + (z - shape->own_end) * slice;
+  const bool is_before = HAS_NEIGHBOURS && z < shape->own_begin;
+  const bool is_after = HAS_NEIGHBOURS && z >= shape->own_end;
+  const int first = is_before  ? shape->own_begin - shape->slices_before
+                    : is_after ? shape->own_end
+                               : shape->own_begin;
+  return (is_before ? before : is_after ? after : own) + (uint)(z - first) * slice;
 }
 
-float load_voxel(const BrickShape* shape, global const uchar* slice, int index) {
+float load_voxel(const BrickShape* shape, global const uchar* slice, uint index) {
   const ElementLayout layout = VOXEL_LAYOUT;
   if (RESCALED == 2) return load_map_position(slice, layout, index, &shape->rescale);
   return RESCALED ? load_rescaled_value(slice, layout, index, &shape->rescale.linear)
@@ -107,14 +125,11 @@ float voxel_at(BRICK_PARAMETERS, int3 at) {
   return load_voxel(shape, slice_at(BRICK, at.z), at.y * shape->size.x + at.x);
 }
 
-float filter_at(BRICK_PARAMETERS, float3 at) {
-  const float3 centered = among_centers(shape, at);
-  const int3 low = convert_int3(centered);
-  const int3 high = min(low + 1, shape->size.xyz - 1);
-  const float3 weight = centered - convert_float3(low);
-  const int4 index = (int4)(low.yy, high.yy) * shape->size.x + (int4)(low.x, high.x, low.x, high.x);
-  global const uchar* const front = slice_at(BRICK, low.z);
-  global const uchar* const back = slice_at(BRICK, high.z);
+// Interpolates between the voxels in two columns, two rows and two slices.
+float filter_between(BRICK_PARAMETERS, int2 x, int2 y, int2 z, float3 weight) {
+  const int4 index = y.xxyy * shape->size.x + x.xyxy;
+  global const uchar* const front = slice_at(BRICK, z.x);
+  global const uchar* const back = slice_at(BRICK, z.y);
   const float4 square = mix((float4)(load_voxel(shape, front, index.x), load_voxel(shape, front, index.y),
                                      load_voxel(shape, front, index.z), load_voxel(shape, front, index.w)),
                             (float4)(load_voxel(shape, back, index.x), load_voxel(shape, back, index.y),
@@ -122,6 +137,32 @@ float filter_at(BRICK_PARAMETERS, float3 at) {
                             weight.z);
   const float2 edge = mix(square.xy, square.zw, weight.y);
   return mix(edge.x, edge.y, weight.x);
+}
+
+float filter_at(BRICK_PARAMETERS, float3 at) {
+  const float3 centered = among_centers(shape, at);
+  const int3 low = convert_int3(centered);
+  const int3 high = min(low + 1, shape->size.xyz - 1);
+  return filter_between(BRICK, (int2)(low.x, high.x), (int2)(low.y, high.y), (int2)(low.z, high.z),
+                        centered - convert_float3(low));
+}
+
+// The differences between the samples a voxel to either side, along each axis. The six have the same weights,
+// and a third of their voxels in common.
+float3 differences_at(BRICK_PARAMETERS, float3 at) {
+  const float3 centered = in_brick(shape, at) - 0.5f;
+  const int3 low = convert_int3_rtn(centered);
+  const float3 weight = centered - convert_float3(low);
+  const int4 around = (int4)(-1, 0, 1, 2);
+  const int4 x = clamp(low.x + around, 0, shape->size.x - 1);
+  const int4 y = clamp(low.y + around, 0, shape->size.y - 1);
+  const int4 z = clamp(low.z + around, 0, shape->size.z - 1);
+  return (float3)(filter_between(BRICK, x.zw, y.yz, z.yz, weight) -
+                      filter_between(BRICK, x.xy, y.yz, z.yz, weight),
+                  filter_between(BRICK, x.yz, y.zw, z.yz, weight) -
+                      filter_between(BRICK, x.yz, y.xy, z.yz, weight),
+                  filter_between(BRICK, x.yz, y.yz, z.zw, weight) -
+                      filter_between(BRICK, x.yz, y.yz, z.xy, weight));
 }
 
 #endif
@@ -176,11 +217,7 @@ float2 samples_at(BRICK_PARAMETERS, float3 first, float3 second) {
 
 // Per voxel. Beside a missing voxel, the difference is taken to the other side only.
 float3 gradient_at(BRICK_PARAMETERS, float3 at) {
-  const float2 step = (float2)(1.0f, 0.0f);
-  float3 gradient =
-      0.5f * (float3)(interpolate_at(BRICK, at + step.xyy) - interpolate_at(BRICK, at - step.xyy),
-                      interpolate_at(BRICK, at + step.yxy) - interpolate_at(BRICK, at - step.yxy),
-                      interpolate_at(BRICK, at + step.yyx) - interpolate_at(BRICK, at - step.yyx));
+  float3 gradient = 0.5f * differences_at(BRICK, at);
   if (!HAS_NAN || !isnan(gradient.x + gradient.y + gradient.z)) return gradient;
   const float here = interpolate_beside_nan(BRICK, at);
   gradient = 0.0f;
@@ -215,29 +252,35 @@ int3 place_of(int index, int3 counts) {
   return (int3)(index % counts.x, index / counts.x % counts.y, index / counts.x / counts.y);
 }
 
-// The least and greatest value that a sample within each cell can have. NaN is left out.
-kernel void measure_cells(BrickShape given_shape, VOXEL_PARAMETERS(), global float2* cells) {
+// The least and greatest value that a sample within each cell can have. NaN is left out. Several work items
+// share the rows of a cell, since a brick has too few cells to keep a GPU busy.
+kernel __attribute__((reqd_work_group_size(CELLS_PER_GROUP, ITEMS_PER_CELL, 1))) void measure_cells(
+    BrickShape given_shape, VOXEL_PARAMETERS(), global float2* cells) {
+  local float2 spans[CELLS_PER_GROUP][ITEMS_PER_CELL];
   const BrickShape* const shape = &given_shape;
   const int3 counts = cell_counts(shape);
   const int3 cell = place_of(get_global_id(0), counts);
-  if (cell.z >= counts.z) return;
-  const int3 low = max(cell * CELL - 1, (int3)(0));
-  const int3 high = min(cell * CELL + CELL, shape->size.xyz - 1);
+  const int side = CELL + 2;
   float2 span = (float2)(INFINITY, -INFINITY);
-  for (int z = low.z; z <= high.z; ++z) {
-    for (int y = low.y; y <= high.y; ++y) {
+  for (int row = get_local_id(1); row < side * side; row += ITEMS_PER_CELL) {
 // With a scale that is not linear, the unrolled kernel would take seconds to compile.
 #if RESCALED == 2
 #pragma unroll 1
 #else
 #pragma unroll
 #endif
-      for (int x = 0; x < CELL + 2; ++x) {
-        const float value = voxel_at(BRICK, (int3)(min(low.x + x, high.x), y, z));
-        span = (float2)(value < span.x ? value : span.x, value > span.y ? value : span.y);
-      }
+    for (int x = 0; x < side; ++x) {
+      const int3 voxel = cell * CELL - 1 + (int3)(x, row % side, row / side);
+      const float value = voxel_at(BRICK, clamp(voxel, (int3)0, shape->size.xyz - 1));
+      span = (float2)(value < span.x ? value : span.x, value > span.y ? value : span.y);
     }
   }
+  local float2* const shares = spans[get_local_id(0)];
+  shares[get_local_id(1)] = span;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(1) != 0 || cell.z >= counts.z) return;
+  for (int i = 1; i < ITEMS_PER_CELL; ++i)
+    span = (float2)(fmin(span.x, shares[i].x), fmax(span.y, shares[i].y));
   cells[get_global_id(0)] = span;
 }
 

@@ -68,7 +68,8 @@ Scale::Kind aim_at_table(const VoxelLevel& level, const VoxelColors& colors, con
 void measure_cells(const ViewContext& context, const VoxelLevel& level, Brick& brick) {
   if (brick.is_measured) return;
   context.toolkit.kernel("volumes/voxels.cl", "measure_cells", level.defines)
-      .launch(Range(brick.cells.size()).padded_to_groups_of(64), brick.arguments({overwrite(brick.cells)}));
+      .launch(Range(brick.cells.size(), ITEMS_PER_CELL).padded_to_groups_of(CELLS_PER_GROUP, ITEMS_PER_CELL),
+              brick.arguments({overwrite(brick.cells)}));
   brick.is_measured = true;
 }
 

@@ -113,6 +113,7 @@ class GridVoxels : public Voxels {
     const std::size_t slice = static_cast<std::size_t>(grid_.size.x) * grid_.size.y;
     std::vector<ArrayPart> parts = storage_of(grid_.values).parts;
     std::erase_if(parts, [&](const ArrayPart& part) { return part.first >= voxel_count(grid_.size); });
+    if (parts.size() > 1) level.defines.emplace_back("HAS_NEIGHBOURS", "1");
     // A part of a periodic grid has slices beyond the ends of the whole, which must not be sampled.
     const int lowest = grid_.part ? std::max(-grid_.part->corner.z, 0) : 0;
     const int highest = grid_.part ? std::min(size().z - grid_.part->corner.z, grid_.size.z) : grid_.size.z;
