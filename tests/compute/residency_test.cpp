@@ -1,3 +1,5 @@
+#include <future>
+
 #include <support/test_driver.hpp>
 
 #include <tandem/compute/detail/device_calls.hpp>
@@ -79,6 +81,34 @@ TEST(Residency, ReadingEachBufferAfterItsUpdateUndoesNoEviction) {
     const auto before = evictions_after_ten_frames();
     EXPECT_EQ(evictions_after_ten_frames() - before, 10 * 7U) << (is_async ? "read_async" : "read");
   }
+}
+
+TEST(Residency, AReadBehindLaterKernelsDoesNotHoldUpAnEviction) {
+  Rig rig(16, 64);
+  const auto buffers = rig.make(20);
+  rig.loop(buffers, 10);
+  const auto leaving = std::ranges::find_if(buffers, [&](const Buffer<Cell>& buffer) {
+    rig.program["add"].run(Rig::cells, buffer, 1);
+    return buffer.place() == Place::host;
+  });
+  ASSERT_NE(leaving, buffers.end());
+
+  const ClEvent gate(clCreateUserEvent(rig.device.context(), nullptr));
+  cl_event awaited = gate.get();
+  ASSERT_EQ(clEnqueueBarrierWithWaitList(rig.device.queue(), 1, &awaited, nullptr), CL_SUCCESS);
+  std::promise<void> may_open;
+  const std::jthread opener([awaited, signal = may_open.get_future()] {
+    signal.wait_for(std::chrono::seconds(20));
+    clSetUserEventStatus(awaited, CL_COMPLETE);
+  });
+  const Readback<Cell> readback = leaving->read_async();
+  leaving->evict();
+  EXPECT_FALSE(readback.ready());
+  may_open.set_value();
+
+  // The loop reuses the block, which must keep its contents until they have been read.
+  rig.loop(buffers, 1);
+  EXPECT_EQ(readback.get()[0], 1000 * (leaving - buffers.begin()) + 11);
 }
 
 TEST(Residency, ALoopThatWritesThroughTheDiskKeepsTwoWriteBacksAhead) {

@@ -35,7 +35,7 @@ bool is_read_by_unpacking(const Entry& entry) {
 }
 
 // Brings a held buffer to the device, unless its block is valid. A write-back only reads the block, so
-// another read need neither wait for it nor undo the eviction.
+// another read need not undo the eviction.
 void make_block_readable(Residency& residency, Entry& entry) {
   residency.driver().require_alive();
   if (entry.copies.is_on_device() && !entry.transfer.is_restore()) return;

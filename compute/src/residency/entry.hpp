@@ -33,6 +33,9 @@ class Transfer {
 
   Kind kind_ = Kind::none;
   Command command_;
+  /// The buffer's last use before the transfer. A read may be queued during a write-back, behind later
+  /// kernels.
+  Ticket follows_ = 0;
   /// The host's end of the transfer, unless that is the buffer's valid copy on the host.
   HostBlock staging_;
   /// Whether a source is filling `staging_`, which then becomes the buffer's copy on the host.

@@ -102,6 +102,7 @@ void Mover::begin_restore(Entry& entry, bool block_is_zeros, const std::string& 
                                                         : fmt::format("restored '{}' from the {} {}",
                                                                       entry.name, to_string(from), cause),
                            entry.bytes());
+  entry.transfer.follows_ = entry.last_use();
   if (from != Place::host && entry.stream_slot == nullptr && restores_in_background(entry)) {
     restore_in_background(entry);
   } else if (from == Place::disk) {
@@ -204,6 +205,7 @@ void Mover::restore_from_disk(Entry& entry) {
 
 void Mover::begin_write_back(Entry& entry) {
   ++(entry.packing.original != nullptr ? *entry.packing.original : entry).transfer.write_backs_;
+  entry.transfer.follows_ = entry.last_use();
   if (HostBlock room = backing_.room_for(entry.bytes())) {
     const Use use{&entry};
     retry_.with_eviction({"write back", entry.name, {&use, 1}}, [&] {
@@ -285,7 +287,7 @@ void Mover::complete(Entry& entry, cl_int status) {
   HostBlock staged = std::move(entry.transfer.staging_);
   // The kernels before the transfer have ended. If one of them failed this throws, so that what it left in
   // the block never counts as a valid copy.
-  timeline_.wait(entry.last_use());
+  timeline_.wait(entry.transfer.follows_);
   if (status != CL_SUCCESS) {
     const Use use{&entry};
     retry_.after_refusal({is_restore ? "restore" : "write back", entry.name, {&use, 1}},
@@ -307,7 +309,7 @@ void Mover::complete_in_background(Entry& entry) {
   } catch (...) {
     transfer.has_failed_in_background_ = true;
   }
-  timeline_.wait(entry.last_use());
+  timeline_.wait(entry.transfer.follows_);
   if (transfer.has_failed_in_background_) return;
   if (is_restore) {
     if (!entry.copies.disk()) entry.copies.produced(is_kept ? std::move(staged) : HostBlock());
