@@ -1,11 +1,32 @@
 #include "pyramid/block_bounds.hpp"
 
 #include <algorithm>
+#include <array>
 #include <glm/common.hpp>
 
+#include "pyramid/vectorized.hpp"
 #include "pyramid/voxel_array.hpp"
 
 namespace tandem::io {
+namespace {
+
+// Widens the bounds of each column. Taking four rows at once saves most of the stores.
+template <class T>
+void include_rows(const std::array<const T*, 4>& rows, std::span<T> lows, std::span<T> highs) {
+  const auto [a, b, c, d] = rows;
+  for (std::size_t x = 0; x < lows.size(); ++x) {
+    T low = lows[x];
+    T high = highs[x];
+    for (const T value : {a[x], b[x], c[x], d[x]}) {
+      low = lesser(value, low);
+      high = greater(value, high);
+    }
+    lows[x] = low;
+    highs[x] = high;
+  }
+}
+
+}  // namespace
 
 BlockBounds::BlockBounds(glm::ivec3 volume_size)
     : volume_size_(volume_size),
@@ -35,22 +56,24 @@ void BlockBounds::add_typed_rows(int y, int z, std::span<const T> texels) {
     using Limits = std::numeric_limits<T>;
     lows.assign(width, Limits::has_infinity ? Limits::infinity() : Limits::max());
     highs.assign(width, Limits::has_infinity ? -Limits::infinity() : Limits::lowest());
-    for (; !texels.empty() && y / block_size_.y == first_block.y; ++y, texels = texels.subspan(width)) {
-      const T* const row = texels.data();
-      T* const low = lows.data();
-      T* const high = highs.data();
-      for (std::size_t x = 0; x < width; ++x) {  // NaN fails both comparisons.
-        low[x] = row[x] < low[x] ? row[x] : low[x];
-        high[x] = row[x] > high[x] ? row[x] : high[x];
-      }
+    const std::size_t rows = std::min<std::size_t>(texels.size() / width, block_size_.y - y % block_size_.y);
+    for (std::size_t first = 0; first < rows; first += 4) {
+      const auto row = [&](std::size_t i) { return &texels[std::min(first + i, rows - 1) * width]; };
+      run_vectorized([&] { include_rows<T>({row(0), row(1), row(2), row(3)}, lows, highs); });
     }
+    y += static_cast<int>(rows);
+    texels = texels.subspan(rows * width);
     std::vector<ValueBounds> row_bounds(counts_.x);
     for (int block = 0; block < counts_.x; ++block) {
       const int begin = block * block_size_.x;
       const int end = std::min(begin + block_size_.x, volume_size_.x);
-      row_bounds[block] = {
-          static_cast<double>(*std::min_element(lows.begin() + begin, lows.begin() + end)),
-          static_cast<double>(*std::max_element(highs.begin() + begin, highs.begin() + end))};
+      T low = lows[begin];
+      T high = highs[begin];
+      for (int x = begin; x < end; ++x) {
+        low = lesser(lows[x], low);
+        high = greater(highs[x], high);
+      }
+      row_bounds[block] = {static_cast<double>(low), static_cast<double>(high)};
     }
     const std::scoped_lock lock(mutex_);
     for (std::size_t block = 0; block < row_bounds.size(); ++block)
