@@ -66,13 +66,13 @@ TEST(Residency, ReadingEachBufferAfterItsUpdateUndoesNoEviction) {
   for (const bool is_async : {false, true}) {
     Rig rig(16, 64);
     const auto buffers = rig.make(20);
-    std::vector<Cell> firsts;
-    for (const auto& buffer : buffers) firsts.push_back(buffer.read()[0]);
+    Cell updates = 0;
     const auto evictions_after_ten_frames = [&] {
       for (int frame = 0; frame < 10; ++frame) {
+        ++updates;
         for (std::size_t i = 0; i < buffers.size(); ++i) {
           rig.program["add"].run(Rig::cells, buffers[i], 1);
-          EXPECT_EQ(is_async ? buffers[i].read_async().get()[0] : buffers[i].read()[0], ++firsts[i]);
+          EXPECT_EQ(is_async ? buffers[i].read_async().get()[0] : buffers[i].read()[0], 1000 * i + updates);
         }
         rig.device.end_frame();
       }
