@@ -123,10 +123,14 @@ void HandOver::refresh_gl(SharedEntry& entry, ByteRange range) {
   const std::vector<ByteRange> parts = entry.newer_in_cl.within(range);
   if (parts.empty()) return;
   if (entry.object.is_users()) check_storage_unchanged(entry.object);
-  wait_for_kernels();
   for (const ByteRange part : parts) {
+    // Waiting first would leave the card idle for about as long as a small copy takes. So the first one is
+    // queued behind the kernels, and counts as part of the wait for them.
+    const bool joins_wait = std::exchange(has_new_writes_, false) && part.size <= 256 * kib;
+    if (!joins_wait) wait_for_kernels();
     const Journal::Span span(journal_of(device_), Activity::hand_over,
                              fmt::format("copied '{}' to GL", entry.object.label), part.size);
+    const Journal::Span counted_as(journal_of(device_), joins_wait ? Activity::wait : Activity::hand_over);
     confirm_acquire();
     entry.link->copy_to_gl(part);
     entry.newer_in_cl.remove(part);
@@ -146,6 +150,7 @@ void HandOver::note_cl_use(SharedEntry& entry, Access access, ByteRange range) {
   if (access == Access::read) return;
   ++entry.version;
   entry.unverified.reset();
+  has_new_writes_ = true;
   entry.newer_in_cl.add(range);
   entry.newer_in_gl.remove(range);
 }

@@ -67,6 +67,8 @@ class HandOver {
   /// How many objects have been needed after they were left out, since GL last had them all.
   int misses_ = 0;
   bool gl_has_written_ = false;
+  /// Whether a kernel that writes a shared object has been queued since the last copy to GL.
+  bool has_new_writes_ = false;
   /// Whether commands have been queued behind an acquire that has yet to be confirmed.
   bool relies_on_acquire_ = false;
   FailedAcquire failed_acquire_;
