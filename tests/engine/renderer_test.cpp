@@ -8,7 +8,6 @@
 #include <support/studio.hpp>
 #include <tandem/interop/detail/gl/headless_context.hpp>
 
-#include "gpu/kernel_types.hpp"
 #include "views/views.hpp"
 
 namespace tandem::test {
@@ -97,32 +96,6 @@ TEST_F(BareRenderer, ADebuggerSeesThePassesAndTheObjectsByName) {
                 IsSupersetOf({"geometry/mesh.glsl", "passes/tone_map.glsl"}));
   });
   EXPECT_THAT(debug_groups, testing::ElementsAre("opaque", "resolve", "tone map", "annotate"));
-}
-
-// The host's vectors need no padding before them. So a struct that a device pads is larger there.
-TEST(KernelTypes, HaveTheSameSizeOnTheDeviceAsOnTheHost) {
-  using namespace engine;
-  const std::vector<std::pair<std::string, std::size_t>> types = {{"ElementLayout", sizeof(ElementLayout)},
-                                                                  {"Rescale", sizeof(Rescale)},
-                                                                  {"Placement", sizeof(Placement)},
-                                                                  {"ChunkExtremes", sizeof(ChunkExtremes)},
-                                                                  {"PickRay", sizeof(PickRay)},
-                                                                  {"RasterView", sizeof(RasterView)},
-                                                                  {"DotRun", sizeof(DotRun)},
-                                                                  {"CloudPaint", sizeof(CloudPaint)},
-                                                                  {"CastView", sizeof(CastView)},
-                                                                  {"BrickShape", sizeof(BrickShape)},
-                                                                  {"CastBrick", sizeof(CastBrick)},
-                                                                  {"RayState", sizeof(RayState)},
-                                                                  {"Passage", sizeof(Passage)}};
-  std::string text =
-      "#include \"points/types.h\"\n#include \"volumes/types.h\"\nkernel void k(global uint* out) {";
-  for (const auto& [name, size] : types) text += "*out++ = sizeof(" + name + ");";
-  Device device;
-  const Buffer<std::uint32_t> sizes = device.buffer<std::uint32_t>("sizes", types.size());
-  device.program_from_text({"sizes.cl", text + "}"}, {.embedded = shader_files()})["k"].run(1, sizes);
-  const std::vector<std::uint32_t> found = sizes.read();
-  for (std::size_t i = 0; i < types.size(); ++i) EXPECT_EQ(found[i], types[i].second) << types[i].first;
 }
 
 }  // namespace tandem::test

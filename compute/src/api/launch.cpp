@@ -307,6 +307,6 @@ void tandem::Kernel::launch(const Range& range, std::span<const Arg> args) const
   runtime.timeline.poll_in_batches();
   runtime.throw_violation();
   call.resource.launch(slot_, runtime.timeline, [&](const detail::KernelState& kernel) {
-    detail::Launch(runtime, kernel, range, args).run(call.resource.are_reads_trusted());
+    detail::Launch(runtime, kernel, range, args).run(call.resource.is_trusted());
   });
 }

@@ -79,8 +79,6 @@ std::string detail::WeakProgram::launch_failure() const {
   return HandleCall<ProgramResource>(handle_.lock()).resource.launch_failure();
 }
 
-void detail::WeakProgram::trust_reads() const {
-  HandleCall<ProgramResource>(handle_.lock()).resource.trust_reads();
-}
+void detail::WeakProgram::trust() const { HandleCall<ProgramResource>(handle_.lock()).resource.trust(); }
 
 }  // namespace tandem

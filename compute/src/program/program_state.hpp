@@ -38,9 +38,10 @@ class ProgramState {
   const std::vector<std::filesystem::path>& files() const { return files_; }
   std::uint64_t version() const { return version_; }
 
-  /// Whether its kernels are known to keep to the reads that they declare.
-  bool are_reads_trusted() const { return are_reads_trusted_; }
-  void trust_reads() { are_reads_trusted_ = true; }
+  /// Whether its kernels are known to keep to the reads that they declare, and to agree with the host on the
+  /// sizes of their types.
+  bool is_trusted() const { return is_trusted_; }
+  void trust() { is_trusted_ = true; }
 
   std::size_t slot_of(std::string_view kernel);
   KernelState& kernel(std::size_t slot) { return kernels_[slot]; }
@@ -50,7 +51,7 @@ class ProgramState {
   /// launched and an earlier one can, the whole program goes back to that one.
   template <class Run>
   void launch(std::size_t slot, Timeline& timeline, const Run& run) {
-    if (kernels_[slot].has_unmeasured_types) measure_types(kernels_, text_);
+    if (kernels_[slot].has_unmeasured_types && !is_trusted_) measure_types(kernels_, text_);
     try {
       run(kernels_[slot]);
     } catch (const Error& error) {
@@ -100,7 +101,7 @@ class ProgramState {
   std::deque<EarlierBuild> earlier_builds_;
   std::string launch_failure_;
   std::uint64_t version_ = 0;
-  bool are_reads_trusted_ = false;
+  bool is_trusted_ = false;
 };
 
 }  // namespace tandem::detail

@@ -25,7 +25,7 @@ Kernel Toolkit::kernel(std::string_view file, std::string_view name, const Defin
     program = device_.program_from_text(
         {std::string(file), std::string(find_embedded(shader_files(), file).value())},
         {.defines = std::move(all), .embedded = shader_files()});
-    detail::WeakProgram(program).trust_reads();
+    detail::WeakProgram(program).trust();
   }
   return program[name];
 }

@@ -15,8 +15,9 @@ class WeakProgram {
   Program lock() const { return Program(handle_.lock()); }
   /// Expires at that moment.
   std::weak_ptr<const void> handle() const { return handle_; }
-  /// Marks the program as Tandem's own, whose declared reads start no new Revision.
-  void trust_reads() const;
+  /// Marks the program as Tandem's own, whose declared reads start no new Revision. The sizes of its structs
+  /// go unchecked, which saves a second build.
+  void trust() const;
   /// Says why the latest build was given up for an earlier one at a launch. It is empty if it was not.
   std::string launch_failure() const;
 
